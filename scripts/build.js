@@ -1,0 +1,23 @@
+// Installs what is missing and builds dist/. Plain JavaScript, since it runs before anything is installed.
+import { spawnSync } from "node:child_process";
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const typescript = join(root, "node_modules", "typescript");
+
+function run(command, args, options = {}) {
+  // All to standard error: `npm pack` and `npm start` own standard output.
+  const { status, error } = spawnSync(command, args, { cwd: root, stdio: ["ignore", 2, 2], ...options });
+  if (error) console.error(`Could not run ${command}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+if (!existsSync(typescript)) {
+  // A global install from git passes its global mode down to this one, unless told otherwise.
+  const flags = ["--global=false", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  run("npm", ["ci", ...flags], { shell: process.platform === "win32" });
+}
+rmSync(join(root, "dist"), { recursive: true, force: true });
+run(process.execPath, [join(typescript, "bin", "tsc"), "-p", "tsconfig.build.json"]);
