@@ -1,0 +1,73 @@
+import { encode, sizeOf, tryEncode } from "./encoding.js";
+import type { Instruction, OpName } from "./opcodes.js";
+
+const FAR_FORMS = {
+  jump: "jumpFar",
+  test: "testFar",
+  countDown: "countDownFar",
+  decrementJump: "decrementJumpFar",
+  monitor: "monitorFar",
+} as const satisfies Partial<Record<OpName, OpName>>;
+
+export type AssemblyLine =
+  | { readonly kind: "label"; readonly label: number }
+  | { readonly kind: "instruction"; readonly instruction: Instruction }
+  /** `args` leaves out the offset. The assembler picks the near or the far form. */
+  | {
+      readonly kind: "branch";
+      readonly op: keyof typeof FAR_FORMS;
+      readonly args: readonly number[];
+      readonly label: number;
+    };
+
+export interface Assembled {
+  readonly code: Uint8Array;
+  /** The address of each line. */
+  readonly addresses: readonly number[];
+}
+
+/**
+ * Relaxation: every branch starts near, and those that do not reach grow until all do. A branch never shrinks
+ * again, so this ends. Gives only the size of code that is longer than `maxBytes`, which no offset need span.
+ */
+export function assemble(lines: readonly AssemblyLine[], maxBytes: number): Assembled | { readonly size: number } {
+  const far = new Set<AssemblyLine>();
+  for (;;) {
+    const { addresses, instructions, size } = layOut(lines, far);
+    if (size > maxBytes) return { size };
+    const tooShort = lines.filter((line, index) => {
+      const placed = instructions[index];
+      return line.kind === "branch" && !far.has(line) && placed && !tryEncode(placed, addresses[index]);
+    });
+    if (tooShort.length === 0) {
+      const bytes = instructions.flatMap((placed, index) => (placed ? encode(placed, addresses[index]) : []));
+      return { code: Uint8Array.from(bytes), addresses };
+    }
+    for (const line of tooShort) far.add(line);
+  }
+}
+
+interface Layout {
+  readonly addresses: readonly number[];
+  readonly instructions: readonly (Instruction | undefined)[];
+  readonly size: number;
+}
+
+function layOut(lines: readonly AssemblyLine[], far: ReadonlySet<AssemblyLine>): Layout {
+  const formOf = (line: AssemblyLine & { kind: "branch" }): OpName => (far.has(line) ? FAR_FORMS[line.op] : line.op);
+  const labels = new Map<number, number>();
+  const addresses: number[] = [];
+  let size = 0;
+  for (const line of lines) {
+    addresses.push(size);
+    if (line.kind === "label") labels.set(line.label, size);
+    else size += sizeOf(line.kind === "branch" ? formOf(line) : line.instruction.op);
+  }
+  const instructions = lines.map((line): Instruction | undefined => {
+    if (line.kind !== "branch") return line.kind === "label" ? undefined : line.instruction;
+    const target = labels.get(line.label);
+    if (target === undefined) throw new Error(`label ${line.label} is not defined`);
+    return { op: formOf(line), args: [...line.args, target] };
+  });
+  return { addresses, instructions, size };
+}

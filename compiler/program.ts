@@ -1,0 +1,52 @@
+// A compiled program, as the host sees it. Nothing here needs the compiler proper.
+import { type Chunk, type Image, type ImageSymbol, parseImage, storedName } from "./bytecode/image.js";
+import { GLOBAL_COUNT, MAX_INT } from "./bytecode/machine.js";
+
+/** One instruction's place in the source. */
+export interface SourceMapEntry {
+  readonly chunk: Pick<Chunk, "kind" | "number">;
+  readonly address: number;
+  /** Absent for set-up code that the compiler added. */
+  readonly origin?: { readonly file: string; readonly line: number };
+  /** The source names of the brick's variables that hold a live value at this instruction, or get one from it. */
+  readonly variables: Readonly<Record<number, string>>;
+}
+
+export interface Program extends Image {
+  /** The names of the exported `shared` variables. The first is variable 0, and so on. */
+  readonly shared: readonly string[];
+  /** Empty for a program that was read from an image. */
+  readonly sourceMap: readonly SourceMapEntry[];
+}
+
+/** Where a program with exported `shared` variables publishes their fingerprint, once they have their first values. */
+export const FINGERPRINT_VARIABLE = GLOBAL_COUNT - 1;
+
+/** FNV-1a, folded to 1-32767: 0 means none. Programs stored on bricks depend on it, so it cannot change. */
+export function fingerprintOf(sharedNames: readonly string[]): number {
+  let hash = 0x811c9dc5;
+  for (const char of sharedNames.map(storedName).join(",")) hash = Math.imul(hash ^ char.charCodeAt(0), 0x01000193);
+  return ((hash >>> 0) % MAX_INT) + 1;
+}
+
+const FINGERPRINT_PREFIX = "__fingerprint_of_";
+
+/** The image format cannot mark a variable as shared, so the fingerprint's symbol says how many are. */
+export function fingerprintSymbol(sharedCount: number): ImageSymbol {
+  return { kind: "variable", number: FINGERPRINT_VARIABLE, name: `${FINGERPRINT_PREFIX}${sharedCount}` };
+}
+
+/** Reads an `.rcx` file's bytes, from rcxc or from NQC. */
+export function readImage(bytes: Uint8Array): Program {
+  const image = parseImage(bytes);
+  const variables = image.symbols.filter(({ kind }) => kind === "variable");
+  const marker = variables.find(({ name }) => name.startsWith(FINGERPRINT_PREFIX));
+  const sharedCount = marker ? Number(marker.name.slice(FINGERPRINT_PREFIX.length)) : 0;
+  const shared = variables.filter(({ number }) => number < sharedCount).map(({ name }) => name);
+  return { ...image, shared, sourceMap: [] };
+}
+
+/** The bytes of the program's tasks and subs together. */
+export function sizeOfProgram({ chunks }: Pick<Image, "chunks">): number {
+  return chunks.reduce((size, { code }) => size + code.length, 0);
+}
