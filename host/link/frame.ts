@@ -1,0 +1,53 @@
+// The infrared wire format, for both ends of the link.
+import type { Target } from "../../compiler/bytecode/machine.js";
+
+export const BAUD_RATE = 2400;
+/** A start bit, eight data bits, parity and a stop bit. */
+export const BYTE_MS = (11 * 1000) / BAUD_RATE;
+export const HEADER: readonly number[] = [0x55, 0xff, 0x00];
+/** Tells a new request from a repeat. The brick answers a repeated opcode byte from memory. */
+export const TOGGLE_BIT = 0x08;
+
+/** The operands that `versions` and `deleteFirmware` must carry. */
+export const ROM_KEY = [1, 3, 5, 7, 11] as const;
+
+/** The status byte of a reply. */
+export const Status = {
+  ok: 0,
+  noMemory: 1,
+  badNumber: 2,
+  badBlockSum: 3,
+  badFirmwareSum: 4,
+  noDownload: 6,
+} as const;
+
+/** A version of LEGO's standard firmware. */
+export type Firmware = "0309" | "0328" | "0332";
+export const FIRMWARE_TARGETS: Readonly<Record<Firmware, Target>> = { "0309": "rcx1", "0328": "rcx2", "0332": "rcx2" };
+
+export function byteSum(bytes: Iterable<number>): number {
+  let sum = 0;
+  for (const byte of bytes) sum += byte;
+  return sum & 0xff;
+}
+
+export function frameLength(messageLength: number): number {
+  return HEADER.length + 2 * (messageLength + 1);
+}
+
+/** A header, then each byte of the message and its sum, each followed by its complement. */
+export function frame(message: readonly number[]): Uint8Array {
+  return Uint8Array.from([...HEADER, ...[...message, byteSum(message)].flatMap((byte) => [byte, byte ^ 0xff])]);
+}
+
+/** The message of `length` bytes whose pairs start at `offset`, if all its complements and its sum are right. */
+export function unframe(bytes: ArrayLike<number>, offset: number, length: number): number[] | undefined {
+  if (offset + 2 * (length + 1) > bytes.length) return undefined;
+  const message: number[] = [];
+  for (let position = offset; message.length <= length; position += 2) {
+    if ((bytes[position] ^ bytes[position + 1]) !== 0xff) return undefined;
+    message.push(bytes[position]);
+  }
+  const sum = message.pop();
+  return sum === byteSum(message) ? message : undefined;
+}

@@ -1,0 +1,165 @@
+// The opcodes that work both in a program and as a request.
+import {
+  ALL_OUTPUTS,
+  GLOBAL_COUNT,
+  MAX_INT,
+  MAX_POWER,
+  OutputMode,
+  Source,
+  TICK_MS,
+} from "../../../compiler/bytecode/machine.js";
+import type { Args } from "../../../compiler/bytecode/opcodes.js";
+import { byteSum, HEADER, Status } from "../../link/frame.js";
+import { anyOperand, type Handlers, type OpsUsed, operand } from "./handlers.js";
+import type { Machine } from "./machine.js";
+import { isCounter, readVariable, writeSource, writeVariable } from "./sources.js";
+import type { Task } from "./task.js";
+
+type Caller = Task | undefined;
+type Command<A> = (machine: Machine, args: A, task: Caller) => void;
+
+const MODE_BITS = 0xc0;
+const SOUND_COUNT = 6;
+const USER_VIEW = 7;
+/** A datalog entry's type byte is this plus the argument. */
+const LOG_TYPES: Readonly<Record<number, number>> = {
+  [Source.variable]: 0x00,
+  [Source.timer]: 0x20,
+  [Source.sensorValue]: 0x40,
+  [Source.watch]: 0x80,
+};
+const Framing = { header: 1, complements: 2, sum: 4 } as const;
+
+function arithmetic(combine: (old: number, value: number) => number): Command<Args<"add">> {
+  return (machine, [variable, source, argument], task): void => {
+    const value = operand(machine, task, "arithmetic", source, argument);
+    if (value === undefined) return;
+    writeVariable(machine, task, variable, combine(readVariable(machine, task, variable) ?? 0, value));
+  };
+}
+
+function power(settings: "own" | "global"): Command<Args<"setPower">> {
+  return (machine, [mask, source, argument], task): void => {
+    const value = operand(machine, task, "power", source, argument);
+    if (value === undefined) return;
+    const signed = machine.target === "rcx1" ? (value << 24) >> 24 : value;
+    machine.changeOutputs(mask, (output) => {
+      output[settings].power = Math.min(Math.max(signed, 0), MAX_POWER);
+    });
+  };
+}
+
+function counter(change: (old: number) => number): Command<Args<"clearCounter">> {
+  return (machine, [number]): void => {
+    if (isCounter(number)) machine.variables[number] = change(machine.variables[number]);
+  };
+}
+
+function assign<Key extends keyof Machine>(
+  key: Key,
+  value: (operand: number) => Machine[Key],
+): Command<readonly number[]> {
+  return (machine, [first]): void => {
+    machine[key] = value(first);
+  };
+}
+
+function log(machine: Machine, [source, argument]: Args<"log">, task: Caller): number[] {
+  const isLocal = source === Source.variable && argument >= GLOBAL_COUNT;
+  const value = isLocal ? undefined : operand(machine, task, "log", source, argument);
+  if (value === undefined) return [Status.ok];
+  if (!machine.memory.log(LOG_TYPES[source] + argument, value)) return [Status.noMemory];
+  machine.surroundings.report({ kind: "log", value });
+  return [Status.ok];
+}
+
+function sendUart(machine: Machine, [first, count]: Args<"sendUart">): void {
+  if (first + count > 16) return;
+  const framing = machine.uart[16];
+  let bytes = [...machine.uart.subarray(first, first + count)];
+  if (framing & (Framing.complements | Framing.sum)) bytes.push(byteSum(bytes));
+  if (framing & Framing.complements) bytes = bytes.flatMap((byte) => [byte, byte ^ 0xff]);
+  machine.surroundings.sendBytes(Uint8Array.from(framing & Framing.header ? [...HEADER, ...bytes] : bytes));
+}
+
+export const COMMANDS: Handlers<OpsUsed<"both">, Caller, unknown> = {
+  set: (machine, [variable, source, argument], task) =>
+    writeVariable(machine, task, variable, anyOperand(machine, task, source, argument)),
+  add: arithmetic((old, value) => old + value),
+  subtract: arithmetic((old, value) => old - value),
+  multiply: arithmetic(Math.imul),
+  divide: arithmetic((old, value) => (value === 0 ? old : Math.trunc(old / value))),
+  sign: arithmetic((_, value) => Math.sign(value)),
+  abs: arithmetic((_, value) => Math.min(Math.abs(value), MAX_INT)),
+  and: arithmetic((old, value) => old & value),
+  or: arithmetic((old, value) => old | value),
+  setSource: (machine, [destination, place, source, argument], task) =>
+    writeSource(machine, task, destination, place, anyOperand(machine, task, source, argument)),
+
+  startTask: (machine, [number]) => machine.startTask(number),
+  stopTask: (machine, [number]) => machine.tasks[number]?.stop(),
+  stopAllTasks: (machine) => (machine.target === "rcx2" ? machine.stopAndBrake() : machine.stopTasks()),
+  selectSlot: (machine, [slot], task) => machine.selectSlot(slot, task !== undefined && machine.target === "rcx2"),
+
+  setOutput: (machine, [bits]) => machine.setOutputs(bits, bits & MODE_BITS),
+  setDirection: (machine, [bits]) => machine.changeOutputs(bits, ({ own }) => own.setDirection(bits & MODE_BITS)),
+  setPower: power("own"),
+  setGlobalOutput: (machine, [bits]) =>
+    machine.changeOutputs(bits, (output) =>
+      output.setGlobalMode(bits & MODE_BITS, machine.firmware.version !== "0332"),
+    ),
+  setGlobalDirection: (machine, [bits]) =>
+    machine.changeOutputs(bits, ({ global }) => global.setDirection(bits & MODE_BITS)),
+  setMaxPower: power("global"),
+  setSensorType: (machine, [input, type]) => machine.inputs[input]?.setType(type),
+  setSensorMode: (machine, [input, mode]) => machine.inputs[input]?.setMode(mode),
+  clearSensor: (machine, [input]) => machine.inputs[input]?.clear(),
+  clearTimer: (machine, [timer]) => machine.timers.set(timer, 0),
+  setWatch: (machine, [hours, minutes]) => machine.timers.setWatch(hours * 60 + minutes),
+
+  playSound(machine, [sound]): void {
+    if (sound < SOUND_COUNT) machine.play({ kind: "sound", sound });
+  },
+  playTone: (machine, [hz, ticks]) => machine.play({ kind: "tone", hz, ms: ticks * TICK_MS }),
+  playVariableTone: (machine, [variable, ticks], task) =>
+    machine.play({ kind: "tone", hz: (readVariable(machine, task, variable) ?? 0) & 0xffff, ms: ticks * TICK_MS }),
+  // Sounds are reported as they are queued, and no program can see the queue.
+  clearSounds: () => undefined,
+  mute: assign("muted", () => true),
+  unmute: assign("muted", () => false),
+  selectView(machine, [source, argument], task): void {
+    machine.view = operand(machine, task, "view", source, argument) ?? machine.view;
+  },
+  display(machine, [, decimals, source, argument]): void {
+    machine.view = USER_VIEW;
+    machine.displayed = { source, argument, decimals };
+  },
+  createDatalog: (machine, [entries]) => [machine.memory.createDatalog(entries) ? Status.ok : Status.noMemory],
+  log,
+
+  setEvent: (machine, [event, input, type]) => machine.events[event]?.configure(input, type),
+  clearEvents(machine): void {
+    for (const event of machine.events) event.remove();
+  },
+  calibrateEvent(machine, [number, upper, lower, hysteresis]): void {
+    const event = machine.events.at(number);
+    event?.calibrate(machine.inputs[event.input]?.value() ?? 0, upper, lower, hysteresis);
+  },
+  fireEvents: (machine, [source, argument], task) => machine.fireEvents(anyOperand(machine, task, source, argument)),
+  incrementCounter: counter((old) => old + 1),
+  decrementCounter: counter((old) => old - 1),
+  clearCounter: counter(() => 0),
+
+  setMessage: (machine, [message]) => machine.receiveMessage(message),
+  clearMessage: assign("message", () => 0),
+  sendUart,
+  setRange: assign("longRange", (range) => range !== 0),
+  setIdleTime: assign("idleMinutes", (minutes) => minutes),
+  powerOff(machine): void {
+    if (machine.idleMinutes === 0) return;
+    machine.stopTasks();
+    machine.setOutputs(ALL_OUTPUTS, OutputMode.coast);
+    machine.switchedOn = false;
+  },
+  ping: () => undefined,
+};

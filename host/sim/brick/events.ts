@@ -1,0 +1,121 @@
+// Firmware 2.0's sixteen events. Bands, presses and messages were measured; clicks and calibration follow the documents.
+import { MAX_INT, MIN_INT, TICK_MS } from "../../../compiler/bytecode/machine.js";
+import type { Input } from "./inputs.js";
+
+export const EVENT_COUNT = 16;
+
+const EventType = {
+  pressed: 0,
+  released: 1,
+  pulse: 2,
+  edge: 3,
+  fastChange: 7,
+  low: 8,
+  normal: 9,
+  high: 10,
+  click: 11,
+  doubleClick: 12,
+  message: 14,
+  none: 16,
+} as const;
+const Band = { low: 0, normal: 1, high: 2, unknown: 3 } as const;
+
+export interface EventInputs {
+  /** Event inputs 0-2 are the sensors, 3-6 the timers, 7 the message and 8-10 the counters. */
+  valueAt(input: number): number;
+  readonly sensors: readonly Input[];
+  readonly messageArrived: boolean;
+  readonly nowMs: number;
+}
+
+export class EventSlot {
+  upper: number = MAX_INT;
+  lower: number = MIN_INT;
+  hysteresis: number = 0;
+  clickTicks: number = 0;
+  clicks: number = 0;
+  band: number = Band.unknown;
+  input: number = 0;
+  private type: number = EventType.none;
+  private last: number | undefined;
+  private leftLowMs: number | undefined;
+  private reachedHigh: boolean = false;
+  private lastClickMs: number | undefined;
+
+  get active(): boolean {
+    return this.type !== EventType.none;
+  }
+
+  configure(input: number, type: number): void {
+    this.input = input;
+    this.type = type;
+    this.band = Band.unknown;
+    this.last = this.leftLowMs = this.lastClickMs = undefined;
+  }
+
+  remove(): void {
+    this.configure(0, EventType.none);
+  }
+
+  /** Sets the thresholds as percentages around the present reading. */
+  calibrate(value: number, upper: number, lower: number, hysteresis: number): void {
+    const share = (percent: number): number => Math.trunc((value * percent) / 100);
+    this.upper = value + share(upper);
+    this.lower = value - share(lower);
+    this.hysteresis = share(hysteresis);
+  }
+
+  /** Called once a round. True if the event fires. */
+  check(inputs: EventInputs): boolean {
+    const sensor: Input | undefined = inputs.sensors[this.input];
+    switch (this.type) {
+      case EventType.pressed:
+      case EventType.released:
+        return this.changed(sensor?.boolean) && this.last === (this.type === EventType.pressed ? 1 : 0);
+      case EventType.pulse:
+      case EventType.edge:
+        return this.changed(sensor?.value());
+      case EventType.fastChange:
+        return this.changed(sensor?.raw) && sensor?.movedFast === true;
+      case EventType.message:
+        return inputs.messageArrived;
+      default:
+        return this.checkBands(inputs.valueAt(this.input), inputs.nowMs);
+    }
+  }
+
+  private changed(value: number | undefined): boolean {
+    const { last } = this;
+    this.last = value;
+    return last !== undefined && last !== value;
+  }
+
+  private checkBands(value: number, nowMs: number): boolean {
+    const before = this.band;
+    this.band = this.bandOf(value);
+    if (this.band === before) return false;
+    if (this.type === EventType.click || this.type === EventType.doubleClick) return this.checkClick(before, nowMs);
+    return this.type === EventType.low + this.band;
+  }
+
+  private bandOf(value: number): number {
+    if (this.band === Band.high && value > this.upper - this.hysteresis) return Band.high;
+    if (this.band === Band.low && value < this.lower + this.hysteresis) return Band.low;
+    if (value > this.upper) return Band.high;
+    return value < this.lower ? Band.low : Band.normal;
+  }
+
+  /** A click is low, high and low again within the click time. */
+  private checkClick(before: number, nowMs: number): boolean {
+    if (before === Band.low) [this.leftLowMs, this.reachedHigh] = [nowMs, false];
+    if (this.band === Band.high) this.reachedHigh = true;
+    const { leftLowMs, lastClickMs } = this;
+    const limitMs = this.clickTicks * TICK_MS;
+    if (this.band !== Band.low || !this.reachedHigh || leftLowMs === undefined) return false;
+    if (nowMs - leftLowMs > limitMs) return false;
+    this.clicks++;
+    const double = lastClickMs !== undefined && leftLowMs - lastClickMs <= limitMs;
+    this.lastClickMs = double ? undefined : nowMs;
+    return this.type === EventType.click || double;
+  }
+}

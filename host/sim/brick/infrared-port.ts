@@ -1,0 +1,53 @@
+// The brick's end of the infrared link: frames in and out, below the firmware.
+import { encode, lengthOf } from "../../../compiler/bytecode/encoding.js";
+import { instruction, OPS } from "../../../compiler/bytecode/opcodes.js";
+import { frame, HEADER, TOGGLE_BIT, unframe } from "../../link/frame.js";
+import { Transmitter } from "../infrared.js";
+
+/** A pause this long abandons a frame. */
+const PAUSE_MS = 30;
+
+export class InfraredPort {
+  readonly transmitter: Transmitter = new Transmitter();
+  /** Whole requests that the firmware has not yet handled. */
+  readonly requests: number[][] = [];
+  private pairs: number[] = [];
+  private lastByteMs: number = 0;
+  private waitingMessage: number | undefined;
+
+  constructor(private readonly onMessageSent: (message: number) => void) {}
+
+  receive(byte: number, atMs: number): void {
+    if (atMs - this.lastByteMs > PAUSE_MS) this.pairs = [];
+    this.lastByteMs = atMs;
+    const { pairs } = this;
+    if (pairs.length === 0 && HEADER.includes(byte)) return;
+    pairs.push(byte);
+    if (pairs.length % 2 === 1) return;
+    const damaged = (pairs[pairs.length - 2] ^ byte) !== 0xff;
+    const length = messageLength(pairs);
+    if (!damaged && pairs.length < 2 * (length + 1)) return;
+    const request = unframe(pairs, 0, length);
+    if (request) this.requests.push(request);
+    this.pairs = [];
+  }
+
+  /** One message can wait while another is on the air, and a later one replaces it. */
+  sendMessage(message: number, nowMs: number): void {
+    this.waitingMessage = message;
+    this.update(nowMs);
+  }
+
+  update(nowMs: number): void {
+    if (this.waitingMessage === undefined || this.transmitter.busyUntilMs > nowMs) return;
+    this.transmitter.send(frame(encode(instruction("setMessage", this.waitingMessage))), nowMs);
+    this.onMessageSent(this.waitingMessage);
+    this.waitingMessage = undefined;
+  }
+}
+
+/** There is no length field: the opcode implies it, and a block adds its data and their sum. */
+function messageLength(pairs: readonly number[]): number {
+  const code = pairs[0] & ~TOGGLE_BIT;
+  return code === OPS.block.code ? lengthOf(code) + ((pairs[6] ?? 0) | ((pairs[8] ?? 0) << 8)) + 1 : lengthOf(code);
+}

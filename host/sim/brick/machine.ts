@@ -1,0 +1,141 @@
+// The state of a running firmware, and the operations on it that programs and requests share.
+import {
+  ALL_OUTPUTS,
+  GLOBAL_COUNT,
+  OUTPUT_NAMES,
+  OutputMode,
+  SLOT_COUNT,
+  TASK_COUNT,
+  type Target,
+} from "../../../compiler/bytecode/machine.js";
+import { EVENT_COUNT, EventSlot } from "./events.js";
+import type { FirmwareProfile } from "./firmware.js";
+import { INPUT_COUNT, Input } from "./inputs.js";
+import { Memory } from "./memory.js";
+import { type Drive, describeDrive, Output } from "./outputs.js";
+import { Task } from "./task.js";
+import { Timers } from "./timers.js";
+
+/** What someone watching the brick would notice. */
+export type BrickEvent =
+  | { readonly kind: "output"; readonly output: string; readonly state: string }
+  | { readonly kind: "sound"; readonly sound: number }
+  | { readonly kind: "tone"; readonly hz: number; readonly ms: number }
+  | { readonly kind: "message"; readonly message: number }
+  | { readonly kind: "log"; readonly value: number };
+
+export interface Surroundings {
+  report(event: BrickEvent): void;
+  sendMessage(message: number): void;
+  sendBytes(bytes: Uint8Array): void;
+}
+
+export class Machine {
+  nowMs: number = 0;
+  readonly target: Target;
+  readonly variables: Int16Array = new Int16Array(GLOBAL_COUNT);
+  readonly tasks: readonly Task[] = Array.from({ length: TASK_COUNT }, (_, number) => new Task(number));
+  readonly inputs: readonly Input[] = Array.from({ length: INPUT_COUNT }, () => new Input());
+  readonly outputs: readonly Output[] = OUTPUT_NAMES.map(() => new Output());
+  readonly drives: Drive[] = this.outputs.map((output) => output.drive());
+  readonly events: readonly EventSlot[] = Array.from({ length: EVENT_COUNT }, () => new EventSlot());
+  readonly timers: Timers = new Timers(() => this.nowMs);
+  readonly memory: Memory;
+  /** Sixteen bytes to send, then the framing and the line settings. */
+  readonly uart: Uint8Array = new Uint8Array(18);
+  slot: number = 0;
+  message: number = 0;
+  messageArrived: boolean = false;
+  muted: boolean = false;
+  /** What the LCD shows: 0 the watch, 1-3 an input, 4-6 an output, 7 `displayed`. */
+  view: number = 0;
+  displayed: { readonly source: number; readonly argument: number; readonly decimals: number } | undefined;
+  longRange: boolean = false;
+  idleMinutes: number = 15;
+  switchedOn: boolean = true;
+
+  constructor(
+    readonly firmware: FirmwareProfile,
+    readonly surroundings: Surroundings,
+    public randomState: number,
+  ) {
+    this.target = firmware.target;
+    this.memory = new Memory(firmware.memoryStart);
+  }
+
+  changeOutputs(mask: number, change: (output: Output) => void): void {
+    for (let index = 0; index < this.outputs.length; index++) {
+      if (!(mask & (1 << index))) continue;
+      change(this.outputs[index]);
+      const [before, after] = [this.drives[index], this.outputs[index].drive()];
+      if (before.kind === after.kind && before.power === after.power) continue;
+      this.drives[index] = after;
+      this.surroundings.report({ kind: "output", output: OUTPUT_NAMES[index], state: describeDrive(after) });
+    }
+  }
+
+  setOutputs(mask: number, mode: number): void {
+    this.changeOutputs(mask, (output) => output.setMode(mode));
+  }
+
+  startTask(number: number): void {
+    const chunk = this.memory.chunk(this.slot, "task", number);
+    if (chunk?.runnable) this.tasks[number].start(chunk);
+  }
+
+  stopTasks(): void {
+    for (const task of this.tasks) task.stop();
+  }
+
+  stopAndBrake(): void {
+    this.stopTasks();
+    this.setOutputs(ALL_OUTPUTS, OutputMode.brake);
+  }
+
+  selectSlot(slot: number, andStart: boolean): void {
+    if (slot < 0 || slot >= SLOT_COUNT) return;
+    this.stopTasks();
+    this.slot = slot;
+    if (andStart) this.startTask(0);
+  }
+
+  receiveMessage(message: number): void {
+    this.message = message & 0xff;
+    this.messageArrived = true;
+  }
+
+  play(sound: BrickEvent & { kind: "sound" | "tone" }): void {
+    if (!this.muted) this.surroundings.report(sound);
+  }
+
+  /** From 0 to `max` inclusive. Firmware 2.0's generator; 1.0's was not measured. */
+  random(max: number): number {
+    this.randomState = (Math.imul(this.randomState, 0x41c64e6d) + 12345) >>> 0;
+    return (this.randomState >>> 16) % ((max & 0xffff) + 1);
+  }
+
+  /** An event that no task is monitoring is lost. */
+  fireEvents(mask: number): void {
+    for (const task of this.tasks) {
+      const { monitor } = task;
+      if (!monitor || !(monitor.mask & mask)) continue;
+      task.triggeredEvents = monitor.mask & mask;
+      task.monitor = undefined;
+      task.interrupt(monitor);
+    }
+  }
+
+  /** Takes resources from tasks of equal or lower priority, or goes to the handler if a higher one holds any. */
+  acquire(task: Task, mask: number, handlerAddress: number): void {
+    const holders = this.tasks.filter((other) => other !== task && (other.access?.mask ?? 0) & mask);
+    if (holders.some(({ priority }) => priority < task.priority)) {
+      task.address = handlerAddress;
+      return;
+    }
+    for (const holder of holders) {
+      if (holder.access) holder.interrupt(holder.access);
+      holder.access = undefined;
+    }
+    task.access = task.handlerAt(handlerAddress, mask);
+  }
+}

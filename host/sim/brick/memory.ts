@@ -1,0 +1,125 @@
+// User memory: the five slots' tasks and subs, end to end, and then the datalog.
+import { decode, lengthOf } from "../../../compiler/bytecode/encoding.js";
+import type { Chunk } from "../../../compiler/bytecode/image.js";
+import {
+  DATALOG_ENTRY_BYTES,
+  MEMORY_BYTES,
+  SLOT_COUNT,
+  SUB_COUNT,
+  TASK_COUNT,
+} from "../../../compiler/bytecode/machine.js";
+import { type Instruction, OPS } from "../../../compiler/bytecode/opcodes.js";
+
+export type ChunkKind = Chunk["kind"];
+export const CHUNK_COUNTS: Readonly<Record<ChunkKind, number>> = { sub: SUB_COUNT, task: TASK_COUNT };
+const DATALOG_HEADER = 0xff;
+
+export interface Fetched {
+  /** Absent for what the firmware skips. */
+  readonly instruction: Instruction | undefined;
+  readonly next: number;
+}
+
+export class StoredChunk {
+  /** The firmware appends a return to each sub, an empty one included. */
+  readonly bytes: Uint8Array;
+  /** A chunk whose last block has not come takes memory but does not run. */
+  complete: boolean = false;
+  private readonly fetched: Fetched[] = [];
+
+  constructor(
+    kind: ChunkKind,
+    readonly length: number,
+  ) {
+    this.bytes = new Uint8Array(kind === "sub" ? length + 1 : length);
+    if (kind === "sub") this.bytes[length] = OPS.return.code;
+  }
+
+  get runnable(): boolean {
+    return this.complete && this.length > 0;
+  }
+
+  fetch(address: number): Fetched {
+    this.fetched[address] ??= {
+      instruction: decode(this.bytes, address),
+      next: address + lengthOf(this.bytes[address]),
+    };
+    return this.fetched[address];
+  }
+}
+
+export class Memory {
+  /** In the order of the memory map: every slot's subs, then every slot's tasks. */
+  private readonly chunks: StoredChunk[] = (["sub", "task"] as const).flatMap((kind) =>
+    Array.from({ length: SLOT_COUNT * CHUNK_COUNTS[kind] }, () => new StoredChunk(kind, 0)),
+  );
+  /** Entry 0 is a header, which counts the entries in use. */
+  datalog: Buffer = Buffer.from([DATALOG_HEADER, 1, 0]);
+  private readonly capacity: number = this.used() + MEMORY_BYTES;
+
+  constructor(private readonly start: number) {}
+
+  chunk(slot: number, kind: ChunkKind, number: number): StoredChunk | undefined {
+    return number < CHUNK_COUNTS[kind] ? this.chunks[indexOf(slot, kind, number)] : undefined;
+  }
+
+  /** Replaces a chunk with an incomplete one of `length` bytes, unless there is no room. */
+  allocate(slot: number, kind: ChunkKind, number: number, length: number): StoredChunk | undefined {
+    const index = indexOf(slot, kind, number);
+    if (this.used() - this.chunks[index].length + length > this.capacity) return undefined;
+    this.chunks[index] = new StoredChunk(kind, length);
+    return this.chunks[index];
+  }
+
+  createDatalog(entries: number): boolean {
+    const size = (entries + 1) * DATALOG_ENTRY_BYTES;
+    if (this.used() - this.datalog.length + size > this.capacity) return false;
+    this.datalog = Buffer.alloc(size);
+    this.datalog.set([DATALOG_HEADER, 1, 0]);
+    return true;
+  }
+
+  log(type: number, value: number): boolean {
+    const end = this.datalogEnd();
+    if (end >= this.datalog.length) return false;
+    this.datalog[end] = type;
+    this.datalog.writeInt16LE(value, end + 1);
+    this.datalog.writeUInt16LE(end / DATALOG_ENTRY_BYTES + 1, 1);
+    return true;
+  }
+
+  loggedValues(): number[] {
+    const count = this.datalogEnd() / DATALOG_ENTRY_BYTES - 1;
+    return Array.from({ length: count }, (_, index) => this.datalog.readInt16LE((index + 1) * DATALOG_ENTRY_BYTES + 1));
+  }
+
+  /** Each chunk's address; then the datalog's, its next entry's, the first free byte's and the top of memory. */
+  map(): number[] {
+    let address = this.start;
+    const starts = this.chunks.map(({ bytes }) => {
+      address += bytes.length;
+      return address - bytes.length;
+    });
+    return [...starts, address, address + this.datalogEnd(), address + this.datalog.length, this.start + this.capacity];
+  }
+
+  addressOf(chunk: StoredChunk): number {
+    return this.map()[this.chunks.indexOf(chunk)] ?? 0;
+  }
+
+  contents(): Buffer {
+    return Buffer.concat([...this.chunks.map(({ bytes }) => bytes), this.datalog]);
+  }
+
+  private datalogEnd(): number {
+    return Math.min(this.datalog.readUInt16LE(1) * DATALOG_ENTRY_BYTES, this.datalog.length);
+  }
+
+  private used(): number {
+    return this.chunks.reduce((size, { bytes }) => size + bytes.length, this.datalog.length);
+  }
+}
+
+function indexOf(slot: number, kind: ChunkKind, number: number): number {
+  return (kind === "sub" ? 0 : SLOT_COUNT * SUB_COUNT) + slot * CHUNK_COUNTS[kind] + number;
+}

@@ -1,0 +1,40 @@
+import { OUTPUT_NAMES, OutputDirection, OutputMode, SLOT_COUNT } from "../../../compiler/bytecode/machine.js";
+import type { Machine } from "./machine.js";
+
+/** Bit numbers in the request's two bytes, the first being the high one. */
+const Button = { message: 0, forward: 3, reverse: 6, program: 9, stop: 14, sound: 15 } as const;
+const MESSAGE_BUTTONS = 3;
+/** A motor button counts as released if it is not repeated. The real time was not measured. */
+const HOLD_MS = 150;
+
+/** LEGO's remote control. Motor buttons act while they are held, the others once for each press. */
+export class Remote {
+  private held: number = 0;
+  private releaseMs: number = 0;
+
+  receive(machine: Machine, buttons: number): void {
+    const pressed = (bit: number): boolean => (buttons & ~this.held & (1 << bit)) !== 0;
+    const released = (bit: number): boolean => (~buttons & this.held & (1 << bit)) !== 0;
+    for (let index = 0; index < OUTPUT_NAMES.length; index++) {
+      const [forward, reverse] = [Button.forward + index, Button.reverse + index];
+      if (released(forward) || released(reverse)) machine.setOutputs(1 << index, OutputMode.brake);
+      if (!pressed(forward) && !pressed(reverse)) continue;
+      machine.changeOutputs(1 << index, (output) => {
+        output.own.setDirection(pressed(forward) ? OutputDirection.forward : OutputDirection.reverse);
+        output.setMode(OutputMode.on);
+      });
+    }
+    for (let index = 0; index < MESSAGE_BUTTONS; index++) {
+      if (pressed(Button.message + index)) machine.receiveMessage(index + 1);
+    }
+    for (let slot = 0; slot < SLOT_COUNT; slot++) if (pressed(Button.program + slot)) machine.selectSlot(slot, true);
+    if (pressed(Button.stop)) machine.stopAndBrake();
+    if (pressed(Button.sound)) machine.play({ kind: "sound", sound: 1 });
+    this.held = buttons;
+    this.releaseMs = machine.nowMs + HOLD_MS;
+  }
+
+  update(machine: Machine): void {
+    if (this.held !== 0 && machine.nowMs >= this.releaseMs) this.receive(machine, 0);
+  }
+}

@@ -1,0 +1,131 @@
+import { decode, sizeOf } from "../../../compiler/bytecode/encoding.js";
+import type { Chunk } from "../../../compiler/bytecode/image.js";
+import { specOf } from "../../../compiler/bytecode/opcodes.js";
+import { UserError } from "../../../compiler/user-error.js";
+import { type Firmware, frame, TOGGLE_BIT } from "../../link/frame.js";
+import type { Station, Transmitter } from "../infrared.js";
+import { profileOf } from "./firmware.js";
+import { InfraredPort } from "./infrared-port.js";
+import { SAMPLE_MS } from "./inputs.js";
+import { type BrickEvent, Machine } from "./machine.js";
+import type { Drive } from "./outputs.js";
+import { RequestHandler } from "./requests.js";
+import { Rom } from "./rom.js";
+import { runRound } from "./scheduler.js";
+
+const ROM_ROUND_MS = 1;
+const UNPOWERED: Drive = { kind: "coast", power: 0 };
+
+/** An RCX. It sees only bytes, input levels and the time. */
+export class VirtualBrick implements Station {
+  onEvent: ((event: BrickEvent, atMs: number) => void) | undefined;
+  readonly hearsItself: boolean = false;
+  private system: RequestHandler | Rom;
+  private readonly port: InfraredPort = new InfraredPort((message) => this.report({ kind: "message", message }));
+  /** The time of the next round, or of this one while it runs. */
+  private roundMs: number = 0;
+  private sampleMs: number = 0;
+  private lastExchange: { readonly opcodeByte: number; readonly reply: number[] | undefined } | undefined;
+
+  constructor(
+    firmware: Firmware | "none",
+    private readonly randomSeed: number = 0,
+  ) {
+    this.system = this.boot(firmware);
+  }
+
+  /** The firmware's state, if there is firmware. */
+  get machine(): Machine | undefined {
+    return this.system instanceof RequestHandler ? this.system.machine : undefined;
+  }
+
+  get transmitter(): Transmitter {
+    return this.port.transmitter;
+  }
+
+  drive(output: number): Drive {
+    return this.machine?.drives[output] ?? UNPOWERED;
+  }
+
+  isPowered(input: number): boolean {
+    return this.machine?.inputs[input].powered ?? false;
+  }
+
+  setInput(input: number, raw: number): void {
+    const { machine } = this;
+    if (machine) machine.inputs[input].level = raw;
+  }
+
+  receive(byte: number, atMs: number): void {
+    this.port.receive(byte, atMs);
+  }
+
+  /** Runs every round that starts up to this time. */
+  advanceTo(timeMs: number): void {
+    while (this.roundMs <= timeMs) this.roundMs += this.round();
+  }
+
+  /** Handles a request, without its framing, and gives the reply or nothing. */
+  answer(request: readonly number[]): number[] | undefined {
+    if (this.machine?.switchedOn === false) return undefined;
+    const [opcodeByte, ...operands] = request;
+    const decoded = decode([opcodeByte & ~TOGGLE_BIT, ...operands], 0);
+    const alwaysCounts = decoded && specOf(decoded.op).reply === "silent";
+    if (this.lastExchange?.opcodeByte !== opcodeByte || alwaysCounts) {
+      const payload = decoded && this.system.answer(decoded, request.slice(sizeOf(decoded.op)));
+      this.lastExchange = { opcodeByte, reply: payload && [opcodeByte ^ 0xff, ...payload] };
+    }
+    return this.lastExchange.reply;
+  }
+
+  /** Stores a program in the selected slot and starts it, taking no time. */
+  run(chunks: readonly Chunk[]): Machine {
+    const { machine } = this;
+    if (!machine) throw new UserError("A brick with no firmware cannot run a program. Choose a firmware for it.");
+    machine.stopTasks();
+    for (const { kind, number, code } of chunks) {
+      const stored = machine.memory.allocate(machine.slot, kind, number, code.length);
+      if (!stored) throw new UserError("The program does not fit in the brick's memory. Make it smaller.");
+      stored.bytes.set(code);
+      stored.complete = true;
+    }
+    machine.startTask(0);
+    return machine;
+  }
+
+  private round(): number {
+    const { machine, port, roundMs } = this;
+    if (machine) machine.nowMs = roundMs;
+    for (; this.sampleMs <= roundMs; this.sampleMs += SAMPLE_MS) {
+      for (const input of machine?.inputs ?? []) input.sample();
+    }
+    port.update(roundMs);
+    const request = port.requests.shift();
+    const reply = request && this.answer(request);
+    if (reply) port.transmitter.send(frame(reply), roundMs);
+    if (!(this.system instanceof RequestHandler)) return ROM_ROUND_MS;
+    this.system.remote.update(this.system.machine);
+    return runRound(this.system.machine);
+  }
+
+  private boot(firmware: Firmware | "none"): RequestHandler | Rom {
+    const reboot = (next: Firmware | "none"): void => {
+      this.system = this.boot(next);
+    };
+    if (firmware === "none") return new Rom(reboot);
+    const surroundings = {
+      report: (event: BrickEvent): void => this.report(event),
+      sendMessage: (message: number): void => this.port.sendMessage(message, this.roundMs),
+      sendBytes: (bytes: Uint8Array): void => {
+        if (this.transmitter.busyUntilMs <= this.roundMs) this.transmitter.send(bytes, this.roundMs);
+      },
+    };
+    const machine = new Machine(profileOf(firmware), surroundings, this.randomSeed);
+    machine.nowMs = this.roundMs;
+    return new RequestHandler(machine, () => reboot("none"));
+  }
+
+  private report(event: BrickEvent): void {
+    this.onEvent?.(event, this.roundMs);
+  }
+}
