@@ -1,0 +1,155 @@
+// A shuttle that follows a grid of tape. At each crossing it goes where `rcxc navigate` tells it to.
+// Its two eyes ride on either side of the line, so both see tape only at a crossing.
+import {
+  type LightSensor,
+  lightSensor,
+  type Motor,
+  motor,
+  playSound,
+  Sound,
+  shared,
+  sleep,
+  stopAllTasks,
+  task,
+  touchSensor,
+  waitUntil,
+} from "rcxc/robot";
+import { Action, actionFor, encodeReport, nextStop, Status } from "rcxc/robot/agv";
+
+/** Halfway between the raw readings of the floor and of the tape. */
+const TAPE_THRESHOLD = 770;
+/** From the eyes leaving a crossing's tape until the axle is over it. The first part is driven blind. */
+const CLEAR_TAPE_MS = 80;
+const REACH_CENTRE_MS = 230;
+/** Enough for the bumper's corners to clear the obstacle in a turn. */
+const BACK_OFF_MS = 250;
+/** The longest that a turn or a road may take before the line counts as lost. */
+const PATIENCE_MS = 8000;
+
+export const report = shared(encodeReport(0, Action.None, Status.Waiting));
+export const order = shared(0);
+
+const leftEye = lightSensor(1);
+const bumper = touchSensor(2);
+const rightEye = lightSensor(3);
+const leftWheel = motor("B");
+const rightWheel = motor("C");
+const wheels = motor("B", "C");
+
+let stop = 0;
+let lastAction: Action = Action.None;
+
+const seesTape = (eye: LightSensor): boolean => eye.raw() > TAPE_THRESHOLD;
+const seesCrossing = (): boolean => seesTape(leftEye) && seesTape(rightEye);
+
+function say(status: Status): void {
+  report.set(encodeReport(stop, lastAction, status));
+}
+
+function endTrip(status: Status, sound: Sound): void {
+  steering.stop();
+  wheels.brake();
+  say(status);
+  playSound(sound);
+  stopAllTasks();
+}
+
+/** Keeps the line between the eyes, by holding the wheel on the side that touches it. */
+const steering = task(() => {
+  while (true) {
+    wheels.forward();
+    waitUntil(() => seesTape(leftEye) || seesTape(rightEye));
+    if (seesTape(leftEye)) steerAway(leftEye, leftWheel);
+    else steerAway(rightEye, rightWheel);
+  }
+});
+
+function steerAway(eye: LightSensor, wheel: Motor): void {
+  wheel.brake();
+  waitUntil(() => !seesTape(eye));
+}
+
+/** Started afresh for each move. If it ever wakes, the move has failed. */
+const watchdog = task(() => {
+  sleep(PATIENCE_MS);
+  endTrip(Status.Lost, Sound.Buzz);
+});
+
+/** Minds the bumper while the robot is on a crossing. */
+const crossingGuard = task(() => {
+  waitUntil(() => bumper.pressed());
+  endTrip(Status.Stuck, Sound.Buzz);
+});
+
+/** Spins on the spot until the next line is between the eyes. */
+function spin(innerWheel: Motor, outerWheel: Motor, leadingEye: LightSensor, trailingEye: LightSensor): void {
+  innerWheel.reverse();
+  outerWheel.forward();
+  waitUntil(() => seesTape(trailingEye)); // the old line goes by
+  waitUntil(() => seesTape(leadingEye)); // the new one comes
+  waitUntil(() => !seesTape(leadingEye));
+}
+
+const spinLeft = (): void => spin(leftWheel, rightWheel, leftEye, rightEye);
+const spinRight = (): void => spin(rightWheel, leftWheel, rightEye, leftEye);
+
+/** Takes the order for this stop. If it has not come yet, the robot stands until it does. */
+function takeOrder(statusMeanwhile: Status): Action {
+  let action = actionFor(order.get(), stop);
+  if (action !== Action.None) return action;
+  wheels.brake();
+  watchdog.stop();
+  say(statusMeanwhile);
+  while (action === Action.None) action = actionFor(order.get(), stop);
+  return action;
+}
+
+function turn(action: Action, onRoad: boolean): void {
+  if (onRoad) {
+    wheels.reverse();
+    sleep(BACK_OFF_MS);
+    spinLeft(); // on a road, the next line is the same one, behind
+  } else if (action === Action.Right) spinRight();
+  else if (action !== Action.Straight) {
+    spinLeft();
+    if (action === Action.Back) spinLeft();
+  }
+}
+
+/** Follows the road and ends with the axle over the next crossing. False if something was in the way. */
+function driveToCrossing(): boolean {
+  crossingGuard.stop();
+  steering.start();
+  while (!seesCrossing()) {
+    if (bumper.pressed()) {
+      steering.stop();
+      wheels.brake();
+      return false;
+    }
+  }
+  steering.stop();
+  wheels.forward();
+  crossingGuard.start();
+  waitUntil(() => !seesCrossing());
+  sleep(CLEAR_TAPE_MS);
+  steering.start();
+  sleep(REACH_CENTRE_MS);
+  steering.stop();
+  return true;
+}
+
+let bumped = false;
+while (true) {
+  lastAction = takeOrder(bumped ? Status.Bumped : Status.Waiting);
+  if (lastAction === Action.Finish) break;
+  stop = nextStop(stop);
+  say(Status.Driving);
+
+  watchdog.start();
+  turn(lastAction, bumped);
+  watchdog.start();
+  bumped = !driveToCrossing();
+  if (bumped) stop = nextStop(stop);
+}
+
+endTrip(Status.Arrived, Sound.Up);
