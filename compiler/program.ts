@@ -7,7 +7,7 @@ export interface SourceMapEntry {
   readonly chunk: Pick<Chunk, "kind" | "number">;
   readonly address: number;
   /** Absent for set-up code that the compiler added. */
-  readonly origin?: { readonly file: string; readonly line: number };
+  readonly origin?: { readonly file: string; readonly line: number; readonly text: string };
   /** The source names of the brick's variables that hold a live value at this instruction, or get one from it. */
   readonly variables: Readonly<Record<number, string>>;
 }

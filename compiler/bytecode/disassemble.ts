@@ -1,5 +1,6 @@
 import { decode, isBranch, lengthOf } from "./encoding.js";
-import { nameOf, Source, TestRelation } from "./machine.js";
+import type { Chunk } from "./image.js";
+import { GLOBAL_COUNT, nameOf, Source, TestRelation } from "./machine.js";
 import { type Instruction, specOf } from "./opcodes.js";
 
 export interface DisassembledLine {
@@ -24,10 +25,14 @@ export function disassemble(code: Uint8Array, nameVariable?: VariableNamer): Dis
   return lines;
 }
 
-export function formatInstruction(
-  { op, args }: Instruction,
-  nameVariable?: (variable: number) => string | undefined,
-): string {
+/** How many of the 32 global variables the code mentions. */
+export function globalsUsed(chunks: readonly Chunk[]): number {
+  const mentioned = new Set<number>();
+  for (const { code } of chunks) disassemble(code, (variable) => void mentioned.add(variable));
+  return [...mentioned].filter((variable) => variable < GLOBAL_COUNT).length;
+}
+
+function formatInstruction({ op, args }: Instruction, nameVariable?: (variable: number) => string | undefined): string {
   const value = (source: number, argument: number): string => {
     if (source === Source.constant) return String(argument);
     if (source === Source.variable) return `${nameVariable?.(argument) ?? "var"}[${argument}]`;

@@ -1,0 +1,144 @@
+// Selected and allocated IR to assembly lines.
+import type { AssemblyLine } from "../bytecode/assemble.js";
+import { ALL_OUTPUTS, MAX_INT, MIN_INT, OutputMode, type Target, TestRelation } from "../bytecode/machine.js";
+import { type Instruction, instruction } from "../bytecode/opcodes.js";
+import { holds } from "../ir/fold.js";
+import {
+  type Block,
+  type Branch,
+  constant,
+  type Exit,
+  type Operand,
+  type Relation,
+  type Statement,
+  type TaskCode,
+  type Unit,
+  use,
+} from "../ir/ir.js";
+import { unreachable } from "../unreachable.js";
+import type { Allocation } from "./allocate.js";
+import { sourceOf } from "./operands.js";
+
+export interface EmittedLine {
+  readonly line: AssemblyLine;
+  /** What it came from. Absent for a label. */
+  readonly step?: Statement | Exit;
+}
+
+/** The label just past the task's last byte: getting there ends the task. */
+const END = -1;
+const NEGATED: Readonly<Record<Relation, Relation>> = {
+  "==": "!=",
+  "!=": "==",
+  "<": ">=",
+  "<=": ">",
+  ">": "<=",
+  ">=": "<",
+};
+const MIRRORED: Readonly<Record<Relation, Relation>> = {
+  "==": "==",
+  "!=": "!=",
+  "<": ">",
+  "<=": ">=",
+  ">": "<",
+  ">=": "<=",
+};
+
+const plain = (it: Instruction): AssemblyLine => ({ kind: "instruction", instruction: it });
+const labelOf = (block: Block): number =>
+  block.statements.length === 0 && block.exit.kind === "stop" ? END : block.id;
+const jump = (label: number, next: number): AssemblyLine[] =>
+  label === next ? [] : [{ kind: "branch", op: "jump", args: [], label }];
+
+export class Emitter {
+  constructor(
+    private readonly unit: Unit,
+    private readonly target: Target,
+    private readonly allocation: Allocation,
+  ) {}
+
+  emit(task: TaskCode): EmittedLine[] {
+    const blocks = task.blocks.filter((block) => labelOf(block) !== END);
+    const lines = blocks.flatMap((block, index): EmittedLine[] => [
+      { line: { kind: "label", label: block.id } },
+      ...block.statements.flatMap((step) => this.statement(step).map((it) => ({ line: plain(it), step }))),
+      ...this.exit(block.exit, blocks[index + 1]?.id ?? END, task).map((line) => ({ line, step: block.exit })),
+    ]);
+    return [...lines, { line: { kind: "label", label: END } }];
+  }
+
+  private sourceAndArgument(operand: Operand): [number, number] {
+    if (operand.kind === "constant") return [sourceOf(operand), operand.value];
+    const argument = operand.kind === "reading" ? operand.argument : this.allocation.get(operand.variable);
+    if (argument === undefined) throw new Error("a variable was not allocated");
+    return [sourceOf(operand), argument];
+  }
+
+  private statement(statement: Statement): Instruction[] {
+    const last = statement.operands.at(-1);
+    const value = last ? this.sourceAndArgument(last) : [];
+    if (statement.kind === "effect") {
+      const { op, literals } = statement;
+      return [{ op, args: op === "playVariableTone" ? [value[1], ...literals] : [...literals, ...value] }];
+    }
+    const [source, place] = this.sourceAndArgument(use(statement.target));
+    if (statement.target.storage === "timer") return [instruction("clearTimer", place)];
+    const copiesItself = statement.op === "set" && value[0] === source && value[1] === place;
+    return copiesItself ? [] : [{ op: statement.op, args: [place, ...value] }];
+  }
+
+  private exit(exit: Exit, next: number, task: TaskCode): AssemblyLine[] {
+    switch (exit.kind) {
+      case "goto":
+        return jump(labelOf(exit.target), next);
+      case "stop":
+        return jump(END, next);
+      case "stopAll":
+        return this.stopAll(task).map(plain);
+      case "branch":
+        return this.branch(exit, next);
+      default:
+        return unreachable(exit);
+    }
+  }
+
+  /**
+   * Firmware 0309 leaves the motors running. They are braked only once the other tasks have stopped, those that
+   * start tasks first, so that none switches a motor on again in between.
+   */
+  private stopAll(task: TaskCode): Instruction[] {
+    if (this.target === "rcx2") return [instruction("stopAllTasks")];
+    const starts = ({ blocks }: TaskCode): number =>
+      Number(blocks.some(({ statements }) => statements.some(({ op }) => op === "startTask")));
+    const others = this.unit.tasks.filter((other) => other !== task).sort((a, b) => starts(b) - starts(a));
+    return [
+      ...others.map(({ number }) => instruction("stopTask", number)),
+      instruction("setOutput", OutputMode.brake | ALL_OUTPUTS),
+      instruction("stopAllTasks"),
+    ];
+  }
+
+  /** Tests for whichever outcome lets the other fall through. Between two variables, `<` and `>` cannot be tested. */
+  private branch({ operands, relation, ifTrue, ifFalse }: Branch, next: number): AssemblyLine[] {
+    const [left, right] = operands;
+    if (left.kind === "constant" && right.kind === "constant") {
+      return jump(labelOf(holds(relation, left.value, right.value) ? ifTrue : ifFalse), next);
+    }
+    const option = (tested: Relation, taken: Block, other: Block): AssemblyLine[][] => {
+      const args = this.condition(tested, left, right);
+      return args ? [[{ kind: "branch", op: "test", args, label: labelOf(taken) }, ...jump(labelOf(other), next)]] : [];
+    };
+    const options = [...option(relation, ifTrue, ifFalse), ...option(NEGATED[relation], ifFalse, ifTrue)];
+    return options.sort((a, b) => a.length - b.length)[0];
+  }
+
+  private condition(relation: Relation, left: Operand, right: Operand): number[] | undefined {
+    if (right.kind === "constant") return this.condition(MIRRORED[relation], right, left);
+    if (relation === "<" || relation === ">") {
+      if (left.kind !== "constant" || left.value === (relation === "<" ? MAX_INT : MIN_INT)) return undefined;
+      return this.condition(`${relation}=`, constant(left.value + (relation === "<" ? 1 : -1)), right);
+    }
+    const [[first, firstArgument], [second, secondArgument]] = [left, right].map((it) => this.sourceAndArgument(it));
+    return [TestRelation[relation] | first, second, firstArgument, secondArgument];
+  }
+}

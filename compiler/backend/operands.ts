@@ -1,0 +1,34 @@
+// How IR operands meet the firmware's rules.
+import { Source, type Target } from "../bytecode/machine.js";
+import type { OpName } from "../bytecode/opcodes.js";
+import { type OperandRole, takesSource } from "../bytecode/operand-rules.js";
+import type { Exit, Operand, Statement } from "../ir/ir.js";
+
+const EFFECT_ROLES: Readonly<Partial<Record<OpName, OperandRole>>> = {
+  setPower: "power",
+  wait: "wait",
+  sendMessage: "message",
+  log: "log",
+};
+
+export function sourceOf(operand: Operand): number {
+  if (operand.kind === "constant") return Source.constant;
+  return Source[operand.kind === "reading" ? operand.source : operand.variable.storage];
+}
+
+/** Whether the instructions that a step becomes can read `operand` directly, as its operand number `position`. */
+export function accepts(target: Target, step: Statement | Exit, position: number, operand: Operand): boolean {
+  const role = roleOf(step, position);
+  const source = sourceOf(operand);
+  if (!role) return source === Source.variable;
+  const takesOneByte = role === "power" || role === "message";
+  if (operand.kind === "constant" && takesOneByte && operand.value !== (operand.value & 0xff)) return false;
+  return takesSource(target, role, source);
+}
+
+function roleOf(step: Statement | Exit, position: number): OperandRole | undefined {
+  if (step.kind === "effect") return EFFECT_ROLES[step.op];
+  if (step.kind !== "assign") return "test";
+  // The left operand of a binary operation is copied to the target first.
+  return step.op === "set" || position < step.operands.length - 1 ? "set" : "arithmetic";
+}

@@ -1,0 +1,57 @@
+// The pipeline: load, check, lower, optimise, select, allocate, link.
+import { allocate } from "./backend/allocate.js";
+import { link } from "./backend/link.js";
+import { select } from "./backend/select.js";
+import { TARGETS, type Target } from "./bytecode/machine.js";
+import { errors } from "./diagnostics/catalogue.js";
+import { type Diagnostic, Diagnostics, Refusal, startOf } from "./diagnostics/diagnostic.js";
+import { check } from "./frontend/check.js";
+import { load } from "./frontend/load.js";
+import { lower } from "./frontend/lower.js";
+import { printIr } from "./ir/print.js";
+import { optimise } from "./passes/optimise.js";
+import type { Program } from "./program.js";
+import { causeOf, UserError } from "./user-error.js";
+
+export interface CompileOptions {
+  /** By default `rcx2`. */
+  readonly target?: Target;
+  /** Keeps every line's work and every variable, in globals that the host can poll. */
+  readonly debug?: boolean;
+}
+
+export interface CompileResult {
+  /** Absent if there are errors. */
+  readonly program?: Program;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Compiles the program whose main file is `file`. */
+export function compile(file: string, options: CompileOptions = {}): CompileResult {
+  return compileWithIr(file, options, undefined);
+}
+
+/** `onIr` gets the text of the IR as the back end receives it. */
+export function compileWithIr(
+  file: string,
+  { target = "rcx2", debug = false }: CompileOptions,
+  onIr: ((text: string) => void) | undefined,
+): CompileResult {
+  if (!TARGETS.includes(target)) throw new UserError(`There is no target "${target}". Use rcx1 or rcx2.`);
+  const diagnostics = new Diagnostics();
+  try {
+    const sources = load(file, diagnostics);
+    const unit = check(sources, diagnostics) ? lower(sources, { target, debug }, diagnostics) : undefined;
+    if (unit && !diagnostics.any) {
+      for (const task of unit.tasks) optimise(task, debug);
+      onIr?.(printIr(unit.tasks));
+      select(unit, target, debug);
+      return { program: link(unit, target, allocate(unit, target)), diagnostics: [] };
+    }
+  } catch (error) {
+    if (error instanceof Refusal) diagnostics.report(error.problem, error.span);
+    // Lowering carries on past errors to find more, so a failure after one is no news.
+    else if (!diagnostics.any) diagnostics.report(errors.internal(causeOf(error)), startOf(file));
+  }
+  return { diagnostics: diagnostics.sorted() };
+}

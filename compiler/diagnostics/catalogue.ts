@@ -1,0 +1,122 @@
+// Every error of the compiler's own. A code keeps its meaning for good; docs/errors.md lists them.
+import type { Problem } from "./diagnostic.js";
+
+const problem = (number: number, message: string, hint: string): Problem => ({ code: `RCX${number}`, message, hint });
+
+const MAX_LISTED = 12;
+
+function listed(names: readonly string[]): string {
+  const more = names.length - MAX_LISTED;
+  return names.slice(0, MAX_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+export const errors = {
+  unreadableFile: (cause: string): Problem =>
+    problem(1001, `cannot compile this file: ${cause}`, "give the path of a TypeScript program, saved as UTF-8"),
+  unknownModule: (specifier: string): Problem =>
+    problem(
+      1002,
+      `cannot find the module "${specifier}"`,
+      'a program can import "rcxc/robot", "rcxc/robot/agv" and its own .ts files by relative path',
+    ),
+  tooDeep: (limit: number): Problem =>
+    problem(
+      1003,
+      `the code is nested more than ${limit} levels deep`,
+      "move the inner parts into constants or functions",
+    ),
+  internal: (cause: string): Problem =>
+    problem(1004, `the compiler failed: ${cause}`, "this is a fault in rcxc; please report it with this program"),
+
+  unsupported: (what: string, hint: string): Problem => problem(2001, `${what} cannot be used on the RCX`, hint),
+  anyType: (): Problem => problem(2002, "the type any cannot be used", "name the real type, such as number or boolean"),
+  recursion: (name: string): Problem =>
+    problem(2003, `${name} calls itself without a constant end, and the RCX has no call stack`, "use a loop instead"),
+  notStorable: (what: string): Problem =>
+    problem(
+      2004,
+      `this needs a number or a boolean, not ${what}`,
+      "only numbers, booleans and numeric enums exist while the program runs; keep anything else in a const",
+    ),
+  chosenAtRunTime: (what: string): Problem =>
+    problem(
+      2005,
+      `${what} cannot be chosen while the program runs`,
+      "write an if statement that uses one of them in each branch, or choose between numbers",
+    ),
+  mixedTypes: (): Problem =>
+    problem(
+      2006,
+      "this is a number at one time and a boolean at another",
+      "keep to one type, as in `n !== 0 && ready`",
+    ),
+  readOnly: (): Problem =>
+    problem(
+      2007,
+      "arrays and objects cannot be changed on the RCX",
+      "keep each changing value in a variable of its own",
+    ),
+  notConstant: (what: string): Problem =>
+    problem(2008, `${what} must be a constant`, "use a literal or a const, or an if statement with one in each branch"),
+  createdRepeatedly: (what: string): Problem =>
+    problem(
+      2009,
+      `${what} cannot be created in a loop or in a task`,
+      "create it once, at the top level of the program",
+    ),
+  usedBeforeDeclaration: (name: string): Problem =>
+    problem(2010, `${name} is used before its declaration has run`, "move the declaration up, above any endless loop"),
+  wrongKind: (expected: string, found: string): Problem =>
+    problem(2011, `this needs ${expected}, not ${found}`, "check the value, and any type assertion on it"),
+
+  wideLiteral: (text: string): Problem =>
+    problem(3001, `${text} does not fit the RCX's 16-bit numbers`, "keep to -32768 to 32767, perhaps in a larger unit"),
+  fractionalLiteral: (text: string): Problem =>
+    problem(
+      3002,
+      `${text} is not a whole number, and the RCX has no others`,
+      "count in a smaller unit, such as tenths",
+    ),
+  bareDivision: (): Problem =>
+    problem(
+      3003,
+      "this division may have a fraction, and the RCX has only whole numbers",
+      "write Math.trunc(a / b), Math.floor(a / b) or (a / b) | 0",
+    ),
+  outOfRange: (what: string, value: number, min: number, max: number): Problem =>
+    problem(3004, `${what} is ${value}, which is out of range`, `use a value from ${min} to ${max}`),
+
+  tooManyVariables: (room: string, names: readonly string[]): Problem =>
+    problem(
+      4001,
+      `too many values are needed at once, with room for ${room}${names.length > 0 ? `: ${listed(names)}` : ""}`,
+      "keep fewer values at a time; one that several tasks use takes a variable for the whole run",
+    ),
+  tooManyTasks: (limit: number): Problem =>
+    problem(4002, `a program can have only ${limit} tasks beside the main one`, "let one task do the work of two"),
+  tooManyTimers: (limit: number, names: readonly string[]): Problem =>
+    problem(
+      4003,
+      `the RCX has only ${limit} timers${names.length > 0 ? `, and these are in use at once: ${listed(names)}` : ""}`,
+      "use one timer for several things by subtracting its readings",
+    ),
+  tooManyBytes: (size: number, limit: number, parts: readonly string[]): Problem =>
+    problem(
+      4004,
+      `the program needs at least ${size} bytes, and the RCX has ${limit}: ${listed(parts)}`,
+      "each call copies its function, so call long functions from fewer places; a datalog takes 3 bytes a value",
+    ),
+  expansion: (limit: string): Problem =>
+    problem(
+      4005,
+      `the program expands to more than ${limit}`,
+      "each call copies its function and each for...of its body; use fewer calls, or a counted loop",
+    ),
+  secondDatalog: (): Problem => problem(4006, "the RCX has only one datalog", "create it once and pass it around"),
+  inputConflict: (input: number, earlier: string): Problem =>
+    problem(4007, `input ${input} already has a ${earlier} sensor`, "give each kind of sensor an input of its own"),
+  needsRcx2: (what: string): Problem =>
+    problem(4008, `${what} needs firmware 0328 or later`, "use a constant, or build for rcx2"),
+  sharedNameClash: (name: string): Problem =>
+    problem(4009, `two shared variables are exported as ${name}`, "rename one, since the host finds them by name"),
+} as const;

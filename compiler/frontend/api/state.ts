@@ -1,0 +1,59 @@
+// Tasks, shared variables and the datalog: what is made once and lasts for the whole run.
+import { MAX_INT, TASK_COUNT } from "../../bytecode/machine.js";
+import { errors } from "../../diagnostics/catalogue.js";
+import { effect, use } from "../../ir/ir.js";
+import type { Context } from "../context.js";
+import { type Arguments, type Builtin, methods, type Value } from "../values.js";
+import { constantIn, numberOperand } from "./arguments.js";
+import { command } from "./command.js";
+import type { DeclaredTask, Resources } from "./resources.js";
+
+export function stateFunctions(context: Context, resources: Resources): Record<string, Builtin> {
+  const requireOnce = (what: string, { site }: Arguments): void => {
+    if (context.repeatDepth > 0) context.fail(errors.createdRepeatedly(what), site);
+  };
+
+  return {
+    task(args): Value {
+      requireOnce("a task", args);
+      const declared: DeclaredTask = { body: args.at(0), site: args.site };
+      const number = resources.tasks.push(declared);
+      if (number >= TASK_COUNT) context.fail(errors.tooManyTasks(TASK_COUNT - 1), args.site);
+      const start = (): undefined => {
+        resources.variablesAtFirstStart ??= context.variableCount;
+        context.builder.emit(effect("startTask", [number]));
+      };
+      return methods("a task", { start, stop: command(context, "stopTask", number) }, declared);
+    },
+
+    stopAllTasks(): undefined {
+      context.builder.leave({ kind: "stopAll", operands: [], origin: context.builder.origin });
+    },
+
+    shared(args): Value {
+      requireOnce("a shared variable", args);
+      const { type } = context.scalar(args.at(0));
+      const variable = context.newVariable();
+      variable.volatile = true;
+      const set = (given: Arguments): undefined => {
+        const value = context.scalar(given.at(0));
+        if (value.type !== type) context.fail(errors.mixedTypes(), given.at(0).node);
+        context.store(variable, context.operand(value));
+      };
+      set(args);
+      const value = methods("a shared variable", { get: () => context.read(use(variable), type), set }, variable);
+      resources.shared.set(value, { variable, initial: numberOperand(context, args.at(0)) });
+      return value;
+    },
+
+    datalog(args): Value {
+      requireOnce("the datalog", args);
+      if (resources.datalogSize !== undefined) context.fail(errors.secondDatalog(), args.site);
+      resources.datalogSize = constantIn(context, args.at(0), "the datalog's size", 0, MAX_INT);
+      const add = (given: Arguments): undefined => {
+        context.builder.emit(effect("log", [], [numberOperand(context, given.at(0))]));
+      };
+      return methods("the datalog", { add });
+    },
+  };
+}

@@ -1,0 +1,93 @@
+// Every call is inlined, with the function's parameters bound to what is known of the arguments.
+import { ts } from "ts-morph";
+import { errors } from "../diagnostics/catalogue.js";
+import type { Context, Frame } from "./context.js";
+import { bindWithDefault } from "./declarations.js";
+import { evaluate } from "./expressions.js";
+import { endArm, merge } from "./merge.js";
+import { evaluateRounded } from "./operators.js";
+import { lowerStatement } from "./statements.js";
+import { evaluateList } from "./structures.js";
+import { type Argument, Arguments, type Closure, POISON, Scope, UNDEFINED, type Value } from "./values.js";
+
+/** A function may call itself where constants end the recursion within this depth. */
+const MAX_CALL_DEPTH = 64;
+
+/** Unwinds to the outermost call of a function that recurses without end, so that it is reported once. */
+class Runaway extends Error {
+  constructor(readonly outermost: Frame) {
+    super();
+  }
+}
+
+export function call(context: Context, callee: Argument, node: ts.CallExpression): Value {
+  const rounding = callee.value.kind === "builtin" ? callee.value.call.rounding : undefined;
+  const rounded = rounding && node.arguments.length === 1 && evaluateRounded(context, node.arguments[0], rounding);
+  return invoke(context, callee, rounded ? [rounded] : evaluateList(context, node.arguments), node);
+}
+
+export function invoke(context: Context, callee: Argument, args: readonly Argument[], site: ts.Node): Value {
+  const { value } = callee;
+  if (!context.builder.reachable) return POISON;
+  if (value.kind === "closure") return inline(context, value, args, site);
+  if (value.kind !== "builtin") return context.reject(callee, (found) => errors.wrongKind("a function", found));
+  return value.call(new Arguments(args, site)) ?? UNDEFINED;
+}
+
+function inline(context: Context, { node, scope }: Closure, args: readonly Argument[], site: ts.Node): Value {
+  const { builder, frames } = context;
+  if (frames.length > MAX_CALL_DEPTH) refuseDepth(context);
+  const frame: Frame = { callee: node, site, returns: [], targets: [] };
+  frames.push(frame);
+  try {
+    context.inScope(new Scope(scope), () => {
+      bindParameters(context, node.parameters, new Arguments(args, site));
+      const body = node.body ?? context.fail(errors.unsupported("a function with no body", "give it one"), node);
+      if (ts.isBlock(body)) lowerStatement(context, body);
+      endArm(context, frame.returns, ts.isBlock(body) ? UNDEFINED : evaluate(context, body), node);
+    });
+  } catch (error) {
+    if (!(error instanceof Runaway) || error.outermost !== frame) throw error;
+    builder.resume(builder.newBlock());
+    return POISON;
+  } finally {
+    frames.pop();
+  }
+  return merge(context, withoutImpossibleEnd(context, frame));
+}
+
+function bindParameters(context: Context, parameters: readonly ts.ParameterDeclaration[], args: Arguments): void {
+  for (const [index, parameter] of parameters.entries()) {
+    const rest: Value = { kind: "list", items: args.all.slice(index).map(({ value }) => value) };
+    bindWithDefault(context, parameter, parameter.dotDotDotToken ? { value: rest, node: args.site } : args.at(index));
+  }
+}
+
+/**
+ * After a switch that covers every member of an enum, the end of the function looks reachable here, while the type
+ * checker knows better. Its word is taken, and that way joins the others with the first one's value.
+ */
+function withoutImpossibleEnd(context: Context, { callee, returns }: Frame): Frame["returns"] {
+  const last = returns.at(-1);
+  if (!callee || !last || last.node !== callee || last.value.kind !== "undefined" || returns.length === 1)
+    return returns;
+  const { checker } = context.sources;
+  const signature = checker.getSignatureFromDeclaration(callee);
+  const type = signature && checker.getReturnTypeOfSignature(signature);
+  const canBeUndefined = ts.TypeFlags.VoidLike | ts.TypeFlags.Unknown | ts.TypeFlags.Any;
+  if (!type || (type.isUnion() ? type.types : [type]).some(({ flags }) => flags & canBeUndefined)) return returns;
+  const first = returns[0].value;
+  const stand: Value = first.kind === "dynamic" ? { kind: "constant", type: first.type, value: 0, exact: 0 } : first;
+  return returns.with(-1, { ...last, value: stand });
+}
+
+function refuseDepth(context: Context): never {
+  const { frames } = context;
+  const outermost = frames.find(
+    (frame, index) => frames.findLastIndex(({ callee }) => callee === frame.callee) > index,
+  );
+  const again = frames.find((frame) => frame !== outermost && frame.callee === outermost?.callee);
+  if (!outermost?.callee || !again?.site) throw context.tooLarge(`${MAX_CALL_DEPTH} calls, one inside another`);
+  context.report(errors.recursion(ts.getNameOfDeclaration(outermost.callee)?.getText() ?? "this function"), again.site);
+  throw new Runaway(outermost);
+}

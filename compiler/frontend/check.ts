@@ -1,0 +1,46 @@
+// TypeScript's own checks, and the syntax that is refused wherever it stands.
+import { ts } from "ts-morph";
+import type { Diagnostics } from "../diagnostics/diagnostic.js";
+import type { Sources } from "./load.js";
+import { refusedSyntax } from "./subset.js";
+import { forEachNode } from "./syntax.js";
+
+const UNKNOWN_NAME = 'import it from "rcxc/robot" or declare it; of the standard library, the RCX has only Math';
+const UNKNOWN_MEMBER = "check the spelling; arrays have only length, and Math has abs, sign, trunc, floor, min and max";
+const NARROWED = "if another task changes this variable, make it shared() and read it with get()";
+/** These go on to suggest a `lib` setting or a types package, and neither would help. */
+const UNKNOWN_NAME_CODES: readonly number[] = [2304, 2552, 2580, 2581, 2582, 2583, 2584, 2591, 2592, 2593];
+const UNKNOWN_MEMBER_CODES: readonly number[] = [2339, 2550, 2551];
+const NO_OVERLAP = 2367;
+
+function hintFor(code: number): string {
+  if (UNKNOWN_NAME_CODES.includes(code)) return UNKNOWN_NAME;
+  if (UNKNOWN_MEMBER_CODES.includes(code)) return UNKNOWN_MEMBER;
+  return code === NO_OVERLAP ? NARROWED : "a program must be valid TypeScript under `strict`";
+}
+
+/** Reports what it finds, and says whether the files parsed well enough to be lowered. */
+export function check({ program, checked, spanAt, spanOf }: Sources, diagnostics: Diagnostics): boolean {
+  const report = (found: readonly ts.Diagnostic[]): void => {
+    for (const { file, start = 0, length = 1, code, messageText } of found) {
+      const text = ts.flattenDiagnosticMessageText(messageText, "\n").replace(/ Do you need to .*/, "");
+      if (file)
+        diagnostics.report({ code: `TS${code}`, message: text, hint: hintFor(code) }, spanAt(file, start, length));
+    }
+    diagnostics.finishStage();
+  };
+
+  const unparsed = checked.flatMap((file) => program.getSyntacticDiagnostics(file));
+  report(unparsed);
+  if (unparsed.length > 0) return false;
+
+  for (const file of checked) {
+    forEachNode(file, (node) => {
+      const problem = refusedSyntax(node);
+      if (problem) diagnostics.report(problem, spanOf(node));
+    });
+  }
+  diagnostics.finishStage();
+  report(checked.flatMap((file) => program.getSemanticDiagnostics(file)));
+  return true;
+}

@@ -1,0 +1,194 @@
+// The state of lowering, which runs the program at compile time as far as it can and emits IR for the rest.
+import { ts } from "ts-morph";
+import type { Target } from "../bytecode/machine.js";
+import { errors } from "../diagnostics/catalogue.js";
+import { type Diagnostics, type Problem, Refusal, type Span } from "../diagnostics/diagnostic.js";
+import { type Assignment, type Block, constant, type Operand, set, use, type Variable } from "../ir/ir.js";
+import { Builder } from "./builder.js";
+import type { Sources } from "./load.js";
+import { assignedBy, type FunctionNode, forEachNode } from "./syntax.js";
+import { type Argument, type Dynamic, describe, isScalar, type Scalar, type ScalarType, Scope } from "./values.js";
+
+const MAX_STEPS = 100_000;
+const MAX_OPERATIONS = 20_000;
+
+export interface LoweringOptions {
+  readonly target: Target;
+  readonly debug: boolean;
+}
+
+/** Abandons one expression or statement, whose error has been reported. */
+export class Abandoned extends Error {}
+
+/** One of the ways to a place where values meet, such as the end of a function. */
+export interface Arm extends Argument {
+  readonly block: Block;
+}
+
+export interface JumpTarget {
+  readonly labels: readonly string[];
+  /** A labelled block is left only by a `break` that names it. */
+  readonly takesPlainBreak: boolean;
+  readonly breakTo: Block;
+  readonly continueTo?: Block;
+}
+
+/** A call that is being inlined. */
+export interface Frame {
+  readonly callee?: FunctionNode;
+  readonly site?: ts.Node;
+  readonly returns: Arm[];
+  readonly targets: JumpTarget[];
+}
+
+export class Context {
+  readonly globals: Scope = new Scope();
+  scope: Scope = this.globals;
+  builder: Builder = this.newBuilder();
+  readonly frames: Frame[] = [{ returns: [], targets: [] }];
+  /** How many loops and tasks are around the present code, any of which may run it again. */
+  repeatDepth: number = 0;
+  variableCount: number = 0;
+  readonly mainOrigin: Span;
+  private readonly assigned = new Set<ts.Node | undefined>();
+  private steps: number = 0;
+  private operations: number = 0;
+
+  constructor(
+    readonly sources: Sources,
+    readonly options: LoweringOptions,
+    readonly diagnostics: Diagnostics,
+  ) {
+    const main = sources.modules[sources.modules.length - 1];
+    this.mainOrigin = sources.spanOf(main.statements.find((node) => !ts.isImportDeclaration(node)) ?? main);
+    for (const file of sources.checked) {
+      forEachNode(file, (node) => {
+        const target = assignedBy(node);
+        if (target && ts.isIdentifier(target)) this.assigned.add(this.declarationOf(target));
+      });
+    }
+  }
+
+  get frame(): Frame {
+    return this.frames[this.frames.length - 1];
+  }
+
+  newBuilder(): Builder {
+    return new Builder(() => {
+      if (++this.operations > MAX_OPERATIONS) throw this.tooLarge(`${MAX_OPERATIONS} operations`);
+    });
+  }
+
+  /** Follows imports and re-exports to the symbol that they stand for. */
+  resolve(symbol: ts.Symbol): ts.Symbol {
+    const { checker } = this.sources;
+    // `export default x` copies x, where every other export is a live view.
+    const isCopy = symbol.declarations?.some(ts.isExportAssignment);
+    const isAlias = symbol.flags & ts.SymbolFlags.Alias && !isCopy && checker.getAliasedSymbol(symbol).declarations;
+    const next = isAlias ? checker.getImmediateAliasedSymbol(symbol) : undefined;
+    return next ? this.resolve(next) : checker.getExportSymbolOfSymbol(symbol);
+  }
+
+  /** The node under which a scope keeps this symbol's binding. */
+  keyOf(symbol: ts.Symbol): ts.Node | undefined {
+    const { valueDeclaration, declarations } = this.resolve(symbol);
+    return valueDeclaration ?? declarations?.find(ts.isExportAssignment);
+  }
+
+  declarationOf(name: ts.Node): ts.Node | undefined {
+    const symbol = this.sources.checker.getSymbolAtLocation(name);
+    return symbol && this.keyOf(symbol);
+  }
+
+  isAssigned(declaration: ts.Node): boolean {
+    return this.assigned.has(declaration);
+  }
+
+  report(problem: Problem, node: ts.Node): void {
+    this.diagnostics.report(problem, this.sources.spanOf(node));
+  }
+
+  fail(problem: Problem, node: ts.Node): never {
+    this.report(problem, node);
+    throw new Abandoned();
+  }
+
+  /** Fails because a value is of the wrong kind, unless it is wrong only through an earlier error. */
+  reject({ value, node }: Argument, problem: (found: string) => Problem): never {
+    if (value.kind === "poison") throw new Abandoned();
+    return this.fail(problem(describe(value)), node);
+  }
+
+  /** Lowers one node. After an error in it, lowering goes on with `fallback`, to find the other errors. */
+  attempt<Result>(node: ts.Node, fallback: Result, work: () => Result): Result {
+    if (++this.steps > MAX_STEPS) throw this.tooLarge(`${MAX_STEPS} expressions and statements`);
+    const { builder } = this;
+    const outer = builder.origin;
+    builder.origin = this.sources.spanOf(node);
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof Abandoned) return fallback;
+      throw error;
+    } finally {
+      builder.origin = outer;
+    }
+  }
+
+  inScope<Result>(scope: Scope, work: () => Result): Result {
+    const outer = this.scope;
+    this.scope = scope;
+    try {
+      return work();
+    } finally {
+      this.scope = outer;
+    }
+  }
+
+  repeating(work: () => void): void {
+    this.repeatDepth++;
+    try {
+      work();
+    } finally {
+      this.repeatDepth--;
+    }
+  }
+
+  newVariable(storage: Variable["storage"] = "variable", origin: Span | undefined = this.builder.origin): Variable {
+    return { id: this.variableCount++, storage, origin: origin ?? this.mainOrigin };
+  }
+
+  /** Emits an operation into a new variable. */
+  compute(op: Assignment["op"], ...operands: readonly Operand[]): Variable {
+    const target = this.newVariable();
+    this.builder.emit({ kind: "assign", op, target, operands });
+    return target;
+  }
+
+  /** Reads something once, now. */
+  read(operand: Operand, type: ScalarType = "number"): Dynamic {
+    return { kind: "dynamic", type, variable: this.compute("set", operand) };
+  }
+
+  store(target: Variable, value: Operand): void {
+    this.builder.emit(set(target, value));
+  }
+
+  scalar(argument: Argument): Scalar {
+    return isScalar(argument.value) ? argument.value : this.reject(argument, errors.notStorable);
+  }
+
+  /** A scalar as the brick will hold it. */
+  operand(value: Scalar): Operand {
+    if (value.kind === "dynamic") return use(value.variable);
+    return value.flaw ? this.fail(value.flaw.problem, value.flaw.node) : constant(value.value);
+  }
+
+  tooLarge(limit: string): Refusal {
+    const site = this.frames.at(1)?.site;
+    return new Refusal(
+      errors.expansion(limit),
+      site ? this.sources.spanOf(site) : (this.builder.origin ?? this.mainOrigin),
+    );
+  }
+}

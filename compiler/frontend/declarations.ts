@@ -1,0 +1,101 @@
+// Giving names to values: variables, parameters and patterns.
+import { ts } from "ts-morph";
+import { errors } from "../diagnostics/catalogue.js";
+import type { Variable } from "../ir/ir.js";
+import type { Context } from "./context.js";
+import { evaluateArgument } from "./expressions.js";
+import { itemsOf, member, propertyKey } from "./structures.js";
+import { forEachNode } from "./syntax.js";
+import { type Argument, type Binding, booleanValue, numberValue, POISON, UNDEFINED, type Value } from "./values.js";
+
+export function declareVariables(context: Context, list: ts.VariableDeclarationList): void {
+  for (const declaration of list.declarations) {
+    const { name, initializer } = declaration;
+    const initial = initializer ? evaluateArgument(context, initializer) : { value: blank(context, name), node: name };
+    bind(context, name, initial);
+  }
+}
+
+/** The brick has no `undefined`. The type checker sees to it that the 0 or false in its place is not read. */
+function blank(context: Context, name: ts.BindingName): Value {
+  const type = context.sources.checker.getTypeAtLocation(name);
+  const isAll = (flags: ts.TypeFlags): boolean =>
+    (type.isUnion() ? type.types : [type]).every((it) => it.flags & flags);
+  if (isAll(ts.TypeFlags.BooleanLike)) return booleanValue(false);
+  if (isAll(ts.TypeFlags.NumberLike)) return numberValue(0);
+  const hint = "give it a first value, or the type number or boolean";
+  context.report(errors.unsupported("a variable that starts as undefined", hint), name);
+  return POISON;
+}
+
+/** A parameter or a pattern's element, which may have a default. */
+export function bindWithDefault(
+  context: Context,
+  node: ts.ParameterDeclaration | ts.BindingElement,
+  given: Argument,
+): void {
+  const useDefault = given.value.kind === "undefined" && node.initializer;
+  bind(context, node.name, useDefault ? evaluateArgument(context, useDefault) : given);
+}
+
+export function bind(context: Context, name: ts.BindingName, initial: Argument): void {
+  if (ts.isIdentifier(name)) {
+    context.scope.bind(
+      name.parent,
+      context.attempt(name, POISON, () => bindingFor(context, name, initial)),
+    );
+    return;
+  }
+  for (const [index, element] of name.elements.entries()) {
+    if (ts.isOmittedExpression(element)) continue;
+    const value = context.attempt(element, POISON, () => pick(context, initial, element, index));
+    bindWithDefault(context, element, { value, node: element });
+  }
+}
+
+function pick(context: Context, whole: Argument, element: ts.BindingElement, index: number): Value {
+  if (ts.isArrayBindingPattern(element.parent)) {
+    const items = itemsOf(context, whole);
+    return element.dotDotDotToken ? { kind: "list", items: items.slice(index) } : (items[index] ?? UNDEFINED);
+  }
+  const key = element.propertyName ?? (ts.isIdentifier(element.name) ? element.name : undefined);
+  if (element.dotDotDotToken || !key) {
+    return context.fail(errors.unsupported("the rest of an object", "name the fields one by one"), element);
+  }
+  return member(context, whole, propertyKey(context, key), element);
+}
+
+function bindingFor(context: Context, name: ts.Identifier, initial: Argument): Binding {
+  const { value } = initial;
+  if (context.isAssigned(name.parent)) {
+    const scalar = context.scalar(initial);
+    const { variable } = context.read(context.operand(scalar));
+    nameVariable(context, variable, name);
+    return { kind: "mutable", type: scalar.type, variable };
+  }
+  if (value.kind === "dynamic" && value.variable.name === undefined) nameVariable(context, value.variable, name);
+  if (value.kind === "record" && value.resource) value.resource.name ??= name.text;
+  // Whether it is a duration or a mask shows where it is used. With no use at all, it is neither.
+  if (value.kind === "constant" && value.flaw && isNeverUsed(name)) context.operand(value);
+  return value;
+}
+
+function nameVariable(context: Context, variable: Variable, name: ts.Identifier): void {
+  variable.name = name.text;
+  if (!context.options.debug) return;
+  variable.global = true;
+  const container = ts.findAncestor(name, (node) => ts.isStatement(node) || ts.isFunctionLike(node));
+  // A top-level variable can be watched for the whole run.
+  variable.volatile ||= container && ts.isVariableStatement(container) && ts.isSourceFile(container.parent);
+}
+
+function isNeverUsed(name: ts.Identifier): boolean {
+  const declaration = name.parent;
+  if (!ts.isVariableDeclaration(declaration) || ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export)
+    return false;
+  let mentions = 0;
+  forEachNode(name.getSourceFile(), (node) => {
+    if (ts.isIdentifier(node) && node.text === name.text) mentions++;
+  });
+  return mentions === 1;
+}

@@ -1,0 +1,108 @@
+// Literals, unary and binary operators, and assignment.
+import { ts } from "ts-morph";
+import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
+import { errors } from "../diagnostics/catalogue.js";
+import { arithmetic, foldConstants, type Operator } from "./arithmetic.js";
+import { shortCircuit } from "./conditions.js";
+import type { Context } from "./context.js";
+import { evaluate, evaluateArgument, lookUp } from "./expressions.js";
+import { isAssignment, isUpdate, unwrap } from "./syntax.js";
+import { type Argument, type Constant, type Flaw, numberValue, type Scalar, type Value } from "./values.js";
+
+const { SyntaxKind: Kind } = ts;
+const MAX_MASK = 0xffff;
+const PLAIN: readonly Operator[] = ["+", "-", "*", "%"];
+/** These convert their operands to integers, which truncates a division. */
+const BITWISE: readonly Operator[] = ["&", "|", "^", "<<", ">>", ">>>"];
+
+export function literal(node: ts.Node, value: number): Constant {
+  let flaw: Flaw | undefined;
+  if (Number.isFinite(value) && !Number.isInteger(value)) {
+    flaw = { problem: errors.fractionalLiteral(node.getText()), node, isMask: false };
+  } else if (value < MIN_INT || value > MAX_INT) {
+    flaw = { problem: errors.wideLiteral(node.getText()), node, isMask: value > 0 && value <= MAX_MASK };
+  }
+  return { ...numberValue(value), flaw };
+}
+
+/** Evaluates an expression whose result is about to be rounded, so that it may be a division. */
+export function evaluateRounded(context: Context, expression: ts.Expression, rounding: "trunc" | "floor"): Argument {
+  const node = unwrap(expression);
+  if (!ts.isBinaryExpression(node) || node.operatorToken.kind !== Kind.SlashToken)
+    return evaluateArgument(context, node);
+  const [left, right] = [evaluateArgument(context, node.left), evaluateArgument(context, node.right)];
+  return { value: arithmetic(context, rounding, context.scalar(left), context.scalar(right)), node };
+}
+
+export function unary(context: Context, node: ts.PrefixUnaryExpression | ts.PostfixUnaryExpression): Value {
+  const { operator } = node;
+  const operand = unwrap(node.operand);
+  if (operator === Kind.MinusToken && ts.isNumericLiteral(operand)) return literal(node, -Number(operand.text));
+  const before = context.scalar(
+    operator === Kind.TildeToken ? evaluateRounded(context, operand, "trunc") : evaluateArgument(context, operand),
+  );
+  if (operator === Kind.PlusToken) return { ...before, type: "number" };
+  if (operator === Kind.MinusToken) return arithmetic(context, "*", before, numberValue(-1));
+  if (!isUpdate(node)) return arithmetic(context, "-", numberValue(-1), before);
+  const after = arithmetic(context, operator === Kind.PlusPlusToken ? "+" : "-", before, numberValue(1));
+  assign(context, operand, { value: after, node });
+  return ts.isPrefixUnaryExpression(node) ? after : before;
+}
+
+export function binary(context: Context, node: ts.BinaryExpression): Value {
+  const assigns = isAssignment(node.operatorToken.kind);
+  const token = node.operatorToken.getText();
+  const operator = assigns ? token.slice(0, -1) : token;
+  const finish = (value: Value): Value =>
+    assigns ? assign(context, unwrap(node.left), { value, node: node.right }) : value;
+
+  if (operator === "") return finish(evaluate(context, node.right));
+  if (operator === "&&" || operator === "||" || operator === "??") {
+    return shortCircuit(context, node, operator, () => finish(evaluate(context, node.right)));
+  }
+  const bitwise = BITWISE.find((it) => it === operator);
+  const [left, right] = [node.left, node.right].map((side) =>
+    bitwise ? evaluateRounded(context, side, "trunc") : evaluateArgument(context, side),
+  );
+  if (operator === ",") return right.value;
+  const [a, b] = [context.scalar(left), context.scalar(right)];
+  const known = bitwise ?? PLAIN.find((it) => it === operator);
+  if (known) return finish(arithmetic(context, known, a, b));
+  return finish(operator === "/" ? divide(context, node, a, b) : power(context, node, a, b));
+}
+
+function divide(context: Context, node: ts.Node, a: Scalar, b: Scalar): Scalar {
+  if (b.kind === "constant" && a.kind === "constant") {
+    const quotient = foldConstants((x, y) => (y === 0 ? x : x / y), a, b);
+    const whole = b.value === 0 || a.value % b.value === 0;
+    return whole || quotient.flaw
+      ? quotient
+      : { ...quotient, flaw: { problem: errors.bareDivision(), node, isMask: false } };
+  }
+  const cannotHaveFraction = b.kind === "constant" && Math.abs(b.value) <= 1;
+  return cannotHaveFraction ? arithmetic(context, "trunc", a, b) : context.fail(errors.bareDivision(), node);
+}
+
+function power(context: Context, node: ts.Node, a: Scalar, b: Scalar): Scalar {
+  if (a.kind !== "constant" || b.kind !== "constant") {
+    return context.fail(
+      errors.unsupported("`**` on values that change", "multiply, or use `1 << n` for a power of two"),
+      node,
+    );
+  }
+  if (b.value < 0) return context.fail(errors.fractionalLiteral(node.getText()), node);
+  return foldConstants((x, y) => x ** y, a, b);
+}
+
+function assign(context: Context, target: ts.Expression, assigned: Argument): Value {
+  if (ts.isArrayLiteralExpression(target) || ts.isObjectLiteralExpression(target)) {
+    return context.fail(errors.unsupported("assigning to a pattern", "assign the variables one at a time"), target);
+  }
+  if (!ts.isIdentifier(target)) return context.fail(errors.readOnly(), target);
+  const binding = lookUp(context, context.sources.checker.getSymbolAtLocation(target), target);
+  if (binding.kind !== "mutable") return context.reject({ value: binding, node: target }, errors.notStorable);
+  const value = context.scalar(assigned);
+  if (value.type !== binding.type) context.fail(errors.mixedTypes(), assigned.node);
+  context.store(binding.variable, context.operand(value));
+  return value;
+}

@@ -1,0 +1,99 @@
+// The code that runs first. The brick keeps everything from the last program, so this sets all that ours can see.
+import { MAX_POWER, OutputDirection, SensorType } from "../bytecode/machine.js";
+import { errors } from "../diagnostics/catalogue.js";
+import { constant, effect, type Statement, set, type TaskCode, type Variable, variablesOf } from "../ir/ir.js";
+import { FINGERPRINT_VARIABLE, fingerprintOf } from "../program.js";
+import type { DeclaredShared, Resources } from "./api/resources.js";
+import type { Context } from "./context.js";
+
+/** Puts the set-up at the start of the main task, and gives the names of the exported shared variables. */
+export function addSetUp(context: Context, resources: Resources, tasks: readonly TaskCode[]): string[] {
+  const [main] = tasks;
+  const exported = exportedShared(context, resources);
+  const names = [...exported.values()];
+  const statements = [...exported].map(([shared, name], place) => publish(main, shared, name, place));
+
+  const seenBySeveral = markVolatile(tasks);
+  // A task that is started above a declaration may look at the variable before that has run.
+  const declaredLate = ({ id, fixed }: Variable): boolean =>
+    fixed === undefined && id >= (resources.variablesAtFirstStart ?? Number.POSITIVE_INFINITY);
+  for (const variable of seenBySeveral.filter(declaredLate)) {
+    const first = firstStore(main, variable)?.statement.operands[0];
+    statements.push(set(variable, first?.kind === "constant" ? first : constant(0)));
+  }
+
+  statements.push(...deviceSetUp(resources));
+  if (names.length > 0) {
+    const fingerprint: Variable = { ...context.newVariable(), volatile: true, fixed: FINGERPRINT_VARIABLE };
+    statements.push(set(fingerprint, constant(fingerprintOf(names))));
+  }
+  main.blocks[0].statements.unshift(...statements);
+  return names;
+}
+
+/** In the order of their declarations. One that is exported under several names has the main file's. */
+function exportedShared(context: Context, resources: Resources): Map<DeclaredShared, string> {
+  const { checker, modules } = context.sources;
+  const names = new Map<DeclaredShared, string>();
+  for (const file of modules) {
+    const module = checker.getSymbolAtLocation(file);
+    for (const symbol of module ? checker.getExportsOfModule(module) : []) {
+      const key = context.keyOf(symbol);
+      const binding = key && context.globals.find(key);
+      const shared = binding?.kind === "record" && resources.shared.get(binding);
+      if (shared) names.set(shared, symbol.name);
+    }
+  }
+  const ordered = new Map([...names].sort(([a], [b]) => a.variable.id - b.variable.id));
+  for (const [index, [{ variable }, name]] of [...ordered].entries()) {
+    if ([...ordered.values()].indexOf(name) < index)
+      context.diagnostics.report(errors.sharedNameClash(name), variable.origin);
+  }
+  return ordered;
+}
+
+/** Once the host has seen the fingerprint it may write, so a constant first value is stored before, and only then. */
+function publish(main: TaskCode, { variable, initial }: DeclaredShared, name: string, place: number): Statement {
+  variable.name = name;
+  variable.fixed = place;
+  const declaration = firstStore(main, variable);
+  if (!declaration || initial.kind !== "constant") return set(variable, constant(0));
+  declaration.statements.splice(declaration.statements.indexOf(declaration.statement), 1);
+  return declaration.statement;
+}
+
+function firstStore(
+  { blocks }: TaskCode,
+  variable: Variable,
+): { readonly statements: Statement[]; readonly statement: Statement } | undefined {
+  for (const { statements } of blocks) {
+    const statement = statements.find((it) => it.kind === "assign" && it.target === variable);
+    if (statement) return { statements, statement };
+  }
+  return undefined;
+}
+
+/** Marks and gives the variables that more than one task uses. */
+function markVolatile(tasks: readonly TaskCode[]): Variable[] {
+  const seen = new Set<Variable>();
+  const again = new Set<Variable>();
+  for (const variable of tasks.flatMap((task) => [...variablesOf(task)]))
+    (seen.has(variable) ? again : seen).add(variable);
+  for (const variable of again) variable.volatile = true;
+  return [...again];
+}
+
+function deviceSetUp({ outputs, sensors, datalogSize, readsMessages }: Resources): Statement[] {
+  const statements: Statement[] = [];
+  if (outputs !== 0) {
+    statements.push(effect("setPower", [outputs], [constant(MAX_POWER)]));
+    statements.push(effect("setDirection", [OutputDirection.forward | outputs]));
+  }
+  for (const [input, kind] of sensors) {
+    statements.push(effect("setSensorType", [input, SensorType[kind]]));
+    if (kind === "rotation") statements.push(effect("clearSensor", [input]));
+  }
+  if (datalogSize !== undefined) statements.push(effect("createDatalog", [datalogSize]));
+  if (readsMessages) statements.push(effect("clearMessage", []));
+  return statements;
+}

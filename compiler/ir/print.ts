@@ -1,0 +1,50 @@
+import { unreachable } from "../unreachable.js";
+import {
+  type Block,
+  type Exit,
+  type Operand,
+  type Statement,
+  type TaskCode,
+  type Variable,
+  variablesOf,
+} from "./ir.js";
+
+/** Blocks and variables are numbered as they appear. `@` marks a volatile variable, `%` any other. */
+export function printIr(tasks: readonly TaskCode[]): string {
+  const variables = new Set(tasks.flatMap((task) => [...variablesOf(task)]));
+  const numbers = new Map([...variables].map((variable, index) => [variable, index]));
+  return tasks.map((task) => printTask(task, numbers)).join("\n\n");
+}
+
+function printTask({ number, name, blocks }: TaskCode, numbers: ReadonlyMap<Variable, number>): string {
+  const labels = new Map<Block, string>(blocks.map((block, index) => [block, `b${index}`]));
+  const variable = (it: Variable): string =>
+    `${it.volatile ? "@" : "%"}${it.name ?? (it.storage === "timer" ? "timer" : "t")}.${numbers.get(it)}`;
+  const operand = (it: Operand): string => {
+    if (it.kind === "reading") return `${it.source}(${it.argument})`;
+    return it.kind === "constant" ? String(it.value) : variable(it.variable);
+  };
+  const step = (it: Statement | Exit): string => {
+    const operands = it.operands.map(operand);
+    switch (it.kind) {
+      case "assign":
+        return `${variable(it.target)} = ${it.op === "set" ? "" : `${it.op} `}${operands.join(", ")}`;
+      case "effect":
+        return `${it.op} ${[...it.literals, ...operands].join(", ")}`.trimEnd();
+      case "branch":
+        return `if ${operands.join(` ${it.relation} `)} then ${labels.get(it.ifTrue)} else ${labels.get(it.ifFalse)}`;
+      case "goto":
+        return `goto ${labels.get(it.target)}`;
+      case "stop":
+      case "stopAll":
+        return it.kind;
+      default:
+        return unreachable(it);
+    }
+  };
+  const lines = blocks.flatMap((block) => [
+    `${labels.get(block)}:`,
+    ...[...block.statements, block.exit].map((it) => `  ${step(it)}`),
+  ]);
+  return [`task ${number} ${name}`, ...lines].join("\n");
+}

@@ -1,0 +1,13 @@
+import { createRequire } from "node:module";
+import { dirname, join, relative } from "node:path";
+
+/** A file of this copy of rcxc, whether it runs from its sources or from `dist/`. */
+export function packageFile(...segments: readonly string[]): string {
+  return join(dirname(createRequire(import.meta.url).resolve("rcxc/package.json")), ...segments);
+}
+
+/** For messages: relative if it lies below the working folder. */
+export function shortPath(path: string): string {
+  const fromHere = relative(process.cwd(), path);
+  return fromHere.startsWith("..") ? path : fromHere;
+}
