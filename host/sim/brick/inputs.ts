@@ -4,6 +4,9 @@ export const INPUT_COUNT = 3;
 export const OPEN_INPUT = 1023;
 export const SAMPLE_MS = 3;
 
+/** The raw level, 0 to 1023, that whatever is on an input gives at this moment. */
+export type Probe = (powered: boolean) => number;
+
 const Mode = {
   raw: 0x00,
   boolean: 0x20,
@@ -43,8 +46,6 @@ function rotationPhase(raw: number): number {
 
 /** One input. Types and modes were measured; the conversions follow published descriptions of the ROM. */
 export class Input {
-  /** What the world puts on the pins. The program sees it from the next sample on. */
-  level: number = OPEN_INPUT;
   raw: number = OPEN_INPUT;
   type: number = SensorType.none;
   mode: number = Mode.raw;
@@ -55,14 +56,14 @@ export class Input {
   private debounce: number = 0;
   private countedBoolean: number = 0;
 
-  get powered(): boolean {
-    return this.type === SensorType.light || this.type === SensorType.rotation;
-  }
+  constructor(private readonly probe: Probe) {}
 
   setType(type: number): void {
     if (type >= DEFAULT_MODES.length) return;
     this.type = type;
     this.mode = DEFAULT_MODES[type];
+    // The next reading is already valid, though the sensor has only now got its power.
+    this.sample();
   }
 
   setMode(mode: number): void {
@@ -78,7 +79,7 @@ export class Input {
 
   sample(): void {
     const previous = this.raw;
-    this.raw = this.level;
+    this.raw = this.probe(this.type === SensorType.light || this.type === SensorType.rotation);
     this.updateBoolean(previous);
     const mode = this.mode & 0xe0;
     if (mode === Mode.edges || mode === Mode.pulses) this.countEdges();

@@ -25,6 +25,7 @@ export type BrickEvent =
   | { readonly kind: "log"; readonly value: number };
 
 export interface Surroundings {
+  probe(input: number, powered: boolean): number;
   report(event: BrickEvent): void;
   sendMessage(message: number): void;
   sendBytes(bytes: Uint8Array): void;
@@ -35,7 +36,10 @@ export class Machine {
   readonly target: Target;
   readonly variables: Int16Array = new Int16Array(GLOBAL_COUNT);
   readonly tasks: readonly Task[] = Array.from({ length: TASK_COUNT }, (_, number) => new Task(number));
-  readonly inputs: readonly Input[] = Array.from({ length: INPUT_COUNT }, () => new Input());
+  readonly inputs: readonly Input[] = Array.from(
+    { length: INPUT_COUNT },
+    (_, input) => new Input((powered) => this.surroundings.probe(input, powered)),
+  );
   readonly outputs: readonly Output[] = OUTPUT_NAMES.map(() => new Output());
   readonly drives: Drive[] = this.outputs.map((output) => output.drive());
   readonly events: readonly EventSlot[] = Array.from({ length: EVENT_COUNT }, () => new EventSlot());

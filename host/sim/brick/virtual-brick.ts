@@ -6,7 +6,7 @@ import { type Firmware, frame, TOGGLE_BIT } from "../../link/frame.js";
 import type { Station, Transmitter } from "../infrared.js";
 import { profileOf } from "./firmware.js";
 import { InfraredPort } from "./infrared-port.js";
-import { SAMPLE_MS } from "./inputs.js";
+import { OPEN_INPUT, type Probe, SAMPLE_MS } from "./inputs.js";
 import { type BrickEvent, Machine } from "./machine.js";
 import type { Drive } from "./outputs.js";
 import { RequestHandler } from "./requests.js";
@@ -20,6 +20,7 @@ const UNPOWERED: Drive = { kind: "coast", power: 0 };
 export class VirtualBrick implements Station {
   onEvent: ((event: BrickEvent, atMs: number) => void) | undefined;
   readonly hearsItself: boolean = false;
+  private readonly probes: Probe[] = [];
   private system: RequestHandler | Rom;
   private readonly port: InfraredPort = new InfraredPort((message) => this.report({ kind: "message", message }));
   /** The time of the next round, or of this one while it runs. */
@@ -47,13 +48,14 @@ export class VirtualBrick implements Station {
     return this.machine?.drives[output] ?? UNPOWERED;
   }
 
-  isPowered(input: number): boolean {
-    return this.machine?.inputs[input].powered ?? false;
+  /** Puts a sensor on an input, counted from 0. */
+  attach(input: number, probe: Probe): void {
+    this.probes[input] = probe;
   }
 
+  /** Holds an input at one raw level. */
   setInput(input: number, raw: number): void {
-    const { machine } = this;
-    if (machine) machine.inputs[input].level = raw;
+    this.attach(input, () => raw);
   }
 
   receive(byte: number, atMs: number): void {
@@ -114,6 +116,7 @@ export class VirtualBrick implements Station {
     };
     if (firmware === "none") return new Rom(reboot);
     const surroundings = {
+      probe: (input: number, powered: boolean): number => this.probes[input]?.(powered) ?? OPEN_INPUT,
       report: (event: BrickEvent): void => this.report(event),
       sendMessage: (message: number): void => this.port.sendMessage(message, this.roundMs),
       sendBytes: (bytes: Uint8Array): void => {

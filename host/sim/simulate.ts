@@ -1,0 +1,62 @@
+import { UserError } from "../../compiler/user-error.js";
+import { type Brick, connectThrough } from "../link/brick.js";
+import type { Firmware } from "../link/frame.js";
+import { parseWorld, type World } from "../planning/lot.js";
+import { DEFAULT_FIRMWARE, FIRMWARES } from "./brick/firmware.js";
+import { INPUT_COUNT, OPEN_INPUT } from "./brick/inputs.js";
+import { describeDrive } from "./brick/outputs.js";
+import { Engine } from "./engine.js";
+import { SimulatedTransport } from "./simulated-transport.js";
+import { sceneOf } from "./world/scene.js";
+
+export interface SimulateOptions {
+  /** With none, the brick lies on a bench with open inputs. `{}` is the reference lot. */
+  readonly world?: World;
+  /** For sensor noise and `random()`. By default 1. */
+  readonly seed?: number;
+  /** By default 0328. */
+  readonly firmware?: Firmware;
+}
+
+/** A virtual brick behind a virtual tower. Time passes while a connection waits for a reply, and in `advance`. */
+export interface Simulation {
+  connect(): Promise<Brick>;
+  advance(ms: number): void;
+  /** Holds input 1, 2 or 3 at a raw level from 0 to 1023, in place of its sensor. */
+  setInput(input: number, raw: number): void;
+  /** A, B and C, each `brake`, `coast`, or a direction and a power, such as `forward 7`. */
+  outputs(): string[];
+  /** The axle's place in millimetres from crossing 0,0, and its heading in degrees left of east. None on a bench. */
+  pose(): { readonly x: number; readonly y: number; readonly degrees: number } | undefined;
+}
+
+export function createEngine(world: World | undefined, firmware: Firmware | "none", seed: number = 1): Engine {
+  return new Engine(world && sceneOf(parseWorld(world)), firmware, seed);
+}
+
+export function checkInputLevel(input: number, raw: number): void {
+  if (!Number.isInteger(input) || input < 1 || input > INPUT_COUNT)
+    throw new UserError(`There is no input ${input}. Use 1, 2 or 3.`);
+  if (!Number.isInteger(raw) || raw < 0 || raw > OPEN_INPUT)
+    throw new UserError(`An input cannot read ${raw}. Use 0 to ${OPEN_INPUT}.`);
+}
+
+export function simulate({ world, seed, firmware = DEFAULT_FIRMWARE.rcx2 }: SimulateOptions = {}): Simulation {
+  if (!FIRMWARES.includes(firmware))
+    throw new UserError(`There is no firmware "${firmware}". Use ${FIRMWARES.join(", ")}.`);
+  const engine = createEngine(world, firmware, seed);
+  const [brick] = engine.bricks;
+  return {
+    connect: () => connectThrough(new SimulatedTransport(engine)),
+    advance: (ms) => engine.advanceTo(engine.nowMs + ms),
+    setInput(input, raw): void {
+      checkInputLevel(input, raw);
+      brick.setInput(input - 1, raw);
+    },
+    outputs: () => [0, 1, 2].map((output) => describeDrive(brick.drive(output))),
+    pose() {
+      const pose = engine.robots.at(0)?.pose;
+      return pose && { x: pose.x, y: pose.y, degrees: ((((pose.angle * 180) / Math.PI) % 360) + 360) % 360 };
+    },
+  };
+}

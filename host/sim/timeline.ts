@@ -1,0 +1,81 @@
+// Runs a program on an engine's first brick for a while, and records what it did.
+import { OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
+import { FINGERPRINT_VARIABLE, fingerprintOf, type Program } from "../../compiler/program.js";
+import type { BrickEvent } from "./brick/machine.js";
+import { describeDrive, isRunning } from "./brick/outputs.js";
+import type { Engine } from "./engine.js";
+
+export interface InputChange {
+  readonly atMs: number;
+  /** 1, 2 or 3. */
+  readonly input: number;
+  readonly raw: number;
+}
+
+type Happening =
+  | BrickEvent
+  | { readonly kind: "input"; readonly input: number; readonly raw: number }
+  | { readonly kind: "shared"; readonly name: string; readonly value: number }
+  | { readonly kind: "end" };
+
+export type TimelineEvent = { readonly atMs: number } & Happening;
+
+export interface Timeline {
+  readonly shared: Readonly<Record<string, number>>;
+  readonly events: readonly TimelineEvent[];
+  readonly warnings: readonly string[];
+  readonly datalog: readonly number[];
+  readonly variables: readonly number[];
+  readonly outputs: readonly string[];
+}
+
+export function recordRun(
+  engine: Engine,
+  program: Program,
+  durationMs: number,
+  changes: readonly InputChange[],
+): Timeline {
+  const [brick] = engine.bricks;
+  const events: TimelineEvent[] = [];
+  const record = (happening: Happening, atMs: number = engine.nowMs): void => {
+    events.push({ atMs: Math.round(atMs), ...happening });
+  };
+  brick.onEvent = record;
+  const machine = brick.run(program.chunks);
+  const pending = changes.toSorted((a, b) => a.atMs - b.atMs);
+  const fingerprint = fingerprintOf(program.shared);
+  const shown: number[] = [];
+  let ended = false;
+
+  while (engine.nowMs < durationMs) {
+    while (pending.length > 0 && pending[0].atMs <= engine.nowMs) {
+      const [{ input, raw }] = pending.splice(0, 1);
+      brick.setInput(input - 1, raw);
+      record({ kind: "input", input, raw });
+    }
+    engine.tick();
+    for (const [variable, name] of machine.variables[FINGERPRINT_VARIABLE] === fingerprint
+      ? program.shared.entries()
+      : []) {
+      const value = machine.variables[variable];
+      if (value !== shown[variable]) record({ kind: "shared", name, value });
+      shown[variable] = value;
+    }
+    if (!ended && machine.tasks.every((task) => !task.chunk)) {
+      ended = true;
+      record({ kind: "end" });
+    }
+  }
+
+  const leftRunning = OUTPUT_NAMES.filter((_, output) => ended && isRunning(machine.drives[output]));
+  return {
+    shared: Object.fromEntries(program.shared.map((name, variable) => [name, machine.variables[variable]])),
+    events,
+    warnings: leftRunning.map(
+      (name) => `The program ended with motor ${name} still running. End with brake() or stopAllTasks().`,
+    ),
+    datalog: machine.memory.loggedValues(),
+    variables: [...machine.variables],
+    outputs: machine.drives.map(describeDrive),
+  };
+}

@@ -1,0 +1,65 @@
+// Lengths are in millimetres, with x to the east and y to the north. Angles are in radians, left from east.
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+export interface Pose extends Point {
+  readonly angle: number;
+}
+
+/** A rectangle around its centre, whose length lies along the unit vector (`cos`, `sin`). */
+export interface Box extends Point {
+  readonly cos: number;
+  readonly sin: number;
+  readonly halfLength: number;
+  readonly halfWidth: number;
+}
+
+export function boxAt({ x, y, angle }: Pose, length: number, width: number): Box {
+  return { x, y, cos: Math.cos(angle), sin: Math.sin(angle), halfLength: length / 2, halfWidth: width / 2 };
+}
+
+/** The pose of something mounted `ahead` of a pose and to its `left`. */
+export function offset({ x, y, angle }: Pose, ahead: number, left: number): Pose {
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  return { x: x + ahead * cos - left * sin, y: y + ahead * sin + left * cos, angle };
+}
+
+/** Two rectangles overlap unless a side of one separates them. */
+export function overlap(a: Box, b: Box): boolean {
+  const reach = (box: Box, x: number, y: number): number =>
+    box.halfLength * Math.abs(box.cos * x + box.sin * y) + box.halfWidth * Math.abs(box.cos * y - box.sin * x);
+  const apart = (x: number, y: number): boolean =>
+    Math.abs((b.x - a.x) * x + (b.y - a.y) * y) >= reach(a, x, y) + reach(b, x, y);
+  return !(apart(a.cos, a.sin) || apart(-a.sin, a.cos) || apart(b.cos, b.sin) || apart(-b.sin, b.cos));
+}
+
+/** The share of a round spot that a box covers: exact at a straight edge, and close at a corner. */
+export function coverage(box: Box, { x, y }: Point, radius: number): number {
+  const along = (x - box.x) * box.cos + (y - box.y) * box.sin;
+  const across = (y - box.y) * box.cos - (x - box.x) * box.sin;
+  return shareInBand(along, box.halfLength, radius) * shareInBand(across, box.halfWidth, radius);
+}
+
+function shareInBand(centre: number, halfWidth: number, radius: number): number {
+  return shareBelow((halfWidth - centre) / radius) - shareBelow((-halfWidth - centre) / radius);
+}
+
+/** The share of a unit circle that lies below a chord at this height. */
+function shareBelow(height: number): number {
+  if (Math.abs(height) >= 1) return height > 0 ? 1 : 0;
+  return 0.5 + (Math.asin(height) + height * Math.sqrt(1 - height * height)) / Math.PI;
+}
+
+/** Where a differential drive ends up when its wheels roll these distances: on the exact arc. */
+export function roll({ x, y, angle }: Pose, left: number, right: number, track: number): Pose {
+  const halfTurn = (right - left) / track / 2;
+  const chord = ((left + right) / 2) * (halfTurn === 0 ? 1 : Math.sin(halfTurn) / halfTurn);
+  return {
+    x: x + chord * Math.cos(angle + halfTurn),
+    y: y + chord * Math.sin(angle + halfTurn),
+    angle: angle + 2 * halfTurn,
+  };
+}
