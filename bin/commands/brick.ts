@@ -1,0 +1,58 @@
+import { once } from "node:events";
+import { type Command, Option } from "commander";
+import { UserError } from "../../compiler/user-error.js";
+import type { Firmware } from "../../host/link/frame.js";
+import { DEFAULT_FIRMWARE, FIRMWARES } from "../../host/sim/brick/firmware.js";
+import type { Endpoint } from "../../host/sim/serve/endpoint.js";
+import { servePty } from "../../host/sim/serve/pty.js";
+import { RealTimeTower } from "../../host/sim/serve/real-time.js";
+import { serveTcp } from "../../host/sim/serve/tcp.js";
+import { createEngine } from "../../host/sim/simulate.js";
+import { interruptSignal } from "../interrupt.js";
+import { addWorldFlags, example, type WorldFlags, wholeNumber, worldOf } from "../options.js";
+
+interface Flags extends WorldFlags {
+  readonly firmware: Firmware | "none";
+  readonly pty?: string;
+  readonly tcp?: number;
+}
+
+export function addBrick(rcxc: Command): void {
+  const command = rcxc
+    .command("brick")
+    .description("serve a virtual tower and brick in real time, on a robot in a lot, until Ctrl-C")
+    .addOption(
+      new Option("--firmware <version>", "what the brick runs")
+        .choices([...FIRMWARES, "none"])
+        .default(DEFAULT_FIRMWARE.rcx2),
+    );
+  addWorldFlags(command)
+    .addOption(new Option("--pty <path>", "make a serial port at this path (needs socat)").conflicts("tcp"))
+    .option("--tcp <port>", "listen on this port of this machine; 0 picks a free one", wholeNumber(0, 65535))
+    .addHelpText("after", example("rcxc brick --pty /tmp/rcx --car 2,0:3,0"))
+    .action(brick);
+}
+
+function open(tower: RealTimeTower, { pty, tcp }: Flags): Promise<Endpoint> {
+  if (pty !== undefined) return servePty(tower, pty);
+  if (tcp !== undefined) return serveTcp(tower, tcp);
+  throw new UserError("Say where to serve the brick: --pty PATH or --tcp PORT.");
+}
+
+async function brick(flags: Flags): Promise<void> {
+  const interrupted = once(interruptSignal(), "abort");
+  const engine = createEngine(worldOf(flags) ?? {}, flags.firmware, flags.seed);
+  const tower = new RealTimeTower(engine);
+  let endpoint: Endpoint | undefined;
+  try {
+    endpoint = await open(tower, flags);
+    const firmware = flags.firmware === "none" ? "no firmware" : `firmware ${flags.firmware}`;
+    console.log(`A virtual brick with ${firmware} is ready at --port ${endpoint.portName}`);
+    await Promise.race([interrupted, endpoint.failure]);
+    const { x, y } = engine.robots[0].pose;
+    console.log(`The robot ended ${Math.round(x)} mm east and ${Math.round(y)} mm north of crossing 0,0.`);
+  } finally {
+    tower.stop();
+    endpoint?.close();
+  }
+}

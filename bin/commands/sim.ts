@@ -1,0 +1,119 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { Target } from "../../compiler/bytecode/machine.js";
+import { unreachable } from "../../compiler/unreachable.js";
+import { UserError } from "../../compiler/user-error.js";
+import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
+import { checkInputLevel, createEngine } from "../../host/sim/simulate.js";
+import { type InputChange, recordRun, type Timeline, type TimelineEvent } from "../../host/sim/timeline.js";
+import { Sound } from "../../robot/index.js";
+import { loadProgram } from "../load-program.js";
+import {
+  addWorldFlags,
+  debugOption,
+  example,
+  jsonOption,
+  repeated,
+  targetOption,
+  type WorldFlags,
+  worldOf,
+} from "../options.js";
+import { printJson } from "../output.js";
+
+const MAX_SECONDS = 3600;
+
+interface Flags extends WorldFlags {
+  readonly target?: Target;
+  readonly debug?: boolean;
+  readonly seconds: number;
+  readonly raw?: string;
+  readonly at?: readonly string[];
+  readonly json?: boolean;
+}
+
+export function addSim(rcxc: Command): void {
+  const command = rcxc
+    .command("sim")
+    .description("run a program on the virtual brick, on a bench or in a lot, and print what it did")
+    .argument("<file>", "a .ts program or an .rcx image")
+    .addOption(targetOption())
+    .addOption(debugOption());
+  addWorldFlags(command)
+    .option("--seconds <n>", "how long to run, in virtual time", parseSeconds, 10)
+    .option("--raw <A,B,C>", "on the bench, the three inputs' raw levels (default: 1023 each)")
+    .option("--at <MS:INPUT=RAW>", "on the bench, change an input at that time (repeatable)", repeated)
+    .addOption(jsonOption())
+    .addHelpText("after", example("rcxc sim bumper.ts --seconds 2 --at 300:2=50 --at 500:2=1023"))
+    .action(sim);
+}
+
+async function sim(file: string, flags: Flags): Promise<void> {
+  const world = worldOf(flags);
+  if (world && (flags.raw !== undefined || flags.at)) {
+    throw new UserError("In a lot the robot's sensors drive the inputs. Leave out --raw and --at, or the lot's flags.");
+  }
+  const levels = flags.raw === undefined ? [] : parseLevels(flags.raw);
+  const changes = (flags.at ?? []).map(parseChange);
+  const program = await loadProgram(file, flags);
+  const target = flags.target ?? program.target;
+  if (program.target === "rcx2" && target === "rcx1")
+    throw new UserError(`${file} is built for rcx2. Build it for rcx1, or leave out --target.`);
+
+  const engine = createEngine(world, DEFAULT_FIRMWARE[target], flags.seed);
+  for (const [input, raw] of levels.entries()) engine.bricks[0].setInput(input, raw);
+  const timeline = recordRun(engine, program, flags.seconds * 1000, changes);
+  if (flags.json) printJson(timeline);
+  else printTimeline(timeline, flags.seconds);
+  for (const warning of timeline.warnings) console.error(`warning: ${warning}`);
+}
+
+function parseSeconds(text: string): number {
+  if (Number(text) > 0 && Number(text) <= MAX_SECONDS) return Number(text);
+  throw new InvalidArgumentError(`Use a number above 0, up to ${MAX_SECONDS}.`);
+}
+
+function parseLevels(text: string): number[] {
+  if (!/^\s*\d+\s*(,\s*\d+\s*){2}$/.test(text))
+    throw new UserError(`"${text}" is not three raw levels. Write them as in --raw 720,1023,820.`);
+  const levels = text.split(",").map(Number);
+  for (const [index, raw] of levels.entries()) checkInputLevel(index + 1, raw);
+  return levels;
+}
+
+function parseChange(text: string): InputChange {
+  const match = /^\s*(\d+)\s*:\s*(\d+)\s*=\s*(\d+)\s*$/.exec(text);
+  if (!match) throw new UserError(`"${text}" is not a change of an input. Write MS:INPUT=RAW, as in --at 300:2=50.`);
+  const [atMs, input, raw] = match.slice(1).map(Number);
+  checkInputLevel(input, raw);
+  return { atMs, input, raw };
+}
+
+function printTimeline({ events, outputs, shared, datalog }: Timeline, seconds: number): void {
+  const lines = events.map((event) => `${String(event.atMs).padStart(7)} ms  ${describe(event)}`);
+  lines.push(`After ${seconds} s: A ${outputs[0]}, B ${outputs[1]}, C ${outputs[2]}`);
+  for (const [name, value] of Object.entries(shared)) lines.push(`  ${name} = ${value}`);
+  if (datalog.length > 0) lines.push(`  datalog: ${datalog.join(", ")}`);
+  console.log(lines.join("\n"));
+}
+
+function describe(event: TimelineEvent): string {
+  switch (event.kind) {
+    case "output":
+      return `motor ${event.output} ${event.state}`;
+    case "sound":
+      return `sound ${Sound[event.sound]}`;
+    case "tone":
+      return `tone ${event.hz} Hz for ${event.ms} ms`;
+    case "message":
+      return `sends message ${event.message}`;
+    case "log":
+      return `logs ${event.value}`;
+    case "input":
+      return `input ${event.input} becomes ${event.raw}`;
+    case "shared":
+      return `${event.name} = ${event.value}`;
+    case "end":
+      return "the program ends";
+    default:
+      return unreachable(event);
+  }
+}
