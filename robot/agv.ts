@@ -20,9 +20,9 @@ import { Action, actionFor, encodeReport, nextStop, Status } from "rcxc/robot/ag
 const TAPE_THRESHOLD = 770;
 /** From the eyes leaving a crossing's tape until the axle is over it. The first part is driven blind. */
 const CLEAR_TAPE_MS = 80;
-const REACH_CENTRE_MS = 230;
-/** Enough for the bumper's corners to clear the obstacle in a turn. */
-const BACK_OFF_MS = 250;
+const REACH_CENTRE_MS = 190;
+/** From the bumper letting go of an obstacle until its corners have room to turn. */
+const BACK_OFF_MS = 220;
 /** The longest that a turn or a road may take before the line counts as lost. */
 const PATIENCE_MS = 8000;
 
@@ -107,6 +107,7 @@ function takeOrder(statusMeanwhile: Status): Action {
 function turn(action: Action, onRoad: boolean): void {
   if (onRoad) {
     wheels.reverse();
+    waitUntil(() => !bumper.pressed());
     sleep(BACK_OFF_MS);
     spinLeft(); // on a road, the next line is the same one, behind
   } else if (action === Action.Right) spinRight();

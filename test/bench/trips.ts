@@ -1,0 +1,74 @@
+// `npm run bench`: how often the AGV arrives, how long the reference trip takes, and how fast the simulator runs.
+import { cpus } from "node:os";
+import { compile } from "../../compiler/compile.js";
+import { packageFile } from "../../compiler/paths.js";
+import { FIRMWARE_TARGETS } from "../../host/link/frame.js";
+import { REFERENCE_SPREAD, randomTrip } from "../support/random-trip.js";
+import { setUpTrip } from "../support/trip.js";
+
+const GOALS = { arrivals: 999, referenceSeconds: 22.8, timesRealTime: 300 };
+const TRIPS = 1000;
+/** Outside the range that is promised, to show how much room there is. */
+const MARGIN_TRIPS = 100;
+const MARGINS = {
+  "0.6 to 0.7 times the speed": { minSpeed: 0.6, maxSpeed: 0.7 },
+  "1.4 to 1.7 times the speed": { minSpeed: 1.4, maxSpeed: 1.7 },
+  "1.7 to 2 times the speed": { minSpeed: 1.7, maxSpeed: 2 },
+  "up to 20% of wheel mismatch": { mismatch: 0.2 },
+  "a start up to 15 mm and 12 degrees off": { offMm: 15, offDegrees: 12 },
+};
+
+const agv = Object.fromEntries(
+  ["0309", "0328"].map((firmware) => [
+    firmware,
+    compile(packageFile("robot", "agv.ts"), { target: FIRMWARE_TARGETS[firmware] }).program,
+  ]),
+);
+
+async function runTrips(count, spread) {
+  const totals = { arrivals: 0, bumps: 0, worstMissMm: 0, virtualMs: 0, failures: [] };
+  const startMs = performance.now();
+  for (let seed = 1; seed <= count; seed++) {
+    const options = randomTrip(seed, spread);
+    const { drive, engine } = await setUpTrip(agv[options.firmware], options);
+    const trip = await drive(options.to);
+    totals.bumps += trip.bumps;
+    totals.virtualMs += engine.nowMs;
+    if (trip.reallyArrived) {
+      totals.arrivals++;
+      totals.worstMissMm = Math.max(totals.worstMissMm, trip.missMm);
+    } else totals.failures.push(`seed ${seed}: ${trip.reason ?? `stopped ${Math.round(trip.missMm)} mm off`}`);
+  }
+  return { ...totals, timesRealTime: totals.virtualMs / (performance.now() - startMs) };
+}
+
+function report(met, text) {
+  console.log(`${met ? "ok    " : "MISSED"}  ${text}`);
+  if (!met) process.exitCode = 1;
+}
+
+console.log(`Node ${process.version}, one core of ${cpus()[0]?.model}`);
+for (const [firmware, program] of Object.entries(agv)) {
+  const { reallyArrived, seconds } = await (await setUpTrip(program, { firmware })).drive("3,2");
+  report(
+    reallyArrived && seconds <= GOALS.referenceSeconds,
+    `reference trip on ${firmware}: ${seconds} s (goal: at most ${GOALS.referenceSeconds})`,
+  );
+}
+
+const { arrivals, bumps, worstMissMm, failures, timesRealTime } = await runTrips(TRIPS, REFERENCE_SPREAD);
+report(
+  arrivals >= GOALS.arrivals,
+  `${arrivals} of ${TRIPS} trips arrived (goal: ${GOALS.arrivals}), with ${bumps} bumps, at worst ${Math.round(worstMissMm)} mm off`,
+);
+for (const failure of failures) console.log(`        ${failure}`);
+report(
+  timesRealTime >= GOALS.timesRealTime,
+  `${Math.round(timesRealTime)} times real time (goal: ${GOALS.timesRealTime})`,
+);
+
+console.log("Beyond the goals:");
+for (const [name, change] of Object.entries(MARGINS)) {
+  const margin = await runTrips(MARGIN_TRIPS, { ...REFERENCE_SPREAD, ...change });
+  console.log(`        ${margin.arrivals} of ${MARGIN_TRIPS} arrived with ${name}`);
+}

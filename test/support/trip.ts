@@ -1,0 +1,37 @@
+// A whole trip on the real code path, with a robot that may differ from the reference one.
+import { connectThrough } from "../../host/link/brick.js";
+import { navigate } from "../../host/navigator/navigate.js";
+import { parseCrossing } from "../../host/planning/grid.js";
+import { parseWorld } from "../../host/planning/lot.js";
+import { Engine } from "../../host/sim/engine.js";
+import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
+import { offset } from "../../host/sim/world/geometry.js";
+import { referenceBody } from "../../host/sim/world/robot.js";
+import { sceneOf } from "../../host/sim/world/scene.js";
+
+export const ARRIVAL_MM = 80;
+
+/** `wrap` may put something between the host and the tower. */
+export async function setUpTrip(program, options = {}) {
+  const { world = {}, firmware = "0328", seed = 1, speed, rightWheel, wrap = (transport) => transport } = options;
+  const { ahead = 0, left = 0, degrees = 0 } = options;
+  const lot = parseWorld(world);
+  const scene = sceneOf(lot);
+  const start = offset(scene.robots[0].pose, ahead, left);
+  const pose = { ...start, angle: start.angle + (degrees * Math.PI) / 180 };
+  const engine = new Engine({ ...scene, robots: [{ body: referenceBody(speed, rightWheel), pose }] }, firmware, seed);
+  const brick = await connectThrough(wrap(new SimulatedTransport(engine), engine));
+  await brick.download(program);
+
+  /** The navigator's word is not taken for arrival: `reallyArrived` is from the robot's own place and wheels. */
+  async function drive(to, more = {}) {
+    const trip = await navigate(brick, { world, to, program, ...more });
+    engine.advanceTo(engine.nowMs + 500);
+    const [column, row] = parseCrossing(to, lot.grid);
+    const { x, y } = engine.robots[0].pose;
+    const missMm = Math.hypot(x - column * lot.spacing, y - row * lot.spacing);
+    const braked = [1, 2].every((output) => engine.bricks[0].drive(output).kind === "brake");
+    return { ...trip, missMm, braked, reallyArrived: trip.arrived && braked && missMm <= ARRIVAL_MM };
+  }
+  return { engine, brick, drive };
+}
