@@ -1,0 +1,17 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { afterAll } from "vitest";
+
+const root = mkdtempSync(join(tmpdir(), "rcxc-test-"));
+afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+/** A new folder that holds these files, and is removed after the test file. */
+export function folderWith(files = {}) {
+  const folder = mkdtempSync(join(root, "case-"));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}

@@ -1,0 +1,58 @@
+// Compiling snippets, and running them on the virtual brick.
+import { join } from "node:path";
+import { compile, formatDiagnostic } from "../../compiler/index.js";
+import { packageFile } from "../../compiler/paths.js";
+import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
+import { createEngine } from "../../host/sim/simulate.js";
+import { recordRun } from "../../host/sim/timeline.js";
+import * as api from "../../robot/index.js";
+import { folderWith } from "./files.js";
+
+export const TARGETS = ["rcx1", "rcx2"];
+export const AGV_FILE = packageFile("robot", "agv.ts");
+/** With no line break, so that a snippet keeps its line numbers. */
+export const IMPORTS = `import { ${Object.keys(api).join(", ")} } from "rcxc/robot"; `;
+
+export function sourceFile(source, otherFiles = {}) {
+  return join(folderWith({ "main.ts": IMPORTS + source, ...otherFiles }), "main.ts");
+}
+
+export function buildFile(file, options = {}) {
+  const { program, diagnostics } = compile(file, options);
+  if (!program) throw new Error(diagnostics.map(formatDiagnostic).join("\n"));
+  return program;
+}
+
+export const build = (source, options = {}) => buildFile(sourceFile(source, options.files), options);
+
+/** A brick as another program might have left it, so that whatever a start fails to set shows. */
+function usedBrick(target) {
+  const engine = createEngine(undefined, DEFAULT_FIRMWARE[target]);
+  const [brick] = engine.bricks;
+  brick.machine.variables.fill(0x5a5a);
+  for (const task of brick.machine.tasks) task.locals.fill(-0x1234);
+  // Reverse at power 2, inputs 1 to 3 counting edges, and message 99.
+  for (const request of ["e107", "13070202", "420040", "4a0140", "420240", "f763"]) {
+    brick.answer([...Buffer.from(request, "hex")]);
+  }
+  return { engine, brick };
+}
+
+export function run(program, { raw = [], changes = [], ms = 2000 } = {}) {
+  const { engine, brick } = usedBrick(program.target);
+  for (const [input, level] of raw.entries()) brick.setInput(input, level);
+  const timeline = recordRun(engine, program, ms, changes);
+  return { ...timeline, eventsOf: (kind) => timeline.events.filter((event) => event.kind === kind) };
+}
+
+const TIME_BUDGET_MS = 600_000;
+
+export function datalogAtEnd(program) {
+  const { brick } = usedBrick(program.target);
+  const machine = brick.run(program.chunks);
+  for (let ms = 0; machine.tasks.some((task) => task.chunk); ms += 100) {
+    if (ms > TIME_BUDGET_MS) throw new Error("the program does not end");
+    brick.advanceTo(ms);
+  }
+  return machine.memory.loggedValues();
+}
