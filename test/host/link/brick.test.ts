@@ -1,0 +1,140 @@
+import { describe, expect, test } from "vitest";
+import { simulate } from "../../../host/index.js";
+import { connectThrough } from "../../../host/link/brick.js";
+import { frame } from "../../../host/link/frame.js";
+import { parsePort } from "../../../host/link/ports.js";
+import { seededRandom } from "../../../host/sim/random.js";
+import { createEngine } from "../../../host/sim/simulate.js";
+import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
+import { afterBytes, opcodeOf, withFaults } from "../../support/faults.js";
+import { AGV_FILE, build, buildFile } from "../../support/programs.js";
+
+const COUNTER = `export const bumps = shared(10); export const on = shared(true); const bumper = touchSensor(2);
+  motor("A").forward();
+  while (true) { waitUntil(() => bumper.pressed()); bumps.set(bumps.get() + 1); waitUntil(() => !bumper.pressed()); }`;
+const filler = (bytes) => ({
+  ...build("sleep(10);"),
+  chunks: [{ kind: "task", number: 0, code: new Uint8Array(bytes) }],
+});
+
+async function setUp(firmware, faultFor = () => undefined) {
+  const engine = createEngine(undefined, firmware);
+  const brick = await connectThrough(withFaults(new SimulatedTransport(engine), faultFor));
+  return { brick, machine: engine.bricks[0].machine };
+}
+
+describe.each([
+  ["0309", "rcx1"],
+  ["0328", "rcx2"],
+  ["0332", "rcx2"],
+])("firmware %s", (firmware, target) => {
+  const counter = build(COUNTER, { target });
+
+  test("the library downloads, starts, reads, writes and stops", async () => {
+    const simulation = simulate({ firmware });
+    const brick = await simulation.connect();
+    expect(brick).toMatchObject({ firmware, target });
+    await brick.download(counter);
+    await brick.start();
+    await brick.write("bumps", (await brick.read("bumps")) - 310);
+    await brick.write("on", false);
+    simulation.setInput(2, 50);
+    simulation.advance(100);
+    expect([await brick.read("bumps"), await brick.read("on")]).toEqual([-299, 0]);
+    expect(simulation.outputs()[0]).toBe("forward 7");
+    await brick.stop();
+    expect(simulation.outputs()[0]).toBe("brake");
+    await brick.close();
+    await expect(brick.read("on")).rejects.toThrow(/has closed/);
+  });
+
+  test("over a lossy link the program arrives whole, with its progress", async () => {
+    const random = seededRandom(3);
+    const { brick, machine } = await setUp(firmware, () => ["request", "reply"][Math.floor(random() * 8)]);
+    const agv = buildFile(AGV_FILE, { target });
+    const progress = [];
+    await brick.download(agv, { onProgress: ({ sentBytes, totalBytes }) => progress.push(sentBytes / totalBytes) });
+    for (const { number, code } of agv.chunks) expect(machine.memory.chunk(0, "task", number).bytes).toEqual(code);
+    expect(progress).toEqual(progress.toSorted());
+    expect([progress[0], progress.at(-1)]).toEqual([0, 1]);
+  });
+
+  test("a name is trusted only while its program has published it", async () => {
+    const { brick } = await setUp(firmware);
+    await brick.download(counter, { slot: 2 });
+    await expect(brick.read("bumps")).rejects.toThrow(/not running.*Start it first/);
+    await brick.start();
+    await expect(brick.read("bump")).rejects.toThrow(/Use one of: bumps, on/);
+    await brick.download(build("sleep(10);", { target }), { slot: 3 });
+    await expect(brick.start({ program: counter })).rejects.toThrow(/Slot 3 does not hold/);
+    await brick.start({ slot: 2 });
+    expect(await brick.read("bumps")).toBe(10);
+  });
+});
+
+test("the default slot is the selected one", async () => {
+  const { brick, machine } = await setUp("0328");
+  machine.selectSlot(3, false);
+  expect(await brick.download(filler(10))).toBe(4);
+});
+
+test("the five slots share 6,100 bytes", async () => {
+  const { brick } = await setUp("0328");
+  await expect(brick.download(filler(6101))).rejects.toThrow(/6101 bytes.*6100/);
+  await brick.download(filler(6100), { slot: 1 });
+  await expect(brick.download(filler(100), { slot: 2 })).rejects.toThrow(/no room for task 0.*another slot/);
+});
+
+test("a download that is cancelled leaves nothing that starts", async () => {
+  const { brick, machine } = await setUp("0328");
+  const controller = new AbortController();
+  const onProgress = ({ sentBytes }) => sentBytes > 300 && controller.abort();
+  await expect(brick.download(buildFile(AGV_FILE), { signal: controller.signal, onProgress })).rejects.toThrow();
+  await brick.start();
+  expect(machine.tasks[0].chunk).toBeUndefined();
+});
+
+test.each([
+  [0x25, 2, /no place of that number/],
+  [0x45, 3, /kept arriving damaged/],
+  [0x45, 6, /dropped the download/],
+  [0x45, 9, /status 9/],
+])("request %i answered with status %i fails the download", async (opcode, status, message) => {
+  const answerInstead = (request) => {
+    const reply = [...frame([request[0] ^ 0xff, status])];
+    return afterBytes(2 * request.length + 5, () => reply.splice(0, 1));
+  };
+  const { brick } = await setUp("0328", (request) =>
+    opcodeOf(request) === opcode ? answerInstead(request) : undefined,
+  );
+  await expect(brick.download(filler(150))).rejects.toThrow(message);
+});
+
+test("what cannot work is refused before the brick is touched", async () => {
+  const sent = [];
+  const { brick } = await setUp("0309", (request) => void sent.push(request));
+  sent.length = 0;
+  await expect(brick.download(build(COUNTER, { target: "rcx2" }))).rejects.toThrow(/built for rcx2.*Build it for rcx1/);
+  await expect(brick.download(undefined)).rejects.toThrow(/diagnostics/);
+  await expect(brick.start({ slot: 6 })).rejects.toThrow(/no slot 6/);
+  for (const value of [1.5, 32768, Number.NaN]) await expect(brick.write("x", value)).rejects.toThrow(/cannot hold/);
+  expect(sent).toEqual([]);
+});
+
+test("a brick with no firmware is named as such", async () => {
+  await expect(setUp("none")).rejects.toThrow(/has no firmware/);
+});
+
+test.each([
+  ["/dev/ttyUSB0", { kind: "serial", path: "/dev/ttyUSB0" }],
+  ["Serial:COM3", { kind: "serial", path: "COM3" }],
+  ["/dev/ttyS0:nodrain", { kind: "serial", path: "/dev/ttyS0" }],
+  ["tcp", { kind: "tcp", host: "localhost", port: 50637 }],
+  ["TCP:lab:4000", { kind: "tcp", host: "lab", port: 4000 }],
+])("the port name %s", (name, port) => {
+  expect(parsePort(name)).toEqual(port);
+});
+
+test.each(["", "usb", "tcp:4000", "tcp:lab:0", "tcp:lab:port"])("the port name '%s' is refused", (name) => {
+  expect(() => parsePort(name)).toThrow(/such as/);
+});
