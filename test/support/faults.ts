@@ -5,7 +5,7 @@ import { unframe } from "../../host/link/frame.js";
  * `"reply"` for the one to lose, or a function that changes the bytes heard.
  */
 export function withFaults(transport, faultFor) {
-  let alter;
+  let alter = null;
   return {
     name: transport.name,
     now: () => transport.now(),

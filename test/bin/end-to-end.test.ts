@@ -1,0 +1,106 @@
+// The only tests on the wall clock: separate commands, joined by a pseudo-terminal or a socket. They mostly wait,
+// so they run side by side.
+import { execFile } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { describe, expect, test } from "vitest";
+import { connect } from "../../host/index.js";
+import { startRcxc } from "../support/cli.js";
+import { folderWith } from "../support/files.js";
+import { AGV_FILE, IMPORTS } from "../support/programs.js";
+import { lacks } from "../support/tools.js";
+import { ARRIVAL_MM } from "../support/trip.js";
+
+async function serve({ onTestFinished: finishing }, flags) {
+  const start = (args, options) => startRcxc(args, { ...options, finishing });
+  const brick = start(["brick", ...flags]);
+  const [, port] = await brick.printed(/--port (.+)\n/);
+  const startOnPort = (...args) => start([...args, "--port", port]);
+  return {
+    port,
+    start: startOnPort,
+    run: (...args) => startOnPort(...args).ended,
+    /** Switches the brick off, and gives the robot's true place. */
+    async finish() {
+      const [, x, y] = /ended (-?\d+) mm east and (-?\d+) mm north/.exec((await brick.interrupt()).stdout);
+      return { x: Number(x), y: Number(y) };
+    },
+  };
+}
+
+describe.concurrent("end to end", { timeout: 120_000 }, () => {
+  test.skipIf(lacks("socat")).for(["0309", "0328"])(
+    "download and navigate arrive through a serial port, on firmware %s",
+    async (firmware, context) => {
+      const folder = folderWith();
+      const { run, finish } = await serve(context, ["--firmware", firmware, "--pty", join(folder, "a tower, 1")]);
+      expect(await run("download", AGV_FILE)).toMatchObject({ status: 0, stdout: expect.stringContaining(firmware) });
+      const { status, stdout } = await run("navigate", "--grid", "4x3", "--from", "0,0,E", "--to", "3,2", "--json");
+      expect(JSON.parse(stdout)).toMatchObject({ simulated: false, arrived: true, bumps: 0 });
+      expect(status).toBe(0);
+      const { x, y } = await finish();
+      expect(Math.hypot(x - 1500, y - 1000)).toBeLessThan(ARRIVAL_MM);
+      expect(readdirSync(folder)).toEqual([]);
+    },
+  );
+
+  test("over TCP, navigate says what to download, and brakes firmware 0309 on Ctrl-C", async (context) => {
+    const { port, start, run, finish } = await serve(context, ["--firmware", "0309", "--tcp", "0"]);
+    const refused = await run("navigate");
+    expect(refused.status).toBe(1);
+    expect(refused.stderr).toContain(`rcxc download ${join("robot", "agv.ts")} --port ${port}`);
+
+    await run("download", AGV_FILE);
+    const navigator = start("navigate");
+    await navigator.printed(/driving to/);
+    expect(await navigator.interrupt()).toMatchObject({ status: 130, stderr: "The trip was cancelled.\n" });
+    // Long enough for a robot that still drives to reach the next crossing.
+    await sleep(4500);
+    expect((await finish()).x).toBeLessThan(300);
+  });
+
+  test("download --slot --run starts the program, which the library can then restart and read", async (context) => {
+    const { port, run } = await serve(context, ["--tcp", "0"]);
+    const source = `${IMPORTS} export const answer = shared(42); motor("B", "C").forward(); sleep(300); stopAllTasks();`;
+    const file = join(folderWith({ "a.ts": source }), "a.ts");
+    expect((await run("download", file, "--slot", "3", "--run")).stdout).toMatch(/in slot 3 .*\nIt is running/);
+    const brick = await connect({ port });
+    await brick.start({ slot: 3, program: { shared: ["answer"] } });
+    expect(await brick.read("answer")).toBe(42);
+    await brick.close();
+  });
+
+  test.skipIf(lacks("socat") || lacks("nqc"))(
+    "NQC can download to the brick, run and read its log",
+    async (context) => {
+      const cwd = folderWith({ "a.nqc": "int n; task main() { CreateDatalog(1); n = 6; n *= 7; AddToDatalog(n); }" });
+      const { port } = await serve(context, ["--pty", join(cwd, "tower")]);
+      const nqc = (...args) => promisify(execFile)("nqc", ["-TRCX2", `-S${port}`, ...args], { cwd });
+      await nqc("-d", "a.nqc", "-run");
+      expect((await nqc("-datalog")).stdout.trim()).toBe("42");
+    },
+  );
+
+  test("a brick with no firmware is named as such", async (context) => {
+    const { run } = await serve(context, ["--firmware", "none", "--tcp", "0"]);
+    expect(await run("download", AGV_FILE)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("no firmware"),
+    });
+  });
+
+  test("--pty says when socat is missing", async ({ onTestFinished: finishing }) => {
+    const cwd = folderWith();
+    const result = await startRcxc(["brick", "--pty", "tower"], { cwd, env: { PATH: cwd }, finishing }).ended;
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining("needs socat, which is not installed") });
+  });
+
+  test.skipIf(lacks("socat"))("--pty leaves a file at its path alone", async ({ onTestFinished: finishing }) => {
+    const cwd = folderWith({ tower: "notes" });
+    const result = await startRcxc(["brick", "--pty", "tower"], { cwd, finishing }).ended;
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining("something is there already") });
+    expect(readFileSync(join(cwd, "tower"), "utf8")).toBe("notes");
+  });
+});

@@ -1,0 +1,70 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { rcxc } from "../support/cli.js";
+import { folderWith } from "../support/files.js";
+import { AGV_FILE, IMPORTS } from "../support/programs.js";
+
+const navigate = (line, options) => rcxc(["navigate", ...line.split(" ")], options);
+
+test("with no --port it simulates, whatever RCX_PORT says, and shows the whole trip", async () => {
+  const env = { RCX_PORT: "no-such-port" };
+  const { status, stdout, stderr } = await navigate("--grid 2x2 --to 1,0 --car 0,0:1,0", { env });
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/^This is a simulation/);
+  expect(stdout).toMatch(/agv\.ts: \d+ bytes/);
+  expect(stderr).toMatch(/Downloading .* 100%/);
+  expect(stdout).toMatch(/robot +bumped into something between 0,0 and 1,0\n.*plans 0,0 > 0,1 > 1,1 > 1,0\n/);
+  expect(stdout).toContain(" 1  +>>>+\n    ^   v\n 0  S-X-G\n");
+  expect(stdout).toMatch(/Arrived at 1,0 after \d+\.\d s of driving, with 1 bump\.\n$/);
+});
+
+test("--json prints one object, the same for the same seed", async () => {
+  const line = "--from 0,0,N --to 0,2 --target rcx1 --seed 7 --json";
+  const [first, second] = await Promise.all([navigate(line), navigate(line)]);
+  expect(JSON.parse(first.stdout)).toEqual({
+    simulated: true,
+    arrived: true,
+    route: [0, 1, 2].map((row) => [0, row]),
+    seconds: expect.closeTo(8.7, 0),
+    bumps: 0,
+  });
+  expect(second.stdout).toBe(first.stdout);
+});
+
+test("says when no way is left", async () => {
+  const { status, stdout } = await navigate("--grid 2x1 --car 0,0:1,0 --json");
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({
+    arrived: false,
+    bumps: 1,
+    reason: expect.stringMatching(/^No way is left/),
+  });
+});
+
+test("--program guides an edited copy, anywhere on the disk", async () => {
+  const copy = readFileSync(AGV_FILE, "utf8")
+    .replace("export const report", "export const mood = shared(1);\n$&")
+    .replace("let bumped", "sleep(10000);\n$&");
+  const { stdout } = await navigate("--grid 2x1 --program mine.ts --json", { cwd: folderWith({ "mine.ts": copy }) });
+  expect(JSON.parse(stdout)).toMatchObject({ arrived: true, seconds: expect.closeTo(14.5, 0) });
+});
+
+test.each([
+  ["--to 4,0", /4,0 is outside the 4x3 lot/],
+  ["--grid 9999x2", /Use 1 to 200/],
+  ["--from 0,0", /is not a start/],
+  ["--car 0,0:1,1", /is not a road/],
+  ["--slot 6", /from 1 to 5/],
+  ["--program beep.ts", /no shared variable named report or order/],
+  ["--port no-such-port", /there is no such port/],
+])("navigate %s fails with a reason", async (line, reason) => {
+  const { status, stdout } = await navigate(`${line} --json`, {
+    cwd: folderWith({ "beep.ts": `${IMPORTS}sleep(10);` }),
+  });
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({
+    simulated: !line.includes("--port"),
+    arrived: false,
+    reason: expect.stringMatching(reason),
+  });
+});
