@@ -1,0 +1,154 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { errors } from "../../compiler/diagnostics/catalogue.js";
+import { compile, formatDiagnostic } from "../../compiler/index.js";
+import { packageFile } from "../../compiler/paths.js";
+import { folderWith } from "../support/files.js";
+import { build, IMPORTS, sourceFile } from "../support/programs.js";
+
+const lines = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join(" ");
+const EYE = "const eye = lightSensor(1);";
+
+/** Each line that must have an error names its code in a comment. No other line may have one. */
+const REFUSED = {
+  "a missing module": `import { x } from "./nowhere"; // RCX1002\nimport "node:fs"; // RCX1002`,
+  "a syntax error": "let x = ; // TS1109",
+  "a type error": `sleep("long"); // TS2345\nconsole.log(1); // TS2584\nMath.sqrt(4); // TS2339`,
+  "deep nesting": `sleep(${"(".repeat(5000)}1${")".repeat(5000)}); // RCX1003`,
+  "syntax that the RCX has no means for, even where it never runs": `function unused() {
+    class Robot {} // RCX2001
+    try { sleep(1); } finally {} // RCX2001
+    const later = async () => {}; // RCX2001
+    function* items() {} // RCX2001
+    var old = 1; // RCX2001
+    const text = \`at \${old}\`; // RCX2001
+    const none = null; // RCX2001
+    for (const key in {}) {} // RCX2001
+    const loose: any = 1; // RCX2002
+    throw 1; // RCX2001
+  }`,
+  recursion: `${EYE} function down(n: number): number {
+    return n > 0 ? down(n - 1) : 0; // RCX2003
+  } sleep(down(eye.raw()));`,
+  "mutual recursion": `function a(): void {
+    b(); }\nfunction b(): void { a(); } // RCX2003\na();`,
+  "a string in a variable": `let name = "a"; // RCX2004\nname = "b";`,
+  "joined strings": `const name = "a" + 1; // RCX2004`,
+  "a device chosen at run time": `${EYE}\n(eye.raw() > 5 ? motor("A") : motor("B")).forward(); // RCX2005`,
+  "a number or a boolean": `${EYE}\nconst both = eye.raw() && true; // RCX2006`,
+  "a changed array or object": `const list = [1]; const point = { x: 1 };\nlist[0] = 2; // RCX2007\npoint.x++; // RCX2007`,
+  "constants that are not": `${EYE}
+    playSound(eye.raw()); // RCX2008
+    playTone(440, eye.raw()); // RCX2008
+    random(eye.raw()); // RCX2008
+    sleep([1, 2][eye.raw()]); // RCX2008`,
+  "a task made in a loop": "while (true) {\ntask(() => {}); // RCX2009\n}",
+  "a name used too early": "const early = () => late; // RCX2010\nsleep(early()); const late = 1;",
+  "a false assertion": `motor("D" as "A"); // RCX2011`,
+  "wide literals": `${EYE}
+    const big = eye.raw() + 70000; // RCX3001
+    const low = eye.raw() < -32769; // RCX3001
+    const notMask = eye.raw() * 40000; // RCX3001
+    const unused = 32768; // RCX3001`,
+  fractions: `${EYE}\nsleep(eye.raw() * 0.5); // RCX3002`,
+  "bare divisions": `${EYE} let n = eye.raw();
+    sleep(n / 2); // RCX3003
+    n /= 2; // RCX3003
+    n = 7 / 2; // RCX3003
+    n = Math.trunc(n / 2 + 1); // RCX3003`,
+  "constants out of range": `
+    motor("A").forward(8); // RCX3004
+    sendMessage(256); // RCX3004
+    sendMessage(0); // RCX3004
+    sleep(327680); // RCX3004
+    sleep(-10); // RCX3004
+    playTone(440, 2560); // RCX3004
+    const table = [1, 2]; sleep(table[2]); // RCX3004`,
+  "a tenth task": `${lines(9, () => "task(() => {});")}\ntask(() => {}); // RCX4002`,
+  "a fifth timer": `${lines(4, (n) => `const t${n} = timer();`)}
+    const t4 = timer(); // RCX4003
+    ${lines(5, (n) => `sleep(t${n}.tenths());`)}`,
+  "too much code": `${lines(1600, () => "sleep(10);")} // RCX4004`,
+  "too large a datalog": "datalog(2100); // RCX4004",
+  "calls that multiply": `const f0 = () => sleep(10); ${lines(40, (n) => `const f${n + 1} = () => { f${n}(); f${n}(); };`)}
+    f40(); // RCX4005`,
+  "a second datalog": "datalog(1);\ndatalog(2); // RCX4006",
+  "two kinds of sensor on one input": "lightSensor(1); lightSensor(1);\ntouchSensor(1); // RCX4007",
+  "a varying tone on rcx1": `${EYE}\nplayTone(eye.raw(), 100); // RCX4008`,
+  "errors of every stage, in one run": `${EYE}
+    class Robot {} // RCX2001
+    sleep(true); // TS2345
+    if (eye.raw() / 2 > 1) { // RCX3003
+      motor("A").forward(9); // RCX3004
+    } else sendMessage(999); // RCX3004
+    task(() => playTone(1, 9999)); // RCX3004`,
+  "an error in a function that is called twice, once": `function go() {
+    motor("A").forward(9); // RCX3004
+  } go(); go();`,
+};
+
+test.each(Object.entries(REFUSED))("refuses %s", (_, source) => {
+  const marked = source.split("\n").flatMap((text, index) => {
+    const code = /\/\/ (\w+\d{4})$/.exec(text)?.[1];
+    return code ? [`${index + 1} ${code}`] : [];
+  });
+  const { program, diagnostics } = compile(sourceFile(source), { target: "rcx1" });
+  expect(diagnostics.map(({ line, code }) => `${line} ${code}`)).toEqual(marked);
+  expect(program).toBeUndefined();
+  for (const { hint, frame } of diagnostics) {
+    expect(hint).not.toBe("");
+    expect(frame).toContain("^");
+  }
+});
+
+test("an error shows its file, line, code, frame and hint", () => {
+  const file = sourceFile("\nconst eye = lightSensor(1);\nsleep(eye.raw() / 2);");
+  expect(formatDiagnostic(compile(file).diagnostics[0])).toBe(
+    `${file}:3:7: error RCX3003: this division may have a fraction, and the RCX has only whole numbers
+  2 | const eye = lightSensor(1);
+> 3 | sleep(eye.raw() / 2);
+    |       ^^^^^^^^^^^^^
+  hint: write Math.trunc(a / b), Math.floor(a / b) or (a / b) | 0`,
+  );
+});
+
+test("an error in an imported file names that file", () => {
+  const files = { "lib.ts": `${IMPORTS}\nexport const go = (power: number) => motor("A").forward(power);` };
+  const { diagnostics } = compile(sourceFile(`import { go } from "./lib.js"; go(9);`, files));
+  expect(diagnostics).toMatchObject([{ file: expect.stringMatching(/lib\.ts$/), line: 2, code: "RCX3004" }]);
+});
+
+test("two modules cannot export shared variables under one name", () => {
+  const files = { "lib.ts": `${IMPORTS} export const speed = shared(1);` };
+  const { diagnostics } = compile(sourceFile(`import "./lib.js"; export const speed = shared(2);`, files));
+  expect(diagnostics).toMatchObject([{ code: "RCX4009" }]);
+});
+
+test.each([
+  ["missing.ts", "no such file"],
+  [".", "not a file"],
+  ["empty.ts", "it is empty"],
+  ["binary.ts", "not text"],
+  ["program.nqc", "does not end in .ts"],
+  ["huge.ts", "larger than"],
+])("refuses the file %s", (name, cause) => {
+  const files = { "empty.ts": "", "binary.ts": "\0\x01", "program.nqc": "task main() {}", "huge.ts": ";".repeat(6e5) };
+  const { diagnostics } = compile(join(folderWith(files), name));
+  expect(diagnostics).toMatchObject([{ code: "RCX1001", message: expect.stringContaining(cause) }]);
+});
+
+test("line ends and byte-order marks change nothing", () => {
+  const text = `${IMPORTS}\n// é\nsleep(10);\n`;
+  const variants = [text.replaceAll("\n", "\r\n"), `\ufeff${text}`, Buffer.from(`\ufeff${text}`, "utf16le")];
+  for (const content of variants) {
+    expect(compile(join(folderWith({ "a.ts": content }), "a.ts")).program.chunks).toEqual(build("sleep(10);").chunks);
+  }
+});
+
+test("every code is distinct, and in the manual", () => {
+  const codes = Object.values(errors).map((make) => make([], [], []).code);
+  const manual = readFileSync(packageFile("docs", "errors.md"), "utf8");
+  expect([...manual.matchAll(/^\| (RCX\d{4}) /gm)].map(([, code]) => code)).toEqual(codes);
+  expect(new Set(codes).size).toBe(codes.length);
+});
