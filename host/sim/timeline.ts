@@ -68,12 +68,16 @@ export function recordRun(
   }
 
   const leftRunning = OUTPUT_NAMES.filter((_, output) => ended && isRunning(machine.drives[output]));
+  const warnings = leftRunning.map(
+    (name) => `The program ended with motor ${name} still running. End with brake() or stopAllTasks().`,
+  );
+  if (!program.chunks.some(({ kind, number }) => kind === "task" && number === 0)) {
+    warnings.push("The image has no main task, so nothing ran. Build it again from a program that has one.");
+  }
   return {
     shared: Object.fromEntries(program.shared.map((name, variable) => [name, machine.variables[variable]])),
     events,
-    warnings: leftRunning.map(
-      (name) => `The program ended with motor ${name} still running. End with brake() or stopAllTasks().`,
-    ),
+    warnings,
     datalog: machine.memory.loggedValues(),
     variables: [...machine.variables],
     outputs: machine.drives.map(describeDrive),

@@ -15,6 +15,7 @@ const cwd = folderWith({
   "touch.ts": IMPORTS + SOURCE,
   "touch.rcx": writeImage(build(SOURCE)),
   "eye.rcx": writeImage(build("export const level = shared(lightSensor(1).raw());")),
+  "empty.rcx": writeImage({ target: "rcx2", chunks: [], symbols: [] }),
   "bad.ts": "const half = 0.5;",
   "text.rcx": "not an image",
 });
@@ -38,6 +39,10 @@ test("prints a timeline, and warns on standard error", async () => {
   const { stdout, stderr } = await rcxc(["sim", "touch.rcx", ...BENCH], { cwd });
   expect(stdout).toMatch(/motor A reverse 3\n +300 ms {2}input 2 becomes 50\n[\s\S]*sound Up\n.*the program ends\n/);
   expect(stderr).toMatch(/^warning: .*motor A/);
+});
+
+test("warns of an image with no main task", async () => {
+  expect((await rcxc(["sim", "empty.rcx"], { cwd })).stderr).toMatch(/no main task/);
 });
 
 test("a world flag puts the brick on a robot", async () => {

@@ -1,18 +1,12 @@
 // The opcodes that work both in a program and as a request.
-import {
-  ALL_OUTPUTS,
-  GLOBAL_COUNT,
-  MAX_INT,
-  MAX_POWER,
-  OutputMode,
-  Source,
-  TICK_MS,
-} from "../../../compiler/bytecode/machine.js";
+import { ALL_OUTPUTS, MAX_INT, MAX_POWER, OutputMode, Source, TICK_MS } from "../../../compiler/bytecode/machine.js";
 import type { Args } from "../../../compiler/bytecode/opcodes.js";
 import { byteSum, HEADER, Status } from "../../link/frame.js";
+import { checkEvents } from "./check-events.js";
+import { EventInput } from "./events.js";
 import { anyOperand, type Handlers, type OpsUsed, operand } from "./handlers.js";
 import type { Machine } from "./machine.js";
-import { isCounter, readVariable, writeSource, writeVariable } from "./sources.js";
+import { isCounter, readSource, readVariable, writeSource, writeVariable } from "./sources.js";
 import type { Task } from "./task.js";
 
 type Caller = Task | undefined;
@@ -51,7 +45,9 @@ function power(settings: "own" | "global"): Command<Args<"setPower">> {
 
 function counter(change: (old: number) => number): Command<Args<"clearCounter">> {
   return (machine, [number]): void => {
-    if (isCounter(number)) machine.variables[number] = change(machine.variables[number]);
+    if (!isCounter(number)) return;
+    machine.variables[number] = change(machine.variables[number]);
+    checkEvents(machine, EventInput.counters + number);
   };
 }
 
@@ -64,9 +60,9 @@ function assign<Key extends keyof Machine>(
   };
 }
 
-function log(machine: Machine, [source, argument]: Args<"log">, task: Caller): number[] {
-  const isLocal = source === Source.variable && argument >= GLOBAL_COUNT;
-  const value = isLocal ? undefined : operand(machine, task, "log", source, argument);
+function log(machine: Machine, [source, argument]: Args<"log">): number[] {
+  // Read with no task, since a local is not logged.
+  const value = source in LOG_TYPES ? readSource(machine, undefined, source, argument) : undefined;
   if (value === undefined) return [Status.ok];
   if (!machine.memory.log(LOG_TYPES[source] + argument, value)) return [Status.noMemory];
   machine.surroundings.report({ kind: "log", value });

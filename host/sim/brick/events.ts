@@ -1,8 +1,10 @@
 // Firmware 2.0's sixteen events. Bands, presses and messages were measured; clicks and calibration follow the documents.
-import { MAX_INT, MIN_INT, TICK_MS } from "../../../compiler/bytecode/machine.js";
+import { MAX_INT, MIN_INT, TICK_MS, wrap16 } from "../../../compiler/bytecode/machine.js";
 import type { Input } from "./inputs.js";
 
 export const EVENT_COUNT = 16;
+/** Where each kind of event input begins. The sensors come first. */
+export const EventInput = { timers: 3, message: 7, counters: 8 } as const;
 
 const EventType = {
   pressed: 0,
@@ -21,7 +23,6 @@ const EventType = {
 const Band = { low: 0, normal: 1, high: 2, unknown: 3 } as const;
 
 export interface EventInputs {
-  /** Event inputs 0-2 are the sensors, 3-6 the timers, 7 the message and 8-10 the counters. */
   valueAt(input: number): number;
   readonly sensors: readonly Input[];
   readonly messageArrived: boolean;
@@ -60,12 +61,12 @@ export class EventSlot {
   /** Sets the thresholds as percentages around the present reading. */
   calibrate(value: number, upper: number, lower: number, hysteresis: number): void {
     const share = (percent: number): number => Math.trunc((value * percent) / 100);
-    this.upper = value + share(upper);
-    this.lower = value - share(lower);
-    this.hysteresis = share(hysteresis);
+    this.upper = wrap16(value + share(upper));
+    this.lower = wrap16(value - share(lower));
+    this.hysteresis = wrap16(share(hysteresis));
   }
 
-  /** Called once a round. True if the event fires. */
+  /** True if the event fires. */
   check(inputs: EventInputs): boolean {
     const sensor: Input | undefined = inputs.sensors[this.input];
     switch (this.type) {
@@ -73,10 +74,11 @@ export class EventSlot {
       case EventType.released:
         return this.changed(sensor?.boolean) && this.last === (this.type === EventType.pressed ? 1 : 0);
       case EventType.pulse:
+        return this.changed(sensor?.tallies.pulses);
       case EventType.edge:
-        return this.changed(sensor?.value());
+        return this.changed(sensor?.tallies.edges);
       case EventType.fastChange:
-        return this.changed(sensor?.raw) && sensor?.movedFast === true;
+        return this.changed(sensor?.tallies.fastMoves);
       case EventType.message:
         return inputs.messageArrived;
       default:
@@ -113,7 +115,7 @@ export class EventSlot {
     const limitMs = this.clickTicks * TICK_MS;
     if (this.band !== Band.low || !this.reachedHigh || leftLowMs === undefined) return false;
     if (nowMs - leftLowMs > limitMs) return false;
-    this.clicks++;
+    this.clicks = wrap16(this.clicks + 1);
     const double = lastClickMs !== undefined && leftLowMs - lastClickMs <= limitMs;
     this.lastClickMs = double ? undefined : nowMs;
     return this.type === EventType.click || double;

@@ -50,8 +50,8 @@ export class Input {
   type: number = SensorType.none;
   mode: number = Mode.raw;
   boolean: number = 0;
-  /** Whether the last sample moved by more than the mode's slope. */
-  movedFast: boolean = false;
+  /** For events, which look once a round. No request clears these, and a second sample does not hide the first. */
+  readonly tallies: Record<"edges" | "pulses" | "fastMoves", number> = { edges: 0, pulses: 0, fastMoves: 0 };
   private count: number = 0;
   private debounce: number = 0;
   private countedBoolean: number = 0;
@@ -82,7 +82,7 @@ export class Input {
     this.raw = this.probe(this.type === SensorType.light || this.type === SensorType.rotation);
     this.updateBoolean(previous);
     const mode = this.mode & 0xe0;
-    if (mode === Mode.edges || mode === Mode.pulses) this.countEdges();
+    if (mode === Mode.edges || mode === Mode.pulses) this.countEdges(mode);
     if (mode === Mode.angle) {
       // A skipped level counts nothing.
       const step = (rotationPhase(this.raw) - rotationPhase(previous) + 4) % 4;
@@ -114,20 +114,23 @@ export class Input {
   private updateBoolean(previous: number): void {
     const slope = this.mode & 0x1f;
     const { raw } = this;
-    this.movedFast = slope > 0 && Math.abs(raw - previous) > slope;
+    const movedFast = slope > 0 && Math.abs(raw - previous) > slope;
+    if (movedFast) this.tallies.fastMoves++;
     if (slope === 0) {
       if (raw < 460) this.boolean = 1;
       else if (raw > 562) this.boolean = 0;
     } else if (raw < slope) this.boolean = 1;
     else if (raw > OPEN_INPUT - slope) this.boolean = 0;
-    else if (this.movedFast) this.boolean = raw < previous ? 1 : 0;
+    else if (movedFast) this.boolean = raw < previous ? 1 : 0;
   }
 
-  private countEdges(): void {
+  private countEdges(mode: number): void {
     if (this.debounce > 0) this.debounce--;
     else if (this.boolean !== this.countedBoolean) {
       this.countedBoolean = this.boolean;
       this.count++;
+      if (mode === Mode.edges) this.tallies.edges++;
+      else if (this.count % 2 === 0) this.tallies.pulses++;
       this.debounce = DEBOUNCE_SAMPLES;
     }
   }

@@ -41,7 +41,8 @@ export class Output {
   readonly global: Settings = new Settings(OutputMode.on);
 
   setMode(mode: number): void {
-    this.own.mode = mode & OutputMode.on && !this.global.on ? OutputMode.coast : mode;
+    // A disabled output can only brake, and only if it was disabled by braking: switched on, it coasts.
+    this.own.mode = this.global.on ? mode : mode & this.global.mode;
   }
 
   /** `offBrakes` is false on firmware 0332, which lets the motor coast. */

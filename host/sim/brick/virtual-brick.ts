@@ -1,6 +1,5 @@
 import { decode, sizeOf } from "../../../compiler/bytecode/encoding.js";
 import type { Chunk } from "../../../compiler/bytecode/image.js";
-import { specOf } from "../../../compiler/bytecode/opcodes.js";
 import { UserError } from "../../../compiler/user-error.js";
 import { type Firmware, frame, TOGGLE_BIT } from "../../link/frame.js";
 import type { Station, Transmitter } from "../infrared.js";
@@ -72,7 +71,7 @@ export class VirtualBrick implements Station {
     if (this.machine?.switchedOn === false) return undefined;
     const [opcodeByte, ...operands] = request;
     const decoded = decode([opcodeByte & ~TOGGLE_BIT, ...operands], 0);
-    const alwaysCounts = decoded && specOf(decoded.op).reply === "silent";
+    const alwaysCounts = decoded?.op === "setMessage" || decoded?.op === "remote";
     if (this.lastExchange?.opcodeByte !== opcodeByte || alwaysCounts) {
       const payload = decoded && this.system.answer(decoded, request.slice(sizeOf(decoded.op)));
       this.lastExchange = { opcodeByte, reply: payload && [opcodeByte ^ 0xff, ...payload] };

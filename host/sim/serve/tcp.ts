@@ -9,7 +9,8 @@ const LOOPBACK = "127.0.0.1";
 /** Listens on this machine only. A tower has one cable, so a new client takes over from the last. */
 export async function serveTcp(tower: RealTimeTower, port: number): Promise<Endpoint> {
   let client: Socket | undefined;
-  const server = createServer({ noDelay: true }, (socket) => {
+  // Half open, since a client that has finished sending may still be waiting for its reply.
+  const server = createServer({ noDelay: true, allowHalfOpen: true }, (socket) => {
     client?.destroy();
     client = socket.on("error", () => socket.destroy());
     tower.plug(socket, socket);

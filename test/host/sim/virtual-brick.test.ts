@@ -80,6 +80,78 @@ test("the remote drives a motor while its button is held, and runs a program", (
   expect(brick.machine.variables[0]).toBe(2);
 });
 
+/** Counts in variable 5 how often event 0 fires. */
+const COUNT_EVENTS = "b4 02 01 00 03 27 81 24 05 02 01 00 27 8d";
+
+test.each([0, 4, 9])("no fast change is lost beside %i busy tasks", (busy) => {
+  const brick = new VirtualBrick("0328");
+  brick.setInput(0, 700);
+  for (const request of ["42 00 0a", "93 00 00 07"]) ask(brick, request);
+  brick.advanceTo(50);
+  const machine = brick.run(tasks(COUNT_EVENTS, ...Array(busy).fill("27 81")));
+  for (let number = 1; number <= busy; number++) machine.startTask(number);
+  for (let step = 1; step <= 40; step++) {
+    brick.advanceTo(step * 207);
+    brick.setInput(0, step % 2 === 1 ? 300 : 700);
+  }
+  brick.advanceTo(9000);
+  expect(machine.variables[5]).toBe(40);
+});
+
+test.each([
+  ["edges in edge mode", "40", "03", 4],
+  ["pulses in pulse mode", "60", "02", 2],
+  ["no edges in raw mode", "00", "03", 0],
+])("an event counts %s, and takes no notice of clearing the sensor", (_, mode, type, count) => {
+  const brick = new VirtualBrick("0328");
+  for (const request of [`42 00 ${mode}`, `93 00 00 ${type}`]) ask(brick, request);
+  const machine = brick.run(tasks(COUNT_EVENTS));
+  for (const [step, raw] of [50, 1023, 50, 1023, 1023].entries()) {
+    brick.advanceTo((step + 1) * 400);
+    brick.setInput(0, raw);
+  }
+  ask(brick, "d1 00");
+  brick.advanceTo(3000);
+  expect(machine.variables[5]).toBe(count);
+});
+
+test("a counter's event fires even if the count is undone within the round", () => {
+  const brick = new VirtualBrick("0328");
+  const machine = brick.run(tasks(COUNT_EVENTS));
+  for (const request of ["93 00 08 0a", "05 1c 00 02 00 00"]) ask(brick, request);
+  brick.advanceTo(100);
+  for (const request of ["97 00", "a7 00"]) ask(brick, request);
+  brick.advanceTo(200);
+  expect(machine.variables[5]).toBe(1);
+});
+
+test("a calibrated threshold keeps to 16 bits", () => {
+  const brick = new VirtualBrick("0332");
+  for (const request of ["52 02 00", "32 00 02", "93 00 00 08", "04 00 ff 00 00"]) ask(brick, request);
+  expect([ask(brick, "05 28 01 1c 00 00"), ask(brick, "12 28 01")]).toEqual(["", "62 c6"]);
+});
+
+test("an output that was disabled by floating does not brake", () => {
+  const brick = new VirtualBrick("0328");
+  for (const request of ["67 01", "21 41"]) ask(brick, request);
+  expect(brick.drive(0).kind).toBe("coast");
+});
+
+test("a repeated request to transmit is not executed, though it has no reply", () => {
+  const brick = new VirtualBrick("0328");
+  for (const atMs of [0, 1000]) {
+    brick.advanceTo(atMs);
+    brick.answer([0xc2, 0, 1]);
+  }
+  expect(brick.transmitter.busyUntilMs).toSatisfy((ms) => ms > 0 && ms < 1000);
+});
+
+test("a timer or an input that does not exist is not logged", () => {
+  const brick = new VirtualBrick("0328");
+  for (const request of ["52 03 00", "62 01 09", "62 09 07", "62 09 00"]) ask(brick, request);
+  expect(brick.machine.memory.loggedValues()).toEqual([1023]);
+});
+
 test("firmware can be deleted, and the ROM boots only an image with the right sum", () => {
   const brick = new VirtualBrick("0309");
   const version = () => ask(brick, "15 01 03 05 07 0b").slice(12);
