@@ -54,6 +54,11 @@ function endTrip(status: Status, sound: Sound): void {
   stopAllTasks();
 }
 
+function giveUp(status: Status): void {
+  trip.stop(); // first, or it could drive on and overwrite the report
+  endTrip(status, Sound.Buzz);
+}
+
 /** Keeps the line between the eyes, by holding the wheel on the side that touches it. */
 const steering = task(() => {
   while (true) {
@@ -72,13 +77,13 @@ function steerAway(eye: LightSensor, wheel: Motor): void {
 /** Started afresh for each move. If it ever wakes, the move has failed. */
 const watchdog = task(() => {
   sleep(PATIENCE_MS);
-  endTrip(Status.Lost, Sound.Buzz);
+  giveUp(Status.Lost);
 });
 
 /** Minds the bumper while the robot is on a crossing. */
 const crossingGuard = task(() => {
   waitUntil(() => bumper.pressed());
-  endTrip(Status.Stuck, Sound.Buzz);
+  giveUp(Status.Stuck);
 });
 
 /** Spins on the spot until the next line is between the eyes. */
@@ -139,18 +144,21 @@ function driveToCrossing(): boolean {
   return true;
 }
 
-let bumped = false;
-while (true) {
-  lastAction = takeOrder(bumped ? Status.Bumped : Status.Waiting);
-  if (lastAction === Action.Finish) break;
-  stop = nextStop(stop);
-  say(Status.Driving);
+const trip = task(() => {
+  let bumped = false;
+  while (true) {
+    lastAction = takeOrder(bumped ? Status.Bumped : Status.Waiting);
+    if (lastAction === Action.Finish) break;
+    stop = nextStop(stop);
+    say(Status.Driving);
 
-  watchdog.start();
-  turn(lastAction, bumped);
-  watchdog.start();
-  bumped = !driveToCrossing();
-  if (bumped) stop = nextStop(stop);
-}
+    watchdog.start();
+    turn(lastAction, bumped);
+    watchdog.start();
+    bumped = !driveToCrossing();
+    if (bumped) stop = nextStop(stop);
+  }
+  endTrip(Status.Arrived, Sound.Up);
+});
 
-endTrip(Status.Arrived, Sound.Up);
+trip.start();

@@ -116,7 +116,10 @@ async function run(flags: Flags): Promise<void> {
     const hint = flags.program
       ? ""
       : "\nIf it holds your own copy with other shared variables, name that with --program.";
-    throw new UserError(`The brick is not running the AGV program. Put it there first:\n  ${command}${hint}`);
+    throw new UserError(
+      `The brick is not running the AGV program in slot ${error.slot}. Put it there first:\n  ${command}${hint}\n` +
+        "What the slot holds has run for a moment, so check that the robot is still on its crossing.",
+    );
   } finally {
     await brick.close();
   }
@@ -124,9 +127,10 @@ async function run(flags: Flags): Promise<void> {
   const map = drawRoute(grid, trip.route, goal, blocked);
   if (flags.json) printJson({ simulated, ...trip });
   else if (map) say(`\n${map}\n\n${MAP_LEGEND}\n`);
-  if (trip.arrived)
+  if (trip.arrived) {
     say(`Arrived at ${goal} after ${trip.seconds.toFixed(1)} s of driving, with ${counted(trip.bumps, "bump")}.`);
-  else {
+    if (!simulated) say(`A next trip starts with --from ${trip.end}`);
+  } else {
     console.error(trip.reason);
     process.exitCode = exitStatusOfFailure();
   }

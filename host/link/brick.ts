@@ -11,15 +11,17 @@ import {
 } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { FINGERPRINT_VARIABLE, fingerprintOf, type Program, sizeOfProgram } from "../../compiler/program.js";
-import { UserError } from "../../compiler/user-error.js";
+import { causeOf, UserError } from "../../compiler/user-error.js";
 import { sendChunks, type TransferOptions } from "./download.js";
 import { FIRMWARE_TARGETS, type Firmware, ROM_KEY } from "./frame.js";
-import { Link } from "./link.js";
+import { Link, NoReplyError } from "./link.js";
 import { openPort } from "./ports.js";
 import type { Transport } from "./transport.js";
 
 /** A poll takes 100 ms, and a program needs up to about 150 ms to set its variables and publish them. */
 const FINGERPRINT_POLLS = 4;
+/** A stop that gets only half through leaves nothing on the brick to halt the motors, so it is tried for long. */
+const STOP_PATIENCE_MS = 15_000;
 
 export interface DownloadOptions extends TransferOptions {
   /** 1 to 5. By default the selected one. */
@@ -29,7 +31,7 @@ export interface DownloadOptions extends TransferOptions {
 export interface StartOptions {
   /** 1 to 5. By default the selected one. */
   readonly slot?: number;
-  /** What the slot holds, for its variables' names. By default what this connection has downloaded there. */
+  /** What the slot holds, for its variables' names. Not needed if this connection has downloaded it. */
   readonly program?: Pick<Program, "shared">;
 }
 
@@ -43,7 +45,7 @@ export interface Brick {
   download(program: Program, options?: DownloadOptions): Promise<number>;
   /** Starts a slot's program afresh. If it has exported shared variables, waits until they are ready. */
   start(options?: StartOptions): Promise<void>;
-  /** Stops every task and brakes the outputs. */
+  /** Stops every task and brakes the outputs. Keeps trying for 15 s if the brick does not answer. */
   stop(): Promise<void>;
   /** An exported shared variable. A boolean reads 0 or 1. */
   read(name: string): Promise<number>;
@@ -52,8 +54,15 @@ export interface Brick {
   close(): Promise<void>;
 }
 
-/** The program on the brick has not published the fingerprint of the names that the host expects. */
-export class WrongProgramError extends UserError {}
+/** The program that was started has not published the fingerprint of the names that the host expects. */
+export class WrongProgramError extends UserError {
+  constructor(
+    message: string,
+    readonly slot: number,
+  ) {
+    super(message);
+  }
+}
 
 export interface ConnectOptions {
   /** Such as `/dev/ttyUSB0`, `COM3` or `tcp:localhost:50637`. By default the `RCX_PORT` environment variable. */
@@ -104,7 +113,8 @@ class ConnectedBrick implements Brick {
 
   async download(program: Program, options: DownloadOptions = {}): Promise<number> {
     checkSlot(options.slot);
-    if (!program) throw new UserError("There is no program to download. Check the diagnostics that compile() gave.");
+    if (!program?.chunks)
+      throw new UserError("That is not a program. Pass the `program` that compile() gives, or see its diagnostics.");
     if (program.target === "rcx2" && this.target === "rcx1") {
       throw new UserError(
         `The program is built for rcx2, and this brick has firmware ${this.firmware}. Build it for rcx1.`,
@@ -126,17 +136,27 @@ class ConnectedBrick implements Brick {
   async start(options: StartOptions = {}): Promise<void> {
     checkSlot(options.slot);
     const slot = await this.prepare(options.slot);
-    this.names = options.program?.shared ?? this.namesBySlot.get(slot) ?? [];
+    const [downloaded, wanted] = [this.namesBySlot.get(slot) ?? [], options.program?.shared ?? []];
+    this.names = wanted.every((name) => downloaded.includes(name)) ? downloaded : wanted;
     await this.link.request(instruction("startTask", 0));
     if (this.names.length === 0 || (await this.confirmNames())) return;
     await this.stop();
-    throw new WrongProgramError(`Slot ${slot} does not hold the expected program. Download it first.`);
+    throw new WrongProgramError(`Slot ${slot} does not hold the expected program. Download it first.`, slot);
   }
 
   async stop(): Promise<void> {
-    await this.link.request(instruction("stopAllTasks"));
-    // Firmware 0309 leaves the motors running.
-    await this.link.request(instruction("setOutput", OutputMode.brake | ALL_OUTPUTS));
+    const deadline = this.now() + STOP_PATIENCE_MS;
+    // Firmware 0309 leaves the motors running, so the brake is sent even if the stop's reply was lost.
+    const requests = [instruction("stopAllTasks"), instruction("setOutput", OutputMode.brake | ALL_OUTPUTS)];
+    for (;;) {
+      const outcomes = await Promise.allSettled(requests.map((request) => this.link.request(request)));
+      const failure = outcomes.find((outcome) => outcome.status === "rejected");
+      if (!failure) return;
+      if (!(failure.reason instanceof NoReplyError) || this.now() >= deadline) {
+        const cause = causeOf(failure.reason);
+        throw new UserError(`The brick could not be told to stop. If it still moves, switch it off. ${cause}`);
+      }
+    }
   }
 
   async read(name: string): Promise<number> {
@@ -187,6 +207,6 @@ class ConnectedBrick implements Brick {
       throw new UserError(`No shared variable is named "${name}". ${known}`);
     }
     if (await this.confirmNames()) return variable;
-    throw new WrongProgramError(`The brick is not running the program that has "${name}". Start it first.`);
+    throw new UserError(`The brick is not running the program that has "${name}". Start it first.`);
   }
 }

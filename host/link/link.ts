@@ -8,6 +8,8 @@ import type { Transport } from "./transport.js";
 const ATTEMPTS = 5;
 /** Beyond the time on the wire: for the brick to think, and for adapters and operating systems that dawdle. */
 const SLACK_MS = 400;
+/** A brick is said to be deaf for this long after its reply. That is unverified, so it is heeded only after a retry. */
+const QUIET_MS = 30;
 
 /** The tower works, as far as can be told, but no valid reply came. Trying later may succeed. */
 export class NoReplyError extends UserError {}
@@ -23,6 +25,7 @@ export class Link {
   /** The opcode byte that the brick has last seen. Unknown at first, and after a request that got no reply. */
   private lastOpcodeByte: number | undefined;
   private echoes: boolean = false;
+  private pauses: boolean = false;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(readonly transport: Transport) {}
@@ -49,7 +52,8 @@ export class Link {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       signal?.throwIfAborted();
       this.lastOpcodeByte = undefined;
-      await this.transport.read(0);
+      this.pauses ||= attempt > 0;
+      await this.discardInput(this.pauses ? QUIET_MS : 0);
       await this.transport.write(sent);
       const deadline = this.transport.now() + (sent.length + frameLength(1 + replyLength)) * BYTE_MS + SLACK_MS;
       heard = Buffer.alloc(0);
@@ -62,6 +66,12 @@ export class Link {
       }
     }
     throw new NoReplyError(explainSilence(this.transport.name, heard, sent));
+  }
+
+  private async discardInput(forMs: number): Promise<void> {
+    const deadline = this.transport.now() + forMs;
+    do await this.transport.read(Math.max(0, deadline - this.transport.now()));
+    while (this.transport.now() < deadline);
   }
 
   /** Looks past the echo and any noise. Some towers clip the header, so only its last byte is required. */

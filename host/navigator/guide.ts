@@ -3,19 +3,22 @@ import { Action, encodeOrder, nextStop, type Report, Status } from "../../robot/
 import { planRoute } from "../planning/astar.js";
 import {
   type Crossing,
-  type Grid,
   headingOf,
   isSameCrossing,
   neighbour,
   type Place,
+  placeName,
   type Road,
   roadName,
   turned,
 } from "../planning/grid.js";
+import type { Lot } from "../planning/lot.js";
 
 /** By the number of quarter turns to the left. */
 const TURNS: readonly Action[] = [Action.Straight, Action.Left, Action.Back, Action.Right];
 const TURN_NAMES = ["straight", "left", "back", "right"] as const;
+/** On a shorter road, a robot that turns round at a car takes the tape of the crossing behind it for its own line. */
+const MIN_SPACING_TO_TURN_BACK = 480;
 
 export type GuideEvent =
   | { readonly kind: "plan"; readonly route: readonly Crossing[] }
@@ -26,7 +29,8 @@ export type GuideEvent =
   | { readonly kind: "bump"; readonly road: Road }
   | { readonly kind: "arrived"; readonly at: Crossing };
 
-export type Outcome = { readonly arrived: true } | { readonly arrived: false; readonly reason: string };
+export type Outcome =
+  { readonly arrived: true; readonly end: string } | { readonly arrived: false; readonly reason: string };
 
 export class Guide {
   /** The crossings passed. Coming back to one from an obstacle does not list it again. */
@@ -44,11 +48,11 @@ export class Guide {
   private readonly blocked = new Set<string>();
 
   constructor(
-    private readonly grid: Grid,
-    start: Place,
+    private readonly lot: Pick<Lot, "grid" | "spacing" | "starts">,
     private readonly goal: Crossing,
     private readonly tell: (event: GuideEvent) => void,
   ) {
+    const [start] = lot.starts;
     this.place = start;
     this.route = [start.crossing];
     this.ahead = this.plan(start)?.slice(1) ?? [];
@@ -65,7 +69,9 @@ export class Guide {
     if (status === Status.Lost)
       return this.fail(`The robot lost the line on its way to ${at}. Check the tape and the light.`);
     if (status === Status.Stuck)
-      return this.fail(`The robot hit something on the crossing at ${at}. Clear the crossing.`);
+      return this.fail(
+        `The robot hit something on a crossing, on its way to ${at}. Clear the crossing where it stands.`,
+      );
     if (status === Status.Arrived) return this.arrive();
     if (status === Status.Waiting && isNews) {
       this.pass(at);
@@ -104,6 +110,11 @@ export class Guide {
     this.bumps++;
     this.advance(true);
     this.tell({ kind: "bump", road });
+    if (this.lot.spacing < MIN_SPACING_TO_TURN_BACK) {
+      const remedy = `Clear ${roadName(road)}, or lay the crossings at least ${MIN_SPACING_TO_TURN_BACK} mm apart.`;
+      this.fail(`The robot has no room to turn back on a road of ${this.lot.spacing} mm. ${remedy}`);
+      return;
+    }
     const route = boxedIn ? undefined : this.plan({ crossing: road[0], heading });
     if (route) this.ahead = route;
     else this.fail(`No way is left to ${this.goal}. Clear one of the blocked roads: ${[...this.blocked].join(" ")}`);
@@ -116,7 +127,7 @@ export class Guide {
   }
 
   private plan(from: Place): Crossing[] | undefined {
-    const route = planRoute(this.grid, from, this.goal, (road) => this.blocked.has(roadName(road)))?.crossings;
+    const route = planRoute(this.lot.grid, from, this.goal, (road) => this.blocked.has(roadName(road)))?.crossings;
     if (route) this.tell({ kind: "plan", route });
     return route && [...route];
   }
@@ -140,7 +151,7 @@ export class Guide {
       return this.fail(`The robot ended its trip at ${at} untold. Check its program.`);
     this.pass(at);
     this.tell({ kind: "arrived", at });
-    this.outcome = { arrived: true };
+    this.outcome = { arrived: true, end: placeName(this.place) };
     return undefined;
   }
 

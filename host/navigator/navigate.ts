@@ -5,14 +5,14 @@ import { decodeReport } from "../../robot/agv-protocol.js";
 import type { Brick } from "../link/brick.js";
 import { NoReplyError } from "../link/link.js";
 import { type Crossing, parseCrossing } from "../planning/grid.js";
-import { parseWorld, type World } from "../planning/lot.js";
+import { parseWorld, REFERENCE_GRID, type World } from "../planning/lot.js";
 import { Guide, type GuideEvent, type Outcome } from "./guide.js";
 
 /** The packaged AGV's shared variables, in its order. An edited copy may have more. */
 const AGV_VARIABLES: readonly string[] = ["report", "order"];
 /** Out of the tower's sight the robot waits at the next crossing, so the navigator can wait too. */
 const SILENCE_LIMIT_MS = 40_000;
-/** Far more than the AGV allows itself for a turn and a road. */
+/** Far more than the AGV allows itself for a turn and a road of the reference lot. Longer roads get more. */
 const STALL_LIMIT_MS = 30_000;
 
 export type TripEvent = { readonly atMs: number } & (GuideEvent | { readonly kind: "contactLost" | "contactBack" });
@@ -34,8 +34,10 @@ export interface Trip {
   readonly arrived: boolean;
   /** Why not, if it did not arrive. */
   readonly reason?: string;
+  /** If it arrived, where it stands and which way it faces, such as `3,2,N`: the start of a next trip. */
+  readonly end?: string;
   readonly route: readonly Crossing[];
-  /** From the start of the program to the last report. */
+  /** From the start of the program until the navigator knows the outcome. */
   readonly seconds: number;
   readonly bumps: number;
 }
@@ -54,8 +56,9 @@ export function checkSpeaksProtocol({ shared }: Pick<Program, "shared">): void {
  */
 export async function navigate(brick: Brick, options: NavigateOptions): Promise<Trip> {
   const { world = {}, to, program = { shared: AGV_VARIABLES }, slot, signal, onEvent } = options;
-  const { grid, starts } = parseWorld(world);
-  const goal = parseCrossing(to, grid);
+  const lot = parseWorld(world);
+  const goal = parseCrossing(to, lot.grid);
+  const stallLimitMs = STALL_LIMIT_MS * Math.max(1, lot.spacing / REFERENCE_GRID.spacing);
   checkSpeaksProtocol(program);
   signal?.throwIfAborted();
 
@@ -73,8 +76,8 @@ export async function navigate(brick: Brick, options: NavigateOptions): Promise<
   let guide: Guide | undefined;
   let outcome: Outcome;
   try {
-    guide = new Guide(grid, starts[0], goal, tell);
-    outcome = await converse(brick, guide, signal, (kind) => tell({ kind }));
+    guide = new Guide(lot, goal, tell);
+    outcome = await converse(brick, guide, stallLimitMs, signal, (kind) => tell({ kind }));
   } catch (error) {
     if (!(error instanceof UserError) || !guide) {
       await brick.stop().catch(() => undefined);
@@ -83,10 +86,10 @@ export async function navigate(brick: Brick, options: NavigateOptions): Promise<
     outcome = { arrived: false, reason: error.message };
   }
   const summary = { route: guide.route, seconds: Math.round((brick.now() - startMs) / 10) / 100, bumps: guide.bumps };
-  if (outcome.arrived) return { arrived: true, ...summary };
+  if (outcome.arrived) return { ...outcome, ...summary };
   const warning = await brick.stop().then(
     () => "",
-    (error: unknown) => `\nThe robot could not be told to stop, and will wait at its next crossing: ${causeOf(error)}`,
+    (error: unknown) => `\n${causeOf(error)}`,
   );
   return { arrived: false, reason: outcome.reason + warning, ...summary };
 }
@@ -94,6 +97,7 @@ export async function navigate(brick: Brick, options: NavigateOptions): Promise<
 async function converse(
   brick: Brick,
   guide: Guide,
+  stallLimitMs: number,
   signal: AbortSignal | undefined,
   onContact: (kind: "contactLost" | "contactBack") => void,
 ): Promise<Outcome> {
@@ -117,8 +121,8 @@ async function converse(
       if (inContact) onContact("contactLost");
       inContact = false;
     }
-    if (contactMs - newsMs > STALL_LIMIT_MS) {
-      const reason = `The robot has had nothing new to say for ${STALL_LIMIT_MS / 1000} s. Was its program stopped? Start again.`;
+    if (contactMs - newsMs > stallLimitMs) {
+      const reason = `The robot has had nothing new to say for ${Math.round(stallLimitMs / 1000)} s. Was its program stopped? Start again.`;
       return { arrived: false, reason };
     }
   }

@@ -54,6 +54,11 @@ export function roadName([a, b]: Road): string {
   return a[0] + a[1] < b[0] + b[1] ? `${a}:${b}` : `${b}:${a}`;
 }
 
+/** Such as `3,2,N`. */
+export function placeName({ crossing, heading }: Place): string {
+  return `${crossing},${HEADING_NAMES[heading][0].toUpperCase()}`;
+}
+
 export function checkGrid({ columns, rows }: Grid): Grid {
   if ([columns, rows].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_GRID_SIDE))
     return { columns, rows };

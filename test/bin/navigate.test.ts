@@ -24,6 +24,7 @@ test("--json prints one object, the same for the same seed", async () => {
   expect(JSON.parse(first.stdout)).toEqual({
     simulated: true,
     arrived: true,
+    end: "0,2,N",
     route: [0, 1, 2].map((row) => [0, row]),
     seconds: expect.closeTo(8.7, 0),
     bumps: 0,

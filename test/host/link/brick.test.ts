@@ -115,7 +115,8 @@ test("what cannot work is refused before the brick is touched", async () => {
   const { brick } = await setUp("0309", (request) => void sent.push(request));
   sent.length = 0;
   await expect(brick.download(build(COUNTER, { target: "rcx2" }))).rejects.toThrow(/built for rcx2.*Build it for rcx1/);
-  await expect(brick.download(undefined)).rejects.toThrow(/diagnostics/);
+  for (const wrong of [undefined, { diagnostics: [] }])
+    await expect(brick.download(wrong)).rejects.toThrow(/not a program/);
   await expect(brick.start({ slot: 6 })).rejects.toThrow(/no slot 6/);
   for (const value of [1.5, 32768, Number.NaN]) await expect(brick.write("x", value)).rejects.toThrow(/cannot hold/);
   expect(sent).toEqual([]);

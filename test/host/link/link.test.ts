@@ -72,6 +72,15 @@ test("whichever requests and replies are lost, none is executed twice", async ()
   expect(failures).toBeLessThan(60);
 });
 
+test("a brick that is deaf just after its reply costs one retry, not one for each request", async () => {
+  const { link, sent, engine } = setUp(() => {
+    const { busyUntilMs } = engine.bricks[0].transmitter;
+    return busyUntilMs > 0 && engine.nowMs < busyUntilMs + 30 && "request";
+  });
+  for (let count = 0; count < 10; count++) await link.request(POLL);
+  expect(sent).toHaveLength(12);
+});
+
 test("requests made at once take turns", async () => {
   const { link } = setUp();
   const replies = await Promise.all([INCREMENT, POLL, INCREMENT, POLL].map((request) => link.request(request)));

@@ -21,7 +21,7 @@ import { AGV_FILE, build, buildFile } from "../../support/programs.js";
 import { randomTrip } from "../../support/random-trip.js";
 import { setUpTrip } from "../../support/trip.js";
 
-const WRITE = 0x14;
+const [WRITE, STOP] = [0x14, 0x50];
 const withCars = (...roads) => ({ cars: roads.map((road) => ({ road })) });
 const editedAgv = (edit) => join(folderWith({ "agv.ts": edit(readFileSync(AGV_FILE, "utf8")) }), "agv.ts");
 
@@ -47,7 +47,7 @@ describe.each([
   test("the reference trip stops nowhere on the way, and ends with a sound", async () => {
     const { drive, events, happenings, isRunning } = await setUp();
     const trip = await drive("3,2");
-    expect(trip).toMatchObject({ reallyArrived: true, bumps: 0 });
+    expect(trip).toMatchObject({ reallyArrived: true, bumps: 0, end: "3,2,N" });
     expect(trip.route.join(" ")).toBe("0,0 1,0 2,0 3,0 3,1 3,2");
     expect(trip.seconds).toBeLessThanOrEqual(22.8);
     expect(events.filter(({ kind }) => kind === "waiting")).toMatchObject([{ at: [0, 0] }]);
@@ -87,10 +87,36 @@ describe.each([
     expect(happenings.at(-1)).toMatchObject({ sound: Sound.Buzz });
   });
 
-  test("a bump on a crossing ends the trip", async () => {
-    const { drive, engine, faults } = await setUp();
-    faults.now = () => void (engine.robots[0].pose.x > 460 && engine.bricks[0].setInput(1, 50));
-    expect(await drive("3,2")).toMatchObject({ braked: true, reason: expect.stringMatching(/crossing at 1,0/) });
+  test("a bump at any moment on a crossing is reported at once", async () => {
+    const reasons = new Set();
+    // From before the robot takes its order at 1,0 until after it has left.
+    for (let atMs = 4340; atMs < 4560; atMs += 3) {
+      const { drive, engine } = await setUp({ world: { grid: { columns: 3, rows: 1 } } });
+      const trip = await drive("2,0", (event) => {
+        const pressMs = engine.nowMs - event.atMs + atMs;
+        if (event.kind === "waiting") engine.bricks[0].attach(1, () => (engine.nowMs >= pressMs ? 50 : 1023));
+      });
+      expect(trip.braked).toBe(true);
+      reasons.add(/on a crossing|No way is left/.exec(trip.reason)?.[0] ?? trip.reason);
+    }
+    expect([...reasons]).toEqual(["on a crossing", "No way is left"]);
+  });
+
+  test.each([0.7, 1.4])("at %d times the speed, it turns back on the shortest road that is allowed", async (speed) => {
+    const tripAt = async (spacing) =>
+      (await setUp({ speed, world: { grid: { spacing }, ...withCars("1,0:2,0") } })).drive("2,0");
+    expect(await tripAt(480)).toMatchObject({ reallyArrived: true, bumps: 1 });
+    expect(await tripAt(420)).toMatchObject({ braked: true, reason: expect.stringMatching(/no room to turn back/) });
+  });
+
+  test("a patient copy is given time for long roads", async () => {
+    const patient = buildFile(
+      editedAgv((text) => text.replace("= 8000", "= 60000")),
+      { target },
+    );
+    expect((await (await setUp({ world: { grid: { spacing: 4000 } } }, patient)).drive("1,0")).reallyArrived).toBe(
+      true,
+    );
   });
 
   test("a second trip works, and a third after another program", async () => {
@@ -156,6 +182,26 @@ describe.each([
     expect(isRunning()).toBe(false);
   });
 
+  test.each([
+    ["the stop's replies are all lost", (request) => opcodeOf(request) === STOP && "reply"],
+    [
+      "the tower is blocked for 10 s after the stop",
+      (_, msSinceStop) => msSinceStop > 0 && msSinceStop < 10_000 && "request",
+    ],
+  ])("the motors are braked though %s", async (_, faultFor) => {
+    const { drive, engine, faults } = await setUp();
+    const controller = new AbortController();
+    let stopMs = Number.POSITIVE_INFINITY;
+    const cancel = () => {
+      controller.abort();
+      faults.now = (request) => {
+        if (opcodeOf(request) === STOP) stopMs = Math.min(stopMs, engine.nowMs);
+        return faultFor(request, engine.nowMs - stopMs);
+      };
+    };
+    expect((await drive("3,2", ({ kind }) => kind === "driving" && cancel(), controller.signal)).braked).toBe(true);
+  });
+
   test("a fault in the host stops the tasks and brakes", async () => {
     const { drive, engine, isRunning } = await setUp();
     const failing = ({ kind }) => {
@@ -182,7 +228,11 @@ describe.each([
 
   test("an edited copy, with a shared variable of its own in front, is guided too", async () => {
     const file = editedAgv((text) => text.replace("export const report", "export const mine = shared(3);\n$&"));
-    expect((await (await setUp({}, buildFile(file, { target }))).drive("1,1")).reallyArrived).toBe(true);
+    const { drive, brick } = await setUp({}, buildFile(file, { target }));
+    const { reallyArrived, end } = await drive("1,1");
+    expect(reallyArrived).toBe(true);
+    // The connection that downloaded it knows its names without being told.
+    expect((await navigate(brick, { world: { robots: [{ start: end }] }, to: "1,2" })).arrived).toBe(true);
   });
 
   test("a debug build arrives", async () => {
