@@ -1,6 +1,6 @@
 // Selected and allocated IR to assembly lines.
 import type { AssemblyLine } from "../bytecode/assemble.js";
-import { ALL_OUTPUTS, MAX_INT, MIN_INT, OutputMode, type Target, TestRelation } from "../bytecode/machine.js";
+import { MAX_INT, MIN_INT, TestRelation } from "../bytecode/machine.js";
 import { type Instruction, instruction } from "../bytecode/opcodes.js";
 import { holds } from "../ir/fold.js";
 import {
@@ -12,7 +12,6 @@ import {
   type Relation,
   type Statement,
   type TaskCode,
-  type Unit,
   use,
 } from "../ir/ir.js";
 import { unreachable } from "../unreachable.js";
@@ -51,18 +50,14 @@ const jump = (label: number, next: number): AssemblyLine[] =>
   label === next ? [] : [{ kind: "branch", op: "jump", args: [], label }];
 
 export class Emitter {
-  constructor(
-    private readonly unit: Unit,
-    private readonly target: Target,
-    private readonly allocation: Allocation,
-  ) {}
+  constructor(private readonly allocation: Allocation) {}
 
   emit(task: TaskCode): EmittedLine[] {
     const blocks = task.blocks.filter((block) => labelOf(block) !== END);
     const lines = blocks.flatMap((block, index): EmittedLine[] => [
       { line: { kind: "label", label: block.id } },
       ...block.statements.flatMap((step) => this.statement(step).map((it) => ({ line: plain(it), step }))),
-      ...this.exit(block.exit, blocks[index + 1]?.id ?? END, task).map((line) => ({ line, step: block.exit })),
+      ...this.exit(block.exit, blocks[index + 1]?.id ?? END).map((line) => ({ line, step: block.exit })),
     ]);
     return [...lines, { line: { kind: "label", label: END } }];
   }
@@ -87,35 +82,19 @@ export class Emitter {
     return copiesItself ? [] : [{ op: statement.op, args: [place, ...value] }];
   }
 
-  private exit(exit: Exit, next: number, task: TaskCode): AssemblyLine[] {
+  private exit(exit: Exit, next: number): AssemblyLine[] {
     switch (exit.kind) {
       case "goto":
         return jump(labelOf(exit.target), next);
       case "stop":
         return jump(END, next);
       case "stopAll":
-        return this.stopAll(task).map(plain);
+        return [plain(instruction("stopAllTasks"))];
       case "branch":
         return this.branch(exit, next);
       default:
         return unreachable(exit);
     }
-  }
-
-  /**
-   * Firmware 0309 leaves the motors running. They are braked only once the other tasks have stopped, those that
-   * start tasks first, so that none switches a motor on again in between.
-   */
-  private stopAll(task: TaskCode): Instruction[] {
-    if (this.target === "rcx2") return [instruction("stopAllTasks")];
-    const starts = ({ blocks }: TaskCode): number =>
-      Number(blocks.some(({ statements }) => statements.some(({ op }) => op === "startTask")));
-    const others = this.unit.tasks.filter((other) => other !== task).sort((a, b) => starts(b) - starts(a));
-    return [
-      ...others.map(({ number }) => instruction("stopTask", number)),
-      instruction("setOutput", OutputMode.brake | ALL_OUTPUTS),
-      instruction("stopAllTasks"),
-    ];
   }
 
   /** Tests for whichever outcome lets the other fall through. Between two variables, `<` and `>` cannot be tested. */

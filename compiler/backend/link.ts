@@ -16,7 +16,7 @@ interface AssembledTask extends Assembled {
 }
 
 export function link(unit: Unit, target: Target, allocation: Allocation): Program {
-  const tasks = assembleTasks(unit, new Emitter(unit, target, allocation));
+  const tasks = assembleTasks(unit, new Emitter(allocation));
   return {
     target,
     chunks: tasks.map(({ task, code }) => ({ kind: "task", number: task.number, code })),

@@ -22,7 +22,8 @@ export function accepts(target: Target, step: Statement | Exit, position: number
   const source = sourceOf(operand);
   if (!role) return source === Source.variable;
   const takesOneByte = role === "power" || role === "message";
-  if (operand.kind === "constant" && takesOneByte && operand.value !== (operand.value & 0xff)) return false;
+  const argument = operand.kind === "constant" ? operand.value : operand.kind === "reading" ? operand.argument : 0;
+  if (takesOneByte && argument !== (argument & 0xff)) return false;
   return takesSource(target, role, source);
 }
 

@@ -10,6 +10,11 @@ function listed(names: readonly string[]): string {
   return names.slice(0, MAX_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
+const INSTEAD: Readonly<Record<string, string>> = {
+  "a string": "use an enum for a text that changes",
+  undefined: "give it a first value, or a default if it is a parameter",
+};
+
 export const errors = {
   unreadableFile: (cause: string): Problem =>
     problem(1001, `cannot compile this file: ${cause}`, "give the path of a TypeScript program, saved as UTF-8"),
@@ -36,7 +41,7 @@ export const errors = {
     problem(
       2004,
       `this needs a number or a boolean, not ${what}`,
-      "only numbers, booleans and numeric enums exist while the program runs; keep anything else in a const",
+      `only numbers, booleans and numeric enums exist while the program runs; ${INSTEAD[what] ?? "keep anything else in a const"}`,
     ),
   chosenAtRunTime: (what: string): Problem =>
     problem(
@@ -68,6 +73,8 @@ export const errors = {
     problem(2010, `${name} is used before its declaration has run`, "move the declaration up, above any endless loop"),
   wrongKind: (expected: string, found: string): Problem =>
     problem(2011, `this needs ${expected}, not ${found}`, "check the value, and any type assertion on it"),
+  varyingIndex: (): Problem =>
+    problem(2012, "an index must be a constant", "go through the array with for...of, or choose with a switch"),
 
   wideLiteral: (text: string): Problem =>
     problem(3001, `${text} does not fit the RCX's 16-bit numbers`, "keep to -32768 to 32767, perhaps in a larger unit"),

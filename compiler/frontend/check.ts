@@ -7,16 +7,20 @@ import { forEachNode } from "./syntax.js";
 
 const UNKNOWN_NAME = 'import it from "rcxc/robot" or declare it; of the standard library, the RCX has only Math';
 const UNKNOWN_MEMBER = "check the spelling; arrays have only length, and Math has abs, sign, trunc, floor, min and max";
-const NARROWED = "if another task changes this variable, make it shared() and read it with get()";
+const NARROWED =
+  "TypeScript overlooks changes made by a function or task; declare the variable as in `let state = State.Idle as State`, or make it shared()";
+const NO_CONVERSIONS = "a type has no functions here; for Number(flag) write +flag, and for Boolean(n) write n !== 0";
 /** These go on to suggest a `lib` setting or a types package, and neither would help. */
 const UNKNOWN_NAME_CODES: readonly number[] = [2304, 2552, 2580, 2581, 2582, 2583, 2584, 2591, 2592, 2593];
 const UNKNOWN_MEMBER_CODES: readonly number[] = [2339, 2550, 2551];
-const NO_OVERLAP = 2367;
+const NO_OVERLAP_CODES: readonly number[] = [2367, 2678];
+const TYPE_AS_VALUE = 2693;
 
 function hintFor(code: number): string {
   if (UNKNOWN_NAME_CODES.includes(code)) return UNKNOWN_NAME;
   if (UNKNOWN_MEMBER_CODES.includes(code)) return UNKNOWN_MEMBER;
-  return code === NO_OVERLAP ? NARROWED : "a program must be valid TypeScript under `strict`";
+  if (code === TYPE_AS_VALUE) return NO_CONVERSIONS;
+  return NO_OVERLAP_CODES.includes(code) ? NARROWED : "a program must be valid TypeScript under `strict`";
 }
 
 /** Reports what it finds, and says whether the files parsed well enough to be lowered. */

@@ -37,6 +37,8 @@ export interface JumpTarget {
 export interface Frame {
   readonly callee?: FunctionNode;
   readonly site?: ts.Node;
+  /** If so, its ways may return values that could not be merged. */
+  readonly isResultUnused?: boolean;
   readonly returns: Arm[];
   readonly targets: JumpTarget[];
 }
@@ -49,6 +51,8 @@ export class Context {
   /** How many loops and tasks are around the present code, any of which may run it again. */
   repeatDepth: number = 0;
   variableCount: number = 0;
+  /** The variables that were declared without a value. */
+  readonly blanks: Map<Variable, ts.VariableDeclaration> = new Map();
   readonly mainOrigin: Span;
   private readonly assigned = new Set<ts.Node | undefined>();
   private steps: number = 0;

@@ -2,30 +2,23 @@
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import type { Variable } from "../ir/ir.js";
+import { standIn } from "./blanks.js";
 import type { Context } from "./context.js";
-import { evaluateArgument } from "./expressions.js";
+import { evaluate, evaluateArgument } from "./expressions.js";
 import { itemsOf, member, propertyKey } from "./structures.js";
 import { forEachNode } from "./syntax.js";
-import { type Argument, type Binding, booleanValue, numberValue, POISON, UNDEFINED, type Value } from "./values.js";
+import { type Argument, type Binding, POISON, UNDEFINED, type Value } from "./values.js";
 
 export function declareVariables(context: Context, list: ts.VariableDeclarationList): void {
   for (const declaration of list.declarations) {
     const { name, initializer } = declaration;
-    const initial = initializer ? evaluateArgument(context, initializer) : { value: blank(context, name), node: name };
-    bind(context, name, initial);
+    const value = initializer ? evaluate(context, initializer) : standIn(context, declaration);
+    // After an initialiser that never returns, the name stays undeclared.
+    if (!context.builder.reachable) return;
+    bind(context, name, { value, node: initializer ?? name });
+    const binding = context.scope.find(declaration);
+    if (!initializer && binding?.kind === "mutable") context.blanks.set(binding.variable, declaration);
   }
-}
-
-/** The brick has no `undefined`. The type checker sees to it that the 0 or false in its place is not read. */
-function blank(context: Context, name: ts.BindingName): Value {
-  const type = context.sources.checker.getTypeAtLocation(name);
-  const isAll = (flags: ts.TypeFlags): boolean =>
-    (type.isUnion() ? type.types : [type]).every((it) => it.flags & flags);
-  if (isAll(ts.TypeFlags.BooleanLike)) return booleanValue(false);
-  if (isAll(ts.TypeFlags.NumberLike)) return numberValue(0);
-  const hint = "give it a first value, or the type number or boolean";
-  context.report(errors.unsupported("a variable that starts as undefined", hint), name);
-  return POISON;
 }
 
 /** A parameter or a pattern's element, which may have a default. */

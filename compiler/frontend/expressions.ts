@@ -5,7 +5,7 @@ import { call } from "./calls.js";
 import { chooseBy, isDecision } from "./conditions.js";
 import type { Context } from "./context.js";
 import { binary, literal, unary } from "./operators.js";
-import { arrayLiteral, keyOf, member, objectLiteral } from "./structures.js";
+import { arrayLiteral, declareEnum, keyOf, member, objectLiteral } from "./structures.js";
 import { unwrap } from "./syntax.js";
 import { type Argument, type Binding, booleanValue, POISON, Scope, UNDEFINED, type Value } from "./values.js";
 
@@ -73,6 +73,9 @@ export function lookUp(context: Context, symbol: ts.Symbol | undefined, at: ts.N
   if (symbol && context.sources.checker.isUndefinedSymbol(symbol)) return UNDEFINED;
   const key = symbol && context.keyOf(symbol);
   if (symbol && key && ts.isSourceFile(key)) return { kind: "module", symbol: context.resolve(symbol) };
+  // A const enum has no declaration that must run first.
+  const isConstEnum = key && ts.isEnumDeclaration(key) && ts.getCombinedModifierFlags(key) & ts.ModifierFlags.Const;
+  if (isConstEnum && !context.scope.find(key)) declareEnum(context, key);
   const binding = key && context.scope.find(key);
   if (binding) return binding;
   // A declaration that was refused leaves its name unbound.

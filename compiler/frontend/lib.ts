@@ -17,8 +17,8 @@ interface Math {
   sign(x: number): number;
   trunc(x: number): number;
   floor(x: number): number;
-  min(first: number, ...rest: number[]): number;
-  max(first: number, ...rest: number[]): number;
+  min(...values: number[]): number;
+  max(...values: number[]): number;
 }
 declare const Math: Math;
 

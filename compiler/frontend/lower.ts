@@ -7,8 +7,10 @@ import { Resources } from "./api/resources.js";
 import { signalFunctions } from "./api/signals.js";
 import { stateFunctions } from "./api/state.js";
 import { timeFunctions } from "./api/time.js";
+import { checkBlanks } from "./blanks.js";
 import { invoke } from "./calls.js";
 import { Context, type LoweringOptions } from "./context.js";
+import { addBrakingHalt } from "./halt.js";
 import type { Sources } from "./load.js";
 import { createMath } from "./math.js";
 import { addSetUp } from "./set-up.js";
@@ -22,7 +24,9 @@ export function lower(sources: Sources, options: LoweringOptions, diagnostics: D
   try {
     provide(context, sources.lib, { Math: createMath(context) });
     if (sources.api) provide(context, sources.api, apiFunctions(context, resources));
-    const tasks = [lowerMain(context), ...lowerTasks(context, resources)];
+    const written = [lowerMain(context), ...lowerTasks(context, resources)];
+    checkBlanks(context, written, resources.variablesAtFirstStart);
+    const tasks = options.target === "rcx1" ? addBrakingHalt(context, written) : written;
     return {
       tasks,
       shared: addSetUp(context, resources, tasks),
@@ -68,7 +72,7 @@ function lowerMain(context: Context): TaskCode {
 function lowerTasks(context: Context, { tasks }: Resources): TaskCode[] {
   return tasks.map(({ name, body, site }, index) => {
     context.builder = context.newBuilder();
-    context.repeating(() => context.attempt(site, undefined, () => void invoke(context, body, [], site)));
+    context.repeating(() => context.attempt(site, undefined, () => void invoke(context, body, [], site, true)));
     const number = index + 1;
     return {
       number,

@@ -75,9 +75,10 @@ function divide(context: Context, node: ts.Node, a: Scalar, b: Scalar): Scalar {
   if (b.kind === "constant" && a.kind === "constant") {
     const quotient = foldConstants((x, y) => (y === 0 ? x : x / y), a, b);
     const whole = b.value === 0 || a.value % b.value === 0;
-    return whole || quotient.flaw
-      ? quotient
-      : { ...quotient, flaw: { problem: errors.bareDivision(), node, isMask: false } };
+    if (whole || quotient.flaw) return quotient;
+    const wrapped = [a, b].find(({ value, exact }) => value !== exact);
+    const problem = wrapped ? errors.wideLiteral(String(wrapped.exact)) : errors.bareDivision();
+    return { ...quotient, flaw: { problem, node, isMask: false } };
   }
   const cannotHaveFraction = b.kind === "constant" && Math.abs(b.value) <= 1;
   return cannotHaveFraction ? arithmetic(context, "trunc", a, b) : context.fail(errors.bareDivision(), node);

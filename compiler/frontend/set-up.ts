@@ -16,10 +16,11 @@ export function addSetUp(context: Context, resources: Resources, tasks: readonly
   const seenBySeveral = markVolatile(tasks);
   // A task that is started above a declaration may look at the variable before that has run.
   const declaredLate = ({ id, fixed }: Variable): boolean =>
-    fixed === undefined && id >= (resources.variablesAtFirstStart ?? Number.POSITIVE_INFINITY);
+    fixed === undefined && id >= resources.variablesAtFirstStart;
   for (const variable of seenBySeveral.filter(declaredLate)) {
-    const first = firstStore(main, variable)?.statement.operands[0];
-    statements.push(set(variable, first?.kind === "constant" ? first : constant(0)));
+    const first = firstStore(main, variable)?.statement;
+    const value = first?.op === "set" ? first.operands[0] : undefined;
+    statements.push(set(variable, value?.kind === "constant" ? value : constant(0)));
   }
 
   statements.push(...deviceSetUp(resources));

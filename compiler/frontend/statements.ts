@@ -43,9 +43,8 @@ export function lowerStatement(context: Context, node: ts.Statement, labels: rea
     else if (ts.isSwitchStatement(node)) lowerSwitch(context, node);
     else if (ts.isLabeledStatement(node)) lowerLabelled(context, node, labels);
     else if (ts.isBreakOrContinueStatement(node)) lowerJump(context, node);
-    else if (ts.isReturnStatement(node)) {
-      endArm(context, context.frame.returns, node.expression ? evaluate(context, node.expression) : UNDEFINED, node);
-    } else if (ts.isEnumDeclaration(node)) declareEnum(context, node);
+    else if (ts.isReturnStatement(node)) lowerReturn(context, node.expression, node);
+    else if (ts.isEnumDeclaration(node)) declareEnum(context, node);
     else if (ts.isExportAssignment(node)) context.scope.bind(node, evaluate(context, node.expression));
     else context.fail(errors.unsupported("this kind of statement", "see docs/language.md for what can"), node);
   });
@@ -65,6 +64,12 @@ export function lowerEffects(context: Context, expression: ts.Expression): void 
     decide(context, expression, after, after);
     context.builder.enter(after);
   }
+}
+
+export function lowerReturn(context: Context, result: ts.Expression | undefined, at: ts.Node): void {
+  const { returns, isResultUnused } = context.frame;
+  if (result && isResultUnused) lowerEffects(context, result);
+  endArm(context, returns, result && !isResultUnused ? evaluate(context, result) : UNDEFINED, at);
 }
 
 function lowerIf(context: Context, { expression, thenStatement, elseStatement }: ts.IfStatement): void {

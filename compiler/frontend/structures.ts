@@ -60,7 +60,7 @@ export function keyOf(context: Context, node: ts.Expression): string {
   const argument = evaluateArgument(context, node);
   if (argument.value.kind === "string") return argument.value.text;
   const operand = context.operand(context.scalar(argument));
-  return operand.kind === "constant" ? String(operand.value) : context.fail(errors.notConstant("an index"), node);
+  return operand.kind === "constant" ? String(operand.value) : context.fail(errors.varyingIndex(), node);
 }
 
 export function member(context: Context, subject: Argument, key: string, at: ts.Node): Value {

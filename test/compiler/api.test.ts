@@ -106,6 +106,49 @@ describe.each(TARGETS)("on %s", (target) => {
     }
   });
 
+  test.each([
+    ["start each other in a ring", "right.start();", "left.start();", "main"],
+    ["start each other in a ring, and one of them calls it", "right.start();", "left.start();", "third"],
+    ["start each other in a chain", "", "left.start(); right.start();", "main"],
+    ["stop and restart its caller", "third.stop(); third.start(); left.start();", "", "third"],
+  ])("stopAllTasks brakes while tasks %s", (_, afterLeft, afterRight, caller) => {
+    const halt = "waitUntil(() => touchSensor(2).pressed()); stopAllTasks();";
+    const program = build(
+      `const left = task(() => { motor("B").forward(); sleep(20); ${afterLeft} });
+      const right = task(() => { motor("B").reverse(); ${afterRight} });
+      const third = task(() => { ${caller === "third" ? halt : "while (true) right.start();"} });
+      left.start(); third.start(); ${caller === "main" ? halt : ""}`,
+      { target },
+    );
+    for (let atMs = 100; atMs < 200; atMs++) {
+      const { outputs, eventsOf } = run(program, { changes: [{ atMs, input: 2, raw: 50 }], ms: 400 });
+      expect([outputs[1], eventsOf("end").length], `pressed at ${atMs} ms`).toEqual(["brake", 1]);
+    }
+  });
+
+  test("stopAllTasks gets done though its caller is restarted over and over", () => {
+    const source = `const halt = task(() => stopAllTasks()); motor("B").forward();
+      task(() => { while (true) halt.start(); }).start(); ${"task(() => sleep(5000)).start();".repeat(5)}`;
+    expect(runSource(source).outputs[1]).toBe("brake");
+  });
+
+  test("a random number too wide for its instruction goes through a variable", () => {
+    const { outputs, eventsOf } = runSource(`motor("A").forward(random(300)); sendMessage(random(256));`);
+    expect(outputs[0]).toMatch(/^forward/);
+    expect(eventsOf("end")).toHaveLength(1);
+  });
+
+  test("a task never sees a part of a value that is declared after its start", () => {
+    const source = `export const seen = shared(1); task(() => seen.set(limit)).start();
+      sleep(100); const limit = 2000 - lightSensor(1).raw();`;
+    expect(runSource(source).shared.seen).toBe(0);
+  });
+
+  test("a const enum can be used above its declaration", () => {
+    const source = `const pick = () => Size.Big; export const size = shared(pick()); const enum Size { Big = 40 }`;
+    expect(runSource(source).shared.size).toBe(40);
+  });
+
   test("exported shared variables take the first places, and publish their fingerprint", () => {
     const source = `enum Mode { A, B } const hidden = shared(9); let n = hidden.get();
       const first = shared(-5); export const ready = shared(true); export const mode = shared<Mode>(Mode.B);

@@ -42,9 +42,22 @@ const REFUSED = {
     playSound(eye.raw()); // RCX2008
     playTone(440, eye.raw()); // RCX2008
     random(eye.raw()); // RCX2008
-    sleep([1, 2][eye.raw()]); // RCX2008`,
+    sleep([1, 2][eye.raw()]); // RCX2012`,
   "a task made in a loop": "while (true) {\ntask(() => {}); // RCX2009\n}",
   "a name used too early": "const early = () => late; // RCX2010\nsleep(early()); const late = 1;",
+  "a name whose initialiser never returns": `task(() => sleep(late)).start(); // RCX2010
+    function forever(): number { while (true) sleep(10); } const late = forever();`,
+  "variables that may be read before they have a value": `${EYE}
+    let last: number; // RCX2001
+    function changed(now: number) { const was = last; last = now; return now !== was; } changed(1);
+    let trusted!: number; // RCX2001
+    let asserted: number; // RCX2001
+    if (eye.raw() > 5) trusted = asserted = 1; sleep(trusted + asserted!);
+    let early: number; // RCX2001
+    task(() => sleep(early)).start(); early = 1;
+    let late: number; // RCX2001
+    sleep(50); late = 1; task(() => sleep(late));`,
+  "a quotient of a constant that has wrapped": "const MS = 60 * 1000;\nsendMessage(MS / 1000); // RCX3001",
   "a false assertion": `motor("D" as "A"); // RCX2011`,
   "wide literals": `${EYE}
     const big = eye.raw() + 70000; // RCX3001
@@ -111,6 +124,18 @@ test("an error shows its file, line, code, frame and hint", () => {
     |       ^^^^^^^^^^^^^
   hint: write Math.trunc(a / b), Math.floor(a / b) or (a / b) | 0`,
   );
+});
+
+test.each([
+  [
+    "enum S { A, B } let s = S.A; const go = () => { s = S.B; }; go(); switch (s) { case S.B: }",
+    /State\.Idle as State/,
+  ],
+  [`let side = "left"; side = "right";`, /use an enum/],
+  ["function f(n?: number) { n ??= 3; } f();", /a default if it is a parameter/],
+  ["sleep(Number(true));", /write \+flag/],
+])("the hint for %s says what to write", (source, hint) => {
+  expect(compile(sourceFile(source)).diagnostics).toMatchObject([{ hint: expect.stringMatching(hint) }]);
 });
 
 test("an error in an imported file names that file", () => {

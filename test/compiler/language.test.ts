@@ -63,6 +63,19 @@ const SNIPPETS = {
   "an object holds values, not variables": `let n = opaque(1); const held = { n, list: [n] }; n = 2; log(held.n + held.list[0] + n);`,
   "constant strings choose code": `function side(name: "left" | "right") { return name === "left" ? -1 : 1; }
     log(side("left")); log(side("right"));`,
+  "a variable gets its first value in a function": `let base: number; let side: number; enum E { A, B }
+    function calibrate() { base = opaque(7); } function above(n: number) { return n - base; } calibrate(); log(above(9));
+    const e: E = opaque(1); switch (e) { case E.A: side = 1; break; case E.B: side = 2; break; } log(side);`,
+  "a this parameter takes no argument": "function f(this: void, a = 5) { log(a); } f(1);",
+  "an exhaustive switch may end in never": `enum E { A, B }
+    function act(e: E): void { switch (e) { case E.A: return log(5); case E.B: return; default: { const x: never = e; return x; } } }
+    function isA(e: E): boolean { switch (e) { case E.A: return true; case E.B: return false; default: return e satisfies never; } }
+    for (let e = 0; e < 2; e++) { act(e); log(isA(e)); }`,
+  "results that nobody uses need not agree": `const go = (on: boolean) => on && log(1); const twice = (on: boolean) => go(on);
+    function maybe(n: number) { if (n > 0) return true; log(n); } const positive = (n: number) => n > 0;
+    for (let n = 0; n < 2; n++) { twice(n > 0); n < 5 && maybe(n); (n < 5 && positive(n)) || log(9); }`,
+  "a spread into Math.max":
+    "const readings: number[] = [opaque(3), 8, opaque(-2)]; log(Math.max(...readings) + Math.min(...readings));",
   "a division that comes out whole": `const whole = 100 / 4; log(whole); log(2 ** 10); log(Math.floor(-7 / 2));`,
 };
 

@@ -28,5 +28,5 @@ export class Resources {
   datalogSize: number | undefined;
   readsMessages: boolean = false;
   /** How many variables had been made when the main task first started another. */
-  variablesAtFirstStart: number | undefined;
+  variablesAtFirstStart: number = Number.POSITIVE_INFINITY;
 }

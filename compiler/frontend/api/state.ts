@@ -20,7 +20,7 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
       const number = resources.tasks.push(declared);
       if (number >= TASK_COUNT) context.fail(errors.tooManyTasks(TASK_COUNT - 1), args.site);
       const start = (): undefined => {
-        resources.variablesAtFirstStart ??= context.variableCount;
+        resources.variablesAtFirstStart = Math.min(resources.variablesAtFirstStart, context.variableCount);
         context.builder.emit(effect("startTask", [number]));
       };
       return methods("a task", { start, stop: command(context, "stopTask", number) }, declared);
