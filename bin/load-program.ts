@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import type { CompileOptions } from "../compiler/compile.js";
 import { type Diagnostic, formatDiagnostic } from "../compiler/diagnostics/diagnostic.js";
+import { sizeOfFile } from "../compiler/paths.js";
 import { type Program, readImage } from "../compiler/program.js";
 import { causeOf, UserError } from "../compiler/user-error.js";
 import { counted } from "./output.js";
@@ -29,9 +30,7 @@ export async function compileFile(
 /** Gives the file's size, or says why it cannot be read. */
 export function checkReadable(file: string): number {
   try {
-    const stats = statSync(file);
-    if (!stats.isFile()) throw new Error("it is not a file");
-    return stats.size;
+    return sizeOfFile(file);
   } catch (error) {
     throw new UserError(`Cannot read ${file}: ${causeOf(error)}. Give the path of a .ts program or an .rcx image.`);
   }

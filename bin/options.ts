@@ -47,6 +47,6 @@ export function worldOf({ grid, from, car }: WorldFlags): World | undefined {
   };
 }
 
-export function example(...lines: readonly string[]): string {
-  return `\nExample:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+export function example(line: string): string {
+  return `\nExample:\n  ${line}`;
 }

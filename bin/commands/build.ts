@@ -4,6 +4,7 @@ import { globalsUsed } from "../../compiler/bytecode/disassemble.js";
 import { writeImage } from "../../compiler/bytecode/image.js";
 import { GLOBAL_COUNT, type Target } from "../../compiler/bytecode/machine.js";
 import { listing } from "../../compiler/listing.js";
+import { TYPESCRIPT_FILE } from "../../compiler/paths.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { compileFile } from "../load-program.js";
 import { debugOption, example, targetOption } from "../options.js";
@@ -32,8 +33,8 @@ export function addBuild(rcxc: Command): void {
 }
 
 async function build(file: string, flags: Flags): Promise<void> {
-  const output = flags.output ?? file.replace(/(\.m?ts)?$/i, ".rcx");
-  if (/\.m?ts$/i.test(output))
+  const output = flags.output ?? `${file.replace(TYPESCRIPT_FILE, "")}.rcx`;
+  if (TYPESCRIPT_FILE.test(output))
     throw new UserError(`Writing to ${output} could destroy source code. Use a name that ends in .rcx.`);
   const program = await compileFile(file, flags, flags.ir ? (text) => console.log(`${text}\n`) : undefined);
   try {

@@ -124,9 +124,11 @@ async function run(flags: Flags): Promise<void> {
     await brick.close();
   }
 
-  const map = drawRoute(grid, trip.route, goal, blocked);
   if (flags.json) printJson({ simulated, ...trip });
-  else if (map) say(`\n${map}\n\n${MAP_LEGEND}\n`);
+  else {
+    const map = drawRoute(grid, trip.route, goal, blocked);
+    if (map) say(`\n${map}\n\n${MAP_LEGEND}\n`);
+  }
   if (trip.arrived) {
     say(`Arrived at ${goal} after ${trip.seconds.toFixed(1)} s of driving, with ${counted(trip.bumps, "bump")}.`);
     if (!simulated) say(`A next trip starts with --from ${trip.end}`);

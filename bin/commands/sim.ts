@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Target } from "../../compiler/bytecode/machine.js";
+import { runsOn, type Target } from "../../compiler/bytecode/machine.js";
 import { unreachable } from "../../compiler/unreachable.js";
 import { UserError } from "../../compiler/user-error.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
@@ -55,7 +55,7 @@ async function sim(file: string, flags: Flags): Promise<void> {
   const changes = (flags.at ?? []).map(parseChange);
   const program = await loadProgram(file, flags);
   const target = flags.target ?? program.target;
-  if (program.target === "rcx2" && target === "rcx1")
+  if (!runsOn(program.target, target))
     throw new UserError(`${file} is built for rcx2. Build it for rcx1, or leave out --target.`);
 
   const engine = createEngine(world, DEFAULT_FIRMWARE[target], flags.seed);

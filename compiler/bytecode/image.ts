@@ -1,11 +1,16 @@
 // NQC's `.rcx` container: a header, the chunks of one program, then names.
 import { UserError } from "../user-error.js";
-import { SUB_COUNT, TASK_COUNT, type Target } from "./machine.js";
+import { littleEndian, SUB_COUNT, TARGETS, TASK_COUNT, type Target } from "./machine.js";
 
 export interface Chunk {
   readonly kind: "task" | "sub";
   readonly number: number;
   readonly code: Uint8Array;
+}
+
+/** The one that a start runs. */
+export function isMainTask({ kind, number }: Chunk): boolean {
+  return kind === "task" && number === 0;
 }
 
 export interface ImageSymbol {
@@ -26,7 +31,6 @@ const TARGET_CODES: Readonly<Record<Target, number>> = { rcx1: 0, rcx2: 3 };
 const KINDS = ["task", "sub", "variable"] as const;
 const MAX_NAME_LENGTH = 254;
 
-const word = (value: number): number[] => [value & 0xff, value >> 8];
 const paddingAfter = (length: number): number => (4 - (length % 4)) % 4;
 
 /** Names are ASCII in the file, so other characters are written as `\u00e9`. */
@@ -41,9 +45,15 @@ function originalName(stored: string): string {
 
 /** The bytes of an `.rcx` file. */
 export function writeImage({ target, chunks, symbols }: Image): Uint8Array {
-  const header = [...word(VERSION), ...word(chunks.length), ...word(symbols.length), TARGET_CODES[target], 0];
+  const header = [
+    ...littleEndian(VERSION),
+    ...littleEndian(chunks.length),
+    ...littleEndian(symbols.length),
+    TARGET_CODES[target],
+    0,
+  ];
   const chunkBytes = chunks.flatMap(({ kind, number, code }) => [
-    ...[KINDS.indexOf(kind), number, ...word(code.length)],
+    ...[KINDS.indexOf(kind), number, ...littleEndian(code.length)],
     ...code,
     ...new Uint8Array(paddingAfter(code.length)),
   ]);
@@ -66,7 +76,7 @@ export function parseImage(bytes: Uint8Array): Image {
   if (bytes.length < 4 || take(4).toString("latin1") !== SIGNATURE) throw refuse("This is not an .rcx image");
   const header = take(8);
   if (header.readUInt16LE(0) > VERSION) throw refuse("The image is in a newer format than rcxc reads");
-  const target = (["rcx1", "rcx2"] as const).find((name) => TARGET_CODES[name] === header[6]);
+  const target = TARGETS.find((name) => TARGET_CODES[name] === header[6]);
   if (!target) throw refuse("The image is for another brick or firmware than the RCX with LEGO's");
 
   const chunks: Chunk[] = [];

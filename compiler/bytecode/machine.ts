@@ -2,6 +2,11 @@
 export type Target = "rcx1" | "rcx2";
 export const TARGETS: readonly Target[] = ["rcx1", "rcx2"];
 
+/** The later firmwares run code for the first, but not the other way round. */
+export function runsOn(builtFor: Target, brick: Target): boolean {
+  return builtFor !== "rcx2" || brick !== "rcx1";
+}
+
 export const SLOT_COUNT = 5;
 export const TASK_COUNT = 10;
 export const SUB_COUNT = 8;
@@ -75,4 +80,8 @@ export const MAX_INT = 32767;
 
 export function wrap16(value: number): number {
   return (value << 16) >> 16;
+}
+
+export function littleEndian(value: number): number[] {
+  return [value & 0xff, (value >> 8) & 0xff];
 }

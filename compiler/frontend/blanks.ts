@@ -3,8 +3,10 @@
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import {
+  assignsTo,
   type Block,
   type Exit,
+  firstStore,
   type Statement,
   successors,
   type TaskCode,
@@ -12,14 +14,13 @@ import {
   variableOf,
 } from "../ir/ir.js";
 import type { Context } from "./context.js";
-import { forEachNode } from "./syntax.js";
+import { alternativesOf, hasModifier, mentionsOf } from "./syntax.js";
 import { booleanValue, numberValue, POISON, UNDEFINED, type Value } from "./values.js";
 
 export function standIn(context: Context, declaration: ts.VariableDeclaration): Value {
   if (!context.isAssigned(declaration)) return UNDEFINED;
   const type = context.sources.checker.getTypeAtLocation(declaration.name);
-  const isAll = (flags: ts.TypeFlags): boolean =>
-    (type.isUnion() ? type.types : [type]).every((it) => it.flags & flags);
+  const isAll = (flags: ts.TypeFlags): boolean => alternativesOf(type).every((it) => it.flags & flags);
   if (isAll(ts.TypeFlags.BooleanLike)) return booleanValue(false);
   if (isAll(ts.TypeFlags.NumberLike)) return numberValue(0);
   const hint = "give it a first value, or the type number or boolean";
@@ -40,25 +41,22 @@ export function checkBlanks(context: Context, tasks: readonly TaskCode[], variab
 
 /** The type checker proves that a read follows a store only within one function, and where no `!` says to trust it. */
 function isCheckedByTypeScript(declaration: ts.VariableDeclaration): boolean {
+  if (declaration.exclamationToken || hasModifier(declaration, ts.ModifierFlags.Export)) return false;
   const bodyOf = (node: ts.Node): ts.Node => ts.findAncestor(node, ts.isFunctionLike) ?? node.getSourceFile();
-  const [name, body] = [declaration.name.getText(), bodyOf(declaration)];
-  let checked = !declaration.exclamationToken && !(ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export);
-  forEachNode(body, (node) => {
-    if (!ts.isIdentifier(node) || node.text !== name) return;
-    checked &&= bodyOf(node) === body && !ts.isNonNullExpression(node.parent) && !ts.isExportSpecifier(node.parent);
-  });
-  return checked;
+  const body = bodyOf(declaration);
+  return mentionsOf(declaration.name.getText(), body).every(
+    (node) => bodyOf(node) === body && !ts.isNonNullExpression(node.parent) && !ts.isExportSpecifier(node.parent),
+  );
 }
 
 /** Follows every way from the stand-in's store, into the tasks that it starts too, as far as the next store. */
 function mayBeReadFirst(variable: Variable, tasks: readonly TaskCode[], othersMayRun: boolean): boolean {
-  const stores = (step: Statement): boolean => step.kind === "assign" && step.target === variable;
   const reads = ({ operands }: Statement | Exit): boolean => operands.some((it) => variableOf(it) === variable);
   const pending = new Set<Block>();
   const scan = ({ statements, exit }: Block, from: number): boolean => {
     for (const statement of statements.slice(from)) {
       if (reads(statement)) return true;
-      if (stores(statement)) return false;
+      if (assignsTo(statement, variable)) return false;
       if (statement.op === "startTask" && statement.kind === "effect")
         pending.add(tasks[statement.literals[0]].blocks[0]);
     }
@@ -66,11 +64,11 @@ function mayBeReadFirst(variable: Variable, tasks: readonly TaskCode[], othersMa
     return reads(exit);
   };
 
-  const owner = tasks.find(({ blocks }) => blocks.some(({ statements }) => statements.some(stores)));
-  const home = owner?.blocks.find(({ statements }) => statements.some(stores));
-  if (!home) return false;
+  const owner = tasks.find((task) => firstStore(task, variable));
+  const declared = owner && firstStore(owner, variable);
+  if (!declared) return false;
   if (othersMayRun) for (const task of tasks.slice(1)) if (task !== owner) pending.add(task.blocks[0]);
-  if (scan(home, home.statements.findIndex(stores) + 1)) return true;
+  if (scan(declared.block, declared.index + 1)) return true;
   for (const block of pending) if (scan(block, 0)) return true;
   return false;
 }

@@ -7,6 +7,7 @@ import { merge } from "./merge.js";
 import { evaluateRounded } from "./operators.js";
 import { lowerReturn, lowerStatement } from "./statements.js";
 import { evaluateList } from "./structures.js";
+import { alternativesOf } from "./syntax.js";
 import { type Argument, Arguments, type Closure, isScalar, POISON, Scope, UNDEFINED, type Value } from "./values.js";
 
 /** A function may call itself where constants end the recursion within this depth. */
@@ -96,7 +97,7 @@ function withoutImpossibleEnds(context: Context, { callee, returns }: Frame): Fr
   const signature = checker.getSignatureFromDeclaration(callee);
   const type = signature && checker.getReturnTypeOfSignature(signature);
   const canBeUndefined = ts.TypeFlags.VoidLike | ts.TypeFlags.Unknown | ts.TypeFlags.Any;
-  const mayEnd = !type || (type.isUnion() ? type.types : [type]).some(({ flags }) => flags & canBeUndefined);
+  const mayEnd = !type || alternativesOf(type).some(({ flags }) => flags & canBeUndefined);
   const isImpossible = ({ node, value }: Arm): boolean => {
     if (!ts.isReturnStatement(node)) return value.kind === "undefined" && !mayEnd;
     return (

@@ -6,7 +6,7 @@ import { standIn } from "./blanks.js";
 import type { Context } from "./context.js";
 import { evaluate, evaluateArgument } from "./expressions.js";
 import { itemsOf, member, propertyKey } from "./structures.js";
-import { forEachNode } from "./syntax.js";
+import { hasModifier, mentionsOf } from "./syntax.js";
 import { type Argument, type Binding, POISON, UNDEFINED, type Value } from "./values.js";
 
 export function declareVariables(context: Context, list: ts.VariableDeclarationList): void {
@@ -84,11 +84,6 @@ function nameVariable(context: Context, variable: Variable, name: ts.Identifier)
 
 function isNeverUsed(name: ts.Identifier): boolean {
   const declaration = name.parent;
-  if (!ts.isVariableDeclaration(declaration) || ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export)
-    return false;
-  let mentions = 0;
-  forEachNode(name.getSourceFile(), (node) => {
-    if (ts.isIdentifier(node) && node.text === name.text) mentions++;
-  });
-  return mentions === 1;
+  if (!ts.isVariableDeclaration(declaration) || hasModifier(declaration, ts.ModifierFlags.Export)) return false;
+  return mentionsOf(name.text, name.getSourceFile()).length === 1;
 }

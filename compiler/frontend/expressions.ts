@@ -6,7 +6,7 @@ import { chooseBy, isDecision } from "./conditions.js";
 import type { Context } from "./context.js";
 import { binary, literal, unary } from "./operators.js";
 import { arrayLiteral, declareEnum, keyOf, member, objectLiteral } from "./structures.js";
-import { unwrap } from "./syntax.js";
+import { hasModifier, unwrap } from "./syntax.js";
 import { type Argument, type Binding, booleanValue, POISON, Scope, UNDEFINED, type Value } from "./values.js";
 
 /** Emits the expression's effects, in JavaScript's order, and gives its value. */
@@ -74,7 +74,7 @@ export function lookUp(context: Context, symbol: ts.Symbol | undefined, at: ts.N
   const key = symbol && context.keyOf(symbol);
   if (symbol && key && ts.isSourceFile(key)) return { kind: "module", symbol: context.resolve(symbol) };
   // A const enum has no declaration that must run first.
-  const isConstEnum = key && ts.isEnumDeclaration(key) && ts.getCombinedModifierFlags(key) & ts.ModifierFlags.Const;
+  const isConstEnum = key && ts.isEnumDeclaration(key) && hasModifier(key, ts.ModifierFlags.Const);
   if (isConstEnum && !context.scope.find(key)) declareEnum(context, key);
   const binding = key && context.scope.find(key);
   if (binding) return binding;

@@ -1,16 +1,15 @@
 // Reads the main file and everything that it imports into a ts-morph project.
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { Project, ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import { type Diagnostics, linesOf, Refusal, type Span, startOf } from "../diagnostics/diagnostic.js";
-import { packageFile, shortPath } from "../paths.js";
+import { packageFile, shortPath, sizeOfFile, TYPESCRIPT_FILE } from "../paths.js";
 import { causeOf } from "../user-error.js";
 import { LIB_SOURCE } from "./lib.js";
 
 const MAX_FILE_BYTES = 500_000;
 const MAX_NESTING = 200;
-const TYPESCRIPT_FILE = /\.m?ts$/i;
 
 /** These always mean the running compiler's own copies. */
 const PACKAGED: ReadonlyMap<string, string> = new Map([
@@ -77,8 +76,6 @@ export function load(mainPath: string, diagnostics: Diagnostics): Sources {
 
   const add = (shownPath: string): Module => {
     const { path, text } = readSource(shownPath);
-    const loaded = byPath.get(path);
-    if (loaded) return loaded;
     const module: Module = {
       file: parse(project, path, shownPath, text),
       shownPath,
@@ -94,7 +91,7 @@ export function load(mainPath: string, diagnostics: Diagnostics): Sources {
         diagnostics.report(errors.unknownModule(specifier.text), spanOf(specifier));
         continue;
       }
-      const imported = add(shortPath(found));
+      const imported = byPath.get(realpathSync(found)) ?? add(shortPath(found));
       module.imports.set(specifier.text, imported);
       if (!typeOnly) module.dependencies.push(imported);
     }
@@ -114,9 +111,7 @@ function readSource(shownPath: string): { readonly path: string; readonly text: 
   const refuse = (cause: string): Refusal => new Refusal(errors.unreadableFile(cause), startOf(shownPath));
   let bytes: Buffer;
   try {
-    const stats = statSync(shownPath);
-    if (!stats.isFile()) throw new Error("it is not a file");
-    if (stats.size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES} bytes`);
+    if (sizeOfFile(shownPath) > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES} bytes`);
     bytes = readFileSync(shownPath);
   } catch (error) {
     throw refuse(causeOf(error));

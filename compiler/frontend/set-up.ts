@@ -1,7 +1,16 @@
 // The code that runs first. The brick keeps everything from the last program, so this sets all that ours can see.
 import { MAX_POWER, OutputDirection, SensorType } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
-import { constant, effect, type Statement, set, type TaskCode, type Variable, variablesOf } from "../ir/ir.js";
+import {
+  constant,
+  effect,
+  firstStore,
+  type Statement,
+  set,
+  type TaskCode,
+  type Variable,
+  variablesOf,
+} from "../ir/ir.js";
 import { FINGERPRINT_VARIABLE, fingerprintOf } from "../program.js";
 import type { DeclaredShared, Resources } from "./api/resources.js";
 import type { Context } from "./context.js";
@@ -59,19 +68,8 @@ function publish(main: TaskCode, { variable, initial }: DeclaredShared, name: st
   variable.fixed = place;
   const declaration = firstStore(main, variable);
   if (!declaration || initial.kind !== "constant") return set(variable, constant(0));
-  declaration.statements.splice(declaration.statements.indexOf(declaration.statement), 1);
+  declaration.block.statements.splice(declaration.index, 1);
   return declaration.statement;
-}
-
-function firstStore(
-  { blocks }: TaskCode,
-  variable: Variable,
-): { readonly statements: Statement[]; readonly statement: Statement } | undefined {
-  for (const { statements } of blocks) {
-    const statement = statements.find((it) => it.kind === "assign" && it.target === variable);
-    if (statement) return { statements, statement };
-  }
-  return undefined;
 }
 
 /** Marks and gives the variables that more than one task uses. */

@@ -1,4 +1,4 @@
-// Small questions about syntax trees.
+// Small questions about syntax trees and their types.
 import { ts } from "ts-morph";
 
 export type FunctionNode = ts.FunctionDeclaration | ts.FunctionExpression | ts.ArrowFunction | ts.MethodDeclaration;
@@ -33,4 +33,22 @@ export function isUpdate(node: ts.Node): node is ts.PrefixUnaryExpression | ts.P
 export function assignedBy(node: ts.Node): ts.Expression | undefined {
   if (isUpdate(node)) return unwrap(node.operand);
   return ts.isBinaryExpression(node) && isAssignment(node.operatorToken.kind) ? unwrap(node.left) : undefined;
+}
+
+/** The identifiers under `root` that are spelt like this, whatever they refer to. */
+export function mentionsOf(name: string, root: ts.Node): ts.Identifier[] {
+  const mentions: ts.Identifier[] = [];
+  forEachNode(root, (node) => {
+    if (ts.isIdentifier(node) && node.text === name) mentions.push(node);
+  });
+  return mentions;
+}
+
+export function hasModifier(declaration: ts.Declaration, modifier: ts.ModifierFlags): boolean {
+  return (ts.getCombinedModifierFlags(declaration) & modifier) !== 0;
+}
+
+/** The members of a union, or else the type itself. */
+export function alternativesOf(type: ts.Type): readonly ts.Type[] {
+  return type.isUnion() ? type.types : [type];
 }

@@ -101,6 +101,10 @@ export function variableOf(operand: Operand): Variable | undefined {
   return operand.kind === "variable" ? operand.variable : undefined;
 }
 
+export function assignsTo(statement: Statement, variable: Variable): boolean {
+  return statement.kind === "assign" && statement.target === variable;
+}
+
 /** A variable that only its own task's statements change or see. Passes may do as they like with it. */
 export function isPrivate(variable: Variable): boolean {
   return !variable.volatile && variable.storage === "variable";
@@ -119,4 +123,16 @@ export function variablesOf({ blocks }: TaskCode): Set<Variable> {
     if (step.kind === "assign") variables.add(step.target);
   }
   return variables;
+}
+
+/** The first statement that assigns to a variable, in the order of layout, and where it stands. */
+export function firstStore(
+  { blocks }: TaskCode,
+  variable: Variable,
+): { readonly block: Block; readonly index: number; readonly statement: Statement } | undefined {
+  for (const block of blocks) {
+    const index = block.statements.findIndex((it) => assignsTo(it, variable));
+    if (index >= 0) return { block, index, statement: block.statements[index] };
+  }
+  return undefined;
 }

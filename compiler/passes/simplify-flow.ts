@@ -1,6 +1,7 @@
 // Decides the branches that can be decided, jumps straight to where a jump leads, and joins and drops blocks.
 import { holds } from "../ir/fold.js";
 import {
+  assignsTo,
   type Block,
   type Branch,
   goto,
@@ -55,7 +56,7 @@ function decide(from: Block, { operands, relation, ifTrue, ifFalse }: Branch): B
 function valueAtEnd(block: Block, operand: Operand): number | undefined {
   if (operand.kind === "constant") return operand.value;
   if (operand.kind === "reading" || !isPrivate(operand.variable)) return undefined;
-  const last = block.statements.findLast((it) => it.kind === "assign" && it.target === operand.variable);
+  const last = block.statements.findLast((it) => assignsTo(it, operand.variable));
   return last?.op === "set" && last.operands[0].kind === "constant" ? last.operands[0].value : undefined;
 }
 

@@ -5,6 +5,7 @@ import {
   MEMORY_BYTES,
   MIN_INT,
   OutputMode,
+  runsOn,
   SLOT_COUNT,
   Source,
   type Target,
@@ -115,7 +116,7 @@ class ConnectedBrick implements Brick {
     checkSlot(options.slot);
     if (!program?.chunks)
       throw new UserError("That is not a program. Pass the `program` that compile() gives, or see its diagnostics.");
-    if (program.target === "rcx2" && this.target === "rcx1") {
+    if (!runsOn(program.target, this.target)) {
       throw new UserError(
         `The program is built for rcx2, and this brick has firmware ${this.firmware}. Build it for rcx1.`,
       );

@@ -1,4 +1,4 @@
-import type { Chunk } from "../../compiler/bytecode/image.js";
+import { type Chunk, isMainTask } from "../../compiler/bytecode/image.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { sizeOfProgram } from "../../compiler/program.js";
 import { UserError } from "../../compiler/user-error.js";
@@ -31,8 +31,7 @@ export async function sendChunks(
   await link.request(instruction("deleteTasks"), { signal });
   await link.request(instruction("deleteSubs"), { signal });
   // The main task goes last, so that a download that breaks off leaves nothing that can be started.
-  const isMain = ({ kind, number }: Chunk): number => Number(kind === "task" && number === 0);
-  for (const { kind, number, code } of chunks.toSorted((a, b) => isMain(a) - isMain(b))) {
+  for (const { kind, number, code } of chunks.toSorted((a, b) => Number(isMainTask(a)) - Number(isMainTask(b)))) {
     const begin = instruction(kind === "task" ? "beginTask" : "beginSub", 0, number, code.length);
     checkStatus((await link.request(begin, { signal }))[0], `${kind} ${number}`);
     for (let offset = 0; offset < code.length; offset += BLOCK_BYTES) {

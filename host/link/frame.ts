@@ -17,7 +17,6 @@ export const Status = {
   noMemory: 1,
   badNumber: 2,
   badBlockSum: 3,
-  badFirmwareSum: 4,
   noDownload: 6,
 } as const;
 

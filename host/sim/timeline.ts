@@ -1,4 +1,5 @@
 // Runs a program on an engine's first brick for a while, and records what it did.
+import { isMainTask } from "../../compiler/bytecode/image.js";
 import { OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
 import { FINGERPRINT_VARIABLE, fingerprintOf, type Program } from "../../compiler/program.js";
 import type { BrickEvent } from "./brick/machine.js";
@@ -54,12 +55,12 @@ export function recordRun(
       record({ kind: "input", input, raw });
     }
     engine.tick();
-    for (const [variable, name] of machine.variables[FINGERPRINT_VARIABLE] === fingerprint
-      ? program.shared.entries()
-      : []) {
-      const value = machine.variables[variable];
-      if (value !== shown[variable]) record({ kind: "shared", name, value });
-      shown[variable] = value;
+    if (machine.variables[FINGERPRINT_VARIABLE] === fingerprint) {
+      for (const [variable, name] of program.shared.entries()) {
+        const value = machine.variables[variable];
+        if (value !== shown[variable]) record({ kind: "shared", name, value });
+        shown[variable] = value;
+      }
     }
     if (!ended && machine.tasks.every((task) => !task.chunk)) {
       ended = true;
@@ -71,7 +72,7 @@ export function recordRun(
   const warnings = leftRunning.map(
     (name) => `The program ended with motor ${name} still running. End with brake() or stopAllTasks().`,
   );
-  if (!program.chunks.some(({ kind, number }) => kind === "task" && number === 0)) {
+  if (!program.chunks.some(isMainTask)) {
     warnings.push("The image has no main task, so nothing ran. Build it again from a program that has one.");
   }
   return {

@@ -82,9 +82,8 @@ const SNIPPETS = {
 test.each(Object.entries(SNIPPETS))("%s", (_, source) => expectSameAsJs(source));
 
 test.each([5, 24, 25, 26, 49, 50, 51, 52, 200])("branches reach over %i instructions, forward and back", (count) => {
-  const filler = "cell.set(i);".repeat(count);
   expectSameAsJs(
-    `const filler = (i: number) => { ${filler.replaceAll("cell.set", "opaque")} };
+    `const filler = (i: number) => { ${"opaque(i);".repeat(count)} };
     for (let i = 0; i < 4; i++) { if (i & 1) { filler(i); log(1); } else log(2); }`,
     [{ target: "rcx1" }, { target: "rcx2" }],
   );

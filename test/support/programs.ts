@@ -8,7 +8,8 @@ import { recordRun } from "../../host/sim/timeline.js";
 import * as api from "../../robot/index.js";
 import { folderWith } from "./files.js";
 
-export const TARGETS = ["rcx1", "rcx2"];
+export { TARGETS } from "../../compiler/bytecode/machine.js";
+
 export const AGV_FILE = packageFile("robot", "agv.ts");
 /** With no line break, so that a snippet keeps its line numbers. */
 export const IMPORTS = `import { ${Object.keys(api).join(", ")} } from "rcxc/robot"; `;

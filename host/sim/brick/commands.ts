@@ -1,6 +1,7 @@
 // The opcodes that work both in a program and as a request.
 import { ALL_OUTPUTS, MAX_INT, MAX_POWER, OutputMode, Source, TICK_MS } from "../../../compiler/bytecode/machine.js";
 import type { Args } from "../../../compiler/bytecode/opcodes.js";
+import { takesSource } from "../../../compiler/bytecode/operand-rules.js";
 import { byteSum, HEADER, Status } from "../../link/frame.js";
 import { checkEvents } from "./check-events.js";
 import { EventInput } from "./events.js";
@@ -62,7 +63,9 @@ function assign<Key extends keyof Machine>(
 
 function log(machine: Machine, [source, argument]: Args<"log">): number[] {
   // Read with no task, since a local is not logged.
-  const value = source in LOG_TYPES ? readSource(machine, undefined, source, argument) : undefined;
+  const value = takesSource(machine.target, "log", source)
+    ? readSource(machine, undefined, source, argument)
+    : undefined;
   if (value === undefined) return [Status.ok];
   if (!machine.memory.log(LOG_TYPES[source] + argument, value)) return [Status.noMemory];
   machine.surroundings.report({ kind: "log", value });

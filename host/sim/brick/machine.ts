@@ -35,7 +35,7 @@ export class Machine {
   nowMs: number = 0;
   readonly target: Target;
   readonly variables: Int16Array = new Int16Array(GLOBAL_COUNT);
-  readonly tasks: readonly Task[] = Array.from({ length: TASK_COUNT }, (_, number) => new Task(number));
+  readonly tasks: readonly Task[] = Array.from({ length: TASK_COUNT }, () => new Task());
   readonly inputs: readonly Input[] = Array.from(
     { length: INPUT_COUNT },
     (_, input) => new Input((powered) => this.surroundings.probe(input, powered)),

@@ -1,5 +1,5 @@
 // How running firmware answers the host.
-import { DATALOG_ENTRY_BYTES, MIN_INT, Source } from "../../../compiler/bytecode/machine.js";
+import { DATALOG_ENTRY_BYTES, littleEndian, MIN_INT, Source } from "../../../compiler/bytecode/machine.js";
 import { type Args, type Instruction, isObeyed, specOf } from "../../../compiler/bytecode/opcodes.js";
 import { Status } from "../../link/frame.js";
 import { COMMANDS } from "./commands.js";
@@ -23,7 +23,6 @@ interface Request {
 const NEXT_INSTRUCTION_ADDRESSES = 0xd5d2;
 const MAX_READ_BYTES = 150;
 
-const littleEndian = (value: number): number[] => [value & 0xff, (value >> 8) & 0xff];
 const bigEndian = (value: number): number[] => littleEndian(value).reverse();
 
 function deleteChunks(machine: Machine, kind: ChunkKind, only?: number): Payload {

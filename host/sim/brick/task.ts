@@ -28,8 +28,6 @@ export class Task {
   /** They outlive a restart. */
   readonly locals: Int16Array = new Int16Array(LOCAL_COUNT.rcx2);
 
-  constructor(readonly number: number) {}
-
   start(chunk: StoredChunk): void {
     this.stop();
     this.chunk = chunk;
