@@ -1,10 +1,10 @@
-// `npm run bench`: how often the AGV arrives, how long the reference trip takes, and how fast the simulator runs.
-import { cpus } from "node:os";
+// How often the AGV arrives, how long the reference trip takes, and how fast the simulator runs.
 import { compile } from "../../compiler/compile.js";
 import { packageFile } from "../../compiler/paths.js";
 import { FIRMWARE_TARGETS } from "../../host/link/frame.js";
 import { REFERENCE_SPREAD, randomTrip } from "../support/random-trip.js";
 import { setUpTrip } from "../support/trip.js";
+import { note, report } from "./report.js";
 
 const GOALS = { arrivals: 999, referenceSeconds: 22.8, timesRealTime: 300 };
 const TRIPS = 1000;
@@ -42,12 +42,6 @@ async function runTrips(count, spread) {
   return { ...totals, timesRealTime: totals.virtualMs / (performance.now() - startMs) };
 }
 
-function report(met, text) {
-  console.log(`${met ? "ok    " : "MISSED"}  ${text}`);
-  if (!met) process.exitCode = 1;
-}
-
-console.log(`Node ${process.version}, one core of ${cpus()[0]?.model}`);
 for (const [firmware, program] of Object.entries(agv)) {
   const { reallyArrived, seconds } = await (await setUpTrip(program, { firmware })).drive("3,2");
   report(
@@ -61,7 +55,7 @@ report(
   arrivals >= GOALS.arrivals,
   `${arrivals} of ${TRIPS} trips arrived (goal: ${GOALS.arrivals}), with ${bumps} bumps, at worst ${Math.round(worstMissMm)} mm off`,
 );
-for (const failure of failures) console.log(`        ${failure}`);
+for (const failure of failures) note(failure);
 report(
   timesRealTime >= GOALS.timesRealTime,
   `${Math.round(timesRealTime)} times real time (goal: ${GOALS.timesRealTime})`,
@@ -70,5 +64,5 @@ report(
 console.log("Beyond the goals:");
 for (const [name, change] of Object.entries(MARGINS)) {
   const margin = await runTrips(MARGIN_TRIPS, { ...REFERENCE_SPREAD, ...change });
-  console.log(`        ${margin.arrivals} of ${MARGIN_TRIPS} arrived with ${name}`);
+  note(`${margin.arrivals} of ${MARGIN_TRIPS} arrived with ${name}`);
 }

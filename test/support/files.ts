@@ -1,10 +1,12 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { afterAll } from "vitest";
 
 const root = mkdtempSync(join(tmpdir(), "rcxc-test-"));
-afterAll(() => rmSync(root, { recursive: true, force: true }));
+const removeAll = () => rmSync(root, { recursive: true, force: true });
+// The benchmarks run outside vitest, which ends its workers without an exit event.
+if (process.env.VITEST) (await import("vitest")).afterAll(removeAll);
+else process.on("exit", removeAll);
 
 /** A new folder that holds these files, and is removed after the test file. */
 export function folderWith(files = {}) {

@@ -1,9 +1,7 @@
 // Whole programs from another compiler, whose timing on LEGO's firmware is known.
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { packageFile } from "../../../compiler/paths.js";
-import { buildWithNqc } from "../../support/nqc.js";
-import { buildFile, run, TARGETS } from "../../support/programs.js";
+import { buildNqcVersion, buildOurVersion, observe, pairsFor } from "../../support/pairs.js";
+import { TARGETS } from "../../support/programs.js";
 import { lacks } from "../../support/tools.js";
 
 /** Milliseconds for NQC 3.1 r6's output on firmware 0309 and 0328, run on an emulated processor. */
@@ -20,30 +18,9 @@ const MEASURED = {
 const REACTION_TOLERANCE_MS = 8;
 const FINISH_TOLERANCE = 0.05;
 
-const fileOf = (name) => packageFile("test", "bench", "programs", name);
-const cases = readFileSync(fileOf("cases.jsonl"), "utf8").trim().split("\n").map(JSON.parse);
-
-function observe(program, { raw, changes = [], runMs }) {
-  const inputChanges = changes.flatMap(({ atMs, raw }) => raw.map((raw, index) => ({ atMs, input: index + 1, raw })));
-  const { eventsOf, events, datalog } = run(program, { raw, changes: inputChanges, ms: runMs });
-  const ends = [...changes.map(({ atMs }) => atMs), runMs];
-  const lastBefore = (endMs, output) =>
-    eventsOf("output").findLast((event) => event.atMs < endMs && (output ?? event.output) === event.output);
-  const sounds = events.filter(({ kind }) => kind === "sound" || kind === "tone");
-  const reactions = changes.map(({ atMs }, index) => lastBefore(ends[index + 1])?.atMs - atMs).filter((ms) => ms >= 0);
-  return {
-    behaviour: {
-      outputs: ends.map((endMs) => [..."ABC"].map((output) => lastBefore(endMs, output)?.state)),
-      sounds: sounds.map((sound) => ({ ...sound, atMs: undefined })),
-      datalog,
-    },
-    finish: sounds[0]?.atMs,
-    reaction: reactions.reduce((sum, ms) => sum + ms, 0) / reactions.length,
-  };
-}
-
 describe.skipIf(lacks("nqc")).each(TARGETS)("on %s", (target) => {
-  const observeNqc = (it) => observe(buildWithNqc(readFileSync(fileOf(`${it.name}.nqc`)), target), it);
+  const observeNqc = (it) => observe(buildNqcVersion(it, target), it);
+  const cases = pairsFor(target);
 
   test.each(cases.filter(({ name }) => MEASURED[name]?.[target]))(
     "NQC's $name takes as long as it does there",
@@ -56,6 +33,6 @@ describe.skipIf(lacks("nqc")).each(TARGETS)("on %s", (target) => {
 
   // The median needs an array that changes.
   test.each(cases.filter(({ name }) => name !== "median"))("our $name does what NQC's does", (it) => {
-    expect(observe(buildFile(fileOf(`${it.name}.ts`), { target }), it).behaviour).toEqual(observeNqc(it).behaviour);
+    expect(observe(buildOurVersion(it, target), it).behaviour).toEqual(observeNqc(it).behaviour);
   });
 });

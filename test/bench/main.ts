@@ -1,0 +1,22 @@
+// `npm run bench` runs every benchmark, and `npm run bench -- compiler` only those that are named.
+import { cpus } from "node:os";
+import { report } from "./report.js";
+
+const BENCHMARKS = {
+  compiler: () => import("./compiler.js"),
+  trips: () => import("./trips.js"),
+};
+
+const names = Object.keys(BENCHMARKS);
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : names;
+const unknown = chosen.find((name) => !names.includes(name));
+if (unknown !== undefined) {
+  console.error(`There is no benchmark "${unknown}". Use ${names.join(", ")}, or no name for all.`);
+  process.exit(1);
+}
+
+console.log(`Node ${process.version}, one core of ${cpus()[0]?.model}`);
+for (const name of chosen) {
+  console.log(`\n== ${name}`);
+  await BENCHMARKS[name]().catch((error) => report(false, `the benchmark broke off: ${error.stack}`));
+}
