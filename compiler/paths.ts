@@ -4,9 +4,11 @@ import { dirname, join, relative } from "node:path";
 
 export const TYPESCRIPT_FILE: RegExp = /\.m?ts$/i;
 
+const PACKAGE_ROOT = dirname(createRequire(import.meta.url).resolve("rcxc/package.json"));
+
 /** A file of this copy of rcxc, whether it runs from its sources or from `dist/`. */
 export function packageFile(...segments: readonly string[]): string {
-  return join(dirname(createRequire(import.meta.url).resolve("rcxc/package.json")), ...segments);
+  return join(PACKAGE_ROOT, ...segments);
 }
 
 /** For messages: relative if it lies below the working folder. */

@@ -24,7 +24,7 @@ function hintFor(code: number): string {
 }
 
 /** Reports what it finds, and says whether the files parsed well enough to be lowered. */
-export function check({ program, checked, spanAt, spanOf }: Sources, diagnostics: Diagnostics): boolean {
+export function check({ program, checked, typeErrors, spanAt, spanOf }: Sources, diagnostics: Diagnostics): boolean {
   const report = (found: readonly ts.Diagnostic[]): void => {
     for (const { file, start = 0, length = 1, code, messageText } of found) {
       const text = ts.flattenDiagnosticMessageText(messageText, "\n").replace(/ Do you need to .*/, "");
@@ -45,6 +45,6 @@ export function check({ program, checked, spanAt, spanOf }: Sources, diagnostics
     });
   }
   diagnostics.finishStage();
-  report(checked.flatMap((file) => program.getSemanticDiagnostics(file)));
+  report(typeErrors());
   return true;
 }

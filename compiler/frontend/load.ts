@@ -1,12 +1,13 @@
-// Reads the main file and everything that it imports into a ts-morph project.
+// Reads the main file and everything that it imports. Every load reads the disk afresh, and reuses what the last one
+// made of the same text.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { Project, ts } from "ts-morph";
+import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import { type Diagnostics, linesOf, Refusal, type Span, startOf } from "../diagnostics/diagnostic.js";
 import { packageFile, shortPath, sizeOfFile, TYPESCRIPT_FILE } from "../paths.js";
 import { causeOf } from "../user-error.js";
-import { LIB_SOURCE } from "./lib.js";
+import { type ImportGraph, isSameGraph, LIB, parseModule, typedProgram } from "./typed-program.js";
 
 const MAX_FILE_BYTES = 500_000;
 const MAX_NESTING = 200;
@@ -17,17 +18,7 @@ const PACKAGED: ReadonlyMap<string, string> = new Map([
   ["rcxc/robot/agv", "agv-protocol.ts"],
 ]);
 
-const COMPILER_OPTIONS: ts.CompilerOptions = {
-  strict: true,
-  noLib: true,
-  noEmit: true,
-  types: [],
-  target: ts.ScriptTarget.ES2022,
-  module: ts.ModuleKind.ESNext,
-  moduleResolution: ts.ModuleResolutionKind.Bundler,
-  moduleDetection: ts.ModuleDetectionKind.Force,
-  allowImportingTsExtensions: true,
-};
+const API_PATH = realpathSync(packageFile("robot", "index.ts"));
 
 export interface Sources {
   readonly program: ts.Program;
@@ -38,73 +29,82 @@ export interface Sources {
   /** Every file but the API's, including those imported only for their types. */
   readonly checked: readonly ts.SourceFile[];
   readonly api: ts.SourceFile | undefined;
+  /** What TypeScript finds wrong with the `checked` files, beyond their syntax. */
+  typeErrors(): readonly ts.Diagnostic[];
   spanAt(file: ts.SourceFile, start: number, length: number): Span;
   spanOf(node: ts.Node): Span;
 }
 
-interface Module {
+interface Parsed {
   readonly file: ts.SourceFile;
-  readonly shownPath: string;
   readonly lines: readonly string[];
-  readonly imports: Map<string, Module>;
+}
+
+interface Module extends Parsed {
+  readonly shownPath: string;
+  readonly imports: Map<string, ts.SourceFile>;
   /** The imports that are not just for types. */
   readonly dependencies: Module[];
 }
 
-export function load(mainPath: string, diagnostics: Diagnostics): Sources {
+/** Hears of a path just before it is read or looked for, so also of those that are missing or refused. */
+export type OnInput = (path: string) => void;
+
+/** Only the last load is kept, so memory does not grow. */
+let last:
+  | { readonly byPath: ReadonlyMap<string, Parsed>; readonly graph: ImportGraph; readonly program: ts.Program }
+  | undefined;
+
+export function load(mainPath: string, diagnostics: Diagnostics, onInput?: OnInput): Sources {
   const byPath = new Map<string, Module>();
-  const byFileName = new Map<string, Module>();
-  const project = new Project({
-    useInMemoryFileSystem: true,
-    skipLoadingLibFiles: true,
-    compilerOptions: COMPILER_OPTIONS,
-    resolutionHost: () => ({
-      resolveModuleNames: (names, from) =>
-        names.map((name) => {
-          const module = byFileName.get(from)?.imports.get(name);
-          return module && { resolvedFileName: module.file.fileName, extension: ts.Extension.Ts };
-        }),
-    }),
-  });
+  const byFile = new Map<ts.SourceFile, Module>();
 
   const spanAt = (file: ts.SourceFile, start: number, length: number): Span => {
     const { line, character } = file.getLineAndCharacterOfPosition(start);
-    const { shownPath = file.fileName, lines = [] } = byFileName.get(file.fileName) ?? {};
+    const { shownPath = file.fileName, lines = [] } = byFile.get(file) ?? {};
     return { file: shownPath, lines, line: line + 1, column: character + 1, length };
   };
   const spanOf = (node: ts.Node): Span => spanAt(node.getSourceFile(), node.getStart(), node.getWidth());
 
   const add = (shownPath: string): Module => {
     const { path, text } = readSource(shownPath);
-    const module: Module = {
-      file: parse(project, path, shownPath, text),
-      shownPath,
-      lines: linesOf(text),
-      imports: new Map(),
-      dependencies: [],
-    };
+    const known = last?.byPath.get(path);
+    const { file, lines } = known?.file.text === text ? known : parse(path, shownPath, text);
+    const module: Module = { file, lines, shownPath, imports: new Map(), dependencies: [] };
     byPath.set(path, module);
-    byFileName.set(module.file.fileName, module);
-    for (const { specifier, typeOnly } of importsOf(module.file)) {
-      const found = resolve(specifier.text, path);
+    byFile.set(file, module);
+    for (const { specifier, typeOnly } of importsOf(file)) {
+      const found = resolve(specifier.text, path, onInput);
       if (!found) {
         diagnostics.report(errors.unknownModule(specifier.text), spanOf(specifier));
         continue;
       }
       const imported = byPath.get(realpathSync(found)) ?? add(shortPath(found));
-      module.imports.set(specifier.text, imported);
+      module.imports.set(specifier.text, imported.file);
       if (!typeOnly) module.dependencies.push(imported);
     }
     return module;
   };
 
+  onInput?.(mainPath);
   const main = add(mainPath);
   if (main.file.statements.length === 0) throw new Refusal(errors.unreadableFile("it is empty"), startOf(mainPath));
-  const lib = project.createSourceFile("/rcx-lib.d.ts", LIB_SOURCE).compilerNode;
-  const api = byPath.get(realpathSync(packageFile("robot", "index.ts")))?.file;
-  const program = project.getProgram().compilerObject;
-  const checked = [...byPath.values()].map(({ file }) => file).filter((file) => file !== api);
-  return { program, checker: program.getTypeChecker(), lib, modules: runOrder(main), checked, api, spanAt, spanOf };
+  const graph: ImportGraph = new Map([...byFile].map(([file, { imports }]) => [file, imports]));
+  const program = last && isSameGraph(last.graph, graph) ? last.program : typedProgram(graph);
+  const api = byPath.get(API_PATH)?.file;
+  const checked = [...byFile.keys()].filter((file) => file !== api);
+
+  // A checker that throws, as when its stack overflows, leaves its work half done. Nothing of that is reused.
+  const guarded = <Result>(work: () => Result): Result => {
+    last = undefined;
+    const result = work();
+    last = { byPath, graph, program };
+    return result;
+  };
+  const checker = guarded(() => program.getTypeChecker());
+  const typeErrors = (): ts.Diagnostic[] =>
+    guarded(() => checked.flatMap((file) => program.getSemanticDiagnostics(file)));
+  return { program, checker, lib: LIB, modules: runOrder(main), checked, api, typeErrors, spanAt, spanOf };
 }
 
 function readSource(shownPath: string): { readonly path: string; readonly text: string } {
@@ -125,15 +125,13 @@ function readSource(shownPath: string): { readonly path: string; readonly text: 
 }
 
 /** Everything after the parser recurses over the tree, so depth is limited here, once. */
-function parse(project: Project, path: string, shownPath: string, text: string): ts.SourceFile {
+function parse(path: string, shownPath: string, text: string): Parsed {
+  const lines = linesOf(text);
   const tooDeep = (line: number): Refusal =>
-    new Refusal(errors.tooDeep(MAX_NESTING), { ...startOf(shownPath, linesOf(text)), line });
+    new Refusal(errors.tooDeep(MAX_NESTING), { ...startOf(shownPath, lines), line });
   let file: ts.SourceFile;
   try {
-    file = project.createSourceFile(
-      path.replace(TYPESCRIPT_FILE, (ending) => `${ending}.ts`),
-      text,
-    ).compilerNode;
+    file = parseModule(path, text);
   } catch (error) {
     throw error instanceof RangeError ? tooDeep(1) : error;
   }
@@ -142,7 +140,7 @@ function parse(project: Project, path: string, shownPath: string, text: string):
     node.forEachChild((child) => visit(child, depth + 1));
   };
   visit(file, 0);
-  return file;
+  return { file, lines };
 }
 
 function importsOf(file: ts.SourceFile): { readonly specifier: ts.StringLiteral; readonly typeOnly: boolean }[] {
@@ -154,14 +152,20 @@ function importsOf(file: ts.SourceFile): { readonly specifier: ts.StringLiteral;
   });
 }
 
-function resolve(specifier: string, from: string): string | undefined {
+function resolve(specifier: string, from: string, onInput: OnInput | undefined): string | undefined {
+  return candidatesFor(specifier, from).find((path) => {
+    onInput?.(path);
+    return existsSync(path);
+  });
+}
+
+function candidatesFor(specifier: string, from: string): string[] {
   const packaged = PACKAGED.get(specifier);
-  if (packaged) return packageFile("robot", packaged);
-  if (!/^\.\.?(\/|$)/.test(specifier) && !isAbsolute(specifier)) return undefined;
+  if (packaged) return [packageFile("robot", packaged)];
+  if (!/^\.\.?(\/|$)/.test(specifier) && !isAbsolute(specifier)) return [];
   const base = isAbsolute(specifier) ? specifier : join(dirname(from), specifier);
-  return [base.replace(/\.(m?)js$/, ".$1ts"), `${base}.ts`, join(base, "index.ts")].find(
-    (path) => TYPESCRIPT_FILE.test(path) && existsSync(path),
-  );
+  const paths = [base.replace(/\.(m?)js$/, ".$1ts"), `${base}.ts`, join(base, "index.ts")];
+  return paths.filter((path) => TYPESCRIPT_FILE.test(path));
 }
 
 function runOrder(main: Module): ts.SourceFile[] {
