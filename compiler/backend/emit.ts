@@ -2,7 +2,7 @@
 import type { AssemblyLine } from "../bytecode/assemble.js";
 import { MAX_INT, MIN_INT, TestRelation } from "../bytecode/machine.js";
 import { type Instruction, instruction } from "../bytecode/opcodes.js";
-import { holds } from "../ir/fold.js";
+import { holds, MIRRORED, NEGATED } from "../ir/fold.js";
 import {
   type Block,
   type Branch,
@@ -14,6 +14,7 @@ import {
   type TaskCode,
   use,
 } from "../ir/ir.js";
+import { isCompound } from "../passes/expand.js";
 import { unreachable } from "../unreachable.js";
 import type { Allocation } from "./allocate.js";
 import { sourceOf } from "./operands.js";
@@ -26,26 +27,10 @@ export interface EmittedLine {
 
 /** The label just past the task's last byte: getting there ends the task. */
 const END = -1;
-const NEGATED: Readonly<Record<Relation, Relation>> = {
-  "==": "!=",
-  "!=": "==",
-  "<": ">=",
-  "<=": ">",
-  ">": "<=",
-  ">=": "<",
-};
-const MIRRORED: Readonly<Record<Relation, Relation>> = {
-  "==": "==",
-  "!=": "!=",
-  "<": ">",
-  "<=": ">=",
-  ">": "<",
-  ">=": "<=",
-};
-
 const plain = (it: Instruction): AssemblyLine => ({ kind: "instruction", instruction: it });
+const ids = new WeakMap<Block, number>();
 const labelOf = (block: Block): number =>
-  block.statements.length === 0 && block.exit.kind === "stop" ? END : block.id;
+  block.statements.length === 0 && block.exit.kind === "stop" ? END : (ids.get(block) ?? END);
 const jump = (label: number, next: number): AssemblyLine[] =>
   label === next ? [] : [{ kind: "branch", op: "jump", args: [], label }];
 
@@ -53,11 +38,15 @@ export class Emitter {
   constructor(private readonly allocation: Allocation) {}
 
   emit(task: TaskCode): EmittedLine[] {
+    for (const [index, block] of task.blocks.entries()) ids.set(block, index);
     const blocks = task.blocks.filter((block) => labelOf(block) !== END);
     const lines = blocks.flatMap((block, index): EmittedLine[] => [
-      { line: { kind: "label", label: block.id } },
+      { line: { kind: "label", label: labelOf(block) } },
       ...block.statements.flatMap((step) => this.statement(step).map((it) => ({ line: plain(it), step }))),
-      ...this.exit(block.exit, blocks[index + 1]?.id ?? END).map((line) => ({ line, step: block.exit })),
+      ...this.exit(block.exit, blocks[index + 1] ? labelOf(blocks[index + 1]) : END).map((line) => ({
+        line,
+        step: block.exit,
+      })),
     ]);
     return [...lines, { line: { kind: "label", label: END } }];
   }
@@ -74,8 +63,10 @@ export class Emitter {
     const value = last ? this.sourceAndArgument(last) : [];
     if (statement.kind === "effect") {
       const { op, literals } = statement;
+      if (op === "setEvent" && last) return [{ op, args: [literals[0], 3 + value[1], literals[1]] }];
       return [{ op, args: op === "playVariableTone" ? [value[1], ...literals] : [...literals, ...value] }];
     }
+    if (statement.kind !== "assign" || statement.op === "forget" || isCompound(statement.op)) return [];
     const [source, place] = this.sourceAndArgument(use(statement.target));
     if (statement.target.storage === "timer") return [instruction("clearTimer", place)];
     const copiesItself = statement.op === "set" && value[0] === source && value[1] === place;
@@ -90,6 +81,10 @@ export class Emitter {
         return jump(END, next);
       case "stopAll":
         return [plain(instruction("stopAllTasks"))];
+      case "guard": {
+        const args = exit.op === "monitor" ? [2, (exit.mask << 16) >> 16] : [exit.mask];
+        return [{ kind: "branch", op: exit.op, args, label: labelOf(exit.handler) }, ...jump(labelOf(exit.body), next)];
+      }
       case "branch":
         return this.branch(exit, next);
       default:

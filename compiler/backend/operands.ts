@@ -9,17 +9,23 @@ const EFFECT_ROLES: Readonly<Partial<Record<OpName, OperandRole>>> = {
   wait: "wait",
   sendMessage: "message",
   log: "log",
+  setMaxPower: "power",
+  selectView: "view",
+  setSource: "set",
+  display: "set",
+  fireEvents: "set",
 };
 
 export function sourceOf(operand: Operand): number {
   if (operand.kind === "constant") return Source.constant;
-  return Source[operand.kind === "reading" ? operand.source : operand.variable.storage];
+  return Source[operand.kind === "reading" ? operand.source : (operand.source ?? operand.variable.storage)];
 }
 
 /** Whether the instructions that a step becomes can read `operand` directly, as its operand number `position`. */
 export function accepts(target: Target, step: Statement | Exit, position: number, operand: Operand): boolean {
   const role = roleOf(step, position);
   const source = sourceOf(operand);
+  if (step.kind === "effect" && step.op === "setEvent") return true;
   if (!role) return source === Source.variable;
   const takesOneByte = role === "power" || role === "message";
   const argument = operand.kind === "constant" ? operand.value : operand.kind === "reading" ? operand.argument : 0;
@@ -29,6 +35,7 @@ export function accepts(target: Target, step: Statement | Exit, position: number
 
 function roleOf(step: Statement | Exit, position: number): OperandRole | undefined {
   if (step.kind === "effect") return EFFECT_ROLES[step.op];
+  if (step.kind === "probe") return undefined;
   if (step.kind !== "assign") return "test";
   // The left operand of a binary operation is copied to the target first.
   return step.op === "set" || position < step.operands.length - 1 ? "set" : "arithmetic";

@@ -6,6 +6,7 @@ import {
   type Exit,
   isPrivate,
   isStable,
+  temporary as newTemporary,
   type Operand,
   type Statement,
   set,
@@ -15,26 +16,30 @@ import {
   type Variable,
   variableOf,
 } from "../ir/ir.js";
-import { liveAfterBlocks, rewriteStatements, stepBackward } from "../ir/liveness.js";
+import { Liveness, rewriteStatements, stepBackward } from "../ir/liveness.js";
 import { accepts } from "./operands.js";
 
 const COMMUTATIVE: ReadonlySet<string> = new Set(["add", "multiply", "and", "or"]);
 
 export function select(unit: Unit, target: Target, debug: boolean): void {
   for (const task of unit.tasks) {
-    const temporary = (step: Statement): Variable => unit.newVariable(step.origin ?? task.origin);
+    const temporary = (step: Statement): Variable => newTemporary(step.origin ?? task.origin);
     fuseOperands(task, target, debug);
     rewriteStatements(task, (statement, live) =>
       statement.kind === "assign"
         ? toTwoAddress(orderOperands(statement, live, target), temporary)
-        : loadOperand(statement, target, temporary),
+        : statement.kind === "effect"
+          ? loadOperand(statement, target, temporary)
+          : [],
     );
   }
 }
 
 /** Turns `t = sensor; if t > 5` into `if sensor > 5`, where the instruction takes that source. */
 function fuseOperands(task: TaskCode, target: Target, debug: boolean): void {
-  for (const [block, live] of liveAfterBlocks(task)) {
+  const liveness = new Liveness(task);
+  for (const block of task.blocks) {
+    const live = liveness.after(block);
     const pending = [...block.statements];
     const fuse = <Step extends Statement | Exit>(step: Step): Step => {
       const load = pending.at(-1);
@@ -77,7 +82,7 @@ function toTwoAddress(statement: Assignment, temporary: (step: Statement) => Var
   const { target, operands, origin } = statement;
   const [left, right] = operands;
   if (operands.length === 1 || variableOf(left) === target) return [statement];
-  const work = target.volatile || variableOf(right) === target ? temporary(statement) : target;
+  const work = !isPrivate(target) || variableOf(right) === target ? temporary(statement) : target;
   const steps = [set(work, left, origin), { ...statement, target: work, operands: [use(work), right] }];
   return work === target ? steps : [...steps, set(target, use(work), origin)];
 }

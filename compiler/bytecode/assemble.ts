@@ -7,6 +7,7 @@ const FAR_FORMS = {
   countDown: "countDownFar",
   decrementJump: "decrementJumpFar",
   monitor: "monitorFar",
+  acquire: "acquire",
 } as const satisfies Partial<Record<OpName, OpName>>;
 
 export type AssemblyLine =

@@ -122,8 +122,16 @@ export const errors = {
   secondDatalog: (): Problem => problem(4006, "the RCX has only one datalog", "create it once and pass it around"),
   inputConflict: (input: number, earlier: string): Problem =>
     problem(4007, `input ${input} already has a ${earlier} sensor`, "give each kind of sensor an input of its own"),
-  needsRcx2: (what: string): Problem =>
-    problem(4008, `${what} needs firmware 0328 or later`, "use a constant, or build for rcx2"),
+  needsRcx2: (what: string, hint: string = "use a constant, or build for rcx2"): Problem =>
+    problem(4008, `${what} needs firmware 0328 or later`, hint),
   sharedNameClash: (name: string): Problem =>
     problem(4009, `two shared variables are exported as ${name}`, "rename one, since the host finds them by name"),
+  tooManyEvents: (limit: number): Problem =>
+    problem(4010, `the RCX has only ${limit} events`, "keep an event in a const, and use it in several places"),
+  nestedRegion: (): Problem =>
+    problem(
+      4011,
+      "a task cannot watch for events or hold motors while it is doing either already",
+      "give one call several events or motors, or leave the outer job to another task",
+    ),
 } as const;

@@ -5,13 +5,12 @@ import { errors } from "../diagnostics/catalogue.js";
 import {
   assignsTo,
   type Block,
-  type Exit,
   firstStore,
-  type Statement,
+  readsOf,
+  type Step,
   successors,
   type TaskCode,
   type Variable,
-  variableOf,
 } from "../ir/ir.js";
 import type { Context } from "./context.js";
 import { alternativesOf, hasModifier, mentionsOf } from "./syntax.js";
@@ -51,13 +50,13 @@ function isCheckedByTypeScript(declaration: ts.VariableDeclaration): boolean {
 
 /** Follows every way from the stand-in's store, into the tasks that it starts too, as far as the next store. */
 function mayBeReadFirst(variable: Variable, tasks: readonly TaskCode[], othersMayRun: boolean): boolean {
-  const reads = ({ operands }: Statement | Exit): boolean => operands.some((it) => variableOf(it) === variable);
+  const reads = (step: Step): boolean => readsOf(step).includes(variable);
   const pending = new Set<Block>();
   const scan = ({ statements, exit }: Block, from: number): boolean => {
     for (const statement of statements.slice(from)) {
       if (reads(statement)) return true;
       if (assignsTo(statement, variable)) return false;
-      if (statement.op === "startTask" && statement.kind === "effect")
+      if (statement.kind === "effect" && statement.op === "startTask")
         pending.add(tasks[statement.literals[0]].blocks[0]);
     }
     for (const next of successors(exit)) pending.add(next);

@@ -1,6 +1,16 @@
 import type { Span } from "../diagnostics/diagnostic.js";
 import { holds } from "../ir/fold.js";
-import { type Block, type Exit, goto, type Operand, type Relation, type Statement, successors } from "../ir/ir.js";
+import {
+  type Block,
+  type Exit,
+  goto,
+  newBlock,
+  type Operand,
+  type Relation,
+  type Rule,
+  type Statement,
+  successors,
+} from "../ir/ir.js";
 
 /** Builds one task's blocks. A block that nothing jumps to is never entered, so dead code is never lowered. */
 export class Builder {
@@ -9,7 +19,6 @@ export class Builder {
   origin: Span | undefined;
   private current: Block | undefined;
   private readonly reached = new Set<Block>();
-  private blockCount: number = 0;
 
   constructor(private readonly onStep: () => void) {
     this.current = this.newBlock();
@@ -21,7 +30,7 @@ export class Builder {
   }
 
   newBlock(): Block {
-    return { id: this.blockCount++, statements: [], exit: { kind: "stop", operands: [] } };
+    return newBlock();
   }
 
   /** Falls into `block` and goes on there, if anything leads to it. */
@@ -44,9 +53,12 @@ export class Builder {
     this.current = block;
   }
 
-  emit(statement: Statement): void {
+  /** The simulator reports a run that breaks one of the rules here. */
+  emit(statement: Statement, rules: readonly Rule[] = []): void {
     this.onStep();
-    this.current?.statements.push({ ...statement, origin: this.origin });
+    const { origin } = this;
+    const checks = origin && rules.length > 0 ? rules.map((rule) => ({ ...rule, origin })) : statement.checks;
+    this.current?.statements.push({ ...statement, origin, checks });
   }
 
   jump(target: Block): void {

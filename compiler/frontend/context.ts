@@ -3,7 +3,8 @@ import { ts } from "ts-morph";
 import type { Target } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { type Diagnostics, type Problem, Refusal, type Span } from "../diagnostics/diagnostic.js";
-import { type Assignment, type Block, constant, type Operand, set, use, type Variable } from "../ir/ir.js";
+import { rulesOf } from "../ir/fold.js";
+import { type Assignment, type Block, constant, type Operand, type Rule, set, use, type Variable } from "../ir/ir.js";
 import { Builder } from "./builder.js";
 import type { Sources } from "./load.js";
 import { assignedBy, type FunctionNode, forEachNode } from "./syntax.js";
@@ -11,6 +12,8 @@ import { type Argument, type Dynamic, describe, isScalar, type Scalar, type Scal
 
 const MAX_STEPS = 100_000;
 const MAX_OPERATIONS = 20_000;
+
+const indexRule = (length: number): Rule => ({ kind: "range", what: "the index", min: 0, max: length - 1 });
 
 export interface LoweringOptions {
   readonly target: Target;
@@ -165,8 +168,24 @@ export class Context {
   /** Emits an operation into a new variable. */
   compute(op: Assignment["op"], ...operands: readonly Operand[]): Variable {
     const target = this.newVariable();
-    this.builder.emit({ kind: "assign", op, target, operands });
+    this.builder.emit({ kind: "assign", op, target, operands }, rulesOf(op));
     return target;
+  }
+
+  /** Reads the cell at a run-time position, which counts from 0, into a new variable. */
+  load(cells: readonly Operand[], index: Operand): Variable {
+    const target = this.newVariable();
+    this.builder.emit({ kind: "load", target, cells, operands: [index] }, [indexRule(cells.length)]);
+    return target;
+  }
+
+  storeAt(cells: readonly Variable[], index: Operand, value: Operand): void {
+    this.builder.emit({ kind: "store", cells, operands: [index, value] }, [indexRule(cells.length)]);
+  }
+
+  /** Has the simulator check an index that no load or store takes as it is. */
+  probeIndex(index: Operand, length: number): void {
+    this.builder.emit({ kind: "probe", operands: [index] }, [indexRule(length)]);
   }
 
   /** Reads something once, now. */
@@ -185,7 +204,13 @@ export class Context {
   /** A scalar as the brick will hold it. */
   operand(value: Scalar): Operand {
     if (value.kind === "dynamic") return use(value.variable);
-    return value.flaw ? this.fail(value.flaw.problem, value.flaw.node) : constant(value.value);
+    if (value.flaw) this.fail(value.flaw.problem, value.flaw.node);
+    const { mishap } = value;
+    // An overflow that a mask undoes has done no harm.
+    if (mishap && (mishap.kind !== "overflow" || value.value !== value.exact)) {
+      this.builder.emit({ kind: "probe", operands: [], checks: [mishap] });
+    }
+    return constant(value.value);
   }
 
   tooLarge(limit: string): Refusal {

@@ -1,7 +1,17 @@
 // stopAllTasks() for firmware 0309, whose own instruction leaves the motors running. They can be braked only once
 // the other tasks have stopped, one in each round, and meanwhile those may start and stop each other.
 import { ALL_OUTPUTS, OutputMode, TASK_COUNT } from "../bytecode/machine.js";
-import { constant, type Effect, effect, type Statement, set, type TaskCode, use, type Variable } from "../ir/ir.js";
+import {
+  constant,
+  type Effect,
+  effect,
+  newBlock,
+  type Statement,
+  set,
+  type TaskCode,
+  use,
+  type Variable,
+} from "../ir/ir.js";
 import type { Context } from "./context.js";
 
 /** Gives the tasks, with one more if the halt needs its own. */
@@ -42,7 +52,7 @@ export function addBrakingHalt(context: Context, tasks: readonly TaskCode[]): re
     if (delegating.has(task)) block.exit = { kind: "stop", operands: [], origin };
   }
   if (delegating.size === 0) return tasks;
-  const blocks = [{ id: 0, statements: haltFrom(undefined), exit: { kind: "stopAll", operands: [] } as const }];
+  const blocks = [{ statements: haltFrom(undefined), exit: { kind: "stopAll", operands: [] } as const }];
   return [...tasks, { number: tasks.length, name: "stopAllTasks", origin: context.mainOrigin, blocks }];
 }
 
@@ -64,10 +74,9 @@ function startersFirst(tasks: readonly TaskCode[]): TaskCode[] {
 }
 
 function endAtEntryIf(flag: Variable, { blocks }: TaskCode): void {
-  const id = Math.max(...blocks.map((block) => block.id)) + 1;
-  const end = { id, statements: [], exit: { kind: "stop", operands: [] } as const };
+  const end = newBlock();
   const operands = [use(flag), constant(0)];
   const exit = { kind: "branch", relation: "!=", operands, ifTrue: end, ifFalse: blocks[0] } as const;
-  blocks.unshift({ id: id + 1, statements: [], exit });
+  blocks.unshift({ statements: [], exit });
   blocks.push(end);
 }

@@ -1,6 +1,6 @@
 // From checked TypeScript to IR: the modules' top levels become task 0, and each task() becomes another.
 import { ts } from "ts-morph";
-import type { Diagnostics, Span } from "../diagnostics/diagnostic.js";
+import type { Diagnostics } from "../diagnostics/diagnostic.js";
 import type { TaskCode, Unit } from "../ir/ir.js";
 import { deviceFunctions } from "./api/devices.js";
 import { Resources } from "./api/resources.js";
@@ -31,7 +31,6 @@ export function lower(sources: Sources, options: LoweringOptions, diagnostics: D
       tasks,
       shared: addSetUp(context, resources, tasks),
       datalogSize: resources.datalogSize ?? 0,
-      newVariable: (origin: Span) => context.newVariable("variable", origin),
     };
   } catch (error) {
     // Deep calls of deeply nested functions can exhaust Node's stack within both of their limits.

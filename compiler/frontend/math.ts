@@ -28,11 +28,8 @@ export function createMath(context: Context): Value {
         .map((argument) => context.scalar(argument))
         .reduce((best, next): Scalar => {
           if (best.kind === "constant" && next.kind === "constant") return foldConstants(Math[name], best, next);
-          const [result, candidate] = [context.read(context.operand(best)), context.operand(next)];
-          context.builder.when(candidate, name === "min" ? "<" : ">", use(result.variable), () =>
-            context.store(result.variable, candidate),
-          );
-          return result;
+          const variable = context.compute(name, context.operand(best), context.operand(next));
+          return { kind: "dynamic", type: "number", variable };
         });
 
   return methods("Math", {

@@ -73,6 +73,7 @@ export function binary(context: Context, node: ts.BinaryExpression): Value {
 
 function divide(context: Context, node: ts.Node, a: Scalar, b: Scalar): Scalar {
   if (b.kind === "constant" && a.kind === "constant") {
+    if (b.exact === 0) return arithmetic(context, "trunc", a, b);
     const quotient = foldConstants((x, y) => (y === 0 ? x : x / y), a, b);
     const whole = b.value === 0 || a.value % b.value === 0;
     if (whole || quotient.flaw) return quotient;

@@ -28,7 +28,7 @@ export function addSetUp(context: Context, resources: Resources, tasks: readonly
     fixed === undefined && id >= resources.variablesAtFirstStart;
   for (const variable of seenBySeveral.filter(declaredLate)) {
     const first = firstStore(main, variable)?.statement;
-    const value = first?.op === "set" ? first.operands[0] : undefined;
+    const value = first?.kind === "assign" && first.op === "set" ? first.operands[0] : undefined;
     statements.push(set(variable, value?.kind === "constant" ? value : constant(0)));
   }
 

@@ -2,7 +2,7 @@
 import type { ts } from "ts-morph";
 import { wrap16 } from "../bytecode/machine.js";
 import type { Problem } from "../diagnostics/diagnostic.js";
-import type { Variable } from "../ir/ir.js";
+import type { Check, Variable } from "../ir/ir.js";
 import type { FunctionNode } from "./syntax.js";
 
 export type ScalarType = "number" | "boolean";
@@ -23,6 +23,8 @@ export interface Constant {
   /** The result at full precision, which is what a duration uses. */
   readonly exact: number;
   readonly flaw?: Flaw;
+  /** An overflow or a division by zero on the way to it, for the simulator to report where it is used. */
+  readonly mishap?: Check;
 }
 
 /** Held in a variable that keeps it for as long as anything can refer to this value. */

@@ -1,8 +1,9 @@
 // What the firmware computes, for working it out ahead.
 import { MAX_INT, wrap16 } from "../bytecode/machine.js";
-import type { BinaryOp, Relation, UnaryOp } from "./ir.js";
+import type { BinaryOp, Relation, Rule, UnaryOp } from "./ir.js";
 
 const OPERATIONS: Readonly<Record<UnaryOp | BinaryOp, (a: number, b: number) => number>> = {
+  forget: () => 0,
   set: (a) => a,
   abs: (a) => Math.min(Math.abs(a), MAX_INT),
   sign: Math.sign,
@@ -12,10 +13,30 @@ const OPERATIONS: Readonly<Record<UnaryOp | BinaryOp, (a: number, b: number) => 
   divide: (a, b) => (b === 0 ? a : Math.trunc(a / b)),
   and: (a, b) => a & b,
   or: (a, b) => a | b,
+  xor: (a, b) => a ^ b,
+  remainder: (a, b) => (b === 0 ? a : a % b),
+  floorDivide: (a, b) => (b === 0 ? a : Math.floor(a / b)),
+  shiftLeft: (a, b) => a << b,
+  shiftRight: (a, b) => a >> b,
+  shiftRightUnsigned: (a, b) => a >>> b,
+  min: Math.min,
+  max: Math.max,
 };
 
-export function fold(op: UnaryOp | BinaryOp, [a, b]: readonly number[]): number {
-  return wrap16(OPERATIONS[op](a, b));
+/** JavaScript's result. Dividing by zero leaves the dividend, as on the brick. */
+export function unwrapped(op: UnaryOp | BinaryOp, [a, b]: readonly number[]): number {
+  return OPERATIONS[op](a, b);
+}
+
+export function fold(op: UnaryOp | BinaryOp, values: readonly number[]): number {
+  return wrap16(unwrapped(op, values));
+}
+
+/** What can go wrong in an operation that the user wrote. */
+export function rulesOf(op: UnaryOp | BinaryOp): Rule[] {
+  if (op === "divide" || op === "floorDivide") return [{ kind: "zeroDivisor" }, { kind: "overflow" }];
+  if (op === "remainder") return [{ kind: "zeroDivisor" }];
+  return op === "add" || op === "subtract" || op === "multiply" || op === "shiftLeft" ? [{ kind: "overflow" }] : [];
 }
 
 const COMPARISONS: Readonly<Record<Relation, (a: number, b: number) => boolean>> = {
@@ -30,3 +51,21 @@ const COMPARISONS: Readonly<Record<Relation, (a: number, b: number) => boolean>>
 export function holds(relation: Relation, a: number, b: number): boolean {
   return COMPARISONS[relation](a, b);
 }
+
+export const NEGATED: Readonly<Record<Relation, Relation>> = {
+  "==": "!=",
+  "!=": "==",
+  "<": ">=",
+  "<=": ">",
+  ">": "<=",
+  ">=": "<",
+};
+/** With the operands swapped. */
+export const MIRRORED: Readonly<Record<Relation, Relation>> = {
+  "==": "==",
+  "!=": "!=",
+  "<": ">",
+  "<=": ">=",
+  ">": "<",
+  ">=": "<=",
+};

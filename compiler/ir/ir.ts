@@ -4,62 +4,126 @@ import type { OpName } from "../bytecode/opcodes.js";
 import type { Span } from "../diagnostics/diagnostic.js";
 
 export interface Variable {
+  /** The order in which lowering made it. */
   readonly id: number;
   /** A timer is allocated like a variable. Setting it to 0 clears it, and reading it gives tenths. */
   readonly storage: "variable" | "timer";
   readonly origin: Span;
   name?: string;
-  /** Another task or the host can see it, so it has a place of its own and every access counts. */
+  /** Something beside its task can see it, so it has a place of its own and every access counts. */
   volatile?: boolean;
+  /** A volatile one that the host, the display or an event uses, so that our own statements do not tell all. */
+  external?: boolean;
+  /** A handler may read it after any instruction of its task, so every store counts. */
+  interruptible?: boolean;
   /** It must not be a task-local. */
   global?: boolean;
   /** The brick's variable that it must be. */
   fixed?: number;
 }
 
+/** The least and the greatest that a value can be. */
+export interface Range {
+  readonly min: number;
+  readonly max: number;
+}
+
 export type Operand =
   | { readonly kind: "constant"; readonly value: number }
-  | { readonly kind: "variable"; readonly variable: Variable }
-  | { readonly kind: "reading"; readonly source: SourceName; readonly argument: number };
+  /** `source` reads a timer in hundredths, or the variable whose number this one holds. */
+  | { readonly kind: "variable"; readonly variable: Variable; readonly source?: "fastTimer" | "indirect" }
+  | { readonly kind: "reading"; readonly source: SourceName; readonly argument: number; readonly range?: Range };
 
-export type UnaryOp = "set" | "abs" | "sign";
-export type BinaryOp = "add" | "subtract" | "multiply" | "divide" | "and" | "or";
+/** `forget` takes no operand and no instruction. It says that the variable's value will not be read. */
+export type UnaryOp = "set" | "abs" | "sign" | "forget";
+export type MachineOp = "add" | "subtract" | "multiply" | "divide" | "and" | "or";
+/** The firmware lacks these. They are expanded once the ranges of their operands are known. */
+export type CompoundOp =
+  "xor" | "remainder" | "floorDivide" | "shiftLeft" | "shiftRight" | "shiftRightUnsigned" | "min" | "max";
+export type BinaryOp = MachineOp | CompoundOp;
 export type Relation = "==" | "!=" | "<" | "<=" | ">" | ">=";
 
+/** What the simulator looks out for. A range is that of the step's first operand. */
+export type Rule =
+  { readonly kind: "overflow" | "zeroDivisor" } | (Range & { readonly kind: "range"; readonly what: string });
+export type Check = Rule & { readonly origin: Span };
+
 /** Operands are read from left to right. */
-interface Step {
+interface Common {
   readonly operands: readonly Operand[];
   /** Absent for set-up code. */
   readonly origin?: Span;
+  readonly checks?: readonly Check[];
 }
 
-export interface Assignment extends Step {
+export interface Assignment extends Common {
   readonly kind: "assign";
   readonly op: UnaryOp | BinaryOp;
   readonly target: Variable;
 }
 
 /** An instruction that changes no variable: its literal arguments, and at most one operand. */
-export interface Effect extends Step {
+export interface Effect extends Common {
   readonly kind: "effect";
   readonly op: OpName;
   readonly literals: readonly number[];
 }
 
-export type Statement = Assignment | Effect;
+/** The first operand chooses a cell. */
+interface Access extends Common {
+  /** The operand's value for the first cell, if not 0. */
+  readonly first?: number;
+  /** The operand is the number of the brick's variable that the cell has. */
+  readonly isIndirect?: boolean;
+}
 
-export interface Branch extends Step {
+export interface Load extends Access {
+  readonly kind: "load";
+  readonly target: Variable;
+  readonly cells: readonly Operand[];
+}
+
+/** Writes its second operand. */
+export interface Store extends Access {
+  readonly kind: "store";
+  readonly cells: readonly Variable[];
+}
+
+/** Only carries checks of its operand. With no operand, they are known to fail. */
+export interface Probe extends Common {
+  readonly kind: "probe";
+}
+
+export type Statement = Assignment | Effect | Load | Store | Probe;
+
+export interface Branch extends Common {
   readonly kind: "branch";
   readonly relation: Relation;
   readonly ifTrue: Block;
   readonly ifFalse: Block;
 }
 
+/**
+ * Opens a region, which the effect `endMonitor` or `release` closes. Until then the task may be sent to the handler
+ * after any instruction. Regions do not nest.
+ */
+export interface Guard extends Common {
+  readonly kind: "guard";
+  readonly op: "monitor" | "acquire";
+  readonly mask: number;
+  readonly body: Block;
+  readonly handler: Block;
+}
+
 export type Exit =
-  Branch | (Step & { readonly kind: "goto"; readonly target: Block }) | (Step & { readonly kind: "stop" | "stopAll" });
+  | Branch
+  | Guard
+  | (Common & { readonly kind: "goto"; readonly target: Block })
+  | (Common & { readonly kind: "stop" | "stopAll" });
+
+export type Step = Statement | Exit;
 
 export interface Block {
-  readonly id: number;
   statements: Statement[];
   exit: Exit;
 }
@@ -68,7 +132,7 @@ export interface TaskCode {
   readonly number: number;
   readonly name: string;
   readonly origin: Span;
-  /** In the order in which they are laid out. The first is the entry. */
+  /** The first is the entry. */
   blocks: Block[];
 }
 
@@ -77,12 +141,17 @@ export interface Unit {
   /** The names of the exported shared variables, in the order of their places. */
   readonly shared: readonly string[];
   readonly datalogSize: number;
-  newVariable(origin: Span): Variable;
 }
 
 export const constant = (value: number): Operand => ({ kind: "constant", value });
 export const use = (variable: Variable): Operand => ({ kind: "variable", variable });
 export const goto = (target: Block, origin: Span | undefined): Exit => ({ kind: "goto", target, operands: [], origin });
+export const newBlock = (): Block => ({ statements: [], exit: { kind: "stop", operands: [] } });
+
+/** A variable that is made after lowering. */
+export function temporary(origin: Span): Variable {
+  return { id: Number.POSITIVE_INFINITY, storage: "variable", origin };
+}
 
 export function set(target: Variable, value: Operand, origin?: Span): Assignment {
   return { kind: "assign", op: "set", target, operands: [value], origin };
@@ -94,34 +163,77 @@ export function effect(op: OpName, literals: readonly number[], operands: readon
 
 export function successors(exit: Exit): readonly Block[] {
   if (exit.kind === "branch") return [exit.ifTrue, exit.ifFalse];
+  if (exit.kind === "guard") return [exit.body, exit.handler];
   return exit.kind === "goto" ? [exit.target] : [];
 }
 
-export function variableOf(operand: Operand): Variable | undefined {
-  return operand.kind === "variable" ? operand.variable : undefined;
+/** The same exit to other blocks. `position` is the block's among the successors. */
+export function redirect(exit: Exit, replace: (next: Block, position: number) => Block): Exit {
+  if (exit.kind === "branch") return { ...exit, ifTrue: replace(exit.ifTrue, 0), ifFalse: replace(exit.ifFalse, 1) };
+  if (exit.kind === "guard") return { ...exit, body: replace(exit.body, 0), handler: replace(exit.handler, 1) };
+  return exit.kind === "goto" ? { ...exit, target: replace(exit.target, 0) } : exit;
+}
+
+export function variableOf(operand: Operand | undefined): Variable | undefined {
+  return operand?.kind === "variable" && !operand.source ? operand.variable : undefined;
+}
+
+export function constantOf(operand: Operand | undefined): number | undefined {
+  return operand?.kind === "constant" ? operand.value : undefined;
+}
+
+export function sameOperand(a: Operand, b: Operand): boolean {
+  if (a.kind === "constant") return a.value === constantOf(b);
+  return variableOf(a) !== undefined && variableOf(a) === variableOf(b);
+}
+
+/** The variable that the step is sure to overwrite. */
+export function targetOf(step: Step): Variable | undefined {
+  return step.kind === "assign" || step.kind === "load" ? step.target : undefined;
 }
 
 export function assignsTo(statement: Statement, variable: Variable): boolean {
-  return statement.kind === "assign" && statement.target === variable;
+  return targetOf(statement) === variable;
+}
+
+/** The variables that the step may change. */
+export function writesOf(step: Step): readonly Variable[] {
+  if (step.kind === "store") return step.cells;
+  return step.kind === "assign" || step.kind === "load" ? [step.target] : [];
+}
+
+/** The variables whose values the step may need. */
+export function readsOf(step: Step): Variable[] {
+  const reads: Variable[] = [];
+  for (const operand of step.operands) if (operand.kind === "variable") reads.push(operand.variable);
+  if (step.kind === "load") for (const cell of step.cells) if (cell.kind === "variable") reads.push(cell.variable);
+  return reads;
 }
 
 /** A variable that only its own task's statements change or see. Passes may do as they like with it. */
 export function isPrivate(variable: Variable): boolean {
-  return !variable.volatile && variable.storage === "variable";
+  return !variable.volatile && !variable.interruptible && variable.storage === "variable";
 }
 
 /** Whether reading it twice, later or not at all makes no difference. */
 export function isStable(operand: Operand): boolean {
-  return operand.kind === "constant" || (operand.kind === "variable" && isPrivate(operand.variable));
+  return operand.kind === "constant" || (operand.kind === "variable" && !operand.source && isPrivate(operand.variable));
+}
+
+export function stepsOf({ blocks }: Pick<TaskCode, "blocks">): Step[] {
+  const steps: Step[] = [];
+  for (const { statements, exit } of blocks) {
+    for (const statement of statements) steps.push(statement);
+    steps.push(exit);
+  }
+  return steps;
 }
 
 /** Every variable that a task reads or writes, in order of appearance. */
-export function variablesOf({ blocks }: TaskCode): Set<Variable> {
+export function variablesOf(task: TaskCode): Set<Variable> {
   const variables = new Set<Variable>();
-  for (const step of blocks.flatMap((block) => [...block.statements, block.exit])) {
-    for (const operand of step.operands) if (operand.kind === "variable") variables.add(operand.variable);
-    if (step.kind === "assign") variables.add(step.target);
-  }
+  for (const step of stepsOf(task))
+    for (const variable of [...readsOf(step), ...writesOf(step)]) variables.add(variable);
   return variables;
 }
 

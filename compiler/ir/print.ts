@@ -2,8 +2,10 @@ import { unreachable } from "../unreachable.js";
 import {
   type Block,
   type Exit,
+  type Load,
   type Operand,
   type Statement,
+  type Store,
   type TaskCode,
   type Variable,
   variablesOf,
@@ -22,8 +24,11 @@ function printTask({ number, name, blocks }: TaskCode, numbers: ReadonlyMap<Vari
     `${it.volatile ? "@" : "%"}${it.name ?? (it.storage === "timer" ? "timer" : "t")}.${numbers.get(it)}`;
   const operand = (it: Operand): string => {
     if (it.kind === "reading") return `${it.source}(${it.argument})`;
-    return it.kind === "constant" ? String(it.value) : variable(it.variable);
+    if (it.kind === "constant") return String(it.value);
+    return it.source ? `${it.source}(${variable(it.variable)})` : variable(it.variable);
   };
+  const at = ({ operands, first, isIndirect }: Load | Store): string =>
+    `${isIndirect ? "through" : "at"} ${operand(operands[0])}${first ? ` from ${first}` : ""}`;
   const step = (it: Statement | Exit): string => {
     const operands = it.operands.map(operand);
     switch (it.kind) {
@@ -31,6 +36,14 @@ function printTask({ number, name, blocks }: TaskCode, numbers: ReadonlyMap<Vari
         return `${variable(it.target)} = ${it.op === "set" ? "" : `${it.op} `}${operands.join(", ")}`;
       case "effect":
         return `${it.op} ${[...it.literals, ...operands].join(", ")}`.trimEnd();
+      case "load":
+        return `${variable(it.target)} = [${it.cells.map(operand).join(", ")}] ${at(it)}`;
+      case "store":
+        return `[${it.cells.map(variable).join(", ")}] ${at(it)} = ${operands[1]}`;
+      case "probe":
+        return `probe ${operands}`.trimEnd();
+      case "guard":
+        return `${it.op} ${it.mask} in ${labels.get(it.body)} else ${labels.get(it.handler)}`;
       case "branch":
         return `if ${operands.join(` ${it.relation} `)} then ${labels.get(it.ifTrue)} else ${labels.get(it.ifFalse)}`;
       case "goto":

@@ -2,10 +2,10 @@
 import { fold } from "../ir/fold.js";
 import {
   type Assignment,
-  type BinaryOp,
   constant,
   isPrivate,
   isStable,
+  type MachineOp,
   type Operand,
   set,
   type TaskCode,
@@ -21,7 +21,7 @@ const IDENTITIES: Readonly<Record<string, number>> = {
   divide: 1,
   and: -1,
   or: 0,
-} satisfies Record<BinaryOp, number>;
+} satisfies Record<MachineOp, number>;
 
 export function propagate(task: TaskCode): void {
   for (const block of task.blocks) {
@@ -33,7 +33,7 @@ export function propagate(task: TaskCode): void {
     });
 
     block.statements = block.statements.map((original) => {
-      if (original.kind === "effect") return substitute(original);
+      if (original.kind !== "assign") return substitute(original);
       const statement = simplify(substitute(original));
       const { target, op, operands } = statement;
       for (const stale of [target, ...(copies.get(target) ?? [])]) known.delete(stale);

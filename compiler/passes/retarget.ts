@@ -1,9 +1,11 @@
 import { isPrivate, type Statement, type TaskCode, type Variable, variableOf } from "../ir/ir.js";
-import { liveAfterBlocks, stepBackward } from "../ir/liveness.js";
+import { Liveness, stepBackward } from "../ir/liveness.js";
 
 /** Turns `t = a + b; x = t` into `x = a + b`, where `t` is a temporary that nothing else reads. */
 export function retarget(task: TaskCode): void {
-  for (const [block, live] of liveAfterBlocks(task)) {
+  const liveness = new Liveness(task);
+  for (const block of task.blocks) {
+    const live = liveness.after(block);
     stepBackward(live, block.exit);
     const pending = [...block.statements];
     const reversed: Statement[] = [];

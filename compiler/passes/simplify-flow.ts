@@ -40,7 +40,7 @@ function destination(from: Block, start: Block): Block {
   while (block.statements.length === 0 && !seen.has(block)) {
     seen.add(block);
     const { exit } = block;
-    const next = exit.kind === "branch" ? decide(from, exit) : successors(exit).at(0);
+    const next = exit.kind === "branch" ? decide(from, exit) : exit.kind === "goto" ? exit.target : undefined;
     if (!next) break;
     block = next;
   }
@@ -57,7 +57,9 @@ function valueAtEnd(block: Block, operand: Operand): number | undefined {
   if (operand.kind === "constant") return operand.value;
   if (operand.kind === "reading" || !isPrivate(operand.variable)) return undefined;
   const last = block.statements.findLast((it) => assignsTo(it, operand.variable));
-  return last?.op === "set" && last.operands[0].kind === "constant" ? last.operands[0].value : undefined;
+  return last?.kind === "assign" && last.op === "set" && last.operands[0].kind === "constant"
+    ? last.operands[0].value
+    : undefined;
 }
 
 function dropUnreachable(task: TaskCode): void {

@@ -1,7 +1,7 @@
 // Checking what the API is given.
 import { MAX_INT, TICK_MS } from "../../bytecode/machine.js";
 import { errors } from "../../diagnostics/catalogue.js";
-import type { Operand } from "../../ir/ir.js";
+import type { Effect, Operand, Range } from "../../ir/ir.js";
 import type { Context } from "../context.js";
 import type { Argument } from "../values.js";
 
@@ -16,6 +16,20 @@ export function ranged(context: Context, argument: Argument, what: string, min: 
     context.fail(errors.outOfRange(what, operand.value, min, max), argument.node);
   }
   return operand;
+}
+
+/** Emits an instruction whose operand has a range: a constant is checked now, and any other value in simulation. */
+export function emitRanged(
+  context: Context,
+  instruction: Effect,
+  argument: Argument,
+  rule: Range & { readonly what: string },
+): void {
+  const operand = ranged(context, argument, rule.what, rule.min, rule.max);
+  context.builder.emit(
+    { ...instruction, operands: [operand] },
+    operand.kind === "constant" ? [] : [{ kind: "range", ...rule }],
+  );
 }
 
 export function constantIn(context: Context, argument: Argument, what: string, min: number, max: number): number {

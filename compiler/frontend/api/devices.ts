@@ -4,7 +4,7 @@ import { errors } from "../../diagnostics/catalogue.js";
 import { effect } from "../../ir/ir.js";
 import type { Context } from "../context.js";
 import { type Argument, type Arguments, type Builtin, methods, type ScalarType, type Value } from "../values.js";
-import { constantIn, ranged } from "./arguments.js";
+import { constantIn, emitRanged } from "./arguments.js";
 import { command } from "./command.js";
 import type { Resources, SensorKind } from "./resources.js";
 
@@ -18,7 +18,7 @@ export function deviceFunctions(context: Context, resources: Resources): Record<
     const outputs = [args.at(0), ...args.all].reduce((mask, argument) => mask | outputBit(argument), 0);
     resources.outputs |= outputs;
     const setPower = (power: Arguments): undefined => {
-      context.builder.emit(effect("setPower", [outputs], [ranged(context, power.at(0), "the power", 0, MAX_POWER)]));
+      emitRanged(context, effect("setPower", [outputs]), power.at(0), { what: "the power", min: 0, max: MAX_POWER });
     };
     const run =
       (direction: number): Builtin =>

@@ -34,7 +34,7 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
       requireOnce("a shared variable", args);
       const { type } = context.scalar(args.at(0));
       const variable = context.newVariable();
-      variable.volatile = true;
+      variable.volatile = variable.external = true;
       const set = (given: Arguments): undefined => {
         const value = context.scalar(given.at(0));
         if (value.type !== type) context.fail(errors.mixedTypes(), given.at(0).node);

@@ -1,0 +1,16 @@
+import { type TaskCode, writesOf } from "../ir/ir.js";
+import { Liveness } from "../ir/liveness.js";
+import { closesRegion, handlersOf } from "../ir/regions.js";
+
+/** Marks the variables that a region changes and its handler may read. This comes before any other pass. */
+export function markInterruptible(task: TaskCode): void {
+  const handlers = handlersOf(task);
+  if (handlers.size === 0) return;
+  const liveness = new Liveness(task);
+  for (const [{ statements }, own] of handlers) {
+    const close = statements.findIndex(closesRegion);
+    for (const variable of statements.slice(0, close < 0 ? undefined : close).flatMap(writesOf)) {
+      if (own.some((handler) => liveness.before(handler).has(variable))) variable.interruptible = true;
+    }
+  }
+}
