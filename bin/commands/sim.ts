@@ -107,6 +107,14 @@ function describe(event: TimelineEvent): string {
       return `sends message ${event.message}`;
     case "log":
       return `logs ${event.value}`;
+    case "display":
+      return `display shows ${(event.value / 10 ** event.decimals).toFixed(event.decimals)}`;
+    case "view":
+      return `display follows ${describeView(event.view)}`;
+    case "range":
+      return `infrared range ${event.range}`;
+    case "powerOff":
+      return "the brick switches off";
     case "input":
       return `input ${event.input} becomes ${event.raw}`;
     case "shared":
@@ -116,4 +124,9 @@ function describe(event: TimelineEvent): string {
     default:
       return unreachable(event);
   }
+}
+
+function describeView(view: string | number): string {
+  if (view === "watch") return "the watch";
+  return typeof view === "number" ? `input ${view}` : `output ${view}`;
 }

@@ -1,5 +1,5 @@
 import { Source } from "../../../compiler/bytecode/machine.js";
-import { EventInput } from "./events.js";
+import { EventInput } from "../../../compiler/bytecode/settings.js";
 import { anyOperand } from "./handlers.js";
 import type { Machine } from "./machine.js";
 

@@ -2,9 +2,10 @@
 import { ALL_OUTPUTS, MAX_INT, MAX_POWER, OutputMode, Source, TICK_MS } from "../../../compiler/bytecode/machine.js";
 import type { Args } from "../../../compiler/bytecode/opcodes.js";
 import { takesSource } from "../../../compiler/bytecode/operand-rules.js";
+import { EventInput, INFRARED_RANGES } from "../../../compiler/bytecode/settings.js";
 import { byteSum, HEADER, Status } from "../../link/frame.js";
 import { checkEvents } from "./check-events.js";
-import { EventInput } from "./events.js";
+import { NUMBER_VIEW, selectView } from "./display.js";
 import { anyOperand, type Handlers, type OpsUsed, operand } from "./handlers.js";
 import type { Machine } from "./machine.js";
 import { isCounter, readSource, readVariable, writeSource, writeVariable } from "./sources.js";
@@ -15,7 +16,6 @@ type Command<A> = (machine: Machine, args: A, task: Caller) => void;
 
 const MODE_BITS = 0xc0;
 const SOUND_COUNT = 6;
-const USER_VIEW = 7;
 /** A datalog entry's type byte is this plus the argument. */
 const LOG_TYPES: Readonly<Record<number, number>> = {
   [Source.variable]: 0x00,
@@ -126,11 +126,10 @@ export const COMMANDS: Handlers<OpsUsed<"both">, Caller, unknown> = {
   clearSounds: () => undefined,
   mute: assign("muted", () => true),
   unmute: assign("muted", () => false),
-  selectView(machine, [source, argument], task): void {
-    machine.view = operand(machine, task, "view", source, argument) ?? machine.view;
-  },
+  selectView: (machine, [source, argument], task) =>
+    selectView(machine, operand(machine, task, "view", source, argument) ?? machine.view),
   display(machine, [, decimals, source, argument]): void {
-    machine.view = USER_VIEW;
+    selectView(machine, NUMBER_VIEW);
     machine.displayed = { source, argument, decimals };
   },
   createDatalog: (machine, [entries]) => [machine.memory.createDatalog(entries) ? Status.ok : Status.noMemory],
@@ -152,13 +151,15 @@ export const COMMANDS: Handlers<OpsUsed<"both">, Caller, unknown> = {
   setMessage: (machine, [message]) => machine.receiveMessage(message),
   clearMessage: assign("message", () => 0),
   sendUart,
-  setRange: assign("longRange", (range) => range !== 0),
+  setRange: (machine, [range]) =>
+    machine.surroundings.report({ kind: "range", range: INFRARED_RANGES[Math.sign(range)] }),
   setIdleTime: assign("idleMinutes", (minutes) => minutes),
   powerOff(machine): void {
     if (machine.idleMinutes === 0) return;
     machine.stopTasks();
     machine.setOutputs(ALL_OUTPUTS, OutputMode.coast);
     machine.switchedOn = false;
+    machine.surroundings.report({ kind: "powerOff" });
   },
   ping: () => undefined,
 };

@@ -1,25 +1,8 @@
 // Firmware 2.0's sixteen events. Bands, presses and messages were measured; clicks and calibration follow the documents.
 import { MAX_INT, MIN_INT, TICK_MS, wrap16 } from "../../../compiler/bytecode/machine.js";
+import { EventType } from "../../../compiler/bytecode/settings.js";
 import type { Input } from "./inputs.js";
 
-export const EVENT_COUNT = 16;
-/** Where each kind of event input begins. The sensors come first. */
-export const EventInput = { timers: 3, message: 7, counters: 8 } as const;
-
-const EventType = {
-  pressed: 0,
-  released: 1,
-  pulse: 2,
-  edge: 3,
-  fastChange: 7,
-  low: 8,
-  normal: 9,
-  high: 10,
-  click: 11,
-  doubleClick: 12,
-  message: 14,
-  none: 16,
-} as const;
 const Band = { low: 0, normal: 1, high: 2, unknown: 3 } as const;
 
 export interface EventInputs {

@@ -1,4 +1,5 @@
 import { MAX_INT, SensorType, wrap16 } from "../../../compiler/bytecode/machine.js";
+import { DEFAULT_MODES, MAX_SLOPE, SensorMode } from "../../../compiler/bytecode/settings.js";
 
 export const INPUT_COUNT = 3;
 export const OPEN_INPUT = 1023;
@@ -7,18 +8,6 @@ export const SAMPLE_MS = 3;
 /** The raw level, 0 to 1023, that whatever is on an input gives at this moment. */
 export type Probe = (powered: boolean) => number;
 
-const Mode = {
-  raw: 0x00,
-  boolean: 0x20,
-  edges: 0x40,
-  pulses: 0x60,
-  percent: 0x80,
-  celsius: 0xa0,
-  fahrenheit: 0xc0,
-  angle: 0xe0,
-} as const;
-/** By sensor type. */
-const DEFAULT_MODES: readonly number[] = [Mode.raw, Mode.boolean, Mode.celsius, Mode.percent, Mode.angle];
 const DEBOUNCE_SAMPLES = 100;
 
 /** Tenths of a degree are (offset - slope x raw) / 100, piece by piece from raw 290. */
@@ -48,7 +37,7 @@ function rotationPhase(raw: number): number {
 export class Input {
   raw: number = OPEN_INPUT;
   type: number = SensorType.none;
-  mode: number = Mode.raw;
+  mode: number = SensorMode.raw;
   boolean: number = 0;
   /** For events, which look once a round. No request clears these, and a second sample does not hide the first. */
   readonly tallies: Record<"edges" | "pulses" | "fastMoves", number> = { edges: 0, pulses: 0, fastMoves: 0 };
@@ -61,7 +50,7 @@ export class Input {
   setType(type: number): void {
     if (type >= DEFAULT_MODES.length) return;
     this.type = type;
-    this.mode = DEFAULT_MODES[type];
+    this.mode = SensorMode[DEFAULT_MODES[type]];
     // The next reading is already valid, though the sensor has only now got its power.
     this.sample();
   }
@@ -82,8 +71,8 @@ export class Input {
     this.raw = this.probe(this.type === SensorType.light || this.type === SensorType.rotation);
     this.updateBoolean(previous);
     const mode = this.mode & 0xe0;
-    if (mode === Mode.edges || mode === Mode.pulses) this.countEdges(mode);
-    if (mode === Mode.angle) {
+    if (mode === SensorMode.edges || mode === SensorMode.pulses) this.countEdges(mode);
+    if (mode === SensorMode.angle) {
       // A skipped level counts nothing.
       const step = (rotationPhase(this.raw) - rotationPhase(previous) + 4) % 4;
       if (step % 2 === 1) this.count += 2 - step;
@@ -92,19 +81,19 @@ export class Input {
 
   value(): number {
     switch (this.mode & 0xe0) {
-      case Mode.raw:
+      case SensorMode.raw:
         return this.raw;
-      case Mode.boolean:
+      case SensorMode.boolean:
         return this.boolean;
-      case Mode.percent:
+      case SensorMode.percent:
         return Math.min(100, Math.floor(((OPEN_INPUT - this.raw) * 25) / 156));
-      case Mode.celsius:
+      case SensorMode.celsius:
         return celsiusTenths(this.raw) ?? MAX_INT;
-      case Mode.fahrenheit: {
+      case SensorMode.fahrenheit: {
         const celsius = celsiusTenths(this.raw);
         return celsius === undefined ? MAX_INT : Math.trunc((celsius * 18) / 10) + 320;
       }
-      case Mode.pulses:
+      case SensorMode.pulses:
         return wrap16(this.count >> 1);
       default:
         return wrap16(this.count);
@@ -112,7 +101,7 @@ export class Input {
   }
 
   private updateBoolean(previous: number): void {
-    const slope = this.mode & 0x1f;
+    const slope = this.mode & MAX_SLOPE;
     const { raw } = this;
     const movedFast = slope > 0 && Math.abs(raw - previous) > slope;
     if (movedFast) this.tallies.fastMoves++;
@@ -129,7 +118,7 @@ export class Input {
     else if (this.boolean !== this.countedBoolean) {
       this.countedBoolean = this.boolean;
       this.count++;
-      if (mode === Mode.edges) this.tallies.edges++;
+      if (mode === SensorMode.edges) this.tallies.edges++;
       else if (this.count % 2 === 0) this.tallies.pulses++;
       this.debounce = DEBOUNCE_SAMPLES;
     }

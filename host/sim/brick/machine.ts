@@ -8,7 +8,13 @@ import {
   TASK_COUNT,
   type Target,
 } from "../../../compiler/bytecode/machine.js";
-import { EVENT_COUNT, EventSlot } from "./events.js";
+import {
+  DEFAULT_IDLE_MINUTES,
+  EVENT_COUNT,
+  type INFRARED_RANGES,
+  type VIEWS,
+} from "../../../compiler/bytecode/settings.js";
+import { EventSlot } from "./events.js";
 import type { FirmwareProfile } from "./firmware.js";
 import { INPUT_COUNT, Input } from "./inputs.js";
 import { Memory } from "./memory.js";
@@ -22,7 +28,11 @@ export type BrickEvent =
   | { readonly kind: "sound"; readonly sound: number }
   | { readonly kind: "tone"; readonly hz: number; readonly ms: number }
   | { readonly kind: "message"; readonly message: number }
-  | { readonly kind: "log"; readonly value: number };
+  | { readonly kind: "log"; readonly value: number }
+  | { readonly kind: "display"; readonly value: number; readonly decimals: number }
+  | { readonly kind: "view"; readonly view: (typeof VIEWS)[number] }
+  | { readonly kind: "range"; readonly range: (typeof INFRARED_RANGES)[number] }
+  | { readonly kind: "powerOff" };
 
 export interface Surroundings {
   probe(input: number, powered: boolean): number;
@@ -54,8 +64,8 @@ export class Machine {
   /** What the LCD shows: 0 the watch, 1-3 an input, 4-6 an output, 7 `displayed`. */
   view: number = 0;
   displayed: { readonly source: number; readonly argument: number; readonly decimals: number } | undefined;
-  longRange: boolean = false;
-  idleMinutes: number = 15;
+  shownNumber: { readonly value: number; readonly decimals: number } | undefined;
+  idleMinutes: number = DEFAULT_IDLE_MINUTES;
   switchedOn: boolean = true;
 
   constructor(

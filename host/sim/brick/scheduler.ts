@@ -3,6 +3,7 @@ import { isObeyed } from "../../../compiler/bytecode/opcodes.js";
 import { checkEvents } from "./check-events.js";
 import { COMMANDS } from "./commands.js";
 import { CONTROL_FLOW } from "./control-flow.js";
+import { refreshDisplay } from "./display.js";
 import { dispatchTable } from "./handlers.js";
 import type { Machine } from "./machine.js";
 import type { StoredChunk } from "./memory.js";
@@ -19,6 +20,7 @@ export function runRound(machine: Machine): number {
     if (!task.chunk || task.wakeMs > machine.nowMs) continue;
     if (step(machine, task, task.chunk)) executed++;
   }
+  refreshDisplay(machine);
   return machine.firmware.roundMs + machine.firmware.taskMs * executed;
 }
 

@@ -1,0 +1,39 @@
+// The numbers by which instructions choose a sensor's mode, the LCD's view, the infrared range and an event.
+
+/** The top three bits of `setSensorMode`'s operand. The slope is below them. */
+export const SensorMode = {
+  raw: 0x00,
+  boolean: 0x20,
+  edges: 0x40,
+  pulses: 0x60,
+  percent: 0x80,
+  celsius: 0xa0,
+  fahrenheit: 0xc0,
+  angle: 0xe0,
+} as const;
+export type SensorModeName = keyof typeof SensorMode;
+export const MAX_SLOPE = 0x1f;
+/** The mode that setting a sensor's type also sets, by type. */
+export const DEFAULT_MODES: readonly SensorModeName[] = ["raw", "boolean", "celsius", "percent", "angle"];
+
+export const VIEWS = ["watch", 1, 2, 3, "A", "B", "C"] as const;
+export const INFRARED_RANGES = ["short", "long"] as const;
+export const DEFAULT_IDLE_MINUTES = 15;
+
+export const EVENT_COUNT = 16;
+/** Where each kind of event input begins. The sensors come first. */
+export const EventInput = { timers: 3, message: 7, counters: 8 } as const;
+export const EventType = {
+  pressed: 0,
+  released: 1,
+  pulse: 2,
+  edge: 3,
+  fastChange: 7,
+  low: 8,
+  normal: 9,
+  high: 10,
+  click: 11,
+  doubleClick: 12,
+  message: 14,
+  none: 16,
+} as const;
