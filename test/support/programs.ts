@@ -5,14 +5,13 @@ import { packageFile } from "../../compiler/paths.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
 import { createEngine } from "../../host/sim/simulate.js";
 import { recordRun } from "../../host/sim/timeline.js";
-import * as api from "../../robot/index.js";
 import { folderWith } from "./files.js";
+import { IMPORTS } from "./oracle/prelude.js";
 
 export { TARGETS } from "../../compiler/bytecode/machine.js";
 
 export const AGV_FILE = packageFile("robot", "agv.ts");
-/** With no line break, so that a snippet keeps its line numbers. */
-export const IMPORTS = `import { ${Object.keys(api).join(", ")} } from "rcxc/robot"; `;
+export { IMPORTS };
 
 export function sourceFile(source, otherFiles = {}) {
   return join(folderWith({ "main.ts": IMPORTS + source, ...otherFiles }), "main.ts");

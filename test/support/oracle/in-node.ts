@@ -1,0 +1,59 @@
+// Runs a program as real JavaScript.
+import { posix } from "node:path";
+import { instrument } from "./instrument.js";
+import { createModel } from "./model.js";
+import { boundedArray, createHooks } from "./runtime.js";
+import { Tasks } from "./tasks.js";
+import { Trace } from "./trace.js";
+
+export const MAIN = "main.ts";
+
+function resolve(files, from, specifier) {
+  const base = posix.join(posix.dirname(from), specifier);
+  const found = [base.replace(/\.js$/, ".ts"), `${base}.ts`, `${base}/index.ts`].find((name) => name in files);
+  if (!found) throw new Error(`there is no module ${specifier}`);
+  return found;
+}
+
+/**
+ * Gives the trace's lines, each exported shared variable's first value, and the incidents, such as
+ * `overflow at main.ts:3`. Throws if the program does not end, or does what has no defined result.
+ */
+export function runInNode(files, seed) {
+  const [trace, tasks, cells, incidents] = [new Trace(seed), new Tasks(), new Map(), new Set()];
+  const robot = createModel(trace, tasks, cells);
+  const modules = new Map();
+
+  function load(name) {
+    if (modules.has(name)) return modules.get(name);
+    const exports = {};
+    modules.set(name, exports);
+    if (name.endsWith(".json")) {
+      const data = JSON.parse(files[name], (_, value) => (Array.isArray(value) ? boundedArray(value) : value));
+      return Object.assign(exports, data, { __esModule: true, default: data });
+    }
+    const scope = {
+      exports,
+      require: (specifier) => (specifier === "rcxc/robot" ? robot : load(resolve(files, name, specifier))),
+      ...createHooks(
+        (kind, line) => incidents.add(`${kind} at ${name}:${line}`),
+        () => tasks.turn(),
+      ),
+    };
+    new Function(...Object.keys(scope), instrument(files[name]))(...Object.values(scope));
+    return exports;
+  }
+
+  tasks.start({ body: () => load(MAIN) });
+  tasks.letOthersRun();
+
+  // The main file is the first, and its name for a variable counts.
+  const firstValues = {};
+  for (const [name, value] of [...modules.values()].flatMap(Object.entries)) {
+    const cell = cells.get(value);
+    if (!cell || cell.name) continue;
+    cell.name = name;
+    firstValues[name] = cell.initial;
+  }
+  return { lines: trace.lines(), firstValues, incidents };
+}

@@ -1,0 +1,117 @@
+// Runs a compiled program on the virtual brick's machine, with hooks that script its readings and trace what it does.
+import { nameOf, OUTPUT_NAMES, OutputMode, SensorType } from "../../../compiler/bytecode/machine.js";
+import { DEFAULT_FIRMWARE } from "../../../host/sim/brick/firmware.js";
+import { runRound } from "../../../host/sim/brick/scheduler.js";
+import { VirtualBrick } from "../../../host/sim/brick/virtual-brick.js";
+import { seededRandom } from "../../../host/sim/random.js";
+import { READINGS, Trace } from "./trace.js";
+
+const MAX_ROUNDS = 3_000_000;
+/** By the top three bits of a sensor's mode. */
+const MODES = ["raw", "boolean", "edges", "pulses", "percent", "celsius", "fahrenheit", "angle"];
+const NEVER = "never cleared";
+
+/** Leaves what another program might have, so that whatever a start fails to set shows. */
+function soil(machine, trace, seed) {
+  const random = seededRandom(~seed);
+  const below = (limit) => Math.floor(random() * limit);
+  for (const values of [machine.variables, ...machine.tasks.map((task) => task.locals)]) {
+    for (const index of values.keys()) values[index] = 0x4000 + below(0x8000);
+  }
+  for (const [output, { kind }] of trace.firstDrives.entries()) {
+    machine.changeOutputs(1 << output, ({ own }) =>
+      Object.assign(own, { mode: OutputMode[kind], forward: below(4) === 0, power: below(7) }),
+    );
+  }
+  for (const input of machine.inputs) input.setMode(MODES.indexOf("edges") << 5);
+}
+
+const property = (object, name, get, set = () => {}) => Object.defineProperty(object, name, { get, set });
+
+function scriptInput(input, number, trace) {
+  let cleared = NEVER;
+  const read = (mode, ...more) =>
+    trace.read([nameOf(SensorType, input.type), number, mode, ...more].join(" "), READINGS[mode] ?? READINGS.angle);
+  input.sample = () => {};
+  input.clear = () => {
+    cleared = trace.cleared();
+  };
+  input.value = () => {
+    const mode = MODES[input.mode >> 5];
+    return ["edges", "pulses", "angle"].includes(mode) ? read(mode, cleared) : read(mode);
+  };
+  for (const name of ["raw", "boolean"]) property(input, name, () => read(name));
+}
+
+function scriptReadings(machine, trace) {
+  for (const [index, input] of machine.inputs.entries()) scriptInput(input, index + 1, trace);
+  machine.random = (max) => trace.read(`random up to ${max}`, [0, max]);
+  const cleared = {};
+  const clear = (key, value) => {
+    cleared[key] = value === 0 ? trace.cleared() : `set to ${value}`;
+  };
+  const read = (kind, key) => trace.read(`${kind} ${cleared[key] ?? NEVER}`, READINGS[kind]);
+  machine.timers.set = clear;
+  machine.timers.tenths = (timer) => read("timer", timer);
+  property(
+    machine,
+    "message",
+    () => read("message", "message"),
+    (value) => clear("message", value),
+  );
+}
+
+function traceEffects(machine, trace) {
+  const { surroundings, timers, memory } = machine;
+  surroundings.sendMessage = (message) => trace.add(`message ${message}`);
+  surroundings.report = (event) => {
+    if (event.kind === "output") {
+      const output = OUTPUT_NAMES.indexOf(event.output);
+      trace.drive(output, machine.drives[output]);
+    } else if (event.kind === "tone") trace.add(`tone ${event.hz} for ${event.ms}`);
+    else trace.add(Object.values(event).join(" "));
+  };
+  const endOfWait = timers.endOfWait.bind(timers);
+  timers.endOfWait = (ticks) => {
+    trace.wait(ticks);
+    return endOfWait(ticks);
+  };
+  // Once the program has made its datalog, that never fills.
+  memory.createDatalog = () => {
+    memory.log = () => true;
+    return true;
+  };
+}
+
+/** Gives a function that traces what the host could have seen change. A variable counts once it has its first value. */
+function watchShared(machine, trace, names, firstValues) {
+  const seen = [];
+  return () => {
+    for (const [variable, name] of names.entries()) {
+      const value = machine.variables[variable];
+      if (seen[variable] === undefined ? value !== firstValues[name] : value === seen[variable]) continue;
+      if (seen[variable] !== undefined) trace.store(() => name, value);
+      seen[variable] = value;
+    }
+  };
+}
+
+/** Gives the trace's lines. The rounds are run from here, so that no time goes on waits, sensors or infrared. */
+export function runOnBrick(program, seed, firstValues = {}) {
+  const trace = new Trace(seed);
+  const machine = new VirtualBrick(DEFAULT_FIRMWARE[program.target]).run(program.chunks);
+  soil(machine, trace, seed);
+  scriptReadings(machine, trace);
+  traceEffects(machine, trace);
+  const lookAtShared = watchShared(machine, trace, program.shared, firstValues);
+
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    let wakeMs = Number.POSITIVE_INFINITY;
+    for (const task of machine.tasks) if (task.chunk) wakeMs = Math.min(wakeMs, task.wakeMs);
+    if (wakeMs === Number.POSITIVE_INFINITY) return { lines: trace.lines() };
+    machine.nowMs = Math.max(machine.nowMs, wakeMs);
+    machine.nowMs += runRound(machine);
+    lookAtShared();
+  }
+  return { lines: [...trace.lines(), "no end"] };
+}

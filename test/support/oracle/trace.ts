@@ -1,0 +1,106 @@
+// What a run did, as lines of text. Node and the brick each fill one, so both get the same readings and wording.
+import { MAX_INT, MIN_INT, OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
+import { isRunning } from "../../../host/sim/brick/outputs.js";
+import { seededRandom } from "../../../host/sim/random.js";
+
+/** The lowest and highest value of each kind of reading, then any that lie apart. */
+export const READINGS = {
+  raw: [0, 1023],
+  boolean: [0, 1],
+  percent: [0, 100],
+  celsius: [-196, 695, MAX_INT],
+  angle: [MIN_INT, MAX_INT],
+  timer: [0, MAX_INT],
+  message: [0, 255],
+};
+
+const withoutRepeats = (items) => items.filter((item, index) => item !== items[index - 1]).join(" then ");
+
+/** Power and direction are two instructions, in either order, so a running output has a separate history of each. */
+function describeDrives(drives) {
+  const spells = [];
+  for (const drive of drives) {
+    if (isRunning(drive) && spells.length > 0 && isRunning(spells.at(-1)[0])) spells.at(-1).push(drive);
+    else spells.push([drive]);
+  }
+  const describe = (spell) =>
+    withoutRepeats(spell.map(({ kind }) => kind)) +
+    (isRunning(spell[0]) ? ` at ${withoutRepeats(spell.map(({ power }) => power))}` : "");
+  return spells.map(describe).join(", ");
+}
+
+export class Trace {
+  /** How the last program left the outputs: stopped, in one way or the other. */
+  firstDrives;
+  #entries = [];
+  #random;
+  #waits = 0;
+
+  constructor(seed) {
+    this.#random = seededRandom(seed);
+    this.firstDrives = OUTPUT_NAMES.map(() => ({ kind: this.#random() < 0.5 ? "brake" : "coast", power: 0 }));
+  }
+
+  add(text) {
+    this.#entries.push(text);
+  }
+
+  drive(output, drive) {
+    this.#entries.push({ output, drive });
+  }
+
+  /** Whether a variable is exported is known only at the end, so `nameOf` is asked then. */
+  store(nameOf, value) {
+    this.#entries.push(() => nameOf() && `${nameOf()} becomes ${value}`);
+  }
+
+  /** A wait of no ticks cannot be told from any other instruction. */
+  wait(ticks) {
+    if (ticks <= 0) return;
+    this.#waits++;
+    this.add(`wait ${ticks}`);
+  }
+
+  /** Clearing a timer, a count or the message shows only in later readings, whose names therefore say when it was. */
+  cleared() {
+    return `cleared after ${this.#waits} waits`;
+  }
+
+  /** The next scripted value: often an edge of the range, and often small. */
+  read(name, [low, high, ...apart]) {
+    const [kind, place] = [this.#random(), this.#random()];
+    const within = (from, to) => from + Math.floor(place * (to - from + 1));
+    const edges = [low, high, Math.min(low + 1, high), Math.max(high - 1, low), ...apart];
+    let value = within(low, high);
+    if (kind < 0.35) value = edges[within(0, edges.length - 1)];
+    else if (kind < 0.55) value = within(Math.max(low, -20), Math.min(high, 20));
+    this.add(`read ${name}: ${value}`);
+    return value;
+  }
+
+  /** Adjacent motor commands may be merged, so between two other entries each output's changes make one line. */
+  lines() {
+    const lines = [];
+    const histories = this.firstDrives.map((drive) => [drive]);
+    const flush = () => {
+      for (const [output, history] of histories.entries()) {
+        if (history.length > 1) lines.push(`output ${OUTPUT_NAMES[output]}: ${describeDrives(history)}`);
+        history.splice(0, history.length - 1);
+      }
+    };
+    for (const entry of this.#entries) {
+      if (typeof entry === "object") {
+        const last = histories[entry.output].at(-1);
+        if (last.kind !== entry.drive.kind || last.power !== entry.drive.power)
+          histories[entry.output].push(entry.drive);
+        continue;
+      }
+      const text = typeof entry === "function" ? entry() : entry;
+      if (!text) continue;
+      flush();
+      lines.push(text);
+    }
+    flush();
+    return lines;
+  }
+}
