@@ -138,7 +138,7 @@ export type Gauge = LightSensor | RotationSensor | TemperatureSensor | Sensor | 
 export interface RunOutcome {
   /** Whether the body came to its end before any of the events. */
   finished(): boolean;
-  /** Whether this event, which must be one of those watched for, ended it. Several can happen at once. */
+  /** Whether this event ended it. Several can happen at once. */
   endedBy(event: RobotEvent): boolean;
 }
 

@@ -1,5 +1,6 @@
 // The code that runs first. The brick keeps everything from the last program, so this sets all that ours can see.
-import { MAX_POWER, OutputDirection, SensorType } from "../bytecode/machine.js";
+import { MAX_POWER, OutputDirection, OutputMode, SensorType } from "../bytecode/machine.js";
+import { DEFAULT_MODES, SensorMode, VIEWS } from "../bytecode/settings.js";
 import { errors } from "../diagnostics/catalogue.js";
 import {
   constant,
@@ -12,7 +13,7 @@ import {
   variablesOf,
 } from "../ir/ir.js";
 import { FINGERPRINT_VARIABLE, fingerprintOf } from "../program.js";
-import type { DeclaredShared, Resources } from "./api/resources.js";
+import type { DeclaredShared, InputSetting, Resources } from "./api/resources.js";
 import type { Context } from "./context.js";
 
 /** Puts the set-up at the start of the main task, and gives the names of the exported shared variables. */
@@ -26,7 +27,8 @@ export function addSetUp(context: Context, resources: Resources, tasks: readonly
   // A task that is started above a declaration may look at the variable before that has run.
   const declaredLate = ({ id, fixed }: Variable): boolean =>
     fixed === undefined && id >= resources.variablesAtFirstStart;
-  for (const variable of seenBySeveral.filter(declaredLate)) {
+  const displayed = new Set(resources.displayed.values());
+  for (const variable of seenBySeveral.filter((it) => declaredLate(it) && !displayed.has(it))) {
     const first = firstStore(main, variable)?.statement;
     const value = first?.kind === "assign" && first.op === "set" ? first.operands[0] : undefined;
     statements.push(set(variable, value?.kind === "constant" ? value : constant(0)));
@@ -82,17 +84,41 @@ function markVolatile(tasks: readonly TaskCode[]): Variable[] {
   return [...again];
 }
 
-function deviceSetUp({ outputs, sensors, datalogSize, readsMessages }: Resources): Statement[] {
+/** Only what the program uses costs it anything. */
+function deviceSetUp(resources: Resources): Statement[] {
+  const { sensors, datalogSize, events, eventSetUp } = resources;
+  const statements = [...outputSetUp(resources), ...[...sensors].flatMap(inputSetUp)];
+  if (datalogSize !== undefined) statements.push(effect("createDatalog", [datalogSize]));
+  if (resources.readsMessages) statements.push(effect("clearMessage", []));
+  if (resources.usesMuting) statements.push(effect("unmute", []));
+  // An earlier program's display would go on showing a variable that is now ours.
+  if (resources.usesDisplay) statements.push(effect("selectView", [], [constant(VIEWS.indexOf("watch"))]));
+  if (events.size > 0) statements.push(effect("clearEvents", []), ...eventSetUp);
+  return statements;
+}
+
+/** None of this switches a motor on or off. */
+function outputSetUp({ outputs, limitedOutputs }: Resources): Statement[] {
   const statements: Statement[] = [];
   if (outputs !== 0) {
     statements.push(effect("setPower", [outputs], [constant(MAX_POWER)]));
     statements.push(effect("setDirection", [OutputDirection.forward | outputs]));
   }
-  for (const [input, kind] of sensors) {
-    statements.push(effect("setSensorType", [input, SensorType[kind]]));
-    if (kind === "rotation") statements.push(effect("clearSensor", [input]));
+  if (limitedOutputs !== 0) {
+    const all = outputs | limitedOutputs;
+    statements.push(effect("setMaxPower", [all], [constant(MAX_POWER)]));
+    statements.push(effect("setGlobalDirection", [OutputDirection.forward | all]));
+    statements.push(effect("setGlobalOutput", [OutputMode.on | all]));
   }
-  if (datalogSize !== undefined) statements.push(effect("createDatalog", [datalogSize]));
-  if (readsMessages) statements.push(effect("clearMessage", []));
+  return statements;
+}
+
+function inputSetUp([input, { type, mode, slope, counts }]: readonly [number, InputSetting]): Statement[] {
+  const statements = [effect("setSensorType", [input, SensorType[type]])];
+  // Setting the type has also set its usual mode.
+  if (mode !== DEFAULT_MODES[SensorType[type]] || slope > 0) {
+    statements.push(effect("setSensorMode", [input, SensorMode[mode] | slope]));
+  }
+  if (counts) statements.push(effect("clearSensor", [input]));
   return statements;
 }

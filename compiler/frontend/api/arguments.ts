@@ -1,39 +1,46 @@
 // Checking what the API is given.
 import { MAX_INT, TICK_MS } from "../../bytecode/machine.js";
 import { errors } from "../../diagnostics/catalogue.js";
-import type { Effect, Operand, Range } from "../../ir/ir.js";
+import type { Assignment, Effect, Operand, Range } from "../../ir/ir.js";
 import type { Context } from "../context.js";
-import type { Argument } from "../values.js";
+import { itemsOf } from "../structures.js";
+import type { Argument, Value } from "../values.js";
+
+/** The values that an argument may have, and what an error calls it. */
+export interface Bounds extends Range {
+  readonly what: string;
+}
+
+export interface Bounded {
+  readonly operand: Operand;
+  readonly bounds: Bounds;
+}
+
+export const isGiven = ({ value }: Argument): boolean => value.kind !== "undefined";
 
 export function numberOperand(context: Context, argument: Argument): Operand {
   return context.operand(context.scalar(argument));
 }
 
-/** The range is checked if the value is a constant. */
-export function ranged(context: Context, argument: Argument, what: string, min: number, max: number): Operand {
+/** A constant is checked now, and any other value in simulation, where `emitBounded` uses it. */
+export function bounded(context: Context, argument: Argument, bounds: Bounds): Bounded {
   const operand = numberOperand(context, argument);
+  const { what, min, max } = bounds;
   if (operand.kind === "constant" && (operand.value < min || operand.value > max)) {
     context.fail(errors.outOfRange(what, operand.value, min, max), argument.node);
   }
-  return operand;
+  return { operand, bounds };
 }
 
-/** Emits an instruction whose operand has a range: a constant is checked now, and any other value in simulation. */
-export function emitRanged(
-  context: Context,
-  instruction: Effect,
-  argument: Argument,
-  rule: Range & { readonly what: string },
-): void {
-  const operand = ranged(context, argument, rule.what, rule.min, rule.max);
+export function emitBounded(context: Context, statement: Effect | Assignment, { operand, bounds }: Bounded): void {
   context.builder.emit(
-    { ...instruction, operands: [operand] },
-    operand.kind === "constant" ? [] : [{ kind: "range", ...rule }],
+    { ...statement, operands: [operand] },
+    operand.kind === "constant" ? [] : [{ kind: "range", ...bounds }],
   );
 }
 
 export function constantIn(context: Context, argument: Argument, what: string, min: number, max: number): number {
-  const operand = ranged(context, argument, what, min, max);
+  const { operand } = bounded(context, argument, { what, min, max });
   return operand.kind === "constant" ? operand.value : context.fail(errors.notConstant(what), argument.node);
 }
 
@@ -45,4 +52,44 @@ export function constantTicks(context: Context, argument: Argument, what: string
   if (!(value.exact >= 0 && value.exact <= maxMs))
     context.fail(errors.outOfRange(what, value.exact, 0, maxMs), argument.node);
   return Math.floor(value.exact / TICK_MS);
+}
+
+export function isText({ value }: Argument, text: string): boolean {
+  return value.kind === "string" && value.text === text;
+}
+
+/** The argument's position among the choices. */
+export function choice(
+  context: Context,
+  argument: Argument,
+  what: string,
+  choices: readonly (string | number)[],
+): number {
+  const { value, node } = argument;
+  if (value.kind === "dynamic") return context.fail(errors.notConstant(what), node);
+  const index = choices.findIndex((it) =>
+    typeof it === "string" ? isText(argument, it) : value.kind === "constant" && value.exact === it,
+  );
+  if (index >= 0) return index;
+  const written = choices.map((it) => JSON.stringify(it));
+  const expected = `${written.slice(0, -1).join(", ")} or ${written.at(-1)}`;
+  return context.reject(argument, (found) => errors.wrongKind(expected, found));
+}
+
+/** What the API knows of one of its own objects, such as the outputs of a motor. */
+export function lookUp<Facts>(
+  context: Context,
+  argument: Argument,
+  known: ReadonlyMap<Value, Facts>,
+  expected: string,
+): Facts {
+  return known.get(argument.value) ?? context.reject(argument, (found) => errors.wrongKind(expected, found));
+}
+
+/** The bits of one thing, or of all in an array. */
+export function maskOf(context: Context, argument: Argument, bitsOf: (one: Argument) => number): number {
+  if (argument.value.kind !== "list") return bitsOf(argument);
+  const { node } = argument;
+  const mask = itemsOf(context, argument).reduce((bits: number, value) => bits | bitsOf({ value, node }), 0);
+  return mask || context.fail(errors.wrongKind("at least one item", "an empty array"), node);
 }

@@ -1,10 +1,25 @@
 // What a program has claimed of the brick, from which its set-up code is made.
 import type { ts } from "ts-morph";
 import type { SensorType } from "../../bytecode/machine.js";
-import type { Operand, Variable } from "../../ir/ir.js";
+import type { SensorModeName } from "../../bytecode/settings.js";
+import type { Effect, Guard, Operand, Range, Variable } from "../../ir/ir.js";
 import type { Argument, Value } from "../values.js";
 
-export type SensorKind = Exclude<keyof typeof SensorType, "none">;
+export interface InputSetting {
+  /** What an error calls this kind of sensor. */
+  readonly name: string;
+  readonly type: keyof typeof SensorType;
+  readonly mode: SensorModeName;
+  readonly slope: number;
+  readonly counts: boolean;
+}
+
+/** Something whose level an event can watch. */
+export interface Gauge {
+  /** A sensor's input, counting from 0, or a timer. */
+  readonly input: number | Variable;
+  readonly levels: Range;
+}
 
 export interface DeclaredTask {
   name?: string;
@@ -20,8 +35,24 @@ export interface DeclaredShared {
 export class Resources {
   /** A bit for each output that the program drives. */
   outputs: number = 0;
+  /** A bit for each output that it sets limits on. */
+  limitedOutputs: number = 0;
+  /** Each with the bits of its outputs. */
+  readonly motors = new Map<Value, number>();
   /** By input, counting from 0. */
-  readonly sensors = new Map<number, SensorKind>();
+  readonly sensors = new Map<number, InputSetting>();
+  readonly gauges = new Map<Value, Gauge>();
+  /** The sensors in boolean mode, each with its input. */
+  readonly buttons = new Map<Value, number>();
+  /** Each with its bit. */
+  readonly events = new Map<Value, number>();
+  readonly eventSetUp: Effect[] = [];
+  /** The kind of region that is around the present code. */
+  openRegion: Guard["op"] | undefined;
+  /** The variables that the LCD follows, by the number of decimals. */
+  readonly displayed = new Map<number, Variable>();
+  usesDisplay: boolean = false;
+  usesMuting: boolean = false;
   /** Task 1 onward. */
   readonly tasks: DeclaredTask[] = [];
   readonly shared = new Map<Value, DeclaredShared>();

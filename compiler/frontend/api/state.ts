@@ -5,17 +5,14 @@ import { effect, use } from "../../ir/ir.js";
 import type { Context } from "../context.js";
 import { type Arguments, type Builtin, methods, type Value } from "../values.js";
 import { constantIn, numberOperand } from "./arguments.js";
-import { command } from "./command.js";
+import { command, requireOnce } from "./command.js";
+import { closeRegion } from "./regions.js";
 import type { DeclaredTask, Resources } from "./resources.js";
 
 export function stateFunctions(context: Context, resources: Resources): Record<string, Builtin> {
-  const requireOnce = (what: string, { site }: Arguments): void => {
-    if (context.repeatDepth > 0) context.fail(errors.createdRepeatedly(what), site);
-  };
-
   return {
     task(args): Value {
-      requireOnce("a task", args);
+      requireOnce(context, "a task", args);
       const declared: DeclaredTask = { body: args.at(0), site: args.site };
       const number = resources.tasks.push(declared);
       if (number >= TASK_COUNT) context.fail(errors.tooManyTasks(TASK_COUNT - 1), args.site);
@@ -27,11 +24,12 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
     },
 
     stopAllTasks(): undefined {
+      closeRegion(context, resources);
       context.builder.leave({ kind: "stopAll", operands: [], origin: context.builder.origin });
     },
 
     shared(args): Value {
-      requireOnce("a shared variable", args);
+      requireOnce(context, "a shared variable", args);
       const { type } = context.scalar(args.at(0));
       const variable = context.newVariable();
       variable.volatile = variable.external = true;
@@ -47,7 +45,7 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
     },
 
     datalog(args): Value {
-      requireOnce("the datalog", args);
+      requireOnce(context, "the datalog", args);
       if (resources.datalogSize !== undefined) context.fail(errors.secondDatalog(), args.site);
       resources.datalogSize = constantIn(context, args.at(0), "the datalog's size", 0, MAX_INT);
       const add = (given: Arguments): undefined => {

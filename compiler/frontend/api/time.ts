@@ -1,10 +1,10 @@
-// Waiting and timers.
+// Waiting.
 import { TICK_MS } from "../../bytecode/machine.js";
 import { constant, effect, use } from "../../ir/ir.js";
 import { invoke } from "../calls.js";
 import { branchOnTruth, branchOrExplore } from "../conditions.js";
 import type { Context } from "../context.js";
-import { type Builtin, methods, type Value } from "../values.js";
+import type { Builtin } from "../values.js";
 import { constantTicks, numberOperand } from "./arguments.js";
 
 export function timeFunctions(context: Context): Record<string, Builtin> {
@@ -33,15 +33,6 @@ export function timeFunctions(context: Context): Record<string, Builtin> {
         ),
       );
       builder.enter(done);
-    },
-
-    timer(): Value {
-      const timer = context.newVariable("timer");
-      const reset = (): undefined => {
-        context.store(timer, constant(0));
-      };
-      reset();
-      return methods("a timer", { tenths: () => context.read(use(timer)), reset }, timer);
     },
   };
 }

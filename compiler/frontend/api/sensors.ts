@@ -1,0 +1,104 @@
+// Sensors. An input's type and mode are set once, before the program's first line.
+import { MAX_INT, MIN_INT, SensorType } from "../../bytecode/machine.js";
+import { DEFAULT_MODES, MAX_SLOPE, SensorMode, type SensorModeName } from "../../bytecode/settings.js";
+import { errors } from "../../diagnostics/catalogue.js";
+import type { Range } from "../../ir/ir.js";
+import type { Context } from "../context.js";
+import { member } from "../structures.js";
+import { type Argument, type Arguments, type Builtin, methods, type Value } from "../values.js";
+import { choice, constantIn, isGiven } from "./arguments.js";
+import { command, reading } from "./command.js";
+import type { InputSetting, Resources } from "./resources.js";
+
+const RAW: Range = { min: 0, max: 1023 };
+const BOOLEAN: Range = { min: 0, max: 1 };
+const PERCENT: Range = { min: 0, max: 100 };
+const COUNT: Range = { min: 0, max: MAX_INT };
+const SIGNED: Range = { min: MIN_INT, max: MAX_INT };
+
+interface Mode {
+  /** The type that goes with it, unless the sensor is powered. */
+  readonly type: keyof typeof SensorType;
+  readonly levels: Range;
+  /** It accumulates, so it may wrap, and it can be reset. */
+  readonly counts?: boolean;
+}
+
+const MODES: Readonly<Record<SensorModeName, Mode>> = {
+  raw: { type: "none", levels: RAW },
+  boolean: { type: "touch", levels: BOOLEAN },
+  edges: { type: "touch", levels: COUNT, counts: true },
+  pulses: { type: "touch", levels: COUNT, counts: true },
+  percent: { type: "none", levels: PERCENT },
+  celsius: { type: "temperature", levels: SIGNED },
+  fahrenheit: { type: "temperature", levels: SIGNED },
+  angle: { type: "rotation", levels: SIGNED, counts: true },
+};
+const MODE_NAMES = Object.keys(SensorMode) as SensorModeName[];
+
+type Methods = Readonly<Record<"value" | "raw" | "pressed" | "reset", Builtin>>;
+
+export function sensorFunctions(context: Context, resources: Resources): Record<string, Builtin> {
+  const inputOf = (args: Arguments): number => constantIn(context, args.at(0), "the input", 1, 3) - 1;
+
+  const methodsOf = (input: number, mode: SensorModeName): Methods => {
+    const { levels, counts } = MODES[mode];
+    const nothingToReset: Builtin = ({ site }) =>
+      context.fail(
+        errors.unsupported(`reset() in the mode "${mode}"`, 'only "edges", "pulses" and "angle" keep a count'),
+        site,
+      );
+    return {
+      value: reading(context, "sensorValue", input, counts || levels === SIGNED ? undefined : levels),
+      raw: reading(context, "sensorRaw", input, RAW),
+      pressed: reading(context, mode === "boolean" ? "sensorValue" : "sensorBoolean", input, BOOLEAN, "boolean"),
+      reset: counts ? command(context, "clearSensor", input) : nothingToReset,
+    };
+  };
+
+  const claim = (
+    { site }: Arguments,
+    input: number,
+    setting: Omit<InputSetting, "counts">,
+    pick: (all: Methods) => Record<string, Builtin>,
+  ): Value => {
+    const { type, mode, slope } = setting;
+    const { levels, counts = false } = MODES[mode];
+    const earlier = resources.sensors.get(input) ?? { ...setting, counts };
+    if (earlier.type !== type || earlier.mode !== mode || earlier.slope !== slope) {
+      context.fail(errors.inputConflict(input + 1, earlier.name), site);
+    }
+    resources.sensors.set(input, earlier);
+    const value = methods("a sensor", pick(methodsOf(input, mode)));
+    resources.gauges.set(value, { input, levels });
+    if (mode === "boolean") resources.buttons.set(value, input);
+    return value;
+  };
+
+  const standard =
+    (type: keyof typeof SensorType, pick: (all: Methods) => Record<string, Builtin>): Builtin =>
+    (args): Value =>
+      claim(args, inputOf(args), { name: type, type, mode: DEFAULT_MODES[SensorType[type]], slope: 0 }, pick);
+
+  const option = (options: Argument, key: string, max: number): number => {
+    const { node } = options;
+    const argument = isGiven(options) ? { value: member(context, options, key, node), node } : options;
+    return isGiven(argument) ? constantIn(context, argument, `the option ${key}`, 0, max) : 0;
+  };
+
+  return {
+    lightSensor: standard("light", ({ value, raw }) => ({ percent: value, raw })),
+    touchSensor: standard("touch", ({ pressed }) => ({ pressed })),
+    temperatureSensor: standard("temperature", ({ value }) => ({ celsiusTenths: value })),
+    rotationSensor: standard("rotation", ({ value, reset }) => ({ ticks: value, reset })),
+    sensor(args): Value {
+      const input = inputOf(args);
+      const mode = MODE_NAMES[choice(context, args.at(1), "the mode", MODE_NAMES)];
+      const slope = option(args.at(2), "slope", MAX_SLOPE);
+      const powered = option(args.at(2), "powered", 1) === 1 || mode === "angle";
+      const type = powered && mode !== "angle" ? "light" : MODES[mode].type;
+      const name = `${powered ? "powered" : "passive"} "${mode}"${slope > 0 ? `, slope ${slope}` : ""}`;
+      return claim(args, input, { name, type, mode, slope }, (all) => all);
+    },
+  };
+}
