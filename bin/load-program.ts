@@ -20,7 +20,7 @@ export async function compileFile(
   options: CompileOptions,
   onIr?: (text: string) => void,
 ): Promise<Program> {
-  // Loaded only now, since ts-morph takes half a second.
+  // Loaded only now, since ts-morph is slow to load.
   const { compileWithIr } = await import("../compiler/compile.js");
   const { program, diagnostics } = compileWithIr(file, options, onIr);
   if (!program) throw new CompileFailure(diagnostics);

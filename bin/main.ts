@@ -2,43 +2,53 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { packageFile } from "../compiler/paths.js";
 import { UserError } from "../compiler/user-error.js";
-import { addBrick } from "./commands/brick.js";
-import { addBuild } from "./commands/build.js";
-import { addDownload } from "./commands/download.js";
-import { addNavigate, failedTrip } from "./commands/navigate.js";
-import { addSim } from "./commands/sim.js";
 import { exitStatusOfFailure } from "./interrupt.js";
 import { CompileFailure } from "./load-program.js";
 import { printJson } from "./output.js";
 
-const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as { readonly version: string };
-const rcxc = new Command("rcxc")
-  .description("TypeScript for the LEGO RCX")
-  .version(version)
-  .showHelpAfterError("Add --help to see what the command takes.")
-  .exitOverride();
-for (const add of [addBuild, addDownload, addSim, addBrick, addNavigate]) add(rcxc);
+/** Only the command that is asked for gets loaded. */
+const COMMANDS: ReadonlyMap<string, (rcxc: Command) => Promise<void>> = new Map([
+  ["build", async (rcxc) => (await import("./commands/build.js")).addBuild(rcxc)],
+  ["download", async (rcxc) => (await import("./commands/download.js")).addDownload(rcxc)],
+  ["sim", async (rcxc) => (await import("./commands/sim.js")).addSim(rcxc)],
+  ["brick", async (rcxc) => (await import("./commands/brick.js")).addBrick(rcxc)],
+  ["navigate", async (rcxc) => (await import("./commands/navigate.js")).addNavigate(rcxc)],
+]);
 
 // A reader that goes away, such as `head`, must not end the process while a robot is driving.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
+
+/** Runs a command line, and sets the exit status. */
+export async function main(args: readonly string[]): Promise<void> {
+  const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as { readonly version: string };
+  const rcxc = new Command("rcxc")
+    .description("TypeScript for the LEGO RCX")
+    .version(version)
+    .showHelpAfterError("Add --help to see what the command takes.")
+    .exitOverride();
+  const asked = COMMANDS.get(args[0]);
+  for (const add of asked ? [asked] : COMMANDS.values()) await add(rcxc);
+  try {
+    await rcxc.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError) || error.exitCode !== 0) await reportFailure(error, args);
+  }
+}
+
+async function reportFailure(error: unknown, args: readonly string[]): Promise<void> {
+  const message = messageOf(error);
+  // Commander has printed its own.
+  if (!(error instanceof CommanderError)) console.error(message);
+  if (args.includes("--json")) {
+    const trip = args[0] === "navigate" && (await import("./commands/navigate.js")).failedTrip(args, message);
+    const diagnostics = error instanceof CompileFailure ? error.diagnostics : undefined;
+    printJson({ ...trip, error: message, diagnostics });
+  }
+  process.exitCode = exitStatusOfFailure();
+}
 
 function messageOf(error: unknown): string {
   if (error instanceof UserError || error instanceof CommanderError) return error.message;
   if (error instanceof Error && error.name === "AbortError") return "Cancelled.";
   return `rcxc has a fault, so please report this: ${error instanceof Error ? error.stack : error}`;
-}
-
-try {
-  await rcxc.parseAsync();
-} catch (error) {
-  if (!(error instanceof CommanderError) || error.exitCode !== 0) {
-    const message = messageOf(error);
-    // Commander has printed its own.
-    if (!(error instanceof CommanderError)) console.error(message);
-    const args = process.argv.slice(2);
-    const diagnostics = error instanceof CompileFailure ? error.diagnostics : undefined;
-    if (args.includes("--json"))
-      printJson({ ...(args[0] === "navigate" && failedTrip(args, message)), error: message, diagnostics });
-    process.exitCode = exitStatusOfFailure();
-  }
 }

@@ -1,4 +1,3 @@
-import { SingleBar } from "cli-progress";
 import { MEMORY_BYTES } from "../compiler/bytecode/machine.js";
 import { type Program, sizeOfProgram } from "../compiler/program.js";
 import type { Brick, DownloadOptions } from "../host/link/brick.js";
@@ -19,6 +18,7 @@ export function describeSize(program: Program): string {
 
 /** Downloads with a progress bar on standard error, and gives the slot. */
 export async function downloadWithProgress(brick: Brick, program: Program, options: DownloadOptions): Promise<number> {
+  const { SingleBar } = await import("cli-progress");
   const bar = new SingleBar({
     format: "Downloading [{bar}] {percentage}%  {value}/{total} bytes",
     stream: process.stderr,

@@ -21,3 +21,4 @@ if (!existsSync(typescript)) {
 }
 rmSync(join(root, "dist"), { recursive: true, force: true });
 run(process.execPath, [join(typescript, "bin", "tsc"), "-p", "tsconfig.build.json"]);
+run(process.execPath, [join("scripts", "bundle.js")]);
