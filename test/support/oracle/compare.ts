@@ -5,7 +5,7 @@ import { TARGETS } from "../../../compiler/bytecode/machine.js";
 import { compile, formatDiagnostic } from "../../../compiler/index.js";
 import { MAIN, runInNode } from "./in-node.js";
 import { runOnBrick } from "./on-brick.js";
-import { IMPORTS, PRELUDE } from "./prelude.js";
+import { wholeProgram } from "./prelude.js";
 
 export const ALL_MODES = TARGETS.flatMap((target) => [false, true].map((debug) => ({ target, debug })));
 /** Too many variables, and too many bytes. */
@@ -13,7 +13,6 @@ const NO_ROOM = ["RCX4001", "RCX4004"];
 const CONTEXT_LINES = 4;
 
 export const nameOfMode = ({ target = "rcx2", debug = false }) => (debug ? `${target} --debug` : target);
-export const wholeProgram = (source) => IMPORTS + PRELUDE + source;
 
 function differenceOf(expected, actual) {
   const longer = expected.length > actual.length ? expected : actual;

@@ -1,0 +1,29 @@
+// One random program, tried in some modes.
+import { ALL_MODES, compare } from "../support/oracle/compare.js";
+import { randomProgram } from "../support/random-program.js";
+
+/** The optimiser gets most of the time: each program is optimised for one target, and every fourth also is not. */
+export function modesFor(seed, targets, everyMode = false) {
+  const modes = ALL_MODES.filter(({ target }) => targets.includes(target));
+  if (everyMode) return modes;
+  const target = targets[seed % targets.length];
+  return modes.filter((mode) => mode.target === target && (!mode.debug || seed % 8 < 2));
+}
+
+/** As `compare`, but a program that fails in Node, or breaks the brick, is a finding too. */
+export function findingsOf(source, modes, options) {
+  try {
+    return compare(source, modes, options).findings;
+  } catch (error) {
+    return [{ mode: modes[0], kind: `exception "${error.message}"`, detail: error.stack }];
+  }
+}
+
+export function trial(seed, folder, everyMode) {
+  const { source, targets } = randomProgram(seed);
+  const modes = modesFor(seed, targets, everyMode);
+  return { source, modes, findings: findingsOf(source, modes, { folder, seed }) };
+}
+
+/** A program that is too big for the brick proves nothing, but is no fault. */
+export const isFailure = ({ kind }) => kind !== "no room";

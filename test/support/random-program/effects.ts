@@ -1,0 +1,101 @@
+// Statements that act on the world.
+import { leaf, number, numberIn } from "./expressions.js";
+import { range } from "./ranges.js";
+import { axle, clock, opaque, reading, touch } from "./readings.js";
+import { braces } from "./scope.js";
+import { observe } from "./statements.js";
+import { apply, bare, constantIn, fit, literal } from "./values.js";
+
+const POWER = range(0, 7);
+const MOTORS = { left: '"A"', right: '"C"', wheels: '"A", "C"', arm: '"B"', all: '"A", "B", "C"' };
+
+function anyMotor(scope) {
+  const name = scope.dice.pick(["left", "left", "left", "right", "right", "wheels", "wheels", "arm", "all"]);
+  return scope.need(name, `const ${name} = motor(${MOTORS[name]});`);
+}
+
+/** Few powers, so that many commands change nothing. */
+function motorCommand(scope) {
+  const { dice } = scope;
+  scope.spend(2);
+  const power = () => (dice.chance(0.75) ? dice.pick([7, 7, 3, 3, 0]) : bare(numberIn(scope, POWER)));
+  const method = dice.pick([
+    "forward",
+    "forward",
+    "forward",
+    "reverse",
+    "reverse",
+    "brake",
+    "coast",
+    "flip",
+    "setPower",
+  ]);
+  const takesPower = method === "setPower" || (["forward", "reverse"].includes(method) && dice.chance(0.5));
+  return `${anyMotor(scope)}.${method}(${takesPower ? power() : ""});`;
+}
+
+/** The firmware clamps a power too, so some of this may go, but only where the bounds are 0 and 7. */
+function clampedPower(scope) {
+  const { dice } = scope;
+  const [power, motor] = [scope.name("power"), anyMotor(scope)];
+  const [low, high] = [dice.pick([0, 0, 0, 1]), dice.pick([7, 7, 7, 6])];
+  const lower = `if (${power} ${dice.pick([">", ">="])} ${high}) ${power} = ${high};`;
+  const raise = `if (${power} ${dice.pick(["<", "<="])} ${low}) ${power} = ${low};`;
+  const clamps = dice.pick([
+    [lower, raise],
+    [raise, lower],
+    [`${lower} else ${raise}`],
+    [`${power} = Math.max(${low}, Math.min(${high}, ${power}));`],
+    [`${power} = Math.min(Math.max(${power}, ${low}), ${high});`],
+  ]);
+  const first = dice.chance(0.5)
+    ? number(scope)
+    : fit(dice, leaf(scope), range(dice.pick([-128, -129]), dice.pick([127, 128])));
+  scope.spend(7);
+  return braces([
+    `let ${power}: number = ${bare(first)};`,
+    ...clamps,
+    dice.chance(0.6) ? `${motor}.forward(${power});` : `${motor}.setPower(${power});`,
+    ...(dice.chance(0.25) ? [observe(scope, { text: power })] : []),
+  ]);
+}
+
+/** A constant time must not be negative, and is not wrapped, so a computed one must be known only at run time. */
+function sleep(scope) {
+  const { dice } = scope;
+  scope.spend(2);
+  if (dice.chance(0.5)) return `sleep(${dice.pick(["0", "9", "10", "10", "25", "100", "2560", "60 * 1000"])});`;
+  const made = dice.chance(0.3) ? apply("*", leaf(scope), literal(dice.pick([10, 20, 100]))) : number(scope, 1);
+  return `sleep(${bare(made.dynamic ? made : opaque(scope, made))});`;
+}
+
+function waitUntil(scope) {
+  const { dice } = scope;
+  const made = reading(scope);
+  const reached = `${made.text} ${dice.pick(["<=", ">="])} ${constantIn(dice, made).text}`;
+  scope.spend(2);
+  return `waitUntil(() => ${dice.pick([reached, reached, `${reached} || ${touch(scope)}`, `!${touch(scope)}`])});`;
+}
+
+function tone(scope) {
+  const hz = scope.program.target === "rcx2" ? numberIn(scope, range(0, 4095)) : literal(scope.dice.pick([440, 880]));
+  return `playTone(${bare(hz)}, ${scope.dice.pick([10, 55, 2550])});`;
+}
+
+function reset(scope) {
+  const device = scope.dice.pick([clock, axle, () => undefined])(scope);
+  return device ? `${device}.reset();` : "clearMessage();";
+}
+
+export const EFFECTS = {
+  motor: [6, motorCommand],
+  motors: [4, (scope) => scope.dice.some(2, 4, () => motorCommand(scope)).join("\n")],
+  clampedPower: [2, clampedPower],
+  sleep: [3, sleep],
+  waitUntil: [1, waitUntil],
+  sound: [1.5, ({ dice }) => `playSound(Sound.${dice.pick(["Click", "Beep", "FastUp"])});`],
+  tone: [1, tone],
+  message: [1, (scope) => `sendMessage(${bare(numberIn(scope, range(1, 255)))});`],
+  reset: [1, reset],
+  unusedReading: [0.5, (scope) => `${reading(scope).text};`],
+};

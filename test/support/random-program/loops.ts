@@ -1,0 +1,148 @@
+// Loops that always end.
+import { MAX_INT, MIN_INT } from "../../../compiler/bytecode/machine.js";
+import { comparison, leaf, number, test } from "./expressions.js";
+import { range, union } from "./ranges.js";
+import { opaque } from "./readings.js";
+import { braces } from "./scope.js";
+import { stateMachine } from "./state-machines.js";
+import { observe, statements } from "./statements.js";
+import { apply, bare, fit, literal, value } from "./values.js";
+
+const COUNTS = [0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 8, 10, 17, 254, 255, 256, 257];
+
+/** `make` gets the scope of the body, and gives the loop's text. Most loops can be left early, and some by a label. */
+export function loop(scope, turns, make, changes = {}) {
+  if (!scope.affords(turns)) return undefined;
+  scope.spend(3);
+  const label = scope.dice.chance(0.3) ? scope.name("loop") : undefined;
+  const words = scope.dice.chance(0.7) ? ["break", "continue"] : [];
+  const exits = words.map((word) => () => (label ? `${word} ${label};` : `${word};`));
+  const inner = scope.inner({ turns: scope.turns * Math.max(turns, 1), exits: [...scope.exits, ...exits], ...changes });
+  return `${label ? `${label}: ` : ""}${make(inner)}`;
+}
+
+/** At most `most`: a constant, a hidden constant, or a computed value that may also be negative. */
+function bound(scope, most, least) {
+  const { dice } = scope;
+  if (dice.chance(0.5)) return literal(most);
+  if (dice.chance(0.5)) return opaque(scope, literal(most));
+  return fit(dice, number(scope, 1), range(dice.pick([0, least]), most));
+}
+
+/** Gives the declaration, the loop with `$` for its body, and the counter's range in the body. */
+const SHAPES = {
+  up: [6, (i, n, count) => [`let ${i} = 0`, `for (_; ${i} < ${n}; ${i}++) $`, range(0, count - 1)]],
+  upTo: [2, (i, n, count) => [`let ${i} = 1`, `for (_; ${i} <= ${n}; ++${i}) $`, range(1, count)]],
+  down: [3, (i, n, count) => [`let ${i}: number = ${n}`, `for (_; ${i} > 0; ${i}--) $`, range(1, count)]],
+  downTo: [2, (i, n, count) => [`let ${i} = ${n} - 1`, `for (_; ${i} >= 0; ${i} -= 1) $`, range(0, count - 1)]],
+  before: [1, (i, n, count) => [`let ${i}: number = ${n}`, `while (--${i} >= 0) $`, range(0, count - 1)]],
+  after: [1, (i, n, count) => [`let ${i}: number = ${n}`, `while (${i}-- > 0) $`, range(0, count - 1)]],
+  doUp: [1, (i, n, count) => [`let ${i} = 0`, `do $ while (++${i} < ${n});`, range(0, count - 1)]],
+};
+/** These would miss the end if the bound were negative, or changed. */
+const EXACT_SHAPES = {
+  truthy: [2, (i, n, count) => [`let ${i}: number = ${n}`, `while (${i}--) $`, range(0, count - 1)]],
+  unequal: [1, (i, n, count) => [`let ${i}: number = ${n}`, `for (_; ${i} !== 0; ${i}--) $`, range(1, count)]],
+  doDown: [1, (i, n, count) => [`let ${i} = ${n} + 1`, `do $ while (--${i});`, range(1, count + 1)]],
+};
+
+/** A counter with any start and step, which may come to the very end of the 16 bits. */
+function strided(scope, i, count) {
+  const { dice } = scope;
+  const step = dice.pick([1, 1, 2, 3, 10, 100]) * dice.pick([1, -1]);
+  const end = dice.pick([dice.between(-5, 20), dice.between(-5, 20), step > 0 ? MAX_INT : MIN_INT]);
+  const [start, slack] = [end - step * count, dice.between(0, Math.abs(step) - 1) * Math.sign(step)];
+  const [relation, limit] = dice.pick([
+    [step > 0 ? "<" : ">", end - slack],
+    [step > 0 ? "<=" : ">=", end - slack - Math.sign(step)],
+    ["!==", end],
+  ]);
+  const hide = (number) => (dice.chance(0.25) ? opaque(scope, literal(number)) : literal(number));
+  const head = `for (_; ${bare({ text: comparison({ text: i }, relation, hide(limit)) })}; ${i} += ${step}) $`;
+  return [
+    `let ${i}: number = ${hide(start).text}`,
+    head,
+    union(literal(start), literal(count > 0 ? end - step : start)),
+  ];
+}
+
+function counted(scope, body, count = scope.dice.pick(COUNTS)) {
+  const { dice } = scope;
+  if (!scope.affords(count + 1)) return undefined;
+  const i = scope.name("i");
+  const isExact = dice.chance(0.2);
+  const [declaration, shape, { low, high }] = dice.chance(0.15)
+    ? strided(scope, i, count)
+    : dice.form(isExact ? EXACT_SHAPES : SHAPES, i, bound(scope, count, isExact ? 0 : -2).text, count);
+  const outlives = !shape.includes("(_;") || dice.chance(0.25);
+  const text = loop(scope, count + Number(shape.startsWith("do")), (inner) => {
+    if (dice.chance(0.55)) inner.numbers.push({ text: i, low, high: Math.max(low, high), changing: true });
+    return shape.replace("(_;", outlives ? "(;" : `(${declaration};`).replace("$", () => braces(body(inner)));
+  });
+  if (!outlives) return text;
+  return braces([`${declaration};`, text, ...(dice.chance(0.5) ? [observe(scope, { text: i })] : [])]);
+}
+
+/** More counted loops than the firmware has counters. */
+function nest(scope, levels) {
+  const body = (inner) => [
+    ...(inner.dice.chance(0.2) ? statements(inner, 0, 1) : []),
+    (levels > 1 && nest(inner, levels - 1)) || observe(inner, leaf(inner)),
+  ];
+  return counted(scope, body, scope.dice.pick([1, 2, 2, 2, 3]));
+}
+
+/** A loop whose own test may hold for ever, with a count that ends it. */
+function guarded(scope, depth) {
+  const { dice } = scope;
+  const [fuel, turns] = [scope.name("fuel"), dice.between(1, 5)];
+  const text = loop(scope, turns, (inner) => {
+    const [own, body] = [test(scope), statements(inner, depth)];
+    return dice.pick([
+      `while (${own} && ${fuel}++ < ${turns}) ${braces(body)}`,
+      `do ${braces(body)} while (++${fuel} < ${turns} && ${own});`,
+      `while (true) ${braces([`if (${fuel}++ >= ${turns}) break;`, ...body])}`,
+      `for (;;) ${braces([`if (${own} || ++${fuel} > ${turns}) break;`, ...body])}`,
+    ]);
+  });
+  return text && braces([`let ${fuel} = 0;`, text]);
+}
+
+/** Takes a value apart, as in counting its bits or digits. */
+function shrinking(scope, depth) {
+  const rest = scope.name("rest");
+  const first = apply("abs", leaf(scope));
+  const step = scope.dice.pick([`${rest} >>= 2`, `${rest} = Math.trunc(${rest} / 10)`, `${rest} &= ${rest} - 1`]);
+  return loop(scope, 15, (inner) => {
+    inner.numbers.push({ text: rest, low: Math.min(1, first.high), high: first.high, changing: true });
+    return `for (let ${rest} = ${first.text}; ${rest} > 0; ${step}) ${braces(statements(inner, depth))}`;
+  });
+}
+
+function forOf(scope, depth) {
+  const { dice } = scope;
+  const items = dice.some(1, 4, () => (dice.chance(0.6) ? literal(dice.between(-2, 9)) : leaf(scope)));
+  const array = (dice.chance(0.7) && dice.pick(scope.arrays)) || {
+    ...value(`[${items.map(bare).join(", ")}]`, items.reduce(union)),
+    length: items.length,
+  };
+  if (scope.room < array.length * 4) return undefined;
+  const item = scope.name("item");
+  const make = (inner) => {
+    inner.numbers.push({ text: item, low: array.low, high: array.high, changing: true });
+    const body = [...statements(inner, depth, 2), ...(dice.chance(0.6) ? [observe(inner, { text: item })] : [])];
+    return `for (const ${item} of ${array.text}) ${braces(body)}`;
+  };
+  return loop(scope, array.length, make, { copies: scope.copies * array.length });
+}
+
+export const LOOPS = {
+  counted: [10, (scope, depth) => counted(scope, (inner) => statements(inner, depth))],
+  nest: [0.8, (scope) => nest(scope, scope.dice.between(3, 6))],
+  guarded: [2, guarded],
+  shrinking: [0.7, shrinking],
+  forOf: [2.5, forOf],
+  stateMachine: [2, (scope, depth) => stateMachine(scope, depth)],
+  /** Where no loop can be afforded. */
+  none: [0.01, (scope) => observe(scope, leaf(scope))],
+};

@@ -1,0 +1,85 @@
+// What the code at one point of a random program may use, and how much more of it there may be.
+import { FULL, range } from "./ranges.js";
+
+/** No statement runs more often than this. */
+const MAX_TURNS = 600;
+const RANGES = [
+  ...[FULL, FULL, FULL, FULL, FULL, FULL],
+  ...[range(0, 1), range(0, 3), range(0, 7), range(0, 15), range(0, 255), range(0, 1023)],
+  ...[range(1, 10), range(0, 100), range(-8, 7), range(-100, 100), range(-9, 0), range(32700, 32767)],
+];
+
+export class Scope {
+  /** Each has a range that always holds, and `text`, or `textIn(scope)`. It may be `writable`, or else `changing`. */
+  numbers = [];
+  flags = [];
+  arrays = [];
+  functions = [];
+  /** Values to use again, as common subexpressions. */
+  recent = [];
+  /** Each makes a statement that leaves from here. */
+  exits = [];
+  /** How often this code may run, and how many copies of it unrolling makes. */
+  turns = 1;
+  copies = 1;
+  /** Code that several tasks run at once has no effects, and changes only its own variables. */
+  quiet = false;
+  /** Where the program is inside `runUntil` or `hold`, or may be. */
+  mayBeInRegion = false;
+  /** The variable that sums up results where a log would be too long, or is not allowed. */
+  sum = "sum";
+
+  constructor(dice, target) {
+    this.dice = dice;
+    this.program = { target, names: 0, size: 0, limit: 0, mostTurns: 1, preamble: new Map() };
+  }
+
+  inner(changes = {}) {
+    const copy = Object.assign(Object.create(Scope.prototype), this);
+    for (const list of ["numbers", "flags", "arrays", "functions", "recent", "exits"]) copy[list] = [...this[list]];
+    return Object.assign(copy, changes);
+  }
+
+  quietened() {
+    const isFixed = ({ writable, changing }) => !writable && !changing;
+    const [numbers, arrays] = [this.numbers.filter(isFixed), this.arrays.filter(isFixed)];
+    const functions = this.functions.filter(({ quiet }) => quiet);
+    return this.inner({ numbers, arrays, functions, flags: [], recent: [], quiet: true });
+  }
+
+  name(prefix) {
+    return `${prefix}${this.program.names++}`;
+  }
+
+  anyRange() {
+    return this.dice.pick(RANGES);
+  }
+
+  /** Declares something at the top of the program, once, and gives its name. */
+  need(name, declaration) {
+    if (!this.program.preamble.has(name)) this.program.preamble.set(name, declaration);
+    return name;
+  }
+
+  /** Counts code, in units of about one instruction. */
+  spend(size) {
+    this.program.size += size * this.copies;
+  }
+
+  get room() {
+    return (this.program.limit - this.program.size) / this.copies;
+  }
+
+  /** Whether code here may run `turns` times over. If so, that is noted. */
+  affords(turns) {
+    if (this.turns * turns > MAX_TURNS) return false;
+    this.program.mostTurns = Math.max(this.program.mostTurns, this.turns * turns);
+    return true;
+  }
+}
+
+/** Statements in braces, one on each line. */
+export const braces = (lines) => `{\n${lines.join("\n").replace(/^/gm, "  ")}\n}`;
+
+/** Marks a statement without which the program would have a race, so that the shrinker leaves it alone. */
+export const SYNC = "// keeps the order";

@@ -1,0 +1,98 @@
+// Blocks, and the statements that do not branch.
+import { BRANCHES } from "./branches.js";
+import { callOf } from "./calls.js";
+import { EFFECTS } from "./effects.js";
+import { condition, leaf, number, numberIn, place, test, update, use } from "./expressions.js";
+import { closure } from "./functions.js";
+import { LOOPS } from "./loops.js";
+import { contains, FULL } from "./ranges.js";
+import { opaque, reading } from "./readings.js";
+import { braces } from "./scope.js";
+import { bare, constantIn, fit } from "./values.js";
+
+/** Makes a value count towards the trace. */
+export function observe(scope, { text }) {
+  scope.spend(2);
+  const sums = scope.quiet || scope.dice.chance(scope.turns > 30 ? 0.9 : 0.1);
+  if (!sums) return `log(${bare({ text })});`;
+  return scope.dice.chance(0.5) ? `${scope.sum} += ${text};` : `${scope.sum} = ${scope.sum} * 3 + ${text};`;
+}
+
+export function declare(scope, first, bounds = undefined) {
+  const text = scope.name(bounds ? "v" : "c");
+  scope.spend(1);
+  const { low, high } = bounds ?? first;
+  scope.numbers.push({ text, low, high, dynamic: first.dynamic, writable: Boolean(bounds) });
+  return `${bounds ? "let" : "const"} ${text}: number = ${bare(first)};`;
+}
+
+/** A value that the compiler cannot know, though it may know its range. */
+export function unknownIn(scope, bounds) {
+  const { dice } = scope;
+  return fit(dice, dice.chance(0.5) ? reading(scope) : opaque(scope, constantIn(dice, bounds)), bounds);
+}
+
+function variable(scope) {
+  const bounds = scope.anyRange();
+  return declare(scope, numberIn(scope, bounds, 2), bounds);
+}
+
+function flag(scope) {
+  const known = scope.dice.pick(scope.flags);
+  const made = scope.dice.pick([() => condition(scope), () => "true", () => "false", () => `!${known ?? "true"}`])();
+  if (known && scope.dice.chance(0.7)) return `${known} = ${made};`;
+  scope.flags.push(scope.name("b"));
+  return `let ${scope.flags.at(-1)}: boolean = ${made};`;
+}
+
+function copy(scope) {
+  const source = leaf(scope);
+  const target = place(scope, (it) => contains(it, source));
+  return target && scope.dice.chance(0.7) ? `${target.text} = ${source.text};` : declare(scope, source, FULL);
+}
+
+const terminated = (made) => made && `${bare(made)};`;
+
+export const SIMPLE = {
+  update: [8, (scope) => terminated(update(scope, 2))],
+  observe: [5, (scope) => observe(scope, number(scope, 3))],
+  observeTest: [1.5, (scope) => observe(scope, { text: `(+${condition(scope)})` })],
+  variable: [2, variable],
+  constant: [2, (scope) => declare(scope, number(scope))],
+  copy: [1.5, copy],
+  flag: [1, flag],
+  call: [4, (scope) => terminated(callOf(scope, 1))],
+  effect: [5, (scope) => (scope.quiet || scope.turns > 100 ? undefined : scope.dice.form(EFFECTS, scope))],
+  exit: [
+    4,
+    (scope) => (scope.exits.length > 0 ? `if ${test(scope)} ${scope.dice.pickRecent(scope.exits)(scope)}` : undefined),
+  ],
+};
+
+const COMPOUND = {
+  branch: [5, (scope, depth) => scope.dice.form(BRANCHES, scope, depth)],
+  loop: [5, (scope, depth) => scope.dice.form(LOOPS, scope, depth)],
+  closure: [0.4, closure],
+};
+
+export function statement(scope, depth) {
+  const nests = depth > 0 && scope.room > 5 && scope.dice.chance(0.45);
+  return nests ? scope.dice.form(COMPOUND, scope, depth - 1) : scope.dice.form(SIMPLE, scope);
+}
+
+/** Observes most of what was declared since the scope had `count` numbers, so that some work is dead but not much. */
+export function observeSince(scope, count) {
+  const declared = scope.numbers.slice(count).filter(() => scope.dice.chance(0.75));
+  return declared.map((it) => observe(scope, use(scope, it)));
+}
+
+/** A few statements, whose declarations stay in `scope`. */
+export function statements(scope, depth, most = 3) {
+  const known = scope.numbers.length;
+  const lines = [statement(scope, depth)];
+  for (let more = scope.dice.between(0, most - 1); more > 0 && scope.room > 0; more--)
+    lines.push(statement(scope, depth));
+  return [...lines, ...observeSince(scope, known)];
+}
+
+export const block = (scope, depth, most = 3) => braces(statements(scope.inner(), depth, most));

@@ -1,0 +1,55 @@
+// Tasks, arranged so that no order of running changes the outcome.
+import { call } from "./calls.js";
+import { declareFunction } from "./functions.js";
+import { braces, SYNC } from "./scope.js";
+import { block, observe, statements } from "./statements.js";
+
+/** A task that sets a flag when it has done its work, with the statements that start it and wait for it. */
+export function flaggedTask(scope, work) {
+  const [name, done] = [scope.name("task"), scope.name("done")];
+  const finish = `${done} = true; ${SYNC}`;
+  scope.spend(5);
+  const inner = scope.inner({ exits: [() => braces([finish, `return; ${SYNC}`])] });
+  return {
+    declaration: `let ${done} = false;\nconst ${name} = task(() => ${braces([...work(inner), finish])});`,
+    start: `${done} = false; ${SYNC}\n${name}.start();`,
+    join: `waitUntil(() => ${done}); ${SYNC}`,
+  };
+}
+
+/** The main task waits while the other runs, so that one may do anything. */
+function takingTurns(scope) {
+  const { dice } = scope;
+  const { declaration, start, join } = flaggedTask(scope, (inner) => statements(inner, 2));
+  const run = braces([start, join]);
+  const runs = dice.some(1, 3, () => (dice.chance(0.5) ? `${run}\n${block(scope, 0, 2)}` : run));
+  const i = scope.name("i");
+  return [declaration, ...(dice.chance(0.3) ? [`for (let ${i} = 0; ${i} < 3; ${i}++) ${run}`] : runs)].join("\n");
+}
+
+/** Several tasks in one function at once, each with a result of its own. */
+function atOnce(scope) {
+  const { dice } = scope;
+  const lines = [declareFunction(scope, { quiet: true })];
+  const callee = scope.functions.at(-1);
+  const results = dice.some(2, 3, () => scope.name("result"));
+  const work = (result) => (inner) => dice.some(1, 2, () => `${result} += ${call(inner.quietened(), callee, 0).text};`);
+  const mainJoinsIn = dice.chance(0.6);
+  const tasks = results.slice(Number(mainJoinsIn)).map((result) => flaggedTask(scope, work(result)));
+  return [
+    ...lines,
+    ...results.map((result) => `let ${result} = 0;`),
+    ...tasks.map(({ declaration }) => declaration),
+    braces([
+      ...tasks.map(({ start }) => start),
+      ...(mainJoinsIn ? work(results[0])(scope) : []),
+      ...tasks.map(({ join }) => join),
+    ]),
+    ...results.map((text) => observe(scope, { text })),
+  ].join("\n");
+}
+
+export const TASKS = {
+  takingTurns: [3, takingTurns],
+  atOnce: [2, atOnce],
+};
