@@ -52,7 +52,7 @@ function progress() {
 
 /** Gives a function that asks a worker about a seed, and gives nothing if the worker dies or is stuck. */
 function workerIn(folder) {
-  let child;
+  let child = null;
   const ask = async (request, patienceMs) => {
     if (!child?.connected) child = fork(fileURLToPath(new URL("worker.ts", import.meta.url)), [folder]);
     const done = new AbortController();

@@ -50,7 +50,7 @@ function editsOf(source) {
 /** Gives the smallest program found for which `stillFails`. */
 export function shrink(source, stillFails) {
   let best = source;
-  for (let before; before !== best; ) {
+  for (let before = ""; before !== best; ) {
     before = best;
     // Within one sweep, a cut that did not work is not tried again after each one that does.
     const tried = new Set();

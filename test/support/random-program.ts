@@ -3,7 +3,7 @@ import { TARGETS } from "../../compiler/bytecode/machine.js";
 import { Dice } from "./random-program/dice.js";
 import { number, numberIn, test } from "./random-program/expressions.js";
 import { FUNCTIONS } from "./random-program/functions.js";
-import { Scope } from "./random-program/scope.js";
+import { braces, Scope } from "./random-program/scope.js";
 import { declare, observe, observeSince, statement, unknownIn } from "./random-program/statements.js";
 import { TASKS } from "./random-program/tasks.js";
 import { bare, constantIn } from "./random-program/values.js";
@@ -22,12 +22,10 @@ function crowd(scope) {
   if (scope.numbers.length > 6) return undefined;
   const inner = scope.inner();
   const most = scope.program.target === "rcx1" ? 14 : 18;
-  const lines = scope.dice.some(8, most, () => declare(inner, unknownIn(inner, inner.anyRange()), undefined));
-  const size = scope.program.size;
-  scope.program.size = scope.program.limit - 15;
+  const lines = scope.dice.some(8, most, () => unknownVariable(inner));
+  scope.program.limit = scope.program.size + 15;
   lines.push(statement(inner, 1), statement(inner, 1), ...observeSince(inner, scope.numbers.length));
-  scope.program.size = Math.max(size, scope.program.limit);
-  return `{\n${lines.join("\n")}\n}`;
+  return braces(lines);
 }
 
 /** The host can watch it, so the trace has each value that it takes. */

@@ -39,7 +39,10 @@ export class Dice {
     for (const entry of entries) if (!this.#biases.has(entry)) this.#biases.set(entry, entry[0] * this.pick(BIASES));
     for (;;) {
       let place = this.#random() * entries.reduce((sum, entry) => sum + this.#biases.get(entry), 0);
-      const index = entries.findIndex((entry) => (place -= this.#biases.get(entry)) <= 0);
+      const index = entries.findIndex((entry) => {
+        place -= this.#biases.get(entry);
+        return place <= 0;
+      });
       const made = entries.splice(index, 1)[0][1](...args);
       if (made !== undefined) return made;
     }

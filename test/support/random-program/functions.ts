@@ -69,9 +69,12 @@ export function repeatedCalls(scope, least, most) {
   });
 }
 
+const thenCalled = (scope, declaration, most = 1) =>
+  [declaration, ...repeatedCalls(scope, Math.ceil(most / 2), most)].join("\n");
+
 /** A function inside a block, which sees the block's variables. */
 export function closure(scope) {
-  return [declareFunction(scope), ...repeatedCalls(scope, 1, 2)].join("\n");
+  return thenCalled(scope, declareFunction(scope), 2);
 }
 
 /** A function that takes another. */
@@ -130,11 +133,11 @@ function repeater(scope) {
 }
 
 export const FUNCTIONS = {
-  plain: [5, (scope) => declareFunction(scope)],
-  quiet: [1, (scope) => declareFunction(scope, { quiet: true })],
-  calledOften: [3, (scope) => [declareFunction(scope), ...repeatedCalls(scope, 2, 5)].join("\n")],
-  withCallback: [1, withCallback],
-  factory: [0.7, factory],
+  plain: [4, (scope) => thenCalled(scope, declareFunction(scope))],
+  quiet: [1, (scope) => thenCalled(scope, declareFunction(scope, { quiet: true }))],
+  calledOften: [4, (scope) => thenCalled(scope, declareFunction(scope), 5)],
+  withCallback: [1, (scope) => thenCalled(scope, withCallback(scope), 2)],
+  factory: [0.7, (scope) => thenCalled(scope, factory(scope), 2)],
   generic: [0.4, generic],
   repeater: [0.5, repeater],
 };
