@@ -3,15 +3,28 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { compile } from "../compiler/index.js";
 import { packageFile } from "../compiler/paths.js";
+import { API_ENTRIES } from "./support/api-entries.js";
 import { folderWith } from "./support/files.js";
+import { buildWithNqc } from "./support/nqc.js";
+import { lacks } from "./support/tools.js";
 
 const pages = ["README.md", ...readdirSync(packageFile("docs")).map((name) => join("docs", name))];
 const textOf = (path) => readFileSync(path, "utf8");
 const findAll = (pattern) =>
   pages.flatMap((page) => [...textOf(packageFile(page)).matchAll(pattern)].map(([, ...found]) => [page, ...found]));
 
-test.each(findAll(/```ts\n(.*?)```/gs))("a robot program in %s compiles", (_, source) => {
-  expect(compile(join(folderWith({ "a.ts": source }), "a.ts"), { target: "rcx1" }).diagnostics).toEqual([]);
+// A block is for rcx1 unless its opening fence names rcx2.
+test.each(findAll(/```ts(?: (rcx2))?\n(.*?)```/gs))("a robot program in %s compiles", (_, target = "rcx1", source) => {
+  expect(compile(join(folderWith({ "a.ts": source }), "a.ts"), { target }).diagnostics).toEqual([]);
+});
+
+test.skipIf(lacks("nqc")).each(findAll(/```c\n(.*?)```/gs))("an NQC program in %s compiles", (_, source) => {
+  expect(buildWithNqc(source, "rcx2").chunks).not.toEqual([]);
+});
+
+test("the API's page names every function and method", () => {
+  const page = textOf(packageFile("docs", "api.md"));
+  expect(API_ENTRIES.filter(({ name }) => !page.includes(`\`${name.split(".").at(-1)}(`))).toEqual([]);
 });
 
 test("every link leads to a file, and to a heading in it", () => {
