@@ -19,6 +19,11 @@ export const MEMORY_BYTES = 6100;
 export const DATALOG_ENTRY_BYTES = 3;
 /** Waits and tones are counted in ticks of this length. */
 export const TICK_MS = 10;
+/** A round takes `roundMs`, and `taskMs` more for each task that executes an instruction in it. Fitted to measurements. */
+export const ROUND_TIMES: Readonly<Record<Target, { readonly roundMs: number; readonly taskMs: number }>> = {
+  rcx1: { roundMs: 1.75, taskMs: 0.18 },
+  rcx2: { roundMs: 2.65, taskMs: 0.25 },
+};
 export const MAX_POWER = 7;
 
 export const OUTPUT_NAMES: readonly string[] = ["A", "B", "C"];

@@ -1,11 +1,10 @@
-import type { Target } from "../../../compiler/bytecode/machine.js";
+import { ROUND_TIMES, type Target } from "../../../compiler/bytecode/machine.js";
 import { FIRMWARE_TARGETS, type Firmware } from "../../link/frame.js";
 
 /** The figures that differ between firmwares, measured by running LEGO's images on an emulated processor. */
 export interface FirmwareProfile {
   readonly version: Firmware;
   readonly target: Target;
-  /** A round takes `roundMs`, and `taskMs` more for each task that executes an instruction in it. */
   readonly roundMs: number;
   readonly taskMs: number;
   /** The lowest address of user memory. */
@@ -16,8 +15,8 @@ export interface FirmwareProfile {
   readonly imageSum: number;
 }
 
-const FIRST = { roundMs: 1.75, taskMs: 0.18, memoryStart: 0xceba };
-const SECOND = { roundMs: 2.65, taskMs: 0.25, memoryStart: 0xd65e };
+const FIRST = { ...ROUND_TIMES.rcx1, memoryStart: 0xceba };
+const SECOND = { ...ROUND_TIMES.rcx2, memoryStart: 0xd65e };
 const FIGURES: Readonly<Record<Firmware, Omit<FirmwareProfile, "version" | "target">>> = {
   "0309": { ...FIRST, variablesAddress: 0, imageSum: 0xc278 },
   "0328": { ...SECOND, variablesAddress: 0xc998, imageSum: 0x544c },
