@@ -38,7 +38,10 @@ export function checkReadable(file: string): number {
 
 /** An `.rcx` image is taken as it is. Anything else is compiled. */
 export async function loadProgram(file: string, options: CompileOptions): Promise<Program> {
-  if (!/\.rcx$/i.test(file)) return compileFile(file, options);
+  return /\.rcx$/i.test(file) ? loadImage(file) : compileFile(file, options);
+}
+
+export function loadImage(file: string): Program {
   if (checkReadable(file) > MAX_IMAGE_BYTES)
     throw new UserError(`${file} is too large to be an .rcx image. Check the path.`);
   try {

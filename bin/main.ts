@@ -9,6 +9,7 @@ import { printJson } from "./output.js";
 /** Only the command that is asked for gets loaded. */
 const COMMANDS: ReadonlyMap<string, (rcxc: Command) => Promise<void>> = new Map([
   ["build", async (rcxc) => (await import("./commands/build.js")).addBuild(rcxc)],
+  ["disasm", async (rcxc) => (await import("./commands/disasm.js")).addDisasm(rcxc)],
   ["download", async (rcxc) => (await import("./commands/download.js")).addDownload(rcxc)],
   ["sim", async (rcxc) => (await import("./commands/sim.js")).addSim(rcxc)],
   ["brick", async (rcxc) => (await import("./commands/brick.js")).addBrick(rcxc)],

@@ -1,4 +1,5 @@
-import { MEMORY_BYTES } from "../compiler/bytecode/machine.js";
+import { globalsUsed } from "../compiler/bytecode/disassemble.js";
+import { GLOBAL_COUNT, MEMORY_BYTES } from "../compiler/bytecode/machine.js";
 import { type Program, sizeOfProgram } from "../compiler/program.js";
 import type { Brick, DownloadOptions } from "../host/link/brick.js";
 
@@ -12,8 +13,13 @@ export function counted(count: number, noun: string): string {
 
 export function describeSize(program: Program): string {
   const size = sizeOfProgram(program);
-  const tasks = counted(program.chunks.filter(({ kind }) => kind === "task").length, "task");
-  return `${counted(size, "byte")} for ${program.target}, ${Math.ceil((100 * size) / MEMORY_BYTES)}% of the brick's memory, in ${tasks}`;
+  const subs = program.chunks.filter(({ kind }) => kind === "sub").length;
+  const parts = counted(program.chunks.length - subs, "task") + (subs > 0 ? ` and ${counted(subs, "sub")}` : "");
+  return `${counted(size, "byte")} for ${program.target}, ${Math.ceil((100 * size) / MEMORY_BYTES)}% of the brick's memory, in ${parts}`;
+}
+
+export function describeImage(program: Program): string {
+  return `${describeSize(program)}, with ${globalsUsed(program.chunks, program.symbols)} of ${GLOBAL_COUNT} variables`;
 }
 
 /** Downloads with a progress bar on standard error, and gives the slot. */

@@ -1,4 +1,5 @@
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { accessSync, constants, lstatSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { systemCode } from "../compiler/user-error.js";
 
 /** Whoever reads `path` meanwhile gets the whole of the old file or the whole of the new. */
 export function writeAtomically(path: string, bytes: Uint8Array, mode?: number): void {
@@ -9,4 +10,23 @@ export function writeAtomically(path: string, bytes: Uint8Array, mode?: number):
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+/**
+ * Atomic where that leaves all else as a plain write would: a link stays a link, a read-only file is refused, and a
+ * device, a pipe or a file in a read-only folder is written in place.
+ */
+export function replaceFile(path: string, bytes: Uint8Array): void {
+  try {
+    const old = lstatSync(path, { throwIfNoEntry: false }) && statSync(path);
+    if (old) accessSync(path, constants.W_OK);
+    if (!old || old.isFile()) {
+      writeAtomically(old ? realpathSync(path) : path, bytes, old && old.mode & 0o777);
+      return;
+    }
+  } catch (error) {
+    // A plain write would lose the old file too.
+    if (systemCode(error) === "ENOSPC") throw error;
+  }
+  writeFileSync(path, bytes);
 }

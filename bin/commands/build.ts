@@ -1,14 +1,14 @@
-import { writeFileSync } from "node:fs";
 import type { Command } from "commander";
-import { globalsUsed } from "../../compiler/bytecode/disassemble.js";
 import { writeImage } from "../../compiler/bytecode/image.js";
-import { GLOBAL_COUNT, type Target } from "../../compiler/bytecode/machine.js";
+import type { Target } from "../../compiler/bytecode/machine.js";
 import { listing } from "../../compiler/listing.js";
 import { TYPESCRIPT_FILE } from "../../compiler/paths.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
+import { interruptSignal } from "../interrupt.js";
 import { compileFile } from "../load-program.js";
 import { debugOption, example, targetOption } from "../options.js";
-import { describeSize } from "../output.js";
+import { describeImage } from "../output.js";
+import { replaceFile } from "../write-atomically.js";
 
 interface Flags {
   readonly output?: string;
@@ -16,6 +16,7 @@ interface Flags {
   readonly debug?: boolean;
   readonly listing?: boolean;
   readonly ir?: boolean;
+  readonly watch?: boolean;
 }
 
 export function addBuild(rcxc: Command): void {
@@ -26,8 +27,9 @@ export function addBuild(rcxc: Command): void {
     .option("-o, --output <file.rcx>", "where to write the image (default: beside the source)")
     .addOption(targetOption())
     .addOption(debugOption())
-    .option("--listing", "print the bytecode under its source lines")
+    .option("--listing", "print the bytecode under its source lines, with the time of each loop")
     .option("--ir", "print the intermediate code, whose form may change")
+    .option("--watch", "build again whenever the file or an import changes, until Ctrl-C")
     .addHelpText("after", example("rcxc build robot/agv.ts --target rcx1 --listing"))
     .action(build);
 }
@@ -36,12 +38,26 @@ async function build(file: string, flags: Flags): Promise<void> {
   const output = flags.output ?? `${file.replace(TYPESCRIPT_FILE, "")}.rcx`;
   if (TYPESCRIPT_FILE.test(output))
     throw new UserError(`Writing to ${output} could destroy source code. Use a name that ends in .rcx.`);
-  const program = await compileFile(file, flags, flags.ir ? (text) => console.log(`${text}\n`) : undefined);
+  const buildOnce = async (): Promise<string> => {
+    const program = await compileFile(file, flags, flags.ir ? (text) => console.log(`${text}\n`) : undefined);
+    saveImage(output, writeImage(program));
+    if (flags.listing) console.log(`${listing(program)}\n`);
+    return `${output}: ${describeImage(program)}`;
+  };
+  if (!flags.watch) return console.log(await buildOnce());
+
+  const signal = interruptSignal();
+  const { watchProgram } = await import("../watch.js");
+  console.error(`Watching ${file} and its imports until Ctrl-C.`);
+  await watchProgram(file, signal, async (startMs) =>
+    console.log(`${await buildOnce()}, built in ${Math.round(performance.now() - startMs)} ms`),
+  );
+}
+
+function saveImage(path: string, bytes: Uint8Array): void {
   try {
-    writeFileSync(output, writeImage(program));
+    replaceFile(path, bytes);
   } catch (error) {
-    throw new UserError(`Cannot write ${output}: ${causeOf(error)}. Choose another place with -o.`);
+    throw new UserError(`Cannot write ${path}: ${causeOf(error)}. Choose another place with -o.`);
   }
-  if (flags.listing) console.log(`${listing(program)}\n`);
-  console.log(`${output}: ${describeSize(program)}, with ${globalsUsed(program.chunks)} of ${GLOBAL_COUNT} variables`);
 }

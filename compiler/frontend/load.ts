@@ -9,7 +9,7 @@ import { packageFile, shortPath, sizeOfFile, TYPESCRIPT_FILE } from "../paths.js
 import { causeOf } from "../user-error.js";
 import { type ImportGraph, isSameGraph, LIB, parseModule, typedProgram } from "./typed-program.js";
 
-const MAX_FILE_BYTES = 500_000;
+export const MAX_FILE_BYTES = 500_000;
 const MAX_NESTING = 200;
 
 /** These always mean the running compiler's own copies. */

@@ -4,6 +4,7 @@ import { report } from "./report.js";
 
 const BENCHMARKS = {
   compiler: () => import("./compiler.js"),
+  build: () => import("./build-time.js"),
   trips: () => import("./trips.js"),
 };
 

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readImage } from "../../compiler/index.js";
@@ -44,4 +44,37 @@ test.each([
     stderr: expect.stringMatching(message),
   });
   expect(readFileSync(join(cwd, "beep.ts"), "utf8")).toBe(BEEP);
+});
+
+test("writes through a link, and leaves no other file", async () => {
+  const cwd = folderWith({ "beep.ts": BEEP, "real.rcx": "earlier" });
+  symlinkSync("real.rcx", join(cwd, "beep.rcx"));
+  await rcxc(["build", "beep.ts"], { cwd });
+  expect(lstatSync(join(cwd, "beep.rcx")).isSymbolicLink()).toBe(true);
+  expect(readFileSync(join(cwd, "real.rcx"), "latin1")).toMatch(/^RCXI/);
+  expect(readdirSync(cwd).sort()).toEqual(["beep.rcx", "beep.ts", "real.rcx"]);
+});
+
+test("CRLF, a byte-order mark, accents and spaces change neither the image nor the listing", async () => {
+  const main = `${IMPORTS}\nimport { größe } from "./mes pièces/à part.js";\nexport const zähler = shared(0);\nzähler.set(größe);\n`;
+  const [plain, windows] = await Promise.all(
+    [(text) => text, (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`].map(async (save) => {
+      const part = "// Größe\nexport const größe = 7;\n";
+      const cwd = folderWith({ "my robot/été.ts": save(main), "my robot/mes pièces/à part.ts": save(part) });
+      const result = await rcxc(["build", "my robot/été.ts", "--listing"], { cwd });
+      return { ...result, image: readFileSync(join(cwd, "my robot/été.rcx")) };
+    }),
+  );
+  expect(plain.stdout).toMatch(/; été\.ts:4 {2}zähler\.set\(größe\);\n.* set zähler\[0\], 7\n/);
+  expect(windows).toEqual(plain);
+});
+
+test.each([
+  ["an empty file", "", /it is empty/],
+  ["a binary file", Buffer.from([0x7f, 0x45, 0x4c, 0x46, 0, 0xff]), /it is not text/],
+  ["absurd nesting", `let a = ${"(".repeat(100_000)}1${")".repeat(100_000)};`, /200/],
+])("refuses %s with one error", async (_, content, message) => {
+  const { status, stderr } = await rcxc(["build", "bad.ts"], { cwd: folderWith({ "bad.ts": content }) });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^bad\.ts:1:1: error RCX.*hint: .*\n1 error\.\n$/s)]);
+  expect(stderr).toMatch(message);
 });

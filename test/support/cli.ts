@@ -21,13 +21,13 @@ export function startRcxc(args, { cwd = packageFile(), env = {}, finishing = onT
     await ended;
   });
 
-  /** The match, once standard output has one. */
-  async function printed(pattern) {
-    while (!pattern.test(output.stdout)) {
-      const more = await Promise.race([once(child.stdout, "data"), ended.then(() => undefined)]);
+  /** The match, once the stream has one. */
+  async function printed(pattern, stream = "stdout") {
+    while (!pattern.test(output[stream])) {
+      const more = await Promise.race([once(child[stream], "data"), ended.then(() => undefined)]);
       if (!more) throw new Error(`rcxc ended without printing ${pattern}:\n${output.stdout}${output.stderr}`);
     }
-    return pattern.exec(output.stdout);
+    return pattern.exec(output[stream]);
   }
   function interrupt() {
     child.kill("SIGINT");

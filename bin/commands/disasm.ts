@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import { listing } from "../../compiler/listing.js";
+import { TYPESCRIPT_FILE } from "../../compiler/paths.js";
+import { UserError } from "../../compiler/user-error.js";
+import { loadImage } from "../load-program.js";
+import { example } from "../options.js";
+import { describeImage } from "../output.js";
+
+export function addDisasm(rcxc: Command): void {
+  rcxc
+    .command("disasm")
+    .description("print the bytecode of an .rcx image, with the time of each loop")
+    .argument("<file>", "an image from rcxc or NQC")
+    .addHelpText("after", example("rcxc disasm robot/agv.rcx"))
+    .action(disasm);
+}
+
+function disasm(file: string): void {
+  if (TYPESCRIPT_FILE.test(file))
+    throw new UserError(`${file} is not an .rcx image. For a program's bytecode, use rcxc build --listing.`);
+  const program = loadImage(file);
+  console.log(`${listing(program)}\n\n${file}: ${describeImage(program)}`.trimStart());
+}

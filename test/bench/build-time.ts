@@ -1,0 +1,70 @@
+// How long `rcxc build` takes for the AGV: in a new process, and again under --watch.
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { packageFile } from "../../compiler/paths.js";
+import { startRcxc } from "../support/cli.js";
+import { folderWith } from "../support/files.js";
+import { AGV_FILE } from "../support/programs.js";
+import { note, report } from "./report.js";
+
+const GOALS = { timesEmptyNode: 10, rebuildMs: 100 };
+const RUNS = 21;
+/** As between a person's saves, so that nothing of the last rebuild is still going on. */
+const PAUSE_MS = 200;
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** The two take turns, so that a busy spell slows both. */
+function coldBuild(env) {
+  const build = [packageFile("bin", "rcxc.js"), "build", AGV_FILE, "-o", join(folderWith(), "agv.rcx")];
+  const timeOf = (args) => {
+    const startMs = performance.now();
+    execFileSync(process.execPath, args, { env });
+    return performance.now() - startMs;
+  };
+  const runs = Array.from({ length: RUNS }, () => [timeOf(["-e", ""]), timeOf(build)]);
+  const [emptyMs, buildMs] = [0, 1].map((which) => median(runs.map((run) => run[which])));
+  const ratio = buildMs / emptyMs;
+  return {
+    ratio,
+    text: `${buildMs.toFixed(0)} ms, ${ratio.toFixed(1)} times an empty Node's ${emptyMs.toFixed(0)} ms`,
+  };
+}
+
+/** From each save until the command says that it has written the image. */
+async function rebuilds() {
+  const source = readFileSync(AGV_FILE, "utf8");
+  const cwd = folderWith({ "agv.ts": source });
+  const watcher = startRcxc(["build", "agv.ts", "--watch"], { cwd, finishing: () => undefined });
+  const builds = (count) => watcher.printed(new RegExp(`^(.*built in.*\n){${count}}`));
+  const times = [];
+  try {
+    await builds(1);
+    for (let save = 1; save <= RUNS; save++) {
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      const before = readFileSync(join(cwd, "agv.rcx"));
+      const startMs = performance.now();
+      writeFileSync(join(cwd, "agv.ts"), `${source}\nimport * as api from "rcxc/robot";\napi.sendMessage(${save});\n`);
+      await builds(save + 1);
+      times.push(performance.now() - startMs);
+      if (before.equals(readFileSync(join(cwd, "agv.rcx")))) throw new Error("a save left the image as it was");
+    }
+  } finally {
+    await watcher.interrupt();
+  }
+  return times;
+}
+
+const cold = coldBuild(process.env);
+report(cold.ratio <= GOALS.timesEmptyNode, `cold build: ${cold.text} (goal: at most ${GOALS.timesEmptyNode} times)`);
+// Node reads those certificates at every start, which flatters the ratio.
+const { NODE_EXTRA_CA_CERTS, ...plain } = process.env;
+if (NODE_EXTRA_CA_CERTS) note(`without NODE_EXTRA_CA_CERTS, which is set here: ${coldBuild(plain).text}`);
+
+const times = await rebuilds();
+const [typical, first, slowest] = [median(times), times[0], Math.max(...times)].map(Math.round);
+report(
+  typical <= GOALS.rebuildMs,
+  `rebuild under --watch: ${typical} ms (goal: at most ${GOALS.rebuildMs}); the first took ${first} and the slowest ${slowest}`,
+);
