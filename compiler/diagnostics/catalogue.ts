@@ -11,9 +11,11 @@ function listed(names: readonly string[]): string {
 }
 
 const INSTEAD: Readonly<Record<string, string>> = {
-  "a string": "use an enum for a text that changes",
-  undefined: "give it a first value, or a default if it is a parameter",
+  "a string":
+    'the RCX has no text; use an enum, or a type such as "left" | "right", whose values can be kept and compared',
+  undefined: "the RCX has no undefined; give it a first value, a default if it is a parameter, or add `?? 0`",
 };
+const ONLY_NUMBERS = "only numbers, booleans and enums exist while the program runs; keep anything else in a const";
 
 export const errors = {
   unreadableFile: (cause: string): Problem =>
@@ -22,7 +24,7 @@ export const errors = {
     problem(
       1002,
       `cannot find the module "${specifier}"`,
-      'a program can import "rcxc/robot", "rcxc/robot/agv" and its own .ts files by relative path',
+      'a program can import "rcxc/robot", "rcxc/robot/agv" and its own .ts and .json files by relative path',
     ),
   tooDeep: (limit: number): Problem =>
     problem(
@@ -38,28 +40,24 @@ export const errors = {
   recursion: (name: string): Problem =>
     problem(2003, `${name} calls itself without a constant end, and the RCX has no call stack`, "use a loop instead"),
   notStorable: (what: string): Problem =>
-    problem(
-      2004,
-      `this needs a number or a boolean, not ${what}`,
-      `only numbers, booleans and numeric enums exist while the program runs; ${INSTEAD[what] ?? "keep anything else in a const"}`,
-    ),
+    problem(2004, `this needs a number or a boolean, not ${what}`, INSTEAD[what] ?? ONLY_NUMBERS),
   chosenAtRunTime: (what: string): Problem =>
     problem(
       2005,
       `${what} cannot be chosen while the program runs`,
       "write an if statement that uses one of them in each branch, or choose between numbers",
     ),
-  mixedTypes: (): Problem =>
+  mixedTypes: (one: string = "number", other: string = "boolean"): Problem =>
     problem(
       2006,
-      "this is a number at one time and a boolean at another",
+      `this is a ${one} at one time and a ${other} at another`,
       "keep to one type, as in `n !== 0 && ready`",
     ),
   readOnly: (): Problem =>
     problem(
       2007,
-      "arrays and objects cannot be changed on the RCX",
-      "keep each changing value in a variable of its own",
+      "this cannot be changed on the RCX",
+      "assign to a variable, an item of an array or a field of your own object; no field can be deleted",
     ),
   notConstant: (what: string): Problem =>
     problem(2008, `${what} must be a constant`, "use a literal or a const, or an if statement with one in each branch"),
@@ -74,7 +72,22 @@ export const errors = {
   wrongKind: (expected: string, found: string): Problem =>
     problem(2011, `this needs ${expected}, not ${found}`, "check the value, and any type assertion on it"),
   varyingIndex: (): Problem =>
-    problem(2012, "an index must be a constant", "go through the array with for...of, or choose with a switch"),
+    problem(2012, "this key must be a constant", "look it up in an array or an object of your own, or use a switch"),
+  allocation: (what: string): Problem =>
+    problem(
+      2013,
+      `${what} needs memory to be allocated while the program runs, which the RCX cannot do`,
+      "use an array of fixed length, as in `new Array<number>(8).fill(0)`, and keep a count of the items in use",
+    ),
+  changesAtRunTime: (what: string): Problem =>
+    problem(
+      2014,
+      `a variable or field that holds ${what} cannot change while the program runs`,
+      INSTEAD[what] ??
+        "set it once, outside any loop or condition and before its tasks start; or keep the candidates in an array and change an index",
+    ),
+  emptyItems: (): Problem =>
+    problem(2015, "this array has items that were never set", "fill it first, as in `new Array<number>(8).fill(0)`"),
 
   wideLiteral: (text: string): Problem =>
     problem(3001, `${text} does not fit the RCX's 16-bit numbers`, "keep to -32768 to 32767, perhaps in a larger unit"),
@@ -99,8 +112,12 @@ export const errors = {
       `too many values are needed at once, with room for ${room}${names.length > 0 ? `: ${listed(names)}` : ""}`,
       "keep fewer values at a time; one that several tasks use takes a variable for the whole run",
     ),
-  tooManyTasks: (limit: number): Problem =>
-    problem(4002, `a program can have only ${limit} tasks beside the main one`, "let one task do the work of two"),
+  tooManyTasks: (limit: number, names: readonly string[] = []): Problem =>
+    problem(
+      4002,
+      `a program can have only ${limit} tasks beside the main one${names.length > 0 ? `, and has already: ${listed(names)}` : ""}`,
+      "let one task do the work of two",
+    ),
   tooManyTimers: (limit: number, names: readonly string[]): Problem =>
     problem(
       4003,
@@ -111,13 +128,13 @@ export const errors = {
     problem(
       4004,
       `the program needs at least ${size} bytes, and the RCX has ${limit}: ${listed(parts)}`,
-      "each call copies its function, so call long functions from fewer places; a datalog takes 3 bytes a value",
+      "shorten the largest part, or turn a for...of over a long table into a counted loop; a datalog takes 3 bytes a value",
     ),
   expansion: (limit: string): Problem =>
     problem(
       4005,
       `the program expands to more than ${limit}`,
-      "each call copies its function and each for...of its body; use fewer calls, or a counted loop",
+      "the compiler follows every call and every turn of a for...of; use fewer calls, or a counted loop",
     ),
   secondDatalog: (): Problem => problem(4006, "the RCX has only one datalog", "create it once and pass it around"),
   inputConflict: (input: number, earlier: string): Problem =>

@@ -2,8 +2,9 @@
 import { wrap16 } from "../bytecode/machine.js";
 import { rulesOf, unwrapped } from "../ir/fold.js";
 import type { BinaryOp } from "../ir/ir.js";
+import { mapOptions } from "./choices.js";
 import type { Context } from "./context.js";
-import type { Constant, Scalar } from "./values.js";
+import type { Constant, Keyed, Scalar, Value } from "./values.js";
 
 /** `trunc` and `floor` are the two divisions. */
 const OPERATIONS = {
@@ -43,7 +44,19 @@ export function arithmetic(context: Context, operator: Operator, left: Scalar, r
   );
   const op = OPERATIONS[operator];
   if (a.kind === "constant" && b.kind === "constant") return foldOperation(context, op, a, b);
-  return { kind: "dynamic", type: "number", variable: context.compute(op, context.operand(a), context.operand(b)) };
+  const variable = context.compute(op, context.operand(a), context.operand(b));
+  return { kind: "dynamic", type: "number", variable, source: resultsOf(context, op, a, b) };
+}
+
+/** One of a few constants is still one of a few after an operation with another constant. */
+function resultsOf(context: Context, op: BinaryOp, a: Scalar, b: Scalar): Keyed<Value> | undefined {
+  const [picked, other] = a.kind === "dynamic" ? [a, b] : [b, a];
+  if (picked.kind !== "dynamic" || !picked.source || other.kind !== "constant") return undefined;
+  context.handle(picked.source.options.size);
+  return mapOptions(picked.source, (option) => {
+    if (option.kind !== "constant") return option;
+    return picked === a ? foldOperation(context, op, option, other) : foldOperation(context, op, other, option);
+  });
 }
 
 function foldOperation(context: Context, op: BinaryOp, a: Constant, b: Constant): Constant {

@@ -10,15 +10,40 @@ import {
   type Rule,
   type Statement,
   successors,
+  type Variable,
 } from "../ir/ir.js";
+
+/** For the selectors of choices, the keys that they cannot hold. */
+type Exclusions = ReadonlyMap<Variable, ReadonlySet<number>>;
+
+/** What holds on both of two ways. */
+function common(a: Exclusions, b: Exclusions): Exclusions {
+  if (a === b) return a;
+  const both = new Map<Variable, ReadonlySet<number>>();
+  for (const [selector, keys] of a) {
+    const others = b.get(selector);
+    const shared = others === keys ? keys : new Set([...keys].filter((key) => others?.has(key)));
+    if (shared.size > 0) both.set(selector, shared);
+  }
+  return both;
+}
 
 /** Builds one task's blocks. A block that nothing jumps to is never entered, so dead code is never lowered. */
 export class Builder {
   readonly blocks: Block[] = [];
   /** The place in the source that new steps are credited to. */
   origin: Span | undefined;
+  /** Counts what has been built. */
+  clock: number = 0;
+  /** The number of the task that each start so far has named. */
+  readonly started: number[] = [];
   private current: Block | undefined;
-  private readonly reached = new Set<Block>();
+  private exclusions: Exclusions = new Map();
+  /** The blocks that something leads to, or that have been set aside, and what is known there. */
+  private readonly reached = new Map<Block, Exclusions>();
+  private readonly entered = new Set<Block>();
+  /** Those of them that still wait for their code, and when the last way to each was made. */
+  private readonly waiting = new Map<Block, number>();
 
   constructor(private readonly onStep: () => void) {
     this.current = this.newBlock();
@@ -38,7 +63,8 @@ export class Builder {
     this.jump(block);
     if (!this.reached.has(block)) return false;
     this.blocks.push(block);
-    this.current = block;
+    this.entered.add(block);
+    this.resume(block);
     return true;
   }
 
@@ -46,16 +72,40 @@ export class Builder {
   suspend(): Block | undefined {
     const block = this.current;
     this.current = undefined;
+    if (!block) return undefined;
+    this.reached.set(block, this.exclusions);
+    this.waiting.set(block, ++this.clock);
     return block;
   }
 
   resume(block: Block | undefined): void {
     this.current = block;
+    if (!block) return;
+    this.exclusions = this.reached.get(block) ?? new Map();
+    this.waiting.delete(block);
+  }
+
+  /** Whether every way from that time to the code that is still to be built leads through here. */
+  isOnlyWaySince(clock: number): boolean {
+    for (const made of this.waiting.values()) if (made > clock) return false;
+    return true;
+  }
+
+  excluded(selector: Variable): ReadonlySet<number> | undefined {
+    return this.exclusions.get(selector);
+  }
+
+  /** Notes that from here on the selector holds none of these keys. */
+  exclude(selector: Variable, keys: readonly number[]): void {
+    if (keys.length === 0) return;
+    this.exclusions = new Map(this.exclusions).set(selector, new Set([...(this.excluded(selector) ?? []), ...keys]));
   }
 
   /** The simulator reports a run that breaks one of the rules here. */
   emit(statement: Statement, rules: readonly Rule[] = []): void {
     this.onStep();
+    this.clock++;
+    if (statement.kind === "effect" && statement.op === "startTask") this.started.push(statement.literals[0]);
     const { origin } = this;
     const checks = origin && rules.length > 0 ? rules.map((rule) => ({ ...rule, origin })) : statement.checks;
     this.current?.statements.push({ ...statement, origin, checks });
@@ -83,9 +133,16 @@ export class Builder {
   }
 
   leave(exit: Exit): void {
-    const block = this.suspend();
-    if (!block) return;
-    block.exit = exit;
-    for (const next of successors(exit)) this.reached.add(next);
+    const { current, exclusions } = this;
+    if (!current) return;
+    this.current = undefined;
+    current.exit = exit;
+    this.clock++;
+    for (const next of successors(exit)) {
+      // A way back to the head of a loop knows all that was known there.
+      if (this.entered.has(next)) continue;
+      this.reached.set(next, common(exclusions, this.reached.get(next) ?? exclusions));
+      this.waiting.set(next, this.clock);
+    }
   }
 }

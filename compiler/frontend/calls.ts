@@ -1,6 +1,8 @@
 // Every call is inlined, with the function's parameters bound to what is known of the arguments.
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
+import { newList } from "./cells.js";
+import { branchOver, choiceOf, narrow, possible, soleOption } from "./choices.js";
 import type { Arm, Context, Frame } from "./context.js";
 import { bindWithDefault } from "./declarations.js";
 import { merge } from "./merge.js";
@@ -8,7 +10,20 @@ import { evaluateRounded } from "./operators.js";
 import { lowerReturn, lowerStatement } from "./statements.js";
 import { evaluateList } from "./structures.js";
 import { alternativesOf } from "./syntax.js";
-import { type Argument, Arguments, type Closure, isScalar, POISON, Scope, UNDEFINED, type Value } from "./values.js";
+import {
+  type Argument,
+  Arguments,
+  type Builtin,
+  type Closure,
+  identityOf,
+  isScalar,
+  type Keyed,
+  POISON,
+  type Receiver,
+  Scope,
+  UNDEFINED,
+  type Value,
+} from "./values.js";
 
 /** A function may call itself where constants end the recursion within this depth. */
 const MAX_CALL_DEPTH = 64;
@@ -20,7 +35,17 @@ class Runaway extends Error {
   }
 }
 
-export function call(context: Context, callee: Argument, node: ts.CallExpression): Value {
+/** Unwinds a function of the API that has refused an argument which is one of a known few. */
+class Undecided extends Error {
+  constructor(
+    readonly args: Arguments,
+    readonly choice: Keyed<Value>,
+  ) {
+    super();
+  }
+}
+
+export function call(context: Context, callee: Argument, node: ts.CallExpression, receiver: Value): Value {
   const rounding = callee.value.kind === "builtin" ? callee.value.call.rounding : undefined;
   const rounded = rounding && node.arguments.length === 1 && evaluateRounded(context, node.arguments[0], rounding);
   return invoke(
@@ -29,6 +54,7 @@ export function call(context: Context, callee: Argument, node: ts.CallExpression
     rounded ? [rounded] : evaluateList(context, node.arguments),
     node,
     isUnused(context, node),
+    receiver,
   );
 }
 
@@ -49,26 +75,81 @@ export function invoke(
   args: readonly Argument[],
   site: ts.Node,
   isResultUnused: boolean = false,
+  receiver: Value = UNDEFINED,
 ): Value {
-  const { value } = callee;
   if (!context.builder.reachable) return POISON;
-  if (value.kind === "closure") return inline(context, value, new Arguments(args, site), isResultUnused);
-  if (value.kind !== "builtin") return context.reject(callee, (found) => errors.wrongKind("a function", found));
-  return value.call(new Arguments(args, site)) ?? UNDEFINED;
+  const value = narrow(context, callee.value);
+  const given = new Arguments(args, site);
+  if (value.kind === "closure")
+    return inline(context, value, given, isResultUnused, { value: receiver, home: value.home });
+  if (value.kind === "builtin") return callBuiltin(context, value.call, given);
+  if (value.kind !== "choice")
+    return context.reject({ ...callee, value }, (found) => errors.wrongKind("a function", found));
+  const callOne = (option: Value): Value =>
+    invoke(context, { ...callee, value: option }, args, site, isResultUnused, receiver);
+  return branchOver(context, value, site, callOne, identityOf);
 }
 
-function inline(context: Context, { node, scope }: Closure, args: Arguments, isResultUnused: boolean): Value {
-  const { builder, frames } = context;
-  if (frames.length > MAX_CALL_DEPTH) refuseDepth(context);
-  const frame: Frame = { callee: node, site: args.site, isResultUnused, returns: [], targets: [] };
-  frames.push(frame);
+/** If it refuses an argument before it has emitted anything, it is called for each value that the argument may have. */
+function callBuiltin(context: Context, builtin: Builtin, args: Arguments): Value {
+  const { builder, beforeFailure } = context;
+  const { clock } = builder;
+  context.beforeFailure = (node): void => {
+    const choice = args.all.map((it) => it.node === node && choiceOf(it.value)).find(Boolean);
+    if (choice && builder.clock === clock) throw new Undecided(args, choice);
+  };
+  let choice: Keyed<Value>;
   try {
-    context.inScope(new Scope(scope), () => {
+    return builtin(args) ?? UNDEFINED;
+  } catch (error) {
+    if (!(error instanceof Undecided) || error.args !== args) throw error;
+    choice = error.choice;
+  } finally {
+    context.beforeFailure = beforeFailure;
+  }
+  const decided = ({ value, node }: Argument): Argument => {
+    const among = choiceOf(value);
+    const isDecided = among?.selector === choice.selector;
+    return { value: (isDecided && soleOption(possible(context, among))) || value, node };
+  };
+  const callOne = (): Value => callBuiltin(context, builtin, new Arguments(args.all.map(decided), args.site));
+  return branchOver(context, choice, args.site, callOne, identityOf);
+}
+
+/** `prologue` runs between the parameters and the body. */
+export function inline(
+  context: Context,
+  { node, scope }: Closure,
+  args: Arguments,
+  isResultUnused: boolean,
+  receiver: Receiver,
+  prologue?: () => void,
+): Value {
+  return inFrame(context, node, args.site, isResultUnused, () =>
+    context.inScope(ts.isArrowFunction(node) ? new Scope(scope) : new Scope(scope, receiver), () => {
       bindParameters(context, node.parameters, args);
+      prologue?.();
       const body = node.body ?? context.fail(errors.unsupported("a function with no body", "give it one"), node);
       if (ts.isBlock(body)) lowerStatement(context, body);
       lowerReturn(context, ts.isBlock(body) ? undefined : body, node);
-    });
+    }),
+  );
+}
+
+/** Lowers a call's work, and joins the ways on which it returns. */
+export function inFrame(
+  context: Context,
+  callee: Frame["callee"],
+  site: ts.Node,
+  isResultUnused: boolean,
+  work: () => void,
+): Value {
+  const { builder, frames } = context;
+  if (frames.length > MAX_CALL_DEPTH) refuseDepth(context);
+  const frame: Frame = { callee, site, isResultUnused, returns: [], targets: [] };
+  frames.push(frame);
+  try {
+    work();
   } catch (error) {
     if (!(error instanceof Runaway) || error.outermost !== frame) throw error;
     builder.resume(builder.newBlock());
@@ -82,8 +163,12 @@ function inline(context: Context, { node, scope }: Closure, args: Arguments, isR
 function bindParameters(context: Context, parameters: readonly ts.ParameterDeclaration[], args: Arguments): void {
   // A parameter named `this` is only a type.
   for (const [index, parameter] of parameters.filter(({ name }) => name.getText() !== "this").entries()) {
-    const rest: Value = { kind: "list", items: args.all.slice(index).map(({ value }) => value) };
-    bindWithDefault(context, parameter, parameter.dotDotDotToken ? { value: rest, node: args.site } : args.at(index));
+    const rest = parameter.dotDotDotToken && args.all.slice(index).map(({ value }) => value);
+    bindWithDefault(
+      context,
+      parameter,
+      rest ? { value: newList(context, parameter, rest), node: args.site } : args.at(index),
+    );
   }
 }
 
@@ -92,7 +177,7 @@ function bindParameters(context: Context, parameters: readonly ts.ParameterDecla
  * reachable here, while the type checker knows better. Its word is taken, and such a way gets a value that fits.
  */
 function withoutImpossibleEnds(context: Context, { callee, returns }: Frame): Frame["returns"] {
-  if (!callee || returns.length <= 1) return returns;
+  if (!callee || ts.isClassLike(callee) || returns.length <= 1) return returns;
   const { checker } = context.sources;
   const signature = checker.getSignatureFromDeclaration(callee);
   const type = signature && checker.getReturnTypeOfSignature(signature);

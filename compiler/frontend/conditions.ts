@@ -1,12 +1,28 @@
 // Expressions that decide where the program goes: comparisons, `!`, `&&`, `||`, `??` and `?:`.
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
+import { holds } from "../ir/fold.js";
 import { type Block, constant, type Relation, use } from "../ir/ir.js";
+import { branchOnOptions, choiceOf, narrow, possible } from "./choices.js";
 import type { Context } from "./context.js";
 import { evaluate, evaluateArgument } from "./expressions.js";
 import { choose } from "./merge.js";
 import { unwrap } from "./syntax.js";
-import { type Argument, areIdentical, booleanValue, isScalar, type Value } from "./values.js";
+import { codeOf, storedOperand } from "./texts.js";
+import {
+  type Argument,
+  areIdentical,
+  booleanValue,
+  identityOf,
+  isKnown,
+  isScalar,
+  leavesOf,
+  numberValue,
+  POISON,
+  storedTypeOf,
+  UNDEFINED,
+  type Value,
+} from "./values.js";
 
 const { SyntaxKind: Kind } = ts;
 
@@ -67,12 +83,49 @@ export function branchOrExplore(
   if (context.builder.reachable) context.builder.branch(use(context.newVariable()), "!=", constant(0), ifTrue, ifFalse);
 }
 
-export function branchOnTruth(context: Context, value: Value, ifTrue: Block, ifFalse: Block): void {
-  if (isScalar(value)) context.builder.branch(context.operand(value), "!=", constant(0), ifTrue, ifFalse);
-  else if (value.kind !== "poison") {
-    const falsy = value.kind === "undefined" || (value.kind === "string" && value.text === "");
-    context.builder.jump(falsy ? ifFalse : ifTrue);
+/** Compares two values that variables can hold. If one was picked from a few, each way learns which are left. */
+function branchOnStored(context: Context, a: Value, relation: Relation, b: Value, ifTrue: Block, ifFalse: Block): void {
+  const { builder } = context;
+  const [left, right] = [storedOperand(context, a), storedOperand(context, b)];
+  const [picked, other] = isKnown(b) ? [a, right] : [b, left];
+  const source = choiceOf(picked);
+  if (!source || other.kind !== "constant" || (picked.kind === "dynamic" && picked.variable === source.selector)) {
+    builder.branch(left, relation, right, ifTrue, ifFalse);
+    return;
   }
+  const [passing, failing]: number[][] = [[], []];
+  context.handle(source.options.size);
+  for (const [key, option] of possible(context, source).options) {
+    const code =
+      option.kind === "string" ? codeOf(context, option.text) : option.kind === "constant" ? option.value : 0;
+    const passes = picked === a ? holds(relation, code, other.value) : holds(relation, other.value, code);
+    (passes ? passing : failing).push(key);
+  }
+  // A variable's strings are found as lowering goes, and would be found one in each run if the rest were skipped.
+  if (source !== picked && (passing.length === 0 || failing.length === 0)) {
+    builder.jump(passing.length > 0 ? ifTrue : ifFalse);
+    return;
+  }
+  const [yes, no] = [builder.newBlock(), builder.newBlock()];
+  builder.branch(left, relation, right, yes, no);
+  if (builder.enter(yes)) builder.exclude(source.selector, failing);
+  builder.jump(ifTrue);
+  if (builder.enter(no)) builder.exclude(source.selector, passing);
+  builder.jump(ifFalse);
+}
+
+function isFalsy(value: Value): boolean {
+  return value.kind === "undefined" || (value.kind === "string" && value.text === "");
+}
+
+export function branchOnTruth(context: Context, value: Value, ifTrue: Block, ifFalse: Block): void {
+  if (isScalar(value)) branchOnStored(context, value, "!=", numberValue(0), ifTrue, ifFalse);
+  else if (value.kind === "choice") {
+    const test = (option: Value): void => branchOnTruth(context, option, ifTrue, ifFalse);
+    const classify = (option: Value): unknown =>
+      isScalar(option) || option.kind === "choice" ? identityOf(option) : isFalsy(option);
+    branchOnOptions(context, value, test, classify);
+  } else if (value.kind !== "poison") context.builder.jump(isFalsy(value) ? ifFalse : ifTrue);
 }
 
 export function compare(
@@ -87,13 +140,28 @@ export function compare(
   if (a.kind === "poison" || b.kind === "poison") return;
   const strict = comparison === "===" || comparison === "!==";
   const relation = strict ? (comparison === "===" ? "==" : "!=") : comparison;
-  if (isScalar(a) && isScalar(b) && (a.type === b.type || !strict)) {
-    context.builder.branch(context.operand(a), relation, context.operand(b), ifTrue, ifFalse);
+  const isEquality = relation === "==" || relation === "!=";
+  const areTexts = storedTypeOf(a) === "string" && storedTypeOf(b) === "string" && !(isKnown(a) && isKnown(b));
+  if ((isScalar(a) && isScalar(b) && (a.type === b.type || !strict)) || (areTexts && isEquality)) {
+    branchOnStored(context, a, relation, b, ifTrue, ifFalse);
+    return;
+  }
+  const [chosen, other] = a.kind === "choice" ? [a, b] : [b, a];
+  if (chosen.kind === "choice") {
+    const test = (value: Value): void => {
+      if (chosen === a) compare(context, { ...left, value }, comparison, right, ifTrue, ifFalse);
+      else compare(context, left, comparison, { ...right, value }, ifTrue, ifFalse);
+    };
+    const isSettled = (option: Value): boolean =>
+      (strict || other.kind === "undefined") &&
+      ![option.kind, other.kind].includes("choice") &&
+      !(isScalar(option) && isScalar(other));
+    const classify = (option: Value): unknown => (isSettled(option) ? areIdentical(option, other) : identityOf(option));
+    branchOnOptions(context, chosen, test, classify);
     return;
   }
   const converts = !strict && a.kind !== b.kind && a.kind !== "undefined" && b.kind !== "undefined";
-  if (converts || (relation !== "==" && relation !== "!="))
-    context.reject(isScalar(a) ? right : left, errors.notStorable);
+  if (converts || !isEquality) context.reject(isScalar(a) ? right : left, errors.notStorable);
   context.builder.jump(areIdentical(a, b) === (relation === "==") ? ifTrue : ifFalse);
 }
 
@@ -107,14 +175,38 @@ export function chooseBy(context: Context, condition: ts.Expression, ifTrue: () 
   ]);
 }
 
+/** One of two values, by whether a third is undefined. */
+export function ifDefined(
+  context: Context,
+  given: Argument,
+  present: (value: Value) => Value,
+  absent: () => Value,
+): Value {
+  const { value, node } = given;
+  if (value.kind === "undefined") return absent();
+  if (!leavesOf(value).some(({ kind }) => kind === "undefined")) return present(value);
+  const [yes, no] = [context.builder.newBlock(), context.builder.newBlock()];
+  compare(context, given, "!==", { value: UNDEFINED, node }, yes, no);
+  return choose(context, node, [
+    [yes, () => context.attempt(node, POISON, () => present(narrow(context, value)))],
+    [no, absent],
+  ]);
+}
+
 /** The value of `left && right`, `left || right` or `left ?? right`. */
-export function shortCircuit(context: Context, node: ts.BinaryExpression, operator: string, right: () => Value): Value {
-  const left = evaluate(context, node.left);
-  if (operator === "??") return left.kind === "undefined" ? right() : left;
+export function shortCircuit(
+  context: Context,
+  node: ts.Node,
+  first: Argument,
+  operator: string,
+  right: () => Value,
+): Value {
+  const left = first.value;
+  if (operator === "??") return ifDefined(context, first, (value) => value, right);
   const [truthy, falsy] = [context.builder.newBlock(), context.builder.newBlock()];
   branchOrExplore(context, node, truthy, falsy, () => branchOnTruth(context, left, truthy, falsy));
   const kept = (): Value =>
-    left.kind === "dynamic" && left.type === "boolean" ? booleanValue(operator === "||") : left;
+    left.kind === "dynamic" && left.type === "boolean" ? booleanValue(operator === "||") : narrow(context, left);
   const [goesOn, stops] = operator === "&&" ? [truthy, falsy] : [falsy, truthy];
   return choose(context, node, [
     [goesOn, right],

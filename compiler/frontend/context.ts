@@ -6,12 +6,29 @@ import { type Diagnostics, type Problem, Refusal, type Span } from "../diagnosti
 import { rulesOf } from "../ir/fold.js";
 import { type Assignment, type Block, constant, type Operand, type Rule, set, use, type Variable } from "../ir/ir.js";
 import { Builder } from "./builder.js";
+import type { Findings } from "./findings.js";
 import type { Sources } from "./load.js";
 import { assignedBy, type FunctionNode, forEachNode } from "./syntax.js";
-import { type Argument, type Dynamic, describe, isScalar, type Scalar, type ScalarType, Scope } from "./values.js";
+import {
+  type Argument,
+  type Dynamic,
+  describe,
+  isScalar,
+  type LateWrite,
+  leavesOf,
+  type Moment,
+  type Owner,
+  type Scalar,
+  type ScalarType,
+  Scope,
+} from "./values.js";
 
 const MAX_STEPS = 100_000;
 const MAX_OPERATIONS = 20_000;
+/** For all runs of lowering together. */
+const MAX_TOTAL_STEPS = 400_000;
+/** Handling this many items of arrays and choices counts as one step. */
+const ITEMS_PER_STEP = 10;
 
 const indexRule = (length: number): Rule => ({ kind: "range", what: "the index", min: 0, max: length - 1 });
 
@@ -22,6 +39,14 @@ export interface LoweringOptions {
 
 /** Abandons one expression or statement, whose error has been reported. */
 export class Abandoned extends Error {}
+
+/** A variable that stands in for undefined until it is first set. */
+export interface Blank {
+  readonly owner: Owner;
+  readonly field: string;
+  /** The tasks that may be running when it is made. */
+  readonly started: readonly number[];
+}
 
 /** One of the ways to a place where values meet, such as the end of a function. */
 export interface Arm extends Argument {
@@ -38,7 +63,7 @@ export interface JumpTarget {
 
 /** A call that is being inlined. */
 export interface Frame {
-  readonly callee?: FunctionNode;
+  readonly callee?: FunctionNode | ts.ClassLikeDeclaration;
   readonly site?: ts.Node;
   /** If so, its ways may return values that could not be merged. */
   readonly isResultUnused?: boolean;
@@ -54,24 +79,30 @@ export class Context {
   /** How many loops and tasks are around the present code, any of which may run it again. */
   repeatDepth: number = 0;
   variableCount: number = 0;
-  /** The variables that were declared without a value. */
-  readonly blanks: Map<Variable, ts.VariableDeclaration> = new Map();
+  readonly blanks: Map<Variable, Blank> = new Map();
+  /** The blocks of each task that uses a cell after a late write. */
+  readonly lateUses: Map<LateWrite, Set<readonly Block[]>> = new Map();
+  readonly textCodes: Map<string, number> = new Map();
+  /** Hears of an error before it is reported, and may throw to try another way. */
+  beforeFailure: ((node: ts.Node) => void) | undefined;
   readonly mainOrigin: Span;
   private readonly assigned = new Set<ts.Node | undefined>();
+  private stretch: symbol = Symbol();
   private steps: number = 0;
   private operations: number = 0;
 
   constructor(
     readonly sources: Sources,
     readonly options: LoweringOptions,
-    readonly diagnostics: Diagnostics,
+    readonly diagnostics: Pick<Diagnostics, "any" | "report">,
+    readonly findings: Findings,
   ) {
     const main = sources.modules[sources.modules.length - 1];
     this.mainOrigin = sources.spanOf(main.statements.find((node) => !ts.isImportDeclaration(node)) ?? main);
     for (const file of sources.checked) {
       forEachNode(file, (node) => {
-        const target = assignedBy(node);
-        if (target && ts.isIdentifier(target)) this.assigned.add(this.declarationOf(target));
+        for (const target of assignedBy(node))
+          if (ts.isIdentifier(target)) this.assigned.add(this.declarationOf(target));
       });
     }
   }
@@ -102,8 +133,16 @@ export class Context {
     return valueDeclaration ?? declarations?.find(ts.isExportAssignment);
   }
 
+  /** In `{ speed }` the name means the variable, not the field. */
+  symbolOf(name: ts.Node): ts.Symbol | undefined {
+    const { checker } = this.sources;
+    const { parent } = name;
+    const isShorthand = ts.isShorthandPropertyAssignment(parent) && parent.name === name;
+    return isShorthand ? checker.getShorthandAssignmentValueSymbol(parent) : checker.getSymbolAtLocation(name);
+  }
+
   declarationOf(name: ts.Node): ts.Node | undefined {
-    const symbol = this.sources.checker.getSymbolAtLocation(name);
+    const symbol = this.symbolOf(name);
     return symbol && this.keyOf(symbol);
   }
 
@@ -116,6 +155,7 @@ export class Context {
   }
 
   fail(problem: Problem, node: ts.Node): never {
+    this.beforeFailure?.(node);
     this.report(problem, node);
     throw new Abandoned();
   }
@@ -123,12 +163,35 @@ export class Context {
   /** Fails because a value is of the wrong kind, unless it is wrong only through an earlier error. */
   reject({ value, node }: Argument, problem: (found: string) => Problem): never {
     if (value.kind === "poison") throw new Abandoned();
-    return this.fail(problem(describe(value)), node);
+    return this.fail((value.kind === "choice" ? errors.chosenAtRunTime : problem)(describe(value)), node);
+  }
+
+  /** Fails because no variable can hold the value. Of a choice, it names the option that is to blame. */
+  rejectUnstorable({ value, node }: Argument, problem: (found: string) => Problem): never {
+    const leaves = leavesOf(value);
+    const culprit = leaves.find(({ kind }) => kind === "undefined") ?? leaves.find((leaf) => !isScalar(leaf));
+    return culprit ? this.reject({ value: culprit, node }, problem) : this.fail(errors.mixedTypes(), node);
+  }
+
+  private spend(steps: number): void {
+    this.steps += steps;
+    this.findings.steps += steps;
+    if (this.steps > MAX_STEPS || this.isSpent) throw this.tooLarge(`${MAX_STEPS} expressions and statements`);
+  }
+
+  /** There is no time for another run of lowering. */
+  get isSpent(): boolean {
+    return this.findings.steps > MAX_TOTAL_STEPS;
+  }
+
+  /** Counts work on many items toward the limit. */
+  handle(items: number): void {
+    this.spend(items / ITEMS_PER_STEP);
   }
 
   /** Lowers one node. After an error in it, lowering goes on with `fallback`, to find the other errors. */
   attempt<Result>(node: ts.Node, fallback: Result, work: () => Result): Result {
-    if (++this.steps > MAX_STEPS) throw this.tooLarge(`${MAX_STEPS} expressions and statements`);
+    this.spend(1);
     const { builder } = this;
     const outer = builder.origin;
     builder.origin = this.sources.spanOf(node);
@@ -153,12 +216,24 @@ export class Context {
   }
 
   repeating(work: () => void): void {
+    const outer = this.stretch;
+    this.stretch = Symbol();
     this.repeatDepth++;
     try {
       work();
     } finally {
       this.repeatDepth--;
+      this.stretch = outer;
     }
+  }
+
+  now(): Moment {
+    return { stretch: this.stretch, clock: this.builder.clock, starts: this.builder.started.length };
+  }
+
+  /** Whether the present code runs just once after that moment, and before all that is lowered later in its task. */
+  followsOnce({ stretch, clock }: Moment): boolean {
+    return stretch === this.stretch && this.builder.isOnlyWaySince(clock);
   }
 
   newVariable(storage: Variable["storage"] = "variable", origin: Span | undefined = this.builder.origin): Variable {
@@ -198,7 +273,7 @@ export class Context {
   }
 
   scalar(argument: Argument): Scalar {
-    return isScalar(argument.value) ? argument.value : this.reject(argument, errors.notStorable);
+    return isScalar(argument.value) ? argument.value : this.rejectUnstorable(argument, errors.notStorable);
   }
 
   /** A scalar as the brick will hold it. */

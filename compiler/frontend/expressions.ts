@@ -1,19 +1,31 @@
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
-import { use } from "../ir/ir.js";
 import { call } from "./calls.js";
-import { chooseBy, isDecision } from "./conditions.js";
+import { readCell } from "./cells.js";
+import { narrow } from "./choices.js";
+import { evaluateClass, evaluateNew } from "./classes.js";
+import { chooseBy, ifDefined, isDecision } from "./conditions.js";
 import type { Context } from "./context.js";
+import { type Access, readMember } from "./members.js";
 import { binary, literal, unary } from "./operators.js";
-import { arrayLiteral, declareEnum, keyOf, member, objectLiteral } from "./structures.js";
-import { hasModifier, unwrap } from "./syntax.js";
-import { type Argument, type Binding, booleanValue, POISON, Scope, UNDEFINED, type Value } from "./values.js";
+import { arrayLiteral, declareEnum, evaluateList, objectLiteral, propertyKey } from "./structures.js";
+import { hasModifier, isAccess, unwrap } from "./syntax.js";
+import {
+  type Argument,
+  Arguments,
+  type Binding,
+  booleanValue,
+  POISON,
+  Scope,
+  UNDEFINED,
+  type Value,
+} from "./values.js";
 
 /** Emits the expression's effects, in JavaScript's order, and gives its value. */
 export function evaluate(context: Context, expression: ts.Expression): Value {
   if (!context.builder.reachable) return POISON;
   const node = unwrap(expression);
-  const value = context.attempt(node, POISON, () => evaluateNode(context, node));
+  const value = context.attempt(node, POISON, () => narrow(context, evaluateNode(context, node)));
   return context.builder.reachable ? value : POISON;
 }
 
@@ -22,7 +34,8 @@ export function evaluateArgument(context: Context, node: ts.Expression): Argumen
 }
 
 function evaluateNode(context: Context, node: ts.Expression): Value {
-  if (ts.isIdentifier(node)) return readName(context, context.sources.checker.getSymbolAtLocation(node), node);
+  if (ts.isIdentifier(node)) return readName(context, context.symbolOf(node), node);
+  if (node.kind === ts.SyntaxKind.ThisKeyword) return context.scope.receiver?.value ?? UNDEFINED;
   if (ts.isNumericLiteral(node)) return literal(node, Number(node.text));
   if (ts.isStringLiteralLike(node)) return { kind: "string", text: node.text };
   if (node.kind === ts.SyntaxKind.TrueKeyword) return booleanValue(true);
@@ -48,18 +61,63 @@ function evaluateNode(context: Context, node: ts.Expression): Value {
   if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return closure(context, node);
   if (ts.isArrayLiteralExpression(node)) return arrayLiteral(context, node);
   if (ts.isObjectLiteralExpression(node)) return objectLiteral(context, node);
-  if (ts.isCallExpression(node) || ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) {
-    const subject = evaluateArgument(context, node.expression);
-    if (subject.value.kind === "undefined" && ts.isOptionalChain(node)) return UNDEFINED;
-    if (ts.isCallExpression(node)) return call(context, subject, node);
-    if (ts.isPropertyAccessExpression(node)) return member(context, subject, node.name.text, node.name);
-    return member(context, subject, keyOf(context, node.argumentExpression), node.argumentExpression);
-  }
+  if (isAccess(node)) return evaluateAccess(context, node, (value) => value);
+  if (ts.isCallExpression(node)) return evaluateCall(context, node);
+  if (ts.isNewExpression(node)) return evaluateNew(context, node);
+  if (ts.isClassExpression(node)) return evaluateClass(context, node);
   if (ts.isVoidExpression(node)) {
     evaluate(context, node.expression);
     return UNDEFINED;
   }
   return context.fail(errors.unsupported("this kind of expression", "see docs/language.md for what can"), node);
+}
+
+const isSuper = (node: ts.Node): boolean => node.kind === ts.SyntaxKind.SuperKeyword;
+
+export function evaluateSubject(context: Context, { expression }: ts.AccessExpression): Argument {
+  if (!isSuper(expression)) return evaluateArgument(context, expression);
+  return { value: context.scope.receiver?.home?.prototype ?? UNDEFINED, node: expression };
+}
+
+/** Evaluates the key. */
+export function accessOf(context: Context, node: ts.AccessExpression, subject: Argument): Access {
+  const key: Argument = ts.isPropertyAccessExpression(node)
+    ? { value: { kind: "string", text: propertyKey(context, node.name) }, node: node.name }
+    : evaluateArgument(context, node.argumentExpression);
+  return { subject, key, receiver: isSuper(node.expression) ? context.scope.receiver?.value : undefined };
+}
+
+/** In a chain with `?.`, what is undefined ends it. */
+function continueChain(context: Context, node: ts.Node, link: Argument, next: (link: Argument) => Value): Value {
+  if (!ts.isOptionalChain(node)) return next(link);
+  return ifDefined(
+    context,
+    link,
+    (value) => next({ ...link, value }),
+    () => UNDEFINED,
+  );
+}
+
+function evaluateAccess(
+  context: Context,
+  node: ts.AccessExpression,
+  use: (value: Value, receiver: Value) => Value,
+): Value {
+  return continueChain(context, node, evaluateSubject(context, node), (subject) => {
+    const access = accessOf(context, node, subject);
+    return use(readMember(context, access), access.receiver ?? subject.value);
+  });
+}
+
+function evaluateCall(context: Context, node: ts.CallExpression): Value {
+  const callee = unwrap(node.expression);
+  if (isSuper(callee)) {
+    context.scope.receiver?.callSuper?.(new Arguments(evaluateList(context, node.arguments), node));
+    return UNDEFINED;
+  }
+  const finish = (value: Value, receiver: Value): Value =>
+    continueChain(context, node, { value, node: node.expression }, (it) => call(context, it, node, receiver));
+  return isAccess(callee) ? evaluateAccess(context, callee, finish) : finish(evaluate(context, callee), UNDEFINED);
 }
 
 function closure(context: Context, node: ts.ArrowFunction | ts.FunctionExpression): Value {
@@ -84,8 +142,7 @@ export function lookUp(context: Context, symbol: ts.Symbol | undefined, at: ts.N
   return context.fail(key ? errors.usedBeforeDeclaration(name) : errors.unsupported(name, "declare or import it"), at);
 }
 
-/** A variable is read once, here: a later assignment does not change the value given. */
 export function readName(context: Context, symbol: ts.Symbol | undefined, at: ts.Node): Value {
   const binding = lookUp(context, symbol, at);
-  return binding.kind === "mutable" ? context.read(use(binding.variable), binding.type) : binding;
+  return binding.kind === "cell" ? readCell(context, binding) : binding;
 }

@@ -1,7 +1,46 @@
+/** These are declared only so that they can be refused for the right reason. */
+export const COLLECTIONS: readonly string[] = ["Map", "Set", "WeakMap", "WeakSet"];
+
+const declareLoosely = (name: string): string => `interface ${name}<Key, Value = Key> { [member: string]: any }
+declare const ${name}: new <Key, Value = Key>(items?: unknown) => any;`;
+
 /** The standard library that programs see. It is small so that checking is quick and the rest is refused by name. */
 export const LIB_SOURCE: string = `
-interface Array<T> { readonly length: number; [index: number]: T }
-interface ReadonlyArray<T> { readonly length: number; readonly [index: number]: T }
+interface ReadonlyArray<T> {
+  readonly length: number;
+  readonly [index: number]: T;
+  forEach(visit: (item: T, index: number, array: readonly T[]) => void): void;
+  map<U>(convert: (item: T, index: number, array: readonly T[]) => U): U[];
+  some(test: (item: T, index: number, array: readonly T[]) => unknown): boolean;
+  every(test: (item: T, index: number, array: readonly T[]) => unknown): boolean;
+  findIndex(test: (item: T, index: number, array: readonly T[]) => unknown): number;
+  filter(test: (item: T, index: number, array: readonly T[]) => unknown): T[];
+  reduce(add: (total: T, item: T, index: number, array: readonly T[]) => T, first?: T): T;
+  reduce<U>(add: (total: U, item: T, index: number, array: readonly T[]) => U, first: U): U;
+  indexOf(item: T): number;
+  includes(item: T): boolean;
+}
+interface Array<T> extends ReadonlyArray<T> {
+  length: number;
+  [index: number]: T;
+  forEach(visit: (item: T, index: number, array: T[]) => void): void;
+  fill(value: T): this;
+  push(...items: T[]): number;
+  unshift(...items: T[]): number;
+  pop(): T | undefined;
+  shift(): T | undefined;
+  splice(start: number, count?: number, ...items: T[]): T[];
+}
+interface ArrayConstructor {
+  new <T = any>(length: number): T[];
+  <T = any>(length: number): T[];
+  from<T>(items: ArrayLike<T>): T[];
+  from<T, U>(items: ArrayLike<T>, make: (item: T, index: number) => U): U[];
+}
+interface ArrayLike<T> { readonly length: number; readonly [index: number]: T }
+declare const Array: ArrayConstructor;
+${COLLECTIONS.map(declareLoosely).join("\n")}
+
 interface Boolean {}
 interface Number {}
 interface String {}

@@ -1,12 +1,12 @@
 import { ts } from "ts-morph";
-import { errors } from "../diagnostics/catalogue.js";
+import { assign } from "./assignment.js";
 import { decide } from "./conditions.js";
 import type { Context } from "./context.js";
 import { bind, declareVariables } from "./declarations.js";
 import { evaluateArgument } from "./expressions.js";
 import { lowerEffects, lowerStatement, withJumpTarget } from "./statements.js";
-import { itemsOf } from "./structures.js";
-import { POISON, Scope } from "./values.js";
+import { forEachLength, itemAt } from "./structures.js";
+import { type Argument, POISON, Scope, UNDEFINED, type Value } from "./values.js";
 
 type Loop = ts.ForStatement | ts.WhileStatement | ts.DoStatement;
 
@@ -40,24 +40,27 @@ export function lowerLoop(context: Context, node: Loop, labels: readonly string[
 export function lowerForOf(context: Context, node: ts.ForOfStatement, labels: readonly string[]): void {
   const { builder } = context;
   const { initializer, expression, statement } = node;
-  if (!ts.isVariableDeclarationList(initializer)) {
-    context.fail(
-      errors.unsupported("for...of with a variable from outside", "write `for (const item of ...)`"),
-      initializer,
-    );
-  }
-  const list = evaluateArgument(context, expression);
   const after = builder.newBlock();
-  for (const value of context.attempt(expression, [POISON], () => itemsOf(context, list))) {
-    if (!builder.reachable) break;
+  const turn = (item: Argument): void => {
     const next = builder.newBlock();
     context.inScope(new Scope(context.scope), () => {
-      bind(context, initializer.declarations[0].name, { value, node: expression });
+      if (ts.isVariableDeclarationList(initializer)) bind(context, initializer.declarations[0].name, item);
+      else context.attempt(initializer, POISON, () => assign(context, initializer, () => item));
       withJumpTarget(context, { labels, takesPlainBreak: true, breakTo: after, continueTo: next }, () =>
         lowerStatement(context, statement),
       );
     });
     builder.enter(next);
-  }
+  };
+  const unroll = (list: Argument, length: number): Value => {
+    for (let index = 0; index < length && builder.reachable; index++) {
+      turn({ value: context.attempt(expression, POISON, () => itemAt(context, list, index)), node: expression });
+    }
+    return UNDEFINED;
+  };
+  const list = evaluateArgument(context, expression);
+  // After an error in the array, one turn finds those in the body.
+  if (!context.attempt(expression, undefined, () => forEachLength(context, list, unroll)))
+    turn({ ...list, value: POISON });
   builder.enter(after);
 }

@@ -1,16 +1,21 @@
 // From checked TypeScript to IR: the modules' top levels become task 0, and each task() becomes another.
 import { ts } from "ts-morph";
-import type { Diagnostics } from "../diagnostics/diagnostic.js";
+import { errors } from "../diagnostics/catalogue.js";
+import type { Diagnostics, Problem, Span } from "../diagnostics/diagnostic.js";
 import type { TaskCode, Unit } from "../ir/ir.js";
 import { deviceFunctions } from "./api/devices.js";
 import { Resources } from "./api/resources.js";
 import { signalFunctions } from "./api/signals.js";
 import { stateFunctions } from "./api/state.js";
 import { timeFunctions } from "./api/time.js";
+import { createArray } from "./arrays.js";
 import { checkBlanks } from "./blanks.js";
 import { invoke } from "./calls.js";
+import { checkLateWrites } from "./cells.js";
 import { Context, type LoweringOptions } from "./context.js";
+import { Findings } from "./findings.js";
 import { addBrakingHalt } from "./halt.js";
+import { COLLECTIONS } from "./lib.js";
 import type { Sources } from "./load.js";
 import { createMath } from "./math.js";
 import { addSetUp } from "./set-up.js";
@@ -18,14 +23,50 @@ import { hoistFunctions, lowerStatement } from "./statements.js";
 import { declareEnum } from "./structures.js";
 import type { Builtin, Value } from "./values.js";
 
+/** The errors of one run of lowering, which count only if it is the last. */
+class Reports {
+  readonly all: (readonly [Problem, Span])[] = [];
+
+  constructor(private readonly earlier: Diagnostics) {}
+
+  get any(): boolean {
+    return this.all.length > 0 || this.earlier.any;
+  }
+
+  report(problem: Problem, span: Span): void {
+    this.all.push([problem, span]);
+  }
+}
+
 export function lower(sources: Sources, options: LoweringOptions, diagnostics: Diagnostics): Unit {
-  const context = new Context(sources, options, diagnostics);
+  const findings = new Findings();
+  for (;;) {
+    const reports = new Reports(diagnostics);
+    const context = new Context(sources, options, reports, findings);
+    findings.isStale = false;
+    let outcome: Unit | Error;
+    try {
+      outcome = lowerOnce(context);
+    } catch (error) {
+      if (!(error instanceof Error)) throw error;
+      outcome = error;
+    }
+    if (findings.isStale && !context.isSpent) continue;
+    if (!findings.isStale) for (const [problem, span] of reports.all) diagnostics.report(problem, span);
+    if (outcome instanceof Error) throw outcome;
+    return outcome;
+  }
+}
+
+function lowerOnce(context: Context): Unit {
+  const { sources, options } = context;
   const resources = new Resources();
   try {
-    provide(context, sources.lib, { Math: createMath(context) });
+    provide(context, sources.lib, library(context));
     if (sources.api) provide(context, sources.api, apiFunctions(context, resources));
     const written = [lowerMain(context), ...lowerTasks(context, resources)];
-    checkBlanks(context, written, resources.variablesAtFirstStart);
+    checkLateWrites(context, written);
+    checkBlanks(context, written);
     const tasks = options.target === "rcx1" ? addBrakingHalt(context, written) : written;
     return {
       tasks,
@@ -36,6 +77,14 @@ export function lower(sources: Sources, options: LoweringOptions, diagnostics: D
     // Deep calls of deeply nested functions can exhaust Node's stack within both of their limits.
     throw error instanceof RangeError ? context.tooLarge("the compiler's stack can hold") : error;
   }
+}
+
+function library(context: Context): Record<string, Value> {
+  const refused = COLLECTIONS.map((name): [string, Value] => [
+    name,
+    { kind: "builtin", call: ({ site }) => context.fail(errors.allocation(`a ${name}`), site) },
+  ]);
+  return { ...Object.fromEntries(refused), Math: createMath(context), Array: createArray(context) };
 }
 
 function apiFunctions(context: Context, resources: Resources): Record<string, Value> {

@@ -1,9 +1,20 @@
 // Where several ways through the code meet, each with a value.
 import type { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
-import type { Block } from "../ir/ir.js";
+import { type Block, constant, type Operand, use } from "../ir/ir.js";
+import { choiceOf, commonType } from "./choices.js";
 import type { Arm, Context } from "./context.js";
-import { areIdentical, describe, isScalar, POISON, type Value } from "./values.js";
+import { storedOperand, textChoice, textsOf } from "./texts.js";
+import { identityOf, isScalar, POISON, type StoredType, type Value } from "./values.js";
+
+/** The keys of a choice inside another are renumbered, unless they lie further apart than this. */
+const MAX_KEY_SPAN = 1000;
+
+/** The value where the arms meet, and what each arm must store for it. */
+interface Meeting {
+  readonly value: Value;
+  readonly store?: (arm: Arm) => void;
+}
 
 /** Ends the present way with a value, if it can be reached. */
 export function endArm(context: Context, arms: Arm[], value: Value, node: ts.Node): void {
@@ -18,46 +29,69 @@ export function choose(context: Context, node: ts.Node, ways: readonly (readonly
   return merge(context, arms);
 }
 
-/** The value stays known if every arm gives the same one. Otherwise each arm stores its own in one variable. */
+/** The value stays known if every arm gives the same one. Otherwise each stores its own, or the key to it. */
 export function merge(context: Context, arms: readonly Arm[]): Value {
   const { builder } = context;
   if (arms.length <= 1) {
     builder.resume(arms.at(0)?.block);
     return arms.at(0)?.value ?? POISON;
   }
-  const result = mergedValue(context, arms);
+  const { value, store } = meetingOf(context, arms);
   const join = builder.newBlock();
   for (const arm of arms) {
     builder.resume(arm.block);
-    context.attempt(arm.node, undefined, () => {
-      if (result.kind === "dynamic" && result !== arm.value) {
-        context.store(result.variable, context.operand(context.scalar(arm)));
-      }
-    });
+    if (store) context.attempt(arm.node, undefined, () => store(arm));
     builder.jump(join);
   }
   builder.enter(join);
-  return result;
+  return value;
 }
 
-function mergedValue(context: Context, arms: readonly Arm[]): Value {
-  const first = arms[0].value;
-  if (arms.some(({ value }) => value.kind === "poison")) return POISON;
-  const other = arms.find(({ value }) => !isSame(value, first));
-  if (!other) return first;
-  const unstorable = arms.find(({ value }) => !isScalar(value));
-  if (unstorable || !isScalar(first)) {
-    context.report(errors.chosenAtRunTime(describe(unstorable?.value ?? first)), other.node);
-    return POISON;
-  }
-  const mixed = arms.find(({ value }) => isScalar(value) && value.type !== first.type);
-  if (!mixed) return { kind: "dynamic", type: first.type, variable: context.newVariable() };
+function meetingOf(context: Context, arms: readonly Arm[]): Meeting {
+  const values = arms.map(({ value }) => value);
+  const [first] = values;
+  if (values.some(({ kind }) => kind === "poison")) return { value: POISON };
+  if (values.every((value) => identityOf(value) === identityOf(first))) return { value: first };
+  const type = commonType(values);
+  if (type) return inOneVariable(context, values, type);
+  const mixed = values.every(isScalar) && arms.find(({ value }) => !commonType([first, value]));
+  if (!mixed) return asChoice(context, arms);
   context.report(errors.mixedTypes(), mixed.node);
-  return POISON;
+  return { value: POISON };
 }
 
-function isSame(a: Value, b: Value): boolean {
-  const sameAtFullPrecision =
-    a.kind !== "constant" || b.kind !== "constant" || (a.exact === b.exact && a.flaw === b.flaw);
-  return sameAtFullPrecision && areIdentical(a, b);
+function inOneVariable(context: Context, values: readonly Value[], type: StoredType): Meeting {
+  const variable = context.newVariable();
+  const store = ({ value }: Arm): void => context.store(variable, storedOperand(context, value));
+  if (type === "string") return { value: textChoice(context, variable, values.flatMap(textsOf)), store };
+  const candidates = values.flatMap((value) => [...(choiceOf(value)?.options.values() ?? [value])]);
+  const constants = candidates.filter((it) => it.kind === "constant");
+  context.handle(candidates.length);
+  const options = new Map(constants.map((it) => [it.value, it]));
+  const source = constants.length === candidates.length ? { selector: variable, options } : undefined;
+  return { value: { kind: "dynamic", type, variable, source }, store };
+}
+
+function asChoice(context: Context, arms: readonly Arm[]): Meeting {
+  const selector = context.newVariable();
+  const options = new Map<number, Value>();
+  const keys = new Map<unknown, () => Operand>();
+  let next = 0;
+  for (const { value } of arms) {
+    if (keys.has(identityOf(value))) continue;
+    const start = next;
+    const inner = value.kind === "choice" && !value.isText ? [...value.options.keys()] : [];
+    const [low, high] = [Math.min(...inner), Math.max(...inner)];
+    if (value.kind === "choice" && inner.length > 0 && start + high - low < MAX_KEY_SPAN) {
+      for (const [key, option] of value.options) options.set(key - low + start, option);
+      keys.set(value, () => use(context.compute("add", use(value.selector), constant(start - low))));
+      next += high - low + 1;
+    } else {
+      options.set(next++, value);
+      keys.set(identityOf(value), () => constant(start));
+    }
+  }
+  context.handle(options.size);
+  const store = ({ value }: Arm): void => context.store(selector, keys.get(identityOf(value))?.() ?? constant(0));
+  return { value: { kind: "choice", selector, options }, store };
 }

@@ -3,10 +3,11 @@ import { ts } from "ts-morph";
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { arithmetic, foldConstants, type Operator } from "./arithmetic.js";
+import { assign, placeOf } from "./assignment.js";
 import { shortCircuit } from "./conditions.js";
 import type { Context } from "./context.js";
-import { evaluate, evaluateArgument, lookUp } from "./expressions.js";
-import { isAssignment, isUpdate, unwrap } from "./syntax.js";
+import { evaluate, evaluateArgument } from "./expressions.js";
+import { isAssignment, unwrap } from "./syntax.js";
 import { type Argument, type Constant, type Flaw, numberValue, type Scalar, type Value } from "./values.js";
 
 const { SyntaxKind: Kind } = ts;
@@ -38,32 +39,40 @@ export function unary(context: Context, node: ts.PrefixUnaryExpression | ts.Post
   const { operator } = node;
   const operand = unwrap(node.operand);
   if (operator === Kind.MinusToken && ts.isNumericLiteral(operand)) return literal(node, -Number(operand.text));
+  if (operator === Kind.PlusPlusToken || operator === Kind.MinusMinusToken) {
+    const place = placeOf(context, operand);
+    const old = context.scalar({ value: place.read(), node: operand });
+    const value = arithmetic(context, operator === Kind.PlusPlusToken ? "+" : "-", old, numberValue(1));
+    place.write({ value, node, target: operand });
+    return ts.isPrefixUnaryExpression(node) ? value : old;
+  }
   const before = context.scalar(
     operator === Kind.TildeToken ? evaluateRounded(context, operand, "trunc") : evaluateArgument(context, operand),
   );
-  if (operator === Kind.PlusToken) return { ...before, type: "number" };
   if (operator === Kind.MinusToken) return arithmetic(context, "*", before, numberValue(-1));
-  if (!isUpdate(node)) return arithmetic(context, "-", numberValue(-1), before);
-  const after = arithmetic(context, operator === Kind.PlusPlusToken ? "+" : "-", before, numberValue(1));
-  assign(context, operand, { value: after, node });
-  return ts.isPrefixUnaryExpression(node) ? after : before;
+  if (operator === Kind.TildeToken) return arithmetic(context, "-", numberValue(-1), before);
+  return before.kind === "dynamic" ? { ...before, type: "number", source: undefined } : { ...before, type: "number" };
 }
 
 export function binary(context: Context, node: ts.BinaryExpression): Value {
   const assigns = isAssignment(node.operatorToken.kind);
   const token = node.operatorToken.getText();
   const operator = assigns ? token.slice(0, -1) : token;
-  const finish = (value: Value): Value =>
-    assigns ? assign(context, unwrap(node.left), { value, node: node.right }) : value;
+  if (operator === "") return assign(context, node.left, () => evaluateArgument(context, node.right));
 
-  if (operator === "") return finish(evaluate(context, node.right));
-  if (operator === "&&" || operator === "||" || operator === "??") {
-    return shortCircuit(context, node, operator, () => finish(evaluate(context, node.right)));
-  }
+  const place = assigns ? placeOf(context, node.left) : undefined;
+  const finish = (value: Value): Value => {
+    if (context.builder.reachable) place?.write({ value, node: node.right, target: unwrap(node.left) });
+    return value;
+  };
   const bitwise = BITWISE.find((it) => it === operator);
-  const [left, right] = [node.left, node.right].map((side) =>
-    bitwise ? evaluateRounded(context, side, "trunc") : evaluateArgument(context, side),
-  );
+  const operandAt = (side: ts.Expression): Argument =>
+    bitwise ? evaluateRounded(context, side, "trunc") : evaluateArgument(context, side);
+  const left = place ? { value: place.read(), node: node.left } : operandAt(node.left);
+  if (operator === "&&" || operator === "||" || operator === "??") {
+    return shortCircuit(context, node, left, operator, () => finish(evaluate(context, node.right)));
+  }
+  const right = operandAt(node.right);
   if (operator === ",") return right.value;
   const [a, b] = [context.scalar(left), context.scalar(right)];
   const known = bitwise ?? PLAIN.find((it) => it === operator);
@@ -94,17 +103,4 @@ function power(context: Context, node: ts.Node, a: Scalar, b: Scalar): Scalar {
   }
   if (b.value < 0) return context.fail(errors.fractionalLiteral(node.getText()), node);
   return foldConstants((x, y) => x ** y, a, b);
-}
-
-function assign(context: Context, target: ts.Expression, assigned: Argument): Value {
-  if (ts.isArrayLiteralExpression(target) || ts.isObjectLiteralExpression(target)) {
-    return context.fail(errors.unsupported("assigning to a pattern", "assign the variables one at a time"), target);
-  }
-  if (!ts.isIdentifier(target)) return context.fail(errors.readOnly(), target);
-  const binding = lookUp(context, context.sources.checker.getSymbolAtLocation(target), target);
-  if (binding.kind !== "mutable") return context.reject({ value: binding, node: target }, errors.notStorable);
-  const value = context.scalar(assigned);
-  if (value.type !== binding.type) context.fail(errors.mixedTypes(), assigned.node);
-  context.store(binding.variable, context.operand(value));
-  return value;
 }

@@ -1,5 +1,6 @@
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
+import { evaluateClass } from "./classes.js";
 import { branchOrExplore, compare, decide } from "./conditions.js";
 import type { Context, JumpTarget } from "./context.js";
 import { declareVariables } from "./declarations.js";
@@ -45,6 +46,7 @@ export function lowerStatement(context: Context, node: ts.Statement, labels: rea
     else if (ts.isBreakOrContinueStatement(node)) lowerJump(context, node);
     else if (ts.isReturnStatement(node)) lowerReturn(context, node.expression, node);
     else if (ts.isEnumDeclaration(node)) declareEnum(context, node);
+    else if (ts.isClassDeclaration(node)) context.scope.bind(node, evaluateClass(context, node));
     else if (ts.isExportAssignment(node)) context.scope.bind(node, evaluate(context, node.expression));
     else context.fail(errors.unsupported("this kind of statement", "see docs/language.md for what can"), node);
   });

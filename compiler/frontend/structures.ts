@@ -1,21 +1,85 @@
-// Arrays, objects and enums. They exist only in the compiler, and cannot be changed.
+// Arrays, objects and enums. They exist only in the compiler, and their cells hold the values.
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
+import { addLaterFields, newCell, newList, newOwner } from "./cells.js";
+import { branchOver, narrow } from "./choices.js";
 import type { Context } from "./context.js";
-import { evaluate, evaluateArgument, readName } from "./expressions.js";
+import { evaluate, evaluateArgument } from "./expressions.js";
+import { readMember, structureOf, textOfKey } from "./members.js";
 import { literal } from "./operators.js";
-import { type Argument, numberValue, UNDEFINED, type Value } from "./values.js";
+import {
+  type Accessor,
+  type Argument,
+  type Closure,
+  fixedCell,
+  identityOf,
+  leavesOf,
+  numberValue,
+  type Property,
+  type Structure,
+  type Value,
+} from "./values.js";
 
-const MAX_ITEMS = 10_000;
+export const MAX_ITEMS = 10_000;
 
-export function itemsOf(context: Context, argument: Argument): readonly Value[] {
-  if (argument.value.kind === "list") return argument.value.items;
-  return context.reject(argument, (found) => errors.wrongKind("an array", found));
+export function member(context: Context, subject: Argument, key: string, at: ts.Node): Value {
+  return readMember(context, { subject, key: { value: { kind: "string", text: key }, node: at } });
 }
 
+/** The length of an array, or of each of the arrays that it may be. Nothing if they differ. */
+export function sharedLength(context: Context, { value, node }: Argument): number | undefined {
+  const lengths = leavesOf(narrow(context, value)).map((leaf) =>
+    leaf.kind === "list"
+      ? leaf.cells.length
+      : context.reject({ value: leaf, node }, (found) => errors.wrongKind("an array", found)),
+  );
+  return lengths.every((length) => length === lengths[0]) ? lengths[0] : undefined;
+}
+
+export function lengthOf(context: Context, list: Argument): number {
+  return sharedLength(context, list) ?? context.fail(errors.chosenAtRunTime("the length of this array"), list.node);
+}
+
+/** Past the end it is undefined. */
+export function itemAt(context: Context, subject: Argument, index: number): Value {
+  sharedLength(context, subject);
+  return readMember(context, { subject, key: { value: numberValue(index), node: subject.node }, mayOverrun: true });
+}
+
+/** What the items hold now. */
+export function itemsOf(context: Context, list: Argument): readonly Value[] {
+  const length = lengthOf(context, list);
+  context.handle(length);
+  return Array.from({ length }, (_, index) => itemAt(context, list, index));
+}
+
+export function restOf(context: Context, list: Argument, from: number, at: ts.Node): Value {
+  return newList(context, at, itemsOf(context, list).slice(from));
+}
+
+/** What a spread would copy: the values of an object's own fields. */
 export function fieldsOf(context: Context, argument: Argument): ReadonlyMap<string, Value> {
-  if (argument.value.kind === "record") return argument.value.fields;
-  return context.reject(argument, (found) => errors.wrongKind("an object", found));
+  const { node } = argument;
+  const keysOf = (value: Value): string[] =>
+    [...structureOf(context, { value, node }).fields.keys()].filter((key) => !isPrivateKey(key));
+  const [keys, ...others] = leavesOf(argument.value).map(keysOf);
+  if (others.some((other) => other.length !== keys.length || other.some((key) => !keys.includes(key)))) {
+    context.fail(errors.chosenAtRunTime("the set of this object's fields"), node);
+  }
+  context.handle(keys.length);
+  return new Map(keys.map((key) => [key, member(context, argument, key, node)]));
+}
+
+/** Lowers `work` for an array, or for each of several whose lengths differ. */
+export function forEachLength(
+  context: Context,
+  list: Argument,
+  work: (list: Argument, length: number) => Value,
+): Value {
+  const value = narrow(context, list.value);
+  if (value.kind !== "choice" || sharedLength(context, list) !== undefined) return work(list, lengthOf(context, list));
+  const again = (option: Value): Value => forEachLength(context, { ...list, value: option }, work);
+  return branchOver(context, value, list.node, again, identityOf);
 }
 
 /** The elements of an array literal or the arguments of a call, with spreads laid out. */
@@ -29,51 +93,62 @@ export function evaluateList(context: Context, nodes: readonly ts.Expression[]):
 }
 
 export function arrayLiteral(context: Context, node: ts.ArrayLiteralExpression): Value {
-  return { kind: "list", items: evaluateList(context, node.elements).map(({ value }) => value) };
+  const items = evaluateList(context, node.elements).map(({ value }) => value);
+  return newList(context, node, items);
 }
 
 export function objectLiteral(context: Context, node: ts.ObjectLiteralExpression): Value {
-  const fields = new Map<string, Value>();
+  const parts = new Map<string, Value | Accessor>();
   for (const property of node.properties) {
     if (ts.isSpreadAssignment(property)) {
-      for (const [key, value] of fieldsOf(context, evaluateArgument(context, property.expression)))
-        fields.set(key, value);
+      const spread = evaluateArgument(context, property.expression);
+      if (spread.value.kind !== "undefined")
+        for (const [key, value] of fieldsOf(context, spread)) parts.set(key, value);
       continue;
     }
     const key = propertyKey(context, property.name);
-    if (ts.isPropertyAssignment(property)) fields.set(key, evaluate(context, property.initializer));
-    else if (ts.isMethodDeclaration(property))
-      fields.set(key, { kind: "closure", node: property, scope: context.scope });
-    else
-      fields.set(key, readName(context, context.sources.checker.getShorthandAssignmentValueSymbol(property), property));
+    if (ts.isPropertyAssignment(property)) parts.set(key, evaluate(context, property.initializer));
+    else if (ts.isShorthandPropertyAssignment(property)) parts.set(key, evaluate(context, property.name));
+    else {
+      const closure: Closure = { kind: "closure", node: property, scope: context.scope };
+      parts.set(key, ts.isAccessor(property) ? accessorWith(parts.get(key), closure) : closure);
+    }
   }
-  return { kind: "record", fields };
+  return newObject(context, node, parts);
+}
+
+export function newObject(context: Context, node: ts.Node, parts: ReadonlyMap<string, Value | Accessor>): Value {
+  const owner = newOwner(context, "object", node);
+  const made: Structure = { kind: "record", fields: new Map(), owner };
+  for (const [key, part] of parts) {
+    made.fields.set(key, part.kind === "accessor" ? part : newCell(context, owner, key, part));
+  }
+  addLaterFields(context, made, owner);
+  return made;
+}
+
+/** A getter and a setter of one name are one property. */
+export function accessorWith(earlier: Value | Property | undefined, half: Closure): Accessor {
+  const other: Accessor = earlier?.kind === "accessor" ? earlier : { kind: "accessor" };
+  return ts.isGetAccessor(half.node) ? { ...other, get: half } : { ...other, set: half };
 }
 
 export function propertyKey(context: Context, name: ts.PropertyName): string {
-  const key = ts.isComputedPropertyName(name) ? keyOf(context, name.expression) : name.text;
+  if (ts.isPrivateIdentifier(name)) return privateKey(context, name);
+  const key = ts.isComputedPropertyName(name)
+    ? textOfKey(context, evaluateArgument(context, name.expression))
+    : name.text;
   return key === "__proto__" ? context.fail(errors.unsupported("a prototype", "spread the other object"), name) : key;
 }
 
-/** The text of an index or a computed key. */
-export function keyOf(context: Context, node: ts.Expression): string {
-  const argument = evaluateArgument(context, node);
-  if (argument.value.kind === "string") return argument.value.text;
-  const operand = context.operand(context.scalar(argument));
-  return operand.kind === "constant" ? String(operand.value) : context.fail(errors.varyingIndex(), node);
+/** A class and its parent may each have a private field of one name. */
+function privateKey(context: Context, name: ts.PrivateIdentifier): string {
+  const home = context.declarationOf(name)?.parent ?? name;
+  return `${name.text} ${home.pos} ${home.getSourceFile().fileName}`;
 }
 
-export function member(context: Context, subject: Argument, key: string, at: ts.Node): Value {
-  const { value } = subject;
-  if (value.kind === "module") {
-    const symbol = context.sources.checker.getExportsOfModule(value.symbol).find(({ name }) => name === key);
-    return readName(context, symbol, at);
-  }
-  if (value.kind !== "list") return fieldsOf(context, subject).get(key) ?? UNDEFINED;
-  const { items } = value;
-  if (key === "length") return numberValue(items.length);
-  if (!/^-?\d+$/.test(key)) return context.fail(errors.unsupported(`an array's ${key}`, "use for...of"), at);
-  return items[Number(key)] ?? context.fail(errors.outOfRange("the index", Number(key), 0, items.length - 1), at);
+function isPrivateKey(key: string): boolean {
+  return /^#\S+ \d+ /.test(key);
 }
 
 export function declareEnum(context: Context, node: ts.EnumDeclaration): void {
@@ -86,9 +161,9 @@ export function declareEnum(context: Context, node: ts.EnumDeclaration): void {
     const name = propertyKey(context, entry.name);
     const value = entry.initializer ? evaluate(context, entry.initializer) : literal(entry, next);
     context.scope.bind(entry, value);
-    fields.set(name, value);
+    fields.set(name, fixedCell(value));
     if (value.kind !== "constant") continue;
     next = value.exact + 1;
-    fields.set(String(value.value), { kind: "string", text: name });
+    fields.set(String(value.value), fixedCell({ kind: "string", text: name }));
   }
 }

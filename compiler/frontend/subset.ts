@@ -5,34 +5,28 @@ import type { Problem } from "../diagnostics/diagnostic.js";
 
 const { SyntaxKind: Kind } = ts;
 
-const CLASSES = errors.unsupported(
-  "a class",
-  "use functions; one can return an object of functions that share its variables",
-);
 const EXCEPTIONS = errors.unsupported("an exception", "return a boolean or an enum that says what went wrong");
 const ASYNC = errors.unsupported(
   "async code",
   "use task() for work in parallel; sleep() and waitUntil() block by themselves",
 );
 const GENERATORS = errors.unsupported("a generator", "pass a function to call for each value");
-const ACCESSORS = errors.unsupported("a getter or setter", "use a method");
-const TEXT = errors.unsupported("text that is built or searched", "use numbers or an enum");
+const TEXT = errors.unsupported(
+  "text that is built or searched",
+  'use numbers, an enum, or a union such as "left" | "right"',
+);
 const TYPE_TESTS = errors.unsupported("a test of a value's type or keys", "compare with an enum or with undefined");
 
 const BY_KIND: Readonly<Partial<Record<ts.SyntaxKind, Problem>>> = {
   [Kind.AnyKeyword]: errors.anyType(),
-  [Kind.ClassDeclaration]: CLASSES,
-  [Kind.ClassExpression]: CLASSES,
-  [Kind.NewExpression]: errors.unsupported("`new`", "the RCX cannot allocate; use variables and constant tables"),
-  [Kind.ThisKeyword]: errors.unsupported("`this`", "use the variables of the surrounding function"),
+  [Kind.Decorator]: errors.unsupported("a decorator", "call the function yourself"),
+  [Kind.AccessorKeyword]: errors.unsupported("`accessor`", "use a plain field, or a getter and a setter"),
   [Kind.TryStatement]: EXCEPTIONS,
   [Kind.ThrowStatement]: EXCEPTIONS,
   [Kind.AsyncKeyword]: ASYNC,
   [Kind.AwaitExpression]: ASYNC,
   [Kind.AwaitKeyword]: ASYNC,
   [Kind.YieldExpression]: GENERATORS,
-  [Kind.GetAccessor]: ACCESSORS,
-  [Kind.SetAccessor]: ACCESSORS,
   [Kind.TemplateExpression]: TEXT,
   [Kind.TaggedTemplateExpression]: TEXT,
   [Kind.RegularExpressionLiteral]: TEXT,
@@ -59,7 +53,14 @@ export function refusedSyntax(node: ts.Node): Problem | undefined {
   if (ts.isFunctionLike(node) && "body" in node && ts.findAncestor(node, isLoopInitialiser)) {
     return errors.unsupported("a function in the first clause of a for loop", "define it before the loop");
   }
+  if (ts.isReturnStatement(node) && node.expression && isInConstructor(node)) {
+    return errors.unsupported("a constructor that returns a value", "use a function or a static method");
+  }
   return BY_KIND[node.kind];
+}
+
+function isInConstructor(node: ts.Node): boolean {
+  return ts.findAncestor(node, ts.isFunctionLike)?.kind === Kind.Constructor;
 }
 
 function isLoopInitialiser(node: ts.Node): boolean {

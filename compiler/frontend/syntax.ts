@@ -1,7 +1,13 @@
 // Small questions about syntax trees and their types.
 import { ts } from "ts-morph";
 
-export type FunctionNode = ts.FunctionDeclaration | ts.FunctionExpression | ts.ArrowFunction | ts.MethodDeclaration;
+export type FunctionNode =
+  | ts.FunctionDeclaration
+  | ts.FunctionExpression
+  | ts.ArrowFunction
+  | ts.MethodDeclaration
+  | ts.AccessorDeclaration
+  | ts.ConstructorDeclaration;
 
 export function forEachNode(root: ts.Node, visit: (node: ts.Node) => void): void {
   visit(root);
@@ -29,10 +35,38 @@ export function isUpdate(node: ts.Node): node is ts.PrefixUnaryExpression | ts.P
   return node.operator === ts.SyntaxKind.PlusPlusToken || node.operator === ts.SyntaxKind.MinusMinusToken;
 }
 
-/** What an assignment, `++` or `--` changes. */
-export function assignedBy(node: ts.Node): ts.Expression | undefined {
-  if (isUpdate(node)) return unwrap(node.operand);
-  return ts.isBinaryExpression(node) && isAssignment(node.operatorToken.kind) ? unwrap(node.left) : undefined;
+export function isAccess(node: ts.Node): node is ts.AccessExpression {
+  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+}
+
+/** On the left of an assignment, a literal is a pattern. */
+export function isPattern(node: ts.Node): node is ts.AssignmentPattern {
+  return ts.isArrayLiteralExpression(node) || ts.isObjectLiteralExpression(node);
+}
+
+/** Takes a part of a pattern such as `a = 1` apart. */
+export function withoutDefault(part: ts.Expression): { target: ts.Expression; initializer?: ts.Expression } {
+  const hasDefault = ts.isBinaryExpression(part) && part.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+  return hasDefault ? { target: part.left, initializer: part.right } : { target: part };
+}
+
+/** What an assignment, `++`, `--` or the head of a for...of changes. */
+export function assignedBy(node: ts.Node): ts.Expression[] {
+  if (isUpdate(node)) return targetsIn(node.operand);
+  if (ts.isForOfStatement(node))
+    return ts.isVariableDeclarationList(node.initializer) ? [] : targetsIn(node.initializer);
+  return ts.isBinaryExpression(node) && isAssignment(node.operatorToken.kind) ? targetsIn(node.left) : [];
+}
+
+function targetsIn(part: ts.Expression): ts.Expression[] {
+  const node = unwrap(withoutDefault(part).target);
+  if (ts.isSpreadElement(node)) return targetsIn(node.expression);
+  if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap(targetsIn);
+  if (!ts.isObjectLiteralExpression(node)) return [node];
+  return node.properties.flatMap((property) => {
+    if (ts.isShorthandPropertyAssignment(property)) return [property.name];
+    return ts.isPropertyAssignment(property) ? targetsIn(property.initializer) : [];
+  });
 }
 
 /** The identifiers under `root` that are spelt like this, whatever they refer to. */

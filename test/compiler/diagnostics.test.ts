@@ -17,7 +17,8 @@ const REFUSED = {
   "a type error": `sleep("long"); // TS2345\nconsole.log(1); // TS2584\nMath.sqrt(4); // TS2339`,
   "deep nesting": `sleep(${"(".repeat(5000)}1${")".repeat(5000)}); // RCX1003`,
   "syntax that the RCX has no means for, even where it never runs": `function unused() {
-    class Robot {} // RCX2001
+    class Robot { accessor speed = 1; } // RCX2001
+    class Other { constructor() { return this; } } // RCX2001
     try { sleep(1); } finally {} // RCX2001
     const later = async () => {}; // RCX2001
     function* items() {} // RCX2001
@@ -35,14 +36,55 @@ const REFUSED = {
     b(); }\nfunction b(): void { a(); } // RCX2003\na();`,
   "a string in a variable": `let name = "a"; // RCX2004\nname = "b";`,
   "joined strings": `const name = "a" + 1; // RCX2004`,
-  "a device chosen at run time": `${EYE}\n(eye.raw() > 5 ? motor("A") : motor("B")).forward(); // RCX2005`,
+  "a union of strings as a number or as text": `${EYE} const side = eye.raw() > 5 ? "left" : "right";
+    sleep(+side); // RCX2004
+    const joined = side + "!"; // RCX2004
+    if (side < "m") sleep(10); // RCX2004
+    shared(side); // RCX2004
+    sleep(side as unknown as number); // RCX2004
+    const robot = { name: "a" }; robot.name = side; // RCX2004`,
+  "a number that may be undefined": `${EYE} const SOME: Record<number, number> = { 1: 10 };
+    sleep(SOME[eye.raw()]); // RCX2004`,
+  "a length that is chosen at run time": `${EYE}\nMath.max(...(eye.raw() > 5 ? [1] : [1, 2])); // RCX2005`,
+  "arrays that TypeScript takes for any[]": `${EYE} const loose = Array(2).fill(0);
+    loose[eye.raw()] = true; // RCX2006
+    loose[0] = "text"; // RCX2006
+    loose[1].go(); // RCX2011
+    let grown = []; grown[0] = 1; // RCX3004`,
   "a number or a boolean": `${EYE}\nconst both = eye.raw() && true; // RCX2006`,
-  "a changed array or object": `const list = [1]; const point = { x: 1 };\nlist[0] = 2; // RCX2007\npoint.x++; // RCX2007`,
+  "changes to what is fixed": `const point: { x?: number } = { x: 1 };
+    delete point.x; // RCX2007
+    motor("A").brake = () => {}; // RCX2007`,
+  allocation: `${EYE} const list = [1]; const counts: Record<number, number> = {};
+    list.push(2); // RCX2013
+    list.pop(); // RCX2013
+    list.length = 0; // RCX2013
+    list.filter((n) => n > 0); // RCX2013
+    new Array<number>(eye.raw()); // RCX2013
+    Array.from({ length: eye.raw() }, () => 0); // RCX2013
+    const seen: Map<number, number> = new Map(); // RCX2013
+    new Set([1]).has(1); // RCX2013
+    counts[eye.raw()] = 1; // RCX2013`,
+  "devices, functions and objects that change": `${EYE} let wheel = motor("A"); const robot = { act() {}, at: { x: 1 } };
+    if (eye.raw() > 5) wheel = motor("B"); // RCX2014
+    for (let i = 0; i < 2; i++) robot.at = { x: i }; // RCX2014
+    task(() => robot.act()).start();
+    robot.act = () => sleep(10); // RCX2014`,
+  "items that were never set": `${EYE} const list = new Array<number>(3);
+    list.map(() => 1); // RCX2015
+    list[eye.raw()] = 1; // RCX2015`,
+  "fields that may be read before they have a value": `${EYE} class Edge { last?: number;
+      seen(now: number) { const was = this.last; this.last = now; return now !== was; } }
+    const edge = new Edge(); // RCX2001
+    const late: { n?: number } = {}; // RCX2001
+    task(() => sleep(late.n ?? 10)).start(); late.n = 20;
+    while (true) edge.seen(eye.raw());`,
+  "a class that makes itself": "class Chain {\nnext: Chain = new Chain(); // RCX2003\n} new Chain();",
   "constants that are not": `${EYE}
     playSound(eye.raw()); // RCX2008
     playTone(440, eye.raw()); // RCX2008
     random(eye.raw()); // RCX2008
-    sleep([1, 2][eye.raw()]); // RCX2012`,
+    const name = Sound[eye.raw()]; // RCX2012`,
   "a task made in a loop": "while (true) {\ntask(() => {}); // RCX2009\n}",
   "a name used too early": "const early = () => late; // RCX2010\nsleep(early()); const late = 1;",
   "a name whose initialiser never returns": `task(() => sleep(late)).start(); // RCX2010
@@ -55,8 +97,9 @@ const REFUSED = {
     if (eye.raw() > 5) trusted = asserted = 1; sleep(trusted + asserted!);
     let early: number; // RCX2001
     task(() => sleep(early)).start(); early = 1;
+    const reader = task(() => sleep(late)); task(() => reader.start()).start();
     let late: number; // RCX2001
-    sleep(50); late = 1; task(() => sleep(late));`,
+    sleep(50); late = 1;`,
   "a quotient of a constant that has wrapped": "const MS = 60 * 1000;\nsendMessage(MS / 1000); // RCX3001",
   "a false assertion": `motor("D" as "A"); // RCX2011`,
   "wide literals": `${EYE}
@@ -86,11 +129,13 @@ const REFUSED = {
   "too large a datalog": "datalog(2100); // RCX4004",
   "calls that multiply": `const f0 = () => sleep(10); ${lines(40, (n) => `const f${n + 1} = () => { f${n}(); f${n}(); };`)}
     f40(); // RCX4005`,
+  "arrays that multiply": `const f0 = () => Array(10000).fill(0); ${lines(40, (n) => `const f${n + 1} = () => { f${n}(); f${n}(); };`)}
+    f40(); // RCX4005`,
   "a second datalog": "datalog(1);\ndatalog(2); // RCX4006",
   "two kinds of sensor on one input": "lightSensor(1); lightSensor(1);\ntouchSensor(1); // RCX4007",
   "a varying tone on rcx1": `${EYE}\nplayTone(eye.raw(), 100); // RCX4008`,
   "errors of every stage, in one run": `${EYE}
-    class Robot {} // RCX2001
+    var old = 1; // RCX2001
     sleep(true); // TS2345
     if (eye.raw() / 2 > 1) { // RCX3003
       motor("A").forward(9); // RCX3004
@@ -132,7 +177,7 @@ test.each([
     /State\.Idle as State/,
   ],
   [`let side = "left"; side = "right";`, /use an enum/],
-  ["function f(n?: number) { n ??= 3; } f();", /a default if it is a parameter/],
+  ["function f(n?: number) { sleep(n! + 1); } f();", /a default if it is a parameter/],
   ["sleep(Number(true));", /write \+flag/],
 ])("the hint for %s says what to write", (source, hint) => {
   expect(compile(sourceFile(source)).diagnostics).toMatchObject([{ hint: expect.stringMatching(hint) }]);

@@ -1,0 +1,199 @@
+// The fields of objects, the items of arrays, and `let` variables. A cell takes a variable only if it changes.
+import { ts } from "ts-morph";
+import { errors } from "../diagnostics/catalogue.js";
+import { constant, type Operand, stepsOf, type TaskCode, use } from "../ir/ir.js";
+import type { Context } from "./context.js";
+import type { Finding } from "./findings.js";
+import { nameCell } from "./naming.js";
+import { alternativesOf } from "./syntax.js";
+import { storedOperand, textChoice, textsOf } from "./texts.js";
+import {
+  type Argument,
+  type Cell,
+  type Content,
+  HOLE,
+  type List,
+  type Owner,
+  type Stored,
+  type StoredType,
+  type Structure,
+  storedTypeOf,
+  UNDEFINED,
+  type Value,
+} from "./values.js";
+
+/** A value on its way into a cell. */
+export interface Write extends Argument {
+  /** The left side, if it is an assignment. */
+  readonly target?: ts.Node;
+}
+
+export function newOwner(context: Context, kind: Owner["kind"], node: ts.Node): Owner {
+  const caller = context.frames.reduce((outer, { site }) => (site ? outer.within(site) : outer), context.findings.root);
+  return { kind, node, site: caller.within(node), birth: context.now(), isUnderConstruction: false };
+}
+
+/** An array's items count as one, so that they lie side by side for a run-time index. */
+function findingOf(owner: Owner, field: string): Finding {
+  return owner.site.about(owner.kind === "array" ? "" : field);
+}
+
+export function newCell(context: Context, owner: Owner, field: string, value: Value): Cell {
+  const cell: Cell = { kind: "cell", owner, field, content: UNDEFINED };
+  fill(context, cell, owner, value);
+  return cell;
+}
+
+export function newList(context: Context, node: ts.Node, items: readonly Value[]): List {
+  context.handle(items.length);
+  const owner = newOwner(context, "array", node);
+  return { kind: "list", owner, cells: items.map((item, index) => newCell(context, owner, String(index), item)) };
+}
+
+/** A field that is added while the program runs needs its variable from the start. */
+export function addLaterFields(context: Context, { fields }: Structure, owner: Owner): void {
+  for (const [field, { blank }] of owner.site.fields) {
+    if (blank && !fields.has(field)) fields.set(field, newCell(context, owner, field, UNDEFINED));
+  }
+}
+
+function fill(context: Context, cell: Cell, owner: Owner, value: Value): void {
+  const { changes, blank, texts } = findingOf(owner, cell.field);
+  const isUnset = value.kind === "undefined" && value !== HOLE;
+  const type = isUnset ? blank : changes && storedTypeOf(value);
+  cell.content = value;
+  if (type) {
+    const stored: Stored = { kind: "stored", type, texts, variable: context.newVariable() };
+    context.store(stored.variable, isUnset ? constant(0) : operandFor(context, [stored], { value, node: owner.node }));
+    if (isUnset)
+      context.blanks.set(stored.variable, { owner, field: cell.field, started: [...context.builder.started] });
+    cell.content = stored;
+    cell.isUnset = isUnset;
+  }
+  nameCell(context, cell);
+}
+
+export function contentOf(context: Context, cell: Cell): Content {
+  const { lateWrite } = cell;
+  if (lateWrite && context.builder !== lateWrite.builder) {
+    context.lateUses.set(lateWrite, (context.lateUses.get(lateWrite) ?? new Set()).add(context.builder.blocks));
+  }
+  return cell.content;
+}
+
+/** A variable is read once, here: a later assignment does not change the value given. */
+export function readContent(context: Context, content: Content): Value {
+  if (content.kind !== "stored") return content;
+  if (content.type !== "string") return context.read(use(content.variable), content.type);
+  const selector = context.compute("set", use(content.variable));
+  return content.texts.size > 0 ? textChoice(context, selector, content.texts) : UNDEFINED;
+}
+
+export function readCell(context: Context, cell: Cell): Value {
+  return readContent(context, contentOf(context, cell));
+}
+
+export function writeCell(context: Context, cell: Cell, write: Write): void {
+  if (replaces(context, cell, write)) return;
+  const stored = storageOf(context, cell, write);
+  context.store(stored.variable, operandFor(context, [stored], write));
+}
+
+/** A write that is sure to run once, before any code that is lowered after it, can be done by the compiler. */
+function replaces(context: Context, cell: Cell, write: Write): boolean {
+  const { owner } = cell;
+  const before = contentOf(context, cell);
+  if (!owner || !context.followsOnce(owner.birth)) return before === write.value && !storedTypeOf(before);
+  if (before.kind === "stored") return cell.isUnset === true && write.value.kind === "undefined";
+  if (storedTypeOf(write.value) && before.kind !== "undefined" && !owner.isUnderConstruction) return false;
+
+  const { builder } = context;
+  // Until its constructor has ended, only a task that was started meanwhile can know of an object.
+  const started = builder.started.slice(owner.isUnderConstruction ? owner.birth.starts : 0);
+  if (started.length > 0 && before !== write.value) {
+    const earlier = cell.lateWrite;
+    const redo = (): void => {
+      earlier?.redo();
+      noteChange(context, cell, before, write);
+    };
+    cell.lateWrite = { builder, started, node: write.node, redo };
+  }
+  fill(context, cell, owner, write.value);
+  return true;
+}
+
+/** The numbers of these tasks, and of all that they may start in turn. */
+export function withThoseStarted(tasks: readonly TaskCode[], numbers: readonly number[]): Set<number> {
+  const running = new Set(numbers);
+  for (const number of running) {
+    for (const step of number < tasks.length ? stepsOf(tasks[number]) : []) {
+      if (step.kind === "effect" && step.op === "startTask") running.add(step.literals[0]);
+    }
+  }
+  return running;
+}
+
+/** Tasks are lowered last and see a cell's last value, which is wrong for one that was running before it was put in. */
+export function checkLateWrites(context: Context, tasks: readonly TaskCode[]): void {
+  for (const [write, users] of context.lateUses) {
+    const running = withThoseStarted(tasks, write.started);
+    if ([...running].some((number) => users.has(tasks[number]?.blocks)))
+      context.attempt(write.node, undefined, write.redo);
+  }
+}
+
+/** The variable of a cell that is about to change. If it has none yet, this run of lowering will not be the last. */
+export function storageOf(context: Context, cell: Cell, write: Write): Stored {
+  const content = contentOf(context, cell);
+  cell.isUnset = false;
+  if (content.kind === "stored") return content;
+  cell.content = { ...noteChange(context, cell, content, write), kind: "stored", variable: context.newVariable() };
+  return cell.content;
+}
+
+function noteChange(context: Context, cell: Cell, before: Value, write: Write): Pick<Stored, "type" | "texts"> {
+  const at = write.target ?? write.node;
+  if (!cell.owner) return context.fail(errors.readOnly(), at);
+  const given = storedTypeOf(write.value) ?? context.rejectUnstorable(write, errors.changesAtRunTime);
+  if (before === HOLE) return context.fail(errors.emptyItems(), at);
+  const isUnset = before.kind === "undefined";
+  const type = isUnset
+    ? given
+    : (storedTypeOf(before) ?? context.rejectUnstorable({ value: before, node: at }, errors.changesAtRunTime));
+  const finding = findingOf(cell.owner, cell.field);
+  if (!finding.changes || (isUnset && !finding.blank)) context.findings.isStale = true;
+  finding.changes = true;
+  if (isUnset) finding.blank ??= type;
+  for (const text of textsOf(before)) finding.texts.add(text);
+  return { type, texts: finding.texts };
+}
+
+/** The value as any one of these variables will hold it. */
+export function operandFor(context: Context, places: readonly Stored[], write: Write): Operand {
+  const given = storedTypeOf(write.value) ?? context.rejectUnstorable(write, errors.notStorable);
+  const written = textsOf(write.value);
+  for (const { type, texts } of places) {
+    if (type !== given) context.fail(errors.mixedTypes(type, given), write.node);
+    const { size } = texts;
+    for (const text of written) texts.add(text);
+    if (texts.size > size) context.findings.isStale = true;
+  }
+  if (given === "string" && write.target) refusePlainString(context, write.target);
+  return storedOperand(context, write.value);
+}
+
+export function refusePlainString(context: Context, name: ts.Node): void {
+  const types = alternativesOf(context.sources.checker.getTypeAtLocation(name));
+  if (types.some(({ flags }) => flags & (ts.TypeFlags.String | ts.TypeFlags.Any))) {
+    context.fail(errors.notStorable("a string"), name);
+  }
+}
+
+/** A `let` or a parameter that is assigned to somewhere. `blank` is its type if it has no first value. */
+export function newVariableCell(context: Context, name: ts.Identifier, value: Value, blank?: StoredType): Cell {
+  const owner = newOwner(context, "variable", name);
+  const finding = findingOf(owner, "");
+  finding.changes = true;
+  finding.blank ??= blank;
+  return newCell(context, owner, "", value);
+}
