@@ -34,6 +34,12 @@ export const errors = {
     ),
   internal: (cause: string): Problem =>
     problem(1004, `the compiler failed: ${cause}`, "this is a fault in rcxc; please report it with this program"),
+  badJson: (cause: string): Problem =>
+    problem(
+      1005,
+      `this is not valid JSON: ${cause}`,
+      "put keys in double quotes, and leave out comments and trailing commas",
+    ),
 
   unsupported: (what: string, hint: string): Problem => problem(2001, `${what} cannot be used on the RCX`, hint),
   anyType: (): Problem => problem(2002, "the type any cannot be used", "name the real type, such as number or boolean"),

@@ -160,6 +160,8 @@ export function compare(
     branchOnOptions(context, chosen, test, classify);
     return;
   }
+  // A null from JSON is loosely equal to undefined.
+  for (const side of [a, b]) if (side.kind === "constant" && side.flaw && !strict) context.operand(side);
   const converts = !strict && a.kind !== b.kind && a.kind !== "undefined" && b.kind !== "undefined";
   if (converts || !isEquality) context.reject(isScalar(a) ? right : left, errors.notStorable);
   context.builder.jump(areIdentical(a, b) === (relation === "==") ? ifTrue : ifFalse);

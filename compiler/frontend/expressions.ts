@@ -9,7 +9,7 @@ import type { Context } from "./context.js";
 import { type Access, readMember } from "./members.js";
 import { binary, literal, unary } from "./operators.js";
 import { arrayLiteral, declareEnum, evaluateList, objectLiteral, propertyKey } from "./structures.js";
-import { hasModifier, isAccess, unwrap } from "./syntax.js";
+import { hasModifier, isAccess, isJson, unwrap } from "./syntax.js";
 import {
   type Argument,
   Arguments,
@@ -130,7 +130,7 @@ function closure(context: Context, node: ts.ArrowFunction | ts.FunctionExpressio
 export function lookUp(context: Context, symbol: ts.Symbol | undefined, at: ts.Node): Binding {
   if (symbol && context.sources.checker.isUndefinedSymbol(symbol)) return UNDEFINED;
   const key = symbol && context.keyOf(symbol);
-  if (symbol && key && ts.isSourceFile(key)) return { kind: "module", symbol: context.resolve(symbol) };
+  if (symbol && key && ts.isSourceFile(key) && !isJson(key)) return { kind: "module", symbol: context.resolve(symbol) };
   // A const enum has no declaration that must run first.
   const isConstEnum = key && ts.isEnumDeclaration(key) && hasModifier(key, ts.ModifierFlags.Const);
   if (isConstEnum && !context.scope.find(key)) declareEnum(context, key);

@@ -7,6 +7,7 @@ import { errors } from "../diagnostics/catalogue.js";
 import { type Diagnostics, linesOf, Refusal, type Span, startOf } from "../diagnostics/diagnostic.js";
 import { packageFile, shortPath, sizeOfFile, TYPESCRIPT_FILE } from "../paths.js";
 import { causeOf } from "../user-error.js";
+import { isJson, JSON_FILE } from "./syntax.js";
 import { type ImportGraph, isSameGraph, LIB, parseModule, typedProgram } from "./typed-program.js";
 
 export const MAX_FILE_BYTES = 500_000;
@@ -26,7 +27,7 @@ export interface Sources {
   readonly lib: ts.SourceFile;
   /** The modules that run, each after those that it imports. The main file is the last. */
   readonly modules: readonly ts.SourceFile[];
-  /** Every file but the API's, including those imported only for their types. */
+  /** Every TypeScript file but the API's, including those imported only for their types. */
   readonly checked: readonly ts.SourceFile[];
   readonly api: ts.SourceFile | undefined;
   /** What TypeScript finds wrong with the `checked` files, beyond their syntax. */
@@ -67,7 +68,7 @@ export function load(mainPath: string, diagnostics: Diagnostics, onInput?: OnInp
   const spanOf = (node: ts.Node): Span => spanAt(node.getSourceFile(), node.getStart(), node.getWidth());
 
   const add = (shownPath: string): Module => {
-    const { path, text } = readSource(shownPath);
+    const { path, text } = readSource(shownPath, byPath.size > 0);
     const known = last?.byPath.get(path);
     const { file, lines } = known?.file.text === text ? known : parse(path, shownPath, text);
     const module: Module = { file, lines, shownPath, imports: new Map(), dependencies: [] };
@@ -92,7 +93,7 @@ export function load(mainPath: string, diagnostics: Diagnostics, onInput?: OnInp
   const graph: ImportGraph = new Map([...byFile].map(([file, { imports }]) => [file, imports]));
   const program = last && isSameGraph(last.graph, graph) ? last.program : typedProgram(graph);
   const api = byPath.get(API_PATH)?.file;
-  const checked = [...byFile.keys()].filter((file) => file !== api);
+  const checked = [...byFile.keys()].filter((file) => file !== api && !isJson(file));
 
   // A checker that throws, as when its stack overflows, leaves its work half done. Nothing of that is reused.
   const guarded = <Result>(work: () => Result): Result => {
@@ -107,7 +108,7 @@ export function load(mainPath: string, diagnostics: Diagnostics, onInput?: OnInp
   return { program, checker, lib: LIB, modules: runOrder(main), checked, api, typeErrors, spanAt, spanOf };
 }
 
-function readSource(shownPath: string): { readonly path: string; readonly text: string } {
+function readSource(shownPath: string, isImported: boolean): { readonly path: string; readonly text: string } {
   const refuse = (cause: string): Refusal => new Refusal(errors.unreadableFile(cause), startOf(shownPath));
   let bytes: Buffer;
   try {
@@ -116,7 +117,8 @@ function readSource(shownPath: string): { readonly path: string; readonly text: 
   } catch (error) {
     throw refuse(causeOf(error));
   }
-  if (!TYPESCRIPT_FILE.test(shownPath)) throw refuse("its name does not end in .ts");
+  if (!TYPESCRIPT_FILE.test(shownPath) && !(isImported && JSON_FILE.test(shownPath)))
+    throw refuse("its name does not end in .ts");
   // Windows tools write UTF-16 with a byte-order mark. The decoder drops the mark.
   const utf16 = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
   const text = new TextDecoder(utf16 ?? "utf-8").decode(bytes);
@@ -129,6 +131,7 @@ function parse(path: string, shownPath: string, text: string): Parsed {
   const lines = linesOf(text);
   const tooDeep = (line: number): Refusal =>
     new Refusal(errors.tooDeep(MAX_NESTING), { ...startOf(shownPath, lines), line });
+  if (JSON_FILE.test(path)) checkJson(shownPath, text);
   let file: ts.SourceFile;
   try {
     file = parseModule(path, text);
@@ -141,6 +144,25 @@ function parse(path: string, shownPath: string, text: string): Parsed {
   };
   visit(file, 0);
   return { file, lines };
+}
+
+/** TypeScript's own parser lets comments and trailing commas through, which Node refuses. */
+function checkJson(shownPath: string, text: string): void {
+  try {
+    JSON.parse(text);
+  } catch (error) {
+    const message = causeOf(error);
+    const before = linesOf(text.slice(0, Number(/at position (\d+)/.exec(message)?.[1] ?? 0)));
+    const span = {
+      ...startOf(shownPath, linesOf(text)),
+      line: before.length,
+      column: (before.at(-1)?.length ?? 0) + 1,
+    };
+    throw new Refusal(
+      errors.badJson(message.replace(/( in JSON)? at position .*| is not valid JSON$/, "").replace(/\s+/g, " ")),
+      span,
+    );
+  }
 }
 
 function importsOf(file: ts.SourceFile): { readonly specifier: ts.StringLiteral; readonly typeOnly: boolean }[] {
@@ -164,6 +186,7 @@ function candidatesFor(specifier: string, from: string): string[] {
   if (packaged) return [packageFile("robot", packaged)];
   if (!/^\.\.?(\/|$)/.test(specifier) && !isAbsolute(specifier)) return [];
   const base = isAbsolute(specifier) ? specifier : join(dirname(from), specifier);
+  if (JSON_FILE.test(base)) return [base, `${base}.ts`];
   const paths = [base.replace(/\.(m?)js$/, ".$1ts"), `${base}.ts`, join(base, "index.ts")];
   return paths.filter((path) => TYPESCRIPT_FILE.test(path));
 }

@@ -15,12 +15,14 @@ import { checkLateWrites } from "./cells.js";
 import { Context, type LoweringOptions } from "./context.js";
 import { Findings } from "./findings.js";
 import { addBrakingHalt } from "./halt.js";
+import { declareJson } from "./json.js";
 import { COLLECTIONS } from "./lib.js";
 import type { Sources } from "./load.js";
 import { createMath } from "./math.js";
 import { addSetUp } from "./set-up.js";
 import { hoistFunctions, lowerStatement } from "./statements.js";
 import { declareEnum } from "./structures.js";
+import { isJson } from "./syntax.js";
 import type { Builtin, Value } from "./values.js";
 
 /** The errors of one run of lowering, which count only if it is the last. */
@@ -110,7 +112,8 @@ function provide(context: Context, file: ts.SourceFile, values: Readonly<Record<
 
 function lowerMain(context: Context): TaskCode {
   const { modules, api } = context.sources;
-  const statements = modules.flatMap((file) => (file === api ? [] : file.statements));
+  const statements = modules.flatMap((file) => (file === api || isJson(file) ? [] : file.statements));
+  for (const file of modules.filter(isJson)) declareJson(context, file);
   hoistFunctions(context, statements);
   for (const statement of statements) lowerStatement(context, statement);
   return { number: 0, name: "main", origin: context.mainOrigin, blocks: context.builder.blocks };

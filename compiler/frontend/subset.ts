@@ -2,6 +2,7 @@
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import type { Problem } from "../diagnostics/diagnostic.js";
+import { JSON_FILE } from "./syntax.js";
 
 const { SyntaxKind: Kind } = ts;
 
@@ -16,6 +17,8 @@ const TEXT = errors.unsupported(
   'use numbers, an enum, or a union such as "left" | "right"',
 );
 const TYPE_TESTS = errors.unsupported("a test of a value's type or keys", "compare with an enum or with undefined");
+
+export const NULL: Problem = errors.unsupported("null", "use a number or an enum member that stands for none");
 
 const BY_KIND: Readonly<Partial<Record<ts.SyntaxKind, Problem>>> = {
   [Kind.AnyKeyword]: errors.anyType(),
@@ -36,7 +39,7 @@ const BY_KIND: Readonly<Partial<Record<ts.SyntaxKind, Problem>>> = {
   [Kind.ForInStatement]: errors.unsupported("for...in", "use for...of over a constant array"),
   [Kind.DeleteExpression]: errors.readOnly(),
   [Kind.BigIntLiteral]: errors.unsupported("a bigint", "keep to -32768 to 32767"),
-  [Kind.NullKeyword]: errors.unsupported("null", "use a number or an enum member that stands for none"),
+  [Kind.NullKeyword]: NULL,
   [Kind.ModuleDeclaration]: errors.unsupported("a namespace", "put its contents in a file, and import that"),
   [Kind.ImportEqualsDeclaration]: errors.unsupported("`import =`", "use `import { name } from`"),
   [Kind.DeclareKeyword]: errors.unsupported("`declare`", "give the name a real definition"),
@@ -56,7 +59,19 @@ export function refusedSyntax(node: ts.Node): Problem | undefined {
   if (ts.isReturnStatement(node) && node.expression && isInConstructor(node)) {
     return errors.unsupported("a constructor that returns a value", "use a function or a static method");
   }
+  if (takesJsonApart(node))
+    return errors.unsupported("a named import of JSON", 'write `import table from "./table.json"`');
   return BY_KIND[node.kind];
+}
+
+/** A JSON module has only a default export. */
+function takesJsonApart(node: ts.Node): boolean {
+  if (!ts.isImportDeclaration(node) && !ts.isExportDeclaration(node)) return false;
+  const { moduleSpecifier: from } = node;
+  if (!from || !ts.isStringLiteral(from) || !JSON_FILE.test(from.text)) return false;
+  const names = ts.isImportDeclaration(node) ? node.importClause?.namedBindings : (node.exportClause ?? node);
+  if (!names || !("elements" in names)) return names !== undefined;
+  return names.elements.some(({ name, propertyName = name }) => propertyName.text !== "default");
 }
 
 function isInConstructor(node: ts.Node): boolean {

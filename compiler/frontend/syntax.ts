@@ -9,6 +9,12 @@ export type FunctionNode =
   | ts.AccessorDeclaration
   | ts.ConstructorDeclaration;
 
+export const JSON_FILE: RegExp = /\.json$/;
+
+export function isJson(file: ts.SourceFile): boolean {
+  return JSON_FILE.test(file.fileName);
+}
+
 export function forEachNode(root: ts.Node, visit: (node: ts.Node) => void): void {
   visit(root);
   root.forEachChild((child) => forEachNode(child, visit));

@@ -1,6 +1,7 @@
 // Hands parsed files to TypeScript's checker.
 import { ts } from "ts-morph";
 import { LIB_SOURCE } from "./lib.js";
+import { isJson, JSON_FILE } from "./syntax.js";
 
 const COMPILER_OPTIONS: ts.CompilerOptions = {
   strict: true,
@@ -12,6 +13,7 @@ const COMPILER_OPTIONS: ts.CompilerOptions = {
   moduleResolution: ts.ModuleResolutionKind.Bundler,
   moduleDetection: ts.ModuleDetectionKind.Force,
   allowImportingTsExtensions: true,
+  resolveJsonModule: true,
 };
 
 const PARSING = { languageVersion: ts.ScriptTarget.ES2022, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
@@ -21,13 +23,14 @@ export type ImportGraph = ReadonlyMap<ts.SourceFile, ReadonlyMap<string, ts.Sour
 
 export const LIB: ts.SourceFile = ts.createSourceFile("/rcx-lib.d.ts", LIB_SOURCE, PARSING, true);
 
-/** Whatever its ending, the file is an ordinary module, with or without an import or export. */
+/** Unless it is JSON, the file is an ordinary module, with or without an import or export. */
 export function parseModule(path: string, text: string): ts.SourceFile {
+  const name = path.replaceAll("\\", "/");
+  if (JSON_FILE.test(path)) return ts.createSourceFile(name, text, PARSING, true, ts.ScriptKind.JSON);
   const setExternalModuleIndicator = (file: ts.SourceFile): void => {
     Object.assign(file, { externalModuleIndicator: true });
   };
-  const fileName = `${path.replaceAll("\\", "/")}.ts`;
-  return ts.createSourceFile(fileName, text, { ...PARSING, setExternalModuleIndicator }, true);
+  return ts.createSourceFile(`${name}.ts`, text, { ...PARSING, setExternalModuleIndicator }, true);
 }
 
 /** The host sees only the graph, never the disk. */
@@ -46,7 +49,8 @@ export function typedProgram(graph: ImportGraph): ts.Program {
     resolveModuleNameLiterals: (specifiers, _name, _reference, _options, from) =>
       specifiers.map(({ text }) => {
         const file = graph.get(from)?.get(text);
-        return { resolvedModule: file && { resolvedFileName: file.fileName, extension: ts.Extension.Ts } };
+        const extension = file && isJson(file) ? ts.Extension.Json : ts.Extension.Ts;
+        return { resolvedModule: file && { resolvedFileName: file.fileName, extension } };
       }),
   });
 }

@@ -1,9 +1,10 @@
 // Arrays, objects, classes and strings that change or are chosen while the program runs.
+import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { compile } from "../../compiler/index.js";
 import { packageFile } from "../../compiler/paths.js";
 import { expectSameAsJs } from "../support/oracle.js";
-import { TARGETS } from "../support/programs.js";
+import { build, datalogAtEnd, sourceFile, TARGETS } from "../support/programs.js";
 
 const ARRAYS = {
   "an array is sorted in place": `const a = [opaque(5), 3, 9, opaque(1), 4];
@@ -120,6 +121,35 @@ const STRINGS = {
 
 test.each(Object.entries({ ...ARRAYS, ...OBJECTS, ...CLASSES, ...STRINGS }))("%s", (_, source) => {
   expectSameAsJs(source);
+});
+
+const JSON_FILES = {
+  "tune.json":
+    '\ufeff{ "notes": [{ "hz": 440, "on": true }, { "hz": -8e1, "on": false }], "gain": 0.5, "big": 70000, "none": null, "side": "B" }',
+  "list.json": "[3, 1, 2]",
+  "lib.ts": 'export { default as same } from "./list.json";',
+};
+
+test("imported JSON is a table like any other", () => {
+  const source = `import tune from "./tune.json"; import list from "./list.json" with { type: "json" }; import { same } from "./lib.js";
+    const out = datalog(9); motor(tune.side as "B").brake();
+    for (let i = 0; i < tune.notes.length; i++) { out.add(tune.notes[i].hz); out.add(+tune.notes[i].on); list[i] += 10; out.add(same[i]); }`;
+  expect(datalogAtEnd(build(source, { files: JSON_FILES }))).toEqual([440, 1, 13, -80, 0, 11]);
+});
+
+test.each([
+  ['import tune from "./tune.json"; sendMessage(tune.gain);', "tune.json:1 RCX3002"],
+  ['import tune from "./tune.json"; sendMessage(tune.big);', "tune.json:1 RCX3001"],
+  ['import tune from "./tune.json"; if (tune.none == undefined) sleep(10);', "tune.json:1 RCX2001"],
+  ['import { notes } from "./tune.json"; sleep(notes.length);', "main.ts:1 RCX2001"],
+  ['import bad from "./bad.json";', "bad.json:3 RCX1005"],
+  ['import empty from "./empty.json";', "empty.json:1 RCX1005"],
+  ['import deep from "./deep.json";', "deep.json:1 RCX1003"],
+  ['import gone from "./gone.json";', "main.ts:1 RCX1002"],
+])("refuses %s", (source, expected) => {
+  const broken = { "bad.json": '{\n"a": 1,\n}', "empty.json": "", "deep.json": "[".repeat(9000) + "]".repeat(9000) };
+  const { diagnostics } = compile(sourceFile(source, { ...JSON_FILES, ...broken }));
+  expect(diagnostics.map(({ file, line, code }) => `${basename(file)}:${line} ${code}`)).toEqual([expected]);
 });
 
 test.each(TARGETS)("the median benchmark compiles for %s", (target) => {
