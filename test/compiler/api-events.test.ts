@@ -36,6 +36,23 @@ describe.each([false, true])("with debug %s", (debug) => {
     expect(logged(source, { raw: [720], changes: PRESS })).toEqual([2, 721, 1, 1]);
   });
 
+  test("so do fields and items, though the body's last store is never reached", () => {
+    const source = `${BUMP} const state = { stage: 0, step: "idle" as "idle" | "going" | "done" }, seen = [0, 0];
+      runUntil(bump, () => { state.stage = 1; state.step = "going"; seen[0] = 1; sleep(1000); state.stage = 2; state.step = "done"; seen[1] = 1; });
+      log(state.stage); log(state.step === "going"); log(seen[0]); log(seen[1]);`;
+    expect(logged(source, { changes: PRESS })).toEqual([1, 1, 1, 0]);
+  });
+
+  test("the event, the motor and the priority may come from a table", () => {
+    const source = `const button = touchSensor(2), events = [whenPressed(button), whenReleased(button)];
+      const motors = [motor("A"), motor("B")], priorities = [1, 9], count = shared(2);
+      task(() => { hold(motor("A", "B"), 5, () => sleep(5000)); hold(motor("B"), 5, () => sleep(5000)); }).start();
+      for (let i = 0; i < count.get(); i++) {
+        log(waitFor(events[i]).endedBy(events[1])); log(hold(motors[i], priorities[i], () => {}).refused());
+      }`;
+    expect(logged(source, { changes: levelsOn(2, 300, [50, 1023]) })).toEqual([0, 0, 1, 1]);
+  });
+
   test("no interruption leaves a variable half computed", () => {
     const source = `${BUMP} let n = 100; const step = shared(1);
       runUntil(bump, () => { while (true) n = ((n + step.get()) * 3 - 3) % 7 * 100 + 100; }); log(n % 100);`;

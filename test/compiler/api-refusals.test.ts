@@ -29,6 +29,8 @@ test.each([
   ["whenBelow(eye, 40, -1)", "RCX3004", /hysteresis/],
   [`${"signal();".repeat(15)} whenAbove(eye, 1)`, "RCX4010", /16 events/],
   ["while (true) signal()", "RCX2009", /signal/],
+  ["waitFor([mail, n.get() ? mail : whenAbove(eye, 5)])", "RCX2005", /an event/],
+  [`const guard = task(() => {}); ${"task(() => {});".repeat(8)} task(() => {})`, "RCX4002", /guard, one on line 1/],
   ["waitFor([])", "RCX2011", /empty/],
   ["waitFor({ fire() {} })", "RCX2011", /an event/],
   ["hold(m, 256, () => {})", "RCX3004", /priority/],

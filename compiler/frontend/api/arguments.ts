@@ -83,6 +83,7 @@ export function lookUp<Facts>(
   known: ReadonlyMap<Value, Facts>,
   expected: string,
 ): Facts {
+  if (argument.value.kind === "choice") return context.fail(errors.chosenAtRunTime(expected), argument.node);
   return known.get(argument.value) ?? context.reject(argument, (found) => errors.wrongKind(expected, found));
 }
 

@@ -15,7 +15,11 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
       requireOnce(context, "a task", args);
       const declared: DeclaredTask = { body: args.at(0), site: args.site };
       const number = resources.tasks.push(declared);
-      if (number >= TASK_COUNT) context.fail(errors.tooManyTasks(TASK_COUNT - 1), args.site);
+      if (number >= TASK_COUNT) {
+        const earlier = resources.tasks.slice(0, TASK_COUNT - 1);
+        const names = earlier.map(({ name, site }) => name ?? `one on line ${context.sources.spanOf(site).line}`);
+        context.fail(errors.tooManyTasks(earlier.length, names), args.site);
+      }
       const start = (): undefined => {
         resources.variablesAtFirstStart = Math.min(resources.variablesAtFirstStart, context.variableCount);
         context.builder.emit(effect("startTask", [number]));
