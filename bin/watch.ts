@@ -2,14 +2,17 @@
 import { createHash } from "node:crypto";
 import { existsSync, type FSWatcher, readFileSync, realpathSync, statSync, watch } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { compile } from "../compiler/compile.js";
 import { Diagnostics } from "../compiler/diagnostics/diagnostic.js";
 import { load, MAX_FILE_BYTES } from "../compiler/frontend/load.js";
+import { packageFile } from "../compiler/paths.js";
 import { UserError } from "../compiler/user-error.js";
 
 /** A save is often several steps, such as emptying the file and filling it. */
 const SETTLE_MS = 5;
 /** For the changes that no event tells of: on a network drive, or to a folder or link further up. */
 const POLL_MS = 300;
+const WARM_UP = { compiles: 10, ms: 800 };
 
 /** Each path that a compile reads or looks for, with its state just before. */
 type Inputs = ReadonlyMap<string, string>;
@@ -23,6 +26,7 @@ export async function watchProgram(
   signal: AbortSignal,
   job: (startMs: number) => Promise<void>,
 ): Promise<void> {
+  warmUp(file);
   while (!signal.aborted) {
     const startMs = performance.now();
     const inputs = inputsOf(file);
@@ -34,6 +38,16 @@ export async function watchProgram(
       console.error(error.message);
     }
     await changeOf(inputs, signal);
+  }
+}
+
+/** V8 takes several compiles to reach full speed. Better now than while someone waits on a save. */
+function warmUp(file: string): void {
+  const endMs = performance.now() + WARM_UP.ms;
+  for (let count = 0; count < WARM_UP.compiles && performance.now() < endMs; count++) {
+    // Only the last load is reused, so this makes the next one do all of its work.
+    inputsOf(packageFile("robot", "index.ts"));
+    compile(file);
   }
 }
 
