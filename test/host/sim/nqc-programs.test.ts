@@ -31,8 +31,7 @@ describe.skipIf(lacks("nqc")).each(TARGETS)("on %s", (target) => {
     },
   );
 
-  // The median needs an array that changes.
-  test.each(cases.filter(({ name }) => name !== "median"))("our $name does what NQC's does", (it) => {
+  test.each(cases)("our $name does what NQC's does", (it) => {
     expect(observe(buildOurVersion(it, target), it).behaviour).toEqual(observeNqc(it).behaviour);
   });
 });
