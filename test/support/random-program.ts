@@ -56,7 +56,7 @@ const TOP_LEVEL = {
 /** Gives the `source`, and the `targets` that can run it: most programs keep to what both have. */
 export function randomProgram(seed) {
   const dice = new Dice(seed);
-  const scope = new Scope(dice, dice.chance(0.2) ? "rcx2" : "rcx1");
+  const scope = new Scope(dice, dice.chance(0.25) ? "rcx2" : "rcx1");
   const { program } = scope;
   const lines = dice.some(1, 3, () => unknownVariable(scope));
   program.limit = program.size + dice.pick(SIZES);

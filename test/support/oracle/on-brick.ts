@@ -1,5 +1,6 @@
 // Runs a compiled program on the virtual brick's machine, with hooks that script its readings and trace what it does.
-import { nameOf, OUTPUT_NAMES, OutputMode, SensorType } from "../../../compiler/bytecode/machine.js";
+import { MAX_INT, nameOf, OUTPUT_NAMES, OutputMode, SensorType } from "../../../compiler/bytecode/machine.js";
+import { MAX_SLOPE, SensorMode } from "../../../compiler/bytecode/settings.js";
 import { DEFAULT_FIRMWARE } from "../../../host/sim/brick/firmware.js";
 import { runRound } from "../../../host/sim/brick/scheduler.js";
 import { VirtualBrick } from "../../../host/sim/brick/virtual-brick.js";
@@ -7,8 +8,6 @@ import { seededRandom } from "../../../host/sim/random.js";
 import { READINGS, Trace } from "./trace.js";
 
 const MAX_ROUNDS = 3_000_000;
-/** By the top three bits of a sensor's mode. */
-const MODES = ["raw", "boolean", "edges", "pulses", "percent", "celsius", "fahrenheit", "angle"];
 const NEVER = "never cleared";
 
 /** Leaves what another program might have, so that whatever a start fails to set shows. */
@@ -23,23 +22,25 @@ function soil(machine, trace, seed) {
       Object.assign(own, { mode: OutputMode[kind], forward: below(4) === 0, power: below(7) }),
     );
   }
-  for (const input of machine.inputs) input.setMode(MODES.indexOf("edges") << 5);
+  for (const input of machine.inputs) {
+    input.setType(below(2) === 0 ? SensorType.none : SensorType.light);
+    input.setMode(SensorMode.edges | 9);
+  }
 }
 
 const property = (object, name, get, set = () => {}) => Object.defineProperty(object, name, { get, set });
 
 function scriptInput(input, number, trace) {
   let cleared = NEVER;
-  const read = (mode, ...more) =>
-    trace.read([nameOf(SensorType, input.type), number, mode, ...more].join(" "), READINGS[mode] ?? READINGS.angle);
+  const read = (what) => {
+    const powered = input.type === SensorType.light || input.type === SensorType.rotation;
+    return trace.readInput({ input: number, powered, slope: input.mode & MAX_SLOPE }, what, cleared);
+  };
   input.sample = () => {};
   input.clear = () => {
     cleared = trace.cleared();
   };
-  input.value = () => {
-    const mode = MODES[input.mode >> 5];
-    return ["edges", "pulses", "angle"].includes(mode) ? read(mode, cleared) : read(mode);
-  };
+  input.value = () => read(nameOf(SensorMode, input.mode & ~MAX_SLOPE));
   for (const name of ["raw", "boolean"]) property(input, name, () => read(name));
 }
 
@@ -53,6 +54,8 @@ function scriptReadings(machine, trace) {
   const read = (kind, key) => trace.read(`${kind} ${cleared[key] ?? NEVER}`, READINGS[kind]);
   machine.timers.set = clear;
   machine.timers.tenths = (timer) => read("timer", timer);
+  machine.timers.hundredths = (timer) => read("fastTimer", timer);
+  machine.timers.watchMinutes = () => trace.read("watch", READINGS.watch);
   property(
     machine,
     "message",
@@ -73,9 +76,11 @@ function traceEffects(machine, trace) {
   };
   const endOfWait = timers.endOfWait.bind(timers);
   timers.endOfWait = (ticks) => {
-    trace.wait(ticks);
+    // `waitFor` passes the time in the longest wait there is.
+    if (ticks < MAX_INT || !machine.tasks.some((task) => task.monitor)) trace.wait(ticks);
     return endOfWait(ticks);
   };
+  timers.setWatch = (minutes) => trace.add(`watch ${minutes}`);
   // Once the program has made its datalog, that never fills.
   memory.createDatalog = () => {
     memory.log = () => true;

@@ -19,19 +19,39 @@ export class Tasks {
   start(task) {
     this.#abandon((run) => run.task === task);
     this.#ready.add(task);
-    this.resume();
+    this.#resume();
   }
 
   stop(task) {
     this.#ready.delete(task);
     this.#abandon((run) => run.task === task);
-    this.resume();
+    this.#resume();
   }
 
   stopAll() {
     this.#ready.clear();
     this.#abandon(() => true);
-    this.resume();
+    this.#resume();
+  }
+
+  /** The `runUntil` and `hold` bodies that tasks are in. */
+  regions() {
+    return this.#runs.flatMap(({ region }) => region ?? []);
+  }
+
+  interrupt(regions) {
+    for (const run of this.#runs.filter(({ region }) => regions.includes(region))) {
+      run.unwindTo ??= run.region;
+      run.region = undefined;
+    }
+    this.#resume();
+  }
+
+  waitUntil(condition) {
+    while (!condition()) {
+      this.turn();
+      this.letOthersRun();
+    }
   }
 
   turn() {
@@ -42,12 +62,12 @@ export class Tasks {
   letOthersRun() {
     for (const task of this.#ready) {
       this.#ready.delete(task);
-      const run = { task, unwindTo: undefined };
+      const run = { task, region: undefined, unwindTo: undefined };
       this.#runs.push(run);
       this.until(run, task.body);
       this.#runs.pop();
     }
-    this.resume();
+    this.#resume();
   }
 
   /** Runs `body`, and says whether it was cut short by setting its run's `unwindTo` to `mark`. */
@@ -62,11 +82,11 @@ export class Tasks {
     }
   }
 
-  resume() {
+  #resume() {
     if (this.current?.unwindTo) throw this.current.unwindTo;
   }
 
   #abandon(isMeant) {
-    for (const run of this.#runs.filter(isMeant)) run.unwindTo = run;
+    for (const run of this.#runs.filter(isMeant)) Object.assign(run, { region: undefined, unwindTo: run });
   }
 }

@@ -3,14 +3,20 @@ import { MAX_INT, MIN_INT, OUTPUT_NAMES } from "../../../compiler/bytecode/machi
 import { isRunning } from "../../../host/sim/brick/outputs.js";
 import { seededRandom } from "../../../host/sim/random.js";
 
+const ANY = [MIN_INT, MAX_INT];
 /** The lowest and highest value of each kind of reading, then any that lie apart. */
 export const READINGS = {
   raw: [0, 1023],
   boolean: [0, 1],
   percent: [0, 100],
   celsius: [-196, 695, MAX_INT],
-  angle: [MIN_INT, MAX_INT],
+  fahrenheit: [-32, 1571, MAX_INT],
+  angle: ANY,
+  edges: ANY,
+  pulses: ANY,
   timer: [0, MAX_INT],
+  fastTimer: ANY,
+  watch: [0, 1439],
   message: [0, 255],
 };
 
@@ -76,6 +82,12 @@ export class Trace {
     else if (kind < 0.55) value = within(Math.max(low, -20), Math.min(high, 20));
     this.add(`read ${name}: ${value}`);
     return value;
+  }
+
+  /** The name holds all of the input's set-up that a reading can depend on. */
+  readInput({ input, powered, slope }, what, cleared) {
+    const name = [`input ${input}`, what, powered && "powered", slope > 0 && `slope ${slope}`];
+    return this.read([...name, READINGS[what] === ANY && cleared].filter(Boolean).join(" "), READINGS[what]);
   }
 
   /** Adjacent motor commands may be merged, so between two other entries each output's changes make one line. */

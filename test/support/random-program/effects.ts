@@ -1,7 +1,9 @@
 // Statements that act on the world.
-import { leaf, number, numberIn } from "./expressions.js";
+
+import { condition, leaf, number, numberIn } from "./expressions.js";
 import { range } from "./ranges.js";
 import { axle, clock, opaque, reading, touch } from "./readings.js";
+import { fire } from "./regions.js";
 import { braces } from "./scope.js";
 import { observe } from "./statements.js";
 import { apply, bare, constantIn, fit, literal } from "./values.js";
@@ -9,7 +11,7 @@ import { apply, bare, constantIn, fit, literal } from "./values.js";
 const POWER = range(0, 7);
 const MOTORS = { left: '"A"', right: '"C"', wheels: '"A", "C"', arm: '"B"', all: '"A", "B", "C"' };
 
-function anyMotor(scope) {
+export function anyMotor(scope) {
   const name = scope.dice.pick(["left", "left", "left", "right", "right", "wheels", "wheels", "arm", "all"]);
   return scope.need(name, `const ${name} = motor(${MOTORS[name]});`);
 }
@@ -87,7 +89,32 @@ function reset(scope) {
   return device ? `${device}.reset();` : "clearMessage();";
 }
 
+/** A limit changes what later motor commands do, so one that repeats another may no longer be idle. */
+function limit(scope) {
+  const limits = scope.need("limits", 'const limits = outputLimits("A", "B");');
+  const call = scope.dice.pick([
+    () => `setMaxPower(${bare(numberIn(scope, POWER))})`,
+    () => `setInverted(${condition(scope, 0)})`,
+    () => "disable()",
+    () => "enable()",
+    () => "enable()",
+  ])();
+  const command = motorCommand(scope);
+  return [command, `${limits}.${call};`, command].join("\n");
+}
+
+function display(scope) {
+  if (scope.dice.chance(0.15)) return `selectView(${scope.dice.pick(['"watch"', "1", '"A"'])});`;
+  return `display(${bare(numberIn(scope, range(-9999, 9999)))}${scope.dice.pick(["", "", ", 1"])});`;
+}
+
+const onRcx2 = (make) => (scope) => (scope.program.target === "rcx2" ? make(scope) : undefined);
+
 export const EFFECTS = {
+  limit: [2, onRcx2(limit)],
+  display: [2, onRcx2(display)],
+  muting: [0.5, onRcx2(({ dice }) => dice.pick(["muteSounds();", "unmuteSounds();"]))],
+  fire: [2, onRcx2((scope) => fire(scope))],
   motor: [6, motorCommand],
   motors: [4, (scope) => scope.dice.some(2, 4, () => motorCommand(scope)).join("\n")],
   clampedPower: [2, clampedPower],

@@ -30,6 +30,7 @@ const FORMS = {
   ticks: [0.5, method(axle, "ticks", READINGS.angle)],
   celsius: [0.7, method(thermometer, "celsiusTenths", [READINGS.celsius[0], FULL.high])],
   tenths: [0.7, method(clock, "tenths", READINGS.timer)],
+  watch: [0.2, () => read("watchMinutes()", READINGS.watch)],
   message: [1, () => read("message()", READINGS.message)],
   random: [
     3,

@@ -7,6 +7,7 @@ import { closure } from "./functions.js";
 import { LOOPS } from "./loops.js";
 import { contains, FULL } from "./ranges.js";
 import { opaque, reading } from "./readings.js";
+import { canOpenRegion, region } from "./regions.js";
 import { braces } from "./scope.js";
 import { bare, constantIn, fit } from "./values.js";
 
@@ -73,6 +74,7 @@ const COMPOUND = {
   branch: [5, (scope, depth) => scope.dice.form(BRANCHES, scope, depth)],
   loop: [5, (scope, depth) => scope.dice.form(LOOPS, scope, depth)],
   closure: [0.4, closure],
+  region: [4, (scope, depth) => (canOpenRegion(scope) ? region(scope, depth) : undefined)],
 };
 
 export function statement(scope, depth) {

@@ -1,17 +1,19 @@
 // Tasks, arranged so that no order of running changes the outcome.
 import { call } from "./calls.js";
+import { test } from "./expressions.js";
 import { declareFunction } from "./functions.js";
+import { anyRegionKind, canOpenRegion, fire, region } from "./regions.js";
 import { braces, SYNC } from "./scope.js";
 import { block, observe, statements } from "./statements.js";
 
 /** A task that sets a flag when it has done its work, with the statements that start it and wait for it. */
-export function flaggedTask(scope, work) {
+function flaggedTask(scope, work) {
   const [name, done] = [scope.name("task"), scope.name("done")];
   const finish = `${done} = true; ${SYNC}`;
   scope.spend(5);
   const inner = scope.inner({ exits: [() => braces([finish, `return; ${SYNC}`])] });
   return {
-    declaration: `let ${done} = false;\nconst ${name} = task(() => ${braces([...work(inner), finish])});`,
+    declaration: `let ${done} = true;\nconst ${name} = task(() => ${braces([...work(inner), finish])});`,
     start: `${done} = false; ${SYNC}\n${name}.start();`,
     join: `waitUntil(() => ${done}); ${SYNC}`,
   };
@@ -49,7 +51,20 @@ function atOnce(scope) {
   ].join("\n");
 }
 
+/** The main task waits inside a region, while the other may fire its event or ask for its motors. */
+function interrupting(scope) {
+  if (!canOpenRegion(scope)) return undefined;
+  const kind = anyRegionKind(scope);
+  const { declaration, start, join } = flaggedTask(scope, (inner) => [
+    block(inner, 0, 2),
+    kind === "hold" ? region(inner, 0, { kind }) : `if ${test(inner)} ${fire(inner)}`,
+    block(inner, 0, 1),
+  ]);
+  return `${declaration}\n${region(scope, 1, { kind, middle: [braces([start, join])], after: [join] })}`;
+}
+
 export const TASKS = {
+  interrupting: [8, interrupting],
   takingTurns: [3, takingTurns],
   atOnce: [2, atOnce],
 };
