@@ -3,6 +3,7 @@ import { ts } from "ts-morph";
 import { SYNC } from "../support/random-program/scope.js";
 
 const isOperand = (node) => ts.isParenthesizedExpression(node) || ts.isCallExpression(node);
+const isWholeName = (node) => ts.isIdentifier(node) && !ts.isPropertyAccessExpression(node.parent);
 
 /** What could stand in a node's place: nothing, or one of its own parts. */
 function replacementsOf(node) {
@@ -26,8 +27,8 @@ function replacementsOf(node) {
     // A statement that its parent needs can only be emptied.
     return [node.parent.statements || node.parent.clauses || node.parent.members ? "" : "{}", ...parts];
   }
-  if (!isOperand(node)) return [];
-  collect((child) => isOperand(child) || (ts.isIdentifier(child) && child.parent.expression !== child));
+  if (!isOperand(node) && !ts.isBinaryExpression(node) && !ts.isConditionalExpression(node)) return [];
+  collect((child) => isOperand(child) || isWholeName(child));
   return ["0", "1", ...parts];
 }
 
@@ -39,7 +40,7 @@ function editsOf(source) {
     const start = node.getStart();
     for (const text of replacementsOf(node)) {
       const saved = node.end - start - text.length;
-      if (saved > 0) edits.push({ start, end: node.end, text, saved, late: Number(isOperand(node)) });
+      if (saved > 0) edits.push({ start, end: node.end, text, saved, late: Number(ts.isExpression(node)) });
     }
     node.forEachChild(visit);
   };

@@ -1,5 +1,7 @@
 // Compiling snippets, and running them on the virtual brick.
 import { join } from "node:path";
+import { disassemble } from "../../compiler/bytecode/disassemble.js";
+import { decode } from "../../compiler/bytecode/encoding.js";
 import { compile, formatDiagnostic } from "../../compiler/index.js";
 import { packageFile } from "../../compiler/paths.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
@@ -24,6 +26,13 @@ export function buildFile(file, options = {}) {
 }
 
 export const build = (source, options = {}) => buildFile(sourceFile(source, options.files), options);
+
+/** Every instruction of a program, with its chunk's `code` and its `address` there. */
+export function instructionsOf({ chunks }) {
+  return chunks.flatMap(({ code }) =>
+    disassemble(code).map(({ address, bytes }) => ({ ...decode(code, address), code, address, size: bytes.length })),
+  );
+}
 
 /** A brick as another program might have left it, so that whatever a start fails to set shows. */
 function usedBrick(target) {

@@ -27,29 +27,30 @@ function differenceOf(expected, actual) {
   ].join("\n");
 }
 
-function judge(file, mode, inNode, seed, tamper) {
+function judge(file, mode, inNode, seed, onCompiled) {
   const { program, diagnostics } = compile(file, mode);
   if (!program) {
     const codes = [...new Set(diagnostics.map(({ code }) => code))];
     const kind = codes.every((code) => NO_ROOM.includes(code)) ? "no room" : `refused with ${codes.join(", ")}`;
     return { kind, detail: diagnostics.map(formatDiagnostic).join("\n") };
   }
-  const onBrick = runOnBrick(tamper(program), seed, inNode.firstValues);
+  onCompiled?.(program);
+  const onBrick = runOnBrick(program, seed, inNode.firstValues);
   const detail = differenceOf(inNode.lines, onBrick.lines);
   return detail && { kind: "mismatch", detail };
 }
 
 /**
  * Gives Node's trace, and a finding for each mode in which the brick did not do the same. `folder` must already hold
- * the other `files`. `seed` chooses the readings and the dirt on the brick, and `tamper` may change the compiled program.
+ * the other `files`. `seed` chooses the readings and the dirt on the brick, and `onCompiled` gets each program before it runs.
  */
-export function compare(source, modes, { folder, files = {}, seed = 0, tamper = (program) => program }) {
+export function compare(source, modes, { folder, files = {}, seed = 0, onCompiled }) {
   const text = wholeProgram(source);
   const inNode = runInNode({ ...files, [MAIN]: text }, seed);
   const file = join(folder, MAIN);
   writeFileSync(file, text);
   const findings = modes.flatMap((mode) => {
-    const finding = judge(file, mode, inNode, seed, tamper);
+    const finding = judge(file, mode, inNode, seed, onCompiled);
     return finding ? [{ mode, ...finding }] : [];
   });
   return { lines: inNode.lines, findings };

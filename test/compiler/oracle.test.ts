@@ -1,0 +1,114 @@
+// The judge of the other tests is itself judged here: it must see a fault, and must mean what JavaScript means.
+import { describe, expect, test } from "vitest";
+import { encode } from "../../compiler/bytecode/encoding.js";
+import { Source } from "../../compiler/bytecode/machine.js";
+import { OPS } from "../../compiler/bytecode/opcodes.js";
+import { shrink } from "../fuzz/shrink.js";
+import { runInNode } from "../support/oracle/in-node.js";
+import { wholeProgram } from "../support/oracle/prelude.js";
+import { expectSameAsJs } from "../support/oracle.js";
+import { instructionsOf } from "../support/programs.js";
+
+const named = (op) => (it) => it.op === op;
+const reads = (source) => (it) => it.op === "set" && it.args[1] === source;
+const blank = ({ code, address, size }) => code.fill(OPS.ping.code, address, address + size);
+const rewrite =
+  (changes) =>
+  ({ op, args, code, address }) =>
+    code.set(encode({ op, args: Object.assign([...args], changes) }, address), address);
+
+function swap(first, second) {
+  rewrite(second.args)(first);
+  rewrite(first.args)(second);
+}
+
+const EYE = "const eye = lightSensor(1);";
+/** A program, which of its instructions to spoil, and how. */
+const TAMPERINGS = {
+  "a dropped reading whose value nobody uses": [`${EYE} eye.raw(); log(1);`, reads(Source.sensorRaw), blank],
+  "a reading made twice": [
+    `${EYE} eye.raw(); opaque(77); log(1);`,
+    (it) => reads(Source.constant)(it) && it.args[2] === 77,
+    rewrite({ 1: Source.sensorRaw, 2: 0 }),
+  ],
+  "two readings swapped": ["random(5); random(6); log(1);", reads(Source.random), swap],
+  "a reading of the wrong input": [`${EYE} log(eye.raw());`, reads(Source.sensorRaw), rewrite({ 2: 1 })],
+  "a sensor that is not set up": [`${EYE} log(eye.percent());`, named("setSensorType"), blank],
+  "a timer that is not reset": ["log(timer().tenths());", named("clearTimer"), blank],
+  "a message left from before": ["log(message());", named("clearMessage"), blank],
+  "two sounds swapped": ["playSound(Sound.Up); playSound(Sound.Down);", named("playSound"), swap],
+  "a wrong message": ["sendMessage(5);", named("sendMessage"), rewrite({ 1: 6 })],
+  "a wait that is one tick short": ["sleep(500);", named("wait"), rewrite({ 1: 49 })],
+  "a motor at the last program's power": ['motor("A").forward();', named("setPower"), blank],
+  "a motor's brief run": ['const m = motor("A"); m.forward(); m.brake(); log(1);', named("setOutput"), blank],
+  "a log with no datalog": ["log(1);", named("createDatalog"), blank],
+  "a variable that is not set": ["const n = shared(1234); log(n.get());", (it) => it.args[2] === 1234, blank],
+  "a value that only the host would see": [
+    "export const n = shared(1); n.set(1234); n.set(2);",
+    (it) => it.args[2] === 1234,
+    blank,
+  ],
+  "a program that never ends": [
+    "log(1); sleep(10);",
+    named("wait"),
+    ({ code, address }) => code.set(encode({ op: "jump", args: [address] }, address), address),
+  ],
+};
+
+test.each(Object.entries(TAMPERINGS))("the oracle notices %s", (_, [source, isVictim, spoil]) => {
+  const modes = [{ target: "rcx1", debug: true }];
+  expectSameAsJs(source, modes);
+  const onCompiled = (program) => spoil(...instructionsOf(program).filter(isVictim));
+  expect(() => expectSameAsJs(source, modes, { onCompiled })).toThrow("the traces differ");
+});
+
+test("a snippet that does nothing, or is refused, does not pass", () => {
+  expect(() => expectSameAsJs("opaque(1);")).toThrow("nothing that can be seen");
+  expect(() => expectSameAsJs("log(opaque(1) / 2);")).toThrow("RCX3003");
+});
+
+describe("in Node", () => {
+  const run = (source, files) => runInNode({ ...files, "main.ts": wholeProgram(source) }, 0);
+  const logsOf = (source, files) => run(source, files).lines.map((line) => Number(line.replace("log ", "")));
+
+  test.each([
+    ["const a = [10, 20]; let i = 0; a[i++] += i; log(a[0]); log(a[1]); log(i);", [11, 20, 1]],
+    ["const a = [1]; a[0] += (a[0] = 5); log(a[0]);", [6]],
+    ["const o = { f: 32767 }; const get = () => (log(1), o); log(get().f++); log(o.f);", [1, 32767, -32768]],
+    [
+      "class C { #n = 1; get n() { log(7); return this.#n++; } set n(v) { log(v); } } new C().n *= 300 * 300;",
+      [7, 24464],
+    ],
+    ["const a = [1, 2]; let i = 0; [a[i++], a[i++]] = [a[1], a[0]]; log(a[0]); log(a[1]);", [2, 1]],
+    ["class P { constructor(readonly n = 200 * 200) {} } enum E { A = -2, B } log(new P().n); log(E.B);", [-25536, -1]],
+    ["log(Math.trunc(5 / Math.trunc(-1 / 2))); log(-1 % 1); log(Math.abs(-32768));", [5, 0, 32767]],
+  ])("%s", (source, logs) => expect(logsOf(source)).toEqual(logs));
+
+  test("modules and JSON are imported", () => {
+    const files = {
+      "data.json": '{ "notes": [3, 4] }',
+      "lib.ts": "export let n = 32767; export const up = () => n++;",
+    };
+    const source =
+      'import data from "./data.json"; import { n, up } from "./lib.js"; up(); log(n); log(data.notes[1]);';
+    expect(logsOf(source, files)).toEqual([-32768, 4]);
+  });
+
+  test.each([
+    ["const a = [1]; log(a[1]);", "index 1"],
+    ["const a = [1]; a[-1] = 0;", "index -1"],
+    ['motor("A").setPower(8);', "power 8"],
+    ["while (true);", "does not end"],
+  ])("%s proves nothing", (source, cause) => expect(() => run(source)).toThrow(cause));
+
+  test("readings keep to their range and reach both of its ends", () => {
+    const { lines } = run(`${EYE} for (let i = 0; i < 200; i++) eye.raw();`);
+    const values = lines.map((line) => Number(line.split(": ")[1]));
+    expect([Math.min(...values), Math.max(...values)]).toEqual([0, 1023]);
+  });
+});
+
+test("the shrinker keeps only what the failure needs", () => {
+  const source = "let a = 1;\nfor (;;) {\n  log(2);\n  if (a) {\n    log((a + (a % 7)) * 2);\n  }\n}\nlog(3);";
+  expect(shrink(source, (text) => /log\(.*% 7/.test(text)).trim()).toBe("log((a % 7));");
+});
