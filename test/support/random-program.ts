@@ -1,8 +1,10 @@
 // Seeded programs over the whole language, aimed at the optimiser. Each ends, and keeps its indexes and arguments in range.
 import { TARGETS } from "../../compiler/bytecode/machine.js";
+import { ARRAYS, observeArrays } from "./random-program/arrays.js";
 import { Dice } from "./random-program/dice.js";
 import { number, numberIn, test } from "./random-program/expressions.js";
 import { FUNCTIONS } from "./random-program/functions.js";
+import { OBJECTS } from "./random-program/objects.js";
 import { braces, Scope } from "./random-program/scope.js";
 import { declare, observe, observeSince, statement, unknownIn } from "./random-program/statements.js";
 import { TASKS } from "./random-program/tasks.js";
@@ -46,6 +48,8 @@ const TOP_LEVEL = {
   statement: [12, (scope) => statement(scope, 3)],
   moreStatements: [12, (scope) => statement(scope, 2)],
   function: [4, (scope) => scope.dice.form(FUNCTIONS, scope)],
+  array: [2, (scope) => scope.dice.form(ARRAYS, scope)],
+  object: [1, (scope) => scope.dice.form(OBJECTS, scope)],
   variable: [1, unknownVariable],
   exportedVariable: [0.4, exportedVariable],
   tasks: [1, tasks],
@@ -59,9 +63,10 @@ export function randomProgram(seed) {
   const scope = new Scope(dice, dice.chance(0.25) ? "rcx2" : "rcx1");
   const { program } = scope;
   const lines = dice.some(1, 3, () => unknownVariable(scope));
+  if (dice.chance(0.25)) lines.push(dice.form(ARRAYS, scope));
   program.limit = program.size + dice.pick(SIZES);
   for (let count = 0; scope.room > 0 && count < 20; count++) lines.push(dice.form(TOP_LEVEL, scope));
-  lines.push(observe(scope, number(scope)), ...observeSince(scope, 0), "log(sum);");
+  lines.push(observe(scope, number(scope)), ...observeSince(scope, 0), ...observeArrays(scope), "log(sum);");
   const source = ["", ...program.preamble.values(), "let sum = 0;", ...lines].join("\n");
   return { source, targets: program.target === "rcx2" ? ["rcx2"] : TARGETS };
 }

@@ -37,7 +37,7 @@ export class Dice {
   form(forms, ...args) {
     const entries = Object.values(forms);
     for (const entry of entries) if (!this.#biases.has(entry)) this.#biases.set(entry, entry[0] * this.pick(BIASES));
-    for (;;) {
+    while (entries.length > 0) {
       let place = this.#random() * entries.reduce((sum, entry) => sum + this.#biases.get(entry), 0);
       const index = entries.findIndex((entry) => {
         place -= this.#biases.get(entry);
@@ -46,5 +46,6 @@ export class Dice {
       const made = entries.splice(index, 1)[0][1](...args);
       if (made !== undefined) return made;
     }
+    return undefined;
   }
 }

@@ -52,11 +52,11 @@ export function routine(
   });
 }
 
-export function declareFunction(scope, options) {
+export function declareFunction(scope, { isArrow = scope.dice.chance(0.3), ...options } = {}) {
   const [name, made] = [scope.name("f"), routine(scope, options)];
   scope.functions.push({ name, ...made });
   const { signature, body } = made;
-  return scope.dice.chance(0.7) ? `function ${name}${signature} ${body}` : `const ${name} = ${signature} => ${body};`;
+  return isArrow ? `const ${name} = ${signature} => ${body};` : `function ${name}${signature} ${body}`;
 }
 
 /** Calls of the latest function, one after another, which is what a sub is for. */
@@ -69,12 +69,12 @@ export function repeatedCalls(scope, least, most) {
   });
 }
 
-const thenCalled = (scope, declaration, most = 1) =>
+export const thenCalled = (scope, declaration, most = 1) =>
   [declaration, ...repeatedCalls(scope, Math.ceil(most / 2), most)].join("\n");
 
-/** A function inside a block, which sees the block's variables. */
+/** A function inside a block, which sees the block's variables and its `this`. */
 export function closure(scope) {
-  return thenCalled(scope, declareFunction(scope), 2);
+  return thenCalled(scope, declareFunction(scope, { isArrow: true }), 2);
 }
 
 /** A function that takes another. */

@@ -1,5 +1,6 @@
 // Loops that always end.
 import { MAX_INT, MIN_INT } from "../../../compiler/bytecode/machine.js";
+import { sweep } from "./arrays.js";
 import { comparison, leaf, number, test } from "./expressions.js";
 import { range, union } from "./ranges.js";
 import { opaque } from "./readings.js";
@@ -74,7 +75,8 @@ function counted(scope, body, count = scope.dice.pick(COUNTS)) {
   const [declaration, shape, { low, high }] = dice.chance(0.15)
     ? strided(scope, i, count)
     : dice.form(isExact ? EXACT_SHAPES : SHAPES, i, bound(scope, count, isExact ? 0 : -2).text, count);
-  const outlives = !shape.includes("(_;") || dice.chance(0.25);
+  // The first clause of a `for` may hold no function.
+  const outlives = !shape.includes("(_;") || declaration.includes("=>") || dice.chance(0.25);
   const text = loop(scope, count + Number(shape.startsWith("do")), (inner) => {
     if (dice.chance(0.55)) inner.numbers.push({ text: i, low, high: Math.max(low, high), changing: true });
     return shape.replace("(_;", outlives ? "(;" : `(${declaration};`).replace("$", () => braces(body(inner)));
@@ -112,6 +114,7 @@ function guarded(scope, depth) {
 function shrinking(scope, depth) {
   const rest = scope.name("rest");
   const first = apply("abs", leaf(scope));
+  if (first.text.includes("=>")) return undefined;
   const step = scope.dice.pick([`${rest} >>= 2`, `${rest} = Math.trunc(${rest} / 10)`, `${rest} &= ${rest} - 1`]);
   return loop(scope, 15, (inner) => {
     inner.numbers.push({ text: rest, low: Math.min(1, first.high), high: first.high, changing: true });
@@ -142,7 +145,6 @@ export const LOOPS = {
   guarded: [2, guarded],
   shrinking: [0.7, shrinking],
   forOf: [2.5, forOf],
+  sweep: [5, (scope) => sweep(scope)],
   stateMachine: [2, (scope, depth) => stateMachine(scope, depth)],
-  /** Where no loop can be afforded. */
-  none: [0.01, (scope) => observe(scope, leaf(scope))],
 };

@@ -3,6 +3,7 @@ import { FULL, range } from "./ranges.js";
 
 /** No statement runs more often than this. */
 const MAX_TURNS = 600;
+const MAX_CELLS = 10;
 const RANGES = [
   ...[FULL, FULL, FULL, FULL, FULL, FULL],
   ...[range(0, 1), range(0, 3), range(0, 7), range(0, 15), range(0, 255), range(0, 1023)],
@@ -31,7 +32,7 @@ export class Scope {
 
   constructor(dice, target) {
     this.dice = dice;
-    this.program = { target, names: 0, size: 0, limit: 0, mostTurns: 1, preamble: new Map() };
+    this.program = { target, names: 0, cells: 0, size: 0, limit: 0, mostTurns: 1, preamble: new Map() };
   }
 
   inner(changes = {}) {
@@ -59,6 +60,14 @@ export class Scope {
   need(name, declaration) {
     if (!this.program.preamble.has(name)) this.program.preamble.set(name, declaration);
     return name;
+  }
+
+  /** Whether the program can have this many more variables in its arrays and objects. If so, they are counted. */
+  claimVariables(count) {
+    if (this.program.cells + count > MAX_CELLS) return false;
+    this.program.cells += count;
+    this.spend(count);
+    return true;
   }
 
   /** Counts code, in units of about one instruction. */

@@ -9,6 +9,13 @@ const NAMES = ["Idle", "Seek", "Turn", "Back", "Done"];
 /** Each gives the type and its values. */
 const STATE_TYPES = {
   numbers: [1, (_, names) => ["number", names.map((_, index) => `${index}`)]],
+  strings: [
+    1,
+    (scope, names) => {
+      const [type, values] = [scope.name("State"), names.map((name) => `"${name}"`)];
+      return [scope.need(type, `type ${type} = ${values.join(" | ")};`), values];
+    },
+  ],
   enum: [
     2,
     (scope, names) => {

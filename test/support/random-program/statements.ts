@@ -5,6 +5,7 @@ import { EFFECTS } from "./effects.js";
 import { condition, leaf, number, numberIn, place, test, update, use } from "./expressions.js";
 import { closure } from "./functions.js";
 import { LOOPS } from "./loops.js";
+import { destructuring } from "./objects.js";
 import { contains, FULL } from "./ranges.js";
 import { opaque, reading } from "./readings.js";
 import { canOpenRegion, region } from "./regions.js";
@@ -62,6 +63,7 @@ export const SIMPLE = {
   constant: [2, (scope) => declare(scope, number(scope))],
   copy: [1.5, copy],
   flag: [1, flag],
+  destructuring: [1.2, destructuring],
   call: [4, (scope) => terminated(callOf(scope, 1))],
   effect: [5, (scope) => (scope.quiet || scope.turns > 100 ? undefined : scope.dice.form(EFFECTS, scope))],
   exit: [
@@ -79,7 +81,7 @@ const COMPOUND = {
 
 export function statement(scope, depth) {
   const nests = depth > 0 && scope.room > 5 && scope.dice.chance(0.45);
-  return nests ? scope.dice.form(COMPOUND, scope, depth - 1) : scope.dice.form(SIMPLE, scope);
+  return (nests && scope.dice.form(COMPOUND, scope, depth - 1)) || scope.dice.form(SIMPLE, scope);
 }
 
 /** Observes most of what was declared since the scope had `count` numbers, so that some work is dead but not much. */
