@@ -47,7 +47,8 @@ function isCheckedByTypeScript(context: Context, name: ts.Node): boolean {
   if (!ts.isIdentifier(name) || !ts.isVariableDeclaration(declaration)) return false;
   if (declaration.initializer || !declaredType(context, name)) return false;
   if (declaration.exclamationToken || hasModifier(declaration, ts.ModifierFlags.Export)) return false;
-  const bodyOf = (node: ts.Node): ts.Node => ts.findAncestor(node, ts.isFunctionLike) ?? node.getSourceFile();
+  const bodyOf = (node: ts.Node): ts.Node =>
+    ts.findAncestor(node, (it) => ts.isFunctionLike(it) || ts.isClassLike(it)) ?? node.getSourceFile();
   const body = bodyOf(declaration);
   return mentionsOf(declaration.name.getText(), body).every(
     (node) => bodyOf(node) === body && !ts.isNonNullExpression(node.parent) && !ts.isExportSpecifier(node.parent),

@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import { newList } from "./cells.js";
-import { branchOver, choiceOf, narrow, possible, soleOption } from "./choices.js";
+import { branchOver, choiceOf, commonType, narrow, possible, soleOption } from "./choices.js";
 import type { Arm, Context, Frame } from "./context.js";
 import { bindWithDefault } from "./declarations.js";
 import { merge } from "./merge.js";
@@ -16,7 +16,6 @@ import {
   type Builtin,
   type Closure,
   identityOf,
-  isScalar,
   type Keyed,
   POISON,
   type Receiver,
@@ -191,7 +190,7 @@ function withoutImpossibleEnds(context: Context, { callee, returns }: Frame): Fr
   };
   const first = returns.find((arm) => !isImpossible(arm))?.value;
   if (!first) return returns;
-  const fits = (value: Value): boolean => isScalar(value) && isScalar(first) && value.type === first.type;
+  const fits = (value: Value): boolean => commonType([first, value]) !== undefined;
   const stand: Value = first.kind === "dynamic" ? { kind: "constant", type: first.type, value: 0, exact: 0 } : first;
   return returns.map((arm) => (isImpossible(arm) && !fits(arm.value) ? { ...arm, value: stand } : arm));
 }

@@ -1,5 +1,6 @@
 // The fields of objects, the items of arrays, and `let` variables. A cell takes a variable only if it changes.
 import { ts } from "ts-morph";
+import { GLOBAL_COUNT, LOCAL_COUNT } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { constant, type Operand, stepsOf, type TaskCode, use } from "../ir/ir.js";
 import type { Context } from "./context.js";
@@ -47,7 +48,14 @@ export function newCell(context: Context, owner: Owner, field: string, value: Va
 export function newList(context: Context, node: ts.Node, items: readonly Value[]): List {
   context.handle(items.length);
   const owner = newOwner(context, "array", node);
+  if (findingOf(owner, "").changes) requireRoom(context, items.length, node);
   return { kind: "list", owner, cells: items.map((item, index) => newCell(context, owner, String(index), item)) };
+}
+
+/** Spares the later stages a table that cannot possibly fit. */
+export function requireRoom(context: Context, items: number, at: ts.Node): void {
+  const room = GLOBAL_COUNT + LOCAL_COUNT[context.options.target];
+  if (items > room) context.fail(errors.tooManyVariables(`${room} variables`, [`${items} items that can change`]), at);
 }
 
 /** A field that is added while the program runs needs its variable from the start. */
@@ -104,12 +112,12 @@ function replaces(context: Context, cell: Cell, write: Write): boolean {
   const { owner } = cell;
   const before = contentOf(context, cell);
   if (!owner || !context.followsOnce(owner.birth)) return before === write.value && !storedTypeOf(before);
-  if (before.kind === "stored") return cell.isUnset === true && write.value.kind === "undefined";
-  if (storedTypeOf(write.value) && before.kind !== "undefined" && !owner.isUnderConstruction) return false;
-
   const { builder } = context;
   // Until its constructor has ended, only a task that was started meanwhile can know of an object.
   const started = builder.started.slice(owner.isUnderConstruction ? owner.birth.starts : 0);
+  if (before.kind === "stored")
+    return cell.isUnset === true && write.value.kind === "undefined" && started.length === 0;
+  if (storedTypeOf(write.value) && before.kind !== "undefined" && !owner.isUnderConstruction) return false;
   if (started.length > 0 && before !== write.value) {
     const earlier = cell.lateWrite;
     const redo = (): void => {

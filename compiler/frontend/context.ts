@@ -86,7 +86,6 @@ export class Context {
   /** Hears of an error before it is reported, and may throw to try another way. */
   beforeFailure: ((node: ts.Node) => void) | undefined;
   readonly mainOrigin: Span;
-  private readonly assigned = new Set<ts.Node | undefined>();
   private stretch: symbol = Symbol();
   private steps: number = 0;
   private operations: number = 0;
@@ -99,12 +98,6 @@ export class Context {
   ) {
     const main = sources.modules[sources.modules.length - 1];
     this.mainOrigin = sources.spanOf(main.statements.find((node) => !ts.isImportDeclaration(node)) ?? main);
-    for (const file of sources.checked) {
-      forEachNode(file, (node) => {
-        for (const target of assignedBy(node))
-          if (ts.isIdentifier(target)) this.assigned.add(this.declarationOf(target));
-      });
-    }
   }
 
   get frame(): Frame {
@@ -147,7 +140,18 @@ export class Context {
   }
 
   isAssigned(declaration: ts.Node): boolean {
-    return this.assigned.has(declaration);
+    this.findings.assigned ??= this.findAssigned();
+    return this.findings.assigned.has(declaration);
+  }
+
+  private findAssigned(): Set<ts.Node | undefined> {
+    const assigned = new Set<ts.Node | undefined>();
+    for (const file of this.sources.checked) {
+      forEachNode(file, (node) => {
+        for (const target of assignedBy(node)) if (ts.isIdentifier(target)) assigned.add(this.declarationOf(target));
+      });
+    }
+    return assigned;
   }
 
   report(problem: Problem, node: ts.Node): void {
@@ -176,7 +180,8 @@ export class Context {
   private spend(steps: number): void {
     this.steps += steps;
     this.findings.steps += steps;
-    if (this.steps > MAX_STEPS || this.isSpent) throw this.tooLarge(`${MAX_STEPS} expressions and statements`);
+    if (this.steps > MAX_STEPS) throw this.tooLarge(`${MAX_STEPS} expressions and statements`);
+    if (this.isSpent) throw this.tooLarge(`${MAX_TOTAL_STEPS} steps in finding out which fields change`);
   }
 
   /** There is no time for another run of lowering. */

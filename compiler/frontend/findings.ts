@@ -31,6 +31,8 @@ export class Site {
 
 export class Findings {
   readonly root: Site = new Site();
+  /** The declarations of the names that are assigned to anywhere. */
+  assigned: ReadonlySet<ts.Node | undefined> | undefined;
   /** The present run has found something that it should have known from its start. */
   isStale: boolean = false;
   /** The work of all runs together. */

@@ -5,7 +5,7 @@ import { errors } from "../diagnostics/catalogue.js";
 import { constant, use } from "../ir/ir.js";
 import { arrayMethod } from "./arrays.js";
 import { invoke } from "./calls.js";
-import { contentOf, newCell, operandFor, readCell, storageOf, type Write, writeCell } from "./cells.js";
+import { contentOf, newCell, operandFor, readCell, requireRoom, storageOf, type Write, writeCell } from "./cells.js";
 import { branchOver, gather, keepOptions, mapOptions, narrow, possible, tableOf } from "./choices.js";
 import type { Context } from "./context.js";
 import { readName } from "./expressions.js";
@@ -72,6 +72,7 @@ export function memberPlace(context: Context, access: Access): Place {
       const cells = storedTypeOf(write.value) && cellsFor(true);
       const table = cells && tableOf(context, cells);
       if (table) {
+        requireRoom(context, new Set(table.cells).size, write.target ?? node);
         const places = table.cells.map((cell) => storageOf(context, cell, write));
         const variables = places.map(({ variable }) => variable);
         context.storeAt(variables, table.index, operandFor(context, places, write));
@@ -255,6 +256,8 @@ function writeFixed(context: Context, original: Access, write: Write): void {
   const field = textOfKey(context, key);
   const structure = structureOf(context, subject);
   const property = propertyOf(structure, field);
+  if (receiver && property?.kind !== "accessor")
+    context.fail(errors.unsupported("assigning through `super`", "use `this`"), at);
   if (property?.kind !== "accessor") writeCell(context, ownCell(context, structure, field, at), write);
   else if (property.set) invoke(context, { value: property.set, node: at }, [write], key.node, true, receiver ?? value);
   else context.fail(errors.readOnly(), at);

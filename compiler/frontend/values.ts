@@ -252,7 +252,9 @@ export function storedTypeOf(content: Content): StoredType | undefined {
 
 /** All that a value may turn out to be. */
 export function leavesOf(value: Value): Value[] {
-  return value.kind === "choice" ? [...value.options.values()].flatMap(leavesOf) : [value];
+  const all = new Set([value]);
+  for (const it of all) if (it.kind === "choice") for (const option of it.options.values()) all.add(option);
+  return [...all].filter(({ kind }) => kind !== "choice");
 }
 
 export function fixedCell(content: Value): Cell {

@@ -121,6 +121,12 @@ const REFUSED = {
     sleep(-10); // RCX3004
     playTone(440, 2560); // RCX3004
     const table = [1, 2]; sleep(table[2]); // RCX3004`,
+  "arrays that change and cannot fit": `${EYE}
+    const long = Array<number>(10000).fill(0); // RCX4001
+    long[eye.raw()] = 1; const grid = Array.from({ length: 30 }, () => Array<number>(30).fill(0));
+    grid[eye.raw()][eye.raw()] = 1; // RCX4001`,
+  "a field's first value from a variable that has none": `let first: number; // RCX2001
+    class Early { n = first; } sleep(new Early().n); first = 1;`,
   "a tenth task": `${lines(9, () => "task(() => {});")}\ntask(() => {}); // RCX4002`,
   "a fifth timer": `${lines(4, (n) => `const t${n} = timer();`)}
     const t4 = timer(); // RCX4003

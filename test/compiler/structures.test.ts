@@ -71,6 +71,8 @@ const OBJECTS = {
     gauge.twice = opaque(10); gauge.twice += 2; log(gauge.bump().bump().twice); log({ ...gauge }.twice);`,
   "a field that is added later": `const o: { a?: number; f?: () => number } = {}; o.f = () => 4;
     if (opaque(1)) o.a = 1; else o.a = 2; log(o.a + o.f());`,
+  "a variable with no first value, below a task that does not use it": `task(() => {}).start();
+    let level: number; const calibrate = () => { level = opaque(4); }; calibrate(); task(() => log(level)).start();`,
   "a variable that is given a device once": `let wheel: Motor2 | undefined; type Motor2 = ReturnType<typeof motor>;
     wheel ??= motor("A"); wheel.forward(); function f(n?: number) { n ??= 3; n++; log(n); } f(); f(opaque(1));`,
 };
@@ -150,6 +152,13 @@ test.each([
   const broken = { "bad.json": '{\n"a": 1,\n}', "empty.json": "", "deep.json": "[".repeat(9000) + "]".repeat(9000) };
   const { diagnostics } = compile(sourceFile(source, { ...JSON_FILES, ...broken }));
   expect(diagnostics.map(({ file, line, code }) => `${basename(file)}:${line} ${code}`)).toEqual([expected]);
+});
+
+test("under debug, the cells of named things keep variables with their names", () => {
+  const source = `class Robot { speed = 0; #turns = 0; seen = [0, 0]; go() { this.seen[this.#turns++] = ++this.speed; } }
+    function make() { const made = new Robot(); return made; } const robot = make(); robot.go();`;
+  const names = build(source, { debug: true }).symbols.map(({ name }) => name);
+  expect(names).toEqual(expect.arrayContaining(["robot.speed", "robot.#turns", "robot.seen[0]", "robot.seen[1]"]));
 });
 
 test.each(TARGETS)("the median benchmark compiles for %s", (target) => {
