@@ -199,7 +199,8 @@ export class Context {
     this.spend(1);
     const { builder } = this;
     const outer = builder.origin;
-    builder.origin = this.sources.spanOf(node);
+    builder.origin = this.findings.spans.get(node) ?? this.sources.spanOf(node);
+    this.findings.spans.set(node, builder.origin);
     try {
       return work();
     } catch (error) {

@@ -1,6 +1,7 @@
 // What lowering has learnt about which cells change. It first takes every cell for fixed, and runs again for as long
 // as it finds out otherwise.
 import type { ts } from "ts-morph";
+import type { Span } from "../diagnostics/diagnostic.js";
 import type { StoredType } from "./values.js";
 
 export interface Finding {
@@ -33,6 +34,7 @@ export class Findings {
   readonly root: Site = new Site();
   /** The declarations of the names that are assigned to anywhere. */
   assigned: ReadonlySet<ts.Node | undefined> | undefined;
+  readonly spans: Map<ts.Node, Span> = new Map();
   /** The present run has found something that it should have known from its start. */
   isStale: boolean = false;
   /** The work of all runs together. */
