@@ -123,7 +123,7 @@ const REFUSED = {
     const table = [1, 2]; sleep(table[2]); // RCX3004`,
   "arrays that change and cannot fit": `${EYE}
     const long = Array<number>(10000).fill(0); // RCX4001
-    long[eye.raw()] = 1; const grid = Array.from({ length: 30 }, () => Array<number>(30).fill(0));
+    long[1] = 1; const grid = Array.from({ length: 30 }, () => Array<number>(30).fill(0));
     grid[eye.raw()][eye.raw()] = 1; // RCX4001`,
   "a field's first value from a variable that has none": `let first: number; // RCX2001
     class Early { n = first; } sleep(new Early().n); first = 1;`,
