@@ -9,6 +9,9 @@ import { Command, InvalidArgumentError } from "commander";
 import { wholeProgram } from "../support/oracle/prelude.js";
 import { randomProgram } from "../support/random-program.js";
 
+const WORKER = fileURLToPath(new URL("worker.ts", import.meta.url));
+/** Most of what a compile allocates then dies before the first collection. */
+const ROOMY_HEAP = "--max-semi-space-size=64";
 const PROGRESS_MS = 10_000;
 /** A worker that takes longer over one program, or over shrinking one, is stuck. */
 const PATIENCE_MS = { trial: 60_000, shrinking: 600_000 };
@@ -54,7 +57,7 @@ function progress() {
 function workerIn(folder) {
   let child = null;
   const ask = async (request, patienceMs) => {
-    if (!child?.connected) child = fork(fileURLToPath(new URL("worker.ts", import.meta.url)), [folder]);
+    if (!child?.connected) child = fork(WORKER, [folder], { execArgv: [...process.execArgv, ROOMY_HEAP] });
     const done = new AbortController();
     const timeout = setTimeout(() => child.kill("SIGKILL"), patienceMs);
     child.send(request);

@@ -25,15 +25,15 @@ export function runInNode(files, seed) {
   const modules = new Map();
 
   function load(name) {
-    if (modules.has(name)) return modules.get(name);
-    const exports = {};
-    modules.set(name, exports);
+    if (modules.has(name)) return modules.get(name).exports;
+    const module = { exports: {} };
+    modules.set(name, module);
     if (name.endsWith(".json")) {
       const data = JSON.parse(files[name], (_, value) => (Array.isArray(value) ? boundedArray(value) : value));
-      return Object.assign(exports, data, { __esModule: true, default: data });
+      return Object.assign(module, { exports: data }).exports;
     }
     const scope = {
-      exports,
+      module,
       require: (specifier) => (specifier === "rcxc/robot" ? robot : load(resolve(files, name, specifier))),
       ...createHooks(
         (kind, line) => incidents.add(`${kind} at ${name}:${line}`),
@@ -41,7 +41,7 @@ export function runInNode(files, seed) {
       ),
     };
     new Function(...Object.keys(scope), instrument(files[name]))(...Object.values(scope));
-    return exports;
+    return module.exports;
   }
 
   tasks.start({ body: () => load(MAIN) });
@@ -49,7 +49,7 @@ export function runInNode(files, seed) {
 
   // The main file is the first, and its name for a variable counts.
   const firstValues = {};
-  for (const [name, value] of [...modules.values()].flatMap(Object.entries)) {
+  for (const [name, value] of [...modules.values()].flatMap(({ exports }) => Object.entries(exports))) {
     const cell = cells.get(value);
     if (!cell || cell.name) continue;
     cell.name = name;

@@ -1,42 +1,43 @@
 // TypeScript to JavaScript in which each operation, loop and array goes through a hook of `runtime.ts`.
+import { transformSync } from "esbuild";
 import { ts } from "ts-morph";
 
-const { factory, SyntaxKind: Kind } = ts;
+const { SyntaxKind: Kind } = ts;
 export const ARITHMETIC = ["+", "-", "*", "/", "%", "**", "&", "|", "^", "<<", ">>", ">>>"];
 const STEPS = { [Kind.PlusPlusToken]: "+-", [Kind.MinusMinusToken]: "-+" };
 /** Which argument of a function is a duration. */
 const DURATIONS = { sleep: 0, playTone: 1 };
 
-const number = (value) => factory.createNumericLiteral(value);
-const hook = (name, ...args) => factory.createCallExpression(factory.createIdentifier(`$${name}`), undefined, args);
-const operation = (token, a, b, line) => hook("operate", factory.createStringLiteral(token), a, b, number(line));
+const lineOf = (node) => node.getSourceFile().getLineAndCharacterOfPosition(node.getStart()).line + 1;
+const operation = (token, a, b, line) => `$operate("${token}", ${a}, ${b}, ${line})`;
 
-/** Gives `change` a form of the target that can stand twice, its object and key having been evaluated once. */
-function withTarget(wrapped, change) {
+/** `target = target + value`, in which the target's object and key are evaluated once, and first. */
+function update(wrapped, token, value, line) {
   const target = ts.skipOuterExpressions(wrapped);
-  if (ts.isIdentifier(target) || target.expression.kind === Kind.SuperKeyword) return change(target);
-  const [object, key] = ["$object", "$key"].map((name) => factory.createIdentifier(name));
-  const [place, args] = ts.isElementAccessExpression(target)
-    ? [factory.createElementAccessExpression(object, key), [target.expression, target.argumentExpression]]
-    : [factory.createPropertyAccessExpression(object, target.name), [target.expression]];
-  const parameters = [object, key].map((name) => factory.createParameterDeclaration(undefined, undefined, name));
-  const arrow = factory.createArrowFunction(undefined, undefined, parameters, undefined, undefined, change(place));
-  return factory.createCallExpression(arrow, undefined, args);
+  const store = (place, ...parts) =>
+    `$with(($object, $key) => ${place} = ${operation(token, place, value, line)}, ${parts.map((it) => `(${hooked(it)})`)})`;
+  if (ts.isIdentifier(target) || target.expression.kind === Kind.SuperKeyword) return store(hooked(target));
+  return ts.isElementAccessExpression(target)
+    ? store("$object[$key]", target.expression, target.argumentExpression)
+    : store(`$object.${target.name.text}`, target.expression);
 }
 
-function wrapOperation(node, line) {
-  const update = (token, value) => (place) => factory.createAssignment(place, operation(token, place, value, line));
+/** Nothing, if the node is no arithmetic. */
+function hookedOperation(node) {
   if (ts.isBinaryExpression(node)) {
     const token = ts.tokenToString(node.operatorToken.kind);
-    if (ARITHMETIC.includes(token)) return operation(token, node.left, node.right, line);
+    if (ARITHMETIC.includes(token)) return operation(token, hooked(node.left), hooked(node.right), lineOf(node));
     const compound = token.endsWith("=") && ARITHMETIC.includes(token.slice(0, -1));
-    return compound ? withTarget(node.left, update(token.slice(0, -1), node.right)) : node;
+    return compound ? update(node.left, token.slice(0, -1), hooked(node.right), lineOf(node)) : undefined;
   }
-  if (node.operator === Kind.MinusToken) return operation("-", number(0), node.operand, line);
+  if (ts.isCallExpression(node) && node.expression.getText() === "Math.abs") {
+    return `$abs(${lineOf(node)}, ${node.arguments.map(hooked)})`;
+  }
+  if (!ts.isPrefixUnaryExpression(node) && !ts.isPostfixUnaryExpression(node)) return undefined;
+  if (node.operator === Kind.MinusToken) return operation("-", 0, hooked(node.operand), lineOf(node));
   const [step, undo] = STEPS[node.operator] ?? [];
-  if (!step) return node;
-  const stepped = withTarget(node.operand, update(step, number(1)));
-  return ts.isPrefixUnaryExpression(node) ? stepped : operation(undo, stepped, number(1), 0);
+  const stepped = step && update(node.operand, step, 1, lineOf(node));
+  return stepped && ts.isPostfixUnaryExpression(node) ? operation(undo, stepped, 1, 0) : stepped;
 }
 
 /** Whether a literal is really the left side of a destructuring assignment, or a part of one. */
@@ -63,29 +64,31 @@ function isConstantDuration(node) {
   );
 }
 
-const addHooks = (context) => (file) => {
-  const lineOf = (node) => file.getLineAndCharacterOfPosition(node.getStart(file)).line + 1;
-  const visit = (original) => {
-    const isType = ts.isTypeNode(original) && !ts.isExpressionWithTypeArguments(original);
-    if (isType || ts.isEnumDeclaration(original) || isConstantDuration(original)) return original;
-    const node = ts.visitEachChild(original, visit, context);
-    if (ts.isBinaryExpression(node) || ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) {
-      return wrapOperation(node, lineOf(original));
-    }
-    if (ts.isArrayLiteralExpression(node) && !isPattern(original)) return hook("array", node);
-    if (ts.isCallExpression(node) && original.expression.getText(file) === "Math.abs") {
-      return hook("abs", number(lineOf(original)), ...node.arguments);
-    }
-    const isLoopBody = ts.isIterationStatement(original.parent, false) && original.parent.statement === original;
-    return isLoopBody ? factory.createBlock([factory.createExpressionStatement(hook("turn")), node]) : node;
-  };
-  return ts.visitEachChild(file, visit, context);
-};
+function withHookedChildren(node) {
+  const { text } = node.getSourceFile();
+  let [made, position] = ["", node.getStart()];
+  node.forEachChild((child) => {
+    made += text.slice(position, child.getStart()) + hooked(child);
+    position = child.end;
+  });
+  return made + text.slice(position, node.end);
+}
 
-/** A CommonJS module. */
+/** A hook's call begins with a space, since what it replaces may have stood right after a keyword. */
+function hooked(node) {
+  const isType = ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node);
+  if (isType || ts.isEnumDeclaration(node) || isConstantDuration(node)) return node.getText();
+  const call = hookedOperation(node);
+  if (call) return ` ${call}`;
+  const text = withHookedChildren(node);
+  if (ts.isArrayLiteralExpression(node) && !isPattern(node)) return ` $array(${text})`;
+  const isLoopBody = ts.isIterationStatement(node.parent, false) && node.parent.statement === node;
+  return isLoopBody ? `{ $turn(); ${text} }` : text;
+}
+
+/** A CommonJS module. esbuild takes the types off, being quicker than TypeScript and a second opinion on enums and classes. */
 export function instrument(source) {
-  return ts.transpileModule(source, {
-    compilerOptions: { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.CommonJS },
-    transformers: { before: [addHooks] },
-  }).outputText;
+  const file = ts.createSourceFile("snippet.ts", source, ts.ScriptTarget.ES2022, true);
+  const options = { loader: "ts", format: "cjs", target: "es2022", banner: '"use strict";' };
+  return transformSync(withHookedChildren(file), options).code;
 }

@@ -1,7 +1,9 @@
 // What stands before a snippet. It has no line break, so that the snippet keeps its line numbers.
 import * as api from "../../../robot/index.js";
 
-export const IMPORTS = `import { ${Object.keys(api).join(", ")} } from "rcxc/robot"; `;
+const importOf = (names) => `import { ${names.join(", ")} } from "rcxc/robot"; `;
+
+export const IMPORTS = importOf(Object.keys(api));
 
 /** `opaque(n)` is `n`, in a way that the compiler cannot see through. Two tasks must not be in it at once. */
 const PRELUDE = [
@@ -10,4 +12,8 @@ const PRELUDE = [
   "function opaque(value: number): number { cell.set(value); return cell.get(); } ",
 ].join(" ");
 
-export const wholeProgram = (source) => IMPORTS + PRELUDE + source;
+/** Imports only what the snippet mentions, which is quicker to check. */
+export function wholeProgram(source) {
+  const words = new Set((PRELUDE + source).match(/\w+/g));
+  return importOf(Object.keys(api).filter((name) => words.has(name))) + PRELUDE + source;
+}

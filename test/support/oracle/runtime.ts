@@ -40,6 +40,7 @@ export function createHooks(notice, turn) {
       if (Math.abs(value) > MAX_INT) notice("overflow", line);
       return Math.min(Math.abs(value), MAX_INT);
     },
+    $with: (change, object, key) => change(object, key),
     $array: boundedArray,
     $turn: turn,
   };
