@@ -15,6 +15,17 @@ function resolve(files, from, specifier) {
   return found;
 }
 
+/** Leaves out those whose declarations never ran, the program having stopped first. */
+function exportsOf({ exports }) {
+  return Object.keys(exports).flatMap((name) => {
+    try {
+      return [[name, exports[name]]];
+    } catch {
+      return [];
+    }
+  });
+}
+
 /**
  * Gives the trace's lines, each exported shared variable's first value, and the incidents, such as
  * `overflow at main.ts:3`. Throws if the program does not end, or does what has no defined result.
@@ -49,7 +60,7 @@ export function runInNode(files, seed) {
 
   // The main file is the first, and its name for a variable counts.
   const firstValues = {};
-  for (const [name, value] of [...modules.values()].flatMap(({ exports }) => Object.entries(exports))) {
+  for (const [name, value] of [...modules.values()].flatMap(exportsOf)) {
     const cell = cells.get(value);
     if (!cell || cell.name) continue;
     cell.name = name;
