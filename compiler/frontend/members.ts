@@ -49,7 +49,9 @@ const withSubject = (access: Access, value: Value): Access => ({ ...access, subj
 const withKey = (access: Access, value: Value): Access => ({ ...access, key: { ...access.key, value } });
 const itself = (access: Access): Access => access;
 
-export function memberPlace(context: Context, access: Access): Place {
+export function memberPlace(context: Context, written: Access): Place {
+  const subject = narrow(context, written.subject.value);
+  const access = withKey(withSubject(written, subject), narrow(context, written.key.value));
   const { node } = access.key;
   const candidates = candidatesOf(context, access);
   if (!candidates) return { read: () => readFixed(context, access), write: (it) => writeFixed(context, access, it) };
@@ -100,11 +102,7 @@ function withoutHole<Other>(content: Other): Other | Value {
 
 /** The simpler accesses that this one may turn out to be. Nothing if both its subject and its key are known. */
 function candidatesOf(context: Context, access: Access): Keyed<Access> | undefined {
-  const [subject, key] = [narrow(context, access.subject.value), narrow(context, access.key.value)];
-  if (subject !== access.subject.value || key !== access.key.value) {
-    const narrowed = withKey(withSubject(access, subject), key);
-    return candidatesOf(context, narrowed);
-  }
+  const [subject, key] = [access.subject.value, access.key.value];
   if (subject.kind === "choice") return inChosenSubject(context, access, subject);
   if (key.kind === "choice") return byChosenKey(context, access, key);
   if (key.kind !== "dynamic") return undefined;
@@ -212,8 +210,7 @@ function itemCell(context: Context, { cells }: List, field: string, at: ts.Node)
   return cells[Number(field)] ?? context.fail(errors.outOfRange("the index", Number(field), 0, cells.length - 1), at);
 }
 
-function readFixed(context: Context, original: Access): Value {
-  const access = settled(context, original);
+function readFixed(context: Context, access: Access): Value {
   const plain = plainCell(access, false);
   if (plain) return withoutHole(readCell(context, plain));
   const { subject, key } = access;
@@ -242,8 +239,7 @@ function readFixed(context: Context, original: Access): Value {
   return invoke(context, { value: property.get, node: key.node }, [], key.node, false, access.receiver ?? value);
 }
 
-function writeFixed(context: Context, original: Access, write: Write): void {
-  const { subject, key, receiver } = settled(context, original);
+function writeFixed(context: Context, { subject, key, receiver }: Access, write: Write): void {
   const { value } = subject;
   const at = write.target ?? key.node;
   if (value.kind === "list") {
@@ -261,10 +257,6 @@ function writeFixed(context: Context, original: Access, write: Write): void {
   if (property?.kind !== "accessor") writeCell(context, ownCell(context, structure, field, at), write);
   else if (property.set) invoke(context, { value: property.set, node: at }, [write], key.node, true, receiver ?? value);
   else context.fail(errors.readOnly(), at);
-}
-
-function settled(context: Context, access: Access): Access {
-  return withKey(withSubject(access, narrow(context, access.subject.value)), narrow(context, access.key.value));
 }
 
 export function structureOf(context: Context, argument: Argument): Structure {

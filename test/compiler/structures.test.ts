@@ -66,6 +66,11 @@ const OBJECTS = {
   "a result that may be undefined": `const find = (n: number) => (n > 1 ? n * 2 : n > 0 ? 7 : undefined); const show = (n = -5) => log(n);
     for (let i = 0; i < 3; i++) { const n = find(i); if (n !== undefined) log(n + 1); log(n ?? 0); show(n); log(n ? n : 1);
       const p = i ? { x: i } : undefined; log(p?.x ?? 9); }`,
+  "a field is read where it stands in an expression": `const a = [1,2]; let x = opaque(0); const p = { n: 1 };
+    const f = () => { p.n = 10; a[0] = 9; return 1; }; log(p.n + f() + p.n); a[0] = 1; log(a[x] + f() + a[x]); p.n = 1; p.n += f(); log(p.n); log(p.n = a[x] = x = 1); log(a[0]);`,
+  "a boolean tells two kinds of result apart": `type R = { ok: true; value: number } | { ok: false; code: 1 | 2 };
+    const r = (n: number): R => n > 0 ? { ok: true, value: n } : { ok: false, code: 2 };
+    for (let i = 0; i < 2; i++) { const x = r(i); if (x.ok) log(x.value); else log(x.code); }`,
   "getters, setters and this in a literal": `const gauge = { raw: 1, get twice() { return this.raw * 2; }, set twice(n) { this.raw = n >> 1; },
       bump() { [1, 2].forEach((n) => { this.raw += n; }); return this; } };
     gauge.twice = opaque(10); gauge.twice += 2; log(gauge.bump().bump().twice); log({ ...gauge }.twice);`,
@@ -105,6 +110,8 @@ const CLASSES = {
     for (let i = 1; i < 6; i++) { log(n.swap(i)); log(b.swap(i > 1)); log(s.swap(i & 1 ? "b" : "a") === "b"); }`,
   "a constructor that chooses": `class Side { sign: number; constructor(n: number) { if (n > 0) this.sign = 1; else this.sign = -1; } }
     for (let i = 0; i < 2; i++) log(new Side(i).sign); const Anon = class { v = 3; }; log(new Anon().v);`,
+  "a constructor that returns early": `class A { x = 1; constructor(n: number) { if (n > 0) return; this.x = 2; } } log(new A(opaque(1)).x);
+    log(new A(opaque(0)).x);`,
   "a class with a task": `task(() => {}).start();
     class Blinker { count = 0; onDone = () => {}; private readonly job = task(() => { this.count += 2; this.onDone(); }); start() { this.job.start(); } }
     const blinker = new Blinker(); blinker.onDone = () => log(blinker.count); blinker.start(); sleep(300); log(blinker.count);`,
@@ -117,6 +124,12 @@ const STRINGS = {
     for (let i = 0; i < 4; i++) { before = state; state = next(state); log(SPEED[state]++); log(before === state); log(state !== "run"); }`,
   "a table of transitions": `enum Go { Left = "L", Right = "R", None = "" } const NEXT = { L: Go.Right, R: Go.None, "": Go.Left }; const TURN = { L: -1, R: 1 };
     const robot = { go: Go.Left }; for (let i = 0; i < 4; i++) { robot.go = NEXT[robot.go]; log(!robot.go); if (robot.go !== Go.None) log(TURN[robot.go]); }`,
+  "a generic state machine": `class M<S extends string> { constructor(public state: S, private readonly t: Record<S, () => S>) {} step() { this.state = this.t[this.state](); } }
+    const m = new M<"p"|"q">("p", { p: () => { log(1); return "q"; }, q: () => { log(2); return "p"; } });
+    for (let i = 0; i < 3; i++) m.step();`,
+  "headings in a table": `const D = ["N","E","S","W"] as const; type H = typeof D[number]; let h: H = "N";
+    const right = (x: H): H => D[(D.indexOf(x) + 1) % 4];
+    for (let i = 0; i < 5; i++) { h = right(h); log(D.indexOf(h)); }`,
   "a string chooses a motor or a method": `let side: "A" | "B" = "A"; let how: "forward" | "reverse" = "forward";
     for (let i = 0; i < 2; i++) { motor(side)[how](3); side = "B"; how = "reverse"; }`,
 };
