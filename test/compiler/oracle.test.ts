@@ -6,6 +6,7 @@ import { OPS } from "../../compiler/bytecode/opcodes.js";
 import { shrink } from "../fuzz/shrink.js";
 import { runInNode } from "../support/oracle/in-node.js";
 import { wholeProgram } from "../support/oracle/prelude.js";
+import { Trace } from "../support/oracle/trace.js";
 import { expectSameAsJs } from "../support/oracle.js";
 import { instructionsOf } from "../support/programs.js";
 
@@ -62,13 +63,21 @@ test.each(Object.entries(TAMPERINGS))("the oracle notices %s", (_, [source, isVi
   expect(() => expectSameAsJs(source, modes, { onCompiled })).toThrow("the traces differ");
 });
 
+test("the oracle notices a motor that was left running, and is not set up before a wait", () => {
+  const [source, modes, scripts] = ['const m = motor("A"); sleep(100); m.forward(3);', [{ debug: true }], [[0, true]]];
+  expectSameAsJs(source, modes, { scripts });
+  const onCompiled = (program) => blank(instructionsOf(program).find(named("setPower")));
+  expectSameAsJs(source, modes, { onCompiled });
+  expect(() => expectSameAsJs(source, modes, { scripts, onCompiled })).toThrow("the traces differ");
+});
+
 test("a snippet that does nothing, or is refused, does not pass", () => {
   expect(() => expectSameAsJs("opaque(1);")).toThrow("nothing that can be seen");
   expect(() => expectSameAsJs("log(opaque(1) / 2);")).toThrow("RCX3003");
 });
 
 describe("in Node", () => {
-  const run = (source, files) => runInNode({ ...files, "main.ts": wholeProgram(source) }, 0);
+  const run = (source, files) => runInNode({ ...files, "main.ts": wholeProgram(source) }, new Trace(0));
   const logsOf = (source, files) => run(source, files).lines.map((line) => Number(line.replace("log ", "")));
 
   test.each([

@@ -11,9 +11,11 @@ export function modesFor(seed, targets, everyMode = false) {
 }
 
 /** As `compare`, but a program that fails in Node, or breaks the brick, is a finding too. */
-export function findingsOf(source, modes, options) {
+export function findingsOf(source, modes, { folder, seed }) {
+  // Running costs little beside compiling, so each program gets three sets of readings. The last finds the motors on.
+  const scripts = [[seed * 3], [seed * 3 + 1], [seed * 3 + 2, true]];
   try {
-    return compare(source, modes, options).findings;
+    return compare(source, modes, { folder, scripts }).findings;
   } catch (error) {
     return [{ mode: modes[0], kind: `exception "${error.message}"`, detail: error.stack }];
   }

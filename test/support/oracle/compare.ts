@@ -6,6 +6,7 @@ import { compile, formatDiagnostic } from "../../../compiler/index.js";
 import { MAIN, runInNode } from "./in-node.js";
 import { runOnBrick } from "./on-brick.js";
 import { wholeProgram } from "./prelude.js";
+import { Trace } from "./trace.js";
 
 export const ALL_MODES = TARGETS.flatMap((target) => [false, true].map((debug) => ({ target, debug })));
 /** Too many variables, and too many bytes. */
@@ -27,7 +28,7 @@ function differenceOf(expected, actual) {
   ].join("\n");
 }
 
-function judge(file, mode, inNode, seed, onCompiled) {
+function judge(file, mode, runs, onCompiled) {
   const { program, diagnostics } = compile(file, mode);
   if (!program) {
     const codes = [...new Set(diagnostics.map(({ code }) => code))];
@@ -35,25 +36,32 @@ function judge(file, mode, inNode, seed, onCompiled) {
     return { kind, detail: diagnostics.map(formatDiagnostic).join("\n") };
   }
   onCompiled?.(program);
-  const onBrick = runOnBrick(program, seed, inNode.firstValues);
-  const detail = differenceOf(inNode.lines, onBrick.lines);
-  return detail && { kind: "mismatch", detail };
+  for (const { newTrace, inNode } of runs) {
+    const onBrick = runOnBrick(program, newTrace(), inNode.firstValues);
+    const detail = differenceOf(inNode.lines, onBrick.lines);
+    if (detail) return { kind: "mismatch", detail };
+  }
+  return undefined;
 }
 
 /**
  * Gives Node's trace, and a finding for each mode in which the brick did not do the same. `folder` must already hold
- * the other `files`. `seed` chooses the readings and the dirt on the brick, and `onCompiled` gets each program before it runs.
+ * the other `files`. Each of `scripts` is one run, as the arguments of its `Trace`, which choose the readings and the
+ * dirt on the brick. `onCompiled` gets each program before it runs.
  */
-export function compare(source, modes, { folder, files = {}, seed = 0, onCompiled }) {
+export function compare(source, modes, { folder, files = {}, scripts = [[0]], onCompiled }) {
   const text = wholeProgram(source);
-  const inNode = runInNode({ ...files, [MAIN]: text }, seed);
+  const runs = scripts.map((script) => {
+    const newTrace = () => new Trace(...script);
+    return { newTrace, inNode: runInNode({ ...files, [MAIN]: text }, newTrace()) };
+  });
   const file = join(folder, MAIN);
   writeFileSync(file, text);
   const findings = modes.flatMap((mode) => {
-    const finding = judge(file, mode, inNode, seed, onCompiled);
+    const finding = judge(file, mode, runs, onCompiled);
     return finding ? [{ mode, ...finding }] : [];
   });
-  return { lines: inNode.lines, findings };
+  return { lines: runs[0].inNode.lines, findings };
 }
 
 export const describeFinding = ({ mode, kind, detail }) => `${nameOfMode(mode)}: ${kind}: ${detail}`;

@@ -1,24 +1,19 @@
 // The model's motors and sensors.
 import { OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
+import { driveOf } from "./trace.js";
 
 export function inRange(what, value, low, high) {
   if (value >= low && value <= high) return value;
   throw new RangeError(`${what} ${value} is outside ${low} to ${high}`);
 }
 
-function driveOf({ mode, forward, power, inverted, maxPower }) {
-  if (mode !== "on") return { kind: mode, power: 0 };
-  return { kind: forward === inverted ? "reverse" : "forward", power: Math.min(power, maxPower) };
-}
-
 export function motorFunctions(trace) {
-  const unlimited = { enabled: true, inverted: false, maxPower: 7 };
-  const states = trace.firstDrives.map(({ kind }) => ({ mode: kind, forward: true, power: 7, ...unlimited }));
+  const states = trace.firstOutputs.map((state) => ({ ...state, enabled: true, isOurs: false }));
   const level = (power) => inRange("power", power, 0, 7);
 
   /** Each of `changes` gets an output's state and the method's argument, and gives what is new. */
   const device =
-    (changes) =>
+    (changes, setUp = () => ({})) =>
     (...names) => {
       const method = (change) => (argument) => {
         for (const output of new Set(names.map((name) => OUTPUT_NAMES.indexOf(name)))) {
@@ -27,19 +22,23 @@ export function motorFunctions(trace) {
           trace.drive(output, driveOf(state));
         }
       };
+      method(setUp)();
       const methods = Object.entries(changes).map(([name, change]) => [name, method(change)]);
       return { ...Object.fromEntries(methods), names };
     };
 
   return {
-    motor: device({
-      forward: (old, power = old.power) => ({ mode: "on", forward: true, power: level(power) }),
-      reverse: (old, power = old.power) => ({ mode: "on", forward: false, power: level(power) }),
-      brake: () => ({ mode: "brake" }),
-      coast: () => ({ mode: "coast" }),
-      flip: (old) => ({ forward: !old.forward }),
-      setPower: (_, power) => ({ power: level(power) }),
-    }),
+    motor: device(
+      {
+        forward: (old, power = old.power) => ({ mode: "on", forward: true, power: level(power) }),
+        reverse: (old, power = old.power) => ({ mode: "on", forward: false, power: level(power) }),
+        brake: () => ({ mode: "brake" }),
+        coast: () => ({ mode: "coast" }),
+        flip: (old) => ({ forward: !old.forward }),
+        setPower: (_, power) => ({ power: level(power) }),
+      },
+      (old) => (old.isOurs ? {} : { isOurs: true, forward: true, power: 7 }),
+    ),
     outputLimits: device({
       setMaxPower: (_, power) => ({ maxPower: level(power) }),
       setInverted: (_, inverted) => ({ inverted }),

@@ -4,9 +4,10 @@ import { instrument } from "./instrument.js";
 import { createModel } from "./model.js";
 import { boundedArray, createHooks } from "./runtime.js";
 import { Tasks } from "./tasks.js";
-import { Trace } from "./trace.js";
 
 export const MAIN = "main.ts";
+/** A program is run several times in a row, with other readings. */
+let latest = {};
 
 function resolve(files, from, specifier) {
   const base = posix.join(posix.dirname(from), specifier);
@@ -30,8 +31,8 @@ function exportsOf({ exports }) {
  * Gives the trace's lines, each exported shared variable's first value, and the incidents, such as
  * `overflow at main.ts:3`. Throws if the program does not end, or does what has no defined result.
  */
-export function runInNode(files, seed) {
-  const [trace, tasks, cells, incidents] = [new Trace(seed), new Tasks(), new Map(), new Set()];
+export function runInNode(files, trace) {
+  const [tasks, cells, incidents] = [new Tasks(), new Map(), new Set()];
   const robot = createModel(trace, tasks, cells);
   const modules = new Map();
 
@@ -51,7 +52,9 @@ export function runInNode(files, seed) {
         () => tasks.turn(),
       ),
     };
-    new Function(...Object.keys(scope), instrument(files[name]))(...Object.values(scope));
+    if (latest.text !== files[name])
+      latest = { text: files[name], run: new Function(...Object.keys(scope), instrument(files[name])) };
+    latest.run(...Object.values(scope));
     return module.exports;
   }
 

@@ -5,22 +5,20 @@ import { DEFAULT_FIRMWARE } from "../../../host/sim/brick/firmware.js";
 import { runRound } from "../../../host/sim/brick/scheduler.js";
 import { VirtualBrick } from "../../../host/sim/brick/virtual-brick.js";
 import { seededRandom } from "../../../host/sim/random.js";
-import { READINGS, Trace } from "./trace.js";
+import { READINGS } from "./trace.js";
 
 const MAX_ROUNDS = 3_000_000;
 const NEVER = "never cleared";
 
 /** Leaves what another program might have, so that whatever a start fails to set shows. */
-function soil(machine, trace, seed) {
-  const random = seededRandom(~seed);
+function soil(machine, trace) {
+  const random = seededRandom(~trace.seed);
   const below = (limit) => Math.floor(random() * limit);
   for (const values of [machine.variables, ...machine.tasks.map((task) => task.locals)]) {
     for (const index of values.keys()) values[index] = 0x4000 + below(0x8000);
   }
-  for (const [output, { kind }] of trace.firstDrives.entries()) {
-    machine.changeOutputs(1 << output, ({ own }) =>
-      Object.assign(own, { mode: OutputMode[kind], forward: below(4) === 0, power: below(7) }),
-    );
+  for (const [output, { mode, forward, power }] of trace.firstOutputs.entries()) {
+    machine.changeOutputs(1 << output, ({ own }) => Object.assign(own, { mode: OutputMode[mode], forward, power }));
   }
   for (const input of machine.inputs) {
     input.setType(below(2) === 0 ? SensorType.none : SensorType.light);
@@ -102,10 +100,9 @@ function watchShared(machine, trace, names, firstValues) {
 }
 
 /** Gives the trace's lines. The rounds are run from here, so that no time goes on waits, sensors or infrared. */
-export function runOnBrick(program, seed, firstValues = {}) {
-  const trace = new Trace(seed);
+export function runOnBrick(program, trace, firstValues) {
   const machine = new VirtualBrick(DEFAULT_FIRMWARE[program.target]).run(program.chunks);
-  soil(machine, trace, seed);
+  soil(machine, trace);
   scriptReadings(machine, trace);
   traceEffects(machine, trace);
   const lookAtShared = watchShared(machine, trace, program.shared, firstValues);

@@ -1,5 +1,5 @@
 // What a run did, as lines of text. Node and the brick each fill one, so both get the same readings and wording.
-import { MAX_INT, MIN_INT, OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
+import { MAX_INT, MAX_POWER, MIN_INT, OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
 import { isRunning } from "../../../host/sim/brick/outputs.js";
 import { seededRandom } from "../../../host/sim/random.js";
 
@@ -35,16 +35,28 @@ function describeDrives(drives) {
   return spells.map(describe).join(", ");
 }
 
+export function driveOf({ mode, forward, power, inverted = false, maxPower = MAX_POWER }) {
+  if (mode !== "on") return { kind: mode, power: 0 };
+  return { kind: forward === inverted ? "reverse" : "forward", power: Math.min(power, maxPower) };
+}
+
 export class Trace {
-  /** How the last program left the outputs: stopped, in one way or the other. */
-  firstDrives;
+  /** How the last program left the outputs. */
+  firstOutputs;
   #entries = [];
   #random;
   #waits = 0;
 
-  constructor(seed) {
+  /** Motors may be left running only for a program that makes all of its own before it first waits. */
+  constructor(seed, leavesMotorsRunning = false) {
+    this.seed = seed;
     this.#random = seededRandom(seed);
-    this.firstDrives = OUTPUT_NAMES.map(() => ({ kind: this.#random() < 0.5 ? "brake" : "coast", power: 0 }));
+    const below = (limit) => Math.floor(this.#random() * limit);
+    this.firstOutputs = OUTPUT_NAMES.map(() => ({
+      mode: leavesMotorsRunning ? "on" : ["brake", "coast"][below(2)],
+      forward: below(4) === 0,
+      power: below(MAX_POWER),
+    }));
   }
 
   add(text) {
@@ -93,12 +105,17 @@ export class Trace {
   /** Adjacent motor commands may be merged, so between two other entries each output's changes make one line. */
   lines() {
     const lines = [];
-    const histories = this.firstDrives.map((drive) => [drive]);
-    const flush = () => {
+    const histories = this.firstOutputs.map((state) => [driveOf(state)]);
+    // Set-up shows on a motor that was left running, and may be done at any moment until time first passes.
+    let isSettingUp = histories.some(([drive]) => isRunning(drive));
+    const flush = (timePasses) => {
       for (const [output, history] of histories.entries()) {
-        if (history.length > 1) lines.push(`output ${OUTPUT_NAMES[output]}: ${describeDrives(history)}`);
+        const changes = isSettingUp ? history.slice(-1) : history;
+        if (isSettingUp ? timePasses : history.length > 1)
+          lines.push(`output ${OUTPUT_NAMES[output]}: ${describeDrives(changes)}`);
         history.splice(0, history.length - 1);
       }
+      isSettingUp &&= !timePasses;
     };
     for (const entry of this.#entries) {
       if (typeof entry === "object") {
@@ -109,10 +126,10 @@ export class Trace {
       }
       const text = typeof entry === "function" ? entry() : entry;
       if (!text) continue;
-      flush();
+      flush(text.startsWith("wait"));
       lines.push(text);
     }
-    flush();
+    flush(true);
     return lines;
   }
 }

@@ -1,4 +1,5 @@
 // `if`, `switch` and labelled blocks.
+import { wrap16 } from "../../../compiler/bytecode/machine.js";
 import { comparison, condition, leaf, number, place, test } from "./expressions.js";
 import { range } from "./ranges.js";
 import { braces } from "./scope.js";
@@ -56,6 +57,25 @@ function decided(scope, depth) {
   return `${ifElse(scope, ...stores)}\n${later}`;
 }
 
+/** Limits written with `if` or `?:`, and near misses, which store the number beside the limit. */
+export function clamp(scope, given) {
+  const { dice } = scope;
+  const name = scope.name("limited");
+  const steps = dice.some(1, 2, () => {
+    const limit = constantNear(dice, given);
+    const stored = literal(wrap16(limit.low + dice.pick([0, 0, 0, 1, -1]))).text;
+    const beyond = comparison({ text: name }, dice.pick(["<", "<=", ">", ">="]), limit);
+    return dice.pick([
+      `if ${beyond} ${name} = ${stored};`,
+      `${name} = ${beyond} ? ${stored} : ${name};`,
+      `${name} = ${beyond} ? ${name} : ${stored};`,
+    ]);
+  });
+  scope.spend(5);
+  const joint = steps[0].startsWith("if") && dice.chance(0.5) ? " else " : "\n";
+  return braces([`let ${name}: number = ${given.text};`, steps.join(joint), observe(scope, { text: name })]);
+}
+
 function switchStatement(scope, depth) {
   const { dice } = scope;
   const subject = dice.chance(0.8) ? fit(dice, number(scope), range(0, dice.pick([2, 3, 4, 7]))) : leaf(scope);
@@ -100,6 +120,7 @@ export const BRANCHES = {
   retest: [1.5, retest],
   ladder: [2, ladder],
   decided: [1.5, decided],
+  clamp: [1, (scope) => clamp(scope, number(scope, 1))],
   switch: [3, switchStatement],
   labelled: [0.7, labelled],
   shortCircuit: [0.3, shortCircuit],

@@ -25,11 +25,12 @@ export function place(scope, suits = () => true) {
 const LEAVES = {
   named: [12, (scope) => use(scope, scope.dice.pickRecent(scope.numbers))],
   recent: [3, (scope) => scope.dice.pickRecent(scope.recent)],
-  constant: [0.5, (scope) => anyConstant(scope.dice)],
   reading: [1.5, reading],
 };
 
-export const leaf = (scope) => scope.dice.form(LEAVES, scope);
+export function leaf(scope) {
+  return (scope.dice.chance(0.97) && scope.dice.form(LEAVES, scope)) || anyConstant(scope.dice);
+}
 
 function rightOperand(scope, operator, left, depth) {
   const { dice } = scope;
@@ -162,7 +163,7 @@ export function number(scope, depth = 2) {
   const before = scope.program.size;
   scope.spend(2);
   const made = scope.dice.form(NUMBERS, scope, scope.dice.between(0, depth - 1));
-  if (scope.program.size - before <= 5) scope.recent.push(made);
+  if (scope.program.size - before <= 5 && made.low < made.high) scope.recent.push(made);
   return made;
 }
 

@@ -40,7 +40,7 @@ export function routine(
     }
     const leave = (at) => {
       if (!result) return "return;";
-      const made = scope.quiet ? apply("+", value(scope.sum, FULL), number(at, 1)) : numberIn(at, result, 2);
+      const made = scope.quiet ? apply("+", value(scope.sum, FULL), number(at, 1)) : number(at);
       return `return ${bare(fit(dice, made, result))};`;
     };
     scope.exits.push(leave);

@@ -1,7 +1,8 @@
 // Loops that always end.
 import { MAX_INT, MIN_INT } from "../../../compiler/bytecode/machine.js";
 import { sweep } from "./arrays.js";
-import { comparison, leaf, number, test } from "./expressions.js";
+import { clamp } from "./branches.js";
+import { comparison, condition, leaf, number, test } from "./expressions.js";
 import { range, union } from "./ranges.js";
 import { opaque } from "./readings.js";
 import { braces } from "./scope.js";
@@ -9,7 +10,7 @@ import { stateMachine } from "./state-machines.js";
 import { observe, statements } from "./statements.js";
 import { apply, bare, fit, literal, value } from "./values.js";
 
-const COUNTS = [0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 8, 10, 17, 254, 255, 256, 257];
+const COUNTS = [0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 8, 10, 17, 254, 255, 255, 256, 256, 257];
 
 /** `make` gets the scope of the body, and gives the loop's text. Most loops can be left early, and some by a label. */
 export function loop(scope, turns, make, changes = {}) {
@@ -79,7 +80,9 @@ function counted(scope, body, count = scope.dice.pick(COUNTS)) {
   const outlives = !shape.includes("(_;") || declaration.includes("=>") || dice.chance(0.25);
   const text = loop(scope, count + Number(shape.startsWith("do")), (inner) => {
     if (dice.chance(0.55)) inner.numbers.push({ text: i, low, high: Math.max(low, high), changing: true });
-    return shape.replace("(_;", outlives ? "(;" : `(${declaration};`).replace("$", () => braces(body(inner)));
+    const lines = body(inner);
+    if (shape.endsWith(`${i}++) $`) && dice.chance(0.1)) lines.push(`if ${test(inner, 0)} ${i}++;`);
+    return shape.replace("(_;", outlives ? "(;" : `(${declaration};`).replace("$", () => braces(lines));
   });
   if (!outlives) return text;
   return braces([`${declaration};`, text, ...(dice.chance(0.5) ? [observe(scope, { text: i })] : [])]);
@@ -122,6 +125,37 @@ function shrinking(scope, depth) {
   });
 }
 
+/** Every value of a short span in turn, so that a comparison that is off by one cannot hide between two readings. */
+function exhaustive(scope) {
+  if (scope.quiet) return undefined;
+  const { dice } = scope;
+  const size = dice.pick([8, 16, 32, 64]);
+  const low = dice.pick([0, 0, 0, 1, -1, -size / 2, -size / 2, 1 - size, 256 - size / 2, MAX_INT - size + 1, MIN_INT]);
+  const [i, x] = [scope.name("i"), scope.name("x")];
+  // The compiler knows the span exactly, or only one end of it, or nothing.
+  const hidden = `opaque(${i} + ${low})`;
+  const first = dice.pick([
+    `(opaque(${i}) & ${size - 1}) + ${low}`,
+    `(opaque(${i}) & ${size - 1}) + ${low}`,
+    `Math.max(${hidden}, ${low})`,
+    hidden,
+  ]);
+  return loop(scope, size, (inner) => {
+    const focus = inner.inner({
+      numbers: [value(x, range(low, low + size - 1), true)],
+      recent: [],
+      functions: [],
+      flags: [],
+      quiet: true,
+    });
+    scope.program.limit += 10;
+    const logs = dice.some(1, 3, () => `log(${dice.chance(0.6) ? condition(focus) : number(focus, 3).text});`);
+    inner.numbers.push(...focus.numbers);
+    const more = dice.chance(0.4) ? [clamp(inner, focus.numbers[0])] : [];
+    return `for (let ${i} = 0; ${i} < ${size}; ${i}++) ${braces([`const ${x}: number = ${first};`, ...logs, ...more])}`;
+  });
+}
+
 function forOf(scope, depth) {
   const { dice } = scope;
   const items = dice.some(1, 4, () => (dice.chance(0.6) ? literal(dice.between(-2, 9)) : leaf(scope)));
@@ -144,6 +178,7 @@ export const LOOPS = {
   nest: [0.8, (scope) => nest(scope, scope.dice.between(3, 6))],
   guarded: [2, guarded],
   shrinking: [0.7, shrinking],
+  exhaustive: [4, exhaustive],
   forOf: [2.5, forOf],
   sweep: [5, (scope) => sweep(scope)],
   stateMachine: [2, (scope, depth) => stateMachine(scope, depth)],

@@ -63,9 +63,9 @@ export const SIMPLE = {
   constant: [2, (scope) => declare(scope, number(scope))],
   copy: [1.5, copy],
   flag: [1, flag],
-  destructuring: [1.2, destructuring],
+  destructuring: [0.6, destructuring],
   call: [4, (scope) => terminated(callOf(scope, 1))],
-  effect: [5, (scope) => (scope.quiet || scope.turns > 100 ? undefined : scope.dice.form(EFFECTS, scope))],
+  effect: [7, (scope) => (scope.quiet || scope.turns > 100 ? undefined : scope.dice.form(EFFECTS, scope))],
   exit: [
     4,
     (scope) => (scope.exits.length > 0 ? `if ${test(scope)} ${scope.dice.pickRecent(scope.exits)(scope)}` : undefined),

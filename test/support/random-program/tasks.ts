@@ -1,10 +1,11 @@
 // Tasks, arranged so that no order of running changes the outcome.
 import { call } from "./calls.js";
-import { test } from "./expressions.js";
+import { test, use } from "./expressions.js";
 import { declareFunction } from "./functions.js";
 import { anyRegionKind, canOpenRegion, fire, region } from "./regions.js";
 import { braces, SYNC } from "./scope.js";
-import { block, observe, statements } from "./statements.js";
+import { block, declare, observe, statements } from "./statements.js";
+import { constantIn } from "./values.js";
 
 /** A task that sets a flag when it has done its work, with the statements that start it and wait for it. */
 function flaggedTask(scope, work) {
@@ -22,11 +23,21 @@ function flaggedTask(scope, work) {
 /** The main task waits while the other runs, so that one may do anything. */
 function takingTurns(scope) {
   const { dice } = scope;
-  const { declaration, start, join } = flaggedTask(scope, (inner) => statements(inner, 2));
+  // The task may have a variable that nothing else uses, though it stands outside and outlasts each run.
+  const outer = scope.inner();
+  const bounds = scope.anyRange();
+  const own = dice.chance(0.6) ? [declare(outer, constantIn(dice, bounds), bounds)] : [];
+  const last = outer.numbers.at(-1);
+  const { declaration, start, join } = flaggedTask(outer, (inner) => [
+    observe(inner, use(inner, last)),
+    ...statements(inner, 2),
+  ]);
   const run = braces([start, join]);
   const runs = dice.some(1, 3, () => (dice.chance(0.5) ? `${run}\n${block(scope, 0, 2)}` : run));
   const i = scope.name("i");
-  return [declaration, ...(dice.chance(0.3) ? [`for (let ${i} = 0; ${i} < 3; ${i}++) ${run}`] : runs)].join("\n");
+  return [...own, declaration, ...(dice.chance(0.3) ? [`for (let ${i} = 0; ${i} < 3; ${i}++) ${run}`] : runs)].join(
+    "\n",
+  );
 }
 
 /** Several tasks in one function at once, each with a result of its own. */
