@@ -76,6 +76,22 @@ test("a snippet that does nothing, or is refused, does not pass", () => {
   expect(() => expectSameAsJs("log(opaque(1) / 2);")).toThrow("RCX3003");
 });
 
+// What the random programs leave out.
+test.each(
+  Object.entries({
+    "every mode of a sensor": `const presses = sensor(1, "pulses", { slope: 5 }); const level = sensor(2, "percent", { powered: true });
+    const heat = sensor(3, "fahrenheit"); log(presses.value()); sleep(10); presses.reset(); log(presses.value() >> 1);
+    log(level.value()); log(level.pressed()); log(heat.value() > 2000); log(heat.raw());`,
+    "the clocks":
+      "const t = fastTimer(); setWatch(1, 2); sleep(10); log(t.hundredths() % 10); t.reset(); log(t.tenths() + watchMinutes());",
+    waitFor: `const [a, b] = [signal(), signal()]; task(() => { sleep(500); b.fire(); }).start();
+    const outcome = waitFor([a, b]); log(outcome.endedBy(a)); log(outcome.endedBy(b));`,
+    "a task that stops itself, and one that starts another": `let ran = false; let done = false; const last = task(() => { log(2); done = true; });
+    const first: { start(): void; stop(): void } = task(() => { log(1); ran = true; first.stop(); log(9); });
+    task(() => { first.start(); waitUntil(() => ran); last.start(); }).start(); while (!done); setInfraredRange("long");`,
+  }),
+)("the model and the brick agree on %s", (_, source) => void expectSameAsJs(source, [{}, { debug: true }]));
+
 describe("in Node", () => {
   const run = (source, files) => runInNode({ ...files, "main.ts": wholeProgram(source) }, new Trace(0));
   const logsOf = (source, files) => run(source, files).lines.map((line) => Number(line.replace("log ", "")));
