@@ -1,7 +1,5 @@
-// The pipeline: load, check, lower, optimise, select, allocate, link.
-import { allocate } from "./backend/allocate.js";
-import { link } from "./backend/link.js";
-import { select } from "./backend/select.js";
+// The pipeline: load, check, lower, optimise, generate.
+import { generate } from "./backend/generate.js";
 import { TARGETS, type Target } from "./bytecode/machine.js";
 import { errors } from "./diagnostics/catalogue.js";
 import { type Diagnostic, Diagnostics, Refusal, startOf } from "./diagnostics/diagnostic.js";
@@ -10,6 +8,7 @@ import { load } from "./frontend/load.js";
 import { lower } from "./frontend/lower.js";
 import { printIr } from "./ir/print.js";
 import { optimise } from "./passes/optimise.js";
+import { plansFor } from "./plan.js";
 import type { Program } from "./program.js";
 import { causeOf, UserError } from "./user-error.js";
 
@@ -41,12 +40,20 @@ export function compileWithIr(
   const diagnostics = new Diagnostics();
   try {
     const sources = load(file, diagnostics);
-    const unit = check(sources, diagnostics) ? lower(sources, { target, debug }, diagnostics) : undefined;
-    if (unit && !diagnostics.any) {
-      for (const task of unit.tasks) optimise(task, debug);
-      onIr?.(printIr(unit.tasks));
-      select(unit, target, debug);
-      return { program: link(unit, target, allocate(unit, target)), diagnostics: [] };
+    const plans = check(sources, diagnostics) ? plansFor(target, debug) : [];
+    for (const plan of plans) {
+      const unit = lower(sources, { target, debug }, diagnostics);
+      if (diagnostics.any) break;
+      optimise(unit.tasks, plan);
+      const ir = onIr && printIr(unit.tasks);
+      try {
+        const program = generate(unit, plan);
+        onIr?.(ir ?? "");
+        return { program, diagnostics: [] };
+      } catch (error) {
+        // Only a lack of room is refused here, and a thriftier plan may find enough.
+        if (!(error instanceof Refusal) || plan === plans.at(-1)) throw error;
+      }
     }
   } catch (error) {
     if (error instanceof Refusal) diagnostics.report(error.problem, error.span);

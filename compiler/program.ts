@@ -2,6 +2,29 @@
 import { type Chunk, type Image, type ImageSymbol, parseImage, storedName } from "./bytecode/image.js";
 import { GLOBAL_COUNT, MAX_INT } from "./bytecode/machine.js";
 
+/** A source and its argument. */
+interface SourceValue {
+  readonly source: number;
+  readonly argument: number;
+}
+
+/** What must not be the case as an instruction begins, and the line to blame. */
+export type SourceCheck = { readonly file: string; readonly line: number } & (
+  | {
+      readonly kind: "range";
+      readonly what: string;
+      readonly min: number;
+      readonly max: number;
+      readonly value: SourceValue;
+      readonly offset?: number;
+    }
+  /** With no operation, it has happened among constants. */
+  | {
+      readonly kind: "overflow" | "zeroDivisor";
+      readonly operation?: { readonly op: string; readonly variable: number; readonly value: SourceValue };
+    }
+);
+
 /** One instruction's place in the source. */
 export interface SourceMapEntry {
   readonly chunk: Pick<Chunk, "kind" | "number">;
@@ -10,6 +33,8 @@ export interface SourceMapEntry {
   readonly origin?: { readonly file: string; readonly line: number; readonly text: string };
   /** The source names of the brick's variables that hold a live value at this instruction, or get one from it. */
   readonly variables: Readonly<Record<number, string>>;
+  /** For the simulator's warnings. */
+  readonly checks?: readonly SourceCheck[];
 }
 
 export interface Program extends Image {

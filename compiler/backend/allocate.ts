@@ -1,92 +1,118 @@
 // Gives each IR variable one of the brick's variables or timers. Two share one if they are never live together.
-import { GLOBAL_COUNT, LOCAL_COUNT, type Target, TIMER_COUNT } from "../bytecode/machine.js";
+import { COUNTER_COUNT, GLOBAL_COUNT, LOCAL_COUNT, TIMER_COUNT } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { Refusal } from "../diagnostics/diagnostic.js";
-import { type TaskCode, type Unit, type Variable, variableOf, variablesOf } from "../ir/ir.js";
-import { visitLiveness } from "../ir/liveness.js";
+import { constantOf, stepsOf, type TaskCode, type Variable, variablesOf } from "../ir/ir.js";
+import { mayOverflow } from "../ir/range.js";
+import type { Plan } from "../plan.js";
+import { type Group, groupsOf } from "./coalesce.js";
 
 export type Allocation = ReadonlyMap<Variable, number>;
 
-/** Far more than can fit. Giving up here keeps the interference graph small. */
-const HOPELESSLY_MANY = 200;
-
 const range = (from: number, count: number): number[] => Array.from({ length: count }, (_, index) => from + index);
 
-class Relations {
-  private readonly related = new Map<Variable, Set<Variable>>();
-
-  add(a: Variable, b: Variable): void {
-    this.related.set(a, this.of(a).add(b)).set(b, this.of(b).add(a));
-  }
-
-  of(variable: Variable): Set<Variable> {
-    return this.related.get(variable) ?? new Set();
-  }
-}
-
-export function allocate(unit: Unit, target: Target): Allocation {
-  return new Allocator(target).run(unit);
+export function allocate(tasks: readonly TaskCode[], plan: Plan): Allocation {
+  return new Allocator(tasks, plan).run();
 }
 
 class Allocator {
   private readonly places = new Map<Variable, number>();
-  /** The globals and timers that no volatile variable and no earlier task has. Tasks interleave, so they cannot share. */
+  /** The globals and timers that no volatile variable and no task has. Tasks interleave, so they cannot share. */
   private readonly free = { variable: new Set(range(0, GLOBAL_COUNT)), timer: new Set(range(0, TIMER_COUNT)) };
+  private readonly owners = new Map<Variable, TaskCode>();
+  /** How many of a variable's instructions would be shorter if it were one of rcx2's counters. */
+  private readonly counting = new Map<Variable, number>();
 
-  constructor(private readonly target: Target) {}
+  constructor(
+    private readonly tasks: readonly TaskCode[],
+    private readonly plan: Plan,
+  ) {
+    for (const task of tasks) for (const variable of variablesOf(task)) this.owners.set(variable, task);
+    for (const step of plan.target === "rcx2" && plan.optimises ? tasks.flatMap(stepsOf) : []) {
+      if (step.kind !== "assign" || step.target.storage === "timer") continue;
+      const value = constantOf(step.operands.at(-1));
+      const counts = (step.op === "add" || step.op === "subtract") && Math.abs(value ?? 0) === 1 && !mayOverflow(step);
+      if (counts || (step.op === "set" && value === 0))
+        this.counting.set(step.target, this.countsOf([step.target]) + 1);
+    }
+  }
 
-  run({ tasks }: Unit): Allocation {
-    const volatile = new Set(tasks.flatMap((task) => [...variablesOf(task)].filter((variable) => variable.volatile)));
-    for (const variable of [...volatile].sort((a, b) => (a.fixed ?? GLOBAL_COUNT) - (b.fixed ?? GLOBAL_COUNT))) {
-      const free = this.free[variable.storage];
-      const place = variable.fixed ?? [...free].at(0);
-      if (place === undefined || !free.delete(place)) throw this.shortage(variable, []);
+  run(): Allocation {
+    const variables = [...this.owners.keys()];
+    for (const variable of variables) {
+      if (variable.fixed === undefined) continue;
+      if (variable.volatile && variable.fixed >= GLOBAL_COUNT) throw this.shortage(variable, []);
+      if (variable.volatile && !this.free.variable.has(variable.fixed)) throw this.shortage(variable, []);
+      this.free.variable.delete(variable.fixed);
+      this.places.set(variable, variable.fixed);
+    }
+    const volatile = variables.filter((variable) => variable.volatile && variable.fixed === undefined);
+    for (const variable of volatile.sort((a, b) => this.countsOf([b]) - this.countsOf([a]))) {
+      const place = this.inOrderOfChoice([...this.free[variable.storage]], [variable]).at(0);
+      if (place === undefined) throw this.shortage(variable, []);
+      this.free[variable.storage].delete(place);
       this.places.set(variable, place);
     }
-    for (const task of tasks) this.colour(task);
+    for (const task of this.tasks) this.colour(task);
     return this.places;
   }
 
   private colour(task: TaskCode): void {
-    const { conflicts, copies } = this.relate(task);
-    const variables = [...variablesOf(task)].filter((variable) => !variable.volatile);
-    const placesOf = (others: Iterable<Variable>): number[] => [...others].flatMap((it) => this.places.get(it) ?? []);
-    for (const variable of variables.toSorted((a, b) => Number(b.global ?? false) - Number(a.global ?? false))) {
-      const mayBeLocal = variable.storage === "variable" && !variable.global;
-      const locals = range(GLOBAL_COUNT, mayBeLocal ? LOCAL_COUNT[this.target] : 0);
-      const taken = new Set(placesOf(conflicts.of(variable)));
-      const open = [...locals, ...this.free[variable.storage]].filter((place) => !taken.has(place));
+    const groups = groupsOf(task, this.plan, (crowd) => this.shortage(crowd[0], crowd));
+    const places = new Map<Group, number>();
+    const own = groups.flatMap(({ fixed }) => (fixed !== undefined && fixed < GLOBAL_COUNT ? [fixed] : []));
+    const urgency = ({ fixed, global, members }: Group): number =>
+      fixed === undefined ? Number(global) * 1000 + this.countsOf(members) : Number.MAX_SAFE_INTEGER;
+    for (const group of groups.toSorted((a, b) => urgency(b) - urgency(a))) {
+      const [first] = group.members;
+      const placesOf = (others: Iterable<Group>): number[] => [...others].flatMap((it) => places.get(it) ?? []);
+      const locals = range(GLOBAL_COUNT, group.global ? 0 : LOCAL_COUNT[this.plan.target]);
+      const all = first.storage === "timer" ? [...this.free.timer] : [...locals, ...own, ...this.free.variable];
+      const taken = new Set(placesOf(group.rivals));
+      const open = (group.fixed === undefined ? this.inOrderOfChoice(all, group.members) : [group.fixed]).filter(
+        (it) => !taken.has(it),
+      );
       // Sharing a place with its copy makes the copying instruction vanish.
-      const place = placesOf(copies.of(variable)).find((wish) => open.includes(wish)) ?? open.at(0);
-      if (place === undefined) throw this.shortage(variable, conflicts.of(variable));
-      this.places.set(variable, place);
+      const place = placesOf(group.copies).find((wish) => open.includes(wish)) ?? open.at(0);
+      if (place === undefined)
+        throw this.shortage(
+          first,
+          [...group.rivals].flatMap(({ members }) => members),
+        );
+      places.set(group, place);
     }
-    for (const variable of variables) this.free[variable.storage].delete(this.places.get(variable) ?? -1);
+    for (const [{ members }, place] of places) {
+      for (const variable of members) this.places.set(variable, place);
+      this.free[members[0].storage].delete(place);
+    }
   }
 
-  private relate(task: TaskCode): { readonly conflicts: Relations; readonly copies: Relations } {
-    const [conflicts, copies] = [new Relations(), new Relations()];
-    visitLiveness(task, (step, live) => {
-      if (step.kind !== "assign" || step.target.volatile) return;
-      const { target } = step;
-      if (live.size > HOPELESSLY_MANY) throw this.shortage(target, live);
-      const source = step.op === "set" ? variableOf(step.operands[0]) : undefined;
-      if (source?.storage === target.storage) copies.add(target, source);
-      for (const other of live) {
-        if (other !== target && other !== source && other.storage === target.storage) conflicts.add(target, other);
-      }
-    });
-    return { conflicts, copies };
+  private countsOf(variables: readonly Variable[]): number {
+    return variables.reduce((sum, variable) => sum + (this.counting.get(variable) ?? 0), 0);
+  }
+
+  /** The counters go to those that can use them. */
+  private inOrderOfChoice(places: readonly number[], variables: readonly Variable[]): readonly number[] {
+    if (this.counting.size === 0 || variables[0].storage === "timer") return places;
+    const [counters, others] = [places.filter((it) => it < COUNTER_COUNT), places.filter((it) => it >= COUNTER_COUNT)];
+    return this.countsOf(variables) > 0 ? [...counters, ...others] : [...others, ...counters];
   }
 
   private shortage(variable: Variable, rivals: Iterable<Variable>): Refusal {
-    const holders = [...this.places].filter(([it, place]) => place < GLOBAL_COUNT && !this.free[it.storage].has(place));
-    const involved = [variable, ...rivals, ...holders.map(([holder]) => holder)];
-    const names = [...new Set(involved.flatMap((it) => (it.storage === variable.storage && it.name) || []))];
-    const locals = LOCAL_COUNT[this.target];
-    const room = `${GLOBAL_COUNT} variables${locals > 0 ? ` and ${locals} more in each task` : ""}`;
     const isTimer = variable.storage === "timer";
-    const problem = isTimer ? errors.tooManyTimers(TIMER_COUNT, names) : errors.tooManyVariables(room, names);
-    return new Refusal(problem, variable.origin);
+    const holders = [...this.places].flatMap(([holder, place]) => (place < GLOBAL_COUNT ? [holder] : []));
+    const involved = [variable, ...rivals, ...holders].filter(({ storage }) => storage === variable.storage);
+    const describe = (it: Variable): string[] => {
+      const owner = this.tasks.length > 1 && !it.volatile ? this.owners.get(it) : undefined;
+      const name = it.name ?? (isTimer ? `the one of line ${it.origin.line}` : undefined);
+      return name ? [owner ? `${name} in task ${owner.name}` : name] : [];
+    };
+    const names = [...new Set(involved.flatMap(describe))];
+    const locals = LOCAL_COUNT[this.plan.target];
+    const room = `${GLOBAL_COUNT} variables${locals > 0 ? ` and ${locals} more in each task` : ""}`;
+    return new Refusal(
+      isTimer ? errors.tooManyTimers(TIMER_COUNT, names) : errors.tooManyVariables(room, names),
+      variable.origin,
+    );
   }
 }

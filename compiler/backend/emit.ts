@@ -1,118 +1,196 @@
-// Selected and allocated IR to assembly lines.
-import type { AssemblyLine } from "../bytecode/assemble.js";
-import { MAX_INT, MIN_INT, TestRelation } from "../bytecode/machine.js";
-import { type Instruction, instruction } from "../bytecode/opcodes.js";
+// Selected and allocated IR to blocks of instructions.
+import { MAX_INT, MIN_INT, Source, TestRelation, wrap16 } from "../bytecode/machine.js";
+import { type Prices, pricesOf } from "../ir/cost.js";
 import { holds, MIRRORED, NEGATED } from "../ir/fold.js";
 import {
+  type Assignment,
   type Block,
   type Branch,
   constant,
-  type Exit,
   type Operand,
   type Relation,
   type Statement,
+  type Step,
   type TaskCode,
+  targetOf,
   use,
+  type Variable,
 } from "../ir/ir.js";
+import { Liveness, stepBackward } from "../ir/liveness.js";
+import { includes, mayOverflow, rangeOf } from "../ir/range.js";
 import { isCompound } from "../passes/expand.js";
+import type { Plan } from "../plan.js";
 import { unreachable } from "../unreachable.js";
 import type { Allocation } from "./allocate.js";
+import { type Code, type CodeBlock, END, type Ending, type Value } from "./code.js";
 import { sourceOf } from "./operands.js";
+import { countsDown } from "./short-forms.js";
 
-export interface EmittedLine {
-  readonly line: AssemblyLine;
-  /** What it came from. Absent for a label. */
-  readonly step?: Statement | Exit;
+/** Gives the entry block. */
+export function emit(task: TaskCode, allocation: Allocation, plan: Plan): CodeBlock {
+  return new Emitter(task, allocation, plan).run();
 }
 
-/** The label just past the task's last byte: getting there ends the task. */
-const END = -1;
-const plain = (it: Instruction): AssemblyLine => ({ kind: "instruction", instruction: it });
-const ids = new WeakMap<Block, number>();
-const labelOf = (block: Block): number =>
-  block.statements.length === 0 && block.exit.kind === "stop" ? END : (ids.get(block) ?? END);
-const jump = (label: number, next: number): AssemblyLine[] =>
-  label === next ? [] : [{ kind: "branch", op: "jump", args: [], label }];
+export function namedPlaces(variables: Iterable<Variable>, allocation: Allocation): [number, string][] {
+  return [...variables].flatMap((variable): [number, string][] => {
+    const place = allocation.get(variable);
+    return variable.name && variable.storage === "variable" && place !== undefined ? [[place, variable.name]] : [];
+  });
+}
 
-export class Emitter {
-  constructor(private readonly allocation: Allocation) {}
+class Emitter {
+  private readonly prices: Prices;
+  private readonly blocks: ReadonlyMap<Block, CodeBlock>;
+  private readonly volatileNames: Readonly<Record<number, string>>;
 
-  emit(task: TaskCode): EmittedLine[] {
-    for (const [index, block] of task.blocks.entries()) ids.set(block, index);
-    const blocks = task.blocks.filter((block) => labelOf(block) !== END);
-    const lines = blocks.flatMap((block, index): EmittedLine[] => [
-      { line: { kind: "label", label: labelOf(block) } },
-      ...block.statements.flatMap((step) => this.statement(step).map((it) => ({ line: plain(it), step }))),
-      ...this.exit(block.exit, blocks[index + 1] ? labelOf(blocks[index + 1]) : END).map((line) => ({
-        line,
-        step: block.exit,
-      })),
-    ]);
-    return [...lines, { line: { kind: "label", label: END } }];
+  constructor(
+    private readonly task: TaskCode,
+    private readonly allocation: Allocation,
+    private readonly plan: Plan,
+  ) {
+    this.prices = pricesOf(task, plan.speed);
+    this.blocks = new Map(
+      task.blocks.map((block) => [block, { codes: [], endings: [], price: this.prices.at(block) }]),
+    );
+    this.volatileNames = Object.fromEntries(
+      namedPlaces(
+        [...allocation.keys()].filter((it) => it.volatile),
+        allocation,
+      ),
+    );
   }
 
-  private sourceAndArgument(operand: Operand): [number, number] {
-    if (operand.kind === "constant") return [sourceOf(operand), operand.value];
+  run(): CodeBlock {
+    const liveness = new Liveness(this.task);
+    for (const [block, emitted] of this.blocks) {
+      const common = this.commonTo(block.exit, liveness.after(block));
+      const codes: Code[] = block.exit.kind === "stopAll" ? [{ ...common, op: "stopAllTasks" }] : [];
+      liveness.walk(block, (statement, live) => {
+        const code = this.statement(statement);
+        if (code) codes.push({ ...this.commonTo(statement, live), ...code });
+        return [statement];
+      });
+      emitted.codes = codes.reverse();
+      emitted.endings = this.endings(block, common);
+    }
+    return this.blockFor(this.task.blocks[0]);
+  }
+
+  private commonTo(step: Step, liveAfter: ReadonlySet<Variable>): Omit<Code, "op"> {
+    const live = new Set(liveAfter);
+    stepBackward(live, step);
+    const target = targetOf(step);
+    const names = {
+      ...this.volatileNames,
+      ...Object.fromEntries(namedPlaces(target ? [...live, target] : live, this.allocation)),
+    };
+    return { literals: [], values: [], origin: step.origin, checks: step.checks, names };
+  }
+
+  private blockFor(block: Block): CodeBlock {
+    return this.blocks.get(block) ?? END;
+  }
+
+  private value(operand: Operand): Value {
+    const source = sourceOf(operand);
+    if (operand.kind === "constant") return { source, argument: operand.value };
     const argument = operand.kind === "reading" ? operand.argument : this.allocation.get(operand.variable);
     if (argument === undefined) throw new Error("a variable was not allocated");
-    return [sourceOf(operand), argument];
+    return { source, argument };
   }
 
-  private statement(statement: Statement): Instruction[] {
-    const last = statement.operands.at(-1);
-    const value = last ? this.sourceAndArgument(last) : [];
-    if (statement.kind === "effect") {
-      const { op, literals } = statement;
-      if (op === "setEvent" && last) return [{ op, args: [literals[0], 3 + value[1], literals[1]] }];
-      return [{ op, args: op === "playVariableTone" ? [value[1], ...literals] : [...literals, ...value] }];
+  private statement(statement: Statement): (Partial<Code> & Pick<Code, "op">) | undefined {
+    const values = statement.operands.map((operand) => this.value(operand));
+    switch (statement.kind) {
+      case "assign":
+        return this.assignment(statement, values.slice(-1));
+      case "effect":
+        // As a value, a frequency can become a sub's parameter.
+        if (statement.op === "playTone" && this.plan.target === "rcx2") {
+          const [hz, ...literals] = statement.literals;
+          return { op: "playVariableTone", literals, values: [this.value(constant(hz))] };
+        }
+        return { op: statement.op, literals: statement.literals, values };
+      case "store":
+        return { op: "setSource", values: [{ ...values[0], source: Source.indirect }, values[1]] };
+      case "probe":
+        return { op: "probe", values };
+      case "load":
+        throw new Error("a load was not selected");
+      default:
+        return unreachable(statement);
     }
-    if (statement.kind !== "assign" || statement.op === "forget" || isCompound(statement.op)) return [];
-    const [source, place] = this.sourceAndArgument(use(statement.target));
-    if (statement.target.storage === "timer") return [instruction("clearTimer", place)];
-    const copiesItself = statement.op === "set" && value[0] === source && value[1] === place;
-    return copiesItself ? [] : [{ op: statement.op, args: [place, ...value] }];
   }
 
-  private exit(exit: Exit, next: number): AssemblyLine[] {
+  private assignment(assignment: Assignment, values: readonly Value[]): (Partial<Code> & Pick<Code, "op">) | undefined {
+    const { op, operands, checks = [] } = assignment;
+    if (op === "forget") return undefined;
+    if (isCompound(op)) throw new Error(`${op} was not expanded`);
+    const { source, argument: target } = this.value(use(assignment.target));
+    if (source === Source.timer) return { op: "clearTimer", literals: [target] };
+    if (op === "set" && values[0].source === source && values[0].argument === target) return undefined;
+    const risks = [
+      ...(mayOverflow(assignment) ? ["overflow"] : []),
+      ...(op === "divide" && includes(rangeOf(operands[1]), 0) ? ["zeroDivisor"] : []),
+    ];
+    const isChecked = risks.every((risk) => checks.some(({ kind }) => kind === risk));
+    return { op, target, values, safety: risks.length === 0 ? "safe" : isChecked ? "checked" : "unchecked" };
+  }
+
+  private endings(block: Block, common: Omit<Code, "op">): Ending[] {
+    const { exit } = block;
+    const onTo = (next: Block, position: number): Ending => ({
+      other: this.blockFor(next),
+      price: this.prices.along(block, position),
+    });
     switch (exit.kind) {
       case "goto":
-        return jump(labelOf(exit.target), next);
+        return [onTo(exit.target, 0)];
       case "stop":
-        return jump(END, next);
+        return [{ other: END, price: 0 }];
       case "stopAll":
-        return [plain(instruction("stopAllTasks"))];
+        return [];
+      case "countDown":
+        return [{ ...onTo(exit.body, 0), code: { ...common, op: "countDown" }, taken: this.blockFor(exit.done) }];
       case "guard": {
-        const args = exit.op === "monitor" ? [2, (exit.mask << 16) >> 16] : [exit.mask];
-        return [{ kind: "branch", op: exit.op, args, label: labelOf(exit.handler) }, ...jump(labelOf(exit.body), next)];
+        const literals = exit.op === "monitor" ? [Source.constant, wrap16(exit.mask)] : [exit.mask];
+        return [
+          { ...onTo(exit.body, 0), code: { ...common, op: exit.op, literals }, taken: this.blockFor(exit.handler) },
+        ];
       }
       case "branch":
-        return this.branch(exit, next);
+        return this.tests(block, exit, common);
       default:
         return unreachable(exit);
     }
   }
 
-  /** Tests for whichever outcome lets the other fall through. Between two variables, `<` and `>` cannot be tested. */
-  private branch({ operands, relation, ifTrue, ifFalse }: Branch, next: number): AssemblyLine[] {
+  /** A test for each outcome that can be tested. Between two variables, `<` and `>` cannot. */
+  private tests(block: Block, { operands, relation, ifTrue, ifFalse }: Branch, common: Omit<Code, "op">): Ending[] {
     const [left, right] = operands;
-    if (left.kind === "constant" && right.kind === "constant") {
-      return jump(labelOf(holds(relation, left.value, right.value) ? ifTrue : ifFalse), next);
-    }
-    const option = (tested: Relation, taken: Block, other: Block): AssemblyLine[][] => {
-      const args = this.condition(tested, left, right);
-      return args ? [[{ kind: "branch", op: "test", args, label: labelOf(taken) }, ...jump(labelOf(other), next)]] : [];
-    };
-    const options = [...option(relation, ifTrue, ifFalse), ...option(NEGATED[relation], ifFalse, ifTrue)];
-    return options.sort((a, b) => a.length - b.length)[0];
+    const ways = [ifTrue, ifFalse].map((next, position) => ({
+      other: this.blockFor(next),
+      price: this.prices.along(block, position),
+    }));
+    if (left.kind === "constant" && right.kind === "constant")
+      return [ways[holds(relation, left.value, right.value) ? 0 : 1]];
+    const endings = [NEGATED[relation], relation].flatMap((tested, position): Ending[] => {
+      const condition = this.condition(tested, left, right);
+      return condition
+        ? [{ ...ways[position], code: { ...common, op: "test", ...condition }, taken: ways[1 - position].other }]
+        : [];
+    });
+    const last = this.blockFor(block).codes.at(-1);
+    const fused = endings.filter(({ code }) => last && code && countsDown(last, code, this.plan));
+    return fused.length > 0 ? fused : endings;
   }
 
-  private condition(relation: Relation, left: Operand, right: Operand): number[] | undefined {
+  private condition(relation: Relation, left: Operand, right: Operand): Pick<Code, "literals" | "values"> | undefined {
     if (right.kind === "constant") return this.condition(MIRRORED[relation], right, left);
     if (relation === "<" || relation === ">") {
       if (left.kind !== "constant" || left.value === (relation === "<" ? MAX_INT : MIN_INT)) return undefined;
       return this.condition(`${relation}=`, constant(left.value + (relation === "<" ? 1 : -1)), right);
     }
-    const [[first, firstArgument], [second, secondArgument]] = [left, right].map((it) => this.sourceAndArgument(it));
-    return [TestRelation[relation] | first, second, firstArgument, secondArgument];
+    return { literals: [TestRelation[relation]], values: [this.value(left), this.value(right)] };
   }
 }

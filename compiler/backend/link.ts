@@ -1,58 +1,62 @@
-// Assembles the tasks and gathers them, with their names and source map, into a program.
-import { type Assembled, assemble } from "../bytecode/assemble.js";
-import type { ImageSymbol } from "../bytecode/image.js";
-import { DATALOG_ENTRY_BYTES, MEMORY_BYTES, type Target } from "../bytecode/machine.js";
+// Assembles the tasks and subs and gathers them, with their names and source map, into a program.
+import { basename } from "node:path";
+import { assemble } from "../bytecode/assemble.js";
+import type { Chunk, ImageSymbol } from "../bytecode/image.js";
+import { DATALOG_ENTRY_BYTES, MEMORY_BYTES } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { lineText, Refusal } from "../diagnostics/diagnostic.js";
-import type { Exit, Statement, TaskCode, Unit, Variable } from "../ir/ir.js";
-import { stepBackward, visitLiveness } from "../ir/liveness.js";
-import { fingerprintSymbol, type Program, type SourceMapEntry } from "../program.js";
+import type { Unit } from "../ir/ir.js";
+import type { Plan } from "../plan.js";
+import { fingerprintSymbol, type Program, type SourceCheck, type SourceMapEntry } from "../program.js";
 import type { Allocation } from "./allocate.js";
-import { type EmittedLine, Emitter } from "./emit.js";
+import type { Line } from "./code.js";
+import { namedPlaces } from "./emit.js";
+import { type Assembly, assemblyOf } from "./short-forms.js";
+import type { Outlined } from "./subs/outline.js";
 
-interface AssembledTask extends Assembled {
-  readonly task: TaskCode;
-  readonly lines: readonly EmittedLine[];
-}
-
-export function link(unit: Unit, target: Target, allocation: Allocation): Program {
-  const tasks = assembleTasks(unit, new Emitter(allocation));
+export function link(unit: Unit, { tasks, subs }: Outlined, allocation: Allocation, plan: Plan): Program {
+  const parts = [
+    ...unit.tasks.map(({ number, name }, index) => ({ kind: "task" as const, number, name, lines: tasks[index] })),
+    ...subs.map((lines, number) => ({ kind: "sub" as const, number, name: nameOfSub(lines), lines })),
+  ];
+  const [chunks, sourceMap]: [Chunk[], SourceMapEntry[]] = [[], []];
+  const sizes = parts.map(({ kind, number, name, lines }): [string, number] => {
+    const assembly = assemblyOf(lines, plan);
+    const result = assemble(
+      assembly.map(({ line }) => line),
+      MEMORY_BYTES,
+    );
+    if (!("code" in result)) return [`${kind} ${name}`, result.size];
+    chunks.push({ kind, number, code: result.code });
+    sourceMap.push(...assembly.flatMap((it, index) => entryOf(it, { kind, number }, result.addresses[index])));
+    // The firmware adds a return to each sub.
+    return [`${kind} ${name}`, result.code.length + Number(kind === "sub")];
+  });
+  checkSize(unit, sizes);
   return {
-    target,
-    chunks: tasks.map(({ task, code }) => ({ kind: "task", number: task.number, code })),
+    target: plan.target,
+    chunks,
     symbols: [
-      ...unit.tasks.map(({ number, name }): ImageSymbol => ({ kind: "task", number, name })),
+      ...parts.map(({ kind, number, name }): ImageSymbol => ({ kind, number, name })),
       ...variableSymbols(allocation),
       ...(unit.shared.length > 0 ? [fingerprintSymbol(unit.shared.length)] : []),
     ],
     shared: unit.shared,
-    sourceMap: tasks.flatMap((task) => mapTask(task, allocation)),
+    sourceMap,
   };
 }
 
-function assembleTasks(unit: Unit, emitter: Emitter): AssembledTask[] {
-  const assembled: AssembledTask[] = [];
-  const sizes = unit.tasks.map((task): [string, number] => {
-    const lines = emitter.emit(task);
-    const result = assemble(
-      lines.map(({ line }) => line),
-      MEMORY_BYTES,
-    );
-    if ("code" in result) assembled.push({ ...result, task, lines });
-    return [`task ${task.name}`, "code" in result ? result.code.length : result.size];
-  });
-  if (unit.datalogSize > 0) sizes.push(["the datalog", unit.datalogSize * DATALOG_ENTRY_BYTES]);
-  const total = sizes.reduce((sum, [, size]) => sum + size, 0);
-  if (total <= MEMORY_BYTES) return assembled;
-  const parts = sizes.sort((a, b) => b[1] - a[1]).map(([name, size]) => `${name} takes ${size}`);
-  throw new Refusal(errors.tooManyBytes(total, MEMORY_BYTES, parts), unit.tasks[0].origin);
+function nameOfSub(lines: readonly Line[]): string {
+  const origin = lines.find((line) => line.origin)?.origin;
+  return origin ? `${basename(origin.file)}:${origin.line}` : "set-up";
 }
 
-function namedPlaces(variables: Iterable<Variable>, allocation: Allocation): [number, string][] {
-  return [...variables].flatMap((variable): [number, string][] => {
-    const place = allocation.get(variable);
-    return variable.name && variable.storage === "variable" && place !== undefined ? [[place, variable.name]] : [];
-  });
+function checkSize({ tasks, datalogSize }: Unit, code: readonly [string, number][]): void {
+  const sizes = datalogSize > 0 ? [...code, ["the datalog", datalogSize * DATALOG_ENTRY_BYTES] as const] : code;
+  const total = sizes.reduce((sum, [, size]) => sum + size, 0);
+  if (total <= MEMORY_BYTES) return;
+  const parts = sizes.toSorted((a, b) => b[1] - a[1]).map(([name, size]) => `${name} takes ${size}`);
+  throw new Refusal(errors.tooManyBytes(total, MEMORY_BYTES, parts), tasks[0].origin);
 }
 
 function variableSymbols(allocation: Allocation): ImageSymbol[] {
@@ -60,21 +64,22 @@ function variableSymbols(allocation: Allocation): ImageSymbol[] {
   return [...distinct.values()].sort(([a], [b]) => a - b).map(([number, name]) => ({ kind: "variable", number, name }));
 }
 
-function mapTask({ task, lines, addresses }: AssembledTask, allocation: Allocation): SourceMapEntry[] {
-  const volatile = [...allocation.keys()].filter((variable) => variable.volatile);
-  const emitted = new Set(lines.map(({ step }) => step));
-  const names = new Map<Statement | Exit, Record<number, string>>();
-  visitLiveness(task, (step, liveAfter) => {
-    if (!emitted.has(step)) return;
-    const live = new Set(liveAfter);
-    stepBackward(live, step);
-    if (step.kind === "assign") live.add(step.target);
-    names.set(step, Object.fromEntries(namedPlaces([...volatile, ...live], allocation)));
-  });
-  return lines.flatMap(({ step }, index): SourceMapEntry[] => {
-    if (!step) return [];
-    const origin = step.origin && { file: step.origin.file, line: step.origin.line, text: lineText(step.origin) };
-    const chunk = { kind: "task", number: task.number } as const;
-    return [{ chunk, address: addresses[index], origin, variables: names.get(step) ?? {} }];
+function entryOf({ from, probes = [] }: Assembly, chunk: SourceMapEntry["chunk"], address: number): SourceMapEntry[] {
+  if (!from) return [];
+  const origin = from.origin && { file: from.origin.file, line: from.origin.line, text: lineText(from.origin) };
+  const checks = [...new Set([...probes, from])].flatMap(checksOf);
+  return [{ chunk, address, origin, variables: from.names ?? {}, ...(checks.length > 0 && { checks }) }];
+}
+
+function checksOf({ op, checks = [], values, target, safety }: Line): SourceCheck[] {
+  return (safety === "safe" ? [] : checks).map(({ origin: { file, line }, ...rule }) => {
+    if (rule.kind === "range") return { ...rule, file, line, value: values[0] };
+    const isArithmetic = op !== "probe" && target !== undefined;
+    return {
+      kind: rule.kind,
+      file,
+      line,
+      operation: isArithmetic ? { op, variable: target, value: values[0] } : undefined,
+    };
   });
 }

@@ -1,8 +1,10 @@
 // How IR operands meet the firmware's rules.
-import { Source, type Target } from "../bytecode/machine.js";
+
+import { MAX_POWER, Source, type Target } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
 import { type OperandRole, takesSource } from "../bytecode/operand-rules.js";
-import type { Exit, Operand, Statement } from "../ir/ir.js";
+import type { Operand, Step } from "../ir/ir.js";
+import { rangeOf, within } from "../ir/range.js";
 
 const EFFECT_ROLES: Readonly<Partial<Record<OpName, OperandRole>>> = {
   setPower: "power",
@@ -14,7 +16,10 @@ const EFFECT_ROLES: Readonly<Partial<Record<OpName, OperandRole>>> = {
   setSource: "set",
   display: "set",
   fireEvents: "set",
+  pushCounter: "counter",
 };
+
+const CLAMPED_SOURCES: readonly number[] = [Source.variable, Source.sensorValue, Source.sensorRaw];
 
 export function sourceOf(operand: Operand): number {
   if (operand.kind === "constant") return Source.constant;
@@ -22,20 +27,29 @@ export function sourceOf(operand: Operand): number {
 }
 
 /** Whether the instructions that a step becomes can read `operand` directly, as its operand number `position`. */
-export function accepts(target: Target, step: Statement | Exit, position: number, operand: Operand): boolean {
+export function accepts(target: Target, step: Step, position: number, operand: Operand): boolean {
   const role = roleOf(step, position);
   const source = sourceOf(operand);
   if (step.kind === "effect" && step.op === "setEvent") return true;
-  if (!role) return source === Source.variable;
-  const takesOneByte = role === "power" || role === "message";
+  if (!role) return source === Source.variable || (source === Source.constant && step.kind === "effect");
+  const takesOneByte = role === "power" || role === "message" || role === "counter";
   const argument = operand.kind === "constant" ? operand.value : operand.kind === "reading" ? operand.argument : 0;
   if (takesOneByte && argument !== (argument & 0xff)) return false;
+  // A power may count on being clamped, which was measured only for variables and sensors.
+  if (
+    role === "power" &&
+    operand.kind !== "constant" &&
+    !CLAMPED_SOURCES.includes(source) &&
+    !within(rangeOf(operand), { min: 0, max: MAX_POWER })
+  )
+    return false;
   return takesSource(target, role, source);
 }
 
-function roleOf(step: Statement | Exit, position: number): OperandRole | undefined {
+function roleOf(step: Step, position: number): OperandRole | undefined {
   if (step.kind === "effect") return EFFECT_ROLES[step.op];
   if (step.kind === "probe") return undefined;
+  if (step.kind === "store") return position === 0 ? undefined : "set";
   if (step.kind !== "assign") return "test";
   // The left operand of a binary operation is copied to the target first.
   return step.op === "set" || position < step.operands.length - 1 ? "set" : "arithmetic";

@@ -1,72 +1,59 @@
 // Instruction selection: reshapes the IR until each statement is one instruction that this firmware obeys.
-import type { Target } from "../bytecode/machine.js";
+import { MIN_INT, type Target } from "../bytecode/machine.js";
 import {
   type Assignment,
+  constant,
   type Effect,
-  type Exit,
   isPrivate,
   isStable,
-  temporary as newTemporary,
   type Operand,
+  readsOf,
   type Statement,
   set,
   type TaskCode,
-  type Unit,
+  temporary,
+  touchesPlaced,
   use,
   type Variable,
   variableOf,
 } from "../ir/ir.js";
-import { Liveness, rewriteStatements, stepBackward } from "../ir/liveness.js";
+import { rewriteStatements } from "../ir/liveness.js";
+import { rangeOf } from "../ir/range.js";
+import { replaceStatements, type Writer } from "../ir/writer.js";
+import { isCommutative } from "../passes/algebra.js";
+import type { Plan } from "../plan.js";
+import { fuseOperands } from "./fuse.js";
 import { accepts } from "./operands.js";
 
-const COMMUTATIVE: ReadonlySet<string> = new Set(["add", "multiply", "and", "or"]);
-
-export function select(unit: Unit, target: Target, debug: boolean): void {
-  for (const task of unit.tasks) {
-    const temporary = (step: Statement): Variable => newTemporary(step.origin ?? task.origin);
-    fuseOperands(task, target, debug);
-    rewriteStatements(task, (statement, live) =>
-      statement.kind === "assign"
-        ? toTwoAddress(orderOperands(statement, live, target), temporary)
-        : statement.kind === "effect"
-          ? loadOperand(statement, target, temporary)
-          : [],
-    );
-  }
+export function select(task: TaskCode, plan: Plan): void {
+  replaceStatements(task, throughPointer);
+  fuseOperands(task, plan);
+  rewriteStatements(task, (statement, live) => {
+    const spare = (): Variable => temporary(statement.origin ?? task.origin);
+    if (statement.kind === "assign") return toTwoAddress(orderOperands(statement, live, plan.target), spare);
+    return statement.kind === "effect" ? loadOperand(statement, plan.target, spare) : [statement];
+  });
 }
 
-/** Turns `t = sensor; if t > 5` into `if sensor > 5`, where the instruction takes that source. */
-function fuseOperands(task: TaskCode, target: Target, debug: boolean): void {
-  const liveness = new Liveness(task);
-  for (const block of task.blocks) {
-    const live = liveness.after(block);
-    const pending = [...block.statements];
-    const fuse = <Step extends Statement | Exit>(step: Step): Step => {
-      const load = pending.at(-1);
-      if (load?.kind === "assign" && load.op === "set" && isPrivate(load.target) && !(debug && load.target.name)) {
-        const uses = step.operands.map((operand) => variableOf(operand) === load.target);
-        const position = uses.indexOf(true);
-        const lastUse = !live.has(load.target) || (step.kind === "assign" && step.target === load.target);
-        const onlyUse = position >= 0 && uses.lastIndexOf(true) === position;
-        const keepsOrder = step.operands.slice(0, position).every(isStable);
-        if (lastUse && onlyUse && keepsOrder && accepts(target, step, position, load.operands[0])) {
-          pending.pop();
-          return fuse({ ...step, operands: step.operands.with(position, load.operands[0]) });
-        }
-      }
-      stepBackward(live, step);
-      return step;
-    };
-    block.exit = fuse(block.exit);
-    const reversed: Statement[] = [];
-    for (let statement = pending.pop(); statement; statement = pending.pop()) reversed.push(fuse(statement));
-    block.statements = reversed.reverse();
+/** An indirect load is an operand like any other. The pointer of a load or a store has to be a variable. */
+function throughPointer(statement: Statement, writer: Writer): boolean {
+  if (statement.kind !== "load" && statement.kind !== "store") return false;
+  let pointer = variableOf(statement.operands[0]);
+  if (!pointer) {
+    pointer = writer.variable();
+    writer.assign(pointer, "set", [statement.operands[0]]);
   }
+  if (statement.kind === "store") writer.emit({ ...statement, operands: statement.operands.with(0, use(pointer)) });
+  else
+    writer.assign(statement.target, "set", [
+      { kind: "variable", variable: pointer, source: "indirect", cells: statement.cells },
+    ]);
+  return true;
 }
 
 /** Puts on the left the operand whose variable the result can take over. */
 function orderOperands(statement: Assignment, live: ReadonlySet<Variable>, target: Target): Assignment {
-  if (!COMMUTATIVE.has(statement.op)) return statement;
+  if (!isCommutative(statement)) return statement;
   const [left, right] = statement.operands;
   const fitness = (operand: Operand): number => {
     const variable = variableOf(operand);
@@ -77,24 +64,42 @@ function orderOperands(statement: Assignment, live: ReadonlySet<Variable>, targe
   return swap ? { ...statement, operands: [right, left] } : statement;
 }
 
-/** The firmware has only `x op= value`. A volatile target is still written in one store. */
-function toTwoAddress(statement: Assignment, temporary: (step: Statement) => Variable): Statement[] {
-  const { target, operands, origin } = statement;
+/** The firmware has only `x op= value`. A target that others can see is still written in one store. */
+function toTwoAddress(statement: Assignment, spare: () => Variable): Statement[] {
+  const { op, target, operands, origin } = statement;
   const [left, right] = operands;
-  if (operands.length === 1 || variableOf(left) === target) return [statement];
-  const work = !isPrivate(target) || variableOf(right) === target ? temporary(statement) : target;
-  const steps = [set(work, left, origin), { ...statement, target: work, operands: [use(work), right] }];
+  if (operands.length < 2 || variableOf(left) === target) return [statement];
+  const holding = (variable: Variable): Operand => ({ kind: "variable", variable, range: rangeOf(left) });
+  if (variableOf(right) === target && isCommutative(statement)) {
+    const loaded = spare();
+    return [set(loaded, left, origin), { ...statement, operands: [right, holding(loaded)] }];
+  }
+  const isPlain = isStable(left) && !touchesPlaced(statement);
+  if (
+    variableOf(right) === target &&
+    op === "subtract" &&
+    isPrivate(target) &&
+    isPlain &&
+    rangeOf(right).min > MIN_INT
+  ) {
+    const negation: Assignment = { kind: "assign", op: "multiply", target, operands: [right, constant(-1)], origin };
+    return [negation, { ...statement, op: "add", operands: [use(target), left] }];
+  }
+  const sharesPlace = (it: Variable): boolean => it === target || (it.fixed !== undefined && it.fixed === target.fixed);
+  const work = isPrivate(target) && !readsOf({ ...statement, operands: [right] }).some(sharesPlace) ? target : spare();
+  const steps = [set(work, left, origin), { ...statement, target: work, operands: [holding(work), right] }];
   return work === target ? steps : [...steps, set(target, use(work), origin)];
 }
 
 /** Passes through a variable what an effect cannot read directly. */
-function loadOperand(statement: Effect, target: Target, temporary: (step: Statement) => Variable): Statement[] {
+function loadOperand(statement: Effect, target: Target, spare: () => Variable): Statement[] {
   const operand = statement.operands.at(0);
   if (!operand) return [statement];
   const logged = statement.op === "log";
-  const mayBeLocal = target === "rcx2" && operand.kind === "variable" && isPrivate(operand.variable);
+  const variable = variableOf(operand);
+  const mayBeLocal = target === "rcx2" && variable?.storage === "variable" && !variable.volatile;
   if (accepts(target, statement, 0, operand) && !(logged && mayBeLocal)) return [statement];
-  const carrier = temporary(statement);
+  const carrier = spare();
   carrier.global = logged;
   return [set(carrier, operand, statement.origin), { ...statement, operands: [use(carrier)] }];
 }

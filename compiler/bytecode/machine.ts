@@ -12,6 +12,8 @@ export const TASK_COUNT = 10;
 export const SUB_COUNT = 8;
 export const TIMER_COUNT = 4;
 export const GLOBAL_COUNT = 32;
+/** On rcx2, the first variables are also counters. */
+export const COUNTER_COUNT = 3;
 /** Task-locals are numbered from `GLOBAL_COUNT` upward. */
 export const LOCAL_COUNT: Readonly<Record<Target, number>> = { rcx1: 0, rcx2: 16 };
 /** What an empty brick accepts, measured on all three firmwares. The five slots and the datalog share it. */

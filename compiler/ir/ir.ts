@@ -18,6 +18,8 @@ export interface Variable {
   interruptible?: boolean;
   /** It must not be a task-local. */
   global?: boolean;
+  /** Holds all that is ever stored in it, where it is not private. */
+  range?: Range;
   /** The brick's variable that it must be. */
   fixed?: number;
 }
@@ -28,10 +30,17 @@ export interface Range {
   readonly max: number;
 }
 
+/** A `range` holds every value that the operand has where it stands. */
 export type Operand =
   | { readonly kind: "constant"; readonly value: number }
-  /** `source` reads a timer in hundredths, or the variable whose number this one holds. */
-  | { readonly kind: "variable"; readonly variable: Variable; readonly source?: "fastTimer" | "indirect" }
+  | {
+      readonly kind: "variable";
+      readonly variable: Variable;
+      readonly range?: Range;
+      /** Reads a timer in hundredths, or the one of `cells` whose number this variable holds. */
+      readonly source?: "fastTimer" | "indirect";
+      readonly cells?: readonly Operand[];
+    }
   | { readonly kind: "reading"; readonly source: SourceName; readonly argument: number; readonly range?: Range };
 
 /** `forget` takes no operand and no instruction. It says that the variable's value will not be read. */
@@ -43,9 +52,10 @@ export type CompoundOp =
 export type BinaryOp = MachineOp | CompoundOp;
 export type Relation = "==" | "!=" | "<" | "<=" | ">" | ">=";
 
-/** What the simulator looks out for. A range is that of the step's first operand. */
+/** What the simulator looks out for. A range is that of the step's first operand plus `offset`. */
 export type Rule =
-  { readonly kind: "overflow" | "zeroDivisor" } | (Range & { readonly kind: "range"; readonly what: string });
+  | { readonly kind: "overflow" | "zeroDivisor" }
+  | (Range & { readonly kind: "range"; readonly what: string; readonly offset?: number });
 export type Check = Rule & { readonly origin: Span };
 
 /** Operands are read from left to right. */
@@ -69,10 +79,8 @@ export interface Effect extends Common {
   readonly literals: readonly number[];
 }
 
-/** The first operand chooses a cell. */
+/** The first operand chooses a cell, counting from 0. */
 interface Access extends Common {
-  /** The operand's value for the first cell, if not 0. */
-  readonly first?: number;
   /** The operand is the number of the brick's variable that the cell has. */
   readonly isIndirect?: boolean;
 }
@@ -115,8 +123,16 @@ export interface Guard extends Common {
   readonly handler: Block;
 }
 
+/** Takes one from the count that the effect `pushCounter` began, and goes to `done` once there is none left. */
+export interface CountDown extends Common {
+  readonly kind: "countDown";
+  readonly body: Block;
+  readonly done: Block;
+}
+
 export type Exit =
   | Branch
+  | CountDown
   | Guard
   | (Common & { readonly kind: "goto"; readonly target: Block })
   | (Common & { readonly kind: "stop" | "stopAll" });
@@ -163,6 +179,7 @@ export function effect(op: OpName, literals: readonly number[], operands: readon
 
 export function successors(exit: Exit): readonly Block[] {
   if (exit.kind === "branch") return [exit.ifTrue, exit.ifFalse];
+  if (exit.kind === "countDown") return [exit.body, exit.done];
   if (exit.kind === "guard") return [exit.body, exit.handler];
   return exit.kind === "goto" ? [exit.target] : [];
 }
@@ -170,6 +187,7 @@ export function successors(exit: Exit): readonly Block[] {
 /** The same exit to other blocks. `position` is the block's among the successors. */
 export function redirect(exit: Exit, replace: (next: Block, position: number) => Block): Exit {
   if (exit.kind === "branch") return { ...exit, ifTrue: replace(exit.ifTrue, 0), ifFalse: replace(exit.ifFalse, 1) };
+  if (exit.kind === "countDown") return { ...exit, body: replace(exit.body, 0), done: replace(exit.done, 1) };
   if (exit.kind === "guard") return { ...exit, body: replace(exit.body, 0), handler: replace(exit.handler, 1) };
   return exit.kind === "goto" ? { ...exit, target: replace(exit.target, 0) } : exit;
 }
@@ -205,8 +223,15 @@ export function writesOf(step: Step): readonly Variable[] {
 /** The variables whose values the step may need. */
 export function readsOf(step: Step): Variable[] {
   const reads: Variable[] = [];
-  for (const operand of step.operands) if (operand.kind === "variable") reads.push(operand.variable);
-  if (step.kind === "load") for (const cell of step.cells) if (cell.kind === "variable") reads.push(cell.variable);
+  const add = (operands: readonly Operand[]): void => {
+    for (const operand of operands) {
+      if (operand.kind !== "variable") continue;
+      reads.push(operand.variable);
+      if (operand.cells) add(operand.cells);
+    }
+  };
+  add(step.operands);
+  if (step.kind === "load") add(step.cells);
   return reads;
 }
 
@@ -218,6 +243,19 @@ export function isPrivate(variable: Variable): boolean {
 /** Whether reading it twice, later or not at all makes no difference. */
 export function isStable(operand: Operand): boolean {
   return operand.kind === "constant" || (operand.kind === "variable" && !operand.source && isPrivate(operand.variable));
+}
+
+/** Whether all that it does is to give a private variable a value, which it could as well do later or not at all. */
+export function isPure(statement: Statement): statement is Assignment | Load {
+  if (statement.kind !== "assign" && statement.kind !== "load") return false;
+  const readsStably =
+    statement.operands.every(isStable) && (statement.kind === "assign" || statement.cells.every(isStable));
+  return readsStably && isPrivate(statement.target);
+}
+
+/** Whether it names a variable that has its place already. Others share that place, so its uses must stay put. */
+export function touchesPlaced(statement: Statement): boolean {
+  return [...readsOf(statement), ...writesOf(statement)].some(({ fixed }) => fixed !== undefined);
 }
 
 export function stepsOf({ blocks }: Pick<TaskCode, "blocks">): Step[] {

@@ -27,8 +27,8 @@ function printTask({ number, name, blocks }: TaskCode, numbers: ReadonlyMap<Vari
     if (it.kind === "constant") return String(it.value);
     return it.source ? `${it.source}(${variable(it.variable)})` : variable(it.variable);
   };
-  const at = ({ operands, first, isIndirect }: Load | Store): string =>
-    `${isIndirect ? "through" : "at"} ${operand(operands[0])}${first ? ` from ${first}` : ""}`;
+  const at = ({ operands, isIndirect }: Load | Store): string =>
+    `${isIndirect ? "through" : "at"} ${operand(operands[0])}`;
   const step = (it: Statement | Exit): string => {
     const operands = it.operands.map(operand);
     switch (it.kind) {
@@ -44,6 +44,8 @@ function printTask({ number, name, blocks }: TaskCode, numbers: ReadonlyMap<Vari
         return `probe ${operands}`.trimEnd();
       case "guard":
         return `${it.op} ${it.mask} in ${labels.get(it.body)} else ${labels.get(it.handler)}`;
+      case "countDown":
+        return `countDown in ${labels.get(it.body)} else ${labels.get(it.done)}`;
       case "branch":
         return `if ${operands.join(` ${it.relation} `)} then ${labels.get(it.ifTrue)} else ${labels.get(it.ifFalse)}`;
       case "goto":

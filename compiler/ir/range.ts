@@ -1,13 +1,17 @@
 // Arithmetic on ranges of values.
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
 import { fold, NEGATED } from "./fold.js";
-import type { Assignment, Range, Relation } from "./ir.js";
+import type { Assignment, Operand, Range, Relation } from "./ir.js";
 
 export const ANY: Range = { min: MIN_INT, max: MAX_INT };
 export const exactly = (value: number): Range => ({ min: value, max: value });
 export const soleValue = ({ min, max }: Range): number | undefined => (min === max ? min : undefined);
 export const within = (inner: Range, outer: Range): boolean => inner.min >= outer.min && inner.max <= outer.max;
 export const includes = ({ min, max }: Range, value: number): boolean => min <= value && value <= max;
+
+export function rangeOf(operand: Operand): Range {
+  return operand.kind === "constant" ? exactly(operand.value) : (operand.range ?? ANY);
+}
 
 export function union(a: Range, b: Range): Range {
   return within(b, a) ? a : { min: Math.min(a.min, b.min), max: Math.max(a.max, b.max) };
@@ -86,6 +90,10 @@ export function unwrappedRange(op: Assignment["op"], [a, b]: readonly Range[]): 
     case "max":
       return atCorners(a, b, Math[op]);
   }
+}
+
+export function mayOverflow({ op, operands }: Assignment): boolean {
+  return !within(unwrappedRange(op, operands.map(rangeOf)), ANY);
 }
 
 export function resultRange(op: Assignment["op"], operands: readonly Range[]): Range {

@@ -10,18 +10,11 @@ import {
   newBlock,
   type Operand,
   type Range,
-  type Statement,
   type TaskCode,
   use,
 } from "../ir/ir.js";
-import { ANY, bitsOf, exactly, shiftCounts, within } from "../ir/range.js";
+import { bitsOf, exactly, rangeOf, shiftCounts, within } from "../ir/range.js";
 import { replaceStatements, type Writer } from "../ir/writer.js";
-
-/** The ranges of a statement's operands, as far as they are known. */
-export type OperandRanges = (statement: Statement) => readonly Range[];
-
-export const UNKNOWN_RANGES: OperandRanges = ({ operands }) =>
-  operands.map((operand) => (operand.kind === "constant" ? exactly(operand.value) : ANY));
 
 const COMPOUND: Readonly<Record<CompoundOp, true>> = {
   xor: true,
@@ -42,11 +35,11 @@ export function isCompound(op: Assignment["op"]): op is CompoundOp {
   return op in COMPOUND;
 }
 
-export function expandOperations(task: TaskCode, rangesOf: OperandRanges): void {
+export function expandOperations(task: TaskCode): void {
   replaceStatements(task, (statement, writer) => {
     if (statement.kind !== "assign" || !isCompound(statement.op)) return false;
     const { op, target, operands, checks } = statement;
-    const [a, b] = rangesOf(statement).map((range, position) => ({ operand: operands[position], range }));
+    const [a, b] = operands.map((operand) => ({ operand, range: rangeOf(operand) }));
     writer.assign(target, "set", [new Expansion(writer, checks)[op](a, b)]);
     return true;
   });
@@ -184,7 +177,8 @@ class Expansion implements Record<CompoundOp, (a: Input, b: Input) => Operand> {
     writer.jump(again);
     writer.assign(left, "subtract", [use(left), ONE]);
     writer.require(use(left), ">=", ZERO, done);
-    writer.assign(result, "set", [byBits({ operand: use(result), range: value.range }, 1)]);
+    const range = { min: Math.min(value.range.min, 0), max: MAX_INT };
+    writer.assign(result, "set", [byBits({ operand: use(result), range }, 1)]);
     writer.jump(again, done);
     return use(result);
   }

@@ -1,26 +1,87 @@
-import type { TaskCode } from "../ir/ir.js";
+// The passes, in order. None drops, repeats or reorders a reading, a wait or an effect that can be seen.
+import { stepsOf, type TaskCode } from "../ir/ir.js";
+import { ValueRanges } from "../ir/value-ranges.js";
+import type { Plan } from "../plan.js";
+import { boundSharedVariables, handOverVariables } from "./across-tasks.js";
+import { applyRanges } from "./apply-ranges.js";
+import { recogniseClamps } from "./clamps.js";
 import { removeDeadCode } from "./dead-code.js";
-import { expandOperations, UNKNOWN_RANGES } from "./expand.js";
+import { expandOperations } from "./expand.js";
 import { markInterruptible } from "./interruptible.js";
+import { countLoopsDown } from "./loops/count-down.js";
+import { forgetFilledArrays } from "./loops/filled-arrays.js";
+import { unrollLoops } from "./loops/unroll.js";
+import { hoistInvariants, sinkComputations } from "./move-code.js";
+import { trimOutputCommands } from "./outputs/commands.js";
 import { propagate } from "./propagate.js";
 import { retarget } from "./retarget.js";
 import { simplifyFlow } from "./simplify-flow.js";
-import { expandTables } from "./table-tests.js";
+import { splitVariables } from "./split-variables.js";
+import { placeTables } from "./tables/indirect.js";
+import { computeEvenTables, searchTables } from "./tables/search.js";
+import { threadJumps } from "./thread.js";
 
-type Pass = (task: TaskCode) => void;
+const MAX_ROUNDS = 8;
+const MAX_UNROLLED_DEPTH = 3;
 
-/** These leave every named variable and every line's work in place. */
-const DEBUG_PASSES: readonly Pass[] = [simplifyFlow, retarget];
-const ALL_PASSES: readonly Pass[] = [simplifyFlow, retarget, propagate, removeDeadCode];
+export function optimise(tasks: readonly TaskCode[], plan: Plan): void {
+  for (const task of tasks) simplifyFlow(task);
+  if (plan.optimises) handOverVariables(tasks);
+  for (const task of tasks) markInterruptible(task);
+  if (plan.optimises) simplifyWhole(tasks, plan);
 
-/** Runs the passes in turn, while the task keeps shrinking. None drops, repeats or reorders a reading or an effect. */
-export function optimise(task: TaskCode, debug: boolean): void {
-  markInterruptible(task);
-  expandOperations(task, UNKNOWN_RANGES);
-  expandTables(task);
-  const measure = (): number => task.blocks.reduce((sum, block) => sum + block.statements.length + 1, 0);
-  for (let size = Number.POSITIVE_INFINITY; measure() < size; ) {
-    size = measure();
-    for (const pass of debug ? DEBUG_PASSES : ALL_PASSES) pass(task);
+  for (const task of tasks) computeEvenTables(task);
+  if (plan.target === "rcx2" && plan.spendsVariables) placeTables(tasks, plan);
+  for (const task of tasks) {
+    searchTables(task);
+    expandOperations(task);
+    if (plan.optimises) simplifyExpanded(task, plan);
+    simplifyFlow(task);
+    retarget(task, plan);
   }
+  if (plan.optimises) trimOutputCommands(tasks);
+  for (const task of tasks) simplifyFlow(task);
+}
+
+/** While operators and table accesses are still as the user wrote them. */
+function simplifyWhole(tasks: readonly TaskCode[], plan: Plan): void {
+  for (const task of tasks) {
+    simplify(task, plan, true);
+    for (let depth = 0; depth < MAX_UNROLLED_DEPTH && unrollLoops(task, plan); depth++) simplify(task, plan, true);
+    forgetFilledArrays(task);
+  }
+  boundSharedVariables(tasks);
+}
+
+function simplifyExpanded(task: TaskCode, plan: Plan): void {
+  simplify(task, plan, false);
+  const before = signatureOf(task);
+  if (plan.spendsVariables) hoistInvariants(task, plan.speed);
+  countLoopsDown(task, plan);
+  if (signatureOf(task) !== before) simplify(task, plan, false);
+}
+
+function simplify(task: TaskCode, plan: Plan, makesCompounds: boolean): void {
+  simplifyFlow(task);
+  for (let [round, signature] = [0, ""]; round < MAX_ROUNDS && signature !== signatureOf(task); round++) {
+    signature = signatureOf(task);
+    retarget(task, plan);
+    splitVariables(task);
+    propagate(task, plan);
+    removeDeadCode(task);
+    const ranges = new ValueRanges(task);
+    threadJumps(task, ranges, plan.speed);
+    applyRanges(task, ranges);
+    simplifyFlow(task);
+    if (makesCompounds) recogniseClamps(task);
+    sinkComputations(task);
+    simplifyFlow(task);
+  }
+}
+
+/** Changes with nearly every change to the task, which is enough to tell when to stop. */
+function signatureOf(task: TaskCode): string {
+  return stepsOf(task)
+    .map((step) => `${"op" in step ? step.op : step.kind}${step.operands.map(({ kind }) => kind[0])}`)
+    .join();
 }

@@ -1,58 +1,95 @@
-// Within a block, reads a private variable's constant or original instead of its copy, and folds what that allows.
-import { fold } from "../ir/fold.js";
+// Looks through variables to how they were computed: for their copies and constants, for results that are at hand
+// already, and for steps that can be done as one.
 import {
   type Assignment,
   constant,
-  isPrivate,
-  isStable,
-  type MachineOp,
+  isPure,
   type Operand,
+  readsOf,
+  type Statement,
+  type Step,
   set,
+  stepsOf,
   type TaskCode,
+  use,
   type Variable,
   variableOf,
 } from "../ir/ir.js";
+import { Liveness } from "../ir/liveness.js";
+import { mayOverflow, overlap, rangeOf } from "../ir/range.js";
+import type { Plan } from "../plan.js";
+import { combine, linearFormOf, throughOffset } from "./algebra.js";
+import { withoutPowerClamp } from "./clamps.js";
+import { compareEarlier } from "./comparisons.js";
+import { type Definitions, withDefinitions } from "./definitions.js";
 
-/** The right-hand operand that changes nothing. */
-const IDENTITIES: Readonly<Record<string, number>> = {
-  add: 0,
-  subtract: 0,
-  multiply: 1,
-  divide: 1,
-  and: -1,
-  or: 0,
-} satisfies Record<MachineOp, number>;
+export function propagate(task: TaskCode, plan: Plan): void {
+  const [uses, orderings] = [new Map<Variable, number>(), new Map<Variable, number>()];
+  for (const step of stepsOf(task)) {
+    const isOrdering = step.kind === "branch" && step.relation !== "==" && step.relation !== "!=";
+    for (const variable of step.kind === "probe" ? [] : readsOf(step)) {
+      uses.set(variable, (uses.get(variable) ?? 0) + 1);
+      if (isOrdering) orderings.set(variable, (orderings.get(variable) ?? 0) + 1);
+    }
+  }
+  const liveness = new Liveness(task);
 
-export function propagate(task: TaskCode): void {
-  for (const block of task.blocks) {
-    const known = new Map<Variable, Operand>();
-    const copies = new Map<Variable, Variable[]>();
-    const substitute = <Step extends { readonly operands: readonly Operand[] }>(step: Step): Step => ({
-      ...step,
-      operands: step.operands.map((operand) => (operand.kind === "variable" && known.get(operand.variable)) || operand),
-    });
+  withDefinitions(task, (block, definitions) => {
+    /** Skipping a step pays only if it then goes. */
+    const soleDefinition = (operand: Operand): Assignment | undefined => {
+      const definition = definitions.of(operand);
+      return definition && uses.get(definition.target) === 1 ? definition : undefined;
+    };
+    const improve = (statement: Statement): Statement => {
+      if (statement.kind === "probe") return throughOffset(statement, definitions);
+      if (statement.kind === "effect") return withoutPowerClamp(statement, definitions, plan.target);
+      if (statement.kind !== "assign" || statement.op === "set" || statement.op === "forget") return statement;
+      const combined = combine(statement, soleDefinition) ?? statement;
+      const earlier = plan.spendsVariables && combined.op !== "set" ? definitions.like(combined) : undefined;
+      return earlier ? set(statement.target, use(earlier.target), statement.origin) : combined;
+    };
 
     block.statements = block.statements.map((original) => {
-      if (original.kind !== "assign") return substitute(original);
-      const statement = simplify(substitute(original));
-      const { target, op, operands } = statement;
-      for (const stale of [target, ...(copies.get(target) ?? [])]) known.delete(stale);
-      copies.delete(target);
-      const source = variableOf(operands[0]);
-      if (op === "set" && isPrivate(target) && isStable(operands[0]) && source !== target) {
-        known.set(target, operands[0]);
-        if (source) copies.set(source, [...(copies.get(source) ?? []), target]);
-      }
+      const statement = improve(withOriginals(original, definitions));
+      const restated = restateCopies(statement, definitions);
+      definitions.pass(statement);
+      for (const definition of restated) definitions.add(definition);
       return statement;
     });
-    block.exit = substitute(block.exit);
-  }
+
+    block.exit = withOriginals(block.exit, definitions);
+    if (block.exit.kind !== "branch") return;
+    const live = liveness.after(block);
+    block.exit = compareEarlier(block.exit, (operand) => {
+      const definition = definitions.of(operand);
+      if (!definition) return undefined;
+      const count = uses.get(definition.target);
+      const goes = count === 1 || count === orderings.get(definition.target);
+      return goes || readsOf(definition).every((variable) => live.has(variable)) ? definition : undefined;
+    });
+  });
 }
 
-function simplify(statement: Assignment): Assignment {
-  const { op, target, operands, origin } = statement;
-  const values = operands.flatMap((operand) => (operand.kind === "constant" ? [operand.value] : []));
-  if (values.length === operands.length) return set(target, constant(fold(op, values)), origin);
-  const right = operands.at(1);
-  return right?.kind === "constant" && right.value === IDENTITIES[op] ? set(target, operands[0], origin) : statement;
+function withOriginals<Kind extends Step>(step: Kind, definitions: Definitions): Kind {
+  const operands = step.operands.map((operand): Operand => {
+    const definition = definitions.of(operand);
+    if (definition?.op !== "set") return operand;
+    const [original] = definition.operands;
+    return original.kind === "variable"
+      ? { ...original, range: overlap(rangeOf(original), rangeOf(operand)) }
+      : original;
+  });
+  return { ...step, operands };
+}
+
+/** After `old = n; n = n - 1`, it holds that `old = n + 1`. So `n-- > 0` needs no copy. */
+function restateCopies(statement: Statement, definitions: Definitions): Assignment[] {
+  if (statement.kind !== "assign" || !isPure(statement)) return [];
+  const { target } = statement;
+  const form = linearFormOf(statement);
+  if (form?.sign !== 1 || variableOf(form.operand) !== target || Math.abs(form.offset) > 1) return [];
+  const { min, max } = rangeOf(form.operand);
+  const range = mayOverflow(statement) ? undefined : { min: min + form.offset, max: max + form.offset };
+  const operands: Operand[] = [{ kind: "variable", variable: target, range }, constant(form.offset)];
+  return definitions.copiesOf(target).map((copy) => ({ kind: "assign", op: "subtract", target: copy, operands }));
 }

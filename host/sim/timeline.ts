@@ -5,6 +5,7 @@ import { FINGERPRINT_VARIABLE, fingerprintOf, type Program } from "../../compile
 import type { BrickEvent } from "./brick/machine.js";
 import { describeDrive, isRunning } from "./brick/outputs.js";
 import type { Engine } from "./engine.js";
+import { describeMishap, watchForMishaps } from "./mishaps.js";
 
 export interface InputChange {
   readonly atMs: number;
@@ -43,6 +44,7 @@ export function recordRun(
   };
   brick.onEvent = record;
   const machine = brick.run(program.chunks);
+  const mishaps = watchForMishaps(machine, program);
   const pending = changes.toSorted((a, b) => a.atMs - b.atMs);
   const fingerprint = fingerprintOf(program.shared);
   const shown: number[] = [];
@@ -69,9 +71,12 @@ export function recordRun(
   }
 
   const leftRunning = OUTPUT_NAMES.filter((_, output) => ended && isRunning(machine.drives[output]));
-  const warnings = leftRunning.map(
-    (name) => `The program ended with motor ${name} still running. End with brake() or stopAllTasks().`,
-  );
+  const warnings = [
+    ...mishaps.map(describeMishap),
+    ...leftRunning.map(
+      (name) => `The program ended with motor ${name} still running. End with brake() or stopAllTasks().`,
+    ),
+  ];
   if (!program.chunks.some(isMainTask)) {
     warnings.push("The image has no main task, so nothing ran. Build it again from a program that has one.");
   }

@@ -67,6 +67,8 @@ export class Machine {
   shownNumber: { readonly value: number; readonly decimals: number } | undefined;
   idleMinutes: number = DEFAULT_IDLE_MINUTES;
   switchedOn: boolean = true;
+  /** For looking on. The task is still at the instruction. */
+  beforeInstruction: ((task: Task) => void) | undefined;
 
   constructor(
     readonly firmware: FirmwareProfile,

@@ -29,6 +29,7 @@ function step(machine: Machine, task: Task, chunk: StoredChunk): boolean {
     task.stop();
     return false;
   }
+  machine.beforeInstruction?.(task);
   const { instruction, next } = chunk.fetch(task.address);
   task.address = next;
   if (instruction && isObeyed(instruction.op, machine.target, "program")) {

@@ -1,5 +1,6 @@
 // Reading and writing value sources. A request has no task, and so no locals.
 import {
+  COUNTER_COUNT,
   DATALOG_ENTRY_BYTES,
   GLOBAL_COUNT,
   Source,
@@ -11,7 +12,6 @@ import type { Machine } from "./machine.js";
 import type { Task } from "./task.js";
 
 export const BATTERY_MILLIVOLTS = 9000;
-const COUNTER_COUNT = 3;
 
 const EVENT_SETTINGS: Readonly<Record<number, "clicks" | "upper" | "lower" | "hysteresis" | "clickTicks">> = {
   [Source.clickCounter]: "clicks",

@@ -1,0 +1,80 @@
+// Joins variables that are copies of each other and can share a place, the copies that run most often first.
+
+import { GLOBAL_COUNT } from "../bytecode/machine.js";
+import { pricesOf } from "../ir/cost.js";
+import { Interference } from "../ir/interference.js";
+import { type TaskCode, type Variable, variableOf, variablesOf } from "../ir/ir.js";
+import type { Plan } from "../plan.js";
+
+/** Variables that get one place. */
+export interface Group {
+  readonly members: Variable[];
+  /** Those that must have other places. */
+  readonly rivals: Set<Group>;
+  /** Those whose places it would like. */
+  readonly copies: Set<Group>;
+  fixed: number | undefined;
+  global: boolean;
+}
+
+export function groupsOf(task: TaskCode, plan: Plan, refuse: (crowd: readonly Variable[]) => Error): Group[] {
+  const interference = new Interference(task);
+  if (interference.crowd) throw refuse(interference.crowd);
+  const groups = new Map<Variable, Group>();
+  for (const variable of variablesOf(task)) {
+    const { volatile, fixed, global = false } = variable;
+    if (!volatile) groups.set(variable, { members: [variable], rivals: new Set(), copies: new Set(), fixed, global });
+  }
+  for (const [variable, { rivals }] of groups) {
+    for (const other of interference.of(variable)) {
+      const rival = groups.get(other);
+      if (rival) rivals.add(rival);
+    }
+  }
+
+  for (const pair of copiesIn(task, plan)) {
+    const [a, b] = pair.map((variable) => groups.get(variable));
+    if (!a || !b || a === b || a.rivals.has(b)) continue;
+    // Joined groups have more rivals, and may then need more places than apart.
+    if (plan.spendsVariables && canJoin(a, b)) {
+      const [small, large] = a.members.length < b.members.length ? [a, b] : [b, a];
+      absorb(large, small);
+      for (const member of small.members) groups.set(member, large);
+    } else {
+      a.copies.add(b);
+      b.copies.add(a);
+    }
+  }
+  return [...new Set(groups.values())];
+}
+
+function copiesIn(task: TaskCode, { speed }: Plan): (readonly [Variable, Variable])[] {
+  const prices = pricesOf(task, speed);
+  const blocks = task.blocks.toSorted((a, b) => prices.at(b) - prices.at(a));
+  return blocks.flatMap(({ statements }) =>
+    statements.flatMap((it) => {
+      const original = it.kind === "assign" && it.op === "set" ? variableOf(it.operands[0]) : undefined;
+      return it.kind === "assign" && original?.storage === it.target.storage ? [[it.target, original] as const] : [];
+    }),
+  );
+}
+
+function canJoin(a: Group, b: Group): boolean {
+  const fixed = a.fixed ?? b.fixed;
+  if (fixed === undefined) return true;
+  if ((b.fixed ?? fixed) !== fixed || (fixed >= GLOBAL_COUNT && (a.global || b.global))) return false;
+  return ![...a.rivals, ...b.rivals].some((rival) => rival.fixed === fixed);
+}
+
+function absorb(group: Group, other: Group): void {
+  group.members.push(...other.members);
+  group.fixed ??= other.fixed;
+  group.global ||= other.global;
+  for (const relation of ["rivals", "copies"] as const) {
+    for (const related of other[relation]) {
+      related[relation].delete(other);
+      related[relation].add(group);
+      group[relation].add(related);
+    }
+  }
+}

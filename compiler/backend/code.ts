@@ -1,0 +1,89 @@
+// Instructions whose variables have their places, before they have addresses.
+import { sizeOf } from "../bytecode/encoding.js";
+import { Source } from "../bytecode/machine.js";
+import type { OpName } from "../bytecode/opcodes.js";
+import type { Span } from "../diagnostics/diagnostic.js";
+import type { Check } from "../ir/ir.js";
+
+export interface Value {
+  readonly source: number;
+  readonly argument: number;
+}
+
+export interface Code {
+  /** A probe takes no byte. Its checks are made at the next instruction. */
+  readonly op: OpName | "probe";
+  readonly literals: readonly number[];
+  /** The variable that it assigns to. */
+  readonly target?: number;
+  readonly values: readonly Value[];
+  readonly origin?: Span;
+  readonly checks?: readonly Check[];
+  /** `unchecked` arithmetic may overflow or divide by zero, with no fault in the program. */
+  readonly safety?: "safe" | "checked" | "unchecked";
+  /** The source names of the variables that hold a live value here. */
+  readonly names?: Readonly<Record<number, string>>;
+}
+
+/** One way to end a block: a branch to `taken`, if any, and then on to `other`, by a jump unless it lies next. */
+export interface Ending {
+  readonly code?: Code;
+  readonly taken?: CodeBlock;
+  readonly other: CodeBlock;
+  /** What the time of that jump is worth, in bytes. */
+  readonly price: number;
+}
+
+export interface CodeBlock {
+  codes: readonly Code[];
+  /** They all do the same. There is none after `stopAllTasks`, and none in `END`. */
+  endings: readonly Ending[];
+  /** What the time of one instruction here is worth, in bytes. */
+  price: number;
+}
+
+/** Just past a task's last byte: getting there ends the task. */
+export const END: CodeBlock = { codes: [], endings: [], price: 0 };
+
+/** An instruction in its final order. */
+export interface Line extends Code {
+  readonly price: number;
+  /** The index of the line that it may jump to, which is the number of lines for the end. */
+  readonly to?: number;
+}
+
+export const placeOf = ({ source, argument }: Value): number | undefined =>
+  source === Source.variable || source === Source.indirect ? argument : undefined;
+
+function bytesOf({ op, values }: Code): number {
+  if (op === "probe") return 0;
+  return sizeOf(op === "playVariableTone" && values[0].source === Source.constant ? "playTone" : op);
+}
+
+export const bytesIn = (codes: readonly Code[]): number => codes.reduce((sum, code) => sum + bytesOf(code), 0);
+
+/** What two instructions must have in common to be one, beside their variables and values. */
+export function shapeOf({ op, literals, checks = [], safety }: Code): string {
+  const rules = checks.flatMap((it) =>
+    it.kind === "range" ? [`${it.what} ${it.min} ${it.max} ${it.offset ?? 0}`] : op === "probe" ? [it.kind] : [],
+  );
+  return `${op} ${literals} ${safety === "unchecked"} ${[...new Set(rules)]}`;
+}
+
+/** Equal for instructions of which one can stand for the other. */
+export function keyOf(code: Code): string {
+  return `${shapeOf(code)} ${code.target} ${code.values.map(({ source, argument }) => `${source}:${argument}`)}`;
+}
+
+/** One instruction for several, with the checks of them all. */
+export function standingFor<Kind extends Code>(copies: readonly Kind[]): Kind {
+  const [first] = copies;
+  const checks = new Map(
+    copies.flatMap(({ checks = [] }) => checks).map((it) => [`${it.kind} ${it.origin.file} ${it.origin.line}`, it]),
+  );
+  const names = Object.entries(first.names ?? {}).filter(([place, name]) =>
+    copies.every(({ names }) => names?.[Number(place)] === name),
+  );
+  const safety = copies.find((it) => it.safety !== "safe")?.safety ?? first.safety;
+  return { ...first, checks: [...checks.values()], names: Object.fromEntries(names), safety };
+}

@@ -1,0 +1,23 @@
+// The back end, in order.
+import type { Unit } from "../ir/ir.js";
+import type { Plan } from "../plan.js";
+import type { Program } from "../program.js";
+import { allocate } from "./allocate.js";
+import { emit } from "./emit.js";
+import { Layout } from "./lay-out.js";
+import { link } from "./link.js";
+import { select } from "./select.js";
+import { outline } from "./subs/outline.js";
+import { shareTails } from "./tails.js";
+
+export function generate(unit: Unit, plan: Plan): Program {
+  for (const task of unit.tasks) select(task, plan);
+  const allocation = allocate(unit.tasks, plan);
+  const tasks = unit.tasks.map((task) => {
+    const entry = emit(task, allocation, plan);
+    if (plan.optimises) shareTails(entry);
+    return new Layout(entry).lines();
+  });
+  const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan.target) : { tasks, subs: [] };
+  return link(unit, code, allocation, plan);
+}

@@ -1,0 +1,122 @@
+// Lines to assembly, each in the shortest instruction that does its work.
+import type { AssemblyLine } from "../bytecode/assemble.js";
+import { COUNTER_COUNT, Source, TestRelation } from "../bytecode/machine.js";
+import type { Instruction } from "../bytecode/opcodes.js";
+import { EventInput } from "../bytecode/settings.js";
+import type { Plan } from "../plan.js";
+import type { Code, Line } from "./code.js";
+
+export interface Assembly {
+  readonly line: AssemblyLine;
+  /** What it came from, and the probes that lead up to it. Absent for a label. */
+  readonly from?: Line;
+  readonly probes?: readonly Line[];
+}
+
+const hasShortForms = ({ target, optimises }: Plan): boolean => target === "rcx2" && optimises;
+
+/** By how much it changes its variable, if that is a constant. */
+function stepOf({ op, values: [value] }: Code): number | undefined {
+  if ((op !== "add" && op !== "subtract") || value.source !== Source.constant) return undefined;
+  return op === "add" ? value.argument : -value.argument;
+}
+
+/** Whether the first takes one from a variable, and the second jumps if that is then negative. */
+export function countsDown(first: Code, { op, literals, values }: Code, plan: Plan): boolean {
+  if (!hasShortForms(plan) || stepOf(first) !== -1 || op !== "test" || literals[0] !== TestRelation[">="]) return false;
+  const [limit, tested] = values;
+  return (
+    limit.source === Source.constant &&
+    limit.argument === -1 &&
+    tested.source === Source.variable &&
+    tested.argument === first.target
+  );
+}
+
+/** A line's label is its index. Others are negative. */
+export function assemblyOf(lines: readonly Line[], plan: Plan): Assembly[] {
+  const targets = new Set([lines.length, ...lines.map(({ to }) => to)]);
+  const assembly: Assembly[] = [];
+  let probes: Line[] = [];
+  for (let index = 0; index < lines.length; index++) {
+    const [from, following] = [lines[index], lines.at(index + 1)];
+    assembly.push({ line: { kind: "label", label: index } });
+    if (from.op === "probe") probes.push(from);
+    if (from.op === "probe" && !targets.has(index + 1)) continue;
+    // No recording shows `decrementJump` going backward.
+    const fuses =
+      following && !targets.has(index + 1) && (following.to ?? 0) > index + 1 && countsDown(from, following, plan);
+    const [first, ...rest] = fuses ? [decrement(from, following.to ?? 0)] : formsOf(from, index, plan);
+    assembly.push(
+      { line: first, from, probes },
+      ...rest.map((line) => ({ line, from: { ...from, checks: undefined } })),
+    );
+    probes = [];
+    if (fuses) index++;
+  }
+  return [...assembly, { line: { kind: "label", label: lines.length } }];
+}
+
+const decrement = ({ target = 0 }: Line, label: number): AssemblyLine => ({
+  kind: "branch",
+  op: "decrementJump",
+  args: [target],
+  label,
+});
+const jump = (label: number): AssemblyLine => ({ kind: "branch", op: "jump", args: [], label });
+
+function formsOf(line: Line, index: number, plan: Plan): AssemblyLine[] {
+  const { op, literals, values, to = index + 1 } = line;
+  switch (op) {
+    // A probe with no instruction of its own way after it gets one that does nothing.
+    case "probe":
+    case "jump":
+      return [jump(to)];
+    case "test": {
+      const [first, second] = values;
+      return [
+        {
+          kind: "branch",
+          op,
+          args: [literals[0] | first.source, second.source, first.argument, second.argument],
+          label: to,
+        },
+      ];
+    }
+    case "monitor":
+    case "acquire":
+    case "countDown": {
+      if (to > index) return [{ kind: "branch", op, args: literals, label: to }];
+      // These are known to reach forward only.
+      const label = -1 - index;
+      return [{ kind: "branch", op, args: literals, label }, jump(index + 1), { kind: "label", label }, jump(to)];
+    }
+    default: {
+      const instruction = (hasShortForms(plan) && counterForm(line)) || plainForm({ ...line, op });
+      const isLongDecrement = hasShortForms(plan) && stepOf(line) === -1 && instruction.op === op;
+      return [isLongDecrement ? decrement(line, index + 1) : { kind: "instruction", instruction }];
+    }
+  }
+}
+
+/** What a counter does at the ends of its range was not measured. */
+function counterForm(line: Line): Instruction | undefined {
+  const { op, target = COUNTER_COUNT, values, safety } = line;
+  if (target >= COUNTER_COUNT) return undefined;
+  if (op === "set" && values[0].source === Source.constant && values[0].argument === 0)
+    return { op: "clearCounter", args: [target] };
+  const step = safety === "safe" ? stepOf(line) : undefined;
+  return step === 1 || step === -1
+    ? { op: step > 0 ? "incrementCounter" : "decrementCounter", args: [target] }
+    : undefined;
+}
+
+function plainForm({ op, literals, target, values }: Line & Pick<Instruction, "op">): Instruction {
+  const [value] = values;
+  if (op === "setEvent" && value) return { op, args: [literals[0], EventInput.timers + value.argument, literals[1]] };
+  if (op === "playVariableTone") {
+    return { op: value.source === Source.constant ? "playTone" : op, args: [value.argument & 0xffff, ...literals] };
+  }
+  const operands = values.flatMap(({ source, argument }) => [source, argument]);
+  return { op, args: [...(target === undefined ? literals : [target]), ...operands] };
+}

@@ -1,0 +1,89 @@
+// Chooses what goes into the eight subs. Every call has been inlined, so this shares whatever repeats and is worth the
+// time of a call: a function's body, the part of it that its arguments leave alike, or what was never a function.
+import { sizeOf } from "../../bytecode/encoding.js";
+import { GLOBAL_COUNT, LOCAL_COUNT, SUB_COUNT, type Target } from "../../bytecode/machine.js";
+import { type TaskCode, variablesOf } from "../../ir/ir.js";
+import { FINGERPRINT_VARIABLE } from "../../program.js";
+import type { Allocation } from "../allocate.js";
+import { keyOf, type Line } from "../code.js";
+import { CALL_ROUNDS, looseKeyOf, priceOfCall, type Sharing, sharingsOf } from "./parameters.js";
+import { apart, findRepeats, type Repeat } from "./repeats.js";
+import { TaskLines } from "./task-lines.js";
+
+/** The lines that are compared closely, in each of the two searches for each sub. */
+const MAX_WORK = 20_000;
+/** The firmware stores a sub in one byte more than its length. */
+const LEAST_GAIN = 1;
+
+export interface Outlined {
+  readonly tasks: readonly (readonly Line[])[];
+  readonly subs: readonly (readonly Line[])[];
+}
+
+export function outline(
+  code: readonly TaskCode[],
+  lines: Outlined["tasks"],
+  allocation: Allocation,
+  target: Target,
+): Outlined {
+  const tasks = code.map((task, index) => describe(task, lines[index], allocation, target));
+  const subs: Line[][] = [];
+  while (subs.length < SUB_COUNT) {
+    const current = tasks.map((task) => task.lines);
+    const exact = bestOf(findRepeats(current, keyOf), tasks, undefined);
+    const best = bestOf(
+      findRepeats(current, (line, task) => looseKeyOf(line, tasks[task])),
+      tasks,
+      exact,
+    );
+    if (!best) break;
+    const calls = best.calls(subs.length);
+    subs.push(best.body());
+    for (const [index, task] of tasks.entries()) {
+      const own = calls.filter((call) => call.task === index);
+      if (own.length > 0) task.replace(best.length, new Map(own.map((call) => [call.start, call.lines])));
+      else for (const place of best.claims) if (place < GLOBAL_COUNT) task.spare.delete(place);
+    }
+  }
+  return { tasks: tasks.map((task) => task.lines), subs };
+}
+
+function describe(task: TaskCode, lines: readonly Line[], allocation: Allocation, target: Target): TaskLines {
+  const own = variablesOf(task);
+  const [pinned, used] = [new Set<number>(), new Set<number>()];
+  for (const [variable, place] of allocation) {
+    if (variable.storage === "timer" || (place >= GLOBAL_COUNT && !own.has(variable))) continue;
+    used.add(place);
+    if (variable.volatile || variable.interruptible || variable.fixed !== undefined) pinned.add(place);
+  }
+  // The last global is left alone, since a host takes what it finds there for a fingerprint.
+  const places = Array.from({ length: GLOBAL_COUNT + LOCAL_COUNT[target] }, (_, place) => place).reverse();
+  return new TaskLines(
+    lines,
+    pinned,
+    new Set(places.filter((place) => !used.has(place) && place !== FINGERPRINT_VARIABLE)),
+  );
+}
+
+/** Looks at the repeats in the order of what they could gain at most, while that is more than the best so far. */
+function bestOf(
+  repeats: readonly Repeat[],
+  tasks: readonly TaskLines[],
+  known: Sharing | undefined,
+): Sharing | undefined {
+  const hopeOf = ({ occurrences, length, bytes }: Repeat): number =>
+    apart(occurrences, length).reduce(
+      (sum, { task, start }) =>
+        sum + Math.max(bytes - sizeOf("call") - CALL_ROUNDS * priceOfCall(tasks[task], start, length), 0),
+      -bytes,
+    );
+  let [best, work] = [known, 0];
+  for (const { repeat, hope } of repeats
+    .map((it) => ({ repeat: it, hope: hopeOf(it) }))
+    .sort((a, b) => b.hope - a.hope)) {
+    if (hope <= (best?.gain ?? LEAST_GAIN) || work > MAX_WORK) break;
+    work += apart(repeat.occurrences, repeat.length).length * repeat.length;
+    for (const sharing of sharingsOf(repeat, tasks)) if (sharing.gain > (best?.gain ?? LEAST_GAIN)) best = sharing;
+  }
+  return best;
+}

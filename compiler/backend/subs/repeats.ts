@@ -1,0 +1,103 @@
+// Finds stretches of code that occur more than once, and are entered only at the start and left only at the end.
+import { bytesIn, type Line } from "../code.js";
+
+const MAX_LENGTH = 400;
+/** These end the task or belong to it, and would mean something else in a sub. Subs cannot nest. */
+const STAYING: ReadonlySet<string> = new Set([
+  "call",
+  "return",
+  "stopAllTasks",
+  "monitor",
+  "endMonitor",
+  "acquire",
+  "release",
+]);
+
+export interface Occurrence {
+  /** An index into the list of tasks. */
+  readonly task: number;
+  readonly start: number;
+}
+
+export interface Repeat {
+  readonly length: number;
+  readonly bytes: number;
+  /** In order. They may overlap. */
+  readonly occurrences: readonly Occurrence[];
+}
+
+interface Growing extends Occurrence {
+  /** The last line that it must take in, for the jumps from it and into it. */
+  last: number;
+  /** Loop counters that it has pushed and not yet counted down. */
+  counters: number;
+}
+
+/** Lines are alike if their keys are, and their jumps go equally far. */
+export function findRepeats(
+  tasks: readonly (readonly Line[])[],
+  keyOf: (line: Line, task: number) => string,
+): Repeat[] {
+  const numbers = new Map<string, number>();
+  const keys = tasks.map((lines, task) =>
+    lines.map((line, index) => {
+      if (STAYING.has(line.op)) return undefined;
+      const key = `${keyOf(line, task)} ${line.to === undefined ? "" : line.to - index}`;
+      if (!numbers.has(key)) numbers.set(key, numbers.size);
+      return numbers.get(key);
+    }),
+  );
+  const sources = tasks.map((lines) => {
+    const byTarget = new Map<number, number[]>();
+    for (const [index, { to }] of lines.entries())
+      if (to !== undefined) byTarget.set(to, [...(byTarget.get(to) ?? []), index]);
+    return byTarget;
+  });
+
+  /** Takes in one more line, unless that ties it to something before its start. */
+  const grow = (occurrence: Growing, index: number): boolean => {
+    const { task, start } = occurrence;
+    const { to = start, op } = tasks[task][index];
+    const entering = (index > start && sources[task].get(index)) || [];
+    occurrence.counters += Number(op === "pushCounter") - Number(op === "countDown");
+    occurrence.last = Math.max(occurrence.last, to - 1, ...entering);
+    return to >= start && occurrence.counters >= 0 && entering.every((from) => from >= start);
+  };
+
+  const repeats: Repeat[] = [];
+  const everywhere = tasks.flatMap((lines, task) =>
+    lines.map((_, start): Growing => ({ task, start, last: start, counters: 0 })),
+  );
+  let families = [{ members: everywhere, bytes: 0 }];
+  for (let length = 1; length <= MAX_LENGTH && families.length > 0; length++) {
+    families = families.flatMap(({ members, bytes }) => {
+      const byKey = new Map<number, Growing[]>();
+      for (const member of members) {
+        const index = member.start + length - 1;
+        const key = keys[member.task].at(index);
+        if (key === undefined || !grow(member, index)) continue;
+        if (!byKey.get(key)?.push(member)) byKey.set(key, [member]);
+      }
+      return [...byKey.values()].flatMap((alike) => {
+        const [first, last] = [alike[0], alike[alike.length - 1]];
+        if (first.task === last.task && last.start - first.start < length) return [];
+        return [{ members: alike, bytes: bytes + bytesIn([tasks[first.task][first.start + length - 1]]) }];
+      });
+    });
+    for (const { members, bytes } of families) {
+      const occurrences = members.filter(({ start, last, counters }) => last < start + length && counters === 0);
+      if (occurrences.length > 1) repeats.push({ length, bytes, occurrences });
+    }
+  }
+  return repeats;
+}
+
+/** As many as do not overlap. */
+export function apart(occurrences: readonly Occurrence[], length: number): Occurrence[] {
+  const chosen: Occurrence[] = [];
+  for (const occurrence of occurrences) {
+    const last = chosen.at(-1);
+    if (last?.task !== occurrence.task || occurrence.start >= last.start + length) chosen.push(occurrence);
+  }
+  return chosen;
+}

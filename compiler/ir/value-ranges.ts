@@ -1,0 +1,199 @@
+// Finds the range of every private variable at every place, by running a task on ranges until nothing grows.
+import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
+import { MIRRORED, NEGATED } from "./fold.js";
+import { blocksInOrder, loopsOf, nextBlocks, predecessorsIn, writtenIn } from "./graph.js";
+import {
+  type Block,
+  constantOf,
+  type Exit,
+  isPrivate,
+  type Load,
+  type Operand,
+  type Range,
+  type Statement,
+  type Store,
+  type TaskCode,
+  type Variable,
+  variableOf,
+} from "./ir.js";
+import { Liveness } from "./liveness.js";
+import { ANY, narrowed, overlap, rangeOf, resultRange, union, within } from "./range.js";
+
+/** A variable that is not listed may hold anything. */
+export type Facts = Map<Variable, Range>;
+
+/** A range that grows in a loop is stretched to the next of these, or of the constants that it is compared with. */
+const STEPS: readonly number[] = [MIN_INT, MIN_INT + 1, -1024, -1, 0, 255, 1023, 16383, MAX_INT - 1, MAX_INT];
+/** After so many stretches of one loop, it takes the whole way at once. */
+const PATIENCE = 24;
+
+export function rangeIn(facts: Facts, operand: Operand): Range {
+  const variable = variableOf(operand);
+  const known = variable && (isPrivate(variable) ? facts.get(variable) : variable.range);
+  return known ? (overlap(known, rangeOf(operand)) ?? known) : rangeOf(operand);
+}
+
+/** The positions of the cells that an access may choose. An index outside them all has no defined result. */
+export function reachOf(facts: Facts, { cells, operands, isIndirect }: Load | Store): Range {
+  const all = { min: 0, max: cells.length - 1 };
+  return (!isIndirect && overlap(all, rangeIn(facts, operands[0]))) || all;
+}
+
+/** The range of what an assignment or a load gives, or of what a store writes. */
+export function resultIn(facts: Facts, statement: Statement): Range {
+  if (statement.kind === "assign")
+    return resultRange(
+      statement.op,
+      statement.operands.map((it) => rangeIn(facts, it)),
+    );
+  if (statement.kind !== "load") return statement.kind === "store" ? rangeIn(facts, statement.operands[1]) : ANY;
+  const { min, max } = reachOf(facts, statement);
+  return statement.cells
+    .slice(min, max + 1)
+    .map((cell) => rangeIn(facts, cell))
+    .reduce(union);
+}
+
+/** Turns the facts before a statement into those after it. */
+export function stepForward(facts: Facts, statement: Statement): void {
+  if (statement.kind === "effect" || statement.kind === "probe") return;
+  const result = resultIn(facts, statement);
+  if (statement.kind !== "store") {
+    if (result === ANY) facts.delete(statement.target);
+    else facts.set(statement.target, result);
+    return;
+  }
+  const { min, max } = reachOf(facts, statement);
+  for (const cell of statement.cells.slice(min, max + 1)) facts.set(cell, union(facts.get(cell) ?? ANY, result));
+}
+
+/** The facts on the way to each successor, or none where that way cannot be taken. They may share the given map. */
+export function factsAlong(facts: Facts, exit: Exit): (Facts | undefined)[] {
+  if (exit.kind !== "branch") return [facts, facts];
+  const [left, right] = exit.operands.map((operand) => rangeIn(facts, operand));
+  return [exit.relation, NEGATED[exit.relation]].map((relation) => {
+    const sides = [narrowed(left, relation, right), narrowed(right, MIRRORED[relation], left)];
+    const result = new Map(facts);
+    for (const [position, range] of sides.entries()) {
+      if (!range) return undefined;
+      const variable = variableOf(exit.operands[position]);
+      if (variable) result.set(variable, range);
+    }
+    return result;
+  });
+}
+
+/** What holds on each of several ways, for these variables. */
+export function joinFacts(ways: readonly Facts[], variables: Iterable<Variable>): Facts {
+  const joined: Facts = new Map();
+  for (const variable of variables) {
+    let range = ways[0].get(variable);
+    for (let way = 1; range && way < ways.length; way++) {
+      const other = ways[way].get(variable);
+      range = other && union(range, other);
+    }
+    if (range) joined.set(variable, range);
+  }
+  return joined;
+}
+
+export class ValueRanges {
+  private readonly atEntry = new Map<Block, Facts>();
+  private readonly atExit = new Map<Block, (Facts | undefined)[]>();
+  private readonly predecessors: ReadonlyMap<Block, readonly Block[]>;
+  private readonly liveness: Liveness;
+
+  constructor(private readonly task: TaskCode) {
+    this.predecessors = predecessorsIn(task);
+    this.liveness = new Liveness(task);
+    const order = blocksInOrder(task);
+    const changing = new Map(loopsOf(task).map((loop) => [loop.header, { variables: writtenIn(loop), stretches: 0 }]));
+    const limits = comparedConstants(task);
+
+    const pending = new Set([order[0]]);
+    while (pending.size > 0) {
+      for (const block of order) {
+        if (!pending.delete(block)) continue;
+        const [facts, old, loop] = [this.arriving(block), this.atEntry.get(block), changing.get(block)];
+        if (!facts || (old && covers(old, facts))) continue;
+        const grown = old ? joinFacts([old, facts], old.keys()) : facts;
+        if (old && loop) stretch(grown, old, loop.variables, ++loop.stretches > PATIENCE ? undefined : limits);
+        this.run(block, grown);
+        for (const next of nextBlocks(block)) pending.add(next);
+      }
+    }
+    // Stretching went too far where a loop's own tests keep a variable in. One more sweep takes that back.
+    if (changing.size > 0) for (const block of order) this.run(block, this.arriving(block));
+  }
+
+  /** A copy, or nothing if the block cannot be reached. */
+  before(block: Block): Facts | undefined {
+    const facts = this.atEntry.get(block);
+    return facts && new Map(facts);
+  }
+
+  /** A copy of the facts on the way to a block's successor at this position. */
+  along(block: Block, position: number): Facts | undefined {
+    const facts = this.atExit.get(block)?.[position];
+    return facts && new Map(facts);
+  }
+
+  /** What holds as a block is entered, from those predecessors that `counts` accepts. */
+  arriving(block: Block, counts: (from: Block) => boolean = () => true): Facts | undefined {
+    if (block === this.task.blocks[0]) return new Map();
+    const ways: Facts[] = [];
+    for (const from of this.predecessors.get(block) ?? []) {
+      for (const [position, next] of nextBlocks(from).entries()) {
+        const facts = next === block && counts(from) && this.atExit.get(from)?.[position];
+        if (facts) ways.push(facts);
+      }
+    }
+    return ways.length > 0 ? joinFacts(ways, this.liveness.before(block)) : undefined;
+  }
+
+  private run(block: Block, before: Facts | undefined): void {
+    if (!before) {
+      this.atEntry.delete(block);
+      this.atExit.delete(block);
+      return;
+    }
+    this.atEntry.set(block, before);
+    const facts = new Map(before);
+    for (const statement of block.statements) stepForward(facts, statement);
+    this.atExit.set(block, factsAlong(facts, block.exit));
+  }
+}
+
+function covers(wide: Facts, narrow: Facts): boolean {
+  for (const [variable, range] of wide) if (!within(narrow.get(variable) ?? ANY, range)) return false;
+  return true;
+}
+
+function comparedConstants({ blocks }: TaskCode): Map<Variable, number[]> {
+  const limits = new Map<Variable, number[]>();
+  for (const { exit } of blocks) {
+    for (const [position, operand] of exit.operands.entries()) {
+      const [variable, value] = [variableOf(operand), constantOf(exit.operands[1 - position])];
+      if (variable && value !== undefined)
+        limits.set(variable, [...(limits.get(variable) ?? []), value - 1, value, value + 1]);
+    }
+  }
+  return limits;
+}
+
+function stretch(
+  facts: Facts,
+  old: Facts,
+  variables: ReadonlySet<Variable>,
+  limits: ReadonlyMap<Variable, number[]> | undefined,
+): void {
+  for (const [variable, { min, max }] of facts) {
+    const before = old.get(variable);
+    if (!before || !variables.has(variable) || (min === before.min && max === before.max)) continue;
+    const steps = limits ? [...STEPS, ...(limits.get(variable) ?? [])] : [MIN_INT, MAX_INT];
+    facts.set(variable, {
+      min: min < before.min ? Math.max(...steps.filter((step) => step <= min)) : min,
+      max: max > before.max ? Math.min(...steps.filter((step) => step >= max)) : max,
+    });
+  }
+}

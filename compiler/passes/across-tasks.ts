@@ -1,0 +1,78 @@
+// What can be said of variables that several tasks use.
+import { loopsOf } from "../ir/graph.js";
+import {
+  type Block,
+  goto,
+  isPrivate,
+  type Range,
+  readsOf,
+  type Statement,
+  stepsOf,
+  type TaskCode,
+  targetOf,
+  type Variable,
+  variablesOf,
+  writesOf,
+} from "../ir/ir.js";
+import { union } from "../ir/range.js";
+import { resultIn } from "../ir/value-ranges.js";
+
+const starts = (statement: Statement, { number }: TaskCode): boolean =>
+  statement.kind === "effect" && statement.op === "startTask" && statement.literals[0] === number;
+
+/**
+ * A variable that the main task only gives its first value, for a task that it starts once, is that task's own.
+ * So top-level state costs a task no more than a local.
+ */
+export function handOverVariables(tasks: readonly TaskCode[]): void {
+  const [main, ...others] = tasks;
+  if (others.length === 0) return;
+  const used = new Map(others.map((task) => [task, variablesOf(task)]));
+  const mentions = new Map<Variable, number>();
+  for (const step of stepsOf(main))
+    for (const it of [...readsOf(step), ...writesOf(step)]) mentions.set(it, (mentions.get(it) ?? 0) + 1);
+
+  for (const task of others) {
+    const start = soleStart(tasks, task);
+    if (!start) continue;
+    const isHandedOver = (statement: Statement): boolean => {
+      const variable = targetOf(statement);
+      if (!variable?.volatile || variable.external || variable.storage !== "variable" || mentions.get(variable) !== 1)
+        return false;
+      const isConstant =
+        statement.kind === "assign" && statement.op === "set" && statement.operands[0].kind === "constant";
+      return isConstant && others.every((other) => used.get(other)?.has(variable) === (other === task));
+    };
+    const statements = [...new Set([main.blocks[0], start])].flatMap((block) => {
+      const end = block.statements.findIndex((it) => starts(it, task));
+      const moved = block.statements.slice(0, end < 0 ? undefined : end).filter(isHandedOver);
+      block.statements = block.statements.filter((it) => !moved.includes(it));
+      return moved;
+    });
+    for (const variable of statements.flatMap(writesOf)) variable.volatile = false;
+    if (statements.length > 0) task.blocks.unshift({ statements, exit: goto(task.blocks[0], undefined) });
+  }
+}
+
+/** The block of the main task that starts it, if it is started there once and nowhere else. */
+function soleStart(tasks: readonly TaskCode[], task: TaskCode): Block | undefined {
+  const sites = tasks.flatMap(({ blocks }) =>
+    blocks.flatMap((block) => block.statements.filter((it) => starts(it, task)).map(() => block)),
+  );
+  const [main] = tasks;
+  if (sites.length !== 1 || !main.blocks.includes(sites[0])) return undefined;
+  return loopsOf(main).some(({ nodes }) => nodes.has(sites[0]) || nodes.has(main.blocks[0])) ? undefined : sites[0];
+}
+
+/** Whatever task reads it, and when, a variable holds something that was stored in it. */
+export function boundSharedVariables(tasks: readonly TaskCode[]): void {
+  const ranges = new Map<Variable, Range>();
+  for (const statement of tasks.flatMap(({ blocks }) => blocks.flatMap(({ statements }) => statements))) {
+    for (const variable of writesOf(statement)) {
+      if (isPrivate(variable) || variable.external || variable.storage !== "variable") continue;
+      const stored = resultIn(new Map(), statement);
+      ranges.set(variable, union(ranges.get(variable) ?? stored, stored));
+    }
+  }
+  for (const [variable, range] of ranges) variable.range = range;
+}

@@ -1,0 +1,115 @@
+// Two steps with constants, done as one.
+import { type Assignment, type Check, constant, constantOf, type Operand, type Probe } from "../ir/ir.js";
+import { ANY, includes, mayOverflow } from "../ir/range.js";
+import type { Definitions } from "./definitions.js";
+
+const COMMUTATIVE: ReadonlySet<string> = new Set(["add", "multiply", "and", "or", "xor", "min", "max"]);
+
+export const isCommutative = ({ op }: Assignment): boolean => COMMUTATIVE.has(op);
+
+/** The operands of `x op constant`, in whichever order the operation allows. */
+export function withConstant(
+  assignment: Assignment,
+): { readonly operand: Operand; readonly value: number } | undefined {
+  if (assignment.operands.length < 2) return undefined;
+  const [a, b] = assignment.operands;
+  if (b.kind === "constant") return { operand: a, value: b.value };
+  return a.kind === "constant" && isCommutative(assignment) ? { operand: b, value: a.value } : undefined;
+}
+
+/** `sign * operand + offset`. */
+export interface LinearForm {
+  readonly sign: number;
+  readonly operand: Operand;
+  readonly offset: number;
+}
+
+export function linearFormOf(assignment: Assignment): LinearForm | undefined {
+  const { op, operands } = assignment;
+  const minuend = op === "subtract" ? constantOf(operands[0]) : undefined;
+  if (minuend !== undefined) return { sign: -1, operand: operands[1], offset: minuend };
+  const parts = withConstant(assignment);
+  if (!parts) return undefined;
+  const { operand, value } = parts;
+  if (op === "add" || op === "subtract") return { sign: 1, operand, offset: op === "add" ? value : 0 - value };
+  return op === "multiply" && value === -1 ? { sign: -1, operand, offset: 0 } : undefined;
+}
+
+type Computation = Pick<Assignment, "op" | "operands">;
+
+/** Nothing if the offset does not fit 16 bits. */
+export function computationOf({ sign, operand, offset }: LinearForm): Computation | undefined {
+  if (!includes(ANY, offset)) return undefined;
+  if (offset === 0)
+    return sign > 0 ? { op: "set", operands: [operand] } : { op: "multiply", operands: [operand, constant(-1)] };
+  return sign > 0
+    ? { op: "add", operands: [operand, constant(offset)] }
+    : { op: "subtract", operands: [constant(offset), operand] };
+}
+
+export function combine(
+  outer: Assignment,
+  definitionOf: (operand: Operand) => Assignment | undefined,
+): Assignment | undefined {
+  for (const operand of outer.operands) {
+    const inner = definitionOf(operand);
+    const joined = inner && (joinLinear(outer, inner, operand) ?? joinAlike(outer, inner, operand));
+    if (joined) return { ...outer, ...joined, checks: joined.op === "set" ? undefined : joinChecks(outer, inner) };
+  }
+  return undefined;
+}
+
+/** The joined step overflows only where one of the two did. One that is meant to wrap must not be blamed on the other. */
+function joinChecks(outer: Assignment, inner: Assignment): readonly Check[] | undefined {
+  const risky = [outer, inner]
+    .filter(mayOverflow)
+    .map(({ checks = [] }) => checks.filter(({ kind }) => kind === "overflow"));
+  return risky.some((checks) => checks.length === 0) ? undefined : risky.flat();
+}
+
+function joinLinear(outer: Assignment, inner: Assignment, link: Operand): Computation | undefined {
+  const [first, second] = [linearFormOf(inner), linearFormOf(outer)];
+  if (!first) return undefined;
+  if (second) {
+    const offset = second.sign * first.offset + second.offset;
+    return computationOf({ sign: first.sign * second.sign, operand: first.operand, offset });
+  }
+  const [left, right] = outer.operands;
+  if (first.sign > 0 || first.offset !== 0) return undefined;
+  if (outer.op === "add") return { op: "subtract", operands: [link === left ? right : left, first.operand] };
+  return outer.op === "subtract" && link === right ? { op: "add", operands: [left, first.operand] } : undefined;
+}
+
+function joinAlike(outer: Assignment, inner: Assignment, link: Operand): Computation | undefined {
+  const [first, second] = [withConstant(inner), withConstant(outer)];
+  if (!first || second?.operand !== link) return undefined;
+  const [a, b] = [first.value, second.value];
+  const apply = (op: Assignment["op"], value: number): Computation | undefined =>
+    includes(ANY, value) ? { op, operands: [first.operand, constant(value + 0)] } : undefined;
+  switch (`${inner.op} ${outer.op}`) {
+    case "multiply multiply":
+      return apply("multiply", a * b);
+    case "divide divide":
+      return a > 0 && b > 0 ? apply("divide", a * b) : undefined;
+    case "multiply divide":
+      if (b <= 0 || a <= 0 || mayOverflow(inner)) return undefined;
+      return a % b === 0 ? apply("multiply", a / b) : b % a === 0 ? apply("divide", b / a) : undefined;
+    case "and and":
+      return apply("and", a & b);
+    case "or or":
+      return apply("or", a | b);
+    default:
+      return undefined;
+  }
+}
+
+/** Checks `i` in place of `i - 1`, so that nothing is computed only to be checked. */
+export function throughOffset(probe: Probe, definitions: Definitions): Probe {
+  const definition = probe.operands.length > 0 ? definitions.of(probe.operands[0]) : undefined;
+  const form = definition && linearFormOf(definition);
+  if (form?.sign !== 1) return probe;
+  const checks = probe.checks?.map((check) =>
+    check.kind === "range" ? { ...check, offset: (check.offset ?? 0) + form.offset } : check,
+  );
+  return { ...probe, operands: [form.operand], checks };
+}

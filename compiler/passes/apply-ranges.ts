@@ -1,0 +1,155 @@
+// Writes each operand's range on it, and does away with what the ranges make needless.
+import { MAX_POWER, wrap16 } from "../bytecode/machine.js";
+import {
+  type Assignment,
+  type Branch,
+  type Check,
+  constant,
+  constantOf,
+  type Exit,
+  goto,
+  isStable,
+  type Load,
+  type Operand,
+  type Range,
+  type Statement,
+  type Step,
+  type Store,
+  sameOperand,
+  set,
+  type TaskCode,
+} from "../ir/ir.js";
+import { ANY, bitsOf, includes, outcome, overlap, rangeOf, soleValue, unwrappedRange, within } from "../ir/range.js";
+import { type Facts, rangeIn, reachOf, resultIn, stepForward, type ValueRanges } from "../ir/value-ranges.js";
+
+export function applyRanges(task: TaskCode, ranges: ValueRanges): void {
+  for (const block of task.blocks) {
+    const facts = ranges.before(block);
+    if (!facts) continue;
+    block.statements = block.statements.flatMap((statement) => {
+      const replacement = simplifyStatement(facts, statement);
+      stepForward(facts, statement);
+      return replacement;
+    });
+    if (block.exit.kind === "branch") block.exit = simplifyBranch(withRanges(facts, block.exit));
+  }
+}
+
+function withRanges<Kind extends Step>(facts: Facts, step: Kind): Kind {
+  const operands = step.operands.map((operand): Operand => {
+    if (operand.kind !== "variable") return operand;
+    const range = rangeIn(facts, operand);
+    const value = isStable(operand) ? soleValue(range) : undefined;
+    return value === undefined ? { ...operand, range } : constant(value);
+  });
+  return { ...step, operands };
+}
+
+export function simplifyStatement(facts: Facts, original: Statement): Statement[] {
+  const statement = withRanges(facts, original);
+  if (statement.kind === "assign") return simplifyAssignment(statement, resultIn(facts, statement));
+  if (statement.operands.length === 0) return [statement];
+  const [subject] = statement.operands;
+  const checks = statement.checks?.filter((check) => !isMet(check, rangeOf(subject)));
+  if (statement.kind === "probe") return checks?.length ? [{ ...statement, checks }] : [];
+  if (statement.kind !== "effect") return simplifyAccess({ ...statement, checks }, reachOf(facts, statement));
+  // The firmware is known to clamp a power that it finds in a variable, but not a constant.
+  const power = statement.op === "setPower" ? constantOf(subject) : undefined;
+  if (power === undefined) return [{ ...statement, checks }];
+  const operands = [constant(Math.min(Math.max(power, 0), MAX_POWER))];
+  return [...probeOf({ ...statement, checks }), { ...statement, operands, checks: undefined }];
+}
+
+function isMet(check: Check, { min, max }: Range): boolean {
+  if (check.kind !== "range") return false;
+  const { offset = 0 } = check;
+  return within({ min: min + offset, max: max + offset }, check);
+}
+
+/** Keeps the checks of a statement's first operand, where the statement itself goes. */
+export function probeOf({ operands, checks, origin }: Statement): Statement[] {
+  return checks?.length ? [{ kind: "probe", operands: [operands[0]], checks, origin }] : [];
+}
+
+function simplifyAccess(access: Load | Store, { min, max }: Range): Statement[] {
+  if (access.isIndirect) return [access];
+  if (access.kind === "store") {
+    return min < max ? [access] : [...probeOf(access), set(access.cells[min], access.operands[1], access.origin)];
+  }
+  const [first, ...others] = access.cells.slice(min, max + 1);
+  if (!others.every((cell) => sameOperand(cell, first))) return [access];
+  return [...probeOf(access), set(access.target, first, access.origin)];
+}
+
+function simplifyAssignment(statement: Assignment, result: Range): Statement[] {
+  const { op, target, operands, origin } = statement;
+  if (op === "forget" || !operands.every(isStable)) return [statement];
+  const value = soleValue(result);
+  const same = value === undefined ? sameAs(statement) : constant(value);
+  if (!same) return [statement];
+  const ranges = operands.map(rangeOf);
+  const failing = statement.checks?.filter(({ kind }) =>
+    kind === "overflow" ? !overlap(unwrappedRange(op, ranges), ANY) : soleValue(ranges[1]) === 0,
+  );
+  const probe: Statement[] = failing?.length ? [{ kind: "probe", operands: [], checks: failing, origin }] : [];
+  return [...probe, set(target, same, origin)];
+}
+
+/** An operand, or a constant, that is the whole result. */
+function sameAs({ op, operands }: Assignment): Operand | undefined {
+  const [a, b = a] = operands;
+  const [left, right] = [rangeOf(a), rangeOf(b)];
+  const unless = (identity: number): Operand | undefined => (constantOf(b) === identity ? a : undefined);
+  const either = (identity: number): Operand | undefined => (constantOf(a) === identity ? b : unless(identity));
+  const keeps = (mask: Operand, value: Range): boolean => {
+    const bits = value.min >= 0 ? bitsOf(value) : -1;
+    return wrap16((constantOf(mask) ?? 0) & bits) === bits;
+  };
+  switch (op) {
+    case "abs":
+      return left.min >= 0 ? a : undefined;
+    case "sign":
+      return within(left, { min: -1, max: 1 }) ? a : undefined;
+    case "add":
+      return either(0);
+    case "or":
+      return sameOperand(a, b) ? a : either(0);
+    case "xor":
+      return sameOperand(a, b) ? constant(0) : either(0);
+    case "subtract":
+      return sameOperand(a, b) ? constant(0) : unless(0);
+    case "multiply":
+      return either(1);
+    case "divide":
+    case "floorDivide":
+      return unless(1) ?? unless(0);
+    case "remainder":
+      return !includes(right, 0) && Math.max(-left.min, left.max) < Math.max(right.min, -right.max) ? a : unless(0);
+    case "and":
+      return sameOperand(a, b) || keeps(b, left) ? a : keeps(a, right) ? b : undefined;
+    case "min":
+    case "max": {
+      const [low, high] = left.max <= right.min ? [a, b] : right.max <= left.min ? [b, a] : [];
+      return op === "min" ? low : high;
+    }
+    case "shiftLeft":
+    case "shiftRight":
+    case "shiftRightUnsigned":
+      return unless(0);
+    default:
+      return undefined;
+  }
+}
+
+function simplifyBranch(branch: Branch): Exit {
+  const { operands, relation, ifTrue, ifFalse, origin } = branch;
+  if (!operands.every(isStable)) return branch;
+  const [left, right] = operands.map(rangeOf);
+  const holds = sameOperand(operands[0], operands[1])
+    ? relation.includes("=") && relation !== "!="
+    : outcome(left, relation, right);
+  if (holds !== undefined) return goto(holds ? ifTrue : ifFalse, origin);
+  // A count that has run out is then tested for its sign, which rcx2 can do as it counts.
+  if (left.min !== -1 || soleValue(right) !== -1 || (relation !== "==" && relation !== "!=")) return branch;
+  return { ...branch, relation: relation === "==" ? "<" : ">=", operands: [operands[0], constant(0)] };
+}

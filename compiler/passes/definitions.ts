@@ -1,0 +1,88 @@
+// For each place, the assignments whose targets and operands still hold the same values there.
+import { blocksInOrder, hasOneEntry, loopsOf, predecessorsIn, writtenIn } from "../ir/graph.js";
+import {
+  type Assignment,
+  type Block,
+  isPure,
+  type Operand,
+  type Statement,
+  sameOperand,
+  type TaskCode,
+  touchesPlaced,
+  type Variable,
+  variableOf,
+  writesOf,
+} from "../ir/ir.js";
+
+/** Remembering more would be slow, and would keep values in variables for long. */
+const REMEMBERED = 40;
+
+export class Definitions {
+  constructor(private list: readonly Assignment[] = []) {}
+
+  of(operand: Operand): Assignment | undefined {
+    const variable = variableOf(operand);
+    return variable && this.list.find(({ target }) => target === variable);
+  }
+
+  /** One that has the same result. */
+  like({ op, operands }: Assignment): Assignment | undefined {
+    return this.list.find(
+      (it) => it.op === op && it.operands.every((operand, at) => sameOperand(operand, operands[at])),
+    );
+  }
+
+  copiesOf(variable: Variable): Variable[] {
+    return this.list.flatMap(({ op, operands, target }) =>
+      op === "set" && variableOf(operands[0]) === variable ? [target] : [],
+    );
+  }
+
+  /** Takes note of what a statement does. */
+  pass(statement: Statement): void {
+    const written = writesOf(statement);
+    if (written.length > 0) this.forget((variable) => written.includes(variable));
+    if (statement.kind === "assign" && statement.op !== "forget") this.add(statement);
+  }
+
+  add(assignment: Assignment): void {
+    const readsItself = assignment.operands.some((operand) => variableOf(operand) === assignment.target);
+    if (isPure(assignment) && !readsItself && !touchesPlaced(assignment))
+      this.list = [assignment, ...this.list.slice(0, REMEMBERED)];
+  }
+
+  forget(isChanged: (variable: Variable) => boolean): void {
+    this.list = this.list.filter(
+      ({ target, operands }) =>
+        !isChanged(target) && !operands.some((it) => it.kind === "variable" && isChanged(it.variable)),
+    );
+  }
+
+  static commonTo([first, ...others]: readonly Definitions[]): Definitions {
+    return new Definitions(first?.list.filter((it) => others.every(({ list }) => list.includes(it))));
+  }
+}
+
+/** Visits the blocks in the order of flow. `visit` must pass each of a block's statements to the definitions. */
+export function withDefinitions(task: TaskCode, visit: (block: Block, definitions: Definitions) => void): void {
+  const predecessors = predecessorsIn(task);
+  const loops = new Map(loopsOf(task).map((loop) => [loop.header, loop]));
+  const leaving = new Map<Block, Definitions>();
+  for (const block of blocksInOrder(task)) {
+    const sources = predecessors.get(block) ?? [];
+    const [seen, unseen] = [
+      sources.flatMap((from) => leaving.get(from) ?? []),
+      sources.filter((from) => !leaving.has(from)),
+    ];
+    const loop = loops.get(block);
+    const isPlainLoop = loop && unseen.every((from) => loop.nodes.has(from)) && hasOneEntry(loop, predecessors);
+    const isHandler = sources.some(({ exit }) => exit.kind === "guard" && exit.handler === block);
+    const definitions = Definitions.commonTo(isHandler || (unseen.length > 0 && !isPlainLoop) ? [] : seen);
+    if (isPlainLoop) {
+      const written = writtenIn(loop);
+      definitions.forget((variable) => written.has(variable));
+    }
+    visit(block, definitions);
+    leaving.set(block, definitions);
+  }
+}

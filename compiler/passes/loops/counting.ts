@@ -1,0 +1,116 @@
+// Recognises loops that step a counter toward a bound.
+import { MAX_INT } from "../../bytecode/machine.js";
+import { holds, MIRRORED, NEGATED } from "../../ir/fold.js";
+import { type BlockLoop, hasOneEntry, loopsOf, nextBlocks, predecessorsIn, stepsIn } from "../../ir/graph.js";
+import {
+  type Assignment,
+  type Block,
+  type Branch,
+  constantOf,
+  isPure,
+  isStable,
+  type Operand,
+  type Relation,
+  readsOf,
+  type TaskCode,
+  use,
+  type Variable,
+  variableOf,
+  writesOf,
+} from "../../ir/ir.js";
+import { innermostLoops } from "../../ir/loops.js";
+import { ANY, includes, soleValue } from "../../ir/range.js";
+import { type Facts, rangeIn, ValueRanges } from "../../ir/value-ranges.js";
+import { linearFormOf } from "../algebra.js";
+
+/** It goes on while `counter relation bound`. */
+interface Shape {
+  readonly loop: BlockLoop;
+  readonly counter: Variable;
+  readonly step: number;
+  readonly relation: Relation;
+  readonly bound: Operand;
+  /** The one block that leads back to the header. It holds the update. */
+  readonly latch: Block;
+  readonly update: Assignment;
+  /** The latch, or else a header that holds nothing but the test. */
+  readonly tester: Block;
+  readonly test: Branch;
+  readonly staysIfTrue: boolean;
+}
+
+export interface CountingLoop extends Shape {
+  /** What holds as the loop is entered. */
+  readonly facts: Facts;
+  /** If it is constant, and tested at the end. Other exits may cut it short. */
+  readonly turns: number | undefined;
+  readonly isInnermost: boolean;
+  readonly hasOtherExits: boolean;
+  /** Whether the loop reads the counter for more than counting. */
+  readonly usesCounter: boolean;
+}
+
+/** Inner loops come before those around them. */
+export function countingLoops(task: TaskCode): CountingLoop[] {
+  const loops = loopsOf(task);
+  const [predecessors, innermost] = [predecessorsIn(task), innermostLoops(loops)];
+  const shapes = loops.toReversed().flatMap((loop) => {
+    const latches = predecessors.get(loop.header)?.filter((from) => loop.nodes.has(from)) ?? [];
+    if (latches.length !== 1 || innermost.get(latches[0]) !== loop || !hasOneEntry(loop, predecessors)) return [];
+    const testers = loop.header.statements.length === 0 ? [latches[0], loop.header] : latches;
+    return testers.flatMap((tester) => shapeOf(loop, latches[0], tester) ?? []).slice(0, 1);
+  });
+  if (shapes.length === 0) return [];
+  const ranges = new ValueRanges(task);
+  return shapes.flatMap((shape): CountingLoop[] => {
+    const { loop, tester, counter, update, test } = shape;
+    const facts = ranges.arriving(loop.header, (from) => !loop.nodes.has(from));
+    if (!facts) return [];
+    const leaves = (block: Block): boolean => nextBlocks(block).some((next) => !loop.nodes.has(next));
+    return [
+      {
+        ...shape,
+        facts,
+        turns: turnsOf(shape, facts),
+        isInnermost: !loops.some(({ parent }) => parent === loop),
+        hasOtherExits: [...loop.nodes].some((block) => block !== tester && leaves(block)),
+        usesCounter: stepsIn(loop).some((step) => step !== update && step !== test && readsOf(step).includes(counter)),
+      },
+    ];
+  });
+}
+
+function shapeOf(loop: BlockLoop, latch: Block, tester: Block): Shape | undefined {
+  const test = tester.exit;
+  if (test.kind !== "branch" || !test.operands.every(isStable)) return undefined;
+  const staysIfTrue = loop.nodes.has(test.ifTrue);
+  if (staysIfTrue && loop.nodes.has(test.ifFalse)) return undefined;
+  const stays = staysIfTrue ? test.relation : NEGATED[test.relation];
+  const writes = stepsIn(loop).flatMap(writesOf);
+  for (const update of latch.statements) {
+    if (update.kind !== "assign" || !isPure(update) || update.target.fixed !== undefined) continue;
+    const [counter, form] = [update.target, linearFormOf(update)];
+    const position = test.operands.findIndex((operand) => variableOf(operand) === counter);
+    if (form?.sign !== 1 || form.offset === 0 || variableOf(form.operand) !== counter || position < 0) continue;
+    // Its range at the test need not hold before the loop.
+    const tested = test.operands[1 - position];
+    const bound = tested.kind === "variable" ? use(tested.variable) : tested;
+    if (
+      writes.filter((variable) => variable === counter || variable === variableOf(bound)).length > 1 ||
+      variableOf(bound) === counter
+    )
+      continue;
+    const relation = position === 0 ? stays : MIRRORED[stays];
+    return { loop, counter, step: form.offset, relation, bound, latch, update, tester, test, staysIfTrue };
+  }
+  return undefined;
+}
+
+function turnsOf({ counter, step, relation, bound, tester, latch }: Shape, facts: Facts): number | undefined {
+  const [start, limit] = [soleValue(rangeIn(facts, use(counter))), constantOf(bound)];
+  if (start === undefined || limit === undefined || tester !== latch) return undefined;
+  for (let turns = 1; turns <= MAX_INT && includes(ANY, start + turns * step); turns++) {
+    if (!holds(relation, start + turns * step, limit)) return turns;
+  }
+  return undefined;
+}

@@ -1,0 +1,33 @@
+// An array that a loop is about to fill needs no first values.
+import { addPreheader, stepsIn } from "../../ir/graph.js";
+import { isPrivate, readsOf, type Statement, type TaskCode, use, type Variable, variableOf } from "../../ir/ir.js";
+import { rangeIn } from "../../ir/value-ranges.js";
+import { type CountingLoop, countingLoops } from "./counting.js";
+
+export function forgetFilledArrays(task: TaskCode): void {
+  if (!task.blocks.some(({ statements }) => statements.some(({ kind }) => kind === "store"))) return;
+  for (const counting of countingLoops(task).reverse()) {
+    const cells = filledBy(counting);
+    if (cells.length === 0) continue;
+    addPreheader(task, counting.loop).statements = cells.map(
+      (target): Statement => ({ kind: "assign", op: "forget", target, operands: [] }),
+    );
+  }
+}
+
+function filledBy({ loop, latch, update, counter, step, turns, facts, hasOtherExits }: CountingLoop): Variable[] {
+  const steps = stepsIn(loop);
+  if (turns === undefined || hasOtherExits || steps.some(({ kind }) => kind === "guard")) return [];
+  const read = new Set(steps.flatMap(readsOf));
+  const start = rangeIn(facts, use(counter)).min;
+  const inEveryTurn = [
+    ...(loop.header === latch ? [] : loop.header.statements),
+    ...latch.statements.slice(0, latch.statements.indexOf(update)),
+  ];
+  return inEveryTurn.flatMap((statement) => {
+    if (statement.kind !== "store" || variableOf(statement.operands[0]) !== counter) return [];
+    const isReached = (at: number): boolean =>
+      Number.isInteger((at - start) / step) && (at - start) / step >= 0 && (at - start) / step < turns;
+    return statement.cells.filter((cell, at) => isReached(at) && isPrivate(cell) && !read.has(cell));
+  });
+}

@@ -1,0 +1,92 @@
+// Moves computations to where they run less often: out of loops, and into the one branch that needs them.
+import { ASSIGN_BYTES, pricesOf } from "../ir/cost.js";
+import { addPreheader, type BlockLoop, hasOneEntry, loopsOf, predecessorsIn, stepsIn } from "../ir/graph.js";
+import {
+  type Assignment,
+  type Block,
+  isPure,
+  type Load,
+  readsOf,
+  type Statement,
+  type TaskCode,
+  touchesPlaced,
+  type Variable,
+  writesOf,
+} from "../ir/ir.js";
+import { Liveness } from "../ir/liveness.js";
+import { includes, mayOverflow, rangeOf } from "../ir/range.js";
+
+const isMovable = (statement: Statement): statement is Assignment | Load =>
+  isPure(statement) && statement.operands.length > 0 && !touchesPlaced(statement);
+
+export function sinkComputations(task: TaskCode): void {
+  const [predecessors, liveness] = [predecessorsIn(task), new Liveness(task)];
+  for (const block of task.blocks) {
+    const { exit } = block;
+    if (exit.kind !== "branch" || exit.ifTrue === exit.ifFalse) continue;
+    const arms = [exit.ifTrue, exit.ifFalse].map((next) => ({ next, needs: new Set(liveness.before(next)) }));
+    const [readLater, writtenLater] = [new Set(readsOf(exit)), new Set<Variable>()];
+    const staying = block.statements.toReversed().filter((statement) => {
+      const reads = readsOf(statement);
+      const isFree =
+        isMovable(statement) &&
+        !readLater.has(statement.target) &&
+        ![statement.target, ...reads].some((it) => writtenLater.has(it));
+      const needing = isFree ? arms.filter(({ needs }) => needs.has(statement.target)) : [];
+      if (
+        needing.length === 1 &&
+        predecessors.get(needing[0].next)?.length === 1 &&
+        needing[0].next !== task.blocks[0]
+      ) {
+        needing[0].next.statements.unshift(statement);
+        for (const variable of reads) needing[0].needs.add(variable);
+        return false;
+      }
+      for (const variable of reads) readLater.add(variable);
+      for (const variable of writesOf(statement)) writtenLater.add(variable);
+      return true;
+    });
+    block.statements = staying.reverse();
+  }
+}
+
+export function hoistInvariants(task: TaskCode, speed: number): void {
+  const loops = loopsOf(task);
+  if (loops.length === 0) return;
+  const [predecessors, liveness, prices] = [predecessorsIn(task), new Liveness(task), pricesOf(task, speed)];
+  // Outer loops first, so that a computation goes as far out as it can.
+  for (const loop of loops.filter((it) => hasOneEntry(it, predecessors))) {
+    // A result that is kept may need a copy where it is used.
+    const blocks = [...loop.nodes].filter((block) => prices.at(block) > ASSIGN_BYTES / 2);
+    const hoisted = takeInvariants(loop, blocks, liveness.before(loop.header));
+    if (hoisted.length > 0) addPreheader(task, loop).statements = hoisted;
+  }
+}
+
+function takeInvariants(loop: BlockLoop, blocks: readonly Block[], liveAtHeader: ReadonlySet<Variable>): Statement[] {
+  const writes = new Map<Variable, number>();
+  for (const variable of stepsIn(loop).flatMap(writesOf)) writes.set(variable, (writes.get(variable) ?? 0) + 1);
+  const hoisted: Statement[] = [];
+  for (const block of blocks) {
+    block.statements = block.statements.filter((statement) => {
+      if (!isMovable(statement) || (statement.kind === "assign" && statement.op === "set")) return true;
+      const { target } = statement;
+      if (writes.get(target) !== 1 || liveAtHeader.has(target) || readsOf(statement).some((it) => writes.has(it)))
+        return true;
+      // Run where the program would not have, it must not make the simulator warn.
+      const isSure = block === loop.header;
+      if (!isSure && mayFail(statement)) return true;
+      const operands = statement.operands.map((it) => (it.kind === "variable" ? { ...it, range: undefined } : it));
+      hoisted.push(isSure ? statement : { ...statement, operands, checks: undefined });
+      writes.delete(target);
+      return false;
+    });
+  }
+  return hoisted;
+}
+
+function mayFail(statement: Assignment | Load): boolean {
+  if (statement.kind === "load") return true;
+  const { checks = [], operands } = statement;
+  return checks.some(({ kind }) => (kind === "overflow" ? mayOverflow(statement) : includes(rangeOf(operands[1]), 0)));
+}

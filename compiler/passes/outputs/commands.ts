@@ -1,0 +1,143 @@
+// Drops motor commands that change nothing, or nothing that is ever seen, and joins those that can be one.
+import { OutputMode } from "../../bytecode/machine.js";
+import { nextBlocks } from "../../ir/graph.js";
+import { type Block, isStable, type Statement, type TaskCode } from "../../ir/ir.js";
+import { findLoops } from "../../ir/loops.js";
+import {
+  type Command,
+  commandOf,
+  flips,
+  isOff,
+  isUnseen,
+  OutputTracker,
+  outputsOf,
+  type Settings,
+  slotsOf,
+} from "./settings.js";
+
+export function trimOutputCommands(tasks: readonly TaskCode[]): void {
+  if (!tasks.some(({ blocks }) => blocks.some(({ statements }) => statements.some(commandOf)))) return;
+  for (const trim of [dropRedundant, dropUnseen, joinCommands]) {
+    const tracker = new OutputTracker(tasks);
+    for (const task of tasks) {
+      for (const [block, settings] of tracker.entering(task)) {
+        const before = block.statements.map((statement) => {
+          const copy = [...settings];
+          tracker.pass(settings, statement, task);
+          return copy;
+        });
+        block.statements = trim({ task, block, before, tracker });
+      }
+    }
+  }
+}
+
+interface Place {
+  readonly task: TaskCode;
+  readonly block: Block;
+  /** The settings before each of the block's statements. */
+  readonly before: readonly Settings[];
+  readonly tracker: OutputTracker;
+}
+
+function dropRedundant({ block, before }: Place): Statement[] {
+  return block.statements.filter((statement, index) => {
+    const command = commandOf(statement);
+    return command?.value === undefined || slotsOf(command).some((slot) => before[index][slot] !== command.value);
+  });
+}
+
+/** Only in the main task: another may be stopped anywhere and restarted, and then meet what it had set. */
+function dropUnseen(place: Place): Statement[] {
+  const { task, block, before, tracker } = place;
+  return block.statements.filter((statement, index) => {
+    const command = commandOf(statement);
+    if (
+      task.number !== 0 ||
+      !command ||
+      command.op === "setOutput" ||
+      statement.checks?.length ||
+      !statement.operands.every(isStable)
+    )
+      return true;
+    // Set-up has no moment of its own: it need only be done before time passes or the motor is switched on.
+    const isSetUp = !statement.origin && tracker.prologue.has(statement);
+    if (!isSetUp && (!isUnseen(before[index], command) || outputsOf(command).some((it) => tracker.isShared(it, task))))
+      return true;
+    return outputsOf(command).some((output) => isEverSeen(place, index, command, output));
+  });
+}
+
+/** Follows every way from a command, until the same setting of this output is made again. */
+function isEverSeen({ task, block, before, tracker }: Place, index: number, { op }: Command, output: number): boolean {
+  /** The ways on which the motor may still be running, as an earlier program left it. */
+  const running = new Map<Block, Block[]>();
+  const stopped = new Set<Block>();
+  const ways: [Block, number, boolean][] = [[block, index + 1, isOff(before[index], output)]];
+  following: for (const [here, from, wasOff] of ways) {
+    let off = wasOff;
+    for (const statement of here.statements.slice(from)) {
+      const command = commandOf(statement);
+      if (command && outputsOf(command).includes(output)) {
+        if (command.op === op && !flips(command)) continue following;
+        if (command.op === op || (command.op === "setOutput" && command.value === OutputMode.on)) return true;
+        off ||= command.op === "setOutput";
+      } else if (statement.kind === "effect") {
+        if (statement.op === "startTask" ? tracker.isShared(output, task) : statement.op === "wait" && !off)
+          return true;
+      }
+    }
+    if (here.exit.kind === "guard" || (!off && here.exit.kind === "stop")) return true;
+    if (!off) running.set(here, [...nextBlocks(here)]);
+    for (const next of nextBlocks(here)) {
+      if (off ? stopped.has(next) : running.has(next)) continue;
+      if (off) stopped.add(next);
+      else running.set(next, []);
+      ways.push([next, 0, off]);
+    }
+  }
+  // A loop lets time pass, as a wait does.
+  return findLoops(block, (it) => running.get(it) ?? []).length > 0;
+}
+
+interface Entry {
+  readonly statement: Statement;
+  readonly command: Command | undefined;
+  readonly isUnseen: boolean;
+}
+
+function joinCommands({ block, before }: Place): Statement[] {
+  const kept: Entry[] = [];
+  for (const [index, statement] of block.statements.entries()) {
+    const command = commandOf(statement);
+    const entry = { statement, command, isUnseen: command !== undefined && isUnseen(before[index], command) };
+    if (!joinWithEarlier(kept, entry)) kept.push(entry);
+  }
+  return kept.map(({ statement }) => statement);
+}
+
+/** Only what cannot be seen changes its order. Within one command the outputs change from A to C. */
+function joinWithEarlier(kept: Entry[], later: Entry): boolean {
+  const { command } = later;
+  if (command?.value === undefined) return false;
+  const at = kept.findLastIndex(
+    (it) => !it.command || (it.command.op === command.op && it.command.value === command.value),
+  );
+  const [earlier, between] = [kept[at], kept.slice(at + 1)];
+  if (!earlier?.command || earlier.statement.kind !== "effect" || earlier.command.mask & command.mask) return false;
+  if (!earlier.statement.origin !== !later.statement.origin) return false;
+  const touched = between.reduce((mask, it) => mask | (it.command?.mask ?? 0), 0);
+  const canPass = (mover: Entry): boolean =>
+    !((mover.command?.mask ?? 0) & touched) && (mover.isUnseen || between.every((it) => it.isUnseen));
+  const staysInOrder = earlier.isUnseen || later.isUnseen || earlier.command.mask < (command.mask & -command.mask);
+  const movesUp = canPass(later);
+  if (!staysInOrder || (!movesUp && !canPass(earlier))) return false;
+  const joined: Entry = {
+    statement: { ...earlier.statement, literals: [earlier.statement.literals[0] | command.mask] },
+    command: { ...command, mask: earlier.command.mask | command.mask },
+    isUnseen: earlier.isUnseen && later.isUnseen,
+  };
+  kept.splice(at, 1);
+  kept.splice(movesUp ? at : kept.length, 0, joined);
+  return true;
+}

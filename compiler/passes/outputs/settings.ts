@@ -1,0 +1,117 @@
+// What is known of the outputs' modes, directions and powers at each place in a task.
+import { ALL_OUTPUTS, OUTPUT_NAMES, OutputDirection, OutputMode } from "../../bytecode/machine.js";
+import { blocksInOrder, nextBlocks, predecessorsIn } from "../../ir/graph.js";
+import { type Block, constantOf, type Statement, type TaskCode } from "../../ir/ir.js";
+
+const OPS = ["setOutput", "setDirection", "setPower"] as const;
+
+export interface Command {
+  readonly op: (typeof OPS)[number];
+  readonly mask: number;
+  /** Absent for a power that is not constant. */
+  readonly value: number | undefined;
+}
+
+/** By `slotOf`. */
+export type Settings = (number | undefined)[];
+
+export const slotOf = (op: Command["op"], output: number): number => OPS.indexOf(op) * OUTPUT_NAMES.length + output;
+export const outputsOf = ({ mask }: Command): number[] =>
+  [...OUTPUT_NAMES.keys()].filter((output) => mask & (1 << output));
+export const slotsOf = (command: Command): number[] => outputsOf(command).map((output) => slotOf(command.op, output));
+export const flips = ({ op, value }: Command): boolean => op === "setDirection" && value === OutputDirection.flip;
+
+export function commandOf(statement: Statement): Command | undefined {
+  const op = statement.kind === "effect" ? OPS.find((it) => it === statement.op) : undefined;
+  if (!op || statement.kind !== "effect") return undefined;
+  const [bits] = statement.literals;
+  return {
+    op,
+    mask: bits & ALL_OUTPUTS,
+    value: op === "setPower" ? constantOf(statement.operands[0]) : bits & ~ALL_OUTPUTS,
+  };
+}
+
+export function isOff(settings: Settings, output: number): boolean {
+  const mode = settings[slotOf("setOutput", output)];
+  return mode !== undefined && mode !== OutputMode.on;
+}
+
+/** A direction or a power for motors that are off shows nothing yet. */
+export function isUnseen(settings: Settings, command: Command): boolean {
+  return command.op !== "setOutput" && outputsOf(command).every((output) => isOff(settings, output));
+}
+
+const commandsIn = (statements: readonly Statement[]): Command[] => statements.flatMap((it) => commandOf(it) ?? []);
+
+export class OutputTracker {
+  /** What the main task does before any other can run. */
+  readonly prologue: ReadonlySet<Statement>;
+  /** For each slot, the tasks that set it after the prologue. */
+  private readonly writers = new Map<number, Set<TaskCode>>();
+  /** What the prologue sets, and nothing ever sets otherwise. */
+  private readonly lasting: Settings = [];
+  /** A global setting changes modes behind our back. */
+  private readonly tracksModes: boolean;
+
+  constructor(tasks: readonly TaskCode[]) {
+    const [entry] = tasks[0].blocks;
+    const end = entry.statements.findIndex((it) => it.kind === "effect" && it.op === "startTask");
+    const runsOnce = predecessorsIn(tasks[0]).get(entry)?.length === 0;
+    this.prologue = new Set(runsOnce ? entry.statements.slice(0, end < 0 ? undefined : end) : []);
+    const statementsOf = ({ blocks }: TaskCode): Statement[] => blocks.flatMap(({ statements }) => statements);
+    this.tracksModes = !tasks.flatMap(statementsOf).some((it) => it.kind === "effect" && it.op === "setGlobalOutput");
+
+    for (const statement of this.prologue) this.pass(this.lasting, statement, tasks[0]);
+    for (const task of tasks) {
+      for (const command of commandsIn(statementsOf(task).filter((it) => !this.prologue.has(it)))) {
+        for (const slot of slotsOf(command)) {
+          this.writers.set(slot, (this.writers.get(slot) ?? new Set<TaskCode>()).add(task));
+          if (this.lasting[slot] !== command.value) this.lasting[slot] = undefined;
+        }
+      }
+    }
+  }
+
+  /** Whether another task sets anything of this output. */
+  isShared(output: number, task: TaskCode): boolean {
+    return OPS.some((op) => this.isForeign(slotOf(op, output), task));
+  }
+
+  /** Turns the settings before a statement into those after it. */
+  pass(settings: Settings, statement: Statement, task: TaskCode): void {
+    const command = commandOf(statement);
+    for (const slot of command && (this.tracksModes || command.op !== "setOutput") ? slotsOf(command) : []) {
+      const old = settings[slot];
+      settings[slot] =
+        command && flips(command) ? (old === undefined ? undefined : old ^ OutputDirection.forward) : command?.value;
+    }
+    if (this.prologue.has(statement)) return;
+    for (const slot of settings.keys()) if (this.isForeign(slot, task)) settings[slot] = this.lasting[slot];
+  }
+
+  /** The settings as each block is entered. */
+  entering(task: TaskCode): Map<Block, Settings> {
+    const [entry] = task.blocks;
+    const known = new Map<Block, Settings>([[entry, task.number === 0 ? [] : [...this.lasting]]]);
+    const pending = new Set(blocksInOrder(task).slice(0, 1));
+    for (const block of pending) {
+      pending.delete(block);
+      const settings = [...(known.get(block) ?? [])];
+      for (const statement of block.statements) this.pass(settings, statement, task);
+      for (const next of nextBlocks(block)) {
+        const isHandler = block.exit.kind === "guard" && next === block.exit.handler;
+        const [arriving, old] = [isHandler ? this.lasting : settings, known.get(next)];
+        if (old?.every((value, slot) => value === undefined || value === arriving[slot])) continue;
+        known.set(next, old ? old.map((value, slot) => (value === arriving[slot] ? value : undefined)) : [...arriving]);
+        pending.add(next);
+      }
+    }
+    return known;
+  }
+
+  private isForeign(slot: number, task: TaskCode): boolean {
+    const writers = this.writers.get(slot);
+    return writers !== undefined && writers.size > Number(writers.has(task));
+  }
+}

@@ -1,0 +1,150 @@
+// On rcx2, lays each table's cells in a row of the brick's variables, so that an index becomes a variable's number.
+import { GLOBAL_COUNT, LOCAL_COUNT } from "../../bytecode/machine.js";
+import { ASSIGN_BYTES, CELL_BYTES, pricesOf } from "../../ir/cost.js";
+import { Interference } from "../../ir/interference.js";
+import {
+  constant,
+  constantOf,
+  type Load,
+  type Store,
+  set,
+  type TaskCode,
+  temporary,
+  use,
+  type Variable,
+  variableOf,
+  variablesOf,
+} from "../../ir/ir.js";
+import { exactly } from "../../ir/range.js";
+import { replaceStatements } from "../../ir/writer.js";
+import type { Plan } from "../../plan.js";
+import { probeOf } from "../apply-ranges.js";
+import { alongLine, runsOf, strideOf } from "./search.js";
+
+/** Globals that a table of constants must leave to other uses. */
+const SPARED_GLOBALS = 4;
+
+interface Site {
+  readonly task: TaskCode;
+  readonly access: Load | Store;
+  readonly price: number;
+}
+
+export function placeTables(tasks: readonly TaskCode[], plan: Plan): void {
+  const sites = tasks
+    .flatMap((task) => sitesIn(task, plan))
+    .sort((a, b) => b.access.cells.length - a.access.cells.length);
+  if (sites.length === 0) return;
+  const places = new Places(tasks);
+  for (const { task, access } of sites) {
+    const cells = cellsOf(access);
+    // One global is spared if it can be, since only a global can be logged.
+    if (cells?.every(({ fixed }) => fixed === undefined) && !places.lay(cells, task, 1)) places.lay(cells, task, 0);
+  }
+  const stored = plan.optimises ? storeConstants(tasks[0], sites, places) : new Map<Load | Store, Variable[]>();
+
+  for (const task of tasks) {
+    replaceStatements(task, (statement, writer) => {
+      if (statement.kind !== "load" && statement.kind !== "store") return false;
+      const cells = stored.get(statement) ?? cellsOf(statement);
+      const [first, stride] = [cells?.[0].fixed, cells && strideOf(cells.map(({ fixed }) => fixed))];
+      if (!cells || first === undefined || !stride) return false;
+      for (const probe of probeOf(statement)) writer.emit(probe);
+      const operands = statement.operands.with(0, alongLine(writer, statement.operands[0], first, stride));
+      const indirect = { operands, isIndirect: true, checks: undefined };
+      writer.emit(
+        statement.kind === "load"
+          ? { ...statement, ...indirect, cells: cells.map(use) }
+          : { ...statement, ...indirect },
+      );
+      return true;
+    });
+  }
+}
+
+function sitesIn(task: TaskCode, { speed }: Plan): Site[] {
+  const found = task.blocks.flatMap((block) =>
+    block.statements.flatMap((access) =>
+      access.kind === "load" || access.kind === "store" ? [{ access, block }] : [],
+    ),
+  );
+  if (found.length === 0) return [];
+  const prices = pricesOf(task, speed);
+  return found.map(({ access, block }) => ({ task, access, price: prices.at(block) }));
+}
+
+/** Nothing unless they are all variables, and all different. */
+function cellsOf(access: Load | Store): readonly Variable[] | undefined {
+  const cells = access.kind === "store" ? access.cells : access.cells.flatMap((cell) => variableOf(cell) ?? []);
+  return new Set(cells).size === access.cells.length ? cells : undefined;
+}
+
+/** Has the main task begin by storing those tables of constants that are cheaper so than searched. */
+function storeConstants(main: TaskCode, sites: readonly Site[], places: Places): Map<Load | Store, Variable[]> {
+  const byValues = new Map<string, Site[]>();
+  for (const site of sites) {
+    const values = site.access.kind === "load" ? site.access.cells.map(constantOf) : [undefined];
+    if (!values.includes(undefined)) byValues.set(values.join(), [...(byValues.get(values.join()) ?? []), site]);
+  }
+  const stored = new Map<Load | Store, Variable[]>();
+  for (const [key, users] of byValues) {
+    const values = key.split(",").map(Number);
+    const savings = users.map(({ access, price }) => {
+      const runs = runsOf(access).length;
+      return (runs - 1) * CELL_BYTES - ASSIGN_BYTES + price * (Math.log2(runs) - 1);
+    });
+    if (savings.reduce((sum, saving) => sum + saving) <= values.length * ASSIGN_BYTES) continue;
+    const cells = values.map(
+      (value): Variable => ({ ...temporary(main.origin), volatile: true, range: exactly(value) }),
+    );
+    if (!places.lay(cells, main, SPARED_GLOBALS)) continue;
+    const statements = cells.map((cell, at) => set(cell, constant(values[at])));
+    main.blocks.unshift({ statements, exit: { kind: "goto", target: main.blocks[0], operands: [] } });
+    for (const { access } of users) stored.set(access, cells);
+  }
+  return stored;
+}
+
+class Places {
+  private readonly holders = new Map<number, { readonly variable: Variable; readonly task: TaskCode }[]>();
+  private readonly interference = new Map<TaskCode, Interference>();
+  private readonly volatile = new Set<Variable>();
+
+  constructor(tasks: readonly TaskCode[]) {
+    for (const task of tasks) {
+      for (const variable of variablesOf(task)) {
+        if (variable.fixed !== undefined) this.hold(variable, task, variable.fixed);
+        if (variable.volatile && variable.storage === "variable") this.volatile.add(variable);
+      }
+    }
+  }
+
+  /** Takes the lowest row that is free, since at 0 an index needs no offset. */
+  lay(cells: readonly Variable[], task: TaskCode, sparedGlobals: number): boolean {
+    const waiting = [...this.volatile].filter((it) => it.fixed === undefined && !cells.includes(it)).length;
+    for (let first = 0; first + cells.length <= GLOBAL_COUNT + LOCAL_COUNT.rcx2; first++) {
+      const taken = new Set([...this.holders.keys(), ...cells.map((_, at) => first + at)]);
+      const left = GLOBAL_COUNT - [...taken].filter((place) => place < GLOBAL_COUNT).length - waiting;
+      if (left < sparedGlobals || !cells.every((cell, at) => this.isOpen(first + at, cell, task))) continue;
+      for (const [at, cell] of cells.entries()) this.hold(cell, task, first + at);
+      return true;
+    }
+    return false;
+  }
+
+  private isOpen(place: number, cell: Variable, task: TaskCode): boolean {
+    if (place >= GLOBAL_COUNT && (cell.volatile || cell.global)) return false;
+    return (this.holders.get(place) ?? []).every(({ variable, task: owner }) => {
+      if (owner !== task) return place >= GLOBAL_COUNT;
+      if (cell.volatile || variable.volatile) return false;
+      const interference = this.interference.get(task) ?? new Interference(task);
+      this.interference.set(task, interference);
+      return !interference.crowd && !interference.of(cell).has(variable);
+    });
+  }
+
+  private hold(variable: Variable, task: TaskCode, place: number): void {
+    variable.fixed = place;
+    this.holders.set(place, [...(this.holders.get(place) ?? []), { variable, task }]);
+  }
+}

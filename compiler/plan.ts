@@ -1,0 +1,21 @@
+// The ways to compile a program. The first that fits the brick is taken.
+import type { Target } from "./bytecode/machine.js";
+
+export interface Plan {
+  readonly target: Target;
+  /** Otherwise every line keeps its work, and every named variable its place. */
+  readonly optimises: boolean;
+  /** The bytes that it is worth to halve the time of a loop's turn, roughly. */
+  readonly speed: number;
+  /** Whether arrays may have places of their own, and results and tables be kept in variables, to save instructions. */
+  readonly spendsVariables: boolean;
+  readonly usesSubs: boolean;
+}
+
+const BALANCED_SPEED = 100;
+
+export function plansFor(target: Target, debug: boolean): Plan[] {
+  const first = { target, optimises: !debug, speed: BALANCED_SPEED, spendsVariables: true, usesSubs: !debug };
+  const small = { ...first, speed: 0, usesSubs: true };
+  return [first, small, { ...first, spendsVariables: false }, { ...small, spendsVariables: false }];
+}
