@@ -1,5 +1,5 @@
 // Orders a task's blocks so that the jumps that cost most are not needed.
-import { sizeOf } from "../bytecode/encoding.js";
+import { JUMP_BYTES } from "../ir/cost.js";
 import { flowOrder } from "../ir/loops.js";
 import { bytesIn, type Code, type CodeBlock, END, type Ending, type Line } from "./code.js";
 
@@ -20,9 +20,8 @@ export function reachableFrom(entry: CodeBlock): CodeBlock[] {
   return flowOrder(resolve(entry), next).filter((block) => block !== END);
 }
 
-/** `return` ends a task in one byte. */
-const jumpTo = (block: CodeBlock): "return" | "jump" => (resolve(block) === END ? "return" : "jump");
-const costOfJump = ({ other, price }: Ending): number => sizeOf(jumpTo(other)) + price;
+/** Time no longer counts at a task's end. */
+const costOfJump = ({ other, price }: Ending): number => JUMP_BYTES + (resolve(other) === END ? 0 : price);
 const cheapest = ({ endings }: CodeBlock): Ending | undefined =>
   endings.toSorted((a, b) => costOfJump(a) - costOfJump(b)).at(0);
 
@@ -60,9 +59,9 @@ export class Layout {
       if (!ending) return part;
       const { code, taken, other, price } = ending;
       const { origin, names } = code ?? block.codes.at(-1) ?? resolve(other).codes.at(0) ?? {};
-      const jump: Code = { op: jumpTo(other), literals: [], values: [], origin, names };
+      const jump: Code = { op: "jump", literals: [], values: [], origin, names };
       const branches: [Code, CodeBlock | undefined, number][] = code ? [[code, taken, block.price]] : [];
-      if (jumps) branches.push([jump, jump.op === "jump" ? other : undefined, price]);
+      if (jumps) branches.push([jump, other, price]);
       return [...part, ...branches];
     });
     const starts = new Map<CodeBlock, number>();

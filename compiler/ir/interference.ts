@@ -1,4 +1,4 @@
-import { type TaskCode, type Variable, variableOf, writesOf } from "./ir.js";
+import { type Block, type Step, type TaskCode, type Variable, variableOf, writesOf } from "./ir.js";
 import { visitLiveness } from "./liveness.js";
 
 /** Far more than can fit. Giving up here keeps the graph small. */
@@ -11,14 +11,13 @@ export class Interference {
   private readonly conflicts = new Map<Variable, Set<Variable>>();
 
   constructor(task: TaskCode) {
+    const equals = new Map(task.blocks.flatMap(equalsIn));
     visitLiveness(task, (step, live) => {
       if (live.size > HOPELESSLY_MANY) this.crowd ??= [...live];
       if (this.crowd) return;
-      // A copy may share its original's place, since they hold the same.
-      const original = step.kind === "assign" && step.op === "set" ? variableOf(step.operands[0]) : undefined;
       for (const target of writesOf(step)) {
         if (target.volatile) continue;
-        for (const other of live) if (other !== original) this.add(target, other);
+        for (const other of live) if (!equals.get(step)?.has(other)) this.add(target, other);
       }
     });
   }
@@ -34,4 +33,21 @@ export class Interference {
     this.of(a).add(b);
     this.of(b).add(a);
   }
+}
+
+/** For each copy in a block, the variables that then hold the same as its target. They may share its place. */
+function equalsIn({ statements }: Block): [Step, ReadonlySet<Variable>][] {
+  const classes = new Map<Variable, Set<Variable>>();
+  return statements.flatMap((statement): [Step, ReadonlySet<Variable>][] => {
+    for (const variable of writesOf(statement)) {
+      classes.get(variable)?.delete(variable);
+      classes.delete(variable);
+    }
+    const original =
+      statement.kind === "assign" && statement.op === "set" ? variableOf(statement.operands[0]) : undefined;
+    if (statement.kind !== "assign" || !original || original.volatile) return [];
+    const equal = (classes.get(original) ?? new Set([original])).add(statement.target);
+    classes.set(original, equal).set(statement.target, equal);
+    return [[statement, new Set(equal)]];
+  });
 }

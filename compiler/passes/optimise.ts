@@ -1,5 +1,6 @@
 // The passes, in order. None drops, repeats or reorders a reading, a wait or an effect that can be seen.
 import { stepsOf, type TaskCode } from "../ir/ir.js";
+import { rangeOf } from "../ir/range.js";
 import { ValueRanges } from "../ir/value-ranges.js";
 import type { Plan } from "../plan.js";
 import { boundSharedVariables, handOverVariables } from "./across-tasks.js";
@@ -63,7 +64,7 @@ function simplifyExpanded(task: TaskCode, plan: Plan): void {
 
 function simplify(task: TaskCode, plan: Plan, makesCompounds: boolean): void {
   simplifyFlow(task);
-  for (let [round, signature] = [0, ""]; round < MAX_ROUNDS && signature !== signatureOf(task); round++) {
+  for (let [round, signature] = [0, Number.NaN]; round < MAX_ROUNDS && signature !== signatureOf(task); round++) {
     signature = signatureOf(task);
     retarget(task, plan);
     splitVariables(task);
@@ -80,8 +81,11 @@ function simplify(task: TaskCode, plan: Plan, makesCompounds: boolean): void {
 }
 
 /** Changes with nearly every change to the task, which is enough to tell when to stop. */
-function signatureOf(task: TaskCode): string {
-  return stepsOf(task)
-    .map((step) => `${"op" in step ? step.op : step.kind}${step.operands.map(({ kind }) => kind[0])}`)
-    .join();
+function signatureOf(task: TaskCode): number {
+  let hash = 0;
+  for (const step of stepsOf(task)) {
+    hash = Math.imul(hash, 31) + step.kind.length + ("op" in step ? step.op.length : 0);
+    for (const operand of step.operands) hash = Math.imul(hash, 31) + rangeOf(operand).min + 7 * rangeOf(operand).max;
+  }
+  return hash;
 }

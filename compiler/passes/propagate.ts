@@ -1,5 +1,6 @@
 // Looks through variables to how they were computed: for their copies and constants, for results that are at hand
 // already, and for steps that can be done as one.
+import { predecessorsIn } from "../ir/graph.js";
 import {
   type Assignment,
   constant,
@@ -32,7 +33,7 @@ export function propagate(task: TaskCode, plan: Plan): void {
       if (isOrdering) orderings.set(variable, (orderings.get(variable) ?? 0) + 1);
     }
   }
-  const liveness = new Liveness(task);
+  const [liveness, predecessors] = [new Liveness(task), predecessorsIn(task)];
 
   withDefinitions(task, (block, definitions) => {
     /** Skipping a step pays only if it then goes. */
@@ -60,12 +61,16 @@ export function propagate(task: TaskCode, plan: Plan): void {
     block.exit = withOriginals(block.exit, definitions);
     if (block.exit.kind !== "branch") return;
     const live = liveness.after(block);
+    const { ifTrue, ifFalse } = block.exit;
     block.exit = compareEarlier(block.exit, (operand) => {
       const definition = definitions.of(operand);
       if (!definition) return undefined;
-      const count = uses.get(definition.target);
-      const goes = count === 1 || count === orderings.get(definition.target);
-      return goes || readsOf(definition).every((variable) => live.has(variable)) ? definition : undefined;
+      const { target } = definition;
+      const goes = uses.get(target) === 1 || uses.get(target) === orderings.get(target);
+      const needing = [ifTrue, ifFalse].filter((next) => liveness.before(next).has(target));
+      const sinks =
+        needing.length === 1 && predecessors.get(needing[0])?.length === 1 && block.statements.includes(definition);
+      return goes || sinks || readsOf(definition).every((variable) => live.has(variable)) ? definition : undefined;
     });
   });
 }

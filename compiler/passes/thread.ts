@@ -64,6 +64,9 @@ class Threader {
         continue;
       }
       if (exit.kind !== "branch" || !exit.operands.every(isStable)) break;
+      // From outside, only a loop's own test is passed. Any other would leave it with a new header, in mid-turn.
+      const loop = this.innermost.get(block);
+      if (loop && !loop.nodes.has(from) && loop.nodes.has(exit.ifTrue) && loop.nodes.has(exit.ifFalse)) break;
       const holds = outcome(rangeIn(facts, exit.operands[0]), exit.relation, rangeIn(facts, exit.operands[1]));
       if (holds === undefined) break;
       block = holds ? exit.ifTrue : exit.ifFalse;

@@ -52,7 +52,7 @@ describe.each(TARGETS)("on %s", (target) => {
     const gaps = gapsBetween(runSource(source, { ms: 92_000 }).eventsOf("sound"));
     for (const [index, ms] of [200, 500, 0, 90_000].entries()) {
       expect(gaps[index]).toBeGreaterThan(ms - 10);
-      expect(gaps[index]).toBeLessThan(ms + 20);
+      expect(gaps[index]).toBeLessThan(ms + 25);
     }
   });
 

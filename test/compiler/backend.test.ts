@@ -29,7 +29,7 @@ describe.each([
 });
 
 test("values that are never live together share a variable", () => {
-  const loops = numbered(60).map((name) => `for (let ${name} = 0; ${name} < 2; ${name}++) sleep(10);`);
+  const loops = numbered(60).map((name) => `for (let ${name} = 0; ${name} < 50; ${name}++) sendMessage(${name});`);
   expect(globalsUsed(build(loops.join("\n"), { target: "rcx1" }).chunks)).toBe(1);
 });
 

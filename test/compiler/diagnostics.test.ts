@@ -131,7 +131,7 @@ const REFUSED = {
   "a fifth timer": `${lines(4, (n) => `const t${n} = timer();`)}
     const t4 = timer(); // RCX4003
     ${lines(5, (n) => `sleep(t${n}.tenths());`)}`,
-  "too much code": `${lines(1600, () => "sleep(10);")} // RCX4004`,
+  "too much code": `${lines(1600, (n) => `sleep(${n * 10});`)} // RCX4004`,
   "too large a datalog": "datalog(2100); // RCX4004",
   "calls that multiply": `const f0 = () => sleep(10); ${lines(40, (n) => `const f${n + 1} = () => { f${n}(); f${n}(); };`)}
     f40(); // RCX4005`,

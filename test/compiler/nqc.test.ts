@@ -215,7 +215,9 @@ describe.skipIf(lacks("nqc")).each(TARGETS)("beside NQC, for %s", (target) => {
     );
     for (const [index, { text }] of ourLines.entries()) {
       const destination = /@(\d+)/.exec(text)?.[1];
-      if (destination) expect(theirLines[index][2]).toMatch(new RegExp(`\\b${destination}$`));
+      // NQC prints a near test's offset of 128 or more as if it were signed.
+      const misread = text.startsWith("test ") ? `| ${destination - 256}$` : "";
+      if (destination) expect(theirLines[index][2]).toMatch(new RegExp(`\\b${destination}$${misread}`));
     }
   });
 });

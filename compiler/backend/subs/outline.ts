@@ -26,17 +26,39 @@ export function outline(
   allocation: Allocation,
   target: Target,
 ): Outlined {
-  const tasks = code.map((task, index) => describe(task, lines[index], allocation, target));
+  const attempt = (prefersExact: boolean): Attempt =>
+    chooseSubs(
+      code.map((task, index) => describe(task, lines[index], allocation, target)),
+      prefersExact,
+    );
+  // One sub with parameters may gain most at first, and less in the end than several without.
+  const greedy = attempt(false);
+  const other = greedy.hasParameters ? attempt(true) : greedy;
+  return other.gain > greedy.gain ? other : greedy;
+}
+
+interface Attempt extends Outlined {
+  readonly gain: number;
+  readonly hasParameters: boolean;
+}
+
+function chooseSubs(tasks: readonly TaskLines[], prefersExact: boolean): Attempt {
   const subs: Line[][] = [];
+  let [gain, hasParameters] = [0, false];
   while (subs.length < SUB_COUNT) {
     const current = tasks.map((task) => task.lines);
     const exact = bestOf(findRepeats(current, keyOf), tasks, undefined);
-    const best = bestOf(
-      findRepeats(current, (line, task) => looseKeyOf(line, tasks[task])),
-      tasks,
-      exact,
-    );
+    const best =
+      exact && prefersExact
+        ? exact
+        : bestOf(
+            findRepeats(current, (line, task) => looseKeyOf(line, tasks[task])),
+            tasks,
+            exact,
+          );
     if (!best) break;
+    gain += best.gain;
+    hasParameters ||= best.claims.length > 0;
     const calls = best.calls(subs.length);
     subs.push(best.body());
     for (const [index, task] of tasks.entries()) {
@@ -45,7 +67,7 @@ export function outline(
       else for (const place of best.claims) if (place < GLOBAL_COUNT) task.spare.delete(place);
     }
   }
-  return { tasks: tasks.map((task) => task.lines), subs };
+  return { tasks: tasks.map((task) => task.lines), subs, gain, hasParameters };
 }
 
 function describe(task: TaskCode, lines: readonly Line[], allocation: Allocation, target: Target): TaskLines {

@@ -3,15 +3,7 @@ import { bytesIn, type Line } from "../code.js";
 
 const MAX_LENGTH = 400;
 /** These end the task or belong to it, and would mean something else in a sub. Subs cannot nest. */
-const STAYING: ReadonlySet<string> = new Set([
-  "call",
-  "return",
-  "stopAllTasks",
-  "monitor",
-  "endMonitor",
-  "acquire",
-  "release",
-]);
+const STAYING: ReadonlySet<string> = new Set(["call", "stopAllTasks", "monitor", "endMonitor", "acquire", "release"]);
 
 export interface Occurrence {
   /** An index into the list of tasks. */

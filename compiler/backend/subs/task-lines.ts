@@ -53,7 +53,7 @@ export class TaskLines {
       changed = false;
       for (let index = this.lines.length - 1; index >= 0; index--) {
         const { op, to } = this.lines[index];
-        const goesOn = op !== "jump" && op !== "return" && op !== "stopAllTasks";
+        const goesOn = op !== "jump" && op !== "stopAllTasks";
         const after = (goesOn ? live[index + 1] : 0n) | (to === undefined ? 0n : live[to]);
         const before = (after & ~writes[index]) | reads[index];
         changed ||= before !== live[index];

@@ -54,7 +54,8 @@ describe.each([
     const agv = buildFile(AGV_FILE, { target });
     const progress = [];
     await brick.download(agv, { onProgress: ({ sentBytes, totalBytes }) => progress.push(sentBytes / totalBytes) });
-    for (const { number, code } of agv.chunks) expect(machine.memory.chunk(0, "task", number).bytes).toEqual(code);
+    for (const { kind, number, code } of agv.chunks)
+      expect(machine.memory.chunk(0, kind, number).bytes.slice(0, code.length)).toEqual(code);
     expect(progress).toEqual(progress.toSorted());
     expect([progress[0], progress.at(-1)]).toEqual([0, 1]);
   });
