@@ -49,16 +49,14 @@ test("the IR prints", () => {
     b0:
       setSensorType 0, 3
       %dark.0 = 0
-      goto b2
-    b1:
-      if %dark.0 < 3 then b2 else b4
-    b2:
-      %t.1 = sensorRaw(0)
-      if %t.1 > 770 then b3 else b1
-    b3:
-      %dark.0 = add %dark.0, 1
       goto b1
-    b4:
+    b1:
+      %t.1 = sensorRaw(0)
+      if %t.1 > 770 then b2 else b1
+    b2:
+      %dark.0 = add %dark.0, 1
+      if %dark.0 < 3 then b1 else b3
+    b3:
       stop",
     ]
   `);
@@ -66,18 +64,17 @@ test("the IR prints", () => {
 
 test("the listing has each line above its instructions", () => {
   expect(listing(build(COUNTER))).toMatchInlineSnapshot(`
-    "task 0 main: 32 bytes
+    "task 0 main: 23 bytes
       ; set-up
-         0  32 00 03                 setSensorType 0, 3
+         0  32 00 03                 setSensorType input 1, light
       ; main.ts:3  let dark = 0;
-         3  14 20 02 00 00           set dark[32], 0
-      ; main.ts:4  while (dark < 3) {
-         8  27 08                    jump @17
-        10  85 02 00 03 00 20 10     test 3 <= dark[32], @32
+         3  b7 00                    clearCounter dark[0]
       ; main.ts:5  if (eye.raw() > 770) dark++;
-        17  95 42 0c 02 03 00 f3 ff  testFar 770 >= sensorRaw(0), @10
-        25  24 20 02 01 00           add dark[32], 1
-        30  27 95                    jump @10"
+      ; loop @5: 2.9 to 8.7 ms a turn
+         5  95 42 0c 02 03 00 fa ff  testFar 770 >= sensorRaw(input 1), @5
+        13  97 00                    incrementCounter dark[0]
+      ; main.ts:4  while (dark < 3) {
+        15  95 42 00 02 00 00 f0 ff  testFar 2 >= dark[0], @5"
   `);
 });
 

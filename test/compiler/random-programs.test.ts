@@ -11,8 +11,6 @@ test.for(Array.from({ length: COUNT }, (_, seed) => seed))(
   "random program %i means what it means in JavaScript",
   (seed, { skip }) => {
     const { source, findings } = trial(seed, folder);
-    // A known fault: a variable that a region writes may be logged from a task-local, which logs nothing.
-    skip(/runUntil|hold/.test(source) && findings.some(({ mode }) => !mode.debug), "it may log a task-local");
     expect(findings.filter(isFailure).map(describeFinding), source).toEqual([]);
     if (findings.length === 0) return;
     tooBig.push(seed);
