@@ -7,7 +7,7 @@ import { shrink } from "../fuzz/shrink.js";
 import { runInNode } from "../support/oracle/in-node.js";
 import { wholeProgram } from "../support/oracle/prelude.js";
 import { Trace } from "../support/oracle/trace.js";
-import { expectSameAsJs } from "../support/oracle.js";
+import { ALL_MODES, expectSameAsJs } from "../support/oracle.js";
 import { instructionsOf } from "../support/programs.js";
 
 const named = (op) => (it) => it.op === op;
@@ -69,6 +69,18 @@ test("the oracle notices a motor that was left running, and is not set up before
   const onCompiled = (program) => blank(instructionsOf(program).find(named("setPower")));
   expectSameAsJs(source, modes, { onCompiled });
   expect(() => expectSameAsJs(source, modes, { scripts, onCompiled })).toThrow("the traces differ");
+});
+
+test.each([
+  ["an overflow", "log(opaque(32767) + 1);"],
+  ["a division by zero", "log(Math.trunc(opaque(5) / opaque(0)));"],
+  ["an overflow of a reading", "for (let i = 0; i < 20; i++) log(opaque(32000) + lightSensor(1).raw());"],
+])("the oracle notices a warning of %s on the wrong line", (_, source) => {
+  expectSameAsJs(source);
+  const onCompiled = ({ sourceMap }) => {
+    for (const entry of sourceMap) entry.checks = entry.checks?.map((check) => ({ ...check, line: 2 }));
+  };
+  for (const mode of ALL_MODES) expect(() => expectSameAsJs(source, [mode], { onCompiled })).toThrow("false warning");
 });
 
 test("a snippet that does nothing, or is refused, does not pass", () => {

@@ -1,8 +1,9 @@
 // Judges a snippet. Nothing here needs vitest, so the fuzzer uses it too.
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { TARGETS } from "../../../compiler/bytecode/machine.js";
 import { compile, formatDiagnostic } from "../../../compiler/index.js";
+import { describeMishap } from "../../../host/sim/mishaps.js";
 import { MAIN, runInNode } from "./in-node.js";
 import { runOnBrick } from "./on-brick.js";
 import { wholeProgram } from "./prelude.js";
@@ -28,6 +29,11 @@ function differenceOf(expected, actual) {
   ].join("\n");
 }
 
+/** A warning may be missing, its operation having been optimised away, but must name a line where Node saw the same. */
+function wasSeen({ kind, places }, incidents, folder) {
+  return places.some((place) => incidents.has(`${kind} at ${relative(folder, place).replaceAll(sep, "/")}`));
+}
+
 function judge(file, mode, runs, onCompiled) {
   const { program, diagnostics } = compile(file, mode);
   if (!program) {
@@ -40,6 +46,8 @@ function judge(file, mode, runs, onCompiled) {
     const onBrick = runOnBrick(program, newTrace(), inNode.firstValues);
     const detail = differenceOf(inNode.lines, onBrick.lines);
     if (detail) return { kind: "mismatch", detail };
+    const unfounded = onBrick.mishaps.find((mishap) => !wasSeen(mishap, inNode.incidents, dirname(file)));
+    if (unfounded) return { kind: "false warning", detail: describeMishap(unfounded) };
   }
   return undefined;
 }

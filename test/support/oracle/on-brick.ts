@@ -4,6 +4,7 @@ import { MAX_SLOPE, SensorMode } from "../../../compiler/bytecode/settings.js";
 import { DEFAULT_FIRMWARE } from "../../../host/sim/brick/firmware.js";
 import { runRound } from "../../../host/sim/brick/scheduler.js";
 import { VirtualBrick } from "../../../host/sim/brick/virtual-brick.js";
+import { watchForMishaps } from "../../../host/sim/mishaps.js";
 import { seededRandom } from "../../../host/sim/random.js";
 import { READINGS } from "./trace.js";
 
@@ -99,21 +100,33 @@ function watchShared(machine, trace, names, firstValues) {
   };
 }
 
-/** Gives the trace's lines. The rounds are run from here, so that no time goes on waits, sensors or infrared. */
+/** The simulator's own watcher, whose looks at an operand are no readings. */
+function mishapsOf(machine, program, trace) {
+  const mishaps = watchForMishaps(machine, program);
+  const look = machine.beforeInstruction;
+  if (look) machine.beforeInstruction = (task) => trace.peeking(() => look(task));
+  return mishaps;
+}
+
+/**
+ * Gives the trace's lines, and the mishaps that the simulator would warn of. The rounds are run from here, so that no
+ * time goes on waits, sensors or infrared.
+ */
 export function runOnBrick(program, trace, firstValues) {
   const machine = new VirtualBrick(DEFAULT_FIRMWARE[program.target]).run(program.chunks);
   soil(machine, trace);
   scriptReadings(machine, trace);
   traceEffects(machine, trace);
+  const mishaps = mishapsOf(machine, program, trace);
   const lookAtShared = watchShared(machine, trace, program.shared, firstValues);
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
     let wakeMs = Number.POSITIVE_INFINITY;
     for (const task of machine.tasks) if (task.chunk) wakeMs = Math.min(wakeMs, task.wakeMs);
-    if (wakeMs === Number.POSITIVE_INFINITY) return { lines: trace.lines() };
+    if (wakeMs === Number.POSITIVE_INFINITY) return { lines: trace.lines(), mishaps };
     machine.nowMs = Math.max(machine.nowMs, wakeMs);
     machine.nowMs += runRound(machine);
     lookAtShared();
   }
-  return { lines: [...trace.lines(), "no end"] };
+  return { lines: [...trace.lines(), "no end"], mishaps };
 }

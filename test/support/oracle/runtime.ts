@@ -27,13 +27,15 @@ export function createHooks(notice, turn) {
   return {
     $operate(token, a, b, line) {
       if (b === 0 && (token === "/" || token === "%")) {
-        notice("division by zero", line);
+        notice("zeroDivisor", line);
         return a;
       }
       const exact = OPERATIONS[token](a, b);
       // A fraction is on its way to being rounded.
       if (!Number.isInteger(exact)) return exact;
-      if (wrap16(exact) !== exact && !BITWISE.includes(token)) notice("overflow", line);
+      // JavaScript's own shift drops what passes 32 bits, which is an overflow all the same.
+      const whole = token === "<<" ? a * 2 ** (b & 31) : exact;
+      if (wrap16(exact) !== whole && !BITWISE.includes(token)) notice("overflow", line);
       return wrap16(exact);
     },
     $abs(line, value) {

@@ -3,6 +3,8 @@ import { MAX_INT, MAX_POWER, MIN_INT, OUTPUT_NAMES } from "../../../compiler/byt
 import { isRunning } from "../../../host/sim/brick/outputs.js";
 import { seededRandom } from "../../../host/sim/random.js";
 
+/** Keeps the readings of neighbouring seeds apart. */
+const SCRIPT_SPACING = 10_007;
 const ANY = [MIN_INT, MAX_INT];
 /** The lowest and highest value of each kind of reading, then any that lie apart. */
 export const READINGS = {
@@ -44,14 +46,15 @@ export class Trace {
   /** How the last program left the outputs. */
   firstOutputs;
   #entries = [];
-  #random;
+  #readings = 0;
+  #isPeeking = false;
   #waits = 0;
 
   /** Motors may be left running only for a program that makes all of its own before it first waits. */
   constructor(seed, leavesMotorsRunning = false) {
     this.seed = seed;
-    this.#random = seededRandom(seed);
-    const below = (limit) => Math.floor(this.#random() * limit);
+    const random = seededRandom(seed);
+    const below = (limit) => Math.floor(random() * limit);
     this.firstOutputs = OUTPUT_NAMES.map(() => ({
       mode: leavesMotorsRunning ? "on" : ["brake", "coast"][below(2)],
       forward: below(4) === 0,
@@ -86,14 +89,24 @@ export class Trace {
 
   /** The next scripted value: often an edge of the range, and often small. */
   read(name, [low, high, ...apart]) {
-    const [kind, place] = [this.#random(), this.#random()];
+    const random = seededRandom(this.seed * SCRIPT_SPACING + this.#readings + 1);
+    const [kind, place] = [random(), random()];
     const within = (from, to) => from + Math.floor(place * (to - from + 1));
     const edges = [low, high, Math.min(low + 1, high), Math.max(high - 1, low), ...apart];
     let value = within(low, high);
     if (kind < 0.35) value = edges[within(0, edges.length - 1)];
     else if (kind < 0.55) value = within(Math.max(low, -20), Math.min(high, 20));
+    if (this.#isPeeking) return value;
+    this.#readings++;
     this.add(`read ${name}: ${value}`);
     return value;
+  }
+
+  /** What `look` reads is what the program is about to, and is not traced. */
+  peeking(look) {
+    this.#isPeeking = true;
+    look();
+    this.#isPeeking = false;
   }
 
   /** The name holds all of the input's set-up that a reading can depend on. */
