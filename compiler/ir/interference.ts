@@ -45,7 +45,7 @@ function equalsIn({ statements }: Block): [Step, ReadonlySet<Variable>][] {
     }
     const original =
       statement.kind === "assign" && statement.op === "set" ? variableOf(statement.operands[0]) : undefined;
-    if (statement.kind !== "assign" || !original || original.volatile) return [];
+    if (statement.kind !== "assign" || original?.storage !== "variable" || original.volatile) return [];
     const equal = (classes.get(original) ?? new Set([original])).add(statement.target);
     classes.set(original, equal).set(statement.target, equal);
     return [[statement, new Set(equal)]];
