@@ -21,6 +21,8 @@ export interface Code {
   readonly checks?: readonly Check[];
   /** `unchecked` arithmetic may overflow or divide by zero, with no fault in the program. */
   readonly safety?: "safe" | "checked" | "unchecked";
+  /** The bytes that a short form will save. */
+  readonly saving?: number;
   /** The source names of the variables that hold a live value here. */
   readonly names?: Readonly<Record<number, string>>;
 }
@@ -55,9 +57,9 @@ export interface Line extends Code {
 export const placeOf = ({ source, argument }: Value): number | undefined =>
   source === Source.variable || source === Source.indirect ? argument : undefined;
 
-function bytesOf({ op, values }: Code): number {
+function bytesOf({ op, values, saving = 0 }: Code): number {
   if (op === "probe") return 0;
-  return sizeOf(op === "playVariableTone" && values[0].source === Source.constant ? "playTone" : op);
+  return sizeOf(op === "playVariableTone" && values[0].source === Source.constant ? "playTone" : op) - saving;
 }
 
 export const bytesIn = (codes: readonly Code[]): number => codes.reduce((sum, code) => sum + bytesOf(code), 0);

@@ -24,7 +24,7 @@ import { unreachable } from "../unreachable.js";
 import type { Allocation } from "./allocate.js";
 import { type Code, type CodeBlock, END, type Ending, type Value } from "./code.js";
 import { sourceOf } from "./operands.js";
-import { countsDown } from "./short-forms.js";
+import { countsDown, withSaving } from "./short-forms.js";
 
 /** Gives the entry block. */
 export function emit(task: TaskCode, allocation: Allocation, plan: Plan): CodeBlock {
@@ -67,7 +67,7 @@ class Emitter {
       const codes: Code[] = block.exit.kind === "stopAll" ? [{ ...common, op: "stopAllTasks" }] : [];
       liveness.walk(block, (statement, live) => {
         const code = this.statement(statement);
-        if (code) codes.push({ ...this.commonTo(statement, live), ...code });
+        if (code) codes.push(withSaving({ ...this.commonTo(statement, live), ...code }, this.plan));
         return [statement];
       });
       emitted.codes = codes.reverse();

@@ -6,6 +6,7 @@ import { allocate } from "./allocate.js";
 import { emit } from "./emit.js";
 import { Layout } from "./lay-out.js";
 import { link } from "./link.js";
+import { addRelays } from "./relays.js";
 import { select } from "./select.js";
 import { outline } from "./subs/outline.js";
 import { shareTails } from "./tails.js";
@@ -16,7 +17,7 @@ export function generate(unit: Unit, plan: Plan): Program {
   const tasks = unit.tasks.map((task) => {
     const entry = emit(task, allocation, plan);
     if (plan.optimises) shareTails(entry);
-    return new Layout(entry).lines();
+    return addRelays(new Layout(entry).lines(), plan);
   });
   const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan.target) : { tasks, subs: [] };
   return link(unit, code, allocation, plan);

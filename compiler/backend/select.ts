@@ -1,8 +1,9 @@
 // Instruction selection: reshapes the IR until each statement is one instruction that this firmware obeys.
-import { MIN_INT, type Target } from "../bytecode/machine.js";
+import { MIN_INT, type Target, wrap16 } from "../bytecode/machine.js";
 import {
   type Assignment,
   constant,
+  constantOf,
   type Effect,
   isPrivate,
   isStable,
@@ -17,7 +18,7 @@ import {
   type Variable,
   variableOf,
 } from "../ir/ir.js";
-import { rewriteStatements } from "../ir/liveness.js";
+import { Liveness, rewriteStatements } from "../ir/liveness.js";
 import { rangeOf } from "../ir/range.js";
 import { replaceStatements, type Writer } from "../ir/writer.js";
 import { isCommutative } from "../passes/algebra.js";
@@ -27,6 +28,7 @@ import { accepts } from "./operands.js";
 
 export function select(task: TaskCode, plan: Plan): void {
   replaceStatements(task, throughPointer);
+  if (plan.optimises) addNegatedProducts(task);
   fuseOperands(task, plan);
   rewriteStatements(task, (statement, live) => {
     const spare = (): Variable => temporary(statement.origin ?? task.origin);
@@ -49,6 +51,34 @@ function throughPointer(statement: Statement, writer: Writer): boolean {
       { kind: "variable", variable: pointer, source: "indirect", cells: statement.cells },
     ]);
   return true;
+}
+
+/** A remainder ends in `a - q * k`. As `q * -k + a`, it needs no copy of an `a` that lives on. */
+function addNegatedProducts(task: TaskCode): void {
+  const liveness = new Liveness(task);
+  for (const block of task.blocks) {
+    const { statements } = block;
+    let index = statements.length;
+    liveness.walk(block, (statement, live) => {
+      const product = statements[--index - 1];
+      if (
+        statement.kind !== "assign" ||
+        statement.op !== "subtract" ||
+        product?.kind !== "assign" ||
+        product.op !== "multiply"
+      )
+        return [statement];
+      const [[minuend, subtrahend], factor] = [statement.operands, constantOf(product.operands[1])];
+      const isSpent =
+        variableOf(subtrahend) === product.target && isPrivate(product.target) && !live.has(product.target);
+      const isUnchecked = !statement.checks?.length && !product.checks?.length;
+      if (factor !== undefined && isSpent && isUnchecked && variableOf(minuend) !== product.target) {
+        statements[index - 1] = { ...product, operands: product.operands.with(1, constant(wrap16(-factor))) };
+        statements[index] = { ...statement, op: "add", operands: [minuend, use(product.target)] };
+      }
+      return [statement];
+    });
+  }
 }
 
 /** Puts on the left the operand whose variable the result can take over. */

@@ -1,8 +1,10 @@
 // Lines to assembly, each in the shortest instruction that does its work.
 import type { AssemblyLine } from "../bytecode/assemble.js";
+import { sizeOf } from "../bytecode/encoding.js";
 import { COUNTER_COUNT, Source, TestRelation } from "../bytecode/machine.js";
 import type { Instruction } from "../bytecode/opcodes.js";
 import { EventInput } from "../bytecode/settings.js";
+import { ASSIGN_BYTES } from "../ir/cost.js";
 import type { Plan } from "../plan.js";
 import type { Code, Line } from "./code.js";
 
@@ -33,7 +35,12 @@ export function countsDown(first: Code, { op, literals, values }: Code, plan: Pl
   );
 }
 
-/** A line's label is its index. Others are negative. */
+export function withSaving(code: Code, plan: Plan): Code {
+  const short = hasShortForms(plan) && (counterForm(code)?.op ?? (stepOf(code) === -1 && "decrementJump"));
+  return short ? { ...code, saving: ASSIGN_BYTES - sizeOf(short) } : code;
+}
+
+/** A line's label is its index. */
 export function assemblyOf(lines: readonly Line[], plan: Plan): Assembly[] {
   const targets = new Set([lines.length, ...lines.map(({ to }) => to)]);
   const assembly: Assembly[] = [];
@@ -43,14 +50,9 @@ export function assemblyOf(lines: readonly Line[], plan: Plan): Assembly[] {
     assembly.push({ line: { kind: "label", label: index } });
     if (from.op === "probe") probes.push(from);
     if (from.op === "probe" && !targets.has(index + 1)) continue;
-    // No recording shows `decrementJump` going backward.
     const fuses =
       following && !targets.has(index + 1) && (following.to ?? 0) > index + 1 && countsDown(from, following, plan);
-    const [first, ...rest] = fuses ? [decrement(from, following.to ?? 0)] : formsOf(from, index, plan);
-    assembly.push(
-      { line: first, from, probes },
-      ...rest.map((line) => ({ line, from: { ...from, checks: undefined } })),
-    );
+    assembly.push({ line: fuses ? decrement(from, following.to ?? 0) : formOf(from, index, plan), from, probes });
     probes = [];
     if (fuses) index++;
   }
@@ -63,44 +65,33 @@ const decrement = ({ target = 0 }: Line, label: number): AssemblyLine => ({
   args: [target],
   label,
 });
-const jump = (label: number): AssemblyLine => ({ kind: "branch", op: "jump", args: [], label });
 
-function formsOf(line: Line, index: number, plan: Plan): AssemblyLine[] {
-  const { op, literals, values, to = index + 1 } = line;
+function formOf(line: Line, index: number, plan: Plan): AssemblyLine {
+  const { op, literals, values, to: label = index + 1 } = line;
   switch (op) {
     // A probe with no instruction of its own way after it gets one that does nothing.
     case "probe":
     case "jump":
-      return [jump(to)];
+      return { kind: "branch", op: "jump", args: [], label };
     case "test": {
       const [first, second] = values;
-      return [
-        {
-          kind: "branch",
-          op,
-          args: [literals[0] | first.source, second.source, first.argument, second.argument],
-          label: to,
-        },
-      ];
+      const args = [literals[0] | first.source, second.source, first.argument, second.argument];
+      return { kind: "branch", op, args, label };
     }
     case "monitor":
     case "acquire":
-    case "countDown": {
-      if (to > index) return [{ kind: "branch", op, args: literals, label: to }];
-      // These are known to reach forward only.
-      const label = -1 - index;
-      return [{ kind: "branch", op, args: literals, label }, jump(index + 1), { kind: "label", label }, jump(to)];
-    }
+    case "countDown":
+      return { kind: "branch", op, args: literals, label };
     default: {
       const instruction = (hasShortForms(plan) && counterForm(line)) || plainForm({ ...line, op });
       const isLongDecrement = hasShortForms(plan) && stepOf(line) === -1 && instruction.op === op;
-      return [isLongDecrement ? decrement(line, index + 1) : { kind: "instruction", instruction }];
+      return isLongDecrement ? decrement(line, label) : { kind: "instruction", instruction };
     }
   }
 }
 
 /** What a counter does at the ends of its range was not measured. */
-function counterForm(line: Line): Instruction | undefined {
+function counterForm(line: Code): Instruction | undefined {
   const { op, target = COUNTER_COUNT, values, safety } = line;
   if (target >= COUNTER_COUNT) return undefined;
   if (op === "set" && values[0].source === Source.constant && values[0].argument === 0)

@@ -5,6 +5,7 @@ import type { Definitions } from "./definitions.js";
 
 const COMMUTATIVE: ReadonlySet<string> = new Set(["add", "multiply", "and", "or", "xor", "min", "max"]);
 
+export const isPowerOfTwo = (value: number): boolean => value > 0 && (value & (value - 1)) === 0;
 export const isCommutative = ({ op }: Assignment): boolean => COMMUTATIVE.has(op);
 
 /** The operands of `x op constant`, in whichever order the operation allows. */
@@ -112,4 +113,11 @@ export function throughOffset(probe: Probe, definitions: Definitions): Probe {
     check.kind === "range" ? { ...check, offset: (check.offset ?? 0) + form.offset } : check,
   );
   return { ...probe, operands: [form.operand], checks };
+}
+
+/** Zero exactly when a remainder by a power of two is, whatever the sign. */
+export function asDivisibilityMask(assignment: Assignment): Assignment | undefined {
+  const size = assignment.op === "remainder" ? Math.abs(constantOf(assignment.operands[1]) ?? 0) : 0;
+  if (!isPowerOfTwo(size)) return undefined;
+  return { ...assignment, op: "and", operands: [assignment.operands[0], constant(size - 1)], checks: undefined };
 }

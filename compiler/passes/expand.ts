@@ -15,6 +15,7 @@ import {
 } from "../ir/ir.js";
 import { bitsOf, exactly, rangeOf, shiftCounts, within } from "../ir/range.js";
 import { replaceStatements, type Writer } from "../ir/writer.js";
+import { isPowerOfTwo } from "./algebra.js";
 
 const COMPOUND: Readonly<Record<CompoundOp, true>> = {
   xor: true,
@@ -49,8 +50,6 @@ interface Input {
   readonly operand: Operand;
   readonly range: Range;
 }
-
-const isPowerOfTwo = (value: number): boolean => value > 0 && (value & (value - 1)) === 0;
 
 class Expansion implements Record<CompoundOp, (a: Input, b: Input) => Operand> {
   constructor(

@@ -36,12 +36,14 @@ export function optimise(tasks: readonly TaskCode[], plan: Plan): void {
   for (const task of tasks) {
     searchTables(task);
     expandOperations(task);
-    if (plan.optimises) simplifyExpanded(task, plan);
+    if (plan.optimises) simplify(task, plan, false);
+  }
+  if (plan.optimises) trimOutputCommands(tasks);
+  for (const task of tasks) {
+    if (plan.optimises) improveLoops(task, plan);
     simplifyFlow(task);
     retarget(task, plan);
   }
-  if (plan.optimises) trimOutputCommands(tasks);
-  for (const task of tasks) simplifyFlow(task);
 }
 
 /** While operators and table accesses are still as the user wrote them. */
@@ -54,8 +56,9 @@ function simplifyWhole(tasks: readonly TaskCode[], plan: Plan): void {
   boundSharedVariables(tasks);
 }
 
-function simplifyExpanded(task: TaskCode, plan: Plan): void {
-  simplify(task, plan, false);
+/** Last, since a loop that counts down no longer shows its range of turns. */
+function improveLoops(task: TaskCode, plan: Plan): void {
+  simplifyFlow(task);
   const before = signatureOf(task);
   if (plan.spendsVariables) hoistInvariants(task, plan.speed);
   countLoopsDown(task, plan);

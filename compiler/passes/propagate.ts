@@ -4,6 +4,7 @@ import { predecessorsIn } from "../ir/graph.js";
 import {
   type Assignment,
   constant,
+  constantOf,
   isPure,
   type Operand,
   readsOf,
@@ -19,33 +20,47 @@ import {
 import { Liveness } from "../ir/liveness.js";
 import { mayOverflow, overlap, rangeOf } from "../ir/range.js";
 import type { Plan } from "../plan.js";
-import { combine, linearFormOf, throughOffset } from "./algebra.js";
+import { asDivisibilityMask, combine, linearFormOf, throughOffset } from "./algebra.js";
 import { withoutPowerClamp } from "./clamps.js";
 import { compareEarlier } from "./comparisons.js";
 import { type Definitions, withDefinitions } from "./definitions.js";
 
-export function propagate(task: TaskCode, plan: Plan): void {
-  const [uses, orderings] = [new Map<Variable, number>(), new Map<Variable, number>()];
+/** How often a variable is read: in all, by tests of order, and by tests against zero. */
+type Uses = Record<"all" | "orderings" | "zeroTests", number>;
+const UNUSED: Readonly<Uses> = { all: 0, orderings: 0, zeroTests: 0 };
+
+function usesIn(task: TaskCode): Map<Variable, Uses> {
+  const uses = new Map<Variable, Uses>();
   for (const step of stepsOf(task)) {
-    const isOrdering = step.kind === "branch" && step.relation !== "==" && step.relation !== "!=";
-    for (const variable of step.kind === "probe" ? [] : readsOf(step)) {
-      uses.set(variable, (uses.get(variable) ?? 0) + 1);
-      if (isOrdering) orderings.set(variable, (orderings.get(variable) ?? 0) + 1);
+    const isEquality = step.kind === "branch" && (step.relation === "==" || step.relation === "!=");
+    for (const variable of readsOf(step)) {
+      const counts = uses.get(variable) ?? { ...UNUSED };
+      counts.all++;
+      if (step.kind === "branch" && !isEquality) counts.orderings++;
+      if (isEquality && step.operands.some((it) => constantOf(it) === 0)) counts.zeroTests++;
+      uses.set(variable, counts);
     }
   }
+  return uses;
+}
+
+export function propagate(task: TaskCode, plan: Plan): void {
+  const uses = usesIn(task);
   const [liveness, predecessors] = [new Liveness(task), predecessorsIn(task)];
 
   withDefinitions(task, (block, definitions) => {
     /** Skipping a step pays only if it then goes. */
     const soleDefinition = (operand: Operand): Assignment | undefined => {
       const definition = definitions.of(operand);
-      return definition && uses.get(definition.target) === 1 ? definition : undefined;
+      return definition && uses.get(definition.target)?.all === 1 ? definition : undefined;
     };
     const improve = (statement: Statement): Statement => {
       if (statement.kind === "probe") return throughOffset(statement, definitions);
       if (statement.kind === "effect") return withoutPowerClamp(statement, definitions, plan.target);
       if (statement.kind !== "assign" || statement.op === "set" || statement.op === "forget") return statement;
-      const combined = combine(statement, soleDefinition) ?? statement;
+      const { all, zeroTests } = uses.get(statement.target) ?? UNUSED;
+      const masked = all === zeroTests && isPure(statement) ? asDivisibilityMask(statement) : undefined;
+      const combined = masked ?? combine(statement, soleDefinition) ?? statement;
       const earlier = plan.spendsVariables && combined.op !== "set" ? definitions.like(combined) : undefined;
       return earlier ? set(statement.target, use(earlier.target), statement.origin) : combined;
     };
@@ -66,7 +81,8 @@ export function propagate(task: TaskCode, plan: Plan): void {
       const definition = definitions.of(operand);
       if (!definition) return undefined;
       const { target } = definition;
-      const goes = uses.get(target) === 1 || uses.get(target) === orderings.get(target);
+      const { all, orderings } = uses.get(target) ?? UNUSED;
+      const goes = all === 1 || all === orderings;
       const needing = [ifTrue, ifFalse].filter((next) => liveness.before(next).has(target));
       const sinks =
         needing.length === 1 && predecessors.get(needing[0])?.length === 1 && block.statements.includes(definition);

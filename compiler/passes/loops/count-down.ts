@@ -1,6 +1,6 @@
-// Leaves the counting of a loop's turns to the firmware, or else makes its test one that can jump back by itself.
+// Leaves the counting of a loop's turns to the firmware, or else gives it a test that can jump back by itself.
 import { MAX_INT, MIN_INT } from "../../bytecode/machine.js";
-import { ASSIGN_BYTES, pricesOf } from "../../ir/cost.js";
+import { pricesOf, TEST_BYTES } from "../../ir/cost.js";
 import { addPreheader, type BlockLoop, nextBlocks } from "../../ir/graph.js";
 import {
   type Block,
@@ -24,10 +24,8 @@ import { type CountingLoop, countingLoops } from "./counting.js";
 const STACKED_COUNTS: Range = { min: 0, max: 255 };
 const DECREMENTED_COUNTS: Range = { min: MIN_INT + 1, max: MAX_INT };
 
-interface Count {
-  readonly range: Range;
-  write(writer: Writer): Operand;
-}
+/** Reshapes a loop. It writes into the block that leads to the header. */
+type Change = (writer: Writer) => void;
 
 export function countLoopsDown(task: TaskCode, plan: Plan): void {
   const loops = countingLoops(task);
@@ -35,26 +33,60 @@ export function countLoopsDown(task: TaskCode, plan: Plan): void {
   const [liveness, prices] = [new Liveness(task), pricesOf(task, plan.speed)];
   const stacks = plan.target === "rcx1";
   const aroundStack = new Set<BlockLoop>();
-  // All is decided before anything changes, and each loop gets its preheader before any is reshaped.
-  const changes = loops.flatMap((counting): [BlockLoop, (preheader: Block) => void][] => {
-    const { loop, counter, tester } = counting;
+
+  const choose = (counting: CountingLoop): Change | undefined => {
+    const { loop, counter, tester, latch, relation } = counting;
     const isReadLater = [...loop.nodes]
       .flatMap(nextBlocks)
       .some((next) => !loop.nodes.has(next) && liveness.before(next).has(counter));
-    const count = counting.usesCounter || isReadLater ? undefined : countOf(counting);
-    const mayStack = !counting.hasOtherExits && !aroundStack.has(loop);
-    if (count && (stacks ? mayStack && within(count.range, STACKED_COUNTS) : within(count.range, DECREMENTED_COUNTS))) {
+    const mayCount =
+      !counting.usesCounter && !isReadLater && (!stacks || (!counting.hasOtherExits && !aroundStack.has(loop)));
+    const counts = countsOf(counting);
+    const fits = (range: Range): boolean => within(range, stacks ? STACKED_COUNTS : DECREMENTED_COUNTS);
+    if (counts && mayCount && fits({ min: Math.max(counts.min, 0), max: counts.max })) {
       for (let outer = loop.parent; outer; outer = outer.parent) aroundStack.add(outer);
-      return [[loop, (preheader) => convert(task, counting, preheader, count, stacks)]];
+      return (writer) => {
+        if (!fits(counts)) testFirst(counting, writer);
+        countDown(task, counting, writer, stacks);
+      };
     }
-    const loosens = plan.spendsVariables && prices.at(tester) > 2 * ASSIGN_BYTES && isLoosenable(counting);
-    return loosens ? [[loop, (preheader) => loosenBound(task, counting, preheader)]] : [];
+    const isStrict = counting.bound.kind === "variable" && (relation === "<" || relation === ">");
+    return counts && isStrict && (tester === latch || prices.at(tester) > TEST_BYTES)
+      ? (writer) => runUntilEqual(counting, writer)
+      : undefined;
+  };
+
+  // All is decided before anything changes, and each loop has its preheader before any is reshaped.
+  const changes = loops.flatMap((counting) => {
+    const change = choose(counting);
+    return change ? [{ ...counting, change }] : [];
   });
-  const preheaders = changes
-    .toReversed()
-    .map(([loop]) => addPreheader(task, loop))
-    .reverse();
-  for (const [index, [, change]] of changes.entries()) change(preheaders[index]);
+  const preheaders = new Map(changes.toReversed().map(({ loop }) => [loop, addPreheader(task, loop)]));
+  for (const { loop, test, change } of changes) {
+    const writer = new Writer(preheaders.get(loop) ?? loop.header, task.origin);
+    writer.origin = test.origin;
+    change(writer);
+    task.blocks.push(...writer.blocks.slice(1));
+  }
+}
+
+/** How many turns it takes, where less than 1 means none. Nothing if that is not just the distance to the bound. */
+function countsOf({ turns, counter, bound, relation, step, facts, tester, latch }: CountingLoop): Range | undefined {
+  if (turns !== undefined) return exactly(turns);
+  const [start, limit] = [rangeIn(facts, use(counter)), rangeIn(facts, bound)];
+  const nears = step === 1 ? relation[0] === "<" : step === -1 && relation[0] === ">";
+  if (!nears || (tester === latch && outcome(start, relation, limit) !== true)) return undefined;
+  const extra = relation.length - 1;
+  // A counter that must pass the last number wraps, and never ends.
+  if (!within({ min: limit.min + extra * step, max: limit.max + extra * step }, ANY)) return undefined;
+  const { min, max } = unwrappedRange("subtract", step > 0 ? [limit, start] : [start, limit]);
+  return { min: min + extra, max: max + extra };
+}
+
+function writeCount({ turns, counter, bound, relation, step }: CountingLoop, writer: Writer): Operand {
+  if (turns !== undefined) return constant(turns);
+  const distance = writer.compute("subtract", step > 0 ? [bound, use(counter)] : [use(counter), bound]);
+  return writer.compute("add", [distance, constant(relation.length - 1)]);
 }
 
 /** The tester's successors as they are now: the one that stays in the loop, and the one that leaves it. */
@@ -62,35 +94,19 @@ function waysOn({ tester, staysIfTrue }: CountingLoop): readonly Block[] {
   return staysIfTrue ? nextBlocks(tester) : nextBlocks(tester).toReversed();
 }
 
-function countOf({ turns, counter, bound, relation, step, facts, tester, latch }: CountingLoop): Count | undefined {
-  if (turns !== undefined) return { range: exactly(turns), write: () => constant(turns) };
-  const [start, limit] = [rangeIn(facts, use(counter)), rangeIn(facts, bound)];
-  const heads = step === 1 ? relation[0] === "<" : step === -1 && relation[0] === ">";
-  if (!heads || (tester === latch && outcome(start, relation, limit) !== true)) return undefined;
-  const extra = relation.length - 1;
-  // A counter that must pass the last number wraps, and never ends.
-  if (!within({ min: limit.min + extra * step, max: limit.max + extra * step }, ANY)) return undefined;
-  const distance = unwrappedRange("subtract", step > 0 ? [limit, start] : [start, limit]);
-  return {
-    range: { min: distance.min + extra, max: distance.max + extra },
-    write: (writer) =>
-      writer.compute("add", [
-        writer.compute("subtract", step > 0 ? [bound, use(counter)] : [use(counter), bound]),
-        constant(extra),
-      ]),
-  };
+/** Skips a loop that would not run at all. */
+function testFirst(counting: CountingLoop, writer: Writer): void {
+  const { counter, relation, bound, tester, latch } = counting;
+  if (tester !== latch) writer.require(use(counter), relation, bound, waysOn(counting)[1]);
 }
 
-function convert(task: TaskCode, counting: CountingLoop, preheader: Block, count: Count, stacks: boolean): void {
+function countDown(task: TaskCode, counting: CountingLoop, writer: Writer, stacks: boolean): void {
   const { latch, update, tester } = counting;
-  const { origin } = tester.exit;
+  const { origin } = writer;
   const [body, done] = waysOn(counting);
-  const writer = new Writer(preheader, task.origin);
-  writer.origin = origin;
-  const turns = count.write(writer);
-  const left = writer.variable();
-  if (stacks) writer.emit(effect("pushCounter", [], [turns]));
-  else writer.assign(left, "set", [turns]);
+  const [count, left] = [writeCount(counting, writer), writer.variable()];
+  if (stacks) writer.emit(effect("pushCounter", [], [count]));
+  else writer.assign(left, "set", [count]);
 
   const exit: Exit = stacks
     ? { kind: "countDown", operands: [], body, done, origin }
@@ -100,20 +116,14 @@ function convert(task: TaskCode, counting: CountingLoop, preheader: Block, count
     top.statements.push({ kind: "assign", op: "subtract", target: left, operands: [use(left), constant(1)], origin });
   task.blocks.push(top);
   latch.statements = latch.statements.filter((statement) => statement !== update);
-  preheader.exit = tester.exit = goto(top, origin);
+  writer.block.exit = tester.exit = goto(top, origin);
 }
 
-/** Between two variables the firmware has no `<`, and its opposite needs a jump as well. `<= bound - 1` does not. */
-function isLoosenable({ relation, bound, facts }: CountingLoop): boolean {
-  const { min, max } = rangeIn(facts, bound);
-  return bound.kind === "variable" && ((relation === "<" && min > MIN_INT) || (relation === ">" && max < MAX_INT));
-}
-
-function loosenBound(task: TaskCode, counting: CountingLoop, preheader: Block): void {
-  const { tester, test, counter, relation, bound } = counting;
-  const writer = new Writer(preheader, task.origin);
-  writer.origin = test.origin;
-  const last = writer.compute(relation === "<" ? "subtract" : "add", [bound, constant(1)]);
+/** Between two variables the firmware has no `<`, and its opposite needs a jump as well. It does have `!=`. */
+function runUntilEqual(counting: CountingLoop, writer: Writer): void {
+  const { loop, tester, latch, test } = counting;
   const [ifTrue, ifFalse] = waysOn(counting);
-  tester.exit = { ...test, relation: relation === "<" ? "<=" : ">=", operands: [use(counter), last], ifTrue, ifFalse };
+  testFirst(counting, writer);
+  writer.block.exit = goto(tester === latch ? loop.header : ifTrue, writer.origin);
+  tester.exit = { ...test, relation: "!=", ifTrue, ifFalse };
 }

@@ -1,0 +1,28 @@
+// The branches that count or open a region were recorded going forward only. One whose target lies behind it goes
+// forward to a jump.
+import type { Plan } from "../plan.js";
+import type { Line } from "./code.js";
+import { countsDown } from "./short-forms.js";
+
+const FORWARD_ONLY: ReadonlySet<string> = new Set(["monitor", "acquire", "countDown"]);
+
+export function addRelays(original: readonly Line[], plan: Plan): readonly Line[] {
+  let lines = original;
+  for (let index = 0; index < lines.length; index++) {
+    const branch = lines[index];
+    const isNeeded = FORWARD_ONLY.has(branch.op);
+    if (branch.to === undefined || branch.to > index) continue;
+    if (!isNeeded && !(index > 0 && countsDown(lines[index - 1], branch, plan))) continue;
+    // Nothing falls into the line after a jump. With no such place, one is made.
+    const gap = lines.findIndex(({ op }, at) => at > index && (op === "jump" || op === "stopAllTasks")) + 1;
+    if (gap === 0 && !isNeeded) continue;
+    const at = gap || index + 1;
+    const added = gap ? 1 : 2;
+    const moved = (to: number | undefined): number | undefined => (to !== undefined && to >= at ? to + added : to);
+    const jumpTo = (to: number | undefined): Line => ({ ...branch, op: "jump", literals: [], values: [], to });
+    lines = lines
+      .map((line) => ({ ...line, to: line === branch ? at + added - 1 : moved(line.to) }))
+      .toSpliced(at, 0, ...(gap ? [] : [jumpTo(at + added)]), jumpTo(branch.to));
+  }
+  return lines;
+}
