@@ -104,14 +104,18 @@ export function sweep(scope, array = scope.dice.pickRecent(scope.arrays)) {
   inner.numbers.push({ text: element, low, high, writable: array.writable, changing: true });
   inner.spend(3 + array.length);
   const neighbour = `${array.text}[${i} ${from ? "-" : "+"} 1]`;
+  const early = dice.chance(0.2)
+    ? [`if ${test(dice.chance(0.5) ? scope : inner, 0)} ${dice.pick(["break;", "continue;"])}`]
+    : [];
   const work = dice.pick([
     () => (array.writable ? [`${element} = ${bare(numberIn(inner, array))};`] : []),
     () => (array.writable ? [`${element} = ${from || short ? neighbour : bare(numberIn(inner, array))};`] : []),
     () => statements(inner, 1, 2),
   ])();
   const body = braces([
-    ...(dice.chance(0.15) ? [`if ${test(scope, 0)} ${dice.pick(["break;", "continue;"])}`] : []),
+    ...early,
     ...(work.length > 0 ? work : [observe(inner, { text: element })]),
+    ...(dice.chance(0.25) ? [`if ${test(scope, 0)} break;`] : []),
   ]);
   return dice.chance(0.75)
     ? `for (let ${i} = ${from}; ${i} < ${end}; ${i}++) ${body}`

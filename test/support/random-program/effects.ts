@@ -50,14 +50,17 @@ function clampedPower(scope) {
     [`${power} = Math.max(${low}, Math.min(${high}, ${power}));`],
     [`${power} = Math.min(Math.max(${power}, ${low}), ${high});`],
   ]);
-  const first = dice.chance(0.5)
-    ? number(scope)
-    : fit(dice, leaf(scope), range(dice.pick([-128, -129]), dice.pick([127, 128])));
+  const first = dice.pick([
+    () => number(scope),
+    () => apply("-", reading(scope), literal(dice.pick([0, 3, 128, 500]))),
+    () => opaque(scope, literal(dice.pick([128, 256, 259, -129, -250]))),
+    () => fit(dice, reading(scope), range(dice.pick([-128, -129]), dice.pick([127, 128]))),
+  ])();
   scope.spend(7);
   return braces([
     `let ${power}: number = ${bare(first)};`,
     ...clamps,
-    dice.chance(0.6) ? `${motor}.forward(${power});` : `${motor}.setPower(${power});`,
+    dice.chance(0.75) ? `${motor}.forward(${power});` : `${motor}.setPower(${power});`,
     ...(dice.chance(0.25) ? [observe(scope, { text: power })] : []),
   ]);
 }
@@ -97,7 +100,8 @@ function limit(scope) {
     () => `setInverted(${condition(scope, 0)})`,
     () => "disable()",
     () => "enable()",
-    () => "enable()",
+    () => `disable();\n${limits}.enable()`,
+    () => `disable();\n${limits}.enable()`,
   ])();
   const command = motorCommand(scope);
   return [command, `${limits}.${call};`, command].join("\n");
@@ -111,13 +115,13 @@ function display(scope) {
 const onRcx2 = (make) => (scope) => (scope.program.target === "rcx2" ? make(scope) : undefined);
 
 export const EFFECTS = {
-  limit: [2, onRcx2(limit)],
+  limit: [4, onRcx2(limit)],
   display: [2, onRcx2(display)],
   muting: [0.5, onRcx2(({ dice }) => dice.pick(["muteSounds();", "unmuteSounds();"]))],
   fire: [2, onRcx2((scope) => fire(scope))],
   motor: [6, motorCommand],
   motors: [4, (scope) => scope.dice.some(2, 4, () => motorCommand(scope)).join("\n")],
-  clampedPower: [2, clampedPower],
+  clampedPower: [3, clampedPower],
   sleep: [3, sleep],
   waitUntil: [1, waitUntil],
   sound: [1.5, ({ dice }) => `playSound(Sound.${dice.pick(["Click", "Beep", "FastUp"])});`],

@@ -88,6 +88,15 @@ function counted(scope, body, count = scope.dice.pick(COUNTS)) {
   return braces([`${declaration};`, text, ...(dice.chance(0.5) ? [observe(scope, { text: i })] : [])]);
 }
 
+/** A loop that only runs out, which is the kind that the firmware can count, at the limits of its counter. */
+function repeat(scope) {
+  const body = (inner) => [
+    `${inner.sum} = ${inner.sum} * 3 + 1;`,
+    ...statements(inner.inner({ exits: [], numbers: [...scope.numbers] }), 0, 1),
+  ];
+  return counted(scope, body, scope.dice.pick([0, 1, 255, 255, 256, 256, 257]));
+}
+
 /** More counted loops than the firmware has counters. */
 function nest(scope, levels) {
   const body = (inner) => [
@@ -175,6 +184,7 @@ function forOf(scope, depth) {
 
 export const LOOPS = {
   counted: [10, (scope, depth) => counted(scope, (inner) => statements(inner, depth))],
+  repeat: [2, repeat],
   nest: [0.8, (scope) => nest(scope, scope.dice.between(3, 6))],
   guarded: [2, guarded],
   shrinking: [0.7, shrinking],
