@@ -4,12 +4,12 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Command, InvalidArgumentError } from "commander";
+import { buildSync } from "esbuild";
+import { packageFile } from "../../compiler/paths.js";
 import { wholeProgram } from "../support/oracle/prelude.js";
 import { randomProgram } from "../support/random-program.js";
 
-const WORKER = fileURLToPath(new URL("worker.ts", import.meta.url));
 /** Most of what a compile allocates then dies before the first collection. */
 const ROOMY_HEAP = "--max-semi-space-size=64";
 const PROGRESS_MS = 10_000;
@@ -53,11 +53,27 @@ function progress() {
   return `${totals.programs} of ${count} programs in ${seconds.toFixed(0)} s, ${totals.failed} failed`;
 }
 
+/** A bundle runs faster than tsx's output, which names every closure, and later edits do not reach it. */
+function bundleWorker() {
+  const outfile = packageFile("node_modules", ".cache", `rcxc-fuzz-${process.pid}.mjs`);
+  buildSync({
+    entryPoints: [packageFile("test", "fuzz", "worker.ts")],
+    outfile,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+    define: { "import.meta.url": JSON.stringify(import.meta.url) },
+  });
+  process.on("exit", () => rmSync(outfile));
+  return outfile;
+}
+
 /** Gives a function that asks a worker about a seed, and gives nothing if the worker dies or is stuck. */
-function workerIn(folder) {
+function workerIn(folder, bundle) {
   let child = null;
   const ask = async (request, patienceMs) => {
-    if (!child?.connected) child = fork(WORKER, [folder], { execArgv: [...process.execArgv, ROOMY_HEAP] });
+    if (!child?.connected) child = fork(bundle, [folder], { execArgv: [ROOMY_HEAP] });
     const done = new AbortController();
     const timeout = setTimeout(() => child.kill("SIGKILL"), patienceMs);
     child.send(request);
@@ -88,9 +104,9 @@ async function trySeed(seed, ask) {
   if (small?.smallFile) console.log(`${save(`${seed}.small.ts`, small.smallFile)}  shrunk`);
 }
 
-async function work() {
+async function work(bundle) {
   const folder = mkdtempSync(join(tmpdir(), "rcxc-worker-"));
-  const { ask, end } = workerIn(folder);
+  const { ask, end } = workerIn(folder, bundle);
   process.on("exit", () => {
     end();
     rmSync(folder, { recursive: true, force: true });
@@ -113,6 +129,7 @@ if (options.print) {
 } else {
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, finish);
   setInterval(() => console.error(progress()), PROGRESS_MS);
-  await Promise.all(Array.from({ length: Math.max(options.jobs, 1) }, work));
+  const bundle = bundleWorker();
+  await Promise.all(Array.from({ length: Math.max(options.jobs, 1) }, () => work(bundle)));
   finish();
 }
