@@ -1,4 +1,5 @@
-// What NQC has miscompiled at one time or another. Displaying a local and leaving an event block are in api.test.ts.
+// What NQC has miscompiled at one time or another. Displaying a local is in api-devices.test.ts, and leaving an event
+// block early in api-events.test.ts.
 import { describe, expect, test } from "vitest";
 import { isBranch } from "../../compiler/bytecode/encoding.js";
 import { specOf } from "../../compiler/bytecode/opcodes.js";
