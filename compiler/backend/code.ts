@@ -42,10 +42,12 @@ export interface CodeBlock {
   endings: readonly Ending[];
   /** What the time of one instruction here is worth, in bytes. */
   price: number;
+  /** Its place in the program's structure, which the layout keeps to where nothing speaks against it. */
+  readonly rank: number;
 }
 
 /** Just past a task's last byte: getting there ends the task. */
-export const END: CodeBlock = { codes: [], endings: [], price: 0 };
+export const END: CodeBlock = { codes: [], endings: [], price: 0, rank: Number.MAX_SAFE_INTEGER };
 
 /** An instruction in its final order. */
 export interface Line extends Code {

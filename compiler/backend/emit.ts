@@ -2,6 +2,7 @@
 import { MAX_INT, MIN_INT, Source, TestRelation, wrap16 } from "../bytecode/machine.js";
 import { type Prices, pricesOf } from "../ir/cost.js";
 import { holds, MIRRORED, NEGATED } from "../ir/fold.js";
+import { blocksInStructure } from "../ir/graph.js";
 import {
   type Assignment,
   type Block,
@@ -50,7 +51,10 @@ class Emitter {
   ) {
     this.prices = pricesOf(task, plan.speed);
     this.blocks = new Map(
-      task.blocks.map((block) => [block, { codes: [], endings: [], price: this.prices.at(block) }]),
+      blocksInStructure(task).map((block, rank) => [
+        block,
+        { codes: [], endings: [], price: this.prices.at(block), rank },
+      ]),
     );
     this.volatileNames = Object.fromEntries(
       namedPlaces(

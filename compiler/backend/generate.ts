@@ -19,6 +19,6 @@ export function generate(unit: Unit, plan: Plan): Program {
     if (plan.optimises) shareTails(entry);
     return addRelays(new Layout(entry).lines(), plan);
   });
-  const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan.target) : { tasks, subs: [] };
+  const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan) : { tasks, subs: [] };
   return link(unit, code, allocation, plan);
 }

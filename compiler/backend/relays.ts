@@ -21,7 +21,7 @@ export function addRelays(original: readonly Line[], plan: Plan): readonly Line[
     const moved = (to: number | undefined): number | undefined => (to !== undefined && to >= at ? to + added : to);
     const jumpTo = (to: number | undefined): Line => ({ ...branch, op: "jump", literals: [], values: [], to });
     lines = lines
-      .map((line) => ({ ...line, to: line === branch ? at + added - 1 : moved(line.to) }))
+      .map((line): Line => ({ ...line, to: line === branch ? at + added - 1 : moved(line.to) }))
       .toSpliced(at, 0, ...(gap ? [] : [jumpTo(at + added)]), jumpTo(branch.to));
   }
   return lines;

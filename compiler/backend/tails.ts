@@ -1,7 +1,8 @@
 // Lets blocks that end alike share their end, or gives a block its own copy of a short one, as the layout gains by it.
 import { JUMP_BYTES } from "../ir/cost.js";
 import { bytesIn, type CodeBlock, END, type Ending, keyOf, standingFor } from "./code.js";
-import { Layout, reachableFrom, resolve } from "./lay-out.js";
+import { reachableFrom, resolve } from "./flow.js";
+import { Layout } from "./lay-out.js";
 
 /** Each try lays the task out again, so the blocks laid out in all are limited. */
 const MAX_WORK = 40_000;
@@ -79,8 +80,10 @@ function merge(members: readonly CodeBlock[]): Change {
       price: total(({ endings }) => endings[at].price),
     })),
     price: total(({ price }) => price),
+    rank: Math.max(...members.map(({ rank }) => rank)) + 0.5,
   };
-  const shortened = ({ codes, price }: CodeBlock): CodeBlock => ({
+  const shortened = ({ codes, price, rank }: CodeBlock): CodeBlock => ({
+    rank,
     codes: codes.slice(0, codes.length - length),
     endings: [{ other: tail, price }],
     price,

@@ -38,14 +38,18 @@ export function foldConstants(apply: (...values: number[]) => number, ...operand
 
 export function arithmetic(context: Context, operator: Operator, left: Scalar, right: Scalar): Scalar {
   const takesMasks = operator === "&" || operator === "|" || operator === "^";
-  const [a, b] = [left, right].map(
-    (value): Scalar =>
-      takesMasks && value.kind === "constant" && value.flaw?.isMask ? { ...value, flaw: undefined } : value,
-  );
+  const [a, b] = [left, right].map((value) => (takesMasks ? asMask(value) : value));
   const op = OPERATIONS[operator];
   if (a.kind === "constant" && b.kind === "constant") return foldOperation(context, op, a, b);
   const variable = context.compute(op, context.operand(a), context.operand(b));
   return { kind: "dynamic", type: "number", variable, source: resultsOf(context, op, a, b) };
+}
+
+/** A mask may have the sign bit, whether it is written as `0x8000` or as `1 << 15`. */
+function asMask(value: Scalar): Scalar {
+  if (value.kind !== "constant") return value;
+  const fits = value.mishap?.kind === "overflow" && value.exact === (value.value & 0xffff);
+  return { ...value, flaw: value.flaw?.isMask ? undefined : value.flaw, mishap: fits ? undefined : value.mishap };
 }
 
 /** One of a few constants is still one of a few after an operation with another constant. */

@@ -20,8 +20,6 @@ const USUAL_TURNS = 8;
 /** Code that runs once is weighed as a part of at least this many instructions, about a second's. */
 const LEAST_RUN = 400;
 const SWEEPS = 24;
-/** However cold the code, a round upsets timing a little. This is its least price, as a share of `speed`. */
-const LEAST_SHARE = 0.01;
 
 /** An estimate from before instructions are selected. */
 export function bytesOf(step: Step): number {
@@ -91,7 +89,7 @@ export function pricesOf(task: TaskCode, speed: number): Prices {
   const whole = timeOf(order) + LEAST_RUN;
   const times = new Map(loops.map((loop) => [loop, timeOf(loop.nodes)]));
   const priceIn = (block: Block, loop: (typeof loops)[number] | undefined): number =>
-    speed * Math.max((counts.get(block) ?? 0) / ((loop && times.get(loop)) || whole), LEAST_SHARE);
+    (speed * (counts.get(block) ?? 0)) / ((loop && times.get(loop)) || whole);
   return {
     at: (block) => priceIn(block, innermost.get(block)),
     along(block, position): number {

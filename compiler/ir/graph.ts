@@ -10,7 +10,7 @@ import {
   type Variable,
   writesOf,
 } from "./ir.js";
-import { findLoops, flowOrder, type Loop, predecessorsOf } from "./loops.js";
+import { findLoops, flowOrder, innermostLoops, type Loop, predecessorsOf } from "./loops.js";
 
 export type BlockLoop = Loop<Block>;
 export type Predecessors = ReadonlyMap<Block, readonly Block[]>;
@@ -22,6 +22,15 @@ export const loopsOf = ({ blocks }: TaskCode): BlockLoop[] => findLoops(blocks[0
 export const predecessorsIn = ({ blocks }: TaskCode): Predecessors => predecessorsOf(blocks, nextBlocks);
 export const stepsIn = ({ nodes }: BlockLoop): Step[] => stepsOf({ blocks: [...nodes] });
 export const writtenIn = (loop: BlockLoop): Set<Variable> => new Set(stepsIn(loop).flatMap(writesOf));
+
+/** As a structured program has them: a loop's blocks together, and both ways of a branch before where they meet. */
+export function blocksInStructure(task: TaskCode): Block[] {
+  const innermost = innermostLoops(loopsOf(task));
+  return flowOrder(task.blocks[0], (block) => {
+    const leaves = (next: Block): number => Number(!innermost.get(block)?.nodes.has(next));
+    return nextBlocks(block).toSorted((a, b) => leaves(a) - leaves(b));
+  });
+}
 
 /** Whether the only way in is through the header. */
 export function hasOneEntry({ header, nodes }: BlockLoop, predecessors: Predecessors): boolean {

@@ -67,14 +67,19 @@ function improveLoops(task: TaskCode, plan: Plan): void {
 
 function simplify(task: TaskCode, plan: Plan, makesCompounds: boolean): void {
   simplifyFlow(task);
-  for (let [round, signature] = [0, Number.NaN]; round < MAX_ROUNDS && signature !== signatureOf(task); round++) {
+  for (
+    let [round, signature] = [0, Number.NaN];
+    round < MAX_ROUNDS && (signature !== signatureOf(task) || (makesCompounds && round === 1));
+    round++
+  ) {
     signature = signatureOf(task);
     retarget(task, plan);
     splitVariables(task);
     propagate(task, plan);
     removeDeadCode(task);
     const ranges = new ValueRanges(task);
-    threadJumps(task, ranges, plan.speed);
+    // Threading would pull apart the branches that may be clamps.
+    if (round > 0 || !makesCompounds) threadJumps(task, ranges, plan.speed);
     applyRanges(task, ranges);
     simplifyFlow(task);
     if (makesCompounds) recogniseClamps(task);

@@ -1,12 +1,13 @@
 // Chooses what goes into the eight subs. Every call has been inlined, so this shares whatever repeats and is worth the
 // time of a call: a function's body, the part of it that its arguments leave alike, or what was never a function.
 import { sizeOf } from "../../bytecode/encoding.js";
-import { GLOBAL_COUNT, LOCAL_COUNT, SUB_COUNT, type Target } from "../../bytecode/machine.js";
+import { GLOBAL_COUNT, LOCAL_COUNT, SUB_COUNT } from "../../bytecode/machine.js";
 import { type TaskCode, variablesOf } from "../../ir/ir.js";
+import type { Plan } from "../../plan.js";
 import { FINGERPRINT_VARIABLE } from "../../program.js";
 import type { Allocation } from "../allocate.js";
-import { keyOf, type Line } from "../code.js";
-import { CALL_ROUNDS, looseKeyOf, priceOfCall, type Sharing, sharingsOf } from "./parameters.js";
+import { bytesIn, keyOf, type Line } from "../code.js";
+import { CALL_ROUNDS, looseKeyOf, type Sharing, sharingsOf } from "./parameters.js";
 import { apart, findRepeats, type Repeat } from "./repeats.js";
 import { TaskLines } from "./task-lines.js";
 
@@ -14,6 +15,9 @@ import { TaskLines } from "./task-lines.js";
 const MAX_WORK = 20_000;
 /** The firmware stores a sub in one byte more than its length. */
 const LEAST_GAIN = 1;
+/** However seldom it runs, a round upsets the timing of a tune or a turn a little. */
+const LEAST_PRICE = 0.75;
+const [BYTES_PER_FACTOR, LEAST_FACTOR, GREATEST_FACTOR] = [100, 2, 6];
 
 export interface Outlined {
   readonly tasks: readonly (readonly Line[])[];
@@ -24,11 +28,14 @@ export function outline(
   code: readonly TaskCode[],
   lines: Outlined["tasks"],
   allocation: Allocation,
-  target: Target,
+  plan: Plan,
 ): Outlined {
+  // The larger the program, the smaller the share of it that a sub saves, while the loop that calls it slows as much.
+  const factor = Math.min(Math.max(bytesIn(lines.flat()) / BYTES_PER_FACTOR, LEAST_FACTOR), GREATEST_FACTOR);
+  const weigh = (price: number): number => (plan.speed > 0 ? Math.max(price * factor, LEAST_PRICE) : 0);
   const attempt = (prefersExact: boolean): Attempt =>
     chooseSubs(
-      code.map((task, index) => describe(task, lines[index], allocation, target)),
+      code.map((task, index) => describe(task, lines[index], allocation, plan, weigh)),
       prefersExact,
     );
   // One sub with parameters may gain most at first, and less in the end than several without.
@@ -70,7 +77,13 @@ function chooseSubs(tasks: readonly TaskLines[], prefersExact: boolean): Attempt
   return { tasks: tasks.map((task) => task.lines), subs, gain, hasParameters };
 }
 
-function describe(task: TaskCode, lines: readonly Line[], allocation: Allocation, target: Target): TaskLines {
+function describe(
+  task: TaskCode,
+  lines: readonly Line[],
+  allocation: Allocation,
+  plan: Plan,
+  weigh: (price: number) => number,
+): TaskLines {
   const own = variablesOf(task);
   const [pinned, used] = [new Set<number>(), new Set<number>()];
   for (const [variable, place] of allocation) {
@@ -79,11 +92,12 @@ function describe(task: TaskCode, lines: readonly Line[], allocation: Allocation
     if (variable.volatile || variable.interruptible || variable.fixed !== undefined) pinned.add(place);
   }
   // The last global is left alone, since a host takes what it finds there for a fingerprint.
-  const places = Array.from({ length: GLOBAL_COUNT + LOCAL_COUNT[target] }, (_, place) => place).reverse();
+  const places = Array.from({ length: GLOBAL_COUNT + LOCAL_COUNT[plan.target] }, (_, place) => place).reverse();
   return new TaskLines(
     lines,
     pinned,
     new Set(places.filter((place) => !used.has(place) && place !== FINGERPRINT_VARIABLE)),
+    weigh,
   );
 }
 
@@ -96,7 +110,7 @@ function bestOf(
   const hopeOf = ({ occurrences, length, bytes }: Repeat): number =>
     apart(occurrences, length).reduce(
       (sum, { task, start }) =>
-        sum + Math.max(bytes - sizeOf("call") - CALL_ROUNDS * priceOfCall(tasks[task], start, length), 0),
+        sum + Math.max(bytes - sizeOf("call") - CALL_ROUNDS * tasks[task].priceOfCall(start, length), 0),
       -bytes,
     );
   let [best, work] = [known, 0];

@@ -57,11 +57,6 @@ interface Parameter {
   place: number;
 }
 
-/** A stretch that begins with a loop is entered as seldom as it is left. */
-export function priceOfCall({ lines }: TaskLines, start: number, length: number): number {
-  return Math.min(lines[start].price, lines.at(start + length)?.price ?? lines[start].price);
-}
-
 export function sharingsOf({ length, occurrences }: Repeat, tasks: readonly TaskLines[]): Sharing[] {
   const groups = new Map<string, Stretch[]>();
   const spansTasks = occurrences.some(({ task }) => task !== occurrences[0].task);
@@ -72,7 +67,7 @@ export function sharingsOf({ length, occurrences }: Repeat, tasks: readonly Task
       .flatMap(valuesOf)
       .map((value) => (value.source === Source.indirect ? variable(value.argument) : value));
     const written = new Set(lines.flatMap(({ target }) => target ?? []));
-    const stretch = { task, start, owner, lines, slots, written, price: priceOfCall(owner, start, length) };
+    const stretch = { task, start, owner, lines, slots, written, price: owner.priceOfCall(start, length) };
     // The variables that are written must correspond one to one.
     const order = [...written];
     const pattern = slots.map((value) => order.indexOf(placeOf(value) ?? -1)).join();

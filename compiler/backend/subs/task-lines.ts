@@ -22,7 +22,15 @@ export class TaskLines {
     readonly pinned: ReadonlySet<number>,
     /** The places that it may use for a sub's parameters. */
     readonly spare: Set<number>,
+    /** What a round of a call is worth, where an instruction has this price. */
+    private readonly weigh: (price: number) => number,
   ) {}
+
+  /** For each round that a call takes. A stretch that begins with a loop is entered as seldom as it is left. */
+  priceOfCall(start: number, length: number): number {
+    const { price } = this.lines[start];
+    return this.weigh(Math.min(price, this.lines.at(start + length)?.price ?? price));
+  }
 
   isLiveAt(index: number, place: number): boolean {
     this.live ??= this.findLiveness();

@@ -1,7 +1,7 @@
 // Checking what the API is given.
 import { MAX_INT, TICK_MS } from "../../bytecode/machine.js";
 import { errors } from "../../diagnostics/catalogue.js";
-import type { Assignment, Effect, Operand, Range } from "../../ir/ir.js";
+import type { Effect, Operand, Probe, Range } from "../../ir/ir.js";
 import type { Context } from "../context.js";
 import { itemsOf } from "../structures.js";
 import type { Argument, Value } from "../values.js";
@@ -32,7 +32,7 @@ export function bounded(context: Context, argument: Argument, bounds: Bounds): B
   return { operand, bounds };
 }
 
-export function emitBounded(context: Context, statement: Effect | Assignment, { operand, bounds }: Bounded): void {
+export function emitBounded(context: Context, statement: Effect | Probe, { operand, bounds }: Bounded): void {
   context.builder.emit(
     { ...statement, operands: [operand] },
     operand.kind === "constant" ? [] : [{ kind: "range", ...bounds }],

@@ -1,6 +1,6 @@
 // The LCD.
 import { VIEWS } from "../../bytecode/settings.js";
-import { constant, effect, set, use, type Variable } from "../../ir/ir.js";
+import { constant, effect, use, type Variable } from "../../ir/ir.js";
 import type { Context } from "../context.js";
 import type { Builtin } from "../values.js";
 import { type Bounds, bounded, choice, constantIn, emitBounded, isGiven } from "./arguments.js";
@@ -28,7 +28,10 @@ export function displayFunctions(context: Context, resources: Resources): Record
           ? constantIn(context, args.at(1), "the number of decimals", 0, MAX_DECIMALS)
           : 0;
         const copy = value.operand.kind === "constant" ? undefined : copyFor(decimals);
-        if (copy) emitBounded(context, set(copy, value.operand), value);
+        if (copy) {
+          context.store(copy, value.operand);
+          emitBounded(context, { kind: "probe", operands: [] }, { ...value, operand: use(copy) });
+        }
         context.builder.emit(effect("display", [0, decimals], [copy ? use(copy) : value.operand]));
         resources.usesDisplay = true;
       },
