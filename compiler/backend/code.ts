@@ -23,8 +23,8 @@ export interface Code {
   readonly safety?: "safe" | "checked" | "unchecked";
   /** The bytes that a short form will save. */
   readonly saving?: number;
-  /** The source names of the variables that hold a live value here. */
-  readonly names?: Readonly<Record<number, string>>;
+  /** The source names of the variables that hold a live value here. Few builds ask. */
+  readonly names?: () => Readonly<Record<number, string>>;
 }
 
 /** One way to end a block: a branch to `taken`, if any, and then on to `other`, by a jump unless it lies next. */
@@ -85,9 +85,12 @@ export function standingFor<Kind extends Code>(copies: readonly Kind[]): Kind {
   const checks = new Map(
     copies.flatMap(({ checks = [] }) => checks).map((it) => [`${it.kind} ${it.origin.file} ${it.origin.line}`, it]),
   );
-  const names = Object.entries(first.names ?? {}).filter(([place, name]) =>
-    copies.every(({ names }) => names?.[Number(place)] === name),
-  );
+  const names = (): Record<number, string> => {
+    const [own, ...others] = copies.map((it) => it.names?.() ?? {});
+    return Object.fromEntries(
+      Object.entries(own).filter(([place, name]) => others.every((it) => it[Number(place)] === name)),
+    );
+  };
   const safety = copies.find((it) => it.safety !== "safe")?.safety ?? first.safety;
-  return { ...first, checks: [...checks.values()], names: Object.fromEntries(names), safety };
+  return { ...first, checks: [...checks.values()], names, safety };
 }

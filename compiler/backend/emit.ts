@@ -10,14 +10,15 @@ import {
   constant,
   type Operand,
   type Relation,
+  readsOf,
   type Statement,
   type Step,
   type TaskCode,
-  targetOf,
   use,
   type Variable,
+  writesOf,
 } from "../ir/ir.js";
-import { Liveness, stepBackward } from "../ir/liveness.js";
+import { Liveness } from "../ir/liveness.js";
 import { includes, mayOverflow, rangeOf } from "../ir/range.js";
 import { isCompound } from "../passes/expand.js";
 import type { Plan } from "../plan.js";
@@ -42,7 +43,7 @@ export function namedPlaces(variables: Iterable<Variable>, allocation: Allocatio
 class Emitter {
   private readonly prices: Prices;
   private readonly blocks: ReadonlyMap<Block, CodeBlock>;
-  private readonly volatileNames: Readonly<Record<number, string>>;
+  private readonly volatile: readonly Variable[];
 
   constructor(
     private readonly task: TaskCode,
@@ -56,12 +57,7 @@ class Emitter {
         { codes: [], endings: [], price: this.prices.at(block), rank },
       ]),
     );
-    this.volatileNames = Object.fromEntries(
-      namedPlaces(
-        [...allocation.keys()].filter((it) => it.volatile),
-        allocation,
-      ),
-    );
+    this.volatile = [...allocation.keys()].filter((it) => it.volatile);
   }
 
   run(): CodeBlock {
@@ -81,13 +77,10 @@ class Emitter {
   }
 
   private commonTo(step: Step, liveAfter: ReadonlySet<Variable>): Omit<Code, "op"> {
-    const live = new Set(liveAfter);
-    stepBackward(live, step);
-    const target = targetOf(step);
-    const names = {
-      ...this.volatileNames,
-      ...Object.fromEntries(namedPlaces(target ? [...live, target] : live, this.allocation)),
-    };
+    const live = [...liveAfter];
+    const { volatile, allocation } = this;
+    const names = (): Record<number, string> =>
+      Object.fromEntries(namedPlaces([...volatile, ...live, ...readsOf(step), ...writesOf(step)], allocation));
     return { literals: [], values: [], origin: step.origin, checks: step.checks, names };
   }
 

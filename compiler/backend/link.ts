@@ -68,7 +68,17 @@ function entryOf({ from, probes = [] }: Assembly, chunk: SourceMapEntry["chunk"]
   if (!from) return [];
   const origin = from.origin && { file: from.origin.file, line: from.origin.line, text: lineText(from.origin) };
   const checks = [...new Set([...probes, from])].flatMap(checksOf);
-  return [{ chunk, address, origin, variables: from.names ?? {}, ...(checks.length > 0 && { checks }) }];
+  return [
+    {
+      chunk,
+      address,
+      origin,
+      get variables(): Readonly<Record<number, string>> {
+        return from.names?.() ?? {};
+      },
+      ...(checks.length > 0 && { checks }),
+    },
+  ];
 }
 
 function checksOf({ op, checks = [], values, target, safety }: Line): SourceCheck[] {

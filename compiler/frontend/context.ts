@@ -5,6 +5,7 @@ import { errors } from "../diagnostics/catalogue.js";
 import { type Diagnostics, type Problem, Refusal, type Span } from "../diagnostics/diagnostic.js";
 import { rulesOf } from "../ir/fold.js";
 import { type Assignment, type Block, constant, type Operand, type Rule, set, use, type Variable } from "../ir/ir.js";
+import { remembered } from "../remembered.js";
 import { Builder } from "./builder.js";
 import type { Findings } from "./findings.js";
 import type { Sources } from "./load.js";
@@ -121,18 +122,18 @@ export class Context {
   }
 
   /** The node under which a scope keeps this symbol's binding. */
-  keyOf(symbol: ts.Symbol): ts.Node | undefined {
+  readonly keyOf: (symbol: ts.Symbol) => ts.Node | undefined = remembered((symbol: ts.Symbol) => {
     const { valueDeclaration, declarations } = this.resolve(symbol);
     return valueDeclaration ?? declarations?.find(ts.isExportAssignment);
-  }
+  });
 
   /** In `{ speed }` the name means the variable, not the field. */
-  symbolOf(name: ts.Node): ts.Symbol | undefined {
+  readonly symbolOf: (name: ts.Node) => ts.Symbol | undefined = remembered((name: ts.Node) => {
     const { checker } = this.sources;
     const { parent } = name;
     const isShorthand = ts.isShorthandPropertyAssignment(parent) && parent.name === name;
     return isShorthand ? checker.getShorthandAssignmentValueSymbol(parent) : checker.getSymbolAtLocation(name);
-  }
+  });
 
   declarationOf(name: ts.Node): ts.Node | undefined {
     const symbol = this.symbolOf(name);

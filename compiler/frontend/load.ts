@@ -6,6 +6,7 @@ import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import { type Diagnostics, linesOf, Refusal, type Span, startOf } from "../diagnostics/diagnostic.js";
 import { packageFile, shortPath, sizeOfFile, TYPESCRIPT_FILE } from "../paths.js";
+import { remembered } from "../remembered.js";
 import { causeOf } from "../user-error.js";
 import { isJson, JSON_FILE } from "./syntax.js";
 import { type ImportGraph, isSameGraph, LIB, parseModule, typedProgram } from "./typed-program.js";
@@ -65,7 +66,11 @@ export function load(mainPath: string, diagnostics: Diagnostics, onInput?: OnInp
     const { shownPath = file.fileName, lines = [] } = byFile.get(file) ?? {};
     return { file: shownPath, lines, line: line + 1, column: character + 1, length };
   };
-  const spanOf = (node: ts.Node): Span => spanAt(node.getSourceFile(), node.getStart(), node.getWidth());
+  const spanOf = remembered((node: ts.Node): Span => {
+    const file = node.getSourceFile();
+    const start = node.getStart(file);
+    return spanAt(file, start, node.end - start);
+  });
 
   const add = (shownPath: string): Module => {
     const { path, text } = readSource(shownPath, byPath.size > 0);

@@ -63,20 +63,7 @@ export function pricesOf(task: TaskCode, speed: number): Prices {
   };
   const odds = new Map(order.map((block) => [block, oddsOf(block)]));
 
-  // Lets one run flow through the graph. What goes round a loop flows on in the next sweep.
-  const counts = new Map<Block, number>();
-  const arriving = new Map([[order[0], 1]]);
-  for (let sweep = 0; sweep < (loops.length > 0 ? SWEEPS : 1); sweep++) {
-    for (const block of order) {
-      const flow = arriving.get(block);
-      if (!flow) continue;
-      arriving.set(block, 0);
-      counts.set(block, (counts.get(block) ?? 0) + flow);
-      for (const [position, next] of nextBlocks(block).entries()) {
-        arriving.set(next, (arriving.get(next) ?? 0) + flow * (odds.get(block)?.[position] ?? 0));
-      }
-    }
-  }
+  const counts = countsOf(order, odds, loops.length > 0 ? SWEEPS : 1);
 
   const timeOf = (blocks: Iterable<Block>): number => {
     let time = 0;
@@ -98,4 +85,28 @@ export function pricesOf(task: TaskCode, speed: number): Prices {
       return priceIn(block, loop) * (odds.get(block)?.[position] ?? 1);
     },
   };
+}
+
+/** Lets one run flow through the graph. What goes round a loop flows on in the next sweep. */
+function countsOf(
+  order: readonly Block[],
+  odds: ReadonlyMap<Block, readonly number[]>,
+  sweeps: number,
+): Map<Block, number> {
+  const nodes = new Map(order.map((block) => [block, { count: 0, arriving: Number(block === order[0]) }]));
+  const flows = [...nodes].map(([block, node]) => ({
+    node,
+    next: nextBlocks(block).map((it) => nodes.get(it) ?? node),
+    odds: odds.get(block) ?? [],
+  }));
+  for (let sweep = 0; sweep < sweeps; sweep++) {
+    for (let at = 0; at < flows.length; at++) {
+      const { node, next, odds } = flows[at];
+      const flow = node.arriving;
+      node.count += flow;
+      node.arriving = 0;
+      for (let way = 0; way < next.length; way++) next[way].arriving += flow * odds[way];
+    }
+  }
+  return new Map([...nodes].map(([block, { count }]) => [block, count]));
 }

@@ -16,12 +16,66 @@ export type BlockLoop = Loop<Block>;
 export type Predecessors = ReadonlyMap<Block, readonly Block[]>;
 
 export const nextBlocks = (block: Block): readonly Block[] => successors(block.exit);
-export const blocksInOrder = ({ blocks }: TaskCode): Block[] => flowOrder(blocks[0], nextBlocks);
-export const loopsOf = ({ blocks }: TaskCode): BlockLoop[] => findLoops(blocks[0], nextBlocks);
+
+/** Most passes change statements only, so what has been found out about the edges is kept while they stay. */
+class Shape {
+  order: readonly Block[] | undefined;
+  loops: readonly BlockLoop[] | undefined;
+  predecessors: Predecessors | undefined;
+  /** Each block, then its successors, then nothing. */
+  private readonly edges: (Block | undefined)[] = [];
+
+  constructor(blocks: readonly Block[]) {
+    for (const block of blocks) this.edges.push(block, ...nextBlocks(block), undefined);
+  }
+
+  fits(blocks: readonly Block[]): boolean {
+    let at = 0;
+    for (const block of blocks) {
+      if (this.edges[at++] !== block) return false;
+      const next = nextBlocks(block);
+      for (let way = 0; way <= next.length; way++) if (this.edges[at++] !== next[way]) return false;
+    }
+    return at === this.edges.length;
+  }
+}
+
+const shapes = new WeakMap<TaskCode, Shape>();
+
+function shapeOf(task: TaskCode): Shape {
+  const known = shapes.get(task);
+  if (known?.fits(task.blocks)) return known;
+  const shape = new Shape(task.blocks);
+  shapes.set(task, shape);
+  return shape;
+}
+
+export function blocksInOrder(task: TaskCode): readonly Block[] {
+  const shape = shapeOf(task);
+  shape.order ??= flowOrder(task.blocks[0], nextBlocks);
+  return shape.order;
+}
+
+export function loopsOf(task: TaskCode): readonly BlockLoop[] {
+  const shape = shapeOf(task);
+  shape.loops ??= findLoops(task.blocks[0], nextBlocks);
+  return shape.loops;
+}
+
 /** A block is listed once for each of its edges. */
-export const predecessorsIn = ({ blocks }: TaskCode): Predecessors => predecessorsOf(blocks, nextBlocks);
+export function predecessorsIn(task: TaskCode): Predecessors {
+  const shape = shapeOf(task);
+  shape.predecessors ??= predecessorsOf(task.blocks, nextBlocks);
+  return shape.predecessors;
+}
+
 export const stepsIn = ({ nodes }: BlockLoop): Step[] => stepsOf({ blocks: [...nodes] });
-export const writtenIn = (loop: BlockLoop): Set<Variable> => new Set(stepsIn(loop).flatMap(writesOf));
+export const writtenIn = (loop: BlockLoop): Set<Variable> => {
+  const written = new Set<Variable>();
+  for (const { statements } of loop.nodes)
+    for (const statement of statements) for (const it of writesOf(statement)) written.add(it);
+  return written;
+};
 
 /** As a structured program has them: a loop's blocks together, and both ways of a branch before where they meet. */
 export function blocksInStructure(task: TaskCode): Block[] {

@@ -186,10 +186,21 @@ export function successors(exit: Exit): readonly Block[] {
 
 /** The same exit to other blocks. `position` is the block's among the successors. */
 export function redirect(exit: Exit, replace: (next: Block, position: number) => Block): Exit {
-  if (exit.kind === "branch") return { ...exit, ifTrue: replace(exit.ifTrue, 0), ifFalse: replace(exit.ifFalse, 1) };
-  if (exit.kind === "countDown") return { ...exit, body: replace(exit.body, 0), done: replace(exit.done, 1) };
-  if (exit.kind === "guard") return { ...exit, body: replace(exit.body, 0), handler: replace(exit.handler, 1) };
-  return exit.kind === "goto" ? { ...exit, target: replace(exit.target, 0) } : exit;
+  const old = successors(exit);
+  const next = old.map(replace);
+  if (next[0] === old[0] && next[1] === old[1]) return exit;
+  if (exit.kind === "branch") return { ...exit, ifTrue: next[0], ifFalse: next[1] };
+  if (exit.kind === "countDown") return { ...exit, body: next[0], done: next[1] };
+  if (exit.kind === "guard") return { ...exit, body: next[0], handler: next[1] };
+  return goto(next[0], exit.origin);
+}
+
+/** The same step with other operands, or the step itself if `replace` changes none. */
+export function mapOperands<Kind extends Step>(step: Kind, replace: (operand: Operand) => Operand): Kind {
+  const old = step.operands;
+  if (old.length === 0) return step;
+  const operands = old.map(replace);
+  return operands[0] === old[0] && operands[1] === old[1] ? step : { ...step, operands };
 }
 
 export function variableOf(operand: Operand | undefined): Variable | undefined {
@@ -220,19 +231,20 @@ export function writesOf(step: Step): readonly Variable[] {
   return step.kind === "assign" || step.kind === "load" ? [step.target] : [];
 }
 
+function addVariables(operands: readonly Operand[], variables: Variable[]): Variable[] {
+  for (let at = 0; at < operands.length; at++) {
+    const operand = operands[at];
+    if (operand.kind !== "variable") continue;
+    variables.push(operand.variable);
+    if (operand.cells) addVariables(operand.cells, variables);
+  }
+  return variables;
+}
+
 /** The variables whose values the step may need. */
 export function readsOf(step: Step): Variable[] {
-  const reads: Variable[] = [];
-  const add = (operands: readonly Operand[]): void => {
-    for (const operand of operands) {
-      if (operand.kind !== "variable") continue;
-      reads.push(operand.variable);
-      if (operand.cells) add(operand.cells);
-    }
-  };
-  add(step.operands);
-  if (step.kind === "load") add(step.cells);
-  return reads;
+  const reads = addVariables(step.operands, []);
+  return step.kind === "load" ? addVariables(step.cells, reads) : reads;
 }
 
 /** A variable that only its own task's statements change or see. Passes may do as they like with it. */

@@ -1,3 +1,4 @@
+import { predecessorsIn } from "./graph.js";
 import {
   type Block,
   readsOf,
@@ -16,7 +17,8 @@ type Live = ReadonlySet<Variable>;
 export function stepBackward(live: Set<Variable>, step: Step): void {
   const target = targetOf(step);
   if (target) live.delete(target);
-  for (const variable of readsOf(step)) if (!variable.volatile) live.add(variable);
+  const reads = readsOf(step);
+  for (let at = 0; at < reads.length; at++) if (!reads[at].volatile) live.add(reads[at]);
 }
 
 /** Which variables' values may still be read, at each place in a task. */
@@ -25,22 +27,19 @@ export class Liveness {
   private readonly handlers: ReadonlyMap<Block, readonly Block[]>;
 
   /** What a statement reads counts only if `isNeeded` says so, given what is live after it. */
-  constructor(task: Pick<TaskCode, "blocks">, isNeeded: (statement: Statement, live: Live) => boolean = () => true) {
+  constructor(task: TaskCode, isNeeded?: (statement: Statement, live: Live) => boolean) {
     this.handlers = handlersOf(task);
-    const backward = task.blocks.toReversed();
-    const dependents = new Map<Block, Block[]>(backward.map((block) => [block, []]));
-    for (const block of backward) {
-      for (const next of [...successors(block.exit), ...(this.handlers.get(block) ?? [])]) {
-        dependents.get(next)?.push(block);
-      }
-    }
-    const pending = new Set(backward);
+    const predecessors = predecessorsIn(task);
+    const visit =
+      isNeeded && ((statement: Statement, live: Live): Statement[] => (isNeeded(statement, live) ? [statement] : []));
+    const pending = new Set(task.blocks.toReversed());
     for (const block of pending) {
       pending.delete(block);
-      const live = this.walk(block, (statement, after) => (isNeeded(statement, after) ? [statement] : []));
+      const live = this.walk(block, visit);
       if (live.size === this.before(block).size) continue;
       this.atEntry.set(block, live);
-      for (const dependent of dependents.get(block) ?? []) pending.add(dependent);
+      for (const from of predecessors.get(block) ?? []) pending.add(from);
+      for (const [inside, handlers] of this.handlers) if (handlers.includes(block)) pending.add(inside);
     }
   }
 
@@ -50,21 +49,23 @@ export class Liveness {
 
   /** The caller may change the set. */
   after(block: Block): Set<Variable> {
-    const live = new Set<Variable>();
-    for (const next of successors(block.exit)) for (const variable of this.before(next)) live.add(variable);
-    if (!block.statements.some(closesRegion)) this.addForHandlers(block, live);
+    const next = successors(block.exit);
+    const live = new Set(this.atEntry.get(next[0]));
+    if (next.length > 1) for (const variable of this.before(next[1])) live.add(variable);
+    if (this.handlers.has(block) && !block.statements.some(closesRegion)) this.addForHandlers(block, live);
     return live;
   }
 
   /** Goes from a block's last statement to its first, as if `visit`'s results stood in their places. */
-  walk(block: Block, visit: (statement: Statement, liveAfter: Live) => readonly Statement[]): Set<Variable> {
+  walk(block: Block, visit?: (statement: Statement, liveAfter: Live) => readonly Statement[]): Set<Variable> {
     const live = this.after(block);
     stepBackward(live, block.exit);
     const { statements } = block;
     const close = this.handlers.has(block) ? statements.findIndex(closesRegion) : undefined;
     for (let index = statements.length - 1; index >= 0; index--) {
-      const replacement = visit(statements[index], live);
-      for (let at = replacement.length - 1; at >= 0; at--) stepBackward(live, replacement[at]);
+      const replacement = visit?.(statements[index], live);
+      if (!replacement) stepBackward(live, statements[index]);
+      else for (let at = replacement.length - 1; at >= 0; at--) stepBackward(live, replacement[at]);
       if (close !== undefined && (close < 0 || index <= close)) this.addForHandlers(block, live);
     }
     return live;
@@ -97,11 +98,22 @@ export function rewriteStatements(
   liveness: Liveness = new Liveness(task),
 ): void {
   for (const block of task.blocks) {
-    const parts: (readonly Statement[])[] = [];
+    if (block.statements.length === 0) continue;
+    const reversed: Statement[] = [];
     liveness.walk(block, (statement, live) => {
-      parts.push(rewrite(statement, live));
-      return parts[parts.length - 1];
+      const replacement = rewrite(statement, live);
+      for (let at = replacement.length - 1; at >= 0; at--) reversed.push(replacement[at]);
+      return replacement;
     });
-    block.statements = parts.reverse().flat();
+    block.statements = reversed.reverse();
   }
+}
+
+/** For passes that seldom need it. It is worked out for the task as it is then. */
+export function lazyLiveness(task: TaskCode): () => Liveness {
+  let liveness: Liveness | undefined;
+  return (): Liveness => {
+    liveness ??= new Liveness(task);
+    return liveness;
+  };
 }

@@ -18,7 +18,9 @@ export function union(a: Range, b: Range): Range {
 }
 
 export function overlap(a: Range, b: Range): Range | undefined {
-  const [min, max] = [Math.max(a.min, b.min), Math.min(a.max, b.max)];
+  if (within(a, b)) return a;
+  const min = Math.max(a.min, b.min);
+  const max = Math.min(a.max, b.max);
   return min <= max ? { min, max } : undefined;
 }
 

@@ -10,6 +10,7 @@ import {
   type Load,
   type Operand,
   type Range,
+  type Relation,
   type Statement,
   type Store,
   type TaskCode,
@@ -70,17 +71,21 @@ export function stepForward(facts: Facts, statement: Statement): void {
 /** The facts on the way to each successor, or none where that way cannot be taken. They may share the given map. */
 export function factsAlong(facts: Facts, exit: Exit): (Facts | undefined)[] {
   if (exit.kind !== "branch") return [facts, facts];
-  const [left, right] = exit.operands.map((operand) => rangeIn(facts, operand));
-  return [exit.relation, NEGATED[exit.relation]].map((relation) => {
-    const sides = [narrowed(left, relation, right), narrowed(right, MIRRORED[relation], left)];
-    const result = new Map(facts);
-    for (const [position, range] of sides.entries()) {
-      if (!range) return undefined;
-      const variable = variableOf(exit.operands[position]);
-      if (variable) result.set(variable, range);
-    }
-    return result;
-  });
+  return [factsWhere(facts, exit.operands, exit.relation), factsWhere(facts, exit.operands, NEGATED[exit.relation])];
+}
+
+function factsWhere(facts: Facts, operands: readonly Operand[], relation: Relation): Facts | undefined {
+  const left = rangeIn(facts, operands[0]);
+  const right = rangeIn(facts, operands[1]);
+  const sides = [narrowed(left, relation, right), narrowed(right, MIRRORED[relation], left)];
+  let result = facts;
+  for (let position = 0; position < sides.length; position++) {
+    const range = sides[position];
+    if (!range) return undefined;
+    const variable = variableOf(operands[position]);
+    if (variable) result = new Map(result).set(variable, range);
+  }
+  return result;
 }
 
 /** What holds on each of several ways, for these variables. */
@@ -101,15 +106,17 @@ export class ValueRanges {
   private readonly atEntry = new Map<Block, Facts>();
   private readonly atExit = new Map<Block, (Facts | undefined)[]>();
   private readonly predecessors: ReadonlyMap<Block, readonly Block[]>;
-  private readonly liveness: Liveness;
 
-  constructor(private readonly task: TaskCode) {
+  constructor(
+    private readonly task: TaskCode,
+    readonly liveness: Liveness = new Liveness(task),
+  ) {
     this.predecessors = predecessorsIn(task);
-    this.liveness = new Liveness(task);
     const order = blocksInOrder(task);
     const changing = new Map(loopsOf(task).map((loop) => [loop.header, { variables: writtenIn(loop), stretches: 0 }]));
     const limits = comparedConstants(task);
 
+    let hasStretched = false;
     const pending = new Set([order[0]]);
     while (pending.size > 0) {
       for (const block of order) {
@@ -117,13 +124,14 @@ export class ValueRanges {
         const [facts, old, loop] = [this.arriving(block), this.atEntry.get(block), changing.get(block)];
         if (!facts || (old && covers(old, facts))) continue;
         const grown = old ? joinFacts([old, facts], old.keys()) : facts;
+        hasStretched ||= old !== undefined && loop !== undefined;
         if (old && loop) stretch(grown, old, loop.variables, ++loop.stretches > PATIENCE ? undefined : limits);
         this.run(block, grown);
         for (const next of nextBlocks(block)) pending.add(next);
       }
     }
     // Stretching went too far where a loop's own tests keep a variable in. One more sweep takes that back.
-    if (changing.size > 0) for (const block of order) this.run(block, this.arriving(block));
+    if (hasStretched) for (const block of order) this.run(block, this.arriving(block));
   }
 
   /** A copy, or nothing if the block cannot be reached. */
@@ -143,8 +151,9 @@ export class ValueRanges {
     if (block === this.task.blocks[0]) return new Map();
     const ways: Facts[] = [];
     for (const from of this.predecessors.get(block) ?? []) {
-      for (const [position, next] of nextBlocks(from).entries()) {
-        const facts = next === block && counts(from) && this.atExit.get(from)?.[position];
+      const next = nextBlocks(from);
+      for (let position = 0; position < next.length; position++) {
+        const facts = next[position] === block && counts(from) && this.atExit.get(from)?.[position];
         if (facts) ways.push(facts);
       }
     }
@@ -158,7 +167,7 @@ export class ValueRanges {
       return;
     }
     this.atEntry.set(block, before);
-    const facts = new Map(before);
+    const facts = block.statements.length > 0 ? new Map(before) : before;
     for (const statement of block.statements) stepForward(facts, statement);
     this.atExit.set(block, factsAlong(facts, block.exit));
   }

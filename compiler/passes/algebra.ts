@@ -1,6 +1,6 @@
 // Two steps with constants, done as one.
 import { type Assignment, type Check, constant, constantOf, type Operand, type Probe } from "../ir/ir.js";
-import { ANY, includes, mayOverflow } from "../ir/range.js";
+import { ANY, includes, mayOverflow, rangeOf } from "../ir/range.js";
 import type { Definitions } from "./definitions.js";
 
 const COMMUTATIVE: ReadonlySet<string> = new Set(["add", "multiply", "and", "or", "xor", "min", "max"]);
@@ -118,6 +118,7 @@ export function throughOffset(probe: Probe, definitions: Definitions): Probe {
 /** Zero exactly when a remainder by a power of two is, whatever the sign. */
 export function asDivisibilityMask(assignment: Assignment): Assignment | undefined {
   const size = assignment.op === "remainder" ? Math.abs(constantOf(assignment.operands[1]) ?? 0) : 0;
-  if (!isPowerOfTwo(size)) return undefined;
+  // The ranges noted at its uses must hold for the mask too.
+  if (!isPowerOfTwo(size) || rangeOf(assignment.operands[0]).max < size - 1) return undefined;
   return { ...assignment, op: "and", operands: [assignment.operands[0], constant(size - 1)], checks: undefined };
 }

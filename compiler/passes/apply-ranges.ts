@@ -10,6 +10,7 @@ import {
   goto,
   isStable,
   type Load,
+  mapOperands,
   type Operand,
   type Range,
   type Statement,
@@ -36,13 +37,13 @@ export function applyRanges(task: TaskCode, ranges: ValueRanges): void {
 }
 
 function withRanges<Kind extends Step>(facts: Facts, step: Kind): Kind {
-  const operands = step.operands.map((operand): Operand => {
+  return mapOperands(step, (operand): Operand => {
     if (operand.kind !== "variable") return operand;
     const range = rangeIn(facts, operand);
     const value = isStable(operand) ? soleValue(range) : undefined;
-    return value === undefined ? { ...operand, range } : constant(value);
+    if (value !== undefined) return constant(value);
+    return within(rangeOf(operand), range) ? operand : { ...operand, range };
   });
-  return { ...step, operands };
 }
 
 export function simplifyStatement(facts: Facts, original: Statement): Statement[] {

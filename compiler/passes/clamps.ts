@@ -46,8 +46,9 @@ interface Arm {
   readonly next: Block;
 }
 
-/** Replaces branches that only choose one variable's value with arithmetic. */
-export function recogniseClamps(task: TaskCode): void {
+/** Replaces branches that only choose one variable's value with arithmetic, and says whether it found any. */
+export function recogniseClamps(task: TaskCode): boolean {
+  let found = false;
   const predecessors = predecessorsIn(task);
   const armAt = (block: Block): Arm => {
     const { statements, exit } = block;
@@ -69,7 +70,9 @@ export function recogniseClamps(task: TaskCode): void {
     if (!statements) continue;
     block.statements.push(...statements.map((statement) => ({ ...statement, origin: exit.origin })));
     block.exit = goto(yes.next, exit.origin);
+    found = true;
   }
+  return found;
 }
 
 const constantSetBy = ({ op, operands }: Assignment): number | undefined =>

@@ -1,13 +1,11 @@
 import { isPrivate, isPure, isStable, type Statement, type TaskCode, type Variable, variableOf } from "../ir/ir.js";
 import { Liveness, rewriteStatements } from "../ir/liveness.js";
 
-/** Drops what gives only values that nothing needs. What takes a reading stays: a reading is never dropped. */
-export function removeDeadCode(task: TaskCode): void {
-  rewriteStatements(
-    task,
-    (statement, live) => (isNeeded(statement, live) ? [statement] : []),
-    new Liveness(task, isNeeded),
-  );
+/** Drops what gives only values that nothing needs, and says what is then live. A reading is never dropped. */
+export function removeDeadCode(task: TaskCode): Liveness {
+  const liveness = new Liveness(task, isNeeded);
+  rewriteStatements(task, (statement, live) => (isNeeded(statement, live) ? [statement] : []), liveness);
+  return liveness;
 }
 
 function isNeeded(statement: Statement, live: ReadonlySet<Variable>): boolean {

@@ -41,7 +41,7 @@ export class Definitions {
   /** Takes note of what a statement does. */
   pass(statement: Statement): void {
     const written = writesOf(statement);
-    if (written.length > 0) this.forget((variable) => written.includes(variable));
+    if (written.length > 0 && this.list.length > 0) this.forget((variable) => written.includes(variable));
     if (statement.kind === "assign" && statement.op !== "forget") this.add(statement);
   }
 
@@ -59,7 +59,9 @@ export class Definitions {
   }
 
   static commonTo([first, ...others]: readonly Definitions[]): Definitions {
-    return new Definitions(first?.list.filter((it) => others.every(({ list }) => list.includes(it))));
+    return new Definitions(
+      others.length === 0 ? first?.list : first.list.filter((it) => others.every(({ list }) => list.includes(it))),
+    );
   }
 }
 

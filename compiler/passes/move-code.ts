@@ -13,18 +13,18 @@ import {
   type Variable,
   writesOf,
 } from "../ir/ir.js";
-import { Liveness } from "../ir/liveness.js";
+import { Liveness, lazyLiveness } from "../ir/liveness.js";
 import { includes, mayOverflow, rangeOf } from "../ir/range.js";
 
 const isMovable = (statement: Statement): statement is Assignment | Load =>
   isPure(statement) && statement.operands.length > 0 && !touchesPlaced(statement);
 
 export function sinkComputations(task: TaskCode): void {
-  const [predecessors, liveness] = [predecessorsIn(task), new Liveness(task)];
+  const [predecessors, liveness] = [predecessorsIn(task), lazyLiveness(task)];
   for (const block of task.blocks) {
     const { exit } = block;
-    if (exit.kind !== "branch" || exit.ifTrue === exit.ifFalse) continue;
-    const arms = [exit.ifTrue, exit.ifFalse].map((next) => ({ next, needs: new Set(liveness.before(next)) }));
+    if (exit.kind !== "branch" || exit.ifTrue === exit.ifFalse || !block.statements.some(isMovable)) continue;
+    const arms = [exit.ifTrue, exit.ifFalse].map((next) => ({ next, needs: new Set(liveness().before(next)) }));
     const [readLater, writtenLater] = [new Set(readsOf(exit)), new Set<Variable>()];
     const staying = block.statements.toReversed().filter((statement) => {
       const reads = readsOf(statement);
@@ -52,7 +52,7 @@ export function sinkComputations(task: TaskCode): void {
 
 export function hoistInvariants(task: TaskCode, speed: number): void {
   const loops = loopsOf(task);
-  if (loops.length === 0) return;
+  if (!loops.some(({ nodes }) => [...nodes].some(({ statements }) => statements.some(isMovable)))) return;
   const [predecessors, liveness, prices] = [predecessorsIn(task), new Liveness(task), pricesOf(task, speed)];
   // Outer loops first, so that a computation goes as far out as it can.
   for (const loop of loops.filter((it) => hasOneEntry(it, predecessors))) {

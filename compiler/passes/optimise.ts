@@ -1,5 +1,5 @@
 // The passes, in order. None drops, repeats or reorders a reading, a wait or an effect that can be seen.
-import { stepsOf, type TaskCode } from "../ir/ir.js";
+import { stepsOf, type TaskCode, variableOf } from "../ir/ir.js";
 import { rangeOf } from "../ir/range.js";
 import { ValueRanges } from "../ir/value-ranges.js";
 import type { Plan } from "../plan.js";
@@ -29,63 +29,74 @@ export function optimise(tasks: readonly TaskCode[], plan: Plan): void {
   for (const task of tasks) simplifyFlow(task);
   if (plan.optimises) handOverVariables(tasks);
   for (const task of tasks) markInterruptible(task);
-  if (plan.optimises) simplifyWhole(tasks, plan);
+  if (plan.optimises) for (const task of tasks) simplifyAsWritten(task, plan);
 
+  const signatures = tasks.map(signatureOf);
+  if (plan.optimises) boundSharedVariables(tasks);
   for (const task of tasks) computeEvenTables(task);
   if (plan.target === "rcx2" && plan.spendsVariables) placeTables(tasks, plan);
-  for (const task of tasks) {
+  for (const [index, task] of tasks.entries()) {
     searchTables(task);
     expandOperations(task);
-    if (plan.optimises) simplify(task, plan, false);
+    if (plan.optimises) simplify(task, plan, signatures[index]);
   }
+
   if (plan.optimises) trimOutputCommands(tasks);
   for (const task of tasks) {
-    if (plan.optimises) improveLoops(task, plan);
     simplifyFlow(task);
+    if (plan.optimises) improveLoops(task, plan);
     retarget(task, plan);
   }
 }
 
 /** While operators and table accesses are still as the user wrote them. */
-function simplifyWhole(tasks: readonly TaskCode[], plan: Plan): void {
-  for (const task of tasks) {
-    simplify(task, plan, true);
-    for (let depth = 0; depth < MAX_UNROLLED_DEPTH && unrollLoops(task, plan); depth++) simplify(task, plan, true);
-    forgetFilledArrays(task);
+function simplifyAsWritten(task: TaskCode, plan: Plan): void {
+  // Most of what lowering leaves is names for values, and the analyses are much quicker without them.
+  removeDeadCode(task);
+  simplifyFlow(task);
+  for (let depth = 0; depth === 0 || (depth <= MAX_UNROLLED_DEPTH && unrollLoops(task, plan)); depth++) {
+    retarget(task, plan);
+    splitVariables(task);
+    // Clamps are sought before threading has pulled their branches apart.
+    runRound(task, plan, { threads: false, findsClamps: true });
+    simplify(task, plan, undefined, true);
   }
-  boundSharedVariables(tasks);
+  forgetFilledArrays(task);
 }
 
 /** Last, since a loop that counts down no longer shows its range of turns. */
 function improveLoops(task: TaskCode, plan: Plan): void {
-  simplifyFlow(task);
-  const before = signatureOf(task);
+  const signature = signatureOf(task);
   if (plan.spendsVariables) hoistInvariants(task, plan.speed);
   countLoopsDown(task, plan);
-  if (signatureOf(task) !== before) simplify(task, plan, false);
+  simplify(task, plan, signature);
 }
 
-function simplify(task: TaskCode, plan: Plan, makesCompounds: boolean): void {
-  simplifyFlow(task);
-  for (
-    let [round, signature] = [0, Number.NaN];
-    round < MAX_ROUNDS && (signature !== signatureOf(task) || (makesCompounds && round === 1));
-    round++
-  ) {
-    signature = signatureOf(task);
+/** Runs rounds while they change the task. `settled` is a signature at which it needs none. */
+function simplify(task: TaskCode, plan: Plan, settled: number | undefined, findsClamps: boolean = false): void {
+  for (let round = 0, last = settled; round < MAX_ROUNDS; round++) {
+    const signature = signatureOf(task);
+    if (signature === last) return;
+    last = signature;
+    if (round === 0) simplifyFlow(task);
     retarget(task, plan);
-    splitVariables(task);
-    propagate(task, plan);
-    removeDeadCode(task);
-    const ranges = new ValueRanges(task);
-    // Threading would pull apart the branches that may be clamps.
-    if (round > 0 || !makesCompounds) threadJumps(task, ranges, plan.speed);
-    applyRanges(task, ranges);
-    simplifyFlow(task);
-    if (makesCompounds) recogniseClamps(task);
-    sinkComputations(task);
-    simplifyFlow(task);
+    if (round < 2) splitVariables(task);
+    runRound(task, plan, { threads: true, findsClamps });
   }
+}
+
+function runRound(
+  task: TaskCode,
+  plan: Plan,
+  { threads, findsClamps }: Record<"threads" | "findsClamps", boolean>,
+): void {
+  propagate(task, plan);
+  const ranges = new ValueRanges(task, removeDeadCode(task));
+  if (threads) threadJumps(task, ranges, plan.speed);
+  applyRanges(task, ranges);
+  simplifyFlow(task);
+  if (findsClamps && recogniseClamps(task)) simplifyFlow(task);
+  sinkComputations(task);
 }
 
 /** Changes with nearly every change to the task, which is enough to tell when to stop. */
@@ -93,7 +104,10 @@ function signatureOf(task: TaskCode): number {
   let hash = 0;
   for (const step of stepsOf(task)) {
     hash = Math.imul(hash, 31) + step.kind.length + ("op" in step ? step.op.length : 0);
-    for (const operand of step.operands) hash = Math.imul(hash, 31) + rangeOf(operand).min + 7 * rangeOf(operand).max;
+    for (const operand of step.operands) {
+      const { min, max } = variableOf(operand)?.range ?? rangeOf(operand);
+      hash = Math.imul(hash, 31) + min + 7 * max;
+    }
   }
   return hash;
 }

@@ -6,6 +6,7 @@ import {
   constant,
   constantOf,
   isPure,
+  mapOperands,
   type Operand,
   readsOf,
   type Statement,
@@ -17,7 +18,7 @@ import {
   type Variable,
   variableOf,
 } from "../ir/ir.js";
-import { Liveness } from "../ir/liveness.js";
+import { lazyLiveness } from "../ir/liveness.js";
 import { mayOverflow, overlap, rangeOf } from "../ir/range.js";
 import type { Plan } from "../plan.js";
 import { asDivisibilityMask, combine, linearFormOf, throughOffset } from "./algebra.js";
@@ -46,7 +47,7 @@ function usesIn(task: TaskCode): Map<Variable, Uses> {
 
 export function propagate(task: TaskCode, plan: Plan): void {
   const uses = usesIn(task);
-  const [liveness, predecessors] = [new Liveness(task), predecessorsIn(task)];
+  const [liveness, predecessors] = [lazyLiveness(task), predecessorsIn(task)];
 
   withDefinitions(task, (block, definitions) => {
     /** Skipping a step pays only if it then goes. */
@@ -75,24 +76,24 @@ export function propagate(task: TaskCode, plan: Plan): void {
 
     block.exit = withOriginals(block.exit, definitions);
     if (block.exit.kind !== "branch") return;
-    const live = liveness.after(block);
     const { ifTrue, ifFalse } = block.exit;
     block.exit = compareEarlier(block.exit, (operand) => {
       const definition = definitions.of(operand);
       if (!definition) return undefined;
       const { target } = definition;
       const { all, orderings } = uses.get(target) ?? UNUSED;
-      const goes = all === 1 || all === orderings;
-      const needing = [ifTrue, ifFalse].filter((next) => liveness.before(next).has(target));
+      if (all === 1 || all === orderings) return definition;
+      const needing = [ifTrue, ifFalse].filter((next) => liveness().before(next).has(target));
       const sinks =
         needing.length === 1 && predecessors.get(needing[0])?.length === 1 && block.statements.includes(definition);
-      return goes || sinks || readsOf(definition).every((variable) => live.has(variable)) ? definition : undefined;
+      const live = liveness().after(block);
+      return sinks || readsOf(definition).every((variable) => live.has(variable)) ? definition : undefined;
     });
   });
 }
 
 function withOriginals<Kind extends Step>(step: Kind, definitions: Definitions): Kind {
-  const operands = step.operands.map((operand): Operand => {
+  return mapOperands(step, (operand): Operand => {
     const definition = definitions.of(operand);
     if (definition?.op !== "set") return operand;
     const [original] = definition.operands;
@@ -100,7 +101,6 @@ function withOriginals<Kind extends Step>(step: Kind, definitions: Definitions):
       ? { ...original, range: overlap(rangeOf(original), rangeOf(operand)) }
       : original;
   });
-  return { ...step, operands };
 }
 
 /** After `old = n; n = n - 1`, it holds that `old = n + 1`. So `n-- > 0` needs no copy. */

@@ -1,23 +1,47 @@
 // Jumps straight to where a jump leads, and joins and drops blocks.
 import { holds } from "../ir/fold.js";
 import { blocksInOrder, predecessorsIn } from "../ir/graph.js";
-import { type Block, type Exit, goto, isStable, redirect, type TaskCode } from "../ir/ir.js";
+import {
+  type Block,
+  constantOf,
+  type Exit,
+  goto,
+  isPrivate,
+  isStable,
+  redirect,
+  type Statement,
+  type TaskCode,
+  variableOf,
+} from "../ir/ir.js";
 
 export function simplifyFlow(task: TaskCode): void {
   // Backward, so that a long chain of empty blocks is walked once.
-  for (const block of task.blocks.toReversed()) block.exit = decided(redirect(block.exit, destination));
-  task.blocks = blocksInOrder(task);
+  for (const block of task.blocks.toReversed())
+    block.exit = decided(redirect(block.exit, (next) => destination(block, next)));
+  task.blocks = [...blocksInOrder(task)];
   joinChains(task);
 }
 
-function destination(start: Block): Block {
+/** Past empty blocks, and past the test of a `true` or `false` that an inlined call has just given. */
+function destination(from: Block, start: Block): Block {
+  if (start.statements.length > 0) return start;
   const seen = new Set<Block>();
   let block = start;
-  while (block.statements.length === 0 && block.exit.kind === "goto" && !seen.has(block)) {
+  while (block.statements.length === 0 && !seen.has(block)) {
     seen.add(block);
-    block = block.exit.target;
+    const next = block.exit.kind === "goto" ? block.exit.target : wayAfter(from.statements.at(-1), block.exit);
+    if (!next) break;
+    block = next;
   }
   return block;
+}
+
+function wayAfter(last: Statement | undefined, exit: Exit): Block | undefined {
+  if (exit.kind !== "branch" || last?.kind !== "assign" || last.op !== "set") return undefined;
+  if (last.target !== variableOf(exit.operands[0]) || last.target.name || !isPrivate(last.target)) return undefined;
+  const [value, limit] = [constantOf(last.operands[0]), constantOf(exit.operands[1])];
+  if (value === undefined || limit === undefined) return undefined;
+  return holds(exit.relation, value, limit) ? exit.ifTrue : exit.ifFalse;
 }
 
 function decided(exit: Exit): Exit {

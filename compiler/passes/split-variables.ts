@@ -3,6 +3,7 @@ import { nextBlocks } from "../ir/graph.js";
 import {
   type Block,
   isPrivate,
+  mapOperands,
   type Operand,
   type Step,
   stepsOf,
@@ -58,12 +59,12 @@ export function splitVariables(task: TaskCode): void {
       return version ? { ...operand, variable: nameOf(version) } : operand;
     };
     const rename = <Kind extends Step>(step: Kind): Kind => {
-      const operands = step.operands.map(renameOperand);
+      const renamed = mapOperands(step, renameOperand);
       const version =
         upcoming.length > 0 && upcoming[upcoming.length - 1].variable === targetOf(step) && upcoming.pop();
-      if (!version) return { ...step, operands };
+      if (!version) return renamed;
       current.set(version.variable, version);
-      return { ...step, operands, target: nameOf(version) };
+      return { ...renamed, target: nameOf(version) };
     };
     block.statements = block.statements.map(rename);
     block.exit = rename(block.exit);

@@ -3,11 +3,10 @@
 import { bytesOf, JUMP_BYTES, type Prices, pricesOf } from "../ir/cost.js";
 import { type BlockLoop, loopsOf } from "../ir/graph.js";
 import { type Block, goto, isPure, isStable, redirect, type Statement, type TaskCode, targetOf } from "../ir/ir.js";
-import { Liveness } from "../ir/liveness.js";
 import { innermostLoops } from "../ir/loops.js";
 import { outcome } from "../ir/range.js";
 import { closesRegion } from "../ir/regions.js";
-import { type Facts, rangeIn, stepForward, type ValueRanges } from "../ir/value-ranges.js";
+import { rangeIn, stepForward, type ValueRanges } from "../ir/value-ranges.js";
 
 const MAX_COPIED = 12;
 const MAX_BLOCKS_AHEAD = 64;
@@ -20,11 +19,10 @@ interface Shortcut {
 }
 
 export function threadJumps(task: TaskCode, ranges: ValueRanges, speed: number): void {
-  const threader = new Threader(task, speed);
+  const threader = new Threader(task, ranges, speed);
   for (const block of [...task.blocks]) {
     block.exit = redirect(block.exit, (next, position) => {
-      const facts = ranges.along(block, position);
-      const shortcut = facts && threader.find(block, position, next, facts);
+      const shortcut = threader.find(block, position, next);
       if (!shortcut || shortcut.statements.length === 0) return shortcut?.target ?? next;
       const copy = {
         statements: shortcut.statements.map((it) => ({ ...it })),
@@ -39,17 +37,21 @@ export function threadJumps(task: TaskCode, ranges: ValueRanges, speed: number):
 class Threader {
   private readonly innermost: ReadonlyMap<Block, BlockLoop>;
   private readonly known: ReadonlySet<Block>;
-  private lazily: { readonly prices: Prices; readonly liveness: Liveness } | undefined;
+  private prices: Prices | undefined;
 
   constructor(
     private readonly task: TaskCode,
+    private readonly ranges: ValueRanges,
     private readonly speed: number,
   ) {
     this.innermost = innermostLoops(loopsOf(task));
     this.known = new Set(task.blocks);
   }
 
-  find(from: Block, position: number, start: Block, facts: Facts): Shortcut | undefined {
+  find(from: Block, position: number, start: Block): Shortcut | undefined {
+    const leadsOn = start.exit.kind === "goto" || (start.exit.kind === "branch" && start.exit.operands.every(isStable));
+    const facts = leadsOn && this.ranges.along(from, position);
+    if (!facts) return undefined;
     const passed = new Set<Block>();
     const statements: Statement[] = [];
     let best: Shortcut | undefined;
@@ -85,15 +87,14 @@ class Threader {
   }
 
   private gainOf(from: Block, position: number, copied: readonly Statement[], skipped: number, target: Block): number {
-    this.lazily ??= { prices: pricesOf(this.task, this.speed), liveness: new Liveness(this.task) };
-    const { prices, liveness } = this.lazily;
+    this.prices ??= pricesOf(this.task, this.speed);
     // What only fed the tests will be dropped.
     const isKept = (statement: Statement): boolean => {
       const variable = targetOf(statement);
-      return !variable || !isPure(statement) || liveness.before(target).has(variable);
+      return !variable || !isPure(statement) || this.ranges.liveness.before(target).has(variable);
     };
     const bytes = copied.filter(isKept).reduce((sum, statement) => sum + bytesOf(statement), 0);
     const jump = bytes > 0 && from.exit.kind !== "goto" ? JUMP_BYTES : 0;
-    return skipped * (prices.along(from, position) + SHARE_OF_TEST_BYTES) - bytes - jump;
+    return skipped * (this.prices.along(from, position) + SHARE_OF_TEST_BYTES) - bytes - jump;
   }
 }

@@ -5,6 +5,7 @@ import { GLOBAL_COUNT, LOCAL_COUNT, SUB_COUNT } from "../../bytecode/machine.js"
 import { type TaskCode, variablesOf } from "../../ir/ir.js";
 import type { Plan } from "../../plan.js";
 import { FINGERPRINT_VARIABLE } from "../../program.js";
+import { remembered } from "../../remembered.js";
 import type { Allocation } from "../allocate.js";
 import { bytesIn, keyOf, type Line } from "../code.js";
 import { CALL_ROUNDS, looseKeyOf, type Sharing, sharingsOf } from "./parameters.js";
@@ -33,39 +34,40 @@ export function outline(
   // The larger the program, the smaller the share of it that a sub saves, while the loop that calls it slows as much.
   const factor = Math.min(Math.max(bytesIn(lines.flat()) / BYTES_PER_FACTOR, LEAST_FACTOR), GREATEST_FACTOR);
   const weigh = (price: number): number => (plan.speed > 0 ? Math.max(price * factor, LEAST_PRICE) : 0);
-  const attempt = (prefersExact: boolean): Attempt =>
-    chooseSubs(
-      code.map((task, index) => describe(task, lines[index], allocation, plan, weigh)),
-      prefersExact,
-    );
+  const keys = { exact: remembered(keyOf), loose: remembered(looseKeyOf) };
+  const describeAll = (): TaskLines[] =>
+    code.map((task, index) => describe(task, lines[index], allocation, plan, weigh));
   // One sub with parameters may gain most at first, and less in the end than several without.
-  const greedy = attempt(false);
-  const other = greedy.hasParameters ? attempt(true) : greedy;
+  const greedy = chooseSubs(describeAll(), keys, false);
+  const other = greedy.passedOverExact ? chooseSubs(describeAll(), keys, true) : greedy;
   return other.gain > greedy.gain ? other : greedy;
 }
 
+type Keying = (line: Line, task: TaskLines) => string;
+
 interface Attempt extends Outlined {
   readonly gain: number;
-  readonly hasParameters: boolean;
+  readonly passedOverExact: boolean;
 }
 
-function chooseSubs(tasks: readonly TaskLines[], prefersExact: boolean): Attempt {
+function chooseSubs(
+  tasks: readonly TaskLines[],
+  keys: Record<"exact" | "loose", Keying>,
+  prefersExact: boolean,
+): Attempt {
   const subs: Line[][] = [];
-  let [gain, hasParameters] = [0, false];
+  const repeatsBy = (keying: Keying): Repeat[] =>
+    findRepeats(
+      tasks.map((task) => task.lines),
+      (line, task) => keying(line, tasks[task]),
+    );
+  let [gain, passedOverExact] = [0, false];
   while (subs.length < SUB_COUNT) {
-    const current = tasks.map((task) => task.lines);
-    const exact = bestOf(findRepeats(current, keyOf), tasks, undefined);
-    const best =
-      exact && prefersExact
-        ? exact
-        : bestOf(
-            findRepeats(current, (line, task) => looseKeyOf(line, tasks[task])),
-            tasks,
-            exact,
-          );
+    const exact = bestOf(repeatsBy(keys.exact), tasks, undefined);
+    const best = exact && prefersExact ? exact : bestOf(repeatsBy(keys.loose), tasks, exact);
     if (!best) break;
     gain += best.gain;
-    hasParameters ||= best.claims.length > 0;
+    passedOverExact ||= exact !== undefined && exact !== best && exact.gain > best.gain / 2;
     const calls = best.calls(subs.length);
     subs.push(best.body());
     for (const [index, task] of tasks.entries()) {
@@ -74,7 +76,7 @@ function chooseSubs(tasks: readonly TaskLines[], prefersExact: boolean): Attempt
       else for (const place of best.claims) if (place < GLOBAL_COUNT) task.spare.delete(place);
     }
   }
-  return { tasks: tasks.map((task) => task.lines), subs, gain, hasParameters };
+  return { tasks: tasks.map((task) => task.lines), subs, gain, passedOverExact };
 }
 
 function describe(

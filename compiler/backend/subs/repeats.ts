@@ -34,7 +34,7 @@ export function findRepeats(
   const keys = tasks.map((lines, task) =>
     lines.map((line, index) => {
       if (STAYING.has(line.op)) return undefined;
-      const key = `${keyOf(line, task)} ${line.to === undefined ? "" : line.to - index}`;
+      const key = line.to === undefined ? keyOf(line, task) : `${keyOf(line, task)} ${line.to - index}`;
       if (!numbers.has(key)) numbers.set(key, numbers.size);
       return numbers.get(key);
     }),

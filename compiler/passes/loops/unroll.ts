@@ -72,9 +72,11 @@ function fitsUnrolled({ loop, facts: start, turns = 0 }: CountingLoop, budget: n
 function unroll(task: TaskCode, { loop, latch, test, staysIfTrue, turns = 0 }: CountingLoop): void {
   let next = staysIfTrue ? test.ifFalse : test.ifTrue;
   for (let turn = turns - 1; turn > 0; turn--) {
-    const copies = new Map([...loop.nodes].map((block) => [block, { ...block, statements: [...block.statements] }]));
+    const copies = new Map(
+      [...loop.nodes].map((block) => [block, { ...block, statements: block.statements.map((it) => ({ ...it })) }]),
+    );
     for (const [block, copy] of copies) {
-      copy.exit = block === latch ? goto(next, test.origin) : redirect(block.exit, (it) => copies.get(it) ?? it);
+      copy.exit = block === latch ? goto(next, test.origin) : redirect({ ...block.exit }, (it) => copies.get(it) ?? it);
     }
     task.blocks.push(...copies.values());
     next = copies.get(loop.header) ?? next;
