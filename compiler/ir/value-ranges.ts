@@ -146,6 +146,10 @@ export class ValueRanges {
     return facts && new Map(facts);
   }
 
+  goesBothWays(block: Block): boolean {
+    return this.atExit.get(block)?.includes(undefined) === false;
+  }
+
   /** What holds as a block is entered, from those predecessors that `counts` accepts. */
   arriving(block: Block, counts: (from: Block) => boolean = () => true): Facts | undefined {
     if (block === this.task.blocks[0]) return new Map();

@@ -49,6 +49,13 @@ describe.each(TARGETS)("on %s", (target) => {
     }
   });
 
+  test("nested loops stay as they are", () => {
+    const source =
+      "for (let i = 0; i < 9; i++) for (let j = 0; j < 9; j++) for (let k = 0; k < 9; k++) log(i + j + k);";
+    const { count } = optimised(source, target);
+    expect([count("log"), count("test"), count("jump")]).toEqual([1, 3, 0]);
+  });
+
   test("what does not change is computed before the loop", () => {
     const source = `${EYE} const k = eye.percent(); do sendMessage((eye.percent() & 3) + k * 2 + 1); while (eye.raw() > 100);`;
     const { instructions } = optimised(source, target);

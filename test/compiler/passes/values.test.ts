@@ -21,7 +21,7 @@ const CASES = {
   "a remainder by a power of two is a mask": ["log(eye.raw() % 16);", { and: 1, divide: 0 }],
   "a parity test is a mask, whatever the sign": ["if (opaque(-3) % 2 === 0) log(1); log(2);", { and: 1, divide: 0 }],
   "a test of divisibility is right for what is never positive": [
-    "for (let i = 0; i < 9; i++) { const rest = -eye.raw() % 4; const n = rest; if (n === 0) log(1); log(n !== 0); }",
+    "for (let i = 0; i < 9; i++) { const rest = -eye.raw() % 4; if (rest > 5) log(7); if (rest === 0) log(1); }",
     { divide: 1 },
   ],
   "a remainder needs no copy of its dividend": [
