@@ -8,7 +8,7 @@ import { load } from "./frontend/load.js";
 import { lower } from "./frontend/lower.js";
 import { printIr } from "./ir/print.js";
 import { optimise } from "./passes/optimise.js";
-import { plansFor } from "./plan.js";
+import { plansFor, SMALLEST_PLAN } from "./plan.js";
 import type { Program } from "./program.js";
 import { causeOf, UserError } from "./user-error.js";
 
@@ -40,21 +40,23 @@ export function compileWithIr(
   const diagnostics = new Diagnostics();
   try {
     const sources = load(file, diagnostics);
-    const plans = check(sources, diagnostics) ? plansFor(target, debug) : [];
-    for (const plan of plans) {
+    const shortages: Refusal[] = [];
+    for (const plan of check(sources, diagnostics) ? plansFor(target, debug) : []) {
       const unit = lower(sources, { target, debug }, diagnostics);
       if (diagnostics.any) break;
       optimise(unit.tasks, plan);
-      const ir = onIr && printIr(unit.tasks);
+      const ir = onIr ? printIr(unit.tasks) : "";
       try {
         const program = generate(unit, plan);
-        onIr?.(ir ?? "");
+        onIr?.(ir);
         return { program, diagnostics: [] };
       } catch (error) {
         // Only a lack of room is refused here, and a thriftier plan may find enough.
-        if (!(error instanceof Refusal) || plan === plans.at(-1)) throw error;
+        if (!(error instanceof Refusal)) throw error;
+        shortages.push(error);
       }
     }
+    if (shortages.length > 0) throw shortages[SMALLEST_PLAN];
   } catch (error) {
     if (error instanceof Refusal) diagnostics.report(error.problem, error.span);
     // Lowering carries on past errors to find more, so a failure after one is no news.

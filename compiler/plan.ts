@@ -14,8 +14,19 @@ export interface Plan {
 
 const BALANCED_SPEED = 100;
 
+/** If no plan fits, this one's shortage is the one to report. */
+export const SMALLEST_PLAN = 1;
+
 export function plansFor(target: Target, debug: boolean): Plan[] {
   const first = { target, optimises: !debug, speed: BALANCED_SPEED, spendsVariables: true, usesSubs: !debug };
   const small = { ...first, speed: 0, usesSubs: true };
-  return [first, small, { ...first, spendsVariables: false }, { ...small, spendsVariables: false }];
+  const frugal = { ...small, spendsVariables: false };
+  // No pass is sure never to keep one value more than the program does.
+  return [
+    first,
+    small,
+    { ...first, spendsVariables: false },
+    frugal,
+    ...(debug ? [] : [{ ...frugal, optimises: false }]),
+  ];
 }

@@ -104,10 +104,12 @@ class Allocator {
     const involved = [variable, ...rivals, ...holders].filter(({ storage }) => storage === variable.storage);
     const describe = (it: Variable): string[] => {
       const owner = this.tasks.length > 1 && !it.volatile ? this.owners.get(it) : undefined;
-      const name = it.name ?? (isTimer ? `the one of line ${it.origin.line}` : undefined);
+      const name = it.name ?? (isTimer ? `one from line ${it.origin.line}` : undefined);
       return name ? [owner ? `${name} in task ${owner.name}` : name] : [];
     };
-    const names = [...new Set(involved.flatMap(describe))];
+    const described = [...new Set(involved)].flatMap(describe);
+    // A variable has several lives under one name, but each timer is one that the program made.
+    const names = isTimer ? described : [...new Set(described)];
     const locals = LOCAL_COUNT[this.plan.target];
     const room = `${GLOBAL_COUNT} variables${locals > 0 ? ` and ${locals} more in each task` : ""}`;
     return new Refusal(

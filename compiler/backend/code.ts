@@ -21,6 +21,8 @@ export interface Code {
   readonly checks?: readonly Check[];
   /** `unchecked` arithmetic may overflow or divide by zero, with no fault in the program. */
   readonly safety?: "safe" | "checked" | "unchecked";
+  /** It may run while its task holds a resource. */
+  readonly isHolding?: boolean;
   /** The bytes that a short form will save. */
   readonly saving?: number;
   /** The source names of the variables that hold a live value here. Few builds ask. */
@@ -92,5 +94,5 @@ export function standingFor<Kind extends Code>(copies: readonly Kind[]): Kind {
     );
   };
   const safety = copies.find((it) => it.safety !== "safe")?.safety ?? first.safety;
-  return { ...first, checks: [...checks.values()], names, safety };
+  return { ...first, checks: [...checks.values()], names, safety, isHolding: copies.some((it) => it.isHolding) };
 }

@@ -20,6 +20,7 @@ import {
 } from "../ir/ir.js";
 import { Liveness } from "../ir/liveness.js";
 import { includes, mayOverflow, rangeOf } from "../ir/range.js";
+import { handlersOf } from "../ir/regions.js";
 import { isCompound } from "../passes/expand.js";
 import type { Plan } from "../plan.js";
 import { unreachable } from "../unreachable.js";
@@ -62,12 +63,14 @@ class Emitter {
 
   run(): CodeBlock {
     const liveness = new Liveness(this.task);
+    const held = handlersOf(this.task, "acquire");
     for (const [block, emitted] of this.blocks) {
-      const common = this.commonTo(block.exit, liveness.after(block));
+      const isHolding = held.has(block);
+      const common = { ...this.commonTo(block.exit, liveness.after(block)), isHolding };
       const codes: Code[] = block.exit.kind === "stopAll" ? [{ ...common, op: "stopAllTasks" }] : [];
       liveness.walk(block, (statement, live) => {
         const code = this.statement(statement);
-        if (code) codes.push(withSaving({ ...this.commonTo(statement, live), ...code }, this.plan));
+        if (code) codes.push(withSaving({ ...this.commonTo(statement, live), ...code, isHolding }, this.plan));
         return [statement];
       });
       emitted.codes = codes.reverse();

@@ -4,7 +4,7 @@ import type { Plan } from "../plan.js";
 import type { Program } from "../program.js";
 import { allocate } from "./allocate.js";
 import { emit } from "./emit.js";
-import { Layout } from "./lay-out.js";
+import { bestLayout } from "./lay-out.js";
 import { link } from "./link.js";
 import { addRelays } from "./relays.js";
 import { select } from "./select.js";
@@ -17,7 +17,7 @@ export function generate(unit: Unit, plan: Plan): Program {
   const tasks = unit.tasks.map((task) => {
     const entry = emit(task, allocation, plan);
     if (plan.optimises) shareTails(entry);
-    return addRelays(new Layout(entry).lines(), plan);
+    return addRelays(bestLayout(entry).lines(), plan);
   });
   const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan) : { tasks, subs: [] };
   return link(unit, code, allocation, plan);

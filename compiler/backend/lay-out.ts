@@ -1,23 +1,28 @@
 // A task's blocks in a row: what that costs, and the lines that it gives.
+
 import { chainBlocks } from "./chains.js";
 import { bytesIn, type Code, type CodeBlock, END, type Ending, type Line } from "./code.js";
 import { cheapest, costOfJump, reachableFrom, resolve } from "./flow.js";
+import { bytesToGoBack } from "./relays.js";
 
 export class Layout {
   /** The bytes, and the worth of the time that the jumps take. */
   readonly cost: number = 0;
   private readonly order: readonly CodeBlock[];
 
-  constructor(entry: CodeBlock) {
+  constructor(entry: CodeBlock, arrange: (byRank: readonly CodeBlock[]) => readonly CodeBlock[] = chainBlocks) {
     const start: CodeBlock = { codes: [], endings: [{ other: entry, price: 0 }], price: 0, rank: -1 };
     const blocks = [start, ...reachableFrom(entry)].sort((a, b) => a.rank - b.rank);
-    this.order = chainBlocks(blocks);
+    this.order = arrange(blocks);
 
     const ranks = new Map(this.order.map((block, rank) => [block, rank]));
     for (const [rank, block] of this.order.entries()) {
       const { ending, jumps } = this.endingAt(rank);
       const goesBack = ending?.taken && (ranks.get(resolve(ending.taken)) ?? Number.POSITIVE_INFINITY) <= rank;
-      this.cost += bytesIn(block.codes) + (ending?.code ? bytesIn([ending.code]) : 0) + Number(goesBack ?? false);
+      this.cost +=
+        bytesIn(block.codes) +
+        (ending?.code ? bytesIn([ending.code]) : 0) +
+        (goesBack && ending.code ? bytesToGoBack(ending.code, block.codes.at(-1)) : 0);
       if (ending && jumps) this.cost += costOfJump(ending);
     }
   }
@@ -50,4 +55,10 @@ export class Layout {
     const falling = block.endings.find(({ other }) => resolve(other) === (this.order[rank + 1] ?? END));
     return { ending: falling ?? cheapest(block), jumps: !falling };
   }
+}
+
+/** Chaining is greedy, and blind to which way a branch goes. The program's own order is sometimes better. */
+export function bestLayout(entry: CodeBlock): Layout {
+  const [chained, structured] = [new Layout(entry), new Layout(entry, (byRank) => byRank)];
+  return structured.cost <= chained.cost ? structured : chained;
 }

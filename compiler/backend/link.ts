@@ -9,10 +9,13 @@ import type { Unit } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
 import { fingerprintSymbol, type Program, type SourceCheck, type SourceMapEntry } from "../program.js";
 import type { Allocation } from "./allocate.js";
-import type { Line } from "./code.js";
+import { bytesIn, type Line } from "./code.js";
 import { namedPlaces } from "./emit.js";
 import { type Assembly, assemblyOf } from "./short-forms.js";
 import type { Outlined } from "./subs/outline.js";
+
+const SUBS = "shared code";
+const LINES_NAMED = 3;
 
 export function link(unit: Unit, { tasks, subs }: Outlined, allocation: Allocation, plan: Plan): Program {
   const parts = [
@@ -26,13 +29,13 @@ export function link(unit: Unit, { tasks, subs }: Outlined, allocation: Allocati
       assembly.map(({ line }) => line),
       MEMORY_BYTES,
     );
-    if (!("code" in result)) return [`${kind} ${name}`, result.size];
+    if (!("code" in result)) return [kind === "sub" ? SUBS : `task ${name}`, result.size];
     chunks.push({ kind, number, code: result.code });
     sourceMap.push(...assembly.flatMap((it, index) => entryOf(it, { kind, number }, result.addresses[index])));
     // The firmware adds a return to each sub.
-    return [`${kind} ${name}`, result.code.length + Number(kind === "sub")];
+    return kind === "sub" ? [SUBS, result.code.length + 1] : [`task ${name}`, result.code.length];
   });
-  checkSize(unit, sizes);
+  checkSize(unit, sizes, [...tasks, ...subs].flat());
   return {
     target: plan.target,
     chunks,
@@ -51,11 +54,22 @@ function nameOfSub(lines: readonly Line[]): string {
   return origin ? `${basename(origin.file)}:${origin.line}` : "set-up";
 }
 
-function checkSize({ tasks, datalogSize }: Unit, code: readonly [string, number][]): void {
-  const sizes = datalogSize > 0 ? [...code, ["the datalog", datalogSize * DATALOG_ENTRY_BYTES] as const] : code;
+type Size = readonly [what: string, bytes: number];
+
+function largestFirst(sizes: readonly Size[]): string[] {
+  const totals = new Map<string, number>();
+  for (const [what, bytes] of sizes) totals.set(what, (totals.get(what) ?? 0) + bytes);
+  return [...totals].sort((a, b) => b[1] - a[1]).map(([what, bytes]) => `${what} takes ${bytes}`);
+}
+
+function checkSize({ tasks, datalogSize }: Unit, code: readonly Size[], lines: readonly Line[]): void {
+  const sizes: readonly Size[] = datalogSize > 0 ? [...code, ["the datalog", datalogSize * DATALOG_ENTRY_BYTES]] : code;
   const total = sizes.reduce((sum, [, size]) => sum + size, 0);
   if (total <= MEMORY_BYTES) return;
-  const parts = sizes.toSorted((a, b) => b[1] - a[1]).map(([name, size]) => `${name} takes ${size}`);
+  const bySource = lines.flatMap((line): Size[] =>
+    line.origin ? [[`line ${line.origin.line} of ${basename(line.origin.file)}`, bytesIn([line])]] : [],
+  );
+  const parts = [...largestFirst(sizes), ...largestFirst(bySource).slice(0, LINES_NAMED)];
   throw new Refusal(errors.tooManyBytes(total, MEMORY_BYTES, parts), tasks[0].origin);
 }
 

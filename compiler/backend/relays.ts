@@ -1,10 +1,18 @@
 // The branches that count or open a region were recorded going forward only. One whose target lies behind it goes
 // forward to a jump.
+
+import { JUMP_BYTES } from "../ir/cost.js";
 import type { Plan } from "../plan.js";
-import type { Line } from "./code.js";
+import type { Code, Line } from "./code.js";
 import { countsDown } from "./short-forms.js";
 
 const FORWARD_ONLY: ReadonlySet<string> = new Set(["monitor", "acquire", "countDown"]);
+
+/** What it adds if a branch's target lies behind it: a relay, or else the far form of a test. */
+export function bytesToGoBack(branch: Code, before: Code | undefined): number {
+  const mayFuse = before?.saving !== undefined && before.op !== "set" && branch.values[0]?.argument === -1;
+  return FORWARD_ONLY.has(branch.op) || mayFuse ? JUMP_BYTES : 1;
+}
 
 export function addRelays(original: readonly Line[], plan: Plan): readonly Line[] {
   let lines = original;

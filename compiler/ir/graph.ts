@@ -11,6 +11,7 @@ import {
   writesOf,
 } from "./ir.js";
 import { findLoops, flowOrder, innermostLoops, type Loop, predecessorsOf } from "./loops.js";
+import { handlersOf } from "./regions.js";
 
 export type BlockLoop = Loop<Block>;
 export type Predecessors = ReadonlyMap<Block, readonly Block[]>;
@@ -56,9 +57,13 @@ export function blocksInOrder(task: TaskCode): readonly Block[] {
   return shape.order;
 }
 
+/** A region's blocks lead to its handler too. One that only an interruption ends is still part of the loop around it. */
 export function loopsOf(task: TaskCode): readonly BlockLoop[] {
   const shape = shapeOf(task);
-  shape.loops ??= findLoops(task.blocks[0], nextBlocks);
+  if (shape.loops) return shape.loops;
+  const handlers = handlersOf(task);
+  const withHandlers = (block: Block): Block[] => [...nextBlocks(block), ...(handlers.get(block) ?? [])];
+  shape.loops = findLoops(task.blocks[0], handlers.size > 0 ? withHandlers : nextBlocks);
   return shape.loops;
 }
 

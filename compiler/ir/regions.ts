@@ -1,14 +1,14 @@
-import { type Block, type Step, successors, type TaskCode } from "./ir.js";
+import { type Block, type Guard, type Step, successors, type TaskCode } from "./ir.js";
 
 export function closesRegion(step: Step): boolean {
   return step.kind === "effect" && (step.op === "endMonitor" || step.op === "release");
 }
 
 /** For each block that begins inside a region, the handlers that it may be left for, up to the region's close. */
-export function handlersOf({ blocks }: Pick<TaskCode, "blocks">): Map<Block, Block[]> {
+export function handlersOf({ blocks }: TaskCode, only?: Guard["op"]): Map<Block, Block[]> {
   const handlers = new Map<Block, Block[]>();
   for (const { exit } of blocks) {
-    if (exit.kind !== "guard") continue;
+    if (exit.kind !== "guard" || exit.op !== (only ?? exit.op)) continue;
     const inside = new Set([exit.body]);
     for (const block of inside) {
       handlers.set(block, [...(handlers.get(block) ?? []), exit.handler]);

@@ -64,6 +64,11 @@ function soleStart(tasks: readonly TaskCode[], task: TaskCode): Block | undefine
   return loopsOf(main).some(({ nodes }) => nodes.has(sites[0]) || nodes.has(main.blocks[0])) ? undefined : sites[0];
 }
 
+/** Whether the program may start it again after it has been cut short. */
+export function isRestartable(task: TaskCode, tasks: readonly TaskCode[]): boolean {
+  return task !== tasks[0] && soleStart(tasks, task) === undefined;
+}
+
 /** Whatever task reads it, and when, a variable holds something that was stored in it. */
 export function boundSharedVariables(tasks: readonly TaskCode[]): void {
   const ranges = new Map<Variable, Range>();

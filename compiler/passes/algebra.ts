@@ -1,6 +1,15 @@
 // Two steps with constants, done as one.
-import { type Assignment, type Check, constant, constantOf, type Operand, type Probe } from "../ir/ir.js";
-import { ANY, includes, mayOverflow, rangeOf } from "../ir/range.js";
+import {
+  type Assignment,
+  type Check,
+  constant,
+  constantOf,
+  type Operand,
+  type Probe,
+  temporary,
+  use,
+} from "../ir/ir.js";
+import { ANY, includes, mayOverflow } from "../ir/range.js";
 import type { Definitions } from "./definitions.js";
 
 const COMMUTATIVE: ReadonlySet<string> = new Set(["add", "multiply", "and", "or", "xor", "min", "max"]);
@@ -104,6 +113,28 @@ function joinAlike(outer: Assignment, inner: Assignment, link: Operand): Computa
   }
 }
 
+/** `(n * 100 + 500) / 10` is `n * 10 + 50`, as in a time that is given in milliseconds. */
+export function distributeDivision(
+  division: Assignment,
+  definitionOf: (operand: Operand) => Assignment | undefined,
+): Assignment[] | undefined {
+  const divisor = division.op === "divide" ? constantOf(division.operands[1]) : undefined;
+  const sum = divisor !== undefined && divisor > 0 ? definitionOf(division.operands[0]) : undefined;
+  const form = sum && !mayOverflow(sum) ? linearFormOf(sum) : undefined;
+  const product = form && definitionOf(form.operand);
+  const parts = product?.op === "multiply" && !mayOverflow(product) ? withConstant(product) : undefined;
+  if (!divisor || !form || !parts || parts.value % divisor !== 0 || form.offset % divisor !== 0) return undefined;
+  const scaled = temporary(division.target.origin);
+  const rest = computationOf({ sign: form.sign, operand: use(scaled), offset: form.offset / divisor });
+  const common = { ...division, checks: undefined };
+  return (
+    rest && [
+      { ...common, op: "multiply", target: scaled, operands: [parts.operand, constant(parts.value / divisor)] },
+      { ...common, ...rest },
+    ]
+  );
+}
+
 /** Checks `i` in place of `i - 1`, so that nothing is computed only to be checked. */
 export function throughOffset(probe: Probe, definitions: Definitions): Probe {
   const definition = probe.operands.length > 0 ? definitions.of(probe.operands[0]) : undefined;
@@ -118,7 +149,6 @@ export function throughOffset(probe: Probe, definitions: Definitions): Probe {
 /** Zero exactly when a remainder by a power of two is, whatever the sign. */
 export function asDivisibilityMask(assignment: Assignment): Assignment | undefined {
   const size = assignment.op === "remainder" ? Math.abs(constantOf(assignment.operands[1]) ?? 0) : 0;
-  // The ranges noted at its uses must hold for the mask too.
-  if (!isPowerOfTwo(size) || rangeOf(assignment.operands[0]).max < size - 1) return undefined;
+  if (!isPowerOfTwo(size)) return undefined;
   return { ...assignment, op: "and", operands: [assignment.operands[0], constant(size - 1)], checks: undefined };
 }

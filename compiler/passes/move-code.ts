@@ -33,8 +33,11 @@ export function sinkComputations(task: TaskCode): void {
         !readLater.has(statement.target) &&
         ![statement.target, ...reads].some((it) => writtenLater.has(it));
       const needing = isFree ? arms.filter(({ needs }) => needs.has(statement.target)) : [];
+      // Its operands then live on in its result's stead, so there must not be more of them.
+      const addsValues = needing.some(({ needs }) => new Set(reads.filter((it) => !needs.has(it))).size > 1);
       if (
         needing.length === 1 &&
+        !addsValues &&
         predecessors.get(needing[0].next)?.length === 1 &&
         needing[0].next !== task.blocks[0]
       ) {

@@ -3,19 +3,21 @@ import { stepsOf, type TaskCode, variableOf } from "../ir/ir.js";
 import { rangeOf } from "../ir/range.js";
 import { ValueRanges } from "../ir/value-ranges.js";
 import type { Plan } from "../plan.js";
-import { boundSharedVariables, handOverVariables } from "./across-tasks.js";
+import { boundSharedVariables, handOverVariables, isRestartable } from "./across-tasks.js";
 import { applyRanges } from "./apply-ranges.js";
-import { recogniseClamps } from "./clamps.js";
 import { removeDeadCode } from "./dead-code.js";
 import { expandOperations } from "./expand.js";
 import { markInterruptible } from "./interruptible.js";
 import { countLoopsDown } from "./loops/count-down.js";
 import { forgetFilledArrays } from "./loops/filled-arrays.js";
 import { unrollLoops } from "./loops/unroll.js";
+import { mergeHeads } from "./merge-heads.js";
 import { hoistInvariants, sinkComputations } from "./move-code.js";
 import { trimOutputCommands } from "./outputs/commands.js";
+import { precomputeResults } from "./precompute.js";
 import { propagate } from "./propagate.js";
 import { retarget } from "./retarget.js";
+import { assumeSelections, computeSelections } from "./selections.js";
 import { simplifyFlow } from "./simplify-flow.js";
 import { splitVariables } from "./split-variables.js";
 import { placeTables } from "./tables/indirect.js";
@@ -44,7 +46,11 @@ export function optimise(tasks: readonly TaskCode[], plan: Plan): void {
   if (plan.optimises) trimOutputCommands(tasks);
   for (const task of tasks) {
     simplifyFlow(task);
-    if (plan.optimises) improveLoops(task, plan);
+    if (plan.optimises) {
+      improveLoops(task, plan, isRestartable(task, tasks));
+      assumeSelections(task);
+      simplifyFlow(task);
+    }
     retarget(task, plan);
   }
 }
@@ -57,23 +63,22 @@ function simplifyAsWritten(task: TaskCode, plan: Plan): void {
   for (let depth = 0; depth === 0 || (depth <= MAX_UNROLLED_DEPTH && unrollLoops(task, plan)); depth++) {
     retarget(task, plan);
     splitVariables(task);
-    // Clamps are sought before threading has pulled their branches apart.
-    runRound(task, plan, { threads: false, findsClamps: true });
+    runRound(task, plan, { isFirst: true, findsSelections: true });
     simplify(task, plan, undefined, true);
   }
   forgetFilledArrays(task);
 }
 
 /** Last, since a loop that counts down no longer shows its range of turns. */
-function improveLoops(task: TaskCode, plan: Plan): void {
+function improveLoops(task: TaskCode, plan: Plan, mayBeCut: boolean): void {
   const signature = signatureOf(task);
   if (plan.spendsVariables) hoistInvariants(task, plan.speed);
-  countLoopsDown(task, plan);
+  countLoopsDown(task, plan, mayBeCut);
   simplify(task, plan, signature);
 }
 
 /** Runs rounds while they change the task. `settled` is a signature at which it needs none. */
-function simplify(task: TaskCode, plan: Plan, settled: number | undefined, findsClamps: boolean = false): void {
+function simplify(task: TaskCode, plan: Plan, settled: number | undefined, findsSelections: boolean = false): void {
   for (let round = 0, last = settled; round < MAX_ROUNDS; round++) {
     const signature = signatureOf(task);
     if (signature === last) return;
@@ -81,21 +86,26 @@ function simplify(task: TaskCode, plan: Plan, settled: number | undefined, finds
     if (round === 0) simplifyFlow(task);
     retarget(task, plan);
     if (round < 2) splitVariables(task);
-    runRound(task, plan, { threads: true, findsClamps });
+    runRound(task, plan, { isFirst: false, findsSelections });
   }
 }
 
+/** The first round leaves branches whole, until their tests have been simplified and their clamps found. */
 function runRound(
   task: TaskCode,
   plan: Plan,
-  { threads, findsClamps }: Record<"threads" | "findsClamps", boolean>,
+  { isFirst, findsSelections }: Record<"isFirst" | "findsSelections", boolean>,
 ): void {
   propagate(task, plan);
   const ranges = new ValueRanges(task, removeDeadCode(task));
-  if (threads) threadJumps(task, ranges, plan.speed);
+  if (!isFirst) threadJumps(task, ranges, plan.speed);
   applyRanges(task, ranges);
   simplifyFlow(task);
-  if (findsClamps && recogniseClamps(task)) simplifyFlow(task);
+  if (findsSelections && computeSelections(task, !isFirst)) simplifyFlow(task);
+  if (!isFirst) {
+    precomputeResults(task);
+    mergeHeads(task);
+  }
   sinkComputations(task);
 }
 

@@ -5,6 +5,7 @@ import {
   type Assignment,
   constant,
   constantOf,
+  type Exit,
   isPure,
   mapOperands,
   type Operand,
@@ -21,10 +22,10 @@ import {
 import { lazyLiveness } from "../ir/liveness.js";
 import { mayOverflow, overlap, rangeOf } from "../ir/range.js";
 import type { Plan } from "../plan.js";
-import { asDivisibilityMask, combine, linearFormOf, throughOffset } from "./algebra.js";
-import { withoutPowerClamp } from "./clamps.js";
+import { asDivisibilityMask, combine, distributeDivision, linearFormOf, throughOffset } from "./algebra.js";
 import { compareEarlier } from "./comparisons.js";
 import { type Definitions, withDefinitions } from "./definitions.js";
+import { withoutPowerClamp } from "./power-clamp.js";
 
 /** How often a variable is read: in all, by tests of order, and by tests against zero. */
 type Uses = Record<"all" | "orderings" | "zeroTests", number>;
@@ -48,6 +49,8 @@ function usesIn(task: TaskCode): Map<Variable, Uses> {
 export function propagate(task: TaskCode, plan: Plan): void {
   const uses = usesIn(task);
   const [liveness, predecessors] = [lazyLiveness(task), predecessorsIn(task)];
+  /** Those whose values are now others, though zero as before. */
+  const changed = new Set<Variable | undefined>();
 
   withDefinitions(task, (block, definitions) => {
     /** Skipping a step pays only if it then goes. */
@@ -61,19 +64,27 @@ export function propagate(task: TaskCode, plan: Plan): void {
       if (statement.kind !== "assign" || statement.op === "set" || statement.op === "forget") return statement;
       const { all, zeroTests } = uses.get(statement.target) ?? UNUSED;
       const masked = all === zeroTests && isPure(statement) ? asDivisibilityMask(statement) : undefined;
+      if (masked) changed.add(masked.target);
       const combined = masked ?? combine(statement, soleDefinition) ?? statement;
       const earlier = plan.spendsVariables && combined.op !== "set" ? definitions.like(combined) : undefined;
       return earlier ? set(statement.target, use(earlier.target), statement.origin) : combined;
     };
 
-    block.statements = block.statements.map((original) => {
-      const statement = improve(withOriginals(original, definitions));
-      const restated = restateCopies(statement, definitions);
-      definitions.pass(statement);
-      for (const definition of restated) definitions.add(definition);
-      return statement;
-    });
+    const statements: Statement[] = [];
+    for (const original of block.statements) {
+      const current = withOriginals(original, definitions);
+      for (const statement of (current.kind === "assign" && distributeDivision(current, soleDefinition)) || [
+        improve(current),
+      ]) {
+        const restated = restateCopies(statement, definitions);
+        definitions.pass(statement);
+        for (const definition of restated) definitions.add(definition);
+        statements.push(statement);
+      }
+    }
+    block.statements = statements;
 
+    if (changed.size > 0) block.exit = withoutRanges(block.exit, changed);
     block.exit = withOriginals(block.exit, definitions);
     if (block.exit.kind !== "branch") return;
     const { ifTrue, ifFalse } = block.exit;
@@ -90,6 +101,11 @@ export function propagate(task: TaskCode, plan: Plan): void {
       return sinks || readsOf(definition).every((variable) => live.has(variable)) ? definition : undefined;
     });
   });
+  if (changed.size > 0) for (const block of task.blocks) block.exit = withoutRanges(block.exit, changed);
+}
+
+function withoutRanges(exit: Exit, variables: ReadonlySet<Variable | undefined>): Exit {
+  return mapOperands(exit, (it) => (it.kind === "variable" && variables.has(it.variable) ? use(it.variable) : it));
 }
 
 function withOriginals<Kind extends Step>(step: Kind, definitions: Definitions): Kind {

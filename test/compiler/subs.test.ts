@@ -58,7 +58,10 @@ describe.each(TARGETS)("on %s", (target) => {
   test("a program that cannot fit says what takes the room", () => {
     const source = `task(() => { ${times(1600, (n) => `sleep(${10 * n});`)} }).start();`;
     expect(compile(sourceFile(source), { target }).diagnostics).toMatchObject([
-      { code: "RCX4004", message: expect.stringContaining("task task1 takes 6400") },
+      {
+        code: "RCX4004",
+        message: expect.stringContaining("task task1 takes 6400, task main takes 2, line 1 of main.ts takes 6402"),
+      },
     ]);
   });
 });

@@ -33,7 +33,8 @@ export function findRepeats(
   const numbers = new Map<string, number>();
   const keys = tasks.map((lines, task) =>
     lines.map((line, index) => {
-      if (STAYING.has(line.op)) return undefined;
+      // What a call and its return do to a monitor was measured, but not what they do to a resource that is held.
+      if (STAYING.has(line.op) || line.isHolding) return undefined;
       const key = line.to === undefined ? keyOf(line, task) : `${keyOf(line, task)} ${line.to - index}`;
       if (!numbers.has(key)) numbers.set(key, numbers.size);
       return numbers.get(key);

@@ -10,6 +10,7 @@ import {
   goto,
   type Operand,
   type Range,
+  type Statement,
   type TaskCode,
   use,
 } from "../../ir/ir.js";
@@ -27,7 +28,8 @@ const DECREMENTED_COUNTS: Range = { min: MIN_INT + 1, max: MAX_INT };
 /** Reshapes a loop. It writes into the block that leads to the header. */
 type Change = (writer: Writer) => void;
 
-export function countLoopsDown(task: TaskCode, plan: Plan): void {
+/** Nothing measured shows that a task that is cut short and started again has its loop counters emptied. */
+export function countLoopsDown(task: TaskCode, plan: Plan, mayBeCut: boolean): void {
   const loops = countingLoops(task);
   if (loops.length === 0) return;
   const [liveness, prices] = [new Liveness(task), pricesOf(task, plan.speed)];
@@ -39,16 +41,18 @@ export function countLoopsDown(task: TaskCode, plan: Plan): void {
     const isReadLater = [...loop.nodes]
       .flatMap(nextBlocks)
       .some((next) => !loop.nodes.has(next) && liveness.before(next).has(counter));
-    const mayCount =
-      !counting.usesCounter && !isReadLater && (!stacks || (!counting.hasOtherExits && !aroundStack.has(loop)));
     const counts = countsOf(counting);
-    const fits = (range: Range): boolean => within(range, stacks ? STACKED_COUNTS : DECREMENTED_COUNTS);
-    if (counts && mayCount && fits({ min: Math.max(counts.min, 0), max: counts.max })) {
-      for (let outer = loop.parent; outer; outer = outer.parent) aroundStack.add(outer);
-      return (writer) => {
-        if (!fits(counts)) testFirst(counting, writer);
-        countDown(task, counting, writer, stacks);
-      };
+    if (counts && !counting.usesCounter && !isReadLater) {
+      const fits = (range: Range): boolean => within(range, stacks ? STACKED_COUNTS : DECREMENTED_COUNTS);
+      const isAllowed = !stacks || (!mayBeCut && !counting.hasOtherExits && !aroundStack.has(loop));
+      if (isAllowed && fits({ min: Math.max(counts.min, 0), max: counts.max })) {
+        for (let outer = loop.parent; outer; outer = outer.parent) aroundStack.add(outer);
+        return (writer) => {
+          if (!fits(counts)) testFirst(counting, writer);
+          countDown(task, counting, writer, stacks);
+        };
+      }
+      if (counting.turns === undefined && within(counts, ANY)) return (writer) => countToZero(counting, writer);
     }
     const isStrict = counting.bound.kind === "variable" && (relation === "<" || relation === ">");
     return counts && isStrict && (tester === latch || prices.at(tester) > TEST_BYTES)
@@ -117,6 +121,23 @@ function countDown(task: TaskCode, counting: CountingLoop, writer: Writer, stack
   task.blocks.push(top);
   latch.statements = latch.statements.filter((statement) => statement !== update);
   writer.block.exit = tester.exit = goto(top, origin);
+}
+
+/** A count in a variable of its own can be tested against a constant, and often takes over the bound's place. */
+function countToZero(counting: CountingLoop, writer: Writer): void {
+  const { latch, update, tester, test } = counting;
+  const [ifTrue, ifFalse] = waysOn(counting);
+  const left = writer.variable();
+  writer.assign(left, "set", [writeCount(counting, writer)]);
+  const decrement: Statement = {
+    kind: "assign",
+    op: "subtract",
+    target: left,
+    operands: [use(left), constant(1)],
+    origin: update.origin,
+  };
+  latch.statements = latch.statements.map((statement) => (statement === update ? decrement : statement));
+  tester.exit = { ...test, relation: ">", operands: [use(left), constant(0)], ifTrue, ifFalse };
 }
 
 /** Between two variables the firmware has no `<`, and its opposite needs a jump as well. It does have `!=`. */

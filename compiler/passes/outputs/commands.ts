@@ -3,6 +3,7 @@ import { OutputMode } from "../../bytecode/machine.js";
 import { nextBlocks } from "../../ir/graph.js";
 import { type Block, isStable, type Statement, type TaskCode } from "../../ir/ir.js";
 import { findLoops } from "../../ir/loops.js";
+import { handlersOf } from "../../ir/regions.js";
 import {
   type Command,
   commandOf,
@@ -20,13 +21,14 @@ export function trimOutputCommands(tasks: readonly TaskCode[]): void {
   for (const trim of [dropRedundant, dropUnseen, joinCommands]) {
     const tracker = new OutputTracker(tasks);
     for (const task of tasks) {
+      const regions = handlersOf(task);
       for (const [block, settings] of tracker.entering(task)) {
         const before = block.statements.map((statement) => {
           const copy = [...settings];
           tracker.pass(settings, statement, task);
           return copy;
         });
-        block.statements = trim({ task, block, before, tracker });
+        block.statements = trim({ task, block, before, tracker, mayBeCut: task.number !== 0 || regions.has(block) });
       }
     }
   }
@@ -38,6 +40,8 @@ interface Place {
   /** The settings before each of the block's statements. */
   readonly before: readonly Settings[];
   readonly tracker: OutputTracker;
+  /** An interruption or a stop may come between any two statements, and later code then meets what is set. */
+  readonly mayBeCut: boolean;
 }
 
 function dropRedundant({ block, before }: Place): Statement[] {
@@ -47,13 +51,12 @@ function dropRedundant({ block, before }: Place): Statement[] {
   });
 }
 
-/** Only in the main task: another may be stopped anywhere and restarted, and then meet what it had set. */
 function dropUnseen(place: Place): Statement[] {
-  const { task, block, before, tracker } = place;
+  const { task, block, before, tracker, mayBeCut } = place;
   return block.statements.filter((statement, index) => {
     const command = commandOf(statement);
     if (
-      task.number !== 0 ||
+      mayBeCut ||
       !command ||
       command.op === "setOutput" ||
       statement.checks?.length ||
@@ -106,11 +109,14 @@ interface Entry {
   readonly isUnseen: boolean;
 }
 
-function joinCommands({ block, before }: Place): Statement[] {
+function joinCommands({ block, before, mayBeCut }: Place): Statement[] {
   const kept: Entry[] = [];
   for (const [index, statement] of block.statements.entries()) {
     const command = commandOf(statement);
-    const entry = { statement, command, isUnseen: command !== undefined && isUnseen(before[index], command) };
+    // A direction is set again whenever a motor is switched on, but a power is not.
+    const mayMove =
+      command !== undefined && isUnseen(before[index], command) && (!mayBeCut || command.op !== "setPower");
+    const entry = { statement, command, isUnseen: mayMove };
     if (!joinWithEarlier(kept, entry)) kept.push(entry);
   }
   return kept.map(({ statement }) => statement);

@@ -36,6 +36,13 @@ test("firmware 0309's loop counter is not nested, and not left early", () => {
   expect(optimised(early, "rcx1").count("pushCounter")).toBe(0);
 });
 
+test("nor is it used in a task that may be restarted", () => {
+  const source =
+    "const beeper = task(() => { for (let i = 0; i < 90; i++) playSound(0); }); beeper.start(); sleep(50);";
+  const pushes = (text) => instructionsOf(build(text, { target: "rcx1" })).filter((it) => it.startsWith("pushCounter"));
+  expect([pushes(source).length, pushes(`${source} beeper.start();`).length]).toEqual([1, 0]);
+});
+
 test.each([-32768, -1, 0, 3])("a count of %i that could be anything", (turns) => {
   const { count } = optimised(`const n = opaque(${turns}); for (let i = 0; i < n; i++) playSound(0); log(1);`, "rcx2");
   expect(count("decrementJump")).toBe(1);

@@ -22,7 +22,29 @@ const CASES = {
   "a parity test is a mask, whatever the sign": ["if (opaque(-3) % 2 === 0) log(1); log(2);", { and: 1, divide: 0 }],
   "a test of divisibility is right for what is never positive": [
     "for (let i = 0; i < 9; i++) { const rest = -eye.raw() % 4; if (rest > 5) log(7); if (rest === 0) log(1); }",
+    { divide: 0 },
+  ],
+  "also after another test has narrowed the remainder": [
+    "for (let i = 0; i < 20; i++) { const x = eye.raw() - 500; const r = x % 4; if (x < 0) log(r > 0 ? 1 : r !== 0 ? 2 : 3); }",
+    { divide: 0 },
+  ],
+  "a time in milliseconds is worked out in ticks": [
+    "sleep(200 + random(40) * 10); sleep(500 - random(4) * 100);",
+    { divide: 0 },
+  ],
+  "a choice between constants on a flag is arithmetic": ["log(touchSensor(2).pressed() ? 5 : -5);", { test: 0 }],
+  "arithmetic on a choice among constants is done ahead": [
+    "let level = 1; if (eye.raw() > 500) { playSound(0); level = 4; } sleep(50); log(level * 7 + 2);",
+    { multiply: 0, add: 0 },
+  ],
+  "any other choice needs no jump": ["log(eye.raw() > 500 ? 5 : -5);", { test: 1, jump: 0 }],
+  "branches share their beginning": [
+    'const [n, m] = [eye.percent(), motor("A")]; if (opaque(1) > 0) m.forward(n >> 4); else m.reverse(n >> 4); log(n);',
     { divide: 1 },
+  ],
+  "a sum of readings is not put off until it is needed": [
+    `let sum = 0; ${"sum += eye.percent();".repeat(60)} if (eye.raw() > 5) log(sum);`,
+    { test: 1 },
   ],
   "a remainder needs no copy of its dividend": [
     "const n = opaque(-77); sendMessage(n % 10 + 20); log(n);",

@@ -28,6 +28,8 @@ export function motorFunctions(trace) {
     };
 
   return {
+    /** As stopping all tasks does, which sets no output up. */
+    brakeAll: device({ brake: () => ({ mode: "brake" }) })(...OUTPUT_NAMES).brake,
     motor: device(
       {
         forward: (old, power = old.power) => ({ mode: "on", forward: true, power: level(power) }),

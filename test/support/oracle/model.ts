@@ -1,5 +1,3 @@
-// `rcxc/robot` in Node, as its doc comments describe it. Each call adds to the trace what the brick should do.
-import { OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
 import * as api from "../../../robot/index.js";
 import { inRange, motorFunctions, sensorFunctions } from "./devices.js";
 import { regionFunctions } from "./regions.js";
@@ -42,7 +40,7 @@ function displayFunctions(trace) {
 
 /** `cells` gets a record of each shared variable, in which the caller puts its `name` if it is exported. */
 export function createModel(trace, tasks, cells) {
-  const motors = motorFunctions(trace);
+  const { brakeAll, ...motors } = motorFunctions(trace);
   const message = resettable(trace);
   function timer() {
     const { read, reset } = resettable(trace);
@@ -68,7 +66,7 @@ export function createModel(trace, tasks, cells) {
       return { start: () => tasks.start(task), stop: () => tasks.stop(task) };
     },
     stopAllTasks() {
-      motors.motor(...OUTPUT_NAMES).brake();
+      brakeAll();
       tasks.stopAll();
     },
     shared(initial) {

@@ -1,0 +1,86 @@
+// What both ways of a branch begin with is done once, before it.
+import { predecessorsIn } from "../ir/graph.js";
+import {
+  type Block,
+  type Branch,
+  isPure,
+  isStable,
+  type Operand,
+  readsOf,
+  type Statement,
+  sameOperand,
+  set,
+  type TaskCode,
+  targetOf,
+  temporary,
+  touchesPlaced,
+  use,
+  type Variable,
+  variableOf,
+} from "../ir/ir.js";
+import { rangeOf, union } from "../ir/range.js";
+import { closesRegion } from "../ir/regions.js";
+
+export function mergeHeads(task: TaskCode): void {
+  const predecessors = predecessorsIn(task);
+  for (const block of task.blocks.toReversed()) {
+    const { exit } = block;
+    if (exit.kind !== "branch" || exit.ifTrue === exit.ifFalse || !exit.operands.every(isStable)) continue;
+    const arms = [exit.ifTrue, exit.ifFalse];
+    if (arms.every((arm) => arm !== task.blocks[0] && predecessors.get(arm)?.length === 1)) hoist(block, exit, arms);
+  }
+}
+
+function hoist(block: Block, exit: Branch, arms: readonly Block[]): void {
+  // An effect between a reading and its test would keep the two from being one instruction.
+  const testsReading = block.statements.some(
+    (it) => !isPure(it) && readsOf(exit).some((read) => read === targetOf(it)),
+  );
+  // Each result goes to a new variable, and each arm begins by copying it to its own.
+  const results = arms.map(() => new Map<Variable | undefined, Variable>());
+  let count = 0;
+  for (; arms.every(({ statements }) => count < statements.length); count++) {
+    const [first, second] = arms.map(({ statements }, arm) => {
+      const statement = statements[count];
+      const operands = statement.operands.map((it): Operand => {
+        const result = results[arm].get(variableOf(it));
+        return result ? { kind: "variable", variable: result, range: rangeOf(it) } : it;
+      });
+      return { ...statement, operands };
+    });
+    const shared = areAlike(first, second) && (isPure(first) || !testsReading) ? standingFor(first, second) : undefined;
+    // Before the test, a computation could not take over the place of what is tested.
+    if (!shared || (shared.kind === "assign" && readsOf(shared).some((it) => readsOf(exit).includes(it)))) break;
+    const result = shared.kind === "assign" ? temporary(shared.target.origin) : undefined;
+    block.statements.push(shared.kind === "assign" && result ? { ...shared, target: result } : shared);
+    for (const [arm, statement] of [first, second].entries()) if (result) results[arm].set(targetOf(statement), result);
+  }
+  for (const [arm, { statements }] of arms.entries()) {
+    const copies = [...results[arm]].flatMap(([own, result]) =>
+      own ? [set(own, use(result), statements[0].origin)] : [],
+    );
+    statements.splice(0, count, ...copies);
+  }
+}
+
+function areAlike(a: Statement, b: Statement): boolean {
+  const haveSameOperands =
+    a.operands.length === b.operands.length &&
+    a.operands.every((it, at) => isStable(it) && sameOperand(it, b.operands[at]));
+  if (!haveSameOperands || touchesPlaced(a) || touchesPlaced(b)) return false;
+  if (a.kind === "effect" && b.kind === "effect")
+    return a.op === b.op && a.literals.join() === b.literals.join() && !closesRegion(a);
+  const computes = (it: Statement): boolean =>
+    it.kind === "assign" && isPure(it) && it.op !== "set" && it.op !== "forget";
+  return a.kind === "assign" && b.kind === "assign" && a.op === b.op && computes(a) && computes(b);
+}
+
+/** Nothing if the simulator has different things to look out for in them. */
+function standingFor(a: Statement, b: Statement): Statement | undefined {
+  const rulesOf = ({ checks = [] }: Statement): string => JSON.stringify(checks.map(({ origin: _, ...rule }) => rule));
+  if (rulesOf(a) !== rulesOf(b)) return undefined;
+  const operands = a.operands.map((it, at) =>
+    it.kind === "variable" ? { ...it, range: union(rangeOf(it), rangeOf(b.operands[at])) } : it,
+  );
+  return { ...a, operands, checks: [...(a.checks ?? []), ...(b.checks ?? [])] };
+}

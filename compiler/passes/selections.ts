@@ -1,0 +1,148 @@
+// Branches that only choose one variable's value. Most are clamps, or arithmetic on a flag.
+import { fold, holds } from "../ir/fold.js";
+import { predecessorsIn } from "../ir/graph.js";
+import {
+  type Assignment,
+  type Block,
+  type Branch,
+  constant,
+  constantOf,
+  goto,
+  isPure,
+  isStable,
+  type Operand,
+  readsOf,
+  sameOperand,
+  set,
+  stepsOf,
+  type TaskCode,
+  temporary,
+  use,
+  type Variable,
+  variableOf,
+} from "../ir/ir.js";
+import { ANY, includes, rangeOf } from "../ir/range.js";
+import { computationOf, withConstant } from "./algebra.js";
+
+interface Selection {
+  readonly block: Block;
+  readonly branch: Branch;
+  /** They have one target. A way that does nothing assigns it to itself. */
+  readonly ifTrue: Assignment;
+  readonly ifFalse: Assignment;
+  readonly join: Block;
+}
+
+/** From last to first, as they are at that moment, so that an inner one can go before the outer is looked at. */
+function* selectionsIn(task: TaskCode): Generator<Selection> {
+  const predecessors = predecessorsIn(task);
+  const armAt = (block: Block): { readonly assignment?: Assignment; readonly next: Block } => {
+    const { statements, exit } = block;
+    const only = statements.length === 1 && predecessors.get(block)?.length === 1 ? statements[0] : undefined;
+    return only?.kind === "assign" && isPure(only) && exit.kind === "goto"
+      ? { assignment: only, next: exit.target }
+      : { next: block };
+  };
+  for (const block of task.blocks.toReversed()) {
+    const { exit } = block;
+    if (exit.kind !== "branch" || !exit.operands.every(isStable)) continue;
+    const [yes, no] = [armAt(exit.ifTrue), armAt(exit.ifFalse)];
+    const target = (yes.assignment ?? no.assignment)?.target;
+    if (!target || yes.next !== no.next) continue;
+    const [ifTrue, ifFalse] = [yes, no].map(({ assignment }) => assignment ?? set(target, use(target)));
+    if (ifTrue.target === ifFalse.target) yield { block, branch: exit, ifTrue, ifFalse, join: yes.next };
+  }
+}
+
+/** Replaces them with arithmetic, and says whether it did. A value that is tested later is left to threading first. */
+export function computeSelections(task: TaskCode, isThreaded: boolean): boolean {
+  let found = false;
+  for (const { block, branch, ifTrue, ifFalse, join } of selectionsIn(task)) {
+    if (branch.operands[1].kind !== "constant") continue;
+    const line = asLine(branch, ifTrue, ifFalse);
+    const takesLine = line && ((isThreaded && line.length === 1) || !isTested(ifTrue.target, task));
+    const statements = takesLine
+      ? line
+      : (asClamp(branch, true, ifTrue, ifFalse) ?? asClamp(branch, false, ifFalse, ifTrue));
+    if (!statements) continue;
+    block.statements.push(...statements.map((statement) => ({ ...statement, origin: branch.origin })));
+    block.exit = goto(join, branch.origin);
+    found = true;
+  }
+  return found;
+}
+
+/** `x = c ? 1 : y` as `x = 1; if (!c) x = y` takes as long on average, and has no jump. */
+export function assumeSelections(task: TaskCode): void {
+  for (const { block, branch, ifTrue, ifFalse, join } of selectionsIn(task)) {
+    const isRead = [branch, ifTrue, ifFalse].some((step) => readsOf(step).includes(ifTrue.target));
+    if (isRead || ifTrue.target.fixed !== undefined || constantSetBy(ifTrue) === undefined || ifFalse.op !== "set")
+      continue;
+    block.statements.push(ifTrue);
+    block.exit = { ...branch, ifTrue: join };
+  }
+}
+
+function isTested(variable: Variable, task: TaskCode): boolean {
+  const steps = stepsOf(task);
+  const holders = new Set<Variable | undefined>([variable]);
+  for (const holder of holders) {
+    for (const step of steps.filter(({ operands }) => operands.some((it) => variableOf(it) === holder))) {
+      if (step.kind === "branch") return true;
+      if (step.kind === "assign" && step.op === "set") holders.add(step.target);
+    }
+  }
+  return false;
+}
+
+const constantSetBy = ({ op, operands }: Assignment): number | undefined =>
+  op === "set" ? constantOf(operands[0]) : undefined;
+
+/** `flag ? 1 : -1` and `!flag`: the tested value is one of two neighbours, so the results lie on a line through them. */
+function asLine(
+  { operands: [subject, limit], relation }: Branch,
+  ifTrue: Assignment,
+  ifFalse: Assignment,
+): Assignment[] | undefined {
+  const { min, max } = rangeOf(subject);
+  const [low, high] = [min, max].map((value) =>
+    constantSetBy(holds(relation, value, rangeOf(limit).min) ? ifTrue : ifFalse),
+  );
+  if (max !== min + 1 || low === undefined || high === undefined || !includes(ANY, high - low)) return undefined;
+  const [{ target }, slope] = [ifTrue, high - low];
+  const scaled = Math.abs(slope) === 1 ? undefined : temporary(target.origin);
+  const rest = computationOf({
+    sign: scaled ? 1 : slope,
+    operand: scaled ? use(scaled) : subject,
+    offset: low - slope * min,
+  });
+  const scaling: Assignment[] = scaled
+    ? [{ kind: "assign", op: "multiply", target: scaled, operands: [subject, constant(slope)] }]
+    : [];
+  return rest && [...scaling, { kind: "assign", target, ...rest }];
+}
+
+/** Beyond some edge the result is a constant: the one that the other way gives at that edge. */
+function asClamp(branch: Branch, outcome: boolean, beyond: Assignment, inside: Assignment): Assignment[] | undefined {
+  const { relation, operands } = branch;
+  const [subject, limit] = [operands[0], rangeOf(operands[1]).min];
+  const further = inside.op === "min" || inside.op === "max" ? withConstant(inside) : undefined;
+  const input = inside.op === "set" ? inside.operands[0] : further?.operand;
+  if (!input || !sameOperand(input, subject) || relation === "==" || relation === "!=") return undefined;
+  const lastBelow = relation === "<" || relation === ">=" ? limit - 1 : limit;
+  const edge = [lastBelow, lastBelow + 1].find(
+    (value) => includes(ANY, value) && fold(inside.op, [value, further?.value ?? 0]) === constantSetBy(beyond),
+  );
+  if (edge === undefined) return undefined;
+  const op = (relation[0] === "<") === outcome ? "max" : "min";
+  const clamp = (target: Assignment["target"]): Assignment => ({
+    kind: "assign",
+    op,
+    target,
+    operands: [subject, constant(edge)],
+  });
+  if (!further) return [clamp(inside.target)];
+  const clamped = temporary(inside.target.origin);
+  const rest: Operand[] = [use(clamped), constant(further.value)];
+  return [clamp(clamped), { ...inside, operands: rest }];
+}
