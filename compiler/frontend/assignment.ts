@@ -14,7 +14,8 @@ import type { Argument, Value } from "./values.js";
 /** Evaluates the subject and the key, as JavaScript does before it looks at the right side. */
 export function placeOf(context: Context, expression: ts.Expression): Place {
   const node = unwrap(expression);
-  if (isAccess(node)) return memberPlace(context, accessOf(context, node, evaluateSubject(context, node)));
+  if (isAccess(node))
+    return memberPlace(context, { ...accessOf(context, node, evaluateSubject(context, node)), isTarget: true });
   const binding = lookUp(context, context.symbolOf(node), node);
   if (binding.kind !== "cell") return context.reject({ value: binding, node }, errors.readOnly);
   return { read: () => narrow(context, readCell(context, binding)), write: (it) => writeCell(context, binding, it) };

@@ -30,12 +30,12 @@ export function declaredType(context: Context, name: ts.Identifier): StoredType 
   return TYPES.find(([, flags]) => types.every((it) => it.flags & flags))?.[0];
 }
 
-/** Reports the stand-ins that may be read. */
-export function checkBlanks(context: Context, tasks: readonly TaskCode[]): void {
+/** Reports the stand-ins that may be read. A switch can miss where TypeScript is sure, so a test for that counts. */
+export function checkBlanks(context: Context, tasks: readonly TaskCode[], tested: ReadonlySet<Variable>): void {
   const names = new Set([...context.blanks.values()].map(({ owner }) => owner.node));
   const unchecked = new Set([...names].filter((name) => !isCheckedByTypeScript(context, name)));
   for (const [variable, { owner, field, started }] of context.blanks) {
-    if (!unchecked.has(owner.node) || !mayBeReadFirst(variable, tasks, started)) continue;
+    if (!(unchecked.has(owner.node) || tested.has(variable)) || !mayBeReadFirst(variable, tasks, started)) continue;
     const what = `${pathOf(owner.name?.text ?? "this", owner, field)}, which may be read while it is still undefined,`;
     context.report(errors.unsupported(what, "give it a first value where it is declared"), owner.node);
   }

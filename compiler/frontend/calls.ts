@@ -5,6 +5,7 @@ import { newList } from "./cells.js";
 import { branchOver, choiceOf, commonType, narrow, possible, soleOption } from "./choices.js";
 import type { Arm, Context, Frame } from "./context.js";
 import { bindWithDefault } from "./declarations.js";
+import { doubtfulUndefined } from "./doubts.js";
 import { merge } from "./merge.js";
 import { evaluateRounded } from "./operators.js";
 import { lowerReturn, lowerStatement } from "./statements.js";
@@ -173,9 +174,9 @@ function bindParameters(context: Context, parameters: readonly ts.ParameterDecla
 
 /**
  * After a switch that covers every member of an enum, the end of the function or a `return` of the type `never` looks
- * reachable here, while the type checker knows better. Its word is taken, and such a way gets a value that fits.
+ * reachable here, while the type checker rules it out. Where its word is taken, such a way gets a value that fits.
  */
-function withoutImpossibleEnds(context: Context, { callee, returns }: Frame): Frame["returns"] {
+function withoutImpossibleEnds(context: Context, { callee, site, returns }: Frame): Frame["returns"] {
   if (!callee || ts.isClassLike(callee) || returns.length <= 1) return returns;
   const { checker } = context.sources;
   const signature = checker.getSignatureFromDeclaration(callee);
@@ -192,7 +193,11 @@ function withoutImpossibleEnds(context: Context, { callee, returns }: Frame): Fr
   if (!first) return returns;
   const fits = (value: Value): boolean => commonType([first, value]) !== undefined;
   const stand: Value = first.kind === "dynamic" ? { kind: "constant", type: first.type, value: 0, exact: 0 } : first;
-  return returns.map((arm) => (isImpossible(arm) && !fits(arm.value) ? { ...arm, value: stand } : arm));
+  return returns.map((arm) => {
+    if (!isImpossible(arm) || fits(arm.value)) return arm;
+    const missing = arm.value.kind === "undefined" ? doubtfulUndefined(context, site ?? callee) : undefined;
+    return { ...arm, value: missing ?? stand };
+  });
 }
 
 function refuseDepth(context: Context): never {

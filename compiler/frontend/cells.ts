@@ -30,8 +30,7 @@ export interface Write extends Argument {
 }
 
 export function newOwner(context: Context, kind: Owner["kind"], node: ts.Node): Owner {
-  const caller = context.frames.reduce((outer, { site }) => (site ? outer.within(site) : outer), context.findings.root);
-  return { kind, node, site: caller.within(node), birth: context.now(), isUnderConstruction: false };
+  return { kind, node, site: context.siteOf(node), birth: context.now(), isUnderConstruction: false };
 }
 
 /** An array's items count as one, so that they lie side by side for a run-time index. */
@@ -63,6 +62,12 @@ export function addLaterFields(context: Context, { fields }: Structure, owner: O
   for (const [field, { blank }] of owner.site.fields) {
     if (blank && !fields.has(field)) fields.set(field, newCell(context, owner, field, UNDEFINED));
   }
+}
+
+export function noteMayBeAbsent(context: Context, owner: Owner, field: string): void {
+  const finding = findingOf(owner, field);
+  if (!finding.mayBeAbsent) context.findings.isStale = true;
+  finding.mayBeAbsent = true;
 }
 
 function fill(context: Context, cell: Cell, owner: Owner, value: Value): void {

@@ -5,6 +5,7 @@ import { holds } from "../ir/fold.js";
 import { type Block, constant, type Relation, use } from "../ir/ir.js";
 import { branchOnOptions, choiceOf, narrow, possible } from "./choices.js";
 import type { Context } from "./context.js";
+import { noteComparison, noteTestForUndefined } from "./doubts.js";
 import { evaluate, evaluateArgument } from "./expressions.js";
 import { choose } from "./merge.js";
 import { unwrap } from "./syntax.js";
@@ -119,6 +120,7 @@ function isFalsy(value: Value): boolean {
 }
 
 export function branchOnTruth(context: Context, value: Value, ifTrue: Block, ifFalse: Block): void {
+  if (ifTrue !== ifFalse) noteComparison(context, value);
   if (isScalar(value)) branchOnStored(context, value, "!=", numberValue(0), ifTrue, ifFalse);
   else if (value.kind === "choice") {
     const test = (option: Value): void => branchOnTruth(context, option, ifTrue, ifFalse);
@@ -129,6 +131,24 @@ export function branchOnTruth(context: Context, value: Value, ifTrue: Block, ifF
 }
 
 export function compare(
+  context: Context,
+  left: Argument,
+  comparison: Comparison,
+  right: Argument,
+  ifTrue: Block,
+  ifFalse: Block,
+): void {
+  for (const [one, other] of [
+    [left.value, right.value],
+    [right.value, left.value],
+  ]) {
+    noteComparison(context, one);
+    if (other.kind === "undefined") noteTestForUndefined(context, one);
+  }
+  compareValues(context, left, comparison, right, ifTrue, ifFalse);
+}
+
+function compareValues(
   context: Context,
   left: Argument,
   comparison: Comparison,
@@ -149,8 +169,8 @@ export function compare(
   const [chosen, other] = a.kind === "choice" ? [a, b] : [b, a];
   if (chosen.kind === "choice") {
     const test = (value: Value): void => {
-      if (chosen === a) compare(context, { ...left, value }, comparison, right, ifTrue, ifFalse);
-      else compare(context, left, comparison, { ...right, value }, ifTrue, ifFalse);
+      if (chosen === a) compareValues(context, { ...left, value }, comparison, right, ifTrue, ifFalse);
+      else compareValues(context, left, comparison, { ...right, value }, ifTrue, ifFalse);
     };
     const isSettled = (option: Value): boolean =>
       (strict || other.kind === "undefined") &&
@@ -185,10 +205,11 @@ export function ifDefined(
   absent: () => Value,
 ): Value {
   const { value, node } = given;
-  if (value.kind === "undefined") return absent();
   if (!leavesOf(value).some(({ kind }) => kind === "undefined")) return present(value);
+  noteTestForUndefined(context, value);
+  if (value.kind === "undefined") return absent();
   const [yes, no] = [context.builder.newBlock(), context.builder.newBlock()];
-  compare(context, given, "!==", { value: UNDEFINED, node }, yes, no);
+  compareValues(context, given, "!==", { value: UNDEFINED, node }, yes, no);
   return choose(context, node, [
     [yes, () => context.attempt(node, POISON, () => present(narrow(context, value)))],
     [no, absent],
@@ -204,7 +225,10 @@ export function shortCircuit(
   right: () => Value,
 ): Value {
   const left = first.value;
-  if (operator === "??") return ifDefined(context, first, (value) => value, right);
+  if (operator === "??") {
+    noteTestForUndefined(context, left);
+    return ifDefined(context, first, (value) => value, right);
+  }
   const [truthy, falsy] = [context.builder.newBlock(), context.builder.newBlock()];
   branchOrExplore(context, node, truthy, falsy, () => branchOnTruth(context, left, truthy, falsy));
   const kept = (): Value =>

@@ -7,13 +7,15 @@ import { rulesOf } from "../ir/fold.js";
 import { type Assignment, type Block, constant, type Operand, type Rule, set, use, type Variable } from "../ir/ir.js";
 import { remembered } from "../remembered.js";
 import { Builder } from "./builder.js";
-import type { Findings } from "./findings.js";
+import { Doubts } from "./doubts.js";
+import type { Findings, Site } from "./findings.js";
 import type { Sources } from "./load.js";
-import { assignedBy, type FunctionNode, forEachNode } from "./syntax.js";
+import { assignedBy, type FunctionNode, forEachNode, unwrap } from "./syntax.js";
 import {
   type Argument,
   type Dynamic,
   describe,
+  doubtOf,
   isScalar,
   type LateWrite,
   leavesOf,
@@ -83,6 +85,7 @@ export class Context {
   readonly blanks: Map<Variable, Blank> = new Map();
   /** The blocks of each task that uses a cell after a late write. */
   readonly lateUses: Map<LateWrite, Set<readonly Block[]>> = new Map();
+  readonly doubts: Doubts = new Doubts();
   readonly textCodes: Map<string, number> = new Map();
   /** Hears of an error before it is reported, and may throw to try another way. */
   beforeFailure: ((node: ts.Node) => void) | undefined;
@@ -103,6 +106,12 @@ export class Context {
 
   get frame(): Frame {
     return this.frames[this.frames.length - 1];
+  }
+
+  siteOf(node: ts.Node): Site {
+    return this.frames
+      .reduce((outer, { site }) => (site ? outer.within(site) : outer), this.findings.root)
+      .within(node);
   }
 
   newBuilder(): Builder {
@@ -168,6 +177,12 @@ export class Context {
   /** Fails because a value is of the wrong kind, unless it is wrong only through an earlier error. */
   reject({ value, node }: Argument, problem: (found: string) => Problem): never {
     if (value.kind === "poison") throw new Abandoned();
+    const use = ts.isExpression(node) ? unwrap(node) : node;
+    for (const doubt of leavesOf(value).map(doubtOf)) {
+      if (!doubt || doubt.refusedAt.has(use)) continue;
+      doubt.refusedAt.add(use);
+      this.findings.isStale = true;
+    }
     return this.fail((value.kind === "choice" ? errors.chosenAtRunTime : problem)(describe(value)), node);
   }
 

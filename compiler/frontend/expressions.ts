@@ -6,6 +6,7 @@ import { narrow } from "./choices.js";
 import { evaluateClass, evaluateNew } from "./classes.js";
 import { chooseBy, ifDefined, isDecision } from "./conditions.js";
 import type { Context } from "./context.js";
+import { noteTestForUndefined, undefinedOf, withoutRefused } from "./doubts.js";
 import { type Access, readMember } from "./members.js";
 import { binary, literal, unary } from "./operators.js";
 import { arrayLiteral, declareEnum, evaluateList, objectLiteral, propertyKey } from "./structures.js";
@@ -25,7 +26,9 @@ import {
 export function evaluate(context: Context, expression: ts.Expression): Value {
   if (!context.builder.reachable) return POISON;
   const node = unwrap(expression);
-  const value = context.attempt(node, POISON, () => narrow(context, evaluateNode(context, node)));
+  const value = context.attempt(node, POISON, () =>
+    withoutRefused(context, narrow(context, evaluateNode(context, node)), node),
+  );
   return context.builder.reachable ? value : POISON;
 }
 
@@ -90,11 +93,12 @@ export function accessOf(context: Context, node: ts.AccessExpression, subject: A
 /** In a chain with `?.`, what is undefined ends it. */
 function continueChain(context: Context, node: ts.Node, link: Argument, next: (link: Argument) => Value): Value {
   if (!ts.isOptionalChain(node)) return next(link);
+  noteTestForUndefined(context, link.value);
   return ifDefined(
     context,
     link,
     (value) => next({ ...link, value }),
-    () => UNDEFINED,
+    () => undefinedOf(link.value),
   );
 }
 
@@ -116,7 +120,9 @@ function evaluateCall(context: Context, node: ts.CallExpression): Value {
     return UNDEFINED;
   }
   const finish = (value: Value, receiver: Value): Value =>
-    continueChain(context, node, { value, node: node.expression }, (it) => call(context, it, node, receiver));
+    continueChain(context, node, { value, node: node.expression }, (it) =>
+      call(context, { ...it, value: withoutRefused(context, it.value, callee) }, node, receiver),
+    );
   return isAccess(callee) ? evaluateAccess(context, callee, finish) : finish(evaluate(context, callee), UNDEFINED);
 }
 

@@ -8,13 +8,23 @@ export interface Finding {
   changes: boolean;
   /** It may still be undefined when it first gets a value of this type. */
   blank?: StoredType;
+  /** The program may add it at run time as undefined, which leaves no trace of whether it has. */
+  mayBeAbsent?: boolean;
   /** Every string that it may hold. */
   readonly texts: Set<string>;
 }
 
-/** Where objects are made: an expression, and the calls that lead to it. It is the same in every run of lowering. */
+/** About an undefined that the types rule out. */
+export interface Doubt {
+  isTrusted: boolean;
+  /** The expressions whose use cannot take it. */
+  readonly refusedAt: Set<ts.Node>;
+}
+
+/** Where objects are made or doubts arise: an expression, and the calls that lead to it. Every run shares it. */
 export class Site {
   readonly fields: Map<string, Finding> = new Map();
+  doubt: Doubt | undefined;
   private readonly inner = new Map<ts.Node, Site>();
 
   within(node: ts.Node): Site {

@@ -13,6 +13,7 @@ import { checkBlanks } from "./blanks.js";
 import { invoke } from "./calls.js";
 import { checkLateWrites } from "./cells.js";
 import { Context, type LoweringOptions } from "./context.js";
+import { checkDropped, testedVariables } from "./doubts.js";
 import { Findings } from "./findings.js";
 import { addBrakingHalt } from "./halt.js";
 import { declareJson } from "./json.js";
@@ -53,6 +54,8 @@ export function lower(sources: Sources, options: LoweringOptions, diagnostics: D
       if (!(error instanceof Error)) throw error;
       outcome = error;
     }
+    if (!findings.isStale && !context.isSpent)
+      findings.isStale = context.doubts.settle(outcome instanceof Error || reports.all.length > 0);
     if (findings.isStale && !context.isSpent) continue;
     if (!findings.isStale) for (const [problem, span] of reports.all) diagnostics.report(problem, span);
     if (outcome instanceof Error) throw outcome;
@@ -68,7 +71,9 @@ function lowerOnce(context: Context): Unit {
     if (sources.api) provide(context, sources.api, apiFunctions(context, resources));
     const written = [lowerMain(context), ...lowerTasks(context, resources)];
     checkLateWrites(context, written);
-    checkBlanks(context, written);
+    const tested = testedVariables(context, written);
+    checkBlanks(context, written, tested);
+    checkDropped(context, tested);
     const tasks = options.target === "rcx1" ? addBrakingHalt(context, written) : written;
     return {
       tasks,

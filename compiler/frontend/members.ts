@@ -5,9 +5,20 @@ import { errors } from "../diagnostics/catalogue.js";
 import { constant, use } from "../ir/ir.js";
 import { arrayMethod } from "./arrays.js";
 import { invoke } from "./calls.js";
-import { contentOf, newCell, operandFor, readCell, requireRoom, storageOf, type Write, writeCell } from "./cells.js";
+import {
+  contentOf,
+  newCell,
+  noteMayBeAbsent,
+  operandFor,
+  readCell,
+  requireRoom,
+  storageOf,
+  type Write,
+  writeCell,
+} from "./cells.js";
 import { branchOver, gather, keepOptions, mapOptions, narrow, possible, tableOf } from "./choices.js";
 import type { Context } from "./context.js";
+import { doubtfulUndefined, probeKeys } from "./doubts.js";
 import { readName } from "./expressions.js";
 import { alternativesOf } from "./syntax.js";
 import {
@@ -34,6 +45,10 @@ export interface Access {
   readonly receiver?: Value;
   /** A pattern may look past the end of an array. */
   readonly mayOverrun?: boolean;
+  /** It is assigned to. No key can be added at run time, so the key's type is trusted. */
+  readonly isTarget?: boolean;
+  /** What a key that the object lacks gives, if not the plain undefined. */
+  readonly missing?: Value;
 }
 
 /** Something that can be read and assigned to. */
@@ -141,7 +156,13 @@ function inChosenSubject(context: Context, access: Access, subject: Keyed<Value>
   return { selector: context.compute("add", use(start), use(key.variable)), options: new Map(options) };
 }
 
-/** A variable may hold a string that the object lacks, where TypeScript has seen a test rule it out. */
+/** The access that allows for a missing key, though the key's type rules one out. Nothing if the type is trusted. */
+function doubting(context: Context, access: Access): Access | undefined {
+  const missing = access.isTarget ? undefined : doubtfulUndefined(context, access.key.node);
+  return missing && { ...access, missing };
+}
+
+/** A variable may hold a string that the object lacks, where TypeScript has seen a test or a store rule it out. */
 function byChosenKey(context: Context, access: Access, key: Keyed<Value>): Keyed<Access> {
   const subject = access.subject.value;
   const types = alternativesOf(context.sources.checker.getTypeAtLocation(access.key.node));
@@ -150,31 +171,50 @@ function byChosenKey(context: Context, access: Access, key: Keyed<Value>): Keyed
     subject.kind === "record" &&
     !propertyOf(subject, option.text) &&
     types.every((type) => type.isStringLiteral() && type.value !== option.text);
-  return mapOptions(
-    keepOptions(key, (option) => !isRuledOut(option)),
-    (option) => withKey(access, option),
-  );
+  const expected = keepOptions(key, (option) => !isRuledOut(option));
+  const doubted = expected === key ? access : doubting(context, access);
+  if (doubted) return mapOptions(key, (option) => withKey(isRuledOut(option) ? doubted : access, option));
+  probeKeys(context, expected);
+  return mapOptions(expected, (option) => withKey(access, option));
 }
 
 function byNumber(context: Context, access: Access, subject: Structure, key: Dynamic): Keyed<Access> {
   if (!subject.owner) return context.fail(errors.varyingIndex(), access.key.node);
-  const { builder, sources } = context;
   const numbers = [...subject.fields.keys()].filter((field) => String(wrap16(Number(field))) === field).map(Number);
   const at = (number: number): Access => withKey(access, numberValue(number));
-  const type = sources.checker.getTypeAtLocation(access.key.node);
+  const type = context.sources.checker.getTypeAtLocation(access.key.node);
   const isSurelyKey = (it: ts.Type): boolean =>
     it.isNumberLiteral() ? numbers.includes(it.value) : (it.flags & ts.TypeFlags.Instantiable) !== 0;
-  const isNeverMissed = alternativesOf(type).every(isSurelyKey);
-  if (numbers.length > 0 && isNeverMissed) {
-    return { selector: key.variable, options: new Map(numbers.map((number) => [number, at(number)])) };
+  const present = { selector: key.variable, options: new Map(numbers.map((number) => [number, at(number)])) };
+  const isPresent = (option: Value): boolean => option.kind === "constant" && present.options.has(option.value);
+  const isTypedAsKey = numbers.length > 0 && alternativesOf(type).every(isSurelyKey);
+  if (isTypedAsKey && key.source && [...key.source.options.values()].every(isPresent)) return present;
+  const doubted = isTypedAsKey ? doubting(context, access) : access;
+  if (!doubted) {
+    probeKeys(context, present);
+    return present;
   }
-  if (key.source) return mapOptions(key.source, (option) => withKey(access, option));
+  if (key.source) return mapOptions(key.source, (option) => withKey(doubted, option));
+  return orOtherKey(context, present, withKey(doubted, OTHER_KEY));
+}
 
+/** Adds an option for every number that is not among the keys. */
+function orOtherKey(context: Context, { selector: key, options }: Keyed<Access>, other: Access): Keyed<Access> {
+  const { builder } = context;
+  const numbers = [...options.keys()];
+  const [first, last] = [Math.min(...numbers), Math.max(...numbers)];
+  if (numbers.length > 2 && last - first < numbers.length && last < MAX_INT) {
+    const selector = context.compute("set", use(key));
+    const miss = (): void => context.store(selector, constant(last + 1));
+    builder.when(use(key), "<", constant(first), miss);
+    builder.when(use(key), ">", constant(last), miss);
+    return { selector, options: new Map(options).set(last + 1, other) };
+  }
   const selector = context.compute("set", constant(numbers.length));
   for (const [position, number] of numbers.entries()) {
-    builder.when(use(key.variable), "==", constant(number), () => context.store(selector, constant(position)));
+    builder.when(use(key), "==", constant(number), () => context.store(selector, constant(position)));
   }
-  return { selector, options: new Map([...numbers.map(at), withKey(access, OTHER_KEY)].entries()) };
+  return { selector, options: new Map([...options.values(), other].entries()) };
 }
 
 export function propertyOf(structure: Structure | undefined, key: string): Property | undefined {
@@ -183,7 +223,7 @@ export function propertyOf(structure: Structure | undefined, key: string): Prope
 
 /** The cell, if that is all there is to the access. */
 function plainCell(
-  { subject: { value }, key: { value: key }, mayOverrun }: Access,
+  { subject: { value }, key: { value: key }, mayOverrun, missing = UNDEFINED }: Access,
   isWrite: boolean,
 ): Cell | undefined {
   if (key.kind !== "string" && (key.kind !== "constant" || key.flaw)) return undefined;
@@ -194,7 +234,7 @@ function plainCell(
     return cell ?? (mayOverrun ? fixedCell(UNDEFINED) : undefined);
   }
   if (value.kind !== "record" || (value.blueprint && field === "prototype")) return undefined;
-  const property = isWrite ? value.fields.get(field) : (propertyOf(value, field) ?? fixedCell(UNDEFINED));
+  const property = isWrite ? value.fields.get(field) : (propertyOf(value, field) ?? fixedCell(missing));
   return property?.kind === "cell" ? property : undefined;
 }
 
@@ -254,6 +294,9 @@ function writeFixed(context: Context, { subject, key, receiver }: Access, write:
   const property = propertyOf(structure, field);
   if (receiver && property?.kind !== "accessor")
     context.fail(errors.unsupported("assigning through `super`", "use `this`"), at);
+  const { owner, fields } = structure;
+  if (owner && write.value.kind === "undefined" && !fields.has(field) && !context.followsOnce(owner.birth))
+    noteMayBeAbsent(context, owner, field);
   if (property?.kind !== "accessor") writeCell(context, ownCell(context, structure, field, at), write);
   else if (property.set) invoke(context, { value: property.set, node: at }, [write], key.node, true, receiver ?? value);
   else context.fail(errors.readOnly(), at);

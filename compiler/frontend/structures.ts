@@ -1,7 +1,7 @@
 // Arrays, objects and enums. They exist only in the compiler, and their cells hold the values.
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
-import { addLaterFields, newCell, newList, newOwner } from "./cells.js";
+import { addLaterFields, newCell, newList, newOwner, noteMayBeAbsent } from "./cells.js";
 import { branchOver, narrow } from "./choices.js";
 import type { Context } from "./context.js";
 import { evaluate, evaluateArgument } from "./expressions.js";
@@ -99,14 +99,24 @@ export function arrayLiteral(context: Context, node: ts.ArrayLiteralExpression):
 
 export function objectLiteral(context: Context, node: ts.ObjectLiteralExpression): Value {
   const parts = new Map<string, Value | Accessor>();
+  const uncertain = new Set<string>();
   for (const property of node.properties) {
     if (ts.isSpreadAssignment(property)) {
       const spread = evaluateArgument(context, property.expression);
-      if (spread.value.kind !== "undefined")
-        for (const [key, value] of fieldsOf(context, spread)) parts.set(key, value);
+      if (spread.value.kind === "undefined") continue;
+      for (const key of uncertainKeys(spread.value)) {
+        if (parts.has(key))
+          context.fail(
+            errors.unsupported(`spreading ${key}, which may be absent or undefined,`, "give it a first value"),
+            spread.node,
+          );
+        uncertain.add(key);
+      }
+      for (const [key, value] of fieldsOf(context, spread)) parts.set(key, value);
       continue;
     }
     const key = propertyKey(context, property.name);
+    uncertain.delete(key);
     if (ts.isPropertyAssignment(property)) parts.set(key, evaluate(context, property.initializer));
     else if (ts.isShorthandPropertyAssignment(property)) parts.set(key, evaluate(context, property.name));
     else {
@@ -114,10 +124,18 @@ export function objectLiteral(context: Context, node: ts.ObjectLiteralExpression
       parts.set(key, ts.isAccessor(property) ? accessorWith(parts.get(key), closure) : closure);
     }
   }
-  return newObject(context, node, parts);
+  const made = newObject(context, node, parts);
+  if (made.owner) for (const key of uncertain) noteMayBeAbsent(context, made.owner, key);
+  return made;
 }
 
-export function newObject(context: Context, node: ts.Node, parts: ReadonlyMap<string, Value | Accessor>): Value {
+/** The fields of which only the running program could tell whether the object has them. */
+function uncertainKeys(value: Value): string[] {
+  const findings = leavesOf(value).flatMap((it) => (it.kind === "record" ? [...(it.owner?.site.fields ?? [])] : []));
+  return findings.filter(([, { mayBeAbsent }]) => mayBeAbsent).map(([key]) => key);
+}
+
+export function newObject(context: Context, node: ts.Node, parts: ReadonlyMap<string, Value | Accessor>): Structure {
   const owner = newOwner(context, "object", node);
   const made: Structure = { kind: "record", fields: new Map(), owner };
   for (const [key, part] of parts) {

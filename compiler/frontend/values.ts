@@ -5,7 +5,7 @@ import { wrap16 } from "../bytecode/machine.js";
 import type { Problem } from "../diagnostics/diagnostic.js";
 import type { Check, Variable } from "../ir/ir.js";
 import type { Builder } from "./builder.js";
-import type { Site } from "./findings.js";
+import type { Doubt, Site } from "./findings.js";
 import type { FunctionNode } from "./syntax.js";
 
 export type ScalarType = "number" | "boolean";
@@ -187,7 +187,7 @@ export type Value =
   | Closure
   | { readonly kind: "builtin"; readonly call: Builtin; readonly statics?: Readonly<Record<string, Builtin>> }
   | { readonly kind: "string"; readonly text: string }
-  | { readonly kind: "undefined" }
+  | { readonly kind: "undefined"; readonly doubt?: Doubt }
   | List
   | Choice
   | Structure
@@ -255,6 +255,10 @@ export function leavesOf(value: Value): Value[] {
   const all = new Set([value]);
   for (const it of all) if (it.kind === "choice") for (const option of it.options.values()) all.add(option);
   return [...all].filter(({ kind }) => kind !== "choice");
+}
+
+export function doubtOf(value: Value): Doubt | undefined {
+  return value.kind === "undefined" ? value.doubt : undefined;
 }
 
 export function fixedCell(content: Value): Cell {
