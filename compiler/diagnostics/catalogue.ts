@@ -15,6 +15,8 @@ const INSTEAD: Readonly<Record<string, string>> = {
     'the RCX has no text; use an enum, or a type such as "left" | "right", whose values can be kept and compared',
   undefined: "the RCX has no undefined; give it a first value, a default if it is a parameter, or add `?? 0`",
 };
+const FIXED_LENGTH =
+  "use an array of fixed length, as in `new Array<number>(8).fill(0)`, and keep a count of the items in use";
 const ONLY_NUMBERS = "only numbers, booleans and enums exist while the program runs; keep anything else in a const";
 
 export const errors = {
@@ -45,8 +47,8 @@ export const errors = {
   anyType: (): Problem => problem(2002, "the type any cannot be used", "name the real type, such as number or boolean"),
   recursion: (name: string): Problem =>
     problem(2003, `${name} calls itself without a constant end, and the RCX has no call stack`, "use a loop instead"),
-  notStorable: (what: string): Problem =>
-    problem(2004, `this needs a number or a boolean, not ${what}`, INSTEAD[what] ?? ONLY_NUMBERS),
+  notStorable: (what: string, hint: string = INSTEAD[what] ?? ONLY_NUMBERS): Problem =>
+    problem(2004, `this needs a number or a boolean, not ${what}`, hint),
   chosenAtRunTime: (what: string): Problem =>
     problem(
       2005,
@@ -75,22 +77,21 @@ export const errors = {
     ),
   usedBeforeDeclaration: (name: string): Problem =>
     problem(2010, `${name} is used before its declaration has run`, "move the declaration up, above any endless loop"),
-  wrongKind: (expected: string, found: string): Problem =>
-    problem(2011, `this needs ${expected}, not ${found}`, "check the value, and any type assertion on it"),
+  wrongKind: (
+    expected: string,
+    found: string,
+    hint: string = "check the value, and any type assertion on it",
+  ): Problem => problem(2011, `this needs ${expected}, not ${found}`, hint),
   varyingIndex: (): Problem =>
     problem(2012, "this key must be a constant", "look it up in an array or an object of your own, or use a switch"),
   allocation: (what: string): Problem =>
-    problem(
-      2013,
-      `${what} needs memory to be allocated while the program runs, which the RCX cannot do`,
-      "use an array of fixed length, as in `new Array<number>(8).fill(0)`, and keep a count of the items in use",
-    ),
+    problem(2013, `${what} needs memory to be allocated while the program runs, which the RCX cannot do`, FIXED_LENGTH),
   changesAtRunTime: (what: string): Problem =>
     problem(
       2014,
       `a variable or field that holds ${what} cannot change while the program runs`,
       INSTEAD[what] ??
-        "set it once, outside any loop or condition and before its tasks start; or keep the candidates in an array and change an index",
+        "set it once, outside any loop or condition and before its tasks start: choose with `c ? a : b`, and fill an array with `Array.from({ length: 3 }, (_, i) => ...)`; or keep the candidates in an array and change an index",
     ),
   emptyItems: (): Problem =>
     problem(2015, "this array has items that were never set", "fill it first, as in `new Array<number>(8).fill(0)`"),
@@ -110,7 +111,11 @@ export const errors = {
       "write Math.trunc(a / b), Math.floor(a / b) or (a / b) | 0",
     ),
   outOfRange: (what: string, value: number, min: number, max: number): Problem =>
-    problem(3004, `${what} is ${value}, which is out of range`, `use a value from ${min} to ${max}`),
+    problem(
+      3004,
+      `${what} is ${value}, which is out of range`,
+      max < min ? `the array is empty and cannot grow; ${FIXED_LENGTH}` : `use a value from ${min} to ${max}`,
+    ),
 
   tooManyVariables: (room: string, names: readonly string[]): Problem =>
     problem(
@@ -128,13 +133,13 @@ export const errors = {
     problem(
       4003,
       `the RCX has only ${limit} timers${names.length > 0 ? `, and these are in use at once: ${listed(names)}` : ""}`,
-      "use one timer for several things by subtracting its readings",
+      "each call of timer() makes another, and one that an event watches is never free again; make one at the top level and reset() it before each use, or subtract its readings",
     ),
   tooManyBytes: (size: number, limit: number, parts: readonly string[]): Problem =>
     problem(
       4004,
       `the program needs at least ${size} bytes, and the RCX has ${limit}: ${listed(parts)}`,
-      "shorten the largest part, or turn a for...of over a long table into a counted loop; a datalog takes 3 bytes a value",
+      "shorten the largest part: a for...of repeats its body for each item, so count instead; a table that is indexed at run time takes code for each item, so shrink it, use a formula or look it up in one place; a datalog takes 3 bytes a value",
     ),
   expansion: (limit: string): Problem =>
     problem(

@@ -18,12 +18,16 @@ export interface Problem {
   readonly hint: string;
 }
 
+type Position = Pick<Span, "file" | "line" | "column">;
+
 export interface Diagnostic extends Problem {
   readonly file: string;
   readonly line: number;
   readonly column: number;
   /** The source around the error, with the place marked. Empty if the file could not be read. */
   readonly frame: string;
+  /** For an error inside a function, the calls that first led to it, innermost first. */
+  readonly calledFrom?: readonly Position[];
 }
 
 /** Thrown to abandon what is being compiled. */
@@ -53,11 +57,19 @@ export class Diagnostics {
   }
 
   /** A function that is inlined many times meets the same error many times, and reports it once. */
-  report(problem: Problem, span: Span): void {
+  report(problem: Problem, span: Span, calls: readonly Span[] = []): void {
     const { file, line, column } = span;
     const key = `${file}:${line}:${column}:${problem.code}`;
     if (this.found.has(key) || this.settledLines.has(`${file}:${line}`) || this.found.size >= MAX_DIAGNOSTICS) return;
-    this.found.set(key, { ...problem, file, line, column, frame: frameOf(span) });
+    const calledFrom = calls.map((call) => ({ file: call.file, line: call.line, column: call.column }));
+    this.found.set(key, {
+      ...problem,
+      file,
+      line,
+      column,
+      frame: frameOf(span),
+      ...(calls.length > 0 && { calledFrom }),
+    });
   }
 
   /** What a later stage finds on a line that has an error already is an echo of it. */
@@ -92,7 +104,13 @@ function frameOf({ lines: whole, line, column, length }: Span): string {
   return codeFrameColumns(lines.join("\n"), location, { linesAbove: 1, linesBelow: 0 });
 }
 
+const positionText = ({ file, line, column }: Position): string => `${file}:${line}:${column}`;
+
 /** The text that `rcxc build` prints for an error. */
-export function formatDiagnostic({ file, line, column, code, message, frame, hint }: Diagnostic): string {
-  return [`${file}:${line}:${column}: error ${code}: ${message}`, frame, `  hint: ${hint}`].filter(Boolean).join("\n");
+export function formatDiagnostic(diagnostic: Diagnostic): string {
+  const { code, message, frame, calledFrom = [], hint } = diagnostic;
+  const calls = calledFrom.map((call) => `  called from ${positionText(call)}`);
+  return [`${positionText(diagnostic)}: error ${code}: ${message}`, frame, ...calls, `  hint: ${hint}`]
+    .filter(Boolean)
+    .join("\n");
 }

@@ -15,6 +15,7 @@ import {
   HOLE,
   type List,
   type Owner,
+  POISON,
   type Stored,
   type StoredType,
   type Structure,
@@ -160,6 +161,8 @@ export function storageOf(context: Context, cell: Cell, write: Write): Stored {
   const content = contentOf(context, cell);
   cell.isUnset = false;
   if (content.kind === "stored") return content;
+  // If the assignment is refused, reading what it should have put there is no second error.
+  if (write.target && content.kind === "undefined") cell.content = POISON;
   cell.content = { ...noteChange(context, cell, content, write), kind: "stored", variable: context.newVariable() };
   return cell.content;
 }

@@ -22,7 +22,28 @@ const TYPE_AS_VALUE = 2693;
 const ALLOCATING_METHOD =
   /^Property '(push|pop|shift|unshift|splice|concat|slice|flat|flatMap|toSpliced|toSorted|toReversed|with)' does not exist on type '.*\]'/;
 
+const USED_BEFORE_SET = 2729;
+const FIELD_ORDER =
+  "fields get their first values from the top down, and before parameter properties do; assign this one in the constructor";
+/** What stands in for the parts of JavaScript's library that are missed most, by how the message names them. */
+const REPLACEMENTS: readonly (readonly [RegExp, string])[] = [
+  [/^Property 'random' does not exist on type 'Math'/, 'use random() from "rcxc/robot", which gives a whole number'],
+  [/^Cannot find name 'console'/, "the RCX has no console; record numbers with datalog(), or show one with display()"],
+  [
+    /^Cannot find name 'set(Timeout|Interval)'/,
+    "use sleep(ms) to wait, in a task() if other work must go on meanwhile",
+  ],
+  [/^Cannot find name '(Date|performance)'/, 'measure time with timer() from "rcxc/robot"'],
+  [
+    /^'Object' only refers to a type/,
+    "Object has no functions here; for Object.freeze write `as const`, for Object.assign a spread, and keep keys to loop over in an array",
+  ],
+];
+
 function hintFor(code: number, message: string): string {
+  const replacement = REPLACEMENTS.find(([pattern]) => pattern.test(message));
+  if (replacement) return replacement[1];
+  if (code === USED_BEFORE_SET) return FIELD_ORDER;
   if (ALLOCATING_METHOD.test(message)) return ALLOCATES;
   if (NO_OVERLAP_CODES.includes(code)) return NARROWED;
   if (UNKNOWN_NAME_CODES.includes(code)) return UNKNOWN_NAME;

@@ -165,7 +165,15 @@ export class Context {
   }
 
   report(problem: Problem, node: ts.Node): void {
-    this.diagnostics.report(problem, this.sources.spanOf(node));
+    this.diagnostics.report(problem, this.sources.spanOf(node), this.callsTo(node));
+  }
+
+  /** The calls that have led to the node, innermost first. One that has the callback written in it says nothing new. */
+  private callsTo(node: ts.Node): Span[] {
+    const isAround = (outer: ts.Node | undefined): boolean => ts.findAncestor(node, (it) => it === outer) !== undefined;
+    const frames = this.frames.slice(0, this.frames.findLastIndex(({ callee }) => isAround(callee)) + 1);
+    const sites = new Set(frames.flatMap(({ site }) => (site && !isAround(site) ? [site] : [])));
+    return [...sites].reverse().map((site) => this.sources.spanOf(site));
   }
 
   fail(problem: Problem, node: ts.Node): never {

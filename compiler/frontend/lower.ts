@@ -1,7 +1,7 @@
 // From checked TypeScript to IR: the modules' top levels become task 0, and each task() becomes another.
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
-import type { Diagnostics, Problem, Span } from "../diagnostics/diagnostic.js";
+import type { Diagnostics } from "../diagnostics/diagnostic.js";
 import type { TaskCode, Unit } from "../ir/ir.js";
 import { deviceFunctions } from "./api/devices.js";
 import { Resources } from "./api/resources.js";
@@ -28,7 +28,7 @@ import type { Builtin, Value } from "./values.js";
 
 /** The errors of one run of lowering, which count only if it is the last. */
 class Reports {
-  readonly all: (readonly [Problem, Span])[] = [];
+  readonly all: Parameters<Diagnostics["report"]>[] = [];
 
   constructor(private readonly earlier: Diagnostics) {}
 
@@ -36,8 +36,8 @@ class Reports {
     return this.all.length > 0 || this.earlier.any;
   }
 
-  report(problem: Problem, span: Span): void {
-    this.all.push([problem, span]);
+  report(...report: Parameters<Diagnostics["report"]>): void {
+    this.all.push(report);
   }
 }
 
@@ -57,7 +57,7 @@ export function lower(sources: Sources, options: LoweringOptions, diagnostics: D
     if (!findings.isStale && !context.isSpent)
       findings.isStale = context.doubts.settle(outcome instanceof Error || reports.all.length > 0);
     if (findings.isStale && !context.isSpent) continue;
-    if (!findings.isStale) for (const [problem, span] of reports.all) diagnostics.report(problem, span);
+    if (!findings.isStale) for (const report of reports.all) diagnostics.report(...report);
     if (outcome instanceof Error) throw outcome;
     return outcome;
   }

@@ -285,7 +285,9 @@ function writeFixed(context: Context, { subject, key, receiver }: Access, write:
   if (value.kind === "list") {
     const grows = (): never => context.fail(errors.allocation("an array that changes its length"), at);
     if (key.value.kind === "dynamic") grows();
-    writeCell(context, itemCell(context, value, textOfKey(context, key), key.node) ?? grows(), write);
+    const field = textOfKey(context, key);
+    if (value.cells.length === 0 || field === String(value.cells.length)) grows();
+    writeCell(context, itemCell(context, value, field, key.node) ?? grows(), write);
     return;
   }
   if (key.value === OTHER_KEY) context.fail(errors.allocation("a key that the object may lack"), at);

@@ -50,7 +50,7 @@ const REFUSED = {
     loose[eye.raw()] = true; // RCX2006
     loose[0] = "text"; // RCX2006
     loose[1].go(); // RCX2011
-    let grown = []; grown[0] = 1; // RCX3004`,
+    let grown = []; grown[0] = 1; // RCX2013`,
   "a number or a boolean": `${EYE}\nconst both = eye.raw() && true; // RCX2006`,
   "changes to what is fixed": `const point: { x?: number } = { x: 1 };
     delete point.x; // RCX2007

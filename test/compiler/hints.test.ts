@@ -1,6 +1,6 @@
 // The hints beside TypeScript's own errors, and that their advice works.
 import { describe, expect, test } from "vitest";
-import { compile } from "../../compiler/index.js";
+import { compile, formatDiagnostic } from "../../compiler/index.js";
 import { build, run, sourceFile, TARGETS } from "../support/programs.js";
 
 const errorsOf = (source) => compile(sourceFile(source)).diagnostics;
@@ -53,3 +53,65 @@ test.each([
 test.each(["[1].lenght", "({ a: 1 }).push"])("%s is taken for a misspelling", (use) => {
   expect(errorsOf(`const a = ${use};`)[0].hint).toMatch(/^check the spelling/);
 });
+
+const POINT = "class P { constructor(public x: number) {} }";
+const wheel = (body) => `class W { m: ReturnType<typeof motor>; constructor(c: boolean) { ${body} } }
+  new W(message() > 0).m.forward();`;
+const fiveTimes = (declarations) => `${declarations} ${"wait();".repeat(5)}`;
+
+test.each([
+  ['shared<"a" | "b">("a");', /numeric enum/, "enum Mode { A, B } shared<Mode>(Mode.A);"],
+  ["const a: number[] = []; a[0] = 1;", /^use an array of fixed length/],
+  ["const a = [1]; a[a.length] = 1;", /^use an array of fixed length/],
+  ["const a: number[] = []; sleep(a[0]);", /is empty/],
+  [
+    `${POINT} const ps = new Array<P>(3); for (let i = 0; i < 3; i++) ps[i] = new P(i);\nsleep(ps[1].x);`,
+    /Array\.from/,
+    `${POINT} const ps = Array.from({ length: 3 }, (_, i) => new P(i)); sleep(ps[1].x);`,
+  ],
+  [
+    wheel('if (c) this.m = motor("A"); else this.m = motor("B");'),
+    /c \? a : b/,
+    wheel('this.m = c ? motor("A") : motor("B");'),
+  ],
+  [
+    "class A { twice = this.n * 2; constructor(private n: number) {} }",
+    /in the constructor/,
+    "class A { twice: number; constructor(private n: number) { this.twice = this.n * 2; } } sleep(new A(5).twice);",
+  ],
+  ["Math.random();", /random\(\) from/],
+  ["console.log(1);", /datalog\(\).*display\(\)/],
+  ["setTimeout(() => {}, 10);", /sleep\(ms\)/],
+  ["Date.now();", /timer\(\)/],
+  ["Object.freeze({ a: 1 });", /as const/],
+  ["motor();", /^pass "A", "B" or "C"/],
+  ["waitFor([]);", /one or more/],
+  ['whenPressed(sensor(1, "edges"));', /^pass touchSensor/, 'waitFor(whenPressed(sensor(1, "boolean")));'],
+  [
+    fiveTimes("function wait() { runUntil(whenAbove(timer(), 19), () => sleep(5000)); }"),
+    /reset\(\)/,
+    fiveTimes("const t = timer(); function wait() { t.reset(); runUntil(whenAbove(t, 19), () => sleep(5000)); }"),
+  ],
+])("%s gets one hint, which leads on", (source, hint, mended = undefined) => {
+  expect([...new Set(errorsOf(source).map((error) => error.hint))]).toEqual([expect.stringMatching(hint)]);
+  if (mended) expect(errorsOf(mended)).toEqual([]);
+});
+
+test("an error inside a function names the calls that led to it", () => {
+  const errors = errorsOf(`function go(p: number) { motor("A").forward(p); }
+    class Robot { constructor(p: number) { go(p); } }
+    go(3);
+    new Robot(9);
+    go(10);`);
+  expect(errors).toMatchObject([{ code: "RCX3004", line: 1, calledFrom: [{ line: 2 }, { line: 4, column: 5 }] }]);
+  expect(formatDiagnostic(errors[0])).toMatch(
+    /\n {2}called from .*main\.ts:2:\d+\n {2}called from .*main\.ts:4:5\n {2}hint/,
+  );
+});
+
+test.each(["sleep(-1);", "task(() => sleep(-1)).start();", "const go = (p: number) => sendMessage(p); go(0.5);"])(
+  "%s names no call",
+  (source) => {
+    expect(errorsOf(source).map((error) => "calledFrom" in error)).toEqual([false]);
+  },
+);

@@ -73,7 +73,7 @@ export function choice(
   if (index >= 0) return index;
   const written = choices.map((it) => JSON.stringify(it));
   const expected = `${written.slice(0, -1).join(", ")} or ${written.at(-1)}`;
-  return context.reject(argument, (found) => errors.wrongKind(expected, found));
+  return context.reject(argument, (found) => errors.wrongKind(expected, found, `pass ${expected}`));
 }
 
 /** What the API knows of one of its own objects, such as the outputs of a motor. */
@@ -82,9 +82,10 @@ export function lookUp<Facts>(
   argument: Argument,
   known: ReadonlyMap<Value, Facts>,
   expected: string,
+  hint: string = `pass ${expected}, as "rcxc/robot" makes it`,
 ): Facts {
   if (argument.value.kind === "choice") return context.fail(errors.chosenAtRunTime(expected), argument.node);
-  return known.get(argument.value) ?? context.reject(argument, (found) => errors.wrongKind(expected, found));
+  return known.get(argument.value) ?? context.reject(argument, (found) => errors.wrongKind(expected, found, hint));
 }
 
 /** The bits of one thing, or of all in an array. */
@@ -92,5 +93,11 @@ export function maskOf(context: Context, argument: Argument, bitsOf: (one: Argum
   if (argument.value.kind !== "list") return bitsOf(argument);
   const { node } = argument;
   const mask = itemsOf(context, argument).reduce((bits: number, value) => bits | bitsOf({ value, node }), 0);
-  return mask || context.fail(errors.wrongKind("at least one item", "an empty array"), node);
+  return (
+    mask ||
+    context.fail(
+      errors.wrongKind("at least one item", "an empty array", "put one or more in the array, or leave the call out"),
+      node,
+    )
+  );
 }

@@ -60,7 +60,13 @@ export function eventFunctions(context: Context, resources: Resources): Record<s
     (args): Value =>
       define(
         args,
-        lookUp(context, args.at(0), resources.buttons, 'a touch sensor, or one in the mode "boolean"'),
+        lookUp(
+          context,
+          args.at(0),
+          resources.buttons,
+          'a touch sensor, or one in the mode "boolean"',
+          'pass touchSensor(1) or sensor(1, "boolean"); for any other sensor, use whenAbove() or whenBelow()',
+        ),
         type,
       );
 

@@ -1,13 +1,19 @@
 // Tasks, shared variables and the datalog: what is made once and lasts for the whole run.
 import { MAX_INT, TASK_COUNT } from "../../bytecode/machine.js";
 import { errors } from "../../diagnostics/catalogue.js";
+import type { Problem } from "../../diagnostics/diagnostic.js";
 import { effect, use } from "../../ir/ir.js";
 import type { Context } from "../context.js";
-import { type Arguments, type Builtin, methods, type Value } from "../values.js";
+import { type Arguments, type Builtin, methods, storedTypeOf, type Value } from "../values.js";
 import { constantIn, numberOperand } from "./arguments.js";
 import { command, requireOnce } from "./command.js";
 import { closeRegion } from "./regions.js";
 import type { DeclaredTask, Resources } from "./resources.js";
+
+const SHARED_STRING: Problem = errors.notStorable(
+  "a string",
+  "the host sees only numbers, so share a numeric enum, such as `enum Mode { Idle, Run }`",
+);
 
 export function stateFunctions(context: Context, resources: Resources): Record<string, Builtin> {
   return {
@@ -34,6 +40,7 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
 
     shared(args): Value {
       requireOnce(context, "a shared variable", args);
+      if (storedTypeOf(args.at(0).value) === "string") context.fail(SHARED_STRING, args.at(0).node);
       const { type } = context.scalar(args.at(0));
       const variable = context.newVariable();
       variable.volatile = variable.external = true;
