@@ -5,6 +5,7 @@ import { readCell, writeCell } from "./cells.js";
 import { narrow } from "./choices.js";
 import type { Context } from "./context.js";
 import { OBJECT_REST, orDefault } from "./declarations.js";
+import { withoutRefused } from "./doubts.js";
 import { accessOf, evaluateSubject, lookUp } from "./expressions.js";
 import { memberPlace, type Place } from "./members.js";
 import { itemAt, member, propertyKey, restOf } from "./structures.js";
@@ -14,8 +15,10 @@ import type { Argument, Value } from "./values.js";
 /** Evaluates the subject and the key, as JavaScript does before it looks at the right side. */
 export function placeOf(context: Context, expression: ts.Expression): Place {
   const node = unwrap(expression);
-  if (isAccess(node))
-    return memberPlace(context, { ...accessOf(context, node, evaluateSubject(context, node)), isTarget: true });
+  if (isAccess(node)) {
+    const place = memberPlace(context, { ...accessOf(context, node, evaluateSubject(context, node)), isTarget: true });
+    return { ...place, read: () => withoutRefused(context, place.read(), node) };
+  }
   const binding = lookUp(context, context.symbolOf(node), node);
   if (binding.kind !== "cell") return context.reject({ value: binding, node }, errors.readOnly);
   return { read: () => narrow(context, readCell(context, binding)), write: (it) => writeCell(context, binding, it) };

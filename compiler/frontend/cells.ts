@@ -4,6 +4,7 @@ import { GLOBAL_COUNT, LOCAL_COUNT } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { constant, type Operand, stepsOf, type TaskCode, use } from "../ir/ir.js";
 import type { Context } from "./context.js";
+import { asStorable } from "./doubts.js";
 import type { Finding } from "./findings.js";
 import { nameCell } from "./naming.js";
 import { alternativesOf } from "./syntax.js";
@@ -71,8 +72,9 @@ export function noteMayBeAbsent(context: Context, owner: Owner, field: string): 
   finding.mayBeAbsent = true;
 }
 
-function fill(context: Context, cell: Cell, owner: Owner, value: Value): void {
+function fill(context: Context, cell: Cell, owner: Owner, given: Value): void {
   const { changes, blank, texts } = findingOf(owner, cell.field);
+  const value = changes ? asStorable(context, given, owner.node) : given;
   const isUnset = value.kind === "undefined" && value !== HOLE;
   const type = isUnset ? blank : changes && storedTypeOf(value);
   cell.content = value;
@@ -175,7 +177,8 @@ function noteChange(context: Context, cell: Cell, before: Value, write: Write): 
   const isUnset = before.kind === "undefined";
   const type = isUnset
     ? given
-    : (storedTypeOf(before) ?? context.rejectUnstorable({ value: before, node: at }, errors.changesAtRunTime));
+    : (storedTypeOf(asStorable(context, before, at)) ??
+      context.rejectUnstorable({ value: before, node: at }, errors.changesAtRunTime));
   const finding = findingOf(cell.owner, cell.field);
   if (!finding.changes || (isUnset && !finding.blank)) context.findings.isStale = true;
   finding.changes = true;

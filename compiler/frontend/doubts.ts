@@ -3,11 +3,12 @@
 import type { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import { readsOf, stepsOf, type TaskCode, use, type Variable, writesOf } from "../ir/ir.js";
-import { gather, keepOptions } from "./choices.js";
+import { branchOver, commonType, gather, keepOptions } from "./choices.js";
 import type { Context } from "./context.js";
 import type { Doubt } from "./findings.js";
 import { unwrap } from "./syntax.js";
-import { doubtOf, type Keyed, leavesOf, UNDEFINED, type Value } from "./values.js";
+import { storedOperand, textChoice } from "./texts.js";
+import { doubtOf, identityOf, type Keyed, leavesOf, UNDEFINED, type Value } from "./values.js";
 
 /** What one run of lowering has seen of them. */
 export class Doubts {
@@ -70,18 +71,44 @@ export function probeKeys(context: Context, { selector, options }: Keyed<unknown
 
 /** The value without the doubtful cases for which an earlier run refused this use of it. */
 export function withoutRefused(context: Context, value: Value, expression: ts.Expression): Value {
-  if (value.kind !== "choice") return value;
   const node = unwrap(expression);
-  const isRefused = (option: Value): boolean => doubtOf(option)?.refusedAt.has(node) === true;
-  const kept = keepOptions(value, (option) => !isRefused(option));
-  if (kept === value) return value;
-  probeKeys(context, kept);
-  const result = gather(context, kept, node);
+  return without(context, value, node, (doubt) => doubt.refusedAt.has(node));
+}
+
+/** The value without its doubtful cases, if only they keep a variable from holding it. */
+export function asStorable(context: Context, value: Value, node: ts.Node): Value {
+  const sure = leavesOf(value).filter((leaf) => !doubtOf(leaf));
+  return sure.length > 0 && commonType(sure) ? without(context, value, node, () => true) : value;
+}
+
+function without(context: Context, value: Value, node: ts.Node, isDropped: (doubt: Doubt) => boolean): Value {
+  if (value.kind !== "choice" || context.doubts.raised.size === 0) return value;
+  const droppedFrom = (it: Value): Doubt[] =>
+    leavesOf(it)
+      .flatMap((leaf) => doubtOf(leaf) ?? [])
+      .filter(isDropped);
+  const doubts = droppedFrom(value);
+  if (doubts.length === 0) return value;
+  const kept = keepOptions(value, (option) => option.kind === "choice" || droppedFrom(option).length === 0);
+  if (kept !== value) probeKeys(context, kept);
+  const isNested = [...kept.options.values()].some((option) => droppedFrom(option).length > 0);
+  const left = isNested
+    ? branchOver(context, kept, node, (option) => without(context, option, node, isDropped), identityOf)
+    : gather(context, kept, node);
+  const result = traceable(context, left);
   const variable = variableOf(result);
-  for (const doubt of [...value.options.values()].filter(isRefused).map(doubtOf)) {
-    if (variable && doubt) context.doubts.dropped.push({ variable, doubt, node });
-  }
+  if (variable) for (const doubt of doubts) context.doubts.dropped.push({ variable, doubt, node });
   return result;
+}
+
+/** Puts a known value in a variable, so that its copies can be followed. */
+function traceable(context: Context, value: Value): Value {
+  const isPlain = value.kind === "string" || (value.kind === "constant" && !value.flaw && value.value === value.exact);
+  if (!isPlain) return value;
+  const variable = context.compute("set", storedOperand(context, value));
+  if (value.kind === "string") return textChoice(context, variable, [value.text]);
+  const source = { selector: variable, options: new Map([[value.value, value]]) };
+  return { kind: "dynamic", type: value.type, variable, source };
 }
 
 /** The variables whose value may be copied to where the program tests it for undefined. */

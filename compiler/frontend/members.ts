@@ -25,6 +25,7 @@ import {
   type Argument,
   type Cell,
   type Dynamic,
+  doubtOf,
   fixedCell,
   HOLE,
   type Keyed,
@@ -226,6 +227,8 @@ function plainCell(
   { subject: { value }, key: { value: key }, mayOverrun, missing = UNDEFINED }: Access,
   isWrite: boolean,
 ): Cell | undefined {
+  // A key that is itself missing finds nothing.
+  if (doubtOf(key) && value.kind === "record" && !isWrite) return fixedCell(key);
   if (key.kind !== "string" && (key.kind !== "constant" || key.flaw)) return undefined;
   const field = key.kind === "string" ? key.text : String(key.value);
   if (value.kind === "list") {

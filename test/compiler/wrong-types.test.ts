@@ -29,6 +29,10 @@ test.each(
     "a chain's result is used": `${ENUM} const P = { [C.A]: { x: 1 }, [C.B]: { x: 5 }, [C.C]: { x: 7 } };
       ${forEachKey("if (n === 2) log(P[c]?.x + 1); log(P[c]?.x ?? -1);")}`,
     "a lookup is compared and stored": `${TABLE} const c: C = opaque(3); let v = T[c]; log(v === 35); v++; log(v);`,
+    "a lookup is the key of another": `${TABLE} const N = { [C.A]: C.B, [C.B]: C.C, [C.C]: C.A };
+      ${forEachKey("log(T[N[c]] ?? -1); if (n === 1) log(T[N[N[c]]]);")}`,
+    "a lookup is tested, and copies of it are used": `${TABLE} const c: C = opaque(3); const v = T[c]; log(v ?? 1);
+      let w = v; log(++w); const a = [v, 2]; log(a[opaque(0)] + 1); const o = { v }; o.v++; log(o.v);`,
     "a function ends without a result": `${SWITCH} ${forEachKey("log(f(c) ?? -1); log(f(c) === 0); if (n === 1) log(f(c) + 1);")}`,
     "a variable that a switch sets is only used": `${ENUM} let x: number; const c: C = opaque(2);
       switch (c) { case C.A: x = 1; break; case C.B: case C.C: x = 5; } log(x); ((p = 3) => log(p))(x);`,
@@ -48,6 +52,7 @@ test.each([
     2001,
   ],
   [`${TABLE} let v: number | undefined = 0; v = T[message() as C]; sleep(v ?? 7);`, 2004],
+  [`${ENUM} const T: Record<number, number> = { 1: 5 }; let v = T[message() as C.A]; sleep(v ?? 7); v = 2;`, 2004],
   [`${SWITCH} const o = { v: 0 }; if (message()) o.v = f(message()); sleep(o.v ?? 7);`, 2004],
   [`${ABSENT} if (message()) o.a = undefined; sleep({ a: 1, ...o }.a ?? 7);`, 2001],
   [`${ABSENT} while (true) { sleep({ a: 1, ...{ ...o } }.a ?? 7); o.a = undefined; }`, 2001],
