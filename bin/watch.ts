@@ -12,7 +12,7 @@ import { UserError } from "../compiler/user-error.js";
 const SETTLE_MS = 5;
 /** For the changes that no event tells of: on a network drive, or to a folder or link further up. */
 const POLL_MS = 300;
-const WARM_UP = { compiles: 10, ms: 800 };
+const WARM_UP = { compiles: 20, ms: 2000 };
 
 /** Each path that a compile reads or looks for, with its state just before. */
 type Inputs = ReadonlyMap<string, string>;
