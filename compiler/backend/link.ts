@@ -49,9 +49,10 @@ export function link(unit: Unit, { tasks, subs }: Outlined, allocation: Allocati
   };
 }
 
+/** With no file name, so that an image is the same whatever its source is called. */
 function nameOfSub(lines: readonly Line[]): string {
   const origin = lines.find((line) => line.origin)?.origin;
-  return origin ? `${basename(origin.file)}:${origin.line}` : "set-up";
+  return origin ? `line${origin.line}` : "set-up";
 }
 
 type Size = readonly [what: string, bytes: number];

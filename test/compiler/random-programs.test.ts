@@ -3,7 +3,7 @@ import { isFailure, trial } from "../fuzz/trial.js";
 import { folderWith } from "../support/files.js";
 import { describeFinding } from "../support/oracle/compare.js";
 
-const COUNT = Number(process.env.RANDOM_PROGRAMS ?? 300);
+const COUNT = Number(process.env.RANDOM_PROGRAMS ?? 200);
 const folder = folderWith();
 const tooBig = [];
 

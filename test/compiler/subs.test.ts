@@ -27,8 +27,8 @@ describe.each(TARGETS)("on %s", (target) => {
   });
 
   test("a program fits that would not with every call copied", () => {
-    const source = `${MIX} let x = opaque(1); ${times(120, (n) => `x += mix(x, opaque(${n}));`)} log(x);`;
-    expect(optimised(source, target).size).toBeLessThan(3000);
+    const source = `${MIX} let x = opaque(1); ${times(70, (n) => `x += mix(x, opaque(${n}));`)} log(x);`;
+    expect(optimised(source, target).size).toBeLessThan(1500);
     expectSameAsJs(source, [{ target, debug: true }]);
   });
 

@@ -40,49 +40,56 @@ export function findRepeats(
       return numbers.get(key);
     }),
   );
-  const sources = tasks.map((lines) => {
-    const byTarget = new Map<number, number[]>();
-    for (const [index, { to }] of lines.entries())
-      if (to !== undefined) byTarget.set(to, [...(byTarget.get(to) ?? []), index]);
-    return byTarget;
-  });
+  const sources = tasks.map(sourcesOfJumps);
 
   /** Takes in one more line, unless that ties it to something before its start. */
   const grow = (occurrence: Growing, index: number): boolean => {
     const { task, start } = occurrence;
     const { to = start, op } = tasks[task][index];
-    const entering = (index > start && sources[task].get(index)) || [];
+    const entering = index > start ? sources[task].get(index) : undefined;
     occurrence.counters += Number(op === "pushCounter") - Number(op === "countDown");
-    occurrence.last = Math.max(occurrence.last, to - 1, ...entering);
-    return to >= start && occurrence.counters >= 0 && entering.every((from) => from >= start);
+    occurrence.last = Math.max(occurrence.last, to - 1, entering?.last ?? start);
+    return to >= start && occurrence.counters >= 0 && (entering?.first ?? start) >= start;
   };
 
   const repeats: Repeat[] = [];
   const everywhere = tasks.flatMap((lines, task) =>
     lines.map((_, start): Growing => ({ task, start, last: start, counters: 0 })),
   );
-  let families = [{ members: everywhere, bytes: 0 }];
-  for (let length = 1; length <= MAX_LENGTH && families.length > 0; length++) {
-    families = families.flatMap(({ members, bytes }) => {
-      const byKey = new Map<number, Growing[]>();
-      for (const member of members) {
-        const index = member.start + length - 1;
-        const key = keys[member.task].at(index);
-        if (key === undefined || !grow(member, index)) continue;
-        if (!byKey.get(key)?.push(member)) byKey.set(key, [member]);
-      }
-      return [...byKey.values()].flatMap((alike) => {
-        const [first, last] = [alike[0], alike[alike.length - 1]];
-        if (first.task === last.task && last.start - first.start < length) return [];
-        return [{ members: alike, bytes: bytes + bytesIn([tasks[first.task][first.start + length - 1]]) }];
-      });
-    });
-    for (const { members, bytes } of families) {
-      const occurrences = members.filter(({ start, last, counters }) => last < start + length && counters === 0);
-      if (occurrences.length > 1) repeats.push({ length, bytes, occurrences });
+  // A family's members are alike for its length. It gives rise to one for each line that can come next.
+  const families = [{ members: everywhere, length: 0, bytes: 0 }];
+  for (const { members, length, bytes } of families) {
+    const byKey = new Map<number, Growing[]>();
+    for (const member of length < MAX_LENGTH ? members : []) {
+      const key = keys[member.task][member.start + length];
+      if (key === undefined || !grow(member, member.start + length)) continue;
+      if (!byKey.get(key)?.push(member)) byKey.set(key, [member]);
+    }
+    for (const alike of byKey.values()) {
+      const first = alike[0];
+      const last = alike[alike.length - 1];
+      if (first.task === last.task && last.start - first.start <= length) continue;
+      const family = {
+        members: alike,
+        length: length + 1,
+        bytes: bytes + bytesIn([tasks[first.task][first.start + length]]),
+      };
+      families.push(family);
+      const occurrences = alike.filter((it) => it.last <= it.start + length && it.counters === 0);
+      if (occurrences.length > 1) repeats.push({ length: family.length, bytes: family.bytes, occurrences });
     }
   }
   return repeats;
+}
+
+/** For each line that is jumped to, the first and the last line that do so. */
+function sourcesOfJumps(lines: readonly Line[]): Map<number, Record<"first" | "last", number>> {
+  const sources = new Map<number, Record<"first" | "last", number>>();
+  for (let index = 0; index < lines.length; index++) {
+    const { to } = lines[index];
+    if (to !== undefined) sources.set(to, { first: sources.get(to)?.first ?? index, last: index });
+  }
+  return sources;
 }
 
 /** As many as do not overlap. */
