@@ -57,6 +57,9 @@ const TOP_LEVEL = {
   halt: [0.1, (scope) => `if ${test(scope)} stopAllTasks();`],
 };
 
+/** TypeScript takes `a < (b > (c))` and `a << ((b > (c)) ? d : e)` for calls with type arguments, but not with a sign. */
+const LIKE_TYPE_ARGUMENTS = /< (?=\(.* > \()/g;
+
 /** Gives the `source`, and the `targets` that can run it: most programs keep to what both have. */
 export function randomProgram(seed) {
   const dice = new Dice(seed);
@@ -67,6 +70,8 @@ export function randomProgram(seed) {
   program.limit = program.size + dice.pick(SIZES);
   for (let count = 0; scope.room > 0 && count < 20; count++) lines.push(dice.form(TOP_LEVEL, scope));
   lines.push(observe(scope, number(scope)), ...observeSince(scope, 0), ...observeArrays(scope), "log(sum);");
-  const source = ["", ...program.preamble.values(), "let sum = 0;", ...lines].join("\n");
+  const source = ["", ...program.preamble.values(), "let sum = 0;", ...lines]
+    .join("\n")
+    .replace(LIKE_TYPE_ARGUMENTS, "$&+");
   return { source, targets: program.target === "rcx2" ? ["rcx2"] : TARGETS };
 }

@@ -175,9 +175,7 @@ export function numberIn(scope, bounds, depth = 1) {
 /** The cast keeps TypeScript from narrowing a value to a literal, and then refusing another comparison. */
 export function comparison(left, relation, right) {
   const isEquality = relation.length === 3;
-  // TypeScript would take `a < (b > (c))` for a call with type arguments.
-  const sign = relation === "<" && /^\(.*>/s.test(right.text) ? "+" : "";
-  return `(${isEquality ? `(${left.text} as number)` : left.text} ${relation} ${sign}${right.text})`;
+  return `(${isEquality ? `(${left.text} as number)` : left.text} ${relation} ${right.text})`;
 }
 
 function withConstant(scope, left) {
