@@ -59,7 +59,9 @@ function resultsOf(context: Context, op: BinaryOp, a: Scalar, b: Scalar): Keyed<
   context.handle(picked.source.options.size);
   return mapOptions(picked.source, (option) => {
     if (option.kind !== "constant") return option;
-    return picked === a ? foldOperation(context, op, option, other) : foldOperation(context, op, other, option);
+    const [left, right] = picked === a ? [option, other] : [other, option];
+    // The simulator checks the operation that is really done.
+    return foldConstants((...values) => unwrapped(op, values), left, right);
   });
 }
 

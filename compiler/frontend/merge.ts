@@ -51,13 +51,21 @@ function meetingOf(context: Context, arms: readonly Arm[]): Meeting {
   const values = arms.map(({ value }) => value);
   const [first] = values;
   if (values.some(({ kind }) => kind === "poison")) return { value: POISON };
-  if (values.every((value) => identityOf(value) === identityOf(first))) return { value: first };
+  if (values.every((value) => identityOf(value) === identityOf(first))) return { value: standingFor(first, values) };
   const type = commonType(values);
   if (type) return inOneVariable(context, values, type);
   const mixed = values.every(isScalar) && arms.find(({ value }) => !commonType([first, value]));
   if (!mixed) return asChoice(context, arms);
   context.report(errors.mixedTypes(), mixed.node);
   return { value: POISON };
+}
+
+/** One constant stands for all that are equal, so it cannot be blamed for what happened on the way to only some. */
+function standingFor(value: Value, values: readonly Value[]): Value {
+  if (value.kind !== "constant" || !value.mishap) return value;
+  const differs = (it: Value): boolean =>
+    it.kind === "constant" && identityOf(it) === identityOf(value) && it.mishap?.origin !== value.mishap?.origin;
+  return values.some(differs) ? { ...value, mishap: undefined } : value;
 }
 
 function inOneVariable(context: Context, values: readonly Value[], type: StoredType): Meeting {
@@ -67,7 +75,7 @@ function inOneVariable(context: Context, values: readonly Value[], type: StoredT
   const candidates = values.flatMap((value) => [...(choiceOf(value)?.options.values() ?? [value])]);
   const constants = candidates.filter((it) => it.kind === "constant");
   context.handle(candidates.length);
-  const options = new Map(constants.map((it) => [it.value, it]));
+  const options = new Map(constants.map((it) => [it.value, { ...it, mishap: undefined }]));
   const source = constants.length === candidates.length ? { selector: variable, options } : undefined;
   return { value: { kind: "dynamic", type, variable, source }, store };
 }
@@ -87,7 +95,13 @@ function asChoice(context: Context, arms: readonly Arm[]): Meeting {
       keys.set(value, () => use(context.compute("add", use(value.selector), constant(start - low))));
       next += high - low + 1;
     } else {
-      options.set(next++, value);
+      options.set(
+        next++,
+        standingFor(
+          value,
+          arms.map((arm) => arm.value),
+        ),
+      );
       keys.set(identityOf(value), () => constant(start));
     }
   }

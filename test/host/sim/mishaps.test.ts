@@ -41,6 +41,8 @@ describe.each(ALL_MODES)("%o", (mode) => {
     "out.add(raw ^ 0x8000); out.add(raw | 0x8000); out.add(~raw); out.add((raw - 701 - 32767) % (raw - 701));",
     "out.add((200 * 200) & 0xff); out.add(raw & (1 << 15)); sleep(60 * 1000);",
     'motor("A").forward(Math.max(0, Math.min(7, raw - 600)));',
+    "const none = 0; out.add(raw < 5 ? (none % none) + 7 : 7);",
+    "const none = 0; playSound(raw > 5 ? 1 : raw > 2 ? 2 : 1 % none);",
     "for (let i = 0; i < 300; i++) if (raw < 30) out.add(raw * 1000 + i);",
     "const a = [4, 9, 2]; for (let j = raw & 3; j > 0; j--) a[j] = a[j - 1]; out.add(a[raw & 1]);",
   ])("nothing is wrong with %s", (source) => expect(warningsOf(source)).toEqual([]));
