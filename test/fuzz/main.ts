@@ -97,6 +97,7 @@ async function trySeed(seed, ask) {
   for (const { mode, kind } of findings) tally(mode, kind);
   if (!file) return;
   totals.failed++;
+  for (const [name, text] of Object.entries(randomProgram(seed).files)) save(name, text);
   const summary = findings.map(({ mode, kind }) => `${mode}: ${kind}`).join("; ");
   console.log(`${save(`${seed}.ts`, file)}  ${summary}`);
   if (modes.length === 0 || shrinksLeft-- <= 0) return;

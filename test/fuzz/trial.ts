@@ -1,4 +1,6 @@
 // One random program, tried in some modes.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { ALL_MODES, compare } from "../support/oracle/compare.js";
 import { randomProgram } from "../support/random-program.js";
 
@@ -11,20 +13,21 @@ export function modesFor(seed, targets, everyMode = false) {
 }
 
 /** As `compare`, but a program that fails in Node, or breaks the brick, is a finding too. */
-export function findingsOf(source, modes, { folder, seed }) {
+export function findingsOf(source, modes, { folder, seed, files }) {
   // Running costs little beside compiling, so each program gets three sets of readings. The last finds the motors on.
   const scripts = [[seed * 3], [seed * 3 + 1], [seed * 3 + 2, true]];
   try {
-    return compare(source, modes, { folder, scripts }).findings;
+    return compare(source, modes, { folder, files, scripts }).findings;
   } catch (error) {
     return [{ mode: modes[0], kind: `exception "${error.message}"`, detail: error.stack }];
   }
 }
 
 export function trial(seed, folder, everyMode) {
-  const { source, targets } = randomProgram(seed);
+  const { source, files, targets } = randomProgram(seed);
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   const modes = modesFor(seed, targets, everyMode);
-  return { source, modes, findings: findingsOf(source, modes, { folder, seed }) };
+  return { source, files, modes, findings: findingsOf(source, modes, { folder, seed, files }) };
 }
 
 /** A program that is too big for the brick proves nothing, but is no fault. */

@@ -11,19 +11,19 @@ const commented = (text) => text.replace(/^/gm, "// ");
 const fileOf = (seed, source, findings) =>
   `${wholeProgram(source)}\n${commented(`Seed ${seed}\n${findings.map(describeFinding).join("\n")}`)}\n`;
 
-function shrunk(seed, source, { mode, kind }) {
-  const findingsIn = (text) => findingsOf(text, [mode], { folder, seed });
+function shrunk(seed, source, files, { mode, kind }) {
+  const findingsIn = (text) => findingsOf(text, [mode], { folder, seed, files });
   const small = shrink(source, (text) => findingsIn(text)[0]?.kind === kind);
   return fileOf(seed, small, findingsIn(small));
 }
 
 process.on("message", ({ seed, everyMode, shrinks }) => {
-  const { source, modes, findings } = trial(seed, folder, everyMode);
+  const { source, files, modes, findings } = trial(seed, folder, everyMode);
   const failures = findings.filter(isFailure);
   process.send({
     modes: modes.map(nameOfMode),
     findings: findings.map(({ mode, kind }) => ({ mode: nameOfMode(mode), kind })),
     file: failures.length > 0 ? fileOf(seed, source, failures) : undefined,
-    smallFile: failures.length > 0 && shrinks ? shrunk(seed, source, failures[0]) : undefined,
+    smallFile: failures.length > 0 && shrinks ? shrunk(seed, source, files, failures[0]) : undefined,
   });
 });

@@ -60,7 +60,7 @@ const TOP_LEVEL = {
 /** TypeScript takes `a < (b > (c))` and `a << ((b > (c)) ? d : e)` for calls with type arguments, but not with a sign. */
 const LIKE_TYPE_ARGUMENTS = /< (?=\(.* > \()/g;
 
-/** Gives the `source`, and the `targets` that can run it: most programs keep to what both have. */
+/** Gives the `source`, the `files` that it imports, and the `targets` that can run it: most programs keep to what both have. */
 export function randomProgram(seed) {
   const dice = new Dice(seed);
   const scope = new Scope(dice, dice.chance(0.25) ? "rcx2" : "rcx1");
@@ -73,5 +73,5 @@ export function randomProgram(seed) {
   const source = ["", ...program.preamble.values(), "let sum = 0;", ...lines]
     .join("\n")
     .replace(LIKE_TYPE_ARGUMENTS, "$&+");
-  return { source, targets: program.target === "rcx2" ? ["rcx2"] : TARGETS };
+  return { source, files: program.files, targets: program.target === "rcx2" ? ["rcx2"] : TARGETS };
 }

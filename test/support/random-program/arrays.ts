@@ -1,4 +1,4 @@
-// Constant tables and mutable arrays, of one or two dimensions or of objects, and the loops that go over them.
+// Constant tables, also in JSON, and mutable arrays, of one or two dimensions or of objects, and the loops that go over them.
 import { numberIn, test } from "./expressions.js";
 import { declareFunction, thenCalled } from "./functions.js";
 import { POINT } from "./objects.js";
@@ -74,7 +74,11 @@ function table(scope) {
   const layout = dice.form(LAYOUTS, dice.pick([1, 2, 3, 4, 4, 5, 8]), cell);
   const text = layout.text();
   enter(scope, name, layout, entries.reduce(union), false);
-  return `const ${name} = ${text} as const;`;
+  if (dice.chance(0.75)) return `const ${name} = ${text} as const;`;
+  const file = `${dice.seed}-${name}.json`;
+  scope.program.files[file] = `{ "rows": ${text.replace(/[xy](?=:)/g, '"$&"')} }`;
+  const data = scope.need(`${name}File`, `import ${name}File from "./${file}";`);
+  return dice.pick([`const ${name} = ${data}.rows;`, `const { rows: ${name} } = ${data};`]);
 }
 
 function mutable(scope) {

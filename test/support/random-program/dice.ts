@@ -8,6 +8,7 @@ export class Dice {
   #biases = new Map();
 
   constructor(seed) {
+    this.seed = seed;
     this.#random = seededRandom(seed);
   }
 

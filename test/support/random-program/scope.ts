@@ -32,7 +32,7 @@ export class Scope {
 
   constructor(dice, target) {
     this.dice = dice;
-    this.program = { target, names: 0, cells: 0, size: 0, limit: 0, mostTurns: 1, preamble: new Map() };
+    this.program = { target, names: 0, cells: 0, size: 0, limit: 0, mostTurns: 1, preamble: new Map(), files: {} };
   }
 
   inner(changes = {}) {

@@ -2,7 +2,7 @@
 import { call } from "./calls.js";
 import { test, use } from "./expressions.js";
 import { declareFunction } from "./functions.js";
-import { anyRegionKind, canOpenRegion, fire, region } from "./regions.js";
+import { anyRegionKind, anySignal, canOpenRegion, fire, region } from "./regions.js";
 import { braces, SYNC } from "./scope.js";
 import { block, declare, observe, statements } from "./statements.js";
 import { constantIn } from "./values.js";
@@ -74,7 +74,21 @@ function interrupting(scope) {
   return `${declaration}\n${region(scope, 1, { kind, middle: [braces([start, join])], after: [join] })}`;
 }
 
+/** The other task sleeps first, so that the main one is waiting when the event comes. */
+function signalling(scope) {
+  if (!canOpenRegion(scope)) return undefined;
+  const [event, outcome] = [anySignal(scope), scope.name("outcome")];
+  const { declaration, start, join } = flaggedTask(scope, (inner) => [
+    `sleep(5000); ${SYNC}`,
+    `${event}.fire(); ${SYNC}`,
+    block(inner, 1, 2),
+  ]);
+  const answer = observe(scope, { text: `(+${outcome}.endedBy(${event}))` });
+  return `${declaration}\n${braces([start, `const ${outcome} = waitFor(${event});`, join, answer])}`;
+}
+
 export const TASKS = {
+  signalling: [3, signalling],
   interrupting: [8, interrupting],
   takingTurns: [3, takingTurns],
   atOnce: [2, atOnce],
