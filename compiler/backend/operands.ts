@@ -35,6 +35,8 @@ export function accepts(target: Target, step: Step, position: number, operand: O
   const takesOneByte = role === "power" || role === "message" || role === "counter";
   const argument = operand.kind === "constant" ? operand.value : operand.kind === "reading" ? operand.argument : 0;
   if (takesOneByte && argument !== (argument & 0xff)) return false;
+  // Only a constant and a variable were recorded as a loop's count.
+  if (role === "counter" && source !== Source.constant && source !== Source.variable) return false;
   // A power may count on being clamped, which was measured only for variables and sensors.
   if (
     role === "power" &&

@@ -14,7 +14,7 @@ export class Interference {
     const equals = new Map(task.blocks.flatMap(equalsIn));
     visitLiveness(task, (step, live) => {
       if (live.size > HOPELESSLY_MANY) this.crowd ??= [...live];
-      if (this.crowd) return;
+      if (this.crowd || (step.kind === "assign" && step.op === "forget")) return;
       for (const target of writesOf(step)) {
         if (target.volatile) continue;
         for (const other of live) if (!equals.get(step)?.has(other)) this.add(target, other);

@@ -173,6 +173,10 @@ export function set(target: Variable, value: Operand, origin?: Span): Assignment
   return { kind: "assign", op: "set", target, operands: [value], origin };
 }
 
+export function forget(target: Variable): Assignment {
+  return { kind: "assign", op: "forget", target, operands: [] };
+}
+
 export function effect(op: OpName, literals: readonly number[], operands: readonly Operand[] = []): Effect {
   return { kind: "effect", op, literals, operands };
 }

@@ -7,12 +7,15 @@ import {
   constant,
   type Exit,
   effect,
+  forget,
   goto,
+  isPrivate,
   type Operand,
   type Range,
   type Statement,
   type TaskCode,
   use,
+  type Variable,
 } from "../../ir/ir.js";
 import { Liveness } from "../../ir/liveness.js";
 import { ANY, exactly, outcome, unwrappedRange, within } from "../../ir/range.js";
@@ -47,7 +50,9 @@ export function countLoopsDown(task: TaskCode, plan: Plan, mayBeCut: boolean): v
       const isAllowed = !stacks || (!mayBeCut && !counting.hasOtherExits && !aroundStack.has(loop));
       if (isAllowed && fits({ min: Math.max(counts.min, 0), max: counts.max })) {
         for (let outer = loop.parent; outer; outer = outer.parent) aroundStack.add(outer);
+        const results = resultsOf(counting, liveness);
         return (writer) => {
+          for (const result of results) writer.emit(forget(result));
           if (!fits(counts)) testFirst(counting, writer);
           countDown(task, counting, writer, stacks);
         };
@@ -96,6 +101,14 @@ function writeCount({ turns, counter, bound, relation, step }: CountingLoop, wri
 /** The tester's successors as they are now: the one that stays in the loop, and the one that leaves it. */
 function waysOn({ tester, staysIfTrue }: CountingLoop): readonly Block[] {
   return staysIfTrue ? nextBlocks(tester) : nextBlocks(tester).toReversed();
+}
+
+/** What the loop is sure to set for later code. Once its test is at the top, they would seem to be needed before it. */
+function resultsOf(counting: CountingLoop, liveness: Liveness): Variable[] {
+  const needed = liveness.before(counting.loop.header);
+  return [...liveness.before(waysOn(counting)[1])].filter(
+    (variable) => !needed.has(variable) && isPrivate(variable) && variable.fixed === undefined,
+  );
 }
 
 /** Skips a loop that would not run at all. */

@@ -1,6 +1,6 @@
 // An array that a loop is about to fill needs no first values.
 import { addPreheader, stepsIn } from "../../ir/graph.js";
-import { isPrivate, readsOf, type Statement, type TaskCode, use, type Variable, variableOf } from "../../ir/ir.js";
+import { forget, isPrivate, readsOf, type TaskCode, use, type Variable, variableOf } from "../../ir/ir.js";
 import { rangeIn } from "../../ir/value-ranges.js";
 import { type CountingLoop, countingLoops } from "./counting.js";
 
@@ -9,9 +9,7 @@ export function forgetFilledArrays(task: TaskCode): void {
   for (const counting of countingLoops(task).reverse()) {
     const cells = filledBy(counting);
     if (cells.length === 0) continue;
-    addPreheader(task, counting.loop).statements = cells.map(
-      (target): Statement => ({ kind: "assign", op: "forget", target, operands: [] }),
-    );
+    addPreheader(task, counting.loop).statements = cells.map(forget);
   }
 }
 

@@ -1,7 +1,7 @@
 // Drops motor commands that change nothing, or nothing that is ever seen, and joins those that can be one.
 import { OutputMode } from "../../bytecode/machine.js";
 import { nextBlocks } from "../../ir/graph.js";
-import { type Block, isStable, type Statement, type TaskCode } from "../../ir/ir.js";
+import { type Block, isStable, type Statement, sameOperand, type TaskCode } from "../../ir/ir.js";
 import { findLoops } from "../../ir/loops.js";
 import { handlersOf } from "../../ir/regions.js";
 import {
@@ -122,13 +122,16 @@ function joinCommands({ block, before, mayBeCut }: Place): Statement[] {
   return kept.map(({ statement }) => statement);
 }
 
+function setsTheSame(a: Entry, b: Entry): boolean {
+  if (a.command?.op !== b.command?.op || a.command?.value !== b.command?.value) return false;
+  return a.statement.operands.every((operand, at) => sameOperand(operand, b.statement.operands[at]));
+}
+
 /** Only what cannot be seen changes its order. Within one command the outputs change from A to C. */
 function joinWithEarlier(kept: Entry[], later: Entry): boolean {
   const { command } = later;
-  if (command?.value === undefined) return false;
-  const at = kept.findLastIndex(
-    (it) => !it.command || (it.command.op === command.op && it.command.value === command.value),
-  );
+  if (!command || !later.statement.operands.every(isStable)) return false;
+  const at = kept.findLastIndex((it) => !it.command || setsTheSame(it, later));
   const [earlier, between] = [kept[at], kept.slice(at + 1)];
   if (!earlier?.command || earlier.statement.kind !== "effect" || earlier.command.mask & command.mask) return false;
   if (!earlier.statement.origin !== !later.statement.origin) return false;
@@ -139,7 +142,11 @@ function joinWithEarlier(kept: Entry[], later: Entry): boolean {
   const movesUp = canPass(later);
   if (!staysInOrder || (!movesUp && !canPass(earlier))) return false;
   const joined: Entry = {
-    statement: { ...earlier.statement, literals: [earlier.statement.literals[0] | command.mask] },
+    statement: {
+      ...earlier.statement,
+      literals: [earlier.statement.literals[0] | command.mask],
+      checks: [...(earlier.statement.checks ?? []), ...(later.statement.checks ?? [])],
+    },
     command: { ...command, mask: earlier.command.mask | command.mask },
     isUnseen: earlier.isUnseen && later.isUnseen,
   };

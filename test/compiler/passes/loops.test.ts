@@ -110,3 +110,32 @@ test("loops are found whatever way leads into them", () => {
     ["cd", "b"],
   ]);
 });
+
+test("firmware 0309's loop counter takes a random count through a variable", () => {
+  const { instructions } = optimised("for (let n = random(9); n > 0; n--) playSound(0);", "rcx1");
+  expect(instructions.filter((it) => it.startsWith("pushCounter"))).toEqual([
+    expect.stringMatching(/^pushCounter var/),
+  ]);
+});
+
+test.each(TARGETS)("what a counted loop leaves for later code needs no copy on %s", (target) => {
+  const source = (step) =>
+    `${EYE} let most = 0; for (let i = 0; i < 50; i++) { const seen = eye.raw(); ${step} } log(most);`;
+  const [byMath, byHand] = ["most = Math.max(most, seen);", "if (most < seen) most = seen;"].map((step) =>
+    optimised(source(step), target),
+  );
+  expect(byMath.size).toBe(byHand.size);
+});
+
+test.each(TARGETS)("a state variable becomes jumps in a loop with a test of its own on %s", (target) => {
+  const source = `${EYE} let state = 0;
+    while (eye.raw() > 100) {
+      switch (state) {
+        case 0: playSound(0); if (eye.raw() > 500) state = 1; break;
+        case 1: playSound(1); if (eye.raw() < 500) state = 2; break;
+        default: playSound(2); sleep(50); state = 0;
+      }
+    }
+    playSound(3);`;
+  expect(optimised(source, target).count(/^test.*var\[/)).toBe(0);
+});

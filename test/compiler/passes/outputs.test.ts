@@ -31,6 +31,11 @@ describe.each(TARGETS)("on %s", (target) => {
     },
   );
 
+  test("powers from one variable join", () => {
+    const source = "const power = lightSensor(1).raw() >> 7; sleep(50); a.setPower(power); c.setPower(power);";
+    expect(commandsOf(source).at(-1)).toMatch(/^setPower A\+C, var/);
+  });
+
   test("commands join where nothing that is seen changes its order", () => {
     expect(commandsOf("a.brake(); c.brake(); sleep(50); a.reverse(); c.reverse();").slice(-3)).toEqual([
       "setOutput A+C brake",
