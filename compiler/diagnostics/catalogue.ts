@@ -5,7 +5,18 @@ const problem = (number: number, message: string, hint: string): Problem => ({ c
 
 const MAX_LISTED = 12;
 
-function listed(names: readonly string[]): string {
+/** Names an array once for all its items, and anything that is repeated once with its count. */
+function grouped(names: readonly string[]): string[] {
+  const groups = new Map<string, string[]>();
+  for (const name of names) {
+    const key = name.replace(/\[\d+\]/g, "[]");
+    groups.set(key, [...(groups.get(key) ?? []), name]);
+  }
+  return [...groups].map(([key, members]) => (members.length > 1 ? `${key} (${members.length})` : members[0]));
+}
+
+function listed(all: readonly string[]): string {
+  const names = grouped(all);
   const more = names.length - MAX_LISTED;
   return names.slice(0, MAX_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
@@ -13,8 +24,11 @@ function listed(names: readonly string[]): string {
 const INSTEAD: Readonly<Record<string, string>> = {
   "a string":
     'the RCX has no text; use an enum, or a type such as "left" | "right", whose values can be kept and compared',
+  "an outcome": "keep its answer instead, as in `done = outcome.finished()`",
   undefined: "the RCX has no undefined; give it a first value, a default if it is a parameter, or add `?? 0`",
 };
+export const NO_TEXT =
+  "the RCX has no text: a string can only be kept and compared; for a series of letters, use an array";
 const FIXED_LENGTH =
   "use an array of fixed length, as in `new Array<number>(8).fill(0)`, and keep a count of the items in use";
 const ONLY_NUMBERS = "only numbers, booleans and enums exist while the program runs; keep anything else in a const";
@@ -80,7 +94,7 @@ export const errors = {
   wrongKind: (
     expected: string,
     found: string,
-    hint: string = "check the value, and any type assertion on it",
+    hint: string = found === "a string" ? NO_TEXT : "check the value, and any type assertion on it",
   ): Problem => problem(2011, `this needs ${expected}, not ${found}`, hint),
   varyingIndex: (): Problem =>
     problem(2012, "this key must be a constant", "look it up in an array or an object of your own, or use a switch"),
@@ -91,7 +105,7 @@ export const errors = {
       2014,
       `a variable or field that holds ${what} cannot change while the program runs`,
       INSTEAD[what] ??
-        "set it once, outside any loop or condition and before its tasks start: choose with `c ? a : b`, and fill an array with `Array.from({ length: 3 }, (_, i) => ...)`; or keep the candidates in an array and change an index",
+        "set it once, outside any loop or condition and before its tasks start: choose with `c ? a : b`, and fill an array with `Array.from({ length: 3 }, (_, i) => ...)`; or keep the candidates in an array and change an index; or copy an object's numbers field by field",
     ),
   emptyItems: (): Problem =>
     problem(2015, "this array has items that were never set", "fill it first, as in `new Array<number>(8).fill(0)`"),

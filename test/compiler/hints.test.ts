@@ -115,3 +115,54 @@ test.each(["sleep(-1);", "task(() => sleep(-1)).start();", "const go = (p: numbe
     expect(errorsOf(source).map((error) => "calledFrom" in error)).toEqual([false]);
   },
 );
+
+test.each([
+  ["list.find((it) => it > 1)", /findIndex/],
+  ["list.entries()", /forEach/],
+  ["list.sort((a, b) => a - b)", /swaps two/],
+  ["list.reverse()", /swaps two/],
+  ["list.at(-1)", /length - 1/],
+  ["list.join()", /no text/],
+  ['"SOS".length', /no text/],
+  ['for (const letter of "SOS") sleep(10)', /no text/],
+  ["(() => 1).bind(list)", /arrow function/],
+  ["Math.round(3)", /rounded$/],
+  ["Math.ceil(3)", /rounded up/],
+  ["Math.pow(2, 3)", /multiply/],
+  ["Math.sqrt(4)", /table/],
+  ["Math.PI", /table/],
+  ["let out = runUntil(pressed, () => {}); while (!out.finished()) out = runUntil(pressed, () => {})", /finished\(\)/],
+  ["let best = { n: 0 }; while (true) if (message() > best.n) best = { n: message() }", /field by field/],
+])("%s is valid JavaScript, and is told what to write instead", (use, hint) => {
+  expect(errorsOf(`const list = [1, 2], pressed = whenPressed(touchSensor(1));\n${use};`)).toMatchObject([
+    { hint: expect.stringMatching(hint) },
+  ]);
+});
+
+test("the ways to round that the hints give are right", () => {
+  const source = `const out = datalog(40);
+    for (let a = message() + 1; a < 8; a++) for (const b of [3, 4]) { out.add(Math.trunc((a + (b >> 1)) / b)); out.add(-Math.floor(-a / b)); }`;
+  const expected = [1, 2, 3, 4, 5, 6, 7].flatMap((a) => [3, 4].flatMap((b) => [Math.round(a / b), Math.ceil(a / b)]));
+  expect(run(build(source)).datalog).toEqual(expected);
+});
+
+test("a missing method is one error, and hides no other untyped parameter", () => {
+  const errors = errorsOf("[1].find(\n(it) => it > 1);\nconst twice = (n) => n * 2;");
+  expect(errors.map(({ code, line }) => [code, line])).toEqual([
+    ["TS2550", 1],
+    ["TS7006", 3],
+  ]);
+});
+
+test("a method that allocates is not offered another that does", () => {
+  expect(errorsOf("[1, 2].slice(1);")[0].message).not.toMatch(/splice/);
+});
+
+test("a shortage names an array once, and a line that makes many tasks once", () => {
+  const arrays = `const a = new Array<number>(28).fill(0), b = new Array<number>(28).fill(0);
+    for (let i = 0; i < 28; i++) { a[i] = message(); b[i] = message(); }
+    sleep(a[message()] + b[message()]);`;
+  expect(errorsOf(arrays)[0].message).toMatch(/: [ab]\[\] \(28\), [ab]\[\] \(28\), i$/);
+  const tasks = "for (const i of [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]) task(() => sleep(i * 10)).start();";
+  expect(errorsOf(tasks)[0].message).toMatch(/already: one on line 1 \(9\)$/);
+});
