@@ -1,5 +1,6 @@
 import { globalsUsed } from "../compiler/bytecode/disassemble.js";
 import { GLOBAL_COUNT, MEMORY_BYTES } from "../compiler/bytecode/machine.js";
+import { overflowWarnings } from "../compiler/overflow.js";
 import { type Program, sizeOfProgram } from "../compiler/program.js";
 import type { Brick, DownloadOptions } from "../host/link/brick.js";
 
@@ -20,6 +21,10 @@ export function describeSize(program: Program): string {
 
 export function describeImage(program: Program): string {
   return `${describeSize(program)}, with ${globalsUsed(program.chunks, program.symbols)} of ${GLOBAL_COUNT} variables`;
+}
+
+export function warnOfOverflows(program: Program): void {
+  for (const warning of overflowWarnings(program)) console.error(`warning: ${warning}`);
 }
 
 /** Downloads with a progress bar on standard error, and gives the slot. */

@@ -21,6 +21,8 @@ export type SourceCheck = { readonly file: string; readonly line: number } & (
   /** With no operation, it has happened among constants. */
   | {
       readonly kind: "overflow" | "zeroDivisor";
+      /** What a constant would be at full precision, and what it is. */
+      readonly wrapped?: Record<"exact" | "value", number>;
       readonly operation?: { readonly op: string; readonly variable: number; readonly value: SourceValue };
     }
 );

@@ -7,7 +7,7 @@ import { causeOf, UserError } from "../../compiler/user-error.js";
 import { interruptSignal } from "../interrupt.js";
 import { compileFile } from "../load-program.js";
 import { debugOption, example, targetOption } from "../options.js";
-import { describeImage } from "../output.js";
+import { describeImage, warnOfOverflows } from "../output.js";
 import { replaceFile } from "../write-atomically.js";
 
 interface Flags {
@@ -41,6 +41,7 @@ async function build(file: string, flags: Flags): Promise<void> {
   const buildOnce = async (): Promise<string> => {
     const program = await compileFile(file, flags, flags.ir ? (text) => console.log(`${text}\n`) : undefined);
     saveImage(output, writeImage(program));
+    warnOfOverflows(program);
     if (flags.listing) console.log(`${listing(program)}\n`);
     return `${output}: ${describeImage(program)}`;
   };

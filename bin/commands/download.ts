@@ -3,7 +3,7 @@ import { connect } from "../../host/link/brick.js";
 import { interruptSignal } from "../interrupt.js";
 import { checkReadable, loadProgram } from "../load-program.js";
 import { debugOption, example, slotOption } from "../options.js";
-import { describeSize, downloadWithProgress } from "../output.js";
+import { describeSize, downloadWithProgress, warnOfOverflows } from "../output.js";
 
 interface Flags {
   readonly port?: string;
@@ -31,6 +31,7 @@ async function download(file: string, { port, slot, run, debug }: Flags): Promis
   const brick = await connect({ port, signal });
   try {
     const program = await loadProgram(file, { target: brick.target, debug });
+    warnOfOverflows(program);
     const usedSlot = await downloadWithProgress(brick, program, { slot, signal });
     console.log(`${file} is in slot ${usedSlot} of a brick with firmware ${brick.firmware}: ${describeSize(program)}`);
     if (!run) return;

@@ -101,7 +101,7 @@ function checksOf({ op, checks = [], values, target, safety }: Line): SourceChec
     if (rule.kind === "range") return { ...rule, file, line, value: values[0] };
     const isArithmetic = op !== "probe" && target !== undefined;
     return {
-      kind: rule.kind,
+      ...rule,
       file,
       line,
       operation: isArithmetic ? { op, variable: target, value: values[0] } : undefined,

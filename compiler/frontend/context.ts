@@ -313,7 +313,12 @@ export class Context {
     const { mishap } = value;
     // An overflow that a mask undoes has done no harm.
     if (mishap && (mishap.kind !== "overflow" || value.value !== value.exact)) {
-      this.builder.emit({ kind: "probe", operands: [], checks: [mishap] });
+      const wrapped = { exact: value.exact, value: value.value };
+      this.builder.emit({
+        kind: "probe",
+        operands: [],
+        checks: [mishap.kind === "overflow" ? { ...mishap, wrapped } : mishap],
+      });
     }
     return constant(value.value);
   }

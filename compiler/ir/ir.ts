@@ -54,7 +54,8 @@ export type Relation = "==" | "!=" | "<" | "<=" | ">" | ">=";
 
 /** What the simulator looks out for. A range is that of the step's first operand plus `offset`. */
 export type Rule =
-  | { readonly kind: "overflow" | "zeroDivisor" }
+  /** `wrapped` is for an overflow among constants. */
+  | { readonly kind: "overflow" | "zeroDivisor"; readonly wrapped?: Record<"exact" | "value", number> }
   | (Range & { readonly kind: "range"; readonly what: string; readonly offset?: number });
 export type Check = Rule & { readonly origin: Span };
 

@@ -1,5 +1,6 @@
 // Watches a run for what the language leaves to the programmer: overflows, divisions by zero, and values out of range.
-import { MAX_INT, MIN_INT, wrap16 } from "../../compiler/bytecode/machine.js";
+import { wrap16 } from "../../compiler/bytecode/machine.js";
+import { describeWrapped, OVERFLOW_ADVICE } from "../../compiler/overflow.js";
 import type { Program, SourceCheck } from "../../compiler/program.js";
 import type { Machine } from "./brick/machine.js";
 import { readSource, readVariable } from "./brick/sources.js";
@@ -20,7 +21,6 @@ const OPERATIONS: Readonly<Record<string, readonly [string, (a: number, b: numbe
   multiply: ["*", (a, b) => a * b],
   divide: ["/", (a, b) => (b === 0 ? a : Math.trunc(a / b))],
 };
-const OVERFLOW_ADVICE = `Keep results within ${MIN_INT} to ${MAX_INT}, for example by dividing earlier`;
 const ZERO_ADVICE = "Test the divisor first";
 
 /** Gives a list that grows as the machine runs the program, with one entry for each kind of mishap on each line. */
@@ -70,7 +70,8 @@ function describeFailure(check: SourceCheck, machine: Machine, task: Task): stri
     const limit = value < min ? `${min} or more` : `${max} or less`;
     return `${what} is ${value}, which is out of range and has no defined result. Keep it at ${limit}`;
   }
-  const { kind, operation } = check;
+  const { kind, operation, wrapped } = check;
+  if (wrapped) return describeWrapped(wrapped);
   if (!operation) {
     return kind === "overflow"
       ? `a 16-bit overflow wraps a result. ${OVERFLOW_ADVICE}`

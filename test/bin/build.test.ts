@@ -78,3 +78,15 @@ test.each([
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^bad\.ts:1:1: error RCX.*hint: .*\n1 error\.\n$/s)]);
   expect(stderr).toMatch(message);
 });
+
+test("warns once of a constant that wraps, but not where it is a duration or is masked", async () => {
+  const beat = `${IMPORTS}\nconst beat = Math.trunc((60 * 1000) / 120), out = datalog(9);\nsleep(beat); out.add((300 * 300) & 255);`;
+  const cwd = folderWith({ "fine.ts": beat, "wraps.ts": `${beat}\nout.add(beat); out.add(beat + 1);` });
+  expect(await rcxc(["build", "fine.ts"], { cwd })).toMatchObject({ status: 0, stderr: "" });
+  expect(await rcxc(["build", "wraps.ts"], { cwd })).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(
+      /^warning: wraps\.ts:2: a 16-bit overflow makes a constant -46 instead of 500\. .*\n$/,
+    ),
+  });
+});

@@ -16,7 +16,7 @@ describe.each(ALL_MODES)("%o", (mode) => {
     ["out.add(raw << (raw & 15));", /overflow/],
     ["let n = raw - 701 - 32767; out.add(n); n--; out.add(n);", /overflow/],
     ["let n = 30000; n += 30000; out.add(n);", /overflow/],
-    ["const side = 200; out.add(side * side);", /overflow/],
+    ["const side = 200; out.add(side * side);", /overflow makes a constant -25536 instead of 40000/],
     ["out.add(Math.trunc(5 / (raw - 700)));", /division by zero leaves the dividend, 5/],
     ["out.add(raw % (raw - 700));", /division by zero/],
     ["out.add(Math.floor(raw / 0));", /division by zero/],
