@@ -36,6 +36,14 @@ function motorCommand(scope) {
   return `${anyMotor(scope)}.${method}(${takesPower ? power() : ""});`;
 }
 
+/** Commands that may become one. */
+function samePower(scope) {
+  const power = scope.name("power");
+  scope.spend(5);
+  const command = () => `${anyMotor(scope)}.${scope.dice.pick(["setPower", "forward", "reverse"])}(${power});`;
+  return braces([`const ${power}: number = ${bare(numberIn(scope, POWER))};`, ...scope.dice.some(2, 3, command)]);
+}
+
 /** The firmware clamps a power too, so some of this may go, but only where the bounds are 0 and 7. */
 function clampedPower(scope) {
   const { dice } = scope;
@@ -121,6 +129,7 @@ export const EFFECTS = {
   fire: [2, onRcx2((scope) => fire(scope))],
   motor: [6, motorCommand],
   motors: [4, (scope) => scope.dice.some(2, 4, () => motorCommand(scope)).join("\n")],
+  samePower: [1.5, samePower],
   clampedPower: [3, clampedPower],
   sleep: [3, sleep],
   waitUntil: [1, waitUntil],

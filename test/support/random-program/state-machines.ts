@@ -1,6 +1,7 @@
 // A loop round a state variable, which the optimiser should turn into plain jumps.
 import { condition, test } from "./expressions.js";
 import { loop } from "./loops.js";
+import { touch } from "./readings.js";
 import { braces } from "./scope.js";
 import { observe, statements } from "./statements.js";
 
@@ -32,6 +33,16 @@ const STATE_TYPES = {
   ],
 };
 
+/** A loop that a reading ends, soon. Its test may be copied into each state. */
+function untilReading(scope, until, body) {
+  const goesOn = scope.dice.pick([() => "random(3) !== 0", () => `!${touch(scope)}`])();
+  return scope.dice.pick([
+    `while (${until}${goesOn}) ${braces(body)}`,
+    `do ${braces(body)} while (${goesOn});`,
+    `while (true) ${braces([`if (!(${goesOn})) break;`, ...body])}`,
+  ]);
+}
+
 export function stateMachine(scope, depth) {
   const { dice } = scope;
   const [type, states] = dice.form(STATE_TYPES, scope, NAMES.slice(0, dice.between(2, NAMES.length)));
@@ -56,6 +67,7 @@ export function stateMachine(scope, depth) {
       : handled.map((it) => `if (${current} === ${it}) ${action(inner)}`).join(dice.pick([" else ", " else ", "\n"]));
     const until = dice.chance(0.5) ? `${current} !== ${states.at(-1)} && ` : "";
     const rest = dice.chance(0.3) ? statements(inner, 0, 1) : [];
+    if (!inner.quiet && dice.chance(0.5)) return untilReading(inner, until, [dispatch, ...rest]);
     return `for (let ${step} = 0; ${until}${step} < ${turns}; ${step}++) ${braces([dispatch, ...rest])}`;
   });
   const last = dice.chance(0.5) ? [observe(scope, { text: `(+(${current} === ${anyState()}))` })] : [];
