@@ -31,6 +31,8 @@ export const NO_TEXT =
   "the RCX has no text: a string can only be kept and compared; for a series of letters, use an array";
 const FIXED_LENGTH =
   "use an array of fixed length, as in `new Array<number>(8).fill(0)`, and keep a count of the items in use";
+const SET_ONCE =
+  "set it once, outside any loop or condition and before its tasks start: choose with `c ? a : b`, and fill an array with `Array.from({ length: 3 }, (_, i) => ...)`; or keep the candidates in an array and change an index";
 const ONLY_NUMBERS = "only numbers, booleans and enums exist while the program runs; keep anything else in a const";
 
 export const errors = {
@@ -104,8 +106,7 @@ export const errors = {
     problem(
       2014,
       `a variable or field that holds ${what} cannot change while the program runs`,
-      INSTEAD[what] ??
-        "set it once, outside any loop or condition and before its tasks start: choose with `c ? a : b`, and fill an array with `Array.from({ length: 3 }, (_, i) => ...)`; or keep the candidates in an array and change an index; or copy an object's numbers field by field",
+      INSTEAD[what] ?? SET_ONCE + (what === "an object" ? "; or copy its numbers field by field" : ""),
     ),
   emptyItems: (): Problem =>
     problem(2015, "this array has items that were never set", "fill it first, as in `new Array<number>(8).fill(0)`"),

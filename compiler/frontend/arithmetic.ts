@@ -1,7 +1,7 @@
 // JavaScript's integer operators, wrapped to 16 bits.
 import { wrap16 } from "../bytecode/machine.js";
 import { rulesOf, unwrapped } from "../ir/fold.js";
-import type { BinaryOp } from "../ir/ir.js";
+import type { BinaryOp, Rule } from "../ir/ir.js";
 import { mapOptions } from "./choices.js";
 import type { Context } from "./context.js";
 import type { Constant, Keyed, Scalar, Value } from "./values.js";
@@ -36,6 +36,22 @@ export function foldConstants(apply: (...values: number[]) => number, ...operand
   };
 }
 
+/** The same for an operation that the IR lacks, and that may overflow. */
+export function foldChecked(
+  context: Context,
+  apply: (a: number, b: number) => number,
+  a: Constant,
+  b: Constant,
+): Constant {
+  const result = foldConstants(apply, a, b);
+  const overflows = Math.trunc(apply(a.value, b.value)) !== result.value;
+  return blamed(context, result, overflows ? { kind: "overflow" } : undefined);
+}
+
+function blamed({ builder: { origin } }: Context, result: Constant, broken: Rule | undefined): Constant {
+  return broken && origin && !result.mishap ? { ...result, mishap: { ...broken, origin } } : result;
+}
+
 export function arithmetic(context: Context, operator: Operator, left: Scalar, right: Scalar): Scalar {
   const takesMasks = operator === "&" || operator === "|" || operator === "^";
   const [a, b] = [left, right].map((value) => (takesMasks ? asMask(value) : value));
@@ -45,10 +61,10 @@ export function arithmetic(context: Context, operator: Operator, left: Scalar, r
   return { kind: "dynamic", type: "number", variable, source: resultsOf(context, op, a, b) };
 }
 
-/** A mask may have the sign bit, whether it is written as `0x8000` or as `1 << 15`. */
+/** A mask may have the sign bit, whether it is written as `0x8000` or as `1 << 15`, and so may the one in `~(1 << 15)`. */
 function asMask(value: Scalar): Scalar {
   if (value.kind !== "constant") return value;
-  const fits = value.mishap?.kind === "overflow" && value.exact === (value.value & 0xffff);
+  const fits = value.mishap?.kind === "overflow" && [value.value & 0xffff, value.value | ~0xffff].includes(value.exact);
   return { ...value, flaw: value.flaw?.isMask ? undefined : value.flaw, mishap: fits ? undefined : value.mishap };
 }
 
@@ -70,6 +86,5 @@ function foldOperation(context: Context, op: BinaryOp, a: Constant, b: Constant)
   const broken = rulesOf(op).find(({ kind }) =>
     kind === "overflow" ? unwrapped(op, [a.value, b.value]) !== result.value : b.value === 0,
   );
-  const { origin } = context.builder;
-  return broken && origin && !result.mishap ? { ...result, mishap: { ...broken, origin } } : result;
+  return blamed(context, result, broken);
 }

@@ -15,7 +15,8 @@ function withoutEchoes(found: readonly ts.Diagnostic[]): readonly ts.Diagnostic[
     if (!file || unknown.length === 0 || !UNTYPED_PARAMETER_CODES.includes(code)) return false;
     const callees: ts.Node[] = [];
     forEachNode(file, (node) => {
-      if (ts.isCallExpression(node) && node.arguments.pos <= start && start < node.end) callees.push(node.expression);
+      if (!ts.isParameter(node) || start < node.pos || start >= node.end) return;
+      if (ts.isCallExpression(node.parent.parent)) callees.push(node.parent.parent.expression);
     });
     return unknown.some(
       ({ file: its, start: at = 0 }) => its === file && callees.some(({ pos, end }) => pos <= at && at < end),

@@ -20,7 +20,7 @@ const USED_BEFORE_SET = 2729;
 const FIELD_ORDER =
   "fields get their first values from the top down, and before parameter properties do; assign this one in the constructor";
 const missing = (names: string, type: string): RegExp =>
-  new RegExp(`^Property '(${names})' does not exist on type '${type}'`);
+  new RegExp(`^ *Property '(${names})' does not exist on type '${type}'`, "m");
 const ARRAY = ".*\\]";
 /** What stands in for the parts of JavaScript's library that are missed most, by how the message names them. */
 const REPLACEMENTS: readonly (readonly [RegExp, string])[] = [
@@ -30,14 +30,21 @@ const REPLACEMENTS: readonly (readonly [RegExp, string])[] = [
   ],
   [missing("find|findLast|findLastIndex|lastIndexOf", ARRAY), "use findIndex or indexOf and then the index, or a loop"],
   [missing("entries|keys|values", ARRAY), "use for...of for the items, or `forEach((item, index) => ...)` for both"],
+  [
+    missing("forward|reverse|brake|coast|flip|setPower", ".*Motor.*\\]"),
+    'one motor("A", "C") drives both; or use for...of',
+  ],
   [missing("sort|reverse|copyWithin", ARRAY), "move the items in a loop; `[a[i], a[j]] = [a[j], a[i]]` swaps two"],
   [missing("at", ARRAY), "use an index, as in `items[items.length - 1]`"],
-  [missing("join|toString|toFixed", ".*"), NO_TEXT],
+  [missing("join", "Task"), "let the task set a variable as it ends, and wait for that with waitUntil"],
+  [missing("join", ARRAY), NO_TEXT],
+  [missing("toString|toFixed", ".*"), NO_TEXT],
+  [/can't be used to index type '(String|".*")'|^Type '(string|".*")' is not an array type/, NO_TEXT],
   [missing("\\w+", '(string|".*")'), NO_TEXT],
   [missing("bind|call|apply", ".*=>.*"), "use an arrow function, as in `() => robot.stop()`"],
   [missing("round", "Math"), "for a and b above zero, Math.trunc((a + (b >> 1)) / b) is a / b rounded"],
   [missing("ceil", "Math"), "-Math.floor(-a / b) is a / b rounded up"],
-  [missing("pow", "Math"), "multiply, or write `1 << n` for a power of two"],
+  [missing("pow", "Math"), "write `a ** b` for constants; otherwise multiply, or write `1 << n` for a power of two"],
   [
     missing("sqrt|cbrt|hypot|a?(sin|cos|tan)h?|atan2|exp|log(2|10)?|PI|E|SQRT2", "Math"),
     "the RCX has only whole numbers; keep scaled values in an `as const` table, or compare squares",

@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
-import { arithmetic, foldConstants, type Operator } from "./arithmetic.js";
+import { arithmetic, foldChecked, type Operator } from "./arithmetic.js";
 import { assign, placeOf } from "./assignment.js";
 import { shortCircuit } from "./conditions.js";
 import type { Context } from "./context.js";
@@ -83,7 +83,7 @@ export function binary(context: Context, node: ts.BinaryExpression): Value {
 function divide(context: Context, node: ts.Node, a: Scalar, b: Scalar): Scalar {
   if (b.kind === "constant" && a.kind === "constant") {
     if (b.exact === 0) return arithmetic(context, "trunc", a, b);
-    const quotient = foldConstants((x, y) => (y === 0 ? x : x / y), a, b);
+    const quotient = foldChecked(context, (x, y) => (y === 0 ? x : x / y), a, b);
     const whole = b.value === 0 || a.value % b.value === 0;
     if (whole || quotient.flaw) return quotient;
     const wrapped = [a, b].find(({ value, exact }) => value !== exact);
@@ -102,5 +102,5 @@ function power(context: Context, node: ts.Node, a: Scalar, b: Scalar): Scalar {
     );
   }
   if (b.value < 0) return context.fail(errors.fractionalLiteral(node.getText()), node);
-  return foldConstants((x, y) => x ** y, a, b);
+  return foldChecked(context, (x, y) => x ** y, a, b);
 }

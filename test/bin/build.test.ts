@@ -80,7 +80,7 @@ test.each([
 });
 
 test("warns once of a constant that wraps, but not where it is a duration or is masked", async () => {
-  const beat = `${IMPORTS}\nconst beat = Math.trunc((60 * 1000) / 120), out = datalog(9);\nsleep(beat); out.add((300 * 300) & 255);`;
+  const beat = `${IMPORTS}\nconst beat = Math.trunc((60 * 1000) / 120), out = datalog(9);\nsleep(beat); out.add((300 * 300) & 255); out.add(message() & ~(1 << 15));`;
   const cwd = folderWith({ "fine.ts": beat, "wraps.ts": `${beat}\nout.add(beat); out.add(beat + 1);` });
   expect(await rcxc(["build", "fine.ts"], { cwd })).toMatchObject({ status: 0, stderr: "" });
   expect(await rcxc(["build", "wraps.ts"], { cwd })).toMatchObject({

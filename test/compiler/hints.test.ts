@@ -123,6 +123,11 @@ test.each([
   ["list.reverse()", /swaps two/],
   ["list.at(-1)", /length - 1/],
   ["list.join()", /no text/],
+  ["task(() => sleep(10)).join()", /waitUntil/],
+  ['[motor("A"), motor("C")].reverse(3)', /drives both/],
+  ['type Side = "l" | "r"; const side: Side = message() ? "l" : "r"; side.length', /no text/],
+  ['const first = "SOS"[0]', /no text/],
+  ['const [first] = "SOS"', /no text/],
   ['"SOS".length', /no text/],
   ['for (const letter of "SOS") sleep(10)', /no text/],
   ["(() => 1).bind(list)", /arrow function/],
@@ -147,7 +152,7 @@ test("the ways to round that the hints give are right", () => {
 });
 
 test("a missing method is one error, and hides no other untyped parameter", () => {
-  const errors = errorsOf("[1].find(\n(it) => it > 1);\nconst twice = (n) => n * 2;");
+  const errors = errorsOf("[1].find(\n(it) => {\nconst twice = (n) => n * 2; });");
   expect(errors.map(({ code, line }) => [code, line])).toEqual([
     ["TS2550", 1],
     ["TS7006", 3],

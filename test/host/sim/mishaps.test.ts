@@ -15,6 +15,8 @@ describe.each(ALL_MODES)("%o", (mode) => {
     ["out.add(raw << 8);", /overflow/],
     ["out.add(raw << (raw & 15));", /overflow/],
     ["let n = raw - 701 - 32767; out.add(n); n--; out.add(n);", /overflow/],
+    ["out.add(10 ** 5);", /overflow makes a constant -31072 instead of 100000/],
+    ["out.add(-32768 / -1);", /overflow makes a constant -32768 instead of 32768/],
     ["let n = 30000; n += 30000; out.add(n);", /overflow/],
     ["const side = 200; out.add(side * side);", /overflow makes a constant -25536 instead of 40000/],
     ["out.add(Math.trunc(5 / (raw - 700)));", /division by zero leaves the dividend, 5/],
