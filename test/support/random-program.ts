@@ -57,8 +57,8 @@ const TOP_LEVEL = {
   halt: [0.1, (scope) => `if ${test(scope)} stopAllTasks();`],
 };
 
-/** TypeScript takes `a < (b > (c))` and `a << ((b > (c)) ? d : e)` for calls with type arguments, but not with a sign. */
-const LIKE_TYPE_ARGUMENTS = /< (?=\(.* > \()/g;
+/** TypeScript takes `a < (b > (c))` and `a << (f<T>(b))` for calls with type arguments, but not with a sign. */
+const LIKE_TYPE_ARGUMENTS = /< (?=\(.*[^=]> ?\()/g;
 
 /** Gives the `source`, the `files` that it imports, and the `targets` that can run it: most programs keep to what both have. */
 export function randomProgram(seed) {
