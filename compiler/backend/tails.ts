@@ -1,4 +1,5 @@
 // Lets blocks that end alike share their end, or gives a block its own copy of a short one, as the layout gains by it.
+import { addTo } from "../add-to.js";
 import { JUMP_BYTES } from "../ir/cost.js";
 import { bytesIn, type CodeBlock, END, type Ending, keyOf, standingFor } from "./code.js";
 import { reachableFrom, resolve } from "./flow.js";
@@ -51,7 +52,7 @@ function merges(blocks: readonly CodeBlock[]): Candidate[] {
   for (const block of blocks.filter(isPlain)) {
     const [ending, last] = [block.endings.map(endingKey).join(), block.codes.at(-1)];
     const keys = [...(last ? [`${ending} ${keyOf(last)}`] : []), ...(block.endings.at(0)?.code ? [ending] : [])];
-    for (const key of keys) groups.set(key, [...(groups.get(key) ?? []), block]);
+    for (const key of keys) addTo(groups, key, block);
   }
   return [...groups.values()].flatMap((group) => {
     const coldestFirst = group.sort((a, b) => a.price - b.price);

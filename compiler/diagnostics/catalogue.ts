@@ -1,4 +1,5 @@
 // Every error of the compiler's own. A code keeps its meaning for good; docs/errors.md lists them.
+import { addTo } from "../add-to.js";
 import type { Problem } from "./diagnostic.js";
 
 const problem = (number: number, message: string, hint: string): Problem => ({ code: `RCX${number}`, message, hint });
@@ -10,7 +11,7 @@ function grouped(names: readonly string[]): string[] {
   const groups = new Map<string, string[]>();
   for (const name of names) {
     const key = name.replace(/\[\d+\]/g, "[]");
-    groups.set(key, [...(groups.get(key) ?? []), name]);
+    addTo(groups, key, name);
   }
   return [...groups].map(([key, members]) => (members.length > 1 ? `${key} (${members.length})` : members[0]));
 }

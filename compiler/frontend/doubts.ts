@@ -1,6 +1,8 @@
 // An `undefined` that the types rule out can still turn up: any number passes for an enum, and narrowing overlooks what
 // a function assigns. So it is kept where the program looks for it, and the type's word is taken anywhere else.
+
 import type { ts } from "ts-morph";
+import { addTo } from "../add-to.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { readsOf, stepsOf, type TaskCode, use, type Variable, writesOf } from "../ir/ir.js";
 import { branchOver, commonType, gather, keepOptions } from "./choices.js";
@@ -122,7 +124,7 @@ export function testedVariables({ doubts }: Context, tasks: readonly TaskCode[])
     const copied = readsOf(
       step.kind === "load" || step.kind === "store" ? { ...step, operands: step.operands.slice(1) } : step,
     );
-    for (const target of writesOf(step)) sources.set(target, [...(sources.get(target) ?? []), ...copied]);
+    for (const target of writesOf(step)) addTo(sources, target, ...copied);
   }
   for (const variable of tested) for (const source of sources.get(variable) ?? []) tested.add(source);
   return tested;

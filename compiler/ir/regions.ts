@@ -1,3 +1,4 @@
+import { addTo } from "../add-to.js";
 import { type Block, type Guard, type Step, successors, type TaskCode } from "./ir.js";
 
 export function closesRegion(step: Step): boolean {
@@ -11,7 +12,7 @@ export function handlersOf({ blocks }: TaskCode, only?: Guard["op"]): Map<Block,
     if (exit.kind !== "guard" || exit.op !== (only ?? exit.op)) continue;
     const inside = new Set([exit.body]);
     for (const block of inside) {
-      handlers.set(block, [...(handlers.get(block) ?? []), exit.handler]);
+      addTo(handlers, block, exit.handler);
       if (!block.statements.some(closesRegion)) for (const next of successors(block.exit)) inside.add(next);
     }
   }

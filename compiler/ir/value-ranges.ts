@@ -1,4 +1,5 @@
 // Finds the range of every private variable at every place, by running a task on ranges until nothing grows.
+import { addTo } from "../add-to.js";
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
 import { MIRRORED, NEGATED } from "./fold.js";
 import { blocksInOrder, loopsOf, nextBlocks, predecessorsIn, writtenIn } from "./graph.js";
@@ -187,8 +188,7 @@ function comparedConstants({ blocks }: TaskCode): Map<Variable, number[]> {
   for (const { exit } of blocks) {
     for (const [position, operand] of exit.operands.entries()) {
       const [variable, value] = [variableOf(operand), constantOf(exit.operands[1 - position])];
-      if (variable && value !== undefined)
-        limits.set(variable, [...(limits.get(variable) ?? []), value - 1, value, value + 1]);
+      if (variable && value !== undefined) addTo(limits, variable, value - 1, value, value + 1);
     }
   }
   return limits;

@@ -1,4 +1,5 @@
 // A variable that is only set to constants, and read by one operation with a constant, is set to the results instead.
+import { addTo } from "../add-to.js";
 import { unwrapped } from "../ir/fold.js";
 import {
   type Assignment,
@@ -21,8 +22,8 @@ import { ANY, includes } from "../ir/range.js";
 export function precomputeResults(task: TaskCode): void {
   const [stores, readers] = [new Map<Variable, Step[]>(), new Map<Variable, Step[]>()];
   for (const step of stepsOf(task)) {
-    for (const it of writesOf(step)) if (!stores.get(it)?.push(step)) stores.set(it, [step]);
-    for (const it of readsOf(step)) if (!readers.get(it)?.push(step)) readers.set(it, [step]);
+    for (const it of writesOf(step)) addTo(stores, it, step);
+    for (const it of readsOf(step)) addTo(readers, it, step);
   }
   const replacements = new Map<Step, Statement>();
   for (const [variable, own] of stores) {

@@ -1,4 +1,5 @@
 // Watches a run for what the language leaves to the programmer: overflows, divisions by zero, and values out of range.
+import { addTo } from "../../compiler/add-to.js";
 import { wrap16 } from "../../compiler/bytecode/machine.js";
 import { describeWrapped, OVERFLOW_ADVICE } from "../../compiler/overflow.js";
 import type { Program, SourceCheck } from "../../compiler/program.js";
@@ -38,7 +39,7 @@ export function watchForMishaps(machine: Machine, { sourceMap }: Program): reado
     const blamed = new Map<string, SourceCheck[]>();
     for (const check of checks) {
       const description = describeFailure(check, machine, task);
-      if (description) blamed.set(description, [...(blamed.get(description) ?? []), check]);
+      if (description) addTo(blamed, description, check);
     }
     for (const [description, failed] of blamed) {
       const [{ kind }, places] = [failed[0], [...new Set(failed.map(({ file, line }) => `${file}:${line}`))]];

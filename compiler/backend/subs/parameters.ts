@@ -1,4 +1,5 @@
 // Makes one sub of stretches that differ in some constants and variables. Those are passed in spare variables.
+import { addTo } from "../../add-to.js";
 import { sizeOf } from "../../bytecode/encoding.js";
 import { GLOBAL_COUNT, Source } from "../../bytecode/machine.js";
 import { ASSIGN_BYTES } from "../../ir/cost.js";
@@ -72,7 +73,7 @@ export function sharingsOf({ length, occurrences }: Repeat, tasks: readonly Task
     const order = [...written];
     const pattern = slots.map((value) => order.indexOf(placeOf(value) ?? -1)).join();
     for (const key of spansTasks ? [pattern, `${task} ${pattern}`] : [pattern]) {
-      if (!groups.get(key)?.push(stretch)) groups.set(key, [stretch]);
+      addTo(groups, key, stretch);
     }
   }
   return [...groups.values()].flatMap((stretches) => share(stretches) ?? []);

@@ -1,4 +1,5 @@
 // Finds stretches of code that occur more than once, and are entered only at the start and left only at the end.
+import { addTo } from "../../add-to.js";
 import { bytesIn, type Line } from "../code.js";
 
 const MAX_LENGTH = 400;
@@ -63,7 +64,7 @@ export function findRepeats(
     for (const member of length < MAX_LENGTH ? members : []) {
       const key = keys[member.task][member.start + length];
       if (key === undefined || !grow(member, member.start + length)) continue;
-      if (!byKey.get(key)?.push(member)) byKey.set(key, [member]);
+      addTo(byKey, key, member);
     }
     for (const alike of byKey.values()) {
       const first = alike[0];

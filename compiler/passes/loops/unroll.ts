@@ -1,4 +1,5 @@
 // Writes out each turn of a short loop where that is about as small, as when it makes an array's indexes constant.
+import { addTo } from "../../add-to.js";
 import { ASSIGN_BYTES, bytesOf, JUMP_BYTES, pricesOf } from "../../ir/cost.js";
 import { nextBlocks, stepsIn } from "../../ir/graph.js";
 import { type Block, goto, isPure, redirect, type Step, type TaskCode } from "../../ir/ir.js";
@@ -61,7 +62,7 @@ function fitsUnrolled({ loop, facts: start, turns = 0 }: CountingLoop, budget: n
       if (!along.includes(undefined)) bytes += bytesFor(block.exit, plan);
       for (const [position, next] of nextBlocks(block).entries()) {
         const way = along[position];
-        if (way) ways.set(next, [...(ways.get(next) ?? []), way]);
+        if (way) addTo(ways, next, way);
       }
     }
   }

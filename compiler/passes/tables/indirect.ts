@@ -1,4 +1,5 @@
 // On rcx2, lays each table's cells in a row of the brick's variables, so that an index becomes a variable's number.
+import { addTo } from "../../add-to.js";
 import { GLOBAL_COUNT, LOCAL_COUNT } from "../../bytecode/machine.js";
 import { ASSIGN_BYTES, CELL_BYTES, pricesOf } from "../../ir/cost.js";
 import { Interference } from "../../ir/interference.js";
@@ -84,7 +85,7 @@ function storeConstants(main: TaskCode, sites: readonly Site[], places: Places):
   const byValues = new Map<string, Site[]>();
   for (const site of sites) {
     const values = site.access.kind === "load" ? site.access.cells.map(constantOf) : [undefined];
-    if (!values.includes(undefined)) byValues.set(values.join(), [...(byValues.get(values.join()) ?? []), site]);
+    if (!values.includes(undefined)) addTo(byValues, values.join(), site);
   }
   const stored = new Map<Load | Store, Variable[]>();
   for (const [key, users] of byValues) {
@@ -145,6 +146,6 @@ class Places {
 
   private hold(variable: Variable, task: TaskCode, place: number): void {
     variable.fixed = place;
-    this.holders.set(place, [...(this.holders.get(place) ?? []), { variable, task }]);
+    addTo(this.holders, place, { variable, task });
   }
 }
