@@ -70,13 +70,10 @@ export const bytesIn = (codes: readonly Code[]): number => codes.reduce((sum, co
 
 /** What two instructions must have in common to be one, beside their variables and values. */
 export function shapeOf({ op, literals, checks = [], safety }: Code): string {
-  const rules = checks.flatMap((it) =>
-    it.kind === "range"
-      ? [`${it.what} ${it.min} ${it.max} ${it.offset ?? 0}`]
-      : op === "probe"
-        ? [`${it.kind} ${it.wrapped?.exact}`]
-        : [],
-  );
+  const rules = checks.flatMap((it) => {
+    if (it.kind === "range") return [`${it.what} ${it.min} ${it.max} ${it.offset ?? 0}`];
+    return op === "probe" ? [`${it.kind} ${it.wrapped?.exact}`] : [];
+  });
   return `${op} ${literals} ${safety === "unchecked"} ${[...new Set(rules)]}`;
 }
 

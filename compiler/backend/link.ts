@@ -14,7 +14,6 @@ import { namedPlaces } from "./emit.js";
 import { type Assembly, assemblyOf } from "./short-forms.js";
 import type { Outlined } from "./subs/outline.js";
 
-const SUBS = "shared code";
 const LINES_NAMED = 3;
 
 export function link(unit: Unit, { tasks, subs }: Outlined, allocation: Allocation, plan: Plan): Program {
@@ -23,17 +22,18 @@ export function link(unit: Unit, { tasks, subs }: Outlined, allocation: Allocati
     ...subs.map((lines, number) => ({ kind: "sub" as const, number, name: nameOfSub(lines), lines })),
   ];
   const [chunks, sourceMap]: [Chunk[], SourceMapEntry[]] = [[], []];
-  const sizes = parts.map(({ kind, number, name, lines }): [string, number] => {
+  const sizes = parts.map(({ kind, number, name, lines }): Size => {
+    const what = kind === "sub" ? "shared code" : `task ${name}`;
     const assembly = assemblyOf(lines, plan);
     const result = assemble(
       assembly.map(({ line }) => line),
       MEMORY_BYTES,
     );
-    if (!("code" in result)) return [kind === "sub" ? SUBS : `task ${name}`, result.size];
+    if (!("code" in result)) return [what, result.size];
     chunks.push({ kind, number, code: result.code });
     sourceMap.push(...assembly.flatMap((it, index) => entryOf(it, { kind, number }, result.addresses[index])));
     // The firmware adds a return to each sub.
-    return kind === "sub" ? [SUBS, result.code.length + 1] : [`task ${name}`, result.code.length];
+    return [what, result.code.length + Number(kind === "sub")];
   });
   checkSize(unit, sizes, [...tasks, ...subs].flat());
   return {

@@ -15,7 +15,7 @@ import {
   type Argument,
   type Dynamic,
   describe,
-  doubtOf,
+  doubtsIn,
   isScalar,
   type LateWrite,
   leavesOf,
@@ -186,8 +186,8 @@ export class Context {
   reject({ value, node }: Argument, problem: (found: string) => Problem): never {
     if (value.kind === "poison") throw new Abandoned();
     const use = ts.isExpression(node) ? unwrap(node) : node;
-    for (const doubt of leavesOf(value).map(doubtOf)) {
-      if (!doubt || doubt.refusedAt.has(use)) continue;
+    for (const doubt of doubtsIn(value)) {
+      if (doubt.refusedAt.has(use)) continue;
       doubt.refusedAt.add(use);
       this.findings.isStale = true;
     }

@@ -1,6 +1,5 @@
 // An `undefined` that the types rule out can still turn up: any number passes for an enum, and narrowing overlooks what
 // a function assigns. So it is kept where the program looks for it, and the type's word is taken anywhere else.
-
 import type { ts } from "ts-morph";
 import { addTo } from "../add-to.js";
 import { errors } from "../diagnostics/catalogue.js";
@@ -10,7 +9,7 @@ import type { Context } from "./context.js";
 import type { Doubt } from "./findings.js";
 import { unwrap } from "./syntax.js";
 import { storedOperand, textChoice } from "./texts.js";
-import { doubtOf, identityOf, type Keyed, leavesOf, UNDEFINED, type Value } from "./values.js";
+import { doubtOf, doubtsIn, identityOf, type Keyed, leavesOf, UNDEFINED, type Value } from "./values.js";
 
 /** What one run of lowering has seen of them. */
 export class Doubts {
@@ -55,7 +54,7 @@ function variableOf(value: Value): Variable | undefined {
 }
 
 export function noteComparison({ doubts }: Context, value: Value): void {
-  for (const doubt of leavesOf(value).map(doubtOf)) if (doubt) doubts.compared.add(doubt);
+  for (const doubt of doubtsIn(value)) doubts.compared.add(doubt);
 }
 
 export function noteTestForUndefined(context: Context, value: Value): void {
@@ -85,10 +84,7 @@ export function asStorable(context: Context, value: Value, node: ts.Node): Value
 
 function without(context: Context, value: Value, node: ts.Node, isDropped: (doubt: Doubt) => boolean): Value {
   if (value.kind !== "choice" || context.doubts.raised.size === 0) return value;
-  const droppedFrom = (it: Value): Doubt[] =>
-    leavesOf(it)
-      .flatMap((leaf) => doubtOf(leaf) ?? [])
-      .filter(isDropped);
+  const droppedFrom = (it: Value): Doubt[] => doubtsIn(it).filter(isDropped);
   const doubts = droppedFrom(value);
   if (doubts.length === 0) return value;
   const kept = keepOptions(value, (option) => option.kind === "choice" || droppedFrom(option).length === 0);
@@ -118,7 +114,7 @@ export function testedVariables({ doubts }: Context, tasks: readonly TaskCode[])
   const tested = new Set(doubts.tested);
   if (tested.size === 0) return tested;
   const sources = new Map<Variable, Variable[]>();
-  for (const step of tasks.flatMap((task) => [...stepsOf(task)])) {
+  for (const step of tasks.flatMap(stepsOf)) {
     if (step.kind === "assign" && step.op !== "set") continue;
     // The first operand of a load or a store is its index.
     const copied = readsOf(

@@ -55,7 +55,7 @@ function meetingOf(context: Context, arms: readonly Arm[]): Meeting {
   const type = commonType(values);
   if (type) return inOneVariable(context, values, type);
   const mixed = values.every(isScalar) && arms.find(({ value }) => !commonType([first, value]));
-  if (!mixed) return asChoice(context, arms);
+  if (!mixed) return asChoice(context, values);
   context.report(errors.mixedTypes(), mixed.node);
   return { value: POISON };
 }
@@ -80,12 +80,12 @@ function inOneVariable(context: Context, values: readonly Value[], type: StoredT
   return { value: { kind: "dynamic", type, variable, source }, store };
 }
 
-function asChoice(context: Context, arms: readonly Arm[]): Meeting {
+function asChoice(context: Context, values: readonly Value[]): Meeting {
   const selector = context.newVariable();
   const options = new Map<number, Value>();
   const keys = new Map<unknown, () => Operand>();
   let next = 0;
-  for (const { value } of arms) {
+  for (const value of values) {
     if (keys.has(identityOf(value))) continue;
     const start = next;
     const inner = value.kind === "choice" && !value.isText ? [...value.options.keys()] : [];
@@ -95,13 +95,7 @@ function asChoice(context: Context, arms: readonly Arm[]): Meeting {
       keys.set(value, () => use(context.compute("add", use(value.selector), constant(start - low))));
       next += high - low + 1;
     } else {
-      options.set(
-        next++,
-        standingFor(
-          value,
-          arms.map((arm) => arm.value),
-        ),
-      );
+      options.set(next++, standingFor(value, values));
       keys.set(identityOf(value), () => constant(start));
     }
   }

@@ -261,6 +261,10 @@ export function doubtOf(value: Value): Doubt | undefined {
   return value.kind === "undefined" ? value.doubt : undefined;
 }
 
+export function doubtsIn(value: Value): Doubt[] {
+  return leavesOf(value).flatMap((leaf) => doubtOf(leaf) ?? []);
+}
+
 export function fixedCell(content: Value): Cell {
   return { kind: "cell", field: "", content };
 }

@@ -73,9 +73,8 @@ export function propagate(task: TaskCode, plan: Plan): void {
     const statements: Statement[] = [];
     for (const original of block.statements) {
       const current = withOriginals(original, definitions);
-      for (const statement of (current.kind === "assign" && distributeDivision(current, soleDefinition)) || [
-        improve(current),
-      ]) {
+      const distributed = current.kind === "assign" ? distributeDivision(current, soleDefinition) : undefined;
+      for (const statement of distributed ?? [improve(current)]) {
         const restated = restateCopies(statement, definitions);
         definitions.pass(statement);
         for (const definition of restated) definitions.add(definition);

@@ -117,6 +117,10 @@ function testFirst(counting: CountingLoop, writer: Writer): void {
   if (tester !== latch) writer.require(use(counter), relation, bound, waysOn(counting)[1]);
 }
 
+function decrement(target: Variable, origin: Statement["origin"]): Statement {
+  return { kind: "assign", op: "subtract", target, operands: [use(target), constant(1)], origin };
+}
+
 function countDown(task: TaskCode, counting: CountingLoop, writer: Writer, stacks: boolean): void {
   const { latch, update, tester } = counting;
   const { origin } = writer;
@@ -129,8 +133,7 @@ function countDown(task: TaskCode, counting: CountingLoop, writer: Writer, stack
     ? { kind: "countDown", operands: [], body, done, origin }
     : { kind: "branch", relation: "<", operands: [use(left), constant(0)], ifTrue: done, ifFalse: body, origin };
   const top: Block = { statements: [], exit };
-  if (!stacks)
-    top.statements.push({ kind: "assign", op: "subtract", target: left, operands: [use(left), constant(1)], origin });
+  if (!stacks) top.statements.push(decrement(left, origin));
   task.blocks.push(top);
   latch.statements = latch.statements.filter((statement) => statement !== update);
   writer.block.exit = tester.exit = goto(top, origin);
@@ -142,14 +145,9 @@ function countToZero(counting: CountingLoop, writer: Writer): void {
   const [ifTrue, ifFalse] = waysOn(counting);
   const left = writer.variable();
   writer.assign(left, "set", [writeCount(counting, writer)]);
-  const decrement: Statement = {
-    kind: "assign",
-    op: "subtract",
-    target: left,
-    operands: [use(left), constant(1)],
-    origin: update.origin,
-  };
-  latch.statements = latch.statements.map((statement) => (statement === update ? decrement : statement));
+  latch.statements = latch.statements.map((statement) =>
+    statement === update ? decrement(left, update.origin) : statement,
+  );
   tester.exit = { ...test, relation: ">", operands: [use(left), constant(0)], ifTrue, ifFalse };
 }
 

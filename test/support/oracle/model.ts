@@ -1,3 +1,4 @@
+// `rcxc/robot` in Node, as its doc comments describe it. Each call adds to the trace what the brick should do.
 import * as api from "../../../robot/index.js";
 import { inRange, motorFunctions, sensorFunctions } from "./devices.js";
 import { regionFunctions } from "./regions.js";
