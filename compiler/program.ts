@@ -39,11 +39,19 @@ export interface SourceMapEntry {
   readonly checks?: readonly SourceCheck[];
 }
 
+export interface NamedVariable {
+  readonly name: string;
+  /** The global that holds it and nothing else. Absent if it has none. */
+  readonly place?: number;
+}
+
 export interface Program extends Image {
   /** The names of the exported `shared` variables. The first is variable 0, and so on. */
   readonly shared: readonly string[];
   /** Empty for a program that was read from an image. */
   readonly sourceMap: readonly SourceMapEntry[];
+  /** Every variable that has a name in the source. Absent for a program that was read from an image. */
+  readonly variables?: readonly NamedVariable[];
 }
 
 /** Where a program with exported `shared` variables publishes their fingerprint, once they have their first values. */

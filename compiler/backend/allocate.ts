@@ -6,16 +6,20 @@ import { constantOf, stepsOf, type TaskCode, type Variable, variablesOf } from "
 import { mayOverflow } from "../ir/range.js";
 import type { Plan } from "../plan.js";
 import { type Group, groupsOf } from "./coalesce.js";
+import { separate } from "./watchable.js";
 
 export type Allocation = ReadonlyMap<Variable, number>;
 
 const range = (from: number, count: number): number[] => Array.from({ length: count }, (_, index) => from + index);
 
-export function allocate(tasks: readonly TaskCode[], plan: Plan): Allocation {
-  return new Allocator(tasks, plan).run();
+/** `separated` are the variables of a debug build that share their globals with no others. */
+export function allocate(tasks: readonly TaskCode[], plan: Plan): { allocation: Allocation; separated: Variable[] } {
+  const allocator = new Allocator(tasks, plan);
+  return { allocation: allocator.run(), separated: allocator.separated };
 }
 
 class Allocator {
+  readonly separated: Variable[] = [];
   private readonly places = new Map<Variable, number>();
   /** The globals and timers that no volatile variable and no task has. Tasks interleave, so they cannot share. */
   private readonly free = { variable: new Set(range(0, GLOBAL_COUNT)), timer: new Set(range(0, TIMER_COUNT)) };
@@ -53,11 +57,15 @@ class Allocator {
       this.free[variable.storage].delete(place);
       this.places.set(variable, place);
     }
-    for (const task of this.tasks) this.colour(task);
+    for (const places of this.tasks.map((task) => this.colour(task))) {
+      if (!this.plan.optimises)
+        this.separated.push(...separate(places, this.free.variable).flatMap(({ members }) => members));
+      for (const [{ members }, place] of places) for (const variable of members) this.places.set(variable, place);
+    }
     return this.places;
   }
 
-  private colour(task: TaskCode): void {
+  private colour(task: TaskCode): Map<Group, number> {
     const groups = groupsOf(task, this.plan, (crowd) => this.shortage(crowd[0], crowd));
     const places = new Map<Group, number>();
     const own = groups.flatMap(({ fixed }) => (fixed !== undefined && fixed < GLOBAL_COUNT ? [fixed] : []));
@@ -85,6 +93,7 @@ class Allocator {
       for (const variable of members) this.places.set(variable, place);
       this.free[members[0].storage].delete(place);
     }
+    return places;
   }
 
   private countsOf(variables: readonly Variable[]): number {

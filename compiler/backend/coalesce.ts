@@ -17,6 +17,10 @@ export interface Group {
   global: boolean;
 }
 
+export function isNamed({ members }: Group): boolean {
+  return members.some(({ name }) => name);
+}
+
 export function groupsOf(task: TaskCode, plan: Plan, refuse: (crowd: readonly Variable[]) => Error): Group[] {
   const interference = new Interference(task);
   if (interference.crowd) throw refuse(interference.crowd);
@@ -36,7 +40,7 @@ export function groupsOf(task: TaskCode, plan: Plan, refuse: (crowd: readonly Va
     const [a, b] = pair.map((variable) => groups.get(variable));
     if (!a || !b || a === b || a.rivals.has(b)) continue;
     // Joined groups have more rivals, and may then need more places than apart.
-    if (plan.spendsVariables && canJoin(a, b)) {
+    if (plan.spendsVariables && canJoin(a, b) && (plan.optimises || !(isNamed(a) && isNamed(b)))) {
       const [small, large] = a.members.length < b.members.length ? [a, b] : [b, a];
       absorb(large, small);
       for (const member of small.members) groups.set(member, large);

@@ -79,6 +79,7 @@ function lowerOnce(context: Context): Unit {
       tasks,
       shared: addSetUp(context, resources, tasks),
       datalogSize: resources.datalogSize ?? 0,
+      named: [...context.named],
     };
   } catch (error) {
     // Deep calls of deeply nested functions can exhaust Node's stack within both of their limits.

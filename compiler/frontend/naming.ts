@@ -47,6 +47,7 @@ function nameCells(context: Context, owner: Owner, cells: readonly Cell[], name:
 
 function nameVariable(context: Context, variable: Variable, { text, isTopLevel }: Name): void {
   variable.name = text;
+  context.named.add(variable);
   if (!context.options.debug) return;
   variable.global = true;
   // A top-level variable can be watched for the whole run.

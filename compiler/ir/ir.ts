@@ -158,6 +158,8 @@ export interface Unit {
   /** The names of the exported shared variables, in the order of their places. */
   readonly shared: readonly string[];
   readonly datalogSize: number;
+  /** Every variable that was given a name, whether or not the optimiser keeps it. */
+  readonly named: readonly Variable[];
 }
 
 export const constant = (value: number): Operand => ({ kind: "constant", value });
