@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
+import type { Target } from "../compiler/bytecode/machine.js";
 import type { CompileOptions } from "../compiler/compile.js";
 import { type Diagnostic, formatDiagnostic } from "../compiler/diagnostics/diagnostic.js";
 import { sizeOfFile } from "../compiler/paths.js";
 import { type Program, readImage } from "../compiler/program.js";
+import { remembered } from "../compiler/remembered.js";
 import { causeOf, UserError } from "../compiler/user-error.js";
 import { counted } from "./output.js";
 
@@ -28,7 +30,7 @@ export async function compileFile(
 }
 
 /** Gives the file's size, or says why it cannot be read. */
-export function checkReadable(file: string): number {
+function checkReadable(file: string): number {
   try {
     return sizeOfFile(file);
   } catch (error) {
@@ -39,6 +41,21 @@ export function checkReadable(file: string): number {
 /** An `.rcx` image is taken as it is. Anything else is compiled. */
 export async function loadProgram(file: string, options: CompileOptions): Promise<Program> {
   return /\.rcx$/i.test(file) ? loadImage(file) : compileFile(file, options);
+}
+
+/**
+ * Before a brick has said which firmware it has: refuses a file that would suit none, so that a silent tower hides no
+ * error. Gives the way to the program for a target.
+ */
+export async function loadForEitherTarget(
+  file: string,
+  debug: boolean | undefined,
+): Promise<(target: Target) => Promise<Program>> {
+  checkReadable(file);
+  const load = remembered((target: Target) => loadProgram(file, { target, debug }));
+  // A program can be a few bytes smaller for rcx1.
+  await load("rcx2").catch((error: unknown) => load("rcx1").catch(() => Promise.reject(error)));
+  return load;
 }
 
 export function loadImage(file: string): Program {

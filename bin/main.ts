@@ -2,17 +2,33 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { packageFile } from "../compiler/paths.js";
 import { UserError } from "../compiler/user-error.js";
-import { exitStatusOfFailure } from "./interrupt.js";
+import { LinkError } from "../host/link/problems.js";
+import { exitStatusOfFailure, isCancellation } from "./interrupt.js";
 import { CompileFailure } from "./load-program.js";
 import { printJson } from "./output.js";
 
 /** Only the command that is asked for gets loaded. */
 const COMMANDS: ReadonlyMap<string, (rcxc: Command) => Promise<void>> = new Map([
+  ["init", async (rcxc) => (await import("./commands/init.js")).addInit(rcxc)],
   ["build", async (rcxc) => (await import("./commands/build.js")).addBuild(rcxc)],
   ["disasm", async (rcxc) => (await import("./commands/disasm.js")).addDisasm(rcxc)],
-  ["download", async (rcxc) => (await import("./commands/download.js")).addDownload(rcxc)],
   ["sim", async (rcxc) => (await import("./commands/sim.js")).addSim(rcxc)],
   ["brick", async (rcxc) => (await import("./commands/brick.js")).addBrick(rcxc)],
+  ["doctor", async (rcxc) => (await import("./commands/doctor.js")).addDoctor(rcxc)],
+  ["firmware", async (rcxc) => (await import("./commands/firmware.js")).addFirmware(rcxc)],
+  ["download", async (rcxc) => (await import("./commands/download.js")).addDownload(rcxc)],
+  ["run", async (rcxc) => (await import("./commands/run.js")).addRun(rcxc)],
+  ["stop", async (rcxc) => (await import("./commands/stop.js")).addStop(rcxc)],
+  ["info", async (rcxc) => (await import("./commands/info.js")).addInfo(rcxc)],
+  ["watch", async (rcxc) => (await import("./commands/watch.js")).addWatch(rcxc)],
+  ["set", async (rcxc) => (await import("./commands/set.js")).addSet(rcxc)],
+  ["datalog", async (rcxc) => (await import("./commands/datalog.js")).addDatalog(rcxc)],
+  ["message", async (rcxc) => (await import("./commands/message.js")).addMessage(rcxc)],
+  ["clear", async (rcxc) => (await import("./commands/clear.js")).addClear(rcxc)],
+  ["config", async (rcxc) => (await import("./commands/config.js")).addConfig(rcxc)],
+  ["raw", async (rcxc) => (await import("./commands/raw.js")).addRaw(rcxc)],
+  ["drive", async (rcxc) => (await import("./commands/drive.js")).addDrive(rcxc)],
+  ["calibrate", async (rcxc) => (await import("./commands/calibrate.js")).addCalibrate(rcxc)],
   ["navigate", async (rcxc) => (await import("./commands/navigate.js")).addNavigate(rcxc)],
 ]);
 
@@ -43,13 +59,14 @@ async function reportFailure(error: unknown, args: readonly string[]): Promise<v
   if (args.includes("--json")) {
     const trip = args[0] === "navigate" && (await import("./commands/navigate.js")).failedTrip(args, message);
     const diagnostics = error instanceof CompileFailure ? error.diagnostics : undefined;
-    printJson({ ...trip, error: message, diagnostics });
+    const problem = error instanceof LinkError ? error.problem : undefined;
+    printJson({ ...trip, error: message, problem, diagnostics });
   }
   process.exitCode = exitStatusOfFailure();
 }
 
 function messageOf(error: unknown): string {
   if (error instanceof UserError || error instanceof CommanderError) return error.message;
-  if (error instanceof Error && error.name === "AbortError") return "Cancelled.";
+  if (isCancellation(error)) return "Cancelled.";
   return `rcxc has a fault, so please report this: ${error instanceof Error ? error.stack : error}`;
 }

@@ -2,10 +2,14 @@ import { globalsUsed } from "../compiler/bytecode/disassemble.js";
 import { GLOBAL_COUNT, MEMORY_BYTES } from "../compiler/bytecode/machine.js";
 import { overflowWarnings } from "../compiler/overflow.js";
 import { type Program, sizeOfProgram } from "../compiler/program.js";
-import type { Brick, DownloadOptions } from "../host/link/brick.js";
 
 export function printJson(value: object): void {
   console.log(JSON.stringify(value));
+}
+
+export function printResult({ json }: { readonly json?: boolean }, value: object, text: string): void {
+  if (json) printJson(value);
+  else console.log(text);
 }
 
 export function counted(count: number, noun: string): string {
@@ -27,22 +31,7 @@ export function warnOfOverflows(program: Program): void {
   for (const warning of overflowWarnings(program)) console.error(`warning: ${warning}`);
 }
 
-/** Downloads with a progress bar on standard error, and gives the slot. */
-export async function downloadWithProgress(brick: Brick, program: Program, options: DownloadOptions): Promise<number> {
-  const { SingleBar } = await import("cli-progress");
-  const bar = new SingleBar({
-    format: "Downloading [{bar}] {percentage}%  {value}/{total} bytes",
-    stream: process.stderr,
-    barsize: 30,
-    noTTYOutput: true,
-    // It would end the process on Ctrl-C, or write terminal codes into a log.
-    gracefulExit: false,
-    linewrap: true,
-  });
-  bar.start(sizeOfProgram(program), 0);
-  try {
-    return await brick.download(program, { ...options, onProgress: ({ sentBytes }) => bar.update(sentBytes) });
-  } finally {
-    bar.stop();
-  }
+/** For a command that the user will paste. */
+export function quoted(text: string): string {
+  return /^[\w./:\\@=+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -33,9 +33,9 @@ export async function watchProgram(
     try {
       await job(startMs);
     } catch (error) {
+      if (error instanceof UserError) console.error(error.message);
+      else if (!signal.aborted) throw error;
       if (signal.aborted) return;
-      if (!(error instanceof UserError)) throw error;
-      console.error(error.message);
     }
     await changeOf(inputs, signal);
   }

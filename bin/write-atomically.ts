@@ -1,5 +1,6 @@
 import { accessSync, constants, lstatSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { systemCode } from "../compiler/user-error.js";
+import { TYPESCRIPT_FILE } from "../compiler/paths.js";
+import { causeOf, systemCode, UserError } from "../compiler/user-error.js";
 
 /** Whoever reads `path` meanwhile gets the whole of the old file or the whole of the new. */
 export function writeAtomically(path: string, bytes: Uint8Array, mode?: number): void {
@@ -29,4 +30,18 @@ export function replaceFile(path: string, bytes: Uint8Array): void {
     if (systemCode(error) === "ENOSPC") throw error;
   }
   writeFileSync(path, bytes);
+}
+
+export function checkOutputName(path: string, extension: string): void {
+  if (!TYPESCRIPT_FILE.test(path)) return;
+  throw new UserError(`Writing to ${path} could destroy source code. Use a name that ends in ${extension}.`);
+}
+
+/** For the file that `-o` names. */
+export function saveOutput(path: string, bytes: Uint8Array): void {
+  try {
+    replaceFile(path, bytes);
+  } catch (error) {
+    throw new UserError(`Cannot write ${path}: ${causeOf(error)}. Choose another place with -o.`);
+  }
 }

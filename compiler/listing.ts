@@ -71,6 +71,6 @@ function describeTurn({ leastMs, mostMs, innerLoop, varyingWait }: Duration): st
 }
 
 /** Names and source lines come from files, and must not steer the terminal or forge a line. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/(?!\t)[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, storedName);
 }

@@ -1,8 +1,8 @@
 /** The same function, which works out its result only once for each first argument. */
-export function remembered<Args extends readonly [object, ...unknown[]], Result>(
+export function remembered<Args extends readonly [unknown, ...unknown[]], Result>(
   work: (...args: Args) => Result,
 ): (...args: Args) => Result {
-  const results = new Map<object, { readonly result: Result }>();
+  const results = new Map<unknown, { readonly result: Result }>();
   return (...args): Result => {
     const known = results.get(args[0]) ?? { result: work(...args) };
     results.set(args[0], known);

@@ -1,6 +1,10 @@
-export { type Brick, type ConnectOptions, connect, type DownloadOptions, type StartOptions } from "./link/brick.js";
-export type { Progress } from "./link/download.js";
+export type { Progress } from "./link/blocks.js";
+export type { Brick, BrickInfo, DownloadOptions, StartOptions } from "./link/brick.js";
+export { type ConnectOptions, connect } from "./link/connect.js";
+export type { DatalogEntry } from "./link/datalog.js";
 export type { Firmware } from "./link/frame.js";
+export { LinkError, type Problem } from "./link/problems.js";
 export { type NavigateOptions, navigate, type Trip, type TripEvent } from "./navigator/navigate.js";
-export type { World } from "./planning/lot.js";
+export { readWorld } from "./planning/lot-file.js";
+export type { World } from "./planning/world-schema.js";
 export { type SimulateOptions, type Simulation, simulate } from "./sim/simulate.js";

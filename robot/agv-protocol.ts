@@ -64,3 +64,27 @@ export function decodeReport(report: number): Report {
     status: report & (FIELD - 1),
   };
 }
+
+/** What the navigator may send through `order` before the first order, one at a time. */
+export enum Setting {
+  /** The raw reading halfway between floor and tape. */
+  LeftThreshold = 1,
+  RightThreshold,
+  /** How long the robot takes for a distance, in percent of the time at `REFERENCE_SPEED`. */
+  Pace,
+}
+
+/** In mm/s. */
+export const REFERENCE_SPEED = 120;
+/** What the robot puts in `order` to ask for the next setting. */
+export const SETTING_TAKEN = 0;
+const SETTING_VALUES = 1024;
+
+/** Negative, so that it is an order for no stop. `value` is from 0 to 1023. */
+export function encodeSetting(setting: Setting, value: number): number {
+  return -(setting * SETTING_VALUES + value);
+}
+
+export function decodeSetting(order: number): { readonly setting: Setting; readonly value: number } {
+  return { setting: Math.trunc(-order / SETTING_VALUES), value: -order & (SETTING_VALUES - 1) };
+}

@@ -14,10 +14,23 @@ import {
   touchSensor,
   waitUntil,
 } from "rcxc/robot";
-import { Action, actionFor, encodeReport, nextStop, Status } from "rcxc/robot/agv";
+import {
+  Action,
+  actionFor,
+  decodeSetting,
+  encodeReport,
+  nextStop,
+  SETTING_TAKEN,
+  Setting,
+  Status,
+} from "rcxc/robot/agv";
+
+// These suit the reference robot. A lot's calibration replaces the threshold, and scales the times.
 
 /** Halfway between the raw readings of the floor and of the tape. */
 const TAPE_THRESHOLD = 770;
+/** An eye that is on the tape has left it only this far under the threshold, or noise would end a move early. */
+const HYSTERESIS = 8;
 /** From the eyes leaving a crossing's tape until the axle is over it. The first part is driven blind. */
 const CLEAR_TAPE_MS = 80;
 const REACH_CENTRE_MS = 190;
@@ -29,18 +42,38 @@ const PATIENCE_MS = 8000;
 export const report = shared(encodeReport(0, Action.None, Status.Waiting));
 export const order = shared(0);
 
-const leftEye = lightSensor(1);
+interface Eye {
+  readonly sensor: LightSensor;
+  tapeAbove: number;
+  floorBelow: number;
+}
+
+const eyeOn = (sensor: LightSensor): Eye => ({
+  sensor,
+  tapeAbove: TAPE_THRESHOLD,
+  floorBelow: TAPE_THRESHOLD - HYSTERESIS,
+});
+
+const leftEye = eyeOn(lightSensor(1));
 const bumper = touchSensor(2);
-const rightEye = lightSensor(3);
+const rightEye = eyeOn(lightSensor(3));
 const leftWheel = motor("B");
 const rightWheel = motor("C");
 const wheels = motor("B", "C");
 
 let stop = 0;
 let lastAction: Action = Action.None;
+/** In percent of the reference robot's times. */
+let pace = 100;
 
-const seesTape = (eye: LightSensor): boolean => eye.raw() > TAPE_THRESHOLD;
+const seesTape = (eye: Eye): boolean => eye.sensor.raw() > eye.tapeAbove;
+const seesFloor = (eye: Eye): boolean => eye.sensor.raw() < eye.floorBelow;
 const seesCrossing = (): boolean => seesTape(leftEye) && seesTape(rightEye);
+
+/** As far as the reference robot goes in this time. */
+function driveOn(referenceMs: number): void {
+  sleep(Math.trunc((Math.trunc(referenceMs / 10) * pace) / 10));
+}
 
 function say(status: Status): void {
   report.set(encodeReport(stop, lastAction, status));
@@ -69,14 +102,16 @@ const steering = task(() => {
   }
 });
 
-function steerAway(eye: LightSensor, wheel: Motor): void {
+function steerAway(eye: Eye, wheel: Motor): void {
   wheel.brake();
-  waitUntil(() => !seesTape(eye));
+  waitUntil(() => seesFloor(eye));
 }
 
 /** Started afresh for each move. If it ever wakes, the move has failed. */
 const watchdog = task(() => {
   sleep(PATIENCE_MS);
+  // A slow robot gets longer.
+  for (let percent = 100; percent < pace; percent += 10) sleep(Math.trunc(PATIENCE_MS / 10));
   giveUp(Status.Lost);
 });
 
@@ -87,16 +122,33 @@ const crossingGuard = task(() => {
 });
 
 /** Spins on the spot until the next line is between the eyes. */
-function spin(innerWheel: Motor, outerWheel: Motor, leadingEye: LightSensor, trailingEye: LightSensor): void {
+function spin(innerWheel: Motor, outerWheel: Motor, leadingEye: Eye, trailingEye: Eye): void {
   innerWheel.reverse();
   outerWheel.forward();
   waitUntil(() => seesTape(trailingEye)); // the old line goes by
   waitUntil(() => seesTape(leadingEye)); // the new one comes
-  waitUntil(() => !seesTape(leadingEye));
+  waitUntil(() => seesFloor(leadingEye));
 }
 
 const spinLeft = (): void => spin(leftWheel, rightWheel, leftEye, rightEye);
 const spinRight = (): void => spin(rightWheel, leftWheel, rightEye, leftEye);
+
+function setThreshold(eye: Eye, threshold: number): void {
+  eye.tapeAbove = threshold;
+  eye.floorBelow = threshold - HYSTERESIS;
+}
+
+/** Takes the lot's calibration, if the navigator has one, until the first order comes. */
+function takeSettings(): void {
+  for (let given = order.get(); given <= 0; given = order.get()) {
+    if (given === SETTING_TAKEN) continue;
+    const { setting, value } = decodeSetting(given);
+    if (setting === Setting.LeftThreshold) setThreshold(leftEye, value);
+    else if (setting === Setting.RightThreshold) setThreshold(rightEye, value);
+    else if (setting === Setting.Pace) pace = value;
+    order.set(SETTING_TAKEN);
+  }
+}
 
 /** Takes the order for this stop. If it has not come yet, the robot stands until it does. */
 function takeOrder(statusMeanwhile: Status): Action {
@@ -113,7 +165,7 @@ function turn(action: Action, onRoad: boolean): void {
   if (onRoad) {
     wheels.reverse();
     waitUntil(() => !bumper.pressed());
-    sleep(BACK_OFF_MS);
+    driveOn(BACK_OFF_MS);
     spinLeft(); // on a road, the next line is the same one, behind
   } else if (action === Action.Right) spinRight();
   else if (action !== Action.Straight) {
@@ -136,10 +188,10 @@ function driveToCrossing(): boolean {
   steering.stop();
   wheels.forward();
   crossingGuard.start();
-  waitUntil(() => !seesCrossing());
-  sleep(CLEAR_TAPE_MS);
+  waitUntil(() => seesFloor(leftEye) || seesFloor(rightEye));
+  driveOn(CLEAR_TAPE_MS);
   steering.start();
-  sleep(REACH_CENTRE_MS);
+  driveOn(REACH_CENTRE_MS);
   steering.stop();
   return true;
 }
@@ -161,4 +213,5 @@ const trip = task(() => {
   endTrip(Status.Arrived, Sound.Up);
 });
 
+takeSettings();
 trip.start();

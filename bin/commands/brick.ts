@@ -3,18 +3,21 @@ import { type Command, Option } from "commander";
 import { UserError } from "../../compiler/user-error.js";
 import type { Firmware } from "../../host/link/frame.js";
 import { DEFAULT_FIRMWARE, FIRMWARES } from "../../host/sim/brick/firmware.js";
+import { FAULT_EXAMPLES } from "../../host/sim/faults.js";
 import type { Endpoint } from "../../host/sim/serve/endpoint.js";
 import { servePty } from "../../host/sim/serve/pty.js";
 import { RealTimeTower } from "../../host/sim/serve/real-time.js";
 import { serveTcp } from "../../host/sim/serve/tcp.js";
 import { createEngine } from "../../host/sim/simulate.js";
 import { interruptSignal } from "../interrupt.js";
-import { addWorldFlags, example, type WorldFlags, wholeNumber, worldOf } from "../options.js";
+import { example, repeated, wholeNumber } from "../options.js";
+import { addWorldFlags, type WorldFlags, worldOf } from "../world-flags.js";
 
 interface Flags extends WorldFlags {
   readonly firmware: Firmware | "none";
   readonly pty?: string;
   readonly tcp?: number;
+  readonly fault?: readonly string[];
 }
 
 export function addBrick(rcxc: Command): void {
@@ -29,6 +32,7 @@ export function addBrick(rcxc: Command): void {
   addWorldFlags(command)
     .addOption(new Option("--pty <path>", "make a serial port at this path (needs socat)").conflicts("tcp"))
     .option("--tcp <port>", "listen on this port of this machine; 0 picks a free one", wholeNumber(0, 65535))
+    .option("--fault <fault>", `make something go wrong (repeatable): ${FAULT_EXAMPLES}`, repeated)
     .addHelpText("after", example("rcxc brick --pty /tmp/rcx --car 2,0:3,0"))
     .action(brick);
 }
@@ -41,14 +45,18 @@ function open(tower: RealTimeTower, { pty, tcp }: Flags): Promise<Endpoint> {
 
 async function brick(flags: Flags): Promise<void> {
   const interrupted = once(interruptSignal(), "abort");
-  const engine = createEngine(worldOf(flags) ?? {}, flags.firmware, flags.seed);
+  const engine = createEngine((await worldOf(flags)) ?? {}, flags.firmware, flags.seed, flags.fault);
   const tower = new RealTimeTower(engine);
+  const unplugged = new Promise<void>((resolve) => {
+    tower.onUnplugged = resolve;
+  });
   let endpoint: Endpoint | undefined;
   try {
     endpoint = await open(tower, flags);
     const firmware = flags.firmware === "none" ? "no firmware" : `firmware ${flags.firmware}`;
     console.log(`A virtual brick with ${firmware} is ready at --port ${endpoint.portName}`);
-    await Promise.race([interrupted, endpoint.failure]);
+    await Promise.race([interrupted, unplugged, endpoint.failure]);
+    if (engine.tower.isUnplugged) console.log("The tower has been unplugged.");
     const { x, y } = engine.robots[0].pose;
     console.log(`The robot ended ${Math.round(x)} mm east and ${Math.round(y)} mm north of crossing 0,0.`);
   } finally {

@@ -3,12 +3,11 @@ import { writeImage } from "../../compiler/bytecode/image.js";
 import type { Target } from "../../compiler/bytecode/machine.js";
 import { listing } from "../../compiler/listing.js";
 import { TYPESCRIPT_FILE } from "../../compiler/paths.js";
-import { causeOf, UserError } from "../../compiler/user-error.js";
 import { interruptSignal } from "../interrupt.js";
 import { compileFile } from "../load-program.js";
 import { debugOption, example, targetOption } from "../options.js";
 import { describeImage, warnOfOverflows } from "../output.js";
-import { replaceFile } from "../write-atomically.js";
+import { checkOutputName, saveOutput } from "../write-atomically.js";
 
 interface Flags {
   readonly output?: string;
@@ -36,11 +35,10 @@ export function addBuild(rcxc: Command): void {
 
 async function build(file: string, flags: Flags): Promise<void> {
   const output = flags.output ?? `${file.replace(TYPESCRIPT_FILE, "")}.rcx`;
-  if (TYPESCRIPT_FILE.test(output))
-    throw new UserError(`Writing to ${output} could destroy source code. Use a name that ends in .rcx.`);
+  checkOutputName(output, ".rcx");
   const buildOnce = async (): Promise<string> => {
     const program = await compileFile(file, flags, flags.ir ? (text) => console.log(`${text}\n`) : undefined);
-    saveImage(output, writeImage(program));
+    saveOutput(output, writeImage(program));
     warnOfOverflows(program);
     if (flags.listing) console.log(`${listing(program)}\n`);
     return `${output}: ${describeImage(program)}`;
@@ -53,12 +51,4 @@ async function build(file: string, flags: Flags): Promise<void> {
   await watchProgram(file, signal, async (startMs) =>
     console.log(`${await buildOnce()}, built in ${Math.round(performance.now() - startMs)} ms`),
   );
-}
-
-function saveImage(path: string, bytes: Uint8Array): void {
-  try {
-    replaceFile(path, bytes);
-  } catch (error) {
-    throw new UserError(`Cannot write ${path}: ${causeOf(error)}. Choose another place with -o.`);
-  }
 }

@@ -1,15 +1,19 @@
 import type { Command } from "commander";
-import { connect } from "../../host/link/brick.js";
-import { interruptSignal } from "../interrupt.js";
-import { checkReadable, loadProgram } from "../load-program.js";
-import { debugOption, example, slotOption } from "../options.js";
-import { describeSize, downloadWithProgress, warnOfOverflows } from "../output.js";
+import { type Program, sizeOfProgram } from "../../compiler/program.js";
+import { UserError } from "../../compiler/user-error.js";
+import type { ConnectedBrick } from "../../host/link/connected-brick.js";
+import { interruptSignal, isCancellation } from "../interrupt.js";
+import { loadForEitherTarget } from "../load-program.js";
+import { debugOption, example, jsonOption, portOption, slotOption } from "../options.js";
+import { describeSize, printJson, warnOfOverflows } from "../output.js";
+import { withProgress } from "../progress.js";
+import { type PortFlags, withBrick } from "../session.js";
 
-interface Flags {
-  readonly port?: string;
+interface Flags extends PortFlags {
   readonly slot?: number;
   readonly run?: boolean;
   readonly debug?: boolean;
+  readonly watch?: boolean;
 }
 
 export function addDownload(rcxc: Command): void {
@@ -17,28 +21,53 @@ export function addDownload(rcxc: Command): void {
     .command("download")
     .description("compile a program for the brick that answers, and send it there")
     .argument("<file>", "a .ts program or an .rcx image")
-    .option("--port <port>", "the tower: a serial port, or tcp:HOST:PORT (default: $RCX_PORT)")
+    .addOption(portOption())
     .addOption(slotOption())
     .option("--run", "start the program afterwards")
     .addOption(debugOption())
+    .option("--watch", "download again whenever the file or an import changes, until Ctrl-C")
+    .addOption(jsonOption().conflicts("watch"))
     .addHelpText("after", example("rcxc download robot/agv.ts --port /dev/ttyUSB0"))
-    .action(download);
+    .action(async (file: string, flags: Flags) => {
+      if (!flags.watch) return download(file, flags);
+      const signal = interruptSignal();
+      const { watchProgram } = await import("../watch.js");
+      console.error(`Watching ${file} and its imports until Ctrl-C.`);
+      // Between downloads the port is free for other commands.
+      await watchProgram(file, signal, () => download(file, flags));
+    });
 }
 
-async function download(file: string, { port, slot, run, debug }: Flags): Promise<void> {
-  checkReadable(file);
-  const signal = interruptSignal();
-  const brick = await connect({ port, signal });
-  try {
-    const program = await loadProgram(file, { target: brick.target, debug });
+async function download(file: string, flags: Flags): Promise<void> {
+  const programFor = await loadForEitherTarget(file, flags.debug);
+  await withBrick(flags, async (brick, signal) => {
+    const { firmware, target } = brick;
+    const program = await programFor(target);
     warnOfOverflows(program);
-    const usedSlot = await downloadWithProgress(brick, program, { slot, signal });
-    console.log(`${file} is in slot ${usedSlot} of a brick with firmware ${brick.firmware}: ${describeSize(program)}`);
-    if (!run) return;
-    signal.throwIfAborted();
-    await brick.start({ slot: usedSlot });
-    console.log("It is running.");
-  } finally {
-    await brick.close();
-  }
+    const slot = await send(brick, program, flags.slot, signal);
+    if (!flags.json)
+      console.log(`${file} is in slot ${slot} of a brick with firmware ${firmware}: ${describeSize(program)}`);
+    if (flags.run) await brick.start({ slot, signal });
+    if (flags.json) printJson({ slot, firmware, bytes: sizeOfProgram(program), running: flags.run === true });
+    else if (flags.run) console.log("It is running.");
+  });
+}
+
+function send(brick: ConnectedBrick, program: Program, slot: number | undefined, signal: AbortSignal): Promise<number> {
+  return withProgress("Downloading", async (show) => {
+    let hasBegun = false;
+    try {
+      return await brick.download(program, {
+        slot,
+        signal,
+        onProgress(progress): void {
+          hasBegun = true;
+          show(progress);
+        },
+      });
+    } catch (error) {
+      if (!hasBegun || !isCancellation(error)) throw error;
+      throw new UserError("Cancelled. The slot holds no part of a program that can start, so download again.");
+    }
+  });
 }

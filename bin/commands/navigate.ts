@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { Target } from "../../compiler/bytecode/machine.js";
 import { packageFile, shortPath } from "../../compiler/paths.js";
-import type { Program } from "../../compiler/program.js";
 import { UserError } from "../../compiler/user-error.js";
-import { type Brick, connect, WrongProgramError } from "../../host/link/brick.js";
+import type { Brick } from "../../host/link/brick.js";
+import { WrongProgramError } from "../../host/link/connected-brick.js";
 import { checkSpeaksProtocol, navigate, type Trip, type TripEvent } from "../../host/navigator/navigate.js";
 import { drawRoute, MAP_LEGEND } from "../../host/navigator/route-map.js";
 import { HEADING_NAMES, parseCrossing, type Road } from "../../host/planning/grid.js";
@@ -13,17 +13,11 @@ import { simulate } from "../../host/sim/simulate.js";
 import { describeEvent } from "../dialogue.js";
 import { exitStatusOfFailure, interruptSignal } from "../interrupt.js";
 import { loadProgram } from "../load-program.js";
-import {
-  addWorldFlags,
-  debugOption,
-  example,
-  jsonOption,
-  slotOption,
-  targetOption,
-  type WorldFlags,
-  worldOf,
-} from "../options.js";
-import { counted, describeSize, downloadWithProgress, printJson } from "../output.js";
+import { debugOption, example, jsonOption, slotOption, targetOption } from "../options.js";
+import { counted, describeSize, printJson, quoted } from "../output.js";
+import { withProgress } from "../progress.js";
+import { withBrick } from "../session.js";
+import { addWorldFlags, type WorldFlags, worldOf } from "../world-flags.js";
 
 interface Flags extends WorldFlags {
   readonly to?: string;
@@ -38,10 +32,11 @@ interface Flags extends WorldFlags {
 export function addNavigate(rcxc: Command): void {
   const command = rcxc
     .command("navigate")
-    .description("guide the AGV across a lot: in simulation, or for real with --port");
+    .description("guide the AGV across a lot: in simulation, or for real with --port")
+    .argument("[lot]", "a lot file, as with --world");
   addWorldFlags(command)
     .option("--to <3,2>", "the goal (default: the north-east corner)")
-    .option("--program <file>", "your own copy of agv.ts, or its .rcx image")
+    .option("--program <file>", "your own copy of agv.ts, or its .rcx image (default: the lot file's)")
     .option("--port <port>", "guide the brick at this tower; RCX_PORT is not used, so only this moves a real robot")
     .addOption(slotOption())
     .addOption(targetOption().conflicts("port"))
@@ -63,66 +58,53 @@ export function failedTrip(args: readonly string[], reason: string): Trip & { re
   };
 }
 
-async function run(flags: Flags): Promise<void> {
+async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
+  if (lotFile !== undefined && flags.world !== undefined)
+    throw new UserError("Two lot files are named. Leave one out.");
   const { port, slot, debug } = flags;
   const simulated = port === undefined;
   const say = flags.json ? console.error : console.log;
-  const world = worldOf(flags) ?? {};
-  const { grid, starts, cars } = parseWorld(world);
+  const world = (await worldOf({ ...flags, world: lotFile ?? flags.world })) ?? {};
+  const { grid, robots, cars } = parseWorld(world);
+  const [{ start }] = robots;
   const to = flags.to ?? `${grid.columns - 1},${grid.rows - 1}`;
   const goal = parseCrossing(to, grid);
-  const file = flags.program ?? shortPath(packageFile("robot", "agv.ts"));
+  const ownFile = flags.program ?? world.robots?.[0].program;
+  const file = ownFile ?? shortPath(packageFile("robot", "agv.ts"));
 
   say(
     simulated ? "This is a simulation: no real robot moves. Add --port to drive one." : `Guiding the robot at ${port}.`,
   );
   say(
-    `From ${starts[0].crossing} facing ${HEADING_NAMES[starts[0].heading]} to ${goal}, in a ${grid.columns}x${grid.rows} lot.`,
+    `From ${start.crossing} facing ${HEADING_NAMES[start.heading]} to ${goal}, in a ${grid.columns}x${grid.rows} lot.`,
   );
-  if (!simulated && cars.length > 0)
+  if (!simulated && flags.car)
     console.error("warning: --car only places simulated cars, so it is ignored with --port.");
 
-  const signal = interruptSignal();
-  const firmware = DEFAULT_FIRMWARE[flags.target ?? "rcx2"];
-  const brick: Brick = await (simulated
-    ? simulate({ world, seed: flags.seed, firmware }).connect()
-    : connect({ port, signal }));
+  const target = flags.target ?? "rcx2";
+  const program =
+    simulated || ownFile !== undefined ? await loadProgram(file, { target, debug: simulated && debug }) : undefined;
+  if (program) checkSpeaksProtocol(program);
   const blocked: Road[] = simulated ? [...cars] : [];
   const onEvent = (event: TripEvent): void => {
     if (event.kind === "bump") blocked.push(event.road);
     say(describeEvent(event));
   };
-  let trip: Trip;
-  try {
-    let program: Program | undefined;
-    if (simulated || flags.program !== undefined) {
-      program = await loadProgram(file, { target: brick.target, debug });
-      checkSpeaksProtocol(program);
-    }
+  const drive = async (brick: Brick, signal: AbortSignal): Promise<Trip> => {
     if (simulated && program) {
       say(`${file}: ${describeSize(program)}`);
-      await downloadWithProgress(brick, program, { slot, signal });
+      await withProgress("Downloading", (onProgress) => brick.download(program, { slot, signal, onProgress }));
     }
-    trip = await navigate(brick, { world, to, program, slot, signal, onEvent });
-  } catch (error) {
-    if (!(error instanceof WrongProgramError)) throw error;
-    const command = [
-      "rcxc download",
-      quoted(file),
-      "--port",
-      quoted(port ?? ""),
-      ...(slot ? ["--slot", slot] : []),
-    ].join(" ");
-    const hint = flags.program
-      ? ""
-      : "\nIf it holds your own copy with other shared variables, name that with --program.";
-    throw new UserError(
-      `The brick is not running the AGV program in slot ${error.slot}. Put it there first:\n  ${command}${hint}\n` +
-        "What the slot holds has run for a moment, so check that the robot is still on its crossing.",
-    );
-  } finally {
-    await brick.close();
-  }
+    return navigate(brick, { world, to, program, slot, signal, onEvent }).catch((error: unknown) => {
+      throw error instanceof WrongProgramError ? notTheAgv(error, file, ownFile !== undefined, flags) : error;
+    });
+  };
+  const trip = simulated
+    ? await drive(
+        await simulate({ world, seed: flags.seed, firmware: DEFAULT_FIRMWARE[target] }).connect(),
+        interruptSignal(),
+      )
+    : await withBrick(flags, drive);
 
   if (flags.json) printJson({ simulated, ...trip });
   else {
@@ -138,7 +120,11 @@ async function run(flags: Flags): Promise<void> {
   }
 }
 
-/** For a command that the user will paste. */
-function quoted(text: string): string {
-  return /^[\w./:\\@=+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+function notTheAgv({ slot }: WrongProgramError, file: string, isOwn: boolean, flags: Flags): UserError {
+  const command = `rcxc download ${quoted(file)} --port ${quoted(flags.port ?? "")}${flags.slot ? ` --slot ${slot}` : ""}`;
+  const hint = isOwn ? "" : "\nIf it holds your own copy with other shared variables, name that with --program.";
+  return new UserError(
+    `The brick is not running the AGV program in slot ${slot}. Put it there first:\n  ${command}${hint}\n` +
+      "What the slot holds has run for a moment, so check that the robot is still on its crossing.",
+  );
 }

@@ -7,17 +7,9 @@ import { checkInputLevel, createEngine } from "../../host/sim/simulate.js";
 import { type InputChange, recordRun, type Timeline, type TimelineEvent } from "../../host/sim/timeline.js";
 import { Sound } from "../../robot/index.js";
 import { loadProgram } from "../load-program.js";
-import {
-  addWorldFlags,
-  debugOption,
-  example,
-  jsonOption,
-  repeated,
-  targetOption,
-  type WorldFlags,
-  worldOf,
-} from "../options.js";
+import { debugOption, example, jsonOption, repeated, targetOption } from "../options.js";
 import { printJson } from "../output.js";
+import { addWorldFlags, type WorldFlags, worldOf } from "../world-flags.js";
 
 const MAX_SECONDS = 3600;
 
@@ -47,7 +39,7 @@ export function addSim(rcxc: Command): void {
 }
 
 async function sim(file: string, flags: Flags): Promise<void> {
-  const world = worldOf(flags);
+  const world = await worldOf(flags);
   if (world && (flags.raw !== undefined || flags.at)) {
     throw new UserError("In a lot the robot's sensors drive the inputs. Leave out --raw and --at, or the lot's flags.");
   }

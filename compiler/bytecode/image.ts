@@ -9,7 +9,7 @@ export interface Chunk {
 }
 
 /** The one that a start runs. */
-export function isMainTask({ kind, number }: Chunk): boolean {
+export function isMainTask({ kind, number }: Pick<Chunk, "kind" | "number">): boolean {
   return kind === "task" && number === 0;
 }
 

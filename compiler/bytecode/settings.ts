@@ -1,4 +1,5 @@
-// The numbers by which instructions choose a sensor's mode, the LCD's view, the infrared range and an event.
+// The numbers by which instructions choose a sensor's mode, the LCD's view, the infrared range, an event and more.
+import { Source } from "./machine.js";
 
 /** The top three bits of `setSensorMode`'s operand. The slope is below them. */
 export const SensorMode = {
@@ -37,3 +38,16 @@ export const EventType = {
   message: 14,
   none: 16,
 } as const;
+
+/** A datalog entry's type byte is one of these plus the number of what was logged. */
+export const LOG_TYPES = { variable: 0x00, timer: 0x20, input: 0x40, watch: 0x80 } as const;
+/** What can be logged, by its source. */
+export const LOGGED_SOURCES: Readonly<Record<number, keyof typeof LOG_TYPES>> = {
+  [Source.variable]: "variable",
+  [Source.timer]: "timer",
+  [Source.sensorValue]: "input",
+  [Source.watch]: "watch",
+};
+
+/** Bit numbers in the two bytes of `remote`, the first being the high one. */
+export const RemoteButton = { message: 0, forward: 3, reverse: 6, program: 9, stop: 14, sound: 15 } as const;

@@ -2,77 +2,89 @@ import { type Chunk, isMainTask } from "../../compiler/bytecode/image.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { sizeOfProgram } from "../../compiler/program.js";
 import { UserError } from "../../compiler/user-error.js";
-import { byteSum, Status } from "./frame.js";
-import type { Link } from "./link.js";
+import { sendBlocks, type TransferOptions } from "./blocks.js";
+import { Status } from "./frame.js";
+import type { Cancellable, Link } from "./link.js";
+import { type MemoryMap, readMemoryMap } from "./memory-map.js";
+import { ignoreNoReply, NoReplyError } from "./problems.js";
 
-/** About a second on the wire: little overhead, and little to repeat. */
-const BLOCK_BYTES = 100;
-const BLOCK_ATTEMPTS = 3;
+/** Firmware 0309 counts a chunk's blocks in one byte. */
+const MAX_BLOCKS = 255;
+const CHUNK_ATTEMPTS = 4;
 
-export interface Progress {
-  readonly sentBytes: number;
-  readonly totalBytes: number;
-}
-
-export interface TransferOptions {
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: Progress) => void;
+export async function emptySelectedSlot(link: Link, { signal }: Cancellable = {}): Promise<void> {
+  await link.request(instruction("deleteTasks"), { signal });
+  await link.request(instruction("deleteSubs"), { signal });
 }
 
 /** Replaces the selected slot's tasks and subs. */
-export async function sendChunks(
-  link: Link,
-  chunks: readonly Chunk[],
-  { signal, onProgress }: TransferOptions,
-): Promise<void> {
+export async function sendChunks(link: Link, chunks: readonly Chunk[], options: TransferOptions): Promise<void> {
+  const { signal, onProgress } = options;
   const totalBytes = sizeOfProgram({ chunks });
-  let sentBytes = 0;
-  onProgress?.({ sentBytes, totalBytes });
-  await link.request(instruction("deleteTasks"), { signal });
-  await link.request(instruction("deleteSubs"), { signal });
+  let [doneBytes, sentBytes] = [0, 0];
+  // A chunk that is begun again does not set the progress back.
+  const onSent = (bytes: number): void => {
+    sentBytes = Math.max(sentBytes, doneBytes + bytes);
+    onProgress?.({ sentBytes, totalBytes });
+  };
+  onSent(0);
+  await emptySelectedSlot(link, options);
   // The main task goes last, so that a download that breaks off leaves nothing that can be started.
-  for (const { kind, number, code } of chunks.toSorted((a, b) => Number(isMainTask(a)) - Number(isMainTask(b)))) {
-    const begin = instruction(kind === "task" ? "beginTask" : "beginSub", 0, number, code.length);
-    checkStatus((await link.request(begin, { signal }))[0], `${kind} ${number}`);
-    for (let offset = 0; offset < code.length; offset += BLOCK_BYTES) {
-      const data = code.subarray(offset, offset + BLOCK_BYTES);
-      const sequence = offset + data.length === code.length ? 0 : offset / BLOCK_BYTES + 1;
-      checkStatus(await sendBlock(link, sequence, data, signal), `${kind} ${number}`);
-      sentBytes += data.length;
-      onProgress?.({ sentBytes, totalBytes });
+  for (const chunk of chunks.toSorted((a, b) => Number(isMainTask(a)) - Number(isMainTask(b)))) {
+    const status = await sendChunk(link, chunk, signal, onSent);
+    if (status === Status.noMemory) {
+      await emptySelectedSlot(link, options);
+      throw memoryFull(totalBytes, await readMemoryMap(link, options).catch(ignoreNoReply));
+    }
+    if (status !== Status.ok) throw refusal(status, chunk);
+    doneBytes += chunk.code.length;
+  }
+}
+
+async function sendChunk(
+  link: Link,
+  { kind, number, code }: Chunk,
+  signal: AbortSignal | undefined,
+  onSent: (bytes: number) => void,
+): Promise<number> {
+  const begin = instruction(kind === "task" ? "beginTask" : "beginSub", 0, number, code.length);
+  for (let attempt = 1; ; attempt++) {
+    const [begun] = await link.request(begin, { signal });
+    if (begun !== Status.ok) return begun;
+    try {
+      const status = await sendBlocks(link, code, { signal, onSent, maxBlocks: MAX_BLOCKS, mendsBadSum: true });
+      if (status !== Status.noDownload || attempt === CHUNK_ATTEMPTS) return status;
+    } catch (error) {
+      if (!(error instanceof NoReplyError) || attempt === CHUNK_ATTEMPTS) throw error;
     }
   }
 }
 
-/** A block whose sum came out wrong is mended by sending it again under the same number. */
-async function sendBlock(
-  link: Link,
-  sequence: number,
-  data: Uint8Array,
-  signal: AbortSignal | undefined,
-): Promise<number> {
-  for (let attempt = 1; ; attempt++) {
-    const [status] = await link.request(instruction("block", sequence, data.length), {
-      data: [...data, byteSum(data)],
-      signal,
-    });
-    if (status !== Status.badBlockSum || attempt === BLOCK_ATTEMPTS) return status;
-  }
+function memoryFull(neededBytes: number, map: MemoryMap | undefined): UserError {
+  const problem = `The brick's memory is full: the program needs ${neededBytes} bytes`;
+  if (!map)
+    return new UserError(
+      `${problem}. See what the other slots hold with "rcxc info", and free one with "rcxc clear --slot N".`,
+    );
+  const users = [
+    ...map.slots.map(({ bytes }, index) => ({ name: `slot ${index + 1}`, flag: `--slot ${index + 1}`, bytes })),
+    { name: "the datalog", flag: "--datalog", bytes: map.datalogBytes },
+  ].filter(({ bytes }) => bytes > 0);
+  const [largest] = users.toSorted((a, b) => b.bytes - a.bytes);
+  const uses = users.map(({ name, bytes }) => `${name} (${bytes} bytes)`).join(", ");
+  const nextStep = largest
+    ? `The rest is used by ${uses}. Free some, as with "rcxc clear ${largest.flag}", and download again.`
+    : "Make it smaller.";
+  return new UserError(`${problem}, and ${map.freeBytes} are free. ${nextStep}`);
 }
 
-function checkStatus(status: number, what: string): void {
-  if (status === Status.ok) return;
-  if (status === Status.noMemory) {
-    throw new UserError(
-      `The brick has no room for ${what}. Its five slots and its datalog share one memory, so replace a large program in another slot with a small one.`,
-    );
-  }
+function refusal(status: number, { kind, number }: Chunk): UserError {
   const causes: Readonly<Record<number, string>> = {
     [Status.badNumber]: "it has no place of that number",
     [Status.badBlockSum]: "a block kept arriving damaged",
     [Status.noDownload]: "it had dropped the download",
   };
-  throw new UserError(
-    `The brick refused ${what}: ${causes[status] ?? `status ${status}`}. Download the program again.`,
+  return new UserError(
+    `The brick refused ${kind} ${number}: ${causes[status] ?? `status ${status}`}. Download the program again.`,
   );
 }

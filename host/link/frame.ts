@@ -11,6 +11,9 @@ export const TOGGLE_BIT = 0x08;
 /** The operands that `versions` and `deleteFirmware` must carry. */
 export const ROM_KEY = [1, 3, 5, 7, 11] as const;
 
+/** The operands of `unlockFirmware`. */
+export const UNLOCK_KEY = [0x4c, 0x45, 0x47, 0x4f, 0xae] as const;
+
 /** The status byte of a reply. */
 export const Status = {
   ok: 0,
@@ -23,6 +26,14 @@ export const Status = {
 /** A version of LEGO's standard firmware. */
 export type Firmware = "0309" | "0328" | "0332";
 export const FIRMWARE_TARGETS: Readonly<Record<Firmware, Target>> = { "0309": "rcx1", "0328": "rcx2", "0332": "rcx2" };
+
+/** The version of a brick that has none. */
+export const NO_FIRMWARE = "0000";
+
+/** The reply to `versions` has a decimal digit to a byte. */
+export function versionsOf(payload: readonly number[]): { readonly rom: string; readonly firmware: string } {
+  return { rom: payload.slice(0, 4).join(""), firmware: payload.slice(4).join("") };
+}
 
 export function byteSum(bytes: Iterable<number>): number {
   let sum = 0;
@@ -49,4 +60,22 @@ export function unframe(bytes: ArrayLike<number>, offset: number, length: number
   }
   const sum = message.pop();
   return sum === byteSum(message) ? message : undefined;
+}
+
+/**
+ * The last whole message in `heard` with this opcode byte and a payload of one of these lengths, and where it ends. Some
+ * towers clip the header, so only its last byte is required.
+ */
+export function findMessage(
+  heard: Buffer,
+  opcodeByte: number,
+  payloadLengths: readonly number[],
+): { readonly payload: number[]; readonly end: number } | undefined {
+  const start = Buffer.from([0x00, opcodeByte, opcodeByte ^ 0xff]);
+  let found: ReturnType<typeof findMessage>;
+  for (let at = heard.indexOf(start); at >= 0; at = heard.indexOf(start, Math.max(at + 1, found?.end ?? 0))) {
+    const message = payloadLengths.map((length) => unframe(heard, at + 1, 1 + length)).find((it) => it);
+    if (message) found = { payload: message.slice(1), end: at + 1 + 2 * (message.length + 1) };
+  }
+  return found;
 }

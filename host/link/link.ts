@@ -2,98 +2,147 @@
 import { encode } from "../../compiler/bytecode/encoding.js";
 import { type Instruction, instruction, specOf } from "../../compiler/bytecode/opcodes.js";
 import { UserError } from "../../compiler/user-error.js";
-import { BYTE_MS, frame, frameLength, TOGGLE_BIT, unframe } from "./frame.js";
+import { diagnose, hasBrickMessage } from "./diagnosis.js";
+import { NO_FIRMWARE, ROM_KEY, TOGGLE_BIT, versionsOf } from "./frame.js";
+import { noFirmware } from "./problems.js";
 import type { Transport } from "./transport.js";
+import { Wire } from "./wire.js";
 
-const ATTEMPTS = 5;
-/** Beyond the time on the wire: for the brick to think, and for adapters and operating systems that dawdle. */
-const SLACK_MS = 400;
-/** A brick is said to be deaf for this long after its reply. That is unverified, so it is heeded only after a retry. */
-const QUIET_MS = 30;
+/** Outlasts a tower that is deaf for 2 s after opening. */
+const PATIENCE_MS = 3000;
+/** A brick that has answered is worth more tries than one that may not be there. */
+const ATTEMPTS_AFTER_CONTACT = 12;
+const VERSIONS: Instruction = instruction("versions", ...ROM_KEY);
 
-/** The tower works, as far as can be told, but no valid reply came. Trying later may succeed. */
-export class NoReplyError extends UserError {}
-
-export interface RequestOptions {
-  /** Bytes that follow the instruction's own fields. */
-  readonly data?: readonly number[];
+export interface Cancellable {
   /** Heeded between attempts, since the wire has to fall silent before it can carry anything else. */
   readonly signal?: AbortSignal;
 }
 
-export class Link {
+export interface RequestOptions extends Cancellable {
+  /** Bytes that follow the instruction's own fields. */
+  readonly data?: readonly number[];
+  /** What the reply's payload may measure, where the opcode does not tell. */
+  readonly replyLengths?: readonly number[];
+  /** No attempt begins after this long, so with 0 there is one. */
+  readonly patienceMs?: number;
+  /** How long to wait for a brick that has much to do before it answers. */
+  readonly thinkingMs?: number;
+  /** Gives up sooner than retry a request that the brick may no longer know for a repeat. */
+  readonly isHarmfulTwice?: boolean;
+  /** Uses the last request's very opcode byte, to find out whether the brick still remembers it. */
+  readonly asRepeat?: boolean;
+}
+
+/** A request as an instruction, or as the bytes of its message. */
+export type Request = Instruction | readonly number[];
+
+/** What a link does, for whoever has its turn. */
+export interface Channel {
+  /** Sends a request, and gives its reply's payload. */
+  request(request: Request, options?: RequestOptions): Promise<number[]>;
+  /** Sends a request once, and waits only until it has left the tower. */
+  send(request: Request): Promise<void>;
+}
+
+export class Link implements Channel {
+  readonly wire: Wire;
   /** The opcode byte that the brick has last seen. Unknown at first, and after a request that got no reply. */
   private lastOpcodeByte: number | undefined;
-  private echoes: boolean = false;
-  private pauses: boolean = false;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(readonly transport: Transport) {}
+  constructor(readonly transport: Transport) {
+    this.wire = new Wire(transport);
+  }
 
-  /** Sends a request that has a reply of fixed length, and gives the reply's payload. */
-  request(request: Instruction, options: RequestOptions = {}): Promise<number[]> {
-    const result = this.queue.then(async () => {
-      // A ping does no harm if the brick takes it for a repeat, and after it the brick's memory is known.
-      if (this.lastOpcodeByte === undefined) await this.exchange(instruction("ping"), { signal: options.signal });
-      return this.exchange(request, options);
-    });
+  request(request: Request, options?: RequestOptions): Promise<number[]> {
+    return this.inTurn((channel) => channel.request(request, options));
+  }
+
+  send(request: Request): Promise<void> {
+    return this.inTurn((channel) => channel.send(request));
+  }
+
+  /** No other request comes between those of `job`. */
+  inTurn<Result>(job: (channel: Channel) => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(() => job({ request: this.requestNow.bind(this), send: this.sendNow.bind(this) }));
     this.queue = result.catch(() => undefined);
     return result;
   }
 
-  private async exchange(request: Instruction, { data = [], signal }: RequestOptions): Promise<number[]> {
-    const { reply: replyLength = 0 } = specOf(request.op);
-    if (typeof replyLength !== "number") throw new Error(`${request.op} has no reply of fixed length`);
-    const message = [...encode(request), ...data];
-    if (message[0] === this.lastOpcodeByte) message[0] ^= TOGGLE_BIT;
-    const sent = Buffer.from(frame(message));
+  async versions(options?: RequestOptions): Promise<ReturnType<typeof versionsOf>> {
+    return versionsOf(await this.request(VERSIONS, options));
+  }
 
-    let heard: Buffer = Buffer.alloc(0);
-    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+  async poll(source: number, argument: number, options?: RequestOptions): Promise<number> {
+    return Buffer.from(await this.request(instruction("poll", source, argument), options)).readInt16LE();
+  }
+
+  /** Lets what has been asked for finish first. */
+  close(): Promise<void> {
+    return this.inTurn(() => this.transport.close());
+  }
+
+  private async requestNow(request: Request, options: RequestOptions = {}): Promise<number[]> {
+    const { signal, patienceMs } = options;
+    // A ping does no harm if the brick takes it for a repeat, and after it the brick's memory is known.
+    if (this.lastOpcodeByte === undefined) await this.exchange(instruction("ping"), { signal, patienceMs });
+    return this.exchange(request, options);
+  }
+
+  private async sendNow(request: Request): Promise<void> {
+    // After a message or a remote's button, whether heard or not, any other byte than the last still counts as new.
+    if (!("op" in request) || specOf(request.op).reply !== "silent") this.lastOpcodeByte = undefined;
+    await this.wire.send(bytesOf(request));
+  }
+
+  private async exchange(request: Request, options: RequestOptions): Promise<number[]> {
+    const { data = [], replyLengths = [replyLengthOf(request)], signal, patienceMs, thinkingMs } = options;
+    const message = [...bytesOf(request), ...data];
+    if (options.asRepeat) message[0] = this.lastOpcodeByte ?? message[0];
+    else if (message[0] === this.lastOpcodeByte) message[0] ^= TOGGLE_BIT;
+
+    const exchange = this.wire.begin(message, replyLengths, thinkingMs);
+    const endMs = this.transport.now() + (patienceMs ?? PATIENCE_MS);
+    const leastAttempts = patienceMs === undefined && this.lastOpcodeByte !== undefined ? ATTEMPTS_AFTER_CONTACT : 1;
+    while (exchange.hearings.length < leastAttempts || this.transport.now() < endMs) {
       signal?.throwIfAborted();
+      if (options.isHarmfulTwice && exchange.hearings.some(hasBrickMessage)) throw mayBeDone();
       this.lastOpcodeByte = undefined;
-      this.pauses ||= attempt > 0;
-      await this.discardInput(this.pauses ? QUIET_MS : 0);
-      await this.transport.write(sent);
-      const deadline = this.transport.now() + (sent.length + frameLength(1 + replyLength)) * BYTE_MS + SLACK_MS;
-      heard = Buffer.alloc(0);
-      while (this.transport.now() < deadline) {
-        heard = Buffer.concat([heard, await this.transport.read(deadline - this.transport.now())]);
-        const reply = this.findReply(heard, sent, message[0] ^ 0xff, replyLength);
-        if (!reply) continue;
-        this.lastOpcodeByte = message[0];
-        return reply;
-      }
+      const reply = await this.wire.attempt(exchange);
+      if (!reply) continue;
+      this.lastOpcodeByte = message[0];
+      return reply;
     }
-    throw new NoReplyError(explainSilence(this.transport.name, heard, sent));
+    signal?.throwIfAborted();
+    const problem = await diagnose(this.transport, { ...exchange, echoes: this.wire.echoes });
+    throw needsFirmware(request) ? await this.orNoFirmware(problem) : problem;
   }
 
-  private async discardInput(forMs: number): Promise<void> {
-    const deadline = this.transport.now() + forMs;
-    do await this.transport.read(Math.max(0, deadline - this.transport.now()));
-    while (this.transport.now() < deadline);
-  }
-
-  /** Looks past the echo and any noise. Some towers clip the header, so only its last byte is required. */
-  private findReply(heard: Buffer, sent: Buffer, opcodeByte: number, payloadLength: number): number[] | undefined {
-    this.echoes ||= heard.includes(sent);
-    const start = Buffer.from([0x00, opcodeByte, opcodeByte ^ 0xff]);
-    for (let at = heard.indexOf(start); at >= 0; at = heard.indexOf(start, at + 1)) {
-      const reply = unframe(heard, at + 1, 1 + payloadLength);
-      const end = at + 1 + 2 * (payloadLength + 2);
-      // A block of bytecode can spell its own acknowledgement.
-      const isEcho = this.echoes && end <= sent.length && sent.includes(heard.subarray(at, end));
-      if (reply && !isEcho) return reply.slice(1);
-    }
-    return undefined;
+  /** A brick that has lost its firmware answers pings and little else. */
+  private async orNoFirmware(problem: Error): Promise<Error> {
+    const reply = await this.wire.attempt(this.wire.begin(encode(VERSIONS), [replyLengthOf(VERSIONS)]));
+    return reply && versionsOf(reply).firmware === NO_FIRMWARE ? noFirmware() : problem;
   }
 }
 
-function explainSilence(port: string, heard: Buffer, sent: Buffer): string {
-  if (heard.length === 0) {
-    return `Nothing came back from ${port}, not even the tower's echo. Check the port, the cable and the tower's battery, and that the brick is on.`;
-  }
-  if (heard.equals(sent))
-    return "The tower works, but no brick answers. Switch the brick on and point it at the tower.";
-  return "The brick's replies are garbled. Shade it from sunlight and lamps, and keep other bricks out of view.";
+function bytesOf(request: Request): readonly number[] {
+  return "op" in request ? encode(request) : request;
+}
+
+function replyLengthOf(request: Request): number {
+  const { reply = 0 } = "op" in request ? specOf(request.op) : {};
+  if (typeof reply !== "number") throw new Error("the request has no reply of fixed length");
+  return reply;
+}
+
+function needsFirmware(request: Request): boolean {
+  const ofTheRom = ["ping", "versions", "deleteFirmware", "beginFirmware", "block", "unlockFirmware"];
+  return !("op" in request && ofTheRom.includes(request.op));
+}
+
+function mayBeDone(): UserError {
+  return new UserError(
+    "The reply was lost while a brick was sending messages, so the request may or may not have been done, and a retry could do it twice. Stop that brick's program, check, and send it again.",
+  );
 }

@@ -48,11 +48,11 @@ export class Guide {
   private readonly blocked = new Set<string>();
 
   constructor(
-    private readonly lot: Pick<Lot, "grid" | "spacing" | "starts">,
+    private readonly lot: Pick<Lot, "grid" | "spacing" | "robots">,
     private readonly goal: Crossing,
     private readonly tell: (event: GuideEvent) => void,
   ) {
-    const [start] = lot.starts;
+    const [{ start }] = lot.robots;
     this.place = start;
     this.route = [start.crossing];
     this.ahead = this.plan(start)?.slice(1) ?? [];
@@ -90,7 +90,9 @@ export class Guide {
     if (stop !== this.stop && !bumpedNow() && turn >= 0 && lastAction === this.ordered) this.obey(turn);
     if (bumpedNow()) this.bump();
     if (stop !== this.stop)
-      this.fail("The robot's reports no longer fit the trip. Was its program restarted? Start again.");
+      this.fail(
+        "The robot's reports no longer fit the trip. Was its program restarted, or the brick switched off and on? Start again.",
+      );
   }
 
   private obey(quartersLeft: number): void {

@@ -3,22 +3,26 @@ import type { Program } from "../../compiler/program.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { decodeReport } from "../../robot/agv-protocol.js";
 import type { Brick } from "../link/brick.js";
-import { NoReplyError } from "../link/link.js";
+import { NoReplyError } from "../link/problems.js";
 import { type Crossing, parseCrossing } from "../planning/grid.js";
-import { parseWorld, REFERENCE_GRID, type World } from "../planning/lot.js";
+import { parseWorld, REFERENCE_GRID } from "../planning/lot.js";
+import type { World } from "../planning/world-schema.js";
 import { Guide, type GuideEvent, type Outcome } from "./guide.js";
+import { paceOf, sendCalibration } from "./send-calibration.js";
 
 /** The packaged AGV's shared variables, in its order. An edited copy may have more. */
 const AGV_VARIABLES: readonly string[] = ["report", "order"];
 /** Out of the tower's sight the robot waits at the next crossing, so the navigator can wait too. */
 const SILENCE_LIMIT_MS = 40_000;
-/** Far more than the AGV allows itself for a turn and a road of the reference lot. Longer roads get more. */
+/** Far more than the AGV allows itself for a turn and a road of the reference lot. Longer roads and slower robots get more. */
 const STALL_LIMIT_MS = 30_000;
+
+type Guided = Pick<Brick, "now" | "start" | "stop" | "read" | "write">;
 
 export type TripEvent = { readonly atMs: number } & (GuideEvent | { readonly kind: "contactLost" | "contactBack" });
 
 export interface NavigateOptions {
-  /** The lot, with the robot's start. Its cars are not looked at. */
+  /** The lot, with the robot's start and calibration. Its cars are not looked at. */
   readonly world?: World;
   /** A crossing, such as `3,2`. */
   readonly to: string;
@@ -54,11 +58,13 @@ export function checkSpeaksProtocol({ shared }: Pick<Program, "shared">): void {
  * Guides the AGV program on `brick` to a crossing. Rejects if the trip cannot begin. Once it has, every ending but
  * arrival stops the tasks and brakes the motors.
  */
-export async function navigate(brick: Brick, options: NavigateOptions): Promise<Trip> {
+export async function navigate(brick: Guided, options: NavigateOptions): Promise<Trip> {
   const { world = {}, to, program = { shared: AGV_VARIABLES }, slot, signal, onEvent } = options;
   const lot = parseWorld(world);
   const goal = parseCrossing(to, lot.grid);
-  const stallLimitMs = STALL_LIMIT_MS * Math.max(1, lot.spacing / REFERENCE_GRID.spacing);
+  const [{ calibration }] = lot.robots;
+  const stallLimitMs =
+    STALL_LIMIT_MS * Math.max(1, lot.spacing / REFERENCE_GRID.spacing) * Math.max(1, paceOf(calibration) / 100);
   checkSpeaksProtocol(program);
   signal?.throwIfAborted();
 
@@ -77,6 +83,7 @@ export async function navigate(brick: Brick, options: NavigateOptions): Promise<
   let outcome: Outcome;
   try {
     guide = new Guide(lot, goal, tell);
+    await sendCalibration(brick, calibration);
     outcome = await converse(brick, guide, stallLimitMs, signal, (kind) => tell({ kind }));
   } catch (error) {
     if (!(error instanceof UserError) || !guide) {
@@ -95,7 +102,7 @@ export async function navigate(brick: Brick, options: NavigateOptions): Promise<
 }
 
 async function converse(
-  brick: Brick,
+  brick: Guided,
   guide: Guide,
   stallLimitMs: number,
   signal: AbortSignal | undefined,
@@ -122,7 +129,7 @@ async function converse(
       inContact = false;
     }
     if (contactMs - newsMs > stallLimitMs) {
-      const reason = `The robot has had nothing new to say for ${Math.round(stallLimitMs / 1000)} s. Was its program stopped? Start again.`;
+      const reason = `The robot has had nothing new to say for ${Math.round(stallLimitMs / 1000)} s. Was its program stopped, or the brick switched off and on? Start again.`;
       return { arrived: false, reason };
     }
   }

@@ -40,7 +40,9 @@ export interface Station {
   readonly transmitter: Transmitter;
   /** A serial tower hears its own bytes. A brick is deaf while it sends. */
   readonly hearsItself: boolean;
-  receive(byte: number, atMs: number): void;
+  /** What becomes of one of its bytes on the way to the others. Nothing, if it is lost. */
+  asOthersHear?(byte: number, atMs: number): number | undefined;
+  receive(byte: number, atMs: number, isOwn: boolean): void;
 }
 
 /** Delivers the bytes that have ended by now. Light is a 0 bit, so bytes that overlap arrive as all light. */
@@ -49,30 +51,13 @@ export function propagate(stations: readonly Station[], nowMs: number): void {
     const sent = sender.transmitter.takeFinished(nowMs);
     if (!sent) continue;
     const others = stations.filter((station) => station !== sender && station.transmitter.overlaps(sent.endMs));
+    const shone = others.length > 0 ? 0 : sent.byte;
+    const arrived = sender.asOthersHear ? sender.asOthersHear(shone, sent.endMs) : shone;
     for (const station of stations) {
-      const sending = station === sender || others.includes(station);
-      if (station.hearsItself || !sending) station.receive(others.length > 0 ? 0 : sent.byte, sent.endMs);
+      const isOwn = station === sender;
+      const byte = isOwn ? shone : arrived;
+      const sending = isOwn || others.includes(station);
+      if (byte !== undefined && (station.hearsItself || !sending)) station.receive(byte, sent.endMs, isOwn);
     }
-  }
-}
-
-/** LEGO's serial tower. */
-export class VirtualTower implements Station {
-  readonly transmitter: Transmitter = new Transmitter();
-  readonly hearsItself: boolean = true;
-  private heard: number[] = [];
-
-  get hasHeard(): boolean {
-    return this.heard.length > 0;
-  }
-
-  receive(byte: number): void {
-    this.heard.push(byte);
-  }
-
-  takeHeard(): Uint8Array {
-    const bytes = Uint8Array.from(this.heard);
-    this.heard = [];
-    return bytes;
   }
 }

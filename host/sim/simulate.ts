@@ -1,21 +1,26 @@
 import { UserError } from "../../compiler/user-error.js";
-import { type Brick, connectThrough } from "../link/brick.js";
+import type { Brick } from "../link/brick.js";
+import { connectThrough } from "../link/connect.js";
 import type { Firmware } from "../link/frame.js";
-import { parseWorld, type World } from "../planning/lot.js";
+import { parseWorld } from "../planning/lot.js";
+import type { World } from "../planning/world-schema.js";
 import { DEFAULT_FIRMWARE, FIRMWARES } from "./brick/firmware.js";
 import { INPUT_COUNT, OPEN_INPUT } from "./brick/inputs.js";
 import { describeDrive } from "./brick/outputs.js";
 import { Engine } from "./engine.js";
+import { parseFaults } from "./faults.js";
 import { SimulatedTransport } from "./simulated-transport.js";
 import { sceneOf } from "./world/scene.js";
 
 export interface SimulateOptions {
   /** With none, the brick lies on a bench with open inputs. `{}` is the reference lot. */
   readonly world?: World;
-  /** For sensor noise and `random()`. By default 1. */
+  /** For sensor noise, `random()` and the faults. By default 1. */
   readonly seed?: number;
   /** By default 0328. */
   readonly firmware?: Firmware;
+  /** What is wrong with the tower, the brick or the room, as `rcxc brick --fault` takes it, such as `loss=1%`. */
+  readonly faults?: readonly string[];
 }
 
 /** A virtual brick behind a virtual tower. Time passes while a connection waits for a reply, and in `advance`. */
@@ -30,8 +35,13 @@ export interface Simulation {
   pose(): { readonly x: number; readonly y: number; readonly degrees: number } | undefined;
 }
 
-export function createEngine(world: World | undefined, firmware: Firmware | "none", seed: number = 1): Engine {
-  return new Engine(world && sceneOf(parseWorld(world)), firmware, seed);
+export function createEngine(
+  world: World | undefined,
+  firmware: Firmware | "none",
+  seed: number = 1,
+  faults: readonly string[] = [],
+): Engine {
+  return new Engine(world && sceneOf(parseWorld(world)), firmware, seed, parseFaults(faults));
 }
 
 export function checkInputLevel(input: number, raw: number): void {
@@ -41,10 +51,10 @@ export function checkInputLevel(input: number, raw: number): void {
     throw new UserError(`An input cannot read ${raw}. Use 0 to ${OPEN_INPUT}.`);
 }
 
-export function simulate({ world, seed, firmware = DEFAULT_FIRMWARE.rcx2 }: SimulateOptions = {}): Simulation {
+export function simulate({ world, seed, faults, firmware = DEFAULT_FIRMWARE.rcx2 }: SimulateOptions = {}): Simulation {
   if (!FIRMWARES.includes(firmware))
     throw new UserError(`There is no firmware "${firmware}". Use ${FIRMWARES.join(", ")}.`);
-  const engine = createEngine(world, firmware, seed);
+  const engine = createEngine(world, firmware, seed, faults);
   const [brick] = engine.bricks;
   return {
     connect: () => connectThrough(new SimulatedTransport(engine)),

@@ -1,5 +1,6 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { UserError } from "../../compiler/user-error.js";
+import { unplugged } from "../link/problems.js";
 import type { Transport } from "../link/transport.js";
 import type { Engine } from "./engine.js";
 
@@ -9,10 +10,13 @@ const WRITES_BETWEEN_PAUSES = 50;
 /** The virtual tower, in process. Virtual time passes while the host waits for bytes, and only then. */
 export class SimulatedTransport implements Transport {
   readonly name: string = "the virtual tower";
+  readonly kind: Transport["kind"] = "serial";
   private writes: number = 0;
   private closed: boolean = false;
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly engine: Engine) {
+    engine.tower.open();
+  }
 
   now(): number {
     return this.engine.nowMs;
@@ -21,13 +25,14 @@ export class SimulatedTransport implements Transport {
   async write(bytes: Uint8Array): Promise<void> {
     if (this.closed) throw new UserError(`The connection to ${this.name} has closed. Connect again.`);
     if (++this.writes % WRITES_BETWEEN_PAUSES === 0) await yieldToEventLoop();
-    this.engine.tower.transmitter.send(bytes, this.engine.nowMs);
+    this.engine.tower.send(bytes);
   }
 
   async read(timeoutMs: number): Promise<Uint8Array> {
     const { engine } = this;
     const deadline = engine.nowMs + timeoutMs;
     while (!engine.tower.hasHeard && engine.nowMs < deadline) engine.tick();
+    if (engine.tower.isUnplugged) throw unplugged(this.name);
     return engine.tower.takeHeard();
   }
 

@@ -5,6 +5,7 @@ import { report } from "./report.js";
 const BENCHMARKS = {
   compiler: () => import("./compiler.js"),
   build: () => import("./build-time.js"),
+  download: () => import("./download.js"),
   trips: () => import("./trips.js"),
 };
 

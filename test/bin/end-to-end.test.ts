@@ -1,14 +1,16 @@
 // The only tests on the wall clock: separate commands, joined by a pseudo-terminal or a socket. They mostly wait,
 // so they run side by side.
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
+import { writeImage } from "../../compiler/bytecode/image.js";
 import { connect } from "../../host/index.js";
 import { startRcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
+import { firmwareBytes, programOf, randomBytes, sRecords } from "../support/made-up.js";
 import { AGV_FILE, IMPORTS } from "../support/programs.js";
 import { lacks } from "../support/tools.js";
 import { ARRIVAL_MM } from "../support/trip.js";
@@ -89,6 +91,43 @@ describe.concurrent("end to end", { timeout: 120_000 }, () => {
       status: 1,
       stderr: expect.stringContaining("no firmware"),
     });
+  });
+
+  test.skipIf(lacks("socat") || lacks("nqc"))("NQC and rcxc each load firmware into a brick", async (context) => {
+    const cwd = folderWith({ "made-up.srec": sRecords(firmwareBytes(250)) });
+    const { port, run } = await serve(context, ["--firmware", "none", "--pty", join(cwd, "tower")]);
+    await promisify(execFile)("nqc", [`-S${port}`, "-firmware", "made-up.srec"], { cwd });
+    expect((await run("raw", "15 01 03 05 07 0b")).stdout).toBe("00 03 00 01 00 03 02 08\n");
+    const loaded = await run("firmware", join(cwd, "made-up.srec"));
+    expect(loaded).toMatchObject({ status: 0, stdout: "The brick has firmware 0328.\n" });
+  });
+
+  test("download --watch carries on past an error, and frees the port in between", async (context) => {
+    const { start, run } = await serve(context, ["--tcp", "0"]);
+    const sourceWith = (value) => `${IMPORTS} export const answer = shared(${value});`;
+    const file = join(folderWith({ "a.ts": sourceWith("") }), "a.ts");
+    const watcher = start("download", file, "--watch", "--run");
+    await watcher.printed(/1 error/, "stderr");
+    writeFileSync(file, sourceWith(1));
+    await watcher.printed(/It is running/);
+    writeFileSync(file, sourceWith(2));
+    await watcher.printed(/It is running.*It is running/s);
+    expect((await run("raw", "12 00 00")).stdout).toBe("02 00\n");
+    expect((await watcher.interrupt()).status).toBe(0);
+  });
+
+  test("drive obeys the keys on its input, and ends with them", async (context) => {
+    const { port, finish } = await serve(context, ["--tcp", "0"]);
+    const driver = startRcxc(["drive", "--port", port], { input: "\x1b[A", finishing: context.onTestFinished });
+    expect(await driver.ended).toMatchObject({ status: 0, stdout: expect.stringMatching(/^standing\nforward\n/) });
+    await sleep(1000);
+    expect((await finish()).x).toSatisfy((x) => x > 0 && x < 130);
+  });
+
+  test.skipIf(lacks("socat"))("a serial tower that is unplugged in a download is named", async (context) => {
+    const { run } = await serve(context, ["--fault", "unplug=9s", "--pty", join(folderWith(), "tower")]);
+    const file = join(folderWith({ "a.rcx": writeImage(programOf(randomBytes(3000))) }), "a.rcx");
+    expect(await run("download", file)).toMatchObject({ status: 1, stderr: expect.stringMatching(/unplugged/) });
   });
 
   test("--pty says when socat is missing", async ({ onTestFinished: finishing }) => {

@@ -5,14 +5,14 @@ import { onTestFinished } from "vitest";
 import { packageFile } from "../../compiler/paths.js";
 
 /** `finishing` is the test's own `onTestFinished`, which tests that run side by side have to pass. */
-export function startRcxc(args, { cwd = packageFile(), env = {}, finishing = onTestFinished } = {}) {
+export function startRcxc(args, { cwd = packageFile(), env = {}, input = "", finishing = onTestFinished } = {}) {
   // RCX_PORT is left out, so that no test can reach the real tower of whoever runs it.
   const { RCX_PORT: _, ...inherited } = process.env;
   const child = spawn(process.execPath, [packageFile("bin", "rcxc.js"), ...args], {
     cwd,
     env: { ...inherited, ...env },
-    stdio: ["ignore", "pipe", "pipe"],
   });
+  child.stdin.on("error", () => undefined).end(input);
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
   const ended = once(child, "close").then(([status]) => ({ status, ...output }));

@@ -8,6 +8,7 @@ export function withFaults(transport, faultFor) {
   let alter = null;
   return {
     name: transport.name,
+    kind: transport.kind,
     now: () => transport.now(),
     close: () => transport.close(),
     async write(bytes) {

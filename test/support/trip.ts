@@ -1,9 +1,10 @@
 // A whole trip on the real code path, with a robot that may differ from the reference one.
-import { connectThrough } from "../../host/link/brick.js";
+import { connectThrough } from "../../host/link/connect.js";
 import { navigate } from "../../host/navigator/navigate.js";
 import { parseCrossing } from "../../host/planning/grid.js";
 import { parseWorld } from "../../host/planning/lot.js";
 import { Engine } from "../../host/sim/engine.js";
+import { parseFaults } from "../../host/sim/faults.js";
 import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
 import { offset } from "../../host/sim/world/geometry.js";
 import { referenceBody } from "../../host/sim/world/robot.js";
@@ -14,12 +15,13 @@ export const ARRIVAL_MM = 80;
 /** `wrap` may put something between the host and the tower. */
 export async function setUpTrip(program, options = {}) {
   const { world = {}, firmware = "0328", seed = 1, speed, rightWheel, wrap = (transport) => transport } = options;
-  const { ahead = 0, left = 0, degrees = 0 } = options;
+  const { ahead = 0, left = 0, degrees = 0, eyes, rewire = (body) => body, faults = [] } = options;
   const lot = parseWorld(world);
   const scene = sceneOf(lot);
   const start = offset(scene.robots[0].pose, ahead, left);
   const pose = { ...start, angle: start.angle + (degrees * Math.PI) / 180 };
-  const engine = new Engine({ ...scene, robots: [{ body: referenceBody(speed, rightWheel), pose }] }, firmware, seed);
+  const body = rewire(referenceBody(speed, rightWheel, eyes));
+  const engine = new Engine({ ...scene, robots: [{ body, pose }] }, firmware, seed, parseFaults(faults));
   const brick = await connectThrough(wrap(new SimulatedTransport(engine), engine));
   await brick.download(program);
 

@@ -1,8 +1,8 @@
 // The opcodes that work both in a program and as a request.
-import { ALL_OUTPUTS, MAX_INT, MAX_POWER, OutputMode, Source, TICK_MS } from "../../../compiler/bytecode/machine.js";
+import { MAX_INT, MAX_POWER, TICK_MS } from "../../../compiler/bytecode/machine.js";
 import type { Args } from "../../../compiler/bytecode/opcodes.js";
 import { takesSource } from "../../../compiler/bytecode/operand-rules.js";
-import { EventInput, INFRARED_RANGES } from "../../../compiler/bytecode/settings.js";
+import { EventInput, INFRARED_RANGES, LOG_TYPES, LOGGED_SOURCES } from "../../../compiler/bytecode/settings.js";
 import { byteSum, HEADER, Status } from "../../link/frame.js";
 import { checkEvents } from "./check-events.js";
 import { NUMBER_VIEW, selectView } from "./display.js";
@@ -16,13 +16,6 @@ type Command<A> = (machine: Machine, args: A, task: Caller) => void;
 
 const MODE_BITS = 0xc0;
 const SOUND_COUNT = 6;
-/** A datalog entry's type byte is this plus the argument. */
-const LOG_TYPES: Readonly<Record<number, number>> = {
-  [Source.variable]: 0x00,
-  [Source.timer]: 0x20,
-  [Source.sensorValue]: 0x40,
-  [Source.watch]: 0x80,
-};
 const Framing = { header: 1, complements: 2, sum: 4 } as const;
 
 function arithmetic(combine: (old: number, value: number) => number): Command<Args<"add">> {
@@ -67,7 +60,7 @@ function log(machine: Machine, [source, argument]: Args<"log">): number[] {
     ? readSource(machine, undefined, source, argument)
     : undefined;
   if (value === undefined) return [Status.ok];
-  if (!machine.memory.log(LOG_TYPES[source] + argument, value)) return [Status.noMemory];
+  if (!machine.memory.log(LOG_TYPES[LOGGED_SOURCES[source]] + argument, value)) return [Status.noMemory];
   machine.surroundings.report({ kind: "log", value });
   return [Status.ok];
 }
@@ -155,11 +148,7 @@ export const COMMANDS: Handlers<OpsUsed<"both">, Caller, unknown> = {
     machine.surroundings.report({ kind: "range", range: INFRARED_RANGES[Math.sign(range)] }),
   setIdleTime: assign("idleMinutes", (minutes) => minutes),
   powerOff(machine): void {
-    if (machine.idleMinutes === 0) return;
-    machine.stopTasks();
-    machine.setOutputs(ALL_OUTPUTS, OutputMode.coast);
-    machine.switchedOn = false;
-    machine.surroundings.report({ kind: "powerOff" });
+    if (machine.idleMinutes !== 0) machine.switchOff();
   },
   ping: () => undefined,
 };

@@ -36,6 +36,7 @@ export type BrickEvent =
 
 export interface Surroundings {
   probe(input: number, powered: boolean): number;
+  batteryMillivolts(): number;
   report(event: BrickEvent): void;
   sendMessage(message: number): void;
   sendBytes(bytes: Uint8Array): void;
@@ -106,6 +107,13 @@ export class Machine {
   stopAndBrake(): void {
     this.stopTasks();
     this.setOutputs(ALL_OUTPUTS, OutputMode.brake);
+  }
+
+  switchOff(): void {
+    this.stopTasks();
+    this.setOutputs(ALL_OUTPUTS, OutputMode.coast);
+    this.switchedOn = false;
+    this.surroundings.report({ kind: "powerOff" });
   }
 
   selectSlot(slot: number, andStart: boolean): void {

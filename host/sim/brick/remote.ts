@@ -1,8 +1,7 @@
 import { OUTPUT_NAMES, OutputDirection, OutputMode, SLOT_COUNT } from "../../../compiler/bytecode/machine.js";
+import { RemoteButton as Button } from "../../../compiler/bytecode/settings.js";
 import type { Machine } from "./machine.js";
 
-/** Bit numbers in the request's two bytes, the first being the high one. */
-const Button = { message: 0, forward: 3, reverse: 6, program: 9, stop: 14, sound: 15 } as const;
 const MESSAGE_BUTTONS = 3;
 /** A motor button counts as released if it is not repeated. The real time was not measured. */
 const HOLD_MS = 150;

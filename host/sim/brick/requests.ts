@@ -2,6 +2,7 @@
 import { DATALOG_ENTRY_BYTES, littleEndian, MIN_INT, Source } from "../../../compiler/bytecode/machine.js";
 import { type Args, type Instruction, isObeyed, specOf } from "../../../compiler/bytecode/opcodes.js";
 import { Status } from "../../link/frame.js";
+import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../../link/ram.js";
 import { COMMANDS } from "./commands.js";
 import { Download } from "./download.js";
 import { dispatchTable, type Handlers, type OpsUsed } from "./handlers.js";
@@ -9,7 +10,7 @@ import type { Machine } from "./machine.js";
 import { CHUNK_COUNTS, type ChunkKind } from "./memory.js";
 import { Remote } from "./remote.js";
 import { hasKey, versionsReply } from "./rom.js";
-import { BATTERY_MILLIVOLTS, readSource } from "./sources.js";
+import { readSource } from "./sources.js";
 
 /** The reply's payload, or nothing for silence. */
 type Payload = number[] | undefined;
@@ -19,9 +20,6 @@ interface Request {
   /** What follows a block's fixed fields. */
   readonly tail: readonly number[];
 }
-
-const NEXT_INSTRUCTION_ADDRESSES = 0xd5d2;
-const MAX_READ_BYTES = 150;
 
 const bigEndian = (value: number): number[] => littleEndian(value).reverse();
 
@@ -55,7 +53,7 @@ function readMemory({ firmware, memory, variables, tasks }: Machine, [address, c
   if (count > MAX_READ_BYTES) return undefined;
   const ram = Buffer.alloc(0x10000 + MAX_READ_BYTES);
   const positions = tasks.map((task) => (task.chunk ? memory.addressOf(task.chunk) + task.address : 0));
-  ram.set([...variables].flatMap(bigEndian), firmware.variablesAddress);
+  ram.set([...variables].flatMap(bigEndian), VARIABLES_ADDRESSES[firmware.version]);
   ram.set(positions.flatMap(bigEndian), NEXT_INSTRUCTION_ADDRESSES);
   ram.set(memory.contents(), firmware.memoryStart);
   return [...ram.subarray(address, address + count)];
@@ -68,7 +66,7 @@ const REQUESTS: Handlers<OpsUsed<"request">, Request, Payload> = {
     return value === undefined && machine.target === "rcx1" ? undefined : littleEndian(value ?? MIN_INT);
   },
   versions: (machine, key) => (hasKey(key) ? versionsReply(machine.firmware.version) : undefined),
-  battery: () => littleEndian(BATTERY_MILLIVOLTS),
+  battery: (machine) => littleEndian(machine.surroundings.batteryMillivolts()),
   memoryMap: (machine) => machine.memory.map().flatMap(bigEndian),
   readMemory,
   readDatalog({ memory }, [first, count]): Payload {

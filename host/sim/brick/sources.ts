@@ -11,8 +11,6 @@ import {
 import type { Machine } from "./machine.js";
 import type { Task } from "./task.js";
 
-export const BATTERY_MILLIVOLTS = 9000;
-
 const EVENT_SETTINGS: Readonly<Record<number, "clicks" | "upper" | "lower" | "hysteresis" | "clickTicks">> = {
   [Source.clickCounter]: "clicks",
   [Source.upperThreshold]: "upper",
@@ -96,7 +94,7 @@ function readRcx2Source(
     case Source.uart:
       return machine.uart[argument];
     case Source.battery:
-      return BATTERY_MILLIVOLTS;
+      return machine.surroundings.batteryMillivolts();
     case Source.firmwareVersion:
       return Number(machine.firmware.version);
     case Source.indirect:

@@ -13,6 +13,7 @@ import { Rom } from "./rom.js";
 import { runRound } from "./scheduler.js";
 
 const ROM_ROUND_MS = 1;
+const BATTERY_MILLIVOLTS = 9000;
 const UNPOWERED: Drive = { kind: "coast", power: 0 };
 
 /** An RCX. It sees only bytes, input levels and the time. */
@@ -25,11 +26,13 @@ export class VirtualBrick implements Station {
   /** The time of the next round, or of this one while it runs. */
   private roundMs: number = 0;
   private sampleMs: number = 0;
+  private isSwitchOn: boolean = true;
   private lastExchange: { readonly opcodeByte: number; readonly reply: number[] | undefined } | undefined;
 
   constructor(
     firmware: Firmware | "none",
     private readonly randomSeed: number = 0,
+    private readonly batteryMillivolts: number = BATTERY_MILLIVOLTS,
   ) {
     this.system = this.boot(firmware);
   }
@@ -57,8 +60,18 @@ export class VirtualBrick implements Station {
     this.attach(input, () => raw);
   }
 
+  /** The On-Off button. The firmware, the programs and the variables outlast it, and a download does not. */
+  setSwitch(isOn: boolean): void {
+    if (isOn === this.isSwitchOn) return;
+    this.isSwitchOn = isOn;
+    this.lastExchange = undefined;
+    this.system.download = undefined;
+    if (!isOn) this.machine?.switchOff();
+    else if (this.machine) this.machine.switchedOn = true;
+  }
+
   receive(byte: number, atMs: number): void {
-    this.port.receive(byte, atMs);
+    if (this.isSwitchOn) this.port.receive(byte, atMs);
   }
 
   /** Runs every round that starts up to this time. */
@@ -116,6 +129,7 @@ export class VirtualBrick implements Station {
     if (firmware === "none") return new Rom(reboot);
     const surroundings = {
       probe: (input: number, powered: boolean): number => this.probes[input]?.(powered) ?? OPEN_INPUT,
+      batteryMillivolts: (): number => Math.round(this.batteryMillivolts),
       report: (event: BrickEvent): void => this.report(event),
       sendMessage: (message: number): void => this.port.sendMessage(message, this.roundMs),
       sendBytes: (bytes: Uint8Array): void => {

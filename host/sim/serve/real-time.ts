@@ -9,6 +9,7 @@ const MAX_BACKLOG_MS = 10_000;
 
 /** Runs an engine on the wall clock, with its tower on a byte stream. A pty or a socket has no pace of its own. */
 export class RealTimeTower {
+  onUnplugged: (() => void) | undefined;
   private zeroMs: number;
   private peer: { readonly input: Readable; readonly output: Writable } | undefined;
   private readonly timer: NodeJS.Timeout = setInterval(() => this.pump(), PUMP_MS);
@@ -19,11 +20,12 @@ export class RealTimeTower {
 
   /** Connects the tower's cable, in place of any earlier one. */
   plug(input: Readable, output: Writable): void {
-    const { transmitter } = this.engine.tower;
+    const { tower } = this.engine;
+    tower.open();
     this.peer = { input, output };
     input.on("data", (bytes: Uint8Array) => {
       this.pump();
-      transmitter.send(bytes, this.engine.nowMs);
+      tower.send(bytes);
       if (this.isBacklogged()) input.pause();
     });
   }
@@ -40,6 +42,7 @@ export class RealTimeTower {
     const { engine, peer } = this;
     this.zeroMs = Math.max(this.zeroMs, performance.now() - engine.nowMs - MAX_LAG_MS);
     engine.advanceTo(Math.floor(performance.now() - this.zeroMs));
+    if (engine.tower.isUnplugged) this.onUnplugged?.();
     const heard = engine.tower.takeHeard();
     // What nobody reads is lost, as on a real port.
     if (heard.length > 0 && peer?.output.writable && !peer.output.writableNeedDrain) peer.output.write(heard);

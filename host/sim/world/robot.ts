@@ -1,3 +1,5 @@
+import { REFERENCE_TRACK } from "../../planning/lot.js";
+import type { Calibration } from "../../planning/world-schema.js";
 import { type Drive, isRunning } from "../brick/outputs.js";
 import type { VirtualBrick } from "../brick/virtual-brick.js";
 import { boxAt, offset, type Pose, roll } from "./geometry.js";
@@ -6,7 +8,7 @@ import { BUMPER_TRAVEL_MM, bumperAt, lightSensorAt, type Sensor, type Surroundin
 export interface Wheel {
   /** The brick's output, counted from 0. */
   readonly output: number;
-  /** The speed that the motor would reach without friction, in mm/s. */
+  /** The speed that the motor would reach without friction, in mm/s. Negative if it is wired the wrong way round. */
   readonly freeSpeed: number;
 }
 
@@ -21,17 +23,21 @@ export interface Body {
   readonly sensors: readonly Sensor[];
 }
 
-const REFERENCE_SPEED = 135;
+const FREE_SPEED = 135;
 const BUMPER = { ahead: 90, width: 100 } as const;
 
 /** `speed` scales both wheels, and `rightWheel` the right one further. */
-export function referenceBody(speed: number = 1, rightWheel: number = 0.98): Body {
+export function referenceBody(
+  speed: number = 1,
+  rightWheel: number = 0.98,
+  { leftEye, rightEye }: Calibration = {},
+): Body {
   return {
-    left: { output: 1, freeSpeed: REFERENCE_SPEED * speed },
-    right: { output: 2, freeSpeed: REFERENCE_SPEED * speed * rightWheel },
-    track: 110,
+    left: { output: 1, freeSpeed: FREE_SPEED * speed },
+    right: { output: 2, freeSpeed: FREE_SPEED * speed * rightWheel },
+    track: REFERENCE_TRACK,
     chassis: { ahead: BUMPER.ahead - BUMPER_TRAVEL_MM, behind: 30, width: BUMPER.width },
-    sensors: [lightSensorAt(60, 20), bumperAt(BUMPER.ahead, BUMPER.width), lightSensorAt(60, -20)],
+    sensors: [lightSensorAt(60, 20, leftEye), bumperAt(BUMPER.ahead, BUMPER.width), lightSensorAt(60, -20, rightEye)],
   };
 }
 
@@ -45,7 +51,9 @@ export function nextSpeed(speed: number, drive: Drive, freeSpeed: number, stepMs
   const aim = isRunning(drive) ? (drive.kind === "forward" ? freeSpeed : -freeSpeed) : 0;
   const driven = speed + (duty * (aim - speed) * stepMs) / TIME_CONSTANT_MS;
   // Friction can stop a wheel, but not turn it round.
-  return Math.sign(driven) * Math.max(0, Math.abs(driven) - (FRICTION * freeSpeed * stepMs) / TIME_CONSTANT_MS);
+  return (
+    Math.sign(driven) * Math.max(0, Math.abs(driven) - (FRICTION * Math.abs(freeSpeed) * stepMs) / TIME_CONSTANT_MS)
+  );
 }
 
 /** A brick on wheels. */

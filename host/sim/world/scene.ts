@@ -1,4 +1,5 @@
 // From a lot, which is crossings and roads, to a scene, which is millimetres.
+import { REFERENCE_SPEED } from "../../../robot/agv-protocol.js";
 import type { Place } from "../../planning/grid.js";
 import type { Lot } from "../../planning/lot.js";
 import { type Box, boxAt, type Pose } from "./geometry.js";
@@ -19,7 +20,7 @@ export function poseOf({ crossing: [column, row], heading }: Place, spacing: num
   return { x: column * spacing, y: row * spacing, angle: (heading * Math.PI) / 2 };
 }
 
-export function sceneOf({ grid, spacing, starts, cars }: Lot): Scene {
+export function sceneOf({ grid, spacing, robots, cars }: Lot): Scene {
   const [width, height] = [(grid.columns - 1) * spacing, (grid.rows - 1) * spacing];
   const strip = (centre: Pose, span: number): Box => boxAt(centre, span + 2 * OVERHANG_MM, TAPE_WIDTH_MM);
   return {
@@ -32,6 +33,9 @@ export function sceneOf({ grid, spacing, starts, cars }: Lot): Scene {
     obstacles: cars.map(([a, b]) =>
       boxAt({ x: ((a[0] + b[0]) * spacing) / 2, y: ((a[1] + b[1]) * spacing) / 2, angle: 0 }, CAR_SIDE_MM, CAR_SIDE_MM),
     ),
-    robots: starts.map((start) => ({ body: referenceBody(), pose: poseOf(start, spacing) })),
+    robots: robots.map(({ start, track, calibration }) => {
+      const speed = (calibration.speed ?? REFERENCE_SPEED) / REFERENCE_SPEED;
+      return { body: { ...referenceBody(speed, undefined, calibration), track }, pose: poseOf(start, spacing) };
+    }),
   };
 }

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { simulate } from "../../../host/index.js";
-import { connectThrough } from "../../../host/link/brick.js";
+import { connectThrough } from "../../../host/link/connect.js";
 import { frame } from "../../../host/link/frame.js";
-import { parsePort } from "../../../host/link/ports.js";
+import { parsePort } from "../../../host/link/towers/ports.js";
 import { seededRandom } from "../../../host/sim/random.js";
 import { createEngine } from "../../../host/sim/simulate.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
@@ -73,6 +73,49 @@ describe.each([
   });
 });
 
+test("a new connection takes a running program's names, and leaves it running", async () => {
+  const simulation = simulate();
+  const [counter, first] = [build(COUNTER), await simulation.connect()];
+  await first.download(counter);
+  await first.start();
+  await first.write("bumps", 77);
+  await first.close();
+  const brick = await simulation.connect();
+  await expect(brick.attach({ shared: ["bumps"] })).rejects.toThrow(/not running the program/);
+  await brick.attach(counter);
+  expect(await brick.read("bumps")).toBe(77);
+  expect(simulation.outputs()[0]).toBe("forward 7");
+});
+
+test.each([
+  ["start", (brick, options) => brick.start(options)],
+  ["read", (brick, options) => brick.read("bumps", options)],
+  ["write", (brick, options) => brick.write("bumps", 1, options)],
+  ["sendMessage", (brick, options) => brick.sendMessage(1, options)],
+  ["datalog", (brick, options) => brick.datalog(options)],
+  ["info", (brick, options) => brick.info(options)],
+  ["configure", (brick, options) => brick.configure({ idleMinutes: 1 }, options)],
+  ["clear", (brick, options) => brick.clear(options)],
+])("%s can be cancelled, and the connection goes on working", async (name, job) => {
+  const controller = new AbortController();
+  let isSilent = false;
+  const { brick } = await setUp("0328", (request) => {
+    // A stop is never given up.
+    if (!isSilent || [0x50, 0x21].includes(opcodeOf(request))) return undefined;
+    controller.abort();
+    return "request";
+  });
+  await brick.download(build(COUNTER));
+  await brick.start();
+  const startMs = brick.now();
+  isSilent = true;
+  await expect(job(brick, { signal: controller.signal }), name).rejects.toMatchObject({ name: "AbortError" });
+  expect(brick.now() - startMs).toBeLessThan(1000);
+  isSilent = false;
+  await brick.start();
+  expect(await brick.read("bumps")).toBe(10);
+});
+
 test("the default slot is the selected one", async () => {
   const { brick, machine } = await setUp("0328");
   machine.selectSlot(3, false);
@@ -83,7 +126,7 @@ test("the five slots share 6,100 bytes", async () => {
   const { brick } = await setUp("0328");
   await expect(brick.download(filler(6101))).rejects.toThrow(/6101 bytes.*6100/);
   await brick.download(filler(6100), { slot: 1 });
-  await expect(brick.download(filler(100), { slot: 2 })).rejects.toThrow(/no room for task 0.*another slot/);
+  await expect(brick.download(filler(100), { slot: 2 })).rejects.toThrow(/memory is full.*slot 1 \(6100 bytes\)/);
 });
 
 test("a download that is cancelled leaves nothing that starts", async () => {
@@ -131,12 +174,16 @@ test.each([
   ["/dev/ttyUSB0", { kind: "serial", path: "/dev/ttyUSB0" }],
   ["Serial:COM3", { kind: "serial", path: "COM3" }],
   ["/dev/ttyS0:nodrain", { kind: "serial", path: "/dev/ttyS0" }],
+  ["USB", { kind: "usb", isShortRange: false }],
+  ["usb:short", { kind: "usb", isShortRange: true }],
+  ["usb:/dev/tower", { kind: "usbDevice", path: "/dev/tower" }],
+  ["/dev/usb/legousbtower1", { kind: "usbDevice", path: "/dev/usb/legousbtower1" }],
   ["tcp", { kind: "tcp", host: "localhost", port: 50637 }],
   ["TCP:lab:4000", { kind: "tcp", host: "lab", port: 4000 }],
 ])("the port name %s", (name, port) => {
   expect(parsePort(name)).toEqual(port);
 });
 
-test.each(["", "usb", "tcp:4000", "tcp:lab:0", "tcp:lab:port"])("the port name '%s' is refused", (name) => {
+test.each(["", "tcp:4000", "tcp:lab:0", "tcp:lab:port"])("the port name '%s' is refused", (name) => {
   expect(() => parsePort(name)).toThrow(/such as/);
 });

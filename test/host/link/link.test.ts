@@ -110,9 +110,9 @@ const keep = (byte) => [byte];
 test.each([
   [/not even the tower's echo/, () => "request"],
   [/no brick answers.*Switch the brick on/, () => afterBytes(7, () => [], keep)],
-  [/garbled.*Shade it/, () => afterBytes(7, (byte) => byte | 1, keep)],
+  [/garbled.*Shade the brick/s, () => afterBytes(7, (byte) => byte | 1, keep)],
 ])("silence is explained, within seconds: %s", async (message, faultFor) => {
   const { link, engine } = setUp(faultFor);
   await expect(link.request(POLL)).rejects.toThrow(message);
-  expect(engine.nowMs).toBeLessThan(3000);
+  expect(engine.nowMs).toBeLessThan(4000);
 });

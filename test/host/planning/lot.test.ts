@@ -5,7 +5,7 @@ test("what a world leaves out is as in the reference lot", () => {
   expect(parseWorld({ grid: { rows: 2 } })).toEqual({
     grid: { columns: 4, rows: 2 },
     spacing: 500,
-    starts: [{ crossing: [0, 0], heading: 0 }],
+    robots: [{ start: { crossing: [0, 0], heading: 0 }, track: 110, calibration: {} }],
     cars: [],
   });
 });

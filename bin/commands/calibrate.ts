@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import type { Command } from "commander";
+import { packageFile } from "../../compiler/paths.js";
+import { causeOf, UserError } from "../../compiler/user-error.js";
+import { calibrate, doubtsAbout, type Measurement, WIRING_REMEDIES } from "../../host/navigator/calibrate.js";
+import { parseWorld } from "../../host/planning/lot.js";
+import { EMPTY_LOT, parseLotText, readLotText, withCalibration } from "../../host/planning/lot-file.js";
+import type { Calibration } from "../../host/planning/world-schema.js";
+import { Step } from "../../robot/calibrate-protocol.js";
+import { exitStatusOfFailure } from "../interrupt.js";
+import { compileFile } from "../load-program.js";
+import { example, jsonOption, portOption, slotOption } from "../options.js";
+import { printJson } from "../output.js";
+import { type ShowProgress, withProgress } from "../progress.js";
+import { type PortFlags, withBrick } from "../session.js";
+import { replaceFile } from "../write-atomically.js";
+
+interface Flags extends PortFlags {
+  readonly slot?: number;
+}
+
+export function addCalibrate(rcxc: Command): void {
+  rcxc
+    .command("calibrate")
+    .description("spin the robot on a crossing, check its wiring, and save its light levels and speed in the lot file")
+    .argument("[lot]", "the lot file, which is made if it is not there", "lot.yaml")
+    .addOption(portOption())
+    .addOption(slotOption("a slot to use and leave empty (default: one that is empty)"))
+    .addOption(jsonOption())
+    .addHelpText("after", example("rcxc calibrate lot.yaml --port /dev/ttyUSB0"))
+    .action(run);
+}
+
+const textOf = (file: string): string => (existsSync(file) ? readLotText(file) : EMPTY_LOT);
+
+async function run(file: string, flags: Flags): Promise<void> {
+  const say = flags.json ? console.error : console.log;
+  const [{ track }] = parseWorld(parseLotText(textOf(file), file)).robots;
+  const { calibration, wiring } = await withBrick(flags, async (brick, signal) => {
+    console.error("The robot is about to move. It needs its axle over a crossing, and a line between its eyes.");
+    const program = await compileFile(packageFile("robot", "calibrate.ts"), { target: brick.target });
+    const measure = (showSteps: ShowProgress): Promise<Measurement> =>
+      withProgress("Downloading", (onProgress) => {
+        const onStep = (step: Step): void => showSteps({ sentBytes: step - 1, totalBytes: Step.Done - 1 });
+        return calibrate(brick, { program, track, slot: flags.slot, signal, onProgress, onStep });
+      });
+    return withProgress("Measuring", measure, "steps");
+  });
+
+  const { leftEye, rightEye, speed } = calibration;
+  say(`input 1  floor ${leftEye.floor}, tape ${leftEye.tape}`);
+  say(`input 3  floor ${rightEye.floor}, tape ${rightEye.tape}`);
+  say(`speed    ${speed} mm/s, with wheels ${track} mm apart`);
+  const warnings = doubtsAbout(calibration);
+  for (const warning of warnings) console.error(`warning: ${warning}`);
+  const remedies = wiring.map((fault) => WIRING_REMEDIES[fault]);
+  const error = wiring.length > 0 ? [...remedies, "Nothing is saved. Then calibrate again."].join("\n") : undefined;
+  if (error) {
+    console.error(error);
+    process.exitCode = exitStatusOfFailure();
+  } else {
+    save(file, calibration);
+    say(`The wiring is right, and the figures are saved in ${file}.`);
+  }
+  if (flags.json) printJson({ calibration, wiring, warnings, saved: !error, error });
+}
+
+/** The file is read again, since it may have been edited while the robot was busy. */
+function save(file: string, calibration: Required<Calibration>): void {
+  try {
+    const before = textOf(file);
+    parseLotText(before, file);
+    const text = withCalibration(before, file, calibration);
+    parseLotText(text, file);
+    replaceFile(file, Buffer.from(text));
+  } catch (error) {
+    const cause = error instanceof UserError ? error.message : `Cannot write ${file}: ${causeOf(error)}.`;
+    throw new UserError(
+      `${cause}\nThe figures are not saved. They go under the robot as:\n  calibration: ${JSON.stringify(calibration, undefined, 1).replace(/\s+/g, " ")}`,
+    );
+  }
+}

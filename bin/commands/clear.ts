@@ -1,0 +1,40 @@
+import type { Command } from "commander";
+import { SLOT_COUNT } from "../../compiler/bytecode/machine.js";
+import { SLOTS } from "../../host/link/connected-brick.js";
+import { example, jsonOption, portOption, wholeNumber } from "../options.js";
+import { printResult } from "../output.js";
+import { type PortFlags, withBrick } from "../session.js";
+
+interface Flags extends PortFlags {
+  readonly slot?: readonly number[];
+  readonly datalog?: boolean;
+}
+
+export function addClear(rcxc: Command): void {
+  const addSlot = (text: string, earlier: readonly number[] = []): number[] => [
+    ...earlier,
+    wholeNumber(1, SLOT_COUNT)(text),
+  ];
+  rcxc
+    .command("clear")
+    .description("erase all five programs and the datalog, or only what is named")
+    .addOption(portOption())
+    .option("--slot <1-5>", "erase this slot's program (repeatable)", addSlot)
+    .option("--datalog", "erase the datalog")
+    .addOption(jsonOption())
+    .addHelpText("after", example("rcxc clear --slot 2"))
+    .action(clear);
+}
+
+function clear(flags: Flags): Promise<void> {
+  const isAll = !flags.slot && !flags.datalog;
+  const erased = {
+    slots: SLOTS.filter((slot) => isAll || flags.slot?.includes(slot)),
+    datalog: isAll || flags.datalog === true,
+  };
+  return withBrick(flags, async (brick, signal) => {
+    await brick.clear({ ...erased, signal });
+    const names = [...erased.slots.map((slot) => `slot ${slot}`), ...(erased.datalog ? ["the datalog"] : [])];
+    printResult(flags, erased, `Erased ${isAll ? "all five slots and the datalog" : names.join(" and ")}.`);
+  });
+}

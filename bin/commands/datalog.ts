@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import { loggedNames, sourceName } from "../../host/link/inspect/log-names.js";
+import { toCsv } from "../csv.js";
+import { loadForEitherTarget } from "../load-program.js";
+import { debugOption, example, jsonOption, portOption } from "../options.js";
+import { counted, printJson } from "../output.js";
+import { withProgress } from "../progress.js";
+import { type PortFlags, withBrick } from "../session.js";
+import { identifyFile } from "../stored-program.js";
+import { checkOutputName, saveOutput } from "../write-atomically.js";
+
+interface Flags extends PortFlags {
+  readonly output?: string;
+  readonly debug?: boolean;
+}
+
+export function addDatalog(rcxc: Command): void {
+  rcxc
+    .command("datalog")
+    .description("print the brick's datalog as CSV")
+    .argument("[file]", "the program that wrote it, for the names of its variables")
+    .addOption(portOption())
+    .option("-o, --output <file.csv>", "write the CSV there")
+    .addOption(debugOption())
+    .addOption(jsonOption())
+    .addHelpText("after", example("rcxc datalog logger.ts -o light.csv"))
+    .action(datalog);
+}
+
+async function datalog(file: string | undefined, flags: Flags): Promise<void> {
+  const { output, debug } = flags;
+  if (output !== undefined) checkOutputName(output, ".csv");
+  if (file !== undefined) await loadForEitherTarget(file, debug);
+  const entries = await withBrick(flags, async (brick, signal) => {
+    const logged = await withProgress("Reading", (onProgress) => brick.datalog({ signal, onProgress }));
+    const wantsNames = file !== undefined && logged.length > 0;
+    const identified = wantsNames ? await identifyFile(brick, file, { debug, signal, inAnySlot: true }) : undefined;
+    if (wantsNames && !identified?.stored)
+      console.error(`warning: ${file} was not found on the brick as it is now, so some names are left out.`);
+    const names = identified && loggedNames(identified);
+    if ([...(names?.values() ?? [])].some(({ length }) => length > 1))
+      console.error("warning: some values went through the same variable. Download with --debug to tell them apart.");
+    return logged.map((entry, index) => {
+      const source = sourceName(entry);
+      return { entry: index + 1, source, name: names?.get(source)?.join(" or ") ?? source, value: entry.value };
+    });
+  });
+
+  const csv = toCsv([["entry", "source", "name", "value"], ...entries.map((entry) => Object.values(entry))]);
+  if (output !== undefined) saveOutput(output, Buffer.from(csv));
+  if (flags.json) printJson({ entries });
+  else if (output === undefined) process.stdout.write(csv);
+  else console.log(`${output}: ${counted(entries.length, "value")}`);
+  if (entries.length === 0) console.error("The datalog is empty.");
+}

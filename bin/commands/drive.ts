@@ -1,0 +1,64 @@
+import { emitKeypressEvents, type Key } from "node:readline";
+import { type Command, Option } from "commander";
+import { MAX_POWER, OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
+import { UserError } from "../../compiler/user-error.js";
+import { driveFreely, type Move } from "../../host/link/remote-control.js";
+import { Keys } from "../keys.js";
+import { example, portOption, wholeNumber } from "../options.js";
+import { type PortFlags, withBrick } from "../session.js";
+
+interface Flags extends PortFlags {
+  readonly left: string;
+  readonly right: string;
+  readonly power: number;
+}
+
+export function addDrive(rcxc: Command): void {
+  rcxc
+    .command("drive")
+    .description("drive with the arrow keys or W, A, S and D; the robot stops when the keys do")
+    .addOption(portOption())
+    .addOption(new Option("--left <output>", "the left wheel's output").choices(OUTPUT_NAMES).default("B"))
+    .addOption(new Option("--right <output>", "the right wheel's output").choices(OUTPUT_NAMES).default("C"))
+    .option("--power <0-7>", "the motors' power", wholeNumber(0, MAX_POWER), MAX_POWER)
+    .addHelpText("after", example("rcxc drive --left A --right C"))
+    .action(drive);
+}
+
+async function drive(flags: Flags): Promise<void> {
+  const { left, right, power } = flags;
+  if (left === right) throw new UserError(`Both wheels are on output ${left}. Name two with --left and --right.`);
+  await withBrick(flags, async (brick, signal) => {
+    const keys = new Keys(() => brick.now());
+    let release: (() => void) | undefined;
+    const onMove = (move: Move | undefined): void => {
+      // Keys count only from when the robot can obey them.
+      release ??= listenTo(keys);
+      console.log(move ?? "standing");
+    };
+    try {
+      await driveFreely(brick.link, {
+        wheels: [left, right],
+        power,
+        onMove,
+        wish: () => (signal.aborted ? "quit" : keys.wish()),
+      });
+    } finally {
+      release?.();
+    }
+  });
+}
+
+/** Gives the way to let go of the keyboard again. */
+function listenTo(keys: Keys): () => void {
+  const { stdin } = process;
+  console.error("Hold an arrow key, or W, A, S or D. Space stops, and Q ends.");
+  emitKeypressEvents(stdin);
+  if (stdin.isTTY) stdin.setRawMode(true);
+  stdin.on("keypress", (_: unknown, key: Key) => keys.press(key));
+  stdin.on("end", () => keys.end()).on("error", () => keys.end());
+  return (): void => {
+    if (stdin.isTTY) stdin.setRawMode(false);
+    stdin.destroy();
+  };
+}

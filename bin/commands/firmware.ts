@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline/promises";
+import type { Command } from "commander";
+import { sizeOfFile } from "../../compiler/paths.js";
+import { causeOf, UserError } from "../../compiler/user-error.js";
+import { type FirmwareImage, legoVersionOf, parseFirmware } from "../../host/link/firmware-file.js";
+import { BYTE_MS } from "../../host/link/frame.js";
+import { loadFirmware } from "../../host/link/load-firmware.js";
+import { isCancellation } from "../interrupt.js";
+import { example, jsonOption, portOption } from "../options.js";
+import { counted, printResult } from "../output.js";
+import { withProgress } from "../progress.js";
+import { type PortFlags, withLink } from "../session.js";
+
+/** Over ten times the text of a firmware that fills the brick. */
+const MAX_FILE_BYTES = 1_000_000;
+
+interface Flags extends PortFlags {
+  readonly yes?: boolean;
+}
+
+export function addFirmware(rcxc: Command): void {
+  rcxc
+    .command("firmware")
+    .description("load firmware into every brick in view of the tower, erasing their programs")
+    .argument("<file>", "your own copy of LEGO's firmware, an .lgo or .srec file")
+    .addOption(portOption())
+    .option("-y, --yes", "do not ask first")
+    .addOption(jsonOption())
+    .addHelpText("after", example("rcxc firmware firm0328.lgo --port /dev/ttyUSB0"))
+    .action(firmware);
+}
+
+function readFirmware(file: string): FirmwareImage {
+  try {
+    if (sizeOfFile(file) > MAX_FILE_BYTES) throw new Error("it is too large to be firmware");
+    return parseFirmware(readFileSync(file, "utf8"));
+  } catch (error) {
+    if (error instanceof UserError) throw new UserError(`${file}: ${error.message}`);
+    throw new UserError(`Cannot read ${file}: ${causeOf(error)}. Give the path of an .lgo or .srec file.`);
+  }
+}
+
+async function confirm(): Promise<void> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<string>((resolve) => terminal.on("close", () => resolve("")));
+  const answer = await Promise.race([terminal.question("Go on? [y/N] "), closed]).catch(() => "");
+  terminal.close();
+  if (!/^\s*y(es)?\s*$/i.test(answer)) throw new UserError("Nothing was loaded or erased.");
+}
+
+async function firmware(file: string, flags: Flags): Promise<void> {
+  const image = readFirmware(file);
+  const known = legoVersionOf(image.sum);
+  const minutes = Math.ceil((2 * image.bytes.length * BYTE_MS) / 60_000);
+  console.error("Every brick in view of the tower will be overwritten, and lose its programs. Switch any others off.");
+  console.error(
+    `${file} is ${known ? `LEGO's firmware ${known}` : "not a firmware of LEGO's that rcxc knows"}. It takes about ${counted(minutes, "minute")}.`,
+  );
+  if (process.stdin.isTTY && !flags.yes) await confirm();
+
+  let hasErased = false;
+  const onErase = (attempt: number): void => {
+    hasErased = true;
+    if (attempt > 1) console.error("\nThe brick did not get all of it, so it is sent again.");
+  };
+  const version = await withLink(flags, (link, signal) =>
+    withProgress("Loading", (onProgress) => loadFirmware(link, image, { signal, onProgress, onErase })),
+  ).catch((error: unknown) => {
+    const failure = isCancellation(error) ? new UserError("Cancelled.") : error;
+    if (hasErased && failure instanceof UserError)
+      failure.message += "\nThe brick may have no firmware now. Run this command again.";
+    throw failure;
+  });
+  printResult(
+    flags,
+    { firmware: version ?? null, bytes: image.bytes.length },
+    version ? `The brick has firmware ${version}.` : "The brick has started the firmware, which reports no version.",
+  );
+}

@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import { stopAndBrake } from "../../host/link/stop.js";
+import { example, jsonOption, portOption } from "../options.js";
+import { printResult } from "../output.js";
+import { type PortFlags, withLink } from "../session.js";
+
+/** Someone is watching, and can reach for the switch. */
+const PATIENCE_MS = 5000;
+
+export function addStop(rcxc: Command): void {
+  rcxc
+    .command("stop")
+    .description("stop the brick's program and brake its motors")
+    .addOption(portOption())
+    .addOption(jsonOption())
+    .addHelpText("after", example("rcxc stop --port /dev/ttyUSB0"))
+    .action(async (flags: PortFlags) => {
+      await withLink(flags, (link) => stopAndBrake(link, PATIENCE_MS));
+      printResult(flags, { running: false }, "The brick has stopped, and its motors are braked.");
+    });
+}

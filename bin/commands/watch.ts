@@ -1,0 +1,102 @@
+import { clearScreenDown, moveCursor } from "node:readline";
+import type { Command } from "commander";
+import { SensorType } from "../../compiler/bytecode/machine.js";
+import { instruction } from "../../compiler/bytecode/opcodes.js";
+import { UserError } from "../../compiler/user-error.js";
+import type { ConnectedBrick } from "../../host/link/connected-brick.js";
+import { Inspector } from "../../host/link/inspect/snapshot.js";
+import { NoReplyError } from "../../host/link/problems.js";
+import { isCancellation } from "../interrupt.js";
+import { loadForEitherTarget } from "../load-program.js";
+import { debugOption, example, jsonOption, portOption, wholeNumber } from "../options.js";
+import { printResult } from "../output.js";
+import { type PortFlags, withBrick } from "../session.js";
+import { describeSnapshot } from "../snapshot-text.js";
+import { type IdentifiedFile, identifyFile } from "../stored-program.js";
+
+/** A robot that drives about is often out of sight for a while. */
+const SILENCE_LIMIT_MS = 60_000;
+
+interface Flags extends PortFlags {
+  readonly light?: readonly number[];
+  readonly once?: boolean;
+  readonly debug?: boolean;
+}
+
+export function addWatch(rcxc: Command): void {
+  rcxc
+    .command("watch")
+    .description("show the brick's sensors and outputs, and its program's variables and lines, until Ctrl-C")
+    .argument("[file]", "the program in the selected slot, as .ts or .rcx")
+    .addOption(portOption())
+    .option("--light <1,3>", "first power the light sensors on these inputs", (text) =>
+      text.split(",").map(wholeNumber(1, 3)),
+    )
+    .option("--once", "print one reading of everything, and end")
+    .addOption(debugOption())
+    .addOption(jsonOption().implies({ once: true }))
+    .addHelpText("after", example("rcxc watch agv.ts"))
+    .action(watch);
+}
+
+async function watch(file: string | undefined, flags: Flags): Promise<void> {
+  if (file !== undefined) await loadForEitherTarget(file, flags.debug);
+  await withBrick(flags, async (brick, signal) => {
+    const identified = file === undefined ? undefined : await findProgram(brick, file, flags, signal);
+    for (const input of flags.light ?? [])
+      await brick.link.request(instruction("setSensorType", input - 1, SensorType.light), { signal });
+    const inspector = new Inspector(brick, identified, signal);
+    const isDebug = identified?.isDebug === true;
+    if (flags.once) {
+      const snapshot = await inspector.snapshot();
+      return printResult(flags, snapshot, describeSnapshot(snapshot, isDebug).join("\n"));
+    }
+    const show = liveDisplay();
+    for (let heardMs = brick.now(); ; ) {
+      try {
+        show(describeSnapshot(await inspector.snapshot(), isDebug));
+        heardMs = brick.now();
+      } catch (error) {
+        if (isCancellation(error)) return;
+        if (!(error instanceof NoReplyError) || brick.now() - heardMs > SILENCE_LIMIT_MS) throw error;
+        show([error.message, "Still trying."]);
+      }
+    }
+  });
+}
+
+async function findProgram(
+  brick: ConnectedBrick,
+  file: string,
+  { debug }: Flags,
+  signal: AbortSignal,
+): Promise<IdentifiedFile> {
+  const identified = await identifyFile(brick, file, { debug, signal });
+  if (!identified)
+    throw new UserError(
+      `${file}, as it is now, was not found in the selected slot. Download it, or leave the file out.`,
+    );
+  if (!identified.stored)
+    console.error(
+      `warning: ${file}, as it is now, was not found in the selected slot, so only its shared variables are shown.`,
+    );
+  else if (brick.target === "rcx1") console.error("Firmware 0309 cannot tell which line a task is on.");
+  return identified;
+}
+
+/** On a terminal each reading replaces the last. Elsewhere, those that differ follow each other. */
+function liveDisplay(): (lines: readonly string[]) => void {
+  const { stdout } = process;
+  let [shown, rows] = ["", 0];
+  return (lines): void => {
+    const text = lines.join("\n");
+    if (text === shown) return;
+    shown = text;
+    if (stdout.isTTY) {
+      moveCursor(stdout, 0, -rows);
+      clearScreenDown(stdout);
+    }
+    rows = lines.reduce((sum, { length }) => sum + Math.max(1, Math.ceil(length / (stdout.columns || 80))), 0);
+    console.log(stdout.isTTY ? text : `${text}\n`);
+  };
+}

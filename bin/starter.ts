@@ -1,0 +1,70 @@
+// What `rcxc init` puts in a new project.
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { packageFile } from "../compiler/paths.js";
+
+const LOT = `# Lengths are in millimetres. A crossing is column,row, with 0,0 in the south-west.
+version: 1
+grid: { columns: 4, rows: 3, spacing: 500 }
+robots:
+  - program: agv.ts
+    start: "0,0,E" # facing N, E, S or W
+    body: { track: 110 } # between the wheels
+# These exist only in simulation.
+cars:
+  - road: "2,0:3,0"
+`;
+
+const TSCONFIG = {
+  compilerOptions: {
+    target: "es2023",
+    lib: ["es2023"],
+    module: "preserve",
+    moduleResolution: "bundler",
+    moduleDetection: "force",
+    allowImportingTsExtensions: true,
+    resolveJsonModule: true,
+    types: [],
+    strict: true,
+    skipLibCheck: true,
+    noEmit: true,
+  },
+};
+
+const asJson = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;
+
+/** By name. */
+export function starterFiles(folder: string): Record<string, string> {
+  const name = basename(resolve(folder))
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, "-")
+    .replace(/^-|-$/g, "");
+  return {
+    "package.json": asJson({
+      // A project that had the package's own name would import itself.
+      name: name === "" || name === "rcxc" ? "robot" : name,
+      private: true,
+      type: "module",
+      scripts: { start: "rcxc navigate lot.yaml" },
+      dependencies: { rcxc: `file:${packageFile()}` },
+    }),
+    "tsconfig.json": asJson(TSCONFIG),
+    "agv.ts": readFileSync(packageFile("robot", "agv.ts"), "utf8"),
+    "lot.yaml": LOT,
+  };
+}
+
+/** Makes the link that `npm install` would, unless an rcxc is within reach already. False if it cannot. */
+export function linkPackage(folder: string): boolean {
+  for (let at = resolve(folder); ; at = dirname(at)) {
+    if (existsSync(join(at, "node_modules", "rcxc"))) return true;
+    if (at === dirname(at)) break;
+  }
+  try {
+    mkdirSync(join(folder, "node_modules"), { recursive: true });
+    symlinkSync(packageFile(), join(folder, "node_modules", "rcxc"), "junction");
+    return true;
+  } catch {
+    return false;
+  }
+}

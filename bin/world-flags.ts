@@ -1,0 +1,35 @@
+// The flags that describe a lot, and the file under them.
+import type { Command } from "commander";
+import { parseGrid } from "../host/planning/grid.js";
+import type { World } from "../host/planning/world-schema.js";
+import { repeated, wholeNumber } from "./options.js";
+
+export interface WorldFlags {
+  readonly world?: string;
+  readonly grid?: string;
+  readonly from?: string;
+  readonly car?: readonly string[];
+  readonly seed?: number;
+}
+
+export function addWorldFlags(command: Command): Command {
+  return command
+    .option("--world <file>", "a lot file, which the other flags override")
+    .option("--grid <4x3>", "the lot's crossings, columns by rows")
+    .option("--from <0,0,E>", "where the robot starts, and which way it faces")
+    .option("--car <1,0:2,0>", "a simulated car on that road, unannounced (repeatable)", repeated)
+    .option("--seed <n>", "for sensor noise, random() and faults (default: 1)", wholeNumber(0, 2 ** 32 - 1));
+}
+
+/** Nothing if no flag describes a lot. */
+export async function worldOf({ world: file, grid, from, car }: WorldFlags): Promise<World | undefined> {
+  if ([file, grid, from, car].every((flag) => flag === undefined)) return undefined;
+  const world = file === undefined ? {} : (await import("../host/planning/lot-file.js")).readWorld(file);
+  const [first = {}, ...others] = world.robots ?? [];
+  return {
+    ...world,
+    grid: { ...world.grid, ...(grid !== undefined && parseGrid(grid)) },
+    robots: [{ ...first, start: from ?? first.start }, ...others],
+    cars: car?.map((road) => ({ road })) ?? world.cars,
+  };
+}

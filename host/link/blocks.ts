@@ -1,0 +1,86 @@
+// Sends the bytes of a task, a sub or a firmware in numbered blocks, as large as the link bears.
+import { encode } from "../../compiler/bytecode/encoding.js";
+import { type Instruction, instruction } from "../../compiler/bytecode/opcodes.js";
+import { BYTE_MS, byteSum, frameLength, Status } from "./frame.js";
+import type { Cancellable, Link } from "./link.js";
+import { isMistakable } from "./mistakable.js";
+
+/** The most is what firmware downloads use on real towers. Under the least, a block is mostly its own framing. */
+const BLOCK_BYTES = { least: 16, most: 200 } as const;
+/** Makes a block's frame about half as long as the stretches between failures. */
+const CLEAN_BYTES_PER_BYTE = 10;
+/**
+ * A block is retried for as long as beginning again would take, within these limits. Early on, one that is too large to
+ * get through a poor link is given up after two tries.
+ */
+const PATIENCE_MS = { small: 10_000, most: 30_000 } as const;
+const SMALL_BLOCK_BYTES = 64;
+const BAD_SUM_ATTEMPTS = 3;
+
+export interface Progress {
+  readonly sentBytes: number;
+  readonly totalBytes: number;
+}
+
+export interface TransferOptions extends Cancellable {
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+interface BlockOptions extends Cancellable {
+  readonly maxBlocks: number;
+  /** Firmware takes a block again after a wrong sum. The ROM is said to lose count. */
+  readonly mendsBadSum: boolean;
+  readonly onSent: (bytes: number) => void;
+}
+
+interface Block {
+  readonly request: Instruction;
+  /** Its bytes, and then their sum. */
+  readonly data: readonly number[];
+}
+
+/** How many bytes to carry in the next request or reply. */
+export function pieceBytes({ wire }: Link, most: number): number {
+  return Math.min(Math.max(BLOCK_BYTES.least, Math.floor(wire.cleanBytes / CLEAN_BYTES_PER_BYTE)), most);
+}
+
+/**
+ * Gives the first status that is not `ok`, if there is one. A retry repeats the same bytes, so the size changes only
+ * between blocks. After a failure nobody knows what the brick has stored, and the caller has to begin again.
+ */
+export async function sendBlocks(link: Link, bytes: Uint8Array, options: BlockOptions): Promise<number> {
+  const { signal, maxBlocks, mendsBadSum, onSent } = options;
+  const startMs = link.transport.now();
+  for (let offset = 0, count = 0; offset < bytes.length; count++) {
+    const rest = bytes.subarray(offset);
+    const least = Math.ceil(rest.length / Math.max(1, maxBlocks - count));
+    const size = Math.max(pieceBytes(link, BLOCK_BYTES.most), least);
+    const { request, data } = nextBlock(rest, { least, most: size }, count + 1);
+    const leastMs = size <= SMALL_BLOCK_BYTES ? PATIENCE_MS.small : 1.5 * frameLength(data.length) * BYTE_MS;
+    const patienceMs = Math.min(Math.max(link.transport.now() - startMs, leastMs), PATIENCE_MS.most);
+    let status: number = Status.badBlockSum;
+    for (let left = mendsBadSum ? BAD_SUM_ATTEMPTS : 1; left > 0 && status === Status.badBlockSum; left--) {
+      [status] = await link.request(request, { data, patienceMs, signal });
+    }
+    if (status !== Status.ok) return status;
+    offset += data.length - 1;
+    onSent(offset);
+  }
+  return Status.ok;
+}
+
+function blockOf(rest: Uint8Array, length: number, number: number): Block {
+  const content = rest.subarray(0, length);
+  const request = instruction("block", content.length === rest.length ? 0 : number, content.length);
+  return { request, data: [...content, byteSum(content)] };
+}
+
+/** The longest block within `sizes` that is not mistakable and lets the next be so too, or else the longest of all. */
+function nextBlock(rest: Uint8Array, sizes: { readonly least: number; readonly most: number }, number: number): Block {
+  const isSafe = ({ request, data }: Block): boolean => !isMistakable([...encode(request), ...data]);
+  for (let length = Math.min(sizes.most, rest.length); length >= sizes.least; length--) {
+    const block = blockOf(rest, length, number);
+    if (isSafe(block) && isSafe(blockOf(rest.subarray(length), sizes.least + 1, number + 1))) return block;
+  }
+  return blockOf(rest, sizes.most, number);
+}

@@ -1,0 +1,78 @@
+// Tries each part of the way to a brick in turn, and stops at the first that fails.
+import { greet } from "./connect.js";
+import { garbled } from "./diagnosis.js";
+import { type Cancellable, Link } from "./link.js";
+import { batteryProblem, LinkError, type Problem, volts } from "./problems.js";
+import type { Transport } from "./transport.js";
+
+/** One failure among these can be chance. */
+const TRIAL_EXCHANGES = 20;
+const TOLERATED_FAILURES = 1;
+
+export interface Check {
+  readonly name: "port" | "tower" | "brick" | "firmware" | "battery" | "link";
+  readonly ok: boolean;
+  readonly text: string;
+  readonly problem?: Problem;
+}
+
+const PARTS_AT_FAULT: Readonly<Record<Problem, Check["name"]>> = {
+  noPort: "port",
+  noPermission: "port",
+  portBusy: "port",
+  unplugged: "port",
+  noEcho: "tower",
+  noBrick: "brick",
+  garbled: "link",
+  noFirmware: "firmware",
+  unknownFirmware: "firmware",
+  lowBattery: "battery",
+};
+
+const passed = (name: Check["name"], text: string): Check => ({ name, ok: true, text });
+const failed = ({ problem, message }: LinkError): Check => ({
+  name: PARTS_AT_FAULT[problem],
+  ok: false,
+  text: message,
+  problem,
+});
+
+/** Changes nothing on the brick, and leaves its program running. */
+export async function* checkUp(open: () => Promise<Transport>, { signal }: Cancellable = {}): AsyncGenerator<Check> {
+  let transport: Transport | undefined;
+  try {
+    transport = await open();
+    yield passed("port", `${transport.name} is open.`);
+    yield* checkBrick(new Link(transport), signal);
+  } catch (error) {
+    if (!(error instanceof LinkError)) throw error;
+    yield failed(error);
+  } finally {
+    await transport?.close();
+  }
+}
+
+async function* checkBrick(link: Link, signal: AbortSignal | undefined): AsyncGenerator<Check> {
+  const { wire, transport } = link;
+  const { rom } = await link.versions({ signal });
+  const echo = wire.echoes ? "echoes what it sends" : "gives no clean echo, and needs none";
+  yield passed("tower", transport.kind === "usb" ? "The USB tower works." : `The tower works. It ${echo}.`);
+  yield passed("brick", `A brick answers, with ROM ${rom}.`);
+
+  const brick = await greet(link, signal);
+  yield passed("firmware", `It has firmware ${brick.firmware}, for target ${brick.target}.`);
+
+  const millivolts = await brick.battery({ signal });
+  const battery = batteryProblem(millivolts);
+  yield battery ? failed(battery) : passed("battery", `Its battery is at ${volts(millivolts)}.`);
+
+  const before = wire.failures;
+  let answered = 0;
+  for (; answered < TRIAL_EXCHANGES && wire.failures - before < TRIAL_EXCHANGES / 2; answered++)
+    await link.versions({ signal });
+  const failures = wire.failures - before;
+  const finding = `${answered} of ${answered + failures} requests were answered`;
+  if (failures > TOLERATED_FAILURES)
+    throw await garbled(transport, `Only ${finding}: the rest were garbled or lost.`, false);
+  yield passed("link", `${finding}.`);
+}

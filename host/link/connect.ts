@@ -1,0 +1,33 @@
+import type { Brick } from "./brick.js";
+import { ConnectedBrick } from "./connected-brick.js";
+import { FIRMWARE_TARGETS, type Firmware, NO_FIRMWARE } from "./frame.js";
+import { type Cancellable, Link } from "./link.js";
+import { noFirmware, unknownFirmware } from "./problems.js";
+import { openPort } from "./towers/ports.js";
+import type { Transport } from "./transport.js";
+
+export interface ConnectOptions extends Cancellable {
+  /** Such as `usb`, `/dev/ttyUSB0`, `COM3` or `tcp:localhost:50637`. By default `RCX_PORT`, or else the USB tower. */
+  readonly port?: string;
+}
+
+export async function connect({ port, signal }: ConnectOptions = {}): Promise<Brick> {
+  signal?.throwIfAborted();
+  return connectThrough(await openPort(port), signal);
+}
+
+/** Closes the transport if it fails. */
+export async function connectThrough(transport: Transport, signal?: AbortSignal): Promise<ConnectedBrick> {
+  try {
+    return await greet(new Link(transport), signal);
+  } catch (error) {
+    await transport.close();
+    throw error;
+  }
+}
+
+export async function greet(link: Link, signal?: AbortSignal): Promise<ConnectedBrick> {
+  const { rom, firmware } = await link.versions({ signal });
+  if (firmware in FIRMWARE_TARGETS) return new ConnectedBrick(link, firmware as Firmware, rom);
+  throw firmware === NO_FIRMWARE ? noFirmware() : unknownFirmware(firmware);
+}

@@ -1,0 +1,130 @@
+// What a brick's inputs, outputs, variables and tasks are at about one moment. Looking changes nothing on it.
+import { MAX_POWER, nameOf, OUTPUT_NAMES, OutputMode, SensorType, Source } from "../../../compiler/bytecode/machine.js";
+import { instruction } from "../../../compiler/bytecode/opcodes.js";
+import { MAX_SLOPE, SensorMode } from "../../../compiler/bytecode/settings.js";
+import { pieceBytes } from "../blocks.js";
+import type { ConnectedBrick } from "../connected-brick.js";
+import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../ram.js";
+import { type Identified, variablesOf } from "./identify.js";
+import { type TaskLine, taskLines } from "./task-lines.js";
+
+const INPUTS: readonly number[] = [0, 1, 2];
+const FORWARD_BIT = 0x08;
+/** Reading this many words of memory takes as long as one poll. */
+const WORDS_PER_POLL = 5;
+
+export interface InputReading {
+  readonly input: number;
+  readonly type: string;
+  readonly mode: string;
+  readonly raw: number;
+  readonly value: number;
+}
+
+export interface Snapshot {
+  readonly slot: number;
+  readonly inputs: readonly InputReading[];
+  /** A, B and C, such as `forward 7` or `brake`. */
+  readonly outputs: readonly string[];
+  readonly variables: Readonly<Record<string, number>>;
+  /** The variables that have no place in which a host can read them. */
+  readonly optimisedAway: readonly string[];
+  /** Empty on firmware 0309, which cannot tell. */
+  readonly tasks: readonly TaskLine[];
+}
+
+export class Inspector {
+  /** An input's type and mode seldom change, so each snapshot asks for those of one. */
+  private readonly settings: { type: number; mode: number }[] = [];
+  private count: number = 0;
+  private firstSlot: number | undefined;
+
+  constructor(
+    private readonly brick: ConnectedBrick,
+    private readonly identified: Identified | undefined,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  async snapshot(): Promise<Snapshot> {
+    const slot = await this.brick.selectedSlot({ signal: this.signal });
+    this.firstSlot ??= slot;
+    const [inputs, outputs]: [InputReading[], string[]] = [[], []];
+    for (const input of INPUTS) inputs.push(await this.input(input));
+    for (const output of OUTPUT_NAMES.keys())
+      outputs.push(describeStatus(await this.poll(Source.outputStatus, output)));
+    this.count++;
+    // Another slot's program has other names.
+    const identified = slot === this.firstSlot ? this.identified : undefined;
+    const named = identified ? variablesOf(identified) : [];
+    const watched = named.flatMap(({ name, place }) => (place === undefined ? [] : [{ name, place }]));
+    const values = await this.variables(watched.map(({ place }) => place));
+    const labelled = watched.map(({ name, place }, index): [string, number] => [
+      watched.findIndex((it) => it.name === name) < index ? `${name} (variable ${place})` : name,
+      values[index],
+    ]);
+    return {
+      slot,
+      inputs,
+      outputs,
+      variables: Object.fromEntries(labelled),
+      optimisedAway: [...new Set(named.filter(({ place }) => place === undefined).map(({ name }) => name))],
+      tasks: await this.tasks(identified),
+    };
+  }
+
+  private async input(input: number): Promise<InputReading> {
+    if (!this.settings[input] || this.count % INPUTS.length === input) {
+      this.settings[input] = {
+        type: await this.poll(Source.sensorType, input),
+        mode: (await this.poll(Source.sensorMode, input)) & ~MAX_SLOPE,
+      };
+    }
+    const { type, mode } = this.settings[input];
+    const raw = await this.poll(Source.sensorRaw, input);
+    const value = mode === SensorMode.raw ? raw : await this.poll(Source.sensorValue, input);
+    return { input: input + 1, type: nameOf(SensorType, type), mode: nameOf(SensorMode, mode), raw, value };
+  }
+
+  private async variables(places: readonly number[]): Promise<number[]> {
+    const [first, last] = [Math.min(...places), Math.max(...places)];
+    if (this.brick.target === "rcx2" && places.length > 1 && last - first < (places.length - 1) * WORDS_PER_POLL) {
+      const words = await this.readWords(VARIABLES_ADDRESSES[this.brick.firmware] + 2 * first, last - first + 1);
+      return places.map((place) => words.readInt16BE(2 * (place - first)));
+    }
+    const values: number[] = [];
+    for (const place of places) values.push(await this.poll(Source.variable, place));
+    return values;
+  }
+
+  private async tasks(identified: Identified | undefined): Promise<TaskLine[]> {
+    if (this.brick.target !== "rcx2" || !identified?.stored || identified.program.sourceMap.length === 0) return [];
+    const { program, stored } = identified;
+    const count = 1 + Math.max(...program.chunks.map(({ kind, number }) => (kind === "task" ? number : 0)));
+    const words = await this.readWords(NEXT_INSTRUCTION_ADDRESSES, count);
+    return taskLines(
+      program,
+      stored,
+      Array.from({ length: count }, (_, task) => words.readUInt16BE(2 * task)),
+    );
+  }
+
+  private async readWords(address: number, count: number): Promise<Buffer> {
+    const { link } = this.brick;
+    const bytes: number[] = [];
+    while (bytes.length < 2 * count) {
+      const length = Math.min(pieceBytes(link, MAX_READ_BYTES) & ~1, 2 * count - bytes.length);
+      const request = instruction("readMemory", address + bytes.length, length);
+      bytes.push(...(await link.request(request, { signal: this.signal, replyLengths: [length] })));
+    }
+    return Buffer.from(bytes);
+  }
+
+  private poll(source: number, argument: number): Promise<number> {
+    return this.brick.link.poll(source, argument, { signal: this.signal });
+  }
+}
+
+function describeStatus(status: number): string {
+  if (status & OutputMode.on) return `${status & FORWARD_BIT ? "forward" : "reverse"} ${status & MAX_POWER}`;
+  return status & OutputMode.brake ? "brake" : "coast";
+}

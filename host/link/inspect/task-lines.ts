@@ -1,0 +1,47 @@
+// From the address of a task's next instruction to its line in the source.
+import { decode, isBranch } from "../../../compiler/bytecode/encoding.js";
+import { specOf } from "../../../compiler/bytecode/opcodes.js";
+import type { Program, SourceMapEntry } from "../../../compiler/program.js";
+import type { StoredChunk, StoredSlot } from "../memory-map.js";
+
+export interface TaskLine {
+  readonly task: number;
+  readonly name: string;
+  /** Absent for a task that is not in the program's code, or is in its set-up. */
+  readonly file?: string;
+  readonly line?: number;
+  readonly text?: string;
+  /** The line of a `sleep` just before, where the address leaves open which of the two the task is on. */
+  readonly orAsleepOn?: number;
+}
+
+/** `addresses` are by task. */
+export function taskLines(program: Program, stored: StoredSlot, addresses: readonly number[]): TaskLine[] {
+  return program.symbols
+    .filter(({ kind }) => kind === "task")
+    .map(({ number: task, name }) => {
+      const address = addresses[task];
+      // Past a task's last instruction lies the next task's first, and past a sub's its return.
+      const chunk = stored.chunks.find(
+        (it) => (it.kind === "sub" || it.number === task) && address >= it.address && address <= it.address + it.length,
+      );
+      return { task, name, ...(chunk && lineAt(program, chunk, address - chunk.address)) };
+    });
+}
+
+function lineAt(program: Program, { kind, number }: StoredChunk, address: number): Omit<TaskLine, "task" | "name"> {
+  const isThis = (chunk: SourceMapEntry["chunk"]): boolean => chunk.kind === kind && chunk.number === number;
+  const code = program.chunks.find(isThis)?.code ?? [];
+  const entries = program.sourceMap.filter(({ chunk }) => isThis(chunk));
+  const next = entries.find((entry) => entry.address === address);
+  const previous = entries.findLast((entry) => entry.address < address);
+  if (!previous || decode(code, previous.address)?.op !== "wait") return { ...(next ?? previous)?.origin };
+
+  // A task that sleeps is already at the instruction after its wait.
+  const isJumpedTo = entries.some((entry) => {
+    const { op = "ping", args = [] } = decode(code, entry.address) ?? {};
+    return specOf(op).fields.some((field, index) => isBranch(field) && args[index] === address);
+  });
+  const isOpen = isJumpedTo && next?.origin && next.origin.line !== previous.origin?.line;
+  return isOpen ? { ...next.origin, orAsleepOn: previous.origin?.line } : { ...previous.origin };
+}

@@ -1,0 +1,75 @@
+import { instruction } from "../../compiler/bytecode/opcodes.js";
+import { UserError } from "../../compiler/user-error.js";
+import { sendBlocks, type TransferOptions } from "./blocks.js";
+import { type FirmwareImage, legoVersionOf } from "./firmware-file.js";
+import { NO_FIRMWARE, ROM_KEY, Status, UNLOCK_KEY } from "./frame.js";
+import type { Cancellable, Link } from "./link.js";
+import { ignoreNoReply, NoReplyError } from "./problems.js";
+
+/** The ROM is said to lose count after a lost reply, and then only beginning again helps. */
+const LOAD_ATTEMPTS = 3;
+const UNLOCK_ATTEMPTS = 4;
+/** The ROM checks the whole image before it answers. */
+const UNLOCK_MS = 2000;
+/** For an answer that is later still, and for the firmware to start. */
+const BOOT_PATIENCE_MS = 12_000;
+const MAX_BLOCKS = 0xffff;
+
+export interface LoadOptions extends TransferOptions {
+  /** Called before each attempt erases the brick, with its number from 1. */
+  readonly onErase?: (attempt: number) => void;
+}
+
+/** Gives the version that the brick then reports. Another maker's firmware may start and report none. */
+export async function loadFirmware(
+  link: Link,
+  image: FirmwareImage,
+  options: LoadOptions = {},
+): Promise<string | undefined> {
+  const { signal, onErase } = options;
+  for (let attempt = 1; attempt <= LOAD_ATTEMPTS; attempt++) {
+    await link.versions({ signal });
+    signal?.throwIfAborted();
+    onErase?.(attempt);
+    const isSent = await sendImage(link, image, options).catch((error: unknown) => {
+      if (!(error instanceof NoReplyError) || attempt === LOAD_ATTEMPTS) throw error;
+    });
+    const version = isSent ? await unlock(link, image, options) : NO_FIRMWARE;
+    if (version !== NO_FIRMWARE) return version;
+  }
+  throw new UserError(
+    `The brick has refused the firmware ${LOAD_ATTEMPTS} times. Fit fresh batteries, shade it, put it 20 cm from the tower and try again.`,
+  );
+}
+
+async function sendImage(
+  link: Link,
+  { bytes, entry, sum }: FirmwareImage,
+  { signal, onProgress }: TransferOptions,
+): Promise<boolean> {
+  const onSent = (sentBytes: number): void => onProgress?.({ sentBytes, totalBytes: bytes.length });
+  onSent(0);
+  await link.request(instruction("deleteFirmware", ...ROM_KEY), { signal });
+  const [begun] = await link.request(instruction("beginFirmware", entry, sum, 0), { signal });
+  if (begun !== Status.ok) return false;
+  return (await sendBlocks(link, bytes, { signal, onSent, maxBlocks: MAX_BLOCKS, mendsBadSum: false })) === Status.ok;
+}
+
+/** The answer to an unlock is easily missed, and running firmware gives none, so the version decides. */
+async function unlock(link: Link, { sum }: FirmwareImage, { signal }: Cancellable): Promise<string | undefined> {
+  const expected = legoVersionOf(sum);
+  for (let attempt = 0; attempt < UNLOCK_ATTEMPTS; attempt++) {
+    const greeting = await link
+      .request(instruction("unlockFirmware", ...UNLOCK_KEY), { signal, patienceMs: 0, thinkingMs: UNLOCK_MS })
+      .catch(ignoreNoReply);
+    const versions = await link.versions({ signal, patienceMs: BOOT_PATIENCE_MS }).catch((error: unknown) => {
+      if (!(error instanceof NoReplyError) || expected || !greeting) throw error;
+    });
+    if (versions?.firmware === NO_FIRMWARE) continue;
+    if (!expected || versions?.firmware === expected) return versions?.firmware;
+    throw new UserError(
+      `The file is firmware ${expected}, but a brick reports ${versions?.firmware}. Keep other bricks out of view, and try again.`,
+    );
+  }
+  return NO_FIRMWARE;
+}

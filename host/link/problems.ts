@@ -1,0 +1,77 @@
+// What can stand between a host and a brick. Every command words each problem the same way.
+import { UserError } from "../../compiler/user-error.js";
+
+export type Problem =
+  | "noPort"
+  | "noPermission"
+  | "portBusy"
+  | "unplugged"
+  | "noEcho"
+  | "noBrick"
+  | "garbled"
+  | "noFirmware"
+  | "unknownFirmware"
+  | "lowBattery";
+
+/** A failure of the port, the tower, the infrared or the brick. */
+export class LinkError extends UserError {
+  constructor(
+    readonly problem: Problem,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The port works, but no valid reply came. Trying later may succeed. */
+export class NoReplyError extends LinkError {}
+
+/** For a `catch`, where a reply is welcome but not needed. */
+export function ignoreNoReply(error: unknown): undefined {
+  if (!(error instanceof NoReplyError)) throw error;
+}
+
+/** Six fresh alkaline cells give about 9,300, and six rechargeable ones 7,200 for most of their charge. */
+const LOW_BATTERY_MILLIVOLTS = 7000;
+const LOAD_FIRMWARE = "rcxc firmware firm0328.lgo";
+
+export function volts(millivolts: number): string {
+  return `${(millivolts / 1000).toFixed(1)} V`;
+}
+
+export function batteryProblem(millivolts: number): LinkError | undefined {
+  if (millivolts >= LOW_BATTERY_MILLIVOLTS) return undefined;
+  return new LinkError(
+    "lowBattery",
+    `The brick's battery is low, at ${volts(millivolts)}. Switch it off and change the six cells within a minute, or it loses its firmware.`,
+  );
+}
+
+export function noFirmware(): LinkError {
+  return new LinkError(
+    "noFirmware",
+    `The brick has no firmware, which it loses when its batteries are out. Load LEGO's with "${LOAD_FIRMWARE}"; docs/hardware.md says where to find the file.`,
+  );
+}
+
+export function unknownFirmware(version: string): LinkError {
+  return new LinkError(
+    "unknownFirmware",
+    `The brick has firmware ${version}, which rcxc does not know. Load LEGO's with "${LOAD_FIRMWARE}".`,
+  );
+}
+
+export function unplugged(port: string): LinkError {
+  return new LinkError(
+    "unplugged",
+    `The connection to ${port} has closed, as when the tower is unplugged. Check its cable and try again.`,
+  );
+}
+
+export function portBusy(port: string): LinkError {
+  return new LinkError("portBusy", `Cannot open ${port}: another program is using it. Close that program.`);
+}
+
+export function noPermission(port: string, nextStep: string): LinkError {
+  return new LinkError("noPermission", `Cannot open ${port}: permission is denied. ${nextStep}`);
+}

@@ -1,0 +1,155 @@
+// Runs robot/calibrate.ts in a spare slot, and makes sense of what it finds.
+import type { Program } from "../../compiler/program.js";
+import { UserError } from "../../compiler/user-error.js";
+import { LEAST_CONTRAST, SPIN_TURNS, Step, Trouble } from "../../robot/calibrate-protocol.js";
+import type { DownloadOptions } from "../link/brick.js";
+import type { ConnectedBrick } from "../link/connected-brick.js";
+import { readMemoryMap } from "../link/memory-map.js";
+import { ignoreNoReply, NoReplyError } from "../link/problems.js";
+import type { Calibration, EyeLevels } from "../planning/world-schema.js";
+
+/** A robot that spins turns its window away from the tower. */
+const SILENCE_LIMIT_MS = 30_000;
+/** More than the slowest robot takes for its longest step. */
+const STALL_LIMIT_MS = 35_000;
+const OPEN_INPUT_FROM = 1015;
+const TRIED = { contrast: 48, slowest: 50, fastest: 220 } as const;
+const PLACING = "Stand the robot with its axle over a crossing, and a line between its eyes.";
+
+export interface CalibrateOptions extends DownloadOptions {
+  /** robot/calibrate.ts, compiled for this brick. */
+  readonly program: Program;
+  /** The millimetres between the wheels. */
+  readonly track: number;
+  readonly onStep?: (step: Step) => void;
+}
+
+export type WiringFault = "leftMotorReversed" | "rightMotorReversed" | "sensorsSwapped";
+
+export const WIRING_REMEDIES: Readonly<Record<WiringFault, string>> = {
+  leftMotorReversed: "The left motor, on B, is reversed. Turn one of its connectors by half a turn.",
+  rightMotorReversed: "The right motor, on C, is reversed. Turn one of its connectors by half a turn.",
+  // Tape looks the same in a mirror, so the robot cannot tell the two apart.
+  sensorsSwapped:
+    "The light sensors are swapped. Put the left one on input 1 and the right one on 3. If they are so already, the motors are swapped: the left one goes on B.",
+};
+
+export interface Measurement {
+  /** The left eye is the one on input 1. */
+  readonly calibration: Required<Calibration>;
+  readonly wiring: readonly WiringFault[];
+}
+
+/** Where the figures lie outside those at which the AGV is known to arrive. */
+export function doubtsAbout({ leftEye, rightEye, speed }: Required<Calibration>): string[] {
+  const contrast = Math.min(leftEye.tape - leftEye.floor, rightEye.tape - rightEye.floor);
+  return [
+    contrast < TRIED.contrast &&
+      `Tape and floor are only ${contrast} raw apart. Use darker tape, or lower the sensors.`,
+    speed > TRIED.fastest && `Above ${TRIED.fastest} mm/s the robot can miss a turn unnoticed. Gear it down.`,
+    speed < TRIED.slowest && `Under ${TRIED.slowest} mm/s the robot is very slow. Fit fresh batteries, or gear it up.`,
+  ].filter((doubt) => doubt !== false);
+}
+
+/** Uses `slot`, or else an empty one. Afterwards that is empty, the motors are braked, and the selection is as it was. */
+export async function calibrate(brick: ConnectedBrick, options: CalibrateOptions): Promise<Measurement> {
+  const { program, track, signal, onProgress } = options;
+  const selected = await brick.selectedSlot({ signal });
+  const slot = options.slot ?? (await emptySlot(brick, signal));
+  const tidyUp = async (): Promise<void> => {
+    await brick.clear({ slots: [slot] });
+    await brick.selectSlot(selected);
+  };
+  let measurement: Measurement;
+  try {
+    await brick.download(program, { slot, signal, onProgress });
+    await brick.start({ slot, signal });
+    const read = patientReader(brick, signal);
+    await awaitEnd(brick, read, options);
+    measurement = await collect(read, track);
+  } catch (error) {
+    // Each of the program's moves has a time limit, so it stops even if it cannot be told to.
+    await tidyUp().catch(() => undefined);
+    throw error;
+  }
+  await tidyUp();
+  return measurement;
+}
+
+async function emptySlot(brick: ConnectedBrick, signal: AbortSignal | undefined): Promise<number> {
+  const map = await readMemoryMap(brick.link, { signal }).catch(ignoreNoReply);
+  const index = map?.slots.findLastIndex(({ bytes }) => bytes === 0) ?? -1;
+  if (index >= 0) return index + 1;
+  const cause = map ? "all five hold programs" : "the link is too poor to find one";
+  throw new UserError(`Calibrating needs an empty slot, and ${cause}. Name one to overwrite with --slot.`);
+}
+
+type Read = (name: string) => Promise<number>;
+
+function patientReader(brick: ConnectedBrick, signal: AbortSignal | undefined): Read {
+  return async (name): Promise<number> => {
+    const deadline = brick.now() + SILENCE_LIMIT_MS;
+    for (;;) {
+      try {
+        return await brick.read(name, { signal });
+      } catch (error) {
+        if (!(error instanceof NoReplyError) || brick.now() > deadline) throw error;
+      }
+    }
+  };
+}
+
+async function awaitEnd(brick: ConnectedBrick, read: Read, { onStep }: CalibrateOptions): Promise<void> {
+  let [step, newsMs] = [0, brick.now()];
+  while (step !== Step.Done) {
+    const trouble = await read("trouble");
+    const latest = await read("step");
+    if (trouble !== Trouble.None) throw new UserError(await explain(trouble, latest, read));
+    if (latest !== step) {
+      [step, newsMs] = [latest, brick.now()];
+      onStep?.(step);
+    }
+    if (brick.now() - newsMs > STALL_LIMIT_MS)
+      throw new UserError("The robot's program has stopped. Was the brick switched off, or Run pressed? Start again.");
+  }
+}
+
+async function levelsOf(input: number, read: Read): Promise<EyeLevels> {
+  return { floor: await read(`floor${input}`), tape: await read(`tape${input}`) };
+}
+
+async function explain(trouble: Trouble, step: Step, read: Read): Promise<string> {
+  if (trouble === Trouble.Misplaced) return `A light sensor starts on the tape. ${PLACING}`;
+  if (trouble === Trouble.NoCrossing) return `The robot is on a line, but not on a crossing. ${PLACING}`;
+  if (trouble === Trouble.TimedOut) {
+    if (step === Step.TryingRightMotor) return "The right motor does not turn the robot. Check that it is on output C.";
+    return `The robot did not find the tape where it should be. ${PLACING} Leave it room to spin.`;
+  }
+  const eyes = [1, 3].map((input) => ({ input, floor: 0, tape: 0 }));
+  for (const eye of eyes) Object.assign(eye, await levelsOf(eye.input, read));
+  const blind = eyes.filter(({ floor, tape }) => tape - floor < LEAST_CONTRAST);
+  const open = blind.filter(({ floor }) => floor >= OPEN_INPUT_FROM).map(({ input }) => `input ${input}`);
+  if (open.length > 0) return `Nothing is connected to ${open.join(" or ")}. Put the light sensors on inputs 1 and 3.`;
+  const readings = blind.map(({ input, floor, tape }) => `input ${input} read only ${floor} to ${tape}`).join(", and ");
+  const motor = blind.length > 1 ? " If it did not move, check that the left motor is on output B." : "";
+  return `The robot cannot tell tape from floor: ${readings}. ${PLACING} Use black tape on a pale floor, and lower the sensors.${motor}`;
+}
+
+async function collect(read: Read, track: number): Promise<Measurement> {
+  const [leftEye, rightEye] = [await levelsOf(1, read), await levelsOf(3, read)];
+  const speed = Math.round((SPIN_TURNS * Math.PI * track * 10) / (await read("spinTenths")));
+  const [bTurnsTo1, cTurnsTo1, bIsForward] = [
+    await read("bTurnsTo1"),
+    await read("cTurnsTo1"),
+    await read("bIsForward"),
+  ];
+  const motorsAgree = bTurnsTo1 !== cTurnsTo1;
+  const found: Readonly<Record<WiringFault, boolean>> = {
+    leftMotorReversed: !bIsForward,
+    rightMotorReversed: Boolean(bIsForward) !== motorsAgree,
+    // A wheel that drives ahead alone swings the eye on its own side over the line.
+    sensorsSwapped: bTurnsTo1 !== bIsForward,
+  };
+  const wiring = (Object.keys(found) as WiringFault[]).filter((fault) => found[fault]);
+  return { calibration: { leftEye, rightEye, speed }, wiring };
+}

@@ -1,0 +1,135 @@
+import { BYTE_MS, HEADER } from "../link/frame.js";
+import { type Faults, isDuring } from "./faults.js";
+import { type Station, Transmitter } from "./infrared.js";
+import { type Random, seededRandom } from "./random.js";
+
+/** A byte that comes after a longer pause begins another frame. */
+const FRAME_GAP_MS = 1.5 * BYTE_MS;
+/** A serial tower switches its receiver off when it has sent nothing for so long, and needs a moment to wake. */
+const SLEEP = { afterMs: 3000, wakingMs: 10 } as const;
+const SPLIT_GAP_MS = 20;
+/** Room light makes a byte of noise in this share of the bytes' times. */
+const LIGHT_SHARE = 0.3;
+/** The request after next is the first that can have the same opcode byte again. */
+const LATE_BY_REQUESTS: readonly number[] = [1, 2];
+
+/** LEGO's serial tower, with the faults that it is given. */
+export class VirtualTower implements Station {
+  readonly transmitter: Transmitter = new Transmitter();
+  readonly hearsItself: boolean = true;
+  /** Told as the host hands over each request. */
+  onRequest: ((length: number) => void) | undefined;
+  private nowMs: number = 0;
+  private readonly heard: { readonly byte: number; readonly dueMs: number }[] = [];
+  private hearsFromMs: number | undefined;
+  private requests: number = 0;
+  private readonly heldBack = new Map<number, number[]>();
+  /** Of the frame that is coming in from a brick. */
+  private incoming: { lastMs: number; count: number; held?: number[] } = { lastMs: Number.NEGATIVE_INFINITY, count: 0 };
+
+  constructor(
+    private readonly faults: Faults = {},
+    private readonly random: Random = seededRandom(1),
+  ) {}
+
+  get hasHeard(): boolean {
+    return this.heard.length > 0 && this.heard[0].dueMs <= this.nowMs;
+  }
+
+  get isUnplugged(): boolean {
+    return this.nowMs >= (this.faults.unplug ?? Number.POSITIVE_INFINITY);
+  }
+
+  /** A host has opened the port. */
+  open(): void {
+    this.hearsFromMs = undefined;
+  }
+
+  advanceTo(nowMs: number): void {
+    this.nowMs = nowMs;
+    if (this.faults.light && this.random() < LIGHT_SHARE / BYTE_MS) this.pass(Math.floor(this.random() * 256), nowMs);
+  }
+
+  /** Takes bytes from the host. */
+  send(bytes: Uint8Array): void {
+    const { faults, nowMs, transmitter } = this;
+    // Not every endpoint tells when it is opened, so the deafness counts from the first request.
+    this.hearsFromMs ??= nowMs + (faults.deaf ?? 0);
+    if (faults.sleep && (this.requests === 0 || this.isAsleep(nowMs)))
+      this.hearsFromMs = Math.max(this.hearsFromMs, nowMs + SLEEP.wakingMs);
+    this.requests++;
+    for (const byte of this.heldBack.get(this.requests) ?? []) this.pass(byte, nowMs);
+    this.heldBack.delete(this.requests);
+    this.onRequest?.(bytes.length);
+    transmitter.send(bytes, nowMs);
+  }
+
+  asOthersHear(byte: number, atMs: number): number | undefined {
+    return this.isCutOff(atMs) || isDuring(this.faults.away, atMs) ? undefined : this.throughTheAir(byte);
+  }
+
+  receive(sent: number, atMs: number, isOwn: boolean): void {
+    const { faults } = this;
+    if (this.isCutOff(atMs) || this.isAsleep(atMs)) return;
+    const byte = this.throughTheAir(sent);
+    if (!isOwn) this.receiveFromBrick(byte, atMs);
+    else if (byte !== undefined && !faults["no-echo"])
+      this.pass(faults["damaged-echo"] && this.random() < 0.5 ? this.withBitFlipped(byte) : byte, atMs);
+  }
+
+  takeHeard(): Uint8Array {
+    const waiting = this.heard.findIndex(({ dueMs }) => dueMs > this.nowMs);
+    return Uint8Array.from(this.heard.splice(0, waiting < 0 ? this.heard.length : waiting), ({ byte }) => byte);
+  }
+
+  private receiveFromBrick(byte: number | undefined, atMs: number): void {
+    const { faults } = this;
+    if (atMs - this.incoming.lastMs > FRAME_GAP_MS) {
+      const held = faults.late !== undefined && this.random() < faults.late ? this.holdBack() : undefined;
+      this.incoming = { lastMs: atMs, count: 0, held };
+    }
+    const { incoming } = this;
+    incoming.lastMs = atMs;
+    const isClipped = ++incoming.count < HEADER.length && faults["clipped-header"];
+    if (byte === undefined || isClipped || isDuring(faults.away, atMs)) return;
+    if (incoming.held) incoming.held.push(byte);
+    else this.pass(byte, atMs + (faults.delay ?? 0), faults.split ? SPLIT_GAP_MS : 0);
+  }
+
+  private holdBack(): number[] {
+    const request = this.requests + LATE_BY_REQUESTS[Math.floor(this.random() * LATE_BY_REQUESTS.length)];
+    const held = this.heldBack.get(request) ?? [];
+    this.heldBack.set(request, held);
+    return held;
+  }
+
+  /** Hands a byte on to the host, behind those before it. */
+  private pass(byte: number, dueMs: number, gapMs: number = 0): void {
+    this.heard.push({ byte, dueMs: Math.max(dueMs, (this.heard.at(-1)?.dueMs ?? -gapMs) + gapMs) });
+  }
+
+  private throughTheAir(byte: number): number | undefined {
+    const { damage = 0, loss = 0, light, parity } = this.faults;
+    if (loss > 0 && this.random() < loss) return undefined;
+    // A port that knows no parity bit takes it for the stop bit, which must be 1, and gives 0 for such a byte.
+    if (parity && hasOddOnes(byte)) return 0;
+    const share = light ? Math.max(damage, LIGHT_SHARE) : damage;
+    return share > 0 && this.random() < share ? this.withBitFlipped(byte) : byte;
+  }
+
+  private withBitFlipped(byte: number): number {
+    return byte ^ (1 << Math.floor(this.random() * 8));
+  }
+
+  private isAsleep(atMs: number): boolean {
+    return this.faults.sleep === true && atMs > this.transmitter.busyUntilMs + SLEEP.afterMs;
+  }
+
+  private isCutOff(atMs: number): boolean {
+    return this.isUnplugged || atMs < (this.hearsFromMs ?? 0);
+  }
+}
+
+function hasOddOnes(byte: number): boolean {
+  return byte.toString(2).replaceAll("0", "").length % 2 === 1;
+}

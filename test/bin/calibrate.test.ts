@@ -1,0 +1,124 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { packageFile } from "../../compiler/paths.js";
+import { navigate, readWorld } from "../../host/index.js";
+import { calibrate } from "../../host/navigator/calibrate.js";
+import { folderWith } from "../support/files.js";
+import { programOf, randomBytes } from "../support/made-up.js";
+import { brickAtHand } from "../support/on-brick.js";
+import { AGV_FILE, build, buildFile } from "../support/programs.js";
+import { setUpTrip } from "../support/trip.js";
+
+/** 50 raw of contrast, and 40 raw apart: the one eye's floor is nearly the other's tape. */
+const POOR_EYES = { leftEye: { floor: 700, tape: 750 }, rightEye: { floor: 740, tape: 790 } };
+const near = (value, by) => expect.toSatisfy((it) => Math.abs(it - value) <= by);
+const nearEye = ({ floor, tape }) => ({ floor: near(floor, 4), tape: near(tape, 4) });
+const reversed = (wheel) => ({ ...wheel, freeSpeed: -wheel.freeSpeed });
+const REWIRINGS = {
+  leftMotorReversed: (body) => ({ ...body, left: reversed(body.left) }),
+  rightMotorReversed: (body) => ({ ...body, right: reversed(body.right) }),
+  sensorsSwapped: (body) => ({ ...body, sensors: body.sensors.toReversed() }),
+};
+
+describe.each([
+  ["0309", "rcx1"],
+  ["0328", "rcx2"],
+])("on firmware %s", (firmware, target) => {
+  const [agv, program] = [AGV_FILE, packageFile("robot", "calibrate.ts")].map((file) => buildFile(file, { target }));
+  const setUp = async (options) => {
+    const it = await setUpTrip(agv, { firmware, eyes: POOR_EYES, ...options });
+    return { ...it, measure: (more) => calibrate(it.brick, { program, track: 110, ...more }) };
+  };
+
+  test.each([
+    [0.5, 0, 0],
+    [1, 4, -3],
+    [1.8, -3, 3],
+  ])("at %d times the speed, poor eyes are measured, and the AGV then arrives", async (speed, left, degrees) => {
+    const world = { cars: [{ road: "1,0:2,0" }] };
+    const { measure, drive, engine } = await setUp({ world, speed, left, degrees });
+    const { calibration, wiring } = await measure();
+    expect(wiring).toEqual([]);
+    expect(calibration).toEqual({
+      leftEye: nearEye(POOR_EYES.leftEye),
+      rightEye: nearEye(POOR_EYES.rightEye),
+      speed: near(120 * speed, 5 * speed),
+    });
+    expect(engine.robots[0].pose).toMatchObject({ x: near(0, 10), y: near(0, 10) });
+    const trip = await drive("2,1", { world: { ...world, robots: [{ calibration }] } });
+    expect(trip).toMatchObject({ reallyArrived: true, bumps: 1 });
+  });
+
+  test("without its calibration, that robot does not arrive", async () => {
+    expect((await (await setUp()).drive("2,1")).reallyArrived).toBe(false);
+  });
+
+  test.each([1, 2, 3, 4, 5, 6, 7])("wiring faults are named, alone and together: %i", async (bits) => {
+    const faults = Object.keys(REWIRINGS).filter((_, index) => bits & (1 << index));
+    const { measure } = await setUp({ rewire: (body) => faults.reduce((it, fault) => REWIRINGS[fault](it), body) });
+    expect((await measure()).wiring).toEqual(faults);
+  });
+
+  test.each([
+    [{ left: 250, ahead: 250 }, /cannot tell tape from floor: input 1 read only 69\d to 70\d, and input 3/],
+    [{ left: 18 }, /starts on the tape/],
+    [{ ahead: 250 }, /not on a crossing/],
+    [{ ahead: 390, speed: 1.8 }, /not on a crossing/],
+    [{ rewire: (body) => ({ ...body, sensors: body.sensors.slice(0, 2) }) }, /Nothing is connected to input 3/],
+    [{ rewire: (body) => ({ ...body, right: { ...body.right, output: 0 } }) }, /right motor does not turn/],
+    [{ rewire: (body) => ({ ...body, left: { ...body.left, output: 0 } }) }, /left motor is on output B/],
+  ])("what keeps it from measuring is named, and the brick is left as it was: %#", async (options, message) => {
+    const { measure, brick, engine } = await setUp(options);
+    const before = (await brick.info()).memory;
+    await expect(measure()).rejects.toThrow(message);
+    expect(await brick.info()).toMatchObject({ slot: 1, memory: before });
+    expect(engine.bricks[0].machine.drives.map(({ kind }) => kind)).toEqual(["brake", "brake", "brake"]);
+  });
+
+  test("an AGV that does not take a calibration is told apart before it moves", async () => {
+    const { brick } = await setUp();
+    await brick.download(build("export const report = shared(2), order = shared(0);", { target }));
+    const trip = await navigate(brick, { world: { robots: [{ calibration: POOR_EYES }] }, to: "1,0" });
+    expect(trip.reason).toMatch(/does not take the lot's calibration/);
+  });
+});
+
+describe("the command", () => {
+  const world = { robots: [{ calibration: { ...POOR_EYES, speed: 90 } }] };
+  const LOT = "# My lot\nversion: 1\nrobots:\n  - start: 0,0,E # by the door\n";
+
+  test("saves in the lot file what navigate then sends, and leaves the AGV in its slot", async () => {
+    const lot = join(folderWith({ "lot.yaml": LOT }), "lot.yaml");
+    const { rcxc, engine } = brickAtHand({ world });
+    await rcxc(`download ${AGV_FILE} --slot 5`);
+    const { status, json, stderr } = await rcxc(`calibrate ${lot} --json`);
+    expect([status, json.saved, json.warnings]).toEqual([0, true, []]);
+    expect(stderr).toMatch(/Downloading .* 100%.*Measuring .* 100%/s);
+    expect(readFileSync(lot, "utf8").startsWith(LOT)).toBe(true);
+    expect(readWorld(lot).robots[0].calibration).toEqual(json.calibration);
+    expect((await rcxc(`navigate ${lot} --to 1,1 --port P --json`)).json).toMatchObject({
+      simulated: false,
+      arrived: true,
+    });
+    expect(engine.robots[0].pose).toMatchObject({ x: near(500, 30), y: near(500, 30) });
+  });
+
+  test("names a wiring fault, and saves nothing", async () => {
+    const lot = join(folderWith(), "lot.yaml");
+    const { engine } = await setUpTrip(programOf(randomBytes(1)), { rewire: REWIRINGS.rightMotorReversed });
+    const { status, stderr } = await brickAtHand({ engine }).rcxc(`calibrate ${lot}`);
+    expect([status, existsSync(lot)]).toEqual([1, false]);
+    expect(stderr).toMatch(/The right motor, on C, is reversed/);
+  });
+
+  test("overwrites no slot unasked, and brakes on Ctrl-C", async () => {
+    const lot = join(folderWith(), "lot.yaml");
+    const { rcxc, machine } = brickAtHand({ world, firmware: "0309" });
+    for (let slot = 0; slot < 5; slot++) machine.memory.allocate(slot, "task", 0, 10);
+    expect((await rcxc(`calibrate ${lot}`)).stderr).toMatch(/all five hold programs.*--slot/);
+    const interruptWhen = () => machine.drives[2].kind === "reverse";
+    expect((await rcxc(`calibrate ${lot} --slot 3`, { interruptWhen })).stderr).toMatch(/Cancelled/);
+    expect(machine.drives.map(({ kind }) => kind)).toEqual(["brake", "brake", "brake"]);
+  });
+});

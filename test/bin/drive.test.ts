@@ -1,0 +1,72 @@
+import { describe, expect, test } from "vitest";
+import { Keys } from "../../bin/keys.js";
+import { connectThrough } from "../../host/link/connect.js";
+import { driveFreely } from "../../host/link/remote-control.js";
+import { createEngine } from "../../host/sim/simulate.js";
+import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
+
+/** A key as a terminal reports it while it is held. */
+function held(name, fromMs, untilMs) {
+  const repeats = Array.from({ length: Math.max(0, (untilMs - fromMs - 500) / 30) }, (_, count) => 500 + 30 * count);
+  return [0, ...repeats].map((ms) => [fromMs + ms, name]);
+}
+
+describe.each(["0309", "0328"])("on firmware %s", (firmware) => {
+  /** Gives each change of B and C, with its time. */
+  async function drive(presses, { faults, crashMs = Number.POSITIVE_INFINITY } = {}) {
+    const engine = createEngine(undefined, firmware, 1, faults);
+    const changes = { B: [], C: [] };
+    engine.bricks[0].onEvent = ({ output, state }, atMs) => changes[output].push([state, atMs]);
+    const keys = new Keys(() => engine.nowMs);
+    const { link } = await connectThrough(new SimulatedTransport(engine));
+    const wish = () => {
+      if (engine.nowMs > crashMs) {
+        link.transport.close();
+        throw new Error("the host has died");
+      }
+      while (presses[0]?.[0] <= engine.nowMs) keys.press({ name: presses.shift()[1] });
+      if (presses.length === 0) keys.end();
+      return keys.wish();
+    };
+    const failure = await driveFreely(link, { wheels: ["B", "C"], power: 5, wish }).catch((error) => error);
+    engine.advanceTo(engine.nowMs + 1000);
+    return { ...changes, failure };
+  }
+  const within = (state, fromMs, untilMs) => [state, expect.toSatisfy((ms) => ms >= fromMs && ms <= untilMs)];
+
+  test("a held key drives without a break, and the robot stops when the key does", async () => {
+    const { B, C, failure } = await drive([...held("up", 1000, 4000), [6000, "x"]]);
+    for (const wheel of [B, C]) expect(wheel).toEqual([within("forward 5", 1000, 1100), within("brake", 4000, 4350)]);
+    expect(failure).toBeUndefined();
+  });
+
+  test("each key has its move, a tap is short, and any other key stops at once", async () => {
+    const { B, C } = await drive([
+      [1000, "a"],
+      [3000, "right"],
+      [3300, "s"],
+      [3600, "space"],
+      [5000, "w"],
+      [5200, "q"],
+      [9000, "w"],
+    ]);
+    const moves = (wheel) => wheel.map(([state]) => state).filter((state) => state !== "brake");
+    expect(moves(B)).toEqual(["reverse 5", "forward 5", "reverse 5", "forward 5"]);
+    expect(moves(C)).toEqual(["forward 5", "reverse 5", "reverse 5", "forward 5"]);
+    expect([B[1], B.at(-3), B.at(-1)]).toEqual([
+      within("brake", 1550, 1700),
+      within("brake", 3600, 3750),
+      within("brake", 5200, 5350),
+    ]);
+  });
+
+  test.each([
+    [{ crashMs: 2000 }, /host has died/],
+    [{ faults: ["unplug=2s"] }, /unplugged/],
+    [{ faults: ["away=2s"] }, /no brick answers/],
+  ])("the robot stops by itself with %j", async (options, message) => {
+    const { B, failure } = await drive(held("up", 1000, 4000), options);
+    expect(B.at(-1)).toEqual(within("brake", 2000, 2300));
+    expect(failure.message).toMatch(message);
+  });
+});

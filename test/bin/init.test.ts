@@ -1,0 +1,36 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { packageFile } from "../../compiler/paths.js";
+import { rcxc } from "../support/cli.js";
+import { folderWith } from "../support/files.js";
+
+test("a new project type-checks as it is, and its lot is driven by its own AGV, with flags over the file", async () => {
+  const parent = folderWith();
+  expect((await rcxc(["init", "My Robot"], { cwd: parent })).stdout).toContain("cd 'My Robot'");
+  const cwd = join(parent, "My Robot");
+  expect(JSON.parse(readFileSync(join(cwd, "package.json"), "utf8")).name).toBe("my-robot");
+  const tsc = spawnSync(process.execPath, [packageFile("node_modules", "typescript", "bin", "tsc")], {
+    cwd,
+    encoding: "utf8",
+  });
+  expect(tsc).toMatchObject({ status: 0, stdout: "" });
+
+  const { stdout } = await rcxc(["navigate", join("My Robot", "lot.yaml"), "--from", "2,0,E", "--to", "3,0"], {
+    cwd: parent,
+  });
+  expect(stdout).toContain(`${join("My Robot", "agv.ts")}: `);
+  expect(stdout).toMatch(/From 2,0 .*Arrived at 3,0 .* with 1 bump/s);
+});
+
+test("files that are there are kept", async () => {
+  const cwd = folderWith({ "agv.ts": "mine" });
+  const { created, kept } = JSON.parse((await rcxc(["init", "--json"], { cwd })).stdout);
+  expect([created, kept]).toEqual([["package.json", "tsconfig.json", "lot.yaml"], ["agv.ts"]]);
+  expect(readFileSync(join(cwd, "agv.ts"), "utf8")).toBe("mine");
+  expect(await rcxc(["init", "agv.ts"], { cwd })).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/a file has that name/),
+  });
+});

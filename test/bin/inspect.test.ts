@@ -1,0 +1,149 @@
+// `watch` and `datalog`, which put the source's names on what a brick tells.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { toCsv } from "../../bin/csv.js";
+import { writeImage } from "../../compiler/index.js";
+import { folderWith } from "../support/files.js";
+import { buildWithNqc } from "../support/nqc.js";
+import { brickAtHand } from "../support/on-brick.js";
+import { build, IMPORTS, sourceFile } from "../support/programs.js";
+import { lacks } from "../support/tools.js";
+
+const FIRST_LINE = IMPORTS.split("\n").length;
+const WATCHED = sourceFile(`export const level = shared(-7); let unused = 5;
+  const eye = lightSensor(1); const bumper = touchSensor(2);
+  function work() { let inner = eye.raw() + 1; inner += 2; level.set(inner); unused++; }
+  const waiter = task(() => { waitUntil(() => bumper.pressed()); });
+  waiter.start(); work(); motor("B").reverse(3); motor("C").coast();
+  sleep(300000);
+  playSound(Sound.Up);`);
+
+async function running(file, { flags = "", ...options } = {}) {
+  const it = brickAtHand(options);
+  it.engine.bricks[0].setInput(0, 700);
+  expect((await it.rcxc(`download ${file} --run ${flags}`.trim())).status).toBe(0);
+  it.engine.advanceTo(it.engine.nowMs + 3000);
+  return it;
+}
+
+describe.each(["0309", "0328", "0332"])("on firmware %s", (firmware) => {
+  test("watch shows the inputs, the outputs, the variables and, if it can, each task's line", async () => {
+    const { json } = await (await running(WATCHED, { firmware })).rcxc(`watch ${WATCHED} --json`);
+    const tasks = [
+      { task: 0, name: "main", line: FIRST_LINE + 5, text: "sleep(300000);" },
+      { task: 1, name: "waiter", line: FIRST_LINE + 3 },
+    ];
+    expect(json).toMatchObject({
+      inputs: [
+        { input: 1, type: "light", mode: "percent", raw: 700, value: 51 },
+        { input: 2, type: "touch", mode: "boolean", raw: 1023, value: 0 },
+        { input: 3, type: "none", mode: "raw", raw: 1023, value: 1023 },
+      ],
+      outputs: ["brake", "reverse 3", "coast"],
+      tasks: firmware === "0309" ? [] : tasks,
+    });
+    expect([json.variables, json.optimisedAway]).toEqual([{ level: 703 }, ["unused", "inner"]]);
+  });
+
+  test("watch finds out that the program was downloaded with --debug, and then shows every variable", async () => {
+    const { json } = await (await running(WATCHED, { firmware, flags: "--debug" })).rcxc(`watch ${WATCHED} --json`);
+    expect([json.variables, json.optimisedAway]).toEqual([{ level: 703, unused: 6, inner: 703 }, []]);
+  });
+
+  test("datalog names what was logged, over a poor link too", async () => {
+    const file = sourceFile(`export const count = shared(0); const log = datalog(200); const eye = lightSensor(1);
+      for (let i = 0; i < 30; i++) { count.set(-i);
+        log.add(count.get());
+        log.add(Math.abs(eye.raw() - 1000));
+        log.add(i);
+      }`);
+    const { stdout } = await (await running(file, { firmware, flags: "--debug" })).rcxc(`datalog ${file}`);
+    const rows = stdout.trimEnd().split("\n");
+    expect(rows).toHaveLength(91);
+    expect([rows[0], ...rows.slice(-3)].map((row) => row.replace(/variable \d+/, "variable"))).toEqual([
+      "entry,source,name,value",
+      "88,variable,count,-29",
+      "89,variable,Math.abs(eye.raw() - 1000),300",
+      "90,variable,i,29",
+    ]);
+    const { json } = await (await running(file, { firmware, faults: ["loss=1%"] })).rcxc("datalog --json");
+    expect(json.entries.map(({ value }) => value)).toEqual(rows.slice(1).map((row) => Number(row.split(",").at(-1))));
+  });
+});
+
+test("watch goes on until Ctrl-C, through a gap in the link, and points to --debug", async () => {
+  const { rcxc, engine } = await running(WATCHED, { faults: ["away=12s-20s"] });
+  const interruptWhen = () => {
+    if (engine.nowMs > 20_000) engine.bricks[0].setInput(1, 50);
+    return engine.nowMs > 26_000;
+  };
+  const { status, stdout } = await rcxc(`watch ${WATCHED}`, { interruptWhen });
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/level +703\n.*task waiter +main\.ts:\d+ .*Optimised away: unused, inner\n.*--debug/s);
+  expect(stdout).toMatch(/no brick answers.*input 2 +raw +50 +touch +boolean 1\n.*task waiter +not running/s);
+});
+
+test("a task after a sleep, at the head of a loop, may be on either line", async () => {
+  const file = sourceFile("sleep(300000);\nwaitUntil(() => touchSensor(1).pressed());");
+  const { stdout } = await (await running(file)).rcxc(`watch ${file} --once`);
+  expect(stdout).toContain(`main.ts:${FIRST_LINE + 1} (or asleep on line ${FIRST_LINE})`);
+});
+
+test("watch trusts no name or line of a file that the brick does not hold", async () => {
+  const { rcxc } = await running(WATCHED);
+  const edited = await rcxc(`watch ${sourceFile("export const level = shared(1); sleep(10);")} --json`);
+  expect(edited).toMatchObject({
+    json: { variables: { level: 703 }, tasks: [] },
+    stderr: expect.stringMatching(/only its shared/),
+  });
+  expect((await rcxc(`watch ${sourceFile("export const other = shared(1);")} --json`)).json.error).toMatch(
+    /was not found/,
+  );
+});
+
+test("with no file, watch --light powers a light sensor and shows it", async () => {
+  const { json } = await brickAtHand({ world: {} }).rcxc("watch --light 1 --json");
+  expect(json.inputs.map(({ raw }) => raw)).toEqual([expect.closeTo(720, -1), 1023, 1023]);
+});
+
+test("in a debug build, each local has a variable of its own, shared only with its inlined copies", () => {
+  const source = `function f(n: number) { const doubled = n * 2; motor("A").setPower(doubled); }
+    function g() { const first = random(3); const copy = first; f(copy); f(random(2)); } g();`;
+  for (const target of ["rcx1", "rcx2"]) {
+    const { variables } = build(source, { target, debug: true });
+    expect(variables.filter(({ name }) => name === "doubled")).toHaveLength(1);
+    expect(new Set(variables.map(({ place }) => place ?? variables[0].place)).size).toBe(variables.length);
+  }
+});
+
+test.skipIf(lacks("nqc"))("an image from NQC is downloaded, and its names serve watch and datalog", async () => {
+  const source = `int n; task main() { CreateDatalog(3); SetSensorType(SENSOR_1, SENSOR_TYPE_LIGHT);
+    n = 6; n *= 7; AddToDatalog(n); AddToDatalog(SENSOR_1); ClearTimer(1); AddToDatalog(Timer(1)); }`;
+  const file = join(folderWith({ "a.rcx": writeImage(buildWithNqc(source, "rcx2")) }), "a.rcx");
+  const { rcxc } = await running(file);
+  expect((await rcxc(`watch ${file} --json`)).json.variables).toEqual({ n: 42 });
+  expect((await rcxc(`datalog ${file}`)).stdout).toMatch(
+    /1,variable 0,n,42\n2,input 1,input 1,51\n3,timer 1,timer 1,[01]\n$/,
+  );
+});
+
+test("datalog says when an optimised build has logged two values through one variable", async () => {
+  const file = sourceFile("const log = datalog(2);\nlog.add(random(0) + 1);\nlog.add(random(0) + 2);");
+  const { json, stderr } = await (await running(file)).rcxc(`datalog ${file} --json`);
+  expect(json.entries[1]).toMatchObject({ name: "random(0) + 1 or random(0) + 2", value: 2 });
+  expect(stderr).toMatch(/--debug to tell them apart/);
+});
+
+test("datalog -o replaces the file only once the log has been read", async () => {
+  const output = join(folderWith(), "log.csv");
+  writeFileSync(output, "old");
+  await brickAtHand({ faults: ["off=0s"] }).rcxc(`datalog -o ${output}`);
+  expect(readFileSync(output, "utf8")).toBe("old");
+  expect((await brickAtHand().rcxc(`datalog -o ${output}`)).stderr).toMatch(/The datalog is empty/);
+  expect(readFileSync(output, "utf8")).toBe("entry,source,name,value\n");
+});
+
+test("text stays text in CSV", () => {
+  expect(toCsv([["=1+1", "-a", 'f(a, "b")', -5]])).toBe(`'=1+1,'-a,"f(a, ""b"")",-5\n`);
+});
