@@ -32,8 +32,8 @@ const TAPE_THRESHOLD = 770;
 /** An eye that is on the tape has left it only this far under the threshold, or noise would end a move early. */
 const HYSTERESIS = 8;
 /** From the eyes leaving a crossing's tape until the axle is over it. The first part is driven blind. */
-const CLEAR_TAPE_MS = 80;
-const REACH_CENTRE_MS = 190;
+const CLEAR_TAPE_MS = 60;
+const REACH_CENTRE_MS = 150;
 /** From the bumper letting go of an obstacle until its corners have room to turn. */
 const BACK_OFF_MS = 220;
 /** The longest that a turn or a road may take before the line counts as lost. */

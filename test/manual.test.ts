@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { compile } from "../compiler/index.js";
 import { packageFile } from "../compiler/paths.js";
+import { parseLotText } from "../host/planning/lot-file.js";
 import { API_ENTRIES } from "./support/api-entries.js";
 import { folderWith } from "./support/files.js";
 import { buildWithNqc } from "./support/nqc.js";
@@ -22,6 +23,10 @@ test.skipIf(lacks("nqc")).each(findAll(/```c\n(.*?)```/gs))("an NQC program in %
   expect(buildWithNqc(source, "rcx2").chunks).not.toEqual([]);
 });
 
+test.each(findAll(/```yaml\n(.*?)```/gs))("a lot file in %s is read", (page, text) => {
+  expect(parseLotText(text, page).version).toBe(1);
+});
+
 test("the API's page names every function and method", () => {
   const page = textOf(packageFile("docs", "api.md"));
   expect(API_ENTRIES.filter(({ name }) => !page.includes(`\`${name.split(".").at(-1)}(`))).toEqual([]);
@@ -30,7 +35,7 @@ test("the API's page names every function and method", () => {
 test("every link leads to a file, and to a heading in it", () => {
   const broken = findAll(/\]\(([^)#]+)(?:#([^)]+))?\)/g).filter(([page, file, anchor]) => {
     const path = packageFile(dirname(page), file);
-    const heading = new RegExp(`^#+ ${anchor?.replaceAll("-", " ")}$`, "im");
+    const heading = new RegExp(`^#+ ${anchor?.replaceAll("-", ",?[ -]")}$`, "im");
     return !existsSync(path) || (anchor && !heading.test(textOf(path)));
   });
   expect(broken).toEqual([]);
