@@ -3,7 +3,7 @@ import type { Target } from "../compiler/bytecode/machine.js";
 import type { CompileOptions } from "../compiler/compile.js";
 import { type Diagnostic, formatDiagnostic } from "../compiler/diagnostics/diagnostic.js";
 import { sizeOfFile } from "../compiler/paths.js";
-import { type Program, readImage } from "../compiler/program.js";
+import { type Program, readImage, type WatchableProgram } from "../compiler/program.js";
 import { remembered } from "../compiler/remembered.js";
 import { causeOf, UserError } from "../compiler/user-error.js";
 import { counted } from "./output.js";
@@ -21,7 +21,7 @@ export async function compileFile(
   file: string,
   options: CompileOptions,
   onIr?: (text: string) => void,
-): Promise<Program> {
+): Promise<WatchableProgram> {
   // Loaded only now, since ts-morph is slow to load.
   const { compileWithIr } = await import("../compiler/compile.js");
   const { program, diagnostics } = compileWithIr(file, options, onIr);
@@ -39,7 +39,7 @@ function checkReadable(file: string): number {
 }
 
 /** An `.rcx` image is taken as it is. Anything else is compiled. */
-export async function loadProgram(file: string, options: CompileOptions): Promise<Program> {
+export async function loadProgram(file: string, options: CompileOptions): Promise<WatchableProgram> {
   return /\.rcx$/i.test(file) ? loadImage(file) : compileFile(file, options);
 }
 

@@ -1,5 +1,5 @@
 // For the commands that need a program's names: which build of a file it is that the brick holds.
-import type { Program } from "../compiler/program.js";
+import type { WatchableProgram } from "../compiler/program.js";
 import type { ConnectedBrick } from "../host/link/connected-brick.js";
 import { type Identified, identify } from "../host/link/inspect/identify.js";
 import { CompileFailure, loadProgram } from "./load-program.js";
@@ -17,7 +17,7 @@ export async function identifyFile(
     ...options
   }: { readonly debug?: boolean; readonly signal: AbortSignal; readonly inAnySlot?: boolean },
 ): Promise<IdentifiedFile | undefined> {
-  const builds: Program[] = [await loadProgram(file, { target: brick.target, debug })];
+  const builds: WatchableProgram[] = [await loadProgram(file, { target: brick.target, debug })];
   try {
     builds.push(await loadProgram(file, { target: brick.target, debug: !debug }));
   } catch (error) {

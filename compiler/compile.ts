@@ -9,7 +9,7 @@ import { lower } from "./frontend/lower.js";
 import { printIr } from "./ir/print.js";
 import { optimise } from "./passes/optimise.js";
 import { plansFor, SMALLEST_PLAN } from "./plan.js";
-import type { Program } from "./program.js";
+import type { Program, WatchableProgram } from "./program.js";
 import { causeOf, UserError } from "./user-error.js";
 
 /** The plans after the smallest save only variables. */
@@ -30,7 +30,10 @@ export interface CompileResult {
 
 /** Compiles the program whose main file is `file`. */
 export function compile(file: string, options: CompileOptions = {}): CompileResult {
-  return compileWithIr(file, options, undefined);
+  const { program: watchable, diagnostics } = compileWithIr(file, options, undefined);
+  if (!watchable) return { diagnostics };
+  const { variables: _, ...program } = watchable;
+  return { program, diagnostics };
 }
 
 /** `onIr` gets the text of the IR as the back end receives it. */
@@ -38,7 +41,7 @@ export function compileWithIr(
   file: string,
   { target = "rcx2", debug = false }: CompileOptions,
   onIr: ((text: string) => void) | undefined,
-): CompileResult {
+): CompileResult & { readonly program?: WatchableProgram } {
   if (!TARGETS.includes(target)) throw new UserError(`There is no target "${target}". Use rcx1 or rcx2.`);
   const diagnostics = new Diagnostics();
   try {

@@ -50,6 +50,10 @@ export interface Program extends Image {
   readonly shared: readonly string[];
   /** Empty for a program that was read from an image. */
   readonly sourceMap: readonly SourceMapEntry[];
+}
+
+/** What the commands know of a program, beyond what the library gives. */
+export interface WatchableProgram extends Program {
   /** Every variable that has a name in the source. Absent for a program that was read from an image. */
   readonly variables?: readonly NamedVariable[];
 }

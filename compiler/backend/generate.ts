@@ -1,7 +1,7 @@
 // The back end, in order.
 import type { Unit } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
-import type { Program } from "../program.js";
+import type { WatchableProgram } from "../program.js";
 import { allocate } from "./allocate.js";
 import { emit } from "./emit.js";
 import { bestLayout } from "./lay-out.js";
@@ -12,7 +12,7 @@ import { outline } from "./subs/outline.js";
 import { shareTails } from "./tails.js";
 import { namedVariables } from "./watchable.js";
 
-export function generate(unit: Unit, plan: Plan): Program {
+export function generate(unit: Unit, plan: Plan): WatchableProgram {
   for (const task of unit.tasks) select(task, plan);
   const { allocation, separated } = allocate(unit.tasks, plan);
   const tasks = unit.tasks.map((task) => {

@@ -1,6 +1,11 @@
 // Finds out which build of a program the brick holds, since only that one's names and lines can be trusted.
 import { Source } from "../../../compiler/bytecode/machine.js";
-import { FINGERPRINT_VARIABLE, fingerprintOf, type NamedVariable, type Program } from "../../../compiler/program.js";
+import {
+  FINGERPRINT_VARIABLE,
+  fingerprintOf,
+  type NamedVariable,
+  type WatchableProgram,
+} from "../../../compiler/program.js";
 import type { ConnectedBrick } from "../connected-brick.js";
 import type { Cancellable } from "../link.js";
 import { hasShapeOf, readMemoryMap, type StoredSlot } from "../memory-map.js";
@@ -8,7 +13,7 @@ import { ignoreNoReply } from "../problems.js";
 
 /** A program, and as much of it as is known to hold on the brick. */
 export interface Identified {
-  readonly program: Program;
+  readonly program: WatchableProgram;
   /** Where its code lies. If that is not known, only its shared variables are. */
   readonly stored?: StoredSlot;
 }
@@ -16,7 +21,7 @@ export interface Identified {
 /** `builds` are tried in turn against the selected slot, and then against the others if `inAnySlot`. */
 export async function identify(
   brick: ConnectedBrick,
-  builds: readonly Program[],
+  builds: readonly WatchableProgram[],
   { signal, inAnySlot }: Cancellable & { readonly inAnySlot?: boolean } = {},
 ): Promise<Identified | undefined> {
   const selected = (await brick.selectedSlot({ signal })) - 1;
