@@ -1,6 +1,17 @@
 import { defineConfig } from "vitest/config";
 
+/** These replace modules, so each needs its own copies. The rest share a worker's loaded and warmed-up compiler. */
+const MOCKING = ["test/bin/{brick-commands,calibrate,firmware,inspect}.test.ts", "test/host/link/towers.test.ts"];
+
 export default defineConfig({
-  // Every core, since the end-to-end group spends most of its time waiting.
-  test: { include: ["test/**/*.test.ts"], testTimeout: 60_000, maxWorkers: "100%" },
+  test: {
+    testTimeout: 60_000,
+    // Every core, since the end-to-end group spends most of its time waiting.
+    maxWorkers: "100%",
+    globalSetup: "test/support/scratch.ts",
+    projects: [
+      { extends: true, test: { name: "shared", include: ["test/**/*.test.ts"], exclude: MOCKING, isolate: false } },
+      { extends: true, test: { name: "mocking", include: MOCKING } },
+    ],
+  },
 });
