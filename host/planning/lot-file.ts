@@ -14,7 +14,9 @@ export const EMPTY_LOT = "version: 1\n";
 export function readLotText(file: string): string {
   try {
     if (sizeOfFile(file) > MAX_FILE_BYTES) throw new Error("it is over 1 MB");
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
+    // Text that was copied from a page may have no-break spaces.
+    return text.replaceAll("\u00a0", " ").replace(/\r(?!\n)/g, "\n");
   } catch (error) {
     if (error instanceof TypeError) throw new UserError(`Cannot read ${file}: it is not UTF-8 text. Save it as UTF-8.`);
     throw new UserError(

@@ -17,12 +17,15 @@ const CALIBRATION = { leftEye: { floor: 700, tape: 800 }, rightEye: { floor: 710
 const read = (text) => readWorld(join(folderWith({ "lot.yaml": text }), "lot.yaml"));
 const saved = (text) => withCalibration(text, "lot.yaml", CALIBRATION);
 
-test.each([LOT, `\ufeff${LOT.replaceAll("\n", "\r\n")}`, JSON.stringify(WORLD, undefined, "\t")])(
-  "a lot is read: %#",
-  (text) => {
-    expect(read(text)).toEqual(WORLD);
-  },
-);
+test.each([
+  LOT,
+  LOT.replaceAll(" ", "\u00a0"),
+  LOT.replaceAll("\n", "\r"),
+  `\ufeff${LOT.replaceAll("\n", "\r\n")}`,
+  JSON.stringify(WORLD, undefined, "\t"),
+])("a lot is read: %#", (text) => {
+  expect(read(text)).toEqual(WORLD);
+});
 
 test("a program lies beside its lot file, and an empty key is as good as none", () => {
   const folder = folderWith({ "lot.yaml": "version: 1\ncars:\nrobots: [{ program: a.ts }]" });
