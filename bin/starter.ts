@@ -45,7 +45,6 @@ export function starterFiles(folder: string): Record<string, string> {
       name: name === "" || name === "rcxc" ? "robot" : name,
       private: true,
       type: "module",
-      scripts: { start: "rcxc navigate lot.yaml" },
       dependencies: { rcxc: `file:${packageFile()}` },
     }),
     "tsconfig.json": asJson(TSCONFIG),

@@ -14,6 +14,9 @@ function run(command, args, options = {}) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+// npm runs this for an installed copy too, when a project links to it. That is built, and has no sources.
+if (!existsSync(join(root, "tsconfig.build.json"))) process.exit(0);
+
 if (!existsSync(typescript)) {
   // A global install from git passes its global mode down to this one, unless told otherwise.
   const flags = ["--global=false", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
