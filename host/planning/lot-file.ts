@@ -1,7 +1,7 @@
 // A world as a YAML or JSON file.
 import { readFileSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { type Document, isCollection, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { type Document, isCollection, isMap, isNode, isScalar, LineCounter, parseDocument, Scalar, visit } from "yaml";
 import { sizeOfFile } from "../../compiler/paths.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { parseWorld } from "./lot.js";
@@ -42,10 +42,14 @@ export function parseLotText(text: string, file: string): World {
   const [flaw] = document.errors;
   if (flaw) throw refuse(flaw.pos[0], `${flaw.message}. Check the indentation, the quotes and the brackets there.`);
   try {
-    // A key with nothing after it is as good as left out.
-    const data: unknown = document.toJS({
-      reviver: (key, value) => (value === null && key !== "" ? undefined : value),
+    // A key with nothing after it is as good as left out. It stays a key, so that an unknown one is still refused.
+    visit(document, {
+      Pair(_, pair): void {
+        if (pair.value === null || (isScalar(pair.value) && pair.value.value === null))
+          pair.value = new Scalar(undefined);
+      },
     });
+    const data: unknown = document.toJS();
     const world = checkWorld(data ?? {});
     if (world.version === undefined) throw new WorldError([], 'The lot has no version. Begin it with "version: 1".');
     parseWorld(world);

@@ -21,11 +21,12 @@ export const REFERENCE_GRID = { columns: 4, rows: 3, spacing: 500 } as const;
 export const REFERENCE_TRACK = 110;
 const REFERENCE_START = "0,0,E";
 
-function at<Value>(path: KeyPath, parse: () => Value): Value {
+/** `lead` says what was being read, where the message alone would not. */
+function at<Value>(path: KeyPath, parse: () => Value, lead: string = ""): Value {
   try {
     return parse();
   } catch (error) {
-    throw error instanceof UserError ? new WorldError(path, error.message) : error;
+    throw error instanceof UserError ? new WorldError(path, lead + error.message) : error;
   }
 }
 
@@ -37,10 +38,12 @@ export function parseWorld(world: World): Lot {
     grid,
     spacing,
     robots: (robots.length > 0 ? robots : [{}]).map(({ start = REFERENCE_START, body, calibration = {} }, index) => ({
-      start: at(["robots", index, "start"], () => parsePlace(start, grid)),
+      start: at(["robots", index, "start"], () => parsePlace(start, grid), "The robot's start: "),
       track: body?.track ?? REFERENCE_TRACK,
       calibration,
     })),
-    cars: cars.map(({ road }, index) => at(["cars", index, "road"], () => parseRoad(road, grid))),
+    cars: cars.map(({ road }, index) =>
+      at(["cars", index, "road"], () => parseRoad(road, grid), `The car on ${road}: `),
+    ),
   };
 }

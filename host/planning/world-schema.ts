@@ -67,7 +67,8 @@ function part<Shape extends z.core.$ZodLooseShape>(what: string, shape: Shape): 
   return z.strictObject(shape, {
     error(issue): string {
       if (issue.code !== "unrecognized_keys") return refusing(what, hint).error(issue);
-      return `${what} has no key ${shown(issue.keys[0])}. ${hint}`;
+      const [key] = issue.keys;
+      return `${what} has no key ${shown(key)}. ${/^\w+:/.test(key) ? "Put a space after the colon." : hint}`;
     },
   });
 }
