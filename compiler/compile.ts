@@ -12,7 +12,7 @@ import { plansFor, SMALLEST_PLAN } from "./plan.js";
 import type { Program, WatchableProgram } from "./program.js";
 import { causeOf, UserError } from "./user-error.js";
 
-/** The plans after the smallest save only variables. */
+/** The plans after the smallest save only variables, but for a debug build, where they also let names share them. */
 const TOO_MANY_BYTES = errors.tooManyBytes(0, 0, []).code;
 
 export interface CompileOptions {
@@ -60,7 +60,7 @@ export function compileWithIr(
         // Only a lack of room is refused here, and a thriftier plan may find enough.
         if (!(error instanceof Refusal)) throw error;
         shortages.push(error);
-        if (error === shortages[SMALLEST_PLAN] && error.problem.code === TOO_MANY_BYTES) break;
+        if (!debug && error === shortages[SMALLEST_PLAN] && error.problem.code === TOO_MANY_BYTES) break;
       }
     }
     if (shortages.length > 0) throw shortages[SMALLEST_PLAN];

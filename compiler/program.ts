@@ -27,19 +27,33 @@ export type SourceCheck = { readonly file: string; readonly line: number } & (
     }
 );
 
+export interface SourceLine {
+  readonly file: string;
+  readonly line: number;
+  readonly text: string;
+}
+
 /** One instruction's place in the source. */
 export interface SourceMapEntry {
   readonly chunk: Pick<Chunk, "kind" | "number">;
   readonly address: number;
   /** Absent for set-up code that the compiler added. */
-  readonly origin?: { readonly file: string; readonly line: number; readonly text: string };
+  readonly origin?: SourceLine;
+  /** Where the optimiser has made one instruction serve several lines, the others. */
+  readonly otherOrigins?: readonly SourceLine[];
   /** The source names of the brick's variables that hold a live value at this instruction, or get one from it. */
   readonly variables: Readonly<Record<number, string>>;
   /** For the simulator's warnings. */
   readonly checks?: readonly SourceCheck[];
 }
 
+/** Every line that the instruction may be doing the work of. */
+export function linesOf({ origin, otherOrigins = [] }: SourceMapEntry): readonly SourceLine[] {
+  return origin ? [origin, ...otherOrigins] : otherOrigins;
+}
+
 export interface NamedVariable {
+  /** Where several have one name, each but the first has its line after it. */
   readonly name: string;
   /** The global that holds it and nothing else. Absent if it has none. */
   readonly place?: number;

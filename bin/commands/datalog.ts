@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { hasStarted } from "../../host/link/inspect/identify.js";
 import { loggedNames, sourceName } from "../../host/link/inspect/log-names.js";
 import { toCsv } from "../csv.js";
 import { loadForEitherTarget } from "../load-program.js";
@@ -34,9 +35,10 @@ async function datalog(file: string | undefined, flags: Flags): Promise<void> {
   const entries = await withBrick(flags, async (brick, signal) => {
     const logged = await withProgress("Reading", (onProgress) => brick.datalog({ signal, onProgress }));
     const wantsNames = file !== undefined && logged.length > 0;
-    const identified = wantsNames ? await identifyFile(brick, file, { debug, signal, inAnySlot: true }) : undefined;
+    const found = wantsNames ? await identifyFile(brick, file, { debug, signal, inAnySlot: true }) : undefined;
+    const identified = found && (await hasStarted(brick, found.program, { signal })) ? found : undefined;
     if (wantsNames && !identified?.stored)
-      console.error(`warning: ${file} was not found on the brick as it is now, so some names are left out.`);
+      console.error(`warning: ${file}, as it is now, is not what the brick last started, so names are left out.`);
     const names = identified && loggedNames(identified);
     if ([...(names?.values() ?? [])].some(({ length }) => length > 1))
       console.error("warning: some values went through the same variable. Download with --debug to tell them apart.");

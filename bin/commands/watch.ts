@@ -11,7 +11,7 @@ import { loadForEitherTarget } from "../load-program.js";
 import { debugOption, example, jsonOption, portOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 import { type PortFlags, withBrick } from "../session.js";
-import { describeSnapshot } from "../snapshot-text.js";
+import { describeSnapshot, fitScreen } from "../snapshot-text.js";
 import { type IdentifiedFile, identifyFile } from "../stored-program.js";
 
 /** A robot that drives about is often out of sight for a while. */
@@ -54,12 +54,12 @@ async function watch(file: string | undefined, flags: Flags): Promise<void> {
     const show = liveDisplay();
     for (let heardMs = brick.now(); ; ) {
       try {
-        show(describeSnapshot(await inspector.snapshot(), isDebug));
+        show(describeSnapshot(await inspector.snapshot(), isDebug, process.stdout.columns));
         heardMs = brick.now();
       } catch (error) {
         if (isCancellation(error)) return;
         if (!(error instanceof NoReplyError) || brick.now() - heardMs > SILENCE_LIMIT_MS) throw error;
-        show([error.message, "Still trying."]);
+        show([...error.message.split("\n"), "Still trying."]);
       }
     }
   });
@@ -84,19 +84,22 @@ async function findProgram(
   return identified;
 }
 
-/** On a terminal each reading replaces the last. Elsewhere, those that differ follow each other. */
+/** On a terminal each reading replaces the last, and is cut to the screen. Elsewhere, those that differ follow each other. */
 function liveDisplay(): (lines: readonly string[]) => void {
   const { stdout } = process;
-  let [shown, rows] = ["", 0];
+  let [shown, height] = ["", 0];
   return (lines): void => {
     const text = lines.join("\n");
     if (text === shown) return;
     shown = text;
-    if (stdout.isTTY) {
-      moveCursor(stdout, 0, -rows);
-      clearScreenDown(stdout);
+    if (!stdout.isTTY) {
+      console.log(`${text}\n`);
+      return;
     }
-    rows = lines.reduce((sum, { length }) => sum + Math.max(1, Math.ceil(length / (stdout.columns || 80))), 0);
-    console.log(stdout.isTTY ? text : `${text}\n`);
+    const fitted = fitScreen(lines, stdout.columns || 80, (stdout.rows || 24) - 1);
+    moveCursor(stdout, 0, -height);
+    clearScreenDown(stdout);
+    console.log(fitted.join("\n"));
+    height = fitted.length;
   };
 }

@@ -57,9 +57,9 @@ class Allocator {
       this.free[variable.storage].delete(place);
       this.places.set(variable, place);
     }
+    const spare = this.plan.spendsVariables ? this.free.variable : new Set<number>();
     for (const places of this.tasks.map((task) => this.colour(task))) {
-      if (!this.plan.optimises)
-        this.separated.push(...separate(places, this.free.variable).flatMap(({ members }) => members));
+      if (!this.plan.optimises) this.separated.push(...separate(places, spare).flatMap(({ members }) => members));
       for (const [{ members }, place] of places) for (const variable of members) this.places.set(variable, place);
     }
     return this.places;

@@ -39,8 +39,8 @@ export function groupsOf(task: TaskCode, plan: Plan, refuse: (crowd: readonly Va
   for (const pair of copiesIn(task, plan)) {
     const [a, b] = pair.map((variable) => groups.get(variable));
     if (!a || !b || a === b || a.rivals.has(b)) continue;
-    // Joined groups have more rivals, and may then need more places than apart.
-    if (plan.spendsVariables && canJoin(a, b) && (plan.optimises || !(isNamed(a) && isNamed(b)))) {
+    // Joined groups have more rivals, and may then need more places than apart. A watched name must hold no other value.
+    if (plan.spendsVariables && canJoin(a, b) && (plan.optimises || ![a, b].some(isNamed))) {
       const [small, large] = a.members.length < b.members.length ? [a, b] : [b, a];
       absorb(large, small);
       for (const member of small.members) groups.set(member, large);

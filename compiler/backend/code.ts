@@ -3,7 +3,7 @@ import { sizeOf } from "../bytecode/encoding.js";
 import { Source } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
 import type { Span } from "../diagnostics/diagnostic.js";
-import type { Check } from "../ir/ir.js";
+import { type Check, originsOf } from "../ir/ir.js";
 
 export interface Value {
   readonly source: number;
@@ -18,6 +18,7 @@ export interface Code {
   readonly target?: number;
   readonly values: readonly Value[];
   readonly origin?: Span;
+  readonly otherOrigins?: readonly Span[];
   readonly checks?: readonly Check[];
   /** `unchecked` arithmetic may overflow or divide by zero, with no fault in the program. */
   readonly safety?: "safe" | "checked" | "unchecked";
@@ -82,7 +83,7 @@ export function keyOf(code: Code): string {
   return `${shapeOf(code)} ${code.target} ${code.values.map(({ source, argument }) => `${source}:${argument}`)}`;
 }
 
-/** One instruction for several, with the checks of them all. */
+/** One instruction for several, with the checks and the origins of them all. */
 export function standingFor<Kind extends Code>(copies: readonly Kind[]): Kind {
   const [first] = copies;
   const checks = new Map(
@@ -95,5 +96,13 @@ export function standingFor<Kind extends Code>(copies: readonly Kind[]): Kind {
     );
   };
   const safety = copies.find((it) => it.safety !== "safe")?.safety ?? first.safety;
-  return { ...first, checks: [...checks.values()], names, safety, isHolding: copies.some((it) => it.isHolding) };
+  const otherOrigins = [...new Set(copies.flatMap(originsOf))].filter((it) => it !== first.origin);
+  return {
+    ...first,
+    otherOrigins,
+    checks: [...checks.values()],
+    names,
+    safety,
+    isHolding: copies.some((it) => it.isHolding),
+  };
 }

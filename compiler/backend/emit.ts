@@ -84,7 +84,14 @@ class Emitter {
     const { volatile, allocation } = this;
     const names = (): Record<number, string> =>
       Object.fromEntries(namedPlaces([...volatile, ...live, ...readsOf(step), ...writesOf(step)], allocation));
-    return { literals: [], values: [], origin: step.origin, checks: step.checks, names };
+    return {
+      literals: [],
+      values: [],
+      origin: step.origin,
+      otherOrigins: step.otherOrigins,
+      checks: step.checks,
+      names,
+    };
   }
 
   private blockFor(block: Block): CodeBlock {

@@ -33,8 +33,8 @@ export class Layout {
       const part = block.codes.map((code): [Code, undefined, number] => [code, undefined, block.price]);
       if (!ending) return part;
       const { code, taken, other, price } = ending;
-      const { origin, names } = code ?? block.codes.at(-1) ?? resolve(other).codes.at(0) ?? {};
-      const jump: Code = { op: "jump", literals: [], values: [], origin, names };
+      const { origin, otherOrigins, names } = code ?? block.codes.at(-1) ?? resolve(other).codes.at(0) ?? {};
+      const jump: Code = { op: "jump", literals: [], values: [], origin, otherOrigins, names };
       const branches: [Code, CodeBlock | undefined, number][] = code ? [[code, taken, block.price]] : [];
       if (jumps) branches.push([jump, other, price]);
       return [...part, ...branches];

@@ -4,10 +4,10 @@ import { assemble } from "../bytecode/assemble.js";
 import type { Chunk, ImageSymbol } from "../bytecode/image.js";
 import { DATALOG_ENTRY_BYTES, MEMORY_BYTES } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
-import { lineText, Refusal } from "../diagnostics/diagnostic.js";
+import { lineText, Refusal, type Span } from "../diagnostics/diagnostic.js";
 import type { Unit } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
-import { fingerprintSymbol, type Program, type SourceCheck, type SourceMapEntry } from "../program.js";
+import { fingerprintSymbol, type Program, type SourceCheck, type SourceLine, type SourceMapEntry } from "../program.js";
 import type { Allocation } from "./allocate.js";
 import { bytesIn, type Line } from "./code.js";
 import { namedPlaces } from "./emit.js";
@@ -81,7 +81,9 @@ function variableSymbols(allocation: Allocation): ImageSymbol[] {
 
 function entryOf({ from, probes = [] }: Assembly, chunk: SourceMapEntry["chunk"], address: number): SourceMapEntry[] {
   if (!from) return [];
-  const origin = from.origin && { file: from.origin.file, line: from.origin.line, text: lineText(from.origin) };
+  const lineOf = (span: Span): SourceLine => ({ file: span.file, line: span.line, text: lineText(span) });
+  const origin = from.origin && lineOf(from.origin);
+  const otherOrigins = from.otherOrigins?.map(lineOf) ?? [];
   const checks = [...new Set([...probes, from])].flatMap(checksOf);
   return [
     {
@@ -91,6 +93,7 @@ function entryOf({ from, probes = [] }: Assembly, chunk: SourceMapEntry["chunk"]
       get variables(): Readonly<Record<number, string>> {
         return from.names?.() ?? {};
       },
+      ...(otherOrigins.length > 0 && { otherOrigins }),
       ...(checks.length > 0 && { checks }),
     },
   ];

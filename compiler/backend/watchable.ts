@@ -1,6 +1,7 @@
 // Which of a program's variables a host can watch, and where.
+import { addTo } from "../add-to.js";
 import { GLOBAL_COUNT } from "../bytecode/machine.js";
-import type { Variable } from "../ir/ir.js";
+import type { Unit, Variable } from "../ir/ir.js";
 import { FINGERPRINT_VARIABLE, type NamedVariable } from "../program.js";
 import { type Group, isNamed } from "./coalesce.js";
 
@@ -18,8 +19,10 @@ export function separate(places: Map<Group, number>, free: Set<number>): Group[]
   const wanted = [...places.keys()].filter(({ global }) => global);
   const sites = new Map<string, Group[]>();
   for (const group of wanted.toSorted((a, b) => Number(isNamed(b)) - Number(isNamed(a)))) {
-    const copies = sites.get(siteOf(group)) ?? [];
-    if (!copies.some((copy) => group.rivals.has(copy))) sites.set(siteOf(group), [...copies, group]);
+    let site = siteOf(group);
+    // Copies that live at the same time, as in two closures, cannot share.
+    while (sites.get(site)?.some((copy) => group.rivals.has(copy))) site += "'";
+    addTo(sites, site, group);
   }
   const hasOwnPlace = (copies: readonly Group[]): boolean =>
     [...places].every(([group, place]) => copies.includes(group) === (place === places.get(copies[0])));
@@ -35,19 +38,20 @@ export function separate(places: Map<Group, number>, free: Set<number>): Group[]
 
 /** The optimiser may reuse, delay or drop any other variable than a volatile one. */
 export function namedVariables(
-  declared: readonly Variable[],
+  declared: Unit["named"],
   places: ReadonlyMap<Variable, number>,
   separated: readonly Variable[],
 ): NamedVariable[] {
-  const watchable = new Map<number, string>();
+  const watchable = new Map<number, Variable>();
   for (const variable of [...[...places.keys()].filter(({ volatile }) => volatile), ...separated]) {
     const place = places.get(variable) ?? GLOBAL_COUNT;
-    if (variable.name && variable.storage === "variable" && place < GLOBAL_COUNT) watchable.set(place, variable.name);
+    if (variable.name && variable.storage === "variable" && place < GLOBAL_COUNT) watchable.set(place, variable);
   }
-  const shown = new Set(watchable.values());
-  const hidden = new Set(declared.flatMap(({ name }) => (name && !shown.has(name) ? [name] : [])));
-  return [
-    ...[...watchable].sort(([a], [b]) => a - b).map(([place, name]) => ({ name, place })),
-    ...[...hidden].map((name) => ({ name })),
-  ];
+  const labels = new Map<string, number>();
+  for (const [place, { name, origin }] of [...watchable].sort(([a], [b]) => a - b)) {
+    const candidates = [`${name}`, `${name} (line ${origin.line})`, `${name} (line ${origin.line}, variable ${place})`];
+    labels.set(candidates.find((it) => !labels.has(it)) ?? "", place);
+  }
+  const hidden = new Set(declared.flatMap(({ name }) => (name && !labels.has(name) ? [name] : [])));
+  return [...[...labels].map(([name, place]) => ({ name, place })), ...[...hidden].map((name) => ({ name }))];
 }

@@ -83,7 +83,7 @@ export class Context {
   repeatDepth: number = 0;
   variableCount: number = 0;
   readonly blanks: Map<Variable, Blank> = new Map();
-  readonly named: Set<Variable> = new Set();
+  readonly named: Set<Pick<Variable, "name">> = new Set();
   /** The blocks of each task that uses a cell after a late write. */
   readonly lateUses: Map<LateWrite, Set<readonly Block[]>> = new Map();
   readonly doubts: Doubts = new Doubts();

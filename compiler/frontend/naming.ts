@@ -6,9 +6,10 @@ import type { Binding, Cell, Name, Owner, Value } from "./values.js";
 
 export function nameBinding(context: Context, binding: Binding, identifier: ts.Identifier): void {
   const container = ts.findAncestor(identifier, (node) => ts.isStatement(node) || ts.isFunctionLike(node));
-  const isDeclaration = container && (ts.isVariableStatement(container) || ts.isClassDeclaration(container));
-  const isTopLevel = isDeclaration === true && ts.isSourceFile(container.parent);
-  const name: Name = { text: identifier.text, depth: context.frames.length, isTopLevel };
+  const isDeclaration =
+    container !== undefined && (ts.isVariableStatement(container) || ts.isClassDeclaration(container));
+  const isTopLevel = isDeclaration && ts.isSourceFile(container.parent);
+  const name: Name = { text: identifier.text, depth: context.frames.length, isDeclaration, isTopLevel };
   if (binding.kind !== "cell") nameValue(context, binding, name);
   else if (binding.owner) nameCells(context, binding.owner, [binding], name);
 }
@@ -30,6 +31,7 @@ function nameValue(context: Context, value: Value, name: Name): void {
   if (value.kind === "dynamic" || (value.kind === "choice" && value.isText)) {
     const variable = value.kind === "dynamic" ? value.variable : value.selector;
     if (variable.name === undefined) nameVariable(context, variable, name);
+    else if (name.isDeclaration) addAlias(context, variable, name);
   } else if (value.kind === "list") nameCells(context, value.owner, value.cells, name);
   else if (value.kind === "record") {
     if (value.resource) value.resource.name ??= name.text;
@@ -52,4 +54,11 @@ function nameVariable(context: Context, variable: Variable, { text, isTopLevel }
   variable.global = true;
   // A top-level variable can be watched for the whole run.
   variable.volatile ||= isTopLevel;
+}
+
+/** A constant takes no variable of its own for a value that has one. In a debug build, a top-level name is the one to show. */
+function addAlias(context: Context, variable: Variable, { text, isTopLevel }: Name): void {
+  const takesOver = context.options.debug && isTopLevel && !variable.volatile;
+  context.named.add({ name: takesOver ? variable.name : text });
+  if (takesOver) variable.name = text;
 }

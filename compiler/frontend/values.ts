@@ -103,6 +103,8 @@ export interface Name {
   readonly text: string;
   /** How many calls deep it was given. */
   readonly depth: number;
+  /** Otherwise it is a parameter's. */
+  readonly isDeclaration: boolean;
   readonly isTopLevel: boolean;
 }
 

@@ -64,6 +64,8 @@ interface Common {
   readonly operands: readonly Operand[];
   /** Absent for set-up code. */
   readonly origin?: Span;
+  /** Of the like steps that it also stands for. */
+  readonly otherOrigins?: readonly Span[];
   readonly checks?: readonly Check[];
 }
 
@@ -158,8 +160,8 @@ export interface Unit {
   /** The names of the exported shared variables, in the order of their places. */
   readonly shared: readonly string[];
   readonly datalogSize: number;
-  /** Every variable that was given a name, whether or not the optimiser keeps it. */
-  readonly named: readonly Variable[];
+  /** All that the source names and that can vary, whether or not it keeps a variable of its own. */
+  readonly named: readonly Pick<Variable, "name">[];
 }
 
 export const constant = (value: number): Operand => ({ kind: "constant", value });
@@ -168,6 +170,10 @@ export const goto = (target: Block, origin: Span | undefined): Exit => ({ kind: 
 export const newBlock = (): Block => ({ statements: [], exit: { kind: "stop", operands: [] } });
 
 /** A variable that is made after lowering. */
+export function originsOf({ origin, otherOrigins = [] }: Pick<Step, "origin" | "otherOrigins">): readonly Span[] {
+  return origin ? [origin, ...otherOrigins] : otherOrigins;
+}
+
 export function temporary(origin: Span): Variable {
   return { id: Number.POSITIVE_INFINITY, storage: "variable", origin };
 }

@@ -6,6 +6,7 @@ import {
   isPure,
   isStable,
   type Operand,
+  originsOf,
   readsOf,
   type Statement,
   sameOperand,
@@ -82,5 +83,6 @@ function standingFor(a: Statement, b: Statement): Statement | undefined {
   const operands = a.operands.map((it, at) =>
     it.kind === "variable" ? { ...it, range: union(rangeOf(it), rangeOf(b.operands[at])) } : it,
   );
-  return { ...a, operands, checks: [...(a.checks ?? []), ...(b.checks ?? [])] };
+  const otherOrigins = [...(a.otherOrigins ?? []), ...originsOf(b)];
+  return { ...a, operands, otherOrigins, checks: [...(a.checks ?? []), ...(b.checks ?? [])] };
 }

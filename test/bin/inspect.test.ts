@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { toCsv } from "../../bin/csv.js";
+import { fitScreen } from "../../bin/snapshot-text.js";
 import { compileWithIr } from "../../compiler/compile.js";
 import { writeImage } from "../../compiler/index.js";
 import { folderWith } from "../support/files.js";
@@ -81,14 +82,82 @@ test("watch goes on until Ctrl-C, through a gap in the link, and points to --deb
   };
   const { status, stdout } = await rcxc(`watch ${WATCHED}`, { interruptWhen });
   expect(status).toBe(0);
-  expect(stdout).toMatch(/level +703\n.*task waiter +main\.ts:\d+ .*Optimised away: unused, inner\n.*--debug/s);
+  expect(stdout).toMatch(/task waiter +main\.ts:\d+ .*level +703\nOptimised away: unused, inner\n.*--debug/s);
   expect(stdout).toMatch(/no brick answers.*input 2 +raw +50 +touch +boolean 1\n.*task waiter +not running/s);
 });
 
 test("a task after a sleep, at the head of a loop, may be on either line", async () => {
   const file = sourceFile("sleep(300000);\nwaitUntil(() => touchSensor(1).pressed());");
   const { stdout } = await (await running(file)).rcxc(`watch ${file} --once`);
-  expect(stdout).toContain(`main.ts:${FIRST_LINE + 1} (or asleep on line ${FIRST_LINE})`);
+  expect(stdout).toContain(`main.ts:${FIRST_LINE} or ${FIRST_LINE + 1} `);
+});
+
+const REPEATED = [1, 2, 3].map(
+  (n) => `const v${n} = message() + ${n}; motor("A").forward(3); playTone(440, 100); playTone(880, 100);
+  log.add(v${n} * 3);
+  sleep(${n < 3 ? 10 : 300000});`,
+);
+test.each([
+  [
+    "the ends of two branches",
+    `if (touchSensor(2).pressed()) { motor("A").forward();
+    log.add(lightSensor(1).raw() + 1);
+    sleep(300000); } else { motor("A").reverse();
+    log.add(lightSensor(1).raw() - 1);
+    sleep(300000); }`,
+    "lightSensor(1).raw() - 1",
+    4,
+  ],
+  [
+    "the beginnings of two branches",
+    `const n = message(); if (n > 0) {
+    sleep(300000); motor("A").forward(); } else {
+    sleep(300000); motor("A").reverse(); }`,
+    undefined,
+    2,
+  ],
+  ["a sub", REPEATED.join("\n"), "v3 * 3", 8],
+])("where %s are one piece of code, the true name and line are among those given", async (_, source, name, line) => {
+  const file = sourceFile(`const log = datalog(9); ${source}`);
+  const { rcxc } = await running(file);
+  const [task] = (await rcxc(`watch ${file} --json`)).json.tasks;
+  expect([task.line, ...(task.orLines ?? [])]).toContain(FIRST_LINE + line);
+  if (name) expect((await rcxc(`datalog ${file} --json`)).json.entries.at(-1).name.split(" or ")).toContain(name);
+});
+
+test("no name is put on what another program has left, though its code is as long", async () => {
+  const [light, speed] = ["light", "speed"].map((name) =>
+    sourceFile(`export const ${name} = shared(7); datalog(1).add(${name}.get());`),
+  );
+  const { rcxc } = await running(light);
+  expect((await rcxc(`watch ${speed} --json`)).json).toMatchObject({ started: false, tasks: [] });
+  expect((await rcxc(`datalog ${speed} --json`)).json.entries).toMatchObject([{ name: "variable 0" }]);
+  await rcxc(`download ${speed}`);
+  const { stdout } = await rcxc(`watch ${speed} --once`);
+  expect(stdout).toMatch(/not the one last started/);
+  expect(stdout).not.toMatch(/speed/);
+});
+
+test("in a debug build, every declared name is shown or said to have no variable", async () => {
+  const file = sourceFile(`function scaled(n: number) { const v = message() + n; return v; }
+    function counter(from: number) { let c = from; return () => ++c; }
+    const first = scaled(1), second = scaled(2), same = second;
+    const [a, b] = [counter(10), counter(20)]; a(); b(); playTone(a() + b(), 10);`);
+  const { json } = await (await running(file, { flags: "--debug" })).rcxc(`watch ${file} --json`);
+  expect(json.variables).toMatchObject({ first: 1 });
+  expect([json.variables.c, json.variables[`c (line ${FIRST_LINE + 1})`]].sort()).toEqual([12, 22]);
+  expect([...Object.keys(json.variables), ...json.optimisedAway]).toEqual(
+    expect.arrayContaining(["v", "second", "same"]),
+  );
+});
+
+test("a live reading is cut to the screen", () => {
+  expect(fitScreen(["a".repeat(50), "b", "c", "d"], 30, 4)).toEqual([
+    "a".repeat(30),
+    "a".repeat(20),
+    "b",
+    "2 more lines: use --once",
+  ]);
 });
 
 test("watch trusts no name or line of a file that the brick does not hold", async () => {
@@ -110,7 +179,7 @@ test("with no file, watch --light powers a light sensor and shows it", async () 
 
 test("in a debug build, each local has a variable of its own, shared only with its inlined copies", () => {
   const source = `function f(n: number) { const doubled = n * 2; motor("A").setPower(doubled); }
-    function g() { const first = random(3); const copy = first; f(copy); f(random(2)); } g();`;
+    function g() { const first = random(3); const copy = first + 1; f(copy); f(random(2)); } g();`;
   for (const target of ["rcx1", "rcx2"]) {
     const { variables } = compileWithIr(sourceFile(source), { target, debug: true }).program;
     expect(variables.filter(({ name }) => name === "doubled")).toHaveLength(1);

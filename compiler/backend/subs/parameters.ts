@@ -170,7 +170,8 @@ function callOf(
   needs: readonly number[],
 ): CallingLine[] {
   const { lines, slots, price } = stretch;
-  const common = { literals: [], values: [], origin: lines[0].origin, names: lines[0].names, price };
+  const [{ origin, otherOrigins, names }] = lines;
+  const common = { literals: [], values: [], origin, otherOrigins, names, price };
   const copy = (target: number, value: Value): Line => ({
     ...common,
     op: "set",

@@ -1,5 +1,5 @@
 // Finds out which build of a program the brick holds, since only that one's names and lines can be trusted.
-import { Source } from "../../../compiler/bytecode/machine.js";
+import { GLOBAL_COUNT, Source } from "../../../compiler/bytecode/machine.js";
 import {
   FINGERPRINT_VARIABLE,
   fingerprintOf,
@@ -31,8 +31,19 @@ export async function identify(
     if (program) return { program, stored };
   }
   const [program] = builds;
-  const published = await brick.link.poll(Source.variable, FINGERPRINT_VARIABLE, { signal });
-  return program.shared.length > 0 && published === fingerprintOf(program.shared) ? { program } : undefined;
+  return program.shared.length > 0 && (await hasStarted(brick, program, { signal })) ? { program } : undefined;
+}
+
+/** Until it has, the variables hold what another program left. One with no shared variables does not tell. */
+export async function hasStarted(
+  brick: ConnectedBrick,
+  { shared }: WatchableProgram,
+  options: Cancellable,
+): Promise<boolean> {
+  return (
+    shared.length === 0 ||
+    (await brick.link.poll(Source.variable, FINGERPRINT_VARIABLE, options)) === fingerprintOf(shared)
+  );
 }
 
 export function variablesOf({ program, stored }: Identified): readonly NamedVariable[] {
@@ -40,10 +51,11 @@ export function variablesOf({ program, stored }: Identified): readonly NamedVari
   if (!stored) return shared;
   if (program.variables) return program.variables;
   if (shared.length > 0) return shared;
-  // An image does not say when a name holds, so a place that has several cannot be told apart.
+  // An image does not say when a name holds, so only one that has a place to itself is safe.
   const symbols = program.symbols.filter(({ kind }) => kind === "variable");
-  return symbols.map(({ name, number }) => {
-    const isAlone = symbols.every((other) => other.number !== number || other.name === name);
-    return isAlone && number < FINGERPRINT_VARIABLE ? { name, place: number } : { name };
+  const named = symbols.map(({ name, number }): NamedVariable => {
+    const isAlone = symbols.every((other) => (other.number === number) === (other.name === name));
+    return isAlone && number < GLOBAL_COUNT ? { name, place: number } : { name };
   });
+  return [...new Map(named.map((it) => [it.name, it])).values()];
 }

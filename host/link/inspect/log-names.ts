@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { decode } from "../../../compiler/bytecode/encoding.js";
 import { LOGGED_SOURCES } from "../../../compiler/bytecode/settings.js";
-import type { SourceMapEntry } from "../../../compiler/program.js";
+import { linesOf } from "../../../compiler/program.js";
 import type { DatalogEntry } from "../datalog.js";
 import { type Identified, variablesOf } from "./identify.js";
 
@@ -20,8 +20,9 @@ export function loggedNames(identified: Identified): Map<string, string[]> {
     if (op !== "log") continue;
     const source = LOGGED_SOURCES[args[0]];
     const key = sourceName({ source, number: args[1] + Number(source === "input") });
-    const name = nameAt(entry, source === "variable" ? args[1] : undefined);
-    names.set(key, [...new Set([...(names.get(key) ?? []), name])]);
+    const variableName = source === "variable" ? entry.variables[args[1]] : undefined;
+    const found = linesOf(entry).map((it) => argumentOn(it.text) ?? variableName ?? `${basename(it.file)}:${it.line}`);
+    names.set(key, [...new Set([...(names.get(key) ?? []), ...found])]);
   }
   for (const { name, place } of variablesOf(identified)) {
     if (place !== undefined) names.set(sourceName({ source: "variable", number: place }), [name]);
@@ -30,14 +31,9 @@ export function loggedNames(identified: Identified): Map<string, string[]> {
 }
 
 /** What the line passes to `add`, if it is that plain. */
-function nameAt({ origin, variables }: SourceMapEntry, variable: number | undefined): string {
-  const calls = origin?.text.split(".add(") ?? [];
-  const argument = calls.length === 2 ? argumentIn(calls[1]) : undefined;
-  const variableName = variable === undefined ? undefined : variables[variable];
-  return argument ?? variableName ?? (origin ? `${basename(origin.file)}:${origin.line}` : "set-up");
-}
-
-function argumentIn(afterBracket: string): string | undefined {
+function argumentOn(line: string): string | undefined {
+  const [, afterBracket = "", another] = line.split(".add(");
+  if (another !== undefined) return undefined;
   let depth = 1;
   for (let at = 0; at < afterBracket.length; at++) {
     depth += Number(afterBracket[at] === "(") - Number(afterBracket[at] === ")");

@@ -5,7 +5,7 @@ import { MAX_SLOPE, SensorMode } from "../../../compiler/bytecode/settings.js";
 import { pieceBytes } from "../blocks.js";
 import type { ConnectedBrick } from "../connected-brick.js";
 import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../ram.js";
-import { type Identified, variablesOf } from "./identify.js";
+import { hasStarted, type Identified, variablesOf } from "./identify.js";
 import { type TaskLine, taskLines } from "./task-lines.js";
 
 const INPUTS: readonly number[] = [0, 1, 2];
@@ -26,6 +26,8 @@ export interface Snapshot {
   readonly inputs: readonly InputReading[];
   /** A, B and C, such as `forward 7` or `brake`. */
   readonly outputs: readonly string[];
+  /** With a program: false if it is known not to be the one last started. Then nothing more is told of it. */
+  readonly started?: boolean;
   readonly variables: Readonly<Record<string, number>>;
   /** The variables that have no place in which a host can read them. */
   readonly optimisedAway: readonly string[];
@@ -53,22 +55,20 @@ export class Inspector {
     for (const output of OUTPUT_NAMES.keys())
       outputs.push(describeStatus(await this.poll(Source.outputStatus, output)));
     this.count++;
-    // Another slot's program has other names.
-    const identified = slot === this.firstSlot ? this.identified : undefined;
-    const named = identified ? variablesOf(identified) : [];
+    const { brick, identified, signal } = this;
+    const isCurrent =
+      identified && slot === this.firstSlot && (await hasStarted(brick, identified.program, { signal }));
+    const named = isCurrent ? variablesOf(identified) : [];
     const watched = named.flatMap(({ name, place }) => (place === undefined ? [] : [{ name, place }]));
     const values = await this.variables(watched.map(({ place }) => place));
-    const labelled = watched.map(({ name, place }, index): [string, number] => [
-      watched.findIndex((it) => it.name === name) < index ? `${name} (variable ${place})` : name,
-      values[index],
-    ]);
     return {
       slot,
       inputs,
       outputs,
-      variables: Object.fromEntries(labelled),
-      optimisedAway: [...new Set(named.filter(({ place }) => place === undefined).map(({ name }) => name))],
-      tasks: await this.tasks(identified),
+      started: isCurrent,
+      variables: Object.fromEntries(watched.map(({ name }, index) => [name, values[index]])),
+      optimisedAway: named.filter(({ place }) => place === undefined).map(({ name }) => name),
+      tasks: isCurrent ? await this.tasks(identified) : [],
     };
   }
 
@@ -96,8 +96,8 @@ export class Inspector {
     return values;
   }
 
-  private async tasks(identified: Identified | undefined): Promise<TaskLine[]> {
-    if (this.brick.target !== "rcx2" || !identified?.stored || identified.program.sourceMap.length === 0) return [];
+  private async tasks(identified: Identified): Promise<TaskLine[]> {
+    if (this.brick.target !== "rcx2" || !identified.stored || identified.program.sourceMap.length === 0) return [];
     const { program, stored } = identified;
     const count = 1 + Math.max(...program.chunks.map(({ kind, number }) => (kind === "task" ? number : 0)));
     const words = await this.readWords(NEXT_INSTRUCTION_ADDRESSES, count);

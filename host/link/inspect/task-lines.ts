@@ -1,7 +1,7 @@
 // From the address of a task's next instruction to its line in the source.
 import { decode, isBranch } from "../../../compiler/bytecode/encoding.js";
 import { specOf } from "../../../compiler/bytecode/opcodes.js";
-import type { Program, SourceMapEntry } from "../../../compiler/program.js";
+import { linesOf, type Program, type SourceMapEntry } from "../../../compiler/program.js";
 import type { StoredChunk, StoredSlot } from "../memory-map.js";
 
 export interface TaskLine {
@@ -11,8 +11,8 @@ export interface TaskLine {
   readonly file?: string;
   readonly line?: number;
   readonly text?: string;
-  /** The line of a `sleep` just before, where the address leaves open which of the two the task is on. */
-  readonly orAsleepOn?: number;
+  /** The other lines that it may be on instead. */
+  readonly orLines?: readonly number[];
 }
 
 /** `addresses` are by task. */
@@ -35,13 +35,14 @@ function lineAt(program: Program, { kind, number }: StoredChunk, address: number
   const entries = program.sourceMap.filter(({ chunk }) => isThis(chunk));
   const next = entries.find((entry) => entry.address === address);
   const previous = entries.findLast((entry) => entry.address < address);
-  if (!previous || decode(code, previous.address)?.op !== "wait") return { ...(next ?? previous)?.origin };
-
-  // A task that sleeps is already at the instruction after its wait.
   const isJumpedTo = entries.some((entry) => {
     const { op = "ping", args = [] } = decode(code, entry.address) ?? {};
     return specOf(op).fields.some((field, index) => isBranch(field) && args[index] === address);
   });
-  const isOpen = isJumpedTo && next?.origin && next.origin.line !== previous.origin?.line;
-  return isOpen ? { ...next.origin, orAsleepOn: previous.origin?.line } : { ...previous.origin };
+  // A task that sleeps is already at the instruction after its wait, and hardly ever there otherwise, unless it jumps there.
+  const followsWait = previous !== undefined && decode(code, previous.address)?.op === "wait";
+  const possible = followsWait ? [previous, isJumpedTo ? next : undefined] : [next ?? previous];
+  const [first, ...others] = possible.flatMap((entry) => (entry ? linesOf(entry) : []));
+  const orLines = [...new Set(others.map(({ line }) => line))].filter((line) => line !== first.line);
+  return { ...first, ...(orLines.length > 0 && { orLines }) };
 }
