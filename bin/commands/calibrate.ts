@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { accessSync, constants, existsSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Command } from "commander";
 import { packageFile } from "../../compiler/paths.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
@@ -36,6 +37,7 @@ const textOf = (file: string): string => (existsSync(file) ? readLotText(file) :
 async function run(file: string, flags: Flags): Promise<void> {
   const say = flags.json ? console.error : console.log;
   const [{ track }] = parseWorld(parseLotText(textOf(file), file)).robots;
+  checkWritable(file);
   const { calibration, wiring } = await withBrick(flags, async (brick, signal) => {
     console.error("The robot is about to move. It needs its axle over a crossing, and a line between its eyes.");
     const program = await compileFile(packageFile("robot", "calibrate.ts"), { target: brick.target });
@@ -63,6 +65,14 @@ async function run(file: string, flags: Flags): Promise<void> {
     say(`The wiring is right, and the figures are saved in ${file}.`);
   }
   if (flags.json) printJson({ calibration, wiring, warnings, saved: !error, error });
+}
+
+function checkWritable(file: string): void {
+  try {
+    accessSync(existsSync(file) ? file : dirname(file), constants.W_OK);
+  } catch (error) {
+    throw new UserError(`Cannot write ${file}: ${causeOf(error)}. Name another lot file.`);
+  }
 }
 
 /** The file is read again, since it may have been edited while the robot was busy. */

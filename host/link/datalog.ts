@@ -9,6 +9,9 @@ import { MAX_READ_BYTES } from "./ram.js";
 
 /** Unlike a block, a piece that is not getting through can be asked for again at a smaller size. */
 const LARGE_PIECE_BYTES = 30;
+const SMALL_PIECE_PATIENCE_MS = 12_000;
+/** A piece differs in length from so many before it, so that a late reply to one of them does not fit. */
+const DISTINCT_PIECES = 3;
 
 export interface DatalogEntry {
   readonly source: keyof typeof LOG_TYPES;
@@ -20,7 +23,7 @@ export interface DatalogEntry {
 export async function readDatalog(link: Link, { signal, onProgress }: TransferOptions = {}): Promise<DatalogEntry[]> {
   const read = async (first: number, count: number): Promise<Buffer> => {
     const bytes = count * DATALOG_ENTRY_BYTES;
-    const patienceMs = bytes > LARGE_PIECE_BYTES ? 0 : undefined;
+    const patienceMs = bytes > LARGE_PIECE_BYTES ? 0 : SMALL_PIECE_PATIENCE_MS;
     // A range that is not there gets an empty reply.
     const options = { signal, patienceMs, replyLengths: [bytes, 0] };
     return Buffer.from(await link.request(instruction("readDatalog", first, count), options));
@@ -31,9 +34,12 @@ export async function readDatalog(link: Link, { signal, onProgress }: TransferOp
   const total = Math.max(0, Math.min(counted, Math.floor(MEMORY_BYTES / DATALOG_ENTRY_BYTES)));
 
   const entries: DatalogEntry[] = [];
+  const counts = [1];
   while (entries.length < total) {
     const most = Math.floor(pieceBytes(link, MAX_READ_BYTES) / DATALOG_ENTRY_BYTES);
-    const count = Math.min(most, total - entries.length);
+    let count = Math.min(most, total - entries.length);
+    while (count > 1 && counts.slice(-DISTINCT_PIECES).includes(count)) count--;
+    counts.push(count);
     const piece = await read(1 + entries.length, count).catch((error: unknown) => {
       if (!(error instanceof NoReplyError) || count * DATALOG_ENTRY_BYTES <= LARGE_PIECE_BYTES) throw error;
     });

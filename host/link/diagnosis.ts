@@ -6,6 +6,8 @@ import { listen, type Transport } from "./transport.js";
 
 /** A tower that wakes may put this many stray bytes before its echo. */
 const STRAY_BYTES = 2;
+/** An echo may lack or have spoilt this share of its bytes. */
+const ECHO_DAMAGE_SHARE = 0.3;
 /** A tower that nobody talks to is silent, unless light falls on it. */
 const IDLE_MS = 400;
 
@@ -21,14 +23,14 @@ export interface Evidence {
 /** What shows each cause of garbling. */
 const SIGNS = {
   light: "The tower hears noise while nothing is sent, which points to room light.",
-  parity: "Even the tower's echo is damaged, alike each time, which points to wrong parity.",
+  parity: "No clean echo comes, and the damage is alike each time, which points to wrong parity.",
   bricks: "Two bricks may be answering, or the light may be poor.",
   messages: "A brick's program keeps sending messages, and a brick is deaf while it sends.",
 } as const;
 type Cause = keyof typeof SIGNS;
 
 const REMEDIES: Readonly<Record<Cause, string>> = {
-  bricks: "Switch off or cover every other brick.",
+  bricks: "Switch off or cover every other brick, and see that this one is on.",
   light: "Shade the brick and the tower from sunlight and lamps, and put the two about 20 cm apart.",
   parity: "With a serial adapter, check that it can do 2400 baud with odd parity.",
   messages: "Press that brick's Run button to stop it.",
@@ -41,12 +43,12 @@ export function hasBrickMessage(heard: Buffer): boolean {
 export async function diagnose(transport: Transport, { sent, hearings, echoes }: Evidence): Promise<NoReplyError> {
   if (hearings.some(hasBrickMessage)) return garbledBy("messages", "No reply gets through.");
   const heard = hearings.filter(({ length }) => length > 0);
-  const echoed = heard.filter((bytes) => bytes.includes(sent));
+  const echoed = heard.filter((bytes) => isNearlyEcho(bytes, sent));
   const mayEcho = echoes ?? transport.kind !== "usb";
   if (heard.length === 0) return mayEcho ? noEcho(transport) : noBrick();
 
   const hasMore = (bytes: Buffer): boolean =>
-    bytes.includes(sent) ? bytes.length > sent.length + STRAY_BYTES : bytes.length > sent.length;
+    bytes.length > sent.length + (bytes.includes(sent) ? bytes.indexOf(sent) : STRAY_BYTES);
   if (echoed.length > 0 && heard.filter(hasMore).length * 3 < heard.length) return noBrick();
   const echoOf = (bytes: Buffer): Buffer => bytes.subarray(0, sent.length);
   const isEchoDamaged =
@@ -54,10 +56,27 @@ export async function diagnose(transport: Transport, { sent, hearings, echoes }:
   return garbled(transport, "The brick's replies are garbled.", isEchoDamaged);
 }
 
+/** Whether all but a few of the bytes that were sent begin what was heard, in their order. */
+function isNearlyEcho(heard: Buffer, sent: Buffer): boolean {
+  let [from, missing] = [0, 0];
+  for (const byte of sent) {
+    const at = heard.subarray(from, from + 1 + STRAY_BYTES).indexOf(byte);
+    if (at < 0) missing++;
+    else from += at + 1;
+  }
+  return missing <= sent.length * ECHO_DAMAGE_SHARE;
+}
+
+/** A frame, which may be a late reply, has each byte followed by its complement. Noise has not. */
+function isNoise(heard: Buffer): boolean {
+  return heard.length > 0 && heard.filter((byte, at) => (byte ^ heard[at + 1]) === 0xff).length < heard.length / 4;
+}
+
 export async function garbled(transport: Transport, finding: string, isEchoDamaged: boolean): Promise<NoReplyError> {
   const idle = await listen(transport, IDLE_MS);
   let cause: Cause = isEchoDamaged ? "parity" : "bricks";
-  if (idle.length > 0) cause = hasBrickMessage(idle) ? "messages" : "light";
+  if (hasBrickMessage(idle)) cause = "messages";
+  else if (isNoise(idle)) cause = "light";
   return garbledBy(cause, finding);
 }
 

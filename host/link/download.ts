@@ -6,11 +6,28 @@ import { sendBlocks, type TransferOptions } from "./blocks.js";
 import { Status } from "./frame.js";
 import type { Cancellable, Link } from "./link.js";
 import { type MemoryMap, readMemoryMap } from "./memory-map.js";
-import { ignoreNoReply, NoReplyError } from "./problems.js";
+import { ignoreNoReply, LinkError, NoReplyError } from "./problems.js";
 
 /** Firmware 0309 counts a chunk's blocks in one byte. */
 const MAX_BLOCKS = 255;
 const CHUNK_ATTEMPTS = 4;
+
+const REFUSALS: Readonly<Record<number, string>> = {
+  [Status.badNumber]: "it has no place of that number",
+  [Status.badBlockSum]: "a block kept arriving damaged",
+  [Status.noDownload]: "it had dropped the download",
+};
+
+class Refusal extends UserError {
+  constructor(
+    readonly status: number,
+    { kind, number }: Chunk,
+  ) {
+    super(
+      `The brick refused ${kind} ${number}: ${REFUSALS[status] ?? `status ${status}`}. Download the program again.`,
+    );
+  }
+}
 
 export async function emptySelectedSlot(link: Link, { signal }: Cancellable = {}): Promise<void> {
   await link.request(instruction("deleteTasks"), { signal });
@@ -27,17 +44,21 @@ export async function sendChunks(link: Link, chunks: readonly Chunk[], options: 
     sentBytes = Math.max(sentBytes, doneBytes + bytes);
     onProgress?.({ sentBytes, totalBytes });
   };
-  onSent(0);
-  await emptySelectedSlot(link, options);
-  // The main task goes last, so that a download that breaks off leaves nothing that can be started.
-  for (const chunk of chunks.toSorted((a, b) => Number(isMainTask(a)) - Number(isMainTask(b)))) {
-    const status = await sendChunk(link, chunk, signal, onSent);
-    if (status === Status.noMemory) {
-      await emptySelectedSlot(link, options);
-      throw memoryFull(totalBytes, await readMemoryMap(link, options).catch(ignoreNoReply));
+  signal?.throwIfAborted();
+  await emptySelectedSlot(link);
+  try {
+    onSent(0);
+    // The main task goes last, so that a download that breaks off leaves nothing that can be started.
+    for (const chunk of chunks.toSorted((a, b) => Number(isMainTask(a)) - Number(isMainTask(b)))) {
+      const status = await sendChunk(link, chunk, signal, onSent);
+      if (status !== Status.ok) throw new Refusal(status, chunk);
+      doneBytes += chunk.code.length;
     }
-    if (status !== Status.ok) throw refusal(status, chunk);
-    doneBytes += chunk.code.length;
+  } catch (error) {
+    // What has come so far would take memory, and look like a program.
+    if (!(error instanceof LinkError)) await emptySelectedSlot(link).catch(() => undefined);
+    if (!(error instanceof Refusal) || error.status !== Status.noMemory) throw error;
+    throw memoryFull(totalBytes, await readMemoryMap(link, { signal }).catch(ignoreNoReply));
   }
 }
 
@@ -76,15 +97,4 @@ function memoryFull(neededBytes: number, map: MemoryMap | undefined): UserError 
     ? `The rest is used by ${uses}. Free some, as with "rcxc clear ${largest.flag}", and download again.`
     : "Make it smaller.";
   return new UserError(`${problem}, and ${map.freeBytes} are free. ${nextStep}`);
-}
-
-function refusal(status: number, { kind, number }: Chunk): UserError {
-  const causes: Readonly<Record<number, string>> = {
-    [Status.badNumber]: "it has no place of that number",
-    [Status.badBlockSum]: "a block kept arriving damaged",
-    [Status.noDownload]: "it had dropped the download",
-  };
-  return new UserError(
-    `The brick refused ${kind} ${number}: ${causes[status] ?? `status ${status}`}. Download the program again.`,
-  );
 }

@@ -1,6 +1,6 @@
 // Reads firmware from Motorola S-records, and makes the checks that the ROM will make, before anything is erased.
 import { UserError } from "../../compiler/user-error.js";
-import { byteSum, type Firmware } from "./frame.js";
+import { byteSum, FIRMWARE_TARGETS, type Firmware } from "./frame.js";
 
 const LOAD_ADDRESS = 0x8000;
 /** The registers that drive the motors begin here. */
@@ -11,6 +11,8 @@ export const PASSWORD = "Do you byte, when I knock?";
 /** The label of firmware 0309, whose file is padded with zeros. */
 const PADDED_LABEL = "?LIB_VERSION_L00";
 const LEGO_SUMS: Readonly<Record<Firmware, number>> = { "0309": 0xc278, "0328": 0x544c, "0332": 0x2f8e };
+/** Firmware 0328 and 0332 have no gaps, and are longer than the part that is summed. */
+const LEGO_RCX2_BYTES = 24_944;
 /** By a record's type. There is no type 4. */
 const ADDRESS_BYTES: readonly number[] = [2, 2, 3, 4, 0, 2, 3, 4, 3, 2];
 
@@ -73,7 +75,11 @@ export function parseFirmware(text: string): FirmwareImage {
     throw refuse("This is not firmware for an RCX: it lacks the text that the brick looks for");
   if (entry < LOAD_ADDRESS || entry >= LOAD_ADDRESS + length)
     throw refuse(`The firmware starts at address ${hexAddress(entry)}, which lies outside it`);
-  return { bytes, entry, sum: firmwareSum(bytes) };
+  const sum = firmwareSum(bytes);
+  const version = legoVersionOf(sum);
+  if (version && FIRMWARE_TARGETS[version] === "rcx2" && (length !== LEGO_RCX2_BYTES || filled.indexOf(0) !== length))
+    throw refuse(`The file begins as firmware ${version} does, but lines are missing or added`);
+  return { bytes, entry, sum };
 }
 
 function parseRecord(line: string, number: number): SRecord {

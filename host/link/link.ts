@@ -104,12 +104,14 @@ export class Link implements Channel {
 
     const exchange = this.wire.begin(message, replyLengths, thinkingMs);
     const endMs = this.transport.now() + (patienceMs ?? PATIENCE_MS);
-    const leastAttempts = patienceMs === undefined && this.lastOpcodeByte !== undefined ? ATTEMPTS_AFTER_CONTACT : 1;
+    let leastAttempts = patienceMs === undefined && this.lastOpcodeByte !== undefined ? ATTEMPTS_AFTER_CONTACT : 1;
     while (exchange.hearings.length < leastAttempts || this.transport.now() < endMs) {
       signal?.throwIfAborted();
       if (options.isHarmfulTwice && exchange.hearings.some(hasBrickMessage)) throw mayBeDone();
       this.lastOpcodeByte = undefined;
       const reply = await this.wire.attempt(exchange);
+      // A reply that only wants confirming is worth as many tries as any.
+      if (exchange.doubtful) leastAttempts = ATTEMPTS_AFTER_CONTACT;
       if (!reply) continue;
       this.lastOpcodeByte = message[0];
       return reply;
@@ -121,7 +123,8 @@ export class Link implements Channel {
 
   /** A brick that has lost its firmware answers pings and little else. */
   private async orNoFirmware(problem: Error): Promise<Error> {
-    const reply = await this.wire.attempt(this.wire.begin(encode(VERSIONS), [replyLengthOf(VERSIONS)]));
+    const exchange = this.wire.begin(encode(VERSIONS), [replyLengthOf(VERSIONS)]);
+    const reply = (await this.wire.attempt(exchange)) ?? exchange.doubtful;
     return reply && versionsOf(reply).firmware === NO_FIRMWARE ? noFirmware() : problem;
   }
 }

@@ -7,6 +7,8 @@ import { garbled } from "./diagnosis.js";
 import type { Cancellable, Channel, Link } from "./link.js";
 
 const ATTEMPTS = 10;
+/** A late copy of the remembered reply looks like a lost message, so one answer is not enough to send it again. */
+const POLLS = 3;
 const SLOT = instruction("poll", Source.slot, 0);
 /** Readings of which one will differ from the slot's number. */
 const MARKERS = [Source.outputStatus, Source.sensorRaw].flatMap((source) =>
@@ -26,7 +28,9 @@ export async function deliverMessage(link: Link, message: number, { signal }: Ca
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       signal?.throwIfAborted();
       await channel.send(instruction("setMessage", message));
-      if (`${await channel.request(SLOT, { asRepeat: true })}` !== marker) return;
+      for (let poll = 0; poll < POLLS; poll++) {
+        if (`${await channel.request(SLOT, { asRepeat: true })}` !== marker) return;
+      }
     }
     throw await garbled(link.transport, "The brick answers, but the message does not reach it.", false);
   });

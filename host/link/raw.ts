@@ -12,8 +12,23 @@ import { NoReplyError } from "./problems.js";
 const MAX_REQUEST_BYTES = 237;
 /** A serial tower falls asleep during a longer one. */
 const MAX_REPLY_BYTES = 256;
-/** Asking these again changes nothing. */
-const QUESTIONS: readonly OpName[] = ["ping", "poll", "versions", "battery", "memoryMap", "readMemory", "readDatalog"];
+/** Done twice, these do something else than once. */
+const NOT_REPEATABLE: readonly OpName[] = [
+  "add",
+  "subtract",
+  "multiply",
+  "divide",
+  "incrementCounter",
+  "decrementCounter",
+  "log",
+  "setDirection",
+  "setGlobalDirection",
+  "fireEvents",
+  "startTask",
+  "playSound",
+  "playTone",
+  "playVariableTone",
+];
 
 export interface RawRequest {
   readonly message: readonly number[];
@@ -50,7 +65,7 @@ export function parseRaw(text: string, replyBytes?: number): RawRequest {
   const replyLengths = replyBytes === undefined && known ? replyLengthsOf(known) : [replyBytes ?? 0];
   if (replyLengths?.some((bytes) => bytes > MAX_REPLY_BYTES))
     throw new UserError(`A reply has at most ${MAX_REPLY_BYTES} bytes. Ask for less at a time.`);
-  return { message, replyLengths, isHarmfulTwice: !(known && QUESTIONS.includes(known.op)) };
+  return { message, replyLengths, isHarmfulTwice: !known || NOT_REPEATABLE.includes(known.op) };
 }
 
 function replyLengthsOf({ op, args }: Instruction): number[] | undefined {

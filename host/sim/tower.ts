@@ -24,6 +24,7 @@ export class VirtualTower implements Station {
   private hearsFromMs: number | undefined;
   private requests: number = 0;
   private readonly heldBack = new Map<number, number[]>();
+  private released: { readonly bytes: number[]; readonly dueMs: number } = { bytes: [], dueMs: 0 };
   /** Of the frame that is coming in from a brick. */
   private incoming: { lastMs: number; count: number; held?: number[] } = { lastMs: Number.NEGATIVE_INFINITY, count: 0 };
 
@@ -47,6 +48,8 @@ export class VirtualTower implements Station {
 
   advanceTo(nowMs: number): void {
     this.nowMs = nowMs;
+    if (this.released.bytes.length > 0 && nowMs >= this.released.dueMs)
+      for (const byte of this.released.bytes.splice(0)) this.pass(byte, nowMs);
     if (this.faults.light && this.random() < LIGHT_SHARE / BYTE_MS) this.pass(Math.floor(this.random() * 256), nowMs);
   }
 
@@ -58,7 +61,13 @@ export class VirtualTower implements Station {
     if (faults.sleep && (this.requests === 0 || this.isAsleep(nowMs)))
       this.hearsFromMs = Math.max(this.hearsFromMs, nowMs + SLEEP.wakingMs);
     this.requests++;
-    for (const byte of this.heldBack.get(this.requests) ?? []) this.pass(byte, nowMs);
+    const late = this.heldBack.get(this.requests) ?? [];
+    // It comes before the echo, or after it, just where the right reply would.
+    const lateMs =
+      late.length > 0 && this.random() < 0.5
+        ? Math.max(nowMs, transmitter.busyUntilMs) + bytes.length * BYTE_MS + 1
+        : nowMs;
+    this.released = { bytes: [...this.released.bytes, ...late], dueMs: lateMs };
     this.heldBack.delete(this.requests);
     this.onRequest?.(bytes.length);
     transmitter.send(bytes, nowMs);

@@ -197,6 +197,7 @@ test.each([
   ["message 0", /from 1 to 255/],
   ["config", /Say what to set/],
   ["config --idle 5 --clock 24:00", /not a time of day/],
+  ["calibrate nowhere/lot.yaml", /Cannot write nowhere/],
   ["drive --left C", /Both wheels/],
   [`set ${MOTOR} sped 1`, /Use one of: speed, on/],
   [`set ${MOTOR} speed 40000`, /cannot hold/],
@@ -243,6 +244,7 @@ describe("download", () => {
     expect([status, storedCode(it.machine), isRunning(it)]).toEqual([1, undefined, false]);
     expect(stderr).toMatch(/Cancelled.*download again/);
     expect(it.engine.nowMs).toBeLessThan(8000);
+    expect((await it.rcxc("run")).stderr).toMatch(/holds no program/);
     expect((await it.rcxc(`download ${file}`)).stderr).toMatch(/Downloading .* 100%/);
     expect(storedCode(it.machine)).toEqual(randomBytes(1000));
   });

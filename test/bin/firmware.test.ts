@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { opcodeOf, withFaults } from "../support/faults.js";
 import { folderWith } from "../support/files.js";
-import { firmwareBytes, sRecords } from "../support/made-up.js";
+import { firmwareBytes, sRecords, withSum } from "../support/made-up.js";
 import { brickAtHand } from "../support/on-brick.js";
 
 const [ERASE, BLOCK, UNLOCK] = [0x65, 0x45, 0xa5];
@@ -36,10 +36,7 @@ test.each(["none", "0309"])(
 );
 
 test("an image with the checksum of LEGO's 0309 is named, and confirmed as that", async () => {
-  const bytes = Buffer.concat([firmwareBytes(26), Buffer.alloc(200)]);
-  for (let at = 26, left = 0xc278 - bytes.reduce((a, b) => a + b); left > 0; left -= bytes[at++])
-    bytes[at] = Math.min(left, 255);
-  expect(await setUp().load(fileOf(sRecords(bytes)))).toMatchObject({
+  expect(await setUp().load(fileOf(sRecords(withSum(0xc278, 226))))).toMatchObject({
     json: { firmware: "0309" },
     stderr: expect.stringContaining("is LEGO's firmware 0309"),
   });

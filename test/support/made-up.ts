@@ -35,3 +35,11 @@ export function sRecords(bytes, { label = "made up", at = 0x8000, entry = 0x8000
     lines.push(sRecord(1, at + offset, bytes.subarray(offset, offset + 16)));
   return `${[...lines, sRecord(9, entry)].join("\n")}\n`;
 }
+
+/** A firmware that has only its checksum in common with one of LEGO's. */
+export function withSum(sum, count) {
+  const bytes = Buffer.concat([firmwareBytes(26)], count);
+  for (let at = 26, left = sum - bytes.reduce((a, b) => a + b); left > 0; left -= bytes[at++])
+    bytes[at] = Math.min(left, 255);
+  return bytes;
+}

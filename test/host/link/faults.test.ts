@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { instruction } from "../../../compiler/bytecode/opcodes.js";
 import { LinkError, simulate } from "../../../host/index.js";
 import { connectThrough } from "../../../host/link/connect.js";
-import { frame } from "../../../host/link/frame.js";
+import { BYTE_MS, frame, unframe } from "../../../host/link/frame.js";
 import { parseFaults } from "../../../host/sim/faults.js";
 import { createEngine } from "../../../host/sim/simulate.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
@@ -151,26 +151,88 @@ test.each([
   }
 });
 
-test("a tower with no pace of its own is not held back", async () => {
-  const { bricks } = createEngine(undefined, "0328");
-  let [nowMs, heard] = [0, []];
-  const instant = {
+/** A tower that is not ours: bytes take `byteMs`, and `alter` gives what comes in answer to a request and its reply. */
+function scriptedTower({ byteMs = BYTE_MS, delayMs = 0, deafMs = 0, alter = (_, reply) => [reply] } = {}) {
+  const [brick] = createEngine(undefined, "0328").bricks;
+  const [coming, heard] = [[], []];
+  let [nowMs, hearsFromMs] = [0, 0];
+  const transport = {
     name: "an emulator",
     kind: "tcp",
     now: () => nowMs,
-    write: async (bytes) => {
-      heard = frame(bricks[0].answer([...bytes.subarray(3, -2)].filter((_, index) => index % 2 === 0)));
+    async write(bytes) {
+      const request = unframe(bytes, 3, (bytes.length - 5) / 2);
+      if (nowMs < hearsFromMs || transport.loses?.(request)) return void transport.instead?.(request, bytes.length);
+      heard.push(request);
+      const reply = brick.answer(request);
+      if (reply) transport.emit(alter(request, reply), bytes.length);
+    },
+    emit(replies, afterBytes) {
+      let dueMs = nowMs + afterBytes * byteMs + delayMs;
+      for (const reply of replies) {
+        dueMs += frame(reply).length * byteMs;
+        coming.push({ dueMs, bytes: frame(reply) });
+      }
+      hearsFromMs = deafMs && dueMs + deafMs;
     },
     async read(timeoutMs) {
-      const bytes = Uint8Array.from(heard);
-      [nowMs, heard] = [nowMs + (bytes.length > 0 ? 1 : timeoutMs), []];
-      return bytes;
+      nowMs = Math.max(nowMs, Math.min(nowMs + timeoutMs, coming[0]?.dueMs ?? Number.POSITIVE_INFINITY));
+      return coming[0]?.dueMs <= nowMs ? coming.shift().bytes : new Uint8Array();
     },
   };
+  return { transport, heard, machine: brick.machine };
+}
+
+/** Each reply comes behind a copy of the one so many before it. */
+function replaying(back) {
+  const replies = [];
+  return (_, reply) => [...replies.slice(-back).slice(0, replies.push(reply) > back ? 1 : 0), reply];
+}
+
+test.each([
+  [{ byteMs: 0 }, 100],
+  [{ byteMs: 0, delayMs: 300 }, 12_000],
+  [{ byteMs: BYTE_MS / 2, delayMs: 20 }, 11_000],
+  [{ byteMs: (BYTE_MS * 10) / 11 }, 11_000],
+  [{ alter: replaying(2) }, 30_000],
+])("a download through a tower with %j takes under %i ms", async (options, limitMs) => {
+  const { transport, machine } = scriptedTower(options);
   const code = randomBytes(1024);
-  await (await connectThrough(instant)).download(programOf(code));
-  expect(storedCode(bricks[0].machine)).toEqual(code);
-  expect(nowMs).toBeLessThan(100);
+  await (await connectThrough(transport)).download(programOf(code));
+  expect(storedCode(machine)).toEqual(code);
+  expect(transport.now()).toBeLessThan(limitMs);
+});
+
+test("once replies have come late, an old acknowledgement is not taken for that of a block that was lost", async () => {
+  let isLate = true;
+  const { transport, machine } = scriptedTower({
+    alter: (request, reply) => (opcodeOf(request) === 0x70 ? [[0x40 ^ 0xff], reply] : [reply]),
+  });
+  transport.loses = (request) => isLate && opcodeOf(request) === BLOCK && request[1] === 3;
+  transport.instead = (request, length) => {
+    isLate = false;
+    transport.emit([[request[0] ^ 0xff, 0]], length);
+  };
+  const code = randomBytes(1024);
+  await (await connectThrough(transport)).download(programOf(code));
+  expect([isLate, storedCode(machine)]).toEqual([false, code]);
+});
+
+test.each([{ deafMs: 30 }, { delayMs: 600 }, { alter: replaying(1) }])(
+  "with %j, a message arrives once",
+  async (options) => {
+    const { transport, heard } = scriptedTower(options);
+    await (await connectThrough(transport)).sendMessage(7);
+    expect(heard.filter(([opcode]) => opcode === 0xf7)).toEqual([[0xf7, 7]]);
+  },
+);
+
+test("an old piece of the datalog is not taken for a later one", async () => {
+  const { transport, machine } = scriptedTower({ alter: replaying(2) });
+  const values = Array.from({ length: 300 }, (_, index) => index);
+  machine.memory.createDatalog(300);
+  for (const value of values) machine.memory.log(0, value);
+  expect((await (await connectThrough(transport)).datalog()).map(({ value }) => value)).toEqual(values);
 });
 
 test("a brick that loses its firmware is named as such", async () => {

@@ -110,6 +110,15 @@ const keep = (byte) => [byte];
 test.each([
   [/not even the tower's echo/, () => "request"],
   [/no brick answers.*Switch the brick on/, () => afterBytes(7, () => [], keep)],
+  [
+    /no brick answers/,
+    () =>
+      afterBytes(
+        7,
+        () => [],
+        (byte) => (byte === 0x55 ? [] : [byte === 0xff ? 0xfe : byte]),
+      ),
+  ],
   [/garbled.*Shade the brick/s, () => afterBytes(7, (byte) => byte | 1, keep)],
 ])("silence is explained, within seconds: %s", async (message, faultFor) => {
   const { link, engine } = setUp(faultFor);

@@ -5,7 +5,7 @@ import { readImage, writeImage } from "../../../compiler/index.js";
 import { UserError } from "../../../compiler/user-error.js";
 import { parseFirmware } from "../../../host/link/firmware-file.js";
 import { findMessage, frame } from "../../../host/link/frame.js";
-import { firmwareBytes, sRecord, sRecords } from "../../support/made-up.js";
+import { firmwareBytes, sRecord, sRecords, withSum } from "../../support/made-up.js";
 import { AGV_FILE, buildFile } from "../../support/programs.js";
 
 const check = (...args) => fc.assert(fc.property(...args), { seed: 4, numRuns: 400 });
@@ -87,6 +87,14 @@ describe("the firmware reader", () => {
     [text + text, /second time/],
   ])("refuses case %#", (wrong, message) => {
     expect(() => parseFirmware(wrong)).toThrow(message);
+  });
+
+  test("refuses LEGO's firmware with a line missing beyond the part that is summed", () => {
+    const whole = withSum(0x544c, 24_944);
+    const lines = sRecords(whole).split("\n");
+    expect(parseFirmware(lines.join("\n")).bytes).toEqual(whole);
+    for (const lost of [1400, lines.length - 3])
+      expect(() => parseFirmware(lines.toSpliced(lost, 1).join("\n"))).toThrow(/begins as firmware 0328.*missing/);
   });
 
   test("refuses a file that is cut anywhere", () => {
