@@ -39,6 +39,8 @@ export const EventType = {
   none: 16,
 } as const;
 
+/** The type byte of a datalog's first entry, which counts them all. */
+export const DATALOG_HEADER = 0xff;
 /** A datalog entry's type byte is one of these plus the number of what was logged. */
 export const LOG_TYPES = { variable: 0x00, timer: 0x20, input: 0x40, watch: 0x80 } as const;
 /** What can be logged, by its source. */

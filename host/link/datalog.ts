@@ -1,6 +1,6 @@
 import { DATALOG_ENTRY_BYTES, MEMORY_BYTES } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
-import { LOG_TYPES } from "../../compiler/bytecode/settings.js";
+import { DATALOG_HEADER, LOG_TYPES } from "../../compiler/bytecode/settings.js";
 import { UserError } from "../../compiler/user-error.js";
 import { pieceBytes, type TransferOptions } from "./blocks.js";
 import type { Link } from "./link.js";
@@ -30,7 +30,7 @@ export async function readDatalog(link: Link, { signal, onProgress }: TransferOp
   };
   // The header counts itself.
   const header = await read(0, 1);
-  const counted = header.length > 0 ? header.readUInt16LE(1) - 1 : 0;
+  const counted = header[0] === DATALOG_HEADER ? header.readUInt16LE(1) - 1 : 0;
   const total = Math.max(0, Math.min(counted, Math.floor(MEMORY_BYTES / DATALOG_ENTRY_BYTES)));
 
   const entries: DatalogEntry[] = [];

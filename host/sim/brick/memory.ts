@@ -9,10 +9,10 @@ import {
   TASK_COUNT,
 } from "../../../compiler/bytecode/machine.js";
 import { type Instruction, OPS } from "../../../compiler/bytecode/opcodes.js";
+import { DATALOG_HEADER } from "../../../compiler/bytecode/settings.js";
 
 export type ChunkKind = Chunk["kind"];
 export const CHUNK_COUNTS: Readonly<Record<ChunkKind, number>> = { sub: SUB_COUNT, task: TASK_COUNT };
-const DATALOG_HEADER = 0xff;
 
 export interface Fetched {
   /** Absent for what the firmware skips. */
