@@ -3,7 +3,7 @@ import { encode } from "../../compiler/bytecode/encoding.js";
 import { type Instruction, instruction } from "../../compiler/bytecode/opcodes.js";
 import { BYTE_MS, byteSum, frameLength, Status } from "./frame.js";
 import type { Cancellable, Link } from "./link.js";
-import { isMistakable } from "./mistakable.js";
+import { type Avoided, isMistakable } from "./mistakable.js";
 
 /** The most is what firmware downloads use on real towers. Under the least, a block is mostly its own framing. */
 const BLOCK_BYTES = { least: 16, most: 200 } as const;
@@ -77,10 +77,14 @@ function blockOf(rest: Uint8Array, length: number, number: number): Block {
 
 /** The longest block within `sizes` that is not mistakable and lets the next be so too, or else the longest of all. */
 function nextBlock(rest: Uint8Array, sizes: { readonly least: number; readonly most: number }, number: number): Block {
-  const isSafe = ({ request, data }: Block): boolean => !isMistakable([...encode(request), ...data]);
-  for (let length = Math.min(sizes.most, rest.length); length >= sizes.least; length--) {
-    const block = blockOf(rest, length, number);
-    if (isSafe(block) && isSafe(blockOf(rest.subarray(length), sizes.least + 1, number + 1))) return block;
+  // Blocks are small when the link is poor, and only then is a harmless mistake likely enough to be worth a shorter one.
+  const choices: readonly Avoided[] = sizes.most <= SMALL_BLOCK_BYTES ? ["all", "harmful"] : ["harmful"];
+  for (const avoided of choices) {
+    const isSafe = ({ request, data }: Block): boolean => !isMistakable([...encode(request), ...data], avoided);
+    for (let length = Math.min(sizes.most, rest.length); length >= sizes.least; length--) {
+      const block = blockOf(rest, length, number);
+      if (isSafe(block) && isSafe(blockOf(rest.subarray(length), sizes.least + 1, number + 1))) return block;
+    }
   }
   return blockOf(rest, sizes.most, number);
 }

@@ -24,14 +24,18 @@ const HARMFUL: readonly OpName[] = [
 ];
 const HARMFUL_CODES: ReadonlySet<number> = new Set(HARMFUL.map((op) => OPS[op].code));
 
-/** Whether a block's frame, with either toggle bit, holds a harmful request or the block's own acknowledgement. */
-export function isMistakable([opcode, ...operands]: readonly number[]): boolean {
+/** Even a harmless request makes the brick forget the block, and firmware 0309 is then silent on its repeats. */
+export type Avoided = "all" | "harmful";
+
+/** Whether a block's frame, with either toggle bit, holds such a request or the block's own acknowledgement. */
+export function isMistakable([opcode, ...operands]: readonly number[], requests: Avoided): boolean {
   return [opcode, opcode ^ TOGGLE_BIT].some((opcodeByte) => {
     const bytes = frame([opcodeByte, ...operands]).subarray(HEADER.length + 1);
     return bytes.some((byte, at) => {
       const code = byte & ~TOGGLE_BIT;
       if (byte === (opcodeByte ^ 0xff) && unframe(bytes, at, 2)?.[1] === Status.ok) return true;
-      return HARMFUL_CODES.has(code) && unframe(bytes, at, lengthOf(code)) !== undefined;
+      const isAvoided = requests === "all" ? !HEADER.includes(byte) : HARMFUL_CODES.has(code);
+      return isAvoided && unframe(bytes, at, lengthOf(code)) !== undefined;
     });
   });
 }

@@ -151,6 +151,17 @@ test.each([
   }
 });
 
+test("on a poor link no block spells even a harmless request, after which 0309 would ignore its repeats", async () => {
+  const blocks = [];
+  const faultFor = (message) => opcodeOf(message) === BLOCK && blocks.push(Buffer.from(message)) % 2 === 1 && "reply";
+  const { brick, machine } = await setUp("", { firmware: "0309", faultFor });
+  const code = new Uint8Array(800).fill(5);
+  code.set([0x10, 0x10], 700);
+  await brick.download(programOf(code));
+  expect(blocks.some((message) => message.includes(Buffer.from([0x10, 0x10])))).toBe(false);
+  expect(storedCode(machine)).toEqual(code);
+});
+
 /** A tower that is not ours: bytes take `byteMs`, and `alter` gives what comes in answer to a request and its reply. */
 function scriptedTower({ byteMs = BYTE_MS, delayMs = 0, deafMs = 0, alter = (_, reply) => [reply] } = {}) {
   const [brick] = createEngine(undefined, "0328").bricks;
