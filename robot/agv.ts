@@ -6,6 +6,7 @@ import {
   type Motor,
   motor,
   playSound,
+  type Shared,
   Sound,
   shared,
   sleep,
@@ -44,14 +45,14 @@ export const order = shared(0);
 
 interface Eye {
   readonly sensor: LightSensor;
-  tapeAbove: number;
-  floorBelow: number;
+  readonly tapeAbove: Shared<number>;
+  readonly floorBelow: Shared<number>;
 }
 
 const eyeOn = (sensor: LightSensor): Eye => ({
   sensor,
-  tapeAbove: TAPE_THRESHOLD,
-  floorBelow: TAPE_THRESHOLD - HYSTERESIS,
+  tapeAbove: shared(TAPE_THRESHOLD),
+  floorBelow: shared(TAPE_THRESHOLD - HYSTERESIS),
 });
 
 const leftEye = eyeOn(lightSensor(1));
@@ -66,8 +67,8 @@ let lastAction: Action = Action.None;
 /** In percent of the reference robot's times. */
 let pace = 100;
 
-const seesTape = (eye: Eye): boolean => eye.sensor.raw() > eye.tapeAbove;
-const seesFloor = (eye: Eye): boolean => eye.sensor.raw() < eye.floorBelow;
+const seesTape = (eye: Eye): boolean => eye.sensor.raw() > eye.tapeAbove.get();
+const seesFloor = (eye: Eye): boolean => eye.sensor.raw() < eye.floorBelow.get();
 const seesCrossing = (): boolean => seesTape(leftEye) && seesTape(rightEye);
 
 /** As far as the reference robot goes in this time. */
@@ -134,8 +135,8 @@ const spinLeft = (): void => spin(leftWheel, rightWheel, leftEye, rightEye);
 const spinRight = (): void => spin(rightWheel, leftWheel, rightEye, leftEye);
 
 function setThreshold(eye: Eye, threshold: number): void {
-  eye.tapeAbove = threshold;
-  eye.floorBelow = threshold - HYSTERESIS;
+  eye.tapeAbove.set(threshold);
+  eye.floorBelow.set(threshold - HYSTERESIS);
 }
 
 /** Takes the lot's calibration, if the navigator has one, until the first order comes. */
