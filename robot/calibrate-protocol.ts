@@ -20,8 +20,8 @@ export enum Trouble {
   Misplaced,
   /** The tape that the step waits for has not come. */
   TimedOut,
-  /** The robot stands on a plain line. */
-  NoCrossing,
+  /** The tape does not lie as it does around the middle of a crossing. */
+  OffCentre,
 }
 
 /** In raw units. Any less between floor and tape is lost in the noise. */

@@ -5,7 +5,7 @@ import { LEAST_CONTRAST, SPIN_TURNS, Step, Trouble } from "./calibrate-protocol.
 
 const SWEEP_MS = 600;
 const SETTLE_MS = 250;
-const PATIENCE_MS = 5000;
+const PATIENCE_MS = 2000;
 const LONGEST_SWING = 10_000;
 /** No line lies between the eyes for about 60% of a spin on a crossing, and for 80% on a plain line. */
 const MOST_PERCENT_BETWEEN_LINES = 72;
@@ -23,7 +23,7 @@ export const bTurnsTo1 = shared(false);
 export const cTurnsTo1 = shared(false);
 export const spinTenths = shared(0);
 /** Whether motor B drives ahead when it runs forward. */
-export const bIsForward = shared(false);
+export const bIsForward = shared(true);
 
 const [eye1, eye3] = [lightSensor(1), lightSensor(3)];
 const [b, c] = [motor("B"), motor("C")];
@@ -45,6 +45,12 @@ function giveUp(reason: Trouble): void {
 const watchdog = task(() => {
   sleep(PATIENCE_MS);
   giveUp(Trouble.TimedOut);
+});
+
+/** On a crossing, turning never puts both eyes on tape at once. */
+const placeGuard = task(() => {
+  waitUntil(() => sees1() && sees3());
+  giveUp(Trouble.OffCentre);
 });
 
 function begin(next: Step): void {
@@ -144,7 +150,7 @@ function spin(isFirst1: boolean, motorsAgree: boolean): void {
   }
   spinTenths.set(clock.tenths());
   centre(turn, isFirst1);
-  if (sums.betweenLines > Math.trunc((spinTenths.get() * MOST_PERCENT_BETWEEN_LINES) / 100)) giveUp(Trouble.NoCrossing);
+  if (sums.betweenLines > Math.trunc((spinTenths.get() * MOST_PERCENT_BETWEEN_LINES) / 100)) giveUp(Trouble.OffCentre);
   floor1.set(Math.trunc(sums.floor1 / LINES_PASSED));
   tape1.set(Math.trunc(sums.tape1 / LINES_PASSED));
   floor3.set(Math.trunc(sums.floor3 / LINES_PASSED));
@@ -153,7 +159,6 @@ function spin(isFirst1: boolean, motorsAgree: boolean): void {
 
 /** Sets off as the clock ticks, so that two drives of as many tenths are equally long. */
 function driveStraight(isBForward: boolean, motorsAgree: boolean): void {
-  watchdog.start();
   clock.reset();
   waitUntil(() => clock.tenths() > 0);
   clock.reset();
@@ -162,22 +167,23 @@ function driveStraight(isBForward: boolean, motorsAgree: boolean): void {
 }
 
 /** The eyes are ahead of the crossing, so only a robot that goes backwards sees tape with both. */
-function findsCrossingInReverse(motorsAgree: boolean): boolean {
+function findsCrossing(isBForward: boolean, motorsAgree: boolean): boolean {
   // About as far as the wheels are apart.
   const limit = Math.trunc((spinTenths.get() * 3) / (10 * SPIN_TURNS));
-  driveStraight(false, motorsAgree);
+  driveStraight(isBForward, motorsAgree);
   waitUntil(() => (sees1() && sees3()) || clock.tenths() >= limit);
   const isFound = clock.tenths() < limit;
   const tenths = clock.tenths() + 1;
   waitUntil(() => clock.tenths() >= tenths);
   halt();
-  driveStraight(true, motorsAgree);
+  driveStraight(!isBForward, motorsAgree);
   waitUntil(() => clock.tenths() >= tenths);
   halt();
   return isFound;
 }
 
 sweep();
+placeGuard.start();
 begin(Step.TryingLeftMotor);
 bTurnsTo1.set(turnsTo1(b));
 begin(Step.TryingRightMotor);
@@ -185,7 +191,12 @@ cTurnsTo1.set(turnsTo1(c));
 const motorsAgree = bTurnsTo1.get() !== cTurnsTo1.get();
 begin(Step.Spinning);
 spin(bTurnsTo1.get(), motorsAgree);
-begin(Step.Backing);
-bIsForward.set(findsCrossingInReverse(motorsAgree));
+placeGuard.stop();
+watchdog.stop();
+step.set(Step.Backing);
+for (let tries = 0; !findsCrossing(tries > 0, motorsAgree); tries++) {
+  if (tries > 0) giveUp(Trouble.OffCentre);
+  bIsForward.set(false);
+}
 step.set(Step.Done);
 stopAllTasks();

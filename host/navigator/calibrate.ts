@@ -120,7 +120,7 @@ async function levelsOf(input: number, read: Read): Promise<EyeLevels> {
 
 async function explain(trouble: Trouble, step: Step, read: Read): Promise<string> {
   if (trouble === Trouble.Misplaced) return `A light sensor starts on the tape. ${PLACING}`;
-  if (trouble === Trouble.NoCrossing) return `The robot is on a line, but not on a crossing. ${PLACING}`;
+  if (trouble === Trouble.OffCentre) return `The robot is not on the middle of a crossing. ${PLACING}`;
   if (trouble === Trouble.TimedOut) {
     if (step === Step.TryingRightMotor) return "The right motor does not turn the robot. Check that it is on output C.";
     return `The robot did not find the tape where it should be. ${PLACING} Leave it room to spin.`;

@@ -63,8 +63,8 @@ describe.each([
   test.each([
     [{ left: 250, ahead: 250 }, /cannot tell tape from floor: input 1 read only 69\d to 70\d, and input 3/],
     [{ left: 18 }, /starts on the tape/],
-    [{ ahead: 250 }, /not on a crossing/],
-    [{ ahead: 390, speed: 1.8 }, /not on a crossing/],
+    [{ ahead: 250 }, /not on the middle of a crossing/],
+    [{ ahead: 390, speed: 1.8 }, /not on the middle of a crossing/],
     [{ rewire: (body) => ({ ...body, sensors: body.sensors.slice(0, 2) }) }, /Nothing is connected to input 3/],
     [{ rewire: (body) => ({ ...body, right: { ...body.right, output: 0 } }) }, /right motor does not turn/],
     [{ rewire: (body) => ({ ...body, left: { ...body.left, output: 0 } }) }, /left motor is on output B/],
@@ -75,6 +75,21 @@ describe.each([
     expect(await brick.info()).toMatchObject({ slot: 1, memory: before });
     expect(engine.bricks[0].machine.drives.map(({ kind }) => kind)).toEqual(["brake", "brake", "brake"]);
   });
+
+  test.each([-70, -45, -38, -27, 40, 50])(
+    "%i mm off the crossing, it measures rightly or refuses, and stays near",
+    async (ahead) => {
+      const { measure, engine } = await setUp({ ahead });
+      const outcome = await measure().catch(({ message }) => message);
+      if (typeof outcome === "string") expect(outcome).toMatch(/Stand the robot with its axle over a crossing/);
+      else
+        expect(outcome).toMatchObject({
+          wiring: [],
+          calibration: { leftEye: nearEye(POOR_EYES.leftEye), speed: near(120, 6) },
+        });
+      expect(engine.robots[0].pose).toMatchObject({ x: near(0, 300), y: near(0, 300) });
+    },
+  );
 
   test("an AGV that does not take a calibration is told apart before it moves", async () => {
     const { brick } = await setUp();
