@@ -195,7 +195,7 @@ export class ConnectedBrick implements Brick {
     signal?.throwIfAborted();
     this.names = [];
     this.namesTrusted = false;
-    await this.stop();
+    await stopAndBrake(this.link, { signal });
     await this.link.request(instruction("set", FINGERPRINT_VARIABLE, Source.constant, 0), { signal });
     if (slot === undefined) return this.selectedSlot({ signal });
     await this.selectSlot(slot, { signal });

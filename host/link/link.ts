@@ -55,6 +55,11 @@ export class Link implements Channel {
     this.wire = new Wire(transport);
   }
 
+  /** Whether the last request was answered. */
+  get isInTouch(): boolean {
+    return this.lastOpcodeByte !== undefined;
+  }
+
   request(request: Request, options?: RequestOptions): Promise<number[]> {
     return this.inTurn((channel) => channel.request(request, options));
   }
@@ -91,9 +96,10 @@ export class Link implements Channel {
   }
 
   private async sendNow(request: Request): Promise<void> {
+    const isAnswered = "op" in request && specOf(request.op).reply !== "silent";
     // After a message or a remote's button, whether heard or not, any other byte than the last still counts as new.
-    if (!("op" in request) || specOf(request.op).reply !== "silent") this.lastOpcodeByte = undefined;
-    await this.wire.send(bytesOf(request));
+    if (isAnswered || !("op" in request)) this.lastOpcodeByte = undefined;
+    await this.wire.send(bytesOf(request), isAnswered ? replyLengthOf(request) : undefined);
   }
 
   private async exchange(request: Request, options: RequestOptions): Promise<number[]> {

@@ -49,7 +49,7 @@ export class Wire {
   /** The present one is the last. */
   private exchanges: readonly Exchange[] = [];
   private doubtedExchanges: number = 0;
-  /** An emulator may answer sooner than any wire could. Only the first reply is trusted to show that. */
+  /** An emulator may answer sooner than any wire could. The first reply shows that, or two in a row that agree. */
   private isUnpaced: boolean = true;
   private repliedMs: number = Number.NEGATIVE_INFINITY;
 
@@ -64,12 +64,13 @@ export class Wire {
     return exchange;
   }
 
-  /** Returns when the frame has left, and a brick has had time to act on it. */
-  async send(message: readonly number[]): Promise<void> {
+  /** Returns when the frame has left, and a brick has had time to act on it and to give any reply, which is ignored. */
+  async send(message: readonly number[], replyLength?: number): Promise<void> {
     const { transport } = this;
     const sent = frame(message);
     await listen(transport, this.repliedMs + QUIET_MS - transport.now());
-    const endMs = transport.now() + sent.length * BYTE_MS + QUIET_MS;
+    const bytes = sent.length + (replyLength === undefined ? 0 : frameLength(1 + replyLength));
+    const endMs = transport.now() + bytes * BYTE_MS + QUIET_MS;
     await transport.write(sent);
     await listen(transport, endMs - transport.now());
   }
@@ -78,7 +79,8 @@ export class Wire {
   async attempt(exchange: Exchange): Promise<number[] | undefined> {
     const before = await listen(this.transport, this.failures > 0 ? QUIET_MS : 0);
     const { bytes, timely, tooSoon } = await this.hear(exchange);
-    if ((timely && tooSoon) || this.hasStaleReply(Buffer.concat([before, bytes]), exchange)) {
+    const followsSilence = exchange.hearings.length > 0 && !exchange.doubtful && !this.isUnpaced;
+    if ((tooSoon && (timely || followsSilence)) || this.hasStaleReply(Buffer.concat([before, bytes]), exchange)) {
       this.doubtedExchanges += STALE.doubted;
       this.isUnpaced = false;
     }
@@ -91,7 +93,8 @@ export class Wire {
       `${payload}` === exchange.doubtful?.join() ||
       (this.doubtedExchanges === 0 && (timely || this.isUnpaced))
     ) {
-      if (!timely || this.echoes === undefined) this.isUnpaced = !timely;
+      if (!timely || this.echoes === undefined)
+        this.isUnpaced = !timely && (this.isUnpaced || exchange.hearings.length === 1);
       this.echoes ||= bytes.includes(exchange.sent);
       this.cleanBytes += exchange.sent.length + frameLength(1 + payload.length);
       return payload;

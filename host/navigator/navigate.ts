@@ -115,15 +115,16 @@ async function converse(
   while (!guide.outcome) {
     if (signal?.aborted) return { arrived: false, reason: "The trip was cancelled." };
     try {
-      const report = await brick.read("report");
+      const report = await brick.read("report", { signal });
       contactMs = brick.now();
       if (!inContact) onContact("contactBack");
       if (!inContact || report !== lastReport) newsMs = contactMs;
       [inContact, lastReport] = [true, report];
       unsentOrder = guide.hear(decodeReport(report)) ?? unsentOrder;
-      if (unsentOrder !== undefined && !guide.outcome) await brick.write("order", unsentOrder);
+      if (unsentOrder !== undefined && !guide.outcome) await brick.write("order", unsentOrder, { signal });
       unsentOrder = undefined;
     } catch (error) {
+      if (signal?.aborted && error === signal.reason) continue;
       if (!(error instanceof NoReplyError) || brick.now() - contactMs > SILENCE_LIMIT_MS) throw error;
       if (inContact) onContact("contactLost");
       inContact = false;

@@ -88,6 +88,7 @@ test("a new connection takes a running program's names, and leaves it running", 
 });
 
 test.each([
+  ["download", (brick, options) => brick.download(filler(10), { ...options, slot: 2 })],
   ["start", (brick, options) => brick.start(options)],
   ["read", (brick, options) => brick.read("bumps", options)],
   ["write", (brick, options) => brick.write("bumps", 1, options)],
@@ -99,9 +100,8 @@ test.each([
 ])("%s can be cancelled, and the connection goes on working", async (name, job) => {
   const controller = new AbortController();
   let isSilent = false;
-  const { brick } = await setUp("0328", (request) => {
-    // A stop is never given up.
-    if (!isSilent || [0x50, 0x21].includes(opcodeOf(request))) return undefined;
+  const { brick } = await setUp("0328", () => {
+    if (!isSilent) return undefined;
     controller.abort();
     return "request";
   });

@@ -252,6 +252,14 @@ test("a brick that loses its firmware is named as such", async () => {
   await expect(brick.info()).rejects.toMatchObject({ problem: "noFirmware" });
 });
 
+test("late replies alone never give a poll another's value", async () => {
+  for (let seed = 100; seed < 160; seed++) {
+    const { brick, machine } = await setUp("late=30%", { seed });
+    machine.variables.set([0, 1, 2, 3, 4, 5, 6, 7]);
+    for (let variable = 0; variable < 8; variable++) expect(await brick.link.poll(0, variable)).toBe(variable);
+  }
+});
+
 test("the same seed gives the same faults", async () => {
   const timeWith = async (seed) => {
     const brick = await simulate({ seed, faults: ["loss=1%"] }).connect();

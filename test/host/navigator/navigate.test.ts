@@ -202,6 +202,24 @@ describe.each([
     expect((await drive("3,2", ({ kind }) => kind === "driving" && cancel(), controller.signal)).braked).toBe(true);
   });
 
+  test("cancelling brakes within a second, though no reply gets through", async () => {
+    const { drive, engine, faults, happenings } = await setUp();
+    const controller = new AbortController();
+    let cancelledMs = 0;
+    const mute = () => {
+      const fromMs = engine.nowMs + 1000;
+      faults.now = () => {
+        if (engine.nowMs < fromMs) return undefined;
+        cancelledMs ||= engine.nowMs;
+        controller.abort();
+        return "reply";
+      };
+    };
+    const trip = await drive("3,2", ({ kind }) => kind === "driving" && mute(), controller.signal);
+    expect(trip).toMatchObject({ braked: true, reason: expect.stringMatching(/^The trip was cancelled/) });
+    expect(happenings.at(-1).atMs - cancelledMs).toBeLessThan(1000);
+  });
+
   test("a fault in the host stops the tasks and brakes", async () => {
     const { drive, engine, isRunning } = await setUp();
     const failing = ({ kind }) => {
