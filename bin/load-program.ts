@@ -50,7 +50,7 @@ export async function loadProgram(file: string, options: CompileOptions): Promis
 export async function loadForEitherTarget(
   file: string,
   debug: boolean | undefined,
-): Promise<(target: Target) => Promise<Program>> {
+): Promise<(target: Target) => Promise<WatchableProgram>> {
   checkReadable(file);
   const load = remembered((target: Target) => loadProgram(file, { target, debug }));
   // A program can be a few bytes smaller for rcx1.

@@ -2,12 +2,11 @@ import type { Command } from "commander";
 import { hasStarted } from "../../host/link/inspect/identify.js";
 import { loggedNames, sourceName } from "../../host/link/inspect/log-names.js";
 import { toCsv } from "../csv.js";
-import { loadForEitherTarget } from "../load-program.js";
 import { debugOption, example, jsonOption, portOption } from "../options.js";
 import { counted, printJson } from "../output.js";
 import { withProgress } from "../progress.js";
 import { type PortFlags, withBrick } from "../session.js";
-import { identifyFile } from "../stored-program.js";
+import { identifierFor } from "../stored-program.js";
 import { checkOutputName, saveOutput } from "../write-atomically.js";
 
 interface Flags extends PortFlags {
@@ -31,11 +30,11 @@ export function addDatalog(rcxc: Command): void {
 async function datalog(file: string | undefined, flags: Flags): Promise<void> {
   const { output, debug } = flags;
   if (output !== undefined) checkOutputName(output, ".csv");
-  if (file !== undefined) await loadForEitherTarget(file, debug);
+  const identify = file === undefined ? undefined : await identifierFor(file, debug);
   const entries = await withBrick(flags, async (brick, signal) => {
     const logged = await withProgress("Reading", (onProgress) => brick.datalog({ signal, onProgress }));
-    const wantsNames = file !== undefined && logged.length > 0;
-    const found = wantsNames ? await identifyFile(brick, file, { debug, signal, inAnySlot: true }) : undefined;
+    const wantsNames = identify !== undefined && logged.length > 0;
+    const found = wantsNames ? await identify(brick, { signal, inAnySlot: true }) : undefined;
     const identified = found && (await hasStarted(brick, found.program, { signal })) ? found : undefined;
     if (wantsNames && !identified?.stored)
       console.error(`warning: ${file}, as it is now, is not what the brick last started, so names are left out.`);

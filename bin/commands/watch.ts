@@ -1,18 +1,16 @@
 import { clearScreenDown, moveCursor } from "node:readline";
 import type { Command } from "commander";
-import { SensorType } from "../../compiler/bytecode/machine.js";
+import { SensorType, type Target } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { UserError } from "../../compiler/user-error.js";
-import type { ConnectedBrick } from "../../host/link/connected-brick.js";
 import { Inspector } from "../../host/link/inspect/snapshot.js";
 import { NoReplyError } from "../../host/link/problems.js";
 import { isCancellation } from "../interrupt.js";
-import { loadForEitherTarget } from "../load-program.js";
 import { debugOption, example, jsonOption, portOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 import { type PortFlags, withBrick } from "../session.js";
 import { describeSnapshot, fitScreen } from "../snapshot-text.js";
-import { type IdentifiedFile, identifyFile } from "../stored-program.js";
+import { type IdentifiedFile, identifierFor } from "../stored-program.js";
 
 /** A robot that drives about is often out of sight for a while. */
 const SILENCE_LIMIT_MS = 60_000;
@@ -40,9 +38,10 @@ export function addWatch(rcxc: Command): void {
 }
 
 async function watch(file: string | undefined, flags: Flags): Promise<void> {
-  if (file !== undefined) await loadForEitherTarget(file, flags.debug);
+  const identify = file === undefined ? undefined : await identifierFor(file, flags.debug);
   await withBrick(flags, async (brick, signal) => {
-    const identified = file === undefined ? undefined : await findProgram(brick, file, flags, signal);
+    const identified = await identify?.(brick, { signal });
+    if (file !== undefined) checkFound(file, identified, brick.target);
     for (const input of flags.light ?? [])
       await brick.link.request(instruction("setSensorType", input - 1, SensorType.light), { signal });
     const inspector = new Inspector(brick, identified, signal);
@@ -65,13 +64,7 @@ async function watch(file: string | undefined, flags: Flags): Promise<void> {
   });
 }
 
-async function findProgram(
-  brick: ConnectedBrick,
-  file: string,
-  { debug }: Flags,
-  signal: AbortSignal,
-): Promise<IdentifiedFile> {
-  const identified = await identifyFile(brick, file, { debug, signal });
+function checkFound(file: string, identified: IdentifiedFile | undefined, target: Target): void {
   if (!identified)
     throw new UserError(
       `${file}, as it is now, was not found in the selected slot. Download it, or leave the file out.`,
@@ -80,8 +73,7 @@ async function findProgram(
     console.error(
       `warning: ${file}, as it is now, was not found in the selected slot, so only its shared variables are shown.`,
     );
-  else if (brick.target === "rcx1") console.error("Firmware 0309 cannot tell which line a task is on.");
-  return identified;
+  else if (target === "rcx1") console.error("Firmware 0309 cannot tell which line a task is on.");
 }
 
 /** On a terminal each reading replaces the last, and is cut to the screen. Elsewhere, those that differ follow each other. */
