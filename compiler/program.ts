@@ -47,11 +47,6 @@ export interface SourceMapEntry {
   readonly checks?: readonly SourceCheck[];
 }
 
-/** Every line that the instruction may be doing the work of. */
-export function linesOf({ origin, otherOrigins = [] }: SourceMapEntry): readonly SourceLine[] {
-  return origin ? [origin, ...otherOrigins] : otherOrigins;
-}
-
 export interface NamedVariable {
   /** Where several have one name, each but the first has its line after it. */
   readonly name: string;

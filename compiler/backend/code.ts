@@ -3,7 +3,8 @@ import { sizeOf } from "../bytecode/encoding.js";
 import { Source } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
 import type { Span } from "../diagnostics/diagnostic.js";
-import { type Check, originsOf } from "../ir/ir.js";
+import type { Check } from "../ir/ir.js";
+import { originsOf } from "../origins.js";
 
 export interface Value {
   readonly source: number;

@@ -170,10 +170,6 @@ export const goto = (target: Block, origin: Span | undefined): Exit => ({ kind: 
 export const newBlock = (): Block => ({ statements: [], exit: { kind: "stop", operands: [] } });
 
 /** A variable that is made after lowering. */
-export function originsOf({ origin, otherOrigins = [] }: Pick<Step, "origin" | "otherOrigins">): readonly Span[] {
-  return origin ? [origin, ...otherOrigins] : otherOrigins;
-}
-
 export function temporary(origin: Span): Variable {
   return { id: Number.POSITIVE_INFINITY, storage: "variable", origin };
 }

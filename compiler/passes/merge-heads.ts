@@ -6,7 +6,6 @@ import {
   isPure,
   isStable,
   type Operand,
-  originsOf,
   readsOf,
   type Statement,
   sameOperand,
@@ -21,6 +20,7 @@ import {
 } from "../ir/ir.js";
 import { rangeOf, union } from "../ir/range.js";
 import { closesRegion } from "../ir/regions.js";
+import { originsOf } from "../origins.js";
 
 export function mergeHeads(task: TaskCode): void {
   const predecessors = predecessorsIn(task);

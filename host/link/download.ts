@@ -18,7 +18,7 @@ const REFUSALS: Readonly<Record<number, string>> = {
   [Status.noDownload]: "it had dropped the download",
 };
 
-class Refusal extends UserError {
+class ChunkRefused extends UserError {
   constructor(
     readonly status: number,
     { kind, number }: Chunk,
@@ -51,13 +51,13 @@ export async function sendChunks(link: Link, chunks: readonly Chunk[], options: 
     // The main task goes last, so that a download that breaks off leaves nothing that can be started.
     for (const chunk of chunks.toSorted((a, b) => Number(isMainTask(a)) - Number(isMainTask(b)))) {
       const status = await sendChunk(link, chunk, signal, onSent);
-      if (status !== Status.ok) throw new Refusal(status, chunk);
+      if (status !== Status.ok) throw new ChunkRefused(status, chunk);
       doneBytes += chunk.code.length;
     }
   } catch (error) {
     // What has come so far would take memory, and look like a program.
     if (!(error instanceof LinkError)) await emptySelectedSlot(link).catch(() => undefined);
-    if (!(error instanceof Refusal) || error.status !== Status.noMemory) throw error;
+    if (!(error instanceof ChunkRefused) || error.status !== Status.noMemory) throw error;
     throw memoryFull(totalBytes, await readMemoryMap(link, { signal }).catch(ignoreNoReply));
   }
 }

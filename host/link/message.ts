@@ -15,7 +15,7 @@ const MARKERS = [Source.outputStatus, Source.sensorRaw].flatMap((source) =>
   [0, 1, 2].map((argument) => instruction("poll", source, argument)),
 );
 
-export function checkMessage(message: number): void {
+function checkMessage(message: number): void {
   if (Number.isInteger(message) && message >= 1 && message <= 255) return;
   throw new UserError(`A message cannot be ${message}. Use a whole number from 1 to 255.`);
 }

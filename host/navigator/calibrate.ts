@@ -125,8 +125,10 @@ async function explain(trouble: Trouble, step: Step, read: Read): Promise<string
     if (step === Step.TryingRightMotor) return "The right motor does not turn the robot. Check that it is on output C.";
     return `The robot did not find the tape where it should be. ${PLACING} Leave it room to spin.`;
   }
-  const eyes = [1, 3].map((input) => ({ input, floor: 0, tape: 0 }));
-  for (const eye of eyes) Object.assign(eye, await levelsOf(eye.input, read));
+  const eyes = [
+    { input: 1, ...(await levelsOf(1, read)) },
+    { input: 3, ...(await levelsOf(3, read)) },
+  ];
   const blind = eyes.filter(({ floor, tape }) => tape - floor < LEAST_CONTRAST);
   const open = blind.filter(({ floor }) => floor >= OPEN_INPUT_FROM).map(({ input }) => `input ${input}`);
   if (open.length > 0) return `Nothing is connected to ${open.join(" or ")}. Put the light sensors on inputs 1 and 3.`;

@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { decode } from "../../../compiler/bytecode/encoding.js";
 import { LOGGED_SOURCES } from "../../../compiler/bytecode/settings.js";
-import { linesOf } from "../../../compiler/program.js";
+import { originsOf } from "../../../compiler/origins.js";
 import type { DatalogEntry } from "../datalog.js";
 import { type Identified, variablesOf } from "./identify.js";
 
@@ -21,7 +21,9 @@ export function loggedNames(identified: Identified): Map<string, string[]> {
     const source = LOGGED_SOURCES[args[0]];
     const key = sourceName({ source, number: args[1] + Number(source === "input") });
     const variableName = source === "variable" ? entry.variables[args[1]] : undefined;
-    const found = linesOf(entry).map((it) => argumentOn(it.text) ?? variableName ?? `${basename(it.file)}:${it.line}`);
+    const found = originsOf(entry).map(
+      (it) => argumentOn(it.text) ?? variableName ?? `${basename(it.file)}:${it.line}`,
+    );
     names.set(key, [...new Set([...(names.get(key) ?? []), ...found])]);
   }
   for (const { name, place } of variablesOf(identified)) {

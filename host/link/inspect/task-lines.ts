@@ -1,7 +1,8 @@
 // From the address of a task's next instruction to its line in the source.
 import { decode, isBranch } from "../../../compiler/bytecode/encoding.js";
 import { specOf } from "../../../compiler/bytecode/opcodes.js";
-import { linesOf, type Program, type SourceMapEntry } from "../../../compiler/program.js";
+import { originsOf } from "../../../compiler/origins.js";
+import type { Program, SourceMapEntry } from "../../../compiler/program.js";
 import type { StoredChunk, StoredSlot } from "../memory-map.js";
 
 export interface TaskLine {
@@ -42,7 +43,7 @@ function lineAt(program: Program, { kind, number }: StoredChunk, address: number
   // A task that sleeps is already at the instruction after its wait, and hardly ever there otherwise, unless it jumps there.
   const followsWait = previous !== undefined && decode(code, previous.address)?.op === "wait";
   const possible = followsWait ? [previous, isJumpedTo ? next : undefined] : [next ?? previous];
-  const [first, ...others] = possible.flatMap((entry) => (entry ? linesOf(entry) : []));
+  const [first, ...others] = possible.flatMap((entry) => (entry ? originsOf(entry) : []));
   const orLines = [...new Set(others.map(({ line }) => line))].filter((line) => line !== first.line);
   return { ...first, ...(orLines.length > 0 && { orLines }) };
 }
