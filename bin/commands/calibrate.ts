@@ -1,11 +1,9 @@
-import { accessSync, constants, existsSync } from "node:fs";
-import { dirname } from "node:path";
 import type { Command } from "commander";
 import { packageFile } from "../../compiler/paths.js";
-import { causeOf, UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../compiler/user-error.js";
 import { calibrate, doubtsAbout, type Measurement, WIRING_REMEDIES } from "../../host/navigator/calibrate.js";
 import { parseWorld } from "../../host/planning/lot.js";
-import { EMPTY_LOT, parseLotText, readLotText, withCalibration } from "../../host/planning/lot-file.js";
+import { calibrationChanges } from "../../host/planning/lot-edit.js";
 import type { Calibration } from "../../host/planning/world-schema.js";
 import { Step } from "../../robot/calibrate-protocol.js";
 import { exitStatusOfFailure } from "../interrupt.js";
@@ -13,8 +11,8 @@ import { compileFile } from "../load-program.js";
 import { example, jsonOption, portOption, slotOption } from "../options.js";
 import { printJson } from "../output.js";
 import { type ShowProgress, withProgress } from "../progress.js";
+import { openForSaving, saveInLot } from "../save-in-lot.js";
 import { type PortFlags, withBrick } from "../session.js";
-import { replaceFile } from "../write-atomically.js";
 
 interface Flags extends PortFlags {
   readonly slot?: number;
@@ -32,12 +30,9 @@ export function addCalibrate(rcxc: Command): void {
     .action(run);
 }
 
-const textOf = (file: string): string => (existsSync(file) ? readLotText(file) : EMPTY_LOT);
-
 async function run(file: string, flags: Flags): Promise<void> {
   const say = flags.json ? console.error : console.log;
-  const [{ track }] = parseWorld(parseLotText(textOf(file), file)).robots;
-  checkWritable(file);
+  const [{ track }] = parseWorld(openForSaving(file)).robots;
   const { calibration, wiring } = await withBrick(flags, async (brick, signal) => {
     console.error("The robot is about to move. It needs its axle over a crossing, and a line between its eyes.");
     const program = await compileFile(packageFile("robot", "calibrate.ts"), { target: brick.target });
@@ -67,26 +62,13 @@ async function run(file: string, flags: Flags): Promise<void> {
   if (flags.json) printJson({ calibration, wiring, warnings, saved: !error, error });
 }
 
-function checkWritable(file: string): void {
-  try {
-    accessSync(existsSync(file) ? file : dirname(file), constants.W_OK);
-  } catch (error) {
-    throw new UserError(`Cannot write ${file}: ${causeOf(error)}. Name another lot file.`);
-  }
-}
-
-/** The file is read again, since it may have been edited while the robot was busy. */
 function save(file: string, calibration: Required<Calibration>): void {
   try {
-    const before = textOf(file);
-    parseLotText(before, file);
-    const text = withCalibration(before, file, calibration);
-    parseLotText(text, file);
-    replaceFile(file, Buffer.from(text));
+    saveInLot(file, calibrationChanges(calibration));
   } catch (error) {
-    const cause = error instanceof UserError ? error.message : `Cannot write ${file}: ${causeOf(error)}.`;
+    if (!(error instanceof UserError)) throw error;
     throw new UserError(
-      `${cause}\nThe figures are not saved. They go under the robot as:\n  calibration: ${JSON.stringify(calibration, undefined, 1).replace(/\s+/g, " ")}`,
+      `${error.message}\nThe figures are not saved. They go under the robot as:\n  calibration: ${JSON.stringify(calibration, undefined, 1).replace(/\s+/g, " ")}`,
     );
   }
 }

@@ -85,7 +85,7 @@ async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
   const program =
     simulated || ownFile !== undefined ? await loadProgram(file, { target, debug: simulated && debug }) : undefined;
   if (program) checkSpeaksProtocol(program);
-  const blocked: Road[] = simulated ? [...cars] : [];
+  const blocked: Road[] = simulated ? cars.map(({ road }) => road) : [];
   const onEvent = (event: TripEvent): void => {
     if (event.kind === "bump") blocked.push(event.road);
     say(describeEvent(event));

@@ -1,18 +1,22 @@
 // The navigator's reasoning, free of time and of the link: reports go in, and orders come out.
 import { Action, encodeOrder, nextStop, type Report, Status } from "../../robot/agv-protocol.js";
-import { planRoute } from "../planning/astar.js";
+import { ALWAYS } from "../planning/closures.js";
 import {
   type Crossing,
   headingOf,
   isSameCrossing,
   neighbour,
   type Place,
+  parseRoad,
   placeName,
   type Road,
   roadName,
+  roadNumber,
   turned,
 } from "../planning/grid.js";
 import type { Lot } from "../planning/lot.js";
+import { costsOf } from "../planning/planners/costs.js";
+import { PLANNERS } from "../planning/planners/index.js";
 
 /** By the number of quarter turns to the left. */
 const TURNS: readonly Action[] = [Action.Straight, Action.Left, Action.Back, Action.Right];
@@ -48,7 +52,7 @@ export class Guide {
   private readonly blocked = new Set<string>();
 
   constructor(
-    private readonly lot: Pick<Lot, "grid" | "spacing" | "robots">,
+    private readonly lot: Lot,
     private readonly goal: Crossing,
     private readonly tell: (event: GuideEvent) => void,
   ) {
@@ -129,7 +133,11 @@ export class Guide {
   }
 
   private plan(from: Place): Crossing[] | undefined {
-    const route = planRoute(this.lot.grid, from, this.goal, (road) => this.blocked.has(roadName(road)))?.crossings;
+    const { lot, goal } = this;
+    const closures = new Map(
+      [...this.blocked].map((name) => [roadNumber(lot.grid, parseRoad(name, lot.grid)), [ALWAYS]]),
+    );
+    const route = PLANNERS.astar.plan({ network: lot, from, to: goal, costs: costsOf(lot), closures }).route?.crossings;
     if (route) this.tell({ kind: "plan", route });
     return route && [...route];
   }

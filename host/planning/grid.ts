@@ -1,7 +1,7 @@
 // Crossings, headings and roads, and how people write them. 0,0 is in the south-west, and north is the next row.
 import { UserError } from "../../compiler/user-error.js";
 
-export const MAX_GRID_SIDE = 200;
+export const MAX_GRID_SIDE = 1024;
 
 export interface Grid {
   readonly columns: number;
@@ -26,6 +26,17 @@ export interface Place {
   readonly heading: Heading;
 }
 
+/** Where a route begins. With no heading, its first turn is free. */
+export interface Origin {
+  readonly crossing: Crossing;
+  readonly heading?: Heading;
+}
+
+/** By `placeKey`. */
+export type Places = ReadonlyMap<string, { readonly name: string; readonly crossing: Crossing }>;
+const NO_PLACES: Places = new Map();
+const LISTED = 12;
+
 export type Road = readonly [Crossing, Crossing];
 
 export function turned(heading: Heading, quartersLeft: number): Heading {
@@ -47,6 +58,31 @@ export function headingOf([from, to]: Road): Heading | undefined {
 
 export function contains({ columns, rows }: Grid, [column, row]: Crossing): boolean {
   return column >= 0 && column < columns && row >= 0 && row < rows;
+}
+
+/** Crossings are numbered row by row, from the south-west. */
+export function crossingNumber({ columns }: Grid, [column, row]: Crossing): number {
+  return row * columns + column;
+}
+
+export function crossingOf({ columns }: Grid, number: number): Crossing {
+  return [number % columns, Math.floor(number / columns)];
+}
+
+/** The same in either direction: twice the number of its west or south end, and 1 more if it runs north. */
+export function roadNumber(grid: Grid, [a, b]: Road): number {
+  return 2 * Math.min(crossingNumber(grid, a), crossingNumber(grid, b)) + Number(a[0] === b[0]);
+}
+
+/** From its west or south end. */
+export function roadOf(grid: Grid, number: number): Road {
+  const from = crossingOf(grid, number >> 1);
+  return [from, neighbour(from, HEADINGS[number & 1])];
+}
+
+/** The roads from each crossing to the next. */
+export function roadsAlong(crossings: readonly Crossing[]): Road[] {
+  return crossings.slice(1).map((crossing, index) => [crossings[index], crossing]);
 }
 
 /** The same text in either direction, such as `1,0:2,0`. */
@@ -71,21 +107,51 @@ export function parseGrid(text: string): Grid {
   return checkGrid({ columns: Number(match[1]), rows: Number(match[2]) });
 }
 
-export function parseCrossing(text: string, grid: Grid): Crossing {
+/** Names of places are the same whatever their letter case and spaces. */
+export function placeKey(name: string): string {
+  return name.normalize().trim().replace(/\s+/g, " ").toLowerCase();
+}
+
+/** `column,row`, or the name of one of the places. */
+export function parseCrossing(text: string, grid: Grid, places: Places = NO_PLACES): Crossing {
+  const named = places.get(placeKey(text));
+  if (named) return named.crossing;
   const match = /^\s*(-?\d+)\s*,\s*(-?\d+)\s*$/.exec(text);
-  if (!match) throw new UserError(`"${text}" is not a crossing. Write column,row, such as 3,2.`);
+  if (!match) {
+    const names = [...places.values()].map(({ name }) => name);
+    const orNamed = names.length > 0 ? `, or a place: ${briefly(names, ", ")}` : "";
+    throw new UserError(`"${text}" is not a crossing. Write column,row, such as 3,2${orNamed}.`);
+  }
   const crossing: Crossing = [Number(match[1]), Number(match[2])];
   if (contains(grid, crossing)) return crossing;
   const { columns, rows } = grid;
   throw new UserError(`${crossing} is outside the ${columns}x${rows} lot. Use 0,0 to ${columns - 1},${rows - 1}.`);
 }
 
-export function parsePlace(text: string, grid: Grid): Place {
-  const [, crossing, word] = /^(.*,.*),\s*([a-z]+)\s*$/i.exec(text) ?? [];
-  const heading = HEADINGS.find((it) => [HEADING_NAMES[it], HEADING_NAMES[it][0]].includes(word?.toLowerCase()));
-  if (heading === undefined)
-    throw new UserError(`"${text}" is not a start. Write column,row and N, E, S or W, such as 0,0,E.`);
-  return { crossing: parseCrossing(crossing, grid), heading };
+/** A crossing, which may have a heading after it. */
+export function parseOrigin(text: string, grid: Grid, places?: Places): Origin {
+  const comma = text.lastIndexOf(",");
+  const word = comma < 0 ? "" : placeKey(text.slice(comma + 1));
+  if (!/^[a-z]+$/.test(word)) return { crossing: parseCrossing(text, grid, places) };
+  const heading = HEADINGS.find((it) => [HEADING_NAMES[it], HEADING_NAMES[it][0]].includes(word));
+  if (heading === undefined) throw notAStart(text);
+  return { crossing: parseCrossing(text.slice(0, comma), grid, places), heading };
+}
+
+export function parsePlace(text: string, grid: Grid, places?: Places): Place {
+  if (!/,\s*[a-z]+\s*$/i.test(text)) throw notAStart(text);
+  const { crossing, heading = 0 } = parseOrigin(text, grid, places);
+  return { crossing, heading };
+}
+
+function notAStart(text: string): UserError {
+  return new UserError(`"${text}" is not a start. Write column,row and N, E, S or W, such as 0,0,E.`);
+}
+
+/** The first few, for a message. */
+export function briefly(items: readonly string[], separator: string): string {
+  const more = items.length - LISTED;
+  return items.slice(0, LISTED).join(separator) + (more > 0 ? ` and ${more} more` : "");
 }
 
 export function parseRoad(text: string, grid: Grid): Road {

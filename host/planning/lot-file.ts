@@ -1,40 +1,49 @@
-// A world as a YAML or JSON file.
+// A world as a YAML, JSON or Moving AI file.
 import { readFileSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { type Document, isCollection, isMap, isNode, isScalar, LineCounter, parseDocument, Scalar, visit } from "yaml";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, Scalar, visit } from "yaml";
 import { sizeOfFile } from "../../compiler/paths.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
+import { withPaths } from "./camera-schema.js";
 import { parseWorld } from "./lot.js";
-import { type Calibration, checkWorld, type KeyPath, type World, WorldError } from "./world-schema.js";
+import { isMapText, parseMapText } from "./map-file.js";
+import { type KeyPath, WorldError } from "./schema-parts.js";
+import { checkWorld, type World } from "./world-schema.js";
 
-const MAX_FILE_BYTES = 1_000_000;
-const BYTE_ORDER_MARK = "\ufeff";
+/** Room for the largest map. */
+const MAX_FILE_MB = 2;
+/** YAML is slow to read. */
+const MAX_YAML_LENGTH = 1_000_000;
 export const EMPTY_LOT = "version: 1\n";
 
-export function readLotText(file: string): string {
+/** `wanted` is what the file should be, for the message. */
+export function readLotText(file: string, wanted: string = 'a lot file, such as "rcxc init" makes'): string {
   try {
-    if (sizeOfFile(file) > MAX_FILE_BYTES) throw new Error("it is over 1 MB");
+    if (sizeOfFile(file) > MAX_FILE_MB * 1_000_000) throw new Error(`it is over ${MAX_FILE_MB} MB`);
     const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
     // Text that was copied from a page may have no-break spaces.
     return text.replaceAll("\u00a0", " ").replace(/\r(?!\n)/g, "\n");
   } catch (error) {
     if (error instanceof TypeError) throw new UserError(`Cannot read ${file}: it is not UTF-8 text. Save it as UTF-8.`);
-    throw new UserError(
-      `Cannot read ${file}: ${causeOf(error)}. Give the path of a lot file, such as "rcxc init" makes.`,
-    );
+    throw new UserError(`Cannot read ${file}: ${causeOf(error)}. Give the path of ${wanted}.`);
   }
 }
 
 /** Reads a lot file. A mistake is named with its line. */
 export function readWorld(file: string): World {
   const world = parseLotText(readLotText(file), file);
+  const beside = (path: string): string => (isAbsolute(path) ? path : join(dirname(file), path));
   const robots = world.robots?.map(({ program, ...robot }) =>
-    program === undefined ? robot : { ...robot, program: isAbsolute(program) ? program : join(dirname(file), program) },
+    program === undefined ? robot : { ...robot, program: beside(program) },
   );
-  return robots ? { ...world, robots } : world;
+  const cameras = world.cameras?.map((camera) => withPaths(camera, beside));
+  return { ...world, ...(robots && { robots }), ...(cameras && { cameras }) };
 }
 
 export function parseLotText(text: string, file: string): World {
+  if (isMapText(text, file)) return parseMapText(text, file);
+  if (text.length > MAX_YAML_LENGTH)
+    throw new UserError(`Cannot read ${file}: it is over 1 MB. Write a lot of that size as a .map file.`);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error" });
   const refuse = (offset: number, message: string): UserError =>
@@ -68,51 +77,4 @@ function offsetOf(document: Document, path: KeyPath): number {
     ? parent.items.find(({ key }) => String(key) === path.at(-1))?.key
     : document.getIn(path, true);
   return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
-}
-
-/** The text of a valid lot with its first robot's calibration replaced. Comments and line ends stay, and JSON stays JSON. */
-export function withCalibration(
-  text: string,
-  file: string,
-  { leftEye, rightEye, speed }: Required<Calibration>,
-): string {
-  const document: Document = parseDocument(text);
-  const ensure = (path: KeyPath, empty: object, flow: boolean): void => {
-    const old = document.getIn(path, true);
-    if (isCollection(old)) return;
-    if (old !== undefined && !isScalar(old))
-      throw new UserError(
-        `${file} has an alias for its robot or the calibration, so rcxc cannot save there. Write it out.`,
-      );
-    const { comment, commentBefore } = old ?? {};
-    const created = Object.assign(document.createNode(empty), { flow });
-    document.setIn(
-      path,
-      Object.assign(created, { commentBefore: [commentBefore, comment].filter(Boolean).join("\n") || undefined }),
-    );
-  };
-  const base = ["robots", 0, "calibration"];
-  ensure(["robots"], [], false);
-  ensure(["robots", 0], {}, false);
-  ensure(base, {}, false);
-  for (const [name, levels] of Object.entries({ leftEye, rightEye })) {
-    ensure([...base, name], {}, true);
-    for (const [key, level] of Object.entries(levels)) document.setIn([...base, name, key], level);
-  }
-  document.setIn([...base, "speed"], speed);
-
-  const mark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
-  const saved = isJson(text.slice(mark.length))
-    ? `${JSON.stringify(document.toJS(), undefined, 2)}\n`
-    : document.toString({ lineWidth: 0 });
-  return mark + saved.replace(/\r?\n/g, text.includes("\r\n") ? "\r\n" : "\n");
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,7 +1,11 @@
 // The keys of a world, in a program or in a lot file, and what each may hold.
 import * as z from "zod/mini";
-import { UserError } from "../../compiler/user-error.js";
 import { LEAST_CONTRAST } from "../../robot/calibrate-protocol.js";
+import { CAMERA, type WorldCamera } from "./camera-schema.js";
+import { between, listOf, part, quotedText, refusing, shown, WorldError } from "./schema-parts.js";
+
+/** A day. */
+export const MAX_SECONDS = 86_400;
 
 /** A light sensor's raw readings. Darker is higher. */
 export interface EyeLevels {
@@ -28,58 +32,49 @@ export interface WorldRobot {
   readonly calibration?: Calibration;
 }
 
+/** Times are in seconds from the start of the robot's program. A road is written `1,0:2,0`. */
+export interface WorldCar {
+  readonly road: string;
+  /** By default it is there from the start, and stays. */
+  readonly from?: number;
+  readonly until?: number;
+  /** The roads that it goes on to meanwhile, and when. */
+  readonly moves?: readonly { readonly at: number; readonly road: string }[];
+  /** It does the same again, this often. */
+  readonly every?: number;
+  /** To a simulated camera. By default light. */
+  readonly shade?: "light" | "dark";
+}
+
+export interface Ride {
+  /** A crossing, or the name of a place. */
+  readonly from: string;
+  readonly to: string;
+  /** The robot does not set out for it sooner than this, in seconds. */
+  readonly at?: number;
+  /** The seconds that it stands at each end, by default 5. */
+  readonly boarding?: number;
+}
+
 /** A taped lot, as people describe it. What is left out is as in the reference lot. */
 export interface World {
   readonly version?: 1;
   /** By default 4 columns and 3 rows of crossings, 500 mm apart. */
   readonly grid?: { readonly columns?: number; readonly rows?: number; readonly spacing?: number };
+  /** The crossings as rows of text, north first: `.` is one, and `@` a wall. It gives the grid its size. */
+  readonly map?: readonly string[];
+  /** Roads that have no tape. */
+  readonly missing?: readonly string[];
+  /** Roads that may be driven only from their first crossing to their second. */
+  readonly oneWay?: readonly string[];
+  /** Names for crossings. */
+  readonly places?: Readonly<Record<string, string>>;
   /** By default one. */
   readonly robots?: readonly WorldRobot[];
-  /** For simulation only: a navigator learns of a car by bumping into it. A road is written `1,0:2,0`. */
-  readonly cars?: readonly { readonly road: string }[];
-}
-
-export type KeyPath = readonly PropertyKey[];
-
-/** A mistake in a world, and the keys that lead to it. */
-export class WorldError extends UserError {
-  constructor(
-    readonly path: KeyPath,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-function shown(value: unknown): string {
-  if (value === undefined) return "left out";
-  const text = typeof value === "number" ? String(value) : JSON.stringify(value);
-  return text.length > 60 ? `${text.slice(0, 60)}...` : text;
-}
-
-const refusing = (what: string, hint: string): { error(issue: { readonly input?: unknown }): string } => ({
-  error: ({ input }) => `${what} cannot be ${shown(input)}. ${hint}`,
-});
-
-/** A key that is passed over could send the robot down a road that is not there, so none is. */
-function part<Shape extends z.core.$ZodLooseShape>(what: string, shape: Shape): z.ZodMiniObject<Shape, z.core.$strict> {
-  const hint = `Use the keys ${Object.keys(shape).join(", ")}.`;
-  return z.strictObject(shape, {
-    error(issue): string {
-      if (issue.code !== "unrecognized_keys") return refusing(what, hint).error(issue);
-      const [key] = issue.keys;
-      return `${what} has no key ${shown(key)}. ${/^\w+:/.test(key) ? "Put a space after the colon." : hint}`;
-    },
-  });
-}
-
-function between(what: string, least: number, most: number, unit: string): z.ZodMiniNumber<number> {
-  const refusal = refusing(what, `Use ${least} to ${most}${unit}.`);
-  return z.number(refusal).check(z.gte(least, refusal), z.lte(most, refusal));
-}
-
-function listOf<Item extends z.ZodMiniType>(item: Item): z.ZodMiniArray<Item> {
-  return z.array(item, "A world's robots and cars are lists. Put each in [ ], or begin each item with a dash.");
+  /** For simulation only: a navigator learns of a car from a camera, or by bumping into it. */
+  readonly cars?: readonly WorldCar[];
+  readonly cameras?: readonly WorldCamera[];
+  readonly rides?: readonly Ride[];
 }
 
 const eye = part("An eye", {
@@ -93,7 +88,7 @@ const eye = part("An eye", {
 );
 
 const robot = part("A robot", {
-  start: z.optional(z.string(refusing("A start", 'Write it in quotes, as in "0,0,E".'))),
+  start: z.optional(quotedText("A start", "0,0,E")),
   program: z.optional(z.string(refusing("A program", "Give its path, such as agv.ts."))),
   body: z.optional(part("A body", { track: z.optional(between("A track", 40, 400, " mm")) })),
   calibration: z.optional(
@@ -104,6 +99,35 @@ const robot = part("A robot", {
     }),
   ),
 });
+
+const road = z.string({
+  error: ({ input }) =>
+    `${shown(input ?? "")} is not a road. Write two neighbouring crossings in quotes, such as "1,0:2,0".`,
+});
+
+const time = between("A time", 0, MAX_SECONDS, " seconds");
+
+const car = part("A car", {
+  road,
+  from: z.optional(time),
+  until: z.optional(time),
+  moves: z.optional(listOf("A car's moves", part("A move", { at: time, road }))),
+  every: z.optional(between("A period", 1, MAX_SECONDS, " seconds")),
+  shade: z.optional(z.enum(["light", "dark"], refusing("A shade", "Use light or dark."))),
+});
+
+const ride = part("A ride", {
+  from: quotedText("A ride's from", "0,0"),
+  to: quotedText("A ride's to", "3,2"),
+  at: z.optional(time),
+  boarding: z.optional(between("A time for boarding", 0, 600, " seconds")),
+});
+
+const places = z.record(
+  z.string(),
+  quotedText("A place", "3,2"),
+  refusing("The places", 'Give each a name, as in { gate: "0,0" }.'),
+);
 
 const side = z.optional(z.number(refusing("A number of crossings", "Use a whole number, such as 4.")));
 
@@ -117,22 +141,22 @@ const SCHEMA: z.ZodMiniType<World> = part("A world", {
   grid: z.optional(
     part("A grid", { columns: side, rows: side, spacing: z.optional(between("A spacing", 200, 5000, " mm")) }),
   ),
-  robots: z.optional(listOf(robot)),
-  cars: z.optional(
-    listOf(
-      part("A car", {
-        road: z.string({
-          error: ({ input }) =>
-            `${shown(input ?? "")} is not a road. Write two neighbouring crossings in quotes, such as "1,0:2,0".`,
-        }),
-      }),
-    ),
-  ),
+  map: z.optional(listOf("A map's rows", quotedText("A map's row", "..@."))),
+  missing: z.optional(listOf("The missing roads", road)),
+  oneWay: z.optional(listOf("The one-way roads", road)),
+  places: z.optional(places),
+  robots: z.optional(listOf("The robots", robot)),
+  cars: z.optional(listOf("The cars", car)),
+  cameras: z.optional(listOf("The cameras", CAMERA)),
+  rides: z.optional(listOf("The rides", ride)),
 });
 
-export function checkWorld(world: unknown): World {
-  const result = SCHEMA.safeParse(world);
+function check<Value>(schema: z.ZodMiniType<Value>, value: unknown): Value {
+  const result = schema.safeParse(value);
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   throw new WorldError([...issue.path, ...(issue.code === "unrecognized_keys" ? [issue.keys[0]] : [])], issue.message);
 }
+
+export const checkWorld = (world: unknown): World => check(SCHEMA, world);
+export const checkRide = (given: unknown): Ride => check(ride, given);

@@ -7,6 +7,7 @@ import { VirtualTower } from "./tower.js";
 import { Floor } from "./world/floor.js";
 import { Robot } from "./world/robot.js";
 import type { Scene } from "./world/scene.js";
+import { Traffic } from "./world/traffic.js";
 
 /** Bricks and infrared advance by the millisecond. Wheels are slower, and move once for each sensor sample. */
 const MOTION_STEP_MS = 3;
@@ -19,6 +20,9 @@ export class Engine {
   readonly tower: VirtualTower;
   readonly robots: readonly Robot[];
   readonly bricks: readonly VirtualBrick[];
+  readonly traffic: Traffic;
+  /** When the first brick first ran a program. The cars' schedule counts from there, so a download takes none of it. */
+  private startMs: number | undefined;
   private readonly stations: readonly Station[];
   /** When the first brick will send a message that nobody asked for. */
   private messageMs: number = Number.POSITIVE_INFINITY;
@@ -31,7 +35,8 @@ export class Engine {
   ) {
     const random = seededRandom(seed);
     const newBrick = (): VirtualBrick => new VirtualBrick(firmware, Math.floor(random() * 2 ** 32), faults.battery);
-    const floor = new Floor(scene?.tape ?? [], scene?.obstacles ?? []);
+    this.traffic = new Traffic(scene?.cars ?? []);
+    const floor = new Floor(scene?.tape ?? (() => []), this.traffic.cars);
     this.robots = (scene?.robots ?? []).map(({ body, pose }) => new Robot(newBrick(), body, pose, { floor, random }));
     const bricks = scene ? this.robots.map(({ brick }) => brick) : [newBrick()];
     this.bricks = faults["second-brick"] ? [...bricks, newBrick()] : bricks;
@@ -49,7 +54,7 @@ export class Engine {
   /** Advances by one millisecond. */
   tick(): void {
     this.nowMs++;
-    if (this.nowMs % MOTION_STEP_MS === 0) for (const robot of this.robots) robot.step(MOTION_STEP_MS);
+    if (this.nowMs % MOTION_STEP_MS === 0) this.move();
     if (this.faults.off) this.bricks[0].setSwitch(!isDuring(this.faults.off, this.nowMs));
     if (this.nowMs >= this.messageMs) {
       this.messageMs = Number.POSITIVE_INFINITY;
@@ -62,5 +67,11 @@ export class Engine {
 
   advanceTo(timeMs: number): void {
     while (this.nowMs < timeMs) this.tick();
+  }
+
+  private move(): void {
+    if (this.startMs !== undefined) this.traffic.advanceTo(this.nowMs - this.startMs, this.robots);
+    else if (this.bricks[0].machine?.hasRun) this.startMs = this.nowMs;
+    for (const robot of this.robots) robot.step(MOTION_STEP_MS);
   }
 }

@@ -52,7 +52,7 @@ test("--program guides an edited copy, anywhere on the disk", async () => {
 
 test.each([
   ["--to 4,0", /4,0 is outside the 4x3 lot/],
-  ["--grid 9999x2", /Use 1 to 200/],
+  ["--grid 9999x2", /Use 1 to 1024/],
   ["--from 0,0", /is not a start/],
   ["--car 0,0:1,1", /is not a road/],
   ["--slot 6", /from 1 to 5/],

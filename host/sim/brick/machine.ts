@@ -47,6 +47,8 @@ export class Machine {
   readonly target: Target;
   readonly variables: Int16Array = new Int16Array(GLOBAL_COUNT);
   readonly tasks: readonly Task[] = Array.from({ length: TASK_COUNT }, () => new Task());
+  /** Whether a task has ever been started. */
+  hasRun: boolean = false;
   readonly inputs: readonly Input[] = Array.from(
     { length: INPUT_COUNT },
     (_, input) => new Input((powered) => this.surroundings.probe(input, powered)),
@@ -97,7 +99,9 @@ export class Machine {
 
   startTask(number: number): void {
     const chunk = this.memory.chunk(this.slot, "task", number);
-    if (chunk?.runnable) this.tasks[number].start(chunk);
+    if (!chunk?.runnable) return;
+    this.tasks[number].start(chunk);
+    this.hasRun = true;
   }
 
   stopTasks(): void {

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readWorld } from "../../../host/index.js";
-import { parseLotText, withCalibration } from "../../../host/planning/lot-file.js";
+import { calibrationChanges, withChanges } from "../../../host/planning/lot-edit.js";
+import { parseLotText } from "../../../host/planning/lot-file.js";
 import { folderWith } from "../../support/files.js";
 
 const LOT = `# A lot
@@ -15,7 +16,7 @@ cars:
 const WORLD = { version: 1, grid: { columns: 5, rows: 2 }, robots: [{ start: "1,0,n" }], cars: [{ road: "1,0:2,0" }] };
 const CALIBRATION = { leftEye: { floor: 700, tape: 800 }, rightEye: { floor: 710, tape: 810 }, speed: 99 };
 const read = (text) => readWorld(join(folderWith({ "lot.yaml": text }), "lot.yaml"));
-const saved = (text) => withCalibration(text, "lot.yaml", CALIBRATION);
+const saved = (text) => withChanges(text, "lot.yaml", calibrationChanges(CALIBRATION));
 
 test.each([
   LOT,
@@ -38,7 +39,7 @@ test.each([
   ["- 1", /:1: A world cannot be \[1\]/],
   [`${LOT}plaecs: {}`, /:8: A world has no key "plaecs"/],
   [LOT.replace("columns: 5", "columns:5"), /:3: A grid has no key "columns:5". Put a space/],
-  [`${LOT}missing:`, /:8: A world has no key "missing"/],
+  [`${LOT}mising:`, /:8: A world has no key "mising"/],
   [LOT.replace("1,0,n", "9,0,n"), /:5: The robot's start: 9,0 is outside/],
   [LOT.replace("start: 1,0,n", "{ start: 1,0,n }"), /:5: .*in quotes/],
   [LOT.replace("2,0\n", "3,0\n"), /:7: .*is not a road/],

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { parseWorld } from "../../../host/planning/lot.js";
 
 test("what a world leaves out is as in the reference lot", () => {
-  expect(parseWorld({ grid: { rows: 2 } })).toEqual({
+  expect(parseWorld({ grid: { rows: 2 } })).toMatchObject({
     grid: { columns: 4, rows: 2 },
     spacing: 500,
     robots: [{ start: { crossing: [0, 0], heading: 0 }, track: 110, calibration: {} }],
@@ -11,14 +11,14 @@ test("what a world leaves out is as in the reference lot", () => {
 });
 
 test.each([
-  [{ missing: ["0,0:1,0"] }, /no key "missing"/],
+  [{ mising: ["0,0:1,0"] }, /no key "mising".*missing/],
   [{ grid: { colums: 3 } }, /no key "colums".*columns, rows, spacing/],
   [{ grid: "4x3" }, /A grid cannot be "4x3"/],
   [{ grid: { spacing: 100 } }, /Use 200 to 5000/],
   [{ version: 7 }, /version 7/],
   [{ cars: ["1,0:2,0"] }, /A car cannot be "1,0:2,0".*road/],
   [{ cars: [{}] }, /not a road/],
-  [{ robots: { start: "0,0,E" } }, /are lists/],
+  [{ robots: { start: "0,0,E" } }, /The robots are a list/],
 ])("the world %j is refused", (world, message) => {
   expect(() => parseWorld(world)).toThrow(message);
 });

@@ -1,0 +1,43 @@
+// The times during which a road is blocked.
+
+/** From `fromMs` until just before `untilMs`, and the same again every `everyMs` if that is given. */
+export interface Closure {
+  readonly fromMs: number;
+  readonly untilMs: number;
+  readonly everyMs?: number;
+}
+
+/** By road number. */
+export type Closures = ReadonlyMap<number, readonly Closure[]>;
+
+export const FOR_EVER: number = Number.POSITIVE_INFINITY;
+export const ALWAYS: Closure = { fromMs: Number.NEGATIVE_INFINITY, untilMs: FOR_EVER };
+/** Closures that repeat may never leave a gap. One that has not come after so many of them counts as never. */
+const MAX_WAITS = 1000;
+
+/** The first of a closure's turns that has not ended at `atMs`. */
+export function nextTurn(closure: Closure, atMs: number): Closure | undefined {
+  const { fromMs, untilMs, everyMs } = closure;
+  if (atMs < untilMs) return closure;
+  if (everyMs === undefined) return undefined;
+  const shiftMs = everyMs * (Math.floor((atMs - untilMs) / everyMs) + 1);
+  return { fromMs: fromMs + shiftMs, untilMs: untilMs + shiftMs };
+}
+
+export function isClosedAt(closure: Closure, atMs: number): boolean {
+  return (nextTurn(closure, atMs)?.fromMs ?? FOR_EVER) <= atMs;
+}
+
+/** The first moment, from `readyMs` on, after which the road stays open for `neededMs`. */
+export function firstGap(closures: readonly Closure[], readyMs: number, neededMs: number): number {
+  let startMs = readyMs;
+  for (let waits = 0; waits < MAX_WAITS && startMs < FOR_EVER; waits++) {
+    const before = startMs;
+    for (const closure of closures) {
+      const turn = startMs < FOR_EVER ? nextTurn(closure, startMs) : undefined;
+      if (turn && turn.fromMs < startMs + neededMs) startMs = turn.untilMs;
+    }
+    if (startMs === before) return startMs;
+  }
+  return FOR_EVER;
+}

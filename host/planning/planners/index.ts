@@ -1,0 +1,56 @@
+// The planners, by name.
+import { UserError } from "../../../compiler/user-error.js";
+import { ALWAYS, type Closure, isClosedAt } from "../closures.js";
+import type { Planner, Query } from "./planner.js";
+import { search, type Weights } from "./search.js";
+
+const BEST_FIRST: Weights = { soFar: 0, toGo: 1 };
+const DIJKSTRA: Weights = { soFar: 1, toGo: 0 };
+const ASTAR: Weights = { soFar: 1, toGo: 1 };
+
+/** The lot as it is at the start, as if it stayed so. */
+function frozen(query: Query): Query {
+  const { closures = [], startMs = 0 } = query;
+  const closed = new Map<number, readonly Closure[]>();
+  for (const [road, times] of closures) if (times.some((it) => isClosedAt(it, startMs))) closed.set(road, [ALWAYS]);
+  return { ...query, closures: closed };
+}
+
+function timeless(weigh: (query: Query) => Weights): Planner {
+  return {
+    knowsTime: false,
+    plan(query) {
+      const present = frozen(query);
+      return search(present, weigh(present));
+    },
+  };
+}
+
+const timed = (weights: Weights): Planner => ({ knowsTime: true, plan: (query) => search(query, weights) });
+
+/** From 1 to 2, with the share of a full grid's roads that are blocked, missing or walled up. */
+export function adaptiveWeight({
+  network: { grid, roadCount },
+  closures,
+}: Pick<Query, "network" | "closures">): number {
+  const all = 2 * grid.columns * grid.rows - grid.columns - grid.rows;
+  return all === 0 ? 1 : 2 - (roadCount - (closures?.size ?? 0)) / all;
+}
+
+export const PLANNER_NAMES = ["best-first", "dijkstra", "astar", "adaptive", "timed", "timed-dijkstra"] as const;
+export type PlannerName = (typeof PLANNER_NAMES)[number];
+
+export const PLANNERS: Readonly<Record<PlannerName, Planner>> = {
+  "best-first": timeless(() => BEST_FIRST),
+  dijkstra: timeless(() => DIJKSTRA),
+  astar: timeless(() => ASTAR),
+  adaptive: timeless((query) => ({ soFar: 1, toGo: adaptiveWeight(query) })),
+  timed: timed(ASTAR),
+  "timed-dijkstra": timed(DIJKSTRA),
+};
+
+export function plannerNamed(name: string): Planner {
+  const known = PLANNER_NAMES.find((it) => it === name);
+  if (known) return PLANNERS[known];
+  throw new UserError(`There is no planner "${name}". Use ${PLANNER_NAMES.join(", ")}.`);
+}

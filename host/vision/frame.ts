@@ -1,0 +1,11 @@
+/** A grey picture: a byte a pixel, 0 for black, row by row from the top left. */
+export interface Frame {
+  readonly width: number;
+  readonly height: number;
+  readonly pixels: Uint8Array;
+}
+
+export interface FrameSource {
+  /** The newest frame, or nothing if none has come since the last call. It never waits. */
+  latestFrame(): Frame | undefined;
+}
