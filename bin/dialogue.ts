@@ -1,26 +1,36 @@
 import { unreachable } from "../compiler/unreachable.js";
-import type { TripEvent } from "../host/navigator/navigate.js";
+import type { ActionName, TripEvent } from "../host/navigator/events.js";
+import { briefly, roadName } from "../host/planning/grid.js";
 
-const ORDERS = {
+const ORDERS: Readonly<Record<ActionName, string>> = {
   straight: "go straight on",
   left: "turn left",
   right: "turn right",
   back: "turn back",
   finish: "stop",
-} as const;
+};
 
-/** One line of the dialogue between robot and navigator. */
-export function describeEvent(event: TripEvent): string {
-  const [speaker, words] = wordsOf(event);
-  return `${(event.atMs / 1000).toFixed(1).padStart(6)} s  ${speaker.padEnd(9)}  ${words}`;
+type Line = readonly [speaker: "robot" | "navigator" | "camera", words: string];
+
+/** One line of the dialogue between robot, camera and navigator, or none for what is not worth one. */
+export function describeEvent(event: TripEvent): string | undefined {
+  const line = lineOf(event);
+  return line && `${(event.atMs / 1000).toFixed(1).padStart(6)} s  ${line[0].padEnd(9)}  ${line[1]}`;
 }
 
-function wordsOf(event: TripEvent): ["robot" | "navigator", string] {
+const insteadOf = (action: ActionName | undefined): string => (action ? ` (in place of "${ORDERS[action]}")` : "");
+
+function lineOf(event: TripEvent): Line | undefined {
   switch (event.kind) {
     case "plan":
-      return ["navigator", `plans ${event.route.join(" > ")}`];
+      return ["navigator", `plans ${briefly(event.route.map(String), " > ")}`];
     case "order":
-      return ["navigator", `${event.at ? `at ${event.at}, ` : ""}${ORDERS[event.action]}`];
+      return ["navigator", `${event.at ? `at ${event.at}, ` : ""}${ORDERS[event.action]}${insteadOf(event.replaces)}`];
+    case "hold": {
+      const state = event.reason === "forecast" ? "is forecast to be blocked" : "is blocked";
+      const why = event.road ? `${roadName(event.road)} ${state}` : "no way is open";
+      return ["navigator", `at ${event.at}, wait${insteadOf(event.replaces)}: ${why}`];
+    }
     case "driving":
       return ["robot", `driving to ${event.to}`];
     case "waiting":
@@ -29,6 +39,19 @@ function wordsOf(event: TripEvent): ["robot" | "navigator", string] {
       return ["robot", `bumped into something between ${event.road[0]} and ${event.road[1]}`];
     case "arrived":
       return ["robot", `arrived at ${event.at}`];
+    case "road":
+      if (event.state === "unknown" || (event.state === "blocked") === (event.was === "blocked")) return undefined;
+      return ["camera", `${roadName(event.road)} is ${event.state}`];
+    case "camera":
+      return ["camera", event.reason ?? `number ${event.camera + 1} is ${event.state}`];
+    case "ride":
+      return ["navigator", `takes the ride from ${event.from} to ${event.to}`];
+    case "pickUp":
+      return ["robot", `picks up at ${event.from}`];
+    case "dropOff":
+      return ["robot", `drops off at ${event.to}`];
+    case "idle":
+      return ["navigator", "waits for a ride"];
     case "contactLost":
       return ["navigator", "cannot hear the robot, and keeps trying"];
     case "contactBack":

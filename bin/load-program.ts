@@ -53,9 +53,18 @@ export async function loadForEitherTarget(
 ): Promise<(target: Target) => Promise<WatchableProgram>> {
   checkReadable(file);
   const load = remembered((target: Target) => loadProgram(file, { target, debug }));
-  // A program can be a few bytes smaller for rcx1.
-  await load("rcx2").catch((error: unknown) => load("rcx1").catch(() => Promise.reject(error)));
+  await forAnyTarget(load);
   return load;
+}
+
+/** Shared variables lie in the same places in every build. */
+export function loadNames(file: string): Promise<Pick<Program, "shared">> {
+  return forAnyTarget((target) => loadProgram(file, { target }));
+}
+
+/** A program can be a few bytes smaller for rcx1. */
+function forAnyTarget(load: (target: Target) => Promise<WatchableProgram>): Promise<WatchableProgram> {
+  return load("rcx2").catch((error: unknown) => load("rcx1").catch(() => Promise.reject(error)));
 }
 
 export function loadImage(file: string): Program {

@@ -6,6 +6,7 @@ import { packageFile } from "../compiler/paths.js";
 const LOT = `# Lengths are in millimetres. A crossing is column,row, with 0,0 in the south-west.
 version: 1
 grid: { columns: 4, rows: 3, spacing: 500 }
+places: { gate: "0,0", terminal: "3,2" }
 robots:
   - program: agv.ts
     start: "0,0,E" # facing N, E, S or W
@@ -13,6 +14,9 @@ robots:
 # These exist only in simulation.
 cars:
   - road: "2,0:3,0"
+# With a camera the robot need not bump into them. "rcxc camera" sets up a real one.
+# cameras:
+#   - source: sim
 `;
 
 const TSCONFIG = {

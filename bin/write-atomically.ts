@@ -45,3 +45,17 @@ export function saveOutput(path: string, bytes: Uint8Array): void {
     throw new UserError(`Cannot write ${path}: ${causeOf(error)}. Choose another place with -o.`);
   }
 }
+
+/** Whether writing to `path` would replace one of these files, under whatever name. */
+export function isAmong(path: string, files: readonly (string | undefined)[]): boolean {
+  const identityOf = (file: string): string | undefined => {
+    try {
+      const stats = statSync(file, { bigint: true });
+      return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+    } catch {
+      return undefined;
+    }
+  };
+  const identity = identityOf(path);
+  return identity !== undefined && files.some((file) => file !== undefined && identityOf(file) === identity);
+}

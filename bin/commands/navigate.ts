@@ -1,32 +1,33 @@
-import type { Command } from "commander";
-import type { Target } from "../../compiler/bytecode/machine.js";
-import { packageFile, shortPath } from "../../compiler/paths.js";
+import { type Command, Option } from "commander";
 import { UserError } from "../../compiler/user-error.js";
-import type { Brick } from "../../host/link/brick.js";
-import { WrongProgramError } from "../../host/link/connected-brick.js";
-import { checkSpeaksProtocol, navigate, type Trip, type TripEvent } from "../../host/navigator/navigate.js";
+import type { TripEvent } from "../../host/navigator/events.js";
+import { navigate, type Trip } from "../../host/navigator/navigate.js";
+import { PATIENCE_SECONDS } from "../../host/navigator/patience.js";
+import { RideQueue } from "../../host/navigator/rides.js";
 import { drawRoute, MAP_LEGEND } from "../../host/navigator/route-map.js";
-import { HEADING_NAMES, parseCrossing, type Road } from "../../host/planning/grid.js";
-import { parseWorld } from "../../host/planning/lot.js";
-import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
-import { simulate } from "../../host/sim/simulate.js";
+import { isClosedAt } from "../../host/planning/closures.js";
+import { type Crossing, HEADING_NAMES, type Road } from "../../host/planning/grid.js";
+import { findCrossing, type Lot, lastCrossing, parseWorld } from "../../host/planning/lot.js";
+import { PLANNER_NAMES, type PlannerName } from "../../host/planning/planners/index.js";
+import { MAX_SECONDS, type World } from "../../host/planning/world-schema.js";
 import { describeEvent } from "../dialogue.js";
-import { exitStatusOfFailure, interruptSignal } from "../interrupt.js";
-import { loadProgram } from "../load-program.js";
-import { debugOption, example, jsonOption, slotOption, targetOption } from "../options.js";
-import { counted, describeSize, printJson, quoted } from "../output.js";
-import { withProgress } from "../progress.js";
-import { withBrick } from "../session.js";
+import { type EventFlags, eventsOption, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
+import { exitStatusOfFailure } from "../interrupt.js";
+import { debugOption, example, jsonOption, repeated, slotOption, targetOption, wholeNumber } from "../options.js";
+import { counted, printJson } from "../output.js";
+import { parseRideText, readRides } from "../typed-rides.js";
+import { forReal, inSimulation, type Venue, type VenueFlags } from "../venue.js";
 import { addWorldFlags, type WorldFlags, worldOf } from "../world-flags.js";
 
-interface Flags extends WorldFlags {
+const STANDARD_INPUT = "-";
+
+interface Flags extends WorldFlags, VenueFlags, EventFlags {
   readonly to?: string;
+  readonly ride?: readonly string[];
+  readonly planner: PlannerName;
+  readonly patience: number;
+  readonly camera: boolean;
   readonly program?: string;
-  readonly port?: string;
-  readonly slot?: number;
-  readonly target?: Target;
-  readonly debug?: boolean;
-  readonly json?: boolean;
 }
 
 export function addNavigate(rcxc: Command): void {
@@ -35,12 +36,22 @@ export function addNavigate(rcxc: Command): void {
     .description("guide the AGV across a lot: in simulation, or for real with --port")
     .argument("[lot]", "a lot file, as with --world");
   addWorldFlags(command)
-    .option("--to <3,2>", "the goal (default: the north-east corner)")
+    .option("--to <3,2>", "the goal, a crossing or a place (default: the lot's rides, or the north-east corner)")
+    .option("--ride <from:to>", "a ride to serve first (repeatable); - takes them from standard input", repeated)
+    .addOption(new Option("--planner <name>", "only the timed ones forecast").choices(PLANNER_NAMES).default("timed"))
+    .option(
+      "--patience <seconds>",
+      "how long a goal may stay walled off",
+      wholeNumber(0, MAX_SECONDS),
+      PATIENCE_SECONDS,
+    )
+    .option("--no-camera", "drive by the bumper alone")
     .option("--program <file>", "your own copy of agv.ts, or its .rcx image (default: the lot file's)")
     .option("--port <port>", "guide the brick at this tower; RCX_PORT is not used, so only this moves a real robot")
     .addOption(slotOption())
     .addOption(targetOption().conflicts("port"))
     .addOption(debugOption())
+    .addOption(eventsOption())
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc navigate --grid 4x3 --from 0,0,E --to 3,2 --car 2,0:3,0"))
     .action(run);
@@ -58,61 +69,65 @@ export function failedTrip(args: readonly string[], reason: string): Trip & { re
   };
 }
 
+async function worldFor(file: string | undefined, flags: Flags): Promise<World> {
+  const world = (await worldOf({ ...flags, world: file })) ?? {};
+  const flagged = (flags.ride ?? []).filter((text) => text !== STANDARD_INPUT).map(parseRideText);
+  const rides = flagged.length > 0 || flags.to !== undefined ? flagged : world.rides;
+  return { ...world, rides, cameras: flags.camera ? world.cameras : [] };
+}
+
 async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
   if (lotFile !== undefined && flags.world !== undefined)
     throw new UserError("Two lot files are named. Leave one out.");
-  const { port, slot, debug } = flags;
+  const { port, slot, planner, patience } = flags;
   const simulated = port === undefined;
-  const say = flags.json ? console.error : console.log;
-  const world = (await worldOf({ ...flags, world: lotFile ?? flags.world })) ?? {};
-  const { grid, robots, cars } = parseWorld(world);
-  const [{ start }] = robots;
-  const to = flags.to ?? `${grid.columns - 1},${grid.rows - 1}`;
-  const goal = parseCrossing(to, grid);
+  const say = flags.json || flags.events === STANDARD_OUTPUT ? console.error : console.log;
+  const world = await worldFor(lotFile ?? flags.world, flags);
+  const lot = parseWorld(world);
+  const rides = flags.ride?.includes(STANDARD_INPUT) ? new RideQueue(world, { pausesWhenEmpty: simulated }) : undefined;
+  const to = flags.to ?? (rides || lot.rides.length > 0 ? undefined : `${lastCrossing(lot)}`);
+  const goal = to === undefined ? undefined : findCrossing(to, lot);
   const ownFile = flags.program ?? world.robots?.[0].program;
-  const file = ownFile ?? shortPath(packageFile("robot", "agv.ts"));
 
   say(
     simulated ? "This is a simulation: no real robot moves. Add --port to drive one." : `Guiding the robot at ${port}.`,
   );
-  say(
-    `From ${start.crossing} facing ${HEADING_NAMES[start.heading]} to ${goal}, in a ${grid.columns}x${grid.rows} lot.`,
-  );
+  say(describeErrand(lot, goal));
   if (!simulated && flags.car)
     console.error("warning: --car only places simulated cars, so it is ignored with --port.");
 
-  const target = flags.target ?? "rcx2";
-  const program =
-    simulated || ownFile !== undefined ? await loadProgram(file, { target, debug: simulated && debug }) : undefined;
-  if (program) checkSpeaksProtocol(program);
-  const blocked: Road[] = simulated ? cars.map(({ road }) => road) : [];
-  const onEvent = (event: TripEvent): void => {
-    if (event.kind === "bump") blocked.push(event.road);
-    say(describeEvent(event));
-  };
-  const drive = async (brick: Brick, signal: AbortSignal): Promise<Trip> => {
-    if (simulated && program) {
-      say(`${file}: ${describeSize(program)}`);
-      await withProgress("Downloading", (onProgress) => brick.download(program, { slot, signal, onProgress }));
-    }
-    return navigate(brick, { world, to, program, slot, signal, onEvent }).catch((error: unknown) => {
-      throw error instanceof WrongProgramError ? notTheAgv(error, file, ownFile !== undefined, flags) : error;
+  const bumped: Road[] = [];
+  const inputs = [lotFile, flags.world, ownFile, ...(world.cameras ?? []).flatMap((it) => [it.source, it.reference])];
+  const drive = ({ brick, ...venue }: Venue): Promise<Trip> =>
+    withEventLog(flags, { command: "navigate", simulated, planner }, inputs, async (log) => {
+      const onEvent = (event: TripEvent): void => {
+        log(event);
+        if (event.kind === "bump") bumped.push(event.road);
+        const line = describeEvent(event);
+        if (line) say(line);
+      };
+      const stopReading = rides && readRides(rides);
+      const options = { ...venue, world, to, rides, planner, patience, slot, onEvent };
+      const trip = await navigate(brick, options).finally(() => {
+        if (stopReading?.()) process.exitCode = 1;
+      });
+      log({ atMs: Math.round(1000 * trip.seconds), kind: "result", ...trip });
+      return trip;
     });
-  };
-  const trip = simulated
-    ? await drive(
-        await simulate({ world, seed: flags.seed, firmware: DEFAULT_FIRMWARE[target] }).connect(),
-        interruptSignal(),
-      )
-    : await withBrick(flags, drive);
+  const trip = await (simulated
+    ? inSimulation(world, ownFile, flags, say, drive)
+    : forReal(world, ownFile, flags, drive));
 
+  const end = goal ?? trip.route[trip.route.length - 1];
   if (flags.json) printJson({ simulated, ...trip });
   else {
-    const map = drawRoute(grid, trip.route, goal, blocked);
+    const parked = simulated ? lot.cars.filter((stay) => isClosedAt(stay, 1000 * trip.seconds)) : [];
+    const map = drawRoute(lot.grid, trip.route, end, [...parked.map(({ road }) => road), ...bumped]);
     if (map) say(`\n${map}\n\n${MAP_LEGEND}\n`);
   }
+  if (trip.rides) say(describeRides(trip.rides));
   if (trip.arrived) {
-    say(`Arrived at ${goal} after ${trip.seconds.toFixed(1)} s of driving, with ${counted(trip.bumps, "bump")}.`);
+    say(`Arrived at ${end} after ${trip.seconds.toFixed(1)} s of driving, with ${counted(trip.bumps, "bump")}.`);
     if (!simulated) say(`A next trip starts with --from ${trip.end}`);
   } else {
     console.error(trip.reason);
@@ -120,11 +135,13 @@ async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
   }
 }
 
-function notTheAgv({ slot }: WrongProgramError, file: string, isOwn: boolean, flags: Flags): UserError {
-  const command = `rcxc download ${quoted(file)} --port ${quoted(flags.port ?? "")}${flags.slot ? ` --slot ${slot}` : ""}`;
-  const hint = isOwn ? "" : "\nIf it holds your own copy with other shared variables, name that with --program.";
-  return new UserError(
-    `The brick is not running the AGV program in slot ${slot}. Put it there first:\n  ${command}${hint}\n` +
-      "What the slot holds has run for a moment, so check that the robot is still on its crossing.",
-  );
+function describeErrand({ grid, robots: [{ start }], rides }: Lot, goal: Crossing | undefined): string {
+  const errand = `${goal ? ` to ${goal}` : ""}${rides.length > 0 ? ` with ${counted(rides.length, "ride")}` : ""}`;
+  return `From ${start.crossing} facing ${HEADING_NAMES[start.heading]}${errand}, in a ${grid.columns}x${grid.rows} lot.`;
+}
+
+function describeRides(rides: NonNullable<Trip["rides"]>): string {
+  const left = rides.filter(({ droppedOff }) => droppedOff === undefined);
+  const names = left.map(({ from, to, pickedUp }) => `\n  ${from}:${to}${pickedUp === undefined ? "" : " (on board)"}`);
+  return `Served ${rides.length - left.length} of ${counted(rides.length, "ride")}.${left.length > 0 ? " Left:" : ""}${names.join("")}`;
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { UserError } from "../../compiler/user-error.js";
 import { checkExportsShared, checkValue, variableOf } from "../../host/link/connected-brick.js";
-import { loadProgram } from "../load-program.js";
+import { loadNames } from "../load-program.js";
 import { example, jsonOption, portOption } from "../options.js";
 import { printResult } from "../output.js";
 import { type PortFlags, withBrick } from "../session.js";
@@ -27,8 +27,7 @@ function parseValue(text: string): number | boolean {
 
 async function set(file: string, name: string, text: string, flags: PortFlags): Promise<void> {
   const value = checkValue(name, parseValue(text));
-  // Shared variables lie in the same places in every build.
-  const program = await loadProgram(file, {});
+  const program = await loadNames(file);
   checkExportsShared(program);
   variableOf(program.shared, name);
   await withBrick(flags, async (brick, signal) => {

@@ -6,6 +6,7 @@ import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
 import { checkInputLevel, createEngine } from "../../host/sim/simulate.js";
 import { type InputChange, recordRun, type Timeline, type TimelineEvent } from "../../host/sim/timeline.js";
 import { Sound } from "../../robot/index.js";
+import { type EventFlags, eventsOption, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
 import { loadProgram } from "../load-program.js";
 import { debugOption, example, jsonOption, repeated, targetOption } from "../options.js";
 import { printJson } from "../output.js";
@@ -13,13 +14,12 @@ import { addWorldFlags, type WorldFlags, worldOf } from "../world-flags.js";
 
 const MAX_SECONDS = 3600;
 
-interface Flags extends WorldFlags {
+interface Flags extends WorldFlags, EventFlags {
   readonly target?: Target;
   readonly debug?: boolean;
   readonly seconds: number;
   readonly raw?: string;
   readonly at?: readonly string[];
-  readonly json?: boolean;
 }
 
 export function addSim(rcxc: Command): void {
@@ -33,6 +33,7 @@ export function addSim(rcxc: Command): void {
     .option("--seconds <n>", "how long to run, in virtual time", parseSeconds, 10)
     .option("--raw <A,B,C>", "on the bench, the three inputs' raw levels (default: 1023 each)")
     .option("--at <MS:INPUT=RAW>", "on the bench, change an input at that time (repeatable)", repeated)
+    .addOption(eventsOption())
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc sim bumper.ts --seconds 2 --at 300:2=50 --at 500:2=1023"))
     .action(sim);
@@ -52,9 +53,15 @@ async function sim(file: string, flags: Flags): Promise<void> {
 
   const engine = createEngine(world, DEFAULT_FIRMWARE[target], flags.seed);
   for (const [input, raw] of levels.entries()) engine.bricks[0].setInput(input, raw);
-  const timeline = recordRun(engine, program, flags.seconds * 1000, changes);
+  const timeline = await withEventLog(flags, { command: "sim", simulated: true }, [file, flags.world], async (log) => {
+    const recorded = recordRun(engine, program, flags.seconds * 1000, changes);
+    const { events, ...result } = recorded;
+    for (const event of events) log(event);
+    log({ atMs: engine.nowMs, kind: "result", ...result });
+    return recorded;
+  });
   if (flags.json) printJson(timeline);
-  else printTimeline(timeline, flags.seconds);
+  else if (flags.events !== STANDARD_OUTPUT) printTimeline(timeline, flags.seconds);
   for (const warning of timeline.warnings) console.error(`warning: ${warning}`);
 }
 

@@ -1,172 +1,178 @@
-// The navigator's reasoning, free of time and of the link: reports go in, and orders come out.
-import { Action, encodeOrder, nextStop, type Report, Status } from "../../robot/agv-protocol.js";
-import { ALWAYS } from "../planning/closures.js";
+// The navigator's reasoning on one leg, free of the clock and of the link: beliefs go in, and orders come out.
+import { UserError } from "../../compiler/user-error.js";
+import { Action, Status } from "../../robot/agv-protocol.js";
 import {
+  briefly,
   type Crossing,
   headingOf,
   isSameCrossing,
-  neighbour,
-  type Place,
-  parseRoad,
-  placeName,
   type Road,
   roadName,
   roadNumber,
+  roadOf,
+  roadsAlong,
   turned,
 } from "../planning/grid.js";
 import type { Lot } from "../planning/lot.js";
-import { costsOf } from "../planning/planners/costs.js";
-import { PLANNERS } from "../planning/planners/index.js";
+import type { Planner } from "../planning/planners/planner.js";
+import { type ActionName, type HoldReason, type Tell, TURN_NAMES } from "./events.js";
+import type { LotState } from "./lot-state.js";
+import { Patience } from "./patience.js";
+import { type Departure, Router } from "./router.js";
+import { type Tracker, TURNS } from "./tracker.js";
 
-/** By the number of quarter turns to the left. */
-const TURNS: readonly Action[] = [Action.Straight, Action.Left, Action.Back, Action.Right];
-const TURN_NAMES = ["straight", "left", "back", "right"] as const;
-/** On a shorter road, a robot that turns round at a car takes the tape of the crossing behind it for its own line. */
-const MIN_SPACING_TO_TURN_BACK = 480;
+/** A robot that is held has its route thought over this often, or more rarely where a plan takes many nodes. */
+const REVIEW_MS = 1000;
+const NODES_A_MS = 50;
+/** A route is planned afresh once it promises this much more waiting than it did. */
+const SLIP_MS = 1000;
+/** After this share of its patience, the robot tries with its bumper whether the cameras are right. */
+const DOUBTING_SHARE = 0.5;
 
-export type GuideEvent =
-  | { readonly kind: "plan"; readonly route: readonly Crossing[] }
-  /** `at` is absent for the order to turn back from an obstacle. */
-  | { readonly kind: "order"; readonly action: (typeof TURN_NAMES)[number] | "finish"; readonly at?: Crossing }
-  | { readonly kind: "driving"; readonly to: Crossing }
-  | { readonly kind: "waiting"; readonly at: Crossing }
-  | { readonly kind: "bump"; readonly road: Road }
-  | { readonly kind: "arrived"; readonly at: Crossing };
+/** What outlasts a leg. */
+export interface Setting {
+  readonly lot: Lot;
+  readonly state: LotState;
+  readonly tracker: Tracker;
+  readonly planner: Planner;
+  readonly patienceMs: number;
+  readonly tell: Tell;
+}
 
-export type Outcome =
-  { readonly arrived: true; readonly end: string } | { readonly arrived: false; readonly reason: string };
+type Decision =
+  { readonly action: Action } | { readonly action: Action.None; readonly reason: HoldReason; readonly road?: Road };
+
+const nameOf = (action: Action): ActionName => TURN_NAMES[TURNS.indexOf(action)] ?? "finish";
+const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
 
 export class Guide {
-  /** The crossings passed. Coming back to one from an obstacle does not list it again. */
-  readonly route: Crossing[];
-  bumps: number = 0;
-  outcome: Outcome | undefined;
-  private stop: number = 0;
-  private status: Status | undefined;
-  /** The crossing of the present stop, and the heading on getting there. After a bump, the one not reached. */
-  private place: Place;
-  private atObstacle: boolean = false;
-  private ordered: Action = Action.None;
-  /** The crossings after `place`. */
-  private ahead: Crossing[] = [];
-  private readonly blocked = new Set<string>();
+  private readonly router: Router;
+  private readonly patience: Patience;
+  /** From the tracker's place on. Empty if there is no way. */
+  private route: readonly Crossing[] = [];
+  /** As they were foreseen for `route`. */
+  private waitsMs: readonly number[] = [];
+  private reviewMs: number = 0;
+  private stop: number;
+  /** For the present stop. */
+  private decided: Action | undefined;
 
   constructor(
-    private readonly lot: Lot,
+    private readonly setting: Setting,
     private readonly goal: Crossing,
-    private readonly tell: (event: GuideEvent) => void,
+    nowMs: number,
   ) {
-    const [{ start }] = lot.robots;
-    this.place = start;
-    this.route = [start.crossing];
-    this.ahead = this.plan(start)?.slice(1) ?? [];
+    const { lot, state, tracker, planner, patienceMs } = setting;
+    this.router = new Router(lot, state, planner, tracker.costs, goal);
+    this.patience = new Patience(patienceMs, tracker.costs.road, nowMs);
+    this.stop = tracker.stop;
+    state.forgetOldBumps(nowMs);
+    state.changed.clear();
+    this.plan(nowMs, true);
   }
 
-  /** Takes in a report, and gives the order to send in answer, if any. */
-  hear(report: Report): number | undefined {
-    const { status } = report;
-    const isNews = report.stop !== this.stop || status !== this.status;
-    this.status = status;
-    this.track(report);
-    if (this.outcome) return undefined;
-    const at = this.place.crossing;
-    if (status === Status.Lost)
-      return this.fail(`The robot lost the line on its way to ${at}. Check the tape and the light.`);
-    if (status === Status.Stuck)
-      return this.fail(
-        `The robot hit something on a crossing, on its way to ${at}. Clear the crossing where it stands.`,
-      );
-    if (status === Status.Arrived) return this.arrive();
-    if (status === Status.Waiting && isNews) {
-      this.pass(at);
-      this.tell({ kind: "waiting", at });
-    }
-    if (this.ordered === Action.None) this.ordered = this.decide();
+  /** The robot stands at a crossing, and is meant to. */
+  get isHolding(): boolean {
+    return this.decided === Action.None && this.setting.tracker.status === Status.Waiting;
+  }
+
+  /** Once the tracker has heard a report, gives the order to send, if any. Throws what ends the trip. */
+  respond(nowMs: number): number | undefined {
+    const { tracker } = this.setting;
+    const isNewStop = tracker.stop !== this.stop;
+    if (isNewStop) [this.stop, this.decided] = [tracker.stop, undefined];
+    this.patience.reach(tracker.route[tracker.route.length - 1], nowMs);
+    this.review(nowMs, isNewStop);
+    if (this.isHolding || tracker.atObstacle) this.checkWalledOff(nowMs);
+    this.checkProgress(nowMs);
+
+    const [before, decision] = [this.decided, this.decide(nowMs)];
+    const { action } = decision;
+    this.decided = action;
+    if (action !== before) this.announce(decision, before);
     // An order names its stop, so repeating it to a robot that still stands there is safe.
-    else if (status === Status.Driving) return undefined;
-    return encodeOrder(this.stop, this.ordered);
+    const isDue = action === Action.None ? Boolean(before) : action !== before || tracker.status !== Status.Driving;
+    return isDue ? tracker.order(action) : undefined;
   }
 
-  /** Since the last report, the robot may have obeyed its order, and may then have bumped into something. */
-  private track({ stop, status, lastAction }: Report): void {
-    const bumpedNow = (): boolean => status === Status.Bumped && stop === nextStop(this.stop);
-    const turn = TURNS.indexOf(this.ordered);
-    if (stop !== this.stop && !bumpedNow() && turn >= 0 && lastAction === this.ordered) this.obey(turn);
-    if (bumpedNow()) this.bump();
-    if (stop !== this.stop)
-      this.fail(
-        "The robot's reports no longer fit the trip. Was its program restarted, or the brick switched off and on? Start again.",
-      );
+  private review(nowMs: number, isNewStop: boolean): void {
+    const { lot, state, tracker } = this.setting;
+    if (this.route.length > 1 && isSameCrossing(this.route[1], tracker.place.crossing) && !tracker.atObstacle)
+      [this.route, this.waitsMs] = [this.route.slice(1), this.waitsMs.slice(1)];
+    const changed = new Set(state.changed);
+    state.changed.clear();
+    // It has bumped, or has obeyed an order before that could be replaced.
+    const isOffRoute = isNewStop && !(this.route.length > 0 && isSameCrossing(this.route[0], tracker.place.crossing));
+    const isAffected =
+      changed.size > 0 && roadsAlong(this.route).some((road) => changed.has(roadNumber(lot.grid, road)));
+    if (isOffRoute || isAffected) this.plan(nowMs, true);
+    else if (this.decided === Action.None && (changed.size > 0 || nowMs >= this.reviewMs)) this.plan(nowMs, false);
+    else if (isNewStop && sum(this.router.waitsAlong(this.route, this.departure(nowMs))) > sum(this.waitsMs) + SLIP_MS)
+      this.plan(nowMs, false);
   }
 
-  private obey(quartersLeft: number): void {
-    if (!this.atObstacle) this.pass(this.place.crossing);
-    const heading = turned(this.place.heading, quartersLeft);
-    this.place = { crossing: neighbour(this.place.crossing, heading), heading };
-    this.ahead.shift();
-    this.advance(false);
-    this.tell({ kind: "driving", to: this.place.crossing });
+  /** Unless `isNews`, a plan that leaves the route as it was is not told. */
+  private plan(nowMs: number, isNews: boolean): void {
+    const { router, patience, goal } = this;
+    const departure = this.departure(nowMs);
+    const { crossings = [], isWalledOff, effort } = router.choose(departure, patience.isSpent(nowMs, DOUBTING_SHARE));
+    const from = departure.place.crossing;
+    if (crossings.length === 0 && isNews && !router.connects(from))
+      throw new UserError(`The lot has no way from ${from} to ${goal}. Check its missing and one-way roads.`);
+    if (crossings.length > 0 && (isNews || `${crossings}` !== `${this.route}`))
+      this.setting.tell({ kind: "plan", route: crossings });
+    patience.setWalledOff(isWalledOff, nowMs);
+    [this.route, this.waitsMs] = [crossings, router.waitsAlong(crossings, departure)];
+    this.reviewMs = nowMs + Math.max(REVIEW_MS, effort / NODES_A_MS);
   }
 
-  private bump(): void {
-    const heading = turned(this.place.heading, 2);
-    const road: Road = [neighbour(this.place.crossing, heading), this.place.crossing];
-    const boxedIn = this.blocked.has(roadName(road));
-    this.blocked.add(roadName(road));
-    this.bumps++;
-    this.advance(true);
-    this.tell({ kind: "bump", road });
-    if (this.lot.spacing < MIN_SPACING_TO_TURN_BACK) {
-      const remedy = `Clear ${roadName(road)}, or lay the crossings at least ${MIN_SPACING_TO_TURN_BACK} mm apart.`;
-      this.fail(`The robot has no room to turn back on a road of ${this.lot.spacing} mm. ${remedy}`);
-      return;
-    }
-    const route = boxedIn ? undefined : this.plan({ crossing: road[0], heading });
-    if (route) this.ahead = route;
-    else this.fail(`No way is left to ${this.goal}. Clear one of the blocked roads: ${[...this.blocked].join(" ")}`);
+  private decide(nowMs: number): Decision {
+    const { place, atObstacle } = this.setting.tracker;
+    if (atObstacle) return { action: Action.Back };
+    if (this.route.length === 0) return { action: Action.None, reason: "noWay" };
+    if (this.route.length === 1) return { action: Action.Finish };
+    const road: Road = [this.route[0], this.route[1]];
+    if (this.router.isShut(road, nowMs)) return { action: Action.None, reason: "blocked", road };
+    if (this.router.waitsAlong(road, this.departure(nowMs))[0] > 0)
+      return { action: Action.None, reason: "forecast", road };
+    return { action: TURNS[turned(headingOf(road) ?? place.heading, -place.heading)] };
   }
 
-  private advance(atObstacle: boolean): void {
-    this.stop = nextStop(this.stop);
-    this.atObstacle = atObstacle;
-    this.ordered = Action.None;
+  private announce(decision: Decision, before: Action | undefined): void {
+    const { tracker, tell } = this.setting;
+    const at = tracker.place.crossing;
+    const replacing = before ? { replaces: nameOf(before) } : {};
+    if ("reason" in decision) tell({ kind: "hold", at, reason: decision.reason, road: decision.road, ...replacing });
+    else
+      tell({ kind: "order", action: nameOf(decision.action), at: tracker.atObstacle ? undefined : at, ...replacing });
   }
 
-  private plan(from: Place): Crossing[] | undefined {
-    const { lot, goal } = this;
-    const closures = new Map(
-      [...this.blocked].map((name) => [roadNumber(lot.grid, parseRoad(name, lot.grid)), [ALWAYS]]),
+  private departure(nowMs: number): Departure {
+    const { tracker } = this.setting;
+    return { place: tracker.place, readyMs: Math.round(tracker.readyMs(nowMs)), nowMs };
+  }
+
+  private checkWalledOff(nowMs: number): void {
+    if (!this.patience.isSpent(nowMs)) return;
+    const { lot, state, patienceMs } = this.setting;
+    const blocked = [...state.suspects()].filter((road) => state.obstruction(road, nowMs));
+    const names = briefly(
+      blocked.map((road) => roadName(roadOf(lot.grid, road))),
+      " ",
     );
-    const route = PLANNERS.astar.plan({ network: lot, from, to: goal, costs: costsOf(lot), closures }).route?.crossings;
-    if (route) this.tell({ kind: "plan", route });
-    return route && [...route];
+    throw new UserError(
+      `No way is left to ${this.goal}, after ${patienceMs / 1000} s of patience. Clear one of the blocked roads: ${names}`,
+    );
   }
 
-  private decide(): Action {
-    const { crossing, heading } = this.place;
-    const wanted = this.ahead.length > 0 ? headingOf([crossing, this.ahead[0]]) : undefined;
-    const turn = wanted === undefined ? undefined : turned(wanted, -heading);
-    const at = this.atObstacle ? undefined : crossing;
-    this.tell({ kind: "order", action: turn === undefined ? "finish" : TURN_NAMES[turn], at });
-    return turn === undefined ? Action.Finish : TURNS[turn];
-  }
-
-  private pass(crossing: Crossing): void {
-    if (!isSameCrossing(crossing, this.route[this.route.length - 1])) this.route.push(crossing);
-  }
-
-  private arrive(): undefined {
-    const at = this.place.crossing;
-    if (this.ordered !== Action.Finish)
-      return this.fail(`The robot ended its trip at ${at} untold. Check its program.`);
-    this.pass(at);
-    this.tell({ kind: "arrived", at });
-    this.outcome = { arrived: true, end: placeName(this.place) };
-    return undefined;
-  }
-
-  private fail(reason: string): undefined {
-    this.outcome ??= { arrived: false, reason };
-    return undefined;
+  private checkProgress(nowMs: number): void {
+    const spentMs = this.patience.fruitlessMs(nowMs);
+    if (spentMs === undefined) return;
+    const remedy = this.setting.planner.knowsTime
+      ? "Keep one open for longer."
+      : 'The "timed" planner would wait for one.';
+    throw new UserError(
+      `For ${Math.round(spentMs / 1000)} s, every way to ${this.goal} has closed before the robot got through. ${remedy}`,
+    );
   }
 }

@@ -1,31 +1,37 @@
-// Runs a trip: starts the AGV program, polls its reports and writes the guide's orders.
+// Runs a trip from end to end: starts the AGV program, serves the rides, drives to the goal and leaves the robot standing.
 import type { Program } from "../../compiler/program.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
-import { decodeReport } from "../../robot/agv-protocol.js";
-import type { Brick } from "../link/brick.js";
 import { NoReplyError } from "../link/problems.js";
-import { type Crossing, parseCrossing } from "../planning/grid.js";
-import { parseWorld, REFERENCE_GRID } from "../planning/lot.js";
+import { type Crossing, placeName } from "../planning/grid.js";
+import { findCrossing, parseWorld } from "../planning/lot.js";
+import { type PlannerName, plannerNamed } from "../planning/planners/index.js";
 import type { World } from "../planning/world-schema.js";
-import { Guide, type GuideEvent, type Outcome } from "./guide.js";
-import { paceOf, sendCalibration } from "./send-calibration.js";
+import type { FrameSource } from "../vision/frame.js";
+import { Lookout } from "../vision/lookout.js";
+import type { Tell, TripEvent } from "./events.js";
+import { LotState } from "./lot-state.js";
+import { checkPatience, PATIENCE_SECONDS } from "./patience.js";
+import type { RideQueue } from "./rides.js";
+import { type RideRecord, Service, secondsOf } from "./service.js";
+import { type Guided, Shuttle } from "./shuttle.js";
+import { Tracker } from "./tracker.js";
 
 /** The packaged AGV's shared variables, in its order. An edited copy may have more. */
 const AGV_VARIABLES: readonly string[] = ["report", "order"];
-/** Out of the tower's sight the robot waits at the next crossing, so the navigator can wait too. */
-const SILENCE_LIMIT_MS = 40_000;
-/** Far more than the AGV allows itself for a turn and a road of the reference lot. Longer roads and slower robots get more. */
-const STALL_LIMIT_MS = 30_000;
-
-type Guided = Pick<Brick, "now" | "start" | "stop" | "read" | "write">;
-
-export type TripEvent = { readonly atMs: number } & (GuideEvent | { readonly kind: "contactLost" | "contactBack" });
 
 export interface NavigateOptions {
-  /** The lot, with the robot's start and calibration. Its cars are not looked at. */
+  /** The lot, with the robot's start and calibration, and the first rides. Its cars are not looked at. */
   readonly world?: World;
-  /** A crossing, such as `3,2`. */
-  readonly to: string;
+  /** Where the trip ends, after any rides: a crossing such as `3,2`, or a place. */
+  readonly to?: string;
+  /** More rides, which may be added on the way. */
+  readonly rides?: RideQueue;
+  /** One for each of the world's cameras. With none, the robot has only its bumper. */
+  readonly cameras?: readonly FrameSource[];
+  /** By default `timed`, which forecasts. Those that know no time only plan again. */
+  readonly planner?: PlannerName;
+  /** For how many seconds a goal may stay walled off. By default 120. */
+  readonly patience?: number;
   /** An edited copy of the AGV program, if that is what the brick holds. */
   readonly program?: Pick<Program, "shared">;
   /** 1 to 5. By default the selected one. */
@@ -44,6 +50,8 @@ export interface Trip {
   /** From the start of the program until the navigator knows the outcome. */
   readonly seconds: number;
   readonly bumps: number;
+  /** If there were any. */
+  readonly rides?: readonly RideRecord[];
 }
 
 export function checkSpeaksProtocol({ shared }: Pick<Program, "shared">): void {
@@ -55,16 +63,18 @@ export function checkSpeaksProtocol({ shared }: Pick<Program, "shared">): void {
 }
 
 /**
- * Guides the AGV program on `brick` to a crossing. Rejects if the trip cannot begin. Once it has, every ending but
- * arrival stops the tasks and brakes the motors.
+ * Guides the AGV program on `brick` through its rides and to its goal. Rejects if the trip cannot begin. Once it has,
+ * every ending leaves the tasks stopped and the motors braked.
  */
 export async function navigate(brick: Guided, options: NavigateOptions): Promise<Trip> {
-  const { world = {}, to, program = { shared: AGV_VARIABLES }, slot, signal, onEvent } = options;
+  const { world = {}, to, rides, cameras = [], program = { shared: AGV_VARIABLES }, slot, signal, onEvent } = options;
   const lot = parseWorld(world);
-  const goal = parseCrossing(to, lot.grid);
-  const [{ calibration }] = lot.robots;
-  const stallLimitMs =
-    STALL_LIMIT_MS * Math.max(1, lot.spacing / REFERENCE_GRID.spacing) * Math.max(1, paceOf(calibration) / 100);
+  const goal = to === undefined ? undefined : findCrossing(to, lot);
+  if (!goal && !rides && lot.rides.length === 0)
+    throw new UserError('The robot has nowhere to go. Give it rides, or a goal such as to: "3,2".');
+  const planner = plannerNamed(options.planner ?? "timed");
+  const patienceMs = 1000 * checkPatience(options.patience ?? PATIENCE_SECONDS);
+  const lookout = new Lookout(cameras.length > 0 ? lot : { ...lot, cameras: [] }, cameras);
   checkSpeaksProtocol(program);
   signal?.throwIfAborted();
 
@@ -76,63 +86,40 @@ export async function navigate(brick: Guided, options: NavigateOptions): Promise
     throw error;
   }
   const startMs = brick.now();
-  const tell = (event: GuideEvent | { readonly kind: "contactLost" | "contactBack" }): void =>
-    onEvent?.({ ...event, atMs: Math.round(brick.now() - startMs) });
+  const elapsedMs = (): number => brick.now() - startMs;
+  const tell: Tell = (happening) => onEvent?.({ atMs: Math.round(elapsedMs()), ...happening });
+  const state = new LotState(lot.grid);
+  const tracker = new Tracker(lot, state, tell);
+  const shuttle = new Shuttle(brick, { lot, state, tracker, planner, patienceMs, tell }, lookout, {
+    slot,
+    program,
+    signal,
+  });
+  const service = new Service(lot, lot.rides, rides);
 
-  let guide: Guide | undefined;
-  let outcome: Outcome;
+  let reason: string | undefined;
   try {
-    guide = new Guide(lot, goal, tell);
-    await sendCalibration(brick, calibration);
-    outcome = await converse(brick, guide, stallLimitMs, signal, (kind) => tell({ kind }));
+    await shuttle.prepare();
+    await service.run(shuttle, elapsedMs, tell, goal !== undefined, signal);
+    if (goal) await shuttle.driveTo(goal);
   } catch (error) {
-    if (!(error instanceof UserError) || !guide) {
+    if (signal?.aborted && error === signal.reason) reason = "The trip was cancelled.";
+    else if (error instanceof UserError) reason = error.message;
+    else {
       await brick.stop().catch(() => undefined);
       throw error;
     }
-    outcome = { arrived: false, reason: error.message };
   }
-  const summary = { route: guide.route, seconds: Math.round((brick.now() - startMs) / 10) / 100, bumps: guide.bumps };
-  if (outcome.arrived) return { ...outcome, ...summary };
-  const warning = await brick.stop().then(
-    () => "",
-    (error: unknown) => `\n${causeOf(error)}`,
-  );
-  return { arrived: false, reason: outcome.reason + warning, ...summary };
-}
-
-async function converse(
-  brick: Guided,
-  guide: Guide,
-  stallLimitMs: number,
-  signal: AbortSignal | undefined,
-  onContact: (kind: "contactLost" | "contactBack") => void,
-): Promise<Outcome> {
-  let [contactMs, newsMs] = [brick.now(), brick.now()];
-  let inContact = true;
-  let lastReport: number | undefined;
-  let unsentOrder: number | undefined;
-  while (!guide.outcome) {
-    if (signal?.aborted) return { arrived: false, reason: "The trip was cancelled." };
-    try {
-      const report = await brick.read("report", { signal });
-      contactMs = brick.now();
-      if (!inContact) onContact("contactBack");
-      if (!inContact || report !== lastReport) newsMs = contactMs;
-      [inContact, lastReport] = [true, report];
-      unsentOrder = guide.hear(decodeReport(report)) ?? unsentOrder;
-      if (unsentOrder !== undefined && !guide.outcome) await brick.write("order", unsentOrder, { signal });
-      unsentOrder = undefined;
-    } catch (error) {
-      if (signal?.aborted && error === signal.reason) continue;
-      if (!(error instanceof NoReplyError) || brick.now() - contactMs > SILENCE_LIMIT_MS) throw error;
-      if (inContact) onContact("contactLost");
-      inContact = false;
-    }
-    if (contactMs - newsMs > stallLimitMs) {
-      const reason = `The robot has had nothing new to say for ${Math.round(stallLimitMs / 1000)} s. Was its program stopped, or the brick switched off and on? Start again.`;
-      return { arrived: false, reason };
-    }
-  }
-  return guide.outcome;
+  const seconds = secondsOf(elapsedMs());
+  const stopping = reason === undefined && shuttle.hasEnded ? Promise.resolve() : brick.stop();
+  const warning = await stopping.then(() => undefined, causeOf);
+  const records = service.records();
+  const summary = {
+    route: tracker.route,
+    seconds,
+    bumps: tracker.bumps,
+    ...(records.length > 0 && { rides: records }),
+  };
+  if (reason === undefined) return { arrived: true, end: placeName(tracker.place), ...summary };
+  return { arrived: false, reason: warning ? `${reason}\n${warning}` : reason, ...summary };
 }

@@ -54,7 +54,8 @@ export function parseWorld(given: World): Lot {
   const world = checkWorld(given);
   const { robots = [], cars = [], cameras = [], rides = [] } = world;
   const network = networkOf(gridOf(world), world);
-  const lot: Named = { ...network, places: placesOf(world, network) };
+  const spacing = world.grid?.spacing ?? REFERENCE_GRID.spacing;
+  const lot = { ...network, spacing, places: placesOf(world, network) };
   const startOf = (text: string | undefined): Place => {
     if (text === undefined) return { crossing: crossingOf(lot.grid, lot.walls.indexOf(0)), heading: 0 };
     const start = parsePlace(text, lot.grid, lot.places);
@@ -63,7 +64,6 @@ export function parseWorld(given: World): Lot {
   };
   return {
     ...lot,
-    spacing: world.grid?.spacing ?? REFERENCE_GRID.spacing,
     robots: (robots.length > 0 ? robots : [{}]).map(({ start, body, calibration = {} }, index) => ({
       start: at(["robots", index, "start"], () => startOf(start), "The robot's start: "),
       track: body?.track ?? REFERENCE_TRACK,

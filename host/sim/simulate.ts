@@ -4,9 +4,11 @@ import { connectThrough } from "../link/connect.js";
 import type { Firmware } from "../link/frame.js";
 import { parseWorld } from "../planning/lot.js";
 import type { World } from "../planning/world-schema.js";
+import type { FrameSource } from "../vision/frame.js";
 import { DEFAULT_FIRMWARE, FIRMWARES } from "./brick/firmware.js";
 import { INPUT_COUNT, OPEN_INPUT } from "./brick/inputs.js";
 import { describeDrive } from "./brick/outputs.js";
+import { simulatedCameras } from "./camera/index.js";
 import { Engine } from "./engine.js";
 import { parseFaults } from "./faults.js";
 import { SimulatedTransport } from "./simulated-transport.js";
@@ -27,6 +29,8 @@ export interface SimulateOptions {
 export interface Simulation {
   connect(): Promise<Brick>;
   advance(ms: number): void;
+  /** What each of the world's cameras would see, for `navigate`. */
+  cameras(): FrameSource[];
   /** Holds input 1, 2 or 3 at a raw level from 0 to 1023, in place of its sensor. */
   setInput(input: number, raw: number): void;
   /** A, B and C, each `brake`, `coast`, or a direction and a power, such as `forward 7`. */
@@ -59,6 +63,7 @@ export function simulate({ world, seed, faults, firmware = DEFAULT_FIRMWARE.rcx2
   return {
     connect: () => connectThrough(new SimulatedTransport(engine)),
     advance: (ms) => engine.advanceTo(engine.nowMs + ms),
+    cameras: () => (world ? simulatedCameras(parseWorld(world), engine, seed ?? 1) : []),
     setInput(input, raw): void {
       checkInputLevel(input, raw);
       brick.setInput(input - 1, raw);

@@ -6,6 +6,8 @@ export interface Frame {
 }
 
 export interface FrameSource {
-  /** The newest frame, or nothing if none has come since the last call. It never waits. */
+  /** The newest frame, or nothing if none has come since the last call. It never waits, and throws if the camera fails. */
   latestFrame(): Frame | undefined;
+  /** The empty lot. With it, a road is free when it has not changed. */
+  readonly reference?: Frame;
 }

@@ -7,6 +7,8 @@ const BENCHMARKS = {
   build: () => import("./build-time.js"),
   download: () => import("./download.js"),
   trips: () => import("./trips.js"),
+  camera: () => import("./camera.js"),
+  traffic: () => import("./traffic.js"),
 };
 
 const names = Object.keys(BENCHMARKS);

@@ -1,8 +1,9 @@
 // A whole trip on the real code path, with a robot that may differ from the reference one.
 import { connectThrough } from "../../host/link/connect.js";
 import { navigate } from "../../host/navigator/navigate.js";
-import { parseCrossing } from "../../host/planning/grid.js";
-import { parseWorld } from "../../host/planning/lot.js";
+import { parsePlace } from "../../host/planning/grid.js";
+import { findCrossing, parseWorld } from "../../host/planning/lot.js";
+import { simulatedCameras } from "../../host/sim/camera/index.js";
 import { Engine } from "../../host/sim/engine.js";
 import { parseFaults } from "../../host/sim/faults.js";
 import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
@@ -24,16 +25,17 @@ export async function setUpTrip(program, options = {}) {
   const engine = new Engine({ ...scene, robots: [{ body, pose }] }, firmware, seed, parseFaults(faults));
   const brick = await connectThrough(wrap(new SimulatedTransport(engine), engine));
   await brick.download(program);
+  const cameras = simulatedCameras(lot, engine, seed);
 
   /** The navigator's word is not taken for arrival: `reallyArrived` is from the robot's own place and wheels. */
   async function drive(to, more = {}) {
-    const trip = await navigate(brick, { world, to, program, ...more });
+    const trip = await navigate(brick, { world, to, program, cameras, ...more });
     engine.advanceTo(engine.nowMs + 500);
-    const [column, row] = parseCrossing(to, lot.grid);
+    const [column, row] = to ? findCrossing(to, lot) : parsePlace(trip.end ?? "0,0,E", lot.grid).crossing;
     const { x, y } = engine.robots[0].pose;
     const missMm = Math.hypot(x - column * lot.spacing, y - row * lot.spacing);
     const braked = [1, 2].every((output) => engine.bricks[0].drive(output).kind === "brake");
     return { ...trip, missMm, braked, reallyArrived: trip.arrived && braked && missMm <= ARRIVAL_MM };
   }
-  return { engine, brick, drive };
+  return { engine, brick, cameras, drive };
 }

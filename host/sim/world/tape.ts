@@ -1,11 +1,8 @@
 // Where a lot's tape lies. It is worked out for one area at a time, so a large lot costs little.
 import { type Crossing, crossingNumber } from "../../planning/grid.js";
 import type { Lot } from "../../planning/lot.js";
+import { OVERHANG_MM, TAPE_WIDTH_MM } from "../../planning/measures.js";
 import { type Box, boxAt, type Point } from "./geometry.js";
-
-export const TAPE_WIDTH_MM = 19;
-/** Tape runs on past a crossing where no road does, so that each is a full cross. */
-const OVERHANG_MM = 100;
 
 /** The strips between two corners, and perhaps some beyond. */
 export type Tape = (southWest: Point, northEast: Point) => Box[];

@@ -39,7 +39,7 @@ describe.each([
     const [happenings, events] = [[], []];
     it.engine.bricks[0].onEvent = (event, atMs) => happenings.push({ ...event, atMs });
     const drive = (to, onEvent, signal) =>
-      it.drive(to, { signal, onEvent: (event) => void (events.push(event) && onEvent?.(event)) });
+      it.drive(to, { signal, patience: 0, onEvent: (event) => void (events.push(event) && onEvent?.(event)) });
     const isRunning = () => it.engine.bricks[0].machine.tasks.some((task) => task.chunk);
     return { ...it, drive, faults, happenings, events, isRunning };
   }

@@ -1,0 +1,163 @@
+import { dirname, relative } from "node:path";
+import type { Command } from "commander";
+import { UserError } from "../../compiler/user-error.js";
+import { isSimulated, type LotCamera, type Thresholds } from "../../host/planning/camera-schema.js";
+import { roadName } from "../../host/planning/grid.js";
+import { type Lot, parseWorld } from "../../host/planning/lot.js";
+import type { Change } from "../../host/planning/lot-edit.js";
+import { readWorld } from "../../host/planning/lot-file.js";
+import type { World } from "../../host/planning/world-schema.js";
+import { simulate } from "../../host/sim/simulate.js";
+import { ANNOTATION_LEGEND, annotate } from "../../host/vision/annotate.js";
+import type { Frame } from "../../host/vision/frame.js";
+import { Judge, type Judgement } from "../../host/vision/judge.js";
+import { encodePng } from "../../host/vision/pictures.js";
+import { openCamera } from "../../host/vision/sources.js";
+import { pickThresholds } from "../../host/vision/thresholds.js";
+import { example, jsonOption, wholeNumber } from "../options.js";
+import { counted, printResult } from "../output.js";
+import { openForSaving, saveInLot } from "../save-in-lot.js";
+import { isAmong, saveOutput } from "../write-atomically.js";
+
+interface Flags {
+  readonly camera?: number;
+  readonly frame?: string;
+  readonly empty?: boolean;
+  readonly reference?: string;
+  readonly output: string;
+  readonly json?: boolean;
+}
+
+export function addCamera(rcxc: Command): void {
+  rcxc
+    .command("camera")
+    .description("show what a lot's camera makes of each road, or pick its thresholds from the empty lot")
+    .argument("[lot]", "the lot file", "lot.yaml")
+    .option("--camera <n>", "which of the lot's cameras (default: 1)", wholeNumber(1, 1000))
+    .option("--frame <file>", "judge this picture, or this video's first frame, in place of the camera's")
+    .option("--empty", "the lot is empty now: pick the thresholds, and save them in the lot file")
+    .option("--reference <file>", "with --empty, keep the frame in this PNG file, and judge roads by their change")
+    .option("-o, --output <file>", "where the frame goes, with its zones and verdicts drawn on", "camera-check.png")
+    .addOption(jsonOption())
+    .addHelpText("after", example("rcxc camera lot.yaml --empty"))
+    .action(run);
+}
+
+async function run(file: string, flags: Flags): Promise<void> {
+  const { empty, output } = flags;
+  const world = readWorld(file);
+  const lot = parseWorld(world);
+  const index = (flags.camera ?? 1) - 1;
+  const listed = cameraOf(lot, index, file);
+  checkOutputs(file, lot, listed, flags);
+  // Its old reference may be gone, or of another size.
+  const camera = { ...listed, source: flags.frame ?? listed.source, ...(flags.reference && { reference: undefined }) };
+  const seen = await lookThrough(camera, index, empty ? { ...world, cars: [] } : world);
+  const { frame } = seen;
+  const judge = new Judge(camera, lot.spacing, flags.reference ? frame : seen.reference);
+  const draw = (judgement: Judgement): void =>
+    saveOutput(output, encodePng(annotate(frame, judge.layoutFor(frame), judgement.verdicts)));
+
+  let { thresholds } = camera;
+  let isDrawn = false;
+  try {
+    if (!camera.corners && !isSimulated(listed.source)) throw noCorners(file);
+    draw(judge.judge(frame));
+    isDrawn = true;
+    if (empty) thresholds = { ...thresholds, ...save(file, index, frame, judge, flags.reference) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    if (!isDrawn) saveOutput(output, encodePng(frame));
+    throw new UserError(`${error.message}\nThe frame is in ${output}.`);
+  }
+  const judgement = judge.judge(frame, thresholds);
+  if (empty) draw(judgement);
+  const hasReference = Boolean(flags.reference ?? seen.reference);
+  const roads = judgement.verdicts.map(({ road, state, share }) => ({
+    road: roadName(road),
+    state,
+    share: Math.round(share),
+  }));
+  const { width, height } = frame;
+  const lines = [
+    `Camera ${index + 1} of ${lot.cameras.length}: ${camera.source}, ${width}x${height}`,
+    describeRule(thresholds, hasReference),
+    ...roads.map(
+      ({ road, state, share }) =>
+        `  ${road.padEnd(12)}${state.padEnd(9)}${String(share).padStart(3)}% ${hasReference ? "changed" : "dark"}`,
+    ),
+    `In ${output}, ${ANNOTATION_LEGEND}.`,
+    ...(empty ? [`The ${flags.reference ? "reference and the " : ""}thresholds are saved in ${file}.`] : []),
+    ...(roads.every(({ state }) => state === "blocked") ? ["If the lot is empty, run this again with --empty."] : []),
+  ];
+  const { blindness } = judgement;
+  const result = { width, height, thresholds, roads, picture: output, saved: Boolean(empty), error: blindness };
+  printResult(flags, result, lines.join("\n"));
+  if (blindness) {
+    console.error(blindness);
+    process.exitCode = 1;
+  }
+}
+
+function cameraOf({ cameras }: Lot, index: number, file: string): LotCamera {
+  if (index < cameras.length) return cameras[index];
+  if (cameras.length > 0)
+    throw new UserError(`${file} has ${counted(cameras.length, "camera")}. Use a lower --camera.`);
+  throw new UserError(`${file} has no camera. Add one, such as:\n  cameras:\n    - source: /dev/video0 # or sim`);
+}
+
+function checkOutputs(file: string, { cameras }: Lot, camera: LotCamera, flags: Flags): void {
+  const { output, reference, empty, frame } = flags;
+  if (reference !== undefined && !empty)
+    throw new UserError("--reference keeps a frame of the empty lot. Add --empty.");
+  if (reference !== undefined && isSimulated(camera.source) && frame === undefined)
+    throw new UserError("A simulated camera draws its own reference. Give it the key reference, with any name.");
+  if (empty) openForSaving(file);
+  const inputs = [file, frame, ...cameras.flatMap((it) => [it.source, it === camera ? undefined : it.reference])];
+  const check = (path: string, kept: readonly (string | undefined)[]): void => {
+    if (!/\.png$/i.test(path)) throw new UserError(`${path} would be a PNG picture. Use a name that ends in .png.`);
+    if (isAmong(path, kept)) throw new UserError(`${path} is read by a camera, so it is kept. Use another name.`);
+  };
+  check(output, [...inputs, camera.reference]);
+  if (reference === undefined) return;
+  check(reference, inputs);
+  if (relative(reference, output) === "") throw new UserError("--reference and -o name the same file. Change one.");
+}
+
+async function lookThrough(
+  camera: LotCamera,
+  index: number,
+  world: World,
+): Promise<{ readonly frame: Frame; readonly reference?: Frame }> {
+  if (isSimulated(camera.source)) {
+    const source = simulate({ world }).cameras()[index];
+    const frame = source.latestFrame();
+    if (frame) return { frame, reference: source.reference };
+  }
+  const opened = await openCamera(camera);
+  await opened.close();
+  return { frame: opened.firstFrame, reference: opened.reference };
+}
+
+function noCorners(file: string): UserError {
+  return new UserError(
+    `The camera has no corners. In its frame, find the pixels of the south-west, south-east, north-east and north-west crossings, and add them to it in ${file}, as in:\n  corners: [[31, 250], [322, 255], [300, 40], [52, 37]]`,
+  );
+}
+
+function save(file: string, index: number, frame: Frame, judge: Judge, reference?: string): Partial<Thresholds> {
+  const picked = pickThresholds(frame, judge.layoutFor(frame));
+  const changes = Object.entries(picked).map(([key, value]): Change => [["cameras", index, key], value]);
+  if (reference !== undefined) {
+    saveOutput(reference, encodePng(frame));
+    changes.push([["cameras", index, "reference"], relative(dirname(file), reference).replaceAll("\\", "/")]);
+  }
+  saveInLot(file, changes);
+  return picked;
+}
+
+function describeRule({ darkBelow, tapeShare, changeShare }: Thresholds, hasReference: boolean): string {
+  return hasReference
+    ? `A road is free when under ${changeShare}% of it differs from the reference.`
+    : `A road is free when ${tapeShare}% of its zone is under ${darkBelow}, with floor on both sides.`;
+}

@@ -1,0 +1,57 @@
+// `--events`: a run's events as JSON lines, each written as it happens, so that a crash loses none.
+import { closeSync, openSync, writeFileSync } from "node:fs";
+import { Option } from "commander";
+import { causeOf, UserError } from "../compiler/user-error.js";
+import { printJson } from "./output.js";
+import { checkOutputName, isAmong } from "./write-atomically.js";
+
+const VERSION = 1;
+export const STANDARD_OUTPUT = "-";
+
+export interface EventFlags {
+  readonly events?: string;
+  readonly json?: boolean;
+}
+
+export type Log = <Event extends { readonly atMs: number; readonly kind: string }>(event: Event) => void;
+
+export const eventsOption = (): Option =>
+  new Option("--events <file>", "write each event there as a line of JSON; - is standard output");
+
+/** The first line has the log's version and the `header`. `inputs` are the run's own files, which it must not replace. */
+export async function withEventLog<Result>(
+  { events: file, json }: EventFlags,
+  header: object,
+  inputs: readonly (string | undefined)[],
+  run: (log: Log) => Promise<Result>,
+): Promise<Result> {
+  if (file === undefined) return run(() => undefined);
+  if (file === STANDARD_OUTPUT && json)
+    throw new UserError("--json and --events cannot both have standard output. Give --events a file.");
+  const descriptor = file === STANDARD_OUTPUT ? undefined : open(file, inputs);
+  const log: Log = (event) => {
+    if (descriptor === undefined) printJson(event);
+    else writing(file, () => writeFileSync(descriptor, `${JSON.stringify(event)}\n`));
+  };
+  try {
+    log({ atMs: 0, kind: "log", version: VERSION, ...header });
+    return await run(log);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function open(file: string, inputs: readonly (string | undefined)[]): number {
+  checkOutputName(file, ".jsonl");
+  if (isAmong(file, inputs))
+    throw new UserError(`This run reads ${file}, so its events cannot go there. Use a name that ends in .jsonl.`);
+  return writing(file, () => openSync(file, "w"));
+}
+
+function writing<Result>(file: string, act: () => Result): Result {
+  try {
+    return act();
+  } catch (error) {
+    throw new UserError(`Cannot write ${file}: ${causeOf(error)}. Give --events another place.`);
+  }
+}

@@ -1,0 +1,100 @@
+// What the navigator believes of each road, from the cameras and from the bumper.
+import type { Closure } from "../planning/closures.js";
+import { type Grid, type Road, roadNumber } from "../planning/grid.js";
+import type { RoadState } from "../vision/judge.js";
+import { forecastFor } from "./forecast.js";
+import { RoadHistory } from "./road-history.js";
+
+/** After this long, a road where the robot has bumped may be tried again, if there is no other way. */
+export const FADE_MS = 20_000;
+/** A leg that begins this long after a bump knows nothing of it. Each further bump there doubles the time. */
+const FORGET_MS = 60_000;
+const KEPT_STAYS = 200;
+
+interface Bump {
+  readonly atMs: number;
+  readonly count: number;
+  /** A camera has seen the obstacle too, so it can be trusted to see it go. */
+  isSeen: boolean;
+}
+
+/** A road that is not known to be free. */
+export type Obstruction =
+  /** The robot has just bumped there, or has and a camera sees why. */
+  | { readonly kind: "felt" }
+  /** Only a camera says so. */
+  | { readonly kind: "seen"; readonly sinceMs: number }
+  /** A bump has faded, or the camera that saw a car sees nothing now. */
+  | { readonly kind: "doubt"; readonly sinceMs: number };
+
+/** Roads are known by their numbers. */
+export class LotState {
+  /** The roads that have become blocked or free since this was last emptied. */
+  readonly changed: Set<number> = new Set();
+  private readonly histories = new Map<number, RoadHistory>();
+  private readonly everSeenBlocked = new Set<number>();
+  private readonly bumps = new Map<number, Bump>();
+  private readonly bumpCounts = new Map<number, number>();
+  private readonly staysMs: number[] = [];
+
+  constructor(private readonly grid: Grid) {}
+
+  /** Takes in a camera's verdict, and gives the last one that was not "unknown". */
+  see(road: Road, state: RoadState, sinceMs: number): RoadState {
+    const number = roadNumber(this.grid, road);
+    const history = this.histories.get(number) ?? new RoadHistory();
+    this.histories.set(number, history);
+    if (state === "blocked") this.everSeenBlocked.add(number);
+    const { lastKnown } = history;
+    history.record(state, sinceMs);
+    if (state === "blocked" || lastKnown === "blocked") this.changed.add(number);
+    if (state === "free" && lastKnown === "blocked") this.staysMs.push(...history.staysMs.slice(-1));
+    if (this.staysMs.length > KEPT_STAYS) this.staysMs.shift();
+
+    const bump = this.bumps.get(number);
+    if (bump && state === "blocked") bump.isSeen = true;
+    if (bump?.isSeen && state === "free") this.bumps.delete(number);
+    return lastKnown;
+  }
+
+  bump(road: Road, atMs: number): void {
+    const number = roadNumber(this.grid, road);
+    const count = (this.bumpCounts.get(number) ?? 0) + 1;
+    this.bumpCounts.set(number, count);
+    this.bumps.set(number, { atMs, count, isSeen: false });
+    this.changed.add(number);
+  }
+
+  /** The robot has driven it from end to end. */
+  pass(road: Road): void {
+    const number = roadNumber(this.grid, road);
+    this.bumpCounts.delete(number);
+    if (this.bumps.delete(number)) this.changed.add(number);
+  }
+
+  /** Only between legs. Within one, the robot could otherwise go round a maze for ever. */
+  forgetOldBumps(nowMs: number): void {
+    for (const [number, { atMs, count }] of this.bumps)
+      if (nowMs - atMs > FORGET_MS * 2 ** (count - 1)) this.bumps.delete(number);
+  }
+
+  /** Every road that is, or has been, blocked. */
+  suspects(): Set<number> {
+    return new Set([...this.bumps.keys(), ...this.everSeenBlocked]);
+  }
+
+  obstruction(number: number, nowMs: number): Obstruction | undefined {
+    const [bump, history] = [this.bumps.get(number), this.histories.get(number)];
+    if (history?.state === "blocked")
+      return bump ? { kind: "felt" } : { kind: "seen", sinceMs: history.blockedSinceMs ?? nowMs };
+    if (bump) return nowMs - bump.atMs < FADE_MS ? { kind: "felt" } : { kind: "doubt", sinceMs: bump.atMs };
+    return history?.lastKnown === "blocked" ? { kind: "doubt", sinceMs: history.lastSeenMs } : undefined;
+  }
+
+  /** Nothing if the cameras know no better than `obstruction` does. */
+  forecast(number: number, nowMs: number): readonly Closure[] | undefined {
+    const history = this.histories.get(number);
+    if (!history || (history.state !== "blocked" && this.obstruction(number, nowMs))) return undefined;
+    return forecastFor(history, this.staysMs, nowMs);
+  }
+}

@@ -1,0 +1,62 @@
+import { UserError } from "../../compiler/user-error.js";
+import { type Lot, parseRide, parseWorld } from "../planning/lot.js";
+import { ROADS_ONLY } from "../planning/planners/costs.js";
+import { PLANNERS } from "../planning/planners/index.js";
+import { checkRide, type Ride, type World } from "../planning/world-schema.js";
+
+export interface RideQueueOptions {
+  /** For a simulation, whose time would otherwise race on: while no ride is waiting, the navigator does nothing. */
+  readonly pausesWhenEmpty?: boolean;
+}
+
+/** Rides for `navigate`, to which more can be added while it runs. It ends once the queue is closed and empty. */
+export class RideQueue {
+  private readonly lot: Lot;
+  private readonly waiting: Ride[] = [];
+  private isClosed: boolean = false;
+  private wake: (() => void) | undefined;
+
+  constructor(
+    world: World = {},
+    private readonly options: RideQueueOptions = {},
+  ) {
+    this.lot = parseWorld(world);
+  }
+
+  /** Throws if the lot has no such places, or no way between them. */
+  add(ride: Ride): void {
+    if (this.isClosed) throw new UserError("The queue of rides is closed. Add rides before closing it.");
+    const checked = checkRide(ride);
+    const { from, to } = parseRide(checked, this.lot);
+    if (!PLANNERS.astar.plan({ network: this.lot, from: { crossing: from }, to, costs: ROADS_ONLY }).route)
+      throw new UserError(`The lot has no way from ${from} to ${to}. Check its missing and one-way roads.`);
+    this.waiting.push(checked);
+    this.wake?.();
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.wake?.();
+  }
+
+  /** @internal */
+  get isDone(): boolean {
+    return this.isClosed && this.waiting.length === 0;
+  }
+
+  /** @internal */
+  takeAll(): Ride[] {
+    return this.waiting.splice(0);
+  }
+
+  /** @internal */
+  async pause(signal: AbortSignal | undefined): Promise<void> {
+    if (!this.options.pausesWhenEmpty || this.isClosed || this.waiting.length > 0 || signal?.aborted) return;
+    const wake = (): void => this.wake?.();
+    signal?.addEventListener("abort", wake);
+    await new Promise<void>((resolve) => {
+      this.wake = resolve;
+    });
+    signal?.removeEventListener("abort", wake);
+  }
+}

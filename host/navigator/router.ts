@@ -1,0 +1,125 @@
+// Chooses the route to one goal from what is believed of the lot, and says how long each road of it will hold the robot up.
+import { ALWAYS, type Closure, type Closures, firstGap } from "../planning/closures.js";
+import { type Crossing, headingOf, type Place, type Road, roadNumber, roadsAlong, turned } from "../planning/grid.js";
+import type { Network } from "../planning/network.js";
+import { ROADS_ONLY } from "../planning/planners/costs.js";
+import { PLANNERS } from "../planning/planners/index.js";
+import type { Costs, Planner } from "../planning/planners/planner.js";
+import type { LotState } from "./lot-state.js";
+import { turnMs } from "./tracker.js";
+
+const SHUT: readonly Closure[] = [ALWAYS];
+
+/** Where and when the robot is next free to choose. */
+export interface Departure {
+  readonly place: Place;
+  readonly readyMs: number;
+  readonly nowMs: number;
+}
+
+export interface Choice {
+  readonly crossings?: readonly Crossing[];
+  /** Every way leads over a road that is, or may be, blocked now. */
+  readonly isWalledOff: boolean;
+  /** The nodes that it took. */
+  readonly effort: number;
+}
+
+export class Router {
+  /** The roads that the route may take in spite of an obstruction, to let the bumper decide. */
+  private trials: ReadonlySet<number> = new Set();
+  private effort: number = 0;
+
+  constructor(
+    private readonly network: Network,
+    private readonly state: LotState,
+    private readonly planner: Planner,
+    private readonly costs: Costs,
+    private readonly goal: Crossing,
+  ) {}
+
+  /** Whether the lot has a way at all, cars aside. */
+  connects(from: Crossing, shut: readonly number[] = []): boolean {
+    const closures: Closures = new Map(shut.map((road) => [road, SHUT]));
+    const query = { network: this.network, from: { crossing: from }, to: this.goal, costs: ROADS_ONLY, closures };
+    const { route, expanded } = PLANNERS.astar.plan(query);
+    this.effort += expanded;
+    return route !== undefined;
+  }
+
+  /** With `doubtsCameras`, a road that only a camera calls blocked may be tried too. */
+  choose({ place, readyMs, nowMs }: Departure, doubtsCameras: boolean): Choice {
+    const { network, state, costs, goal } = this;
+    const suspects = [...state.suspects()];
+    const obstructed = suspects.filter((road) => state.obstruction(road, nowMs));
+    this.effort = 0;
+    const isWalledOff = !this.connects(place.crossing, obstructed);
+    this.trials = new Set(isWalledOff ? this.fewestTrials(place.crossing, obstructed, nowMs, doubtsCameras) : []);
+    const closures: Closures = new Map(
+      suspects.map((road) => [road, this.closuresOn(road, nowMs)] as const).filter(([, times]) => times.length > 0),
+    );
+    const { route, expanded } = this.planner.plan({
+      network,
+      from: place,
+      to: goal,
+      costs,
+      closures,
+      startMs: readyMs,
+    });
+    return { crossings: route?.crossings, isWalledOff, effort: this.effort + expanded };
+  }
+
+  /** Whether the robot must keep off this road for now, whatever the forecast. */
+  isShut(road: Road, nowMs: number): boolean {
+    const number = roadNumber(this.network.grid, road);
+    return !this.trials.has(number) && this.state.obstruction(number, nowMs) !== undefined;
+  }
+
+  /** How long the robot will stand at each crossing of a route but the last. */
+  waitsAlong(crossings: readonly Crossing[], { place, readyMs, nowMs }: Departure): number[] {
+    const { costs } = this;
+    let [heading, atMs] = [place.heading, readyMs];
+    return roadsAlong(crossings).map((road) => {
+      const onward = headingOf(road) ?? heading;
+      const turningMs = turnMs(costs, turned(onward, -heading));
+      const closures = this.closuresOn(roadNumber(this.network.grid, road), nowMs);
+      const waitMs = firstGap(closures, atMs, turningMs + costs.exposed) - atMs;
+      [heading, atMs] = [onward, atMs + (Number.isFinite(waitMs) ? waitMs : 0) + turningMs + costs.road];
+      return waitMs;
+    });
+  }
+
+  private closuresOn(road: number, nowMs: number): readonly Closure[] {
+    if (this.trials.has(road)) return [];
+    const forecast = this.planner.knowsTime ? this.state.forecast(road, nowMs) : undefined;
+    return forecast ?? (this.state.obstruction(road, nowMs) ? SHUT : []);
+  }
+
+  /** Those that have gone longest untried come first, so each gets its turn. None if even all would not help. */
+  private fewestTrials(from: Crossing, obstructed: readonly number[], nowMs: number, doubtsCameras: boolean): number[] {
+    const ofKind = (kind: "doubt" | "seen"): number[] =>
+      obstructed
+        .flatMap((road) => {
+          const obstruction = this.state.obstruction(road, nowMs);
+          return obstruction?.kind === kind ? [{ road, sinceMs: obstruction.sinceMs }] : [];
+        })
+        .sort((a, b) => a.sinceMs - b.sinceMs)
+        .map(({ road }) => road);
+    const candidates = [...ofKind("doubt"), ...(doubtsCameras ? ofKind("seen") : [])];
+    const suffice = (count: number): boolean => {
+      const tried = new Set(candidates.slice(0, count));
+      return this.connects(
+        from,
+        obstructed.filter((road) => !tried.has(road)),
+      );
+    };
+    let [tooFew, enough] = [0, candidates.length];
+    if (enough === 0 || !suffice(enough)) return [];
+    while (enough - tooFew > 1) {
+      const count = (tooFew + enough) >> 1;
+      if (suffice(count)) enough = count;
+      else tooFew = count;
+    }
+    return candidates.slice(0, enough);
+  }
+}

@@ -1,0 +1,84 @@
+// Serves rides one at a time, in the order in which they fall due.
+import { type Lot, type LotRide, parseRide } from "../planning/lot.js";
+import type { Tell } from "./events.js";
+import type { RideQueue } from "./rides.js";
+import type { Shuttle } from "./shuttle.js";
+
+/** Times are in seconds from the start of the trip, and absent for what has not happened. */
+export interface RideRecord {
+  readonly from: string;
+  readonly to: string;
+  readonly setOut?: number;
+  readonly pickedUp?: number;
+  readonly droppedOff?: number;
+}
+
+export const secondsOf = (ms: number): number => Math.round(ms / 10) / 100;
+
+export class Service {
+  private readonly begun: RideRecord[] = [];
+  private readonly pending: LotRide[];
+
+  constructor(
+    private readonly lot: Lot,
+    rides: readonly LotRide[],
+    private readonly queue: RideQueue | undefined,
+  ) {
+    this.pending = [...rides];
+  }
+
+  /** Every ride so far, served or not. */
+  records(): RideRecord[] {
+    this.collect();
+    return [...this.begun, ...this.pending.map(({ ride: { from, to } }) => ({ from, to }))];
+  }
+
+  /** `goesOn` is whether the robot has somewhere to go afterwards. */
+  async run(
+    shuttle: Shuttle,
+    elapsedMs: () => number,
+    tell: Tell,
+    goesOn: boolean,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const isDue = ({ atMs }: LotRide): boolean => atMs <= elapsedMs();
+    const hasNews = (): boolean => this.collect().some(isDue) || this.isDone;
+    const stand = async (ms: number): Promise<void> => {
+      const untilMs = elapsedMs() + ms;
+      await shuttle.wake();
+      await shuttle.standBy(() => elapsedMs() >= untilMs);
+    };
+
+    while (!this.isDone) {
+      if (!hasNews()) {
+        tell({ kind: "idle" });
+        if (this.pending.length === 0) await this.queue?.pause(signal);
+        await shuttle.standBy(hasNews);
+        continue;
+      }
+      const [{ ride, from, to, boardingMs }] = this.pending.splice(this.pending.findIndex(isDue), 1);
+      const names = { from: ride.from, to: ride.to };
+      const index = this.begun.push(names) - 1;
+      const note = (kind: "ride" | "pickUp" | "dropOff", time: "setOut" | "pickedUp" | "droppedOff"): void => {
+        this.begun[index] = { ...this.begun[index], [time]: secondsOf(elapsedMs()) };
+        tell({ kind, ...names });
+      };
+      note("ride", "setOut");
+      await shuttle.driveTo(from);
+      note("pickUp", "pickedUp");
+      await stand(boardingMs);
+      await shuttle.driveTo(to);
+      note("dropOff", "droppedOff");
+      if (goesOn || !this.isDone) await stand(boardingMs);
+    }
+  }
+
+  private get isDone(): boolean {
+    return this.pending.length === 0 && (this.queue?.isDone ?? true);
+  }
+
+  private collect(): readonly LotRide[] {
+    for (const ride of this.queue?.takeAll() ?? []) this.pending.push(parseRide(ride, this.lot));
+    return this.pending;
+  }
+}

@@ -1,0 +1,136 @@
+// The robot at the far end of the link: polls its reports, looks through the cameras and writes the guide's orders.
+import { UserError } from "../../compiler/user-error.js";
+import { decodeReport, Status } from "../../robot/agv-protocol.js";
+import type { Brick, StartOptions } from "../link/brick.js";
+import { LinkError, type Problem } from "../link/problems.js";
+import type { Crossing } from "../planning/grid.js";
+import { REFERENCE_GRID } from "../planning/lot.js";
+import type { Lookout } from "../vision/lookout.js";
+import { Guide, type Setting } from "./guide.js";
+import { paceOf, sendCalibration } from "./send-calibration.js";
+
+/** Out of the tower's sight the robot waits at the next crossing, so the navigator can wait too. */
+const SILENCE_LIMIT_MS = 40_000;
+/** Far more than the AGV allows itself for a turn and a road of the reference lot. Longer roads and slower robots get more. */
+const STALL_LIMIT_MS = 30_000;
+
+/** A later try may get past these. */
+const SILENCES: readonly Problem[] = ["noEcho", "noBrick", "garbled"];
+
+export type Guided = Pick<Brick, "now" | "start" | "stop" | "read" | "write">;
+
+/** Its methods throw what ends the trip. */
+export class Shuttle {
+  private readonly stallLimitMs: number;
+  private contactMs: number;
+  private inContact: boolean = true;
+  private newsMs: number;
+  private lastReport: number | undefined;
+  private unsentOrder: number | undefined;
+
+  /** The AGV has just been started, with `options`. */
+  constructor(
+    private readonly brick: Guided,
+    private readonly setting: Setting,
+    private readonly lookout: Pick<Lookout, "look" | "isSettled">,
+    private readonly options: StartOptions,
+  ) {
+    const { spacing, robots } = setting.lot;
+    this.stallLimitMs =
+      STALL_LIMIT_MS * Math.max(1, spacing / REFERENCE_GRID.spacing) * Math.max(1, paceOf(robots[0].calibration) / 100);
+    this.contactMs = this.newsMs = brick.now();
+  }
+
+  /** The AGV's program ends at each goal, with a sound. */
+  get hasEnded(): boolean {
+    return this.setting.tracker.status === Status.Arrived;
+  }
+
+  async prepare(): Promise<void> {
+    await this.calibrate();
+    await this.standBy(() => this.lookout.isSettled);
+  }
+
+  /** Starts the program again, if it has ended. */
+  async wake(): Promise<void> {
+    while (this.hasEnded) {
+      await this.attempt(async () => {
+        await this.brick.start(this.options);
+        this.noteContact();
+        await this.calibrate();
+        this.setting.tracker.restart();
+      });
+    }
+  }
+
+  async driveTo(goal: Crossing): Promise<void> {
+    await this.wake();
+    const guide = new Guide(this.setting, goal, this.brick.now());
+    while (!this.hasEnded) await this.exchange(guide);
+  }
+
+  /** Keeps watch on the robot and on the lot. */
+  async standBy(isOver: () => boolean): Promise<void> {
+    while (!isOver()) await this.exchange(undefined);
+  }
+
+  private calibrate(): Promise<void> {
+    return sendCalibration(this.brick, this.setting.lot.robots[0].calibration);
+  }
+
+  private async exchange(guide: Guide | undefined): Promise<void> {
+    const { brick, setting } = this;
+    const { signal } = this.options;
+    await this.attempt(async () => {
+      const report = await brick.read("report", { signal });
+      const nowMs = this.noteContact();
+      if (report !== this.lastReport || (guide?.isHolding ?? true)) this.newsMs = nowMs;
+      this.lastReport = report;
+      const { stop } = setting.tracker;
+      setting.tracker.hear(decodeReport(report), nowMs);
+      if (this.hasEnded || setting.tracker.stop !== stop) this.unsentOrder = undefined;
+      // Only now is it known where the robot is, and so which roads it hides.
+      this.look(nowMs);
+      if (!this.hasEnded) this.unsentOrder = guide?.respond(nowMs) ?? this.unsentOrder;
+      if (this.unsentOrder !== undefined) await brick.write("order", this.unsentOrder, { signal });
+      this.unsentOrder = undefined;
+    });
+    if (this.contactMs - this.newsMs <= this.stallLimitMs) return;
+    throw new UserError(
+      `The robot has had nothing new to say for ${Math.round(this.stallLimitMs / 1000)} s. Was its program stopped, or the brick switched off and on? Start again.`,
+    );
+  }
+
+  private look(nowMs: number): void {
+    const { state, tracker, tell } = this.setting;
+    for (const sighting of this.lookout.look(nowMs, tracker.path(nowMs))) {
+      if (sighting.kind === "camera") tell(sighting);
+      else {
+        const { road, state: verdict, sinceMs } = sighting;
+        tell({ kind: "road", road, state: verdict, was: state.see(road, verdict, sinceMs) });
+      }
+    }
+  }
+
+  /** Bears a silence, up to its limit. */
+  private async attempt(talk: () => Promise<void>): Promise<void> {
+    this.options.signal?.throwIfAborted();
+    try {
+      await talk();
+    } catch (error) {
+      const isSilence = error instanceof LinkError && SILENCES.includes(error.problem);
+      if (!isSilence || this.brick.now() - this.contactMs > SILENCE_LIMIT_MS) throw error;
+      if (this.inContact) this.setting.tell({ kind: "contactLost" });
+      this.inContact = false;
+    }
+  }
+
+  private noteContact(): number {
+    this.contactMs = this.brick.now();
+    if (!this.inContact) {
+      this.setting.tell({ kind: "contactBack" });
+      [this.inContact, this.newsMs] = [true, this.contactMs];
+    }
+    return this.contactMs;
+  }
+}

@@ -1,0 +1,152 @@
+// Where the robot is, from its reports alone, and which orders it may yet obey.
+import { UserError } from "../../compiler/user-error.js";
+import { Action, encodeOrder, nextStop, type Report, Status } from "../../robot/agv-protocol.js";
+import { type Crossing, isSameCrossing, neighbour, type Place, type Road, roadName, turned } from "../planning/grid.js";
+import type { Lot } from "../planning/lot.js";
+import { costsOf } from "../planning/planners/costs.js";
+import type { Costs } from "../planning/planners/planner.js";
+import type { Tell } from "./events.js";
+import type { LotState } from "./lot-state.js";
+
+/** By the number of quarter turns to the left. */
+export const TURNS: readonly Action[] = [Action.Straight, Action.Left, Action.Back, Action.Right];
+/** On a shorter road, a robot that turns round at a car takes the tape of the crossing behind it for its own line. */
+const MIN_SPACING_TO_TURN_BACK = 480;
+/** From a car back to the crossing, once the robot has turned round. */
+const WAY_BACK_SHARE = 0.3;
+/** A camera's picture may be this old, and still show the robot on the road that it has left. */
+const CAMERA_LAG_MS = 1500;
+
+export const turnMs = ({ turn }: Costs, quartersLeft: number): number => turn * (quartersLeft === 3 ? 1 : quartersLeft);
+
+export class Tracker {
+  /** The crossings passed. Coming back to one from an obstacle does not list it again. */
+  readonly route: Crossing[];
+  readonly costs: Costs;
+  bumps: number = 0;
+  stop: number = 0;
+  status: Status | undefined;
+  /** The next crossing that the robot comes to, or the one where it stands, and its heading there. */
+  place: Place;
+  /** The present stop is an obstacle, from which the robot can only turn back to `place`. */
+  atObstacle: boolean = false;
+  /** The road to `place`, until the robot is known to have left it. */
+  private road: Road | undefined;
+  private isReturning: boolean = false;
+  private left: { readonly road: Road; readonly atMs: number } | undefined;
+  private dueMs: number = 0;
+  /** For the present stop. One that has been replaced may have been obeyed first. */
+  private readonly sent = new Set<Action>();
+
+  constructor(
+    private readonly lot: Lot,
+    private readonly state: LotState,
+    private readonly tell: Tell,
+  ) {
+    this.place = lot.robots[0].start;
+    this.route = [this.place.crossing];
+    this.costs = costsOf(lot);
+  }
+
+  /** The program has been started afresh, where the robot stood. */
+  restart(): void {
+    [this.stop, this.status] = [0, undefined];
+    this.sent.clear();
+  }
+
+  /** The value that gives this order for the present stop. */
+  order(action: Action): number {
+    this.sent.add(action);
+    return encodeOrder(this.stop, action);
+  }
+
+  /** When the robot can leave `place`, at the soonest. */
+  readyMs(nowMs: number): number {
+    if (this.atObstacle) return nowMs + this.wayBackMs();
+    return this.road ? Math.max(nowMs, this.dueMs) : nowMs;
+  }
+
+  /** The crossings between which a camera may see the robot. */
+  path(nowMs: number): readonly Crossing[] {
+    const behind = this.left && nowMs - this.left.atMs < CAMERA_LAG_MS ? [this.left.road[0]] : [];
+    return [...behind, ...(this.road ?? [this.place.crossing])];
+  }
+
+  /** Throws what ends the trip. */
+  hear(report: Report, nowMs: number): void {
+    const { status } = report;
+    const isNews = report.stop !== this.stop || status !== this.status;
+    this.status = status;
+    this.follow(report, nowMs);
+    const at = this.place.crossing;
+    if (status === Status.Lost)
+      throw new UserError(`The robot lost the line on its way to ${at}. Check the tape and the light.`);
+    if (status === Status.Stuck)
+      throw new UserError(
+        `The robot hit something on a crossing, on its way to ${at}. Clear the crossing where it stands.`,
+      );
+    if (status === Status.Arrived && !this.sent.has(Action.Finish))
+      throw new UserError(`The robot ended its trip at ${at} untold. Check its program.`);
+    if (!isNews || (status !== Status.Waiting && status !== Status.Arrived)) return;
+    this.reach(nowMs);
+    this.tell({ kind: status === Status.Waiting ? "waiting" : "arrived", at });
+  }
+
+  /** Since the last report, the robot may have obeyed an order, and may then have bumped into something. */
+  private follow({ stop, status, lastAction }: Report, nowMs: number): void {
+    const bumpedNow = (): boolean => status === Status.Bumped && stop === nextStop(this.stop);
+    const turn = this.sent.has(lastAction) ? TURNS.indexOf(lastAction) : -1;
+    if (stop !== this.stop && !bumpedNow() && turn >= 0) this.obey(turn, nowMs);
+    if (bumpedNow() && this.road) this.bump(this.road, nowMs);
+    if (stop === this.stop) return;
+    throw new UserError(
+      "The robot's reports no longer fit the trip. Was its program restarted, or the brick switched off and on? Start again.",
+    );
+  }
+
+  private obey(quartersLeft: number, nowMs: number): void {
+    if (this.atObstacle) this.dueMs = nowMs + this.wayBackMs();
+    else {
+      this.reach(nowMs);
+      const heading = turned(this.place.heading, quartersLeft);
+      this.road = [this.place.crossing, neighbour(this.place.crossing, heading)];
+      this.place = { crossing: this.road[1], heading };
+      this.dueMs = nowMs + turnMs(this.costs, quartersLeft) + this.costs.road;
+    }
+    this.advance(false);
+    this.tell({ kind: "driving", to: this.place.crossing });
+  }
+
+  private bump(road: Road, nowMs: number): void {
+    const [name, isBoxedIn] = [roadName(road), this.isReturning];
+    this.road = [road[1], road[0]];
+    this.place = { crossing: road[0], heading: turned(this.place.heading, 2) };
+    this.isReturning = true;
+    this.bumps++;
+    this.advance(true);
+    this.state.bump(road, nowMs);
+    this.tell({ kind: "bump", road });
+    if (isBoxedIn) throw new UserError(`No way is left: the robot is boxed in on ${name}. Clear that road.`);
+    if (this.lot.spacing >= MIN_SPACING_TO_TURN_BACK) return;
+    const remedy = `Clear ${name}, or lay the crossings at least ${MIN_SPACING_TO_TURN_BACK} mm apart.`;
+    throw new UserError(`The robot has no room to turn back on a road of ${this.lot.spacing} mm. ${remedy}`);
+  }
+
+  private reach(nowMs: number): void {
+    const { road, place, route } = this;
+    if (!road) return;
+    if (!this.isReturning) this.state.pass(road);
+    if (!isSameCrossing(place.crossing, route[route.length - 1])) route.push(place.crossing);
+    [this.left, this.road, this.isReturning] = [{ road, atMs: nowMs }, undefined, false];
+  }
+
+  private advance(atObstacle: boolean): void {
+    this.stop = nextStop(this.stop);
+    this.atObstacle = atObstacle;
+    this.sent.clear();
+  }
+
+  private wayBackMs(): number {
+    return turnMs(this.costs, 2) + WAY_BACK_SHARE * this.costs.road;
+  }
+}

@@ -1,0 +1,139 @@
+// Draws what a camera would see of a simulated lot.
+import { DEFAULT_THRESHOLDS, isSimulated, type LotCamera } from "../../planning/camera-schema.js";
+import type { Lot } from "../../planning/lot.js";
+import type { Frame } from "../../vision/frame.js";
+import { areaOf, type Size, View } from "../../vision/view.js";
+import type { Random } from "../random.js";
+import { type Box, boxAt, coverage, offset, type Pose } from "../world/geometry.js";
+import { tapeOf } from "../world/tape.js";
+import type { ScheduledCar } from "../world/traffic.js";
+import { lightOver } from "./light.js";
+
+const USUAL_SIZE: Size = { width: 352, height: 288 };
+/** What a picture of the usual size covers. A larger lot gets a larger one. */
+const USUAL_COVER_MM = { width: 1500, height: 1000 } as const;
+/** Levels in full light. */
+const LEVELS = { floor: 225, tape: 40, light: 240, dark: 50, wheel: 30, chassis: 110, brick: 205 } as const;
+const NOISE = 8;
+const NOISE_TABLE = 2 ** 13;
+/** A pixel's light comes from a spot of this many pixels' radius. */
+const BLUR = 0.8;
+const SHADOW = { mm: 14, depth: 0.3 } as const;
+/** Tape this far outside the corners is drawn too. */
+const SURROUNDINGS_MM = 500;
+/** Noise over the whole picture is slow, so the bare lot is drawn in a few versions, and each frame starts from one. */
+const VERSIONS = 3;
+
+export class Renderer {
+  private readonly view: View;
+  private readonly light: Float32Array;
+  private readonly noise: Float32Array;
+  private readonly bare: Float32Array;
+  private readonly versions: Uint8ClampedArray[] = [];
+  private readonly shadowAngle: number;
+  private readonly exposed: (level: number) => number;
+  private count: number = 0;
+
+  constructor(
+    lot: Lot,
+    camera: LotCamera,
+    private readonly random: Random,
+  ) {
+    this.view = new View(camera, lot.spacing, sizeFor(camera, lot.spacing));
+    this.light = lightOver(this.view.size, random);
+    this.noise = Float32Array.from({ length: NOISE_TABLE }, () => NOISE * (random() - random()));
+    this.shadowAngle = 2 * Math.PI * random();
+    this.exposed = exposureFor(camera);
+    const floor = this.exposed(LEVELS.floor);
+    this.bare = this.light.map((light) => light * floor);
+    const [from, to] = areaOf(camera, lot.spacing);
+    const strips = tapeOf(lot)(
+      { x: from.x - SURROUNDINGS_MM, y: from.y - SURROUNDINGS_MM },
+      { x: to.x + SURROUNDINGS_MM, y: to.y + SURROUNDINGS_MM },
+    );
+    for (const strip of strips) this.paint(this.bare, strip, LEVELS.tape, 0);
+  }
+
+  render(cars: readonly ScheduledCar[], robots: readonly Pose[]): Frame {
+    const pixels = this.nextVersion().slice();
+    const cast = (box: Box): void => {
+      const { x, y } = offset({ ...box, angle: this.shadowAngle }, SHADOW.mm, 0);
+      this.cover({ ...box, x, y }, (index, share) => {
+        pixels[index] *= 1 - SHADOW.depth * share;
+      });
+    };
+    for (const car of cars) {
+      cast(car);
+      this.paint(pixels, car, LEVELS[car.stay.shade], 1);
+    }
+    for (const pose of robots) {
+      const chassis = boxAt(offset(pose, 30, 0), 120, 90);
+      cast(chassis);
+      this.paint(pixels, boxAt(pose, 50, 130), LEVELS.wheel, 1);
+      this.paint(pixels, chassis, LEVELS.chassis, 1);
+      this.paint(pixels, boxAt(offset(pose, 20, 0), 95, 63), LEVELS.brick, 1);
+    }
+    return { ...this.view.size, pixels: new Uint8Array(pixels.buffer) };
+  }
+
+  private nextVersion(): Uint8ClampedArray {
+    const number = this.count++ % VERSIONS;
+    if (this.versions[number]) return this.versions[number];
+    const { bare, noise } = this;
+    const [version, shift] = [new Uint8ClampedArray(bare.length), Math.floor(this.random() * NOISE_TABLE)];
+    for (let index = 0; index < bare.length; index++)
+      version[index] = bare[index] + noise[(index + shift) % NOISE_TABLE];
+    this.versions[number] = version;
+    return version;
+  }
+
+  private paint(target: Float32Array | Uint8ClampedArray, box: Box, level: number, noisiness: number): void {
+    const [exposed, shift] = [this.exposed(level), Math.floor(this.random() * NOISE_TABLE)];
+    this.cover(box, (index, share) => {
+      const seen = exposed * this.light[index] + noisiness * this.noise[(index + shift) % NOISE_TABLE];
+      target[index] += share * (seen - target[index]);
+    });
+  }
+
+  /** Visits each pixel that the box covers a share of. */
+  private cover(box: Box, visit: (index: number, share: number) => void): void {
+    const { view } = this;
+    const { width, height } = view.size;
+    const pose = { x: box.x, y: box.y, angle: Math.atan2(box.sin, box.cos) };
+    const corners = [-1, 1].flatMap((end) =>
+      [-1, 1].map((side) => view.toPixel(offset(pose, end * box.halfLength, side * box.halfWidth))),
+    );
+    const [[left, right], [top, bottom]] = [width, height].map((count, axis) => {
+      const places = corners.map((corner) => corner[axis]);
+      return [Math.max(0, Math.floor(Math.min(...places) - 1)), Math.min(count - 1, Math.max(...places) + 1)];
+    });
+    const radius = BLUR * view.pixelSpanAt(view.toFloor((left + right) / 2, (top + bottom) / 2));
+    for (let y = top; y <= bottom; y++) {
+      for (let x = left; x <= right; x++) {
+        const share = coverage(box, view.toFloor(x, y), radius);
+        if (share > 0) visit(y * width + x, share);
+      }
+    }
+  }
+}
+
+function sizeFor(camera: LotCamera, spacing: number): Size {
+  const { size, corners } = camera;
+  if (size) return { width: size[0], height: size[1] };
+  if (corners) {
+    const [right, bottom] = [0, 1].map((axis) => Math.ceil(1.05 * Math.max(...corners.map((corner) => corner[axis]))));
+    return { width: Math.max(USUAL_SIZE.width, right), height: Math.max(USUAL_SIZE.height, bottom) };
+  }
+  const [from, to] = areaOf(camera, spacing);
+  const side = (key: keyof Size, mm: number): number =>
+    Math.round(USUAL_SIZE[key] * Math.max(1, mm / USUAL_COVER_MM[key]));
+  return { width: side("width", to.x - from.x), height: side("height", to.y - from.y) };
+}
+
+/** In the place of a real camera, the picture is made as light or as dark as that camera's threshold implies. */
+function exposureFor({ source, thresholds }: LotCamera): (level: number) => number {
+  const usual = DEFAULT_THRESHOLDS.darkBelow;
+  const wanted = isSimulated(source) ? usual : thresholds.darkBelow;
+  if (wanted <= usual) return (level) => (level * wanted) / usual;
+  return (level) => level + wanted - usual;
+}

@@ -1,0 +1,49 @@
+// Frames for the camera's tests: from the simulator, or drawn here without it.
+import { encode } from "jpeg-js";
+import { roadName } from "../../host/planning/grid.js";
+import { parseWorld } from "../../host/planning/lot.js";
+import { Renderer } from "../../host/sim/camera/renderer.js";
+import { seededRandom } from "../../host/sim/random.js";
+import { sceneOf } from "../../host/sim/world/scene.js";
+import { Judge } from "../../host/vision/judge.js";
+import { inColour } from "../../host/vision/pictures.js";
+
+/** Gives a function from cars and robots' poses to the next frame of that camera. */
+export function filming(world, { seed = 1, camera = 0 } = {}) {
+  const lot = parseWorld(world);
+  const renderer = new Renderer(lot, lot.cameras[camera], seededRandom(seed));
+  return (cars = [], robots = []) => renderer.render(sceneOf(parseWorld({ ...world, cars })).cars, robots);
+}
+
+export const jpegOf = (frame, quality = 75) => encode(inColour(frame), quality).data;
+export const recoloured = (frame, change) => ({ ...frame, pixels: frame.pixels.map(change) });
+
+/** Those of the first camera's roads that are not free, by state. */
+export function judged(world, frame, reference) {
+  const { cameras, spacing } = parseWorld(world);
+  const found = {};
+  for (const { road, state } of new Judge(cameras[0], spacing, reference).judge(frame).verdicts)
+    if (state !== "free") found[state] = [...(found[state] ?? []), roadName(road)];
+  return found;
+}
+
+export const FLAT_CORNERS = [
+  [50, 250],
+  [350, 250],
+  [350, 50],
+  [50, 50],
+];
+
+/** A 4x3 lot from straight above, at 5 mm a pixel. A box is its middle, its side and its level. */
+export function flatFrame({ floor = 200, tape = 30, tapePixels = 4, boxes = [] } = {}) {
+  const [width, height] = [400, 300];
+  const isOnLine = (at) => (at - 50 + tapePixels / 2 + 100) % 100 < tapePixels;
+  const pixels = Uint8Array.from({ length: width * height }, (_, index) => {
+    const [x, y] = [index % width, Math.floor(index / width)];
+    const box = boxes.find(
+      ([left, top, side]) => Math.max(Math.abs(x + 0.5 - left), Math.abs(y + 0.5 - top)) < side / 2,
+    );
+    return box?.[3] ?? (isOnLine(x) || isOnLine(y) ? tape : floor);
+  });
+  return { width, height, pixels };
+}
