@@ -29,6 +29,7 @@ const COMMANDS: ReadonlyMap<string, (rcxc: Command) => Promise<void>> = new Map(
   ["raw", async (rcxc) => (await import("./commands/raw.js")).addRaw(rcxc)],
   ["drive", async (rcxc) => (await import("./commands/drive.js")).addDrive(rcxc)],
   ["calibrate", async (rcxc) => (await import("./commands/calibrate.js")).addCalibrate(rcxc)],
+  ["plan", async (rcxc) => (await import("./commands/plan.js")).addPlan(rcxc)],
   ["navigate", async (rcxc) => (await import("./commands/navigate.js")).addNavigate(rcxc)],
 ]);
 

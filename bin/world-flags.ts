@@ -1,5 +1,6 @@
 // The flags that describe a lot, and the file under them.
 import type { Command } from "commander";
+import { UserError } from "../compiler/user-error.js";
 import { parseGrid } from "../host/planning/grid.js";
 import type { World } from "../host/planning/world-schema.js";
 import { repeated, wholeNumber } from "./options.js";
@@ -12,10 +13,15 @@ export interface WorldFlags {
   readonly seed?: number;
 }
 
-export function addWorldFlags(command: Command): Command {
+/** Those that say what lies on the floor. */
+export function addLotFlags(command: Command): Command {
   return command
     .option("--world <file>", "a lot file, which the other flags override")
-    .option("--grid <4x3>", "the lot's crossings, columns by rows")
+    .option("--grid <4x3>", "the lot's crossings, columns by rows");
+}
+
+export function addWorldFlags(command: Command): Command {
+  return addLotFlags(command)
     .option("--from <0,0,E>", "where the robot starts, and which way it faces")
     .option("--car <1,0:2,0>", "a simulated car on that road, unannounced (repeatable)", repeated)
     .option("--seed <n>", "for sensor noise, random() and faults (default: 1)", wholeNumber(0, 2 ** 32 - 1));
@@ -24,11 +30,17 @@ export function addWorldFlags(command: Command): Command {
 /** Nothing if no flag describes a lot. */
 export async function worldOf({ world: file, grid, from, car }: WorldFlags): Promise<World | undefined> {
   if ([file, grid, from, car].every((flag) => flag === undefined)) return undefined;
-  const world = file === undefined ? {} : (await import("../host/planning/lot-file.js")).readWorld(file);
+  const world: World = file === undefined ? {} : (await import("../host/planning/lot-file.js")).readWorld(file);
+  const size = grid === undefined ? undefined : parseGrid(grid);
+  const { map } = world;
+  if (size && map && (size.columns !== map[0].length || size.rows !== map.length))
+    throw new UserError(
+      `${file} has a ${map[0].length}x${map.length} map, which sets the lot's size. Leave out --grid.`,
+    );
   const [first = {}, ...others] = world.robots ?? [];
   return {
     ...world,
-    grid: { ...world.grid, ...(grid !== undefined && parseGrid(grid)) },
+    grid: { ...world.grid, ...size },
     robots: [{ ...first, start: from ?? first.start }, ...others],
     cars: car?.map((road) => ({ road })) ?? world.cars,
   };

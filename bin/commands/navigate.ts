@@ -5,7 +5,7 @@ import { UserError } from "../../compiler/user-error.js";
 import type { Brick } from "../../host/link/brick.js";
 import { WrongProgramError } from "../../host/link/connected-brick.js";
 import { checkSpeaksProtocol, navigate, type Trip, type TripEvent } from "../../host/navigator/navigate.js";
-import { drawRoute, MAP_LEGEND } from "../../host/navigator/route-map.js";
+import { drawRoute, legendOf } from "../../host/navigator/route-map.js";
 import { HEADING_NAMES, parseCrossing, type Road } from "../../host/planning/grid.js";
 import { parseWorld } from "../../host/planning/lot.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
@@ -65,7 +65,8 @@ async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
   const simulated = port === undefined;
   const say = flags.json ? console.error : console.log;
   const world = (await worldOf({ ...flags, world: lotFile ?? flags.world })) ?? {};
-  const { grid, robots, cars } = parseWorld(world);
+  const lot = parseWorld(world);
+  const { grid, robots, cars } = lot;
   const [{ start }] = robots;
   const to = flags.to ?? `${grid.columns - 1},${grid.rows - 1}`;
   const goal = parseCrossing(to, grid);
@@ -108,8 +109,8 @@ async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
 
   if (flags.json) printJson({ simulated, ...trip });
   else {
-    const map = drawRoute(grid, trip.route, goal, blocked);
-    if (map) say(`\n${map}\n\n${MAP_LEGEND}\n`);
+    const map = drawRoute(lot, trip.route, goal, blocked);
+    if (map) say(`\n${map}\n\n${legendOf(lot)}\n`);
   }
   if (trip.arrived) {
     say(`Arrived at ${goal} after ${trip.seconds.toFixed(1)} s of driving, with ${counted(trip.bumps, "bump")}.`);

@@ -1,70 +1,65 @@
-import {
-  type Crossing,
-  type Grid,
-  type Heading,
-  headingOf,
-  isSameCrossing,
-  type Road,
-  roadName,
-} from "../planning/grid.js";
+// A lot and a route through it, as text.
+import { type Crossing, headingOf, isSameCrossing, type Road, roadName, roadsAlong } from "../planning/grid.js";
+import { hasRoad, isWall, mayDrive, type Network } from "../planning/network.js";
 
 /** A wider or taller map would not fit a terminal. */
 const MAX_SIDE = 25;
-/** By heading. */
-const ARROWS: readonly string[] = [">>>", "^", "<<<", "v"];
 
-export const MAP_LEGEND = "S start   G goal   > ^ < v route   X blocked";
+/** How a road is drawn. Onward is east or north. */
+type Signs = Readonly<Record<"onward" | "back" | "blocked" | "onlyOnward" | "onlyBack" | "free" | "missing", string>>;
+const ACROSS: Signs = {
+  onward: ">>>",
+  back: "<<<",
+  blocked: "-X-",
+  onlyOnward: "-→-",
+  onlyBack: "-←-",
+  free: "---",
+  missing: "   ",
+};
+const UP: Signs = { onward: "^", back: "v", blocked: "X", onlyOnward: "↑", onlyBack: "↓", free: "|", missing: " " };
+
+export function legendOf({ walls, roads, exits }: Network): string {
+  const entries = ["S start", "G goal", "> ^ < v route", "X blocked"];
+  if (walls.includes(1)) entries.push("# wall");
+  if (exits.some((ways, crossing) => ways !== roads[crossing])) entries.push("→ ↑ ← ↓ one-way");
+  return entries.join("   ");
+}
 
 /** The lot as text, north up, or nothing if it is too large. */
 export function drawRoute(
-  grid: Grid,
+  network: Network,
   route: readonly Crossing[],
   goal: Crossing,
   blocked: readonly Road[],
 ): string | undefined {
+  const { grid } = network;
   if (grid.columns > MAX_SIDE || grid.rows > MAX_SIDE) return undefined;
-  const driven = new Map<string, Heading | undefined>(
-    route.slice(1).map((crossing, index) => [roadName([route[index], crossing]), headingOf([route[index], crossing])]),
-  );
+  const driven = new Map(roadsAlong(route).map((road) => [roadName(road), headingOf(road)]));
   const blockedNames = new Set(blocked.map(roadName));
-  const drawRoad = (road: Road, free: string, shut: string): string => {
+  const signOf = (from: Crossing, to: Crossing): keyof Signs => {
+    const road: Road = [from, to];
     const heading = driven.get(roadName(road));
-    if (heading !== undefined) return ARROWS[heading];
-    return blockedNames.has(roadName(road)) ? shut : free;
+    if (heading !== undefined) return heading === headingOf(road) ? "onward" : "back";
+    if (!hasRoad(network, road)) return "missing";
+    if (blockedNames.has(roadName(road))) return "blocked";
+    if (!mayDrive(network, road)) return "onlyBack";
+    return mayDrive(network, [to, from]) ? "free" : "onlyOnward";
   };
   const drawCrossing = (crossing: Crossing): string => {
     if (isSameCrossing(crossing, goal)) return "G";
-    return isSameCrossing(crossing, route[0]) ? "S" : "+";
+    if (route.length > 0 && isSameCrossing(crossing, route[0])) return "S";
+    return isWall(network, crossing) ? "#" : "+";
   };
 
   const columns = Array.from({ length: grid.columns }, (_, column) => column);
   const lines: string[] = [];
   for (let row = grid.rows - 1; row >= 0; row--) {
     const across = (column: number): string =>
-      column > 0
-        ? drawRoad(
-            [
-              [column - 1, row],
-              [column, row],
-            ],
-            "---",
-            "-X-",
-          )
-        : "";
-    const down = (column: number): string =>
-      drawRoad(
-        [
-          [column, row - 1],
-          [column, row],
-        ],
-        "|",
-        "X",
-      );
-    lines.push(
-      `${String(row).padStart(2)}  ${columns.map((column) => across(column) + drawCrossing([column, row])).join("")}`,
-    );
-    if (row > 0) lines.push(`    ${columns.map(down).join("   ")}`);
+      drawCrossing([column, row]) + ACROSS[signOf([column, row], [column + 1, row])];
+    const up = (column: number): string => UP[signOf([column, row - 1], [column, row])];
+    lines.push(`${String(row).padStart(2)}  ${columns.map(across).join("")}`);
+    if (row > 0) lines.push(`    ${columns.map(up).join("   ")}`);
   }
-  lines.push(`    ${columns.map((column) => String(column).padEnd(4)).join("")}`.trimEnd());
-  return lines.join("\n");
+  lines.push(`    ${columns.map((column) => String(column).padEnd(4)).join("")}`);
+  return lines.map((line) => line.trimEnd()).join("\n");
 }

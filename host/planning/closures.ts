@@ -20,12 +20,21 @@ export function nextTurn(closure: Closure, atMs: number): Closure | undefined {
   const { fromMs, untilMs, everyMs } = closure;
   if (atMs < untilMs) return closure;
   if (everyMs === undefined) return undefined;
-  const shiftMs = everyMs * (Math.floor((atMs - untilMs) / everyMs) + 1);
+  const periods = Math.floor((atMs - untilMs) / everyMs) + 1;
+  // With fractions of a millisecond, rounding can give the turn that has just ended.
+  const shiftMs = everyMs * (untilMs + everyMs * periods > atMs ? periods : periods + 1);
   return { fromMs: fromMs + shiftMs, untilMs: untilMs + shiftMs };
 }
 
 export function isClosedAt(closure: Closure, atMs: number): boolean {
   return (nextTurn(closure, atMs)?.fromMs ?? FOR_EVER) <= atMs;
+}
+
+/** The roads that are closed at a moment, as if they stayed so. */
+export function closedAt(closures: Closures, atMs: number): Closures {
+  const closed = new Map<number, readonly Closure[]>();
+  for (const [road, times] of closures) if (times.some((it) => isClosedAt(it, atMs))) closed.set(road, [ALWAYS]);
+  return closed;
 }
 
 /** The first moment, from `readyMs` on, after which the road stays open for `neededMs`. */

@@ -6,6 +6,7 @@ const BENCHMARKS = {
   compiler: () => import("./compiler.js"),
   build: () => import("./build-time.js"),
   download: () => import("./download.js"),
+  planners: () => import("./planners.js"),
   trips: () => import("./trips.js"),
 };
 

@@ -1,6 +1,6 @@
 // The planners, by name.
 import { UserError } from "../../../compiler/user-error.js";
-import { ALWAYS, type Closure, isClosedAt } from "../closures.js";
+import { closedAt } from "../closures.js";
 import type { Planner, Query } from "./planner.js";
 import { search, type Weights } from "./search.js";
 
@@ -8,19 +8,12 @@ const BEST_FIRST: Weights = { soFar: 0, toGo: 1 };
 const DIJKSTRA: Weights = { soFar: 1, toGo: 0 };
 const ASTAR: Weights = { soFar: 1, toGo: 1 };
 
-/** The lot as it is at the start, as if it stayed so. */
-function frozen(query: Query): Query {
-  const { closures = [], startMs = 0 } = query;
-  const closed = new Map<number, readonly Closure[]>();
-  for (const [road, times] of closures) if (times.some((it) => isClosedAt(it, startMs))) closed.set(road, [ALWAYS]);
-  return { ...query, closures: closed };
-}
-
 function timeless(weigh: (query: Query) => Weights): Planner {
   return {
     knowsTime: false,
     plan(query) {
-      const present = frozen(query);
+      const { closures, startMs = 0 } = query;
+      const present = closures ? { ...query, closures: closedAt(closures, startMs) } : query;
       return search(present, weigh(present));
     },
   };
@@ -34,7 +27,7 @@ export function adaptiveWeight({
   closures,
 }: Pick<Query, "network" | "closures">): number {
   const all = 2 * grid.columns * grid.rows - grid.columns - grid.rows;
-  return all === 0 ? 1 : 2 - (roadCount - (closures?.size ?? 0)) / all;
+  return all === 0 ? 1 : 2 - Math.max(0, roadCount - (closures?.size ?? 0)) / all;
 }
 
 export const PLANNER_NAMES = ["best-first", "dijkstra", "astar", "adaptive", "timed", "timed-dijkstra"] as const;

@@ -12,6 +12,9 @@ export interface Costs {
   readonly exposed: number;
 }
 
+/** By the difference of two headings. */
+export const QUARTER_TURNS: readonly number[] = [0, 1, 2, 1];
+
 export interface Query {
   readonly network: Network;
   readonly from: Origin;

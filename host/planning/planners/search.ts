@@ -2,7 +2,7 @@
 import { FOR_EVER, firstGap } from "../closures.js";
 import { type Crossing, crossingNumber, crossingOf } from "../grid.js";
 import { Frontier } from "./frontier.js";
-import type { Answer, Query, Route } from "./planner.js";
+import { type Answer, QUARTER_TURNS, type Query, type Route } from "./planner.js";
 
 /** A node's rank is the weighted sum of its cost so far and of the Manhattan distance to go. */
 export interface Weights {
@@ -10,8 +10,6 @@ export interface Weights {
   readonly toGo: number;
 }
 
-/** By the difference of two headings. */
-const QUARTER_TURNS: readonly number[] = [0, 1, 2, 1];
 const COLUMN_STEPS: readonly number[] = [1, 0, -1, 0];
 const ROW_STEPS: readonly number[] = [0, 1, 0, -1];
 const NO_NODE = -1;
@@ -83,8 +81,9 @@ export function search(query: Query, { soFar, toGo }: Weights): Answer {
       if (marks[next] > reached) continue;
       const turning = turnCost * QUARTER_TURNS[(heading - node) & 3];
       const closed = hasClosures ? closures.get(2 * Math.min(here, there) + (heading & 1)) : undefined;
-      const leaves = closed ? firstGap(closed, startMs + costs[node], turning + exposed) - startMs : costs[node];
-      const cost = leaves + turning + roadCost;
+      const readyMs = startMs + costs[node];
+      const wait = closed ? firstGap(closed, readyMs, turning + exposed) - readyMs : 0;
+      const cost = costs[node] + turning + roadCost + wait;
       if (cost === FOR_EVER || (marks[next] === reached && costs[next] <= cost)) continue;
       marks[next] = reached;
       costs[next] = cost;
@@ -103,8 +102,9 @@ function routeTo(last: number, shift: number, { network, costs: unit }: Query, {
   for (let node = last; node !== NO_NODE; node = previous[node]) {
     crossings.push(crossingOf(network.grid, node >> shift));
     const before = previous[node];
+    // Summed in the search's order, so that no wait is exactly 0 though times have fractions.
     if (before !== NO_NODE)
-      waits.push(costs[node] - costs[before] - unit.road - unit.turn * QUARTER_TURNS[(node - before) & 3]);
+      waits.push(costs[node] - (costs[before] + unit.turn * QUARTER_TURNS[(node - before) & 3] + unit.road));
   }
   return { crossings: crossings.reverse(), waits: waits.reverse(), cost: costs[last] };
 }

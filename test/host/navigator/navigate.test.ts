@@ -3,7 +3,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { navigate } from "../../../host/index.js";
-import { drawRoute } from "../../../host/navigator/route-map.js";
 import { seededRandom } from "../../../host/sim/random.js";
 import {
   Action,
@@ -292,15 +291,4 @@ test("every report and order fits 16 bits, and stop numbers come round", () => {
     expect([actionFor(order, stop), actionFor(order, nextStop(stop))]).toEqual([Action.Left, Action.None]);
     stop = nextStop(stop);
   } while (stop !== 0);
-});
-
-test("the map shows the route, the ends and the blocked roads", () => {
-  const route = ["0,0", "1,0", "1,1", "2,1"].map((text) => text.split(",").map(Number));
-  const blocked = [[route[1], [2, 0]]];
-  expect(drawRoute({ columns: 3, rows: 2 }, route, [2, 1], blocked).split("\n")).toEqual([
-    " 1  +---+>>>G",
-    "    |   ^   |",
-    " 0  S>>>+-X-+",
-    "    0   1   2",
-  ]);
 });

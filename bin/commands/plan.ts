@@ -1,0 +1,89 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { UserError } from "../../compiler/user-error.js";
+import { closuresOf } from "../../host/planning/cars.js";
+import { parseOrigin } from "../../host/planning/grid.js";
+import { checkNoWall, findCrossing, type Lot, lastCrossing, parseWorld } from "../../host/planning/lot.js";
+import { costsOf } from "../../host/planning/planners/costs.js";
+import { PLANNER_NAMES, PLANNERS, type PlannerName } from "../../host/planning/planners/index.js";
+import type { Query } from "../../host/planning/planners/planner.js";
+import { lengthsOf, readScenario } from "../../host/planning/scenario-file.js";
+import { MAX_SECONDS } from "../../host/planning/world-schema.js";
+import { example, jsonOption, repeated } from "../options.js";
+import { printResult } from "../output.js";
+import { describeLengths, describePlans, planWith } from "../plan-text.js";
+import { addLotFlags, type WorldFlags, worldOf } from "../world-flags.js";
+
+interface Flags extends Omit<WorldFlags, "seed"> {
+  readonly to?: string;
+  readonly planner?: PlannerName | "all";
+  /** In milliseconds, once parsed. */
+  readonly at?: number;
+  readonly scen?: string;
+  readonly json?: boolean;
+}
+
+export function addPlan(rcxc: Command): void {
+  const command = rcxc
+    .command("plan")
+    .description("show a route through a lot, by one planner or by all side by side; no robot moves")
+    .argument("[lot]", "a lot file or a Moving AI .map, as with --world");
+  const planners = new Option("--planner <name>", "(default: all, or astar with --scen)");
+  const scenario = new Option("--scen <file>", "count the roads for each row of a Moving AI scenario");
+  addLotFlags(command)
+    .option(
+      "--from <0,0,E>",
+      "a crossing or a place; with no heading, the first turn is free (default: the robot's start)",
+    )
+    .option("--to <3,2>", "a crossing or a place (default: the north-east corner)")
+    .option("--car <1,0:2,0>", "a car on that road, in place of the lot file's (repeatable)", repeated)
+    .addOption(planners.choices([...PLANNER_NAMES, "all"]))
+    .option("--at <seconds>", "when to set out, on the cars' schedule (default: 0)", msOfSeconds)
+    .addOption(scenario.conflicts(["from", "to"]))
+    .addOption(jsonOption())
+    .addHelpText("after", example("rcxc plan --grid 4x3 --from 0,0,E --to 3,2 --car 2,0:3,0"))
+    .action(run);
+}
+
+function msOfSeconds(text: string): number {
+  if (/^\s*(\d+\.?\d*|\.\d+)\s*$/.test(text) && Number(text) <= MAX_SECONDS) return Math.round(1000 * Number(text));
+  throw new InvalidArgumentError(`Use 0 to ${MAX_SECONDS} seconds, such as 12.5.`);
+}
+
+async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
+  if (lotFile !== undefined && flags.world !== undefined)
+    throw new UserError("Two lot files are named. Leave one out.");
+  const lot = parseWorld((await worldOf({ world: lotFile ?? flags.world, grid: flags.grid, car: flags.car })) ?? {});
+  if (flags.scen === undefined) planRoute(lot, flags);
+  else planScenario(lot, flags.scen, flags);
+}
+
+function planRoute(lot: Lot, flags: Flags): void {
+  const { planner = "all", at: startMs } = flags;
+  const from = flags.from === undefined ? lot.robots[0].start : parseOrigin(flags.from, lot.grid, lot.places);
+  checkNoWall(lot, from.crossing);
+  const to = flags.to === undefined ? lastCrossing(lot) : findCrossing(flags.to, lot);
+  const closures = closuresOf(lot.grid, lot.cars);
+  const query: Query = { network: lot, from, to, costs: costsOf(lot), closures, startMs };
+  const plans = (planner === "all" ? PLANNER_NAMES : [planner]).map((name) => planWith(name, query));
+  const error = plans.some(({ route }) => route) ? undefined : explainNoWay(query);
+  printResult(flags, { from: from.crossing, to, plans, error }, describePlans(plans, query));
+  if (error === undefined) return;
+  console.error(error);
+  process.exitCode = 1;
+}
+
+function explainNoWay(query: Query): string {
+  const noWay = `There is no way from ${query.from.crossing} to ${query.to}`;
+  if (PLANNERS.timed.plan(query).route) return `${noWay} until a car leaves. Use --planner timed, which can wait.`;
+  if (PLANNERS.astar.plan({ ...query, closures: undefined }).route)
+    return `${noWay}: cars block every route, and leave no gap. Move one, or choose another goal.`;
+  return `${noWay}, even with no cars. Check the lot's walls, and its missing and one-way roads.`;
+}
+
+function planScenario(lot: Lot, file: string, flags: Flags): void {
+  const { planner = "astar", at: atMs = 0 } = flags;
+  if (planner === "all") throw new UserError("--scen takes one planner. Name one, or leave out --planner for astar.");
+  const closures = closuresOf(lot.grid, lot.cars);
+  const lengths = lengthsOf(readScenario(file, lot), PLANNERS[planner], { network: lot, closures, atMs });
+  printResult(flags, { lengths }, describeLengths(planner, lengths));
+}

@@ -1,0 +1,96 @@
+// The answers of `rcxc plan`, as data and as text.
+import { drawRoute, legendOf } from "../host/navigator/route-map.js";
+import { closedAt } from "../host/planning/closures.js";
+import { briefly, type Crossing, HEADING_NAMES, headingOf, roadName, roadOf } from "../host/planning/grid.js";
+import { PLANNERS, type PlannerName } from "../host/planning/planners/index.js";
+import { itineraryOf } from "../host/planning/planners/itinerary.js";
+import type { Query } from "../host/planning/planners/planner.js";
+import { counted } from "./output.js";
+
+interface Found {
+  readonly route: readonly Crossing[];
+  /** In seconds, as are the waits. */
+  readonly cost: number;
+  readonly roads: number;
+  readonly turns: number;
+  readonly waits: readonly { readonly crossing: Crossing; readonly seconds: number }[];
+  readonly meetsCarOn?: string;
+}
+
+export type Plan = { readonly planner: PlannerName; readonly expanded: number } & (Found | { readonly route: null });
+
+export function planWith(planner: PlannerName, query: Query): Plan {
+  const { route, expanded } = PLANNERS[planner].plan(query);
+  if (!route) return { planner, route: null, expanded };
+  const { crossings, cost } = route;
+  const { turns, closedRoad } = itineraryOf(route, query);
+  const waits = route.waits.flatMap((ms, index) =>
+    ms > 0 ? [{ crossing: crossings[index], seconds: ms / 1000 }] : [],
+  );
+  const meetsCarOn = closedRoad && roadName(closedRoad);
+  return {
+    planner,
+    route: crossings,
+    cost: cost / 1000,
+    roads: route.waits.length,
+    turns,
+    waits,
+    meetsCarOn,
+    expanded,
+  };
+}
+
+export function describePlans(plans: readonly Plan[], query: Query): string {
+  const { network, from, to, closures = new Map(), startMs = 0 } = query;
+  const { grid } = network;
+  const facing = from.heading === undefined ? "" : ` facing ${HEADING_NAMES[from.heading]}`;
+  const when = startMs > 0 ? `, setting out at ${startMs / 1000} s` : "";
+  const heading = `From ${from.crossing}${facing} to ${to}, in a ${grid.columns}x${grid.rows} lot${when}.`;
+  const blocked = [...closedAt(closures, startMs).keys()].map((road) => roadOf(grid, road));
+
+  // Planners that agree share one map.
+  const namesByText = new Map<string, string[]>();
+  let isDrawn = false;
+  for (const plan of plans) {
+    if (!plan.route) continue;
+    const map = drawRoute(network, plan.route, to, blocked);
+    const text = describeRoute(plan) + (map ? `\n\n${map}` : "");
+    namesByText.set(text, [...(namesByText.get(text) ?? []), plan.planner]);
+    isDrawn ||= map !== undefined;
+  }
+  const routes = [...namesByText].map(([text, names]) => `${names.join(", ")}: ${text}`);
+  return [heading, tableOf(plans), ...routes, ...(isDrawn ? [legendOf(network)] : [])].join("\n\n");
+}
+
+function describeRoute({ route, waits, meetsCarOn }: Found): string {
+  const corners = route.filter(
+    (crossing, index) =>
+      index === 0 ||
+      index === route.length - 1 ||
+      headingOf([route[index - 1], crossing]) !== headingOf([crossing, route[index + 1]]),
+  );
+  const lines = [briefly(corners.map(String), " > ")];
+  const stands = waits.map(({ crossing, seconds }) => `${seconds.toFixed(1)} s at ${crossing}`);
+  if (stands.length > 0) lines.push(`It waits ${briefly(stands, ", ")}.`);
+  if (meetsCarOn) lines.push(`It meets a car that comes later, on ${meetsCarOn}. Its cost leaves that out.`);
+  return lines.join("\n");
+}
+
+function tableOf(plans: readonly Plan[]): string {
+  const figuresOf = (plan: Plan): (string | number)[] =>
+    plan.route ? [`${plan.cost.toFixed(1)} s`, plan.roads, plan.turns, plan.waits.length] : ["no way", "", "", ""];
+  const rows = [
+    ["Planner", "Cost", "Roads", "Turns", "Waits", "Expanded"],
+    ...plans.map((plan) => [plan.planner, ...figuresOf(plan), plan.expanded].map(String)),
+  ];
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const pad = (cell: string, column: number): string => cell[column === 0 ? "padEnd" : "padStart"](widths[column]);
+  return rows.map((row) => row.map(pad).join("  ")).join("\n");
+}
+
+export function describeLengths(planner: PlannerName, lengths: readonly (number | null)[]): string {
+  const found = lengths.filter((length) => length !== null);
+  const [sum, longest] = [found.reduce((a, b) => a + b, 0), found.reduce((a, b) => Math.max(a, b), 0)];
+  const roads = found.length > 0 ? `: ${counted(sum, "road")} in all, and ${longest} in the longest` : "";
+  return `${planner} found a way for ${found.length} of ${counted(lengths.length, "row")}${roads}.`;
+}
