@@ -1,63 +1,98 @@
 const FIRST_CAPACITY = 1024;
+const NONE = -1;
 
-/** A binary heap of nodes in typed arrays. The least rank comes first, and of equal ranks the least tie-break. */
+/**
+ * The nodes that wait to be expanded, least rank first. On a grid most ranks are equal, so this is a binary heap of
+ * piles, each of one rank: a node that joins or leaves a pile costs no sifting. A pile gives its newest node first,
+ * which keeps a search going the way that it went. Several piles may have the same rank.
+ */
 export class Frontier {
-  size: number = 0;
+  /** An entry is a node and the entry under it. A pile is named by its first entry, under which its top is kept. */
   private nodes: Int32Array = new Int32Array(FIRST_CAPACITY);
+  private under: Int32Array = new Int32Array(FIRST_CAPACITY);
+  private tops: Int32Array = new Int32Array(FIRST_CAPACITY);
+  /** The piles, and beside each its rank. */
+  private heap: Int32Array = new Int32Array(FIRST_CAPACITY);
   private ranks: Float64Array = new Float64Array(FIRST_CAPACITY);
-  private ties: Int32Array = new Int32Array(FIRST_CAPACITY);
+  private entryCount: number = 0;
+  private pileCount: number = 0;
+  private newestPile: number = NONE;
+  /** Equal to no rank once that pile has gone. */
+  private newestRank: number = Number.NaN;
 
-  push(node: number, rank: number, tie: number): void {
-    if (this.size === this.nodes.length) this.grow();
-    const { nodes, ranks, ties } = this;
-    let index = this.size++;
-    while (index > 0) {
-      const parent = (index - 1) >> 1;
-      if (ranks[parent] < rank || (ranks[parent] === rank && ties[parent] <= tie)) break;
-      nodes[index] = nodes[parent];
+  clear(): void {
+    this.entryCount = 0;
+    this.pileCount = 0;
+    this.newestRank = Number.NaN;
+  }
+
+  push(node: number, rank: number): void {
+    if (this.entryCount === this.nodes.length) this.grow();
+    const { tops } = this;
+    const entry = this.entryCount++;
+    let pile = this.newestPile;
+    if (rank === this.ranks[0] && this.pileCount > 0) pile = this.heap[0];
+    else if (rank !== this.newestRank) pile = this.addPile(entry, rank);
+    this.nodes[entry] = node;
+    this.under[entry] = tops[pile];
+    tops[pile] = entry;
+  }
+
+  /** Negative if there is none. An emptied pile stays until now, as its last node's neighbours often refill it. */
+  pop(): number {
+    const { heap, tops } = this;
+    for (; this.pileCount > 0; this.dropFirstPile()) {
+      const entry = tops[heap[0]];
+      if (entry === NONE) continue;
+      tops[heap[0]] = this.under[entry];
+      return this.nodes[entry];
+    }
+    return NONE;
+  }
+
+  private addPile(pile: number, rank: number): number {
+    const { heap, ranks } = this;
+    let index = this.pileCount++;
+    for (let parent = (index - 1) >> 1; index > 0 && ranks[parent] >= rank; parent = (index - 1) >> 1) {
+      heap[index] = heap[parent];
       ranks[index] = ranks[parent];
-      ties[index] = ties[parent];
       index = parent;
     }
-    nodes[index] = node;
+    heap[index] = pile;
     ranks[index] = rank;
-    ties[index] = tie;
+    this.tops[pile] = NONE;
+    this.newestPile = pile;
+    this.newestRank = rank;
+    return pile;
   }
 
-  /** It must not be empty. */
-  pop(): number {
-    const { nodes, ranks, ties } = this;
-    const first = nodes[0];
-    const last = --this.size;
+  private dropFirstPile(): void {
+    const { heap, ranks } = this;
+    if (heap[0] === this.newestPile) this.newestRank = Number.NaN;
+    const last = --this.pileCount;
     let index = 0;
     for (let child = 1; child < last; child = 2 * index + 1) {
-      if (child + 1 < last && this.isBefore(child + 1, child)) child++;
-      if (!this.isBefore(child, last)) break;
-      nodes[index] = nodes[child];
+      if (child + 1 < last && ranks[child + 1] < ranks[child]) child++;
+      if (ranks[child] >= ranks[last]) break;
+      heap[index] = heap[child];
       ranks[index] = ranks[child];
-      ties[index] = ties[child];
       index = child;
     }
-    nodes[index] = nodes[last];
+    heap[index] = heap[last];
     ranks[index] = ranks[last];
-    ties[index] = ties[last];
-    return first;
-  }
-
-  private isBefore(a: number, b: number): boolean {
-    const { ranks, ties } = this;
-    return ranks[a] < ranks[b] || (ranks[a] === ranks[b] && ties[a] < ties[b]);
   }
 
   private grow(): void {
-    const { nodes, ranks, ties, size } = this;
-    [this.nodes, this.ranks, this.ties] = [
-      new Int32Array(2 * size),
-      new Float64Array(2 * size),
-      new Int32Array(2 * size),
-    ];
-    this.nodes.set(nodes);
-    this.ranks.set(ranks);
-    this.ties.set(ties);
+    const size = 2 * this.entryCount;
+    this.nodes = copied(this.nodes, new Int32Array(size));
+    this.under = copied(this.under, new Int32Array(size));
+    this.tops = copied(this.tops, new Int32Array(size));
+    this.ranks = copied(this.ranks, new Float64Array(size));
+    this.heap = copied(this.heap, new Int32Array(size));
   }
+}
+
+function copied<Numbers extends Int32Array | Float64Array>(from: Numbers, into: Numbers): Numbers {
+  into.set(from);
+  return into;
 }

@@ -19,6 +19,8 @@ class Tables {
   readonly frontier: Frontier = new Frontier();
   readonly costs: Float64Array;
   readonly previous: Int32Array;
+  /** A bit for each heading in which it is worth going on. */
+  readonly onward: Uint8Array;
   /** `reached` for a node that this search has reached, and 1 more for one that it has expanded. */
   readonly marks: Float64Array;
   reached: number = 0;
@@ -26,6 +28,7 @@ class Tables {
   constructor(readonly size: number) {
     this.costs = new Float64Array(size);
     this.previous = new Int32Array(size);
+    this.onward = new Uint8Array(size);
     this.marks = new Float64Array(size);
   }
 }
@@ -35,7 +38,7 @@ let kept = new Tables(0);
 function freshTables(size: number): Tables {
   if (kept.size < size) kept = new Tables(size);
   kept.reached += 2;
-  kept.frontier.size = 0;
+  kept.frontier.clear();
   return kept;
 }
 
@@ -51,8 +54,10 @@ export function search(query: Query, { soFar, toGo }: Weights): Answer {
   // Where turns cost something, a node's two low bits are the heading on arrival.
   const shift = turnCost > 0 ? 2 : 0;
   const headingMask = (1 << shift) - 1;
+  // Where they do not, the way back leads to a node that is done with.
+  const backBit = turnCost > 0 ? 0 : 1;
   const tables = freshTables(exits.length << shift);
-  const { frontier, costs, previous, marks, reached } = tables;
+  const { frontier, costs, previous, onward, marks, reached } = tables;
   const [goal, [goalColumn, goalRow]] = [crossingNumber(grid, to), to];
   const costToGo = toGo * roadCost;
   const hasClosures = closures !== undefined && closures.size > 0;
@@ -61,12 +66,12 @@ export function search(query: Query, { soFar, toGo }: Weights): Answer {
     if (from.heading !== undefined && heading !== (from.heading & headingMask)) continue;
     const node = (crossingNumber(grid, from.crossing) << shift) | heading;
     [marks[node], costs[node], previous[node]] = [reached, 0, NO_NODE];
-    frontier.push(node, 0, 0);
+    onward[node] = exits[node >> shift];
+    frontier.push(node, 0);
   }
 
   let expanded = 0;
-  while (frontier.size > 0) {
-    const node = frontier.pop();
+  for (let node = frontier.pop(); node >= 0; node = frontier.pop()) {
     if (marks[node] !== reached) continue;
     const here = node >> shift;
     if (here === goal) return { route: routeTo(node, shift, query, tables), expanded };
@@ -74,8 +79,9 @@ export function search(query: Query, { soFar, toGo }: Weights): Answer {
     expanded++;
     const row = (here / columns) | 0;
     const column = here - row * columns;
-    for (let heading = 0; heading < 4; heading++) {
-      if ((exits[here] & (1 << heading)) === 0) continue;
+    // Going by the set bits spares a test of each heading, which a processor cannot predict in a maze.
+    for (let ways = onward[node]; ways !== 0; ways &= ways - 1) {
+      const heading = 31 - Math.clz32(ways & -ways);
       const there = here + COLUMN_STEPS[heading] + ROW_STEPS[heading] * columns;
       const next = (there << shift) | (heading & headingMask);
       if (marks[next] > reached) continue;
@@ -88,9 +94,10 @@ export function search(query: Query, { soFar, toGo }: Weights): Answer {
       marks[next] = reached;
       costs[next] = cost;
       previous[next] = node;
+      onward[next] = exits[there] & ~(backBit << (heading ^ 2));
       const distance =
         Math.abs(column + COLUMN_STEPS[heading] - goalColumn) + Math.abs(row + ROW_STEPS[heading] - goalRow);
-      frontier.push(next, soFar * cost + costToGo * distance, distance);
+      frontier.push(next, soFar * cost + costToGo * distance);
     }
   }
   return { expanded };
