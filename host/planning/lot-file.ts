@@ -5,6 +5,7 @@ import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, Sca
 import { sizeOfFile } from "../../compiler/paths.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { withPaths } from "./camera-schema.js";
+import { MAX_GRID_SIDE } from "./grid.js";
 import { parseWorld } from "./lot.js";
 import { isMapText, parseMapText } from "./map-file.js";
 import { type KeyPath, WorldError } from "./schema-parts.js";
@@ -14,12 +15,14 @@ import { checkWorld, type World } from "./world-schema.js";
 const MAX_FILE_MB = 2;
 /** YAML is slow to read. */
 const MAX_YAML_LENGTH = 1_000_000;
+const SCENARIO_START = /^\s*version +[\d.]+\s+\d+\s/i;
 export const EMPTY_LOT = "version: 1\n";
 
 /** `wanted` is what the file should be, for the message. */
 export function readLotText(file: string, wanted: string = 'a lot file, such as "rcxc init" makes'): string {
   try {
-    if (sizeOfFile(file) > MAX_FILE_MB * 1_000_000) throw new Error(`it is over ${MAX_FILE_MB} MB`);
+    if (sizeOfFile(file) > MAX_FILE_MB * 1_000_000)
+      throw new Error(`it is over ${MAX_FILE_MB} MB, and a lot has at most ${MAX_GRID_SIDE} crossings each way`);
     const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
     // Text that was copied from a page may have no-break spaces.
     return text.replaceAll("\u00a0", " ").replace(/\r(?!\n)/g, "\n");
@@ -42,6 +45,8 @@ export function readWorld(file: string): World {
 
 export function parseLotText(text: string, file: string): World {
   if (isMapText(text, file)) return parseMapText(text, file);
+  if (SCENARIO_START.test(text))
+    throw new UserError(`${file} is a scenario, not a lot. Name its map, as in "rcxc plan MAP --scen ${file}".`);
   if (text.length > MAX_YAML_LENGTH)
     throw new UserError(`Cannot read ${file}: it is over 1 MB. Write a lot of that size as a .map file.`);
   const lineCounter = new LineCounter();

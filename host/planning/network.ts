@@ -74,14 +74,14 @@ export function networkOf(grid: Grid, { map = [], missing = [], oneWay = [] }: L
     if (from + columns < walls.length) join(from, from + columns, NORTH, SOUTH);
   }
   for (const [index, text] of missing.entries()) {
-    const road = at(["missing", index], () => parseRoad(text, grid));
+    const road = at(["missing", index], () => parseRoad(text, grid), "A missing road: ");
     if (hasRoad({ grid, roads }, road)) roadCount--;
     for (const way of [road, reversed(road)]) roads[crossingNumber(grid, way[0])] &= ~bitOf(way);
   }
 
   const network: Network = { grid, walls, roads, exits: roads.slice(), roadCount };
   for (const [index, text] of oneWay.entries()) {
-    const road = at(["oneWay", index], () => findRoad(text, network));
+    const road = at(["oneWay", index], () => findRoad(text, network), "A one-way road: ");
     if (!mayDrive(network, road))
       throw new WorldError(["oneWay", index], `${roadName(road)} is one-way in both directions. Leave one out.`);
     network.exits[crossingNumber(grid, road[1])] &= ~bitOf(reversed(road));
