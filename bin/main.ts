@@ -30,6 +30,7 @@ const COMMANDS: ReadonlyMap<string, (rcxc: Command) => Promise<void>> = new Map(
   ["drive", async (rcxc) => (await import("./commands/drive.js")).addDrive(rcxc)],
   ["calibrate", async (rcxc) => (await import("./commands/calibrate.js")).addCalibrate(rcxc)],
   ["camera", async (rcxc) => (await import("./commands/camera.js")).addCamera(rcxc)],
+  ["plan", async (rcxc) => (await import("./commands/plan.js")).addPlan(rcxc)],
   ["navigate", async (rcxc) => (await import("./commands/navigate.js")).addNavigate(rcxc)],
 ]);
 

@@ -4,7 +4,7 @@ import type { TripEvent } from "../../host/navigator/events.js";
 import { navigate, type Trip } from "../../host/navigator/navigate.js";
 import { PATIENCE_SECONDS } from "../../host/navigator/patience.js";
 import { RideQueue } from "../../host/navigator/rides.js";
-import { drawRoute, MAP_LEGEND } from "../../host/navigator/route-map.js";
+import { drawRoute, legendOf } from "../../host/navigator/route-map.js";
 import { isClosedAt } from "../../host/planning/closures.js";
 import { type Crossing, HEADING_NAMES, type Road } from "../../host/planning/grid.js";
 import { findCrossing, type Lot, lastCrossing, parseWorld } from "../../host/planning/lot.js";
@@ -122,8 +122,8 @@ async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
   if (flags.json) printJson({ simulated, ...trip });
   else {
     const parked = simulated ? lot.cars.filter((stay) => isClosedAt(stay, 1000 * trip.seconds)) : [];
-    const map = drawRoute(lot.grid, trip.route, end, [...parked.map(({ road }) => road), ...bumped]);
-    if (map) say(`\n${map}\n\n${MAP_LEGEND}\n`);
+    const map = drawRoute(lot, trip.route, end, [...parked.map(({ road }) => road), ...bumped]);
+    if (map) say(`\n${map}\n\n${legendOf(lot)}\n`);
   }
   if (trip.rides) say(describeRides(trip.rides));
   if (trip.arrived) {
