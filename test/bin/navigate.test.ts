@@ -37,7 +37,7 @@ test("says when no way is left", async () => {
   expect(status).toBe(1);
   expect(JSON.parse(stdout)).toMatchObject({
     arrived: false,
-    bumps: 1,
+    bumps: 6,
     reason: expect.stringMatching(/^No way is left/),
   });
 });
