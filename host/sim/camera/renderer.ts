@@ -4,20 +4,19 @@ import type { Lot } from "../../planning/lot.js";
 import type { Frame } from "../../vision/frame.js";
 import { areaOf, type Size, View } from "../../vision/view.js";
 import type { Random } from "../random.js";
-import { type Box, boxAt, coverage, offset, type Pose } from "../world/geometry.js";
+import { type Box, boxAt, offset, type Pose } from "../world/geometry.js";
 import { tapeOf } from "../world/tape.js";
 import type { ScheduledCar } from "../world/traffic.js";
+import { type Footprint, footprintOf } from "./footprint.js";
 import { lightOver } from "./light.js";
 
 const USUAL_SIZE: Size = { width: 352, height: 288 };
 /** What a picture of the usual size covers. A larger lot gets a larger one. */
 const USUAL_COVER_MM = { width: 1500, height: 1000 } as const;
 /** Levels in full light. */
-const LEVELS = { floor: 225, tape: 40, light: 240, dark: 50, wheel: 30, chassis: 110, brick: 205 } as const;
+const LEVELS = { floor: 225, tape: 40, light: 240, dark: 50, wheel: 30, brick: 170 } as const;
 const NOISE = 8;
 const NOISE_TABLE = 2 ** 13;
-/** A pixel's light comes from a spot of this many pixels' radius. */
-const BLUR = 0.8;
 const SHADOW = { mm: 14, depth: 0.3 } as const;
 /** Tape this far outside the corners is drawn too. */
 const SURROUNDINGS_MM = 500;
@@ -32,6 +31,7 @@ export class Renderer {
   private readonly versions: Uint8ClampedArray[] = [];
   private readonly shadowAngle: number;
   private readonly exposed: (level: number) => number;
+  private readonly carFootprints = new Map<string, readonly [shadow: Footprint, body: Footprint]>();
   private count: number = 0;
 
   constructor(
@@ -51,29 +51,28 @@ export class Renderer {
       { x: from.x - SURROUNDINGS_MM, y: from.y - SURROUNDINGS_MM },
       { x: to.x + SURROUNDINGS_MM, y: to.y + SURROUNDINGS_MM },
     );
-    for (const strip of strips) this.paint(this.bare, strip, LEVELS.tape, 0);
+    for (const strip of strips) this.paint(this.bare, footprintOf(this.view, strip), LEVELS.tape, 0);
   }
 
   render(cars: readonly ScheduledCar[], robots: readonly Pose[]): Frame {
     const pixels = this.nextVersion().slice();
-    const cast = (box: Box): void => {
-      const { x, y } = offset({ ...box, angle: this.shadowAngle }, SHADOW.mm, 0);
-      this.cover({ ...box, x, y }, (index, share) => {
-        pixels[index] *= 1 - SHADOW.depth * share;
-      });
-    };
     for (const car of cars) {
-      cast(car);
-      this.paint(pixels, car, LEVELS[car.stay.shade], 1);
+      const place = `${car.x} ${car.y}`;
+      const [shadow, body] = this.carFootprints.get(place) ?? [this.shadowOf(car), footprintOf(this.view, car)];
+      this.carFootprints.set(place, [shadow, body]);
+      darken(pixels, shadow);
+      this.paint(pixels, body, LEVELS[car.stay.shade], 1);
     }
     for (const pose of robots) {
-      const chassis = boxAt(offset(pose, 30, 0), 120, 90);
-      cast(chassis);
-      this.paint(pixels, boxAt(pose, 50, 130), LEVELS.wheel, 1);
-      this.paint(pixels, chassis, LEVELS.chassis, 1);
-      this.paint(pixels, boxAt(offset(pose, 20, 0), 95, 63), LEVELS.brick, 1);
+      this.paint(pixels, footprintOf(this.view, boxAt(pose, 50, 130)), LEVELS.wheel, 1);
+      this.paint(pixels, footprintOf(this.view, boxAt(offset(pose, 30, 0), 120, 80)), LEVELS.brick, 1);
     }
     return { ...this.view.size, pixels: new Uint8Array(pixels.buffer) };
+  }
+
+  private shadowOf(box: Box): Footprint {
+    const { x, y } = offset({ ...box, angle: this.shadowAngle }, SHADOW.mm, 0);
+    return footprintOf(this.view, { ...box, x, y });
   }
 
   private nextVersion(): Uint8ClampedArray {
@@ -87,34 +86,24 @@ export class Renderer {
     return version;
   }
 
-  private paint(target: Float32Array | Uint8ClampedArray, box: Box, level: number, noisiness: number): void {
+  private paint(
+    target: Float32Array | Uint8ClampedArray,
+    footprint: Footprint,
+    level: number,
+    noisiness: number,
+  ): void {
+    const { indexes, shares } = footprint;
     const [exposed, shift] = [this.exposed(level), Math.floor(this.random() * NOISE_TABLE)];
-    this.cover(box, (index, share) => {
+    for (let at = 0; at < indexes.length; at++) {
+      const index = indexes[at];
       const seen = exposed * this.light[index] + noisiness * this.noise[(index + shift) % NOISE_TABLE];
-      target[index] += share * (seen - target[index]);
-    });
-  }
-
-  /** Visits each pixel that the box covers a share of. */
-  private cover(box: Box, visit: (index: number, share: number) => void): void {
-    const { view } = this;
-    const { width, height } = view.size;
-    const pose = { x: box.x, y: box.y, angle: Math.atan2(box.sin, box.cos) };
-    const corners = [-1, 1].flatMap((end) =>
-      [-1, 1].map((side) => view.toPixel(offset(pose, end * box.halfLength, side * box.halfWidth))),
-    );
-    const [[left, right], [top, bottom]] = [width, height].map((count, axis) => {
-      const places = corners.map((corner) => corner[axis]);
-      return [Math.max(0, Math.floor(Math.min(...places) - 1)), Math.min(count - 1, Math.max(...places) + 1)];
-    });
-    const radius = BLUR * view.pixelSpanAt(view.toFloor((left + right) / 2, (top + bottom) / 2));
-    for (let y = top; y <= bottom; y++) {
-      for (let x = left; x <= right; x++) {
-        const share = coverage(box, view.toFloor(x, y), radius);
-        if (share > 0) visit(y * width + x, share);
-      }
+      target[index] += shares[at] * (seen - target[index]);
     }
   }
+}
+
+function darken(pixels: Uint8ClampedArray, { indexes, shares }: Footprint): void {
+  for (let at = 0; at < indexes.length; at++) pixels[indexes[at]] *= 1 - SHADOW.depth * shares[at];
 }
 
 function sizeFor(camera: LotCamera, spacing: number): Size {

@@ -29,11 +29,21 @@ export function offset({ x, y, angle }: Pose, ahead: number, left: number): Pose
 
 /** Two rectangles overlap unless a side of one separates them. */
 export function overlap(a: Box, b: Box): boolean {
-  const reach = (box: Box, x: number, y: number): number =>
-    box.halfLength * Math.abs(box.cos * x + box.sin * y) + box.halfWidth * Math.abs(box.cos * y - box.sin * x);
-  const apart = (x: number, y: number): boolean =>
-    Math.abs((b.x - a.x) * x + (b.y - a.y) * y) >= reach(a, x, y) + reach(b, x, y);
-  return !(apart(a.cos, a.sin) || apart(-a.sin, a.cos) || apart(b.cos, b.sin) || apart(-b.sin, b.cos));
+  return !(
+    areApart(a, b, a.cos, a.sin) ||
+    areApart(a, b, -a.sin, a.cos) ||
+    areApart(a, b, b.cos, b.sin) ||
+    areApart(a, b, -b.sin, b.cos)
+  );
+}
+
+/** Along the unit vector (`x`, `y`). */
+function areApart(a: Box, b: Box, x: number, y: number): boolean {
+  return Math.abs((b.x - a.x) * x + (b.y - a.y) * y) >= reachOf(a, x, y) + reachOf(b, x, y);
+}
+
+function reachOf(box: Box, x: number, y: number): number {
+  return box.halfLength * Math.abs(box.cos * x + box.sin * y) + box.halfWidth * Math.abs(box.cos * y - box.sin * x);
 }
 
 /** The share of a round spot that a box covers: exact at a straight edge, and close at a corner. */
