@@ -29,7 +29,11 @@ export async function withEventLog<Result>(
   if (file === STANDARD_OUTPUT && json)
     throw new UserError("--json and --events cannot both have standard output. Give --events a file.");
   const descriptor = file === STANDARD_OUTPUT ? undefined : open(file, inputs);
-  const log: Log = (event) => {
+  let latestMs = 0;
+  const log: Log = (given) => {
+    // A result's time is rounded, and must not seem to come before the last event.
+    latestMs = Math.max(latestMs, given.atMs);
+    const event = given.kind === "result" ? { ...given, atMs: latestMs } : given;
     if (descriptor === undefined) printJson(event);
     else writing(file, () => writeFileSync(descriptor, `${JSON.stringify(event)}\n`));
   };

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import type { Command } from "commander";
 import { UserError } from "../../compiler/user-error.js";
@@ -87,7 +88,7 @@ async function run(file: string, flags: Flags): Promise<void> {
         `  ${road.padEnd(12)}${state.padEnd(9)}${String(share).padStart(3)}% ${hasReference ? "changed" : "dark"}`,
     ),
     `In ${output}, ${ANNOTATION_LEGEND}.`,
-    ...(empty ? [`The ${flags.reference ? "reference and the " : ""}thresholds are saved in ${file}.`] : []),
+    ...(empty ? [`The ${flags.reference ? "reference is" : "thresholds are"} saved in ${file}.`] : []),
     ...(roads.every(({ state }) => state === "blocked") ? ["If the lot is empty, run this again with --empty."] : []),
   ];
   const { blindness } = judgement;
@@ -121,6 +122,8 @@ function checkOutputs(file: string, { cameras }: Lot, camera: LotCamera, flags: 
   check(output, [...inputs, camera.reference]);
   if (reference === undefined) return;
   check(reference, inputs);
+  if (existsSync(reference) && !isAmong(reference, [camera.reference]))
+    throw new UserError(`${reference} is there already, and is not this camera's reference. Use another name.`);
   if (relative(reference, output) === "") throw new UserError("--reference and -o name the same file. Change one.");
 }
 
@@ -146,7 +149,9 @@ function noCorners(file: string): UserError {
 }
 
 function save(file: string, index: number, frame: Frame, judge: Judge, reference?: string): Partial<Thresholds> {
-  const picked = pickThresholds(frame, judge.layoutFor(frame));
+  const { blindness } = judge.judge(frame);
+  if (blindness) throw new UserError(blindness);
+  const picked: Partial<Thresholds> = reference === undefined ? pickThresholds(frame, judge.layoutFor(frame)) : {};
   const changes = Object.entries(picked).map(([key, value]): Change => [["cameras", index, key], value]);
   if (reference !== undefined) {
     saveOutput(reference, encodePng(frame));

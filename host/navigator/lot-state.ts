@@ -35,6 +35,10 @@ export class LotState {
   private readonly everSeenBlocked = new Set<number>();
   private readonly bumps = new Map<number, Bump>();
   private readonly bumpCounts = new Map<number, number>();
+  /** The robot has driven through what a camera calls a car there. */
+  private readonly phantoms = new Set<number>();
+  /** A car was last seen there, too long ago to count. */
+  private readonly outdated = new Set<number>();
   private readonly staysMs: number[] = [];
 
   constructor(private readonly grid: Grid) {}
@@ -45,6 +49,8 @@ export class LotState {
     const history = this.histories.get(number) ?? new RoadHistory();
     this.histories.set(number, history);
     if (state === "blocked") this.everSeenBlocked.add(number);
+    if (state !== "unknown") this.outdated.delete(number);
+    if (state === "free") this.phantoms.delete(number);
     const { lastKnown } = history;
     history.record(state, sinceMs);
     if (state === "blocked" || lastKnown === "blocked") this.changed.add(number);
@@ -61,6 +67,7 @@ export class LotState {
     const number = roadNumber(this.grid, road);
     const count = (this.bumpCounts.get(number) ?? 0) + 1;
     this.bumpCounts.set(number, count);
+    this.phantoms.delete(number);
     this.bumps.set(number, { atMs, count, isSeen: false });
     this.changed.add(number);
   }
@@ -69,6 +76,7 @@ export class LotState {
   pass(road: Road): void {
     const number = roadNumber(this.grid, road);
     this.bumpCounts.delete(number);
+    if (this.histories.get(number)?.lastKnown === "blocked") this.phantoms.add(number);
     if (this.bumps.delete(number)) this.changed.add(number);
   }
 
@@ -76,6 +84,8 @@ export class LotState {
   forgetOldBumps(nowMs: number): void {
     for (const [number, { atMs, count }] of this.bumps)
       if (nowMs - atMs > FORGET_MS * 2 ** (count - 1)) this.bumps.delete(number);
+    for (const [number, { state, lastSeenMs }] of this.histories)
+      if (state === "unknown" && nowMs - lastSeenMs > FORGET_MS) this.outdated.add(number);
   }
 
   /** Every road that is, or has been, blocked. */
@@ -84,7 +94,7 @@ export class LotState {
   }
 
   obstruction(number: number, nowMs: number): Obstruction | undefined {
-    const [bump, history] = [this.bumps.get(number), this.histories.get(number)];
+    const [bump, history] = [this.bumps.get(number), this.believedHistory(number)];
     if (history?.state === "blocked")
       return bump ? { kind: "felt" } : { kind: "seen", sinceMs: history.blockedSinceMs ?? nowMs };
     if (bump) return nowMs - bump.atMs < FADE_MS ? { kind: "felt" } : { kind: "doubt", sinceMs: bump.atMs };
@@ -93,8 +103,12 @@ export class LotState {
 
   /** Nothing if the cameras know no better than `obstruction` does. */
   forecast(number: number, nowMs: number): readonly Closure[] | undefined {
-    const history = this.histories.get(number);
+    const history = this.believedHistory(number);
     if (!history || (history.state !== "blocked" && this.obstruction(number, nowMs))) return undefined;
     return forecastFor(history, this.staysMs, nowMs);
+  }
+
+  private believedHistory(number: number): RoadHistory | undefined {
+    return this.phantoms.has(number) || this.outdated.has(number) ? undefined : this.histories.get(number);
   }
 }

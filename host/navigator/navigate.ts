@@ -11,7 +11,7 @@ import { Lookout } from "../vision/lookout.js";
 import type { Tell, TripEvent } from "./events.js";
 import { LotState } from "./lot-state.js";
 import { checkPatience, PATIENCE_SECONDS } from "./patience.js";
-import type { RideQueue } from "./rides.js";
+import { checkDrivable, type RideQueue } from "./rides.js";
 import { type RideRecord, Service, secondsOf } from "./service.js";
 import { type Guided, Shuttle } from "./shuttle.js";
 import { Tracker } from "./tracker.js";
@@ -72,6 +72,7 @@ export async function navigate(brick: Guided, options: NavigateOptions): Promise
   const goal = to === undefined ? undefined : findCrossing(to, lot);
   if (!goal && !rides && lot.rides.length === 0)
     throw new UserError('The robot has nowhere to go. Give it rides, or a goal such as to: "3,2".');
+  for (const ride of lot.rides) checkDrivable(ride, lot);
   const planner = plannerNamed(options.planner ?? "timed");
   const patienceMs = 1000 * checkPatience(options.patience ?? PATIENCE_SECONDS);
   const lookout = new Lookout(cameras.length > 0 ? lot : { ...lot, cameras: [] }, cameras);

@@ -1,5 +1,5 @@
 import { UserError } from "../../compiler/user-error.js";
-import { type Lot, parseRide, parseWorld } from "../planning/lot.js";
+import { type Lot, type LotRide, parseRide, parseWorld } from "../planning/lot.js";
 import { ROADS_ONLY } from "../planning/planners/costs.js";
 import { PLANNERS } from "../planning/planners/index.js";
 import { checkRide, type Ride, type World } from "../planning/world-schema.js";
@@ -7,6 +7,12 @@ import { checkRide, type Ride, type World } from "../planning/world-schema.js";
 export interface RideQueueOptions {
   /** For a simulation, whose time would otherwise race on: while no ride is waiting, the navigator does nothing. */
   readonly pausesWhenEmpty?: boolean;
+}
+
+/** @internal */
+export function checkDrivable({ from, to }: LotRide, network: Lot): void {
+  if (PLANNERS.astar.plan({ network, from: { crossing: from }, to, costs: ROADS_ONLY }).route) return;
+  throw new UserError(`The lot has no way from ${from} to ${to}. Check its missing and one-way roads.`);
 }
 
 /** Rides for `navigate`, to which more can be added while it runs. It ends once the queue is closed and empty. */
@@ -27,9 +33,7 @@ export class RideQueue {
   add(ride: Ride): void {
     if (this.isClosed) throw new UserError("The queue of rides is closed. Add rides before closing it.");
     const checked = checkRide(ride);
-    const { from, to } = parseRide(checked, this.lot);
-    if (!PLANNERS.astar.plan({ network: this.lot, from: { crossing: from }, to, costs: ROADS_ONLY }).route)
-      throw new UserError(`The lot has no way from ${from} to ${to}. Check its missing and one-way roads.`);
+    checkDrivable(parseRide(checked, this.lot), this.lot);
     this.waiting.push(checked);
     this.wake?.();
   }

@@ -1,12 +1,12 @@
 // Chooses the route to one goal from what is believed of the lot, and says how long each road of it will hold the robot up.
 import { ALWAYS, type Closure, type Closures, firstGap } from "../planning/closures.js";
 import { type Crossing, headingOf, type Place, type Road, roadNumber, roadsAlong, turned } from "../planning/grid.js";
-import type { Network } from "../planning/network.js";
+import type { Lot } from "../planning/lot.js";
 import { ROADS_ONLY } from "../planning/planners/costs.js";
 import { PLANNERS } from "../planning/planners/index.js";
 import type { Costs, Planner } from "../planning/planners/planner.js";
 import type { LotState } from "./lot-state.js";
-import { turnMs } from "./tracker.js";
+import { MIN_SPACING_TO_TURN_BACK, turnMs } from "./tracker.js";
 
 const SHUT: readonly Closure[] = [ALWAYS];
 
@@ -31,7 +31,7 @@ export class Router {
   private effort: number = 0;
 
   constructor(
-    private readonly network: Network,
+    private readonly network: Lot,
     private readonly state: LotState,
     private readonly planner: Planner,
     private readonly costs: Costs,
@@ -66,7 +66,7 @@ export class Router {
       closures,
       startMs: readyMs,
     });
-    return { crossings: route?.crossings, isWalledOff, effort: this.effort + expanded };
+    return { crossings: route && withoutLoops(route.crossings), isWalledOff, effort: this.effort + expanded };
   }
 
   /** Whether the robot must keep off this road for now, whatever the forecast. */
@@ -105,6 +105,8 @@ export class Router {
         })
         .sort((a, b) => a.sinceMs - b.sinceMs)
         .map(({ road }) => road);
+    // Where a bump ends the trip, it is the last resort.
+    if (this.network.spacing < MIN_SPACING_TO_TURN_BACK && !doubtsCameras) return [];
     const candidates = [...ofKind("doubt"), ...(doubtsCameras ? ofKind("seen") : [])];
     const suffice = (count: number): boolean => {
       const tried = new Set(candidates.slice(0, count));
@@ -122,4 +124,13 @@ export class Router {
     }
     return candidates.slice(0, enough);
   }
+}
+
+/** With time to spare, driving round costs a timed planner no more than standing does. */
+function withoutLoops(crossings: readonly Crossing[]): Crossing[] {
+  const lastVisits = new Map(crossings.map((crossing, index) => [`${crossing}`, index]));
+  const direct: Crossing[] = [];
+  for (let index = 0; index < crossings.length; index = (lastVisits.get(`${crossings[index]}`) ?? index) + 1)
+    direct.push(crossings[index]);
+  return direct;
 }

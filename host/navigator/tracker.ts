@@ -11,7 +11,7 @@ import type { LotState } from "./lot-state.js";
 /** By the number of quarter turns to the left. */
 export const TURNS: readonly Action[] = [Action.Straight, Action.Left, Action.Back, Action.Right];
 /** On a shorter road, a robot that turns round at a car takes the tape of the crossing behind it for its own line. */
-const MIN_SPACING_TO_TURN_BACK = 480;
+export const MIN_SPACING_TO_TURN_BACK = 480;
 /** From a car back to the crossing, once the robot has turned round. */
 const WAY_BACK_SHARE = 0.3;
 /** A camera's picture may be this old, and still show the robot on the road that it has left. */

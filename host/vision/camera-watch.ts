@@ -19,8 +19,8 @@ export interface Belief {
 export const FROZEN_MS = 5000;
 /** A longer pause between two looks says nothing of the camera. */
 const LONGEST_LOOK_MS = 1000;
-/** A picture file that is still there after this long counts as a second frame. */
-const STILL_MS = 500;
+/** A picture file that is still there after this long counts as a second frame. The first is not waited on so long. */
+const STILL_MS = { first: 500, later: 2500 } as const;
 /** From the axle to the robot's corners, and on to the far side of a zone. */
 const ROBOT_REACH_MM = 150;
 
@@ -53,6 +53,7 @@ export class CameraWatch {
   private middles: readonly Point[] = [];
   private last: { readonly frame: Frame; readonly fingerprint: number; readonly atMs: number } | undefined;
   private lookedMs: number | undefined;
+  private watchedMs: number = 0;
   private unchangedMs: number = 0;
 
   constructor(
@@ -75,7 +76,9 @@ export class CameraWatch {
   }
 
   look(nowMs: number, robotPath: readonly Crossing[]): void {
-    this.unchangedMs += Math.min(nowMs - (this.lookedMs ?? nowMs), LONGEST_LOOK_MS);
+    const passedMs = Math.min(nowMs - (this.lookedMs ?? nowMs), LONGEST_LOOK_MS);
+    this.unchangedMs += passedMs;
+    this.watchedMs += passedMs;
     this.lookedMs = nowMs;
     try {
       const frame = this.source.latestFrame();
@@ -85,6 +88,7 @@ export class CameraWatch {
     }
     if (this.unchangedMs > FROZEN_MS && (this.state ?? "live") === "live")
       this.giveUp("frozen", `The picture has not changed for ${FROZEN_MS / 1000} s.`, nowMs);
+    if (this.watchedMs > FROZEN_MS && !this.state) this.giveUp("dark", "The picture flickers. Check the light.", nowMs);
     const path = robotPath.map(([column, row]) => ({ x: column * this.spacing, y: row * this.spacing }));
     for (const [index, middle] of this.middles.entries())
       if (isNear(middle, path)) this.roads[index].force("unknown", nowMs);
@@ -95,7 +99,7 @@ export class CameraWatch {
     const fingerprint = fingerprintOf(frame, zones);
     if (fingerprint !== this.last?.fingerprint) this.unchangedMs = 0;
     else if (this.state === "frozen" && this.unchangedMs > FROZEN_MS) return;
-    else if (frame === this.last.frame && nowMs - this.last.atMs < STILL_MS) return;
+    else if (frame === this.last.frame && nowMs - this.last.atMs < STILL_MS[this.state ? "later" : "first"]) return;
     this.last = { frame, fingerprint, atMs: nowMs };
     this.middles = zones.map(({ pose }) => pose);
 

@@ -46,6 +46,8 @@ export class FfmpegSource implements FrameSource {
     const input = inputArguments(source, size, process.platform);
     this.child = spawn("ffmpeg", ["-nostdin", "-v", "error", ...input, ...output, "-f", "image2pipe", "-"], {
       stdio: ["ignore", "pipe", "pipe"],
+      // Ctrl-C is not for it. If this process dies, the closed pipe ends it.
+      detached: process.platform !== "win32",
     });
     let complaint = "";
     this.child.stderr?.on("data", (text: Buffer) => {
@@ -61,7 +63,7 @@ export class FfmpegSource implements FrameSource {
     this.ended = new Promise((done) => {
       this.child.on("close", (status) => {
         if (status === 0) this.failure ??= new UserError(`${source} has no more frames.`);
-        else this.fail(`ffmpeg says "${complaint.trim().split("\n").at(-1)}"`);
+        else this.fail(complaint ? `ffmpeg says "${complaint.trim().split("\n").at(-1)}"` : "ffmpeg was ended");
         done();
       });
     });

@@ -5,7 +5,7 @@ import type { Road } from "../planning/grid.js";
 import { TAPE_WIDTH_MM } from "../planning/measures.js";
 import type { Frame } from "./frame.js";
 import { type Profile, profileOf } from "./profile.js";
-import { type Layout, layOut, middleOf, ZONE, type Zone } from "./zones.js";
+import { type Layout, layOut, middleOf, type Strip, ZONE, type Zone } from "./zones.js";
 
 export type RoadState = "free" | "blocked" | "unknown";
 
@@ -35,6 +35,10 @@ const COMPARED_WIDTH_MM = 48;
 const CHANGE_FACTOR = 1.8;
 /** Added to both sides of that ratio, so that noise in the black is no change. */
 const NOISE_FLOOR = 16;
+/** A grey car changes no pixel by much, but it hides the tape's pattern, of which this share must be left. */
+const LEAST_PATTERN = 0.3;
+/** As a standard deviation. Less could be noise. */
+const FAINTEST_PATTERN = 12;
 
 export const median = (numbers: readonly number[]): number => [...numbers].sort((a, b) => a - b)[numbers.length >> 1];
 
@@ -82,7 +86,23 @@ function changedShare(frame: Frame, reference: Frame, { strip }: Zone, gain: num
     const ratio = (frame.pixels[pixel] / gain + NOISE_FLOOR) / (reference.pixels[pixel] + NOISE_FLOOR);
     if (ratio > CHANGE_FACTOR || ratio < 1 / CHANGE_FACTOR) changed++;
   }
-  return (100 * changed) / samples.length;
+  return keptPattern(frame, reference, samples) < LEAST_PATTERN ? 100 : (100 * changed) / samples.length;
+}
+
+/** 1 where the reference's pattern shows as it did, in whatever light, and 0 where something plain covers it. */
+function keptPattern(frame: Frame, reference: Frame, samples: Strip): number {
+  let [sumNow, sumThen, sumBoth, sumSquares] = [0, 0, 0, 0];
+  for (let index = 0; index < samples.length; index++) {
+    const now = frame.pixels[samples[index]];
+    const then = reference.pixels[samples[index]];
+    sumNow += now;
+    sumThen += then;
+    sumBoth += now * then;
+    sumSquares += then * then;
+  }
+  const spread = sumSquares - sumThen ** 2 / samples.length;
+  if (spread < samples.length * FAINTEST_PATTERN ** 2) return 1;
+  return ((sumBoth - (sumNow * sumThen) / samples.length) / spread) * (sumThen / (sumNow + 1));
 }
 
 export class Judge {

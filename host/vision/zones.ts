@@ -13,6 +13,8 @@ export const STRIP_WIDTH_MM = 120;
 export const ACROSS_STEP_MM = 2;
 export const SAMPLES_ALONG = 6;
 export const SAMPLES_ACROSS = STRIP_WIDTH_MM / ACROSS_STEP_MM;
+/** As a logarithm. A frame of another shape has been cut or turned. */
+const MOST_STRETCH = 0.12;
 
 /** Indexes of pixels: `SAMPLES_ALONG` for each step across the road. */
 export type Strip = Int32Array;
@@ -33,12 +35,20 @@ export interface Layout {
 
 /** Throws if the camera cannot judge its roads in frames of this size. */
 export function layOut(camera: LotCamera, spacing: number, size: Size): Layout {
+  if (camera.size && Math.abs(Math.log((camera.size[0] * size.height) / (camera.size[1] * size.width))) > MOST_STRETCH)
+    throw new UserError(
+      `The frames are ${size.width}x${size.height}, another shape than the camera's size. Read its corners again.`,
+    );
   const view = new View(camera, spacing, size);
   const zones = camera.zones.map(({ road, middle }): Zone => {
     const [from, to] = road;
     const halfway = { x: ((from[0] + to[0]) * spacing) / 2, y: ((from[1] + to[1]) * spacing) / 2 };
     const angle = from[0] === to[0] ? Math.PI / 2 : 0;
     const pose = { ...(middle ? view.toFloor(...view.scaled(middle)) : halfway), angle };
+    const [east, north] = [Math.abs(pose.x - halfway.x), Math.abs(pose.y - halfway.y)];
+    const [along, across] = angle === 0 ? [east, north] : [north, east];
+    if (!(along <= spacing / 2 && across <= spacing / 4))
+      throw new UserError(`The zone of ${roadName(road)} is off that road. Move it back, or leave it out of zones.`);
     checkVisible(view, road, pose);
     const gauges = [-1, 1].map((end) => stripAt(view, offset({ ...halfway, angle }, (end * spacing) / 4, 0)));
     return { road, pose, strip: stripAt(view, pose), gauges };

@@ -190,3 +190,15 @@ test("it does not set out for a free road that is about to be blocked", async ()
   expect(forecasting).toMatchObject({ reallyArrived: true, bumps: 0, way: "0,0 1,0" });
   expect(forecasting.of("hold")).toMatchObject([{ reason: "forecast" }]);
 });
+
+test("it waits for a parked car where it stands, and does not drive round meanwhile", async () => {
+  const trip = await drive({ ...WATCHED, grid: { columns: 4, rows: 1 }, cars: [{ road: "2,0:3,0" }] }, "3,0", {
+    patience: 40,
+  });
+  expect(trip).toMatchObject({ arrived: false, way: "0,0 1,0 2,0" });
+});
+
+test("on roads too short to turn back on, it does not at once try a car that it hides from the camera", async () => {
+  const world = { ...WATCHED, grid: { columns: 3, rows: 1, spacing: 280 }, cars: [{ road: "1,0:2,0", until: 10 }] };
+  expect(await drive(world, "2,0", { patience: 30 })).toMatchObject({ reallyArrived: true, bumps: 0 });
+});

@@ -85,3 +85,17 @@ test("a car that was last seen before the camera went dark is in doubt", () => {
   expect(having("f0 b5 u9").obstruction(0, 10_000)).toEqual({ kind: "doubt", sinceMs: 9000 });
   expect(having("f0 u9").obstruction(0, 10_000)).toBeUndefined();
 });
+
+test("it is forgotten between legs, until a camera sees a car there again", () => {
+  const state = having("f0 b5 u9");
+  state.forgetOldBumps(70_000);
+  expect(state.obstruction(0, 70_000)).toBeUndefined();
+  expect(having("b80", ROAD, state).obstruction(0, 81_000)?.kind).toBe("seen");
+});
+
+test("a car that the robot has driven through is not believed, until the road has been free", () => {
+  const state = having("b0 u60");
+  state.pass(ROAD);
+  expect(having("b65", ROAD, state).obstruction(0, 66_000)).toBeUndefined();
+  expect(having("f70 b75", ROAD, state).obstruction(0, 76_000)?.kind).toBe("seen");
+});

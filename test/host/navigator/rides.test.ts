@@ -110,6 +110,10 @@ test.each([
 
 test.each([
   [{}, /nowhere to go/],
+  [
+    { world: { grid: { columns: 2, rows: 1 }, oneWay: ["0,0:1,0"], rides: [{ from: "1,0", to: "0,0" }] } },
+    /no way from/,
+  ],
   [{ to: "1,0", planner: "fast" }, /no planner "fast"/],
   [{ to: "1,0", patience: Number.POSITIVE_INFINITY }, /patience cannot be Infinity/],
 ])("a trip with %j does not begin", async (options, message) => {

@@ -64,6 +64,11 @@ describe("in a picture that the simulator did not draw", () => {
     }
   });
 
+  test.each([90, 105, 120, 150, 180])("a reference finds a car of grey %i on faint tape", (level) => {
+    const faint = { floor: 170, tape: 95 };
+    expect(judged(flat(), flatFrame({ ...faint, boxes: carsOf(level) }), flatFrame(faint))).toEqual(BOTH);
+  });
+
   test.each([0, 20, 128, 255])("a blank frame of level %i says nothing, with a reference or without", (level) => {
     for (const reference of [undefined, flatFrame()])
       expect(judged(flat(), flatFrame({ floor: level, tape: level }), reference).unknown).toHaveLength(17);
@@ -105,6 +110,8 @@ test.each([
   [{ covers: ["1,1", "1,1"] }, /covers no road/],
   [{ covers: ["0,0", "1,1"], zones: { "2,0:3,0": [5, 5] } }, /does not cover "2,0:3,0"/],
   [{ source: "rtsp://camera/1" }, /cannot be a network address/],
+  [{ zones: { "1,0:2,0": [200, 150] } }, /zone of 1,0:2,0 is off that road/],
+  [{ size: [300, 400] }, /another shape/],
   [{ tapeShare: 0.4 }, /1 to 100 percent/],
 ])("a camera with %j is refused", (keys, message) => {
   expect(() => judged(flat(keys), flatFrame())).toThrow(message);

@@ -76,11 +76,18 @@ test("a pause between looks is not a frozen camera, and one that never shows any
   expect(silent.lookout.isSettled).toBe(true);
 });
 
-test("a picture file counts twice once it has stayed for half a second", () => {
+test("a picture file counts twice once it has stayed for 2.5 s", () => {
   const { show, settle, film } = watching();
   settle();
   const still = film(CAR);
-  expect([0, 1, 2].map(() => show(still))).toEqual([[], [], ["1,0:2,0 blocked"]]);
+  expect([0, 1, 2, 3].map(() => show(still, { ms: 900 }))).toEqual([[], [], [], ["1,0:2,0 blocked"]]);
+});
+
+test("a camera that is lit and dark in turn settles as dark", () => {
+  const { show, film } = watching();
+  expect(repeatedly(25, (_, count) => show(recoloured(film(), (level) => level * (count % 2))))).toEqual([
+    "camera dark",
+  ]);
 });
 
 test("each camera judges its own part, and where they overlap either may see the car", () => {
