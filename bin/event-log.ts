@@ -2,6 +2,7 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { Option } from "commander";
 import { causeOf, UserError } from "../compiler/user-error.js";
+import type { Trip } from "../host/navigator/navigate.js";
 import { printJson } from "./output.js";
 import { checkOutputName, isAmong } from "./write-atomically.js";
 
@@ -14,6 +15,10 @@ export interface EventFlags {
 }
 
 export type Log = <Event extends { readonly atMs: number; readonly kind: string }>(event: Event) => void;
+
+export function resultOf(trip: Trip): Trip & { readonly atMs: number; readonly kind: "result" } {
+  return { atMs: Math.round(1000 * trip.seconds), kind: "result", ...trip };
+}
 
 export const eventsOption = (): Option =>
   new Option("--events <file>", "write each event there as a line of JSON; - is standard output");
@@ -32,7 +37,7 @@ export async function withEventLog<Result>(
   let latestMs = 0;
   const log: Log = (given) => {
     // A result's time is rounded, and must not seem to come before the last event.
-    latestMs = Math.max(latestMs, given.atMs);
+    latestMs = given.kind === "result" ? Math.max(latestMs, given.atMs) : given.atMs;
     const event = given.kind === "result" ? { ...given, atMs: latestMs } : given;
     if (descriptor === undefined) printJson(event);
     else writing(file, () => writeFileSync(descriptor, `${JSON.stringify(event)}\n`));

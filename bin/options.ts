@@ -1,5 +1,5 @@
 // The flags that several commands share.
-import { InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { SLOT_COUNT, TARGETS } from "../compiler/bytecode/machine.js";
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
@@ -24,4 +24,19 @@ export const slotOption = (meaning: string = "the program slot (default: the sel
 
 export function example(line: string): string {
   return `\nExample:\n  ${line}`;
+}
+
+export interface UiFlags {
+  readonly ui?: boolean;
+  readonly uiPort?: number;
+}
+
+export function addUiFlags(command: Command): Command {
+  const port = new Option(
+    "--ui-port <port>",
+    "the dashboard's port; 0 picks a free one (default: 7290, if it is free)",
+  );
+  return command
+    .option("--ui", "serve a dashboard on this machine until Ctrl-C, and print its address")
+    .addOption(port.argParser(wholeNumber(0, 65535)).implies({ ui: true }));
 }

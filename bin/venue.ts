@@ -4,7 +4,7 @@ import { packageFile, shortPath } from "../compiler/paths.js";
 import type { Program } from "../compiler/program.js";
 import { UserError } from "../compiler/user-error.js";
 import type { Brick } from "../host/link/brick.js";
-import { WrongProgramError } from "../host/link/connected-brick.js";
+import { type ConnectedBrick, WrongProgramError } from "../host/link/connected-brick.js";
 import { checkSpeaksProtocol } from "../host/navigator/navigate.js";
 import type { World } from "../host/planning/world-schema.js";
 import { DEFAULT_FIRMWARE } from "../host/sim/brick/firmware.js";
@@ -33,7 +33,7 @@ export interface Venue {
   readonly signal: AbortSignal;
 }
 
-const packagedAgv = (): string => shortPath(packageFile("robot", "agv.ts"));
+export const packagedAgv = (): string => shortPath(packageFile("robot", "agv.ts"));
 
 /** `ownFile` is the user's copy of the AGV, if there is one. */
 export async function inSimulation<Result>(
@@ -58,7 +58,7 @@ export async function forReal<Result>(
   world: World,
   ownFile: string | undefined,
   flags: VenueFlags,
-  job: (venue: Venue) => Promise<Result>,
+  job: (venue: Venue & { readonly brick: ConnectedBrick }) => Promise<Result>,
 ): Promise<Result> {
   const program = ownFile === undefined ? undefined : await loadNames(ownFile);
   if (program) checkSpeaksProtocol(program);

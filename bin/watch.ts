@@ -25,8 +25,9 @@ export async function watchProgram(
   file: string,
   signal: AbortSignal,
   job: (startMs: number) => Promise<void>,
+  { warmsUp = true }: { readonly warmsUp?: boolean } = {},
 ): Promise<void> {
-  warmUp(file);
+  if (warmsUp) warmUp(file);
   while (!signal.aborted) {
     const startMs = performance.now();
     const inputs = inputsOf(file);

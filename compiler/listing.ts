@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import { disassemble, hex } from "./bytecode/disassemble.js";
+import { type DisassembledLine, disassemble, hex } from "./bytecode/disassemble.js";
 import type { Namer } from "./bytecode/format.js";
 import { type Chunk, type ImageSymbol, storedName } from "./bytecode/image.js";
 import { type Duration, loopTimes } from "./bytecode/loop-times.js";
 import { MEMORY_BYTES } from "./bytecode/machine.js";
-import { type Program, sizeOfProgram } from "./program.js";
+import { type Program, type SourceMapEntry, sizeOfProgram } from "./program.js";
 
 /** A variable may serve many names in turn, and an image does not say which at what place. */
 const MAX_NAMES = 3;
@@ -21,12 +21,17 @@ export function listing(program: Program): string {
   return sections.map((lines) => lines.map(printable).join("\n")).join("\n\n");
 }
 
-function section(
-  { sourceMap }: Program,
+export interface ListedChunk {
+  readonly title: string;
+  readonly instructions: readonly (DisassembledLine & { readonly entry?: SourceMapEntry })[];
+}
+
+/** A chunk's instructions, with the names that hold at each. */
+export function listChunk(
+  { sourceMap, symbols }: Program,
   { kind, number, code }: Chunk,
-  fromSymbols: Namer,
-  loops: ReadonlyMap<number, Duration>,
-): string[] {
+  fromSymbols: Namer = namerOf(symbols),
+): ListedChunk {
   const own = sourceMap.filter(({ chunk }) => chunk.kind === kind && chunk.number === number);
   const entries = new Map(own.map((entry) => [entry.address, entry]));
   const hasSource = sourceMap.length > 0;
@@ -34,12 +39,19 @@ function section(
     (address: number): Namer =>
     (kind, number) =>
       kind === "variable" && hasSource ? entries.get(address)?.variables[number] : fromSymbols(kind, number);
+  return {
+    title: `${kind} ${number} ${fromSymbols(kind, number) ?? ""}`.trimEnd(),
+    instructions: disassemble(code, namerAt).map((line) => ({ ...line, entry: entries.get(line.address) })),
+  };
+}
 
-  const title = `${kind} ${number} ${fromSymbols(kind, number) ?? ""}`.trimEnd();
-  const lines = [`${title}: ${code.length} bytes`];
+function section(program: Program, chunk: Chunk, fromSymbols: Namer, loops: ReadonlyMap<number, Duration>): string[] {
+  const { title, instructions } = listChunk(program, chunk, fromSymbols);
+  const hasSource = program.sourceMap.length > 0;
+  const lines = [`${title}: ${chunk.code.length} bytes`];
   let shown = "";
-  for (const { address, bytes, text } of disassemble(code, namerAt)) {
-    const origin = entries.get(address)?.origin;
+  for (const { address, bytes, text, entry } of instructions) {
+    const origin = entry?.origin;
     const heading = origin ? `${basename(origin.file)}:${origin.line}  ${origin.text}` : "set-up";
     if (hasSource && heading !== shown) lines.push(`  ; ${heading}`);
     shown = heading;

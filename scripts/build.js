@@ -24,4 +24,5 @@ if (!existsSync(typescript)) {
 }
 rmSync(join(root, "dist"), { recursive: true, force: true });
 run(process.execPath, [join(typescript, "bin", "tsc"), "-p", "tsconfig.build.json"]);
+run(process.execPath, [join("scripts", "page.js")]);
 run(process.execPath, [join("scripts", "bundle.js")]);

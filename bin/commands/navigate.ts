@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { UserError } from "../../compiler/user-error.js";
+import { describeEvent } from "../../host/navigator/dialogue.js";
 import type { TripEvent } from "../../host/navigator/events.js";
 import { navigate, type Trip } from "../../host/navigator/navigate.js";
 import { PATIENCE_SECONDS } from "../../host/navigator/patience.js";
@@ -10,10 +11,19 @@ import { type Crossing, HEADING_NAMES, type Road } from "../../host/planning/gri
 import { findCrossing, type Lot, lastCrossing, parseWorld } from "../../host/planning/lot.js";
 import { PLANNER_NAMES, type PlannerName } from "../../host/planning/planners/index.js";
 import { MAX_SECONDS, type World } from "../../host/planning/world-schema.js";
-import { describeEvent } from "../dialogue.js";
-import { type EventFlags, eventsOption, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
+import { type EventFlags, eventsOption, resultOf, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
 import { exitStatusOfFailure } from "../interrupt.js";
-import { debugOption, example, jsonOption, repeated, slotOption, targetOption, wholeNumber } from "../options.js";
+import {
+  addUiFlags,
+  debugOption,
+  example,
+  jsonOption,
+  repeated,
+  slotOption,
+  targetOption,
+  type UiFlags,
+  wholeNumber,
+} from "../options.js";
 import { counted, printJson } from "../output.js";
 import { parseRideText, readRides } from "../typed-rides.js";
 import { forReal, inSimulation, type Venue, type VenueFlags } from "../venue.js";
@@ -21,7 +31,7 @@ import { addWorldFlags, type WorldFlags, worldOf } from "../world-flags.js";
 
 const STANDARD_INPUT = "-";
 
-interface Flags extends WorldFlags, VenueFlags, EventFlags {
+interface Flags extends WorldFlags, VenueFlags, EventFlags, UiFlags {
   readonly to?: string;
   readonly ride?: readonly string[];
   readonly planner: PlannerName;
@@ -51,7 +61,8 @@ export function addNavigate(rcxc: Command): void {
     .addOption(slotOption())
     .addOption(targetOption().conflicts("port"))
     .addOption(debugOption())
-    .addOption(eventsOption())
+    .addOption(eventsOption());
+  addUiFlags(command)
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc navigate --grid 4x3 --from 0,0,E --to 3,2 --car 2,0:3,0"))
     .action(run);
@@ -69,8 +80,8 @@ export function failedTrip(args: readonly string[], reason: string): Trip & { re
   };
 }
 
-async function worldFor(file: string | undefined, flags: Flags): Promise<World> {
-  const world = (await worldOf({ ...flags, world: file })) ?? {};
+/** With only the rides and the cameras that this run uses. */
+function narrowed(world: World, flags: Flags): World {
   const flagged = (flags.ride ?? []).filter((text) => text !== STANDARD_INPUT).map(parseRideText);
   const rides = flagged.length > 0 || flags.to !== undefined ? flagged : world.rides;
   return { ...world, rides, cameras: flags.camera ? world.cameras : [] };
@@ -82,7 +93,8 @@ async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
   const { port, slot, planner, patience } = flags;
   const simulated = port === undefined;
   const say = flags.json || flags.events === STANDARD_OUTPUT ? console.error : console.log;
-  const world = await worldFor(lotFile ?? flags.world, flags);
+  const wholeWorld = (await worldOf({ ...flags, world: lotFile ?? flags.world })) ?? {};
+  const world = narrowed(wholeWorld, flags);
   const lot = parseWorld(world);
   const rides = flags.ride?.includes(STANDARD_INPUT) ? new RideQueue(world, { pausesWhenEmpty: simulated }) : undefined;
   const to = flags.to ?? (rides || lot.rides.length > 0 ? undefined : `${lastCrossing(lot)}`);
@@ -96,10 +108,19 @@ async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
   if (!simulated && flags.car)
     console.error("warning: --car only places simulated cars, so it is ignored with --port.");
 
-  const bumped: Road[] = [];
   const inputs = [lotFile, flags.world, ownFile, ...(world.cameras ?? []).flatMap((it) => [it.source, it.reference])];
+  const header = { command: "navigate", simulated, planner };
+  if (flags.ui) {
+    if (rides) throw new UserError("With --ui, rides are added in the page. Leave out --ride -.");
+    const { navigateInDashboard } = await import("../dashboard.js");
+    const errand = { to, rides: world.rides ?? [], planner, patience, slot, usesCameras: flags.camera };
+    const setting = { flags, world: wholeWorld, lotFile: lotFile ?? flags.world, ownFile, say };
+    return withEventLog(flags, header, inputs, (log) => navigateInDashboard(setting, errand, log));
+  }
+
+  const bumped: Road[] = [];
   const drive = ({ brick, ...venue }: Venue): Promise<Trip> =>
-    withEventLog(flags, { command: "navigate", simulated, planner }, inputs, async (log) => {
+    withEventLog(flags, header, inputs, async (log) => {
       const onEvent = (event: TripEvent): void => {
         log(event);
         if (event.kind === "bump") bumped.push(event.road);
@@ -111,7 +132,7 @@ async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
       const trip = await navigate(brick, options).finally(() => {
         if (stopReading?.()) process.exitCode = 1;
       });
-      log({ atMs: Math.round(1000 * trip.seconds), kind: "result", ...trip });
+      log(resultOf(trip));
       return trip;
     });
   const trip = await (simulated

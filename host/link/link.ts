@@ -12,6 +12,7 @@ import { Wire } from "./wire.js";
 const PATIENCE_MS = 3000;
 /** A brick that has answered is worth more tries than one that may not be there. */
 const ATTEMPTS_AFTER_CONTACT = 12;
+const KEPT_ATTEMPTS = 20;
 const VERSIONS: Instruction = instruction("versions", ...ROM_KEY);
 
 export interface Cancellable {
@@ -47,6 +48,8 @@ export interface Channel {
 
 export class Link implements Channel {
   readonly wire: Wire;
+  /** Whether each of the last attempts was answered, oldest first. */
+  readonly recentAttempts: boolean[] = [];
   /** The opcode byte that the brick has last seen. Unknown at first, and after a request that got no reply. */
   private lastOpcodeByte: number | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -116,6 +119,7 @@ export class Link implements Channel {
       if (options.isHarmfulTwice && exchange.hearings.some(hasBrickMessage)) throw mayBeDone();
       this.lastOpcodeByte = undefined;
       const reply = await this.wire.attempt(exchange);
+      if (this.recentAttempts.push(reply !== undefined) > KEPT_ATTEMPTS) this.recentAttempts.shift();
       // A reply that only wants confirming is worth as many tries as any.
       if (exchange.doubtful) leastAttempts = ATTEMPTS_AFTER_CONTACT;
       if (!reply) continue;

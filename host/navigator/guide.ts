@@ -68,6 +68,7 @@ export class Guide {
     this.stop = tracker.stop;
     state.forgetOldBumps(nowMs);
     state.changed.clear();
+    state.takeCallForPlan();
     this.plan(nowMs, true);
   }
 
@@ -105,7 +106,7 @@ export class Guide {
     const isOffRoute = isNewStop && !(this.route.length > 0 && isSameCrossing(this.route[0], tracker.place.crossing));
     const isAffected =
       changed.size > 0 && roadsAlong(this.route).some((road) => changed.has(roadNumber(lot.grid, road)));
-    if (isOffRoute || isAffected) this.plan(nowMs, true);
+    if (state.takeCallForPlan() || isOffRoute || isAffected) this.plan(nowMs, true);
     else if (this.decided === Action.None && (changed.size > 0 || nowMs >= this.reviewMs)) this.plan(nowMs, false);
     else if (isNewStop && sum(this.router.waitsAlong(this.route, this.departure(nowMs))) > sum(this.waitsMs) + SLIP_MS)
       this.plan(nowMs, false);

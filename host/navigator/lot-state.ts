@@ -20,7 +20,7 @@ interface Bump {
 
 /** A road that is not known to be free. */
 export type Obstruction =
-  /** The robot has just bumped there, or has and a camera sees why. */
+  /** The robot has just bumped there, or has and a camera sees why, or a person has said so. */
   | { readonly kind: "felt" }
   /** Only a camera says so. */
   | { readonly kind: "seen"; readonly sinceMs: number }
@@ -40,6 +40,9 @@ export class LotState {
   /** A car was last seen there, too long ago to count. */
   private readonly outdated = new Set<number>();
   private readonly staysMs: number[] = [];
+  /** What a person has said of a road, or the robot's passing has shown. */
+  private readonly marks = new Map<number, "blocked" | "free">();
+  private isPlanCalledFor: boolean = false;
 
   constructor(private readonly grid: Grid) {}
 
@@ -68,6 +71,7 @@ export class LotState {
     const count = (this.bumpCounts.get(number) ?? 0) + 1;
     this.bumpCounts.set(number, count);
     this.phantoms.delete(number);
+    if (this.marks.get(number) === "free") this.marks.delete(number);
     this.bumps.set(number, { atMs, count, isSeen: false });
     this.changed.add(number);
   }
@@ -75,9 +79,39 @@ export class LotState {
   /** The robot has driven it from end to end. */
   pass(road: Road): void {
     const number = roadNumber(this.grid, road);
+    if (!this.marks.has(number)) this.marks.set(number, "free");
     this.bumpCounts.delete(number);
     if (this.histories.get(number)?.lastKnown === "blocked") this.phantoms.add(number);
     if (this.bumps.delete(number)) this.changed.add(number);
+  }
+
+  /** A person's word. Blocked holds until they free the road, and free until a camera or the bumper finds a new car. */
+  mark(road: Road, state: "blocked" | "free"): void {
+    this.marks.set(roadNumber(this.grid, road), state);
+    if (state === "free") this.pass(road);
+    this.callForPlan();
+  }
+
+  callForPlan(): void {
+    this.isPlanCalledFor = true;
+  }
+
+  takeCallForPlan(): boolean {
+    const isCalledFor = this.isPlanCalledFor;
+    this.isPlanCalledFor = false;
+    return isCalledFor;
+  }
+
+  /** The roads that are not unknown. */
+  verdicts(nowMs: number): Record<"free" | "blocked", number[]> {
+    const found: Record<"free" | "blocked", number[]> = { free: [], blocked: [] };
+    for (const number of new Set([...this.histories.keys(), ...this.bumps.keys(), ...this.marks.keys()])) {
+      const { kind } = this.obstruction(number, nowMs) ?? {};
+      if (kind === "felt" || kind === "seen") found.blocked.push(number);
+      else if (!kind && (this.histories.get(number)?.state === "free" || this.marks.has(number)))
+        found.free.push(number);
+    }
+    return found;
   }
 
   /** Only between legs. Within one, the robot could otherwise go round a maze for ever. */
@@ -90,10 +124,12 @@ export class LotState {
 
   /** Every road that is, or has been, blocked. */
   suspects(): Set<number> {
-    return new Set([...this.bumps.keys(), ...this.everSeenBlocked]);
+    const marked = [...this.marks].filter(([, state]) => state === "blocked").map(([number]) => number);
+    return new Set([...this.bumps.keys(), ...this.everSeenBlocked, ...marked]);
   }
 
   obstruction(number: number, nowMs: number): Obstruction | undefined {
+    if (this.marks.get(number) === "blocked") return { kind: "felt" };
     const [bump, history] = [this.bumps.get(number), this.believedHistory(number)];
     if (history?.state === "blocked")
       return bump ? { kind: "felt" } : { kind: "seen", sinceMs: history.blockedSinceMs ?? nowMs };
@@ -109,6 +145,7 @@ export class LotState {
   }
 
   private believedHistory(number: number): RoadHistory | undefined {
-    return this.phantoms.has(number) || this.outdated.has(number) ? undefined : this.histories.get(number);
+    const isOverruled = this.marks.get(number) === "blocked" || this.phantoms.has(number) || this.outdated.has(number);
+    return isOverruled ? undefined : this.histories.get(number);
   }
 }

@@ -5,6 +5,7 @@ import { NoReplyError } from "../link/problems.js";
 import { type Crossing, placeName } from "../planning/grid.js";
 import { findCrossing, parseWorld } from "../planning/lot.js";
 import { type PlannerName, plannerNamed } from "../planning/planners/index.js";
+import type { Planner } from "../planning/planners/planner.js";
 import type { World } from "../planning/world-schema.js";
 import type { FrameSource } from "../vision/frame.js";
 import { Lookout } from "../vision/lookout.js";
@@ -54,6 +55,10 @@ export interface Trip {
   readonly rides?: readonly RideRecord[];
 }
 
+export function speaksProtocol({ shared }: Pick<Program, "shared">): boolean {
+  return AGV_VARIABLES.every((name) => shared.includes(name));
+}
+
 export function checkSpeaksProtocol({ shared }: Pick<Program, "shared">): void {
   const missing = AGV_VARIABLES.filter((name) => !shared.includes(name));
   if (missing.length === 0) return;
@@ -66,16 +71,29 @@ export function checkSpeaksProtocol({ shared }: Pick<Program, "shared">): void {
  * Guides the AGV program on `brick` through its rides and to its goal. Rejects if the trip cannot begin. Once it has,
  * every ending leaves the tasks stopped and the motors braked.
  */
-export async function navigate(brick: Guided, options: NavigateOptions): Promise<Trip> {
+export function navigate(brick: Guided, options: NavigateOptions): Promise<Trip> {
+  return guideTrip(brick, options, {});
+}
+
+/** @internal For whoever watches and steers a trip, and keeps what is known of the lot from one to the next. */
+export interface Helm {
+  readonly state?: LotState;
+  readonly lookout?: Pick<Lookout, "look" | "isSettled">;
+  readonly planner?: Planner;
+  readonly onStart?: (tracker: Tracker) => void;
+}
+
+/** @internal */
+export async function guideTrip(brick: Guided, options: NavigateOptions, helm: Helm): Promise<Trip> {
   const { world = {}, to, rides, cameras = [], program = { shared: AGV_VARIABLES }, slot, signal, onEvent } = options;
   const lot = parseWorld(world);
   const goal = to === undefined ? undefined : findCrossing(to, lot);
   if (!goal && !rides && lot.rides.length === 0)
     throw new UserError('The robot has nowhere to go. Give it rides, or a goal such as to: "3,2".');
   for (const ride of lot.rides) checkDrivable(ride, lot);
-  const planner = plannerNamed(options.planner ?? "timed");
+  const planner = helm.planner ?? plannerNamed(options.planner ?? "timed");
   const patienceMs = 1000 * checkPatience(options.patience ?? PATIENCE_SECONDS);
-  const lookout = new Lookout(cameras.length > 0 ? lot : { ...lot, cameras: [] }, cameras);
+  const lookout = helm.lookout ?? new Lookout(cameras.length > 0 ? lot : { ...lot, cameras: [] }, cameras);
   checkSpeaksProtocol(program);
   signal?.throwIfAborted();
 
@@ -89,8 +107,9 @@ export async function navigate(brick: Guided, options: NavigateOptions): Promise
   const startMs = brick.now();
   const elapsedMs = (): number => brick.now() - startMs;
   const tell: Tell = (happening) => onEvent?.({ atMs: Math.round(elapsedMs()), ...happening });
-  const state = new LotState(lot.grid);
+  const state = helm.state ?? new LotState(lot.grid);
   const tracker = new Tracker(lot, state, tell);
+  helm.onStart?.(tracker);
   const shuttle = new Shuttle(brick, { lot, state, tracker, planner, patienceMs, tell }, lookout, {
     slot,
     program,

@@ -1,7 +1,16 @@
 // Where the robot is, from its reports alone, and which orders it may yet obey.
 import { UserError } from "../../compiler/user-error.js";
 import { Action, encodeOrder, nextStop, type Report, Status } from "../../robot/agv-protocol.js";
-import { type Crossing, isSameCrossing, neighbour, type Place, type Road, roadName, turned } from "../planning/grid.js";
+import {
+  type Crossing,
+  type Heading,
+  isSameCrossing,
+  neighbour,
+  type Place,
+  type Road,
+  roadName,
+  turned,
+} from "../planning/grid.js";
 import type { Lot } from "../planning/lot.js";
 import { costsOf } from "../planning/planners/costs.js";
 import type { Costs } from "../planning/planners/planner.js";
@@ -64,6 +73,15 @@ export class Tracker {
   readyMs(nowMs: number): number {
     if (this.atObstacle) return nowMs + this.wayBackMs();
     return this.road ? Math.max(nowMs, this.dueMs) : nowMs;
+  }
+
+  /** Where the robot should be by now, in columns and rows, if it keeps to its usual times. */
+  estimate(nowMs: number): { readonly column: number; readonly row: number; readonly heading: Heading } {
+    const { place, road, costs } = this;
+    const farthest = this.isReturning ? WAY_BACK_SHARE : 1;
+    const toGo = this.atObstacle ? farthest : Math.min(Math.max((this.dueMs - nowMs) / costs.road, 0), farthest);
+    const [column, row] = place.crossing.map((to, axis) => to + (road ? toGo * (road[0][axis] - to) : 0));
+    return { column, row, heading: this.atObstacle ? turned(place.heading, 2) : place.heading };
   }
 
   /** The crossings between which a camera may see the robot. */

@@ -25,7 +25,8 @@ export class Lookout {
   private readonly toldStates: (CameraState | undefined)[] = [];
   private readonly roads = new Map<number, WatchedRoad>();
 
-  constructor({ cameras, grid, spacing }: Lot, sources: readonly FrameSource[]) {
+  /** It tells what has changed since `before` last looked, if it takes the place of that. */
+  constructor({ cameras, grid, spacing }: Lot, sources: readonly FrameSource[], before?: Lookout) {
     if (sources.length !== cameras.length)
       throw new UserError(
         `The lot has ${cameras.length} cameras, and ${sources.length} are given. Give one for each, in its order.`,
@@ -34,7 +35,8 @@ export class Lookout {
       const watch = new CameraWatch(camera, spacing, sources[index]);
       for (const [zone, { road }] of camera.zones.entries()) {
         const number = roadNumber(grid, road);
-        const watched = this.roads.get(number) ?? { road, beliefs: [], told: { state: "unknown", sinceMs: 0 } };
+        const told = before?.roads.get(number)?.told ?? { state: "unknown", sinceMs: 0 };
+        const watched = this.roads.get(number) ?? { road, beliefs: [], told };
         watched.beliefs.push(() => watch.belief(zone));
         this.roads.set(number, watched);
       }

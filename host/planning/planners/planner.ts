@@ -24,6 +24,8 @@ export interface Query {
   readonly closures?: Closures;
   /** By default 0. */
   readonly startMs?: number;
+  /** Told the number of the crossing of each node that is expanded. */
+  readonly onExpand?: (crossing: number) => void;
 }
 
 export interface Route {

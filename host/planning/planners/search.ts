@@ -47,7 +47,7 @@ function freshTables(size: number): Tables {
  * although closures come and go.
  */
 export function search(query: Query, { soFar, toGo }: Weights): Answer {
-  const { network, from, to, closures, startMs = 0 } = query;
+  const { network, from, to, closures, startMs = 0, onExpand } = query;
   const { road: roadCost, turn: turnCost, exposed } = query.costs;
   const { grid, exits } = network;
   const { columns } = grid;
@@ -77,6 +77,7 @@ export function search(query: Query, { soFar, toGo }: Weights): Answer {
     if (here === goal) return { route: routeTo(node, shift, query, tables), expanded };
     marks[node] = reached + 1;
     expanded++;
+    if (onExpand) onExpand(here);
     const row = (here / columns) | 0;
     const column = here - row * columns;
     // Going by the set bits spares a test of each heading, which a processor cannot predict in a maze.

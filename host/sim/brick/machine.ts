@@ -72,6 +72,10 @@ export class Machine {
   switchedOn: boolean = true;
   /** For looking on. The task is still at the instruction. */
   beforeInstruction: ((task: Task) => void) | undefined;
+  /** For a debugger: whether the round is to be held before this task's instruction. */
+  holds: ((task: Task) => boolean) | undefined;
+  /** Where a round that was held goes on, so that holding it changes nothing. */
+  heldRound: { readonly task: number; readonly executed: number } | undefined;
 
   constructor(
     readonly firmware: FirmwareProfile,

@@ -11,13 +11,22 @@ import type { Task } from "./task.js";
 
 const HANDLERS = dispatchTable<Task, unknown>({ ...COMMANDS, ...CONTROL_FLOW });
 
-/** Runs one round at the machine's present time, and gives its length in milliseconds. */
+/** Runs one round at the machine's present time, and gives its length in milliseconds: 0 if it is held. */
 export function runRound(machine: Machine): number {
-  checkEvents(machine);
-  machine.messageArrived = false;
-  let executed = 0;
-  for (const task of machine.tasks) {
+  const { tasks, heldRound } = machine;
+  if (heldRound) machine.heldRound = undefined;
+  else {
+    checkEvents(machine);
+    machine.messageArrived = false;
+  }
+  let executed = heldRound?.executed ?? 0;
+  for (let number = heldRound?.task ?? 0; number < tasks.length; number++) {
+    const task = tasks[number];
     if (!task.chunk || task.wakeMs > machine.nowMs) continue;
+    if (machine.holds?.(task)) {
+      machine.heldRound = { task: number, executed };
+      return 0;
+    }
     if (step(machine, task, task.chunk)) executed++;
   }
   refreshDisplay(machine);

@@ -74,9 +74,13 @@ export class VirtualBrick implements Station {
     if (this.isSwitchOn) this.port.receive(byte, atMs);
   }
 
-  /** Runs every round that starts up to this time. */
+  /** Runs every round that starts up to this time, unless one is held. */
   advanceTo(timeMs: number): void {
-    while (this.roundMs <= timeMs) this.roundMs += this.round();
+    while (this.roundMs <= timeMs) {
+      const lengthMs = this.round();
+      if (lengthMs === 0) return;
+      this.roundMs += lengthMs;
+    }
   }
 
   /** Handles a request, without its framing, and gives the reply or nothing. */
@@ -94,6 +98,12 @@ export class VirtualBrick implements Station {
 
   /** Stores a program in the selected slot and starts it, taking no time. */
   run(chunks: readonly Chunk[]): Machine {
+    const machine = this.store(chunks);
+    machine.startTask(0);
+    return machine;
+  }
+
+  store(chunks: readonly Chunk[]): Machine {
     const { machine } = this;
     if (!machine) throw new UserError("A brick with no firmware cannot run a program. Choose a firmware for it.");
     machine.stopTasks();
@@ -103,12 +113,12 @@ export class VirtualBrick implements Station {
       stored.bytes.set(code);
       stored.complete = true;
     }
-    machine.startTask(0);
     return machine;
   }
 
   private round(): number {
     const { machine, port, roundMs } = this;
+    if (machine?.heldRound) return runRound(machine);
     if (machine) machine.nowMs = roundMs;
     for (; this.sampleMs <= roundMs; this.sampleMs += SAMPLE_MS) {
       for (const input of machine?.inputs ?? []) input.sample();

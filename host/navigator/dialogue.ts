@@ -1,6 +1,6 @@
-import { unreachable } from "../compiler/unreachable.js";
-import type { ActionName, TripEvent } from "../host/navigator/events.js";
-import { briefly, roadName } from "../host/planning/grid.js";
+import { unreachable } from "../../compiler/unreachable.js";
+import { briefly, roadName } from "../planning/grid.js";
+import type { ActionName, TripEvent } from "./events.js";
 
 const ORDERS: Readonly<Record<ActionName, string>> = {
   straight: "go straight on",
@@ -20,7 +20,7 @@ export function describeEvent(event: TripEvent): string | undefined {
 
 const insteadOf = (action: ActionName | undefined): string => (action ? ` (in place of "${ORDERS[action]}")` : "");
 
-function lineOf(event: TripEvent): Line | undefined {
+export function lineOf(event: TripEvent): Line | undefined {
   switch (event.kind) {
     case "plan":
       return ["navigator", `plans ${briefly(event.route.map(String), " > ")}`];

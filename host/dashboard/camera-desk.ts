@@ -1,0 +1,116 @@
+// The cameras, between the lookout that watches through them and the page that shows their pictures.
+import { causeOf, UserError } from "../../compiler/user-error.js";
+import type { Corners, Pixel } from "../planning/camera-schema.js";
+import { type Crossing, roadName } from "../planning/grid.js";
+import type { Lot } from "../planning/lot.js";
+import type { Frame, FrameSource } from "../vision/frame.js";
+import { Judge } from "../vision/judge.js";
+import { Lookout, type Sighting } from "../vision/lookout.js";
+import { type Picked, pickThresholds } from "../vision/thresholds.js";
+import { View } from "../vision/view.js";
+import { outlineOf } from "../vision/zones.js";
+import type { CameraView } from "./protocol.js";
+
+/** A larger frame is thinned out for the page, so that sending it never holds up the navigator. */
+const SENT_WIDTH = 960;
+
+export class CameraDesk {
+  private readonly frames: (Frame | undefined)[] = [];
+  private readonly conditions: Pick<CameraView, "state" | "problem">[] = [];
+  private lookout: Lookout;
+  private judges: readonly Judge[] = [];
+  private frameCount: number = 0;
+  private shown: readonly CameraView[] | undefined;
+
+  /** With no sources, the lot's cameras are not used. */
+  constructor(
+    private lot: Lot,
+    private readonly sources: readonly FrameSource[],
+  ) {
+    this.lookout = this.adjust(lot);
+  }
+
+  get isSettled(): boolean {
+    return this.lookout.isSettled;
+  }
+
+  /** Takes new corners or thresholds. */
+  adjust(lot: Lot): Lookout {
+    const taps = this.sources.map((source, index): FrameSource => {
+      const latestFrame = (): Frame | undefined => {
+        const frame = source.latestFrame();
+        if (frame && frame !== this.frames[index]) {
+          [this.frames[index], this.shown] = [frame, undefined];
+          this.frameCount++;
+        }
+        return frame;
+      };
+      return { reference: source.reference, latestFrame };
+    });
+    this.judges = taps.map(({ reference }, index) => new Judge(lot.cameras[index], lot.spacing, reference));
+    [this.lot, this.shown] = [lot, undefined];
+    this.lookout = new Lookout({ ...lot, cameras: lot.cameras.slice(0, taps.length) }, taps, this.lookout);
+    return this.lookout;
+  }
+
+  look(nowMs: number, robotPath: readonly Crossing[]): Sighting[] {
+    const sightings = this.lookout.look(nowMs, robotPath);
+    for (const it of sightings)
+      if (it.kind === "camera")
+        [this.conditions[it.camera], this.shown] = [{ state: it.state, problem: it.reason }, undefined];
+    return sightings;
+  }
+
+  pickThresholds(camera: number): Picked {
+    const frame = this.frames.at(camera);
+    if (!frame) throw new UserError("That camera has shown no picture yet. Wait for one.");
+    return pickThresholds(frame, this.judges[camera].layoutFor(frame));
+  }
+
+  views(): readonly CameraView[] {
+    this.shown ??= this.sources.map((_, index) => this.describe(index));
+    return this.shown;
+  }
+
+  /** Its width and height in two bytes each, and then a byte for each pixel. */
+  frameBytes(camera: number): Uint8Array | undefined {
+    const frame = this.frames.at(camera);
+    if (!frame) return undefined;
+    const stride = Math.ceil(frame.width / SENT_WIDTH);
+    const [width, height] = [Math.floor(frame.width / stride), Math.floor(frame.height / stride)];
+    const bytes = Buffer.alloc(4 + width * height);
+    bytes.writeUInt16BE(height, bytes.writeUInt16BE(width));
+    for (let y = 0; y < height; y++)
+      for (let x = 0; x < width; x++) bytes[4 + y * width + x] = frame.pixels[stride * (y * frame.width + x)];
+    return bytes;
+  }
+
+  private describe(index: number): CameraView {
+    const [camera, frame] = [this.lot.cameras[index], this.frames[index]];
+    const { source, thresholds } = camera;
+    const base = {
+      source,
+      thresholds,
+      hasReference: this.sources[index].reference !== undefined,
+      ...this.conditions[index],
+    };
+    if (!frame) return base;
+    const size = camera.size ?? [frame.width, frame.height];
+    const view = new View(camera, this.lot.spacing, { width: size[0], height: size[1] });
+    const [a, b, c, d] = view.corners;
+    const corners: Corners = [a, b, c, d];
+    const picture = { number: this.frameCount, size, corners, zones: [] };
+    try {
+      const { verdicts } = this.judges[index].judge(frame);
+      const zones = this.judges[index].layoutFor(frame).zones.map(({ road, pose }, zone) => ({
+        road: roadName(road),
+        outline: outlineOf(view, pose).map(([x, y]): Pixel => [Number(x.toFixed(1)), Number(y.toFixed(1))]),
+        state: verdicts[zone].state,
+        share: Math.round(verdicts[zone].share),
+      }));
+      return { ...base, picture: { ...picture, zones } };
+    } catch (error) {
+      return { ...base, picture, problem: causeOf(error) };
+    }
+  }
+}

@@ -1,0 +1,55 @@
+// What the page may ask for.
+import * as z from "zod/mini";
+import { UserError } from "../../compiler/user-error.js";
+import { PLANNER_NAMES } from "../planning/planners/index.js";
+
+export const MAX_SPEED = 100;
+
+const bare = <Kind extends string>(kind: Kind): z.ZodMiniObject<{ kind: z.ZodMiniLiteral<Kind> }> =>
+  z.object({ kind: z.literal(kind) });
+const index = z.int().check(z.gte(0));
+/** The lot's own schema judges what these hold. */
+const keys = <Key extends string>(...names: Key[]): z.ZodMiniType<Partial<Record<Key, unknown>>> =>
+  z.partialRecord(z.enum(names), z.unknown());
+
+const COMMAND = z.discriminatedUnion("kind", [
+  bare("go"),
+  bare("stop"),
+  z.object({ kind: z.literal("setStart"), start: z.string() }),
+  z.object({ kind: z.literal("setGoal"), goal: z.optional(z.string()) }),
+  z.object({ kind: z.literal("setPlanner"), planner: z.enum(PLANNER_NAMES) }),
+  z.object({ kind: z.literal("mark"), road: z.string(), state: z.enum(["blocked", "free"]) }),
+  z.object({ kind: z.literal("addRide"), from: z.string(), to: z.string() }),
+  bare("clearRides"),
+  z.object({ kind: z.literal("editLot"), keys: keys("grid", "missing", "oneWay", "places", "cars") }),
+  z.object({
+    kind: z.literal("editCamera"),
+    camera: index,
+    keys: keys("corners", "zones", "darkBelow", "tapeShare", "changeShare"),
+  }),
+  z.object({ kind: z.literal("pickThresholds"), camera: index }),
+  bare("saveLot"),
+  bare("download"),
+  bare("run"),
+  bare("calibrate"),
+  bare("readDatalog"),
+  z.object({ kind: z.literal("write"), name: z.string(), value: z.union([z.number(), z.string()]) }),
+  z.object({ kind: z.literal("drive"), move: z.optional(z.enum(["forward", "back", "left", "right"])) }),
+  z.object({ kind: z.literal("pause"), isPaused: z.boolean() }),
+  z.object({ kind: z.literal("setSpeed"), speed: z.number().check(z.gte(0.01), z.lte(MAX_SPEED)) }),
+  bare("restart"),
+  z.object({ kind: z.literal("step"), unit: z.enum(["instruction", "line"]), task: index }),
+  z.object({ kind: z.literal("setBreakpoint"), at: z.string().check(z.maxLength(20)), isSet: z.boolean() }),
+  z.object({ kind: z.literal("setDebug"), isDebug: z.boolean() }),
+  z.object({ kind: z.literal("setInput"), input: z.number(), raw: z.number() }),
+]);
+
+export type Command = z.infer<typeof COMMAND>;
+
+export function parseCommand(text: string): Command {
+  try {
+    return COMMAND.parse(JSON.parse(text));
+  } catch {
+    throw new UserError("The page has asked for something that this rcxc does not know. Reload it.");
+  }
+}

@@ -1,0 +1,31 @@
+// Driving from the page. It must keep repeating its wish, so a tab that closes or hangs stops the robot.
+
+import { MAX_POWER } from "../../compiler/bytecode/machine.js";
+import type { Link } from "../link/link.js";
+import { driveFreely, type Move } from "../link/remote-control.js";
+
+export const FREE_DRIVING = "Driving by hand";
+const WISH_MS = 500;
+/** After so long with no wish, the brick is free for other jobs again. */
+const LINGER_MS = 1000;
+
+export class FreeDriving {
+  private move: Move | undefined;
+  private wishedMs: number = 0;
+
+  constructor(private readonly now: () => number = () => performance.now()) {}
+
+  wish(move: Move | undefined): void {
+    this.move = move;
+    if (move) this.wishedMs = this.now();
+  }
+
+  drive(link: Link, wheels: readonly [string, string], signal: AbortSignal): Promise<void> {
+    const wish = (): Move | "quit" | undefined => {
+      const ageMs = this.now() - this.wishedMs;
+      if (signal.aborted || ageMs > LINGER_MS) return "quit";
+      return ageMs > WISH_MS ? undefined : this.move;
+    };
+    return driveFreely(link, { wheels, power: MAX_POWER, wish });
+  }
+}

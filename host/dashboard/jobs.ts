@@ -1,0 +1,71 @@
+// The brick does one thing at a time. Between jobs it is only watched, and watching gives way at once.
+import { causeOf, UserError } from "../../compiler/user-error.js";
+import type { Progress } from "../link/blocks.js";
+import type { Status } from "./protocol.js";
+
+export interface JobContext {
+  readonly signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+/** Gives the words for how it went, if any. */
+export type Job = (context: JobContext) => Promise<string | undefined>;
+
+export class Jobs {
+  activity: string | undefined;
+  progress: number | undefined;
+  notice: Status["notice"];
+  private controller = new AbortController();
+  private last: Promise<void> = Promise.resolve();
+  private isClosed: boolean = false;
+
+  constructor(private readonly watch: (signal: AbortSignal) => Promise<void>) {
+    void this.enqueue(undefined, async ({ signal }) => void (await watch(signal)));
+  }
+
+  /** Refuses if another is running, and does not wait for the end. */
+  start(activity: string, job: Job): void {
+    this.checkIdle();
+    void this.replace(activity, job);
+  }
+
+  checkIdle(): void {
+    if (this.activity) throw new UserError(`The robot is busy: ${this.activity.toLowerCase()}. Press Stop first.`);
+  }
+
+  /** Cancels whatever runs, and settles when this job has ended. */
+  replace(activity: string, job: Job): Promise<void> {
+    if (this.isClosed) return this.last;
+    this.notice = undefined;
+    return this.enqueue(activity, job);
+  }
+
+  /** `job` is the last. */
+  async close(job: Job): Promise<void> {
+    const ended = this.replace("Stopping", job);
+    this.isClosed = true;
+    await ended;
+  }
+
+  private enqueue(activity: string | undefined, job: Job): Promise<void> {
+    this.controller.abort();
+    const controller = new AbortController();
+    const { signal } = controller;
+    [this.controller, this.activity, this.progress] = [controller, activity, undefined];
+    const onProgress = ({ sentBytes, totalBytes }: Progress): void => {
+      if (!signal.aborted) this.progress = sentBytes / totalBytes;
+    };
+    this.last = this.last.then(async () => {
+      try {
+        signal.throwIfAborted();
+        const text = await job({ signal, onProgress });
+        if (text) this.notice = { text, isError: false };
+      } catch (error) {
+        if (error !== signal.reason) this.notice = { text: causeOf(error), isError: true };
+      }
+      if (!activity || signal.aborted || this.isClosed) return;
+      void this.enqueue(undefined, async (context) => void (await this.watch(context.signal)));
+    });
+    return this.last;
+  }
+}

@@ -1,0 +1,49 @@
+// A program as the page shows it: its source files, and its instructions in one list.
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { hex } from "../../compiler/bytecode/disassemble.js";
+import type { Chunk } from "../../compiler/bytecode/image.js";
+import { listChunk } from "../../compiler/listing.js";
+import { originsOf } from "../../compiler/origins.js";
+import { type SourceMapEntry, sizeOfProgram, type WatchableProgram } from "../../compiler/program.js";
+import type { ProgramView } from "./protocol.js";
+
+export interface ListedProgram {
+  readonly program: WatchableProgram;
+  readonly view: ProgramView;
+  /** In the order of the view's instructions. */
+  readonly places: readonly { readonly chunk: Chunk; readonly address: number; readonly entry?: SourceMapEntry }[];
+}
+
+/** Call it right after the build, while the files are as they were compiled. */
+export function listProgram(program: WatchableProgram, file: string, isDebug: boolean): ListedProgram {
+  const origins = program.sourceMap.flatMap((entry) => originsOf(entry));
+  const isMain = (path: string): number => Number(basename(path) === basename(file));
+  const paths = [...new Set(origins.map((origin) => origin.file))].sort((a, b) => isMain(b) - isMain(a));
+  const listed = program.chunks.flatMap((chunk) => {
+    const { title, instructions } = listChunk(program, chunk);
+    return instructions.map((it, index) => ({ ...it, chunk, title: index === 0 ? title : undefined }));
+  });
+  const instructions = listed.map(({ title, address, bytes, text, entry = {} }) => ({
+    title,
+    address,
+    bytes: hex(bytes),
+    text,
+    lines: originsOf<{ readonly file: string; readonly line: number }>(entry).map(
+      (origin) => `${paths.indexOf(origin.file)}:${origin.line}`,
+    ),
+  }));
+  const files = paths.map((path) => ({ name: basename(path), lines: linesOf(path) }));
+  const view = { name: basename(file), bytes: sizeOfProgram(program), isDebug, files, instructions };
+  return { program, view, places: listed };
+}
+
+function linesOf(path: string): string[] {
+  try {
+    return readFileSync(path, "utf8")
+      .trimEnd()
+      .split(/\r\n|[\r\n\u2028\u2029]/);
+  } catch {
+    return ["// This file can no longer be read."];
+  }
+}

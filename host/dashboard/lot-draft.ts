@@ -1,0 +1,103 @@
+// The lot as it is being edited, and its way back into its file.
+import { UserError } from "../../compiler/user-error.js";
+import { roadNumber } from "../planning/grid.js";
+import { type Lot, parseWorld } from "../planning/lot.js";
+import { type Change, changesBetween } from "../planning/lot-edit.js";
+import { mayDrive, roadsWithin } from "../planning/network.js";
+import { checkWorld, type World, type WorldRobot } from "../planning/world-schema.js";
+import { offset } from "../sim/world/geometry.js";
+import { tapeOf } from "../sim/world/tape.js";
+import type { LotView } from "./protocol.js";
+
+/** A browser draws more too slowly. */
+const MAX_SIDE = 200;
+
+export interface LotStore {
+  /** Where it is saved. */
+  readonly file: string;
+  /** What that file holds. */
+  readonly world: World;
+  save(changes: readonly Change[]): void;
+}
+
+export class LotDraft {
+  lot: Lot;
+  view: LotView;
+  private saved: World;
+
+  constructor(
+    public world: World,
+    private readonly store: LotStore,
+  ) {
+    this.saved = store.world;
+    this.lot = checkedLot(world);
+    this.view = this.describe();
+  }
+
+  /** Throws, and changes nothing, if that would be no lot. */
+  edit(keys: object): void {
+    const world = checkWorld({ ...this.world, ...keys });
+    this.lot = checkedLot(world);
+    this.world = world;
+    this.view = this.describe();
+  }
+
+  editRobot(keys: WorldRobot): void {
+    const [first = {}, ...others] = this.world.robots ?? [];
+    this.edit({ robots: [{ ...first, ...keys }, ...others] });
+  }
+
+  editCamera(index: number, keys: object): void {
+    const { cameras = [] } = this.world;
+    if (index >= cameras.length) throw new UserError(`The lot has no camera ${index + 1}. Reload the page.`);
+    this.edit({ cameras: cameras.with(index, { ...cameras[index], ...keys }) });
+  }
+
+  save(): void {
+    this.store.save(this.changes());
+    this.saved = this.world;
+    this.view = this.describe();
+  }
+
+  private changes(): Change[] {
+    return changesBetween(this.saved, { ...this.world, version: this.saved.version });
+  }
+
+  private describe(): LotView {
+    const { lot, world } = this;
+    const { grid, spacing } = lot;
+    const roads = roadsWithin(lot, [0, 0], [grid.columns - 1, grid.rows - 1]);
+    const strips = tapeOf(lot)({ x: 0, y: 0 }, { x: grid.columns * spacing, y: grid.rows * spacing });
+    const { missing, oneWay, places, cars } = world;
+    return {
+      ...grid,
+      spacing,
+      tape: strips.map((strip) => {
+        const pose = { ...strip, angle: Math.atan2(strip.sin, strip.cos) };
+        const ends = [-1, 1].map((end) => offset(pose, end * strip.halfLength, 0));
+        const [from, to] = ends.map(({ x, y }) => ({ x: Math.round(x), y: Math.round(y) }));
+        return [from, to];
+      }),
+      walls: [...lot.walls.keys()].filter((crossing) => lot.walls[crossing]),
+      roads: roads.map((road) => roadNumber(grid, road)),
+      oneWay: roads.flatMap(([a, b]): LotView["oneWay"] => {
+        if (!mayDrive(lot, [a, b])) return [[b, a]];
+        return mayDrive(lot, [b, a]) ? [] : [[a, b]];
+      }),
+      places: [...lot.places.values()],
+      carRoads: [...new Set(lot.cars.map(({ road }) => roadNumber(grid, road)))],
+      keys: { grid: world.grid, missing, oneWay, places, cars },
+      isFromMap: world.map !== undefined,
+      file: this.store.file,
+      isSaved: this.changes().length === 0,
+    };
+  }
+}
+
+function checkedLot(world: World): Lot {
+  const lot = parseWorld(world);
+  if (Math.max(lot.grid.columns, lot.grid.rows) <= MAX_SIDE) return lot;
+  throw new UserError(
+    `The dashboard shows up to ${MAX_SIDE} crossings each way. Use a smaller lot, or leave out --ui.`,
+  );
+}

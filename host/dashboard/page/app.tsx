@@ -1,0 +1,75 @@
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import type { State } from "../protocol.js";
+import { BrickTab } from "./brick/brick-tab.js";
+import { CameraTab } from "./camera-tab.js";
+import { CodeTab } from "./code/code-tab.js";
+import { type Props, useConnection } from "./connection.js";
+import { Header, SimulationControls, StatusLine } from "./header.js";
+import { useHash, useKept } from "./hooks.js";
+import { Speech } from "./lot/dialogue.js";
+import { LotTab } from "./lot/lot-tab.js";
+import { PlanTab } from "./plan-tab.js";
+
+interface Tab {
+  readonly id: string;
+  readonly title: string;
+  readonly View: (props: Props) => VNode | null;
+}
+
+function tabsOf({ lot, cameras, status }: State): Tab[] {
+  return [
+    lot && { id: "lot", title: status.canNavigate ? "Lot" : "World", View: LotTab },
+    { id: "brick", title: "Brick", View: BrickTab },
+    { id: "code", title: "Code", View: CodeTab },
+    cameras.length > 0 && { id: "camera", title: "Camera", View: CameraTab },
+    lot && { id: "plan", title: "Tape plan", View: PlanTab },
+  ].filter((tab) => !!tab);
+}
+
+export function App(): VNode {
+  const { state, isConnected, refusal, send } = useConnection();
+  const hash = useHash();
+  const [theme, setTheme] = useKept("theme", matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  document.documentElement.dataset.theme = theme;
+  useEffect(() => addEventListener("keydown", ({ key }) => key === "Escape" && send({ kind: "stop" })), [send]);
+  if (!state)
+    return <p class="waiting">{isConnected ? "Connecting to rcxc…" : "rcxc does not answer. Start it with --ui."}</p>;
+
+  const tabs = tabsOf(state);
+  const { id, View } = tabs.find((tab) => tab.id === hash) ?? tabs[0];
+  const otherTheme = theme === "dark" ? "light" : "dark";
+  return (
+    <div class="app">
+      <Header state={state} send={send}>
+        <nav aria-label="Views">
+          {tabs.map((tab) => (
+            <a key={tab.id} href={`#${tab.id}`} aria-current={tab.id === id ? "page" : undefined}>
+              {tab.title}
+            </a>
+          ))}
+        </nav>
+      </Header>
+      <div class="bar">
+        <StatusLine
+          state={state}
+          refusal={isConnected ? refusal : "rcxc does not answer, so what you see is old. Start it again."}
+        />
+        {state.simulation && <SimulationControls simulation={state.simulation} send={send} />}
+        <button type="button" onClick={() => setTheme(otherTheme)}>
+          {theme === "dark" ? "Light" : "Dark"}
+          <span class="unseen"> theme</span>
+        </button>
+      </div>
+      {state.buildError && (
+        <pre class="build-error" role="alert">
+          {state.buildError}
+        </pre>
+      )}
+      <main class={`${id}-tab`}>
+        <View state={state} send={send} />
+      </main>
+      <Speech lines={state.dialogue} />
+    </div>
+  );
+}

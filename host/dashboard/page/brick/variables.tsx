@@ -1,0 +1,43 @@
+import type { VNode } from "preact";
+import type { Props } from "../connection.js";
+import { Card, Field, numberIn } from "../widgets.js";
+
+export function Variables({ state: { brick, program, simulation }, send }: Props): VNode {
+  const isAnyUnread = brick.variables.some(({ value, isShared }) => value === undefined && !isShared);
+  return (
+    <Card title="Variables" class="grows">
+      <div class="scrolls">
+        {brick.variables.length === 0 && <p class="hint">{program.name} has none.</p>}
+        <table class="variables">
+          <tbody>
+            {brick.variables.map(({ name, value, isShared }) => (
+              <tr key={name}>
+                <th scope="row">
+                  {name} {isShared && <span class="tag">shared</span>}
+                </th>
+                <td>
+                  {isShared ? (
+                    <Field
+                      hidesLabel
+                      label={name}
+                      value={value ?? ""}
+                      onCommit={(text) => send({ kind: "write", name, value: numberIn(text) })}
+                    />
+                  ) : (
+                    (value ?? "–")
+                  )}
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        {isAnyUnread && (
+          <p class="hint">
+            A dash has no value just now, or is optimised away.
+            {!program.isDebug && ` ${simulation ? "A debug build, under Code," : "--debug"} keeps them all.`}
+          </p>
+        )}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,200 @@
+// A camera's picture with its zones and verdicts, and the handles that set it up.
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Pixel, Thresholds } from "../../planning/camera-schema.js";
+import type { CameraView } from "../protocol.js";
+import type { Props } from "./connection.js";
+import { SaveButton } from "./lot/lot-editor.js";
+import { ARROWS, pointIn } from "./lot/map.js";
+import { BLOCKED, FREE, UNKNOWN } from "./lot/symbols.js";
+import { Card, Select, Slider, Warning } from "./widgets.js";
+
+const CORNERS = [
+  ["SW", "south-west"],
+  ["SE", "south-east"],
+  ["NE", "north-east"],
+  ["NW", "north-west"],
+] as const;
+const SIGNS = { free: FREE, blocked: BLOCKED, unknown: UNKNOWN } as const;
+
+export function CameraTab({ state: { cameras, lot, simulation }, send }: Props): VNode {
+  const [chosen, setChosen] = useState(0);
+  const index = Math.min(chosen, cameras.length - 1);
+  const { picture, thresholds, hasReference, problem, state, source } = cameras[index];
+  const edit = (keys: object): Promise<boolean> => send({ kind: "editCamera", camera: index, keys });
+  const slider = (key: keyof Thresholds, label: string, max: number, unit?: string): VNode => (
+    <Slider
+      label={label}
+      value={thresholds[key]}
+      min={1}
+      max={max}
+      unit={unit}
+      onChange={(value) => edit({ [key]: value })}
+    />
+  );
+  return (
+    <>
+      <section class="card stage" aria-label="Picture">
+        <header>
+          <h2>{simulation ? "Simulated camera" : source}</h2>
+          {state && <span class="tag">{state}</span>}
+          <span class="spacer" />
+          {cameras.length > 1 && (
+            <Select
+              label="Camera"
+              value={index}
+              options={cameras.map((_, it) => [it, `${it + 1}`])}
+              onChange={setChosen}
+            />
+          )}
+          {lot && <SaveButton lot={lot} send={send} />}
+        </header>
+        {problem ? (
+          <Warning>{problem}</Warning>
+        ) : (
+          <p class="hint">Drag each corner onto its crossing, or move it with the arrow keys.</p>
+        )}
+        {picture ? (
+          <Picture camera={index} picture={picture} onCorners={(corners) => edit({ corners })} />
+        ) : (
+          <p>No picture yet.</p>
+        )}
+      </section>
+      <aside>
+        <Card title="Thresholds">
+          {hasReference ? (
+            slider("changeShare", "Change that blocks", 100, "%")
+          ) : (
+            <>
+              {slider("darkBelow", "Tape is darker than", 255)}
+              {slider("tapeShare", "Tape in a free zone", 100, "%")}
+              <button type="button" onClick={() => send({ kind: "pickThresholds", camera: index })}>
+                Pick them from the empty lot
+              </button>
+            </>
+          )}
+        </Card>
+        <Card title="Roads in this frame" class="grows">
+          <div class="scrolls">
+            <table class="verdicts">
+              <thead>
+                <tr>
+                  <th>Road</th>
+                  <th>Verdict</th>
+                  <th>{hasReference ? "Changed" : "Dark"}</th>
+                </tr>
+              </thead>
+              <tbody>
+                {picture?.zones.map(({ road, state: verdict, share }) => (
+                  <tr key={road} class={`is-${verdict}`}>
+                    <td>{road}</td>
+                    <td>{verdict}</td>
+                    <td>{share}%</td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </div>
+        </Card>
+      </aside>
+    </>
+  );
+}
+
+interface PictureProps {
+  readonly camera: number;
+  readonly picture: NonNullable<CameraView["picture"]>;
+  onCorners(corners: readonly Pixel[]): Promise<unknown>;
+}
+
+function Picture({ camera, picture, onCorners }: PictureProps): VNode {
+  const svg = useRef<SVGSVGElement>(null);
+  const [moved, setMoved] = useState<readonly Pixel[]>();
+  const [width, height] = picture.size;
+  const unit = Math.max(width, height) / 1800;
+  const corners: readonly Pixel[] = moved ?? picture.corners;
+  const within = (at: number, side: number): number => Math.min(Math.max(Math.round(at), 0), side - 1);
+  const move = async (corner: number, x: number, y: number): Promise<void> => {
+    const next = corners.with(corner, [within(x, width), within(y, height)]);
+    if (`${next}` === `${corners}`) return;
+    setMoved(next);
+    await onCorners(next);
+    setMoved((latest) => (latest === next ? undefined : latest));
+  };
+  const handle = (corner: number): object => ({
+    role: "button",
+    tabindex: 0,
+    "aria-label": `The ${CORNERS[corner][1]} corner, at ${corners[corner].join(", ")}`,
+    onPointerDown: (event: PointerEvent) => (event.currentTarget as Element).setPointerCapture(event.pointerId),
+    onPointerMove(event: PointerEvent): void {
+      if (!svg.current || !(event.currentTarget as Element).hasPointerCapture(event.pointerId)) return;
+      const { x, y } = pointIn(svg.current, event);
+      void move(corner, x, y);
+    },
+    onKeyDown(event: KeyboardEvent): void {
+      if (!(event.key in ARROWS)) return;
+      event.preventDefault();
+      const [right, up] = ARROWS[event.key].map((step) => step * (event.shiftKey ? 10 : 1));
+      void move(corner, corners[corner][0] + right, corners[corner][1] - up);
+    },
+  });
+
+  return (
+    <div class="picture">
+      <FrameCanvas camera={camera} number={picture.number} />
+      <svg ref={svg} viewBox={`-0.5 -0.5 ${width} ${height}`} aria-label="Zones and corners">
+        {picture.zones.map(({ road, outline, state }) => {
+          const [right, top] = [Math.max(...outline.map(([x]) => x)), Math.min(...outline.map(([, y]) => y))];
+          return (
+            <g key={road}>
+              <polygon class={`zone is-${state}`} points={outline.join(" ")} />
+              <g transform={`translate(${right + 26 * unit} ${top - 26 * unit}) scale(${unit})`}>{SIGNS[state]}</g>
+            </g>
+          );
+        })}
+        {corners.map(([x, y], corner) => (
+          <g
+            key={CORNERS[corner][0]}
+            class="corner"
+            transform={`translate(${x} ${y}) scale(${unit})`}
+            {...handle(corner)}
+          >
+            <circle r="48" />
+            <path d="M-48 0h34m28 0h34M0-48v34m0 28v34" />
+            <text x={corner % 3 === 0 ? -78 : 78} y={corner < 2 ? 100 : -66}>
+              {CORNERS[corner][0]}
+            </text>
+          </g>
+        ))}
+      </svg>
+    </div>
+  );
+}
+
+/** It fetches one frame at a time, and always the newest. */
+function FrameCanvas({ camera, number }: { readonly camera: number; readonly number: number }): VNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [shown, setShown] = useState<string>();
+  const isFetching = useRef(false);
+  const wanted = `frame/${camera}?${number}`;
+  useEffect(() => {
+    if (isFetching.current || shown === wanted) return;
+    isFetching.current = true;
+    void fetch(wanted)
+      .then(async (response) => response.ok && canvas.current && draw(canvas.current, await response.arrayBuffer()))
+      .catch(() => undefined)
+      .finally(() => {
+        isFetching.current = false;
+        setShown(wanted);
+      });
+  }, [wanted, shown]);
+  return <canvas ref={canvas} />;
+}
+
+function draw(canvas: HTMLCanvasElement, bytes: ArrayBuffer): void {
+  const [width, height] = [0, 2].map((at) => new DataView(bytes).getUint16(at));
+  const image = new ImageData(width, height);
+  const colours = new Uint32Array(image.data.buffer);
+  for (const [index, level] of new Uint8Array(bytes, 4).entries()) colours[index] = 0xff000000 | (level * 0x010101);
+  Object.assign(canvas, { width, height }).getContext("2d")?.putImageData(image, 0, 0);
+}

@@ -1,0 +1,118 @@
+import type { VNode } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { ProgramView, TaskView } from "../../protocol.js";
+import { Variables } from "../brick/variables.js";
+import type { Props } from "../connection.js";
+import { LotMap } from "../lot/map.js";
+import { Card, Check, counted, Select } from "../widgets.js";
+import { highlighted } from "./highlight.js";
+import { Listing, type Row } from "./listing.js";
+
+function sourceRows({ files, instructions }: ProgramView, file: number): Row[] {
+  const withCode = new Set(instructions.flatMap(({ lines }) => lines));
+  return (files.at(file)?.lines ?? []).map((text, index) => {
+    const [number, at] = [index + 1, `${file}:${index + 1}`];
+    return { at, number, name: `line ${number}`, content: highlighted(text), hasCode: withCode.has(at) };
+  });
+}
+
+function bytecodeRows({ instructions }: ProgramView): Row[] {
+  let chunk = "";
+  return instructions.map(({ title, address, bytes, text }, index) => {
+    chunk = title ?? chunk;
+    const content = <span title={bytes}>{text}</span>;
+    return { at: `#${index}`, number: address, name: `address ${address} of ${chunk}`, title, content, hasCode: true };
+  });
+}
+
+export function CodeTab({ state, send }: Props): VNode {
+  const { program, simulation, lot } = state;
+  const { tasks = [], breakpoints = [], isPaused = false, heldTask } = simulation ?? {};
+  const [chosenTask, setTask] = useState(0);
+  const [chosenFile, setFile] = useState(0);
+  const file = chosenFile < program.files.length ? chosenFile : 0;
+  const running = tasks.filter(({ instruction }) => instruction !== undefined);
+  const task = running.find((it) => it.task === chosenTask) ?? running.at(0);
+  const placesOf = ({ instruction }: TaskView): string[] =>
+    instruction === undefined
+      ? []
+      : [`#${instruction}`, ...(program.instructions[instruction]?.lines.slice(0, 1) ?? [])];
+  const [instruction, line] = task ? placesOf(task) : [];
+  const pausedLine = isPaused ? line : undefined;
+  useEffect(() => void (heldTask !== undefined && setTask(heldTask)), [heldTask]);
+  useEffect(() => void (pausedLine && setFile(Number.parseInt(pausedLine, 10))), [pausedLine]);
+
+  const tasksAt = new Map<string, string[]>();
+  for (const it of running) for (const at of placesOf(it)) tasksAt.set(at, [...(tasksAt.get(at) ?? []), it.name]);
+  const source = useMemo(() => sourceRows(program, file), [program, file]);
+  const bytecode = useMemo(() => bytecodeRows(program), [program]);
+  const onToggle = (at: string, isSet: boolean): void => void send({ kind: "setBreakpoint", at, isSet });
+  const listing = { tasksAt, breakpoints, follows: isPaused, onToggle: simulation ? onToggle : undefined };
+  const step = (unit: "line" | "instruction"): VNode => (
+    <button type="button" disabled={!task} onClick={() => task && send({ kind: "step", unit, task: task.task })}>
+      Step {unit}
+    </button>
+  );
+  const files = program.files.length > 1 && (
+    <Select
+      label="File"
+      value={file}
+      options={program.files.map(({ name }, index) => [index, name])}
+      onChange={setFile}
+    />
+  );
+
+  return (
+    <>
+      <Card title={program.files.at(file)?.name ?? program.name} class="source" aside={files}>
+        {source.length > 0 ? (
+          <Listing rows={source} current={line} {...listing} />
+        ) : (
+          <p class="hint">No source is known for this code.</p>
+        )}
+      </Card>
+      <Card title="Bytecode" aside={<span class="hint">{counted(program.bytes, "byte")}</span>}>
+        <Listing rows={bytecode} current={instruction} {...listing} />
+      </Card>
+      <aside>
+        {simulation && (
+          <Card title="Tasks">
+            <div class="row">
+              {step("line")}
+              {step("instruction")}
+            </div>
+            <fieldset class="tasks" aria-label="The task to step">
+              {tasks.map((it) => (
+                <label key={it.task}>
+                  <input
+                    type="radio"
+                    name="task"
+                    checked={it === task}
+                    disabled={it.state === "stopped"}
+                    onChange={() => setTask(it.task)}
+                  />
+                  <span>{it.name}</span>
+                  <span class="hint">{it.state}</span>
+                </label>
+              ))}
+            </fieldset>
+            {program.files.length > 0 && (
+              <Check
+                label="Debug build"
+                isOn={program.isDebug}
+                onChange={(isDebug) => send({ kind: "setDebug", isDebug })}
+              />
+            )}
+            <p class="hint">Click a row's number for a breakpoint. Saving the file rebuilds and restarts it.</p>
+          </Card>
+        )}
+        <Variables state={state} send={send} />
+        {lot && (
+          <div class="card small-map">
+            <LotMap state={state} lot={lot} />
+          </div>
+        )}
+      </aside>
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+// The page's line to rcxc: the state comes in, and commands go out in order.
+import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import type { Command } from "../commands.js";
+import type { State } from "../protocol.js";
+
+/** Resolves to whether it was obeyed. A refusal is shown by itself. */
+export type Send = (command: Command) => Promise<boolean>;
+
+export interface Props {
+  readonly state: State;
+  readonly send: Send;
+}
+
+export interface Connection {
+  readonly state: State | undefined;
+  readonly isConnected: boolean;
+  /** Why the last command was refused. */
+  readonly refusal: string | undefined;
+  readonly send: Send;
+}
+
+/** These must not wait behind another. */
+const URGENT: readonly Command["kind"][] = ["stop", "drive"];
+
+export function useConnection(): Connection {
+  const [state, setState] = useState<State>();
+  const [isConnected, setConnected] = useState(true);
+  const [refusal, setRefusal] = useState<string>();
+  const queue = useRef<Promise<unknown>>(Promise.resolve());
+  const stops = useRef(0);
+
+  useEffect(() => {
+    let source: EventSource | undefined;
+    // A browser allows a site six connections. Hidden tabs give theirs up, so that Stop always gets one.
+    const follow = (): void => {
+      source?.close();
+      if (document.hidden) return;
+      source = new EventSource("events");
+      source.onerror = () => setConnected(false);
+      source.onmessage = ({ data }) => {
+        setConnected(true);
+        setState((before) => ({ ...before, ...JSON.parse(data) }));
+      };
+    };
+    follow();
+    document.addEventListener("visibilitychange", follow);
+  }, []);
+
+  const send = useCallback((command: Command): Promise<boolean> => {
+    const post = async (): Promise<boolean> => {
+      const problem = await fetch("command", { method: "POST", body: JSON.stringify(command) })
+        .then((response) => (response.ok ? undefined : response.text()))
+        .catch(() => "rcxc does not answer. Start it again.");
+      setRefusal(problem);
+      return problem === undefined;
+    };
+    if (URGENT.includes(command.kind)) {
+      // Nor may one that was asked for before Stop come after it.
+      if (command.kind === "stop") stops.current++;
+      return post();
+    }
+    const stopsBefore = stops.current;
+    const sent = queue.current.then(() => stops.current === stopsBefore && post());
+    queue.current = sent;
+    return sent;
+  }, []);
+
+  return { state, isConnected, refusal, send };
+}

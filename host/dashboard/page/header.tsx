@@ -1,0 +1,120 @@
+// What stays in view on every tab.
+import type { ComponentChildren, VNode } from "preact";
+import type { SimulationView, State, Status } from "../protocol.js";
+import type { Props, Send } from "./connection.js";
+import { Icon, Select, seconds, Warning } from "./widgets.js";
+
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100] as const;
+/** Of the attempts. */
+const POOR_BELOW = 0.9;
+
+function linkText({ link: { answered, attempts, isLost } }: Status): [text: string, isBad: boolean] {
+  if (attempts === 0) return ["idle", false];
+  if (isLost) return ["lost", true];
+  return answered < POOR_BELOW * attempts ? [`poor, ${answered} of ${attempts}`, true] : ["good", false];
+}
+
+function Reading({
+  name,
+  text,
+  isBad,
+}: {
+  readonly name: string;
+  readonly text: string;
+  readonly isBad?: boolean;
+}): VNode {
+  return (
+    <div class={isBad ? "bad" : ""}>
+      <dt>{name}</dt>
+      <dd>
+        {isBad && <Icon name="warning" />}
+        {text}
+      </dd>
+    </div>
+  );
+}
+
+export function Header({ state, send, children }: Props & { readonly children: ComponentChildren }): VNode {
+  const { status } = state;
+  const [link, isLinkBad] = linkText(status);
+  const volts = status.millivolts === undefined ? "unknown" : `${(status.millivolts / 1000).toFixed(1)} V`;
+  return (
+    <header class="top">
+      <h1>
+        <img src="icon.svg" alt="" />
+        rcxc
+      </h1>
+      {children}
+      <dl class="readings">
+        <Reading name={status.port ? "Real brick" : "Brick"} text={status.port ?? "simulated"} />
+        <Reading name="Link" text={link} isBad={isLinkBad} />
+        <Reading name="Battery" text={status.isBatteryLow ? `${volts}, low` : volts} isBad={status.isBatteryLow} />
+      </dl>
+      {status.canNavigate && (
+        <button type="button" class="big go" disabled={!!status.activity} onClick={() => send({ kind: "go" })}>
+          <Icon name="play" />
+          Go
+        </button>
+      )}
+      <button type="button" class="big stop" aria-keyshortcuts="Escape" onClick={() => send({ kind: "stop" })}>
+        <Icon name="stop" />
+        Stop <kbd>Esc</kbd>
+      </button>
+    </header>
+  );
+}
+
+function restingText({ status, trip, brick, program }: State): string {
+  if (!status.canNavigate || !trip)
+    return `${program.name} ${brick.isRunning === false ? "is not running" : "is running"}.`;
+  return trip.goal || trip.rides.some(({ stage }) => stage !== "done")
+    ? "Ready. Press Go."
+    : "Choose a goal on the map.";
+}
+
+export function StatusLine({ state, refusal }: { readonly state: State; readonly refusal: string | undefined }): VNode {
+  const { activity, progress, notice } = state.status;
+  const problem = refusal ?? (notice?.isError ? notice.text : undefined);
+  return (
+    <div class="status" role="status">
+      {problem ? (
+        <Warning>{problem}</Warning>
+      ) : (
+        <p>{activity ? `${activity}…` : (notice?.text ?? restingText(state))}</p>
+      )}
+      {progress !== undefined && <progress value={progress} aria-label={activity} />}
+    </div>
+  );
+}
+
+export function SimulationControls({
+  simulation,
+  send,
+}: {
+  readonly simulation: SimulationView;
+  readonly send: Send;
+}): VNode {
+  const { isPaused, speed, nowMs } = simulation;
+  return (
+    <fieldset class="row" aria-label="Simulation">
+      <span class="clock">
+        {isPaused && "Paused at "}
+        {isPaused ? `${(nowMs / 1000).toFixed(3)} s` : seconds(nowMs)}
+      </span>
+      <button type="button" class="pause" onClick={() => send({ kind: "pause", isPaused: !isPaused })}>
+        <Icon name={isPaused ? "play" : "pause"} />
+        {isPaused ? "Resume" : "Pause"}
+      </button>
+      <button type="button" onClick={() => send({ kind: "restart" })}>
+        <Icon name="restart" />
+        Restart
+      </button>
+      <Select
+        label="Speed"
+        value={speed}
+        options={SPEEDS.map((it): [number, string] => [it, `${it}×`])}
+        onChange={(chosen) => send({ kind: "setSpeed", speed: chosen })}
+      />
+    </fieldset>
+  );
+}

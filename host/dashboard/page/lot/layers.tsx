@@ -1,0 +1,162 @@
+// The map's layers, from the floor up.
+import type { VNode } from "preact";
+import { type Crossing, crossingOf, headingOf } from "../../../planning/grid.js";
+import { TAPE_WIDTH_MM } from "../../../planning/measures.js";
+import type { Point } from "../../../sim/world/geometry.js";
+import type { LotView, SearchView, State } from "../../protocol.js";
+import { middleOfRoad, pathOf, placed, pointOf, pointsOf } from "./geometry.js";
+import { BELIEVED, BLOCKED, CAR, FREE, GOAL, ONE_WAY, ROBOT, UNKNOWN } from "./symbols.js";
+
+/** With more roads than this, only the blocked ones get a sign. */
+const MOST_SIGNS = 400;
+const MOST_NUMBERS = 25;
+
+/** Signs grow with the lot, so that they stay as large on the screen, until they would crowd it. */
+export function scaleOf({ columns, rows, spacing }: LotView): number {
+  return (spacing / 500) * Math.min(2.2, Math.max(0.8, Math.sqrt(Math.max(columns / 4, rows / 3))));
+}
+
+export const textScaleOf = (lot: LotView): number =>
+  Math.max(scaleOf(lot), (lot.spacing / 500) * Math.max(lot.columns / 8, lot.rows / 5));
+
+function squares(lot: LotView, crossings: readonly number[], share: number): string {
+  const side = share * lot.spacing;
+  const corners = crossings.map((number) => pointOf(lot, crossingOf(lot, number)));
+  return corners.map(({ x, y }) => `M${x - side / 2} ${-y - side / 2}h${side}v${side}h${-side}z`).join("");
+}
+
+export function Expanded({ lot, search }: { readonly lot: LotView; readonly search: SearchView }): VNode {
+  return <path class="expanded" d={squares(lot, search.crossings, 0.34)} />;
+}
+
+export function Ground({ lot }: { readonly lot: LotView }): VNode {
+  const [scale, textScale] = [scaleOf(lot), textScaleOf(lot)];
+  const numbers = (count: number): number[] =>
+    Array.from({ length: count }, (_, index) => index).filter((it) => it % (count > MOST_NUMBERS ? 10 : 1) === 0);
+  const margin = -100 - 55 * textScale;
+  return (
+    <g>
+      <path class="wall" d={squares(lot, lot.walls, 1)} />
+      <path class="tape" d={pathOf(lot.tape)} stroke-width={TAPE_WIDTH_MM * Math.max(1, scale)} />
+      {lot.oneWay.map((road) => {
+        const [from, to] = road;
+        const at = pointOf(lot, [0.7 * from[0] + 0.3 * to[0], 0.7 * from[1] + 0.3 * to[1]]);
+        return (
+          <g key={`${road}`} transform={placed({ ...at, angle: ((headingOf(road) ?? 0) * Math.PI) / 2 }, scale)}>
+            {ONE_WAY}
+          </g>
+        );
+      })}
+      {[lot.columns, lot.rows].flatMap((count, axis) =>
+        numbers(count).map((number) => {
+          const at = axis === 0 ? { x: number * lot.spacing, y: margin } : { x: margin, y: number * lot.spacing };
+          return (
+            <text key={`${axis} ${number}`} class="axis" dy="0.35em" transform={placed(at, textScale)}>
+              {number}
+            </text>
+          );
+        }),
+      )}
+      {lot.places.map(({ name, crossing }) => {
+        const isEast = crossing[0] > (lot.columns - 1) / 2;
+        return (
+          <text
+            key={name}
+            class="place"
+            x={isEast ? -30 : 30}
+            y={-92}
+            text-anchor={isEast ? "end" : "start"}
+            transform={placed(pointOf(lot, crossing), textScale)}
+          >
+            {name}
+          </text>
+        );
+      })}
+    </g>
+  );
+}
+
+function Signs({
+  at,
+  scale,
+  sign,
+}: {
+  readonly at: readonly Point[];
+  readonly scale: number;
+  readonly sign: VNode;
+}): VNode {
+  return (
+    <>
+      {at.map((point) => (
+        <g key={`${point.x} ${point.y}`} transform={placed(point, scale)}>
+          {sign}
+        </g>
+      ))}
+    </>
+  );
+}
+
+export function Cars({ lot, at }: { readonly lot: LotView; readonly at: readonly Point[] }): VNode {
+  const isNorthward = ({ x }: Point): boolean => x % lot.spacing === 0;
+  const poses = at.map((point) => ({ ...point, angle: isNorthward(point) ? Math.PI / 2 : 0 }));
+  return <Signs at={poses} scale={scaleOf(lot)} sign={CAR} />;
+}
+
+export function RoadSigns({
+  lot,
+  roads,
+}: {
+  readonly lot: LotView;
+  readonly roads: NonNullable<State["roads"]>;
+}): VNode {
+  const known = new Set([...roads.free, ...roads.blocked]);
+  const signs = (numbers: readonly number[], sign: VNode): VNode => (
+    <Signs at={numbers.map((number) => middleOfRoad(lot, number))} scale={scaleOf(lot)} sign={sign} />
+  );
+  const isRoomy = lot.roads.length <= MOST_SIGNS;
+  return (
+    <g>
+      {isRoomy &&
+        signs(
+          lot.roads.filter((number) => !known.has(number)),
+          UNKNOWN,
+        )}
+      {isRoomy && signs(roads.free, FREE)}
+      {signs(roads.blocked, BLOCKED)}
+    </g>
+  );
+}
+
+export function Route({ lot, trip }: { readonly lot: LotView; readonly trip: NonNullable<State["trip"]> }): VNode {
+  const scale = scaleOf(lot);
+  const along = (route: readonly Crossing[]): Point[] => route.map((crossing) => pointOf(lot, crossing));
+  return (
+    <g>
+      {trip.route.length > 0 && (
+        <polyline class="route" points={pointsOf([trip.believed, ...along(trip.route)])} stroke-width={56 * scale} />
+      )}
+    </g>
+  );
+}
+
+export function Goal({ lot, goal }: { readonly lot: LotView; readonly goal: Crossing }): VNode {
+  return <g transform={placed(pointOf(lot, goal), textScaleOf(lot))}>{GOAL}</g>;
+}
+
+/** A real robot is drawn where it is believed to be. */
+export function Robots({ lot, state }: { readonly lot: LotView; readonly state: State }): VNode {
+  const { simulation, trip, trail, status } = state;
+  const scale = Math.max(1, scaleOf(lot));
+  const poses = simulation?.robots ?? (trip ? [trip.believed] : []);
+  return (
+    <g>
+      <polyline class="trail" points={pointsOf(trail)} stroke-width={10 * scale} stroke-dasharray={`0 ${20 * scale}`} />
+      {poses.map((pose, index) => (
+        <g key={index} transform={placed(pose, scale)}>
+          {ROBOT}
+        </g>
+      ))}
+      {simulation && trip && status.canNavigate && <g transform={placed(trip.believed, scale)}>{BELIEVED}</g>}
+    </g>
+  );
+}

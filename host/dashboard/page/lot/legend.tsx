@@ -1,0 +1,42 @@
+import type { VNode } from "preact";
+import type { State } from "../../protocol.js";
+import { BELIEVED, BLOCKED, CAR, EXPANDED, FREE, GOAL, ONE_WAY, ROBOT, UNKNOWN } from "./symbols.js";
+
+type Entry = readonly [text: string, sign: VNode, radius: number];
+
+const ROUTE = <path class="route" d="M-40 0h80" stroke-width="50" />;
+const TRAIL = <path class="trail" d="M-50 0h101" stroke-width="20" stroke-dasharray="0 33" />;
+
+export function Legend({ state, showsSearch }: { readonly state: State; readonly showsSearch: boolean }): VNode {
+  const { simulation, lot, status } = state;
+  const guided: (Entry | false)[] = [
+    !!simulation && ["Where the navigator believes it is", BELIEVED, 120],
+    ["Route", ROUTE, 70],
+    ["Goal", GOAL, 62],
+    ["Free", FREE, 30],
+    ["Blocked", BLOCKED, 36],
+    ["Unknown", UNKNOWN, 27],
+    showsSearch && ["Expanded", EXPANDED, 76],
+  ];
+  const entries: (Entry | false)[] = [
+    [simulation ? "Robot" : "Robot, as far as is known", ROBOT, 92],
+    ...(status.canNavigate ? guided : []),
+    ["Trail", TRAIL, 64],
+    !!simulation && !!lot?.carRoads.length && ["Car", CAR, 64],
+    !!lot?.oneWay.length && ["One-way", ONE_WAY, 44],
+  ];
+  return (
+    <ul class="legend" aria-label="Legend">
+      {entries
+        .filter((entry) => !!entry)
+        .map(([text, sign, radius]) => (
+          <li key={text}>
+            <svg viewBox={`${-radius} ${-radius} ${2 * radius} ${2 * radius}`} aria-hidden="true">
+              {sign}
+            </svg>
+            {text}
+          </li>
+        ))}
+    </ul>
+  );
+}

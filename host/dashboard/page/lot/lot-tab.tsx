@@ -1,0 +1,99 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Crossing } from "../../../planning/grid.js";
+import { Outputs } from "../brick/brick-face.js";
+import { Variables } from "../brick/variables.js";
+import type { Props } from "../connection.js";
+import { useKept } from "../hooks.js";
+import { Card, Segments } from "../widgets.js";
+import { Dialogue } from "./dialogue.js";
+import type { Spot } from "./geometry.js";
+import { Legend } from "./legend.js";
+import { LotEditor, SaveButton } from "./lot-editor.js";
+import { LotMap } from "./map.js";
+import { actionAt, HINTS, type Tool } from "./tools.js";
+import { TripPanel } from "./trip-panel.js";
+
+type Tools = readonly (readonly [Tool, string])[];
+const TRIP_TOOLS: Tools = [
+  ["goal", "Goal and blocks"],
+  ["start", "Start"],
+  ["ride", "Ride"],
+];
+const EDIT_TOOLS: Tools = [
+  ["road", "Roads"],
+  ["car", "Cars"],
+  ["place", "Places"],
+];
+
+export function LotTab({ state, send }: Props): VNode | null {
+  const [isEditing, setEditing] = useState(false);
+  const [wanted, setTool] = useState<Tool>();
+  const [cursor, setCursor] = useState<Spot>();
+  const [chosen, setChosen] = useState<Crossing>();
+  const [search, setSearch] = useKept("search", "");
+  const { lot, trip, status } = state;
+  if (!lot || !trip) return null;
+
+  const tools = isEditing ? EDIT_TOOLS : TRIP_TOOLS.filter(([it]) => status.canNavigate || it === "start");
+  const [tool] = tools.find(([it]) => it === wanted) ?? tools[0];
+  const hovered = cursor && actionAt(tool, cursor, state, lot, chosen);
+  const onAct = (spot: Spot): void => {
+    const action = actionAt(tool, spot, state, lot, chosen);
+    setChosen(action?.chosen);
+    if (action?.command) void send(action.command);
+  };
+  const choose = (next: Tool | undefined): void => {
+    setTool(next);
+    setChosen(undefined);
+  };
+  const toggleEditing = (): void => {
+    setEditing(!isEditing);
+    choose(undefined);
+  };
+
+  return (
+    <>
+      <section class="card stage" aria-label="The lot">
+        <header>
+          <Segments label="What a click does" value={tool} options={tools} onChange={choose} />
+          <span class="spacer" />
+          {(isEditing || !lot.isSaved) && <SaveButton lot={lot} send={send} />}
+          <button type="button" disabled={trip.isUnderWay && !isEditing} onClick={toggleEditing}>
+            {isEditing ? "Done editing" : "Edit the lot"}
+          </button>
+        </header>
+        <p id="map-hint" class="hint" aria-live="polite">
+          {hovered ? `Click or Enter: ${hovered.text}` : HINTS[tool]}
+        </p>
+        <LotMap
+          {...{ state, lot, isEditing }}
+          showsSearch={search !== ""}
+          pointing={{ cursor, chosen, onMove: setCursor, onAct }}
+        />
+        <Legend state={state} showsSearch={search !== ""} />
+      </section>
+      <aside>
+        {isEditing && <LotEditor lot={lot} send={send} chosen={chosen} />}
+        {!isEditing && status.canNavigate && (
+          <>
+            <TripPanel
+              {...{ state, send, lot, trip }}
+              showsSearch={search !== ""}
+              onSearch={(on) => setSearch(on ? "on" : "")}
+            />
+            <Dialogue lines={state.dialogue} />
+          </>
+        )}
+        {!isEditing && !status.canNavigate && (
+          <>
+            <Card title="Outputs">
+              <Outputs outputs={state.brick.outputs} />
+            </Card>
+            <Variables state={state} send={send} />
+          </>
+        )}
+      </aside>
+    </>
+  );
+}

@@ -1,0 +1,96 @@
+// A plan to print, for laying the tape.
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { OVERHANG_MM, TAPE_WIDTH_MM } from "../../planning/measures.js";
+import type { Point } from "../../sim/world/geometry.js";
+import type { LotView } from "../protocol.js";
+import type { Props } from "./connection.js";
+import { pathOf, placed, pointOf } from "./lot/geometry.js";
+import { Ground, textScaleOf } from "./lot/layers.js";
+import { counted } from "./widgets.js";
+
+export function PlanTab({ state: { lot } }: Props): VNode | null {
+  return useMemo(() => lot && <Sheet lot={lot} />, [lot]);
+}
+
+const mm = (length: number): string => `${Math.round(length).toLocaleString("en")} mm`;
+
+function Sheet({ lot }: { readonly lot: LotView }): VNode {
+  const { x: width, y: height } = pointOf(lot, [lot.columns - 1, lot.rows - 1]);
+  const scale = textScaleOf(lot);
+  const [near, far, before] = [70, 170, 100].map((distance) => OVERHANG_MM + distance * scale);
+  const lengths = lot.tape.map(([a, b]) => Math.round(Math.hypot(b.x - a.x, b.y - a.y)));
+  const strips = [...new Set(lengths)].sort((a, b) => b - a);
+  const across = (from: number, to: number, beyond: number): VNode => (
+    <Dimension from={{ x: from, y: height + beyond }} to={{ x: to, y: height + beyond }} scale={scale} />
+  );
+  const up = (from: number, to: number, beyond: number): VNode => (
+    <Dimension from={{ x: width + beyond, y: from }} to={{ x: width + beyond, y: to }} scale={scale} />
+  );
+  const margin = far + 80 * scale;
+  return (
+    <>
+      <div class="card stage sheet">
+        <svg
+          class="map"
+          role="img"
+          aria-label="The tape, with its dimensions"
+          viewBox={`${-before} ${-height - margin} ${width + margin + before} ${height + margin + before}`}
+        >
+          <Ground lot={lot} />
+          {lot.columns > 1 && across(0, lot.spacing, near)}
+          {lot.rows > 1 && up(0, lot.spacing, near)}
+          {across(width, width + OVERHANG_MM, near)}
+          {across(-OVERHANG_MM, width + OVERHANG_MM, far)}
+          {up(-OVERHANG_MM, height + OVERHANG_MM, far)}
+        </svg>
+      </div>
+      <aside>
+        <section class="card instructions" aria-label="Laying the tape">
+          <header>
+            <h2>Laying the tape</h2>
+            <button type="button" onClick={() => print()}>
+              Print
+            </button>
+          </header>
+          <ul>
+            <li>
+              {lot.columns} by {lot.rows} crossings, {mm(lot.spacing)} apart from middle to middle. North is up.
+            </li>
+            <li>Use matt black tape, {mm(TAPE_WIDTH_MM)} wide, on a light floor.</li>
+            <li>Run it {mm(OVERHANG_MM)} past each crossing where no road goes on.</li>
+            {width > 0 && height > 0 && (
+              <li>
+                It is square when both diagonals between the corner crossings are {mm(Math.hypot(width, height))}.
+              </li>
+            )}
+            {lot.oneWay.length > 0 && <li>Arrows are one-way roads. Do not tape them.</li>}
+          </ul>
+          <h3>Cut {(lengths.reduce((sum, length) => sum + length, 0) / 1000).toFixed(1)} m in all</h3>
+          <ul>
+            {strips.map((length) => (
+              <li key={length}>
+                {counted(lengths.filter((it) => it === length).length, "strip")} of {mm(length)}
+              </li>
+            ))}
+          </ul>
+        </section>
+      </aside>
+    </>
+  );
+}
+
+function Dimension({ from, to, scale }: { readonly from: Point; readonly to: Point; readonly scale: number }): VNode {
+  const angle = Math.atan2(to.y - from.y, to.x - from.x);
+  return (
+    <g class="dimension">
+      <path d={pathOf([[from, to]])} />
+      {[from, to].map((end) => (
+        <path key={end === from} d="M0-16v32" transform={placed({ ...end, angle }, scale)} />
+      ))}
+      <text y="-22" transform={placed({ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2, angle }, scale)}>
+        {mm(Math.hypot(to.x - from.x, to.y - from.y))}
+      </text>
+    </g>
+  );
+}

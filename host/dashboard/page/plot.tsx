@@ -1,0 +1,38 @@
+import type { VNode } from "preact";
+
+export type Series = readonly (readonly [x: number, y: number])[];
+
+interface PlotProps {
+  readonly label: string;
+  /** Each has a dash pattern of its own, as well as a colour. */
+  readonly series: readonly Series[];
+  readonly across: readonly [number, number];
+  readonly up: readonly [number, number];
+  /** Under its left and its right end. */
+  readonly ends: readonly [string, string];
+}
+
+const SIDE = 1000;
+
+export function Plot({ label, series, across, up, ends }: PlotProps): VNode {
+  const share = (value: number, [from, to]: readonly number[]): number =>
+    to > from ? (value - from) / (to - from) : 0.5;
+  const pointsOf = (points: Series): string =>
+    // A single point is drawn as a dot.
+    [...points.slice(0, 1), ...points]
+      .map(([x, y]) => `${Math.round(SIDE * share(x, across))},${Math.round(SIDE * (1 - share(y, up)))}`)
+      .join(" ");
+  return (
+    <figure class="plot">
+      <span class="top">{up[1]}</span>
+      <span class="bottom">{up[0]}</span>
+      <svg viewBox={`0 0 ${SIDE} ${SIDE}`} preserveAspectRatio="none" role="img" aria-label={label}>
+        {series.map((points, index) => (
+          <polyline key={index} class={`series series-${index}`} points={pointsOf(points)} />
+        ))}
+      </svg>
+      <span class="first">{ends[0]}</span>
+      <span class="last">{ends[1]}</span>
+    </figure>
+  );
+}

@@ -1,0 +1,177 @@
+// What the page is told. It comes in sections, each sent whole whenever it has changed.
+import type { Corners, Pixel, Thresholds } from "../planning/camera-schema.js";
+import type { Crossing, Place } from "../planning/grid.js";
+import type { PlannerName } from "../planning/planners/index.js";
+import type { World } from "../planning/world-schema.js";
+import type { Point, Pose } from "../sim/world/geometry.js";
+import type { CameraState } from "../vision/camera-watch.js";
+import type { RoadState } from "../vision/judge.js";
+
+export interface Status {
+  /** The tower, unless the brick is simulated. */
+  readonly port?: string;
+  readonly firmware: string;
+  /** What the brick is busy with, such as `Driving`. */
+  readonly activity?: string;
+  /** From 0 to 1. */
+  readonly progress?: number;
+  /** How the last job ended. */
+  readonly notice?: { readonly text: string; readonly isError: boolean };
+  /** Of the last attempts to reach the brick. */
+  readonly link: { readonly answered: number; readonly attempts: number; readonly isLost: boolean };
+  readonly millivolts?: number;
+  readonly isBatteryLow: boolean;
+  readonly canNavigate: boolean;
+}
+
+export type EditableKeys = Pick<World, "grid" | "missing" | "oneWay" | "places" | "cars">;
+
+/** Roads and crossings are known by their numbers. */
+export interface LotView {
+  readonly columns: number;
+  readonly rows: number;
+  readonly spacing: number;
+  readonly tape: readonly (readonly [Point, Point])[];
+  readonly walls: readonly number[];
+  readonly roads: readonly number[];
+  readonly oneWay: readonly (readonly [Crossing, Crossing])[];
+  readonly places: readonly { readonly name: string; readonly crossing: Crossing }[];
+  /** The roads on which a simulated car ever stands. */
+  readonly carRoads: readonly number[];
+  readonly keys: EditableKeys;
+  readonly isFromMap: boolean;
+  readonly file: string;
+  readonly isSaved: boolean;
+}
+
+export interface RideView {
+  readonly from: string;
+  readonly to: string;
+  readonly stage: "waiting" | "fetching" | "aboard" | "done";
+}
+
+export interface TripView {
+  readonly start: Place;
+  /** False once the robot has stopped off a crossing, or has been driven by hand. */
+  readonly isOnStart: boolean;
+  readonly isUnderWay: boolean;
+  readonly goal?: Crossing;
+  readonly planner: PlannerName;
+  readonly planners: readonly PlannerName[];
+  readonly rides: readonly RideView[];
+  /** What is left of it. */
+  readonly route: readonly Crossing[];
+  readonly believed: Pose;
+}
+
+export interface SearchView {
+  readonly crossings: readonly number[];
+  readonly nodes: number;
+}
+
+export interface Line {
+  readonly id: number;
+  readonly atMs: number;
+  readonly speaker: "robot" | "navigator" | "camera";
+  readonly words: string;
+}
+
+export interface CameraView {
+  readonly source: string;
+  readonly state?: CameraState;
+  readonly problem?: string;
+  readonly hasReference: boolean;
+  readonly thresholds: Thresholds;
+  /** All pixels are in the size that the lot file's corners are read in. */
+  readonly picture?: {
+    readonly number: number;
+    readonly size: Pixel;
+    readonly corners: Corners;
+    readonly zones: readonly {
+      readonly road: string;
+      readonly outline: readonly Pixel[];
+      readonly state: RoadState;
+      readonly share: number;
+    }[];
+  };
+}
+
+export interface VariableView {
+  readonly name: string;
+  /** Absent while it has no place that can be read. */
+  readonly value?: number;
+  readonly isShared: boolean;
+}
+
+export interface BrickView {
+  /** A real brick cannot tell its display or its sounds. */
+  readonly display?: string;
+  readonly sounds?: readonly { readonly id: number; readonly atMs: number; readonly text: string }[];
+  readonly isRunning?: boolean;
+  readonly slot?: number;
+  readonly inputs: readonly { readonly type: string; readonly raw: number; readonly value: number }[];
+  readonly outputs: readonly string[];
+  readonly variables: readonly VariableView[];
+  readonly warnings: readonly string[];
+}
+
+/** A time in milliseconds, and the three raw levels. */
+export type Sample = readonly number[];
+
+export interface InstructionView {
+  /** Of the task or sub that it begins. */
+  readonly title?: string;
+  readonly address: number;
+  readonly bytes: string;
+  readonly text: string;
+  /** Each as `file:line`, with the file's index. */
+  readonly lines: readonly string[];
+}
+
+export interface ProgramView {
+  readonly name: string;
+  readonly bytes: number;
+  readonly isDebug: boolean;
+  readonly files: readonly { readonly name: string; readonly lines: readonly string[] }[];
+  readonly instructions: readonly InstructionView[];
+}
+
+export interface TaskView {
+  readonly task: number;
+  readonly name: string;
+  readonly state: "stopped" | "running" | "sleeping";
+  /** Its index among the program's instructions. */
+  readonly instruction?: number;
+}
+
+export interface SimulationView {
+  readonly nowMs: number;
+  readonly isPaused: boolean;
+  readonly speed: number;
+  /** A line as `file:line`, or an instruction as `#index`. */
+  readonly breakpoints: readonly string[];
+  readonly heldTask?: number;
+  readonly tasks: readonly TaskView[];
+  /** On a bench, the levels that the sliders hold. */
+  readonly levels?: readonly number[];
+  readonly robots: readonly Pose[];
+  readonly cars: readonly Point[];
+}
+
+export interface State {
+  readonly status: Status;
+  readonly lot: LotView | null;
+  readonly roads: Readonly<Record<"free" | "blocked", readonly number[]>> | null;
+  readonly trip: TripView | null;
+  readonly search: SearchView | null;
+  readonly trail: readonly Point[];
+  readonly dialogue: readonly Line[];
+  readonly cameras: readonly CameraView[];
+  readonly brick: BrickView;
+  readonly samples: readonly Sample[];
+  readonly datalog: readonly number[];
+  readonly program: ProgramView;
+  /** Why the source as it is now does not build. */
+  readonly buildError: string | null;
+  readonly simulation: SimulationView | null;
+}

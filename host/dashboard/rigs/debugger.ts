@@ -1,0 +1,108 @@
+// Breakpoints and steps on a virtual brick. It holds the brick in mid-round, so the program's timing stays as it is.
+import { UserError } from "../../../compiler/user-error.js";
+import type { Machine } from "../../sim/brick/machine.js";
+import type { Task } from "../../sim/brick/task.js";
+import type { ListedProgram } from "../listed-program.js";
+import type { TaskView } from "../protocol.js";
+
+interface Step {
+  readonly task: Task;
+  /** The lines that it has to leave. None for a step of one instruction. */
+  readonly lines: readonly string[] | undefined;
+  hasBegun: boolean;
+}
+
+export class Debugger {
+  /** The task before whose instruction the brick is held. */
+  held: Task | undefined;
+  private step: Step | undefined;
+  /** By stored chunk and address. */
+  private readonly indexes = new Map<object | undefined, Map<number, number>>();
+  /** Those of each task's last instruction that had any. */
+  private readonly lastLines = new Map<Task, readonly string[]>();
+
+  /** The machine holds the program. `breakpoints` may change at any time. */
+  constructor(
+    private readonly machine: Machine,
+    private readonly listed: ListedProgram,
+    private readonly breakpoints: ReadonlySet<string>,
+  ) {
+    for (const [index, { chunk, address }] of listed.places.entries()) {
+      const stored = machine.memory.chunk(machine.slot, chunk.kind, chunk.number);
+      this.indexes.set(stored, (this.indexes.get(stored) ?? new Map()).set(address, index));
+    }
+  }
+
+  /** For the machine, before each instruction. */
+  holds(task: Task): boolean {
+    const index = this.indexes.get(task.chunk)?.get(task.address);
+    if (index === undefined) return false;
+    const { lines } = this.listed.view.instructions[index];
+    if (task !== this.held && (this.endsStep(task, lines) || this.isBreakpoint(task, index, lines))) {
+      [this.held, this.step] = [task, undefined];
+      return true;
+    }
+    if (task === this.held) this.held = undefined;
+    if (task === this.step?.task) this.step.hasBegun = true;
+    if (lines.length > 0) this.lastLines.set(task, lines);
+    return false;
+  }
+
+  /** Whether the simulation should pause now: the brick is held, or the task that was stepped has ended. */
+  takeHalt(): boolean {
+    if (!this.step || this.step.task.chunk) return this.machine.heldRound !== undefined;
+    this.step = undefined;
+    return true;
+  }
+
+  beginStep(number: number, unit: "instruction" | "line"): void {
+    const task = this.machine.tasks.at(number);
+    const index = task && this.positionOf(task);
+    if (!task || index === undefined)
+      throw new UserError("That task is not running. Choose one that is, or press Restart.");
+    const isByLine = unit === "line" && this.listed.view.files.length > 0;
+    const lines = isByLine ? this.listed.view.instructions[index].lines : undefined;
+    this.step = { task, lines, hasBegun: this.isAsleep(task) };
+  }
+
+  cancelStep(): void {
+    this.step = undefined;
+  }
+
+  tasks(): TaskView[] {
+    const { chunks, symbols } = this.listed.program;
+    return chunks.flatMap(({ kind, number }): TaskView[] => {
+      const task = this.machine.tasks.at(number);
+      if (kind !== "task" || !task) return [];
+      const name = symbols.find((it) => it.kind === kind && it.number === number)?.name ?? `task ${number}`;
+      const instruction = this.positionOf(task);
+      const state = instruction === undefined ? "stopped" : this.isAsleep(task) ? "sleeping" : "running";
+      return [{ task: number, name, state, instruction }];
+    });
+  }
+
+  /** A task that sleeps is already past its wait, but is shown there. */
+  positionOf(task: Task): number | undefined {
+    const addresses = this.indexes.get(task.chunk);
+    if (!addresses || !this.isAsleep(task)) return addresses?.get(task.address);
+    return [...addresses].findLast(([address]) => address < task.address)?.[1];
+  }
+
+  private isAsleep(task: Task): boolean {
+    return task.wakeMs > this.machine.nowMs;
+  }
+
+  private endsStep(task: Task, lines: readonly string[]): boolean {
+    const { step } = this;
+    if (step?.task !== task || !step.hasBegun) return false;
+    return !step.lines || (lines.length > 0 && !step.lines.includes(lines[0]));
+  }
+
+  /** That of a line counts when the task comes to it from another. */
+  private isBreakpoint(task: Task, index: number, lines: readonly string[]): boolean {
+    const { breakpoints } = this;
+    if (breakpoints.size === 0) return false;
+    const isEntered = (line: string): boolean => breakpoints.has(line) && !this.lastLines.get(task)?.includes(line);
+    return breakpoints.has(`#${index}`) || lines.some(isEntered);
+  }
+}

@@ -1,0 +1,55 @@
+// What a virtual brick shows, read straight from its state.
+import { nameOf, OUTPUT_NAMES, SensorType, Source } from "../../../compiler/bytecode/machine.js";
+import { Sound } from "../../../robot/index.js";
+import { clockText } from "../../link/settings.js";
+import { INPUT_COUNT } from "../../sim/brick/inputs.js";
+import type { BrickEvent, Machine } from "../../sim/brick/machine.js";
+import { describeDrive } from "../../sim/brick/outputs.js";
+import { readSource, readVariable } from "../../sim/brick/sources.js";
+import type { ListedProgram } from "../listed-program.js";
+import type { BrickView, VariableView } from "../protocol.js";
+import type { Debugger } from "./debugger.js";
+
+export function viewOf(machine: Machine, listed: ListedProgram, positions: Debugger): Omit<BrickView, "warnings"> {
+  return {
+    display: displayOf(machine),
+    isRunning: machine.tasks.some((task) => task.chunk),
+    slot: machine.slot + 1,
+    inputs: machine.inputs.map((it) => ({ type: nameOf(SensorType, it.type), raw: it.raw, value: it.value() })),
+    outputs: machine.drives.map(describeDrive),
+    variables: variablesOf(machine, listed, positions),
+  };
+}
+
+export function describeSound(event: BrickEvent): string | undefined {
+  if (event.kind === "sound") return Sound[event.sound];
+  return event.kind === "tone" ? `${event.hz} Hz for ${event.ms} ms` : undefined;
+}
+
+function displayOf(machine: Machine): string {
+  const { view, shownNumber, inputs, drives } = machine;
+  if (!machine.switchedOn) return "";
+  if (view === 0) return clockText(readSource(machine, undefined, Source.watch, 0) ?? 0);
+  if (view <= INPUT_COUNT) return String(inputs[view - 1].value());
+  if (view <= INPUT_COUNT + OUTPUT_NAMES.length) return String(drives[view - 1 - INPUT_COUNT].power);
+  return shownNumber ? (shownNumber.value / 10 ** shownNumber.decimals).toFixed(shownNumber.decimals) : "";
+}
+
+/** One that has no place of its own is read wherever a task has it just now. */
+function variablesOf(machine: Machine, { program, places }: ListedProgram, positions: Debugger): VariableView[] {
+  const live = new Map<string, number | undefined>();
+  for (const task of machine.tasks) {
+    const index = positions.positionOf(task);
+    for (const [place, name] of Object.entries((index !== undefined && places[index].entry?.variables) || {}))
+      live.set(name, readVariable(machine, task, Number(place)));
+  }
+  const { shared, symbols } = program;
+  const fromSymbols = symbols.filter(({ kind, name }) => kind === "variable" && !name.startsWith("__"));
+  const named = program.variables ?? fromSymbols.map(({ name, number }) => ({ name, place: number }));
+  const others = named.filter(({ name }) => !shared.includes(name));
+  return [...shared.map((name, place) => ({ name, place })), ...others].map(({ name, place }) => ({
+    name,
+    value: place === undefined ? live.get(name) : readVariable(machine, machine.tasks[0], place),
+    isShared: shared.includes(name),
+  }));
+}

@@ -1,0 +1,82 @@
+// Lets an engine's time follow the wall clock, at any speed, and is the host's way to its tower.
+import { setTimeout as pause, setImmediate as yieldToEventLoop } from "node:timers/promises";
+import type { Transport } from "../../link/transport.js";
+import type { Engine } from "../../sim/engine.js";
+
+const REST_MS = 8;
+/** The longest that the server is kept waiting. */
+const SLICE_MS = 10;
+/** A computer that cannot keep up runs slower, and does not catch up later. */
+const MAX_LAG_MS = 250;
+
+export class Pacer implements Transport {
+  readonly name: string = "the virtual tower";
+  readonly kind: Transport["kind"] = "serial";
+  speed: number = 1;
+  isPaused: boolean = false;
+  private hurries: number = 0;
+  private isClosed: boolean = false;
+  private reader: { readonly deadlineMs: number; readonly resolve: (bytes: Uint8Array) => void } | undefined;
+
+  /** `step` advances the engine by at most a millisecond. */
+  constructor(
+    private readonly engine: () => Engine,
+    private readonly step: () => void,
+  ) {}
+
+  get isHurried(): boolean {
+    return this.hurries > 0;
+  }
+
+  /** Time runs until `job` has settled, though it is paused, as a job can end only if it does. */
+  async hurry(job: Promise<void>): Promise<void> {
+    this.hurries++;
+    await job.finally(() => this.hurries--);
+  }
+
+  /** Until it is closed. */
+  async run(): Promise<void> {
+    let [owedMs, lastMs] = [0, performance.now()];
+    const isDue = (): boolean => (this.isHurried && this.reader !== undefined) || (!this.isPaused && owedMs >= 1);
+    while (!this.isClosed) {
+      const startMs = performance.now();
+      owedMs = this.isPaused ? 0 : Math.min(owedMs + (startMs - lastMs) * this.speed, 1 + MAX_LAG_MS * this.speed);
+      lastMs = startMs;
+      while (isDue() && performance.now() - startMs < SLICE_MS) {
+        this.step();
+        owedMs = Math.max(0, owedMs - 1);
+        // The host answers before more time passes, so a run is the same at every speed.
+        if (this.wakeReader()) await yieldToEventLoop();
+      }
+      await (isDue() ? yieldToEventLoop() : pause(REST_MS));
+    }
+  }
+
+  now(): number {
+    return this.engine().nowMs;
+  }
+
+  async write(bytes: Uint8Array): Promise<void> {
+    this.engine().tower.send(bytes);
+  }
+
+  read(timeoutMs: number): Promise<Uint8Array> {
+    return new Promise((resolve) => {
+      this.reader = { deadlineMs: this.now() + timeoutMs, resolve };
+      this.wakeReader();
+    });
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+  }
+
+  private wakeReader(): boolean {
+    const { reader } = this;
+    const { tower, nowMs } = this.engine();
+    if (!reader || (!tower.hasHeard && nowMs < reader.deadlineMs)) return false;
+    this.reader = undefined;
+    reader.resolve(tower.takeHeard());
+    return true;
+  }
+}

@@ -1,0 +1,97 @@
+// A brick at the far end of a tower. All that is known of it has been polled.
+import { setTimeout as pause } from "node:timers/promises";
+import type { WatchableProgram } from "../../../compiler/program.js";
+import type { ConnectedBrick } from "../../link/connected-brick.js";
+import { type Identified, identify } from "../../link/inspect/identify.js";
+import { Inspector, type Snapshot } from "../../link/inspect/snapshot.js";
+import { ignoreNoReply } from "../../link/problems.js";
+import type { FrameSource } from "../../vision/frame.js";
+import type { JobContext } from "../jobs.js";
+import type { ListedProgram } from "../listed-program.js";
+import type { BrickView, Sample } from "../protocol.js";
+import { type Rig, withSample } from "./rig.js";
+
+const UNWATCHED_MS = 200;
+const SNAPSHOTS_A_BATTERY_READING = 10;
+
+export class RealRig implements Rig {
+  millivolts: number | undefined;
+  samples: readonly Sample[] = [];
+  datalog: readonly number[] = [];
+  /** With no page open the brick is left alone, so that it can switch itself off. */
+  isWatched: boolean = false;
+  private snapshot: Snapshot | undefined;
+  /** Nothing until the brick has been asked. */
+  private found: { readonly identified?: Identified } | undefined;
+
+  constructor(
+    readonly brick: ConnectedBrick,
+    readonly cameras: readonly FrameSource[],
+    private program: WatchableProgram,
+    private readonly slot: number | undefined,
+  ) {}
+
+  view(): BrickView {
+    const { inputs = [], outputs = [], variables = {}, optimisedAway = [], slot } = this.snapshot ?? {};
+    const { shared } = this.program;
+    const names = [...new Set([...shared, ...Object.keys(variables), ...optimisedAway])];
+    const isMissing = this.found && !this.found.identified;
+    return {
+      slot,
+      inputs,
+      outputs,
+      variables: names.map((name) => ({
+        name,
+        value: Object.hasOwn(variables, name) ? variables[name] : undefined,
+        isShared: shared.includes(name),
+      })),
+      warnings: isMissing ? ["The selected slot does not hold this program. Press Download."] : [],
+    };
+  }
+
+  async watch(signal: AbortSignal): Promise<void> {
+    const { brick } = this;
+    let inspector: Inspector | undefined;
+    const look = async (count: number): Promise<void> => {
+      if (count % SNAPSHOTS_A_BATTERY_READING === 0) this.millivolts = await brick.battery({ signal });
+      this.found ??= { identified: await identify(brick, [this.program], { signal }) };
+      inspector ??= new Inspector(brick, this.found.identified, signal);
+      this.snapshot = await inspector.snapshot();
+      const levels = this.snapshot.inputs.map(({ raw }) => raw);
+      this.samples = withSample(this.samples, brick.now(), levels);
+    };
+    for (let count = 0; !signal.aborted; ) {
+      if (this.isWatched) await look(count++).catch(ignoreNoReply);
+      else await pause(UNWATCHED_MS);
+    }
+  }
+
+  place(): void {
+    // Starting a trip may select another slot.
+    if (!this.found?.identified) this.found = undefined;
+  }
+
+  async download({ program }: ListedProgram, context: JobContext): Promise<void> {
+    this.found = undefined;
+    await this.brick.download(program, { ...context, slot: this.slot });
+    this.program = program;
+  }
+
+  run({ signal }: JobContext): Promise<void> {
+    this.place();
+    return this.brick.start({ slot: this.slot, program: this.program, signal });
+  }
+
+  stop(): Promise<void> {
+    return this.brick.stop();
+  }
+
+  async write(name: string, value: number): Promise<void> {
+    await this.brick.attach(this.program);
+    await this.brick.write(name, value);
+  }
+
+  async readDatalog(context: JobContext): Promise<void> {
+    this.datalog = (await this.brick.datalog(context)).map(({ value }) => value);
+  }
+}

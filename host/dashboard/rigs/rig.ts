@@ -1,0 +1,32 @@
+// A brick with the cameras over it, real or simulated, as the dashboard uses it.
+import type { ConnectedBrick } from "../../link/connected-brick.js";
+import type { Place } from "../../planning/grid.js";
+import type { FrameSource } from "../../vision/frame.js";
+import type { JobContext } from "../jobs.js";
+import type { ListedProgram } from "../listed-program.js";
+import type { BrickView, Sample } from "../protocol.js";
+
+export interface Rig {
+  readonly brick: ConnectedBrick;
+  readonly cameras: readonly FrameSource[];
+  readonly millivolts: number | undefined;
+  readonly samples: readonly Sample[];
+  readonly datalog: readonly number[];
+  view(): BrickView;
+  /** Keeps the view fresh until `signal`. */
+  watch(signal: AbortSignal): Promise<void>;
+  /** A simulated robot is put there. A real one is the user's to place. */
+  place(start: Place): void;
+  download(listed: ListedProgram, context: JobContext): Promise<void>;
+  run(context: JobContext): Promise<void>;
+  stop(): Promise<void>;
+  write(name: string, value: number): Promise<void>;
+  readDatalog(context: JobContext): Promise<void>;
+}
+
+/** The rolling plots show this long. */
+export const PLOT_MS = 15_000;
+
+export function withSample(samples: readonly Sample[], atMs: number, levels: readonly number[]): Sample[] {
+  return [...samples.filter(([sampledMs]) => sampledMs >= atMs - PLOT_MS), [Math.round(atMs), ...levels]];
+}

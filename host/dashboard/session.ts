@@ -1,0 +1,295 @@
+// One run of the dashboard: what the page is shown, and what its commands do.
+import type { Target } from "../../compiler/bytecode/machine.js";
+import { packageFile } from "../../compiler/paths.js";
+import type { WatchableProgram } from "../../compiler/program.js";
+import { unreachable } from "../../compiler/unreachable.js";
+import { causeOf, UserError } from "../../compiler/user-error.js";
+import { checkValue } from "../link/connected-brick.js";
+import { batteryProblem } from "../link/problems.js";
+import type { Move } from "../link/remote-control.js";
+import { calibrate, doubtsAbout, WIRING_REMEDIES } from "../navigator/calibrate.js";
+import { checkSpeaksProtocol, speaksProtocol } from "../navigator/navigate.js";
+import type { Command } from "./commands.js";
+import { FREE_DRIVING, FreeDriving } from "./free-driving.js";
+import { type Job, type JobContext, Jobs } from "./jobs.js";
+import { Journal } from "./journal.js";
+import { type ListedProgram, listProgram } from "./listed-program.js";
+import type { LotDraft } from "./lot-draft.js";
+import type { State, Status } from "./protocol.js";
+import { RealRig } from "./rigs/real-rig.js";
+import type { Rig } from "./rigs/rig.js";
+import { SimulatedRig } from "./rigs/simulated-rig.js";
+import type { Served } from "./server.js";
+import { TripDesk, type TripOptions } from "./trip-desk.js";
+
+const REAL_WATCH_MS = 100;
+/** This many attempts in a row have failed. */
+const LOST_AFTER = 3;
+
+export interface SessionOptions {
+  readonly rig: Rig;
+  readonly draft: LotDraft | undefined;
+  readonly trips: TripOptions;
+  readonly file: string;
+  readonly listed: ListedProgram;
+  /** Compiles a file, or reads an image. */
+  build(file: string, target: Target, debug: boolean): Promise<WatchableProgram>;
+}
+
+export class Session implements Served {
+  private readonly rig: Rig;
+  private readonly simulation: SimulatedRig | undefined;
+  private readonly jobs: Jobs;
+  private readonly journal = new Journal();
+  private readonly freeDriving = new FreeDriving();
+  private readonly desk: TripDesk | undefined;
+  private readonly timer: NodeJS.Timeout | undefined;
+  private listed: ListedProgram;
+  private buildError: string | null = null;
+  private pages: number = 0;
+
+  constructor(private readonly options: SessionOptions) {
+    const { rig, draft } = options;
+    [this.rig, this.listed] = [rig, options.listed];
+    this.simulation = rig instanceof SimulatedRig ? rig : undefined;
+    this.jobs = new Jobs((signal) => rig.watch(signal));
+    this.desk = draft && new TripDesk(draft, rig, this.journal, options.trips);
+    if (this.simulation) this.simulation.onSample = () => this.keepWatch();
+    else this.timer = setInterval(() => this.keepWatch(), REAL_WATCH_MS);
+  }
+
+  state(): State {
+    const { rig, desk, journal } = this;
+    return {
+      status: this.status(),
+      lot: this.options.draft?.view ?? null,
+      ...(desk?.views() ?? { trip: null, roads: null, search: null }),
+      trail: journal.trail,
+      dialogue: journal.dialogue,
+      cameras: desk?.cameras.views() ?? [],
+      brick: rig.view(),
+      samples: rig.samples,
+      datalog: rig.datalog,
+      program: this.listed.view,
+      buildError: this.buildError,
+      simulation: this.simulation?.simulationView() ?? null,
+    };
+  }
+
+  frame(camera: number): Uint8Array | undefined {
+    return this.desk?.cameras.frameBytes(camera);
+  }
+
+  setPages(count: number): void {
+    if (count < this.pages) this.freeDriving.wish(undefined);
+    if (this.rig instanceof RealRig) this.rig.isWatched = count > 0;
+    this.pages = count;
+  }
+
+  async obey(command: Command): Promise<void> {
+    const { jobs, rig } = this;
+    switch (command.kind) {
+      case "go":
+        checkSpeaksProtocol(this.listed.program);
+        this.trips.checkErrand();
+        return this.startMoving("Driving", ({ signal }) => this.trips.go(this.listed.program, signal));
+      case "stop":
+        return this.interrupt("Stopping", () => this.stop());
+      case "setStart":
+        jobs.checkIdle();
+        return this.trips.setStart(command.start);
+      case "setGoal":
+        jobs.checkIdle();
+        return this.trips.setGoal(command.goal);
+      case "setPlanner":
+        return this.trips.setPlanner(command.planner);
+      case "mark":
+        return this.trips.mark(command.road, command.state);
+      case "addRide":
+        return this.trips.addRide({ from: command.from.trim(), to: command.to.trim() });
+      case "clearRides":
+        jobs.checkIdle();
+        return this.trips.clearRides();
+      case "editLot":
+        jobs.checkIdle();
+        this.draft.edit(command.keys);
+        return this.restart();
+      case "editCamera":
+        return this.editCamera(command.camera, command.keys);
+      case "pickThresholds":
+        return this.editCamera(command.camera, this.trips.cameras.pickThresholds(command.camera));
+      case "saveLot":
+        return this.draft.save();
+      case "download":
+        return jobs.start("Downloading", (context) => this.download(context));
+      case "run":
+        return jobs.start("Starting", (context) => this.run(context));
+      case "calibrate": {
+        const { draft } = this;
+        return this.startMoving("Calibrating", (context) => this.calibrate(draft, context));
+      }
+      case "readDatalog":
+        return jobs.start("Reading the datalog", async (context) => void (await rig.readDatalog(context)));
+      case "write":
+        if (typeof command.value === "number") return rig.write(command.name, checkValue(command.name, command.value));
+        throw new UserError(`${command.name} cannot hold "${command.value}". Use a whole number.`);
+      case "drive":
+        return this.drive(command.move);
+      case "pause":
+        return this.simulated.setPaused(command.isPaused);
+      case "setSpeed":
+        this.simulated.pacer.speed = command.speed;
+        return;
+      case "restart":
+        return this.simulated && this.interrupt("Restarting", async () => void this.restart());
+      case "step":
+        return this.simulated.beginStep(command.task, command.unit);
+      case "setBreakpoint":
+        return void this.simulated.breakpoints[command.isSet ? "add" : "delete"](command.at);
+      case "setDebug":
+        return this.simulated && this.rebuild(command.isDebug);
+      case "setInput":
+        return this.simulated.setInput(command.input, command.raw);
+      default:
+        return unreachable(command);
+    }
+  }
+
+  /** In simulation, after the source has been saved. If it does not build, the old program runs on. */
+  async rebuild(isDebug: boolean = this.listed.view.isDebug, { onlyIfChanged = false } = {}): Promise<void> {
+    const listed = await this.build(isDebug).catch(() => undefined);
+    if (!listed || (onlyIfChanged && JSON.stringify(listed.view) === JSON.stringify(this.listed.view))) return;
+    await this.interrupt("Restarting", async () => {
+      this.listed = listed;
+      this.restart();
+      return `${listed.view.name} is built afresh: ${listed.view.bytes} bytes.`;
+    });
+  }
+
+  /** Leaves the motors braked, and throws if it cannot. */
+  async close(): Promise<void> {
+    clearInterval(this.timer);
+    await this.whileTimeRuns(this.jobs.close(() => this.stop()));
+    if (this.jobs.notice?.isError) throw new UserError(this.jobs.notice.text);
+  }
+
+  private get trips(): TripDesk {
+    return this.desk ?? noLot();
+  }
+
+  private get draft(): LotDraft {
+    return this.options.draft ?? noLot();
+  }
+
+  private get simulated(): SimulatedRig {
+    if (this.simulation) return this.simulation;
+    throw new UserError("Only a simulated brick can do that. Leave out --port.");
+  }
+
+  private status(): Status {
+    const { rig, jobs } = this;
+    const { brick, millivolts } = rig;
+    const attempts = brick.link.recentAttempts;
+    return {
+      port: this.simulation ? undefined : brick.link.transport.name,
+      firmware: brick.firmware,
+      activity: jobs.activity,
+      progress: jobs.progress,
+      notice: jobs.notice,
+      link: {
+        answered: attempts.filter(Boolean).length,
+        attempts: attempts.length,
+        isLost: attempts.length >= LOST_AFTER && !attempts.slice(-LOST_AFTER).includes(true),
+      },
+      millivolts,
+      isBatteryLow: millivolts !== undefined && batteryProblem(millivolts) !== undefined,
+      canNavigate: this.desk !== undefined && speaksProtocol(this.listed.program),
+    };
+  }
+
+  private keepWatch(): void {
+    this.desk?.keepWatch();
+    const pose = this.simulation ? this.simulation.engine.robots.at(0)?.pose : this.desk?.believedPose();
+    if (pose) this.journal.trace(pose);
+  }
+
+  private startMoving(activity: string, job: Job): void {
+    this.jobs.start(activity, job);
+    this.simulation?.setPaused(false);
+  }
+
+  private interrupt(activity: string, job: Job): Promise<void> {
+    this.freeDriving.wish(undefined);
+    return this.whileTimeRuns(this.jobs.replace(activity, job));
+  }
+
+  private whileTimeRuns(job: Promise<void>): Promise<void> {
+    return this.simulation?.pacer.hurry(job) ?? job;
+  }
+
+  private async stop(): Promise<string> {
+    await this.rig.stop();
+    return "Stopped, with the motors braked.";
+  }
+
+  private restart(): void {
+    this.simulation?.restart(this.options.draft?.world, this.listed);
+    this.desk?.reset();
+  }
+
+  private editCamera(camera: number, keys: object): void {
+    this.draft.editCamera(camera, keys);
+    this.trips.cameras.adjust(this.draft.lot);
+  }
+
+  private async build(isDebug: boolean): Promise<ListedProgram> {
+    const { file, build } = this.options;
+    try {
+      const listed = listProgram(await build(file, this.rig.brick.target, isDebug), file, isDebug);
+      this.buildError = null;
+      return listed;
+    } catch (error) {
+      this.buildError = causeOf(error);
+      throw new UserError("The program does not build. Mend its errors, and try again.");
+    }
+  }
+
+  private async download(context: JobContext): Promise<string> {
+    const listed = await this.build(this.listed.view.isDebug);
+    await this.rig.download(listed, context);
+    this.listed = listed;
+    if (this.simulation) this.desk?.reset();
+    return `${listed.view.name} is on the brick: ${listed.view.bytes} bytes.`;
+  }
+
+  private async run(context: JobContext): Promise<undefined> {
+    await this.rig.run(context);
+    if (this.desk && !speaksProtocol(this.listed.program)) this.desk.isOnStart = false;
+  }
+
+  private drive(move: Move | undefined): void {
+    this.freeDriving.wish(move);
+    if (!move || this.jobs.activity === FREE_DRIVING) return;
+    this.startMoving(FREE_DRIVING, async ({ signal }) => {
+      if (this.desk) this.desk.isOnStart = false;
+      await this.freeDriving.drive(this.rig.brick.link, ["B", "C"], signal);
+      return undefined;
+    });
+  }
+
+  private async calibrate(draft: LotDraft, context: JobContext): Promise<string> {
+    const { brick } = this.rig;
+    const program = await this.options.build(packageFile("robot", "calibrate.ts"), brick.target, false);
+    this.trips.isOnStart = false;
+    const { calibration, wiring } = await calibrate(brick, { ...context, program, track: draft.lot.robots[0].track });
+    if (wiring.length > 0) throw new UserError(wiring.map((fault) => WIRING_REMEDIES[fault]).join(" "));
+    draft.editRobot({ calibration });
+    const { leftEye, rightEye, speed } = calibration;
+    const figures = `floor ${leftEye.floor} and ${rightEye.floor}, tape ${leftEye.tape} and ${rightEye.tape}, ${speed} mm/s`;
+    return [`Calibrated: ${figures}. Save the lot to keep them.`, ...doubtsAbout(calibration)].join(" ");
+  }
+}
+
+function noLot(): never {
+  throw new UserError("The brick lies on a bench. Start rcxc again with a lot, such as --grid 4x3.");
+}

@@ -1,0 +1,206 @@
+// Trips as the page sets them up and steers them. What is known of the roads lasts from one trip to the next.
+import { UserError } from "../../compiler/user-error.js";
+import type { TripEvent } from "../navigator/events.js";
+import { LotState } from "../navigator/lot-state.js";
+import { guideTrip, type NavigateOptions, type Trip } from "../navigator/navigate.js";
+import { RideQueue } from "../navigator/rides.js";
+import { Router } from "../navigator/router.js";
+import type { Tracker } from "../navigator/tracker.js";
+import { type Crossing, contains, isSameCrossing, type Place, parsePlace, placeName } from "../planning/grid.js";
+import { findCrossing } from "../planning/lot.js";
+import { findRoad, isWall } from "../planning/network.js";
+import { costsOf } from "../planning/planners/costs.js";
+import { PLANNER_NAMES, PLANNERS, type PlannerName } from "../planning/planners/index.js";
+import type { Answer, Planner, Query } from "../planning/planners/planner.js";
+import type { Ride } from "../planning/world-schema.js";
+import type { Pose } from "../sim/world/geometry.js";
+import { poseOf } from "../sim/world/scene.js";
+import { CameraDesk } from "./camera-desk.js";
+import type { Journal } from "./journal.js";
+import type { LotDraft } from "./lot-draft.js";
+import type { SearchView, State, TripView } from "./protocol.js";
+import { RideList } from "./ride-list.js";
+import type { Rig } from "./rigs/rig.js";
+
+export interface TripOptions extends Pick<NavigateOptions, "to" | "patience" | "slot" | "onEvent"> {
+  readonly planner: PlannerName;
+  readonly rides: readonly Ride[];
+  readonly usesCameras: boolean;
+  readonly onTrip?: (trip: Trip) => void;
+}
+
+export class TripDesk implements Planner {
+  cameras: CameraDesk;
+  search: SearchView | null = null;
+  /** Whether the robot is known to stand on the start. */
+  isOnStart: boolean = true;
+  private state: LotState;
+  private start: Place;
+  private goal: Crossing | undefined;
+  private planner: PlannerName;
+  private rides: RideList;
+  private route: readonly Crossing[] = [];
+  private isPreviewDue: boolean = true;
+  private isUnderWay: boolean = false;
+  private tracker: Tracker | undefined;
+  /** That of the present trip, while it takes more. */
+  private queue: RideQueue | undefined;
+
+  constructor(
+    private readonly draft: LotDraft,
+    private readonly rig: Rig,
+    private readonly journal: Journal,
+    private readonly options: TripOptions,
+  ) {
+    this.goal = options.to === undefined ? undefined : findCrossing(options.to, draft.lot);
+    [this.planner, this.rides] = [options.planner, new RideList(options.rides)];
+    [this.state, this.cameras, this.start] = this.afresh();
+  }
+
+  get knowsTime(): boolean {
+    return PLANNERS[this.planner].knowsTime;
+  }
+
+  /** By the planner that is chosen just now. */
+  plan(query: Query): Answer {
+    const crossings = new Set<number>();
+    const answer = PLANNERS[this.planner].plan({ ...query, onExpand: (crossing) => crossings.add(crossing) });
+    this.search = { crossings: [...crossings], nodes: answer.expanded };
+    return answer;
+  }
+
+  /** The lot has been changed, or its simulation restarted. */
+  reset(): void {
+    const { lot } = this.draft;
+    [this.state, this.cameras, this.start] = this.afresh();
+    if (this.goal && (!contains(lot.grid, this.goal) || isWall(lot, this.goal))) this.goal = undefined;
+    [this.isOnStart, this.isPreviewDue, this.journal.trail] = [true, true, []];
+  }
+
+  setStart(text: string): void {
+    const { grid, places } = this.draft.lot;
+    const start = parsePlace(text, grid, places);
+    this.draft.editRobot({ start: placeName(start) });
+    this.rig.place(start);
+    [this.start, this.isOnStart, this.isPreviewDue, this.journal.trail] = [start, true, true, []];
+  }
+
+  setGoal(text: string | undefined): void {
+    this.goal = text === undefined ? undefined : findCrossing(text, this.draft.lot);
+    this.isPreviewDue = true;
+  }
+
+  setPlanner(planner: PlannerName): void {
+    this.planner = planner;
+    this.state.callForPlan();
+  }
+
+  mark(road: string, state: "blocked" | "free"): void {
+    this.state.mark(findRoad(road, this.draft.lot), state);
+  }
+
+  addRide(ride: Ride): void {
+    (this.queue ?? new RideQueue(this.draft.world)).add(ride);
+    this.rides.add(ride);
+  }
+
+  clearRides(): void {
+    this.rides = new RideList([]);
+  }
+
+  checkErrand(): void {
+    if (!this.goal && !this.rides.hasUnserved)
+      throw new UserError("The robot has nowhere to go. Set a goal, or add a ride.");
+  }
+
+  /** Serves the rides and drives to the goal. Throws if it does not arrive, unless it is cancelled. */
+  async go(program: NavigateOptions["program"], signal: AbortSignal): Promise<string | undefined> {
+    if (!this.isOnStart) this.rig.place(this.start);
+    this.journal.trail = [];
+    let [seconds, bumps] = [0, 0];
+    do {
+      const trip = await this.drive(program, signal);
+      this.options.onTrip?.(trip);
+      if (!trip.arrived && signal.aborted && !trip.reason?.includes("\n")) return undefined;
+      if (!trip.arrived) throw new UserError(trip.reason);
+      [seconds, bumps, this.goal] = [seconds + trip.seconds, bumps + trip.bumps, undefined];
+    } while (this.rides.hasUnserved);
+    return `Arrived at ${this.start.crossing} after ${seconds.toFixed(1)} s, with ${bumps} bump${bumps === 1 ? "" : "s"}.`;
+  }
+
+  /** Between trips, nobody else looks through the cameras. */
+  keepWatch(): void {
+    if (this.tracker) return;
+    for (const it of this.cameras.look(this.rig.brick.now(), this.isOnStart ? [this.start.crossing] : []))
+      if (it.kind === "road") this.state.see(it.road, it.state, it.sinceMs);
+  }
+
+  believedPose(): Pose {
+    const { spacing } = this.draft.lot;
+    if (!this.tracker) return poseOf(this.start, spacing);
+    const { column, row, heading } = this.tracker.estimate(this.rig.brick.now());
+    return poseOf({ crossing: [column, row], heading }, spacing);
+  }
+
+  views(): Pick<State, "trip" | "roads" | "search"> {
+    if (!this.isUnderWay) this.preview();
+    const { start, goal, planner, isOnStart, isUnderWay, tracker } = this;
+    const ahead = tracker ? this.route.findIndex((it) => isSameCrossing(it, tracker.place.crossing)) : 0;
+    const trip: TripView = {
+      ...{ start, goal, planner, isOnStart, isUnderWay },
+      planners: PLANNER_NAMES,
+      rides: this.rides.views(),
+      route: ahead < 0 ? [] : this.route.slice(ahead),
+      believed: this.believedPose(),
+    };
+    return { trip, roads: this.state.verdicts(this.rig.brick.now()), search: this.search };
+  }
+
+  private afresh(): [LotState, CameraDesk, Place] {
+    const { lot } = this.draft;
+    const sources = this.options.usesCameras ? this.rig.cameras : [];
+    return [new LotState(lot.grid), new CameraDesk(lot, sources), lot.robots[0].start];
+  }
+
+  private preview(): void {
+    const { state, goal, start } = this;
+    if (!(state.takeCallForPlan() || this.isPreviewDue || state.changed.size > 0)) return;
+    state.changed.clear();
+    [this.isPreviewDue, this.route, this.search] = [false, [], null];
+    if (!goal) return;
+    const [{ lot }, nowMs] = [this.draft, this.rig.brick.now()];
+    const router = new Router(lot, state, this, costsOf(lot), goal);
+    this.route = router.choose({ place: start, readyMs: nowMs, nowMs }, false).crossings ?? [];
+  }
+
+  private async drive(program: NavigateOptions["program"], signal: AbortSignal): Promise<Trip> {
+    const { draft, rig, state, cameras, options } = this;
+    const [first = {}] = draft.world.robots ?? [];
+    const robots = [{ ...first, start: placeName(this.start) }];
+    const world = { ...draft.world, robots, rides: this.rides.takeUnserved(`${this.start.crossing}`) };
+    const rides = world.rides.length > 0 ? new RideQueue(world) : undefined;
+    const onEvent = (event: TripEvent): void => {
+      if (event.kind === "plan") this.route = event.route;
+      if (event.kind === "idle") {
+        rides?.close();
+        this.queue = undefined;
+      } else this.journal.tell(event);
+      this.rides.hear(event);
+      options.onEvent?.(event);
+    };
+    const onStart = (tracker: Tracker): void => {
+      this.tracker = tracker;
+    };
+    [this.queue, this.isUnderWay] = [rides, true];
+    try {
+      const { patience, slot } = options;
+      const settings = { world, to: this.goal?.join(), rides, patience, slot, program, signal, onEvent };
+      const trip = await guideTrip(rig.brick, settings, { state, lookout: cameras, planner: this, onStart });
+      this.isOnStart = trip.arrived;
+      return trip;
+    } finally {
+      if (this.tracker) this.start = this.tracker.place;
+      [this.tracker, this.queue, this.isUnderWay, this.isPreviewDue] = [undefined, undefined, false, true];
+    }
+  }
+}
