@@ -1,0 +1,36 @@
+// A maze is a lot whose crossings are its cells, with a place named "exit".
+import { existsSync } from "node:fs";
+import { packageFile } from "../../../compiler/paths.js";
+import { UserError } from "../../../compiler/user-error.js";
+import type { Crossing, Place } from "../../planning/grid.js";
+import { parseWorld } from "../../planning/lot.js";
+import { readWorld } from "../../planning/lot-file.js";
+import type { Network } from "../../planning/network.js";
+import type { World } from "../../planning/world-schema.js";
+
+export interface Maze extends Network {
+  readonly name: string;
+  readonly start: Place;
+  readonly exit: Crossing;
+}
+
+export const MAZE_NAMES: readonly string[] = ["winding", "branching", "spiral", "loops", "rooms", "rings", "open"];
+
+export function mazeOf(world: World, name: string): Maze {
+  const { grid, walls, roads, exits, roadCount, places, robots } = parseWorld(world);
+  const exit = places.get("exit")?.crossing;
+  if (!exit) throw new UserError(`${name} has no exit. Name one in a lot file, as in: places: { exit: "3,2" }`);
+  return { name, grid, walls, roads, exits, roadCount, start: robots[0].start, exit };
+}
+
+/** One of `MAZE_NAMES`, or else the path of a lot file. */
+export function readMaze(name: string): Maze {
+  const packaged = MAZE_NAMES.find((it) => it === name.toLowerCase());
+  if (packaged) return mazeOf(readWorld(packageFile("worlds", "mazes", `${packaged}.yaml`)), packaged);
+  if (existsSync(name)) return mazeOf(readWorld(name), name);
+  throw new UserError(`There is no maze "${name}". Use ${MAZE_NAMES.join(", ")}, or the path of a lot file.`);
+}
+
+export function packagedMazes(): Maze[] {
+  return MAZE_NAMES.map(readMaze);
+}
