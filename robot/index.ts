@@ -46,6 +46,29 @@ export interface TemperatureSensor {
   celsiusTenths(): number;
 }
 
+export interface RangeSensor {
+  /** The distance to what is in view, to the nearest millimetre. It stays between the two ends of the mapping. */
+  millimetres(): number;
+  /** The level behind `millimetres`, from 0 to 1023. Note it at known distances to make a mapping. */
+  raw(): number;
+}
+
+/** A raw level, 0 to 1023, and the distance at which a range sensor gives it, 0 to 30,000. */
+export interface RangePoint {
+  readonly raw: number;
+  readonly millimetres: number;
+}
+
+/** Constant points, joined by straight lines. The raw level may rise or fall with distance, but not both. */
+export interface RangeMapping {
+  /** The shortest distance that the sensor tells. */
+  readonly near: RangePoint;
+  /** For a sensor that is not linear: up to 14 more points, nearest first. */
+  readonly between?: readonly RangePoint[];
+  /** The longest distance that it tells. */
+  readonly far: RangePoint;
+}
+
 /**
  * What a `sensor` measures.
  * - `"raw"`: the input's level, 0 to 1023. A closed switch or a bright light is low.
@@ -186,6 +209,16 @@ export const rotationSensor: (input: Input) => RotationSensor = onlyOnTheBrick("
 
 /** The temperature sensor on this input. */
 export const temperatureSensor: (input: Input) => TemperatureSensor = onlyOnTheBrick("temperatureSensor");
+
+/**
+ * A home-made or third-party analogue distance sensor on this input. With no mapping, raw 100 is 0 mm and raw 1000 is
+ * 300 mm. The input feeds it, as it does a light sensor, unless `powered` is false.
+ */
+export const rangeSensor: (
+  input: Input,
+  mapping?: RangeMapping,
+  options?: { readonly powered?: boolean },
+) => RangeSensor = onlyOnTheBrick("rangeSensor");
 
 /**
  * Any sensor in any of the firmware's modes, such as `sensor(2, "pulses")` to count presses, or `sensor(1, "raw")` for

@@ -132,6 +132,8 @@ export const errors = {
       `${what} is ${value}, which is out of range`,
       max < min ? `the array is empty and cannot grow; ${FIXED_LENGTH}` : `use a value from ${min} to ${max}`,
     ),
+  badMapping: (cause: string, hint: string): Problem =>
+    problem(3005, `this range sensor's mapping cannot be used: ${cause}`, hint),
 
   tooManyVariables: (room: string, names: readonly string[]): Problem =>
     problem(

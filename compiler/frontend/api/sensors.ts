@@ -8,9 +8,10 @@ import { member } from "../structures.js";
 import { type Argument, type Arguments, type Builtin, methods, type Value } from "../values.js";
 import { choice, constantIn, isGiven } from "./arguments.js";
 import { command, reading } from "./command.js";
+import { distanceOf, MAX_RAW, pointsOf } from "./ranging.js";
 import type { InputSetting, Resources } from "./resources.js";
 
-const RAW: Range = { min: 0, max: 1023 };
+const RAW: Range = { min: 0, max: MAX_RAW };
 const BOOLEAN: Range = { min: 0, max: 1 };
 const PERCENT: Range = { min: 0, max: 100 };
 const COUNT: Range = { min: 0, max: MAX_INT };
@@ -80,10 +81,10 @@ export function sensorFunctions(context: Context, resources: Resources): Record<
     (args): Value =>
       claim(args, inputOf(args), { name: type, type, mode: DEFAULT_MODES[SensorType[type]], slope: 0 }, pick);
 
-  const option = (options: Argument, key: string, max: number): number => {
+  const option = (options: Argument, key: string, max: number, otherwise: number = 0): number => {
     const { node } = options;
     const argument = isGiven(options) ? { value: member(context, options, key, node), node } : options;
-    return isGiven(argument) ? constantIn(context, argument, `the option ${key}`, 0, max) : 0;
+    return isGiven(argument) ? constantIn(context, argument, `the option ${key}`, 0, max) : otherwise;
   };
 
   return {
@@ -91,6 +92,21 @@ export function sensorFunctions(context: Context, resources: Resources): Record<
     touchSensor: standard("touch", ({ pressed }) => ({ pressed })),
     temperatureSensor: standard("temperature", ({ value }) => ({ celsiusTenths: value })),
     rotationSensor: standard("rotation", ({ value, reset }) => ({ ticks: value, reset })),
+    rangeSensor(args): Value {
+      const input = inputOf(args);
+      const points = pointsOf(context, args.at(1));
+      const powered = option(args.at(2), "powered", 1, 1) === 1;
+      const name = powered ? "range" : "passive range";
+      const millimetres = (): Value => {
+        const { variable } = context.read({ kind: "reading", source: "sensorRaw", argument: input, range: RAW });
+        return distanceOf(context, variable, points);
+      };
+      const setting = { name, type: powered ? "light" : "none", mode: "raw", slope: 0 } as const;
+      const value = claim(args, input, setting, ({ raw }) => ({ millimetres, raw }));
+      // The firmware would compare a level in millimetres with the raw one.
+      resources.gauges.delete(value);
+      return value;
+    },
     sensor(args): Value {
       const input = inputOf(args);
       const mode = MODE_NAMES[choice(context, args.at(1), "the mode", MODE_NAMES)];

@@ -1,5 +1,6 @@
 // The model's motors and sensors.
 import { OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
+import { DEFAULT_RANGE_MAPPING } from "../../../robot/range-mapping.js";
 import { driveOf } from "./trace.js";
 
 export function inRange(what, value, low, high) {
@@ -50,6 +51,15 @@ export function motorFunctions(trace) {
   };
 }
 
+/** At full precision, and so not in the way that the compiler does it. */
+export function millimetresAt(raw, { near, between = [], far }) {
+  const points = [near, ...between, far].sort((a, b) => a.raw - b.raw);
+  const above = points.findIndex((point) => point.raw > raw);
+  if (above <= 0) return points.at(above).millimetres;
+  const [from, to] = points.slice(above - 1);
+  return Math.round(from.millimetres + ((raw - from.raw) * (to.millimetres - from.millimetres)) / (to.raw - from.raw));
+}
+
 export function sensorFunctions(trace) {
   const atStart = trace.cleared();
   const cleared = {};
@@ -78,5 +88,9 @@ export function sensorFunctions(trace) {
     touchSensor: (input) => sensor(input, "boolean"),
     temperatureSensor: standard("celsiusTenths", "celsius", false),
     rotationSensor: standard("ticks", "angle", true),
+    rangeSensor(input, mapping = DEFAULT_RANGE_MAPPING, { powered = true } = {}) {
+      const { raw } = sensor(input, "raw", { powered });
+      return { raw, millimetres: () => millimetresAt(raw(), mapping) };
+    },
   };
 }
