@@ -33,6 +33,7 @@ const COMMANDS: ReadonlyMap<string, (rcxc: Command) => Promise<void>> = new Map(
   ["plan", async (rcxc) => (await import("./commands/plan.js")).addPlan(rcxc)],
   ["navigate", async (rcxc) => (await import("./commands/navigate.js")).addNavigate(rcxc)],
   ["mazes", async (rcxc) => (await import("./commands/mazes.js")).addMazes(rcxc)],
+  ["field", async (rcxc) => (await import("./commands/field.js")).addField(rcxc)],
 ]);
 
 // A reader that goes away, such as `head`, must not end the process while a robot is driving.

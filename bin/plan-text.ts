@@ -6,6 +6,7 @@ import { PLANNERS, type PlannerName } from "../host/planning/planners/index.js";
 import { itineraryOf } from "../host/planning/planners/itinerary.js";
 import type { Query } from "../host/planning/planners/planner.js";
 import { counted } from "./output.js";
+import { tableText } from "./table.js";
 
 interface Found {
   readonly route: readonly Crossing[];
@@ -17,11 +18,16 @@ interface Found {
   readonly meetsCarOn?: string;
 }
 
-export type Plan = { readonly planner: PlannerName; readonly expanded: number } & (Found | { readonly route: null });
+interface NotFound {
+  readonly route: null;
+  readonly stuckAt?: Crossing;
+}
+
+export type Plan = { readonly planner: PlannerName; readonly expanded: number } & (Found | NotFound);
 
 export function planWith(planner: PlannerName, query: Query): Plan {
-  const { route, expanded } = PLANNERS[planner].plan(query);
-  if (!route) return { planner, route: null, expanded };
+  const { route, expanded, stuckAt } = PLANNERS[planner].plan(query);
+  if (!route) return { planner, route: null, expanded, stuckAt };
   const { crossings, cost } = route;
   const { turns, closedRoad } = itineraryOf(route, query);
   const waits = route.waits.flatMap((ms, index) =>
@@ -59,7 +65,10 @@ export function describePlans(plans: readonly Plan[], query: Query): string {
     isDrawn ||= map !== undefined;
   }
   const routes = [...namesByText].map(([text, names]) => `${names.join(", ")}: ${text}`);
-  return [heading, tableOf(plans), ...routes, ...(isDrawn ? [legendOf(network)] : [])].join("\n\n");
+  const stuck = plans.flatMap((plan) =>
+    !plan.route && plan.stuckAt ? [`${plan.planner}: It is stuck, and gets no nearer than ${plan.stuckAt}.`] : [],
+  );
+  return [heading, tableOf(plans), ...routes, ...stuck, ...(isDrawn ? [legendOf(network)] : [])].join("\n\n");
 }
 
 function describeRoute({ route, waits, meetsCarOn }: Found): string {
@@ -78,14 +87,14 @@ function describeRoute({ route, waits, meetsCarOn }: Found): string {
 
 function tableOf(plans: readonly Plan[]): string {
   const figuresOf = (plan: Plan): (string | number)[] =>
-    plan.route ? [`${plan.cost.toFixed(1)} s`, plan.roads, plan.turns, plan.waits.length] : ["no way", "", "", ""];
+    plan.route
+      ? [`${plan.cost.toFixed(1)} s`, plan.roads, plan.turns, plan.waits.length]
+      : [plan.stuckAt ? "stuck" : "no way", "", "", ""];
   const rows = [
     ["Planner", "Cost", "Roads", "Turns", "Waits", "Expanded"],
     ...plans.map((plan) => [plan.planner, ...figuresOf(plan), plan.expanded].map(String)),
   ];
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  const pad = (cell: string, column: number): string => cell[column === 0 ? "padEnd" : "padStart"](widths[column]);
-  return rows.map((row) => row.map(pad).join("  ")).join("\n");
+  return tableText(rows);
 }
 
 export function describeLengths(planner: PlannerName, lengths: readonly (number | null)[]): string {

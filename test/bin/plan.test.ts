@@ -21,10 +21,10 @@ test("all planners stand side by side, and those that agree share a map", async 
     /^From 0,0 facing east to 2,0, in a 3x2 lot\.\n\nPlanner +Cost +Roads +Turns +Waits +Expanded/,
   );
   expect(stdout.match(/^[a-z-]+(?= +\d+\.\d s)/gm).join(" ")).toBe(
-    "best-first dijkstra astar adaptive timed timed-dijkstra",
+    "best-first dijkstra astar adaptive timed timed-dijkstra field",
   );
   expect(stdout).toMatch(/^astar +19\.2 s +4 +3 +0 +\d+$/m);
-  expect(stdout).toContain("timed, timed-dijkstra: 0,0 > 2,0\nIt waits 1.8 s at 1,0.\n");
+  expect(stdout).toContain("timed, timed-dijkstra, field: 0,0 > 2,0\nIt waits 1.8 s at 1,0.\n");
 });
 
 test("--json gives the chosen planner's plan, setting out at --at", async () => {

@@ -1,6 +1,7 @@
 // The planners, by name.
 import { UserError } from "../../../compiler/user-error.js";
 import { closedAt } from "../closures.js";
+import { descend } from "./field/descent.js";
 import type { Planner, Query } from "./planner.js";
 import { search, type Weights } from "./search.js";
 
@@ -30,7 +31,15 @@ export function adaptiveWeight({
   return all === 0 ? 1 : 2 - Math.max(0, roadCount - (closures?.size ?? 0)) / all;
 }
 
-export const PLANNER_NAMES = ["best-first", "dijkstra", "astar", "adaptive", "timed", "timed-dijkstra"] as const;
+export const PLANNER_NAMES = [
+  "best-first",
+  "dijkstra",
+  "astar",
+  "adaptive",
+  "timed",
+  "timed-dijkstra",
+  "field",
+] as const;
 export type PlannerName = (typeof PLANNER_NAMES)[number];
 
 export const PLANNERS: Readonly<Record<PlannerName, Planner>> = {
@@ -40,6 +49,7 @@ export const PLANNERS: Readonly<Record<PlannerName, Planner>> = {
   adaptive: timeless((query) => ({ soFar: 1, toGo: adaptiveWeight(query) })),
   timed: timed(ASTAR),
   "timed-dijkstra": timed(DIJKSTRA),
+  field: { knowsTime: true, plan: descend },
 };
 
 export function plannerNamed(name: string): Planner {

@@ -40,6 +40,8 @@ export interface Answer {
   readonly route?: Route;
   /** The nodes whose neighbours were looked at. A node is a crossing, with a heading if turns cost anything. */
   readonly expanded: number;
+  /** Where a planner that follows a field came nearest to the goal, if it found no way on. */
+  readonly stuckAt?: Crossing;
 }
 
 export interface Planner {

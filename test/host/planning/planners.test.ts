@@ -34,7 +34,7 @@ test("on random maps, each planner finds a way whenever there is one, and is as 
         map[side - 1 - y][x] === "." && Math.abs(x - crossings[index][0]) + Math.abs(y - crossings[index][1]) === 1;
       expect([crossings[0], crossings.at(-1), crossings.length - 1]).toEqual([from, to, cost]);
       expect(crossings.slice(1).every(isStep)).toBe(true);
-      const slack = { "best-first": side ** 2, adaptive: adaptiveWeight(query) }[name] ?? 1;
+      const slack = { "best-first": side ** 2, field: side ** 2, adaptive: adaptiveWeight(query) }[name] ?? 1;
       expect(cost, `${name}, seed ${seed}`).toBeLessThanOrEqual(slack * shortest);
       if (cost > shortest) seen.longer++;
     }

@@ -1,0 +1,104 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { UserError } from "../../compiler/user-error.js";
+import { type Arena, RANDOM_GRID } from "../../host/lab/field/arena.js";
+import { type Comparison, compare } from "../../host/lab/field/comparison.js";
+import { PENS, pictureOf } from "../../host/lab/field/picture.js";
+import { PILOT_NAMES, type PilotName, roomForMovers, runOnce, type Setup } from "../../host/lab/field/run.js";
+import { parseOrigin } from "../../host/planning/grid.js";
+import { checkNoWall, findCrossing, lastCrossing, parseWorld } from "../../host/planning/lot.js";
+import { readWorld } from "../../host/planning/lot-file.js";
+import { encodePng } from "../../host/vision/pictures.js";
+import { example, jsonOption, wholeNumber } from "../options.js";
+import { counted, printResult } from "../output.js";
+import { withProgress } from "../progress.js";
+import { tableText } from "../table.js";
+import { saveOutput } from "../write-atomically.js";
+
+interface Flags {
+  readonly from?: string;
+  readonly to?: string;
+  readonly planner?: readonly PilotName[];
+  readonly runs: number;
+  readonly movers: number;
+  readonly cap: number;
+  readonly seed: number;
+  readonly output?: string;
+  readonly json?: boolean;
+}
+
+/** Two of the pilots search the whole map at every step. */
+const MAX_SIDE = 256;
+
+export function addField(rcxc: Command): void {
+  rcxc
+    .command("field")
+    .description("compare the potential field with A* and the timed planner, among obstacles that move")
+    .argument("[lot]", "a lot file or a Moving AI .map, whose crossings are the cells (default: a random map each run)")
+    .option("--from <0,0>", "a cell or a place of that lot (default: the robot's start)")
+    .option("--to <3,2>", "the same (default: the north-east corner)")
+    .option("--planner <name>", `${PILOT_NAMES.join(", ")} (repeatable; default: all)`, morePilots)
+    .option("--runs <n>", "each with the next seed", wholeNumber(1, 100_000), 500)
+    .option("--movers <n>", "the obstacles that move", wholeNumber(0, 1000), 30)
+    .option("--cap <steps>", "a robot that has not arrived by then is late", wholeNumber(1, 10_000), 1000)
+    .option("--seed <n>", "of the first run", wholeNumber(0, 2 ** 32 - 1), 1)
+    .addOption(new Option("-o, --output <file.png>", "draw the first run").argParser(pngName))
+    .addOption(jsonOption())
+    .addHelpText("after", example("rcxc field --runs 1 --seed 7 -o run.png"))
+    .action(run);
+}
+
+function morePilots(text: string, earlier: readonly PilotName[] = []): PilotName[] {
+  const name = PILOT_NAMES.find((it) => it === text);
+  if (name) return [...new Set([...earlier, name])];
+  throw new InvalidArgumentError(`Use ${PILOT_NAMES.join(", ")}.`);
+}
+
+function pngName(text: string): string {
+  if (/\.png$/i.test(text)) return text;
+  throw new InvalidArgumentError("Use a name that ends in .png.");
+}
+
+function arenaIn(file: string, flags: Flags): Arena {
+  const lot = parseWorld(readWorld(file));
+  const { columns, rows } = lot.grid;
+  if (Math.max(columns, rows) > MAX_SIDE)
+    throw new UserError(`${file} is ${columns}x${rows}. Use a map of at most ${MAX_SIDE} cells each way.`);
+  const start = flags.from === undefined ? lot.robots[0].start : parseOrigin(flags.from, lot.grid, lot.places);
+  const to = flags.to === undefined ? lastCrossing(lot) : findCrossing(flags.to, lot);
+  const arena: Arena = { network: lot, from: checkNoWall(lot, start.crossing), to };
+  const room = roomForMovers(arena).length;
+  if (flags.movers <= room) return arena;
+  throw new UserError(`${file} has no room for ${counted(flags.movers, "mover")}. Use --movers ${room} or fewer.`);
+}
+
+async function run(file: string | undefined, flags: Flags): Promise<void> {
+  const { planner: names = PILOT_NAMES, runs, movers, cap, seed, output } = flags;
+  if (file === undefined && (flags.from ?? flags.to) !== undefined)
+    throw new UserError("A random map has its own start and goal. Name a lot file, or leave out --from and --to.");
+  const setup: Setup = { arena: file === undefined ? undefined : arenaIn(file, flags), movers, cap };
+  if (output !== undefined) {
+    saveOutput(output, encodePng(pictureOf(names.map((name) => [name, runOnce(name, setup, seed)]))));
+    console.error(`Drew ${output}: ${names.map((name) => `${name} is ${PENS[name].name}`).join(", ")}.`);
+  }
+  const seeds = Array.from({ length: runs }, (_, index) => seed + index);
+  const comparison = await withProgress(
+    "Driving",
+    async (show) => compare(names, setup, seeds, (done) => show({ sentBytes: done, totalBytes: runs })),
+    "runs",
+  );
+  const where = file ?? `random ${RANDOM_GRID.columns}x${RANDOM_GRID.rows} maps`;
+  const heading = `${counted(runs, "run")} on ${where}, with ${counted(movers, "mover")}, for up to ${counted(cap, "step")}.`;
+  printResult(flags, { runs, movers, cap, seed, ...comparison }, `${heading}\n\n${describe(comparison)}`);
+}
+
+function describe({ common, planners }: Comparison): string {
+  const rows = planners.map((it) => [
+    ...[it.planner, it.arrived, it.untouched, it.stuck, it.late, it.collisions],
+    ...[it.meanLength, it.meanSteps].map((mean) => mean?.toFixed(1) ?? "-"),
+  ]);
+  const table = tableText([
+    ["Planner", "Arrived", "Untouched", "Stuck", "Late", "Collisions", "Length", "Steps"],
+    ...rows,
+  ]);
+  return `${table}\n\nLength and steps are means over the ${counted(common, "run")} in which all arrived. Only field moves diagonally.`;
+}

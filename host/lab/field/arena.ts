@@ -1,0 +1,41 @@
+// Where a run takes place: a map with still obstacles, a start and a goal.
+import type { Crossing, Grid } from "../../planning/grid.js";
+import { type Network, networkOf } from "../../planning/network.js";
+import { ROADS_ONLY } from "../../planning/planners/costs.js";
+import { PLANNERS } from "../../planning/planners/index.js";
+import type { Random } from "../../sim/random.js";
+
+export interface Arena {
+  readonly network: Network;
+  readonly from: Crossing;
+  readonly to: Crossing;
+}
+
+export const RANDOM_GRID: Grid = { columns: 40, rows: 30 };
+const BLOCKS = { count: 14, least: 1, most: 4 } as const;
+/** Three walls each. One that opens towards the robot is a local minimum. */
+const CUPS = { count: 3, least: 4, most: 8 } as const;
+
+/** From the west edge to the east edge, with a way between. */
+export function randomArena(random: Random): Arena {
+  const { columns, rows } = RANDOM_GRID;
+  const between = (least: number, most: number): number => least + Math.floor(random() * (most - least + 1));
+  const signs = Array.from({ length: rows }, () => new Array<string>(columns).fill("."));
+  for (const shape of [BLOCKS, CUPS]) {
+    for (let count = 0; count < shape.count; count++) {
+      const [width, height] = [between(shape.least, shape.most), between(shape.least, shape.most)];
+      const [left, top, openSide] = [between(2, columns - 2 - width), between(0, rows - height), between(0, 3)];
+      for (let y = 0; y < height; y++) {
+        for (let x = 0; x < width; x++) {
+          const sides = [x === 0, y === 0, x === width - 1, y === height - 1];
+          if (shape === BLOCKS || sides.some((isOn, side) => isOn && side !== openSide)) signs[top + y][left + x] = "@";
+        }
+      }
+    }
+  }
+  const network = networkOf(RANDOM_GRID, { map: signs.map((line) => line.join("")) });
+  const from: Crossing = [0, between(0, rows - 1)];
+  const to: Crossing = [columns - 1, between(0, rows - 1)];
+  const { route } = PLANNERS.astar.plan({ network, from: { crossing: from }, to, costs: ROADS_ONLY });
+  return route ? { network, from, to } : randomArena(random);
+}

@@ -1,0 +1,32 @@
+// Follows the field a step at a time. It plans nothing, and looks no further than the field reaches.
+import { crossingNumber } from "../../planning/grid.js";
+import { angleBetween, directionAt, repulsionAt } from "../../planning/planners/field/steering.js";
+import type { Arena } from "./arena.js";
+import { forecast } from "./movers.js";
+import { collide, isOpen, type Move, moved, STAY } from "./moves.js";
+import type { Pilot } from "./pilot.js";
+
+/** Each visit raises a cell as much as straying this many degrees, so that a local minimum fills up. */
+const DEGREES_A_VISIT = 90;
+/** On one cell so often, it gives up. */
+const MAX_VISITS = 12;
+
+/** `moves` divide a full turn evenly, from east. */
+export function fieldPilot({ network, to }: Arena, moves: readonly Move[]): Pilot {
+  const visits = new Uint8Array(network.walls.length);
+  return (here, seen) => {
+    if (++visits[crossingNumber(network.grid, here)] > MAX_VISITS) return "stuck";
+    const coming = seen.map((stride) => forecast(network, stride));
+    const nextPlaces = coming.map(([, next]) => next);
+    const direction = directionAt(here, to, repulsionAt(here, network, nextPlaces));
+    let [best, least] = [STAY, Number.POSITIVE_INFINITY];
+    for (const [index, move] of moves.entries()) {
+      const there = moved(here, move);
+      if (!isOpen(network, here, move) || coming.some((stride) => collide([here, there], stride))) continue;
+      const straying = angleBetween((360 * index) / moves.length, direction);
+      const badness = straying + DEGREES_A_VISIT * visits[crossingNumber(network.grid, there)];
+      if (badness < least) [best, least] = [move, badness];
+    }
+    return best;
+  };
+}

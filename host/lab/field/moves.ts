@@ -1,0 +1,40 @@
+// Steps on an open map of cells, in eight directions.
+import { type Crossing, crossingNumber, isSameCrossing, neighbour } from "../../planning/grid.js";
+import type { Network } from "../../planning/network.js";
+
+export type Move = readonly [east: number, north: number];
+
+export const STAY: Move = [0, 0];
+/** Each is 45 degrees to the left of the one before, from east. */
+export const EIGHT_MOVES: readonly Move[] = [
+  [1, 0],
+  [1, 1],
+  [0, 1],
+  [-1, 1],
+  [-1, 0],
+  [-1, -1],
+  [0, -1],
+  [1, -1],
+];
+export const FOUR_MOVES: readonly Move[] = EIGHT_MOVES.filter((_, index) => index % 2 === 0);
+
+/** What one body does in one step. */
+export type Stride = readonly [from: Crossing, to: Crossing];
+
+export const moved = ([column, row]: Crossing, [east, north]: Move): Crossing => [column + east, row + north];
+export const moveOf = ([from, to]: Stride): Move => [to[0] - from[0], to[1] - from[1]];
+
+/** A diagonal step needs both ways round it open, so that nothing cuts a corner. */
+export function isOpen({ grid, exits }: Network, from: Crossing, [east, north]: Move): boolean {
+  const [across, along] = [east > 0 ? 0 : 2, north > 0 ? 1 : 3] as const;
+  const leads = (cell: Crossing, heading: number): boolean =>
+    (exits[crossingNumber(grid, cell)] & (1 << heading)) !== 0;
+  if ((east !== 0 && !leads(from, across)) || (north !== 0 && !leads(from, along))) return false;
+  return east === 0 || north === 0 || (leads(neighbour(from, across), along) && leads(neighbour(from, along), across));
+}
+
+/** They end on one cell, or pass through each other halfway. */
+export function collide([a, nextA]: Stride, [b, nextB]: Stride): boolean {
+  const meetHalfway = isSameCrossing(moved(a, nextA), moved(b, nextB)) && !isSameCrossing(a, b);
+  return meetHalfway || isSameCrossing(nextA, nextB);
+}

@@ -1,0 +1,80 @@
+// One robot's run across an arena. With the same seed, every pilot meets the same movers.
+import { type Crossing, crossingOf, isSameCrossing } from "../../planning/grid.js";
+import { seededRandom } from "../../sim/random.js";
+import { type Arena, randomArena } from "./arena.js";
+import { fieldPilot } from "./field-pilot.js";
+import { nextStride, randomStride } from "./movers.js";
+import { collide, EIGHT_MOVES, FOUR_MOVES, moved, moveOf, type Stride } from "./moves.js";
+import type { Pilot } from "./pilot.js";
+import { astarPilot, timedPilot } from "./search-pilots.js";
+
+export const PILOT_NAMES = ["field", "field-4", "astar", "timed"] as const;
+export type PilotName = (typeof PILOT_NAMES)[number];
+
+const PILOTS: Readonly<Record<PilotName, (arena: Arena) => Pilot>> = {
+  field: (arena) => fieldPilot(arena, EIGHT_MOVES),
+  "field-4": (arena) => fieldPilot(arena, FOUR_MOVES),
+  astar: astarPilot,
+  timed: timedPilot,
+};
+
+/** No mover starts this near to the robot, which could not know of it in time. */
+const CLEARANCE = 3;
+
+export interface Setup {
+  /** By default, one drawn from the seed. */
+  readonly arena?: Arena;
+  readonly movers: number;
+  /** In steps. */
+  readonly cap: number;
+}
+
+export interface Run {
+  readonly arena: Arena;
+  readonly outcome: "arrived" | "stuck" | "late";
+  /** The robot's cell at the start and after each step. */
+  readonly path: readonly Crossing[];
+  /** In cells, of which a diagonal step is 1.41. */
+  readonly length: number;
+  /** Where they happened. The robot goes on, and a touch that lasts counts once. */
+  readonly collisions: readonly Crossing[];
+  /** Each mover's cell at the start and after each step. */
+  readonly trails: readonly (readonly Crossing[])[];
+}
+
+/** The cells on which a mover may start. */
+export function roomForMovers({ network: { grid, walls }, from }: Arena): Crossing[] {
+  return [...walls.keys()]
+    .filter((number) => !walls[number])
+    .map((number) => crossingOf(grid, number))
+    .filter((cell) => Math.hypot(...moveOf([from, cell])) > CLEARANCE);
+}
+
+export function runOnce(name: PilotName, setup: Setup, seed: number): Run {
+  const random = seededRandom(seed);
+  const arena = setup.arena ?? randomArena(random);
+  const { network, from, to } = arena;
+  const [pilot, room] = [PILOTS[name](arena), roomForMovers(arena)];
+  let strides = Array.from({ length: setup.movers }, () =>
+    randomStride(network, room[Math.floor(random() * room.length)], random),
+  );
+  const trails = strides.map(([, cell]) => [cell]);
+  const [path, collisions]: Crossing[][] = [[from], []];
+  let length = 0;
+  const ended = (outcome: Run["outcome"]): Run => ({ arena, outcome, path, length, collisions, trails });
+
+  for (let here = from; !isSameCrossing(here, to); here = path[path.length - 1]) {
+    if (path.length > setup.cap) return ended("late");
+    const move = pilot(here, strides);
+    if (move === "stuck") return ended("stuck");
+    const own: Stride = [here, moved(here, move)];
+    strides = strides.map((stride) => nextStride(network, stride, random));
+    for (const [index, stride] of strides.entries()) {
+      trails[index].push(stride[1]);
+      if (collide(own, stride) && !isSameCrossing(here, stride[0])) collisions.push(own[1]);
+    }
+    path.push(own[1]);
+    length += Math.hypot(...move);
+  }
+  return ended("arrived");
+}
