@@ -7,7 +7,7 @@ import { collide, isOpen, type Move, moved, STAY } from "./moves.js";
 import type { Pilot } from "./pilot.js";
 
 /** Each visit raises a cell as much as straying this many degrees, so that a local minimum fills up. */
-const DEGREES_A_VISIT = 90;
+const DEGREES_A_VISIT = 180;
 /** On one cell so often, it gives up. */
 const MAX_VISITS = 12;
 
@@ -17,8 +17,8 @@ export function fieldPilot({ network, to }: Arena, moves: readonly Move[]): Pilo
   return (here, seen) => {
     if (++visits[crossingNumber(network.grid, here)] > MAX_VISITS) return "stuck";
     const coming = seen.map((stride) => forecast(network, stride));
-    const nextPlaces = coming.map(([, next]) => next);
-    const direction = directionAt(here, to, repulsionAt(here, network, nextPlaces));
+    // Each mover repels from its next place, and from its present one in case it changes its motion.
+    const direction = directionAt(here, to, repulsionAt(here, network, coming.flat()));
     let [best, least] = [STAY, Number.POSITIVE_INFINITY];
     for (const [index, move] of moves.entries()) {
       const there = moved(here, move);
