@@ -27,6 +27,7 @@ export function compare(
   seeds: readonly number[],
   onRun?: (done: number) => void,
 ): Comparison {
+  onRun?.(0);
   const bySeed = seeds.map((seed, index) => {
     const results = names.map((name) => {
       const { outcome, length, path, collisions } = runOnce(name, setup, seed);
