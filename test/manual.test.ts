@@ -9,7 +9,12 @@ import { folderWith } from "./support/files.js";
 import { buildWithNqc } from "./support/nqc.js";
 import { lacks } from "./support/tools.js";
 
-const pages = ["README.md", ...readdirSync(packageFile("docs")).map((name) => join("docs", name))];
+const pages = [
+  "README.md",
+  ...readdirSync(packageFile("docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => join("docs", name)),
+];
 const textOf = (path) => readFileSync(path, "utf8");
 const findAll = (pattern) =>
   pages.flatMap((page) => [...textOf(packageFile(page)).matchAll(pattern)].map(([, ...found]) => [page, ...found]));
