@@ -31,6 +31,7 @@ const COMMANDS: ReadonlyMap<string, (rcxc: Command) => Promise<void>> = new Map(
   ["calibrate", async (rcxc) => (await import("./commands/calibrate.js")).addCalibrate(rcxc)],
   ["camera", async (rcxc) => (await import("./commands/camera.js")).addCamera(rcxc)],
   ["plan", async (rcxc) => (await import("./commands/plan.js")).addPlan(rcxc)],
+  ["train", async (rcxc) => (await import("./commands/train.js")).addTrain(rcxc)],
   ["navigate", async (rcxc) => (await import("./commands/navigate.js")).addNavigate(rcxc)],
   ["mazes", async (rcxc) => (await import("./commands/mazes.js")).addMazes(rcxc)],
   ["field", async (rcxc) => (await import("./commands/field.js")).addField(rcxc)],

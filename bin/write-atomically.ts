@@ -37,12 +37,12 @@ export function checkOutputName(path: string, extension: string): void {
   throw new UserError(`Writing to ${path} could destroy source code. Use a name that ends in ${extension}.`);
 }
 
-/** For the file that `-o` names. */
-export function saveOutput(path: string, bytes: Uint8Array): void {
+/** For the file that a flag names. */
+export function saveOutput(path: string, bytes: Uint8Array, flag: string = "-o"): void {
   try {
     replaceFile(path, bytes);
   } catch (error) {
-    throw new UserError(`Cannot write ${path}: ${causeOf(error)}. Choose another place with -o.`);
+    throw new UserError(`Cannot write ${path}: ${causeOf(error)}. Choose another place with ${flag}.`);
   }
 }
 

@@ -1,3 +1,4 @@
+export { networkFrom } from "./learning/weights-file.js";
 export type { Progress } from "./link/blocks.js";
 export type { Brick, BrickInfo, DownloadOptions, StartOptions } from "./link/brick.js";
 export { type ConnectOptions, connect } from "./link/connect.js";

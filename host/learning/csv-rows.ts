@@ -1,0 +1,56 @@
+// The cells of a CSV file, as spreadsheets in any country save it.
+import { readFileSync } from "node:fs";
+import { CsvError, parse } from "csv-parse/sync";
+import { sizeOfFile } from "../../compiler/paths.js";
+import { causeOf, UserError } from "../../compiler/user-error.js";
+
+const MAX_FILE_MB = 20;
+/** In order of how surely each parts the cells if it is there: a comma may be a decimal one. */
+const DELIMITERS = ["\t", ";", "|", ","];
+
+export interface Row {
+  readonly line: number;
+  /** Trimmed, and with no empty ones at the end. */
+  readonly cells: readonly string[];
+}
+
+function readText(file: string): string {
+  try {
+    if (sizeOfFile(file) > MAX_FILE_MB * 1_000_000) throw new Error(`it is over ${MAX_FILE_MB} MB`);
+    const bytes = readFileSync(file);
+    // A spreadsheet's "Unicode text" is UTF-16.
+    const text = new TextDecoder(bytes.toString("hex", 0, 2) === "fffe" ? "utf-16le" : "utf-8").decode(bytes);
+    if (text.includes("\0")) throw new Error("it is not text");
+    return text.replace(/\r\n?/g, "\n");
+  } catch (error) {
+    throw new UserError(`Cannot read ${file}: ${causeOf(error)}. Give the path of a table that is saved as CSV.`);
+  }
+}
+
+/** The rows that are neither empty nor comments. */
+export function readRows(file: string): { readonly rows: Row[]; readonly delimiter: string } {
+  const text = readText(file);
+  const sample = text.split("\n", 200).filter((line) => /\d/.test(line) && !line.startsWith("#"));
+  const delimiter =
+    DELIMITERS.find((it) => sample.filter((line) => line.trim().includes(it)).length > sample.length / 2) ?? ",";
+  const rows: Row[] = [];
+  try {
+    parse(text, {
+      delimiter,
+      comment: "#",
+      comment_no_infix: true,
+      relax_column_count: true,
+      relax_quotes: true,
+      ltrim: delimiter !== "\t",
+      on_record(record: string[], { lines }): undefined {
+        const cells = record.map((cell) => cell.trim());
+        while (cells.at(-1) === "") cells.pop();
+        if (cells.length > 0) rows.push({ line: lines, cells });
+      },
+    });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new UserError(`${file}:${(rows.at(-1)?.line ?? 0) + 1}: ${error.message}. Check the quotes from there on.`);
+  }
+  return { rows, delimiter };
+}

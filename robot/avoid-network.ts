@@ -1,0 +1,52 @@
+// A feed-forward network in 16-bit integers, as `rcxc train --quantise` saves it. The weights are constants, so the
+// compiler unrolls all of this, and only the readings and the neurons' results take variables.
+
+/** From the sum `from` upward, the sigmoid is `offset + sum / divisor`. With a divisor of 0 it is flat. */
+export interface Piece {
+  readonly from: number;
+  readonly divisor: number;
+  readonly offset: number;
+}
+
+export interface QuantisedNeuron {
+  readonly bias: number;
+  readonly weights: readonly number[];
+  readonly sigmoid: readonly Piece[];
+}
+
+/** A column of the table, counted in steps from its least value. */
+export interface Scale {
+  readonly min: number;
+  readonly max: number;
+  readonly step: number;
+}
+
+export interface QuantisedNetwork {
+  readonly inputs: readonly Scale[];
+  readonly outputs: readonly Scale[];
+  readonly layers: readonly (readonly QuantisedNeuron[])[];
+}
+
+/** A binary search, whose recursion ends at compile time. */
+function squash(sum: number, pieces: readonly Piece[], first: number, last: number): number {
+  if (first === last) {
+    const { divisor, offset } = pieces[first];
+    return divisor === 0 ? offset : Math.trunc(sum / divisor) + offset;
+  }
+  const middle = (first + last + 1) >> 1;
+  return sum < pieces[middle].from ? squash(sum, pieces, first, middle - 1) : squash(sum, pieces, middle, last);
+}
+
+function fire({ bias, weights, sigmoid }: QuantisedNeuron, levels: readonly number[]): number {
+  const sum = levels.reduce((total, level, index) => total + level * weights[index], bias);
+  return squash(sum, sigmoid, 0, sigmoid.length - 1);
+}
+
+/** From the readings to the results, each in the units of the table that the network was trained on. */
+export function evaluate({ inputs, outputs, layers }: QuantisedNetwork, readings: readonly number[]): number[] {
+  const first = inputs.map(({ min, max, step }, index) =>
+    Math.trunc((Math.max(min, Math.min(readings[index], max)) - min) / step),
+  );
+  const last = layers.reduce((levels, layer) => layer.map((neuron) => fire(neuron, levels)), first);
+  return outputs.map(({ min, step }, index) => min + last[index] * step);
+}
