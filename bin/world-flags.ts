@@ -27,9 +27,14 @@ export function addWorldFlags(command: Command): Command {
     .option("--seed <n>", "for sensor noise, random() and faults (default: 1)", wholeNumber(0, 2 ** 32 - 1));
 }
 
+export function describesLot({ world, grid, from, car }: WorldFlags): boolean {
+  return [world, grid, from, car].some((flag) => flag !== undefined);
+}
+
 /** Nothing if no flag describes a lot. */
-export async function worldOf({ world: file, grid, from, car }: WorldFlags): Promise<World | undefined> {
-  if ([file, grid, from, car].every((flag) => flag === undefined)) return undefined;
+export async function worldOf(flags: WorldFlags): Promise<World | undefined> {
+  if (!describesLot(flags)) return undefined;
+  const { world: file, grid, from, car } = flags;
   const world: World = file === undefined ? {} : (await import("../host/planning/lot-file.js")).readWorld(file);
   const size = grid === undefined ? undefined : parseGrid(grid);
   const { map } = world;
@@ -40,8 +45,8 @@ export async function worldOf({ world: file, grid, from, car }: WorldFlags): Pro
   const [first = {}, ...others] = world.robots ?? [];
   return {
     ...world,
-    grid: { ...world.grid, ...size },
-    robots: [{ ...first, start: from ?? first.start }, ...others],
+    grid: size ? { ...world.grid, ...size } : world.grid,
+    robots: [from === undefined ? first : { ...first, start: from, at: undefined }, ...others],
     cars: car?.map((road) => ({ road })) ?? world.cars,
   };
 }

@@ -1,23 +1,23 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { runsOn, type Target } from "../../compiler/bytecode/machine.js";
+import { runsOn } from "../../compiler/bytecode/machine.js";
 import { unreachable } from "../../compiler/unreachable.js";
 import { UserError } from "../../compiler/user-error.js";
+import { MAX_RUN_SECONDS } from "../../host/planning/layout-schema.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
+import { BrickPlayer } from "../../host/sim/runs/brick-player.js";
+import { MAX_RUNS } from "../../host/sim/runs/repeat.js";
+import { DEFAULT_SECONDS, startWorld } from "../../host/sim/runs/world-run.js";
 import { checkInputLevel, createEngine } from "../../host/sim/simulate.js";
 import { type InputChange, recordRun, type Timeline, type TimelineEvent } from "../../host/sim/timeline.js";
 import { Sound } from "../../robot/index.js";
-import { type EventFlags, eventsOption, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
+import { eventsOption, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
 import { loadProgram } from "../load-program.js";
-import { debugOption, example, jsonOption, repeated, targetOption } from "../options.js";
+import { debugOption, example, jsonOption, repeated, targetOption, wholeNumber } from "../options.js";
 import { printJson } from "../output.js";
-import { addWorldFlags, type WorldFlags, worldOf } from "../world-flags.js";
+import { isWorldFile, loadSimulated, type SimWorldFlags, simWorld } from "../sim-world.js";
+import { addWorldFlags, describesLot } from "../world-flags.js";
 
-const MAX_SECONDS = 3600;
-
-interface Flags extends WorldFlags, EventFlags {
-  readonly target?: Target;
-  readonly debug?: boolean;
-  readonly seconds: number;
+interface Flags extends SimWorldFlags {
   readonly raw?: string;
   readonly at?: readonly string[];
 }
@@ -25,49 +25,64 @@ interface Flags extends WorldFlags, EventFlags {
 export function addSim(rcxc: Command): void {
   const command = rcxc
     .command("sim")
-    .description("run a program on the virtual brick, on a bench or in a lot, and print what it did")
-    .argument("<file>", "a .ts program or an .rcx image")
+    .description("run a program on the virtual brick, or all the robots of a world, and print what they did")
+    .argument("<file>", "a .ts program, an .rcx image or a .yaml world")
     .addOption(targetOption())
     .addOption(debugOption());
   addWorldFlags(command)
-    .option("--seconds <n>", "how long to run, in virtual time", parseSeconds, 10)
+    .option("--seconds <n>", "how long to run, in virtual time (default: the world's, or 10)", parseSeconds)
+    .option("--runs <n>", "repeat a world with that many seeds, on every core, and sum up", wholeNumber(1, MAX_RUNS))
     .option("--raw <A,B,C>", "on the bench, the three inputs' raw levels (default: 1023 each)")
     .option("--at <MS:INPUT=RAW>", "on the bench, change an input at that time (repeatable)", repeated)
     .addOption(eventsOption())
     .addOption(jsonOption())
-    .addHelpText("after", example("rcxc sim bumper.ts --seconds 2 --at 300:2=50 --at 500:2=1023"))
+    .addHelpText(
+      "after",
+      example("rcxc sim bumper.ts --seconds 2 --at 300:2=50 --at 500:2=1023\n  rcxc sim world.yaml --runs 100"),
+    )
     .action(sim);
 }
 
 async function sim(file: string, flags: Flags): Promise<void> {
-  const world = await worldOf(flags);
-  if (world && (flags.raw !== undefined || flags.at)) {
+  const isWhole = isWorldFile(file) || flags.runs !== undefined;
+  const inLot = isWorldFile(file) || describesLot(flags);
+  if (inLot && (flags.raw !== undefined || flags.at)) {
     throw new UserError("In a lot the robot's sensors drive the inputs. Leave out --raw and --at, or the lot's flags.");
   }
+  if (isWhole) return simWorld(file, flags);
   const levels = flags.raw === undefined ? [] : parseLevels(flags.raw);
   const changes = (flags.at ?? []).map(parseChange);
-  const program = await loadProgram(file, flags);
+  const loaded = inLot ? await loadSimulated(file, flags) : undefined;
+  const program = loaded?.programs.get(file) ?? (await loadProgram(file, flags));
   const target = flags.target ?? program.target;
   if (!runsOn(program.target, target))
     throw new UserError(`${file} is built for rcx2. Build it for rcx1, or leave out --target.`);
 
-  const engine = createEngine(world, DEFAULT_FIRMWARE[target], flags.seed);
+  const engine = createEngine(loaded?.world, loaded?.firmware ?? DEFAULT_FIRMWARE[target], flags.seed);
   for (const [input, raw] of levels.entries()) engine.bricks[0].setInput(input, raw);
+  const player = loaded && startWorld(engine, loaded).players[0];
+  const seconds = flags.seconds ?? loaded?.world.seconds ?? DEFAULT_SECONDS;
   const timeline = await withEventLog(flags, { command: "sim", simulated: true }, [file, flags.world], async (log) => {
-    const recorded = recordRun(engine, program, flags.seconds * 1000, changes);
+    const recorded = recordRun(
+      engine,
+      program,
+      seconds * 1000,
+      changes,
+      player instanceof BrickPlayer ? player : undefined,
+    );
     const { events, ...result } = recorded;
     for (const event of events) log(event);
     log({ atMs: engine.nowMs, kind: "result", ...result });
     return recorded;
   });
   if (flags.json) printJson(timeline);
-  else if (flags.events !== STANDARD_OUTPUT) printTimeline(timeline, flags.seconds);
+  else if (flags.events !== STANDARD_OUTPUT) printTimeline(timeline, seconds);
   for (const warning of timeline.warnings) console.error(`warning: ${warning}`);
 }
 
 function parseSeconds(text: string): number {
-  if (Number(text) > 0 && Number(text) <= MAX_SECONDS) return Number(text);
-  throw new InvalidArgumentError(`Use a number above 0, up to ${MAX_SECONDS}.`);
+  if (Number(text) > 0 && Number(text) <= MAX_RUN_SECONDS) return Number(text);
+  throw new InvalidArgumentError(`Use a number above 0, up to ${MAX_RUN_SECONDS}.`);
 }
 
 function parseLevels(text: string): number[] {

@@ -36,9 +36,11 @@ export function readLotText(file: string, wanted: string = 'a lot file, such as 
 export function readWorld(file: string): World {
   const world = parseLotText(readLotText(file), file);
   const beside = (path: string): string => (isAbsolute(path) ? path : join(dirname(file), path));
-  const robots = world.robots?.map(({ program, ...robot }) =>
-    program === undefined ? robot : { ...robot, program: beside(program) },
-  );
+  const robots = world.robots?.map(({ program, controller, ...robot }) => ({
+    ...robot,
+    ...(program !== undefined && { program: beside(program) }),
+    ...(controller !== undefined && { controller: beside(controller) }),
+  }));
   const cameras = world.cameras?.map((camera) => withPaths(camera, beside));
   return { ...world, ...(robots && { robots }), ...(cameras && { cameras }) };
 }
@@ -71,6 +73,18 @@ export function parseLotText(text: string, file: string): World {
   } catch (error) {
     if (error instanceof WorldError) throw refuse(offsetOf(document, error.path), error.message);
     throw refuse(0, `${causeOf(error)}. Write the lot without aliases.`);
+  }
+}
+
+/** For mistakes that show only later, such as once a program is compiled: gives them their line in the world's file. */
+export async function namingLines<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof WorldError)) throw error;
+    const lineCounter = new LineCounter();
+    const offset = offsetOf(parseDocument(readLotText(file), { lineCounter, logLevel: "error" }), error.path);
+    throw new UserError(`${file}:${Math.max(1, lineCounter.linePos(offset).line)}: ${error.message}`);
   }
 }
 

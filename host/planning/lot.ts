@@ -12,15 +12,11 @@ import {
   parsePlace,
   placeKey,
 } from "./grid.js";
+import { type Layout, layoutOf } from "./layout.js";
+import { type LotRobot, robotsOf } from "./lot-robots.js";
 import { gridOfMap, isWall, type Network, networkOf } from "./network.js";
 import { at, shown, WorldError } from "./schema-parts.js";
-import { type Calibration, checkWorld, type Ride, type World } from "./world-schema.js";
-
-export interface LotRobot {
-  readonly start: Place;
-  readonly track: number;
-  readonly calibration: Calibration;
-}
+import { checkWorld, type Ride, type World } from "./world-schema.js";
 
 export interface LotRide {
   /** As it was given. */
@@ -35,6 +31,7 @@ export interface LotRide {
 export interface Lot extends Network {
   readonly spacing: number;
   readonly places: Places;
+  readonly layout: Layout;
   /** At least one. */
   readonly robots: readonly LotRobot[];
   readonly cars: readonly Stay[];
@@ -45,7 +42,6 @@ export interface Lot extends Network {
 type Named = Network & Pick<Lot, "places">;
 
 export const REFERENCE_GRID = { columns: 4, rows: 3, spacing: 500 } as const;
-export const REFERENCE_TRACK = 110;
 const BOARDING_SECONDS = 5;
 /** Commas and colons are for crossings and rides. */
 const PLACE_NAME = /^[^,:\p{Cc}]{1,40}$/u;
@@ -55,7 +51,7 @@ export function parseWorld(given: World): Lot {
   const { robots = [], cars = [], cameras = [], rides = [] } = world;
   const network = networkOf(gridOf(world), world);
   const spacing = world.grid?.spacing ?? REFERENCE_GRID.spacing;
-  const lot = { ...network, spacing, places: placesOf(world, network) };
+  const lot = { ...network, spacing, places: placesOf(world, network), layout: layoutOf(world) };
   const startOf = (text: string | undefined): Place => {
     if (text === undefined) return { crossing: crossingOf(lot.grid, lot.walls.indexOf(0)), heading: 0 };
     const start = parsePlace(text, lot.grid, lot.places);
@@ -64,11 +60,7 @@ export function parseWorld(given: World): Lot {
   };
   return {
     ...lot,
-    robots: (robots.length > 0 ? robots : [{}]).map(({ start, body, calibration = {} }, index) => ({
-      start: at(["robots", index, "start"], () => startOf(start), "The robot's start: "),
-      track: body?.track ?? REFERENCE_TRACK,
-      calibration,
-    })),
+    robots: robotsOf(robots.length > 0 ? robots : [{}], startOf, lot),
     cars: cars.flatMap((car, index) => at(["cars", index], () => staysOf(car, lot), `The car on ${car.road}: `)),
     cameras: cameras.map((camera, index) => at(["cameras", index], () => parseCamera(camera, lot))),
     rides: rides.map((ride, index) => at(["rides", index], () => parseRide(ride, lot))),

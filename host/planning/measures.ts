@@ -1,5 +1,9 @@
 // The sizes of what lies in a lot, in millimetres.
 
+/** Between the reference robot's wheels. */
+export const REFERENCE_TRACK = 110;
+/** How far a bumper gives way, once pressed, before the body behind it is stopped. */
+export const BUMPER_TRAVEL_MM = 4;
 export const TAPE_WIDTH_MM = 19;
 /** Tape runs on past a crossing where no road does, so that each is a full cross. */
 export const OVERHANG_MM = 100;

@@ -1,36 +1,14 @@
 // The keys of a world, in a program or in a lot file, and what each may hold.
 import * as z from "zod/mini";
-import { LEAST_CONTRAST } from "../../robot/calibrate-protocol.js";
 import { CAMERA, type WorldCamera } from "./camera-schema.js";
+import { LAYOUT_KEYS, type WorldLayout } from "./layout-schema.js";
+import { ROBOT, type WorldRobot } from "./robot-schema.js";
 import { between, listOf, part, quotedText, refusing, shown, WorldError } from "./schema-parts.js";
+
+export type { Calibration, EyeLevels, WorldRobot } from "./robot-schema.js";
 
 /** A day. */
 export const MAX_SECONDS = 86_400;
-
-/** A light sensor's raw readings. Darker is higher. */
-export interface EyeLevels {
-  readonly floor: number;
-  readonly tape: number;
-}
-
-/** What `rcxc calibrate` has measured. What is left out is as on the reference robot. */
-export interface Calibration {
-  readonly leftEye?: EyeLevels;
-  readonly rightEye?: EyeLevels;
-  /** Of the wheels at full power, in mm/s. */
-  readonly speed?: number;
-}
-
-export interface WorldRobot {
-  /** By default `0,0,E`. */
-  readonly start?: string;
-  /** The path of the user's own AGV, for the commands. In a file, it is relative to that file. */
-  readonly program?: string;
-  /** `track` is the millimetres between the wheels, by default 110. */
-  readonly body?: { readonly track?: number };
-  /** The navigator sends it to the AGV, and a simulated robot is made to match it. */
-  readonly calibration?: Calibration;
-}
 
 /** Times are in seconds from the start of the robot's program. A road is written `1,0:2,0`. */
 export interface WorldCar {
@@ -57,7 +35,7 @@ export interface Ride {
 }
 
 /** A taped lot, as people describe it. What is left out is as in the reference lot. */
-export interface World {
+export interface World extends WorldLayout {
   readonly version?: 1;
   /** By default 4 columns and 3 rows of crossings, 500 mm apart. */
   readonly grid?: { readonly columns?: number; readonly rows?: number; readonly spacing?: number };
@@ -76,29 +54,6 @@ export interface World {
   readonly cameras?: readonly WorldCamera[];
   readonly rides?: readonly Ride[];
 }
-
-const eye = part("An eye", {
-  floor: between("A floor's level", 0, 1023, ""),
-  tape: between("A tape's level", 0, 1023, ""),
-}).check(
-  z.refine(
-    ({ floor, tape }) => tape - floor >= LEAST_CONTRAST,
-    `The tape must read at least ${LEAST_CONTRAST} higher than the floor. Run "rcxc calibrate" with darker tape.`,
-  ),
-);
-
-const robot = part("A robot", {
-  start: z.optional(quotedText("A start", "0,0,E")),
-  program: z.optional(z.string(refusing("A program", "Give its path, such as agv.ts."))),
-  body: z.optional(part("A body", { track: z.optional(between("A track", 40, 400, " mm")) })),
-  calibration: z.optional(
-    part("A calibration", {
-      leftEye: z.optional(eye),
-      rightEye: z.optional(eye),
-      speed: z.optional(between("A speed", 30, 400, " mm/s")),
-    }),
-  ),
-});
 
 const road = z.string({
   error: ({ input }) =>
@@ -145,10 +100,11 @@ const SCHEMA: z.ZodMiniType<World> = part("A world", {
   missing: z.optional(listOf("The missing roads", road)),
   oneWay: z.optional(listOf("The one-way roads", road)),
   places: z.optional(places),
-  robots: z.optional(listOf("The robots", robot)),
+  robots: z.optional(listOf("The robots", ROBOT)),
   cars: z.optional(listOf("The cars", car)),
   cameras: z.optional(listOf("The cameras", CAMERA)),
   rides: z.optional(listOf("The rides", ride)),
+  ...LAYOUT_KEYS,
 });
 
 function check<Value>(schema: z.ZodMiniType<Value>, value: unknown): Value {

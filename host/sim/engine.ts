@@ -1,18 +1,28 @@
 import { BYTE_MS, type Firmware } from "../link/frame.js";
+import { boxesAlong } from "../planning/layout.js";
 import { VirtualBrick } from "./brick/virtual-brick.js";
+import { LimitedEarshot } from "./earshot.js";
 import { type Faults, isDuring } from "./faults.js";
 import { propagate, type Station } from "./infrared.js";
-import { seededRandom } from "./random.js";
+import { diceFor, seededRandom } from "./random.js";
 import { VirtualTower } from "./tower.js";
 import { Floor } from "./world/floor.js";
+import { Patrol } from "./world/patrol.js";
 import { Robot } from "./world/robot.js";
+import { scatter } from "./world/scatter.js";
 import type { Scene } from "./world/scene.js";
+import { Solid, Solids } from "./world/solids.js";
 import { Traffic } from "./world/traffic.js";
 
 /** Bricks and infrared advance by the millisecond. Wheels are slower, and move once for each sensor sample. */
 const MOTION_STEP_MS = 3;
 /** An exchange lasts about this much longer than its request. */
 const REPLY_MS = 50;
+
+/** What drives a robot and speaks for it: its brick, or a host controller. */
+export interface Driver extends Station {
+  advanceTo(timeMs: number): void;
+}
 
 /** Bricks, their robots and a tower, on one virtual clock. With no scene, one brick lies on a bench. */
 export class Engine {
@@ -21,23 +31,36 @@ export class Engine {
   readonly robots: readonly Robot[];
   readonly bricks: readonly VirtualBrick[];
   readonly traffic: Traffic;
-  /** When the first brick first ran a program. The cars' schedule counts from there, so a download takes none of it. */
+  readonly patrols: readonly Patrol[];
+  /** Nothing if all hear all. */
+  readonly earshot: LimitedEarshot | undefined;
+  /** Called at the end of each millisecond. */
+  readonly watchers: Set<() => void> = new Set();
+  /** When the first brick first ran a program. What moves by itself counts from there, so a download takes none of it. */
   private startMs: number | undefined;
-  private readonly stations: readonly Station[];
+  private readonly drivers: Driver[];
+  private stations: readonly Station[] = [];
   /** When the first brick will send a message that nobody asked for. */
   private messageMs: number = Number.POSITIVE_INFINITY;
 
   constructor(
     scene: Scene | undefined,
     firmware: Firmware | "none",
-    seed: number,
+    readonly seed: number,
     private readonly faults: Faults = {},
   ) {
     const random = seededRandom(seed);
     const newBrick = (): VirtualBrick => new VirtualBrick(firmware, Math.floor(random() * 2 ** 32), faults.battery);
     this.traffic = new Traffic(scene?.cars ?? []);
-    const floor = new Floor(scene?.tape ?? (() => []), this.traffic.cars);
-    this.robots = (scene?.robots ?? []).map(({ body, pose }) => new Robot(newBrick(), body, pose, { floor, random }));
+    const { tape = [], walls = [], stillObstacles = [], movingObstacles = [], infrared } = scene?.layout ?? {};
+    const floor = new Floor(scene?.tape ?? (() => []), tape.flatMap(boxesAlong));
+    const solids = new Solids(walls.flatMap(boxesAlong), stillObstacles);
+    for (const car of this.traffic.cars) solids.put(new Solid("obstacle", car, car), car);
+    this.patrols = movingObstacles.map((obstacle) => new Patrol(obstacle, solids));
+    this.robots = (scene?.robots ?? []).map(
+      ({ body, pose }) => new Robot(newBrick(), body, pose, { floor, solids, random }),
+    );
+    scatter(this.robots, scene?.robots ?? [], diceFor(seed, "scatter"));
     const bricks = scene ? this.robots.map(({ brick }) => brick) : [newBrick()];
     this.bricks = faults["second-brick"] ? [...bricks, newBrick()] : bricks;
 
@@ -48,7 +71,21 @@ export class Engine {
       if (faults.messages !== undefined && luck() < faults.messages)
         this.messageMs = this.nowMs + luck() * (length * BYTE_MS + REPLY_MS);
     };
-    this.stations = [this.tower, ...this.bricks];
+    this.drivers = [...this.bricks];
+    this.earshot =
+      infrared && new LimitedEarshot(infrared.range, [this.tower, ...this.bricks.slice(this.robots.length)], this);
+    this.listStations();
+  }
+
+  /** Starts the cars and the obstacles now, with these drivers in place of the bricks of the robots that they are keyed by. */
+  start(drivers: ReadonlyMap<number, Driver>): void {
+    for (const [index, driver] of drivers) this.drivers[index] = driver;
+    this.listStations();
+    this.startMs ??= this.nowMs;
+  }
+
+  stationOf(robot: number): Station {
+    return this.drivers[robot];
   }
 
   /** Advances by one millisecond. */
@@ -61,17 +98,25 @@ export class Engine {
       this.bricks[0].machine?.surroundings.sendMessage(1 + (this.nowMs % 255));
     }
     this.tower.advanceTo(this.nowMs);
-    propagate(this.stations, this.nowMs);
-    for (const brick of this.bricks) brick.advanceTo(this.nowMs);
+    propagate(this.stations, this.nowMs, this.earshot);
+    for (const driver of this.drivers) driver.advanceTo(this.nowMs);
+    if (this.watchers.size > 0) for (const watch of this.watchers) watch();
   }
 
   advanceTo(timeMs: number): void {
     while (this.nowMs < timeMs) this.tick();
   }
 
+  private listStations(): void {
+    this.stations = [this.tower, ...this.drivers];
+    this.earshot?.place(this.drivers.slice(0, this.robots.length), this.robots);
+  }
+
   private move(): void {
-    if (this.startMs !== undefined) this.traffic.advanceTo(this.nowMs - this.startMs, this.robots);
-    else if (this.bricks[0].machine?.hasRun) this.startMs = this.nowMs;
+    if (this.startMs !== undefined) {
+      this.traffic.advanceTo(this.nowMs - this.startMs, this.robots);
+      for (const patrol of this.patrols) patrol.step(MOTION_STEP_MS);
+    } else if (this.bricks[0].machine?.hasRun) this.startMs = this.nowMs;
     for (const robot of this.robots) robot.step(MOTION_STEP_MS);
   }
 }

@@ -45,19 +45,30 @@ export interface Station {
   receive(byte: number, atMs: number, isOwn: boolean): void;
 }
 
+/** Who can hear whom. */
+export interface Earshot {
+  /** At least those that hear this station, and those that they hear. */
+  around(station: Station): readonly Station[];
+  connects(a: Station, b: Station): boolean;
+}
+
 /** Delivers the bytes that have ended by now. Light is a 0 bit, so bytes that overlap arrive as all light. */
-export function propagate(stations: readonly Station[], nowMs: number): void {
+export function propagate(stations: readonly Station[], nowMs: number, earshot?: Earshot): void {
   for (const sender of stations) {
     const sent = sender.transmitter.takeFinished(nowMs);
-    if (!sent) continue;
-    const others = stations.filter((station) => station !== sender && station.transmitter.overlaps(sent.endMs));
-    const shone = others.length > 0 ? 0 : sent.byte;
-    const arrived = sender.asOthersHear ? sender.asOthersHear(shone, sent.endMs) : shone;
-    for (const station of stations) {
-      const isOwn = station === sender;
-      const byte = isOwn ? shone : arrived;
-      const sending = isOwn || others.includes(station);
-      if (byte !== undefined && (station.hearsItself || !sending)) station.receive(byte, sent.endMs, isOwn);
-    }
+    if (sent) deliver(sender, sent, earshot?.around(sender) ?? stations, earshot);
+  }
+}
+
+function deliver(sender: Station, { byte, endMs }: TimedByte, around: readonly Station[], earshot?: Earshot): void {
+  const rivals = around.filter((station) => station !== sender && station.transmitter.overlaps(endMs));
+  const carried = sender.asOthersHear ? sender.asOthersHear(rivals.length > 0 ? 0 : byte, endMs) : byte;
+  for (const station of around) {
+    const isOwn = station === sender;
+    if (!station.hearsItself && (isOwn || rivals.includes(station))) continue;
+    if (earshot && !earshot.connects(sender, station)) continue;
+    const isDrowned = rivals.some((rival) => !earshot || earshot.connects(rival, station));
+    const arrived = sender.asOthersHear && !isOwn ? carried : isDrowned ? 0 : byte;
+    if (arrived !== undefined) station.receive(arrived, endMs, isOwn);
   }
 }

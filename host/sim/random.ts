@@ -11,3 +11,10 @@ export function seededRandom(seed: number): Random {
     return ((mixed ^ (mixed >>> 16)) >>> 0) / 2 ** 32;
   };
 }
+
+/** Dice for one purpose, so that using them leaves the rest of a seed's run as it is. */
+export function diceFor(seed: number, purpose: string): Random {
+  let mixed = Math.floor(seededRandom(seed)() * 2 ** 32);
+  for (const char of purpose) mixed = Math.imul(mixed ^ char.charCodeAt(0), 0x01000193);
+  return seededRandom(mixed);
+}

@@ -12,6 +12,7 @@ import { simulatedCameras } from "./camera/index.js";
 import { Engine } from "./engine.js";
 import { parseFaults } from "./faults.js";
 import { SimulatedTransport } from "./simulated-transport.js";
+import { degreesOf } from "./world/geometry.js";
 import { sceneOf } from "./world/scene.js";
 
 export interface SimulateOptions {
@@ -71,7 +72,7 @@ export function simulate({ world, seed, faults, firmware = DEFAULT_FIRMWARE.rcx2
     outputs: () => [0, 1, 2].map((output) => describeDrive(brick.drive(output))),
     pose() {
       const pose = engine.robots.at(0)?.pose;
-      return pose && { x: pose.x, y: pose.y, degrees: ((((pose.angle * 180) / Math.PI) % 360) + 360) % 360 };
+      return pose && { x: pose.x, y: pose.y, degrees: degreesOf(pose.angle) };
     },
   };
 }

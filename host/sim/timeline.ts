@@ -5,7 +5,8 @@ import { FINGERPRINT_VARIABLE, fingerprintOf, type Program } from "../../compile
 import type { BrickEvent } from "./brick/machine.js";
 import { describeDrive, isRunning } from "./brick/outputs.js";
 import type { Engine } from "./engine.js";
-import { describeMishap, watchForMishaps } from "./mishaps.js";
+import { describeMishap } from "./mishaps.js";
+import { BrickPlayer } from "./runs/brick-player.js";
 
 export interface InputChange {
   readonly atMs: number;
@@ -31,11 +32,13 @@ export interface Timeline {
   readonly outputs: readonly string[];
 }
 
+/** It starts the program, unless given the `player` that has just done so. */
 export function recordRun(
   engine: Engine,
   program: Program,
   durationMs: number,
   changes: readonly InputChange[],
+  player: BrickPlayer = new BrickPlayer(engine, 0, program),
 ): Timeline {
   const [brick] = engine.bricks;
   const events: TimelineEvent[] = [];
@@ -43,8 +46,7 @@ export function recordRun(
     events.push({ atMs: Math.round(atMs), ...happening });
   };
   brick.onEvent = record;
-  const machine = brick.run(program.chunks);
-  const mishaps = watchForMishaps(machine, program);
+  const { machine, mishaps } = player;
   const pending = changes.toSorted((a, b) => a.atMs - b.atMs);
   const fingerprint = fingerprintOf(program.shared);
   const shown: number[] = [];
@@ -64,7 +66,7 @@ export function recordRun(
         shown[variable] = value;
       }
     }
-    if (!ended && machine.tasks.every((task) => !task.chunk)) {
+    if (!ended && player.hasEnded) {
       ended = true;
       record({ kind: "end" });
     }

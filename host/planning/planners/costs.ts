@@ -1,5 +1,6 @@
 import { REFERENCE_SPEED } from "../../../robot/agv-protocol.js";
-import { type Lot, REFERENCE_GRID, REFERENCE_TRACK } from "../lot.js";
+import { type Lot, REFERENCE_GRID } from "../lot.js";
+import { REFERENCE_TRACK } from "../measures.js";
 import type { Costs } from "./planner.js";
 
 /** As measured on the reference robot, in simulation. */

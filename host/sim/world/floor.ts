@@ -1,18 +1,19 @@
 import { type Box, boxAt, coverage, overlap, type Point } from "./geometry.js";
+import { SpatialIndex } from "./spatial-index.js";
 import type { Tape } from "./tape.js";
-import type { Car } from "./traffic.js";
 
+const SPOT_RADIUS_MM = 5;
 const CELL_MM = 250;
 /** Nothing asked about reaches further than this from the point that it is looked up by. */
-const REACH_MM = 200;
+const REACH_MM = 2 * SPOT_RADIUS_MM;
 
-/** Finds the boxes near a point. A cell's list is made when it is first needed, so a large lot costs little. */
-class BoxIndex<Item extends Box> {
-  private readonly cells = new Map<number, readonly Item[]>();
+/** Finds the grid's strips near a point. A cell's list is made when it is first needed, so a large lot costs little. */
+class GridTape {
+  private readonly cells = new Map<number, readonly Box[]>();
 
-  constructor(private readonly candidates: (southWest: Point, northEast: Point) => readonly Item[]) {}
+  constructor(private readonly candidates: Tape) {}
 
-  near(point: Point): readonly Item[] {
+  near(point: Point): readonly Box[] {
     const [column, row] = [Math.round(point.x / CELL_MM), Math.round(point.y / CELL_MM)];
     const key = column * 2 ** 16 + row;
     let found = this.cells.get(key);
@@ -28,24 +29,24 @@ class BoxIndex<Item extends Box> {
   }
 }
 
-/** What lies on the ground: strips of tape and cars. */
+/** The tape on the ground: the grid's, and strips that lie anyhow. */
 export class Floor {
-  private readonly tape: BoxIndex<Box>;
-  private readonly cars: BoxIndex<Car>;
+  private readonly grid: GridTape;
+  private readonly strips: SpatialIndex<Box> | undefined;
 
-  constructor(tape: Tape, cars: readonly Car[]) {
-    this.tape = new BoxIndex(tape);
-    this.cars = new BoxIndex(() => cars);
+  constructor(grid: Tape, strips: readonly Box[]) {
+    this.grid = new GridTape(grid);
+    this.strips = strips.length > 0 ? new SpatialIndex() : undefined;
+    for (const strip of strips) this.strips?.addAlong(strip, strip, SPOT_RADIUS_MM);
   }
 
-  /** From 0 to 1. */
-  tapeUnder(spot: Point, radius: number): number {
+  /** The share of a light sensor's spot that is on tape, from 0 to 1. */
+  tapeUnder(spot: Point): number {
     let bare = 1;
-    for (const strip of this.tape.near(spot)) bare *= 1 - coverage(strip, spot, radius);
+    for (const strip of this.grid.near(spot)) bare *= 1 - coverage(strip, spot, SPOT_RADIUS_MM);
+    if (!this.strips) return 1 - bare;
+    // The stretches of a line overlap at their ends, where their edges would add up and read too dark.
+    for (const strip of this.strips.at(spot)) bare = Math.min(bare, 1 - coverage(strip, spot, SPOT_RADIUS_MM));
     return 1 - bare;
-  }
-
-  obstructs(box: Box): boolean {
-    return this.cars.near(box).some((car) => car.isPresent && overlap(box, car));
   }
 }

@@ -17,6 +17,11 @@ export interface Box extends Point {
   readonly halfWidth: number;
 }
 
+export const radians = (degrees: number): number => (degrees * Math.PI) / 180;
+/** From 0 up to 360. */
+export const degreesOf = (angle: number): number => ((((angle * 180) / Math.PI) % 360) + 360) % 360;
+export const distance = (a: Point, b: Point): number => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
+
 export function boxAt({ x, y, angle }: Pose, length: number, width: number): Box {
   return { x, y, cos: Math.cos(angle), sin: Math.sin(angle), halfLength: length / 2, halfWidth: width / 2 };
 }
@@ -42,7 +47,8 @@ function areApart(a: Box, b: Box, x: number, y: number): boolean {
   return Math.abs((b.x - a.x) * x + (b.y - a.y) * y) >= reachOf(a, x, y) + reachOf(b, x, y);
 }
 
-function reachOf(box: Box, x: number, y: number): number {
+/** How far a box reaches from its centre, along the unit vector (`x`, `y`). */
+export function reachOf(box: Box, x: number, y: number): number {
   return box.halfLength * Math.abs(box.cos * x + box.sin * y) + box.halfWidth * Math.abs(box.cos * y - box.sin * x);
 }
 

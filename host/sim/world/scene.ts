@@ -1,26 +1,28 @@
 // From a lot, which is crossings and roads, to a scene, which is millimetres.
-import { REFERENCE_SPEED } from "../../../robot/agv-protocol.js";
-import type { Place, Road } from "../../planning/grid.js";
+import type { Road } from "../../planning/grid.js";
+import type { Layout } from "../../planning/layout.js";
 import type { Lot } from "../../planning/lot.js";
+import type { LotRobot } from "../../planning/lot-robots.js";
+import { type Body, bodyOf } from "./body.js";
 import { boxAt, type Pose } from "./geometry.js";
-import { type Body, referenceBody } from "./robot.js";
 import { type Tape, tapeOf } from "./tape.js";
 import type { ScheduledCar } from "./traffic.js";
 
 const CAR_SIDE_MM = 60;
 
-export interface Scene {
-  readonly tape: Tape;
-  readonly cars: readonly ScheduledCar[];
-  readonly robots: readonly { readonly body: Body; readonly pose: Pose }[];
+export interface SceneRobot extends Pick<LotRobot, "pose" | "scatter"> {
+  readonly body: Body;
 }
 
-export function poseOf({ crossing: [column, row], heading }: Place, spacing: number): Pose {
-  return { x: column * spacing, y: row * spacing, angle: (heading * Math.PI) / 2 };
+export interface Scene {
+  readonly tape: Tape;
+  readonly layout: Layout;
+  readonly cars: readonly ScheduledCar[];
+  readonly robots: readonly SceneRobot[];
 }
 
 export function sceneOf(lot: Lot): Scene {
-  const { spacing, robots, cars } = lot;
+  const { spacing, layout, robots, cars } = lot;
   const middleOf = ([a, b]: Road): Pose => ({
     x: ((a[0] + b[0]) * spacing) / 2,
     y: ((a[1] + b[1]) * spacing) / 2,
@@ -28,10 +30,8 @@ export function sceneOf(lot: Lot): Scene {
   });
   return {
     tape: tapeOf(lot),
+    layout,
     cars: cars.map((stay) => ({ ...boxAt(middleOf(stay.road), CAR_SIDE_MM, CAR_SIDE_MM), stay })),
-    robots: robots.map(({ start, track, calibration }) => {
-      const speed = (calibration.speed ?? REFERENCE_SPEED) / REFERENCE_SPEED;
-      return { body: { ...referenceBody(speed, undefined, calibration), track }, pose: poseOf(start, spacing) };
-    }),
+    robots: robots.map((robot) => ({ body: bodyOf(robot), pose: robot.pose, scatter: robot.scatter })),
   };
 }

@@ -1,36 +1,87 @@
+// What each kind of sensor measures, and the raw level that it gives a brick for it.
+import { unreachable } from "../../../compiler/unreachable.js";
+import type { RangeMapping } from "../../../robot/range-mapping.js";
+import type { LotSensor } from "../../planning/lot-robots.js";
+import { BUMPER_TRAVEL_MM } from "../../planning/measures.js";
 import type { EyeLevels } from "../../planning/world-schema.js";
 import { OPEN_INPUT } from "../brick/inputs.js";
 import type { Random } from "../random.js";
 import type { Floor } from "./floor.js";
-import { boxAt, offset, type Pose } from "./geometry.js";
+import { offset, type Pose } from "./geometry.js";
+import type { Ray } from "./shapes.js";
+import type { Solid, Solids } from "./solids.js";
 
 export interface Surroundings {
   readonly floor: Floor;
+  readonly solids: Solids;
   readonly random: Random;
 }
 
-/** The raw level that a sensor gives, on a robot whose axle is at `pose`. */
-export type Sensor = (surroundings: Surroundings, pose: Pose, powered: boolean) => number;
+/** What a robot's sensors have to go on. */
+export interface Senses extends Surroundings {
+  /** The robot's own body, which they neither see nor feel. */
+  readonly self: Solid;
+  /** How far each wheel has turned, in millimetres, slipping or not. */
+  readonly rolled: Record<"left" | "right", number>;
+}
 
-const SPOT_RADIUS_MM = 5;
+/** The raw level that a sensor gives, on a robot whose axle is at `pose`. */
+export type Sensor = (senses: Senses, pose: Pose, powered: boolean) => number;
+
+type Kind<Name> = Extract<LotSensor, { readonly kind: Name }>;
+
 const REFERENCE_LEVELS: EyeLevels = { floor: 720, tape: 820 };
 const NOISE_RAW = 4;
 const PRESSED_RAW = 50;
-/** How far a bumper gives way, once pressed, before the body behind it is stopped. */
-export const BUMPER_TRAVEL_MM = 4;
+/** A rotation sensor goes through these as it turns forward. */
+const ROTATION_LEVELS: readonly number[] = [300, 570, 1010, 830];
 
-export function lightSensorAt(ahead: number, left: number, levels: EyeLevels = REFERENCE_LEVELS): Sensor {
-  return ({ floor, random }, pose, powered): number => {
-    if (!powered) return OPEN_INPUT;
-    const tape = floor.tapeUnder(offset(pose, ahead, left), SPOT_RADIUS_MM);
-    const raw = levels.floor + (levels.tape - levels.floor) * tape + (2 * random() - 1) * NOISE_RAW;
-    return Math.min(Math.max(Math.round(raw), 0), OPEN_INPUT);
-  };
+const asRaw = (level: number): number => Math.min(Math.max(Math.round(level), 0), OPEN_INPUT);
+
+export function lightLevel({ mount, levels = REFERENCE_LEVELS }: Kind<"light">, senses: Senses, pose: Pose): number {
+  const tape = senses.floor.tapeUnder(offset(pose, mount.x, mount.y));
+  return asRaw(levels.floor + (levels.tape - levels.floor) * tape + (2 * senses.random() - 1) * NOISE_RAW);
 }
 
-export function bumperAt(ahead: number, width: number): Sensor {
-  return ({ floor }, pose): number => {
-    const bar = boxAt(offset(pose, ahead - BUMPER_TRAVEL_MM / 2, 0), BUMPER_TRAVEL_MM, width);
-    return floor.obstructs(bar) ? PRESSED_RAW : OPEN_INPUT;
-  };
+export function isPressed({ mount, width }: Kind<"touch">, { solids, self }: Senses, pose: Pose): boolean {
+  const { x, y, cos, sin } = rayOf(mount, pose);
+  const halfLength = BUMPER_TRAVEL_MM / 2;
+  const bar = { x: x - halfLength * cos, y: y - halfLength * sin, cos, sin, halfLength, halfWidth: width / 2 };
+  return solids.touching(bar, self) !== undefined;
+}
+
+export function rayOf(mount: Pose, pose: Pose): Ray {
+  const { x, y } = offset(pose, mount.x, mount.y);
+  return { x, y, cos: Math.cos(pose.angle + mount.angle), sin: Math.sin(pose.angle + mount.angle) };
+}
+
+/** In millimetres. With nothing in view, the reach. */
+export function rangeOf({ mount, reach, resolution }: Kind<"range">, { solids, self }: Senses, pose: Pose): number {
+  const exact = solids.range(rayOf(mount, pose), reach, self);
+  return exact === reach ? reach : Math.min(reach, Math.round(exact / resolution) * resolution);
+}
+
+export function ticksOf({ wheel, resolution }: Kind<"rotation">, { rolled }: Senses): number {
+  return Math.floor(rolled[wheel] / resolution + 0.5);
+}
+
+function rawOfRange(millimetres: number, { near, far }: RangeMapping): number {
+  const share = (millimetres - near.millimetres) / (far.millimetres - near.millimetres);
+  return asRaw(near.raw + (far.raw - near.raw) * Math.min(Math.max(share, 0), 1));
+}
+
+/** The sensor as a brick's input finds it. */
+export function wired(sensor: LotSensor): Sensor {
+  switch (sensor.kind) {
+    case "light":
+      return (senses, pose, powered) => (powered ? lightLevel(sensor, senses, pose) : OPEN_INPUT);
+    case "touch":
+      return (senses, pose) => (isPressed(sensor, senses, pose) ? PRESSED_RAW : OPEN_INPUT);
+    case "range":
+      return (senses, pose) => rawOfRange(rangeOf(sensor, senses, pose), sensor.mapping);
+    case "rotation":
+      return (senses, _, powered) => (powered ? ROTATION_LEVELS[ticksOf(sensor, senses) & 3] : OPEN_INPUT);
+    default:
+      return unreachable(sensor);
+  }
 }

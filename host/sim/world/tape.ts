@@ -7,7 +7,8 @@ import { type Box, boxAt, type Point } from "./geometry.js";
 /** The strips between two corners, and perhaps some beyond. */
 export type Tape = (southWest: Point, northEast: Point) => Box[];
 
-export function tapeOf({ grid, spacing, walls, roads }: Lot): Tape {
+export function tapeOf({ grid, spacing, walls, roads, layout }: Lot): Tape {
+  if (!layout.hasGridTape) return () => [];
   /** The numbers of the columns or the rows between two lengths, and of the next one on each side. */
   const linesOver = (least: number, most: number, count: number): number[] => {
     const [first, last] = [

@@ -1,0 +1,56 @@
+// A program from a file: compiled, or read as an image.
+import { readFileSync } from "node:fs";
+import type { CompileOptions } from "../compiler/compile.js";
+import { type Diagnostic, formatDiagnostic } from "../compiler/diagnostics/diagnostic.js";
+import { sizeOfFile } from "../compiler/paths.js";
+import { type Program, readImage, type WatchableProgram } from "../compiler/program.js";
+import { causeOf, UserError } from "../compiler/user-error.js";
+
+/** Many times what a brick holds, with every name that an image can carry. */
+const MAX_IMAGE_BYTES = 1_000_000;
+
+export class CompileFailure extends UserError {
+  constructor(readonly diagnostics: readonly Diagnostic[]) {
+    super(
+      [...diagnostics.map(formatDiagnostic), `${diagnostics.length} error${diagnostics.length === 1 ? "" : "s"}.`].join(
+        "\n\n",
+      ),
+    );
+  }
+}
+
+export async function compileFile(
+  file: string,
+  options: CompileOptions,
+  onIr?: (text: string) => void,
+): Promise<WatchableProgram> {
+  // Loaded only now, since ts-morph is slow to load.
+  const { compileWithIr } = await import("../compiler/compile.js");
+  const { program, diagnostics } = compileWithIr(file, options, onIr);
+  if (!program) throw new CompileFailure(diagnostics);
+  return program;
+}
+
+/** Gives the file's size, or says why it cannot be read. */
+export function checkReadable(file: string): number {
+  try {
+    return sizeOfFile(file);
+  } catch (error) {
+    throw new UserError(`Cannot read ${file}: ${causeOf(error)}. Give the path of a .ts program or an .rcx image.`);
+  }
+}
+
+/** An `.rcx` image is taken as it is. Anything else is compiled. */
+export async function loadProgram(file: string, options: CompileOptions): Promise<WatchableProgram> {
+  return /\.rcx$/i.test(file) ? loadImage(file) : compileFile(file, options);
+}
+
+export function loadImage(file: string): Program {
+  if (checkReadable(file) > MAX_IMAGE_BYTES)
+    throw new UserError(`${file} is too large to be an .rcx image. Check the path.`);
+  try {
+    return readImage(readFileSync(file));
+  } catch (error) {
+    throw new UserError(`${file}: ${causeOf(error)}`);
+  }
+}

@@ -1,0 +1,103 @@
+import { REFERENCE_SPEED } from "../../../robot/agv-protocol.js";
+import type { Layout } from "../../planning/layout.js";
+import type { LotRobot } from "../../planning/lot-robots.js";
+import type { Driver, Engine } from "../engine.js";
+import { Transmitter } from "../infrared.js";
+import { diceFor, type Random } from "../random.js";
+import { degreesOf } from "../world/geometry.js";
+import type { Robot } from "../world/robot.js";
+import { isPressed, lightLevel, rangeOf, ticksOf } from "../world/sensors.js";
+import { Beacon } from "./beacon.js";
+import type { Controller, Readings, WheelSpeeds } from "./controller.js";
+import { type ControllerCode, failureOf, instantiate } from "./instantiate.js";
+
+/** About as often as a short loop comes round on a brick. */
+const PERIOD_MS = 30;
+const STILL = { left: 0, right: 0 } as const;
+
+/** Stands in for a robot's brick, with a function on the host. */
+export class HostDriver implements Driver {
+  readonly hearsItself: boolean = false;
+  readonly transmitter: Transmitter;
+  hasEnded: boolean = false;
+  private readonly robot: Robot;
+  private readonly controller: Controller;
+  private readonly beacon: Beacon | undefined;
+  private readonly random: Random;
+  private readonly startMs: number;
+  private nextMs: number = 0;
+
+  constructor(
+    { robots, seed, nowMs }: Engine,
+    number: number,
+    private readonly given: LotRobot,
+    private readonly code: ControllerCode,
+    readonly shared: Record<string, number>,
+    infrared: Layout["infrared"],
+  ) {
+    this.robot = robots[number];
+    this.robot.aims = STILL;
+    this.controller = instantiate(code);
+    this.random = diceFor(seed, `controller ${number}`);
+    this.startMs = nowMs;
+    this.beacon = infrared && new Beacon(number, infrared.everyMs, diceFor(seed, `beacon ${number}`), nowMs);
+    this.transmitter = this.beacon?.port.transmitter ?? new Transmitter();
+  }
+
+  receive(byte: number, atMs: number): void {
+    this.beacon?.port.receive(byte, atMs);
+  }
+
+  advanceTo(nowMs: number): void {
+    this.beacon?.update(nowMs, this.robot.pose);
+    if (nowMs < this.nextMs || this.hasEnded) return;
+    this.nextMs = nowMs + PERIOD_MS;
+    const { left, right, done } = this.decide(this.readings(nowMs));
+    const { calibration, wheels } = this.given;
+    const top = calibration.speed ?? REFERENCE_SPEED;
+    const limited = (speed: number): number => Math.min(Math.max(speed, -top), top);
+    this.hasEnded = Boolean(done);
+    this.robot.aims = done ? STILL : { left: limited(left), right: limited(right) * wheels.rightShare };
+  }
+
+  private decide(readings: Readings): WheelSpeeds {
+    try {
+      const speeds: Partial<WheelSpeeds> | undefined = this.controller(readings);
+      const { left = Number.NaN, right = Number.NaN, done } = speeds ?? {};
+      if (Number.isFinite(left) && Number.isFinite(right)) return { left, right, done };
+      throw new Error(`it gave left ${speeds?.left} and right ${speeds?.right}. Return { left, right }, in mm/s.`);
+    } catch (error) {
+      throw failureOf(this.code, error, `at ${readings.ms} ms`);
+    }
+  }
+
+  private readings(nowMs: number): Readings {
+    const { senses, pose, body } = this.robot;
+    const [ranges, lights, rotations]: number[][] = [[], [], []];
+    const touches: boolean[] = [];
+    for (const sensor of body.mounted) {
+      if (sensor.kind === "range") ranges.push(rangeOf(sensor, senses, pose));
+      else if (sensor.kind === "light") lights.push(lightLevel(sensor, senses, pose));
+      else if (sensor.kind === "touch") touches.push(isPressed(sensor, senses, pose));
+      else rotations.push(ticksOf(sensor, senses));
+    }
+    const neighbours = this.beacon?.neighbours(nowMs) ?? [];
+    const laplacian = { x: 0, y: 0 };
+    for (const { positions } of neighbours) {
+      laplacian.x += pose.x - positions[0].x;
+      laplacian.y += pose.y - positions[0].y;
+    }
+    return {
+      ms: nowMs - this.startMs,
+      ranges,
+      lights,
+      touches,
+      rotations,
+      pose: { x: pose.x, y: pose.y, degrees: degreesOf(pose.angle) },
+      neighbours,
+      laplacian,
+      shared: this.shared,
+      random: this.random,
+    };
+  }
+}

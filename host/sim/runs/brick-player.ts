@@ -1,0 +1,42 @@
+import { FINGERPRINT_VARIABLE, fingerprintOf, type Program } from "../../../compiler/program.js";
+import type { Machine } from "../brick/machine.js";
+import type { Engine } from "../engine.js";
+import { type Mishap, watchForMishaps } from "../mishaps.js";
+
+/** A program that is running on a robot's brick. */
+export class BrickPlayer {
+  readonly machine: Machine;
+  readonly mishaps: readonly Mishap[];
+  /** Until the program has published its names, its variables hold nothing of its own. */
+  private isPublished: boolean = false;
+
+  constructor(
+    engine: Engine,
+    number: number,
+    readonly program: Program,
+    given: Readonly<Record<string, number>> = {},
+  ) {
+    this.machine = engine.bricks[number].run(program.chunks);
+    this.mishaps = watchForMishaps(this.machine, program);
+    if (program.shared.length === 0) return;
+    const { variables } = this.machine;
+    const fingerprint = fingerprintOf(program.shared);
+    variables[FINGERPRINT_VARIABLE] = 0;
+    const writeOncePublished = (): void => {
+      if (variables[FINGERPRINT_VARIABLE] !== fingerprint) return;
+      for (const [name, value] of Object.entries(given)) variables[program.shared.indexOf(name)] = value;
+      this.isPublished = true;
+      engine.watchers.delete(writeOncePublished);
+    };
+    engine.watchers.add(writeOncePublished);
+  }
+
+  get hasEnded(): boolean {
+    return this.machine.tasks.every((task) => !task.chunk);
+  }
+
+  get shared(): Record<string, number> {
+    const names = this.isPublished ? this.program.shared : [];
+    return Object.fromEntries(names.map((name, variable) => [name, this.machine.variables[variable]]));
+  }
+}
