@@ -10,6 +10,8 @@ const BENCHMARKS = {
   trips: () => import("./trips.js"),
   camera: () => import("./camera.js"),
   traffic: () => import("./traffic.js"),
+  crowd: () => import("./crowd.js"),
+  talk: () => import("./talk.js"),
 };
 
 const names = Object.keys(BENCHMARKS);
