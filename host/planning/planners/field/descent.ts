@@ -103,7 +103,7 @@ class Descent {
     const crossing = neighbour(before.crossing, heading);
     if (!mayDrive(network, [before.crossing, crossing])) return undefined;
     const turning = costs.turn * QUARTER_TURNS[(heading - (before.heading ?? heading)) & 3];
-    const wait = this.waitFor(before.crossing, heading, before.cost, turning + costs.exposed);
+    const wait = this.waitFor(roadNumber(network.grid, [before.crossing, crossing]), before.cost, turning + costs.exposed);
     if (wait === FOR_EVER) return undefined;
     if (wait <= this.longestWait)
       return { crossing, heading, before, wait, cost: before.cost + wait + turning + costs.road };
@@ -111,9 +111,9 @@ class Descent {
     return undefined;
   }
 
-  private waitFor(crossing: Crossing, heading: Heading, cost: number, needed: number): number {
-    const { network, closures, startMs = 0 } = this.query;
-    const times = closures?.get(roadNumber(network.grid, [crossing, neighbour(crossing, heading)]));
+  private waitFor(road: number, cost: number, needed: number): number {
+    const { closures, startMs = 0 } = this.query;
+    const times = closures?.get(road);
     return times ? firstGap(times, startMs + cost, needed) - (startMs + cost) : 0;
   }
 
@@ -124,8 +124,9 @@ class Descent {
     if (!closures?.size) return cars;
     for (let y = Math.max(0, row - REACH); y < Math.min(network.grid.rows, row + REACH); y++) {
       for (let x = Math.max(0, column - REACH); x < Math.min(network.grid.columns, column + REACH); x++) {
-        if (this.waitFor([x, y], 0, cost, costs.road) > 0) cars.push([x + 0.5, y]);
-        if (this.waitFor([x, y], 1, cost, costs.road) > 0) cars.push([x, y + 0.5]);
+        const eastward = 2 * (y * network.grid.columns + x);
+        if (this.waitFor(eastward, cost, costs.road) > 0) cars.push([x + 0.5, y]);
+        if (this.waitFor(eastward + 1, cost, costs.road) > 0) cars.push([x, y + 0.5]);
       }
     }
     return cars;

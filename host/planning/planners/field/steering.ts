@@ -1,6 +1,6 @@
 // The field at one place, and the direction that the rules make of it. Lengths are in cells, and angles in degrees.
-import { type Crossing, contains } from "../../grid.js";
-import { isWall, type Network } from "../../network.js";
+import type { Crossing } from "../../grid.js";
+import type { Network } from "../../network.js";
 import { type FuzzyRule, type FuzzySet, infer } from "./fuzzy.js";
 
 export type Point = readonly [x: number, y: number];
@@ -42,7 +42,7 @@ export function angleBetween(a: number, b: number): number {
 }
 
 /** The sum of the pushes from the walls nearby and from `obstacles`. One from the next cell is 1. */
-export function repulsionAt(here: Crossing, network: Network, obstacles: readonly Point[]): Point {
+export function repulsionAt(here: Crossing, { grid, walls }: Network, obstacles: readonly Point[]): Point {
   let [pushX, pushY] = [0, 0];
   const add = ([x, y]: Point, charge: number): void => {
     const [awayX, awayY] = [here[0] - x, here[1] - y];
@@ -51,9 +51,9 @@ export function repulsionAt(here: Crossing, network: Network, obstacles: readonl
     pushX += (strength * awayX) / distance;
     pushY += (strength * awayY) / distance;
   };
-  for (let y = here[1] - REACH + 1; y < here[1] + REACH; y++) {
-    for (let x = here[0] - REACH + 1; x < here[0] + REACH; x++)
-      if (contains(network.grid, [x, y]) && isWall(network, [x, y])) add([x, y], WALL_CHARGE);
+  for (let y = Math.max(0, here[1] - REACH + 1); y < Math.min(grid.rows, here[1] + REACH); y++) {
+    for (let x = Math.max(0, here[0] - REACH + 1); x < Math.min(grid.columns, here[0] + REACH); x++)
+      if (walls[y * grid.columns + x]) add([x, y], WALL_CHARGE);
   }
   for (const obstacle of obstacles) add(obstacle, 1);
   return [pushX, pushY];
