@@ -1,7 +1,18 @@
 // Solves a maze of tape with no host. It explores by the left-hand rule, drives home by the path that it has
 // remembered and shortened, and then runs the maze again with no dead end.
 // The tape meets at right angles. The start is a dead end, and the goal is a black patch.
-import { lightSensor, type Motor, motor, playSound, random, Sound, shared, sleep, stopAllTasks, timer } from "rcxc/robot";
+import {
+  lightSensor,
+  type Motor,
+  motor,
+  playSound,
+  random,
+  Sound,
+  shared,
+  sleep,
+  stopAllTasks,
+  timer,
+} from "rcxc/robot";
 
 // These suit the reference robot, with three eyes in a row, 16 mm apart. Floor reads 720, and tape 820.
 
@@ -67,7 +78,12 @@ function end(sound: Sound): void {
   stopAllTasks();
 }
 
-/** Until tape crosses the line, or the line ends. An eye that touches the line holds the wheel on its side. */
+function steer(innerWheel: Motor, outerWheel: Motor): void {
+  innerWheel.brake();
+  outerWheel.forward();
+}
+
+/** True once tape crosses the line, and false if the line ends. */
 function followLine(): boolean {
   while (true) {
     const left = leftEye.raw();
@@ -76,8 +92,8 @@ function followLine(): boolean {
     if (middle > BLACK) {
       if (left > BLACK || right > BLACK) return true;
     } else if (middle < GREY && left < GREY && right < GREY) return false;
-    if (left > GREY && right < GREY) leftWheel.brake();
-    else if (right > GREY && left < GREY) rightWheel.brake();
+    if (left > GREY && right < GREY) steer(leftWheel, rightWheel);
+    else if (right > GREY && left < GREY) steer(rightWheel, leftWheel);
     else wheels.forward();
   }
 }

@@ -103,7 +103,11 @@ class Descent {
     const crossing = neighbour(before.crossing, heading);
     if (!mayDrive(network, [before.crossing, crossing])) return undefined;
     const turning = costs.turn * QUARTER_TURNS[(heading - (before.heading ?? heading)) & 3];
-    const wait = this.waitFor(roadNumber(network.grid, [before.crossing, crossing]), before.cost, turning + costs.exposed);
+    const wait = this.waitFor(
+      roadNumber(network.grid, [before.crossing, crossing]),
+      before.cost,
+      turning + costs.exposed,
+    );
     if (wait === FOR_EVER) return undefined;
     if (wait <= this.longestWait)
       return { crossing, heading, before, wait, cost: before.cost + wait + turning + costs.road };
