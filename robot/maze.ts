@@ -2,6 +2,7 @@
 // remembered and shortened, and then runs the maze again with no dead end.
 // The tape meets at right angles. The start is a dead end, and the goal is a black patch.
 import {
+  type LightSensor,
   lightSensor,
   type Motor,
   motor,
@@ -12,6 +13,7 @@ import {
   sleep,
   stopAllTasks,
   timer,
+  waitUntil,
 } from "rcxc/robot";
 
 // These suit the reference robot, with three eyes in a row, 16 mm apart. Floor reads 720, and tape 820.
@@ -19,10 +21,10 @@ import {
 /** An eye that reads more is partly over tape, */
 const GREY = 745;
 /** and one that reads more than this is wholly over it. */
-const BLACK = 800;
-/** From the eyes meeting a side road until they have crossed it, and from there until the axle is over it. */
-const CROSS_TENTHS = 1;
-const REACH_CENTRE_MS = 300;
+const BLACK = 808;
+/** How often the eyes look for side roads as they cross one, and the time from there until the axle is over it. */
+const LOOKS = 4;
+const REACH_CENTRE_MS = 460;
 /** About an eighth of a full turn. */
 const LEAVE_LINE_MS = 400;
 /** The longest that a turn may take before the line counts as lost. */
@@ -78,37 +80,35 @@ function end(sound: Sound): void {
   stopAllTasks();
 }
 
-function steer(innerWheel: Motor, outerWheel: Motor): void {
-  innerWheel.brake();
-  outerWheel.forward();
+/** Holds a wheel until the eye on its side is off the tape. True if that tape was a side road, and not the line. */
+function steerAway(eye: LightSensor, wheel: Motor): boolean {
+  wheel.brake();
+  while (eye.raw() > GREY) if (eye.raw() > BLACK && middleEye.raw() > BLACK) return true;
+  return false;
 }
 
-/** True once tape crosses the line, and false if the line ends. */
+/** True once tape crosses the line, and false if the line ends. The loops are short, since the brick is slow. */
 function followLine(): boolean {
   while (true) {
-    const left = leftEye.raw();
-    const middle = middleEye.raw();
-    const right = rightEye.raw();
-    if (middle > BLACK) {
-      if (left > BLACK || right > BLACK) return true;
-    } else if (middle < GREY && left < GREY && right < GREY) return false;
-    if (left > GREY && right < GREY) steer(leftWheel, rightWheel);
-    else if (right > GREY && left < GREY) steer(rightWheel, leftWheel);
-    else wheels.forward();
+    wheels.forward();
+    waitUntil(() => leftEye.raw() > GREY || rightEye.raw() > GREY || middleEye.raw() < GREY);
+    if (leftEye.raw() > GREY) {
+      if (steerAway(leftEye, leftWheel)) return true;
+    } else if (rightEye.raw() > GREY) {
+      if (steerAway(rightEye, rightWheel)) return true;
+    } else if (middleEye.raw() < GREY) return false;
   }
 }
 
 /** Ends with the axle over the next corner or junction, or just short of a dead end. */
 function driveToStop(): void {
   [hasLeft, hasStraight, hasRight, isGoal] = [false, false, false, false];
-  wheels.forward();
   if (followLine()) {
     wheels.forward();
-    clock.reset();
-    do {
+    for (let look = 0; look < LOOKS; look++) {
       if (leftEye.raw() > BLACK) hasLeft = true;
       if (rightEye.raw() > BLACK) hasRight = true;
-    } while (clock.tenths() < CROSS_TENTHS);
+    }
     sleep(REACH_CENTRE_MS);
     wheels.brake();
     const [left, middle, right] = [leftEye.raw(), middleEye.raw(), rightEye.raw()];

@@ -6,7 +6,7 @@ tape:
   - { points: [[250, 0], [750, 0], [750, 500], [250, 500]], closed: true }
   - points: [[250, 250], [750, 250]]
   - points: [[500, 0], [500, 500]]
-  - { points: [[440, 250], [560, 250]], width: 120 } # the goal
+  - { points: [[495, 250], [505, 250]], width: 120 } # the goal
 finish: { at: [500, 250], radius: 100, hold: 5 }
 robots:
   - program: ../robot/maze.ts

@@ -9,7 +9,7 @@ tape:
   - points: [[750, 0], [750, 750], [500, 750], [500, 500]]
   - points: [[750, 500], [1250, 500]]
   - points: [[1000, 250], [1000, 750], [1250, 750]]
-  - { points: [[1000, 250], [1000, 130]], width: 120 } # the goal
+  - { points: [[1000, 190], [1000, 180]], width: 120 } # the goal
 # It stays on the goal only after its second run.
 finish: { at: [1000, 250], radius: 60, hold: 5 }
 robots:

@@ -12,6 +12,7 @@ const BENCHMARKS = {
   traffic: () => import("./traffic.js"),
   crowd: () => import("./crowd.js"),
   talk: () => import("./talk.js"),
+  "line-maze": () => import("./line-maze.js"),
 };
 
 const names = Object.keys(BENCHMARKS);
