@@ -60,6 +60,8 @@ function pngName(text: string): string {
 
 function arenaIn(file: string, flags: Flags): Arena {
   const lot = parseWorld(readWorld(file));
+  if (!lot.layout.hasGridTape)
+    throw new UserError(`${file} has no cells. Give it a map, or run its robots with "rcxc sim".`);
   const { columns, rows } = lot.grid;
   if (Math.max(columns, rows) > MAX_SIDE)
     throw new UserError(`${file} is ${columns}x${rows}. Use a map of at most ${MAX_SIDE} cells each way.`);

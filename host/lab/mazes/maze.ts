@@ -17,7 +17,9 @@ export interface Maze extends Network {
 export const MAZE_NAMES: readonly string[] = ["winding", "branching", "spiral", "loops", "rooms", "rings", "open"];
 
 export function mazeOf(world: World, name: string): Maze {
-  const { grid, walls, roads, exits, roadCount, places, robots } = parseWorld(world);
+  const { grid, walls, roads, exits, roadCount, places, robots, layout } = parseWorld(world);
+  if (!layout.hasGridTape)
+    throw new UserError(`${name} has no cells. Give it a map, or run its robots with "rcxc sim".`);
   const exit = places.get("exit")?.crossing;
   if (!exit) throw new UserError(`${name} has no exit. Name one in a lot file, as in: places: { exit: "3,2" }`);
   return { name, grid, walls, roads, exits, roadCount, start: robots[0].start, exit };

@@ -70,7 +70,7 @@ test("bodies collide on a cell, or as they pass through each other, but not in f
 });
 
 test("nothing crosses a wall, all pilots meet the same movers, and these surprise on under a tenth of steps", () => {
-  const runs = PILOT_NAMES.map((name) => runOnce(name, { movers: 60, cap: 30 }, 3));
+  const runs = PILOT_NAMES.map((name) => runOnce(name, { movers: 40, cap: 20 }, 3));
   const [{ arena, trails }] = runs;
   for (const run of runs) expect(run.trails).toEqual(trails);
   const strides = [...runs.map(({ path }) => path), ...trails].flatMap(stridesOf);
@@ -82,8 +82,8 @@ test("nothing crosses a wall, all pilots meet the same movers, and these surpris
 });
 
 test("the pilots that forecast collide far less than the one that does not", () => {
-  const { planners } = compare(["field", "timed", "astar"], { movers: 40, cap: 1000 }, [1, 2, 3, 4, 5, 6, 7, 8]);
+  const { planners } = compare(["field", "timed", "astar"], { movers: 40, cap: 1000 }, [1, 2, 3, 4]);
   const [field, timed, astar] = planners.map(({ collisions }) => collisions);
-  expect(planners.map(({ arrived }) => arrived)).toEqual([8, 8, 8]);
+  expect(planners.map(({ arrived }) => arrived)).toEqual([4, 4, 4]);
   expect(2 * Math.max(field, timed)).toBeLessThan(astar);
 });

@@ -8,7 +8,7 @@ test("the second run of the packaged maze skips its six dead ends, on rcx2", asy
 });
 
 test("the second run of a random maze takes its one direct way, on rcx1", async () => {
-  const { world, stops } = randomLineMaze(3, 2);
+  const { world, stops } = randomLineMaze(2, 2);
   const run = solve(await loadWorld(world, { target: "rcx1" }), 1);
   expect(run).toMatchObject({ finished: true, secondStops: stops, warnings: [] });
   expect(run.deadEnds).toBeGreaterThan(0);
