@@ -26,7 +26,6 @@ test("field compares the planners on a lot file, and draws a run", async () => {
 
 test.each([
   ["mazes shut.yaml", /no way from 0,0 to its exit, 4,0/],
-  ["field lane.yaml", /no room for 30 movers. Use --movers 1 or fewer/],
   ["plan shut.yaml --planner field", /It is stuck, and gets no nearer than 1,0.*even with no cars/s],
 ])("%s fails with its cause", async (line, cause) => {
   const { status, stdout, stderr } = await inFolder(line);

@@ -1,15 +1,13 @@
 import { expect, test } from "vitest";
 import { loadWorld } from "../../../host/sim/runs/load-world.js";
-import { packagedWorld, randomLineMaze, solve } from "../../support/line-mazes.js";
+import { packagedWorld, solve } from "../../support/line-mazes.js";
 
-test("the second run of the packaged maze skips its six dead ends, on rcx2", async () => {
-  const run = solve(await loadWorld(packagedWorld("maze.yaml"), { target: "rcx2" }), 1);
-  expect(run).toMatchObject({ finished: true, firstStops: 28, deadEnds: 6, secondStops: 4, warnings: [] });
-});
+// A crossing whose left arm turns a corner and ends, whose straight arm ends, and whose right arm leads to the goal.
+const line = (text, width) => ({ points: text.split(" ").map((point) => point.split(",").map(Number)), width });
+const tape = [line("0,0 400,0"), line("400,200 200,200 200,-200"), line("200,-260 200,-270", 120)];
 
-test("the second run of a random maze takes its one direct way, on rcx1", async () => {
-  const { world, stops } = randomLineMaze(2, 2);
-  const run = solve(await loadWorld(world, { target: "rcx1" }), 1);
-  expect(run).toMatchObject({ finished: true, secondStops: stops, warnings: [] });
-  expect(run.deadEnds).toBeGreaterThan(0);
+test.each(["rcx1", "rcx2"])("on %s, the second run skips the dead ends of the first", async (target) => {
+  const world = { ...packagedWorld("maze.yaml"), tape, finish: { at: [200, -200], radius: 60, hold: 5 } };
+  const run = solve(await loadWorld(world, { target }), 1);
+  expect(run).toMatchObject({ finished: true, firstStops: 7, deadEnds: 2, secondStops: 1, warnings: [] });
 });
