@@ -1,7 +1,6 @@
 // `rcxc sim` for a whole world: once, or over many seeds.
 import { UserError } from "../compiler/user-error.js";
-import type { World } from "../host/planning/world-schema.js";
-import { type LoadedWorld, type LoadOptions, loadWorld } from "../host/sim/runs/load-world.js";
+import { type LoadedWorld, type LoadOptions, loadWorld, withFirstProgram } from "../host/sim/runs/load-world.js";
 import { type Outcome, repeatWorld } from "../host/sim/runs/repeat.js";
 import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.js";
 import { type RunOptions, type RunResult, runWorld } from "../host/sim/runs/world-run.js";
@@ -31,11 +30,6 @@ export async function loadSimulated(file: string, flags: SimWorldFlags): Promise
     throw new UserError(`No robot in ${file} has anything to run. Give one a program or a controller.`);
   if (worldFile === undefined) return loadWorld(world, flags);
   return (await import("../host/planning/lot-file.js")).namingLines(worldFile, () => loadWorld(world, flags));
-}
-
-function withFirstProgram(world: World, program: string): World {
-  const [first, ...others] = world.robots ?? [];
-  return { ...world, robots: [{ ...first, program, controller: undefined }, ...others] };
 }
 
 export async function simWorld(file: string, flags: SimWorldFlags): Promise<void> {

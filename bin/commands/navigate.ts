@@ -114,7 +114,7 @@ async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
     if (rides) throw new UserError("With --ui, rides are added in the page. Leave out --ride -.");
     const { navigateInDashboard } = await import("../dashboard.js");
     const errand = { to, rides: world.rides ?? [], planner, patience, slot, usesCameras: flags.camera };
-    const setting = { flags, world: wholeWorld, lotFile: lotFile ?? flags.world, ownFile, say };
+    const setting = { flags, world: wholeWorld, lotFile: lotFile ?? flags.world, ownFile };
     return withEventLog(flags, header, inputs, (log) => navigateInDashboard(setting, errand, log));
   }
 

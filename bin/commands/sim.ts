@@ -12,12 +12,21 @@ import { type InputChange, recordRun, type Timeline, type TimelineEvent } from "
 import { Sound } from "../../robot/index.js";
 import { eventsOption, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
 import { loadProgram } from "../load-program.js";
-import { debugOption, example, jsonOption, repeated, targetOption, wholeNumber } from "../options.js";
+import {
+  addUiFlags,
+  debugOption,
+  example,
+  jsonOption,
+  repeated,
+  targetOption,
+  type UiFlags,
+  wholeNumber,
+} from "../options.js";
 import { printJson } from "../output.js";
 import { isWorldFile, loadSimulated, type SimWorldFlags, simWorld } from "../sim-world.js";
 import { addWorldFlags, describesLot } from "../world-flags.js";
 
-interface Flags extends SimWorldFlags {
+interface Flags extends SimWorldFlags, UiFlags {
   readonly raw?: string;
   readonly at?: readonly string[];
 }
@@ -34,7 +43,8 @@ export function addSim(rcxc: Command): void {
     .option("--runs <n>", "repeat a world with that many seeds, on every core, and sum up", wholeNumber(1, MAX_RUNS))
     .option("--raw <A,B,C>", "on the bench, the three inputs' raw levels (default: 1023 each)")
     .option("--at <MS:INPUT=RAW>", "on the bench, change an input at that time (repeatable)", repeated)
-    .addOption(eventsOption())
+    .addOption(eventsOption());
+  addUiFlags(command)
     .addOption(jsonOption())
     .addHelpText(
       "after",
@@ -49,9 +59,18 @@ async function sim(file: string, flags: Flags): Promise<void> {
   if (inLot && (flags.raw !== undefined || flags.at)) {
     throw new UserError("In a lot the robot's sensors drive the inputs. Leave out --raw and --at, or the lot's flags.");
   }
-  if (isWhole) return simWorld(file, flags);
   const levels = flags.raw === undefined ? [] : parseLevels(flags.raw);
   const changes = (flags.at ?? []).map(parseChange);
+  if (flags.ui) {
+    if (flags.runs !== undefined || flags.seconds !== undefined)
+      throw new UserError("With --ui, one run goes on until Ctrl-C. Leave out --runs and --seconds.");
+    const { simInDashboard } = await import("../dashboard.js");
+    const header = { command: "sim", simulated: true };
+    return withEventLog(flags, header, [file, flags.world], (log) =>
+      simInDashboard(file, flags, { levels, changes }, log),
+    );
+  }
+  if (isWhole) return simWorld(file, flags);
   const loaded = inLot ? await loadSimulated(file, flags) : undefined;
   const program = loaded?.programs.get(file) ?? (await loadProgram(file, flags));
   const target = flags.target ?? program.target;

@@ -38,6 +38,7 @@ const COMMAND = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("pause"), isPaused: z.boolean() }),
   z.object({ kind: z.literal("setSpeed"), speed: z.number().check(z.gte(0.01), z.lte(MAX_SPEED)) }),
   bare("restart"),
+  z.object({ kind: z.literal("lookAt"), robot: index }),
   z.object({ kind: z.literal("step"), unit: z.enum(["instruction", "line"]), task: index }),
   z.object({ kind: z.literal("setBreakpoint"), at: z.string().check(z.maxLength(20)), isSet: z.boolean() }),
   z.object({ kind: z.literal("setDebug"), isDebug: z.boolean() }),

@@ -38,6 +38,16 @@ export function listProgram(program: WatchableProgram, file: string, isDebug: bo
   return { program, view, places: listed };
 }
 
+/** A host controller has source, and no bytecode. */
+export function listController(entry: string, modules: readonly string[]): ListedProgram {
+  const files = modules.map((path) => ({ name: basename(path), lines: linesOf(path) }));
+  return {
+    program: { target: "rcx2", chunks: [], symbols: [], shared: [], sourceMap: [] },
+    view: { name: basename(entry), bytes: 0, isDebug: false, isOnHost: true, files, instructions: [] },
+    places: [],
+  };
+}
+
 function linesOf(path: string): string[] {
   try {
     return readFileSync(path, "utf8")

@@ -6,6 +6,7 @@ import { type Change, changesBetween } from "../planning/lot-edit.js";
 import { mayDrive, roadsWithin } from "../planning/network.js";
 import { checkWorld, type World, type WorldRobot } from "../planning/world-schema.js";
 import { offset } from "../sim/world/geometry.js";
+import { sceneryOf } from "../sim/world/picture.js";
 import { tapeOf } from "../sim/world/tape.js";
 import type { LotView } from "./protocol.js";
 
@@ -86,6 +87,7 @@ export class LotDraft {
       }),
       places: [...lot.places.values()],
       carRoads: [...new Set(lot.cars.map(({ road }) => roadNumber(grid, road)))],
+      scenery: sceneryOf(lot),
       keys: { grid: world.grid, missing, oneWay, places, cars },
       isFromMap: world.map !== undefined,
       file: this.store.file,

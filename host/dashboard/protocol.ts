@@ -4,6 +4,7 @@ import type { Crossing, Place } from "../planning/grid.js";
 import type { PlannerName } from "../planning/planners/index.js";
 import type { World } from "../planning/world-schema.js";
 import type { Point, Pose } from "../sim/world/geometry.js";
+import type { Moment, Scenery } from "../sim/world/picture.js";
 import type { CameraState } from "../vision/camera-watch.js";
 import type { RoadState } from "../vision/judge.js";
 
@@ -38,6 +39,7 @@ export interface LotView {
   readonly places: readonly { readonly name: string; readonly crossing: Crossing }[];
   /** The roads on which a simulated car ever stands. */
   readonly carRoads: readonly number[];
+  readonly scenery: Scenery;
   readonly keys: EditableKeys;
   readonly isFromMap: boolean;
   readonly file: string;
@@ -132,6 +134,8 @@ export interface ProgramView {
   readonly name: string;
   readonly bytes: number;
   readonly isDebug: boolean;
+  /** It is a host controller, and the robot has no brick. */
+  readonly isOnHost?: boolean;
   readonly files: readonly { readonly name: string; readonly lines: readonly string[] }[];
   readonly instructions: readonly InstructionView[];
 }
@@ -144,7 +148,10 @@ export interface TaskView {
   readonly instruction?: number;
 }
 
-export interface SimulationView {
+/** `value` is that of the variable on which the robots are to agree. */
+export type RobotView = Moment["robots"][number] & { readonly value?: number };
+
+export interface SimulationView extends Pick<Moment, "obstacles" | "hearing"> {
   readonly nowMs: number;
   readonly isPaused: boolean;
   readonly speed: number;
@@ -154,7 +161,10 @@ export interface SimulationView {
   readonly tasks: readonly TaskView[];
   /** On a bench, the levels that the sliders hold. */
   readonly levels?: readonly number[];
-  readonly robots: readonly Pose[];
+  readonly finishedAtMs?: number;
+  /** The robot whose brick and code are shown. */
+  readonly focus: number;
+  readonly robots: readonly RobotView[];
   readonly cars: readonly Point[];
 }
 
@@ -171,7 +181,7 @@ export interface State {
   readonly samples: readonly Sample[];
   readonly datalog: readonly number[];
   readonly program: ProgramView;
-  /** Why the source as it is now does not build. */
+  /** Why the source as it is now does not build, or what a host controller has thrown. */
   readonly buildError: string | null;
   readonly simulation: SimulationView | null;
 }

@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import { packageFile } from "../../compiler/paths.js";
 import { causeOf, systemCode, UserError } from "../../compiler/user-error.js";
+import { packagedMazes } from "../lab/mazes/maze.js";
 import { Broadcast } from "./broadcast.js";
 import { type Command, parseCommand } from "./commands.js";
 
@@ -78,6 +79,7 @@ export async function serve(served: Served, port: number | undefined): Promise<S
     if (path === "/events") return broadcast.add(response);
     const name = path === "/" ? "/index.html" : path;
     const [, camera] = /^\/frame\/(\d+)$/.exec(path) ?? [];
+    if (path === "/mazes") return reply(200, mazesAsJson(), "application/json");
     const body = camera ? served.frame(Number(camera)) : files.get(name);
     return body ? reply(200, body, TYPES[extname(name)] ?? "application/octet-stream") : reply(404, "Not found.");
   }
@@ -99,6 +101,11 @@ function isForeign({ headers, method, url }: IncomingMessage, ownHosts: readonly
   if (!ownHosts.includes(host.toLowerCase())) return true;
   if (origin !== undefined && !ownHosts.some((own) => origin === `http://${own}`)) return true;
   return !["none", "same-origin"].includes(String(site)) && !(method === "GET" && url === "/");
+}
+
+/** The page runs the walkers itself. */
+function mazesAsJson(): string {
+  return JSON.stringify(packagedMazes(), (_, value: unknown) => (value instanceof Uint8Array ? [...value] : value));
 }
 
 async function bodyOf(request: IncomingMessage): Promise<string> {

@@ -1,19 +1,18 @@
 // One run of the dashboard: what the page is shown, and what its commands do.
-import type { Target } from "../../compiler/bytecode/machine.js";
 import { packageFile } from "../../compiler/paths.js";
-import type { WatchableProgram } from "../../compiler/program.js";
 import { unreachable } from "../../compiler/unreachable.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { checkValue } from "../link/connected-brick.js";
 import { batteryProblem } from "../link/problems.js";
 import type { Move } from "../link/remote-control.js";
+import { compileFile } from "../load-program.js";
 import { calibrate, doubtsAbout, WIRING_REMEDIES } from "../navigator/calibrate.js";
 import { checkSpeaksProtocol, speaksProtocol } from "../navigator/navigate.js";
+import { type Build, buildProject, isSameBuild } from "./build.js";
 import type { Command } from "./commands.js";
 import { FREE_DRIVING, FreeDriving } from "./free-driving.js";
 import { type Job, type JobContext, Jobs } from "./jobs.js";
 import { Journal } from "./journal.js";
-import { type ListedProgram, listProgram } from "./listed-program.js";
 import type { LotDraft } from "./lot-draft.js";
 import type { State, Status } from "./protocol.js";
 import { RealRig } from "./rigs/real-rig.js";
@@ -30,10 +29,6 @@ export interface SessionOptions {
   readonly rig: Rig;
   readonly draft: LotDraft | undefined;
   readonly trips: TripOptions;
-  readonly file: string;
-  readonly listed: ListedProgram;
-  /** Compiles a file, or reads an image. */
-  build(file: string, target: Target, debug: boolean): Promise<WatchableProgram>;
 }
 
 export class Session implements Served {
@@ -44,13 +39,12 @@ export class Session implements Served {
   private readonly freeDriving = new FreeDriving();
   private readonly desk: TripDesk | undefined;
   private readonly timer: NodeJS.Timeout | undefined;
-  private listed: ListedProgram;
   private buildError: string | null = null;
   private pages: number = 0;
 
   constructor(private readonly options: SessionOptions) {
     const { rig, draft } = options;
-    [this.rig, this.listed] = [rig, options.listed];
+    this.rig = rig;
     this.simulation = rig instanceof SimulatedRig ? rig : undefined;
     this.jobs = new Jobs((signal) => rig.watch(signal));
     this.desk = draft && new TripDesk(draft, rig, this.journal, options.trips);
@@ -70,8 +64,8 @@ export class Session implements Served {
       brick: rig.view(),
       samples: rig.samples,
       datalog: rig.datalog,
-      program: this.listed.view,
-      buildError: this.buildError,
+      program: this.rig.listed.view,
+      buildError: this.buildError ?? this.simulation?.failure ?? null,
       simulation: this.simulation?.simulationView() ?? null,
     };
   }
@@ -90,9 +84,9 @@ export class Session implements Served {
     const { jobs, rig } = this;
     switch (command.kind) {
       case "go":
-        checkSpeaksProtocol(this.listed.program);
+        checkSpeaksProtocol(this.rig.listed.program);
         this.trips.checkErrand();
-        return this.startMoving("Driving", ({ signal }) => this.trips.go(this.listed.program, signal));
+        return this.startMoving("Driving", ({ signal }) => this.trips.go(this.rig.listed.program, signal));
       case "stop":
         return this.interrupt("Stopping", () => this.stop());
       case "setStart":
@@ -142,6 +136,10 @@ export class Session implements Served {
         return;
       case "restart":
         return this.simulated && this.interrupt("Restarting", async () => void this.restart());
+      case "lookAt":
+        jobs.checkIdle();
+        this.journal.trail = [];
+        return this.simulated.lookAt(command.robot);
       case "step":
         return this.simulated.beginStep(command.task, command.unit);
       case "setBreakpoint":
@@ -156,13 +154,12 @@ export class Session implements Served {
   }
 
   /** In simulation, after the source has been saved. If it does not build, the old program runs on. */
-  async rebuild(isDebug: boolean = this.listed.view.isDebug, { onlyIfChanged = false } = {}): Promise<void> {
-    const listed = await this.build(isDebug).catch(() => undefined);
-    if (!listed || (onlyIfChanged && JSON.stringify(listed.view) === JSON.stringify(this.listed.view))) return;
+  async rebuild(isDebug: boolean = this.rig.build.isDebug, onlyIfChanged: boolean = false): Promise<void> {
+    const build = await this.build(isDebug).catch(() => undefined);
+    if (!build || (onlyIfChanged && isSameBuild(build, this.rig.build))) return;
     await this.interrupt("Restarting", async () => {
-      this.listed = listed;
-      this.restart();
-      return `${listed.view.name} is built afresh: ${listed.view.bytes} bytes.`;
+      this.restart(build);
+      return `${this.rig.listed.view.name} has been rebuilt and restarted.`;
     });
   }
 
@@ -203,13 +200,13 @@ export class Session implements Served {
       },
       millivolts,
       isBatteryLow: millivolts !== undefined && batteryProblem(millivolts) !== undefined,
-      canNavigate: this.desk !== undefined && speaksProtocol(this.listed.program),
+      canNavigate: this.options.draft?.lot.layout.hasGridTape === true && speaksProtocol(this.rig.listed.program),
     };
   }
 
   private keepWatch(): void {
     this.desk?.keepWatch();
-    const pose = this.simulation ? this.simulation.engine.robots.at(0)?.pose : this.desk?.believedPose();
+    const pose = this.simulation ? this.simulation.pose : this.desk?.believedPose();
     if (pose) this.journal.trace(pose);
   }
 
@@ -232,8 +229,8 @@ export class Session implements Served {
     return "Stopped, with the motors braked.";
   }
 
-  private restart(): void {
-    this.simulation?.restart(this.options.draft?.world, this.listed);
+  private restart(build?: Build): void {
+    this.simulation?.restart(this.options.draft?.world, build);
     this.desk?.reset();
   }
 
@@ -242,12 +239,11 @@ export class Session implements Served {
     this.trips.cameras.adjust(this.draft.lot);
   }
 
-  private async build(isDebug: boolean): Promise<ListedProgram> {
-    const { file, build } = this.options;
+  private async build(isDebug: boolean): Promise<Build> {
     try {
-      const listed = listProgram(await build(file, this.rig.brick.target, isDebug), file, isDebug);
+      const build = await buildProject(this.rig.build.project, isDebug);
       this.buildError = null;
-      return listed;
+      return build;
     } catch (error) {
       this.buildError = causeOf(error);
       throw new UserError("The program does not build. Mend its errors, and try again.");
@@ -255,16 +251,15 @@ export class Session implements Served {
   }
 
   private async download(context: JobContext): Promise<string> {
-    const listed = await this.build(this.listed.view.isDebug);
-    await this.rig.download(listed, context);
-    this.listed = listed;
+    const { rig } = this;
+    await rig.download(await this.build(rig.build.isDebug), context);
     if (this.simulation) this.desk?.reset();
-    return `${listed.view.name} is on the brick: ${listed.view.bytes} bytes.`;
+    return `${rig.listed.view.name} is on the brick: ${rig.listed.view.bytes} bytes.`;
   }
 
   private async run(context: JobContext): Promise<undefined> {
     await this.rig.run(context);
-    if (this.desk && !speaksProtocol(this.listed.program)) this.desk.isOnStart = false;
+    if (this.desk && !speaksProtocol(this.rig.listed.program)) this.desk.isOnStart = false;
   }
 
   private drive(move: Move | undefined): void {
@@ -272,14 +267,15 @@ export class Session implements Served {
     if (!move || this.jobs.activity === FREE_DRIVING) return;
     this.startMoving(FREE_DRIVING, async ({ signal }) => {
       if (this.desk) this.desk.isOnStart = false;
-      await this.freeDriving.drive(this.rig.brick.link, ["B", "C"], signal);
+      const { left = "B", right = "C" } = this.options.draft?.world.robots?.[0]?.wheels ?? {};
+      await this.freeDriving.drive(this.rig.brick.link, [left, right], signal);
       return undefined;
     });
   }
 
   private async calibrate(draft: LotDraft, context: JobContext): Promise<string> {
     const { brick } = this.rig;
-    const program = await this.options.build(packageFile("robot", "calibrate.ts"), brick.target, false);
+    const program = await compileFile(packageFile("robot", "calibrate.ts"), { target: brick.target });
     this.trips.isOnStart = false;
     const { calibration, wiring } = await calibrate(brick, { ...context, program, track: draft.lot.robots[0].track });
     if (wiring.length > 0) throw new UserError(wiring.map((fault) => WIRING_REMEDIES[fault]).join(" "));

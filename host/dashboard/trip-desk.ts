@@ -8,13 +8,13 @@ import { Router } from "../navigator/router.js";
 import type { Tracker } from "../navigator/tracker.js";
 import { type Crossing, contains, isSameCrossing, type Place, parsePlace, placeName } from "../planning/grid.js";
 import { findCrossing } from "../planning/lot.js";
+import { poseOf } from "../planning/lot-robots.js";
 import { findRoad, isWall } from "../planning/network.js";
 import { costsOf } from "../planning/planners/costs.js";
 import { PLANNER_NAMES, PLANNERS, type PlannerName } from "../planning/planners/index.js";
 import type { Answer, Planner, Query } from "../planning/planners/planner.js";
 import type { Ride } from "../planning/world-schema.js";
 import type { Pose } from "../sim/world/geometry.js";
-import { poseOf } from "../sim/world/scene.js";
 import { CameraDesk } from "./camera-desk.js";
 import type { Journal } from "./journal.js";
 import type { LotDraft } from "./lot-draft.js";
@@ -80,7 +80,7 @@ export class TripDesk implements Planner {
   setStart(text: string): void {
     const { grid, places } = this.draft.lot;
     const start = parsePlace(text, grid, places);
-    this.draft.editRobot({ start: placeName(start) });
+    this.draft.editRobot({ start: placeName(start), at: undefined });
     this.rig.place(start);
     [this.start, this.isOnStart, this.isPreviewDue, this.journal.trail] = [start, true, true, []];
   }

@@ -9,6 +9,7 @@ import { Header, SimulationControls, StatusLine } from "./header.js";
 import { useHash, useKept } from "./hooks.js";
 import { Speech } from "./lot/dialogue.js";
 import { LotTab } from "./lot/lot-tab.js";
+import { MazeTab } from "./mazes/maze-tab.js";
 import { PlanTab } from "./plan-tab.js";
 
 interface Tab {
@@ -17,13 +18,14 @@ interface Tab {
   readonly View: (props: Props) => VNode | null;
 }
 
-function tabsOf({ lot, cameras, status }: State): Tab[] {
+function tabsOf({ lot, cameras, status, program, simulation }: State): Tab[] {
   return [
     lot && { id: "lot", title: status.canNavigate ? "Lot" : "World", View: LotTab },
-    { id: "brick", title: "Brick", View: BrickTab },
+    !program.isOnHost && { id: "brick", title: "Brick", View: BrickTab },
     { id: "code", title: "Code", View: CodeTab },
     cameras.length > 0 && { id: "camera", title: "Camera", View: CameraTab },
-    lot && { id: "plan", title: "Tape plan", View: PlanTab },
+    lot?.scenery.hasGridTape && { id: "plan", title: "Tape plan", View: PlanTab },
+    simulation && { id: "mazes", title: "Mazes", View: MazeTab },
   ].filter((tab) => !!tab);
 }
 

@@ -64,7 +64,9 @@ export function Header({ state, send, children }: Props & { readonly children: C
   );
 }
 
-function restingText({ status, trip, brick, program }: State): string {
+function restingText({ status, trip, brick, program, simulation }: State): string {
+  if (simulation?.finishedAtMs !== undefined) return `Finished after ${seconds(simulation.finishedAtMs)}.`;
+  if (simulation?.heldTask !== undefined) return "Held before an instruction. Step on under Code, or resume.";
   if (!status.canNavigate || !trip)
     return `${program.name} ${brick.isRunning === false ? "is not running" : "is running"}.`;
   return trip.goal || trip.rides.some(({ stage }) => stage !== "done")

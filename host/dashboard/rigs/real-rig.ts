@@ -1,11 +1,11 @@
 // A brick at the far end of a tower. All that is known of it has been polled.
 import { setTimeout as pause } from "node:timers/promises";
-import type { WatchableProgram } from "../../../compiler/program.js";
 import type { ConnectedBrick } from "../../link/connected-brick.js";
 import { type Identified, identify } from "../../link/inspect/identify.js";
 import { Inspector, type Snapshot } from "../../link/inspect/snapshot.js";
 import { ignoreNoReply } from "../../link/problems.js";
 import type { FrameSource } from "../../vision/frame.js";
+import { type Build, listingOf } from "../build.js";
 import type { JobContext } from "../jobs.js";
 import type { ListedProgram } from "../listed-program.js";
 import type { BrickView, Sample } from "../protocol.js";
@@ -27,13 +27,17 @@ export class RealRig implements Rig {
   constructor(
     readonly brick: ConnectedBrick,
     readonly cameras: readonly FrameSource[],
-    private program: WatchableProgram,
+    public build: Build,
     private readonly slot: number | undefined,
   ) {}
 
+  get listed(): ListedProgram {
+    return listingOf(this.build, this.build.project.file);
+  }
+
   view(): BrickView {
     const { inputs = [], outputs = [], variables = {}, optimisedAway = [], slot } = this.snapshot ?? {};
-    const { shared } = this.program;
+    const { shared } = this.listed.program;
     const names = [...new Set([...shared, ...Object.keys(variables), ...optimisedAway])];
     const isMissing = this.found && !this.found.identified;
     return {
@@ -54,7 +58,7 @@ export class RealRig implements Rig {
     let inspector: Inspector | undefined;
     const look = async (count: number): Promise<void> => {
       if (count % SNAPSHOTS_A_BATTERY_READING === 0) this.millivolts = await brick.battery({ signal });
-      this.found ??= { identified: await identify(brick, [this.program], { signal }) };
+      this.found ??= { identified: await identify(brick, [this.listed.program], { signal }) };
       inspector ??= new Inspector(brick, this.found.identified, signal);
       this.snapshot = await inspector.snapshot();
       const levels = this.snapshot.inputs.map(({ raw }) => raw);
@@ -71,15 +75,15 @@ export class RealRig implements Rig {
     if (!this.found?.identified) this.found = undefined;
   }
 
-  async download({ program }: ListedProgram, context: JobContext): Promise<void> {
+  async download(build: Build, context: JobContext): Promise<void> {
     this.found = undefined;
-    await this.brick.download(program, { ...context, slot: this.slot });
-    this.program = program;
+    await this.brick.download(listingOf(build, build.project.file).program, { ...context, slot: this.slot });
+    this.build = build;
   }
 
   run({ signal }: JobContext): Promise<void> {
     this.place();
-    return this.brick.start({ slot: this.slot, program: this.program, signal });
+    return this.brick.start({ slot: this.slot, program: this.listed.program, signal });
   }
 
   stop(): Promise<void> {
@@ -87,7 +91,7 @@ export class RealRig implements Rig {
   }
 
   async write(name: string, value: number): Promise<void> {
-    await this.brick.attach(this.program);
+    await this.brick.attach(this.listed.program);
     await this.brick.write(name, value);
   }
 

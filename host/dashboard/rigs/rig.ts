@@ -2,12 +2,16 @@
 import type { ConnectedBrick } from "../../link/connected-brick.js";
 import type { Place } from "../../planning/grid.js";
 import type { FrameSource } from "../../vision/frame.js";
+import type { Build } from "../build.js";
 import type { JobContext } from "../jobs.js";
 import type { ListedProgram } from "../listed-program.js";
 import type { BrickView, Sample } from "../protocol.js";
 
 export interface Rig {
   readonly brick: ConnectedBrick;
+  readonly build: Build;
+  /** The program of the robot that is looked at. */
+  readonly listed: ListedProgram;
   readonly cameras: readonly FrameSource[];
   readonly millivolts: number | undefined;
   readonly samples: readonly Sample[];
@@ -17,7 +21,7 @@ export interface Rig {
   watch(signal: AbortSignal): Promise<void>;
   /** A simulated robot is put there. A real one is the user's to place. */
   place(start: Place): void;
-  download(listed: ListedProgram, context: JobContext): Promise<void>;
+  download(build: Build, context: JobContext): Promise<void>;
   run(context: JobContext): Promise<void>;
   stop(): Promise<void>;
   write(name: string, value: number): Promise<void>;

@@ -1,51 +1,30 @@
-// A virtual brick in a simulated world or on a bench. Looking at it takes none of its time.
-import { ConnectedBrick, checkValue, variableOf } from "../../link/connected-brick.js";
-import type { Firmware } from "../../link/frame.js";
-import { Link } from "../../link/link.js";
+// Virtual bricks in a simulated world or on a bench. Looking at them takes none of their time.
+import { UserError } from "../../../compiler/user-error.js";
+import { type ConnectedBrick, variableOf } from "../../link/connected-brick.js";
 import type { Place } from "../../planning/grid.js";
 import { parseWorld } from "../../planning/lot.js";
+import { poseOf } from "../../planning/lot-robots.js";
 import type { World } from "../../planning/world-schema.js";
 import { OPEN_INPUT } from "../../sim/brick/inputs.js";
-import type { Machine } from "../../sim/brick/machine.js";
 import { simulatedCameras } from "../../sim/camera/index.js";
-import type { Engine } from "../../sim/engine.js";
-import { describeMishap, type Mishap, watchForMishaps } from "../../sim/mishaps.js";
-import { checkInputLevel, createEngine } from "../../sim/simulate.js";
+import { checkInputLevel } from "../../sim/simulate.js";
 import type { InputChange } from "../../sim/timeline.js";
-import { poseOf } from "../../sim/world/scene.js";
+import type { Pose } from "../../sim/world/geometry.js";
 import type { FrameSource } from "../../vision/frame.js";
+import type { Build } from "../build.js";
 import type { ListedProgram } from "../listed-program.js";
 import type { BrickView, Sample, SimulationView } from "../protocol.js";
-import { Debugger } from "./debugger.js";
-import { describeSound, viewOf } from "./machine-view.js";
+import { momentView } from "./moment-view.js";
 import { Pacer } from "./pacer.js";
-import { type Rig, withSample } from "./rig.js";
+import type { Rig } from "./rig.js";
+import { type RunOptions, SimulatedRun } from "./simulated-run.js";
 
-const ROM = "0301";
 const SAMPLE_MS = 100;
-const KEPT_SOUNDS = 8;
 
-export interface SimulationOptions {
-  readonly firmware: Firmware;
-  readonly seed: number;
-  /** Whether the program runs from the first moment, and does not wait for a navigator. */
-  readonly startsProgram: boolean;
+export interface SimulationOptions extends RunOptions {
   /** On a bench, the inputs' first levels and what changes them. */
   readonly levels?: readonly number[];
   readonly changes?: readonly InputChange[];
-  /** Told of all that the brick does. */
-  readonly onEvent?: (event: { readonly atMs: number; readonly kind: string }) => void;
-}
-
-/** All that a restart replaces. */
-interface Run {
-  readonly engine: Engine;
-  readonly machine: Machine;
-  readonly brick: ConnectedBrick;
-  readonly debugger: Debugger;
-  readonly cameras: readonly FrameSource[];
-  readonly mishaps: readonly Mishap[];
-  readonly spacing: number | undefined;
 }
 
 export class SimulatedRig implements Rig {
@@ -54,82 +33,99 @@ export class SimulatedRig implements Rig {
     () => this.step(),
   );
   readonly breakpoints: Set<string> = new Set();
-  samples: readonly Sample[] = [];
+  cameras: readonly FrameSource[] = [];
+  /** What a host controller has thrown. */
+  failure: string | undefined;
   /** Called at each sample. */
   onSample: (() => void) | undefined;
   private readonly levels: number[];
   private readonly firstCameras: World["cameras"];
-  private sounds: NonNullable<BrickView["sounds"]> = [];
-  private soundCount: number = 0;
-  private present: Run;
+  private present: SimulatedRun;
 
   constructor(
     private world: World | undefined,
-    private listed: ListedProgram,
+    build: Build,
     private readonly options: SimulationOptions,
   ) {
-    this.levels = [...(options.levels ?? [OPEN_INPUT, OPEN_INPUT, OPEN_INPUT])];
+    this.levels = [0, 1, 2].map((input) => options.levels?.[input] ?? OPEN_INPUT);
     this.firstCameras = world?.cameras;
-    this.present = this.begin();
+    this.present = this.begin(build);
   }
 
   get brick(): ConnectedBrick {
     return this.present.brick;
   }
 
-  get cameras(): readonly FrameSource[] {
-    return this.present.cameras;
+  get build(): Build {
+    return this.present.build;
+  }
+
+  get listed(): ListedProgram {
+    return this.present.focus.listed;
   }
 
   get millivolts(): number {
-    return this.present.machine.surroundings.batteryMillivolts();
+    return this.present.focus.machine.surroundings.batteryMillivolts();
+  }
+
+  get samples(): readonly Sample[] {
+    return this.present.focus.samples;
   }
 
   get datalog(): readonly number[] {
-    return this.present.machine.memory.loggedValues();
+    return this.present.focus.machine.memory.loggedValues();
   }
 
-  get engine(): Engine {
-    return this.present.engine;
+  /** Of the robot in focus. */
+  get pose(): Pose | undefined {
+    return this.present.engine.robots.at(this.present.focus.robot)?.pose;
   }
 
   /** No job may be using the brick. */
-  restart(world: World | undefined = this.world, listed: ListedProgram = this.listed): void {
-    if (listed !== this.listed) for (const at of this.breakpoints) if (at.startsWith("#")) this.breakpoints.delete(at);
-    if (this.present.debugger.held) this.pacer.isPaused = false;
-    [this.world, this.listed, this.samples, this.sounds] = [world, listed, [], []];
-    this.present = this.begin();
+  restart(world: World | undefined = this.world, build: Build = this.build): void {
+    const { focus } = this.present;
+    if (build !== this.build) for (const at of this.breakpoints) if (at.startsWith("#")) this.breakpoints.delete(at);
+    if (focus.debugger.held || this.failure) this.pacer.isPaused = false;
+    [this.world, this.failure] = [world, undefined];
+    this.present = this.begin(build);
+    this.present.lookAt(focus.robot);
+  }
+
+  lookAt(robot: number): void {
+    const { listed, present } = this;
+    if (robot >= present.engine.bricks.length) throw new UserError(`There is no robot ${robot + 1}. Reload the page.`);
+    present.lookAt(robot);
+    if (listed !== this.listed) this.breakpoints.clear();
   }
 
   view(): BrickView {
-    const { machine, mishaps } = this.present;
-    const warnings = mishaps.map(describeMishap);
-    return { ...viewOf(machine, this.listed, this.present.debugger), sounds: this.sounds, warnings };
+    return this.present.view();
   }
 
   simulationView(): SimulationView {
-    const { engine, machine } = this.present;
-    const { held } = this.present.debugger;
+    const { engine, focus, worldRun, lot } = this.present;
+    const { held } = focus.debugger;
     return {
       nowMs: engine.nowMs,
+      finishedAtMs: lot?.layout.finish && worldRun?.finishedAtMs,
       isPaused: this.pacer.isPaused,
       speed: this.pacer.speed,
       breakpoints: [...this.breakpoints],
-      heldTask: held && machine.tasks.indexOf(held),
-      tasks: this.present.debugger.tasks(),
+      heldTask: held && focus.machine.tasks.indexOf(held),
+      tasks: focus.debugger.tasks(),
       levels: this.world ? undefined : this.levels,
-      robots: engine.robots.map(({ pose }) => pose),
-      cars: engine.traffic.cars.filter(({ isPresent }) => isPresent).map(({ x, y }) => ({ x, y })),
+      focus: focus.robot,
+      ...momentView(this.present),
     };
   }
 
   setPaused(isPaused: boolean): void {
-    this.present.debugger.cancelStep();
+    this.present.focus.debugger.cancelStep();
     this.pacer.isPaused = isPaused;
   }
 
   beginStep(task: number, unit: "instruction" | "line"): void {
-    this.present.debugger.beginStep(task, unit);
+    this.present.focus.debugger.beginStep(task, unit);
     this.pacer.isPaused = false;
   }
 
@@ -142,77 +138,56 @@ export class SimulatedRig implements Rig {
   async watch(): Promise<void> {}
 
   place(start: Place): void {
-    const { engine, spacing } = this.present;
-    if (spacing !== undefined) engine.robots[0].pose = poseOf(start, spacing);
+    const { engine, lot } = this.present;
+    if (lot) engine.robots[0].pose = poseOf(start, lot.spacing);
   }
 
-  async download(listed: ListedProgram): Promise<void> {
-    this.restart(this.world, listed);
-    this.present.machine.stopTasks();
+  async download(build: Build): Promise<void> {
+    this.restart(this.world, build);
+    this.present.focus.machine.stopTasks();
   }
 
   async run(): Promise<void> {
-    this.present.machine.stopTasks();
-    this.present.machine.startTask(0);
+    this.present.focus.machine.stopTasks();
+    this.present.focus.machine.startTask(0);
   }
 
   async stop(): Promise<void> {
-    for (const brick of this.present.engine.bricks) brick.machine?.stopAndBrake();
+    this.present.stopAll();
   }
 
   async write(name: string, value: number): Promise<void> {
-    this.present.machine.variables[variableOf(this.listed.program.shared, name)] = checkValue(name, value);
+    const { controller, focus } = this.present;
+    if (controller && Object.hasOwn(controller.shared, name)) controller.shared[name] = value;
+    else focus.machine.variables[variableOf(focus.listed.program.shared, name)] = value;
   }
 
   /** It is always up to date. */
   async readDatalog(): Promise<void> {}
 
-  private begin(): Run {
-    const { world, listed, options, pacer } = this;
-    const engine = createEngine(world, options.firmware, options.seed);
-    const [virtual] = engine.bricks;
-    if (!world) for (const [input, raw] of this.levels.entries()) virtual.setInput(input, raw);
-    const machine = virtual.store(listed.program.chunks);
-    if (options.startsProgram) machine.startTask(0);
-    virtual.onEvent = (event, atMs): void => {
-      options.onEvent?.({ atMs: Math.round(atMs), ...event });
-      const text = describeSound(event);
-      if (text) this.sounds = [...this.sounds.slice(1 - KEPT_SOUNDS), { id: this.soundCount++, atMs, text }];
-    };
-    const debug = new Debugger(machine, listed, this.breakpoints);
-    machine.holds = (task): boolean => !pacer.isHurried && debug.holds(task);
-    engine.tower.open();
+  private begin(build: Build): SimulatedRun {
+    const { world, options } = this;
+    const run = new SimulatedRun(world, build, options, this.pacer, this.breakpoints);
+    if (!world) for (const [input, raw] of this.levels.entries()) run.engine.bricks[0].setInput(input, raw);
     // A simulated camera stays where it hangs, wherever its corners are dragged.
     const cameras = world?.cameras?.map((it, index) => ({ ...it, corners: this.firstCameras?.[index].corners }));
-    const lot = world && parseWorld({ ...world, cameras });
-    return {
-      engine,
-      machine,
-      brick: new ConnectedBrick(new Link(pacer), options.firmware, ROM),
-      debugger: debug,
-      cameras: lot ? simulatedCameras(lot, engine, options.seed) : [],
-      mishaps: watchForMishaps(machine, listed.program),
-      spacing: lot?.spacing,
-    };
+    this.cameras = cameras ? simulatedCameras(parseWorld({ ...world, cameras }), run.engine, options.seed) : [];
+    return run;
   }
 
   private step(): void {
-    const { engine, machine } = this.present;
-    if (machine.heldRound) engine.bricks[0].advanceTo(engine.nowMs);
-    else {
-      for (const { atMs, input, raw } of this.options.changes ?? [])
-        if (atMs === engine.nowMs) this.setInput(input, raw);
-      engine.tick();
-      if (engine.nowMs % SAMPLE_MS === 0) this.sample();
+    const { present } = this;
+    const { nowMs } = present.engine;
+    for (const { atMs, input, raw } of this.options.changes ?? []) if (atMs === nowMs) this.setInput(input, raw);
+    try {
+      if (present.step() && nowMs % SAMPLE_MS === 0) {
+        present.sample();
+        this.onSample?.();
+      }
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      [this.failure, this.pacer.isPaused] = [error.message, true];
     }
-    if (!machine.heldRound) this.present.debugger.held = undefined;
-    if (this.present.debugger.takeHalt()) this.pacer.isPaused = true;
-  }
-
-  private sample(): void {
-    const { engine, machine } = this.present;
-    const levels = machine.inputs.map(({ raw }) => raw);
-    this.samples = withSample(this.samples, engine.nowMs, levels);
-    this.onSample?.();
+    if (present.focus.debugger.takeHalt()) this.pacer.isPaused = true;
   }
 }

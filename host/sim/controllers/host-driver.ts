@@ -44,6 +44,10 @@ export class HostDriver implements Driver {
     this.transmitter = this.beacon?.port.transmitter ?? new Transmitter();
   }
 
+  stop(): void {
+    [this.hasEnded, this.robot.aims] = [true, STILL];
+  }
+
   receive(byte: number, atMs: number): void {
     this.beacon?.port.receive(byte, atMs);
   }

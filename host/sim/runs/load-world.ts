@@ -46,6 +46,11 @@ export async function loadWorld(world: World, { target, debug }: LoadOptions = {
   return { world, firmware: DEFAULT_FIRMWARE[target ?? (allOlder ? "rcx1" : "rcx2")], programs, controllers };
 }
 
+export function withFirstProgram(world: World, program: string): World {
+  const [first, ...others] = world.robots ?? [];
+  return { ...world, robots: [{ ...first, program, controller: undefined }, ...others] };
+}
+
 function checkShared(
   { program: file, shared = {} }: WorldRobot,
   index: number,

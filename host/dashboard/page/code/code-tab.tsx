@@ -72,10 +72,11 @@ export function CodeTab({ state, send }: Props): VNode {
         )}
       </Card>
       <Card title="Bytecode" aside={<span class="hint">{counted(program.bytes, "byte")}</span>}>
+        {program.isOnHost && <p class="hint">This robot has no brick: its code runs on the host.</p>}
         <Listing rows={bytecode} current={instruction} {...listing} />
       </Card>
       <aside>
-        {simulation && (
+        {simulation && !program.isOnHost && (
           <Card title="Tasks">
             <div class="row">
               {step("line")}

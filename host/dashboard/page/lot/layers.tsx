@@ -5,14 +5,15 @@ import { TAPE_WIDTH_MM } from "../../../planning/measures.js";
 import type { Point } from "../../../sim/world/geometry.js";
 import type { LotView, SearchView, State } from "../../protocol.js";
 import { middleOfRoad, pathOf, placed, pointOf, pointsOf } from "./geometry.js";
-import { BELIEVED, BLOCKED, CAR, FREE, GOAL, ONE_WAY, ROBOT, UNKNOWN } from "./symbols.js";
+import { BLOCKED, CAR, FREE, GOAL, ONE_WAY, UNKNOWN } from "./symbols.js";
 
 /** With more roads than this, only the blocked ones get a sign. */
 const MOST_SIGNS = 400;
 const MOST_NUMBERS = 25;
 
 /** Signs grow with the lot, so that they stay as large on the screen, until they would crowd it. */
-export function scaleOf({ columns, rows, spacing }: LotView): number {
+export function scaleOf({ columns, rows, spacing, scenery }: LotView): number {
+  if (!scenery.hasGridTape) return 1;
   return (spacing / 500) * Math.min(2.2, Math.max(0.8, Math.sqrt(Math.max(columns / 4, rows / 3))));
 }
 
@@ -141,22 +142,4 @@ export function Route({ lot, trip }: { readonly lot: LotView; readonly trip: Non
 
 export function Goal({ lot, goal }: { readonly lot: LotView; readonly goal: Crossing }): VNode {
   return <g transform={placed(pointOf(lot, goal), textScaleOf(lot))}>{GOAL}</g>;
-}
-
-/** A real robot is drawn where it is believed to be. */
-export function Robots({ lot, state }: { readonly lot: LotView; readonly state: State }): VNode {
-  const { simulation, trip, trail, status } = state;
-  const scale = Math.max(1, scaleOf(lot));
-  const poses = simulation?.robots ?? (trip ? [trip.believed] : []);
-  return (
-    <g>
-      <polyline class="trail" points={pointsOf(trail)} stroke-width={10 * scale} stroke-dasharray={`0 ${20 * scale}`} />
-      {poses.map((pose, index) => (
-        <g key={index} transform={placed(pose, scale)}>
-          {ROBOT}
-        </g>
-      ))}
-      {simulation && trip && status.canNavigate && <g transform={placed(trip.believed, scale)}>{BELIEVED}</g>}
-    </g>
-  );
 }

@@ -6,9 +6,15 @@ type Entry = readonly [text: string, sign: VNode, radius: number];
 
 const ROUTE = <path class="route" d="M-40 0h80" stroke-width="50" />;
 const TRAIL = <path class="trail" d="M-50 0h101" stroke-width="20" stroke-dasharray="0 33" />;
+const RAY = <path class="ray hits" d="M-60 0h120" />;
+const HEARING = <path class="hearing" d="M-60 0h120" />;
+const SENDING = <circle class="sending" r="50" />;
+const MOVER = <circle class="obstacle moving" r="50" />;
+const FINISH = <circle class="finish" r="50" />;
 
 export function Legend({ state, showsSearch }: { readonly state: State; readonly showsSearch: boolean }): VNode {
   const { simulation, lot, status } = state;
+  const robots = simulation?.robots ?? [];
   const guided: (Entry | false)[] = [
     !!simulation && ["Where the navigator believes it is", BELIEVED, 120],
     ["Route", ROUTE, 70],
@@ -23,6 +29,11 @@ export function Legend({ state, showsSearch }: { readonly state: State; readonly
     ...(status.canNavigate ? guided : []),
     ["Trail", TRAIL, 64],
     !!simulation && !!lot?.carRoads.length && ["Car", CAR, 64],
+    robots.some(({ rays }) => rays.length > 0) && ["Range sensor", RAY, 64],
+    lot?.scenery.infraredRange !== undefined && ["Hear each other", HEARING, 64],
+    lot?.scenery.infraredRange !== undefined && ["Sending", SENDING, 64],
+    !!simulation?.obstacles.length && ["Moves", MOVER, 64],
+    !!lot?.scenery.finish && ["Finish", FINISH, 64],
     !!lot?.oneWay.length && ["One-way", ONE_WAY, 44],
   ];
   return (

@@ -5,12 +5,14 @@ import { Outputs } from "../brick/brick-face.js";
 import { Variables } from "../brick/variables.js";
 import type { Props } from "../connection.js";
 import { useKept } from "../hooks.js";
+import { SpaceView } from "../space/space-view.js";
 import { Card, Segments } from "../widgets.js";
 import { Dialogue } from "./dialogue.js";
 import type { Spot } from "./geometry.js";
 import { Legend } from "./legend.js";
 import { LotEditor, SaveButton } from "./lot-editor.js";
 import { LotMap } from "./map.js";
+import { RobotList } from "./robot-list.js";
 import { actionAt, HINTS, type Tool } from "./tools.js";
 import { TripPanel } from "./trip-panel.js";
 
@@ -25,6 +27,10 @@ const EDIT_TOOLS: Tools = [
   ["car", "Cars"],
   ["place", "Places"],
 ];
+const VIEWS = [
+  ["map", "Map"],
+  ["space", "3D"],
+] as const;
 
 export function LotTab({ state, send }: Props): VNode | null {
   const [isEditing, setEditing] = useState(false);
@@ -32,9 +38,12 @@ export function LotTab({ state, send }: Props): VNode | null {
   const [cursor, setCursor] = useState<Spot>();
   const [chosen, setChosen] = useState<Crossing>();
   const [search, setSearch] = useKept("search", "");
+  const [view, setView] = useState<"map" | "space">("map");
   const { lot, trip, status } = state;
   if (!lot || !trip) return null;
 
+  const { hasGridTape } = lot.scenery;
+  const isFlat = view === "map" || isEditing;
   const tools = isEditing ? EDIT_TOOLS : TRIP_TOOLS.filter(([it]) => status.canNavigate || it === "start");
   const [tool] = tools.find(([it]) => it === wanted) ?? tools[0];
   const hovered = cursor && actionAt(tool, cursor, state, lot, chosen);
@@ -56,22 +65,32 @@ export function LotTab({ state, send }: Props): VNode | null {
     <>
       <section class="card stage" aria-label="The lot">
         <header>
-          <Segments label="What a click does" value={tool} options={tools} onChange={choose} />
+          {!isEditing && <Segments label="View" value={view} options={VIEWS} onChange={setView} />}
+          {hasGridTape && isFlat && (
+            <Segments label="What a click does" value={tool} options={tools} onChange={choose} />
+          )}
           <span class="spacer" />
           {(isEditing || !lot.isSaved) && <SaveButton lot={lot} send={send} />}
-          <button type="button" disabled={trip.isUnderWay && !isEditing} onClick={toggleEditing}>
-            {isEditing ? "Done editing" : "Edit the lot"}
-          </button>
+          {hasGridTape && (
+            <button type="button" disabled={trip.isUnderWay && !isEditing} onClick={toggleEditing}>
+              {isEditing ? "Done editing" : "Edit the lot"}
+            </button>
+          )}
         </header>
         <p id="map-hint" class="hint" aria-live="polite">
-          {hovered ? `Click or Enter: ${hovered.text}` : HINTS[tool]}
+          {!isFlat && "Drag or use the arrow keys to look round. The wheel, + and − zoom."}
+          {isFlat && hasGridTape && (hovered ? `Click or Enter: ${hovered.text}` : HINTS[tool])}
         </p>
-        <LotMap
-          {...{ state, lot, isEditing }}
-          showsSearch={search !== ""}
-          pointing={{ cursor, chosen, onMove: setCursor, onAct }}
-        />
-        <Legend state={state} showsSearch={search !== ""} />
+        {isFlat ? (
+          <LotMap
+            {...{ state, lot, isEditing }}
+            showsSearch={search !== ""}
+            pointing={hasGridTape ? { cursor, chosen, onMove: setCursor, onAct } : undefined}
+          />
+        ) : (
+          <SpaceView state={state} lot={lot} />
+        )}
+        {isFlat && <Legend state={state} showsSearch={search !== ""} />}
       </section>
       <aside>
         {isEditing && <LotEditor lot={lot} send={send} chosen={chosen} />}
@@ -87,9 +106,12 @@ export function LotTab({ state, send }: Props): VNode | null {
         )}
         {!isEditing && !status.canNavigate && (
           <>
-            <Card title="Outputs">
-              <Outputs outputs={state.brick.outputs} />
-            </Card>
+            {state.simulation && <RobotList simulation={state.simulation} send={send} />}
+            {!state.program.isOnHost && (
+              <Card title="Outputs">
+                <Outputs outputs={state.brick.outputs} />
+              </Card>
+            )}
             <Variables state={state} send={send} />
           </>
         )}

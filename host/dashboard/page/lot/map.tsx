@@ -4,7 +4,9 @@ import { useMemo } from "preact/hooks";
 import type { Crossing } from "../../../planning/grid.js";
 import type { LotView, State } from "../../protocol.js";
 import { middleOfRoad, placed, pointOf, type Spot, spotBeyond, spotNear } from "./geometry.js";
-import { Cars, Expanded, Goal, Ground, RoadSigns, Robots, Route, scaleOf, textScaleOf } from "./layers.js";
+import { Cars, Expanded, Goal, Ground, RoadSigns, Route, scaleOf, textScaleOf } from "./layers.js";
+import { Robots } from "./robots.js";
+import { Figures, FixedScenery } from "./scenery.js";
 
 export const ARROWS: Readonly<Record<string, Crossing>> = {
   ArrowRight: [1, 0],
@@ -37,25 +39,28 @@ export function pointIn(svg: SVGSVGElement, { clientX, clientY }: MouseEvent): D
 export function LotMap({ state, lot, showsSearch, isEditing, pointing }: MapProps): VNode {
   const { trip, roads, search, simulation, status } = state;
   const isGuided = status.canNavigate && !isEditing;
-  const ground = useMemo(() => <Ground lot={lot} />, [lot]);
+  const ground = useMemo(() => lot.scenery.hasGridTape && <Ground lot={lot} />, [lot]);
+  const scenery = useMemo(() => <FixedScenery scenery={lot.scenery} />, [lot]);
   const expanded = useMemo(() => search && <Expanded lot={lot} search={search} />, [lot, search]);
   const signs = useMemo(() => roads && <RoadSigns lot={lot} roads={roads} />, [lot, roads]);
   const cars = isEditing ? lot.carRoads.map((road) => middleOfRoad(lot, road)) : (simulation?.cars ?? []);
-  const margin = 110 + 95 * textScaleOf(lot);
-  const { x: width, y: height } = pointOf(lot, [lot.columns - 1, lot.rows - 1]);
+  const { west, south, east, north, hasGridTape } = { ...lot.scenery, ...lot.scenery.bounds };
+  const margin = hasGridTape ? 10 + 95 * textScaleOf(lot) : 0.07 * Math.max(east - west, north - south);
   const ring = (spot: Spot | undefined, kind: string): VNode | undefined =>
     spot && <circle class={kind} r="78" transform={placed(pointOf(lot, spot), scaleOf(lot))} />;
 
   return (
     <svg
       class="map"
-      viewBox={`${-margin} ${-height - margin} ${width + 2 * margin} ${height + 2 * margin}`}
+      viewBox={`${west - margin} ${-north - margin} ${east - west + 2 * margin} ${north - south + 2 * margin}`}
       aria-label="Map"
       {...(pointing ? handlersOf(lot, pointing, trip?.start.crossing ?? [0, 0]) : { role: "img" })}
     >
       {isGuided && showsSearch && expanded}
       {isGuided && trip && <Route lot={lot} trip={trip} />}
       {ground}
+      {scenery}
+      <Figures figures={simulation?.obstacles ?? []} class="obstacle moving" />
       <Cars lot={lot} at={cars} />
       {isGuided && signs}
       {isGuided && trip?.goal && <Goal lot={lot} goal={trip.goal} />}

@@ -60,7 +60,10 @@ class Descent {
       if (isSameCrossing(here.crossing, to)) return { route: routeTo(here), expanded: this.filled.size };
       if (toGo(here) < toGo(lowest)) lowest = here;
       const number = crossingNumber(network.grid, here.crossing);
-      if (!this.filled.has(number)) this.filled.set(number, here);
+      if (!this.filled.has(number)) {
+        this.filled.set(number, here);
+        this.query.onExpand?.(number);
+      }
       const next = this.stepFrom(here);
       if (next) trail.push(this.soonest(next));
       else trail.pop();

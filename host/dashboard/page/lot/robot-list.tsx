@@ -1,0 +1,41 @@
+import type { VNode } from "preact";
+import type { SimulationView } from "../../protocol.js";
+import type { Send } from "../connection.js";
+import { Card, counted, Select } from "../widgets.js";
+
+export function RobotList({ simulation, send }: { readonly simulation: SimulationView; readonly send: Send }): VNode {
+  const { robots, focus } = simulation;
+  const { x, y, angle, collisions } = robots[focus];
+  const degrees = ((Math.round((angle * 180) / Math.PI) % 360) + 360) % 360;
+  const choice = robots.length > 1 && (
+    <Select
+      label="Look at"
+      value={focus}
+      options={robots.map((_, robot) => [robot, `#${robot + 1}`])}
+      onChange={(robot) => send({ kind: "lookAt", robot })}
+    />
+  );
+  const total = robots.reduce((sum, robot) => sum + robot.collisions, 0);
+  return (
+    <Card title={robots.length > 1 ? counted(robots.length, "robot") : "Robot"} aside={choice}>
+      <table>
+        <tbody>
+          <tr>
+            <th scope="row">East, north</th>
+            <td>
+              {x}, {y} mm
+            </td>
+          </tr>
+          <tr>
+            <th scope="row">Heading</th>
+            <td>{degrees}° left of east</td>
+          </tr>
+          <tr>
+            <th scope="row">Collisions</th>
+            <td>{robots.length > 1 ? `${collisions}, of ${total} in all` : collisions}</td>
+          </tr>
+        </tbody>
+      </table>
+    </Card>
+  );
+}

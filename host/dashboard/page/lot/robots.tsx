@@ -1,0 +1,74 @@
+// The robots on the map, with their trail, their rays and who hears whom.
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Scenery } from "../../../sim/world/picture.js";
+import type { LotView, State } from "../../protocol.js";
+import { pathOf, placed, pointsOf } from "./geometry.js";
+import { scaleOf } from "./layers.js";
+import { Figures } from "./scenery.js";
+import { BELIEVED } from "./symbols.js";
+
+const MOST_LABELLED = 30;
+
+function reachOf({ outline }: Scenery["robots"][number]): number {
+  return outline.kind === "disc" ? outline.radius : Math.hypot(outline.x + outline.length / 2, outline.width / 2);
+}
+
+function Body({ body }: { readonly body: Scenery["robots"][number] }): VNode {
+  const { outline, track } = body;
+  const nose = outline.kind === "disc" ? outline.radius / 2 : outline.width / 4;
+  return (
+    <g class="robot">
+      <path class="wheel" d={[-1, 1].map((side) => `M-26 ${(side * track) / 2 - 8}h52v16h-52z`).join("")} />
+      <Figures figures={[outline]} />
+      <path class="wheel" d={`M${outline.x - nose / 3} ${-nose}l${1.7 * nose} ${nose}l${-1.7 * nose} ${nose}z`} />
+    </g>
+  );
+}
+
+/** A real robot is drawn where it is believed to be. */
+export function Robots({ lot, state }: { readonly lot: LotView; readonly state: State }): VNode {
+  const { simulation, trip, trail, status } = state;
+  const { scenery } = lot;
+  const bodies = useMemo(() => scenery.robots.map((body, index) => <Body key={index} body={body} />), [scenery]);
+  const scale = status.canNavigate ? Math.max(1, scaleOf(lot)) : 1;
+  const { west, south, east, north } = scenery.bounds;
+  const fine = Math.max(east - west, north - south, 1000) / 1700;
+  const { robots = [], hearing = [], focus = 0 } = simulation ?? {};
+  const rays = robots.flatMap((robot) => robot.rays);
+  const raysThat = (hits: boolean): string =>
+    pathOf(rays.filter((ray) => ray.hits === hits).map(({ from, to }) => [from, to]));
+  return (
+    <g>
+      <polyline class="trail" points={pointsOf(trail)} stroke-width={10 * fine} stroke-dasharray={`0 ${20 * fine}`} />
+      <path class="hearing" d={pathOf(hearing.map((pair) => pair.map((robot) => robots[robot])))} />
+      <path class="ray" d={raysThat(false)} />
+      <path class="ray hits" d={raysThat(true)} />
+      {robots.slice(0, bodies.length).map((robot, index) => {
+        const reach = reachOf(scenery.robots[index]);
+        return (
+          <g key={index} transform={placed(robot, scale)}>
+            {robots.length > 1 && index === focus && <circle class="in-focus" r={1.3 * reach} />}
+            {robot.isSending && scenery.infraredRange !== undefined && <circle class="sending" r={1.3 * reach} />}
+            {robot.isColliding && <circle class="colliding" r={1.15 * reach} />}
+            {bodies[index]}
+          </g>
+        );
+      })}
+      {robots.length > 1 &&
+        robots.length <= MOST_LABELLED &&
+        robots.slice(0, bodies.length).map(({ x, y, value }, index) => (
+          <text
+            key={index}
+            class="robot-label"
+            transform={placed({ x, y: y + 1.4 * reachOf(scenery.robots[index]) }, 0.9 * fine)}
+          >
+            {value === undefined ? `#${index + 1}` : `#${index + 1}: ${value}`}
+          </text>
+        ))}
+      {trip && (!simulation || status.canNavigate) && (
+        <g transform={placed(trip.believed, scale)}>{simulation ? BELIEVED : bodies[0]}</g>
+      )}
+    </g>
+  );
+}

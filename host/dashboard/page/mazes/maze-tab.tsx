@@ -1,0 +1,133 @@
+// Walkers in mazes of cells. They run in the page, by the same code and with the same seed as in `rcxc mazes`.
+import type { VNode } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Maze } from "../../../lab/mazes/maze.js";
+import { RULES, WALKER_KINDS, type WalkerKind } from "../../../lab/mazes/rules.js";
+import { useKept } from "../hooks.js";
+import { Plot } from "../plot.js";
+import { Card, Check, counted, Icon, Select } from "../widgets.js";
+import { drawMaze, KIND_SIGNS } from "./draw-maze.js";
+import { FRAME_MS, LiveRace } from "./live-race.js";
+
+const COUNTS = [1, 10, 100, 1000, 10_000] as const;
+
+export function MazeTab(): VNode {
+  const [mazes, setMazes] = useState<readonly Maze[]>();
+  useEffect(() => {
+    const asBytes = (key: string, value: unknown): unknown =>
+      ["walls", "roads", "exits"].includes(key) ? Uint8Array.from(value as number[]) : value;
+    void fetch("mazes").then(async (response) => setMazes(JSON.parse(await response.text(), asBytes)));
+  }, []);
+  return mazes ? <Race mazes={mazes} /> : <p class="hint">Fetching the mazes…</p>;
+}
+
+function Race({ mazes }: { readonly mazes: readonly Maze[] }): VNode {
+  const [name, setName] = useKept("maze", "loops");
+  const [count, setCount] = useKept("walkers", "1000");
+  const [kindList, setKinds] = useKept("kinds", WALKER_KINDS.join());
+  const [round, setRound] = useState(0);
+  const [isRunning, setRunning] = useState(false);
+  const [, redraw] = useState(0);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [maze, walkers] = [mazes.find((it) => it.name === name) ?? mazes[0], Number(count)];
+  const kinds = WALKER_KINDS.filter((kind) => kindList.split(",").includes(kind));
+  const race = useMemo(() => new LiveRace(maze, { kinds, walkers, seed: 1 }), [maze, kindList, walkers, round]);
+  const { theme } = document.documentElement.dataset;
+
+  useEffect(() => {
+    if (!isRunning) return undefined;
+    const timer = setInterval(() => {
+      if (race.isOver) setRunning(false);
+      else race.nextFrame();
+      redraw(race.steps);
+    }, FRAME_MS);
+    return () => clearInterval(timer);
+  }, [race, isRunning]);
+  useEffect(() => void (canvas.current && drawMaze(canvas.current, race, walkers)), [race, race.steps, theme]);
+  const toggle = (kind: WalkerKind): void =>
+    setKinds(WALKER_KINDS.filter((it) => kinds.includes(it) !== (it === kind)).join());
+
+  return (
+    <>
+      <section class="card stage" aria-label="The maze">
+        <header>
+          <Select label="Maze" value={maze.name} options={mazes.map((it) => [it.name, it.name])} onChange={setName} />
+          <Select
+            label="Walkers of each kind"
+            value={count}
+            options={COUNTS.map((it) => [`${it}`, it.toLocaleString("en")])}
+            onChange={setCount}
+          />
+          <span class="spacer" />
+          <button type="button" disabled={race.isOver} onClick={() => setRunning(!isRunning)}>
+            <Icon name={isRunning ? "pause" : "play"} />
+            {isRunning ? "Hold the walkers" : "Let them walk"}
+          </button>
+          <button type="button" disabled={race.steps === 0} onClick={() => setRound(round + 1)}>
+            <Icon name="restart" />
+            Back to the start
+          </button>
+        </header>
+        <p class="hint">They walk from S to the exit, E. A larger mark is more walkers on a cell.</p>
+        <div class="picture">
+          <canvas ref={canvas} class="maze" aria-label={`The maze ${maze.name}`} />
+        </div>
+      </section>
+      <aside>
+        <Card title="Kinds of walker">
+          {WALKER_KINDS.map((kind, index) => (
+            <div key={kind}>
+              <div class="row">
+                <Check label={kind} isOn={kinds.includes(kind)} onChange={() => toggle(kind)} />
+                <span class={`kind-${index}`}>{KIND_SIGNS[index]}</span>
+                <svg class="dash" aria-hidden="true">
+                  <line class={`series series-${index}`} x1="5%" x2="100%" y1="50%" y2="50%" />
+                </svg>
+              </div>
+              <p class="hint">{RULES[kind].description}</p>
+            </div>
+          ))}
+        </Card>
+        <Standings race={race} walkers={walkers} />
+      </aside>
+    </>
+  );
+}
+
+function Standings({ race, walkers }: { readonly race: LiveRace; readonly walkers: number }): VNode {
+  const { history, steps, standings } = race;
+  const series = WALKER_KINDS.map((kind) =>
+    history.flatMap((it) =>
+      it.standings.filter((one) => one.kind === kind).map(({ left }) => [Math.log(it.steps), left] as const),
+    ),
+  );
+  return (
+    <Card title="Still in the maze" class="grows" aside={<span class="hint">after {counted(steps, "step")}</span>}>
+      <Plot
+        label="The walkers that remain, by steps"
+        series={series}
+        across={[0, Math.log(Math.max(steps, 10))]}
+        up={[0, walkers]}
+        ends={["step 1, log scale", Math.max(steps, 10).toLocaleString("en")]}
+      />
+      <table>
+        <thead>
+          <tr>
+            <th>Kind</th>
+            <th>Left</th>
+            <th>Mean steps out</th>
+          </tr>
+        </thead>
+        <tbody>
+          {standings.map(({ kind, left, meanSteps }) => (
+            <tr key={kind}>
+              <td>{kind}</td>
+              <td>{left.toLocaleString("en")}</td>
+              <td>{meanSteps === null ? "–" : Math.round(meanSteps).toLocaleString("en")}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}

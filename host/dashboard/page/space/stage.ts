@@ -1,0 +1,161 @@
+// Draws a world with three.js, whenever it or the viewpoint changes.
+import {
+  BufferGeometry,
+  DirectionalLight,
+  Group,
+  HemisphereLight,
+  LineBasicMaterial,
+  LineSegments,
+  type Object3D,
+  PerspectiveCamera,
+  Scene,
+  Vector3,
+  WebGLRenderer,
+} from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import type { Point } from "../../../sim/world/geometry.js";
+import type { LotView, State } from "../../protocol.js";
+import { middleOfRoad, pointOf } from "../lot/geometry.js";
+import { along, box, fixedModels, PAINTS, robotModel, solid } from "./models.js";
+
+const UP = new Vector3(0, 0, 1);
+const KEY_ANGLE = 0.12;
+const INKS = {
+  ray: new LineBasicMaterial({ color: 0xd42424 }),
+  hearing: new LineBasicMaterial({ color: 0x7440c9 }),
+  trail: new LineBasicMaterial({ color: 0xe07b00 }),
+} as const;
+
+export class Stage {
+  private readonly renderer = new WebGLRenderer({ antialias: true, alpha: true });
+  private readonly scene = new Scene();
+  private readonly camera = new PerspectiveCamera(40);
+  private readonly controls: OrbitControls;
+  private readonly robots: readonly Object3D[];
+  private readonly passing = new Group();
+  private readonly resizes: ResizeObserver;
+  private frame: number | undefined;
+
+  constructor(
+    holder: HTMLElement,
+    private readonly lot: LotView,
+  ) {
+    const { camera, renderer, scene } = this;
+    const { west, south, east, north } = lot.scenery.bounds;
+    const side = Math.max(east - west, north - south, 600);
+    const canvas = Object.assign(renderer.domElement, { tabIndex: 0, role: "application", ariaLabel: "3D view" });
+    canvas.addEventListener("keydown", (event) => this.onKey(event));
+    holder.append(canvas);
+
+    this.robots = lot.scenery.robots.map(robotModel);
+    const [sky, sun] = [new HemisphereLight(0xffffff, 0x666666, 1.9), new DirectionalLight(0xffffff, 1.4)];
+    sky.position.copy(UP);
+    sun.position.set(-1, -2, 3);
+    for (const part of [sky, sun, this.passing, ...this.robots, ...fixedModels(lot)]) scene.add(part);
+
+    Object.assign(camera, { near: side / 20, far: 20 * side }).up.copy(UP);
+    this.controls = Object.assign(new OrbitControls(camera, canvas), {
+      maxPolarAngle: 1.5,
+      minDistance: side / 6,
+      maxDistance: 6 * side,
+    });
+    this.controls.target.set((west + east) / 2, (south + north) / 2 - side / 20, 0);
+    camera.position.copy(this.controls.target).add(new Vector3(-0.25, -1.15, 1.05).multiplyScalar(side));
+    this.controls.addEventListener("change", () => this.draw());
+    this.controls.update();
+    this.resizes = new ResizeObserver(() => {
+      renderer.setPixelRatio(devicePixelRatio);
+      renderer.setSize(holder.clientWidth, holder.clientHeight, false);
+      Object.assign(camera, { aspect: holder.clientWidth / holder.clientHeight }).updateProjectionMatrix();
+      this.draw();
+    });
+    this.resizes.observe(holder);
+  }
+
+  show({ simulation, trip, roads, trail }: State): void {
+    const { lot, passing } = this;
+    const { robots = [], cars = [], obstacles = [], hearing = [] } = simulation ?? {};
+    const poses = simulation ? robots : trip ? [trip.believed] : [];
+    for (const [index, model] of this.robots.entries()) {
+      const pose = poses.at(index);
+      model.visible = pose !== undefined;
+      model.position.set(pose?.x ?? 0, pose?.y ?? 0, 0);
+      model.rotation.z = pose?.angle ?? 0;
+    }
+    const route = trip?.route.length ? [trip.believed, ...trip.route.map((crossing) => pointOf(lot, crossing))] : [];
+    this.clearPassing();
+    passing.add(
+      segments(
+        robots.flatMap(({ rays }) => rays.flatMap(({ from, to }) => [from, to])),
+        30,
+        INKS.ray,
+      ),
+      segments(
+        hearing.flatMap((pair) => pair.map((robot) => robots[robot])),
+        70,
+        INKS.hearing,
+      ),
+      segments(
+        trail.slice(1).flatMap((point, index) => [trail[index], point]),
+        5,
+        INKS.trail,
+      ),
+      ...cars.map((at) => solid(box(at, 60, 60), 60, PAINTS.car)),
+      ...obstacles.map((figure) => solid(figure, 140, PAINTS.mover)),
+      ...along({ points: route, width: 56 }, 1.5, PAINTS.route),
+      ...(roads?.blocked ?? []).flatMap((road) =>
+        [1, 3].map((eighths) =>
+          solid(box(middleOfRoad(lot, road), 170, 22, (eighths * Math.PI) / 4), 6, PAINTS.blocked),
+        ),
+      ),
+    );
+    this.draw();
+  }
+
+  close(): void {
+    cancelAnimationFrame(this.frame ?? 0);
+    this.frame = -1;
+    this.clearPassing();
+    this.resizes.disconnect();
+    this.controls.dispose();
+    this.renderer.dispose();
+    this.renderer.forceContextLoss();
+    this.renderer.domElement.remove();
+  }
+
+  private clearPassing(): void {
+    for (const part of this.passing.children) if (part instanceof LineSegments) part.geometry.dispose();
+    this.passing.clear();
+  }
+
+  private draw(): void {
+    this.frame ??= requestAnimationFrame(() => {
+      this.frame = undefined;
+      this.renderer.render(this.scene, this.camera);
+    });
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const { camera, controls } = this;
+    const away = camera.position.clone().sub(controls.target);
+    const sideways = UP.clone().cross(away).normalize();
+    const mayRise = away.angleTo(UP) > 2 * KEY_ANGLE;
+    const moves: Readonly<Record<string, () => Vector3>> = {
+      ArrowLeft: () => away.applyAxisAngle(UP, -KEY_ANGLE),
+      ArrowRight: () => away.applyAxisAngle(UP, KEY_ANGLE),
+      ArrowUp: () => away.applyAxisAngle(sideways, mayRise ? -KEY_ANGLE : 0),
+      ArrowDown: () => away.applyAxisAngle(sideways, KEY_ANGLE),
+      "+": () => away.multiplyScalar(0.9),
+      "-": () => away.divideScalar(0.9),
+    };
+    if (!(event.key in moves) || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    camera.position.copy(controls.target).add(moves[event.key]());
+    controls.update();
+  }
+}
+
+/** From each point at an even index to the next. */
+function segments(points: readonly Point[], height: number, ink: LineBasicMaterial): LineSegments {
+  return new LineSegments(new BufferGeometry().setFromPoints(points.map(({ x, y }) => new Vector3(x, y, height))), ink);
+}
