@@ -17,6 +17,7 @@ const MAPS = [
 ];
 const ROUNDS = 3;
 const WARM_UP_ROWS = 200;
+const SEARCHES = PLANNER_NAMES.filter((name) => name !== "field");
 const GROWTH = { sides: [125, 250, 500, 1000], wallShare: 0.25, queries: 200 };
 
 const sumOf = (numbers) => numbers.reduce((a, b) => a + b, 0);
@@ -27,7 +28,7 @@ function runMap(folder, { name, sum, listedHold }) {
   const lot = parseWorld(world);
   const rows = readScenario(join(folder, `${name}-random-1.scen`), lot);
   const shortest = rows.map(({ from, to }) => stepsFrom(world.map, from)(to));
-  const racers = [...PLANNER_NAMES.map((planner) => ourRacer(planner, lot)), ...peerRacers(world.map)];
+  const racers = [...SEARCHES.map((planner) => ourRacer(planner, lot)), ...peerRacers(world.map)];
   const entries = racers.map((racer) => ({ racer, rows }));
   const results = race(entries, ROUNDS, WARM_UP_ROWS);
   const resultOf = (planner) => results.find((it) => it.name === planner);
@@ -43,7 +44,7 @@ function runMap(folder, { name, sum, listedHold }) {
       `${planner}: ${count} of ${rows.length} shortest, ${sumOf(lengths)} roads (goal: all, ${sum}${listedHold ? ", each as listed" : ""})`,
     );
   }
-  const peers = results.slice(PLANNER_NAMES.length);
+  const peers = results.slice(SEARCHES.length);
   const [fastest] = peers.toSorted((a, b) => a.ms - b.ms);
   const timesFaster = fastest.ms / resultOf("astar").ms;
   report(
