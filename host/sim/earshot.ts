@@ -2,21 +2,29 @@ import type { Earshot, Station } from "./infrared.js";
 import { distance, type Point } from "./world/geometry.js";
 import { SpatialIndex } from "./world/spatial-index.js";
 
-/** The index of the robots is made again this often. */
+/** Who is near whom is worked out again this often. */
 const FRESH_MS = 100;
-/** Two robots close in by less than this meanwhile. */
+/** Two of the fastest robots close in by less than this meanwhile. */
 const DRIFT_MM = 120;
 
 interface Placed {
   readonly number: number;
+  readonly station: Station;
   readonly robot: { readonly pose: Point };
+}
+
+/** What is known until `untilMs`. */
+interface Survey {
+  readonly untilMs: number;
+  readonly index: SpatialIndex<Placed>;
+  /** Of those that have sent meanwhile. */
+  readonly around: Map<Station, readonly Station[]>;
 }
 
 /** Robots hear each other within a range, all round and through walls. The tower has no place, and reaches them all. */
 export class LimitedEarshot implements Earshot {
-  private readonly placed = new Map<Station, Placed>();
-  private index: SpatialIndex<Station> | undefined;
-  private indexedMs: number = 0;
+  private placed = new Map<Station, Placed>();
+  private survey: Survey | undefined;
 
   constructor(
     private readonly range: number,
@@ -26,42 +34,55 @@ export class LimitedEarshot implements Earshot {
 
   /** The stations are the robots', in their order. */
   place(stations: readonly Station[], robots: readonly Placed["robot"][]): void {
-    this.placed.clear();
-    for (const [number, station] of stations.entries()) this.placed.set(station, { number, robot: robots[number] });
-    this.index = undefined;
+    this.placed = new Map(stations.map((station, number) => [station, { number, station, robot: robots[number] }]));
+    this.survey = undefined;
   }
 
-  around(station: Station): readonly Station[] {
-    const pose = this.placed.get(station)?.robot.pose;
-    return [...this.unplaced, ...(pose ? this.within(2 * this.range, pose) : this.placed.keys())];
+  around(sender: Station): readonly Station[] {
+    const { around, index } = this.freshSurvey();
+    const known = around.get(sender);
+    if (known) return known;
+    const pose = this.placed.get(sender)?.robot.pose;
+    const near = pose ? within(index, pose, 2 * this.range + DRIFT_MM) : [...this.placed.values()];
+    const found = [...this.unplaced, ...near.map(({ station }) => station)];
+    around.set(sender, found);
+    return found;
   }
 
   connects(a: Station, b: Station): boolean {
-    const [from, to] = [this.placed.get(a), this.placed.get(b)];
+    const from = this.placed.get(a);
+    const to = this.placed.get(b);
     return !from || !to || distance(from.robot.pose, to.robot.pose) <= this.range;
   }
 
-  /** The numbers of the robots that hear each other. */
+  /** The numbers of the robots that hear each other now. */
   pairs(): [number, number][] {
-    return [...this.placed].flatMap(([station, { number, robot }]) =>
-      this.within(this.range, robot.pose).flatMap((other): [number, number][] => {
-        const otherNumber = this.placed.get(other)?.number ?? 0;
-        return otherNumber > number && this.connects(station, other) ? [[number, otherNumber]] : [];
-      }),
+    const index = this.newIndex();
+    return [...this.placed.values()].flatMap(({ number, robot }) =>
+      within(index, robot.pose, this.range)
+        .filter((other) => other.number > number)
+        .map((other): [number, number] => [number, other.number]),
     );
   }
 
-  /** And some that are further. */
-  private within(radius: number, { x, y }: Point): Station[] {
-    const index = this.freshIndex();
-    return index.all(index.spanOf({ x, y, radius }, DRIFT_MM));
+  private freshSurvey(): Survey {
+    const { nowMs } = this.clock;
+    if (!this.survey || nowMs >= this.survey.untilMs)
+      this.survey = { untilMs: nowMs + FRESH_MS, index: this.newIndex(), around: new Map() };
+    return this.survey;
   }
 
-  private freshIndex(): SpatialIndex<Station> {
-    if (this.index && this.clock.nowMs < this.indexedMs + FRESH_MS) return this.index;
-    const index = new SpatialIndex<Station>(this.range + DRIFT_MM);
-    for (const [station, { robot }] of this.placed) index.add(station, index.spanOf({ ...robot.pose, radius: 0 }));
-    [this.index, this.indexedMs] = [index, this.clock.nowMs];
+  private newIndex(): SpatialIndex<Placed> {
+    const index = new SpatialIndex<Placed>(this.range + DRIFT_MM);
+    for (const placed of this.placed.values()) {
+      const { x, y } = placed.robot.pose;
+      index.add(placed, index.spanOf({ x, y, radius: 0 }));
+    }
     return index;
   }
+}
+
+function within(index: SpatialIndex<Placed>, { x, y }: Point, radius: number): Placed[] {
+  const middle = { x, y, radius };
+  return index.all(index.spanOf(middle, DRIFT_MM)).filter(({ robot }) => distance(robot.pose, middle) <= radius);
 }

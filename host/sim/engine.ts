@@ -3,7 +3,7 @@ import { boxesAlong } from "../planning/layout.js";
 import { VirtualBrick } from "./brick/virtual-brick.js";
 import { LimitedEarshot } from "./earshot.js";
 import { type Faults, isDuring } from "./faults.js";
-import { propagate, type Station } from "./infrared.js";
+import { Air, type Station } from "./infrared.js";
 import { diceFor, seededRandom } from "./random.js";
 import { VirtualTower } from "./tower.js";
 import { Floor } from "./world/floor.js";
@@ -39,7 +39,7 @@ export class Engine {
   /** When the first brick first ran a program. What moves by itself counts from there, so a download takes none of it. */
   private startMs: number | undefined;
   private readonly drivers: Driver[];
-  private stations: readonly Station[] = [];
+  private air: Air;
   /** When the first brick will send a message that nobody asked for. */
   private messageMs: number = Number.POSITIVE_INFINITY;
 
@@ -74,13 +74,13 @@ export class Engine {
     this.drivers = [...this.bricks];
     this.earshot =
       infrared && new LimitedEarshot(infrared.range, [this.tower, ...this.bricks.slice(this.robots.length)], this);
-    this.listStations();
+    this.air = this.newAir();
   }
 
   /** Starts the cars and the obstacles now, with these drivers in place of the bricks of the robots that they are keyed by. */
   start(drivers: ReadonlyMap<number, Driver>): void {
     for (const [index, driver] of drivers) this.drivers[index] = driver;
-    this.listStations();
+    this.air = this.newAir();
     this.startMs ??= this.nowMs;
   }
 
@@ -98,7 +98,7 @@ export class Engine {
       this.bricks[0].machine?.surroundings.sendMessage(1 + (this.nowMs % 255));
     }
     this.tower.advanceTo(this.nowMs);
-    propagate(this.stations, this.nowMs, this.earshot);
+    this.air.propagate(this.nowMs);
     for (const driver of this.drivers) driver.advanceTo(this.nowMs);
     if (this.watchers.size > 0) for (const watch of this.watchers) watch();
   }
@@ -107,9 +107,9 @@ export class Engine {
     while (this.nowMs < timeMs) this.tick();
   }
 
-  private listStations(): void {
-    this.stations = [this.tower, ...this.drivers];
+  private newAir(): Air {
     this.earshot?.place(this.drivers.slice(0, this.robots.length), this.robots);
+    return new Air([this.tower, ...this.drivers], this.earshot);
   }
 
   private move(): void {

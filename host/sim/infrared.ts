@@ -12,6 +12,8 @@ interface TimedByte {
 /** Puts bytes on the air one after another, at the wire's pace. */
 export class Transmitter {
   busyUntilMs: number = 0;
+  /** Told when it is given bytes. */
+  onSend: (() => void) | undefined;
   private readonly queue: TimedByte[] = [];
   private lastSent: TimedByte | undefined;
 
@@ -20,6 +22,11 @@ export class Transmitter {
       this.busyUntilMs = Math.max(this.busyUntilMs, nowMs) + BYTE_MS;
       this.queue.push({ byte, endMs: this.busyUntilMs });
     }
+    this.onSend?.();
+  }
+
+  get isIdle(): boolean {
+    return this.queue.length === 0;
   }
 
   takeFinished(nowMs: number): TimedByte | undefined {
@@ -30,6 +37,7 @@ export class Transmitter {
 
   /** Whether this transmitter was shining during a byte that ended at `endMs`. */
   overlaps(endMs: number): boolean {
+    if (this.busyUntilMs <= endMs - BYTE_MS) return false;
     const near = (own: TimedByte | undefined): boolean =>
       own !== undefined && Math.abs(own.endMs - endMs) < BYTE_MS - ROUNDING_MS;
     return near(this.lastSent) || near(this.queue[0]);
@@ -52,14 +60,37 @@ export interface Earshot {
   connects(a: Station, b: Station): boolean;
 }
 
-/** Delivers the bytes that have ended by now. Light is a 0 bit, so bytes that overlap arrive as all light. */
-export function propagate(stations: readonly Station[], nowMs: number, earshot?: Earshot): void {
-  for (const sender of stations) {
-    const sent = sender.transmitter.takeFinished(nowMs);
-    if (sent) deliver(sender, sent, earshot?.around(sender) ?? stations, earshot);
+/** Carries bytes between stations. It looks only at those that are sending, so a silent crowd costs nothing. */
+export class Air {
+  /** The numbers of the stations that have bytes to send, in order. */
+  private readonly senders: number[] = [];
+
+  constructor(
+    private readonly stations: readonly Station[],
+    private readonly earshot?: Earshot,
+  ) {
+    for (const [number, { transmitter }] of stations.entries()) {
+      transmitter.onSend = (): void => {
+        const after = this.senders.findLastIndex((other) => other <= number);
+        if (after < 0 || this.senders[after] !== number) this.senders.splice(after + 1, 0, number);
+      };
+      if (!transmitter.isIdle) transmitter.onSend();
+    }
+  }
+
+  /** Delivers the bytes that have ended by now. */
+  propagate(nowMs: number): void {
+    const { senders, stations, earshot } = this;
+    for (let index = 0; index < senders.length; index++) {
+      const sender = stations[senders[index]];
+      const sent = sender.transmitter.takeFinished(nowMs);
+      if (sent) deliver(sender, sent, earshot?.around(sender) ?? stations, earshot);
+      if (sender.transmitter.isIdle) senders.splice(index--, 1);
+    }
   }
 }
 
+/** Light is a 0 bit, so bytes that overlap arrive as all light. */
 function deliver(sender: Station, { byte, endMs }: TimedByte, around: readonly Station[], earshot?: Earshot): void {
   const rivals = around.filter((station) => station !== sender && station.transmitter.overlaps(endMs));
   const carried = sender.asOthersHear ? sender.asOthersHear(rivals.length > 0 ? 0 : byte, endMs) : byte;

@@ -1,4 +1,5 @@
 // From a lot, which is crossings and roads, to a scene, which is millimetres.
+import { remembered } from "../../../compiler/remembered.js";
 import type { Road } from "../../planning/grid.js";
 import type { Layout } from "../../planning/layout.js";
 import type { Lot } from "../../planning/lot.js";
@@ -28,10 +29,12 @@ export function sceneOf(lot: Lot): Scene {
     y: ((a[1] + b[1]) * spacing) / 2,
     angle: 0,
   });
+  // The robots of one `count` share their parts. One body for all of them keeps a crowd in the processor's cache.
+  const bodyWith = remembered((_: LotRobot["sensors"], robot: LotRobot) => bodyOf(robot));
   return {
     tape: tapeOf(lot),
     layout,
     cars: cars.map((stay) => ({ ...boxAt(middleOf(stay.road), CAR_SIDE_MM, CAR_SIDE_MM), stay })),
-    robots: robots.map((robot) => ({ body: bodyOf(robot), pose: robot.pose, scatter: robot.scatter })),
+    robots: robots.map((robot) => ({ body: bodyWith(robot.sensors, robot), pose: robot.pose, scatter: robot.scatter })),
   };
 }
