@@ -48,7 +48,9 @@ export function addNavigate(rcxc: Command): void {
   addWorldFlags(command)
     .option("--to <3,2>", "the goal, a crossing or a place (default: the lot's rides, or the north-east corner)")
     .option("--ride <from:to>", "a ride to serve first (repeatable); - takes them from standard input", repeated)
-    .addOption(new Option("--planner <name>", "only the timed ones forecast").choices(PLANNER_NAMES).default("timed"))
+    .addOption(
+      new Option("--planner <name>", "the timed ones and field forecast").choices(PLANNER_NAMES).default("timed"),
+    )
     .option(
       "--patience <seconds>",
       "how long a goal may stay walled off",

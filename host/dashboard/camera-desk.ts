@@ -3,6 +3,7 @@ import { causeOf, UserError } from "../../compiler/user-error.js";
 import type { Corners, Pixel } from "../planning/camera-schema.js";
 import { type Crossing, roadName } from "../planning/grid.js";
 import type { Lot } from "../planning/lot.js";
+import { isHidden } from "../vision/camera-watch.js";
 import type { Frame, FrameSource } from "../vision/frame.js";
 import { Judge } from "../vision/judge.js";
 import { Lookout, type Sighting } from "../vision/lookout.js";
@@ -19,6 +20,7 @@ export class CameraDesk {
   private readonly conditions: Pick<CameraView, "state" | "problem">[] = [];
   private lookout: Lookout;
   private judges: readonly Judge[] = [];
+  private robotPath: readonly Crossing[] = [];
   private frameCount: number = 0;
   private shown: readonly CameraView[] | undefined;
 
@@ -54,6 +56,7 @@ export class CameraDesk {
   }
 
   look(nowMs: number, robotPath: readonly Crossing[]): Sighting[] {
+    this.robotPath = robotPath;
     const sightings = this.lookout.look(nowMs, robotPath);
     for (const it of sightings)
       if (it.kind === "camera")
@@ -105,7 +108,7 @@ export class CameraDesk {
       const zones = this.judges[index].layoutFor(frame).zones.map(({ road, pose }, zone) => ({
         road: roadName(road),
         outline: outlineOf(view, pose).map(([x, y]): Pixel => [Number(x.toFixed(1)), Number(y.toFixed(1))]),
-        state: verdicts[zone].state,
+        state: isHidden(pose, this.robotPath, this.lot.spacing) ? "unknown" : verdicts[zone].state,
         share: Math.round(verdicts[zone].share),
       }));
       return { ...base, picture: { ...picture, zones } };

@@ -1,29 +1,26 @@
 // One run of the dashboard: what the page is shown, and what its commands do.
-import { packageFile } from "../../compiler/paths.js";
 import { unreachable } from "../../compiler/unreachable.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { checkValue } from "../link/connected-brick.js";
-import { batteryProblem } from "../link/problems.js";
 import type { Move } from "../link/remote-control.js";
-import { compileFile } from "../load-program.js";
-import { calibrate, doubtsAbout, WIRING_REMEDIES } from "../navigator/calibrate.js";
 import { checkSpeaksProtocol, speaksProtocol } from "../navigator/navigate.js";
 import { type Build, buildProject, isSameBuild } from "./build.js";
+import { calibrateInto } from "./calibration.js";
 import type { Command } from "./commands.js";
 import { FREE_DRIVING, FreeDriving } from "./free-driving.js";
 import { type Job, type JobContext, Jobs } from "./jobs.js";
 import { Journal } from "./journal.js";
 import type { LotDraft } from "./lot-draft.js";
-import type { State, Status } from "./protocol.js";
+import type { State } from "./protocol.js";
 import { RealRig } from "./rigs/real-rig.js";
 import type { Rig } from "./rigs/rig.js";
 import { SimulatedRig } from "./rigs/simulated-rig.js";
 import type { Served } from "./server.js";
+import { statusOf } from "./status.js";
 import { TripDesk, type TripOptions } from "./trip-desk.js";
 
 const REAL_WATCH_MS = 100;
-/** This many attempts in a row have failed. */
-const LOST_AFTER = 3;
+const DRIVING = "Driving";
 
 export interface SessionOptions {
   readonly rig: Rig;
@@ -55,7 +52,7 @@ export class Session implements Served {
   state(): State {
     const { rig, desk, journal } = this;
     return {
-      status: this.status(),
+      status: statusOf(rig, this.jobs, this.options.draft?.lot),
       lot: this.options.draft?.view ?? null,
       ...(desk?.views() ?? { trip: null, roads: null, search: null }),
       trail: journal.trail,
@@ -86,7 +83,7 @@ export class Session implements Served {
       case "go":
         checkSpeaksProtocol(this.rig.listed.program);
         this.trips.checkErrand();
-        return this.startMoving("Driving", ({ signal }) => this.trips.go(this.rig.listed.program, signal));
+        return this.startMoving(DRIVING, ({ signal }) => this.trips.go(this.rig.listed.program, signal));
       case "stop":
         return this.interrupt("Stopping", () => this.stop());
       case "setStart":
@@ -118,13 +115,15 @@ export class Session implements Served {
         return jobs.start("Downloading", (context) => this.download(context));
       case "run":
         return jobs.start("Starting", (context) => this.run(context));
-      case "calibrate": {
-        const { draft } = this;
-        return this.startMoving("Calibrating", (context) => this.calibrate(draft, context));
-      }
+      case "calibrate":
+        jobs.checkIdle();
+        this.trips.isOnStart = false;
+        return this.startMoving("Calibrating", (context) => calibrateInto(this.draft, rig.brick, context));
       case "readDatalog":
         return jobs.start("Reading the datalog", async (context) => void (await rig.readDatalog(context)));
       case "write":
+        // Other jobs have another program on the brick, or none.
+        if (jobs.activity !== DRIVING) jobs.checkIdle();
         if (typeof command.value === "number") return rig.write(command.name, checkValue(command.name, command.value));
         throw new UserError(`${command.name} cannot hold "${command.value}". Use a whole number.`);
       case "drive":
@@ -181,27 +180,6 @@ export class Session implements Served {
   private get simulated(): SimulatedRig {
     if (this.simulation) return this.simulation;
     throw new UserError("Only a simulated brick can do that. Leave out --port.");
-  }
-
-  private status(): Status {
-    const { rig, jobs } = this;
-    const { brick, millivolts } = rig;
-    const attempts = brick.link.recentAttempts;
-    return {
-      port: this.simulation ? undefined : brick.link.transport.name,
-      firmware: brick.firmware,
-      activity: jobs.activity,
-      progress: jobs.progress,
-      notice: jobs.notice,
-      link: {
-        answered: attempts.filter(Boolean).length,
-        attempts: attempts.length,
-        isLost: attempts.length >= LOST_AFTER && !attempts.slice(-LOST_AFTER).includes(true),
-      },
-      millivolts,
-      isBatteryLow: millivolts !== undefined && batteryProblem(millivolts) !== undefined,
-      canNavigate: this.options.draft?.lot.layout.hasGridTape === true && speaksProtocol(this.rig.listed.program),
-    };
   }
 
   private keepWatch(): void {
@@ -271,18 +249,6 @@ export class Session implements Served {
       await this.freeDriving.drive(this.rig.brick.link, [left, right], signal);
       return undefined;
     });
-  }
-
-  private async calibrate(draft: LotDraft, context: JobContext): Promise<string> {
-    const { brick } = this.rig;
-    const program = await compileFile(packageFile("robot", "calibrate.ts"), { target: brick.target });
-    this.trips.isOnStart = false;
-    const { calibration, wiring } = await calibrate(brick, { ...context, program, track: draft.lot.robots[0].track });
-    if (wiring.length > 0) throw new UserError(wiring.map((fault) => WIRING_REMEDIES[fault]).join(" "));
-    draft.editRobot({ calibration });
-    const { leftEye, rightEye, speed } = calibration;
-    const figures = `floor ${leftEye.floor} and ${rightEye.floor}, tape ${leftEye.tape} and ${rightEye.tape}, ${speed} mm/s`;
-    return [`Calibrated: ${figures}. Save the lot to keep them.`, ...doubtsAbout(calibration)].join(" ");
   }
 }
 

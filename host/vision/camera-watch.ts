@@ -89,9 +89,8 @@ export class CameraWatch {
     if (this.unchangedMs > FROZEN_MS && (this.state ?? "live") === "live")
       this.giveUp("frozen", `The picture has not changed for ${FROZEN_MS / 1000} s.`, nowMs);
     if (this.watchedMs > FROZEN_MS && !this.state) this.giveUp("dark", "The picture flickers. Check the light.", nowMs);
-    const path = robotPath.map(([column, row]) => ({ x: column * this.spacing, y: row * this.spacing }));
     for (const [index, middle] of this.middles.entries())
-      if (isNear(middle, path)) this.roads[index].force("unknown", nowMs);
+      if (isHidden(middle, robotPath, this.spacing)) this.roads[index].force("unknown", nowMs);
   }
 
   private take(frame: Frame, nowMs: number): void {
@@ -124,8 +123,9 @@ function fingerprintOf({ pixels }: Frame, zones: readonly Zone[]): number {
   return hash;
 }
 
-/** The path runs along the grid, so each of its roads is its own bounding box. */
-function isNear({ x, y }: Point, path: readonly Point[]): boolean {
+/** Whether the robot may cover a zone. Its path runs along the grid, so each of its roads is its own bounding box. */
+export function isHidden({ x, y }: Point, robotPath: readonly Crossing[], spacing: number): boolean {
+  const path = robotPath.map(([column, row]) => ({ x: column * spacing, y: row * spacing }));
   const beyond = (value: number, a: number, b: number): number =>
     Math.max(Math.min(a, b) - value, value - Math.max(a, b), 0);
   return path.some((from, index) => {

@@ -57,10 +57,9 @@ export function App(): VNode {
           state={state}
           refusal={isConnected ? refusal : "rcxc does not answer, so what you see is old. Start it again."}
         />
-        {state.simulation && <SimulationControls simulation={state.simulation} send={send} />}
+        {state.simulation && id !== "mazes" && <SimulationControls simulation={state.simulation} send={send} />}
         <button type="button" onClick={() => setTheme(otherTheme)}>
-          {theme === "dark" ? "Light" : "Dark"}
-          <span class="unseen"> theme</span>
+          {theme === "dark" ? "Light theme" : "Dark theme"}
         </button>
       </div>
       {state.buildError && (

@@ -16,7 +16,7 @@ export function Legend({ state, showsSearch }: { readonly state: State; readonly
   const { simulation, lot, status } = state;
   const robots = simulation?.robots ?? [];
   const guided: (Entry | false)[] = [
-    !!simulation && ["Where the navigator believes it is", BELIEVED, 120],
+    !!simulation && ["Believed to be", BELIEVED, 120],
     ["Route", ROUTE, 70],
     ["Goal", GOAL, 62],
     ["Free", FREE, 30],

@@ -26,7 +26,7 @@ export function drawMaze(canvas: HTMLCanvasElement, race: MazeRace, walkers: num
 
   use("--floor");
   pen.fillRect(0, 0, width, height);
-  use("--tape");
+  use("--line");
   drawWalls(pen, race.maze, cellAt);
   Object.assign(pen, {
     font: `bold ${0.75 * CELL}px system-ui, sans-serif`,
@@ -48,7 +48,7 @@ export function drawMaze(canvas: HTMLCanvasElement, race: MazeRace, walkers: num
     use(KIND_COLOURS[index]);
     for (const [cell, count] of race.crowds(kind).entries()) {
       if (count === 0) continue;
-      const radius = CELL * (0.11 + (0.3 * Math.log(count)) / Math.log(walkers + 1));
+      const radius = CELL * (0.2 + (0.26 * Math.log(count)) / Math.log(walkers + 1));
       const [x, y] = cellAt(cell);
       pen.beginPath();
       if (index === 0) pen.arc(x, y, radius, 0, 2 * Math.PI);

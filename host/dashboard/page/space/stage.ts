@@ -60,7 +60,7 @@ export class Stage {
       maxDistance: 6 * side,
     });
     this.controls.target.set((west + east) / 2, (south + north) / 2 - side / 20, 0);
-    camera.position.copy(this.controls.target).add(new Vector3(-0.25, -1.15, 1.05).multiplyScalar(side));
+    camera.position.copy(this.controls.target).add(new Vector3(-0.2, -1, 1).multiplyScalar(side));
     this.controls.addEventListener("change", () => this.draw());
     this.controls.update();
     this.resizes = new ResizeObserver(() => {
