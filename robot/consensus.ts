@@ -2,7 +2,7 @@
 // whatever it hears.
 import { clearMessage, message, random, sendMessage, shared, sleep, task } from "rcxc/robot";
 
-/** From 1 to 255, which is what a message holds. Give each brick its own with `rcxc set value`. */
+/** From 1 to 255, which is what a message holds. Give each brick its own with `rcxc set`, out of the others' hearing. */
 export const value = shared(100);
 
 task(() => {

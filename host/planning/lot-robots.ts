@@ -122,6 +122,11 @@ export function sensorsOf({ sensors, controller, calibration }: WorldRobot, chas
         throw refuse(`Input ${sensor.input} has a sensor already. Use another, or give the robot a controller.`);
     }
     const first = sensorOf(sensor, chassis);
+    if (controller === undefined && first.kind === "range" && first.reach > first.mapping.far.millimetres) {
+      throw refuse(
+        `A brick would read at most ${first.mapping.far.millimetres} mm of this reach. Give the sensor a mapping that goes as far, and rangeSensor the same.`,
+      );
+    }
     return Array.from({ length: ringOf(sensor) }, (_, number) => {
       const turned = offset(
         { x: 0, y: 0, angle: (2 * Math.PI * number) / ringOf(sensor) },

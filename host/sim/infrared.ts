@@ -92,11 +92,12 @@ export class Air {
 
 /** Light is a 0 bit, so bytes that overlap arrive as all light. */
 function deliver(sender: Station, { byte, endMs }: TimedByte, around: readonly Station[], earshot?: Earshot): void {
-  const rivals = around.filter((station) => station !== sender && station.transmitter.overlaps(endMs));
+  const isRival = (station: Station): boolean => station !== sender && station.transmitter.overlaps(endMs);
+  const rivals = around.filter(isRival);
   const carried = sender.asOthersHear ? sender.asOthersHear(rivals.length > 0 ? 0 : byte, endMs) : byte;
   for (const station of around) {
     const isOwn = station === sender;
-    if (!station.hearsItself && (isOwn || rivals.includes(station))) continue;
+    if (!station.hearsItself && (isOwn || isRival(station))) continue;
     if (earshot && !earshot.connects(sender, station)) continue;
     const isDrowned = rivals.some((rival) => !earshot || earshot.connects(rival, station));
     const arrived = sender.asOthersHear && !isOwn ? carried : isDrowned ? 0 : byte;

@@ -69,8 +69,6 @@ export function startWorld(engine: Engine, { world, programs, controllers }: Loa
     },
     result(): RunResult {
       const bricks = players.map((player) => (player instanceof BrickPlayer ? player : undefined));
-      // Robots with one program mostly have the same mishaps, so each line is told of once.
-      const mishaps = bricks.flatMap((brick) => brick?.mishaps ?? []).reverse();
       return {
         seed: engine.seed,
         finished: line.finishedAtMs !== undefined,
@@ -84,10 +82,27 @@ export function startWorld(engine: Engine, { world, programs, controllers }: Loa
           shared: { ...players[number]?.shared },
           datalog: bricks[number]?.machine.memory.loggedValues() ?? [],
         })),
-        warnings: [...new Map(mishaps.map((it) => [`${it.kind} ${it.places}`, describeMishap(it)])).values()].reverse(),
+        warnings: [...mishapsOf(bricks), ...unsetWarnings(layout.finish?.agree, players)],
       };
     },
   };
+}
+
+/** Robots with one program mostly have the same mishaps, so each line is told of once. */
+function mishapsOf(bricks: readonly (BrickPlayer | undefined)[]): string[] {
+  const told = new Map<string, string>();
+  for (const mishap of bricks.flatMap((brick) => brick?.mishaps ?? [])) {
+    const key = `${mishap.kind} ${mishap.places}`;
+    if (!told.has(key)) told.set(key, describeMishap(mishap));
+  }
+  return [...told.values()];
+}
+
+/** A controller's names are not known until it has run. */
+function unsetWarnings(agreed: string | undefined, players: WorldRun["players"]): string[] {
+  if (agreed === undefined) return [];
+  const index = players.findIndex((player) => player instanceof HostDriver && player.shared[agreed] === undefined);
+  return index < 0 ? [] : [`The finish needs "${agreed}", which robot ${index + 1} never set. Write it in its shared.`];
 }
 
 function pick(value: SharedValue, random: Random): number {

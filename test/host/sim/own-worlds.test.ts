@@ -155,6 +155,11 @@ describe("host controllers", () => {
     await expect(run({ robots: [{ controller: controllerOf(source) }] }, 1)).rejects.toThrow(message);
   });
 
+  test("a finish on a variable that a controller never sets is warned of", async () => {
+    const { finished, warnings } = await run({ robots: [{ controller: driving(0, 0) }], finish: { agree: "v" } }, 0.1);
+    expect([finished, warnings]).toEqual([false, [expect.stringContaining('"v", which robot 1 never set')]]);
+  });
+
   test("a finish is a place reached, or one stayed in", async () => {
     const robots = [{ controller: driving(100, 100) }];
     const finish = { at: [300, 0], radius: 100 };
@@ -224,6 +229,7 @@ test.each([
   ["robots: [{ sensors: [{ kind: sonar }] }]", /light, touch, rotation or range/],
   ["robots: [{ sensors: [{ kind: range }] }]", /has no input/],
   ["robots: [{ sensors: [{ kind: range, input: 1 }, { kind: touch, input: 1 }] }]", /Input 1 has a sensor already/],
+  ["robots: [{ sensors: [{ kind: range, input: 1, reach: 900 }] }]", /at most 300 mm of this reach/],
   ["robots: [{ wheels: { left: C } }]", /Both wheels are on output C/],
   ["finish: { hold: 3 }", /asks for nothing/],
 ])("%j is refused with its line", (text, message) => {
