@@ -7,7 +7,7 @@ import { driveFreely, type Move } from "../link/remote-control.js";
 export const FREE_DRIVING = "Driving by hand";
 const WISH_MS = 500;
 /** After so long with no wish, the brick is free for other jobs again. */
-const LINGER_MS = 1000;
+const LINGER_MS = 2000;
 
 export class FreeDriving {
   private move: Move | undefined;

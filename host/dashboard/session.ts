@@ -204,7 +204,8 @@ export class Session implements Served {
 
   private async stop(): Promise<string> {
     await this.rig.stop();
-    return "Stopped, with the motors braked.";
+    const isAstray = !this.simulation && this.desk?.isOnStart === false;
+    return `Stopped, with the motors braked.${isAstray ? " Put the robot on its start before you press Go." : ""}`;
   }
 
   private restart(build?: Build): void {
@@ -223,7 +224,7 @@ export class Session implements Served {
       this.buildError = null;
       return build;
     } catch (error) {
-      this.buildError = causeOf(error);
+      this.buildError = `The source does not build, so the brick keeps the program that it had.\n\n${causeOf(error)}`;
       throw new UserError("The program does not build. Mend its errors, and try again.");
     }
   }

@@ -1,5 +1,6 @@
 // Trips as the page sets them up and steers them. What is known of the roads lasts from one trip to the next.
 import { UserError } from "../../compiler/user-error.js";
+import { WrongProgramError } from "../link/connected-brick.js";
 import type { TripEvent } from "../navigator/events.js";
 import { LotState } from "../navigator/lot-state.js";
 import { guideTrip, type NavigateOptions, type Trip } from "../navigator/navigate.js";
@@ -198,8 +199,13 @@ export class TripDesk implements Planner {
       const trip = await guideTrip(rig.brick, settings, { state, lookout: cameras, planner: this, onStart });
       this.isOnStart = trip.arrived;
       return trip;
+    } catch (error) {
+      this.isOnStart = false;
+      if (!(error instanceof WrongProgramError)) throw error;
+      throw new UserError(`Slot ${error.slot} does not hold the AGV. Press Download, under Brick.`);
     } finally {
-      if (this.tracker) this.start = this.tracker.place;
+      const { tracker } = this;
+      if (tracker) this.start = { ...tracker.place, crossing: tracker.route[tracker.route.length - 1] };
       [this.tracker, this.queue, this.isUnderWay, this.isPreviewDue] = [undefined, undefined, false, true];
     }
   }

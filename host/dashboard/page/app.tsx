@@ -24,7 +24,7 @@ function tabsOf({ lot, cameras, status, program, simulation }: State): Tab[] {
     !program.isOnHost && { id: "brick", title: "Brick", View: BrickTab },
     { id: "code", title: "Code", View: CodeTab },
     cameras.length > 0 && { id: "camera", title: "Camera", View: CameraTab },
-    lot?.scenery.hasGridTape && { id: "plan", title: "Tape plan", View: PlanTab },
+    (lot?.scenery.hasGridTape || !!lot?.scenery.tape.length) && { id: "plan", title: "Tape plan", View: PlanTab },
     simulation && { id: "mazes", title: "Mazes", View: MazeTab },
   ].filter((tab) => !!tab);
 }

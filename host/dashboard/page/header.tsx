@@ -64,9 +64,11 @@ export function Header({ state, send, children }: Props & { readonly children: C
   );
 }
 
-function restingText({ status, trip, brick, program, simulation }: State): string {
+function statusText({ status, trip, brick, program, simulation }: State): string {
+  if (simulation?.isPaused && simulation.heldTask !== undefined) return "Held in the code. Step on, or resume.";
+  if (status.activity) return `${status.activity}…`;
+  if (status.notice && !simulation?.finishedAtMs) return status.notice.text;
   if (simulation?.finishedAtMs !== undefined) return `Finished after ${seconds(simulation.finishedAtMs)}.`;
-  if (simulation?.heldTask !== undefined) return "Held before an instruction. Step on under Code, or resume.";
   if (!status.canNavigate || !trip)
     return `${program.name} ${brick.isRunning === false ? "is not running" : "is running"}.`;
   return trip.goal || trip.rides.some(({ stage }) => stage !== "done")
@@ -79,11 +81,7 @@ export function StatusLine({ state, refusal }: { readonly state: State; readonly
   const problem = refusal ?? (notice?.isError ? notice.text : undefined);
   return (
     <div class="status" role="status">
-      {problem ? (
-        <Warning>{problem}</Warning>
-      ) : (
-        <p>{activity ? `${activity}…` : (notice?.text ?? restingText(state))}</p>
-      )}
+      {problem ? <Warning>{problem}</Warning> : <p>{statusText(state)}</p>}
       {progress !== undefined && <progress value={progress} aria-label={activity} />}
     </div>
   );

@@ -1,16 +1,21 @@
 // A plan to print, for laying the tape.
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { OVERHANG_MM, TAPE_WIDTH_MM } from "../../planning/measures.js";
 import type { Point } from "../../sim/world/geometry.js";
+import type { Scenery } from "../../sim/world/picture.js";
 import type { LotView } from "../protocol.js";
 import type { Props } from "./connection.js";
 import { pathOf, placed, pointOf } from "./lot/geometry.js";
 import { Ground, textScaleOf } from "./lot/layers.js";
-import { counted } from "./widgets.js";
+import { FixedScenery } from "./lot/scenery.js";
+import { Card, counted } from "./widgets.js";
 
 export function PlanTab({ state: { lot } }: Props): VNode | null {
-  return useMemo(() => lot && <Sheet lot={lot} />, [lot]);
+  return useMemo(
+    () => lot && (lot.scenery.hasGridTape ? <Sheet lot={lot} /> : <FreeSheet scenery={lot.scenery} />),
+    [lot],
+  );
 }
 
 const mm = (length: number): string => `${Math.round(length).toLocaleString("en")} mm`;
@@ -38,6 +43,7 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
           viewBox={`${-before} ${-height - margin} ${width + margin + before} ${height + margin + before}`}
         >
           <Ground lot={lot} />
+          <FixedScenery scenery={lot.scenery} />
           {lot.columns > 1 && across(0, lot.spacing, near)}
           {lot.rows > 1 && up(0, lot.spacing, near)}
           {across(width, width + OVERHANG_MM, near)}
@@ -46,13 +52,7 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
         </svg>
       </div>
       <aside>
-        <section class="card instructions" aria-label="Laying the tape">
-          <header>
-            <h2>Laying the tape</h2>
-            <button type="button" onClick={() => print()}>
-              Print
-            </button>
-          </header>
+        <Instructions>
           <ul>
             <li>
               {lot.columns} by {lot.rows} crossings, {mm(lot.spacing)} apart from middle to middle. North is up.
@@ -74,11 +74,65 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
               </li>
             ))}
           </ul>
-        </section>
+        </Instructions>
       </aside>
     </>
   );
 }
+
+function FreeSheet({ scenery }: { readonly scenery: Scenery }): VNode {
+  const { west, south, east, north } = scenery.bounds;
+  const scale = Math.max(east - west, north - south) / 2000;
+  const [gap, margin] = [70 * scale, 160 * scale];
+  return (
+    <>
+      <div class="card stage sheet">
+        <svg
+          class="map"
+          role="img"
+          aria-label="The tape, with its dimensions"
+          viewBox={`${west - margin} ${-north - margin} ${east - west + 2 * margin} ${north - south + 2 * margin}`}
+        >
+          <FixedScenery scenery={scenery} />
+          <Dimension from={{ x: west, y: north + gap }} to={{ x: east, y: north + gap }} scale={scale} />
+          <Dimension from={{ x: west - gap, y: south }} to={{ x: west - gap, y: north }} scale={scale} />
+          {scenery.tape.map(({ points }, index) => (
+            <text key={index} class="place" x="18" y="-18" transform={placed(midway(points[0], points[1]), scale)}>
+              {index + 1}
+            </text>
+          ))}
+        </svg>
+      </div>
+      <aside>
+        <Instructions>
+          <p>Each line runs through these points, in millimetres east and north.</p>
+          <ol>
+            {scenery.tape.map(({ points, width }, index) => (
+              <li key={index}>
+                {points.map(({ x, y }) => `(${x}, ${y})`).join(" → ")} <span class="hint">{mm(width)} wide</span>
+              </li>
+            ))}
+          </ol>
+        </Instructions>
+      </aside>
+    </>
+  );
+}
+
+function Instructions({ children }: { readonly children: ComponentChildren }): VNode {
+  const printing = (
+    <button type="button" onClick={() => print()}>
+      Print
+    </button>
+  );
+  return (
+    <Card title="Laying the tape" class="instructions" aside={printing}>
+      {children}
+    </Card>
+  );
+}
+
+const midway = (a: Point, b: Point): Point => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
 
 function Dimension({ from, to, scale }: { readonly from: Point; readonly to: Point; readonly scale: number }): VNode {
   const angle = Math.atan2(to.y - from.y, to.x - from.x);
@@ -88,7 +142,7 @@ function Dimension({ from, to, scale }: { readonly from: Point; readonly to: Poi
       {[from, to].map((end) => (
         <path key={end === from} d="M0-16v32" transform={placed({ ...end, angle }, scale)} />
       ))}
-      <text y="-22" transform={placed({ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2, angle }, scale)}>
+      <text y="-22" transform={placed({ ...midway(from, to), angle }, scale)}>
         {mm(Math.hypot(to.x - from.x, to.y - from.y))}
       </text>
     </g>

@@ -34,22 +34,27 @@ export class Pacer implements Transport {
     await job.finally(() => this.hurries--);
   }
 
-  /** Until it is closed. */
+  /** On the wall clock, until it is closed. */
   async run(): Promise<void> {
     let [owedMs, lastMs] = [0, performance.now()];
-    const isDue = (): boolean => (this.isHurried && this.reader !== undefined) || (!this.isPaused && owedMs >= 1);
     while (!this.isClosed) {
       const startMs = performance.now();
       owedMs = this.isPaused ? 0 : Math.min(owedMs + (startMs - lastMs) * this.speed, 1 + MAX_LAG_MS * this.speed);
       lastMs = startMs;
-      while (isDue() && performance.now() - startMs < SLICE_MS) {
-        this.step();
-        owedMs = Math.max(0, owedMs - 1);
-        // The host answers before more time passes, so a run is the same at every speed.
-        if (this.wakeReader()) await yieldToEventLoop();
-      }
-      await (isDue() ? yieldToEventLoop() : pause(REST_MS));
+      owedMs = await this.advance(owedMs, () => performance.now() - startMs < SLICE_MS);
+      await (this.isDue(owedMs) ? yieldToEventLoop() : pause(REST_MS));
     }
+  }
+
+  /** Gives what is left of `owedMs`. */
+  async advance(owedMs: number, mayGoOn: () => boolean = () => true): Promise<number> {
+    let leftMs = owedMs;
+    for (; this.isDue(leftMs) && mayGoOn(); leftMs = Math.max(0, leftMs - 1)) {
+      this.step();
+      // The host answers before more time passes, so a run is the same at every speed.
+      if (this.wakeReader()) await yieldToEventLoop();
+    }
+    return leftMs;
   }
 
   now(): number {
@@ -69,6 +74,10 @@ export class Pacer implements Transport {
 
   async close(): Promise<void> {
     this.isClosed = true;
+  }
+
+  private isDue(owedMs: number): boolean {
+    return (this.isHurried && this.reader !== undefined) || (!this.isPaused && owedMs >= 1);
   }
 
   private wakeReader(): boolean {

@@ -31,6 +31,9 @@ export function Variables({ state: { brick, program, simulation }, send }: Props
             ))}
           </tbody>
         </table>
+        {brick.variables.some(({ value, isShared }) => value === undefined && isShared) && (
+          <p class="hint">They can be read once the program has been started.</p>
+        )}
         {isAnyUnread && (
           <p class="hint">
             A dash has no value just now, or is optimised away.

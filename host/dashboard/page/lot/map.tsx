@@ -5,7 +5,7 @@ import type { Crossing } from "../../../planning/grid.js";
 import type { LotView, State } from "../../protocol.js";
 import { middleOfRoad, placed, pointOf, type Spot, spotBeyond, spotNear } from "./geometry.js";
 import { Cars, Expanded, Goal, Ground, RoadSigns, Route, scaleOf, textScaleOf } from "./layers.js";
-import { Robots } from "./robots.js";
+import { Robots, Trail } from "./robots.js";
 import { Figures, FixedScenery } from "./scenery.js";
 
 export const ARROWS: Readonly<Record<string, Crossing>> = {
@@ -61,6 +61,7 @@ export function LotMap({ state, lot, showsSearch, isEditing, pointing }: MapProp
       {ground}
       {scenery}
       <Figures figures={simulation?.obstacles ?? []} class="obstacle moving" />
+      <Trail lot={lot} trail={state.trail} />
       <Cars lot={lot} at={cars} />
       {isGuided && signs}
       {isGuided && trip?.goal && <Goal lot={lot} goal={trip.goal} />}

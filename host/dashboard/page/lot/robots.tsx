@@ -26,21 +26,31 @@ function Body({ body }: { readonly body: Scenery["robots"][number] }): VNode {
   );
 }
 
+/** For what should look the same on the screen in a world of any size. */
+function fineScaleOf({ bounds: { west, south, east, north } }: Scenery): number {
+  return Math.max(east - west, north - south, 1000) / 1700;
+}
+
+export function Trail({ lot, trail }: { readonly lot: LotView; readonly trail: State["trail"] }): VNode {
+  const fine = fineScaleOf(lot.scenery);
+  return (
+    <polyline class="trail" points={pointsOf(trail)} stroke-width={10 * fine} stroke-dasharray={`0 ${20 * fine}`} />
+  );
+}
+
 /** A real robot is drawn where it is believed to be. */
 export function Robots({ lot, state }: { readonly lot: LotView; readonly state: State }): VNode {
-  const { simulation, trip, trail, status } = state;
+  const { simulation, trip, status } = state;
   const { scenery } = lot;
   const bodies = useMemo(() => scenery.robots.map((body, index) => <Body key={index} body={body} />), [scenery]);
   const scale = status.canNavigate ? Math.max(1, scaleOf(lot)) : 1;
-  const { west, south, east, north } = scenery.bounds;
-  const fine = Math.max(east - west, north - south, 1000) / 1700;
+  const fine = fineScaleOf(scenery);
   const { robots = [], hearing = [], focus = 0 } = simulation ?? {};
   const rays = robots.flatMap((robot) => robot.rays);
   const raysThat = (hits: boolean): string =>
     pathOf(rays.filter((ray) => ray.hits === hits).map(({ from, to }) => [from, to]));
   return (
     <g>
-      <polyline class="trail" points={pointsOf(trail)} stroke-width={10 * fine} stroke-dasharray={`0 ${20 * fine}`} />
       <path class="hearing" d={pathOf(hearing.map((pair) => pair.map((robot) => robots[robot])))} />
       <path class="ray" d={raysThat(false)} />
       <path class="ray hits" d={raysThat(true)} />

@@ -21,7 +21,8 @@ import { along, box, fixedModels, PAINTS, robotModel, solid } from "./models.js"
 const UP = new Vector3(0, 0, 1);
 const KEY_ANGLE = 0.12;
 const INKS = {
-  ray: new LineBasicMaterial({ color: 0xd42424 }),
+  ray: new LineBasicMaterial({ color: 0xaab2c0 }),
+  hit: new LineBasicMaterial({ color: 0xd42424 }),
   hearing: new LineBasicMaterial({ color: 0x7440c9 }),
   trail: new LineBasicMaterial({ color: 0xe07b00 }),
 } as const;
@@ -83,13 +84,12 @@ export class Stage {
       model.rotation.z = pose?.angle ?? 0;
     }
     const route = trip?.route.length ? [trip.believed, ...trip.route.map((crossing) => pointOf(lot, crossing))] : [];
+    const raysThat = (hit: boolean): Point[] =>
+      robots.flatMap(({ rays }) => rays.flatMap(({ from, to, hits }) => (hits === hit ? [from, to] : [])));
     this.clearPassing();
     passing.add(
-      segments(
-        robots.flatMap(({ rays }) => rays.flatMap(({ from, to }) => [from, to])),
-        30,
-        INKS.ray,
-      ),
+      segments(raysThat(true), 30, INKS.hit),
+      segments(raysThat(false), 30, INKS.ray),
       segments(
         hearing.flatMap((pair) => pair.map((robot) => robots[robot])),
         70,

@@ -1,0 +1,150 @@
+// The dashboard's main flows in a real browser, on the wall clock.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, describe, test } from "vitest";
+import { packageFile } from "../../compiler/paths.js";
+import { readWorld } from "../../host/index.js";
+import { startRcxc } from "../support/cli.js";
+import { chromiumPath, openPage, startDashboard } from "../support/dashboard.js";
+import { folderWith } from "../support/files.js";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+const LOT = `version: 1 # mine\nplaces: { "${MARKUP}": "3,0" }\ncameras: [{ source: sim }]\n`;
+const COUNTER = `import { display, sleep, shared, touchSensor, waitUntil } from "rcxc/robot";
+export const step = shared(1);
+for (let total = 0; ; total += step.get()) {
+  display(total);
+  waitUntil(() => touchSensor(2).pressed());
+  sleep(100);
+}
+`;
+const SLOWLY = { timeout: 30_000 };
+
+describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 120_000 }, () => {
+  let browser = null;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: chromiumPath() });
+  }, 60_000);
+  afterAll(() => browser?.close());
+
+  async function opening(args, finishing, files) {
+    const cwd = folderWith(files);
+    const rcxc = await startDashboard(args, { cwd, finishing });
+    return { ...(await openPage(browser, rcxc.url, finishing)), rcxc, cwd };
+  }
+
+  test.concurrent("a trip is set up by pointing, steered, reloaded and saved", async ({ onTestFinished, expect }) => {
+    const ui = await opening(["navigate", "lot.yaml"], onTestFinished, { "lot.yaml": LOT });
+    const { page, press, see, open, clickMap } = ui;
+    await see(MARKUP);
+    await press(/^Start$/);
+    await page.getByLabel("Map", { exact: true }).focus();
+    await page.mouse.move(0, 0);
+    for (const key of ["ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+    await press("Goal and blocks");
+    await clickMap(3, 0);
+    await see("2 roads to go");
+    await page.getByLabel("Speed").selectOption("0.5");
+    await press(/^Go$/);
+    await see("driving to 2,0");
+    await clickMap(2.5, 0);
+    await see("plans 2,0 > 2,1 > 3,1 > 3,0");
+    await page.reload();
+    await see("plans 1,0 > 2,0 > 3,0");
+    await page.getByLabel("Speed").selectOption("25");
+    await see("Arrived at 3,0");
+    await page.getByLabel("Speed").selectOption("1");
+
+    await press("Edit the lot");
+    await clickMap(0, 1.5);
+    await open("Camera");
+    const corner = page.getByRole("button", { name: "The south-west corner" });
+    await corner.dragTo(corner, { targetPosition: { x: 0, y: 0 }, force: true });
+    await page.getByLabel("Tape is darker than").fill("120");
+    await press("Save to lot.yaml");
+    await see("No changes to save");
+    expect(readFileSync(join(ui.cwd, "lot.yaml"), "utf8")).toContain("# mine");
+    expect(readWorld(join(ui.cwd, "lot.yaml"))).toMatchObject({
+      robots: [{ start: "1,0,E" }],
+      oneWay: ["0,1:0,2"],
+      cameras: [{ darkBelow: 120, corners: expect.any(Array) }],
+    });
+    await open("Tape plan");
+    await see("3 strips of 1,700 mm");
+    expect([await page.locator("main img").count(), ui.problems]).toEqual([0, []]);
+    expect((await ui.rcxc.interrupt()).status).toBe(0);
+    await see("rcxc does not answer");
+  });
+
+  test.concurrent("a program on the bench is fed, stepped, broken and mended", async ({ onTestFinished, expect }) => {
+    const { page, press, see, open, cwd, problems } = await opening(["sim", "a.ts"], onTestFinished, {
+      "a.ts": COUNTER,
+    });
+    await page.getByLabel("step", { exact: true }).fill("7");
+    await page.keyboard.press("Enter");
+    await open("Code");
+    await press("Breakpoint at line 6");
+    await open("Brick");
+    await page.getByLabel("Level of input 2").fill("50");
+    await see("Held in the code");
+    await press("Resume");
+    await expect.poll(() => page.getByLabel("Display").textContent(), SLOWLY).toBe("7");
+    await open("Code");
+    const currentLine = () => page.locator(".source [aria-current]").textContent();
+    await see("Held in the code");
+    expect(await currentLine()).toContain("sleep(100)");
+    await press("Step line");
+    await expect.poll(currentLine, SLOWLY).toContain("total += step.get()");
+
+    writeFileSync(join(cwd, "a.ts"), COUNTER.replace("(total)", "(total / 2)"));
+    await see("a.ts:4:11: error RCX3003");
+    writeFileSync(join(cwd, "a.ts"), COUNTER.replace("(total)", "(total + 500)"));
+    await see("display(total + 500)");
+    expect([await page.getByRole("alert").count(), problems]).toEqual([0, []]);
+  });
+
+  test.concurrent("a brick behind a tower is downloaded to and driven, and stops when the tab closes", async ({
+    onTestFinished: finishing, expect,
+  }) => {
+    const brick = startRcxc(["brick", "--tcp", "0"], { finishing });
+    const [port] = await brick.printed(/tcp:\S+/);
+    const { page, press, see, open, rcxc } = await opening(["navigate", "--port", port, "--to", "1,0"], finishing);
+    await see("does not hold the AGV");
+    await open("Brick");
+    await press("Download");
+    await see("agv.ts is on the brick");
+    await press(/^Go$/);
+    await see("Arrived at 1,0");
+    await see("9.0 V");
+    await page.getByRole("button", { name: "Drive forward" }).focus();
+    await page.keyboard.down("ArrowUp");
+    await see("Driving by hand");
+    await page.waitForTimeout(1200);
+    await page.close();
+    const again = await openPage(browser, `${rcxc.url}#brick`, finishing);
+    await again.see("Choose a goal");
+    await expect.poll(() => again.page.getByLabel("Outputs").innerText(), SLOWLY).toMatch(/B\s+brake\s+C\s+brake/);
+    await rcxc.interrupt();
+    const [, east] = /ended (\d+) mm east/.exec((await brick.interrupt()).stdout);
+    expect(Number(east)).toBeGreaterThan(530);
+  });
+
+  test.concurrent("a world shows who hears whom, loads 3D on demand, and has the mazes", async ({ onTestFinished, expect }) => {
+    const { page, press, see, open, problems } = await opening(
+      ["sim", packageFile("worlds", "consensus.yaml")],
+      onTestFinished,
+    );
+    await page.getByLabel("Speed").selectOption("10");
+    await see("Finished after");
+    await press("Pause");
+    expect((await page.locator(".map .hearing").getAttribute("d")).match(/M/g)).toHaveLength(5);
+    await Promise.all([page.waitForRequest(/stage-/), press("3D")]);
+    await page.getByLabel("3D view").waitFor();
+    await open("Mazes");
+    await page.getByLabel("Walkers of each kind").selectOption("10");
+    await press("Let them walk");
+    await page.getByRole("row", { name: "left-hand 0 120" }).waitFor();
+    expect(problems).toEqual([]);
+  });
+});

@@ -1,0 +1,202 @@
+// The dashboard without its page. The test lets the virtual time pass.
+import { join } from "node:path";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { buildProject } from "../../../host/dashboard/build.js";
+import { FreeDriving } from "../../../host/dashboard/free-driving.js";
+import { LotDraft } from "../../../host/dashboard/lot-draft.js";
+import { SimulatedRig } from "../../../host/dashboard/rigs/simulated-rig.js";
+import { Session } from "../../../host/dashboard/session.js";
+import { withChanges } from "../../../host/planning/lot-edit.js";
+import { parseLotText } from "../../../host/planning/lot-file.js";
+import { folderWith } from "../../support/files.js";
+import { AGV_FILE } from "../../support/programs.js";
+
+const agv = await buildProject({ file: AGV_FILE }, false);
+
+function sessionOf(build, text, options = {}) {
+  const world = text && parseLotText(text, "lot.yaml");
+  const store = {
+    file: "lot.yaml",
+    world,
+    text,
+    save: (changes) => (store.text = withChanges(store.text, "", changes)),
+  };
+  const rig = new SimulatedRig(world, build, { seed: 1, startsPrograms: build !== agv, ...options });
+  const trips = { planner: "timed", rides: [], usesCameras: true };
+  const session = new Session({ rig, trips, draft: world && new LotDraft(world, store) });
+  onTestFinished(() => rig.pacer.close());
+  /** Gives the state, once it passes the check. */
+  async function until(check) {
+    for (let slices = 0; !check(session.state()); slices++) {
+      if (slices > 5000) throw new Error(`it never came: ${JSON.stringify(session.state().status)}`);
+      await rig.pacer.advance(50);
+      await yieldToEventLoop();
+    }
+    return session.state();
+  }
+  async function obey(kind, more) {
+    let isDone = false;
+    const obeying = session.obey({ kind, ...more }).finally(() => (isDone = true));
+    await Promise.all([obeying, yieldToEventLoop().then(() => until(() => isDone))]);
+    return session.state();
+  }
+  const hearing = (words) => until(({ dialogue }) => dialogue.some((line) => line.words === words));
+  return { session, rig, store, obey, until, hearing, ending: () => until(({ status }) => !status.activity) };
+}
+const wayOf = ({ trip }) => trip.route.join(" ");
+const valuesOf = ({ brick }) => Object.fromEntries(brick.variables.map(({ name, value }) => [name, value]));
+
+describe("a trip", () => {
+  test("waits for Go, and follows a road that is blocked and freed on the way", async () => {
+    const { obey, until, hearing, ending } = sessionOf(agv, "version: 1\n");
+    await expect(obey("go")).rejects.toThrow("nowhere to go");
+    expect(wayOf(await obey("setGoal", { goal: "3,0" }))).toBe("0,0 1,0 2,0 3,0");
+    await obey("go");
+    await hearing("driving to 1,0");
+    await expect(obey("setStart", { start: "1,1,N" })).rejects.toThrow("Press Stop first");
+    await obey("mark", { road: "2,0:3,0", state: "blocked" });
+    await until((state) => wayOf(state) === "1,0 2,0 2,1 3,1 3,0");
+    await obey("mark", { road: "2,0:3,0", state: "free" });
+    const { trip, simulation } = await until((state) => wayOf(state) === "2,0 3,0" && state.trip.believed.x > 750);
+    expect(Math.abs(trip.believed.x - simulation.robots[0].x)).toBeLessThan(60);
+    const end = await ending();
+    expect(end.status.notice.text).toMatch(/^Arrived at 3,0/);
+    expect(end.trip).toMatchObject({ start: { crossing: [3, 0] }, isOnStart: true });
+    expect(end.roads.free).toHaveLength(3);
+  });
+
+  test("stops though the simulation is paused, and goes on from the last crossing", async () => {
+    const { obey, hearing, ending } = sessionOf(agv, "version: 1\n");
+    await obey("setGoal", { goal: "2,0" });
+    await obey("go");
+    await hearing("driving to 2,0");
+    await obey("pause", { isPaused: true });
+    const { brick, trip, simulation } = await obey("stop");
+    expect([brick.outputs, brick.isRunning, simulation.isPaused]).toEqual([["brake", "brake", "brake"], false, true]);
+    expect(trip).toMatchObject({ start: { crossing: [1, 0] }, isOnStart: false });
+    await obey("go");
+    expect((await ending()).simulation.robots[0].x).toBeCloseTo(1000, -2);
+  });
+
+  test("serves rides that are added before it, during it and on its last leg", async () => {
+    const { obey, hearing, ending } = sessionOf(agv, "version: 1\ngrid: { columns: 2, rows: 2 }\n");
+    await obey("addRide", { from: "0,0", to: "1,0" });
+    await obey("setGoal", { goal: "0,1" });
+    await obey("go");
+    await hearing("picks up at 0,0");
+    await obey("addRide", { from: "1,0", to: "1,1" });
+    await hearing("driving to 0,1");
+    await obey("addRide", { from: "0,1", to: "0,0" });
+    const { trip } = await ending();
+    expect(trip.rides.map(({ stage }) => stage)).toEqual(["done", "done", "done"]);
+    expect(trip.start.crossing).toEqual([0, 0]);
+  });
+
+  test("is previewed round what the camera sees, by the chosen planner", async () => {
+    const { obey, until } = sessionOf(agv, 'version: 1\ncars: [{ road: "1,0:2,0" }]\ncameras: [{ source: sim }]\n');
+    await obey("setGoal", { goal: "2,0" });
+    const { search } = await until((state) => wayOf(state) === "0,0 1,0 1,1 2,1 2,0");
+    expect((await obey("setPlanner", { planner: "dijkstra" })).search.nodes).toBeGreaterThan(search.nodes);
+    await obey("editCamera", { camera: 0, keys: { tapeShare: 100 } });
+    await until(({ roads }) => roads.blocked.length > 10);
+  });
+});
+
+test("saving writes only what was edited, and keeps the comments", async () => {
+  const text = [
+    "version: 1 # mine",
+    'places: { gate: "0,0", old: "1,1" }',
+    'missing: ["0,2:1,2"]',
+    "cars:",
+    '  - road: "1,0:2,0"',
+    '  - road: "2,0:3,0" # the red one',
+    "",
+  ].join("\r\n");
+  const { obey, store } = sessionOf(agv, text);
+  await expect(obey("editLot", { keys: { grid: { columns: 2 } } })).rejects.toThrow("outside the 2x3 lot");
+  const cars = [{ road: "2,0:3,0" }, { road: "0,0:0,1" }];
+  await obey("editLot", { keys: { cars, places: { gate: "0,0" }, missing: [], oneWay: [] } });
+  expect((await obey("setStart", { start: "1,1,N" })).lot.isSaved).toBe(false);
+  store.text += "rides: [] # added meanwhile\r\n";
+  expect((await obey("saveLot")).lot.isSaved).toBe(true);
+  expect(store.text.split("\r\n")).toEqual([
+    "version: 1 # mine",
+    'places: { gate: "0,0" }',
+    "cars:",
+    '  - road: "2,0:3,0" # the red one',
+    '  - { road: "0,0:0,1" }',
+    "rides: [] # added meanwhile",
+    "robots:",
+    "  - start: 1,1,N",
+    "",
+  ]);
+});
+
+describe("the debugger", async () => {
+  const source = `import { playTone, shared, sleep, task } from "rcxc/robot";
+export const count = shared(0);
+task(() => { while (true) playTone(440, 10); }).start();
+while (true) {
+  count.set(count.get() * 2 + 1);
+  sleep(30);
+}`;
+  const build = await buildProject({ file: join(folderWith({ "a.ts": source }), "a.ts") }, true);
+  const isHeld = ({ simulation }) => simulation.isPaused;
+  const positionOf = ({ simulation, program }) => program.instructions[simulation.tasks[0].instruction];
+
+  test("holds before a line, and steps by instruction and by line", async () => {
+    const { obey, until } = sessionOf(build);
+    const step = (unit) => obey("step", { unit, task: 0 }).then(() => until(isHeld));
+    await obey("setBreakpoint", { at: "0:5", isSet: true });
+    const held = await until(isHeld);
+    expect([positionOf(held).lines, valuesOf(held).count]).toEqual([["0:5"], 0]);
+    expect((await step("instruction")).simulation.tasks[0].instruction).toBe(held.simulation.tasks[0].instruction + 1);
+    const next = await step("line");
+    expect([positionOf(next).lines, valuesOf(next).count]).toEqual([["0:6"], 1]);
+    await obey("write", { name: "count", value: 10 });
+    await expect(obey("write", { name: "count", value: 40_000 })).rejects.toThrow("cannot hold 40000");
+    await obey("pause", { isPaused: false });
+    await until(isHeld);
+    expect(valuesOf(await step("line")).count).toBe(21);
+  });
+
+  test("leaves the program's timing as it is", async () => {
+    const tonesWith = async (breakpoints) => {
+      const times = [];
+      const { obey, until } = sessionOf(build, undefined, { onEvent: ({ atMs }) => times.push(atMs) });
+      for (const at of breakpoints) await obey("setBreakpoint", { at, isSet: true });
+      let holds = 0;
+      for (; isHeld(await until((state) => isHeld(state) || times.length > 100)); holds++)
+        await obey("pause", { isPaused: false });
+      return { holds, times: times.slice(0, 100) };
+    };
+    const [free, held] = [await tonesWith([]), await tonesWith(["0:5", "0:6"])];
+    expect(held.holds).toBeGreaterThan(10);
+    expect(held.times).toEqual(free.times);
+  });
+});
+
+test("driving by hand ends when the page falls silent", async () => {
+  const { rig, until } = sessionOf(agv, "version: 1\n");
+  const driving = new FreeDriving(() => rig.brick.now());
+  driving.wish("forward");
+  void driving.drive(rig.brick.link, ["B", "C"], new AbortController().signal);
+  const last = await until(({ simulation }) => driving.wish("forward") ?? simulation.nowMs >= 3000);
+  expect(last.brick.outputs).toEqual(["brake", "forward 7", "forward 7"]);
+  expect((await until(({ brick }) => brick.outputs[1] !== "forward 7")).simulation.nowMs).toBeLessThan(3700);
+  await until(({ brick }) => brick.outputs.every((it) => it === "brake"));
+});
+
+test("a host controller that throws pauses the world, and one that drives is stopped by Stop", async () => {
+  const source = "export default ({ shared }) => ({ left: 100 / shared.ease, right: 100 });";
+  const controller = join(folderWith({ "a.ts": source }), "a.ts");
+  const text = JSON.stringify({ version: 1, tape: [], robots: [{ controller, shared: { ease: 1 } }] });
+  const { obey, until } = sessionOf(await buildProject({ world: JSON.parse(text) }, false), text);
+  await until(({ simulation }) => simulation.robots[0].x > 50);
+  await obey("stop");
+  expect((await until(({ simulation }) => simulation.nowMs > 3000)).simulation.robots[0].x).toBeLessThan(90);
+  await obey("restart");
+  await obey("write", { name: "ease", value: 0 });
+  expect((await until(({ simulation }) => simulation.isPaused)).buildError).toContain("left Infinity");
+});
