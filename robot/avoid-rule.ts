@@ -4,17 +4,18 @@
 export const REACH = 300;
 /** Speeds are in percent of the top speed. */
 const FASTEST = 100;
-const FASTEST_BACK = -70;
 
-/**
- * What each centimetre of nearness takes off the speed, and adds to a turn to the right, by the number of sensors and
- * from left to right. The middle one turns right too, or a robot that faced a corner squarely would stay there.
- */
-export const WEIGHTS: Readonly<Record<number, { readonly slow: readonly number[]; readonly turn: readonly number[] }>> =
-  {
-    3: { slow: [1, 5, 1], turn: [5, 3, -5] },
-    5: { slow: [0, 1, 4, 1, 0], turn: [2, 3, 3, -3, -2] },
-  };
+/** For each sensor from left to right, what a centimetre of nearness takes off the speed, and adds to a right turn. */
+interface Weights {
+  readonly slow: readonly number[];
+  readonly turn: readonly number[];
+}
+
+/** By the number of sensors. */
+export const WEIGHTS: Readonly<Record<number, Weights>> = {
+  3: { slow: [1, 9, 1], turn: [10, 0, -10] },
+  5: { slow: [1, 2, 9, 2, 1], turn: [1, 7, 0, -7, -1] },
+};
 
 /** From three or five distances, left to right, to the speeds of the left and the right wheel. */
 export function wheelSpeeds(distances: readonly number[]): number[] {
@@ -24,5 +25,5 @@ export function wheelSpeeds(distances: readonly number[]): number[] {
     Math.trunc(nearness.reduce((sum, near, index) => sum + near * weights[index], 0) / 10);
   const ahead = FASTEST - weighed(slow);
   const right = weighed(turn);
-  return [ahead + right, ahead - right].map((speed) => Math.max(FASTEST_BACK, Math.min(speed, FASTEST)));
+  return [ahead + right, ahead - right].map((speed) => Math.max(-FASTEST, Math.min(speed, FASTEST)));
 }

@@ -1,8 +1,14 @@
 // Turns a network into whole numbers, so that no step of robot/avoid-network.ts leaves 16 bits for any readings.
 import { MAX_INT } from "../../compiler/bytecode/machine.js";
 import { UserError } from "../../compiler/user-error.js";
-import type { Piece, QuantisedNetwork, QuantisedNeuron, Scale } from "../../robot/avoid-network.js";
-import { type Column, MARGIN, type Network, type Neuron, resultOfLevel, sigmoid, spanOf } from "./network.js";
+import {
+  evaluate,
+  type Piece,
+  type QuantisedNetwork,
+  type QuantisedNeuron,
+  type Scale,
+} from "../../robot/avoid-network.js";
+import { type Column, MARGIN, type Network, type Neuron, predict, resultOfLevel, sigmoid, spanOf } from "./network.js";
 import type { Table } from "./table.js";
 
 /** A level and a weight share the 15 bits of their product about evenly. */
@@ -10,6 +16,8 @@ const LEVELS = 128;
 const RESULT_LEVELS = 256;
 /** With fewer whole numbers in a column's range, rounding would drown what was learnt. */
 const LEAST_SPAN = 5;
+/** The room that is kept in each sum for `straightened`. */
+const MOST_NUDGE = 1500;
 /** The sums at which the straight pieces of a sigmoid meet. It is flat beyond the last. */
 const HIDDEN_KNOTS = [0.75, 1.4, 2.05, 2.8, 3.9, 5.8];
 const OUTPUT_KNOTS = [0.6, 1.15, 1.65, Math.log((1 - MARGIN) / MARGIN)];
@@ -54,7 +62,28 @@ export function quantise(network: Network): QuantisedNetwork {
     codings = layer.map(() => ({ zero: 0, unit: 1 / LEVELS, most: LEVELS }));
     return neurons;
   });
-  return { inputs, outputs, layers };
+  return straightened({ inputs, outputs, layers }, network);
+}
+
+/** Rounding must not bring back a drift with nothing in view, so each output's bias is nudged until it is as before. */
+function straightened(quantised: QuantisedNetwork, network: Network): QuantisedNetwork {
+  const clearView = network.inputs.map(({ max }) => max);
+  const wanted = predict(network, clearView);
+  const hidden = quantised.layers.slice(0, -1);
+  const last = quantised.layers[hidden.length].map((neuron, index) => {
+    const alone = { inputs: quantised.inputs, outputs: [quantised.outputs[index]] };
+    const missOf = (bias: number): number =>
+      Math.abs(evaluate({ ...alone, layers: [...hidden, [{ ...neuron, bias }]] }, clearView)[0] - wanted[index]);
+    let [best, least] = [neuron.bias, missOf(neuron.bias)];
+    for (let nudge = 1; nudge <= MOST_NUDGE; nudge++) {
+      for (const bias of [neuron.bias + nudge, neuron.bias - nudge]) {
+        const miss = missOf(bias);
+        if (miss < least) [best, least] = [bias, miss];
+      }
+    }
+    return { ...neuron, bias: best };
+  });
+  return { ...quantised, layers: [...hidden, last] };
 }
 
 function scaleOf(column: Column, levels: number): Scale {
@@ -84,7 +113,7 @@ function inIntegers(neuron: Neuron, codings: readonly Coding[]): Neuron & { read
         (sum, weight, index) => sum + Math.max(0, sign * weight) * codings[index].most,
         Math.max(0, sign * bias),
       );
-    if (Math.max(total(1), total(-1)) <= MAX_INT) return { bias, weights, one };
+    if (Math.max(total(1), total(-1)) + MOST_NUDGE <= MAX_INT) return { bias, weights, one };
   }
   throw new UserError("The weights have grown too large for 16 bits. Train with a lower --rate, or fewer --epochs.");
 }

@@ -13,6 +13,7 @@ const BENCHMARKS = {
   crowd: () => import("./crowd.js"),
   talk: () => import("./talk.js"),
   "line-maze": () => import("./line-maze.js"),
+  avoid: () => import("./avoid.js"),
 };
 
 const names = Object.keys(BENCHMARKS);

@@ -63,7 +63,7 @@ test("even a barely trained network goes straight with nothing in view", () => {
 
 test("the packaged 5-25-2 network beats the published error on the reference table", () => {
   const table = ruleTable(5, 5);
-  const decide = networkFrom(JSON.parse(readFileSync(packageFile("worlds", "avoid-weights.json"), "utf8")));
+  const decide = networkFrom(JSON.parse(readFileSync(packageFile("worlds", "avoid-five-weights.json"), "utf8")));
   expect(new Set(table.patterns.map(({ readings }) => `${readings}`)).size).toBe(3125);
   expect(errorsOf(table, decide).meanRms).toBeLessThan(0.0256);
 });
