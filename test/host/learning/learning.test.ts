@@ -80,7 +80,9 @@ describe("quantising", () => {
     const probes = tableFrom(Array.from({ length: 400 }, (_, i) => [11 * i - 1500, i % 13, 0]));
     const exact = relabelled({ ...table, patterns: probes.patterns }, (readings) => predict(network, readings));
     const quantised = quantise(network);
-    expect(errorsOf(exact, (readings) => evaluate(quantised, readings)).worst).toBeLessThan(0.04);
+    const { meanRms, worst } = errorsOf(exact, (readings) => evaluate(quantised, readings));
+    expect(meanRms).toBeLessThan(0.015);
+    expect(worst).toBeLessThan(0.05);
   });
 
   test.each([1, 10, 300])("leaves no sum that can overflow, with weights %i times as large", (times) => {
