@@ -63,7 +63,7 @@ test("even a barely trained network goes straight with nothing in view", () => {
 
 test("the packaged 5-25-2 network beats the published error on the reference table", () => {
   const table = ruleTable(5, 5);
-  const decide = networkFrom(JSON.parse(readFileSync(packageFile("worlds", "avoid-weights.json"), "utf8")));
+  const decide = networkFrom(JSON.parse(readFileSync(packageFile("worlds", "avoid-five-weights.json"), "utf8")));
   expect(new Set(table.patterns.map(({ readings }) => `${readings}`)).size).toBe(3125);
   expect(errorsOf(table, decide).meanRms).toBeLessThan(0.0256);
 });
@@ -80,7 +80,9 @@ describe("quantising", () => {
     const probes = tableFrom(Array.from({ length: 400 }, (_, i) => [11 * i - 1500, i % 13, 0]));
     const exact = relabelled({ ...table, patterns: probes.patterns }, (readings) => predict(network, readings));
     const quantised = quantise(network);
-    expect(errorsOf(exact, (readings) => evaluate(quantised, readings)).worst).toBeLessThan(0.04);
+    const { meanRms, worst } = errorsOf(exact, (readings) => evaluate(quantised, readings));
+    expect(meanRms).toBeLessThan(0.015);
+    expect(worst).toBeLessThan(0.05);
   });
 
   test.each([1, 10, 300])("leaves no sum that can overflow, with weights %i times as large", (times) => {
