@@ -105,7 +105,8 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
   });
 
   test.concurrent("a brick behind a tower is downloaded to and driven, and stops when the tab closes", async ({
-    onTestFinished: finishing, expect,
+    onTestFinished: finishing,
+    expect,
   }) => {
     const brick = startRcxc(["brick", "--tcp", "0"], { finishing });
     const [port] = await brick.printed(/tcp:\S+/);
@@ -130,7 +131,10 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     expect(Number(east)).toBeGreaterThan(530);
   });
 
-  test.concurrent("a world shows who hears whom, loads 3D on demand, and has the mazes", async ({ onTestFinished, expect }) => {
+  test.concurrent("a world shows who hears whom, loads 3D on demand, and has the mazes", async ({
+    onTestFinished,
+    expect,
+  }) => {
     const { page, press, see, open, problems } = await opening(
       ["sim", packageFile("worlds", "consensus.yaml")],
       onTestFinished,
