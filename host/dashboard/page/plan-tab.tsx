@@ -81,8 +81,11 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
 }
 
 function FreeSheet({ scenery }: { readonly scenery: Scenery }): VNode {
-  const { west, south, east, north } = scenery.bounds;
-  const scale = Math.max(east - west, north - south) / 2000;
+  const [[west, east], [south, north]] = (["x", "y"] as const).map((axis) => {
+    const places = scenery.tape.flatMap(({ points }) => points.map((point) => point[axis]));
+    return [places.reduce((a, b) => Math.min(a, b)), places.reduce((a, b) => Math.max(a, b))];
+  });
+  const scale = Math.max(east - west, north - south, 500) / 1600;
   const [gap, margin] = [70 * scale, 160 * scale];
   return (
     <>
@@ -97,7 +100,13 @@ function FreeSheet({ scenery }: { readonly scenery: Scenery }): VNode {
           <Dimension from={{ x: west, y: north + gap }} to={{ x: east, y: north + gap }} scale={scale} />
           <Dimension from={{ x: west - gap, y: south }} to={{ x: west - gap, y: north }} scale={scale} />
           {scenery.tape.map(({ points }, index) => (
-            <text key={index} class="place" x="18" y="-18" transform={placed(midway(points[0], points[1]), scale)}>
+            <text
+              key={index}
+              class="place"
+              x="18"
+              y="-18"
+              transform={placed(midway(points[0], midway(points[0], points[1])), scale)}
+            >
               {index + 1}
             </text>
           ))}
@@ -105,7 +114,10 @@ function FreeSheet({ scenery }: { readonly scenery: Scenery }): VNode {
       </div>
       <aside>
         <Instructions>
-          <p>Each line runs through these points, in millimetres east and north.</p>
+          <p>
+            Each line runs through these points, in millimetres east and north. The dimensions begin at ({west}, {south}
+            ).
+          </p>
           <ol>
             {scenery.tape.map(({ points, width }, index) => (
               <li key={index}>
