@@ -10,7 +10,7 @@ export { type NavigateOptions, navigate, type Trip } from "./navigator/navigate.
 export { RideQueue } from "./navigator/rides.js";
 export { readWorld } from "./planning/lot-file.js";
 export type { Ride, World } from "./planning/world-schema.js";
-export type { Controller, Neighbour, Readings, WheelSpeeds } from "./sim/controllers/controller.js";
+export type { Controller, Neighbour, Position, Readings, WheelSpeeds } from "./sim/controllers/controller.js";
 export { type LoadedWorld, loadWorld } from "./sim/runs/load-world.js";
 export { type RunResult, runWorld } from "./sim/runs/world-run.js";
 export { type SimulateOptions, type Simulation, simulate } from "./sim/simulate.js";
