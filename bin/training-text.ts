@@ -30,6 +30,7 @@ export function describeTraining(training: Training): string {
     `Against the table: ${describeErrors(errors)}`,
     quantisation && `Against the unquantised network: ${describeErrors(quantisation)}`,
     results && `With nothing in view: ${results.join(", ")}`,
+    quantisation ? undefined : "These weights are for the host. For a program on the brick, add --quantise.",
   ]
     .filter((line) => line !== undefined)
     .join("\n");

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { UserError } from "../../compiler/user-error.js";
@@ -95,6 +97,9 @@ function chosenTable(file: string | undefined, flags: Flags): Table {
 
 function checkNames(file: string | undefined, { output, saveTable }: Flags): void {
   checkOutputName(output, ".json");
+  // Better found out now than after the training.
+  if (!existsSync(dirname(output)))
+    throw new UserError(`Cannot write ${output}: there is no such folder. Choose another place with -o.`);
   if (saveTable !== undefined) checkOutputName(saveTable, ".csv");
   const clash = [output, saveTable].find((path) => path !== undefined && isAmong(path, [file]));
   if (clash !== undefined || output === saveTable)

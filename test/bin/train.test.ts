@@ -33,6 +33,7 @@ test.each([
   ["train missing.csv", /no such file/],
   ["train --rule 5 --levels 12", /248832 rows/],
   ["train --rule 5 --epochs 9999999", /too long/],
+  ["train --rule 3 -o no/such.json", /no such folder/],
   ["train --rule 3 --rate 0", /above 0/],
   ["train --rule 3 -o avoid.ts", /source code/],
 ])("%s is refused", async (line, message) => {

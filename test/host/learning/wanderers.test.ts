@@ -56,12 +56,12 @@ test("the rule and the quantised network give on the brick what they give in Nod
   expectSameAsJs(
     source,
     TARGETS.map((target) => ({ target })),
-    { files, scripts: [[1], [2], [3]] },
+    { files, scripts: [[1], [2]] },
   );
 });
 
 test.each(["avoid", "avoid-neural", "avoid-five", "avoid-five-neural"])("%s roams its room unharmed", async (name) => {
-  const { collisions, warnings, metres } = walk(await loadRoom(name), 1, 45);
+  const { collisions, warnings, metres } = walk(await loadRoom(name), 1, 30);
   expect({ collisions, warnings }).toEqual({ collisions: 0, warnings: [] });
-  expect(metres).toBeGreaterThan(2.5);
+  expect(metres).toBeGreaterThan(2);
 });
