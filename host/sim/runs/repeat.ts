@@ -41,7 +41,8 @@ export async function repeatWorld(loaded: LoadedWorld, options: RepeatOptions): 
         worker.on("message", (answer: Answer) => {
           if ("refusal" in answer) return reject(new UserError(answer.refusal));
           outcomes[answer.outcome.seed - seed] = answer.outcome;
-          onProgress?.(++done);
+          done++;
+          onProgress?.(done);
           if (done === runs) resolve();
           else if (sent < runs) worker.postMessage(seed + sent++);
         });

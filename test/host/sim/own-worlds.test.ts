@@ -5,6 +5,7 @@ import { loadWorld, readWorld, runWorld } from "../../../host/index.js";
 import { frame } from "../../../host/link/frame.js";
 import { parseWorld } from "../../../host/planning/lot.js";
 import { parseLotText } from "../../../host/planning/lot-file.js";
+import { repeatWorld } from "../../../host/sim/runs/repeat.js";
 import { summarise } from "../../../host/sim/runs/summary.js";
 import { startWorld } from "../../../host/sim/runs/world-run.js";
 import { createEngine } from "../../../host/sim/simulate.js";
@@ -262,4 +263,9 @@ test("--runs gives on its threads what each seed gives alone", async () => {
   expect(JSON.parse(stdout)).toMatchObject({ runs: 3, finished: 3 });
   expect(JSON.parse(stdout).outcomes).toEqual(alone);
   expect(stderr).toContain("3/3 runs");
+});
+
+test("repeats end with nobody watching their progress", async () => {
+  const loaded = await loadWorld({ robots: [{ controller: driving(0, 0) }], seconds: 0.1 });
+  expect(await repeatWorld(loaded, { runs: 1, seed: 5 })).toMatchObject([{ seed: 5, seconds: 0.1 }]);
 });
