@@ -44,15 +44,18 @@ function crowdOf(count, robot) {
   };
 }
 
-/** In microseconds of processor time. */
-async function costOfStep(count, robot) {
+/** In microseconds of processor time, for that many such worlds in step with each other. */
+async function costOfStep(count, robot, worlds = 1) {
   const loaded = await loadWorld(crowdOf(count, robot));
-  const engine = createEngine(loaded.world, loaded.firmware);
-  startWorld(engine, loaded);
-  engine.advanceTo(1000);
-  const ms = 1000 * Math.max(LEAST_SECONDS, Math.round(ROBOT_SECONDS / count));
+  const engines = Array.from({ length: worlds }, (_, index) => createEngine(loaded.world, loaded.firmware, index + 1));
+  for (const engine of engines) startWorld(engine, loaded);
+  const advance = (ms) => {
+    for (let tick = 0; tick < ms; tick++) for (const engine of engines) engine.tick();
+  };
+  advance(1000);
+  const ms = 1000 * Math.max(LEAST_SECONDS, Math.round(ROBOT_SECONDS / count / worlds));
   const before = process.cpuUsage();
-  engine.advanceTo(engine.nowMs + ms);
+  advance(ms);
   const { user, system } = process.cpuUsage(before);
   return (user + system) / (ms / STEP_MS);
 }
@@ -68,6 +71,11 @@ for (const [kind, robot] of Object.entries(KINDS)) {
       `${String(count).padStart(4)} robots  ${cost.toFixed(0).padStart(5)} µs a step, ${(cost / count).toFixed(2)} µs a robot, ${((1000 * STEP_MS) / cost).toFixed(1)} times real time`,
     );
   }
+  // As much memory, but no robot has more than nine others to mind. What this costs extra is the processor's cache.
+  const worlds = COUNTS.at(-1) / COUNTS[0];
+  note(
+    `${worlds} separate worlds of ${COUNTS[0]}: ${(await costOfStep(COUNTS[0], robot, worlds)).toFixed(0)} µs a step`,
+  );
   const exponent = Math.log(costs.at(-1) / costs[0]) / Math.log(COUNTS.at(-1) / COUNTS[0]);
   report(
     exponent <= GOAL_EXPONENT,
