@@ -72,7 +72,8 @@ export async function simInDashboard(
 
 async function runDashboard({ flags, world, lotFile }: Setting, rig: Rig, trips: TripOptions): Promise<void> {
   const signal = interruptSignal();
-  const session = new Session({ rig, trips, draft: world && new LotDraft(world, storeFor(lotFile)) });
+  const draft = world && new LotDraft(world, storeFor(lotFile));
+  const session = new Session({ rig, trips, draft });
   const pacing = rig instanceof SimulatedRig ? rig.pacer.run() : undefined;
   // The pacer ends early only by a fault of rcxc's, and then nothing that waits for virtual time would.
   const faults = pacing ? [pacing] : [];
@@ -90,6 +91,8 @@ async function runDashboard({ flags, world, lotFile }: Setting, rig: Rig, trips:
       await Promise.race([ended, ...faults]);
     } finally {
       server.close();
+      if (draft && draft.world !== world && !draft.view.isSaved)
+        console.error(`warning: the changes made in the page were not saved to ${draft.view.file}.`);
     }
   } finally {
     await Promise.race([session.close(), ...faults]).finally(() => pacing && rig.brick.close());
@@ -107,7 +110,19 @@ async function rebuildOnSave(file: string, session: Session, signal: AbortSignal
 /** A lot that has no file, or only a map, is saved under a name that is free. */
 function storeFor(lotFile: string | undefined): LotStore {
   const isOwn = lotFile !== undefined && !isMapText(readLotText(lotFile), lotFile);
-  let file = isOwn ? lotFile : "lot.yaml";
-  for (let number = 2; !isOwn && existsSync(file); number++) file = `lot-${number}.yaml`;
-  return { file, world: isOwn ? readWorld(file) : { version: 1 }, save: (changes) => saveInLot(file, changes) };
+  if (isOwn) return { file: lotFile, world: readWorld(lotFile), save: (changes) => saveInLot(lotFile, changes) };
+  let taken: string | undefined;
+  return {
+    world: { version: 1 },
+    get file(): string {
+      let free = "lot.yaml";
+      for (let number = 2; existsSync(free); number++) free = `lot-${number}.yaml`;
+      return taken ?? free;
+    },
+    save(changes): void {
+      const { file } = this;
+      saveInLot(file, changes);
+      taken = file;
+    },
+  };
 }

@@ -21,7 +21,8 @@ const COMMAND = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("mark"), road: z.string(), state: z.enum(["blocked", "free"]) }),
   z.object({ kind: z.literal("addRide"), from: z.string(), to: z.string() }),
   bare("clearRides"),
-  z.object({ kind: z.literal("editLot"), keys: keys("grid", "missing", "oneWay", "places", "cars") }),
+  z.object({ kind: z.literal("editLot"), keys: keys("grid", "missing", "oneWay", "cars") }),
+  z.object({ kind: z.literal("namePlace"), crossing: z.string(), old: z.string(), name: z.string() }),
   z.object({
     kind: z.literal("editCamera"),
     camera: index,

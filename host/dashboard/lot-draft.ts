@@ -1,6 +1,6 @@
 // The lot as it is being edited, and its way back into its file.
 import { UserError } from "../../compiler/user-error.js";
-import { roadNumber } from "../planning/grid.js";
+import { placeKey, roadNumber } from "../planning/grid.js";
 import { type Lot, parseWorld } from "../planning/lot.js";
 import { type Change, changesBetween } from "../planning/lot-edit.js";
 import { mayDrive, roadsWithin } from "../planning/network.js";
@@ -48,6 +48,23 @@ export class LotDraft {
     this.edit({ robots: [{ ...first, ...keys }, ...others] });
   }
 
+  /** An empty `old` adds a name, and an empty `name` removes one. Gives the way to mend what refers to it. */
+  namePlace(crossing: string, old: string, name: string): (text: string) => string {
+    const { places = {}, robots, rides } = this.world;
+    const namesake = this.lot.places.get(placeKey(name));
+    if (namesake && namesake.name !== old)
+      throw new UserError(`${namesake.crossing} is named "${namesake.name}" already. Use another name.`);
+    const renamed = (text: string): string =>
+      old !== "" && placeKey(text) === placeKey(old) ? name || crossing : text;
+    const kept = Object.entries(places).filter(([it]) => it !== old);
+    this.edit({
+      places: Object.fromEntries(name ? [...kept, [name, places[old] ?? crossing]] : kept),
+      robots: robots?.map((robot) => ({ ...robot, start: robot.start?.replace(/^[^,]*(?=,[^,]*$)/, renamed) })),
+      rides: rides?.map((ride) => ({ ...ride, from: renamed(ride.from), to: renamed(ride.to) })),
+    });
+    return renamed;
+  }
+
   editCamera(index: number, keys: object): void {
     const { cameras = [] } = this.world;
     if (index >= cameras.length) throw new UserError(`The lot has no camera ${index + 1}. Reload the page.`);
@@ -69,7 +86,7 @@ export class LotDraft {
     const { grid, spacing } = lot;
     const roads = roadsWithin(lot, [0, 0], [grid.columns - 1, grid.rows - 1]);
     const strips = tapeOf(lot)({ x: 0, y: 0 }, { x: grid.columns * spacing, y: grid.rows * spacing });
-    const { missing, oneWay, places, cars } = world;
+    const { missing, oneWay, cars } = world;
     return {
       ...grid,
       spacing,
@@ -88,7 +105,7 @@ export class LotDraft {
       places: [...lot.places.values()],
       carRoads: [...new Set(lot.cars.map(({ road }) => roadNumber(grid, road)))],
       scenery: sceneryOf(lot),
-      keys: { grid: world.grid, missing, oneWay, places, cars },
+      keys: { grid: world.grid, missing, oneWay, cars },
       isFromMap: world.map !== undefined,
       file: this.store.file,
       isSaved: this.changes().length === 0,

@@ -1,4 +1,5 @@
 // What the page is told. It comes in sections, each sent whole whenever it has changed.
+import type { HoldReason } from "../navigator/events.js";
 import type { Corners, Pixel, Thresholds } from "../planning/camera-schema.js";
 import type { Crossing, Place } from "../planning/grid.js";
 import type { PlannerName } from "../planning/planners/index.js";
@@ -25,7 +26,7 @@ export interface Status {
   readonly canNavigate: boolean;
 }
 
-export type EditableKeys = Pick<World, "grid" | "missing" | "oneWay" | "places" | "cars">;
+export type EditableKeys = Pick<World, "grid" | "missing" | "oneWay" | "cars">;
 
 /** Roads and crossings are known by their numbers. */
 export interface LotView {
@@ -57,6 +58,8 @@ export interface TripView {
   /** False once the robot has stopped off a crossing, or has been driven by hand. */
   readonly isOnStart: boolean;
   readonly isUnderWay: boolean;
+  /** Why the robot is told to wait, if it is. */
+  readonly hold?: HoldReason;
   readonly goal?: Crossing;
   readonly planner: PlannerName;
   readonly planners: readonly PlannerName[];

@@ -27,6 +27,13 @@ export class RideList {
     return this.entries.filter(({ stage }) => stage === "waiting").map(({ ride }) => ride);
   }
 
+  rename(renamed: (place: string) => string): void {
+    this.entries = this.entries.map(({ ride, stage }) => ({
+      ride: { ...ride, from: renamed(ride.from), to: renamed(ride.to) },
+      stage,
+    }));
+  }
+
   get hasUnserved(): boolean {
     return this.entries.some(({ stage }) => stage !== "done");
   }

@@ -20,6 +20,8 @@ import { statusOf } from "./status.js";
 import { TripDesk, type TripOptions } from "./trip-desk.js";
 
 const REAL_WATCH_MS = 100;
+/** These leave the last notice standing. */
+const LOOKING_ON: readonly Command["kind"][] = ["setSpeed", "pause", "drive"];
 const DRIVING = "Driving";
 
 export interface SessionOptions {
@@ -43,7 +45,11 @@ export class Session implements Served {
     const { rig, draft } = options;
     this.rig = rig;
     this.simulation = rig instanceof SimulatedRig ? rig : undefined;
-    this.jobs = new Jobs((signal) => rig.watch(signal));
+    this.jobs = new Jobs((signal) =>
+      rig.watch(signal, (text) => {
+        this.jobs.notice = { text, isError: false };
+      }),
+    );
     this.desk = draft && new TripDesk(draft, rig, this.journal, options.trips);
     if (this.simulation) this.simulation.onSample = () => this.keepWatch();
     else this.timer = setInterval(() => this.keepWatch(), REAL_WATCH_MS);
@@ -79,6 +85,7 @@ export class Session implements Served {
 
   async obey(command: Command): Promise<void> {
     const { jobs, rig } = this;
+    if (!jobs.notice?.isError && !LOOKING_ON.includes(command.kind)) jobs.notice = undefined;
     switch (command.kind) {
       case "go":
         checkSpeaksProtocol(this.rig.listed.program);
@@ -105,6 +112,9 @@ export class Session implements Served {
         jobs.checkIdle();
         this.draft.edit(command.keys);
         return this.restart();
+      case "namePlace":
+        jobs.checkIdle();
+        return this.trips.namePlace(command.crossing, command.old, command.name);
       case "editCamera":
         return this.editCamera(command.camera, command.keys);
       case "pickThresholds":
@@ -114,9 +124,10 @@ export class Session implements Served {
       case "download":
         return jobs.start("Downloading", (context) => this.download(context));
       case "run":
-        return jobs.start("Starting", (context) => this.run(context));
+        return this.startMoving("Starting", (context) => this.run(context));
       case "calibrate":
         jobs.checkIdle();
+        this.checkAlone();
         this.trips.isOnStart = false;
         return this.startMoving("Calibrating", (context) => calibrateInto(this.draft, rig.brick, context));
       case "readDatalog":
@@ -158,7 +169,7 @@ export class Session implements Served {
     if (!build || (onlyIfChanged && isSameBuild(build, this.rig.build))) return;
     await this.interrupt("Restarting", async () => {
       this.restart(build);
-      return `${this.rig.listed.view.name} has been rebuilt and restarted.`;
+      return "Rebuilt and restarted.";
     });
   }
 
@@ -182,6 +193,11 @@ export class Session implements Served {
     throw new UserError("Only a simulated brick can do that. Leave out --port.");
   }
 
+  private checkAlone(): void {
+    if (this.simulation && (this.options.draft?.lot.robots.length ?? 1) > 1)
+      throw new UserError("A brick has no address, so all of these would answer. Use a world with one robot.");
+  }
+
   private keepWatch(): void {
     this.desk?.keepWatch();
     const pose = this.simulation ? this.simulation.pose : this.desk?.believedPose();
@@ -189,7 +205,12 @@ export class Session implements Served {
   }
 
   private startMoving(activity: string, job: Job): void {
-    this.jobs.start(activity, job);
+    const { rig } = this;
+    this.jobs.start(activity, (context) =>
+      job(context).finally(() => {
+        if (rig instanceof RealRig) rig.isStopOwed = !rig.brick.link.isInTouch;
+      }),
+    );
     this.simulation?.setPaused(false);
   }
 
@@ -210,7 +231,7 @@ export class Session implements Served {
 
   private restart(build?: Build): void {
     this.simulation?.restart(this.options.draft?.world, build);
-    this.desk?.reset();
+    this.desk?.reset(!this.simulation);
   }
 
   private editCamera(camera: number, keys: object): void {
@@ -232,7 +253,7 @@ export class Session implements Served {
   private async download(context: JobContext): Promise<string> {
     const { rig } = this;
     await rig.download(await this.build(rig.build.isDebug), context);
-    if (this.simulation) this.desk?.reset();
+    if (this.simulation) this.desk?.reset(false);
     return `${rig.listed.view.name} is on the brick: ${rig.listed.view.bytes} bytes.`;
   }
 
@@ -244,6 +265,7 @@ export class Session implements Served {
   private drive(move: Move | undefined): void {
     this.freeDriving.wish(move);
     if (!move || this.jobs.activity === FREE_DRIVING) return;
+    this.checkAlone();
     this.startMoving(FREE_DRIVING, async ({ signal }) => {
       if (this.desk) this.desk.isOnStart = false;
       const { left = "B", right = "C" } = this.options.draft?.world.robots?.[0]?.wheels ?? {};

@@ -10,7 +10,8 @@ import type { Rig } from "./rigs/rig.js";
 const LOST_AFTER = 3;
 
 export function statusOf(rig: Rig, { activity, progress, notice }: Jobs, lot: Lot | undefined): Status {
-  const { brick, millivolts } = rig;
+  const isUnplugged = rig instanceof RealRig && rig.isUnplugged;
+  const [{ brick }, millivolts] = [rig, isUnplugged ? undefined : rig.millivolts];
   const attempts = brick.link.recentAttempts;
   return {
     port: rig instanceof RealRig ? brick.link.transport.name : undefined,
@@ -21,7 +22,7 @@ export function statusOf(rig: Rig, { activity, progress, notice }: Jobs, lot: Lo
     link: {
       answered: attempts.filter(Boolean).length,
       attempts: attempts.length,
-      isLost: attempts.length >= LOST_AFTER && !attempts.slice(-LOST_AFTER).includes(true),
+      isLost: isUnplugged || (attempts.length >= LOST_AFTER && !attempts.slice(-LOST_AFTER).includes(true)),
     },
     millivolts,
     isBatteryLow: millivolts !== undefined && batteryProblem(millivolts) !== undefined,

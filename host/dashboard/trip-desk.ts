@@ -1,5 +1,6 @@
 // Trips as the page sets them up and steers them. What is known of the roads lasts from one trip to the next.
 import { UserError } from "../../compiler/user-error.js";
+import { Status } from "../../robot/agv-protocol.js";
 import { WrongProgramError } from "../link/connected-brick.js";
 import type { TripEvent } from "../navigator/events.js";
 import { LotState } from "../navigator/lot-state.js";
@@ -43,6 +44,7 @@ export class TripDesk implements Planner {
   private route: readonly Crossing[] = [];
   private isPreviewDue: boolean = true;
   private isUnderWay: boolean = false;
+  private hold: TripView["hold"];
   private tracker: Tracker | undefined;
   /** That of the present trip, while it takes more. */
   private queue: RideQueue | undefined;
@@ -70,12 +72,20 @@ export class TripDesk implements Planner {
     return answer;
   }
 
-  /** The lot has been changed, or its simulation restarted. */
-  reset(): void {
+  /** The lot has been changed, or its simulation restarted. A real robot stays where it is. */
+  reset(staysPut: boolean): void {
     const { lot } = this.draft;
+    const isInLot = (crossing: Crossing): boolean => contains(lot.grid, crossing) && !isWall(lot, crossing);
+    const { start } = this;
     [this.state, this.cameras, this.start] = this.afresh();
-    if (this.goal && (!contains(lot.grid, this.goal) || isWall(lot, this.goal))) this.goal = undefined;
-    [this.isOnStart, this.isPreviewDue, this.journal.trail] = [true, true, []];
+    if (staysPut && isInLot(start.crossing)) this.start = start;
+    else [this.isOnStart, this.journal.trail, this.journal.dialogue] = [!staysPut, [], []];
+    if (this.goal && !isInLot(this.goal)) this.goal = undefined;
+    this.isPreviewDue = true;
+  }
+
+  namePlace(crossing: string, old: string, name: string): void {
+    this.rides.rename(this.draft.namePlace(crossing, old, name));
   }
 
   setStart(text: string): void {
@@ -149,6 +159,7 @@ export class TripDesk implements Planner {
     const ahead = tracker ? this.route.findIndex((it) => isSameCrossing(it, tracker.place.crossing)) : 0;
     const trip: TripView = {
       ...{ start, goal, planner, isOnStart, isUnderWay },
+      hold: tracker?.status === Status.Waiting ? this.hold : undefined,
       planners: PLANNER_NAMES,
       rides: this.rides.views(),
       route: ahead < 0 ? [] : this.route.slice(ahead),
@@ -181,6 +192,7 @@ export class TripDesk implements Planner {
     const world = { ...draft.world, robots, rides: this.rides.takeUnserved(`${this.start.crossing}`) };
     const rides = world.rides.length > 0 ? new RideQueue(world) : undefined;
     const onEvent = (event: TripEvent): void => {
+      if (event.kind === "hold" || event.kind === "order") this.hold = "reason" in event ? event.reason : undefined;
       if (event.kind === "plan") this.route = event.route;
       if (event.kind === "idle") {
         rides?.close();
@@ -192,7 +204,7 @@ export class TripDesk implements Planner {
     const onStart = (tracker: Tracker): void => {
       this.tracker = tracker;
     };
-    [this.queue, this.isUnderWay] = [rides, true];
+    [this.queue, this.isUnderWay, this.hold] = [rides, true, undefined];
     try {
       const { patience, slot } = options;
       const settings = { world, to: this.goal?.join(), rides, patience, slot, program, signal, onEvent };

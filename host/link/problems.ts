@@ -26,6 +26,11 @@ export class LinkError extends UserError {
 /** The port works, but no valid reply came. Trying later may succeed. */
 export class NoReplyError extends LinkError {}
 
+/** Whether a later try may get past it. */
+export function isSilence(error: unknown): boolean {
+  return error instanceof LinkError && ["noEcho", "noBrick", "garbled"].includes(error.problem);
+}
+
 /** For a `catch`, where a reply is welcome but not needed. */
 export function ignoreNoReply(error: unknown): undefined {
   if (!(error instanceof NoReplyError)) throw error;

@@ -2,7 +2,7 @@
 import { UserError } from "../../compiler/user-error.js";
 import { decodeReport, Status } from "../../robot/agv-protocol.js";
 import type { Brick, StartOptions } from "../link/brick.js";
-import { LinkError, type Problem } from "../link/problems.js";
+import { isSilence } from "../link/problems.js";
 import type { Crossing } from "../planning/grid.js";
 import { REFERENCE_GRID } from "../planning/lot.js";
 import type { Lookout } from "../vision/lookout.js";
@@ -13,9 +13,6 @@ import { paceOf, sendCalibration } from "./send-calibration.js";
 const SILENCE_LIMIT_MS = 40_000;
 /** Far more than the AGV allows itself for a turn and a road of the reference lot. Longer roads and slower robots get more. */
 const STALL_LIMIT_MS = 30_000;
-
-/** A later try may get past these. */
-const SILENCES: readonly Problem[] = ["noEcho", "noBrick", "garbled"];
 
 export type Guided = Pick<Brick, "now" | "start" | "stop" | "read" | "write">;
 
@@ -118,8 +115,7 @@ export class Shuttle {
     try {
       await talk();
     } catch (error) {
-      const isSilence = error instanceof LinkError && SILENCES.includes(error.problem);
-      if (!isSilence || this.brick.now() - this.contactMs > SILENCE_LIMIT_MS) throw error;
+      if (!isSilence(error) || this.brick.now() - this.contactMs > SILENCE_LIMIT_MS) throw error;
       if (this.inContact) this.setting.tell({ kind: "contactLost" });
       this.inContact = false;
     }

@@ -1,5 +1,5 @@
 // Changes values in the text of a lot file. Comments and line ends stay, and JSON stays JSON.
-import { type Document, isCollection, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { type Document, isCollection, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
 import { UserError } from "../../compiler/user-error.js";
 import { isMapText } from "./map-file.js";
 import type { KeyPath } from "./schema-parts.js";
@@ -9,8 +9,11 @@ const BYTE_ORDER_MARK = "\ufeff";
 /** What is made this deep or deeper is written on one line. */
 const FLOW_DEPTH = 4;
 
-/** A value that is left out removes the key. A list keeps those of its items that stay, with their comments. */
-export type Change = readonly [path: KeyPath, value: unknown];
+/**
+ * A value that is left out removes the key. With `was`, a list only loses and gains the items by which it differs from
+ * that, so those that stay keep their comments, and those that were added to the file meanwhile stay too.
+ */
+export type Change = readonly [path: KeyPath, value: unknown, was?: readonly unknown[]];
 
 export function checkEditable(text: string, file: string): void {
   if (isMapText(text, file)) throw new UserError(`${file} is a map, where rcxc cannot save. Name a YAML lot file.`);
@@ -32,16 +35,21 @@ export function withChanges(text: string, file: string, changes: readonly Change
       Object.assign(created, { commentBefore: [commentBefore, comment].filter(Boolean).join("\n") || undefined }),
     );
   };
-  for (const [path, value] of changes) {
-    if (value === undefined) {
-      if (document.hasIn(path)) document.deleteIn(path);
+  for (const [path, value, was] of changes) {
+    const old = document.getIn(path, true);
+    if (was && isSeq(old) && Array.isArray(value)) {
+      old.items = itemsFor(document, old.items, was, value);
+      if (old.items.length === 0) document.deleteIn(path);
+      continue;
+    }
+    if (value === undefined || (Array.isArray(value) && value.length === 0)) {
+      if (old !== undefined && !renames(document, path, changes)) document.deleteIn(path);
       continue;
     }
     for (let depth = 1; depth < path.length; depth++)
       ensure(path.slice(0, depth), typeof path[depth] === "number" ? [] : {});
-    const old = document.getIn(path, true);
-    if (isSeq(old) && Array.isArray(value)) old.items = itemsFor(document, old.items, value);
-    else document.setIn(path, typeof value === "object" ? document.createNode(value, { flow: true }) : value);
+    const flow = path[0] !== "map";
+    document.setIn(path, typeof value === "object" ? document.createNode(value, { flow }) : value);
   }
 
   const mark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
@@ -51,16 +59,37 @@ export function withChanges(text: string, file: string, changes: readonly Change
   return mark + saved.replace(/\r?\n/g, text.includes("\r\n") ? "\r\n" : "\n");
 }
 
-function itemsFor(document: Document, old: readonly unknown[], values: readonly unknown[]): unknown[] {
-  const unused = [...old];
-  return values.map((value) => {
-    const index = unused.findIndex((item) => isNode(item) && isSameData(item.toJS(document), value));
-    return index >= 0 ? unused.splice(index, 1)[0] : document.createNode(value, { flow: true });
-  });
+function itemsFor(
+  document: Document,
+  items: readonly unknown[],
+  was: readonly unknown[],
+  values: readonly unknown[],
+): unknown[] {
+  const isIn = (list: readonly unknown[], value: unknown): boolean => list.some((it) => isSameData(it, value));
+  const inFile = items.map((item) => (isNode(item) ? item.toJS(document) : item));
+  const added = values.filter((value) => !isIn(was, value) && !isIn(inFile, value));
+  return [
+    ...items.filter((_, index) => !isIn(was, inFile[index]) || isIn(values, inFile[index])),
+    ...added.map((value) => document.createNode(value, { flow: true })),
+  ];
+}
+
+/** Where a key goes and a new one beside it gets its value, it is renamed in place, and keeps its comments. */
+function renames(document: Document, path: KeyPath, changes: readonly Change[]): boolean {
+  const parent = document.getIn(path.slice(0, -1), true);
+  const [heir] =
+    changes.find(
+      ([other, value]) =>
+        `${other.slice(0, -1)}` === `${path.slice(0, -1)}` && !document.hasIn(other) && value === document.getIn(path),
+    ) ?? [];
+  const key = isMap(parent) && parent.items.find((pair) => String(pair.key) === path.at(-1))?.key;
+  if (!heir || !isScalar(key)) return false;
+  key.value = heir.at(-1);
+  return true;
 }
 
 /** A key without a value is as good as left out. */
-export function isSameData(a: unknown, b: unknown): boolean {
+function isSameData(a: unknown, b: unknown): boolean {
   if (!isCompound(a) || !isCompound(b)) return (a ?? undefined) === (b ?? undefined);
   return [...Object.keys(a), ...Object.keys(b)].every((key) => isSameData(a[key], b[key]));
 }
@@ -73,7 +102,8 @@ export function changesBetween(before: unknown, after: unknown, path: KeyPath = 
   const isEmpty = isCompound(after) && Object.values(after).every((value) => value === undefined);
   if (isSameData(before, after) || (before === undefined && isEmpty)) return [];
   const isInPlace = !Array.isArray(after) || (path.length === 1 && ["robots", "cameras"].includes(String(path[0])));
-  if (!isCompound(after) || !isInPlace) return [[path, isEmpty ? undefined : after]];
+  if (!isInPlace && path.length === 1) return [[path, after, Array.isArray(before) ? before : []]];
+  if (!isCompound(after) || !isInPlace) return [[path, after]];
   const old = isCompound(before) ? before : {};
   return [...new Set([...Object.keys(old), ...Object.keys(after)])].flatMap((key) =>
     changesBetween(Object.hasOwn(old, key) ? old[key] : undefined, Object.hasOwn(after, key) ? after[key] : undefined, [

@@ -46,6 +46,10 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     await clickMap(3, 0);
     await see("2 roads to go");
     await page.getByLabel("Speed").selectOption("0.5");
+    await page.getByLabel("Goal", { exact: true }).fill("9,9");
+    await press(/^Go$/);
+    await page.waitForTimeout(1100);
+    await see("9,9 is outside");
     await press(/^Go$/);
     await see("driving to 2,0");
     await clickMap(2.5, 0);

@@ -21,12 +21,14 @@ export interface Connection {
 
 /** These must not wait behind another. */
 const URGENT: readonly Command["kind"][] = ["stop", "drive"];
+const HASTY_MS = 1000;
 
 export function useConnection(): Connection {
   const [state, setState] = useState<State>();
   const [isConnected, setConnected] = useState(true);
   const [refusal, setRefusal] = useState<string>();
   const queue = useRef<Promise<unknown>>(Promise.resolve());
+  const refusedMs = useRef(-HASTY_MS);
   const stops = useRef(0);
 
   useEffect(() => {
@@ -52,6 +54,7 @@ export function useConnection(): Connection {
         .then((response) => (response.ok ? undefined : response.text()))
         .catch(() => "rcxc does not answer. Start it again.");
       setRefusal(problem);
+      if (problem !== undefined) refusedMs.current = performance.now();
       return problem === undefined;
     };
     if (URGENT.includes(command.kind)) {
@@ -59,8 +62,10 @@ export function useConnection(): Connection {
       if (command.kind === "stop") stops.current++;
       return post();
     }
+    // A click on Go also commits the field that it leaves. If that is refused, the robot must not set out.
+    const isHasty = (): boolean => command.kind === "go" && performance.now() - refusedMs.current < HASTY_MS;
     const stopsBefore = stops.current;
-    const sent = queue.current.then(() => stops.current === stopsBefore && post());
+    const sent = queue.current.then(() => stops.current === stopsBefore && !isHasty() && post());
     queue.current = sent;
     return sent;
   }, []);

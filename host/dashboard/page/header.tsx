@@ -7,10 +7,15 @@ import { Icon, Select, seconds, Warning } from "./widgets.js";
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100] as const;
 /** Of the attempts. */
 const POOR_BELOW = 0.9;
+const HOLDS = {
+  blocked: "Waiting: the next road is blocked.",
+  forecast: "Waiting: the next road is about to be blocked.",
+  noWay: "Waiting: no way is open. Free a road, or press Stop.",
+} as const;
 
 function linkText({ link: { answered, attempts, isLost } }: Status): [text: string, isBad: boolean] {
-  if (attempts === 0) return ["idle", false];
   if (isLost) return ["lost", true];
+  if (attempts === 0) return ["idle", false];
   return answered < POOR_BELOW * attempts ? [`poor, ${answered} of ${attempts}`, true] : ["good", false];
 }
 
@@ -51,7 +56,12 @@ export function Header({ state, send, children }: Props & { readonly children: C
         <Reading name="Battery" text={status.isBatteryLow ? `${volts}, low` : volts} isBad={status.isBatteryLow} />
       </dl>
       {status.canNavigate && (
-        <button type="button" class="big go" disabled={!!status.activity} onClick={() => send({ kind: "go" })}>
+        <button
+          type="button"
+          class="big go"
+          aria-disabled={!!status.activity}
+          onClick={() => status.activity || send({ kind: "go" })}
+        >
           <Icon name="play" />
           Go
         </button>
@@ -66,11 +76,12 @@ export function Header({ state, send, children }: Props & { readonly children: C
 
 function statusText({ status, trip, brick, program, simulation }: State): string {
   if (simulation?.isPaused && simulation.heldTask !== undefined) return "Held in the code. Step on, or resume.";
-  if (status.activity) return `${status.activity}…`;
-  if (status.notice && !simulation?.finishedAtMs) return status.notice.text;
+  if (trip?.hold) return HOLDS[trip.hold];
+  if (status.activity) return simulation?.isPaused ? `${status.activity}, paused.` : `${status.activity}…`;
   if (simulation?.finishedAtMs !== undefined) return `Finished after ${seconds(simulation.finishedAtMs)}.`;
-  if (!status.canNavigate || !trip)
-    return `${program.name} ${brick.isRunning === false ? "is not running" : "is running"}.`;
+  const running = `${program.name} ${brick.isRunning === false ? "is not running" : "is running"}.`;
+  if (!status.canNavigate || !trip) return `${status.notice?.text ?? ""} ${running}`;
+  if (status.notice) return status.notice.text;
   return trip.goal || trip.rides.some(({ stage }) => stage !== "done")
     ? "Ready. Press Go."
     : "Choose a goal on the map.";

@@ -1,6 +1,6 @@
 // The small parts that every tab is made of.
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 export const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 export const counted = (count: number, noun: string): string =>
@@ -86,12 +86,15 @@ interface FieldProps {
   readonly placeholder?: string;
   readonly disabled?: boolean;
   readonly hidesLabel?: boolean;
+  readonly takesFocus?: boolean;
   onCommit(text: string): unknown;
 }
 
 /** Shows a value that may change meanwhile, but for what is being typed. Enter or leaving it commits. */
-export function Field({ label, value, hidesLabel, onCommit, ...more }: FieldProps): VNode {
+export function Field({ label, value, hidesLabel, takesFocus, onCommit, ...more }: FieldProps): VNode {
   const [typed, setTyped] = useState<string>();
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => void (takesFocus && input.current?.focus()), [takesFocus]);
   const commit = (): void => {
     if (typed !== undefined) onCommit(typed.trim());
     setTyped(undefined);
@@ -101,10 +104,11 @@ export function Field({ label, value, hidesLabel, onCommit, ...more }: FieldProp
       <span class={hidesLabel ? "unseen" : ""}>{label}</span>
       <input
         {...more}
+        ref={input}
         value={typed ?? value}
         onInput={({ currentTarget }) => setTyped(currentTarget.value)}
         onBlur={commit}
-        onKeyDown={({ key }) => key === "Enter" && commit()}
+        onKeyDown={({ key }) => (key === "Enter" ? commit() : key === "Escape" && setTyped(undefined))}
       />
     </label>
   );

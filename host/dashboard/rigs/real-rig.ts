@@ -1,9 +1,11 @@
 // A brick at the far end of a tower. All that is known of it has been polled.
 import { setTimeout as pause } from "node:timers/promises";
+import { UserError } from "../../../compiler/user-error.js";
 import type { ConnectedBrick } from "../../link/connected-brick.js";
 import { type Identified, identify } from "../../link/inspect/identify.js";
 import { Inspector, type Snapshot } from "../../link/inspect/snapshot.js";
-import { ignoreNoReply } from "../../link/problems.js";
+import { ignoreNoReply, isSilence, LinkError } from "../../link/problems.js";
+import { stopAndBrake } from "../../link/stop.js";
 import type { FrameSource } from "../../vision/frame.js";
 import { type Build, listingOf } from "../build.js";
 import type { JobContext } from "../jobs.js";
@@ -20,6 +22,9 @@ export class RealRig implements Rig {
   datalog: readonly number[] = [];
   /** With no page open the brick is left alone, so that it can switch itself off. */
   isWatched: boolean = false;
+  isUnplugged: boolean = false;
+  /** The brick was out of reach when it should have stopped, and may still be moving. */
+  isStopOwed: boolean = false;
   private snapshot: Snapshot | undefined;
   /** Nothing until the brick has been asked. */
   private found: { readonly identified?: Identified } | undefined;
@@ -53,7 +58,32 @@ export class RealRig implements Rig {
     };
   }
 
-  async watch(signal: AbortSignal): Promise<void> {
+  async watch(signal: AbortSignal, tell: (text: string) => void): Promise<void> {
+    try {
+      if (this.isStopOwed && (await this.stopOnceInReach(signal))) tell("The brick is back in reach, and is stopped.");
+      await this.poll(signal);
+    } catch (error) {
+      if (!(error instanceof LinkError) || error.problem !== "unplugged") throw error;
+      this.isUnplugged = true;
+      throw new UserError("The tower is unplugged. If the robot still moves, switch it off. Then start rcxc again.");
+    }
+  }
+
+  private async stopOnceInReach(signal: AbortSignal): Promise<boolean> {
+    while (this.isStopOwed && !signal.aborted) {
+      await stopAndBrake(this.brick.link, { signal }).then(
+        () => {
+          this.isStopOwed = false;
+        },
+        (error: unknown) => {
+          if (!isSilence(error)) throw error;
+        },
+      );
+    }
+    return !this.isStopOwed;
+  }
+
+  private async poll(signal: AbortSignal): Promise<void> {
     const { brick } = this;
     let inspector: Inspector | undefined;
     const look = async (count: number): Promise<void> => {
@@ -82,12 +112,15 @@ export class RealRig implements Rig {
   }
 
   run({ signal }: JobContext): Promise<void> {
+    this.isStopOwed = false;
     this.place();
     return this.brick.start({ slot: this.slot, program: this.listed.program, signal });
   }
 
-  stop(): Promise<void> {
-    return this.brick.stop();
+  async stop(): Promise<void> {
+    this.isStopOwed = true;
+    await this.brick.stop();
+    this.isStopOwed = false;
   }
 
   async write(name: string, value: number): Promise<void> {

@@ -18,7 +18,7 @@ export interface Rig {
   readonly datalog: readonly number[];
   view(): BrickView;
   /** Keeps the view fresh until `signal`. */
-  watch(signal: AbortSignal): Promise<void>;
+  watch(signal: AbortSignal, tell: (text: string) => void): Promise<void>;
   /** A simulated robot is put there. A real one is the user's to place. */
   place(start: Place): void;
   download(build: Build, context: JobContext): Promise<void>;

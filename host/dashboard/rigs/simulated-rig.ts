@@ -111,7 +111,7 @@ export class SimulatedRig implements Rig {
       isPaused: this.pacer.isPaused,
       speed: this.pacer.speed,
       breakpoints: [...this.breakpoints],
-      heldTask: held && focus.machine.tasks.indexOf(held),
+      heldTask: held?.chunk && focus.machine.tasks.indexOf(held),
       tasks: focus.debugger.tasks(),
       levels: this.world ? undefined : this.levels,
       focus: focus.robot,

@@ -116,21 +116,34 @@ test("saving writes only what was edited, and keeps the comments", async () => {
   const { obey, store } = sessionOf(agv, text);
   await expect(obey("editLot", { keys: { grid: { columns: 2 } } })).rejects.toThrow("outside the 2x3 lot");
   const cars = [{ road: "2,0:3,0" }, { road: "0,0:0,1" }];
-  await obey("editLot", { keys: { cars, places: { gate: "0,0" }, missing: [], oneWay: [] } });
+  await obey("editLot", { keys: { cars, missing: [], oneWay: [] } });
+  await obey("namePlace", { crossing: "1,1", old: "old", name: "" });
   expect((await obey("setStart", { start: "1,1,N" })).lot.isSaved).toBe(false);
-  store.text += "rides: [] # added meanwhile\r\n";
+  store.text += '  - road: "1,1:2,1" # added meanwhile\r\n';
   expect((await obey("saveLot")).lot.isSaved).toBe(true);
   expect(store.text.split("\r\n")).toEqual([
     "version: 1 # mine",
     'places: { gate: "0,0" }',
     "cars:",
     '  - road: "2,0:3,0" # the red one',
+    '  - road: "1,1:2,1" # added meanwhile',
     '  - { road: "0,0:0,1" }',
-    "rides: [] # added meanwhile",
     "robots:",
     "  - start: 1,1,N",
     "",
   ]);
+});
+
+test("a place is renamed where it stands, and so is all that refers to it", async () => {
+  const text = 'version: 1\nplaces:\n  gate: "0,0" # by the door\n  exit: "3,2"\nrobots:\n  - start: Gate,N\n';
+  const { obey, store } = sessionOf(agv, text);
+  await obey("addRide", { from: "gate", to: "exit" });
+  await expect(obey("namePlace", { crossing: "1,1", old: "", name: "GATE" })).rejects.toThrow('named "gate" already');
+  await obey("namePlace", { crossing: "0,0", old: "gate", name: "door" });
+  await obey("saveLot");
+  expect(store.text).toBe(text.replace(/gate/gi, "door"));
+  const { trip } = await obey("namePlace", { crossing: "3,2", old: "exit", name: "" });
+  expect(trip.rides).toMatchObject([{ from: "door", to: "3,2" }]);
 });
 
 describe("the debugger", async () => {

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Command } from "../../commands.js";
 import type { Props } from "../connection.js";
+import { SaveButton } from "../lot/lot-editor.js";
 import { Plot, type Series } from "../plot.js";
 import { Card, counted, Slider, Warning } from "../widgets.js";
 import { BrickFace, Sounds } from "./brick-face.js";
@@ -14,6 +15,8 @@ const RAW_STEP = 100;
 
 export function BrickTab({ state, send }: Props): VNode {
   const { brick, status, program, lot, simulation } = state;
+  // Several bricks would all answer the tower.
+  const isAlone = (simulation?.robots.length ?? 1) <= 1;
   const action = (command: Command, text: string): VNode => (
     <button type="button" disabled={!!status.activity} onClick={() => send(command)}>
       {text}
@@ -30,16 +33,19 @@ export function BrickTab({ state, send }: Props): VNode {
           <div class="row">
             {action({ kind: "download" }, "Download")}
             {action({ kind: "run" }, "Run")}
-            {lot && action({ kind: "calibrate" }, "Calibrate")}
+            {lot && isAlone && action({ kind: "calibrate" }, "Calibrate")}
+            {lot && !lot.isSaved && <SaveButton lot={lot} send={send} />}
           </div>
           {!simulation && status.activity && <p class="hint">The readings stand still while the link is busy.</p>}
           {brick.warnings.map((warning) => (
             <Warning key={warning}>{warning}</Warning>
           ))}
         </Card>
-        <Card title="Drive by hand">
-          <DrivePad send={send} />
-        </Card>
+        {isAlone && (
+          <Card title="Drive by hand">
+            <DrivePad send={send} />
+          </Card>
+        )}
         <Card title="Sounds" class="grows">
           <Sounds sounds={brick.sounds} />
         </Card>

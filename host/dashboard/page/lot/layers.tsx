@@ -20,6 +20,9 @@ export function scaleOf({ columns, rows, spacing, scenery }: LotView): number {
 export const textScaleOf = (lot: LotView): number =>
   Math.max(scaleOf(lot), (lot.spacing / 500) * Math.max(lot.columns / 8, lot.rows / 5));
 
+/** For what must be seen even in a lot so large that its roads cannot be. */
+export const boldScaleOf = (lot: LotView): number => Math.max(scaleOf(lot), 0.3 * textScaleOf(lot));
+
 function squares(lot: LotView, crossings: readonly number[], share: number): string {
   const side = share * lot.spacing;
   const corners = crossings.map((number) => pointOf(lot, crossingOf(lot, number)));
@@ -112,7 +115,11 @@ export function RoadSigns({
 }): VNode {
   const known = new Set([...roads.free, ...roads.blocked]);
   const signs = (numbers: readonly number[], sign: VNode): VNode => (
-    <Signs at={numbers.map((number) => middleOfRoad(lot, number))} scale={scaleOf(lot)} sign={sign} />
+    <Signs
+      at={numbers.map((number) => middleOfRoad(lot, number))}
+      scale={sign === BLOCKED ? boldScaleOf(lot) : scaleOf(lot)}
+      sign={sign}
+    />
   );
   const isRoomy = lot.roads.length <= MOST_SIGNS;
   return (
@@ -129,7 +136,7 @@ export function RoadSigns({
 }
 
 export function Route({ lot, trip }: { readonly lot: LotView; readonly trip: NonNullable<State["trip"]> }): VNode {
-  const scale = scaleOf(lot);
+  const scale = boldScaleOf(lot);
   const along = (route: readonly Crossing[]): Point[] => route.map((crossing) => pointOf(lot, crossing));
   return (
     <g>

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { type Crossing, isSameCrossing } from "../../../planning/grid.js";
+import { type Crossing, crossingNumber, isSameCrossing } from "../../../planning/grid.js";
 import type { LotView } from "../../protocol.js";
 import type { Send } from "../connection.js";
 import { Card, Field, numberIn } from "../widgets.js";
@@ -27,15 +27,10 @@ export function LotEditor({ lot, send, chosen }: EditorProps & { readonly chosen
       onCommit={(text) => send({ kind: "editLot", keys: { grid: { ...lot.keys.grid, [key]: numberIn(text) } } })}
     />
   );
-  const rename = (old: string, name: string, crossing: Crossing): Promise<boolean> => {
-    const kept = Object.entries(lot.keys.places ?? {}).filter(([it]) => it !== old);
-    return send({
-      kind: "editLot",
-      keys: { places: Object.fromEntries(name ? [...kept, [name, `${crossing}`]] : kept) },
-    });
-  };
   const isNew = chosen && !lot.places.some(({ crossing }) => isSameCrossing(crossing, chosen));
-  const places = [...lot.places, ...(isNew ? [{ name: "", crossing: chosen }] : [])];
+  const places = [...lot.places, ...(isNew ? [{ name: "", crossing: chosen }] : [])].sort(
+    (a, b) => crossingNumber(lot, a.crossing) - crossingNumber(lot, b.crossing),
+  );
   return (
     <>
       <Card title="Size">
@@ -47,13 +42,14 @@ export function LotEditor({ lot, send, chosen }: EditorProps & { readonly chosen
       </Card>
       <Card title="Places" class="grows">
         <div class="fields two">
-          {places.map(({ name, crossing }) => (
+          {places.map(({ name, crossing }, index) => (
             <Field
-              key={`${crossing} ${name}`}
+              key={`${crossing} ${places.slice(0, index).filter((it) => isSameCrossing(it.crossing, crossing)).length}`}
+              takesFocus={chosen && isSameCrossing(chosen, crossing)}
               label={`Name of ${crossing}`}
               value={name}
               placeholder="Type a name"
-              onCommit={(text) => rename(name, text, crossing)}
+              onCommit={(text) => send({ kind: "namePlace", crossing: `${crossing}`, old: name, name: text })}
             />
           ))}
         </div>

@@ -79,7 +79,13 @@ export function LotTab({ state, send }: Props): VNode | null {
         </header>
         <p id="map-hint" class="hint" aria-live="polite">
           {!isFlat && "Drag or use the arrow keys to look round. The wheel, + and − zoom."}
-          {isFlat && hasGridTape && (hovered ? `Click or Enter: ${hovered.text}` : HINTS[tool])}
+          {isFlat &&
+            hasGridTape &&
+            (hovered
+              ? `Click or Enter: ${hovered.text}`
+              : trip.isUnderWay && tool !== "ride"
+                ? "Click a road to block or free it."
+                : HINTS[tool])}
         </p>
         {isFlat ? (
           <LotMap

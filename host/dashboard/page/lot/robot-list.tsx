@@ -28,7 +28,7 @@ export function RobotList({ simulation, send }: { readonly simulation: Simulatio
           </tr>
           <tr>
             <th scope="row">Heading</th>
-            <td>{degrees}° left of east</td>
+            <td>{degrees > 180 ? `${360 - degrees}° right` : `${degrees}° left`} of east</td>
           </tr>
           <tr>
             <th scope="row">Collisions</th>

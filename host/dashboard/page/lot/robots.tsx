@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { Scenery } from "../../../sim/world/picture.js";
 import type { LotView, State } from "../../protocol.js";
 import { pathOf, placed, pointsOf } from "./geometry.js";
-import { scaleOf } from "./layers.js";
+import { boldScaleOf } from "./layers.js";
 import { Figures } from "./scenery.js";
 import { BELIEVED } from "./symbols.js";
 
@@ -43,7 +43,7 @@ export function Robots({ lot, state }: { readonly lot: LotView; readonly state: 
   const { simulation, trip, status } = state;
   const { scenery } = lot;
   const bodies = useMemo(() => scenery.robots.map((body, index) => <Body key={index} body={body} />), [scenery]);
-  const scale = status.canNavigate ? Math.max(1, scaleOf(lot)) : 1;
+  const scale = status.canNavigate ? Math.max(1, boldScaleOf(lot)) : 1;
   const fine = fineScaleOf(scenery);
   const { robots = [], hearing = [], focus = 0 } = simulation ?? {};
   const rays = robots.flatMap((robot) => robot.rays);
