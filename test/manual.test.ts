@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { compile } from "../compiler/index.js";
 import { packageFile } from "../compiler/paths.js";
+import { loadWorld, runWorld } from "../host/index.js";
 import { parseLotText } from "../host/planning/lot-file.js";
 import { API_ENTRIES } from "./support/api-entries.js";
 import { folderWith } from "./support/files.js";
@@ -20,9 +21,21 @@ const findAll = (pattern) =>
   pages.flatMap((page) => [...textOf(packageFile(page)).matchAll(pattern)].map(([, ...found]) => [page, ...found]));
 
 // A block is for rcx1 unless its opening fence names rcx2.
-test.each(findAll(/```ts(?: (rcx2))?\n(.*?)```/gs))("a robot program in %s compiles", (_, target = "rcx1", source) => {
-  expect(compile(join(folderWith({ "a.ts": source }), "a.ts"), { target }).diagnostics).toEqual([]);
+const blocks = findAll(/```ts(?: (rcx2))?\n(.*?)```/gs);
+const isForHost = ([, , source]) => source.includes('"rcxc/host"');
+
+test.each(blocks.filter(isForHost))("a host controller in %s drives", async (_, __, source) => {
+  const controller = join(folderWith({ "a.ts": source }), "a.ts");
+  const loaded = await loadWorld({ tape: [], robots: [{ controller, sensors: [{ kind: "range" }] }] });
+  expect(runWorld(loaded, { seconds: 1 }).robots[0].x).toBeGreaterThan(50);
 });
+
+test.each(blocks.filter((block) => !isForHost(block)))(
+  "a robot program in %s compiles",
+  (_, target = "rcx1", source) => {
+    expect(compile(join(folderWith({ "a.ts": source }), "a.ts"), { target }).diagnostics).toEqual([]);
+  },
+);
 
 test.skipIf(lacks("nqc")).each(findAll(/```c\n(.*?)```/gs))("an NQC program in %s compiles", (_, source) => {
   expect(buildWithNqc(source, "rcx2").chunks).not.toEqual([]);

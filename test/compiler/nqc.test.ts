@@ -24,6 +24,7 @@ const CALLS = {
   "OutputLimits.disable": [`outputLimits("B", "C").disable()`, "SetGlobalOutput(OUT_BC, OUT_FLOAT)"],
   "OutputLimits.enable": [`outputLimits("B").enable()`, "EnableOutput(OUT_B)"],
   "LightSensor.raw": ["x.set(lightSensor(3).raw())", "x = SensorValueRaw(2)"],
+  "RangeSensor.raw": ["x.set(rangeSensor(3).raw())", "x = SensorValueRaw(2)"],
   "LightSensor.percent": ["x.set(lightSensor(2).percent())", "x = SENSOR_2"],
   "TouchSensor.pressed": ["x.set(+touchSensor(2).pressed())", "x = SENSOR_2"],
   "RotationSensor.ticks": ["x.set(rotationSensor(1).ticks())", "x = SENSOR_1"],
@@ -85,6 +86,7 @@ const PROGRAMS = {
   outputLimits: [`outputLimits("C")`, "SetMaxPower(OUT_C, 7); ObvertOutput(OUT_C); EnableOutput(OUT_C)"],
   lightSensor: ["lightSensor(1)", typed(1, "LIGHT")],
   touchSensor: ["touchSensor(2)", typed(2, "TOUCH")],
+  rangeSensor: ["rangeSensor(2)", `${typed(2, "LIGHT")}; SetSensorMode(SENSOR_2, SENSOR_MODE_RAW)`],
   temperatureSensor: ["temperatureSensor(3)", typed(3, "TEMPERATURE")],
   rotationSensor: ["rotationSensor(1)", `${typed(1, "ROTATION")}; ClearSensor(SENSOR_1)`],
   sensor: [
@@ -116,6 +118,10 @@ const PROGRAMS = {
 const OUTLINES = {
   "display, of a variable": ["display(x.get() + 1, 3)", "y = x + 1; SetUserDisplay(y, 3)"],
   "playTone, of a variable": ["playTone(y.get(), 50)", "PlayTone(y, 5)", "rcx2"],
+  "RangeSensor.millimetres": [
+    "x.set(rangeSensor(1).millimetres())",
+    "y = SensorValueRaw(0); if (y < 100) y = 0; else { y -= 100; if (y > 900) y = 900; } y += 1; y /= 3; x = y",
+  ],
   runUntil: ["runUntil([signal(), signal()], () => playSound(0))", "monitor (3) { PlaySound(0); }"],
   waitFor: ["waitFor(signal())", "monitor (1) { Wait(32767); }", "rcx2", /^b0$/],
   "RunOutcome.finished": [
