@@ -5,6 +5,7 @@ import { type Outcome, repeatWorld } from "../host/sim/runs/repeat.js";
 import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.js";
 import { type RunOptions, type RunResult, runWorld } from "../host/sim/runs/world-run.js";
 import { type EventFlags, STANDARD_OUTPUT, withEventLog } from "./event-log.js";
+import { interruptSignal } from "./interrupt.js";
 import { counted, printResult } from "./output.js";
 import { withProgress } from "./progress.js";
 import { type WorldFlags, worldOf } from "./world-flags.js";
@@ -37,6 +38,8 @@ export async function simWorld(file: string, flags: SimWorldFlags): Promise<void
   const { runs, seed, seconds } = flags;
   const inputs = [file, flags.world, ...loaded.programs.keys(), ...loaded.controllers.keys()];
   await withEventLog(flags, { command: "sim", simulated: true }, inputs, async (log) => {
+    const onOutcome = (outcome: Outcome): void =>
+      log({ atMs: Math.round(outcome.seconds * 1000), kind: "result", ...outcome });
     const outcomes: readonly (RunResult | Outcome)[] =
       runs === undefined
         ? [runWorld(loaded, { seed, seconds })]
@@ -47,12 +50,14 @@ export async function simWorld(file: string, flags: SimWorldFlags): Promise<void
                 runs,
                 seed,
                 seconds,
+                signal: interruptSignal(),
+                onOutcome,
                 onProgress: (sentBytes) => show({ sentBytes, totalBytes: runs }),
               }),
             "runs",
           );
-    for (const outcome of outcomes) log({ atMs: Math.round(outcome.seconds * 1000), kind: "result", ...outcome });
     const [first] = outcomes;
+    if (runs === undefined) onOutcome(first);
     const hasFinish = loaded.world.finish !== undefined;
     if (flags.events !== STANDARD_OUTPUT) {
       const summary = summarise(outcomes);

@@ -1,6 +1,6 @@
 // What `rcxc init` puts in a new project.
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { packageFile } from "../compiler/paths.js";
 
 const LOT = `# Lengths are in millimetres. A crossing is column,row, with 0,0 in the south-west.
@@ -55,6 +55,16 @@ export function starterFiles(folder: string): Record<string, string> {
     "agv.ts": readFileSync(packageFile("robot", "agv.ts"), "utf8"),
     "lot.yaml": LOT,
   };
+}
+
+/** The experiments, by their paths, which refer to each other. */
+export function labFiles(): Record<string, string> {
+  const within = (folder: string): string[] => readdirSync(packageFile(folder)).map((name) => `${folder}/${name}`);
+  const paths = [
+    ...[...within("worlds"), ...within("worlds/mazes")].filter((path) => extname(path) !== ""),
+    ...within("robot").filter((path) => /^robot\/(avoid|consensus|maze)/.test(path)),
+  ];
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(packageFile(path), "utf8")]));
 }
 
 /** Makes the link that `npm install` would, unless an rcxc is within reach already. False if it cannot. */

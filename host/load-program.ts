@@ -27,8 +27,11 @@ export async function compileFile(
   // Loaded only now, since ts-morph is slow to load.
   const { compileWithIr } = await import("../compiler/compile.js");
   const { program, diagnostics } = compileWithIr(file, options, onIr);
-  if (!program) throw new CompileFailure(diagnostics);
-  return program;
+  if (program) return program;
+  const failure = new CompileFailure(diagnostics);
+  if (diagnostics.some(({ message }) => message.includes('"rcxc/host"')))
+    failure.message += " If this is a host controller, name it under a robot's key controller, in a world file.";
+  throw failure;
 }
 
 /** Gives the file's size, or says why it cannot be read. */

@@ -7,8 +7,9 @@ export const value = shared(100);
 
 task(() => {
   while (true) {
-    // Messages that overlap are lost, so no two bricks may keep the same beat.
-    sleep(100 + 10 * random(50));
+    // Messages that overlap are lost, so no two bricks may keep the same beat. Bricks that were switched on afresh may
+    // all draw the same numbers, so each adds its own value.
+    sleep(100 + 10 * ((random(50) + value.get()) % 51));
     sendMessage(value.get());
   }
 }).start();

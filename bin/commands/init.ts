@@ -1,16 +1,17 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { causeOf, systemCode, UserError } from "../../compiler/user-error.js";
 import { example, jsonOption } from "../options.js";
 import { printResult, quoted } from "../output.js";
-import { linkPackage, starterFiles } from "../starter.js";
+import { labFiles, linkPackage, starterFiles } from "../starter.js";
 
 export function addInit(rcxc: Command): void {
   rcxc
     .command("init")
     .description("make a starter project, with an AGV to edit and a lot; files that are there already are kept")
     .argument("[folder]", "where to make it", ".")
+    .option("--lab", "add the experiments, in worlds/ and robot/")
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc init shuttle"))
     .action(init);
@@ -26,24 +27,28 @@ function writeUnlessThere(path: string, text: string): boolean {
   }
 }
 
-function init(folder: string, flags: { readonly json?: boolean }): void {
+function init(folder: string, flags: { readonly json?: boolean; readonly lab?: boolean }): void {
   const [created, kept]: [string[], string[]] = [[], []];
   try {
-    mkdirSync(folder, { recursive: true });
-    for (const [name, text] of Object.entries(starterFiles(folder)))
+    for (const [name, text] of Object.entries({ ...starterFiles(folder), ...(flags.lab && labFiles()) })) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
       (writeUnlessThere(join(folder, name), text) ? created : kept).push(name);
+    }
   } catch (error) {
     const cause = systemCode(error) === "EEXIST" ? "a file has that name" : causeOf(error);
     throw new UserError(`Cannot make a project in ${folder}: ${cause}. Choose another folder.`);
   }
   if (!linkPackage(folder))
     console.error('warning: rcxc could not be linked there. Run "npm install" for an editor to find its types.');
+  const listed = (names: readonly string[]): string =>
+    [...new Set(names.map((name) => name.replace(/^(.*?\/).*/, "files in $1")))].join(", ");
   const lines = [
-    ...(created.length > 0 ? [`Made ${created.join(", ")}.`] : []),
-    ...(kept.length > 0 ? [`Kept your ${kept.join(", ")}.`] : []),
+    ...(created.length > 0 ? [`Made ${listed(created)}.`] : []),
+    ...(kept.length > 0 ? [`Kept your ${listed(kept)}.`] : []),
     "Next:",
     ...(folder === "." ? [] : [`  cd ${quoted(folder)}`]),
     "  rcxc navigate lot.yaml    # drives agv.ts across the lot, in simulation",
+    ...(flags.lab ? ["  rcxc sim worlds/maze.yaml # solves a line maze; add --ui to watch"] : []),
     "  rcxc doctor               # checks a real tower and brick",
   ];
   printResult(flags, { folder, created, kept }, lines.join("\n"));

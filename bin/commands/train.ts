@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { sizeOfFile } from "../../compiler/paths.js";
 import { UserError } from "../../compiler/user-error.js";
 import { type Network, predict } from "../../host/learning/network.js";
 import { checkQuantisable, quantise } from "../../host/learning/quantise.js";
@@ -12,6 +13,7 @@ import { networkFrom, type Weights, weightsText } from "../../host/learning/weig
 import { seededRandom } from "../../host/sim/random.js";
 import { WEIGHTS } from "../../robot/avoid-rule.js";
 import { toCsv } from "../csv.js";
+import { interruptSignal } from "../interrupt.js";
 import { example, jsonOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 import { withProgress } from "../progress.js";
@@ -95,8 +97,20 @@ function chosenTable(file: string | undefined, flags: Flags): Table {
   return ruleTable(Number(rule), levels);
 }
 
-function checkNames(file: string | undefined, { output, saveTable }: Flags): void {
+function holdsQuantised(file: string): boolean {
+  try {
+    return sizeOfFile(file) < 1e7 && JSON.parse(readFileSync(file, "utf8")).quantised === true;
+  } catch {
+    return false;
+  }
+}
+
+function checkNames(file: string | undefined, { output, saveTable, quantise: isForBrick }: Flags): void {
   checkOutputName(output, ".json");
+  if (!isForBrick && holdsQuantised(output))
+    throw new UserError(
+      `${output} holds weights for a brick, which cannot use fractions. Add --quantise, or use another name.`,
+    );
   // Better found out now than after the training.
   if (!existsSync(dirname(output)))
     throw new UserError(`Cannot write ${output}: there is no such folder. Choose another place with -o.`);
@@ -149,6 +163,7 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
 }
 
 function train(trainer: Trainer, epochs: number): Promise<Network> {
+  const signal = interruptSignal();
   return withProgress(
     "Training",
     async (show) => {
@@ -158,6 +173,7 @@ function train(trainer: Trainer, epochs: number): Promise<Network> {
         show({ sentBytes: epoch, totalBytes: epochs });
         // The bar is drawn by a timer.
         await setImmediate();
+        signal.throwIfAborted();
       }
       return trainer.finish();
     },

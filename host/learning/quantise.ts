@@ -41,7 +41,13 @@ export function checkQuantisable({ inputs, outputs }: Pick<Table, "inputs" | "ou
       max - min < LEAST_SPAN &&
       !(Number.isInteger(min) && Number.isInteger(max) && inputs.some((it) => it.name === name))
     )
-      throw refuse("Give it in a smaller unit, such as millimetres or percent.");
+      throw min === max
+        ? new UserError(
+            `The column "${name}" is always ${min}, so it has no range to count in. Add rows where it differs.`,
+          )
+        : refuse(
+            `It needs a range of ${LEAST_SPAN} or more. Give it in a smaller unit, such as millimetres or percent.`,
+          );
   }
 }
 

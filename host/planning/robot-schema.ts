@@ -101,15 +101,21 @@ const mounting = {
   ring: z.optional(howMany("A ring", MAX_SENSORS)),
 };
 
-const mappingEnd = part("An end of a mapping", {
+const mappingEnd = part("A point of a mapping", {
   raw: between("A raw level", 0, 1023, ""),
   millimetres: between("A distance", 0, 5000, " mm"),
 });
-const mapping = part("A mapping", { near: mappingEnd, far: mappingEnd }).check(
-  z.refine(
-    ({ near, far }) => near.millimetres < far.millimetres && near.raw !== far.raw,
-    "A mapping's far end must be further than its near end, and have another raw level. Change one.",
-  ),
+const mapping = part("A mapping", {
+  near: mappingEnd,
+  between: z.optional(listOf("The points between", mappingEnd)),
+  far: mappingEnd,
+}).check(
+  z.refine(({ near, between: inner = [], far }) => {
+    const points = [near, ...inner, far];
+    const isAfter = (point: typeof near, last: typeof near): boolean =>
+      point.millimetres > last.millimetres && (point.raw - last.raw) * (far.raw - near.raw) > 0;
+    return points.slice(1).every((point, index) => isAfter(point, points[index]));
+  }, "Each point of a mapping must be further than the last, with raw levels that only rise or only fall. Change one."),
 );
 
 const sensor = z.discriminatedUnion(

@@ -2,7 +2,7 @@
 import { isMainTask } from "../../compiler/bytecode/image.js";
 import { OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
 import { FINGERPRINT_VARIABLE, fingerprintOf, type Program } from "../../compiler/program.js";
-import type { BrickEvent } from "./brick/machine.js";
+import type { BrickEvent, Machine } from "./brick/machine.js";
 import { describeDrive, isRunning } from "./brick/outputs.js";
 import type { Engine } from "./engine.js";
 import { describeMishap } from "./mishaps.js";
@@ -33,6 +33,13 @@ export interface Timeline {
 }
 
 /** It starts the program, unless given the `player` that has just done so. */
+export function motorsLeftRunning({ tasks, drives }: Machine): string[] {
+  if (tasks.some((task) => task.chunk)) return [];
+  return OUTPUT_NAMES.filter((_, output) => isRunning(drives[output])).map(
+    (name) => `The program ended with motor ${name} still running. End with brake() or stopAllTasks().`,
+  );
+}
+
 export function recordRun(
   engine: Engine,
   program: Program,
@@ -72,13 +79,7 @@ export function recordRun(
     }
   }
 
-  const leftRunning = OUTPUT_NAMES.filter((_, output) => ended && isRunning(machine.drives[output]));
-  const warnings = [
-    ...mishaps.map(describeMishap),
-    ...leftRunning.map(
-      (name) => `The program ended with motor ${name} still running. End with brake() or stopAllTasks().`,
-    ),
-  ];
+  const warnings = [...mishaps.map(describeMishap), ...motorsLeftRunning(machine)];
   if (!program.chunks.some(isMainTask)) {
     warnings.push("The image has no main task, so nothing ran. Build it again from a program that has one.");
   }

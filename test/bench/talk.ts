@@ -4,19 +4,36 @@ import { readWorld } from "../../host/planning/lot-file.js";
 import { loadWorld } from "../../host/sim/runs/load-world.js";
 import { repeatWorld } from "../../host/sim/runs/repeat.js";
 import { summarise } from "../../host/sim/runs/summary.js";
+import { startWorld } from "../../host/sim/runs/world-run.js";
+import { createEngine } from "../../host/sim/simulate.js";
 import { report } from "./report.js";
 
 const RUNS = 100;
 const GOAL = 99;
 
-for (const [file, target] of [["consensus.yaml", "rcx1"], ["consensus.yaml", "rcx2"], ["meet.yaml"]]) {
+/** Real bricks may all begin with the same random numbers. */
+function withEqualDice(loaded, seed) {
+  const engine = createEngine(loaded.world, loaded.firmware, seed);
+  for (const { machine } of engine.bricks) machine.randomState = 1;
+  const run = startWorld(engine, loaded);
+  while (engine.nowMs < 1000 * loaded.world.seconds && run.finishedAtMs === undefined) engine.tick();
+  return run.result();
+}
+
+const consensus = ["rcx1", "rcx2"].flatMap((target) =>
+  [false, true].map((isEqual) => ["consensus.yaml", target, isEqual]),
+);
+for (const [file, target, isEqual] of [...consensus, ["meet.yaml"]]) {
   const loaded = await loadWorld(readWorld(packageFile("worlds", file)), { target });
-  const { finished, withoutCollision, seconds } = summarise(await repeatWorld(loaded, { runs: RUNS }));
+  const outcomes = isEqual
+    ? Array.from({ length: RUNS }, (_, index) => withEqualDice(loaded, index + 1))
+    : await repeatWorld(loaded, { runs: RUNS });
+  const { finished, withoutCollision, seconds } = summarise(outcomes);
   const times =
     seconds &&
     `, in ${seconds.mean.toFixed(1)} s (deviation ${seconds.deviation.toFixed(1)}, most ${seconds.most.toFixed(1)})`;
   report(
     finished >= GOAL,
-    `${file}, ${target ?? "host"}: ${finished} of ${RUNS} finished${times ?? ""}, ${withoutCollision} with no collision (goal: ${GOAL} finished)`,
+    `${file}, ${target ?? "host"}${isEqual ? ", equal dice" : ""}: ${finished} of ${RUNS} finished${times ?? ""}, ${withoutCollision} with no collision (goal: ${GOAL} finished)`,
   );
 }

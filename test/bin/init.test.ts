@@ -34,3 +34,10 @@ test("files that are there are kept", async () => {
     stderr: expect.stringMatching(/a file has that name/),
   });
 });
+
+test("--lab adds the experiments, which run where they are", async () => {
+  const cwd = folderWith();
+  expect((await rcxc(["init", "--lab"], { cwd })).stdout).toContain("files in worlds/, files in robot/");
+  const { stdout } = await rcxc(["sim", "worlds/avoid-neural.yaml", "--seconds", "2", "--json"], { cwd });
+  expect(JSON.parse(stdout)).toMatchObject({ seconds: 2, collisions: 0 });
+});

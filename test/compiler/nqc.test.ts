@@ -120,7 +120,7 @@ const OUTLINES = {
   "playTone, of a variable": ["playTone(y.get(), 50)", "PlayTone(y, 5)", "rcx2"],
   "RangeSensor.millimetres": [
     "x.set(rangeSensor(1).millimetres())",
-    "y = SensorValueRaw(0); if (y < 100) y = 0; else { y -= 100; if (y > 900) y = 900; } y += 1; y /= 3; x = y",
+    "y = SensorValueRaw(0); if (y < 100) y = 0; else { y -= 100; if (y > 900) y = 900; } y += 1; y *= 1; y /= 3; x = y",
   ],
   runUntil: ["runUntil([signal(), signal()], () => playSound(0))", "monitor (3) { PlaySound(0); }"],
   waitFor: ["waitFor(signal())", "monitor (1) { Wait(32767); }", "rcx2", /^b0$/],

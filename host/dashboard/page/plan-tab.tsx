@@ -35,22 +35,15 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
   const margin = far + 80 * scale;
   return (
     <>
-      <div class="card stage sheet">
-        <svg
-          class="map"
-          role="img"
-          aria-label="The tape, with its dimensions"
-          viewBox={`${-before} ${-height - margin} ${width + margin + before} ${height + margin + before}`}
-        >
-          <Ground lot={lot} />
-          <FixedScenery scenery={lot.scenery} />
-          {lot.columns > 1 && across(0, lot.spacing, near)}
-          {lot.rows > 1 && up(0, lot.spacing, near)}
-          {across(width, width + OVERHANG_MM, near)}
-          {across(-OVERHANG_MM, width + OVERHANG_MM, far)}
-          {up(-OVERHANG_MM, height + OVERHANG_MM, far)}
-        </svg>
-      </div>
+      <Drawing viewBox={`${-before} ${-height - margin} ${width + margin + before} ${height + margin + before}`}>
+        <Ground lot={lot} />
+        <FixedScenery scenery={lot.scenery} />
+        {lot.columns > 1 && across(0, lot.spacing, near)}
+        {lot.rows > 1 && up(0, lot.spacing, near)}
+        {across(width, width + OVERHANG_MM, near)}
+        {across(-OVERHANG_MM, width + OVERHANG_MM, far)}
+        {up(-OVERHANG_MM, height + OVERHANG_MM, far)}
+      </Drawing>
       <aside>
         <Instructions>
           <ul>
@@ -89,29 +82,24 @@ function FreeSheet({ scenery }: { readonly scenery: Scenery }): VNode {
   const [gap, margin] = [70 * scale, 160 * scale];
   return (
     <>
-      <div class="card stage sheet">
-        <svg
-          class="map"
-          role="img"
-          aria-label="The tape, with its dimensions"
-          viewBox={`${west - margin} ${-north - margin} ${east - west + 2 * margin} ${north - south + 2 * margin}`}
-        >
-          <FixedScenery scenery={scenery} />
-          <Dimension from={{ x: west, y: north + gap }} to={{ x: east, y: north + gap }} scale={scale} />
-          <Dimension from={{ x: west - gap, y: south }} to={{ x: west - gap, y: north }} scale={scale} />
-          {scenery.tape.map(({ points }, index) => (
-            <text
-              key={index}
-              class="place"
-              x="18"
-              y="-18"
-              transform={placed(midway(points[0], midway(points[0], points[1])), scale)}
-            >
-              {index + 1}
-            </text>
-          ))}
-        </svg>
-      </div>
+      <Drawing
+        viewBox={`${west - margin} ${-north - margin} ${east - west + 2 * margin} ${north - south + 2 * margin}`}
+      >
+        <FixedScenery scenery={scenery} />
+        <Dimension from={{ x: west, y: north + gap }} to={{ x: east, y: north + gap }} scale={scale} />
+        <Dimension from={{ x: west - gap, y: south }} to={{ x: west - gap, y: north }} scale={scale} />
+        {scenery.tape.map(({ points }, index) => (
+          <text
+            key={index}
+            class="place"
+            x="18"
+            y="-18"
+            transform={placed(midway(points[0], midway(points[0], points[1])), scale)}
+          >
+            {index + 1}
+          </text>
+        ))}
+      </Drawing>
       <aside>
         <Instructions>
           <p>
@@ -128,6 +116,16 @@ function FreeSheet({ scenery }: { readonly scenery: Scenery }): VNode {
         </Instructions>
       </aside>
     </>
+  );
+}
+
+function Drawing({ viewBox, children }: { readonly viewBox: string; readonly children: ComponentChildren }): VNode {
+  return (
+    <div class="card stage">
+      <svg class="map" role="img" aria-label="The tape, with its dimensions" viewBox={viewBox}>
+        {children}
+      </svg>
+    </div>
   );
 }
 

@@ -37,8 +37,8 @@ export class HostDriver implements Driver {
   ) {
     this.robot = robots[number];
     this.robot.aims = STILL;
-    this.controller = instantiate(code);
     this.random = diceFor(seed, `controller ${number}`);
+    this.controller = instantiate(code, this.random);
     this.startMs = nowMs;
     this.beacon = infrared && new Beacon(number, infrared.everyMs, diceFor(seed, `beacon ${number}`), nowMs);
     this.transmitter = this.beacon?.port.transmitter ?? new Transmitter();
@@ -68,7 +68,11 @@ export class HostDriver implements Driver {
     try {
       const speeds: Partial<WheelSpeeds> | undefined = this.controller(readings);
       const { left = Number.NaN, right = Number.NaN, done } = speeds ?? {};
-      if (Number.isFinite(left) && Number.isFinite(right)) return { left, right, done };
+      if (done) return { ...STILL, done };
+      if (speeds instanceof Promise)
+        throw new Error("it is async, and the simulation cannot wait. Make it a plain function.");
+      if (Array.isArray(speeds)) throw new Error("it gave a list. Return { left, right }, in mm/s.");
+      if (Number.isFinite(left) && Number.isFinite(right)) return { left, right };
       throw new Error(`it gave left ${speeds?.left} and right ${speeds?.right}. Return { left, right }, in mm/s.`);
     } catch (error) {
       throw failureOf(this.code, error, `at ${readings.ms} ms`);

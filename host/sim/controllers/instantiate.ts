@@ -3,6 +3,7 @@ import { createRequire, SourceMap } from "node:module";
 import { compileFunction } from "node:vm";
 import { packageFile, shortPath } from "../../../compiler/paths.js";
 import { causeOf, UserError } from "../../../compiler/user-error.js";
+import type { Random } from "../random.js";
 import type { Controller } from "./controller.js";
 
 export interface Module {
@@ -23,18 +24,32 @@ interface Instance {
   exports: { readonly default?: unknown };
 }
 
-type ModuleBody = (exports: object, require: (name: string) => unknown, module: Instance) => void;
+type ModuleBody = (
+  exports: object,
+  require: (name: string) => unknown,
+  module: Instance,
+  math: Math,
+  console: Console,
+) => void;
 
 const bodies = new WeakMap<Module, ModuleBody>();
 
-export function instantiate(code: ControllerCode): Controller {
+/** Its `Math.random` is `random`, so that a seed gives one run, and its console keeps out of the results. */
+export function instantiate(code: ControllerCode, random: Random): Controller {
+  const math: Math = Object.create(Math, { random: { value: random } });
+  const log: Console = Object.create(
+    console,
+    Object.fromEntries(["log", "info", "debug"].map((name) => [name, { value: console.error }])),
+  );
   const instances = new Map<string, Instance>();
   const load = (path: string): Instance["exports"] => {
     const [known, module] = [instances.get(path), code.modules.get(path)];
     if (known || !module) return known?.exports ?? {};
     const body =
       bodies.get(module) ??
-      (compileFunction(module.code, ["exports", "require", "module"], { filename: path }) as ModuleBody);
+      (compileFunction(module.code, ["exports", "require", "module", "Math", "console"], {
+        filename: path,
+      }) as ModuleBody);
     bodies.set(module, body);
     const instance = { exports: {} };
     instances.set(path, instance);
@@ -43,7 +58,7 @@ export function instantiate(code: ControllerCode): Controller {
       // rcxc is the running copy, wherever the controller lies.
       return file ? load(file) : createRequire(/^rcxc(\/|$)/.test(name) ? packageFile("package.json") : path)(name);
     };
-    body(instance.exports, require, instance);
+    body(instance.exports, require, instance, math, log);
     return instance.exports;
   };
   let controller: unknown;

@@ -19,12 +19,16 @@ export interface Job {
 /** `seed` is the first run's, and each next run has the next. */
 export interface RepeatOptions extends RunOptions {
   readonly runs: number;
+  readonly signal?: AbortSignal;
+  /** In the order of their seeds, as soon as can be. */
+  readonly onOutcome?: (outcome: Outcome) => void;
   readonly onProgress?: (done: number) => void;
 }
 
 /** The outcomes are in the order of their seeds, and the same on any number of threads. */
 export async function repeatWorld(loaded: LoadedWorld, options: RepeatOptions): Promise<Outcome[]> {
-  const { runs, seed = 1, seconds, onProgress } = options;
+  const { runs, seed = 1, seconds, signal, onOutcome, onProgress } = options;
+  signal?.throwIfAborted();
   if (!Number.isInteger(runs) || runs < 1 || runs > MAX_RUNS)
     throw new UserError(`A world cannot be run ${runs} times. Use a whole number from 1 to ${MAX_RUNS}.`);
   const workerData: Job = { loaded, seconds };
@@ -33,15 +37,21 @@ export async function repeatWorld(loaded: LoadedWorld, options: RepeatOptions): 
   const threads = Math.min(runs, availableParallelism());
   const workers = Array.from({ length: threads }, () => new Worker(file, { workerData, execArgv: [] }));
   const outcomes: Outcome[] = [];
-  let [sent, done] = [0, 0];
+  let [sent, done, told] = [0, 0, 0];
   try {
     onProgress?.(0);
     await new Promise<void>((resolve, reject) => {
+      signal?.addEventListener("abort", () => reject(signal.reason));
       for (const worker of workers) {
         worker.on("message", (answer: Answer) => {
           if ("refusal" in answer) return reject(new UserError(answer.refusal));
           outcomes[answer.outcome.seed - seed] = answer.outcome;
           done++;
+          try {
+            for (; outcomes[told]; told++) onOutcome?.(outcomes[told]);
+          } catch (error) {
+            return reject(error);
+          }
           onProgress?.(done);
           if (done === runs) resolve();
           else if (sent < runs) worker.postMessage(seed + sent++);

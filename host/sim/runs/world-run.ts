@@ -6,6 +6,7 @@ import type { Engine } from "../engine.js";
 import { describeMishap } from "../mishaps.js";
 import { diceFor, type Random } from "../random.js";
 import { createEngine } from "../simulate.js";
+import { motorsLeftRunning } from "../timeline.js";
 import { degreesOf } from "../world/geometry.js";
 import { BrickPlayer } from "./brick-player.js";
 import { FinishLine } from "./finish.js";

@@ -65,7 +65,10 @@ export function ticksOf({ wheel, resolution }: Kind<"rotation">, { rolled }: Sen
   return Math.floor(rolled[wheel] / resolution + 0.5);
 }
 
-function rawOfRange(millimetres: number, { near, far }: RangeMapping): number {
+function rawOfRange(millimetres: number, mapping: RangeMapping): number {
+  const { between = [] } = mapping;
+  const near = between.findLast((point) => point.millimetres <= millimetres) ?? mapping.near;
+  const far = between.find((point) => point.millimetres > millimetres) ?? mapping.far;
   const share = (millimetres - near.millimetres) / (far.millimetres - near.millimetres);
   return asRaw(near.raw + (far.raw - near.raw) * Math.min(Math.max(share, 0), 1));
 }

@@ -148,6 +148,8 @@ describe("host controllers", () => {
 
   test.each([
     ["interface A {}\n\nexport default () => {\n  throw new Error('lost');\n};", /main.ts:4: .* at 1 ms: lost/],
+    ["export default async () => ({ left: 1, right: 1 });", /it is async/],
+    ["export default () => [1, 1];", /gave a list/],
     ["export default () => ({ left: 1 });", /gave left 1 and right undefined/],
     ["export const f = 1;", /no function as its default export/],
     ["\nexport default (;", /main.ts:2: /],
@@ -215,6 +217,15 @@ describe("infrared", () => {
     expect(runWorld(deaf, { seconds: 15 }).finished).toBe(false);
   });
 
+  test("they agree though they start together and draw the same random numbers", async () => {
+    const loaded = await loadWorld(readWorld(packageFile("worlds", "consensus.yaml")));
+    const engine = createEngine(loaded.world, loaded.firmware, 1);
+    for (const { machine } of engine.bricks) machine.randomState = 1;
+    const started = startWorld(engine, loaded);
+    engine.advanceTo(40_000);
+    expect(started.result().finished).toBe(true);
+  });
+
   test("six controllers meet", async () => {
     const result = runWorld(await loadWorld(readWorld(packageFile("worlds", "meet.yaml"))));
     expect(result).toMatchObject({ finished: true, collisions: 0 });
@@ -268,4 +279,25 @@ test("--runs gives on its threads what each seed gives alone", async () => {
 test("repeats end with nobody watching their progress", async () => {
   const loaded = await loadWorld({ robots: [{ controller: driving(0, 0) }], seconds: 0.1 });
   expect(await repeatWorld(loaded, { runs: 1, seed: 5 })).toMatchObject([{ seed: 5, seconds: 0.1 }]);
+});
+
+test("a controller's Math.random follows the seed", async () => {
+  const loaded = await loadWorld({ tape: [], robots: [{ controller: driving("120 * Math.random()", "60") }] });
+  const [first, again, other] = [1, 1, 2].map((seed) => runWorld(loaded, { seed, seconds: 1 }).robots[0].degrees);
+  expect([again === first, other === first]).toEqual([true, false]);
+});
+
+test("a sensor that is not linear reads the same through its mapping, and a motor left running is told of", async () => {
+  const mapping = {
+    near: { raw: 900, millimetres: 0 },
+    between: [{ raw: 300, millimetres: 100 }],
+    far: { raw: 100, millimetres: 300 },
+  };
+  const program = sourceFile(`export const mm = shared(0);
+    mm.set(rangeSensor(1, ${JSON.stringify(mapping)}).millimetres());
+    motor("A").forward();`);
+  const robots = [{ program, sensors: [{ kind: "range", input: 1, at: [100, 0], mapping }] }];
+  const result = runWorld(await loadWorld({ obstacles: [{ at: [300, 0], radius: 50 }], robots }));
+  expect(result.robots[0].shared).toEqual({ mm: 150 });
+  expect(result.warnings).toEqual([expect.stringContaining("motor A still running")]);
 });
