@@ -1,4 +1,5 @@
 // Bundles the dashboard's page with its libraries, so that it needs no network and they need not be installed.
+import { readFileSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
 
 buildSync({
@@ -12,3 +13,8 @@ buildSync({
   minify: true,
   target: "es2022",
 });
+
+const licences = ["preact", "three"].map(
+  (name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`,
+);
+writeFileSync("dist/page/licences.txt", licences.join("\n"));

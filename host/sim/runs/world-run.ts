@@ -83,7 +83,11 @@ export function startWorld(engine: Engine, { world, programs, controllers }: Loa
           shared: { ...players[number]?.shared },
           datalog: bricks[number]?.machine.memory.loggedValues() ?? [],
         })),
-        warnings: [...mishapsOf(bricks), ...unsetWarnings(layout.finish?.agree, players)],
+        warnings: [
+          ...mishapsOf(bricks),
+          ...new Set(bricks.flatMap((brick) => (brick ? motorsLeftRunning(brick.machine) : []))),
+          ...unsetWarnings(layout.finish?.agree, players),
+        ],
       };
     },
   };

@@ -1,5 +1,6 @@
 // Trips in lots whose cars come and go, on the whole path: bytecode, link, rendered frames and all.
 import { describe, expect, test } from "vitest";
+import { Patience } from "../../../host/navigator/patience.js";
 import { parseWorld } from "../../../host/planning/lot.js";
 import { simulatedCameras } from "../../../host/sim/camera/index.js";
 import { sceneOf } from "../../../host/sim/world/scene.js";
@@ -168,11 +169,17 @@ describe("when two ways are blocked in turn", () => {
     ],
   };
 
-  test("plain replanning shuttles between them until it is given up", async () => {
-    const trip = await drive(world, "3,1", { planner: "astar" });
-    expect(trip).toMatchObject({ arrived: false, braked: true });
-    expect(trip.reason).toMatch(/every way to 3,1 has closed before the robot got through/);
-    expect(trip.of("plan").length).toBeGreaterThan(90);
+  test("plain replanning shuttles between them, and gets no nearer", async () => {
+    const trip = await drive(world, "3,1", { planner: "astar", untilMs: 150_000 });
+    expect(trip).toMatchObject({ arrived: false, reason: "The trip was cancelled." });
+    expect(trip.of("plan").length).toBeGreaterThan(20);
+    expect(trip.route.length).toBeGreaterThan(15);
+  });
+
+  test("such a chase is given up after five times the patience", () => {
+    const patience = new Patience(120_000, 4000, 0);
+    for (let lap = 0; lap < 60; lap++) patience.reach([0, lap % 2], 10_000 * lap);
+    expect([600_000, 630_000].map((nowMs) => patience.fruitlessMs(nowMs))).toEqual([undefined, 620_000]);
   });
 
   test("the default navigator commits to one, and arrives", async () => {
