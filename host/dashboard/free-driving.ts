@@ -10,6 +10,8 @@ const WISH_MS = 500;
 const LINGER_MS = 2000;
 
 export class FreeDriving {
+  /** The brick has stopped what it was doing, which can take a second or two, and heeds the wishes. */
+  isInControl: boolean = false;
   private move: Move | undefined;
   private wishedMs: number = 0;
 
@@ -26,6 +28,11 @@ export class FreeDriving {
       if (signal.aborted || ageMs > LINGER_MS) return "quit";
       return ageMs > WISH_MS ? undefined : this.move;
     };
-    return driveFreely(link, { wheels, power: MAX_POWER, wish });
+    const onMove = (): void => {
+      this.isInControl = true;
+    };
+    return driveFreely(link, { wheels, power: MAX_POWER, wish, onMove }).finally(() => {
+      this.isInControl = false;
+    });
   }
 }

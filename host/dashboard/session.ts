@@ -57,8 +57,10 @@ export class Session implements Served {
 
   state(): State {
     const { rig, desk, journal } = this;
+    const status = statusOf(rig, this.jobs, this.options.draft?.lot);
+    const isTakingOver = status.activity === FREE_DRIVING && !this.freeDriving.isInControl;
     return {
-      status: statusOf(rig, this.jobs, this.options.draft?.lot),
+      status: isTakingOver ? { ...status, activity: "Taking over" } : status,
       lot: this.options.draft?.view ?? null,
       ...(desk?.views() ?? { trip: null, roads: null, search: null }),
       trail: journal.trail,

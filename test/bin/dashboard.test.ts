@@ -125,7 +125,7 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     await page.getByRole("button", { name: "Drive forward" }).focus();
     await page.keyboard.down("ArrowUp");
     await see("Driving by hand");
-    await page.waitForTimeout(1200);
+    await page.waitForTimeout(2000);
     await page.close();
     const again = await openPage(browser, `${rcxc.url}#brick`, finishing);
     await again.see("Choose a goal");
