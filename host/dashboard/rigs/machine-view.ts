@@ -1,5 +1,6 @@
 // What a virtual brick shows, read straight from its state.
 import { nameOf, OUTPUT_NAMES, SensorType, Source } from "../../../compiler/bytecode/machine.js";
+import { FINGERPRINT_VARIABLE, fingerprintOf } from "../../../compiler/program.js";
 import { Sound } from "../../../robot/index.js";
 import { clockText } from "../../link/settings.js";
 import { INPUT_COUNT } from "../../sim/brick/inputs.js";
@@ -46,10 +47,15 @@ function variablesOf(machine: Machine, { program, places }: ListedProgram, posit
   const { shared, symbols } = program;
   const fromSymbols = symbols.filter(({ kind, name }) => kind === "variable" && !name.startsWith("__"));
   const named = program.variables ?? fromSymbols.map(({ name, number }) => ({ name, place: number }));
+  const isIdle = machine.tasks.every((task) => positions.positionOf(task) === undefined);
+  // Until the program has run, the variables hold what another has left.
+  const isStale = isIdle && shared.length > 0 && machine.variables[FINGERPRINT_VARIABLE] !== fingerprintOf(shared);
+  const read = (place: number): number | undefined =>
+    isStale ? undefined : readVariable(machine, machine.tasks[0], place);
   const others = named.filter(({ name }) => !shared.includes(name));
   return [...shared.map((name, place) => ({ name, place })), ...others].map(({ name, place }) => ({
     name,
-    value: place === undefined ? live.get(name) : readVariable(machine, machine.tasks[0], place),
+    value: place === undefined ? live.get(name) : read(place),
     isShared: shared.includes(name),
   }));
 }

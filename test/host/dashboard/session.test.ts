@@ -51,6 +51,7 @@ describe("a trip", () => {
   test("waits for Go, and follows a road that is blocked and freed on the way", async () => {
     const { obey, until, hearing, ending } = sessionOf(agv, "version: 1\n");
     await expect(obey("go")).rejects.toThrow("nowhere to go");
+    expect(valuesOf(await ending()).report).toBeUndefined();
     expect(wayOf(await obey("setGoal", { goal: "3,0" }))).toBe("0,0 1,0 2,0 3,0");
     await obey("go");
     await hearing("driving to 1,0");

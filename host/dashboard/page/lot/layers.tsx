@@ -30,7 +30,7 @@ function squares(lot: LotView, crossings: readonly number[], share: number): str
 }
 
 export function Expanded({ lot, search }: { readonly lot: LotView; readonly search: SearchView }): VNode {
-  return <path class="expanded" d={squares(lot, search.crossings, 0.34)} />;
+  return <path class="expanded" d={squares(lot, search.crossings, lot.roads.length > MOST_SIGNS ? 1 : 0.34)} />;
 }
 
 export function Ground({ lot }: { readonly lot: LotView }): VNode {
