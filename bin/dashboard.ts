@@ -1,7 +1,7 @@
 // `--ui`: serves the dashboard until Ctrl-C.
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { buildProject } from "../host/dashboard/build.js";
+import { buildOf, buildProject } from "../host/dashboard/build.js";
 import { LotDraft, type LotStore } from "../host/dashboard/lot-draft.js";
 import { RealRig } from "../host/dashboard/rigs/real-rig.js";
 import type { Rig } from "../host/dashboard/rigs/rig.js";
@@ -13,7 +13,7 @@ import { checkSpeaksProtocol } from "../host/navigator/navigate.js";
 import { readLotText, readWorld } from "../host/planning/lot-file.js";
 import { isMapText } from "../host/planning/map-file.js";
 import type { World } from "../host/planning/world-schema.js";
-import { type EventFlags, type Log, resultOf, STANDARD_OUTPUT } from "./event-log.js";
+import { type EventFlags, type Log, resultOf, speakerFor } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
 import type { UiFlags } from "./options.js";
 import { printJson } from "./output.js";
@@ -57,11 +57,11 @@ export async function simInDashboard(
   log: Log,
 ): Promise<void> {
   const { target, seed = 1, debug = false } = flags;
-  // Its mistakes are named with their lines.
-  if (isWorldFile(file) || describesLot(flags)) await loadSimulated(file, flags);
+  const loaded = isWorldFile(file) || describesLot(flags) ? await loadSimulated(file, flags) : undefined;
   const [program, lotFile] = isWorldFile(file) ? [undefined, file] : [file, flags.world];
   const world = await worldOf({ ...flags, world: lotFile });
-  const build = await buildProject({ file: program, world, target }, debug);
+  const project = { file: program, world, target };
+  const build = loaded ? buildOf(project, loaded, debug) : await buildProject(project, debug);
   const rig = new SimulatedRig(world, build, { ...bench, seed, startsPrograms: true, onEvent: log });
   return runDashboard({ flags, world, lotFile }, rig, {
     planner: "timed",
@@ -81,7 +81,7 @@ async function runDashboard({ flags, world, lotFile }: Setting, rig: Rig, trips:
     const server = await serve(session, flags.uiPort);
     try {
       if (flags.json) printJson({ url: server.url });
-      const say = flags.json || flags.events === STANDARD_OUTPUT ? console.error : console.log;
+      const say = speakerFor(flags);
       say(`The dashboard is at ${server.url} until you press Ctrl-C.`);
       if (flags.to !== undefined) await session.obey({ kind: "go" });
       const ended = Promise.all([

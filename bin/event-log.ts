@@ -20,6 +20,11 @@ export function resultOf(trip: Trip): Trip & { readonly atMs: number; readonly k
   return { atMs: Math.round(1000 * trip.seconds), kind: "result", ...trip };
 }
 
+/** Where a run's words go: to standard output, unless its data does. */
+export function speakerFor({ json, events }: EventFlags): (line: string) => void {
+  return json || events === STANDARD_OUTPUT ? console.error : console.log;
+}
+
 export const eventsOption = (): Option =>
   new Option("--events <file>", "write each event there as a line of JSON; - is standard output");
 

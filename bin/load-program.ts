@@ -3,8 +3,6 @@ import type { Program, WatchableProgram } from "../compiler/program.js";
 import { remembered } from "../compiler/remembered.js";
 import { checkReadable, loadProgram } from "../host/load-program.js";
 
-export { CompileFailure, compileFile, loadImage, loadProgram } from "../host/load-program.js";
-
 /**
  * Before a brick has said which firmware it has: refuses a file that would suit none, so that a silent tower hides no
  * error. Gives the way to the program for a target.

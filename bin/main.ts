@@ -3,8 +3,8 @@ import { Command, CommanderError } from "commander";
 import { packageFile } from "../compiler/paths.js";
 import { UserError } from "../compiler/user-error.js";
 import { LinkError } from "../host/link/problems.js";
+import { CompileFailure } from "../host/load-program.js";
 import { exitStatusOfFailure, isCancellation } from "./interrupt.js";
-import { CompileFailure } from "./load-program.js";
 import { printJson } from "./output.js";
 
 /** Only the command that is asked for gets loaded. */

@@ -9,6 +9,19 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
+export const parseSeed: (text: string) => number = wholeNumber(0, 2 ** 32 - 1);
+
+/** For a flag that may be given several times, each with one of these names. A repeat counts once. */
+export function someOf<Name extends string>(
+  names: readonly Name[],
+): (text: string, earlier?: readonly Name[]) => Name[] {
+  return (text, earlier = []): Name[] => {
+    const name = names.find((it) => it === text);
+    if (name) return [...new Set([...earlier, name])];
+    throw new InvalidArgumentError(`Use ${names.join(", ")}.`);
+  };
+}
+
 export function repeated(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, text];
 }

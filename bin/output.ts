@@ -1,5 +1,6 @@
 import { globalsUsed } from "../compiler/bytecode/disassemble.js";
 import { GLOBAL_COUNT, MEMORY_BYTES } from "../compiler/bytecode/machine.js";
+import { counted } from "../compiler/counted.js";
 import { overflowWarnings } from "../compiler/overflow.js";
 import { type Program, sizeOfProgram } from "../compiler/program.js";
 
@@ -10,10 +11,6 @@ export function printJson(value: object): void {
 export function printResult({ json }: { readonly json?: boolean }, value: object, text: string): void {
   if (json) printJson(value);
   else console.log(text);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function describeSize(program: Program): string {

@@ -1,11 +1,12 @@
 // The answers of `rcxc plan`, as data and as text.
+import { addTo } from "../compiler/add-to.js";
+import { counted } from "../compiler/counted.js";
 import { drawRoute, legendOf } from "../host/navigator/route-map.js";
 import { closedAt } from "../host/planning/closures.js";
 import { briefly, type Crossing, HEADING_NAMES, headingOf, roadName, roadOf } from "../host/planning/grid.js";
 import { PLANNERS, type PlannerName } from "../host/planning/planners/index.js";
 import { itineraryOf } from "../host/planning/planners/itinerary.js";
 import type { Query } from "../host/planning/planners/planner.js";
-import { counted } from "./output.js";
 import { tableText } from "./table.js";
 
 interface Found {
@@ -61,7 +62,7 @@ export function describePlans(plans: readonly Plan[], query: Query): string {
     if (!plan.route) continue;
     const map = drawRoute(network, plan.route, to, blocked);
     const text = describeRoute(plan) + (map ? `\n\n${map}` : "");
-    namesByText.set(text, [...(namesByText.get(text) ?? []), plan.planner]);
+    addTo(namesByText, text, plan.planner);
     isDrawn ||= map !== undefined;
   }
   const routes = [...namesByText].map(([text, names]) => `${names.join(", ")}: ${text}`);

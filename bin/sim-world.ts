@@ -1,4 +1,6 @@
 // `rcxc sim` for a whole world: once, or over many seeds.
+
+import { counted } from "../compiler/counted.js";
 import { UserError } from "../compiler/user-error.js";
 import { type LoadedWorld, type LoadOptions, loadWorld, withFirstProgram } from "../host/sim/runs/load-world.js";
 import { type Outcome, repeatWorld } from "../host/sim/runs/repeat.js";
@@ -6,7 +8,7 @@ import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.j
 import { type RunOptions, type RunResult, runWorld } from "../host/sim/runs/world-run.js";
 import { type EventFlags, STANDARD_OUTPUT, withEventLog } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
-import { counted, printResult } from "./output.js";
+import { printResult } from "./output.js";
 import { withProgress } from "./progress.js";
 import { type WorldFlags, worldOf } from "./world-flags.js";
 

@@ -1,9 +1,10 @@
 // The flags that describe a lot, and the file under them.
+
 import type { Command } from "commander";
 import { UserError } from "../compiler/user-error.js";
 import { parseGrid } from "../host/planning/grid.js";
 import type { World } from "../host/planning/world-schema.js";
-import { repeated, wholeNumber } from "./options.js";
+import { parseSeed, repeated } from "./options.js";
 
 export interface WorldFlags {
   readonly world?: string;
@@ -24,7 +25,13 @@ export function addWorldFlags(command: Command): Command {
   return addLotFlags(command)
     .option("--from <0,0,E>", "where the robot starts, and which way it faces")
     .option("--car <1,0:2,0>", "a simulated car on that road, unannounced (repeatable)", repeated)
-    .option("--seed <n>", "for sensor noise, random() and faults (default: 1)", wholeNumber(0, 2 ** 32 - 1));
+    .option("--seed <n>", "for sensor noise, random() and faults (default: 1)", parseSeed);
+}
+
+/** For a command whose argument is the same as `--world`. */
+export function lotFileOf(argument: string | undefined, { world }: WorldFlags): string | undefined {
+  if (argument !== undefined && world !== undefined) throw new UserError("Two lot files are named. Leave one out.");
+  return argument ?? world;
 }
 
 export function describesLot({ world, grid, from, car }: WorldFlags): boolean {

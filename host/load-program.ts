@@ -1,6 +1,9 @@
 // A program from a file: compiled, or read as an image.
+
 import { readFileSync } from "node:fs";
+import { runsOn } from "../compiler/bytecode/machine.js";
 import type { CompileOptions } from "../compiler/compile.js";
+import { counted } from "../compiler/counted.js";
 import { type Diagnostic, formatDiagnostic } from "../compiler/diagnostics/diagnostic.js";
 import { sizeOfFile } from "../compiler/paths.js";
 import { type Program, readImage, type WatchableProgram } from "../compiler/program.js";
@@ -11,11 +14,7 @@ const MAX_IMAGE_BYTES = 1_000_000;
 
 export class CompileFailure extends UserError {
   constructor(readonly diagnostics: readonly Diagnostic[]) {
-    super(
-      [...diagnostics.map(formatDiagnostic), `${diagnostics.length} error${diagnostics.length === 1 ? "" : "s"}.`].join(
-        "\n\n",
-      ),
-    );
+    super([...diagnostics.map(formatDiagnostic), `${counted(diagnostics.length, "error")}.`].join("\n\n"));
   }
 }
 
@@ -56,4 +55,11 @@ export function loadImage(file: string): Program {
   } catch (error) {
     throw new UserError(`${file}: ${causeOf(error)}`);
   }
+}
+
+/** For a simulation: refuses an image that the target which was asked for cannot run. */
+export async function loadRunnable(file: string, options: CompileOptions): Promise<WatchableProgram> {
+  const program = await loadProgram(file, options);
+  if (!options.target || runsOn(program.target, options.target)) return program;
+  throw new UserError(`${file} is built for rcx2. Build it for rcx1, or leave out --target.`);
 }

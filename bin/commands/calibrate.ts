@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { packageFile } from "../../compiler/paths.js";
 import { UserError } from "../../compiler/user-error.js";
+import { compileFile } from "../../host/load-program.js";
 import { calibrate, doubtsAbout, type Measurement, WIRING_REMEDIES } from "../../host/navigator/calibrate.js";
 import { parseWorld } from "../../host/planning/lot.js";
 import { calibrationChanges } from "../../host/planning/lot-edit.js";
 import type { Calibration } from "../../host/planning/world-schema.js";
 import { Step } from "../../robot/calibrate-protocol.js";
 import { exitStatusOfFailure } from "../interrupt.js";
-import { compileFile } from "../load-program.js";
 import { example, jsonOption, portOption, slotOption } from "../options.js";
 import { printJson } from "../output.js";
 import { type ShowProgress, withProgress } from "../progress.js";

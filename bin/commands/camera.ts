@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import type { Command } from "commander";
+import { counted } from "../../compiler/counted.js";
 import { UserError } from "../../compiler/user-error.js";
 import { isSimulated, type LotCamera, type Thresholds } from "../../host/planning/camera-schema.js";
 import { roadName } from "../../host/planning/grid.js";
@@ -16,7 +17,7 @@ import { encodePng } from "../../host/vision/pictures.js";
 import { openCamera } from "../../host/vision/sources.js";
 import { pickThresholds } from "../../host/vision/thresholds.js";
 import { example, jsonOption, wholeNumber } from "../options.js";
-import { counted, printResult } from "../output.js";
+import { printResult } from "../output.js";
 import { openForSaving, saveInLot } from "../save-in-lot.js";
 import { isAmong, saveOutput } from "../write-atomically.js";
 

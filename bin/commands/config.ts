@@ -1,9 +1,10 @@
 import { type Command, Option } from "commander";
 import { INFRARED_RANGES } from "../../compiler/bytecode/settings.js";
+import { counted } from "../../compiler/counted.js";
 import { UserError } from "../../compiler/user-error.js";
 import { clockText, requestsFor, type Settings } from "../../host/link/settings.js";
 import { example, jsonOption, portOption, wholeNumber } from "../options.js";
-import { counted, printResult } from "../output.js";
+import { printResult } from "../output.js";
 import { type PortFlags, withBrick } from "../session.js";
 
 interface Flags extends PortFlags, Pick<Settings, "clock" | "range"> {

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
+import { counted } from "../../compiler/counted.js";
 import { hasStarted } from "../../host/link/inspect/identify.js";
 import { loggedNames, sourceName } from "../../host/link/inspect/log-names.js";
 import { toCsv } from "../csv.js";
 import { debugOption, example, jsonOption, portOption } from "../options.js";
-import { counted, printJson } from "../output.js";
+import { printJson } from "../output.js";
 import { withProgress } from "../progress.js";
 import { type PortFlags, withBrick } from "../session.js";
 import { identifierFor } from "../stored-program.js";

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { listing } from "../../compiler/listing.js";
 import { TYPESCRIPT_FILE } from "../../compiler/paths.js";
 import { UserError } from "../../compiler/user-error.js";
-import { loadImage } from "../load-program.js";
+import { loadImage } from "../../host/load-program.js";
 import { example } from "../options.js";
 import { describeImage } from "../output.js";
 

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { counted } from "../../compiler/counted.js";
 import { UserError } from "../../compiler/user-error.js";
 import { type Arena, RANDOM_GRID } from "../../host/lab/field/arena.js";
 import { type Comparison, compare } from "../../host/lab/field/comparison.js";
@@ -8,8 +9,8 @@ import { parseOrigin } from "../../host/planning/grid.js";
 import { checkNoWall, findCrossing, lastCrossing, parseWorld } from "../../host/planning/lot.js";
 import { readWorld } from "../../host/planning/lot-file.js";
 import { encodePng } from "../../host/vision/pictures.js";
-import { example, jsonOption, wholeNumber } from "../options.js";
-import { counted, printResult } from "../output.js";
+import { example, jsonOption, parseSeed, someOf, wholeNumber } from "../options.js";
+import { printResult } from "../output.js";
 import { withProgress } from "../progress.js";
 import { tableText } from "../table.js";
 import { saveOutput } from "../write-atomically.js";
@@ -36,21 +37,15 @@ export function addField(rcxc: Command): void {
     .argument("[lot]", "a lot file or a Moving AI .map, whose crossings are the cells (default: a random map each run)")
     .option("--from <0,0>", "a cell or a place of that lot (default: the robot's start)")
     .option("--to <3,2>", "the same (default: the north-east corner)")
-    .option("--planner <name>", `${PILOT_NAMES.join(", ")} (repeatable; default: all)`, morePilots)
+    .option("--planner <name>", `${PILOT_NAMES.join(", ")} (repeatable; default: all)`, someOf(PILOT_NAMES))
     .option("--runs <n>", "each with the next seed", wholeNumber(1, 100_000), 500)
     .option("--movers <n>", "the obstacles that move", wholeNumber(0, 1000), 30)
     .option("--cap <steps>", "a robot that has not arrived by then is late", wholeNumber(1, 10_000), 1000)
-    .option("--seed <n>", "of the first run", wholeNumber(0, 2 ** 32 - 1), 1)
+    .option("--seed <n>", "of the first run", parseSeed, 1)
     .addOption(new Option("-o, --output <file.png>", "draw the first run").argParser(pngName))
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc field --runs 1 --seed 7 -o run.png"))
     .action(run);
-}
-
-function morePilots(text: string, earlier: readonly PilotName[] = []): PilotName[] {
-  const name = PILOT_NAMES.find((it) => it === text);
-  if (name) return [...new Set([...earlier, name])];
-  throw new InvalidArgumentError(`Use ${PILOT_NAMES.join(", ")}.`);
 }
 
 function pngName(text: string): string {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
+import { counted } from "../../compiler/counted.js";
 import { sizeOfFile } from "../../compiler/paths.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { type FirmwareImage, legoVersionOf, parseFirmware } from "../../host/link/firmware-file.js";
@@ -8,7 +9,7 @@ import { BYTE_MS } from "../../host/link/frame.js";
 import { loadFirmware } from "../../host/link/load-firmware.js";
 import { isCancellation } from "../interrupt.js";
 import { example, jsonOption, portOption } from "../options.js";
-import { counted, printResult } from "../output.js";
+import { printResult } from "../output.js";
 import { withProgress } from "../progress.js";
 import { type PortFlags, withLink } from "../session.js";
 

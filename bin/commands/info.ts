@@ -1,7 +1,8 @@
 import type { Command } from "commander";
+import { counted } from "../../compiler/counted.js";
 import { volts } from "../../host/link/problems.js";
 import { example, jsonOption, portOption } from "../options.js";
-import { counted, printResult } from "../output.js";
+import { printResult } from "../output.js";
 import { type PortFlags, withBrick } from "../session.js";
 
 export function addInfo(rcxc: Command): void {

@@ -1,12 +1,12 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
+import { counted } from "../../compiler/counted.js";
 import { UserError } from "../../compiler/user-error.js";
 import { MAZE_NAMES, type Maze, readMaze } from "../../host/lab/mazes/maze.js";
 import { DEFAULT_CAP, MAX_WALKERS, MazeRace, type Standing } from "../../host/lab/mazes/race.js";
 import { RULES, WALKER_KINDS, type WalkerKind } from "../../host/lab/mazes/rules.js";
-import { ROADS_ONLY } from "../../host/planning/planners/costs.js";
-import { PLANNERS } from "../../host/planning/planners/index.js";
-import { example, jsonOption, wholeNumber } from "../options.js";
-import { counted, printResult } from "../output.js";
+import { fewestRoads } from "../../host/planning/planners/index.js";
+import { example, jsonOption, parseSeed, someOf, wholeNumber } from "../options.js";
+import { printResult } from "../output.js";
 import { withProgress } from "../progress.js";
 import { tableText } from "../table.js";
 
@@ -35,25 +35,19 @@ export function addMazes(rcxc: Command): void {
     .command("mazes")
     .description("send walkers through mazes of cells, and count those that never get out")
     .argument("[maze...]", `${MAZE_NAMES.join(", ")}, or a lot file with a place named exit (default: those seven)`)
-    .option("--kind <kind>", `${WALKER_KINDS.join(", ")} (repeatable; default: all)`, moreKinds)
+    .option("--kind <kind>", `${WALKER_KINDS.join(", ")} (repeatable; default: all)`, someOf(WALKER_KINDS))
     .option("--walkers <n>", "of each kind", wholeNumber(1, MAX_WALKERS), 1000)
     .option("--cap <steps>", "a walker that has not got out by then is left", wholeNumber(1, MAX_CAP), DEFAULT_CAP)
     .option("--scatter", "start each walker on a random cell")
-    .option("--seed <n>", "for the random choices", wholeNumber(0, 2 ** 32 - 1), 1)
+    .option("--seed <n>", "for the random choices", parseSeed, 1)
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc mazes rings open --walkers 100"))
     .action(run);
 }
 
-function moreKinds(text: string, earlier: readonly WalkerKind[] = []): WalkerKind[] {
-  const kind = WALKER_KINDS.find((it) => it === text);
-  if (kind) return [...earlier, kind];
-  throw new InvalidArgumentError(`Use ${WALKER_KINDS.join(", ")}.`);
-}
-
 function shortestWay(maze: Maze): number {
-  const { route } = PLANNERS.astar.plan({ network: maze, from: maze.start, to: maze.exit, costs: ROADS_ONLY });
-  if (route) return route.cost;
+  const roads = fewestRoads(maze, maze.start.crossing, maze.exit);
+  if (roads !== undefined) return roads;
   throw new UserError(`${maze.name} has no way from ${maze.start.crossing} to its exit, ${maze.exit}. Open a wall.`);
 }
 

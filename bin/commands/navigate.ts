@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { counted } from "../../compiler/counted.js";
 import { UserError } from "../../compiler/user-error.js";
 import { describeEvent } from "../../host/navigator/dialogue.js";
 import type { TripEvent } from "../../host/navigator/events.js";
@@ -11,7 +12,7 @@ import { type Crossing, HEADING_NAMES, type Road } from "../../host/planning/gri
 import { findCrossing, type Lot, lastCrossing, parseWorld } from "../../host/planning/lot.js";
 import { PLANNER_NAMES, type PlannerName } from "../../host/planning/planners/index.js";
 import { MAX_SECONDS, type World } from "../../host/planning/world-schema.js";
-import { type EventFlags, eventsOption, resultOf, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
+import { type EventFlags, eventsOption, resultOf, speakerFor, withEventLog } from "../event-log.js";
 import { exitStatusOfFailure } from "../interrupt.js";
 import {
   addUiFlags,
@@ -24,10 +25,10 @@ import {
   type UiFlags,
   wholeNumber,
 } from "../options.js";
-import { counted, printJson } from "../output.js";
+import { printJson } from "../output.js";
 import { parseRideText, readRides } from "../typed-rides.js";
 import { forReal, inSimulation, type Venue, type VenueFlags } from "../venue.js";
-import { addWorldFlags, type WorldFlags, worldOf } from "../world-flags.js";
+import { addWorldFlags, lotFileOf, type WorldFlags, worldOf } from "../world-flags.js";
 
 const STANDARD_INPUT = "-";
 
@@ -89,13 +90,12 @@ function narrowed(world: World, flags: Flags): World {
   return { ...world, rides, cameras: flags.camera ? world.cameras : [] };
 }
 
-async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
-  if (lotFile !== undefined && flags.world !== undefined)
-    throw new UserError("Two lot files are named. Leave one out.");
+async function run(argument: string | undefined, flags: Flags): Promise<void> {
+  const lotFile = lotFileOf(argument, flags);
   const { port, slot, planner, patience } = flags;
   const simulated = port === undefined;
-  const say = flags.json || flags.events === STANDARD_OUTPUT ? console.error : console.log;
-  const wholeWorld = (await worldOf({ ...flags, world: lotFile ?? flags.world })) ?? {};
+  const say = speakerFor(flags);
+  const wholeWorld = (await worldOf({ ...flags, world: lotFile })) ?? {};
   const world = narrowed(wholeWorld, flags);
   const lot = parseWorld(world);
   const rides = flags.ride?.includes(STANDARD_INPUT) ? new RideQueue(world, { pausesWhenEmpty: simulated }) : undefined;
@@ -110,13 +110,13 @@ async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
   if (!simulated && flags.car)
     console.error("warning: --car only places simulated cars, so it is ignored with --port.");
 
-  const inputs = [lotFile, flags.world, ownFile, ...(world.cameras ?? []).flatMap((it) => [it.source, it.reference])];
+  const inputs = [lotFile, ownFile, ...(world.cameras ?? []).flatMap((it) => [it.source, it.reference])];
   const header = { command: "navigate", simulated, planner };
   if (flags.ui) {
     if (rides) throw new UserError("With --ui, rides are added in the page. Leave out --ride -.");
     const { navigateInDashboard } = await import("../dashboard.js");
     const errand = { to, rides: world.rides ?? [], planner, patience, slot, usesCameras: flags.camera };
-    const setting = { flags, world: wholeWorld, lotFile: lotFile ?? flags.world, ownFile };
+    const setting = { flags, world: wholeWorld, lotFile, ownFile };
     return withEventLog(flags, header, inputs, (log) => navigateInDashboard(setting, errand, log));
   }
 

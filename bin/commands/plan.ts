@@ -11,7 +11,7 @@ import { MAX_SECONDS } from "../../host/planning/world-schema.js";
 import { example, jsonOption, repeated } from "../options.js";
 import { printResult } from "../output.js";
 import { describeLengths, describePlans, planWith } from "../plan-text.js";
-import { addLotFlags, type WorldFlags, worldOf } from "../world-flags.js";
+import { addLotFlags, lotFileOf, type WorldFlags, worldOf } from "../world-flags.js";
 
 interface Flags extends Omit<WorldFlags, "seed"> {
   readonly to?: string;
@@ -49,10 +49,9 @@ function msOfSeconds(text: string): number {
   throw new InvalidArgumentError(`Use 0 to ${MAX_SECONDS} seconds, such as 12.5.`);
 }
 
-async function run(lotFile: string | undefined, flags: Flags): Promise<void> {
-  if (lotFile !== undefined && flags.world !== undefined)
-    throw new UserError("Two lot files are named. Leave one out.");
-  const lot = parseWorld((await worldOf({ world: lotFile ?? flags.world, grid: flags.grid, car: flags.car })) ?? {});
+async function run(argument: string | undefined, flags: Flags): Promise<void> {
+  const lotFile = lotFileOf(argument, flags);
+  const lot = parseWorld((await worldOf({ world: lotFile, grid: flags.grid, car: flags.car })) ?? {});
   if (flags.scen === undefined) planRoute(lot, flags);
   else planScenario(lot, flags.scen, flags);
 }

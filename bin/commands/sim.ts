@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { runsOn } from "../../compiler/bytecode/machine.js";
 import { unreachable } from "../../compiler/unreachable.js";
 import { UserError } from "../../compiler/user-error.js";
+import { loadRunnable } from "../../host/load-program.js";
 import { MAX_RUN_SECONDS } from "../../host/planning/layout-schema.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
 import { BrickPlayer } from "../../host/sim/runs/brick-player.js";
@@ -11,7 +11,6 @@ import { checkInputLevel, createEngine } from "../../host/sim/simulate.js";
 import { type InputChange, recordRun, type Timeline, type TimelineEvent } from "../../host/sim/timeline.js";
 import { Sound } from "../../robot/index.js";
 import { eventsOption, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
-import { loadProgram } from "../load-program.js";
 import {
   addUiFlags,
   debugOption,
@@ -72,10 +71,8 @@ async function sim(file: string, flags: Flags): Promise<void> {
   }
   if (isWhole) return simWorld(file, flags);
   const loaded = inLot ? await loadSimulated(file, flags) : undefined;
-  const program = loaded?.programs.get(file) ?? (await loadProgram(file, flags));
+  const program = loaded?.programs.get(file) ?? (await loadRunnable(file, flags));
   const target = flags.target ?? program.target;
-  if (!runsOn(program.target, target))
-    throw new UserError(`${file} is built for rcx2. Build it for rcx1, or leave out --target.`);
 
   const engine = createEngine(loaded?.world, loaded?.firmware ?? DEFAULT_FIRMWARE[target], flags.seed);
   for (const [input, raw] of levels.entries()) engine.bricks[0].setInput(input, raw);

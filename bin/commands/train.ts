@@ -14,7 +14,7 @@ import { seededRandom } from "../../host/sim/random.js";
 import { WEIGHTS } from "../../robot/avoid-rule.js";
 import { toCsv } from "../csv.js";
 import { interruptSignal } from "../interrupt.js";
-import { example, jsonOption, wholeNumber } from "../options.js";
+import { example, jsonOption, parseSeed, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 import { withProgress } from "../progress.js";
 import { describeTraining, type Training } from "../training-text.js";
@@ -62,7 +62,7 @@ export function addTrain(rcxc: Command): void {
     .addOption(hidden.argParser(layerSizes).default([25], "25"))
     .option("--rate <rate>", "the learning rate", learningRate, 0.5)
     .option("--epochs <n>", "passes through the table (default: enough to show a million rows)", wholeNumber(1, 1e7))
-    .option("--seed <n>", "for the first weights and the order of the rows", wholeNumber(0, 2 ** 32 - 1), 1)
+    .option("--seed <n>", "for the first weights and the order of the rows", parseSeed, 1)
     .option("--quantise", "save 16-bit integers, for a program on the brick")
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc train --rule 5 --save-table rule.csv -o weights.json"))

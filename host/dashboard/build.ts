@@ -27,6 +27,11 @@ export async function buildProject(project: Project, isDebug: boolean): Promise<
   const loaded = world
     ? await loadWorld(file === undefined ? world : withFirstProgram(world, file), { target, debug: isDebug })
     : await loadAlone(file ?? "", target, isDebug);
+  return buildOf(project, loaded, isDebug);
+}
+
+/** Of a project that has just been loaded. */
+export function buildOf(project: Project, loaded: Omit<LoadedWorld, "world">, isDebug: boolean): Build {
   const listings = new Map([
     ...[...loaded.programs].map(([path, program]) => [path, listProgram(program, path, isDebug)] as const),
     ...[...loaded.controllers].map(([path, { modules }]) => [path, listController(path, [...modules.keys()])] as const),

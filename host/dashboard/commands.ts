@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { UserError } from "../../compiler/user-error.js";
 import { PLANNER_NAMES } from "../planning/planners/index.js";
 
-export const MAX_SPEED = 100;
+const MAX_SPEED = 100;
 
 const bare = <Kind extends string>(kind: Kind): z.ZodMiniObject<{ kind: z.ZodMiniLiteral<Kind> }> =>
   z.object({ kind: z.literal(kind) });

@@ -120,6 +120,9 @@ export interface BrickView {
   readonly warnings: readonly string[];
 }
 
+/** The rolling plots show this long. */
+export const PLOT_MS = 15_000;
+
 /** A time in milliseconds, and the three raw levels. */
 export type Sample = readonly number[];
 

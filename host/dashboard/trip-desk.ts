@@ -1,4 +1,5 @@
 // Trips as the page sets them up and steers them. What is known of the roads lasts from one trip to the next.
+import { counted } from "../../compiler/counted.js";
 import { UserError } from "../../compiler/user-error.js";
 import { Status } from "../../robot/agv-protocol.js";
 import { WrongProgramError } from "../link/connected-brick.js";
@@ -136,7 +137,7 @@ export class TripDesk implements Planner {
       if (!trip.arrived) throw new UserError(trip.reason);
       [seconds, bumps, this.goal] = [seconds + trip.seconds, bumps + trip.bumps, undefined];
     } while (this.rides.hasUnserved);
-    return `Arrived at ${this.start.crossing} after ${seconds.toFixed(1)} s, with ${bumps} bump${bumps === 1 ? "" : "s"}.`;
+    return `Arrived at ${this.start.crossing} after ${seconds.toFixed(1)} s, with ${counted(bumps, "bump")}.`;
   }
 
   /** Between trips, nobody else looks through the cameras. */

@@ -1,7 +1,6 @@
 import { UserError } from "../../compiler/user-error.js";
 import { type Lot, type LotRide, parseRide, parseWorld } from "../planning/lot.js";
-import { ROADS_ONLY } from "../planning/planners/costs.js";
-import { PLANNERS } from "../planning/planners/index.js";
+import { fewestRoads } from "../planning/planners/index.js";
 import { checkRide, type Ride, type World } from "../planning/world-schema.js";
 
 export interface RideQueueOptions {
@@ -11,7 +10,7 @@ export interface RideQueueOptions {
 
 /** @internal */
 export function checkDrivable({ from, to }: LotRide, network: Lot): void {
-  if (PLANNERS.astar.plan({ network, from: { crossing: from }, to, costs: ROADS_ONLY }).route) return;
+  if (fewestRoads(network, from, to) !== undefined) return;
   throw new UserError(`The lot has no way from ${from} to ${to}. Check its missing and one-way roads.`);
 }
 

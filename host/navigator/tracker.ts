@@ -13,7 +13,7 @@ import {
 } from "../planning/grid.js";
 import type { Lot } from "../planning/lot.js";
 import { costsOf } from "../planning/planners/costs.js";
-import type { Costs } from "../planning/planners/planner.js";
+import { type Costs, QUARTER_TURNS } from "../planning/planners/planner.js";
 import type { Tell } from "./events.js";
 import type { LotState } from "./lot-state.js";
 
@@ -26,7 +26,7 @@ const WAY_BACK_SHARE = 0.3;
 /** A camera's picture may be this old, and still show the robot on the road that it has left. */
 const CAMERA_LAG_MS = 1500;
 
-export const turnMs = ({ turn }: Costs, quartersLeft: number): number => turn * (quartersLeft === 3 ? 1 : quartersLeft);
+export const turnMs = ({ turn }: Costs, quartersLeft: number): number => turn * QUARTER_TURNS[quartersLeft];
 
 export class Tracker {
   /** The crossings passed. Coming back to one from an obstacle does not list it again. */

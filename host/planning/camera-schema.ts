@@ -39,7 +39,7 @@ export interface LotCamera extends Omit<WorldCamera, "covers" | "zones" | keyof 
   readonly zones: readonly { readonly road: Road; readonly middle?: Pixel }[];
 }
 
-export const SIMULATED_SOURCE = "sim";
+const SIMULATED_SOURCE = "sim";
 export const DEFAULT_THRESHOLDS: Thresholds = { darkBelow: 130, tapeShare: 40, changeShare: 25 };
 export const MAX_PICTURE_SIDE = 8192;
 /** Over more, the tape would be too thin to see. */

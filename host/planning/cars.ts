@@ -1,4 +1,5 @@
 // A world's cars, as the stays that they make on its roads.
+import { addTo } from "../../compiler/add-to.js";
 import { type Closure, type Closures, FOR_EVER } from "./closures.js";
 import { type Grid, type Road, roadNumber } from "./grid.js";
 import { findRoad, type Network } from "./network.js";
@@ -39,9 +40,6 @@ export function staysOf(car: WorldCar, network: Network): Stay[] {
 
 export function closuresOf(grid: Grid, stays: readonly Stay[]): Closures {
   const closures = new Map<number, Closure[]>();
-  for (const stay of stays) {
-    const number = roadNumber(grid, stay.road);
-    if (!closures.get(number)?.push(stay)) closures.set(number, [stay]);
-  }
+  for (const stay of stays) addTo(closures, roadNumber(grid, stay.road), stay);
   return closures;
 }

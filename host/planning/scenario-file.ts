@@ -24,7 +24,7 @@ export function readScenario(file: string, network: Network): ScenarioRow[] {
   return parseScenarioText(readLotText(file, "a Moving AI .scen file"), file, network);
 }
 
-export function parseScenarioText(text: string, file: string, network: Network): ScenarioRow[] {
+function parseScenarioText(text: string, file: string, network: Network): ScenarioRow[] {
   const rows: ScenarioRow[] = [];
   for (const [index, line] of text.split("\n").entries()) {
     const content = line.trim();

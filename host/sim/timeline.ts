@@ -32,14 +32,14 @@ export interface Timeline {
   readonly outputs: readonly string[];
 }
 
-/** It starts the program, unless given the `player` that has just done so. */
-export function motorsLeftRunning({ tasks, drives }: Machine): string[] {
-  if (tasks.some((task) => task.chunk)) return [];
-  return OUTPUT_NAMES.filter((_, output) => isRunning(drives[output])).map(
+export function motorsLeftRunning(machine: Machine): string[] {
+  if (machine.isRunning) return [];
+  return OUTPUT_NAMES.filter((_, output) => isRunning(machine.drives[output])).map(
     (name) => `The program ended with motor ${name} still running. End with brake() or stopAllTasks().`,
   );
 }
 
+/** It starts the program, unless given the `player` that has just done so. */
 export function recordRun(
   engine: Engine,
   program: Program,

@@ -16,7 +16,7 @@ export interface Belief {
 }
 
 /** A real camera's noise changes every frame. */
-export const FROZEN_MS = 5000;
+const FROZEN_MS = 5000;
 /** A longer pause between two looks says nothing of the camera. */
 const LONGEST_LOOK_MS = 1000;
 /** A picture file that is still there after this long counts as a second frame. The first is not waited on so long. */

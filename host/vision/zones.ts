@@ -9,7 +9,7 @@ import { type Size, View } from "./view.js";
 /** Shorter than a car, and little wider than the tape. */
 export const ZONE = { length: 44, width: 28 } as const;
 /** The zone and the floor on both sides, where a dark car shows as tape that is too wide. */
-export const STRIP_WIDTH_MM = 120;
+const STRIP_WIDTH_MM = 120;
 export const ACROSS_STEP_MM = 2;
 export const SAMPLES_ALONG = 6;
 export const SAMPLES_ACROSS = STRIP_WIDTH_MM / ACROSS_STEP_MM;

@@ -7,8 +7,8 @@ import { simulatedCameras } from "../../host/sim/camera/index.js";
 import { Engine } from "../../host/sim/engine.js";
 import { parseFaults } from "../../host/sim/faults.js";
 import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
+import { referenceBody } from "../../host/sim/world/body.js";
 import { offset } from "../../host/sim/world/geometry.js";
-import { referenceBody } from "../../host/sim/world/robot.js";
 import { sceneOf } from "../../host/sim/world/scene.js";
 
 export const ARRIVAL_MM = 80;

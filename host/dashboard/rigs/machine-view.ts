@@ -14,7 +14,7 @@ import type { Debugger } from "./debugger.js";
 export function viewOf(machine: Machine, listed: ListedProgram, positions: Debugger): Omit<BrickView, "warnings"> {
   return {
     display: displayOf(machine),
-    isRunning: machine.tasks.some((task) => task.chunk),
+    isRunning: machine.isRunning,
     slot: machine.slot + 1,
     inputs: machine.inputs.map((it) => ({ type: nameOf(SensorType, it.type), raw: it.raw, value: it.value() })),
     outputs: machine.drives.map(describeDrive),

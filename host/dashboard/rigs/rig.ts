@@ -5,7 +5,7 @@ import type { FrameSource } from "../../vision/frame.js";
 import type { Build } from "../build.js";
 import type { JobContext } from "../jobs.js";
 import type { ListedProgram } from "../listed-program.js";
-import type { BrickView, Sample } from "../protocol.js";
+import { type BrickView, PLOT_MS, type Sample } from "../protocol.js";
 
 export interface Rig {
   readonly brick: ConnectedBrick;
@@ -27,9 +27,6 @@ export interface Rig {
   write(name: string, value: number): Promise<void>;
   readDatalog(context: JobContext): Promise<void>;
 }
-
-/** The rolling plots show this long. */
-export const PLOT_MS = 15_000;
 
 export function withSample(samples: readonly Sample[], atMs: number, levels: readonly number[]): Sample[] {
   return [...samples.filter(([sampledMs]) => sampledMs >= atMs - PLOT_MS), [Math.round(atMs), ...levels]];

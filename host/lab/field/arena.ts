@@ -1,8 +1,7 @@
 // Where a run takes place: a map with still obstacles, a start and a goal.
 import type { Crossing, Grid } from "../../planning/grid.js";
 import { type Network, networkOf } from "../../planning/network.js";
-import { ROADS_ONLY } from "../../planning/planners/costs.js";
-import { PLANNERS } from "../../planning/planners/index.js";
+import { fewestRoads } from "../../planning/planners/index.js";
 import type { Random } from "../../sim/random.js";
 
 export interface Arena {
@@ -36,6 +35,5 @@ export function randomArena(random: Random): Arena {
   const network = networkOf(RANDOM_GRID, { map: signs.map((line) => line.join("")) });
   const from: Crossing = [0, between(0, rows - 1)];
   const to: Crossing = [columns - 1, between(0, rows - 1)];
-  const { route } = PLANNERS.astar.plan({ network, from: { crossing: from }, to, costs: ROADS_ONLY });
-  return route ? { network, from, to } : randomArena(random);
+  return fewestRoads(network, from, to) === undefined ? randomArena(random) : { network, from, to };
 }

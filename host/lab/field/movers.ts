@@ -5,7 +5,7 @@ import type { Random } from "../../sim/random.js";
 import { EIGHT_MOVES, isOpen, type Move, moved, moveOf, STAY, type Stride } from "./moves.js";
 
 /** The share of steps on which a mover draws its motion afresh. */
-export const CHANGE_CHANCE = 0.08;
+const CHANGE_CHANCE = 0.08;
 const MOTIONS: readonly Move[] = [STAY, ...EIGHT_MOVES];
 
 /** The same move again, or back the way that it came if a wall is ahead. */

@@ -1,4 +1,5 @@
 // The lot's own planners as pilots. Each plans the whole way afresh at every step, in four directions.
+import { addTo } from "../../../compiler/add-to.js";
 import { ALWAYS, type Closure } from "../../planning/closures.js";
 import { type Crossing, contains, isSameCrossing, roadNumber } from "../../planning/grid.js";
 import { ROADS_ONLY } from "../../planning/planners/costs.js";
@@ -20,9 +21,7 @@ class Hazards {
 
   closeRoad(road: Stride, closure: Closure): void {
     const { grid } = this.arena.network;
-    if (!contains(grid, road[1])) return;
-    const number = roadNumber(grid, road);
-    if (!this.closures.get(number)?.push(closure)) this.closures.set(number, [closure]);
+    if (contains(grid, road[1])) addTo(this.closures, roadNumber(grid, road), closure);
   }
 
   closeCell(cell: Crossing, closure: Closure): void {

@@ -1,6 +1,10 @@
 // The planners, by name.
+
 import { UserError } from "../../../compiler/user-error.js";
 import { closedAt } from "../closures.js";
+import type { Crossing } from "../grid.js";
+import type { Network } from "../network.js";
+import { ROADS_ONLY } from "./costs.js";
 import { descend } from "./field/descent.js";
 import type { Planner, Query } from "./planner.js";
 import { search, type Weights } from "./search.js";
@@ -56,4 +60,9 @@ export function plannerNamed(name: string): Planner {
   const known = PLANNER_NAMES.find((it) => it === name);
   if (known) return PLANNERS[known];
   throw new UserError(`There is no planner "${name}". Use ${PLANNER_NAMES.join(", ")}.`);
+}
+
+/** The length of the shortest way, cars aside. Nothing if there is none. */
+export function fewestRoads(network: Network, from: Crossing, to: Crossing): number | undefined {
+  return PLANNERS.astar.plan({ network, from: { crossing: from }, to, costs: ROADS_ONLY }).route?.cost;
 }

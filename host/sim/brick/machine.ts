@@ -86,6 +86,10 @@ export class Machine {
     this.memory = new Memory(firmware.memoryStart);
   }
 
+  get isRunning(): boolean {
+    return this.tasks.some((task) => task.chunk);
+  }
+
   changeOutputs(mask: number, change: (output: Output) => void): void {
     for (let index = 0; index < this.outputs.length; index++) {
       if (!(mask & (1 << index))) continue;

@@ -32,7 +32,7 @@ export class BrickPlayer {
   }
 
   get hasEnded(): boolean {
-    return this.machine.tasks.every((task) => !task.chunk);
+    return !this.machine.isRunning;
   }
 
   get shared(): Record<string, number> {

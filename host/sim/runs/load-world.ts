@@ -1,8 +1,7 @@
-import { MAX_INT, MIN_INT, runsOn, type Target } from "../../../compiler/bytecode/machine.js";
+import { MAX_INT, MIN_INT, type Target } from "../../../compiler/bytecode/machine.js";
 import type { Program } from "../../../compiler/program.js";
-import { UserError } from "../../../compiler/user-error.js";
 import type { Firmware } from "../../link/frame.js";
-import { loadProgram } from "../../load-program.js";
+import { loadRunnable } from "../../load-program.js";
 import { parseWorld } from "../../planning/lot.js";
 import { WorldError } from "../../planning/schema-parts.js";
 import type { World, WorldRobot } from "../../planning/world-schema.js";
@@ -36,9 +35,7 @@ export async function loadWorld(world: World, { target, debug }: LoadOptions = {
       controllers.set(controller, (await import("../controllers/read-modules.js")).readModules(controller));
     }
     if (file === undefined) continue;
-    const program = programs.get(file) ?? (await loadProgram(file, { target, debug }));
-    if (target && !runsOn(program.target, target))
-      throw new UserError(`${file} is built for rcx2. Build it for rcx1, or leave out --target.`);
+    const program = programs.get(file) ?? (await loadRunnable(file, { target, debug }));
     programs.set(file, program);
     checkShared(robot, index, program, layout.finish?.agree);
   }

@@ -5,8 +5,6 @@ import type { Senses, Surroundings } from "./sensors.js";
 import { outlineOf } from "./shapes.js";
 import { Solid } from "./solids.js";
 
-export { nextSpeed, referenceBody } from "./body.js";
-
 /** Pushing and scraping are one collision, until the robot has been clear for this long. */
 const CLEAR_MS = 500;
 

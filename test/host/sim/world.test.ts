@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { simulate } from "../../../host/index.js";
 import { BYTE_MS, frame } from "../../../host/link/frame.js";
 import { createEngine } from "../../../host/sim/simulate.js";
+import { nextSpeed } from "../../../host/sim/world/body.js";
 import { roll } from "../../../host/sim/world/geometry.js";
-import { nextSpeed } from "../../../host/sim/world/robot.js";
 import { build } from "../../support/programs.js";
 
 function speedAfter(ms, drive, from = 0) {

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Command } from "../../commands.js";
+import { PLOT_MS } from "../../protocol.js";
 import type { Props } from "../connection.js";
 import { SaveButton } from "../lot/lot-editor.js";
 import { Plot, type Series } from "../plot.js";
@@ -8,7 +9,6 @@ import { BrickFace, Sounds } from "./brick-face.js";
 import { DrivePad } from "./drive-pad.js";
 import { Variables } from "./variables.js";
 
-const PLOT_SECONDS = 15;
 const MAX_RAW = 1023;
 /** A plot shows whole steps of this many levels, so that noise stays small and the scale seldom jumps. */
 const RAW_STEP = 100;
@@ -84,9 +84,9 @@ function Sensor({ state: { brick, samples, simulation }, send, input }: Props & 
       <Plot
         label={`${name}'s raw level`}
         series={[points]}
-        across={[nowMs - 1000 * PLOT_SECONDS, nowMs]}
+        across={[nowMs - PLOT_MS, nowMs]}
         up={[least, most]}
-        ends={[`${PLOT_SECONDS} s ago`, "now"]}
+        ends={[`${PLOT_MS / 1000} s ago`, "now"]}
       />
       {simulation?.levels && (
         <Slider

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { addTo } from "../../../../compiler/add-to.js";
 import type { ProgramView, TaskView } from "../../protocol.js";
 import { Variables } from "../brick/variables.js";
 import type { Props } from "../connection.js";
@@ -43,7 +44,7 @@ export function CodeTab({ state, send }: Props): VNode {
   useEffect(() => void (pausedLine && setFile(Number.parseInt(pausedLine, 10))), [pausedLine]);
 
   const tasksAt = new Map<string, string[]>();
-  for (const it of running) for (const at of placesOf(it)) tasksAt.set(at, [...(tasksAt.get(at) ?? []), it.name]);
+  for (const it of running) for (const at of placesOf(it)) addTo(tasksAt, at, it.name);
   const source = useMemo(() => sourceRows(program, file), [program, file]);
   const bytecode = useMemo(() => bytecodeRows(program), [program]);
   const onToggle = (at: string, isSet: boolean): void => void send({ kind: "setBreakpoint", at, isSet });
