@@ -13,7 +13,7 @@ import { checkSpeaksProtocol } from "../host/navigator/navigate.js";
 import { readLotText, readWorld } from "../host/planning/lot-file.js";
 import { isMapText } from "../host/planning/map-file.js";
 import type { World } from "../host/planning/world-schema.js";
-import { type EventFlags, type Log, resultOf, speakerFor } from "./event-log.js";
+import { type EventFlags, type Log, speakerFor, tripLog } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
 import type { UiFlags } from "./options.js";
 import { printJson } from "./output.js";
@@ -36,7 +36,7 @@ export async function navigateInDashboard(
   const { flags, world, ownFile } = setting;
   const { target = "rcx2", seed = 1, debug = false } = flags;
   const file = ownFile ?? packagedAgv();
-  const trips: TripOptions = { ...errand, onEvent: log, onTrip: (trip) => log(resultOf(trip)) };
+  const trips: TripOptions = { ...errand, ...tripLog(log) };
   if (flags.port === undefined) {
     const rig = new SimulatedRig(world, await buildProject({ file, target }, debug), { seed, startsPrograms: false });
     checkSpeaksProtocol(rig.listed.program);

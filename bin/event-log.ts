@@ -2,6 +2,7 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { Option } from "commander";
 import { causeOf, UserError } from "../compiler/user-error.js";
+import type { TripEvent } from "../host/navigator/events.js";
 import type { Trip } from "../host/navigator/navigate.js";
 import { printJson } from "./output.js";
 import { checkOutputName, isAmong } from "./write-atomically.js";
@@ -16,8 +17,16 @@ export interface EventFlags {
 
 export type Log = <Event extends { readonly atMs: number; readonly kind: string }>(event: Event) => void;
 
-export function resultOf(trip: Trip): Trip & { readonly atMs: number; readonly kind: "result" } {
-  return { atMs: Math.round(1000 * trip.seconds), kind: "result", ...trip };
+export function tripLog(log: Log): { onEvent(event: TripEvent): void; onTrip(trip: Trip): void } {
+  let lastEventMs = 0;
+  return {
+    onEvent(event: TripEvent): void {
+      lastEventMs = event.atMs;
+      log(event);
+    },
+    // A trip's time is rounded, and must not seem to end before its last event.
+    onTrip: (trip) => log({ atMs: Math.max(lastEventMs, Math.round(1000 * trip.seconds)), kind: "result", ...trip }),
+  };
 }
 
 /** Where a run's words go: to standard output, unless its data does. */
@@ -39,11 +48,7 @@ export async function withEventLog<Result>(
   if (file === STANDARD_OUTPUT && json)
     throw new UserError("--json and --events cannot both have standard output. Give --events a file.");
   const descriptor = file === STANDARD_OUTPUT ? undefined : open(file, inputs);
-  let latestMs = 0;
-  const log: Log = (given) => {
-    // A result's time is rounded, and must not seem to come before the last event.
-    latestMs = given.kind === "result" ? Math.max(latestMs, given.atMs) : given.atMs;
-    const event = given.kind === "result" ? { ...given, atMs: latestMs } : given;
+  const log: Log = (event) => {
     if (descriptor === undefined) printJson(event);
     else writing(file, () => writeFileSync(descriptor, `${JSON.stringify(event)}\n`));
   };

@@ -12,7 +12,7 @@ import { type Crossing, HEADING_NAMES, type Road } from "../../host/planning/gri
 import { findCrossing, type Lot, lastCrossing, parseWorld } from "../../host/planning/lot.js";
 import { PLANNER_NAMES, type PlannerName } from "../../host/planning/planners/index.js";
 import { MAX_SECONDS, type World } from "../../host/planning/world-schema.js";
-import { type EventFlags, eventsOption, resultOf, speakerFor, withEventLog } from "../event-log.js";
+import { type EventFlags, eventsOption, speakerFor, tripLog, withEventLog } from "../event-log.js";
 import { exitStatusOfFailure } from "../interrupt.js";
 import {
   addUiFlags,
@@ -123,8 +123,9 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const bumped: Road[] = [];
   const drive = ({ brick, ...venue }: Venue): Promise<Trip> =>
     withEventLog(flags, header, inputs, async (log) => {
+      const logged = tripLog(log);
       const onEvent = (event: TripEvent): void => {
-        log(event);
+        logged.onEvent(event);
         if (event.kind === "bump") bumped.push(event.road);
         const line = describeEvent(event);
         if (line) say(line);
@@ -134,7 +135,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
       const trip = await navigate(brick, options).finally(() => {
         if (stopReading?.()) process.exitCode = 1;
       });
-      log(resultOf(trip));
+      logged.onTrip(trip);
       return trip;
     });
   const trip = await (simulated

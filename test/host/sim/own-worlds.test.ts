@@ -276,6 +276,18 @@ test("--runs gives on its threads what each seed gives alone", async () => {
   expect(stderr).toContain("3/3 runs");
 });
 
+test("each of --runs has its own time in the event log, also after a longer one", async () => {
+  const file = packageFile("worlds", "consensus.yaml");
+  const { stdout } = await rcxc(["sim", file, "--runs", "8", "--events", "-"]);
+  const [, ...results] = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const times = results.map(({ seconds }) => Math.round(1000 * seconds));
+  expect(times).not.toEqual(times.toSorted((a, b) => a - b));
+  expect(results.map(({ atMs }) => atMs)).toEqual(times);
+});
+
 test("repeats end with nobody watching their progress", async () => {
   const loaded = await loadWorld({ robots: [{ controller: driving(0, 0) }], seconds: 0.1 });
   expect(await repeatWorld(loaded, { runs: 1, seed: 5 })).toMatchObject([{ seed: 5, seconds: 0.1 }]);
