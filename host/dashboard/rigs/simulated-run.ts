@@ -4,6 +4,7 @@ import { Link } from "../../link/link.js";
 import { type Lot, parseWorld } from "../../planning/lot.js";
 import type { World } from "../../planning/world-schema.js";
 import type { Machine } from "../../sim/brick/machine.js";
+import { ROM_VERSION } from "../../sim/brick/rom.js";
 import { HostDriver } from "../../sim/controllers/host-driver.js";
 import type { Engine } from "../../sim/engine.js";
 import { describeMishap, type Mishap, watchForMishaps } from "../../sim/mishaps.js";
@@ -19,7 +20,6 @@ import { describeSound, viewOf } from "./machine-view.js";
 import type { Pacer } from "./pacer.js";
 import { withSample } from "./rig.js";
 
-const ROM = "0301";
 const KEPT_SOUNDS = 8;
 
 export interface RunOptions {
@@ -78,7 +78,7 @@ export class SimulatedRun {
       };
     }
     this.engine.tower.open();
-    this.brick = new ConnectedBrick(new Link(pacer), build.firmware, ROM);
+    this.brick = new ConnectedBrick(new Link(pacer), build.firmware, ROM_VERSION);
     this.focus = this.focusFor(0);
   }
 

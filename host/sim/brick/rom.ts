@@ -5,6 +5,7 @@ import { type Firmware, NO_FIRMWARE, ROM_KEY, Status, UNLOCK_KEY } from "../../l
 import { Download } from "./download.js";
 import { DEFAULT_FIRMWARE } from "./firmware.js";
 
+export const ROM_VERSION = "0301";
 const GREETING = "Just a bit off the block!";
 
 export function hasKey(args: readonly number[], key: readonly number[] = ROM_KEY): boolean {
@@ -13,7 +14,7 @@ export function hasKey(args: readonly number[], key: readonly number[] = ROM_KEY
 
 /** The ROM's version and the firmware's, a decimal digit to a byte. */
 export function versionsReply(firmware: Firmware | undefined): number[] {
-  return [..."0301", ...(firmware ?? NO_FIRMWARE)].map(Number);
+  return [...ROM_VERSION, ...(firmware ?? NO_FIRMWARE)].map(Number);
 }
 
 export class Rom {

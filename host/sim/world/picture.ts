@@ -1,7 +1,6 @@
 // A world as plain JSON to draw. Millimetres, with x east and y north, and angles in radians left of east.
 import { boxesAlong, type Finish, type Line } from "../../planning/layout.js";
 import type { Lot } from "../../planning/lot.js";
-import type { LotSensor } from "../../planning/lot-robots.js";
 import { OVERHANG_MM } from "../../planning/measures.js";
 import type { Engine } from "../engine.js";
 import { type Point, type Pose, reachOf } from "./geometry.js";
@@ -25,15 +24,10 @@ export interface Scenery {
   /** Around all of it, the robots' starts and the obstacles' paths. */
   readonly bounds: Readonly<Record<"west" | "south" | "east" | "north", number>>;
   /** Each in its own frame: x is ahead of the axle, and y to its left. */
-  readonly robots: readonly {
-    readonly outline: Figure;
-    readonly track: number;
-    readonly sensors: readonly (Pose & Pick<LotSensor, "kind"> & { readonly width?: number })[];
-  }[];
+  readonly robots: readonly { readonly outline: Figure; readonly track: number }[];
 }
 
 export interface Moment {
-  readonly atMs: number;
   readonly robots: readonly (Pose & {
     readonly collisions: number;
     /** It has touched something in the last half second. */
@@ -65,14 +59,9 @@ export function sceneryOf(lot: Lot): Scenery {
     finish: finish?.circle,
     infraredRange: infrared?.range,
     bounds: boundsOf(lot),
-    robots: lot.robots.map(({ chassis, track, sensors }) => ({
+    robots: lot.robots.map(({ chassis, track }) => ({
       outline: figureOf(outlineOf(chassis, { x: 0, y: 0, angle: 0 })),
       track,
-      sensors: sensors.map((sensor) => ({
-        kind: sensor.kind,
-        ...sensor.mount,
-        ...(sensor.kind === "touch" && { width: sensor.width }),
-      })),
     })),
   };
 }
@@ -101,7 +90,6 @@ function boundsOf({ layout, robots, grid, spacing }: Lot): Scenery["bounds"] {
 /** Looking leaves the run as it is. */
 export function momentOf(engine: Engine): Moment {
   return {
-    atMs: engine.nowMs,
     robots: engine.robots.map(({ pose, collisions, isColliding, body, senses }, index) => ({
       ...pose,
       collisions,
