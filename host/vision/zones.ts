@@ -1,7 +1,7 @@
 // Which pixels of a frame are read for each road. They lie on a lattice on the floor, so a larger frame costs no more.
 import { UserError } from "../../compiler/user-error.js";
 import type { LotCamera, Pixel } from "../planning/camera-schema.js";
-import { type Road, roadName } from "../planning/grid.js";
+import { halfwayAlong, type Road, roadName } from "../planning/grid.js";
 import { TAPE_WIDTH_MM } from "../planning/measures.js";
 import { offset, type Pose } from "../sim/world/geometry.js";
 import { type Size, View } from "./view.js";
@@ -42,7 +42,7 @@ export function layOut(camera: LotCamera, spacing: number, size: Size): Layout {
   const view = new View(camera, spacing, size);
   const zones = camera.zones.map(({ road, middle }): Zone => {
     const [from, to] = road;
-    const halfway = { x: ((from[0] + to[0]) * spacing) / 2, y: ((from[1] + to[1]) * spacing) / 2 };
+    const halfway = halfwayAlong(road, spacing);
     const angle = from[0] === to[0] ? Math.PI / 2 : 0;
     const pose = { ...(middle ? view.toFloor(...view.scaled(middle)) : halfway), angle };
     const [east, north] = [Math.abs(pose.x - halfway.x), Math.abs(pose.y - halfway.y)];

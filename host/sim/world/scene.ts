@@ -1,6 +1,6 @@
 // From a lot, which is crossings and roads, to a scene, which is millimetres.
 import { remembered } from "../../../compiler/remembered.js";
-import type { Road } from "../../planning/grid.js";
+import { halfwayAlong, type Road } from "../../planning/grid.js";
 import type { Layout } from "../../planning/layout.js";
 import type { Lot } from "../../planning/lot.js";
 import type { LotRobot } from "../../planning/lot-robots.js";
@@ -24,11 +24,7 @@ export interface Scene {
 
 export function sceneOf(lot: Lot): Scene {
   const { spacing, layout, robots, cars } = lot;
-  const middleOf = ([a, b]: Road): Pose => ({
-    x: ((a[0] + b[0]) * spacing) / 2,
-    y: ((a[1] + b[1]) * spacing) / 2,
-    angle: 0,
-  });
+  const middleOf = (road: Road): Pose => ({ ...halfwayAlong(road, spacing), angle: 0 });
   // The robots of one `count` share their parts. One body for all of them keeps a crowd in the processor's cache.
   const bodyWith = remembered((_: LotRobot["sensors"], robot: LotRobot) => bodyOf(robot));
   return {

@@ -1,5 +1,5 @@
 // Where a lot's tape lies. It is worked out for one area at a time, so a large lot costs little.
-import { type Crossing, crossingNumber } from "../../planning/grid.js";
+import { type Crossing, crossingNumber, halfwayAlong } from "../../planning/grid.js";
 import type { Lot } from "../../planning/lot.js";
 import { OVERHANG_MM, TAPE_WIDTH_MM } from "../../planning/measures.js";
 import { type Box, boxAt, type Point } from "./geometry.js";
@@ -25,8 +25,7 @@ export function tapeOf({ grid, spacing, walls, roads, layout }: Lot): Tape {
     for (const [index, to] of line.entries()) {
       const number = crossingNumber(grid, to);
       if (index + 1 < line.length && roads[number] & (1 << heading)) continue;
-      const from = line[first];
-      const centre = { x: ((from[0] + to[0]) * spacing) / 2, y: ((from[1] + to[1]) * spacing) / 2 };
+      const centre = halfwayAlong([line[first], to], spacing);
       const length = (index - first) * spacing + 2 * OVERHANG_MM;
       if (!walls[number]) strips.push(boxAt({ ...centre, angle: (heading * Math.PI) / 2 }, length, TAPE_WIDTH_MM));
       first = index + 1;

@@ -1,5 +1,5 @@
 // A lot's places in the drawing, which is in millimetres with north up.
-import { type Crossing, type Road, roadOf } from "../../../planning/grid.js";
+import { type Crossing, halfwayAlong, type Road, roadOf } from "../../../planning/grid.js";
 import type { Point, Pose } from "../../../sim/world/geometry.js";
 import type { LotView } from "../../protocol.js";
 
@@ -10,8 +10,7 @@ export const pointOf = ({ spacing }: LotView, [column, row]: Spot): Point => ({
   x: column * spacing,
   y: row * spacing,
 });
-export const middleOf = ([a, b]: Road): Spot => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
-export const middleOfRoad = (lot: LotView, number: number): Point => pointOf(lot, middleOf(roadOf(lot, number)));
+export const middleOfRoad = (lot: LotView, number: number): Point => halfwayAlong(roadOf(lot, number), lot.spacing);
 export const pointsOf = (points: readonly Point[]): string => points.map(({ x, y }) => `${x},${-y}`).join(" ");
 export const pathOf = (lines: readonly (readonly Point[])[]): string =>
   lines.map((line) => `M${pointsOf(line)}`).join("");
