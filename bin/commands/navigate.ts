@@ -3,7 +3,7 @@ import { counted } from "../../compiler/counted.js";
 import { UserError } from "../../compiler/user-error.js";
 import { describeEvent } from "../../host/navigator/dialogue.js";
 import type { TripEvent } from "../../host/navigator/events.js";
-import { navigate, type Trip } from "../../host/navigator/navigate.js";
+import { checkOnCrossing, navigate, type Trip } from "../../host/navigator/navigate.js";
 import { PATIENCE_SECONDS } from "../../host/navigator/patience.js";
 import { RideQueue } from "../../host/navigator/rides.js";
 import { drawRoute, legendOf } from "../../host/navigator/route-map.js";
@@ -98,6 +98,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const wholeWorld = (await worldOf({ ...flags, world: lotFile })) ?? {};
   const world = narrowed(wholeWorld, flags);
   const lot = parseWorld(world);
+  checkOnCrossing(world);
   const rides = flags.ride?.includes(STANDARD_INPUT) ? new RideQueue(world, { pausesWhenEmpty: simulated }) : undefined;
   const to = flags.to ?? (rides || lot.rides.length > 0 ? undefined : `${lastCrossing(lot)}`);
   const goal = to === undefined ? undefined : findCrossing(to, lot);

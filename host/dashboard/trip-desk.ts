@@ -5,7 +5,7 @@ import { Status } from "../../robot/agv-protocol.js";
 import { WrongProgramError } from "../link/connected-brick.js";
 import type { TripEvent } from "../navigator/events.js";
 import { LotState } from "../navigator/lot-state.js";
-import { guideTrip, type NavigateOptions, type Trip } from "../navigator/navigate.js";
+import { checkOnCrossing, guideTrip, type NavigateOptions, type Trip } from "../navigator/navigate.js";
 import { RideQueue } from "../navigator/rides.js";
 import { Router } from "../navigator/router.js";
 import type { Tracker } from "../navigator/tracker.js";
@@ -121,6 +121,7 @@ export class TripDesk implements Planner {
   }
 
   checkErrand(): void {
+    checkOnCrossing(this.draft.world);
     if (!this.goal && !this.rides.hasUnserved)
       throw new UserError("The robot has nowhere to go. Set a goal, or add a ride.");
   }

@@ -67,6 +67,13 @@ export function checkSpeaksProtocol({ shared }: Pick<Program, "shared">): void {
   );
 }
 
+/** From anywhere but a crossing, the navigator would count its way to the wrong goal. */
+export function checkOnCrossing({ robots = [] }: World): void {
+  const { at, count = 1 } = robots[0] ?? {};
+  if (at) throw new UserError('The navigator needs the robot on a crossing. Give it a start, such as "0,0,E", not at.');
+  if (count > 1) throw new UserError("The navigator guides one robot. Leave out its count.");
+}
+
 /**
  * Guides the AGV program on `brick` through its rides and to its goal. Rejects if the trip cannot begin. Once it has,
  * every ending leaves the tasks stopped and the motors braked.
@@ -87,6 +94,7 @@ export interface Helm {
 export async function guideTrip(brick: Guided, options: NavigateOptions, helm: Helm): Promise<Trip> {
   const { world = {}, to, rides, cameras = [], program = { shared: AGV_VARIABLES }, slot, signal, onEvent } = options;
   const lot = parseWorld(world);
+  checkOnCrossing(world);
   const goal = to === undefined ? undefined : findCrossing(to, lot);
   if (!goal && !rides && lot.rides.length === 0)
     throw new UserError('The robot has nowhere to go. Give it rides, or a goal such as to: "3,2".');

@@ -57,10 +57,16 @@ test.each([
   ["--car 0,0:1,1", /is not a road/],
   ["--slot 6", /from 1 to 5/],
   ["--program beep.ts", /no shared variable named report or order/],
+  ["placed.yaml", /needs the robot on a crossing/],
+  ["crowd.yaml", /guides one robot/],
   ["--port no-such-port", /there is no such port/],
 ])("navigate %s fails with a reason", async (line, reason) => {
   const { status, stdout } = await navigate(`${line} --json`, {
-    cwd: folderWith({ "beep.ts": `${IMPORTS}sleep(10);` }),
+    cwd: folderWith({
+      "beep.ts": `${IMPORTS}sleep(10);`,
+      "placed.yaml": "version: 1\nrobots: [{ at: [500, 0, 0] }]",
+      "crowd.yaml": "version: 1\nrobots: [{ count: 4 }]",
+    }),
   });
   expect(status).toBe(1);
   expect(JSON.parse(stdout)).toMatchObject({
