@@ -36,15 +36,18 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
 
   test.concurrent("a trip is set up by pointing, steered, reloaded and saved", async ({ onTestFinished, expect }) => {
     const ui = await opening(["navigate", "lot.yaml"], onTestFinished, { "lot.yaml": LOT });
-    const { page, press, see, open, clickMap } = ui;
+    const { page, press, see, open, clickMap, dragMap } = ui;
     await see(MARKUP);
     await press(/^Start$/);
     await page.getByLabel("Map", { exact: true }).focus();
     await page.mouse.move(0, 0);
     for (const key of ["ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
     await press("Goal and blocks");
+    await press("Zoom in");
+    await dragMap([2, 1], [1, 1]);
     await clickMap(3, 0);
     await see("2 roads to go");
+    await press("Show all");
     await page.getByLabel("Speed").selectOption("0.5");
     await page.getByLabel("Goal", { exact: true }).fill("9,9");
     await press(/^Go$/);

@@ -18,16 +18,24 @@ export async function openPage(browser, url, finishing) {
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("request", (request) => request.url().startsWith(new URL(url).origin) || problems.push(request.url()));
   await page.goto(url);
+  async function onScreen(column, row) {
+    const toScreen = (map, [x, y]) => new DOMPoint(x, y).matrixTransform(map.getScreenCTM()).toJSON();
+    const { x, y } = await page.getByLabel("Map", { exact: true }).evaluate(toScreen, [500 * column, -500 * row]);
+    return [x, y];
+  }
   return {
     page,
     problems,
     press: (name) => page.getByRole("button", { name }).click(),
     open: (name) => page.getByRole("link", { name }).click(),
     see: (text) => page.getByText(text).first().waitFor(),
-    async clickMap(column, row) {
-      const toScreen = (map, [x, y]) => new DOMPoint(x, y).matrixTransform(map.getScreenCTM()).toJSON();
-      const { x, y } = await page.getByLabel("Map", { exact: true }).evaluate(toScreen, [500 * column, -500 * row]);
-      await page.mouse.click(x, y);
+    clickMap: async (column, row) => page.mouse.click(...(await onScreen(column, row))),
+    async dragMap(from, to) {
+      const [start, end] = [await onScreen(...from), await onScreen(...to)];
+      await page.mouse.move(...start);
+      await page.mouse.down();
+      await page.mouse.move(...end, { steps: 3 });
+      await page.mouse.up();
     },
   };
 }

@@ -5,7 +5,7 @@ import type { Pixel, Thresholds } from "../../planning/camera-schema.js";
 import type { CameraView } from "../protocol.js";
 import type { Props } from "./connection.js";
 import { SaveButton } from "./lot/lot-editor.js";
-import { ARROWS, pointIn } from "./lot/map.js";
+import { ARROWS, pointIn } from "./lot/map-input.js";
 import { BLOCKED, FREE, UNKNOWN } from "./lot/symbols.js";
 import { Card, Select, Slider, Warning } from "./widgets.js";
 

@@ -1,17 +1,15 @@
 // What moves in a simulated world, in few digits, since it is sent many times a second.
 import type { Point } from "../../sim/world/geometry.js";
-import { momentOf } from "../../sim/world/picture.js";
+import { MOST_DETAILED, momentOf } from "../../sim/world/picture.js";
 import type { RobotView, SimulationView } from "../protocol.js";
 import type { SimulatedRun } from "./simulated-run.js";
-
-/** In a larger crowd, only the robot in focus shows its rays and whom it hears. */
-const MOST_DETAILED = 50;
 
 const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
 
 export function momentView(run: SimulatedRun): Pick<SimulationView, "robots" | "cars" | "obstacles" | "hearing"> {
   const { engine, focus, worldRun, lot } = run;
   const { robots, obstacles, hearing } = momentOf(engine);
+  // In a crowd, only the robot in focus shows its rays and whom it hears.
   const isDetailed = (robot: number): boolean => robots.length <= MOST_DETAILED || robot === focus.robot;
   const agreed = lot?.layout.finish?.agree;
   return {

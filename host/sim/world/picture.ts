@@ -3,9 +3,15 @@ import { boxesAlong, type Finish, type Line } from "../../planning/layout.js";
 import type { Lot } from "../../planning/lot.js";
 import { OVERHANG_MM } from "../../planning/measures.js";
 import type { Engine } from "../engine.js";
-import { type Point, type Pose, reachOf } from "./geometry.js";
+import { boxAt, type Point, type Pose, reachOf } from "./geometry.js";
 import { rangeOf, rayOf } from "./sensors.js";
 import { outlineOf, type Shape } from "./shapes.js";
+
+/** More robots than this are a crowd, which is drawn in less detail. */
+export const MOST_DETAILED = 50;
+/** A little larger than life, so that they show. */
+const EYE_RADIUS_MM = 8;
+const BUMPER_DEPTH_MM = 10;
 
 /** Around its middle. */
 export type Figure =
@@ -24,7 +30,13 @@ export interface Scenery {
   /** Around all of it, the robots' starts and the obstacles' paths. */
   readonly bounds: Readonly<Record<"west" | "south" | "east" | "north", number>>;
   /** Each in its own frame: x is ahead of the axle, and y to its left. */
-  readonly robots: readonly { readonly outline: Figure; readonly track: number }[];
+  readonly robots: readonly {
+    readonly outline: Figure;
+    readonly track: number;
+    /** The spots that its light sensors see, and the bars of its touch sensors. None in a crowd. */
+    readonly eyes: readonly Figure[];
+    readonly bumpers: readonly Figure[];
+  }[];
 }
 
 export interface Moment {
@@ -59,10 +71,19 @@ export function sceneryOf(lot: Lot): Scenery {
     finish: finish?.circle,
     infraredRange: infrared?.range,
     bounds: boundsOf(lot),
-    robots: lot.robots.map(({ chassis, track }) => ({
-      outline: figureOf(outlineOf(chassis, { x: 0, y: 0, angle: 0 })),
-      track,
-    })),
+    robots: lot.robots.map(({ chassis, track, sensors }) => {
+      const shown = lot.robots.length <= MOST_DETAILED ? sensors : [];
+      return {
+        outline: figureOf(outlineOf(chassis, { x: 0, y: 0, angle: 0 })),
+        track,
+        eyes: shown.flatMap(({ kind, mount: { x, y } }) =>
+          kind === "light" ? figureOf({ x, y, radius: EYE_RADIUS_MM }) : [],
+        ),
+        bumpers: shown.flatMap((it) =>
+          it.kind === "touch" ? figureOf(boxAt(it.mount, BUMPER_DEPTH_MM, it.width)) : [],
+        ),
+      };
+    }),
   };
 }
 

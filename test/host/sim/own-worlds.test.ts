@@ -132,6 +132,13 @@ describe("collisions", () => {
     expect(Math.min(...gaps)).toBeGreaterThanOrEqual(100);
     expect(sceneryOf(parseWorld({ walls, robots })).bounds.east).toBeCloseTo(905);
   });
+
+  test("light and touch sensors are drawn where they are mounted", () => {
+    expect(sceneryOf(parseWorld({})).robots[0]).toMatchObject({
+      eyes: [20, -20].map((y) => ({ x: 60, y })),
+      bumpers: [{ x: 90, y: 0, width: 100 }],
+    });
+  });
 });
 
 describe("host controllers", () => {

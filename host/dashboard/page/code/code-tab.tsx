@@ -111,7 +111,7 @@ export function CodeTab({ state, send }: Props): VNode {
         <Variables state={state} send={send} />
         {lot && (
           <div class="card small-map">
-            <LotMap state={state} lot={lot} />
+            <LotMap state={state} lot={lot} isSmall />
           </div>
         )}
       </aside>

@@ -11,17 +11,20 @@ import { BLOCKED, CAR, FREE, GOAL, ONE_WAY, UNKNOWN } from "./symbols.js";
 const MOST_SIGNS = 400;
 const MOST_NUMBERS = 25;
 
+/** Signs are sized for the part of it that is in view. */
+export type ZoomedLot = LotView & { readonly zoom?: number };
+
 /** Signs grow with the lot, so that they stay as large on the screen, until they would crowd it. */
-export function scaleOf({ columns, rows, spacing, scenery }: LotView): number {
+export function scaleOf({ columns, rows, spacing, scenery, zoom = 1 }: ZoomedLot): number {
   if (!scenery.hasGridTape) return 1;
-  return (spacing / 500) * Math.min(2.2, Math.max(0.8, Math.sqrt(Math.max(columns / 4, rows / 3))));
+  return (spacing / 500) * Math.min(2.2, Math.max(0.8, Math.sqrt(Math.max(columns / 4, rows / 3) / zoom)));
 }
 
-export const textScaleOf = (lot: LotView): number =>
-  Math.max(scaleOf(lot), (lot.spacing / 500) * Math.max(lot.columns / 8, lot.rows / 5));
+export const textScaleOf = (lot: ZoomedLot): number =>
+  Math.max(scaleOf(lot), ((lot.spacing / 500) * Math.max(lot.columns / 8, lot.rows / 5)) / (lot.zoom ?? 1));
 
 /** For what must be seen even in a lot so large that its roads cannot be. */
-export const boldScaleOf = (lot: LotView): number => Math.max(scaleOf(lot), 0.3 * textScaleOf(lot));
+export const boldScaleOf = (lot: ZoomedLot): number => Math.max(scaleOf(lot), 0.3 * textScaleOf(lot));
 
 function squares(lot: LotView, crossings: readonly number[], share: number): string {
   const side = share * lot.spacing;
@@ -33,7 +36,7 @@ export function Expanded({ lot, search }: { readonly lot: LotView; readonly sear
   return <path class="expanded" d={squares(lot, search.crossings, lot.roads.length > MOST_SIGNS ? 1 : 0.34)} />;
 }
 
-export function Ground({ lot }: { readonly lot: LotView }): VNode {
+export function Ground({ lot }: { readonly lot: ZoomedLot }): VNode {
   const [scale, textScale] = [scaleOf(lot), textScaleOf(lot)];
   const numbers = (count: number): number[] =>
     Array.from({ length: count }, (_, index) => index).filter((it) => it % (count > MOST_NUMBERS ? 10 : 1) === 0);
@@ -100,7 +103,7 @@ function Signs({
   );
 }
 
-export function Cars({ lot, at }: { readonly lot: LotView; readonly at: readonly Point[] }): VNode {
+export function Cars({ lot, at }: { readonly lot: ZoomedLot; readonly at: readonly Point[] }): VNode {
   const isNorthward = ({ x }: Point): boolean => x % lot.spacing === 0;
   const poses = at.map((point) => ({ ...point, angle: isNorthward(point) ? Math.PI / 2 : 0 }));
   return <Signs at={poses} scale={scaleOf(lot)} sign={CAR} />;
@@ -110,7 +113,7 @@ export function RoadSigns({
   lot,
   roads,
 }: {
-  readonly lot: LotView;
+  readonly lot: ZoomedLot;
   readonly roads: NonNullable<State["roads"]>;
 }): VNode {
   const known = new Set([...roads.free, ...roads.blocked]);
@@ -135,7 +138,7 @@ export function RoadSigns({
   );
 }
 
-export function Route({ lot, trip }: { readonly lot: LotView; readonly trip: NonNullable<State["trip"]> }): VNode {
+export function Route({ lot, trip }: { readonly lot: ZoomedLot; readonly trip: NonNullable<State["trip"]> }): VNode {
   const scale = boldScaleOf(lot);
   const along = (route: readonly Crossing[]): Point[] => route.map((crossing) => pointOf(lot, crossing));
   return (
@@ -147,6 +150,6 @@ export function Route({ lot, trip }: { readonly lot: LotView; readonly trip: Non
   );
 }
 
-export function Goal({ lot, goal }: { readonly lot: LotView; readonly goal: Crossing }): VNode {
+export function Goal({ lot, goal }: { readonly lot: ZoomedLot; readonly goal: Crossing }): VNode {
   return <g transform={placed(pointOf(lot, goal), textScaleOf(lot))}>{GOAL}</g>;
 }

@@ -7,6 +7,8 @@ type Entry = readonly [text: string, sign: VNode, radius: number];
 const ROUTE = <path class="route" d="M-40 0h80" stroke-width="50" />;
 const TRAIL = <path class="trail" d="M-50 0h101" stroke-width="20" stroke-dasharray="0 33" />;
 const RAY = <path class="ray hits" d="M-60 0h120" />;
+const EYE = <circle class="eye" r="8" />;
+const BUMPER = <rect class="bumper" x="-5" y="-24" width="10" height="48" />;
 const HEARING = <path class="hearing" d="M-60 0h120" />;
 const SENDING = <circle class="sending" r="50" />;
 const MOVER = <circle class="obstacle moving" r="50" />;
@@ -15,6 +17,7 @@ const FINISH = <circle class="finish" r="50" />;
 export function Legend({ state, showsSearch }: { readonly state: State; readonly showsSearch: boolean }): VNode {
   const { simulation, lot, status } = state;
   const robots = simulation?.robots ?? [];
+  const bodies = lot?.scenery.robots ?? [];
   const guided: (Entry | false)[] = [
     !!simulation && ["Believed to be", BELIEVED, 120],
     ["Route", ROUTE, 70],
@@ -29,6 +32,8 @@ export function Legend({ state, showsSearch }: { readonly state: State; readonly
     ...(status.canNavigate ? guided : []),
     ["Trail", TRAIL, 64],
     !!simulation && !!lot?.carRoads.length && ["Car", CAR, 64],
+    !status.canNavigate && bodies.some(({ eyes }) => eyes.length > 0) && ["Light sensor", EYE, 20],
+    !status.canNavigate && bodies.some(({ bumpers }) => bumpers.length > 0) && ["Touch sensor", BUMPER, 30],
     robots.some(({ rays }) => rays.length > 0) && ["Range sensor", RAY, 64],
     lot?.scenery.infraredRange !== undefined && ["Hear each other", HEARING, 64],
     lot?.scenery.infraredRange !== undefined && ["Sending", SENDING, 64],

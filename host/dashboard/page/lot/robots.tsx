@@ -2,9 +2,9 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Scenery } from "../../../sim/world/picture.js";
-import type { LotView, State } from "../../protocol.js";
+import type { State } from "../../protocol.js";
 import { pathOf, placed, pointsOf } from "./geometry.js";
-import { boldScaleOf } from "./layers.js";
+import { boldScaleOf, type ZoomedLot } from "./layers.js";
 import { Figures } from "./scenery.js";
 import { BELIEVED } from "./symbols.js";
 
@@ -15,36 +15,39 @@ function reachOf({ outline }: Scenery["robots"][number]): number {
 }
 
 function Body({ body }: { readonly body: Scenery["robots"][number] }): VNode {
-  const { outline, track } = body;
+  const { outline, track, eyes, bumpers } = body;
   const nose = outline.kind === "disc" ? outline.radius / 2 : outline.width / 4;
   return (
     <g class="robot">
       <path class="wheel" d={[-1, 1].map((side) => `M-26 ${(side * track) / 2 - 8}h52v16h-52z`).join("")} />
       <Figures figures={[outline]} />
       <path class="wheel" d={`M${outline.x - nose / 3} ${-nose}l${1.7 * nose} ${nose}l${-1.7 * nose} ${nose}z`} />
+      <Figures figures={bumpers} class="bumper" />
+      <Figures figures={eyes} class="eye" />
     </g>
   );
 }
 
 /** For what should look the same on the screen in a world of any size. */
-function fineScaleOf({ bounds: { west, south, east, north } }: Scenery): number {
-  return Math.max(east - west, north - south, 1000) / 1700;
+function fineScaleOf({ scenery, zoom = 1 }: ZoomedLot): number {
+  const { west, south, east, north } = scenery.bounds;
+  return Math.max(east - west, north - south, 1000) / 1700 / zoom;
 }
 
-export function Trail({ lot, trail }: { readonly lot: LotView; readonly trail: State["trail"] }): VNode {
-  const fine = fineScaleOf(lot.scenery);
+export function Trail({ lot, trail }: { readonly lot: ZoomedLot; readonly trail: State["trail"] }): VNode {
+  const fine = fineScaleOf(lot);
   return (
     <polyline class="trail" points={pointsOf(trail)} stroke-width={10 * fine} stroke-dasharray={`0 ${20 * fine}`} />
   );
 }
 
 /** A real robot is drawn where it is believed to be. */
-export function Robots({ lot, state }: { readonly lot: LotView; readonly state: State }): VNode {
+export function Robots({ lot, state }: { readonly lot: ZoomedLot; readonly state: State }): VNode {
   const { simulation, trip, status } = state;
   const { scenery } = lot;
   const bodies = useMemo(() => scenery.robots.map((body, index) => <Body key={index} body={body} />), [scenery]);
   const scale = status.canNavigate ? Math.max(1, boldScaleOf(lot)) : 1;
-  const fine = fineScaleOf(scenery);
+  const fine = fineScaleOf(lot);
   const { robots = [], hearing = [], focus = 0 } = simulation ?? {};
   const rays = robots.flatMap((robot) => robot.rays);
   const raysThat = (hits: boolean): string =>

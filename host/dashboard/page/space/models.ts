@@ -71,7 +71,7 @@ export function fixedModels(lot: LotView): Object3D[] {
   ];
 }
 
-export function robotModel({ outline, track }: Scenery["robots"][number]): Object3D {
+export function robotModel({ outline, track, eyes, bumpers }: Scenery["robots"][number]): Object3D {
   const wheels = [-1, 1].map((side) => {
     const wheel = solid({ kind: "disc", x: 0, y: (side * track) / 2 + 8, radius: 28 }, 16, PAINTS.tape, 28);
     return wheel.rotateX(Math.PI / 2);
@@ -81,5 +81,7 @@ export function robotModel({ outline, track }: Scenery["robots"][number]): Objec
     solid(box(outline, 92, 62), 40, PAINTS.brick, 38),
     solid(box({ x: outline.x + 36, y: 0 }, 24, 54), 26, PAINTS.tape, 54),
     ...wheels,
+    ...eyes.map((eye) => solid(eye, 40, PAINTS.route, 4)),
+    ...bumpers.map((bumper) => solid(bumper, 14, PAINTS.wall, 18)),
   );
 }
