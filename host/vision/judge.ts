@@ -29,6 +29,8 @@ const DIMMEST = 40;
 const LEAST_SEEN_SHARE = 0.25;
 /** A dark band this many times as wide as the tape is a car. */
 const TOO_WIDE = 2;
+/** So is one that stands out less than this share of what the rest of the road's tape does. */
+const LEAST_DEPTH = 0.6;
 /** With a reference, more floor is compared than the zone has, since a dark car differs from the tape only there. */
 const COMPARED_WIDTH_MM = 48;
 /** A pixel has changed when it is this many times as light or as dark. A shadow does less. */
@@ -58,9 +60,15 @@ export function readZones({ pixels }: Frame, zones: readonly Zone[]): Reading[] 
 
 const lightOn = ({ middle, gauges }: Reading): number => Math.max(middle.lightest, ...gauges.map((it) => it.lightest));
 
-export function blindnessIn(readings: readonly Reading[]): string | undefined {
+/** As a share of the floor's light, so that it is the same in a shadow. */
+const depthOf = ({ darkest, lightest }: Profile): number => 1 - darkest / Math.max(1, lightest);
+
+/** `isRecognised` is for a patterned floor, which cannot be told from noise but by a reference. */
+export function blindnessIn(readings: readonly Reading[], isRecognised?: (zone: Zone) => boolean): string | undefined {
   if (median(readings.map(lightOn)) < DIMMEST) return "The picture is too dark. Light the lot, or uncover the lens.";
-  const seen = readings.filter(({ middle, gauges }) => middle.hasContrast || gauges.some((it) => it.hasContrast));
+  const seen = readings.filter(
+    ({ zone, middle, gauges }) => middle.hasContrast || gauges.some((it) => it.hasContrast) || isRecognised?.(zone),
+  );
   if (seen.length >= LEAST_SEEN_SHARE * readings.length) return undefined;
   return "The picture shows no tape where the roads should be. Check the lens, the light and the corners.";
 }
@@ -68,7 +76,9 @@ export function blindnessIn(readings: readonly Reading[]): string | undefined {
 /** Whether the zone has floor on its sides, and a band between them that is no wider than the rest of the road's tape. */
 export function showsBand({ middle, gauges }: Reading): boolean {
   const tapeMm = Math.min(...gauges.map(({ hasContrast, darkMm }) => (hasContrast ? darkMm : 0)));
-  return middle.hasContrast && middle.darkMm < Math.max(TOO_WIDE * TAPE_WIDTH_MM, tapeMm + TAPE_WIDTH_MM / 2);
+  const isNarrow = middle.darkMm < Math.max(TOO_WIDE * TAPE_WIDTH_MM, tapeMm + TAPE_WIDTH_MM / 2);
+  const isDeep = depthOf(middle) >= LEAST_DEPTH * Math.min(...gauges.map(depthOf));
+  return middle.hasContrast && middle.isDarkInZone && isNarrow && isDeep;
 }
 
 export function darkShare({ pixels }: Frame, { strip }: Zone, darkBelow: number): number {
@@ -86,11 +96,11 @@ function changedShare(frame: Frame, reference: Frame, { strip }: Zone, gain: num
     const ratio = (frame.pixels[pixel] / gain + NOISE_FLOOR) / (reference.pixels[pixel] + NOISE_FLOOR);
     if (ratio > CHANGE_FACTOR || ratio < 1 / CHANGE_FACTOR) changed++;
   }
-  return keptPattern(frame, reference, samples) < LEAST_PATTERN ? 100 : (100 * changed) / samples.length;
+  return (keptPattern(frame, reference, samples) ?? 1) < LEAST_PATTERN ? 100 : (100 * changed) / samples.length;
 }
 
-/** 1 where the reference's pattern shows as it did, in whatever light, and 0 where something plain covers it. */
-function keptPattern(frame: Frame, reference: Frame, samples: Strip): number {
+/** 1 where the reference has a pattern that shows as it did, in whatever light, and 0 where something plain covers it. */
+function keptPattern(frame: Frame, reference: Frame, samples: Strip): number | undefined {
   let [sumNow, sumThen, sumBoth, sumSquares] = [0, 0, 0, 0];
   for (let index = 0; index < samples.length; index++) {
     const now = frame.pixels[samples[index]];
@@ -101,7 +111,7 @@ function keptPattern(frame: Frame, reference: Frame, samples: Strip): number {
     sumSquares += then * then;
   }
   const spread = sumSquares - sumThen ** 2 / samples.length;
-  if (spread < samples.length * FAINTEST_PATTERN ** 2) return 1;
+  if (spread < samples.length * FAINTEST_PATTERN ** 2) return undefined;
   return ((sumBoth - (sumNow * sumThen) / samples.length) / spread) * (sumThen / (sumNow + 1));
 }
 
@@ -133,7 +143,9 @@ export class Judge {
   judge(frame: Frame, { darkBelow, tapeShare, changeShare }: Thresholds = this.camera.thresholds): Judgement {
     const readings = readZones(frame, this.layoutFor(frame).zones);
     const { reference, referenceLight } = this;
-    const blindness = blindnessIn(readings);
+    const isRecognised = ({ gauges }: Zone): boolean =>
+      reference !== undefined && gauges.every((gauge) => (keptPattern(frame, reference, gauge) ?? 0) >= LEAST_PATTERN);
+    const blindness = blindnessIn(readings, isRecognised);
     // The whole picture may be lighter or darker than it was.
     const gain = reference ? median(readings.map((it, index) => (lightOn(it) + 1) / (referenceLight[index] + 1))) : 1;
     const verdicts = readings.map((reading): Verdict => {

@@ -6,6 +6,7 @@ import type { Frame } from "./frame.js";
 
 const MAX_MEGAPIXELS = 25;
 const GREY = 0;
+const CHECKSUM_BYTES = 4;
 
 /** Four bytes a pixel: red, green, blue and opacity. */
 export interface ColourPicture {
@@ -37,12 +38,18 @@ export function decodePicture(bytes: Buffer): Frame {
 
 function decodeColours(bytes: Buffer, format: "png" | "jpeg"): ColourPicture {
   try {
-    if (format === "png") return PNG.sync.read(bytes);
+    if (format === "png") return PNG.sync.read(upToEnd(bytes));
     return decodeJpeg(bytes, { useTArray: true, maxResolutionInMP: MAX_MEGAPIXELS, maxMemoryUsageInMB: 1024 });
   } catch (error) {
     const isLarge = /maxResolution/.test(String(error));
     throw new Error(isLarge ? `it is over ${MAX_MEGAPIXELS} megapixels` : "it is damaged or cut short");
   }
+}
+
+/** Some programs write more after a PNG's last chunk, which pngjs would refuse. */
+function upToEnd(png: Buffer): Buffer {
+  const end = png.lastIndexOf("IEND");
+  return end < 0 ? png : png.subarray(0, end + "IEND".length + CHECKSUM_BYTES);
 }
 
 export function inColour({ width, height, pixels }: Frame): ColourPicture {

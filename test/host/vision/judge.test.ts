@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { parseWorld } from "../../../host/planning/lot.js";
+import { seededRandom } from "../../../host/sim/random.js";
 import { Judge } from "../../../host/vision/judge.js";
-import { decodePicture } from "../../../host/vision/pictures.js";
+import { decodePicture, encodePng } from "../../../host/vision/pictures.js";
 import { pickThresholds } from "../../../host/vision/thresholds.js";
 import { View } from "../../../host/vision/view.js";
 import { FLAT_CORNERS, filming, flatFrame, jpegOf, judged, recoloured } from "../../support/frames.js";
@@ -74,6 +75,32 @@ describe("in a picture that the simulator did not draw", () => {
       expect(judged(flat(), flatFrame({ floor: level, tape: level }), reference).unknown).toHaveLength(17);
   });
 
+  function noisy(frame, gain, deviation) {
+    const random = seededRandom(1);
+    const noise = () => 2 * deviation * (random() + random() + random() - 1.5);
+    return recoloured(frame, (level) => Math.min(255, Math.max(0, gain * level + noise())));
+  }
+
+  test.each([
+    [38, 12],
+    [128, 30],
+  ])("a covered lens at level %i with noise of %i says nothing", (level, deviation) => {
+    const frame = noisy(flatFrame({ floor: level, tape: level }), 1, deviation);
+    for (const reference of [undefined, flatFrame()]) expect(judged(flat(), frame, reference).unknown).toHaveLength(17);
+  });
+
+  test.each([20, 170, 200, 255])("in dim light, noise on a car of grey %i is not taken for tape", (level) => {
+    expect(judged(flat(), noisy(flatFrame({ boxes: carsOf(level) }), 0.3, 10))).toEqual(BOTH);
+  });
+
+  test("with a reference, a chequered floor is not taken for noise", () => {
+    const chequered = (boxes) =>
+      recoloured(flatFrame({ floor: 130, boxes }), (level, at) =>
+        level === 130 ? 70 + 120 * ((at + Math.floor(at / 400)) % 2) : level,
+      );
+    expect(judged(flat(), chequered(carsOf(255)), chequered([]))).toEqual(BOTH);
+  });
+
   test("an unlit part is unknown, and the rest is judged", () => {
     const frame = recoloured(flatFrame(), (level, index) => (index % 400 > 330 ? level >> 4 : level));
     expect(judged(flat(), frame)).toEqual({ unknown: ["3,0:3,1", "3,1:3,2"] });
@@ -90,6 +117,10 @@ test.each([
   const frame = decodePicture(jpegOf(film([{ road: light }, { road: dark, shade: "dark" }])));
   for (const reference of [undefined, film()])
     expect(judged(world, frame, reference).blocked.sort()).toEqual([light, dark]);
+});
+
+test("bytes after the end of a PNG are passed over", () => {
+  expect(decodePicture(Buffer.concat([encodePng(flatFrame()), Buffer.from("\r\n")]))).toEqual(flatFrame());
 });
 
 test("thresholds are picked from the empty lot, and not from one with a car", () => {
