@@ -48,13 +48,18 @@ export async function withEventLog<Result>(
   if (file === STANDARD_OUTPUT && json)
     throw new UserError("--json and --events cannot both have standard output. Give --events a file.");
   const descriptor = file === STANDARD_OUTPUT ? undefined : open(file, inputs);
+  let lastMs = 0;
   const log: Log = (event) => {
+    lastMs = event.atMs;
     if (descriptor === undefined) printJson(event);
     else writing(file, () => writeFileSync(descriptor, `${JSON.stringify(event)}\n`));
   };
   try {
     log({ atMs: 0, kind: "log", version: VERSION, ...header });
     return await run(log);
+  } catch (error) {
+    if (error instanceof UserError) log({ atMs: lastMs, kind: "result", error: error.message });
+    throw error;
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }

@@ -8,7 +8,7 @@ import type { Endpoint } from "../../host/sim/serve/endpoint.js";
 import { servePty } from "../../host/sim/serve/pty.js";
 import { RealTimeTower } from "../../host/sim/serve/real-time.js";
 import { serveTcp } from "../../host/sim/serve/tcp.js";
-import { createEngine } from "../../host/sim/simulate.js";
+import { createEngine, withOneRobot } from "../../host/sim/simulate.js";
 import { interruptSignal } from "../interrupt.js";
 import { example, repeated, wholeNumber } from "../options.js";
 import { addWorldFlags, type WorldFlags, worldOf } from "../world-flags.js";
@@ -45,7 +45,7 @@ function open(tower: RealTimeTower, { pty, tcp }: Flags): Promise<Endpoint> {
 
 async function brick(flags: Flags): Promise<void> {
   const interrupted = once(interruptSignal(), "abort");
-  const engine = createEngine((await worldOf(flags)) ?? {}, flags.firmware, flags.seed, flags.fault);
+  const engine = createEngine(withOneRobot((await worldOf(flags)) ?? {}), flags.firmware, flags.seed, flags.fault);
   const tower = new RealTimeTower(engine);
   const unplugged = new Promise<void>((resolve) => {
     tower.onUnplugged = resolve;

@@ -196,7 +196,7 @@ export class Session implements Served {
   }
 
   private checkAlone(): void {
-    if (this.simulation && (this.options.draft?.lot.robots.length ?? 1) > 1)
+    if (this.simulation?.isAlone === false)
       throw new UserError("A brick has no address, so all of these would answer. Use a world with one robot.");
   }
 

@@ -18,7 +18,7 @@ import type { Planner } from "../planning/planners/planner.js";
 import { type ActionName, type HoldReason, type Tell, TURN_NAMES } from "./events.js";
 import type { LotState } from "./lot-state.js";
 import { Patience } from "./patience.js";
-import { type Departure, Router } from "./router.js";
+import { type Departure, noWay, Router } from "./router.js";
 import { type Tracker, TURNS } from "./tracker.js";
 
 /** A robot that is held has its route thought over this often, or more rarely where a plan takes many nodes. */
@@ -118,8 +118,7 @@ export class Guide {
     const departure = this.departure(nowMs);
     const { crossings = [], isWalledOff, effort } = router.choose(departure, patience.isSpent(nowMs, DOUBTING_SHARE));
     const from = departure.place.crossing;
-    if (crossings.length === 0 && isNews && !router.connects(from))
-      throw new UserError(`The lot has no way from ${from} to ${goal}. Check its missing and one-way roads.`);
+    if (crossings.length === 0 && isNews && !router.connects(from)) throw noWay(from, goal);
     if (crossings.length > 0 && (isNews || `${crossings}` !== `${this.route}`))
       this.setting.tell({ kind: "plan", route: crossings });
     patience.setWalledOff(isWalledOff, nowMs);

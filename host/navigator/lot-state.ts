@@ -7,6 +7,10 @@ import { RoadHistory } from "./road-history.js";
 
 /** After this long, a road where the robot has bumped may be tried again, if there is no other way. */
 export const FADE_MS = 20_000;
+/** Later tries come up to this much sooner or later, or they could fall in step with a car that comes and goes. */
+const FADE_SPREAD_MS = 6000;
+/** Its multiples never repeat, and spread evenly. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 /** A leg that begins this long after a bump knows nothing of it. Each further bump there doubles the time. */
 const FORGET_MS = 60_000;
 const KEPT_STAYS = 200;
@@ -17,6 +21,9 @@ interface Bump {
   /** A camera has seen the obstacle too, so it can be trusted to see it go. */
   isSeen: boolean;
 }
+
+const fadeMsOf = ({ count }: Bump): number =>
+  FADE_MS + FADE_SPREAD_MS * (2 * ((0.5 + (count - 1) * GOLDEN_RATIO) % 1) - 1);
 
 /** A road that is not known to be free. */
 export type Obstruction =
@@ -133,7 +140,7 @@ export class LotState {
     const [bump, history] = [this.bumps.get(number), this.believedHistory(number)];
     if (history?.state === "blocked")
       return bump ? { kind: "felt" } : { kind: "seen", sinceMs: history.blockedSinceMs ?? nowMs };
-    if (bump) return nowMs - bump.atMs < FADE_MS ? { kind: "felt" } : { kind: "doubt", sinceMs: bump.atMs };
+    if (bump) return nowMs - bump.atMs < fadeMsOf(bump) ? { kind: "felt" } : { kind: "doubt", sinceMs: bump.atMs };
     return history?.lastKnown === "blocked" ? { kind: "doubt", sinceMs: history.lastSeenMs } : undefined;
   }
 

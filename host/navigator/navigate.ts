@@ -69,9 +69,8 @@ export function checkSpeaksProtocol({ shared }: Pick<Program, "shared">): void {
 
 /** From anywhere but a crossing, the navigator would count its way to the wrong goal. */
 export function checkOnCrossing({ robots = [] }: World): void {
-  const { at, count = 1 } = robots[0] ?? {};
-  if (at) throw new UserError('The navigator needs the robot on a crossing. Give it a start, such as "0,0,E", not at.');
-  if (count > 1) throw new UserError("The navigator guides one robot. Leave out its count.");
+  if (robots[0]?.at)
+    throw new UserError('The navigator needs the robot on a crossing. Give it a start, such as "0,0,E", not at.');
 }
 
 /**

@@ -2,6 +2,7 @@ import { UserError } from "../../compiler/user-error.js";
 import { type Lot, type LotRide, parseRide, parseWorld } from "../planning/lot.js";
 import { fewestRoads } from "../planning/planners/index.js";
 import { checkRide, type Ride, type World } from "../planning/world-schema.js";
+import { noWay } from "./router.js";
 
 export interface RideQueueOptions {
   /** For a simulation, whose time would otherwise race on: while no ride is waiting, the navigator does nothing. */
@@ -9,9 +10,10 @@ export interface RideQueueOptions {
 }
 
 /** @internal */
-export function checkDrivable({ from, to }: LotRide, network: Lot): void {
-  if (fewestRoads(network, from, to) !== undefined) return;
-  throw new UserError(`The lot has no way from ${from} to ${to}. Check its missing and one-way roads.`);
+export function checkDrivable({ from, to }: LotRide, lot: Lot): void {
+  if (fewestRoads(lot, from, to) === undefined) throw noWay(from, to);
+  const start = lot.robots[0].start.crossing;
+  if (fewestRoads(lot, start, from) === undefined) throw noWay(start, from);
 }
 
 /** Rides for `navigate`, to which more can be added while it runs. It ends once the queue is closed and empty. */
@@ -28,7 +30,7 @@ export class RideQueue {
     this.lot = parseWorld(world);
   }
 
-  /** Throws if the lot has no such places, or no way between them. */
+  /** Throws if the lot has no such places, or no way to them from the robot's start. */
   add(ride: Ride): void {
     if (this.isClosed) throw new UserError("The queue of rides is closed. Add rides before closing it.");
     const checked = checkRide(ride);

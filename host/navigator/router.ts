@@ -1,4 +1,5 @@
 // Chooses the route to one goal from what is believed of the lot, and says how long each road of it will hold the robot up.
+import { UserError } from "../../compiler/user-error.js";
 import { ALWAYS, type Closure, type Closures, firstGap } from "../planning/closures.js";
 import { type Crossing, headingOf, type Place, type Road, roadNumber, roadsAlong, turned } from "../planning/grid.js";
 import type { Lot } from "../planning/lot.js";
@@ -23,6 +24,10 @@ export interface Choice {
   readonly isWalledOff: boolean;
   /** The nodes that it took. */
   readonly effort: number;
+}
+
+export function noWay(from: Crossing, to: Crossing): UserError {
+  return new UserError(`The lot has no way from ${from} to ${to}. Check its missing and one-way roads.`);
 }
 
 export class Router {

@@ -13,6 +13,8 @@ import { paceOf, sendCalibration } from "./send-calibration.js";
 const SILENCE_LIMIT_MS = 40_000;
 /** Far more than the AGV allows itself for a turn and a road of the reference lot. Longer roads and slower robots get more. */
 const STALL_LIMIT_MS = 30_000;
+/** After a silence the cameras' verdicts are stale, and a new one takes two frames. */
+const CATCHING_UP_MS = 600;
 
 export type Guided = Pick<Brick, "now" | "start" | "stop" | "read" | "write">;
 
@@ -22,6 +24,7 @@ export class Shuttle {
   private contactMs: number;
   private inContact: boolean = true;
   private newsMs: number;
+  private caughtUpMs: number = 0;
   private lastReport: number | undefined;
   private unsentOrder: number | undefined;
 
@@ -88,6 +91,7 @@ export class Shuttle {
       if (this.hasEnded || setting.tracker.stop !== stop) this.unsentOrder = undefined;
       // Only now is it known where the robot is, and so which roads it hides.
       this.look(nowMs);
+      if (nowMs < this.caughtUpMs) return;
       if (!this.hasEnded) this.unsentOrder = guide?.respond(nowMs) ?? this.unsentOrder;
       if (this.unsentOrder !== undefined) await brick.write("order", this.unsentOrder, { signal });
       this.unsentOrder = undefined;
@@ -126,6 +130,7 @@ export class Shuttle {
     if (!this.inContact) {
       this.setting.tell({ kind: "contactBack" });
       [this.inContact, this.newsMs] = [true, this.contactMs];
+      if (this.setting.lot.cameras.length > 0) this.caughtUpMs = this.contactMs + CATCHING_UP_MS;
     }
     return this.contactMs;
   }

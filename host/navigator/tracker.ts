@@ -21,6 +21,8 @@ import type { LotState } from "./lot-state.js";
 export const TURNS: readonly Action[] = [Action.Straight, Action.Left, Action.Back, Action.Right];
 /** On a shorter road, a robot that turns round at a car takes the tape of the crossing behind it for its own line. */
 export const MIN_SPACING_TO_TURN_BACK = 480;
+/** A longer one can outlast the AGV's patience. */
+const LONGEST_SAFE_ROAD_MM = 600;
 /** From a car back to the crossing, once the robot has turned round. */
 const WAY_BACK_SHARE = 0.3;
 /** A camera's picture may be this old, and still show the robot on the road that it has left. */
@@ -98,7 +100,7 @@ export class Tracker {
     this.follow(report, nowMs);
     const at = this.place.crossing;
     if (status === Status.Lost)
-      throw new UserError(`The robot lost the line on its way to ${at}. Check the tape and the light.`);
+      throw new UserError(`The robot lost the line on its way to ${at}. ${remedyForLost(this.lot)}`);
     if (status === Status.Stuck)
       throw new UserError(
         `The robot hit something on a crossing, on its way to ${at}. Clear the crossing where it stands.`,
@@ -167,4 +169,9 @@ export class Tracker {
   private wayBackMs(): number {
     return turnMs(this.costs, 2) + WAY_BACK_SHARE * this.costs.road;
   }
+}
+
+function remedyForLost({ spacing }: Lot): string {
+  if (spacing <= LONGEST_SAFE_ROAD_MM) return "Check the tape and the light.";
+  return `Check the tape and the light, or for roads of ${spacing} mm raise PATIENCE_MS in a copy of agv.ts, which "rcxc init" makes.`;
 }

@@ -150,7 +150,7 @@ export function parsePlace(text: string, grid: Grid, places?: Places): Place {
 }
 
 function notAStart(text: string): UserError {
-  return new UserError(`"${text}" is not a start. Write column,row and N, E, S or W, such as 0,0,E.`);
+  return new UserError(`"${text}" is not a start. Write a crossing or a place, and N, E, S or W, such as 0,0,E.`);
 }
 
 /** The first few, for a message. */

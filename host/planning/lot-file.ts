@@ -56,13 +56,18 @@ export function parseLotText(text: string, file: string): World {
   const refuse = (offset: number, message: string): UserError =>
     new UserError(`${file}:${Math.max(1, lineCounter.linePos(offset).line)}: ${message}`);
   const [flaw] = document.errors;
+  if (flaw?.code === "MULTIPLE_DOCS") throw refuse(flaw.pos[0], "A file holds one lot. Leave out this ---.");
   if (flaw) throw refuse(flaw.pos[0], `${flaw.message}. Check the indentation, the quotes and the brackets there.`);
+  let lastAlias = 0;
   try {
     // A key with nothing after it is as good as left out. It stays a key, so that an unknown one is still refused.
     visit(document, {
       Pair(_, pair): void {
         if (pair.value === null || (isScalar(pair.value) && pair.value.value === null))
           pair.value = new Scalar(undefined);
+      },
+      Alias(_, alias): void {
+        lastAlias = alias.range?.[0] ?? 0;
       },
     });
     const data: unknown = document.toJS();
@@ -72,7 +77,7 @@ export function parseLotText(text: string, file: string): World {
     return world;
   } catch (error) {
     if (error instanceof WorldError) throw refuse(offsetOf(document, error.path), error.message);
-    throw refuse(0, `${causeOf(error)}. Write the lot without aliases.`);
+    throw refuse(lastAlias, `${causeOf(error)}. Write the lot without aliases.`);
   }
 }
 

@@ -16,7 +16,7 @@ import { degreesOf } from "./world/geometry.js";
 import { sceneOf } from "./world/scene.js";
 
 export interface SimulateOptions {
-  /** With none, the brick lies on a bench with open inputs. `{}` is the reference lot. */
+  /** With none, the brick lies on a bench with open inputs. `{}` is the reference lot. Only its first robot takes part. */
   readonly world?: World;
   /** For sensor noise, `random()` and the faults. By default 1. */
   readonly seed?: number;
@@ -49,6 +49,11 @@ export function createEngine(
   return new Engine(world && sceneOf(parseWorld(world)), firmware, seed, parseFaults(faults));
 }
 
+/** For a world behind a tower. A brick has no address, so the other robots would all answer it at once. */
+export function withOneRobot(world: World): World {
+  return { ...world, robots: world.robots?.slice(0, 1).map((robot) => ({ ...robot, count: undefined })) };
+}
+
 export function checkInputLevel(input: number, raw: number): void {
   if (!Number.isInteger(input) || input < 1 || input > INPUT_COUNT)
     throw new UserError(`There is no input ${input}. Use 1, 2 or 3.`);
@@ -59,7 +64,7 @@ export function checkInputLevel(input: number, raw: number): void {
 export function simulate({ world, seed, faults, firmware = DEFAULT_FIRMWARE.rcx2 }: SimulateOptions = {}): Simulation {
   if (!FIRMWARES.includes(firmware))
     throw new UserError(`There is no firmware "${firmware}". Use ${FIRMWARES.join(", ")}.`);
-  const engine = createEngine(world, firmware, seed, faults);
+  const engine = createEngine(world && withOneRobot(world), firmware, seed, faults);
   const [brick] = engine.bricks;
   return {
     connect: () => connectThrough(new SimulatedTransport(engine)),

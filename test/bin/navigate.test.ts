@@ -58,14 +58,12 @@ test.each([
   ["--slot 6", /from 1 to 5/],
   ["--program beep.ts", /no shared variable named report or order/],
   ["placed.yaml", /needs the robot on a crossing/],
-  ["crowd.yaml", /guides one robot/],
   ["--port no-such-port", /there is no such port/],
 ])("navigate %s fails with a reason", async (line, reason) => {
   const { status, stdout } = await navigate(`${line} --json`, {
     cwd: folderWith({
       "beep.ts": `${IMPORTS}sleep(10);`,
       "placed.yaml": "version: 1\nrobots: [{ at: [500, 0, 0] }]",
-      "crowd.yaml": "version: 1\nrobots: [{ count: 4 }]",
     }),
   });
   expect(status).toBe(1);
@@ -74,4 +72,14 @@ test.each([
     arrived: false,
     reason: expect.stringMatching(reason),
   });
+});
+
+test("in a world of many robots, the first is guided", async () => {
+  const cwd = folderWith({ "lot.yaml": 'version: 1\nrobots: [{ count: 4 }, { start: "0,2,E" }]' });
+  expect(JSON.parse((await navigate("lot.yaml --to 1,0 --json", { cwd })).stdout).arrived).toBe(true);
+});
+
+test("a road that outlasts the AGV's patience is named as the cause", async () => {
+  const cwd = folderWith({ "lot.yaml": "version: 1\ngrid: { spacing: 1200 }" });
+  expect((await navigate("lot.yaml", { cwd })).stderr).toContain("for roads of 1200 mm raise PATIENCE_MS");
 });

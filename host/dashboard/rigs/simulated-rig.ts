@@ -76,6 +76,10 @@ export class SimulatedRig implements Rig {
     return this.present.focus.machine.memory.loggedValues();
   }
 
+  get isAlone(): boolean {
+    return this.present.engine.bricks.length === 1;
+  }
+
   /** Of the robot in focus. */
   get pose(): Pose | undefined {
     return this.present.engine.robots.at(this.present.focus.robot)?.pose;

@@ -11,7 +11,7 @@ import { describeMishap, type Mishap, watchForMishaps } from "../../sim/mishaps.
 import { BrickPlayer } from "../../sim/runs/brick-player.js";
 import { withFirstProgram } from "../../sim/runs/load-world.js";
 import { startWorld, type WorldRun } from "../../sim/runs/world-run.js";
-import { createEngine } from "../../sim/simulate.js";
+import { createEngine, withOneRobot } from "../../sim/simulate.js";
 import { type Build, listingOf } from "../build.js";
 import type { ListedProgram } from "../listed-program.js";
 import type { BrickView, Sample } from "../protocol.js";
@@ -58,7 +58,11 @@ export class SimulatedRun {
     const { file } = build.project;
     const world = given && file !== undefined ? withFirstProgram(given, file) : given;
     this.lot = world && parseWorld(world);
-    this.engine = createEngine(world, build.firmware, options.seed);
+    this.engine = createEngine(
+      world && !build.project.world ? withOneRobot(world) : world,
+      build.firmware,
+      options.seed,
+    );
     if (world && build.project.world) this.worldRun = startWorld(this.engine, { ...build, world });
     else {
       const { program } = listingOf(build, file);

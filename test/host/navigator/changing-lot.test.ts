@@ -16,9 +16,9 @@ const SQUARE = { grid: { columns: 2, rows: 2 } };
 async function drive(
   world,
   to,
-  { cameraOf = (camera) => camera, untilMs = Number.POSITIVE_INFINITY, ...options } = {},
+  { cameraOf = (camera) => camera, faults = [], untilMs = Number.POSITIVE_INFINITY, ...options } = {},
 ) {
-  const { engine, cameras, drive } = await setUpTrip(agv, { world });
+  const { engine, cameras, drive } = await setUpTrip(agv, { world, faults });
   const [events, controller] = [[], new AbortController()];
   const trip = await drive(to, {
     cameras: cameras.map((camera) => cameraOf(camera, engine)),
@@ -105,6 +105,12 @@ describe("with a camera", () => {
     expect(trip.of("driving")[0].atMs).toBeCloseTo(11_000, -3.5);
   });
 
+  test("a car that came while the robot was out of contact is seen before the next order", async () => {
+    const trip = await drive({ ...WATCHED, cars: [{ road: "2,0:3,0", from: 5 }] }, "3,0", { faults: ["away=12s-35s"] });
+    expect(trip.of("contactBack")).toHaveLength(1);
+    expect(trip).toMatchObject({ reallyArrived: true, bumps: 0 });
+  });
+
   test("in the dark, the bumper finds the car", async () => {
     const black = (frame) => frame && { ...frame, pixels: frame.pixels.map((level) => level >> 5) };
     const cameraOf = (camera) => ({ latestFrame: () => black(camera.latestFrame()) });
@@ -119,6 +125,11 @@ describe("by the bumper alone", () => {
     const trip = await drive({ grid: { columns: 2, rows: 1 }, cars: [{ road: "0,0:1,0", until: 30 }] }, "1,0");
     expect(trip).toMatchObject({ reallyArrived: true, bumps: 2 });
     expect(trip.of("bump")[1].atMs - trip.of("bump")[0].atMs).toBeCloseTo(23_000, -3.6);
+  });
+
+  test.each([12, 23.5])("its tries do not fall in step with a car that comes every %d s", async (every) => {
+    const cars = [{ road: "1,0:2,0", from: 2, until: 2 + every / 2, every }];
+    expect(await drive({ grid: { columns: 3, rows: 1 }, cars }, "2,0")).toMatchObject({ reallyArrived: true });
   });
 
   test("untried roads come before one whose bump has faded", async () => {

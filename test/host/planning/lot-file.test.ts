@@ -45,6 +45,8 @@ test.each([
   [LOT.replace("2,0\n", "3,0\n"), /:7: .*is not a road/],
   [LOT.replace("rows: 2", "rows: 2.5"), /:3: A lot cannot be 5x2\.5/],
   [LOT.replace("  - start", "\t- start"), /:5: Tabs/],
+  [`${LOT}places: *none`, /:8: .*without aliases/],
+  [`${LOT}---\n${LOT}`, /:8: A file holds one lot/],
   [`${LOT}version: 1`, /:8: Map keys must be unique/],
   ["version: 1\nrobots:\n  - calibration:\n      leftEye: { floor: 800, tape: 700 }", /:4: The tape must read/],
   ["version: 1\nrobots:\n  - calibration:\n      speed: fast", /:4: A speed cannot be "fast"/],
