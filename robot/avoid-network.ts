@@ -38,15 +38,17 @@ function squash(sum: number, pieces: readonly Piece[], first: number, last: numb
 }
 
 function fire({ bias, weights, sigmoid }: QuantisedNeuron, levels: readonly number[]): number {
-  const sum = levels.reduce((total, level, index) => total + level * weights[index], bias);
+  const sum = weights.reduce((total, weight, index) => total + levels[index] * weight, bias);
   return squash(sum, sigmoid, 0, sigmoid.length - 1);
 }
 
 /** From the readings to the results, each in the units of the table that the network was trained on. */
 export function evaluate({ inputs, outputs, layers }: QuantisedNetwork, readings: readonly number[]): number[] {
-  const first = inputs.map(({ min, max, step }, index) =>
-    Math.trunc((Math.max(min, Math.min(readings[index], max)) - min) / step),
-  );
+  // Going by the readings here, and by the weights in `fire`, a network with too few inputs or too many does not compile.
+  const first = readings.map((reading, index) => {
+    const { min, max, step } = inputs[index];
+    return Math.trunc((Math.max(min, Math.min(reading, max)) - min) / step);
+  });
   const last = layers.reduce((levels, layer) => layer.map((neuron) => fire(neuron, levels)), first);
   return outputs.map(({ min, step }, index) => min + last[index] * step);
 }

@@ -7,6 +7,8 @@ import { causeOf, UserError } from "../../compiler/user-error.js";
 const MAX_FILE_MB = 20;
 /** In order of how surely each parts the cells if it is there: a comma may be a decimal one. */
 const DELIMITERS = ["\t", ";", "|", ","];
+/** But not a first cell that is a number sign, or a spreadsheet's error such as #DIV/0!. */
+const COMMENT = /^ *#(?!(#*|[A-Z][A-Z/0_]*[!?]?) *[\t;|,]).*/gm;
 
 export interface Row {
   readonly line: number;
@@ -29,16 +31,14 @@ function readText(file: string): string {
 
 /** The rows that are neither empty nor comments. */
 export function readRows(file: string): { readonly rows: Row[]; readonly delimiter: string } {
-  const text = readText(file);
-  const sample = text.split("\n", 200).filter((line) => /\d/.test(line) && !line.startsWith("#"));
+  const text = readText(file).replace(COMMENT, "");
+  const sample = text.split("\n", 200).filter((line) => /\d/.test(line));
   const delimiter =
     DELIMITERS.find((it) => sample.filter((line) => line.trim().includes(it)).length > sample.length / 2) ?? ",";
   const rows: Row[] = [];
   try {
     parse(text, {
       delimiter,
-      comment: "#",
-      comment_no_infix: true,
       relax_column_count: true,
       relax_quotes: true,
       ltrim: delimiter !== "\t",

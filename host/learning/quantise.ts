@@ -54,7 +54,9 @@ export function checkQuantisable({ inputs, outputs }: Pick<Table, "inputs" | "ou
 export function quantise(network: Network): QuantisedNetwork {
   checkQuantisable(network);
   const inputs = network.inputs.map((column) => scaleOf(column, LEVELS));
-  const outputs = network.outputs.map((column) => scaleOf(column, RESULT_LEVELS));
+  const clearView = network.inputs.map(({ max }) => max);
+  const wanted = predict(network, clearView);
+  const outputs = network.outputs.map((column, index) => landingOn(scaleOf(column, RESULT_LEVELS), wanted[index]));
   let codings = inputs.map((scale, index) => codingOf(scale, network.inputs[index]));
   const layers = network.layers.map((layer, depth) => {
     const neurons = layer.map((neuron, index): QuantisedNeuron => {
@@ -68,13 +70,15 @@ export function quantise(network: Network): QuantisedNetwork {
     codings = layer.map(() => ({ zero: 0, unit: 1 / LEVELS, most: LEVELS }));
     return neurons;
   });
-  return straightened({ inputs, outputs, layers }, network);
+  return straightened({ inputs, outputs, layers }, clearView, wanted);
 }
 
 /** Rounding must not bring back a drift with nothing in view, so each output's bias is nudged until it is as before. */
-function straightened(quantised: QuantisedNetwork, network: Network): QuantisedNetwork {
-  const clearView = network.inputs.map(({ max }) => max);
-  const wanted = predict(network, clearView);
+function straightened(
+  quantised: QuantisedNetwork,
+  clearView: readonly number[],
+  wanted: readonly number[],
+): QuantisedNetwork {
   const hidden = quantised.layers.slice(0, -1);
   const last = quantised.layers[hidden.length].map((neuron, index) => {
     const alone = { inputs: quantised.inputs, outputs: [quantised.outputs[index]] };
@@ -95,6 +99,11 @@ function straightened(quantised: QuantisedNetwork, network: Network): QuantisedN
 function scaleOf(column: Column, levels: number): Scale {
   const [min, max] = [Math.round(column.min), Math.round(column.max)];
   return { min, max, step: Math.max(1, Math.ceil((max - min) / levels)) };
+}
+
+/** Begins up to a step later, so that `value` is a whole number of steps from there. */
+function landingOn({ min, max, step }: Scale, value: number): Scale {
+  return { min: min + ((Math.round(value) - min) % step), max, step };
 }
 
 function codingOf({ min, max, step }: Scale, column: Column): Coding {

@@ -57,7 +57,7 @@ export function readTable(file: string, chosen: ChosenColumns = {}): Table {
       top,
       "The table needs columns of readings, and others of results: by default the last two. Name them with --inputs and --outputs.",
     );
-  const unnamed = inputs.find((index) => !named && header?.cells[index] === "");
+  const unnamed = inputs.find((index) => !named && header && ["", "#"].includes(header.cells[index]));
   if (unnamed !== undefined)
     throw refuse(
       top,

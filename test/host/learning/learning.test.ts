@@ -85,6 +85,17 @@ describe("quantising", () => {
     expect(worst).toBeLessThan(0.05);
   });
 
+  test("brings back no drift where the results are counted in steps of more than 1", () => {
+    const patterns = [
+      { readings: [300, 300], results: [1000, 1000] },
+      { readings: [0, 300], results: [1000, -700] },
+      { readings: [300, 0], results: [-1000, 1000] },
+      { readings: [0, 0], results: [-700, -700] },
+    ];
+    const network = trained(tableOf(["l", "r"], ["left", "right"], patterns), [25], 3000);
+    expect(evaluate(quantise(network), [300, 300])).toEqual([1000, 1000]);
+  });
+
   test.each([1, 10, 300])("leaves no sum that can overflow, with weights %i times as large", (times) => {
     const network = trained(ruleTable(3, 5), [6], 20);
     const grown = ({ bias, weights }) => ({ bias: bias * times, weights: weights.map((weight) => weight * times) });

@@ -38,6 +38,8 @@ test.each([
   ["a,b,l,r\n1,2,3,\n4,5,6,\n", /:2: "r" is empty/],
   ["l,r\n1,2\n3,4\n", /needs columns of readings/],
   [",a,l,r\n0,1,2,3\n1,4,5,6\n", /Column 1 has no name/],
+  ["#,a,l,r\n0,1,2,3\n1,4,5,6\n", /Column 1 has no name/],
+  ["a,l,r\n#1,2,3\n1,2,3\n#DIV/0!,5,6\n4,5,6\n", /:4: "a" is "#DIV\/0!"/],
   ["a;l;r\n1.250;2;3\n4;5;6\n", /:2: 1.250 may be a fraction or thousands/],
   ["PK\x03\x04\0", /not text/],
 ])("%j is refused", (text, message) => {

@@ -1,8 +1,11 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { compile } from "../../../compiler/index.js";
 import { packageFile } from "../../../compiler/paths.js";
 import { withPivot } from "../../../robot/avoid-pivot.js";
 import { wheelSpeeds } from "../../../robot/avoid-rule.js";
+import { folderWith } from "../../support/files.js";
 import { expectSameAsJs } from "../../support/oracle.js";
 import { TARGETS } from "../../support/programs.js";
 import { loadRoom, walk } from "../../support/walks.js";
@@ -64,4 +67,15 @@ test.each(["avoid", "avoid-neural", "avoid-five", "avoid-five-neural"])("%s roam
   const { collisions, warnings, metres } = walk(await loadRoom(name), 1, 30);
   expect({ collisions, warnings }).toEqual({ collisions: 0, warnings: [] });
   expect(metres).toBeGreaterThan(2);
+});
+
+test.each([2, 4])("a network of three inputs does not compile with %i readings", (count) => {
+  const [evaluator, weights] = ["avoid-network.ts", "avoid-weights.json"];
+  const folder = folderWith({
+    ...Object.fromEntries([evaluator, weights].map((name) => [name, readFileSync(packageFile("robot", name))])),
+    "a.ts": `import { display, random } from "rcxc/robot"; import { evaluate } from "./avoid-network.js";
+      import network from "./avoid-weights.json" with { type: "json" };
+      display(evaluate(network, [${Array(count).fill("random(300)")}])[0]);`,
+  });
+  expect(compile(join(folder, "a.ts")).diagnostics).toMatchObject([{ message: expect.stringMatching(/out of range/) }]);
 });
