@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { REFERENCE_SPEED } from "../../../robot/agv-protocol.js";
 import type { Layout } from "../../planning/layout.js";
 import type { LotRobot } from "../../planning/lot-robots.js";
@@ -69,11 +70,15 @@ export class HostDriver implements Driver {
       const speeds: Partial<WheelSpeeds> | undefined = this.controller(readings);
       const { left = Number.NaN, right = Number.NaN, done } = speeds ?? {};
       if (done) return { ...STILL, done };
-      if (speeds instanceof Promise)
+      if (speeds instanceof Promise) {
+        speeds.catch(() => undefined);
         throw new Error("it is async, and the simulation cannot wait. Make it a plain function.");
+      }
       if (Array.isArray(speeds)) throw new Error("it gave a list. Return { left, right }, in mm/s.");
       if (Number.isFinite(left) && Number.isFinite(right)) return { left, right };
-      throw new Error(`it gave left ${speeds?.left} and right ${speeds?.right}. Return { left, right }, in mm/s.`);
+      throw new Error(
+        `it gave left ${inspect(speeds?.left)} and right ${inspect(speeds?.right)}. Return { left, right }, as numbers of mm/s.`,
+      );
     } catch (error) {
       throw failureOf(this.code, error, `at ${readings.ms} ms`);
     }

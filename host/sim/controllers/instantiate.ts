@@ -1,4 +1,5 @@
 // Runs a controller's modules afresh for each robot, so that no two share a variable and no run depends on the last.
+import { Console } from "node:console";
 import { createRequire, SourceMap } from "node:module";
 import { compileFunction } from "node:vm";
 import { packageFile, shortPath } from "../../../compiler/paths.js";
@@ -32,15 +33,12 @@ type ModuleBody = (
   console: Console,
 ) => void;
 
+const ERROR_CONSOLE = new Console(process.stderr);
 const bodies = new WeakMap<Module, ModuleBody>();
 
 /** Its `Math.random` is `random`, so that a seed gives one run, and its console keeps out of the results. */
 export function instantiate(code: ControllerCode, random: Random): Controller {
   const math: Math = Object.create(Math, { random: { value: random } });
-  const log: Console = Object.create(
-    console,
-    Object.fromEntries(["log", "info", "debug"].map((name) => [name, { value: console.error }])),
-  );
   const instances = new Map<string, Instance>();
   const load = (path: string): Instance["exports"] => {
     const [known, module] = [instances.get(path), code.modules.get(path)];
@@ -58,7 +56,7 @@ export function instantiate(code: ControllerCode, random: Random): Controller {
       // rcxc is the running copy, wherever the controller lies.
       return file ? load(file) : createRequire(/^rcxc(\/|$)/.test(name) ? packageFile("package.json") : path)(name);
     };
-    body(instance.exports, require, instance, math, log);
+    body(instance.exports, require, instance, math, ERROR_CONSOLE);
     return instance.exports;
   };
   let controller: unknown;

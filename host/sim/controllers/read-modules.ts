@@ -1,6 +1,6 @@
 // Reads a controller and the files that it imports, as plain data that a worker thread can be handed.
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { transpile } from "../../../compiler/frontend/transpile.js";
 import { shortPath, sizeOfFile } from "../../../compiler/paths.js";
 import { causeOf, UserError } from "../../../compiler/user-error.js";
@@ -42,8 +42,8 @@ function asModule(json: string, path: string): { readonly code: string; readonly
   return { code: `module.exports = JSON.parse(${JSON.stringify(json)});`, imports: [] };
 }
 
-/** As in TypeScript, `./rule.js` and `./rule` both mean `rule.ts`. */
+/** As in TypeScript, `./rule.js` and `./rule` both mean `rule.ts`, and a folder means its `index.ts`. */
 function find(name: string, importer: string): string {
   const path = resolve(dirname(importer), name);
-  return [path.replace(/(\.m?)js$/, "$1ts"), `${path}.ts`].find(existsSync) ?? path;
+  return [`${path}.ts`, join(path, "index.ts"), path.replace(/(\.m?)js$/, "$1ts")].find(existsSync) ?? path;
 }
