@@ -1,12 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { counted } from "../../compiler/counted.js";
 import { UserError } from "../../compiler/user-error.js";
+import { cellsOf } from "../../host/lab/cells.js";
 import { type Arena, RANDOM_GRID } from "../../host/lab/field/arena.js";
 import { type Comparison, compare } from "../../host/lab/field/comparison.js";
 import { PENS, pictureOf } from "../../host/lab/field/picture.js";
 import { PILOT_NAMES, type PilotName, roomForMovers, runOnce, type Setup } from "../../host/lab/field/run.js";
 import { parseOrigin } from "../../host/planning/grid.js";
-import { checkNoWall, findCrossing, lastCrossing, parseWorld } from "../../host/planning/lot.js";
+import { checkNoWall, checkOnCrossing, findCrossing, lastCrossing } from "../../host/planning/lot.js";
 import { readWorld } from "../../host/planning/lot-file.js";
 import { encodePng } from "../../host/vision/pictures.js";
 import { example, jsonOption, parseSeed, someOf, wholeNumber } from "../options.js";
@@ -54,13 +55,11 @@ function pngName(text: string): string {
 }
 
 function arenaIn(file: string, flags: Flags): Arena {
-  const lot = parseWorld(readWorld(file));
-  if (!lot.layout.hasGridTape)
-    throw new UserError(`${file} has no cells. Give it a map, or run its robots with "rcxc sim".`);
+  const lot = cellsOf(readWorld(file), file);
   const { columns, rows } = lot.grid;
   if (Math.max(columns, rows) > MAX_SIDE)
     throw new UserError(`${file} is ${columns}x${rows}. Use a map of at most ${MAX_SIDE} cells each way.`);
-  const start = flags.from === undefined ? lot.robots[0].start : parseOrigin(flags.from, lot.grid, lot.places);
+  const start = flags.from === undefined ? checkOnCrossing(lot) : parseOrigin(flags.from, lot.grid, lot.places);
   const to = flags.to === undefined ? lastCrossing(lot) : findCrossing(flags.to, lot);
   const arena: Arena = { network: lot, from: checkNoWall(lot, start.crossing), to };
   const room = roomForMovers(arena).length;

@@ -2,7 +2,14 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { UserError } from "../../compiler/user-error.js";
 import { closuresOf } from "../../host/planning/cars.js";
 import { parseOrigin } from "../../host/planning/grid.js";
-import { checkNoWall, findCrossing, type Lot, lastCrossing, parseWorld } from "../../host/planning/lot.js";
+import {
+  checkNoWall,
+  checkOnCrossing,
+  findCrossing,
+  type Lot,
+  lastCrossing,
+  parseWorld,
+} from "../../host/planning/lot.js";
 import { costsOf } from "../../host/planning/planners/costs.js";
 import { PLANNER_NAMES, PLANNERS, type PlannerName } from "../../host/planning/planners/index.js";
 import type { Query } from "../../host/planning/planners/planner.js";
@@ -58,7 +65,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
 
 function planRoute(lot: Lot, flags: Flags): void {
   const { planner = "all", at: startMs } = flags;
-  const from = flags.from === undefined ? lot.robots[0].start : parseOrigin(flags.from, lot.grid, lot.places);
+  const from = flags.from === undefined ? checkOnCrossing(lot) : parseOrigin(flags.from, lot.grid, lot.places);
   checkNoWall(lot, from.crossing);
   const to = flags.to === undefined ? lastCrossing(lot) : findCrossing(flags.to, lot);
   const closures = closuresOf(lot.grid, lot.cars);

@@ -5,12 +5,12 @@ import { Status } from "../../robot/agv-protocol.js";
 import { WrongProgramError } from "../link/connected-brick.js";
 import type { TripEvent } from "../navigator/events.js";
 import { LotState } from "../navigator/lot-state.js";
-import { checkOnCrossing, guideTrip, type NavigateOptions, type Trip } from "../navigator/navigate.js";
+import { guideTrip, type NavigateOptions, type Trip } from "../navigator/navigate.js";
 import { RideQueue } from "../navigator/rides.js";
 import { Router } from "../navigator/router.js";
 import type { Tracker } from "../navigator/tracker.js";
 import { type Crossing, contains, isSameCrossing, type Place, parsePlace, placeName } from "../planning/grid.js";
-import { findCrossing } from "../planning/lot.js";
+import { checkOnCrossing, findCrossing } from "../planning/lot.js";
 import { poseOf } from "../planning/lot-robots.js";
 import { findRoad, isWall } from "../planning/network.js";
 import { costsOf } from "../planning/planners/costs.js";
@@ -121,7 +121,7 @@ export class TripDesk implements Planner {
   }
 
   checkErrand(): void {
-    checkOnCrossing(this.draft.world);
+    checkOnCrossing(this.draft.lot);
     if (!this.goal && !this.rides.hasUnserved)
       throw new UserError("The robot has nowhere to go. Set a goal, or add a ride.");
   }

@@ -3,7 +3,7 @@ import type { Program } from "../../compiler/program.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { NoReplyError } from "../link/problems.js";
 import { type Crossing, placeName } from "../planning/grid.js";
-import { findCrossing, parseWorld } from "../planning/lot.js";
+import { checkOnCrossing, findCrossing, parseWorld } from "../planning/lot.js";
 import { type PlannerName, plannerNamed } from "../planning/planners/index.js";
 import type { Planner } from "../planning/planners/planner.js";
 import type { World } from "../planning/world-schema.js";
@@ -67,12 +67,6 @@ export function checkSpeaksProtocol({ shared }: Pick<Program, "shared">): void {
   );
 }
 
-/** From anywhere but a crossing, the navigator would count its way to the wrong goal. */
-export function checkOnCrossing({ robots = [] }: World): void {
-  if (robots[0]?.at)
-    throw new UserError('The navigator needs the robot on a crossing. Give it a start, such as "0,0,E", not at.');
-}
-
 /**
  * Guides the AGV program on `brick` through its rides and to its goal. Rejects if the trip cannot begin. Once it has,
  * every ending leaves the tasks stopped and the motors braked.
@@ -93,7 +87,7 @@ export interface Helm {
 export async function guideTrip(brick: Guided, options: NavigateOptions, helm: Helm): Promise<Trip> {
   const { world = {}, to, rides, cameras = [], program = { shared: AGV_VARIABLES }, slot, signal, onEvent } = options;
   const lot = parseWorld(world);
-  checkOnCrossing(world);
+  checkOnCrossing(lot);
   const goal = to === undefined ? undefined : findCrossing(to, lot);
   if (!goal && !rides && lot.rides.length === 0)
     throw new UserError('The robot has nowhere to go. Give it rides, or a goal such as to: "3,2".');

@@ -28,6 +28,8 @@ export type LotSensor = { readonly input?: number; readonly mount: Pose } & (
 export interface LotRobot extends Pick<WorldRobot, "program" | "controller"> {
   /** Where the navigator takes it to start. */
   readonly start: Place;
+  /** By `at`, so that `start` says nothing. */
+  readonly isPlacedFreely: boolean;
   /** Where the simulator puts it, before any scatter. */
   readonly pose: Pose;
   readonly scatter?: { readonly mm: number; readonly angle: number };
@@ -71,13 +73,17 @@ export function robotsOf(
           const where = `${Math.round(pose.x)}, ${Math.round(pose.y)}`;
           throw new WorldError(["at"], `The robot at ${where} starts in a wall or an obstacle. Move one of them.`);
         }
-        return { ...one, start, pose };
+        const away = Math.hypot(pose.x - middle.x, pose.y - middle.y);
+        const ray = { ...middle, cos: (pose.x - middle.x) / away, sin: (pose.y - middle.y) / away };
+        if (away > 0 && solids.hasWallWithin(ray, away))
+          throw new WorldError(["count"], "Some of these robots would start beyond a wall. Lower count or apart.");
+        return { ...one, start, pose, isPlacedFreely: robot.at !== undefined };
       });
     }),
   );
 }
 
-function robotOf(robot: WorldRobot): Omit<LotRobot, "start" | "pose"> {
+function robotOf(robot: WorldRobot): Omit<LotRobot, "start" | "pose" | "isPlacedFreely"> {
   const { program, controller, scatter, body = {}, shared = {}, calibration = {} } = robot;
   const { ahead = REFERENCE_CHASSIS.ahead, behind = REFERENCE_CHASSIS.behind, width = REFERENCE_CHASSIS.width } = body;
   const chassis = body.radius === undefined ? { ahead, behind, width } : { radius: body.radius };
@@ -142,16 +148,24 @@ function sensorOf(sensor: WorldSensor, chassis: Chassis): LotSensor {
   const input = sensor.input === undefined ? undefined : sensor.input - 1;
   if (sensor.kind === "rotation")
     return { ...sensor, input, mount: { x: 0, y: 0, angle: 0 }, resolution: sensor.resolution ?? TICK_MM };
-  const [front, width] = "radius" in chassis ? [chassis.radius, 2 * chassis.radius] : [chassis.ahead, chassis.width];
-  const mountedAt = (usuallyAhead: number): Pose => {
-    const [x, y] = sensor.at ?? [usuallyAhead, 0];
-    return { x, y, angle: radians(sensor.degrees ?? 0) };
+  const angle = radians(sensor.degrees ?? 0);
+  const [edge, width] = [edgeOf(chassis, angle), "radius" in chassis ? 2 * chassis.radius : chassis.width];
+  const mountedAt = (usuallyAway: number): Pose => {
+    const [x, y] = sensor.at ?? [usuallyAway * Math.cos(angle), usuallyAway * Math.sin(angle)];
+    return { x, y, angle };
   };
   if (sensor.kind === "light") return { kind: "light", input, mount: mountedAt(EYE.ahead), levels: sensor.levels };
   if (sensor.kind === "touch")
-    return { kind: "touch", input, mount: mountedAt(front + BUMPER_TRAVEL_MM), width: sensor.width ?? width };
+    return { kind: "touch", input, mount: mountedAt(edge + BUMPER_TRAVEL_MM), width: sensor.width ?? width };
   const { mapping = DEFAULT_RANGE_MAPPING, reach = mapping.far.millimetres, resolution = 1 } = sensor;
-  return { kind: "range", input, mount: mountedAt(front), reach, resolution, mapping };
+  return { kind: "range", input, mount: mountedAt(edge), reach, resolution, mapping };
+}
+
+/** How far the body reaches from the axle, that way. */
+function edgeOf(chassis: Chassis, angle: number): number {
+  if ("radius" in chassis) return chassis.radius;
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  return Math.min((cos > 0 ? chassis.ahead : chassis.behind) / Math.abs(cos), chassis.width / 2 / Math.abs(sin));
 }
 
 /** Rows from the south, each from the west. */

@@ -106,6 +106,12 @@ export function findCrossing(text: string, lot: Named): Crossing {
   return checkNoWall(lot, parseCrossing(text, lot.grid, lot.places));
 }
 
+/** For what counts its way from crossing to crossing, and would take a robot that is placed freely to be at 0,0. */
+export function checkOnCrossing({ robots: [{ start, isPlacedFreely }] }: Lot): Place {
+  if (!isPlacedFreely) return start;
+  throw new UserError('This needs the robot on a crossing. Give it a start, such as "0,0,E", in place of at.');
+}
+
 /** The north-east corner, or on a map the last crossing before it. */
 export function lastCrossing({ grid, walls }: Network): Crossing {
   return crossingOf(grid, walls.lastIndexOf(0));

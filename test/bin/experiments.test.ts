@@ -6,8 +6,13 @@ import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
 
 const LANE = 'version: 1\nmap: ["....."]\nplaces: { exit: "4,0" }\n';
-const inFolder = (line, cwd = folderWith({ "lane.yaml": LANE, "shut.yaml": LANE.replace(".....", "..@..") })) =>
-  rcxc(line.split(" "), { cwd });
+const LOTS = {
+  "lane.yaml": LANE,
+  "shut.yaml": LANE.replace(".....", "..@.."),
+  "at.yaml": `${LANE}robots: [{ at: [500, 0] }]`,
+  "walled.yaml": `${LANE}walls: [{ points: [[750, -200], [750, 200]] }]`,
+};
+const inFolder = (line, cwd = folderWith(LOTS)) => rcxc(line.split(" "), { cwd });
 
 test("mazes walks a lot file of one's own, up to the cap", async () => {
   const { stdout } = await inFolder("mazes lane.yaml spiral --kind straight --walkers 3 --cap 100 --json");
@@ -26,6 +31,9 @@ test("field compares the planners on a lot file, and draws a run", async () => {
 
 test.each([
   ["mazes shut.yaml", /no way from 0,0 to its exit, 4,0/],
+  ["mazes at.yaml", /needs the robot on a crossing/],
+  ["plan at.yaml", /needs the robot on a crossing/],
+  ["field walled.yaml", /has walls, which only "rcxc sim" heeds/],
   ["plan shut.yaml --planner field", /It is stuck, and gets no nearer than 1,0.*even with no cars/s],
 ])("%s fails with its cause", async (line, cause) => {
   const { status, stdout, stderr } = await inFolder(line);

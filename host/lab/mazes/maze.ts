@@ -3,10 +3,11 @@ import { existsSync } from "node:fs";
 import { packageFile } from "../../../compiler/paths.js";
 import { UserError } from "../../../compiler/user-error.js";
 import type { Crossing, Place } from "../../planning/grid.js";
-import { parseWorld } from "../../planning/lot.js";
+import { checkOnCrossing } from "../../planning/lot.js";
 import { readWorld } from "../../planning/lot-file.js";
 import type { Network } from "../../planning/network.js";
 import type { World } from "../../planning/world-schema.js";
+import { cellsOf } from "../cells.js";
 
 export interface Maze extends Network {
   readonly name: string;
@@ -17,12 +18,11 @@ export interface Maze extends Network {
 export const MAZE_NAMES: readonly string[] = ["winding", "branching", "spiral", "loops", "rooms", "rings", "open"];
 
 export function mazeOf(world: World, name: string): Maze {
-  const { grid, walls, roads, exits, roadCount, places, robots, layout } = parseWorld(world);
-  if (!layout.hasGridTape)
-    throw new UserError(`${name} has no cells. Give it a map, or run its robots with "rcxc sim".`);
+  const lot = cellsOf(world, name);
+  const { grid, walls, roads, exits, roadCount, places } = lot;
   const exit = places.get("exit")?.crossing;
   if (!exit) throw new UserError(`${name} has no exit. Name one in a lot file, as in: places: { exit: "3,2" }`);
-  return { name, grid, walls, roads, exits, roadCount, start: robots[0].start, exit };
+  return { name, grid, walls, roads, exits, roadCount, start: checkOnCrossing(lot), exit };
 }
 
 /** One of `MAZE_NAMES`, or else the path of a lot file. */

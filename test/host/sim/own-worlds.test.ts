@@ -44,6 +44,13 @@ describe("sensors", () => {
     expect(finished).toBe(true);
   });
 
+  test("a sensor with no place is on the side that it faces", async () => {
+    const sensors = [180, 90].map((degrees) => ({ kind: "range", degrees }));
+    const robots = [{ controller: watching(), sensors: [...sensors, { kind: "touch", degrees: 180 }] }];
+    const world = { walls: [wallAt(-37)], obstacles: [{ at: [0, 150], radius: 40 }], robots };
+    expect((await run(world, 0.1)).robots[0].shared).toMatchObject({ ranges: [2, 60], touches: [true] });
+  });
+
   test("a ring sees walls, obstacles and robots, and not its own body", async () => {
     const sensors = [{ kind: "range", at: [10, 0], ring: 4, reach: 400 }];
     const robots = [{ controller: watching(), sensors }, { at: [-300, 0, 90] }];
@@ -156,6 +163,8 @@ describe("host controllers", () => {
   test.each([
     ["interface A {}\n\nexport default () => {\n  throw new Error('lost');\n};", /main.ts:4: .* at 1 ms: lost/],
     ["export default async () => ({ left: 1, right: 1 });", /it is async/],
+    ["export default async () => { throw new Error('late'); };", /it is async/],
+    ['export default () => ({ left: "1", right: 1 });', /gave left '1' and right 1/],
     ["export default () => [1, 1];", /gave a list/],
     ["export default () => ({ left: 1 });", /gave left 1 and right undefined/],
     ["export const f = 1;", /no function as its default export/],
@@ -163,6 +172,16 @@ describe("host controllers", () => {
     ['import "./gone.js";', /Cannot read .*gone.js.*Check the imports/],
   ])("%j is refused", async (source, message) => {
     await expect(run({ robots: [{ controller: controllerOf(source) }] }, 1)).rejects.toThrow(message);
+  });
+
+  test("it may import a folder, and all of its console keeps out of the results", async () => {
+    const cwd = folderWith({
+      "w.yaml": "version: 1\nrobots: [{ controller: a.ts }]",
+      "a.ts": 'import { end } from "./lib"; export default () => (console.table([4711]), end);',
+      "lib/index.ts": "export const end = { done: true };",
+    });
+    const { stdout, stderr } = await rcxc(["sim", "w.yaml", "--json"], { cwd });
+    expect([JSON.parse(stdout).finished, stderr]).toEqual([true, expect.stringContaining("4711")]);
   });
 
   test("a finish on a variable that a controller never sets is warned of", async () => {
@@ -244,6 +263,7 @@ test.each([
   ["tape: [{ points: [[0, 0], [5]] }]", /Write it as \[x, y\]/],
   ["obstacles: [{ at: [0, 0] }]", /either a size or a radius/],
   ["robots: [{ at: [0, 0] }]\nobstacles: [{ at: [50, 0], radius: 9 }]", /starts in a wall or an obstacle/],
+  ["robots: [{ count: 4, apart: 900 }]\nwalls: [{ points: [[200, -900], [200, 900]] }]", /beyond a wall/],
   ["robots: [{ count: 600 }, { count: 401 }]", /1001 robots/],
   ["robots: [{ sensors: [{ kind: sonar }] }]", /light, touch, rotation or range/],
   ["robots: [{ sensors: [{ kind: range }] }]", /has no input/],
