@@ -1,6 +1,6 @@
 // `--ui`: serves the dashboard until Ctrl-C.
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { buildOf, buildProject } from "../host/dashboard/build.js";
 import { LotDraft, type LotStore } from "../host/dashboard/lot-draft.js";
 import { RealRig } from "../host/dashboard/rigs/real-rig.js";
@@ -43,10 +43,16 @@ export async function navigateInDashboard(
     // A simulated brick holds only this program, and in its first slot.
     return runDashboard(setting, rig, { ...trips, slot: undefined });
   }
-  return forReal(errand.usesCameras ? world : { ...world, cameras: [] }, ownFile, flags, async ({ brick, cameras }) => {
-    const build = await buildProject({ file, target: brick.target }, debug);
-    return runDashboard(setting, new RealRig(brick, cameras, build, flags.slot), trips);
-  });
+  // A real brick may hold any program. Go is there only for one that speaks the AGV's protocol.
+  return forReal(
+    errand.usesCameras ? world : { ...world, cameras: [] },
+    undefined,
+    flags,
+    async ({ brick, cameras }) => {
+      const build = await buildProject({ file, target: brick.target }, debug);
+      return runDashboard(setting, new RealRig(brick, cameras, build, flags.slot), trips);
+    },
+  );
 }
 
 /** `file` is a program, or a world. */
@@ -110,7 +116,7 @@ async function rebuildOnSave(file: string, session: Session, signal: AbortSignal
 /** A lot that has no file, or only a map, is saved under a name that is free. */
 function storeFor(lotFile: string | undefined): LotStore {
   const isOwn = lotFile !== undefined && !isMapText(readLotText(lotFile), lotFile);
-  if (isOwn) return { file: lotFile, world: readWorld(lotFile), save: (changes) => saveInLot(lotFile, changes) };
+  if (isOwn) return storeIn(lotFile);
   let taken: string | undefined;
   return {
     world: { version: 1 },
@@ -123,6 +129,21 @@ function storeFor(lotFile: string | undefined): LotStore {
       const { file } = this;
       saveInLot(file, changes);
       taken = file;
+    },
+  };
+}
+
+function storeIn(file: string): LotStore {
+  const stamp = (): number | undefined => statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+  let known = stamp();
+  return {
+    file,
+    world: readWorld(file),
+    hasChanged: () => stamp() !== known,
+    save(changes): void {
+      const wasKnown = stamp() === known;
+      saveInLot(file, changes);
+      if (wasKnown) known = stamp();
     },
   };
 }

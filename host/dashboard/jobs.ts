@@ -1,7 +1,7 @@
 // The brick does one thing at a time. Between jobs it is only watched, and watching gives way at once.
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import type { Progress } from "../link/blocks.js";
-import type { Status } from "./protocol.js";
+import { STOPPING, type Status } from "./protocol.js";
 
 export interface JobContext {
   readonly signal: AbortSignal;
@@ -42,7 +42,7 @@ export class Jobs {
 
   /** `job` is the last. */
   async close(job: Job): Promise<void> {
-    const ended = this.replace("Stopping", job);
+    const ended = this.replace(STOPPING, job);
     this.isClosed = true;
     await ended;
   }

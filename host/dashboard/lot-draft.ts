@@ -18,6 +18,8 @@ export interface LotStore {
   readonly file: string;
   /** What that file holds. */
   readonly world: World;
+  /** By somebody else, since it was read. */
+  hasChanged?(): boolean;
   save(changes: readonly Change[]): void;
 }
 
@@ -33,6 +35,11 @@ export class LotDraft {
     this.saved = store.world;
     this.lot = checkedLot(world);
     this.view = this.describe();
+  }
+
+  /** What to tell someone who may expect to see their edits of the file. */
+  get staleness(): string | undefined {
+    return this.store.hasChanged?.() ? `${this.store.file} has changed. Start rcxc again to load it.` : undefined;
   }
 
   /** Throws, and changes nothing, if that would be no lot. */

@@ -9,6 +9,8 @@ import type { Moment, Scenery } from "../sim/world/picture.js";
 import type { CameraState } from "../vision/camera-watch.js";
 import type { RoadState } from "../vision/judge.js";
 
+export const STOPPING = "Stopping";
+
 export interface Status {
   /** The tower, unless the brick is simulated. */
   readonly port?: string;
@@ -51,6 +53,8 @@ export interface RideView {
   readonly from: string;
   readonly to: string;
   readonly stage: "waiting" | "fetching" | "aboard" | "done";
+  /** Nothing if an edit of the lot has taken one away. */
+  readonly ends?: Readonly<Record<"from" | "to", Crossing>>;
 }
 
 export interface TripView {

@@ -1,5 +1,8 @@
 // The rides that the page lists, from being asked for until they are done.
+import { UserError } from "../../compiler/user-error.js";
 import type { TripEvent } from "../navigator/events.js";
+import { type Crossing, isSameCrossing } from "../planning/grid.js";
+import { type Lot, parseRide } from "../planning/lot.js";
 import type { Ride } from "../planning/world-schema.js";
 import type { RideView } from "./protocol.js";
 
@@ -8,12 +11,20 @@ const STEPS = { ride: ["waiting", "fetching"], pickUp: ["fetching", "aboard"], d
 
 export class RideList {
   private entries: { readonly ride: Ride; stage: RideView["stage"] }[] = [];
+  /** All, as they were asked for. */
+  private asked: Ride[] = [];
 
   constructor(rides: readonly Ride[]) {
     for (const ride of rides) this.add(ride);
   }
 
+  /** With every ride waiting again. */
+  afresh(): RideList {
+    return new RideList(this.asked);
+  }
+
   add(ride: Ride): void {
+    this.asked.push(ride);
     const dropped = this.entries.filter(({ stage }) => stage === "done").slice(0, -KEPT_DONE);
     this.entries = [...this.entries.filter((entry) => !dropped.includes(entry)), { ride, stage: "waiting" }];
   }
@@ -28,10 +39,15 @@ export class RideList {
   }
 
   rename(renamed: (place: string) => string): void {
-    this.entries = this.entries.map(({ ride, stage }) => ({
-      ride: { ...ride, from: renamed(ride.from), to: renamed(ride.to) },
-      stage,
-    }));
+    const mended = (ride: Ride): Ride => ({ ...ride, from: renamed(ride.from), to: renamed(ride.to) });
+    this.entries = this.entries.map(({ ride, stage }) => ({ ride: mended(ride), stage }));
+    this.asked = this.asked.map(mended);
+  }
+
+  /** Where the first ride that is left takes a robot that stands `here`. */
+  nextStop(here: Crossing, lot: Lot): Crossing | undefined {
+    const { ends, stage } = this.views(lot).find((it) => it.stage !== "done") ?? {};
+    return ends && (stage === "aboard" || isSameCrossing(ends.from, here) ? ends.to : ends.from);
   }
 
   get hasUnserved(): boolean {
@@ -47,7 +63,18 @@ export class RideList {
     if (entry) entry.stage = after;
   }
 
-  views(): RideView[] {
-    return this.entries.map(({ ride: { from, to }, stage }) => ({ from, to, stage }));
+  views(lot: Lot): RideView[] {
+    return this.entries.map(({ ride, stage }) => ({ from: ride.from, to: ride.to, stage, ends: endsOf(ride, lot) }));
+  }
+}
+
+function endsOf(ride: Ride, lot: Lot): RideView["ends"] {
+  try {
+    const { from, to } = parseRide(ride, lot);
+    return { from, to };
+  } catch (error) {
+    // Go names the cause.
+    if (error instanceof UserError) return undefined;
+    throw error;
   }
 }

@@ -11,7 +11,7 @@ import { FREE_DRIVING, FreeDriving } from "./free-driving.js";
 import { type Job, type JobContext, Jobs } from "./jobs.js";
 import { Journal } from "./journal.js";
 import type { LotDraft } from "./lot-draft.js";
-import type { State } from "./protocol.js";
+import { STOPPING, type State } from "./protocol.js";
 import { RealRig } from "./rigs/real-rig.js";
 import type { Rig } from "./rigs/rig.js";
 import { SimulatedRig } from "./rigs/simulated-rig.js";
@@ -87,14 +87,15 @@ export class Session implements Served {
 
   async obey(command: Command): Promise<void> {
     const { jobs, rig } = this;
-    if (!jobs.notice?.isError && !LOOKING_ON.includes(command.kind)) jobs.notice = undefined;
+    const mayStillMove = rig instanceof RealRig && (rig.isStopOwed || rig.isUnplugged);
+    if (!mayStillMove && !LOOKING_ON.includes(command.kind)) jobs.notice = undefined;
     switch (command.kind) {
       case "go":
         checkSpeaksProtocol(this.rig.listed.program);
         this.trips.checkErrand();
         return this.startMoving(DRIVING, ({ signal }) => this.trips.go(this.rig.listed.program, signal));
       case "stop":
-        return this.interrupt("Stopping", () => this.stop());
+        return this.interrupt(STOPPING, () => this.stop());
       case "setStart":
         jobs.checkIdle();
         return this.trips.setStart(command.start);
@@ -147,7 +148,13 @@ export class Session implements Served {
         this.simulated.pacer.speed = command.speed;
         return;
       case "restart":
-        return this.simulated && this.interrupt("Restarting", async () => void this.restart());
+        return (
+          this.simulated &&
+          this.interrupt("Restarting", async () => {
+            this.restart();
+            return this.options.draft?.staleness;
+          })
+        );
       case "lookAt":
         jobs.checkIdle();
         this.journal.trail = [];
@@ -248,6 +255,7 @@ export class Session implements Served {
       return build;
     } catch (error) {
       this.buildError = `The source does not build, so the brick keeps the program that it had.\n\n${causeOf(error)}`;
+      if (!this.jobs.notice?.isError) this.jobs.notice = undefined;
       throw new UserError("The program does not build. Mend its errors, and try again.");
     }
   }

@@ -40,6 +40,8 @@ export class TripDesk implements Planner {
   private state: LotState;
   private start: Place;
   private goal: Crossing | undefined;
+  /** For a restart, which sets the same errand again. */
+  private reachedGoal: Crossing | undefined;
   private planner: PlannerName;
   private rides: RideList;
   private route: readonly Crossing[] = [];
@@ -81,6 +83,7 @@ export class TripDesk implements Planner {
     [this.state, this.cameras, this.start] = this.afresh();
     if (staysPut && isInLot(start.crossing)) this.start = start;
     else [this.isOnStart, this.journal.trail, this.journal.dialogue] = [!staysPut, [], []];
+    if (!staysPut) [this.goal, this.rides] = [this.goal ?? this.reachedGoal, this.rides.afresh()];
     if (this.goal && !isInLot(this.goal)) this.goal = undefined;
     this.isPreviewDue = true;
   }
@@ -99,7 +102,7 @@ export class TripDesk implements Planner {
 
   setGoal(text: string | undefined): void {
     this.goal = text === undefined ? undefined : findCrossing(text, this.draft.lot);
-    this.isPreviewDue = true;
+    [this.reachedGoal, this.isPreviewDue] = [undefined, true];
   }
 
   setPlanner(planner: PlannerName): void {
@@ -114,10 +117,11 @@ export class TripDesk implements Planner {
   addRide(ride: Ride): void {
     (this.queue ?? new RideQueue(this.draft.world)).add(ride);
     this.rides.add(ride);
+    this.isPreviewDue = true;
   }
 
   clearRides(): void {
-    this.rides = new RideList([]);
+    [this.rides, this.isPreviewDue] = [new RideList([]), true];
   }
 
   checkErrand(): void {
@@ -136,7 +140,8 @@ export class TripDesk implements Planner {
       this.options.onTrip?.(trip);
       if (!trip.arrived && signal.aborted && !trip.reason?.includes("\n")) return undefined;
       if (!trip.arrived) throw new UserError(trip.reason);
-      [seconds, bumps, this.goal] = [seconds + trip.seconds, bumps + trip.bumps, undefined];
+      [seconds, bumps] = [seconds + trip.seconds, bumps + trip.bumps];
+      [this.reachedGoal, this.goal] = [this.goal ?? this.reachedGoal, undefined];
     } while (this.rides.hasUnserved);
     return `Arrived at ${this.start.crossing} after ${seconds.toFixed(1)} s, with ${counted(bumps, "bump")}.`;
   }
@@ -163,7 +168,7 @@ export class TripDesk implements Planner {
       ...{ start, goal, planner, isOnStart, isUnderWay },
       hold: tracker?.status === Status.Waiting ? this.hold : undefined,
       planners: PLANNER_NAMES,
-      rides: this.rides.views(),
+      rides: this.rides.views(this.draft.lot),
       route: ahead < 0 ? [] : this.route.slice(ahead),
       believed: this.believedPose(),
     };
@@ -177,12 +182,13 @@ export class TripDesk implements Planner {
   }
 
   private preview(): void {
-    const { state, goal, start } = this;
+    const { state, start } = this;
     if (!(state.takeCallForPlan() || this.isPreviewDue || state.changed.size > 0)) return;
     state.changed.clear();
     [this.isPreviewDue, this.route, this.search] = [false, [], null];
-    if (!goal) return;
     const [{ lot }, nowMs] = [this.draft, this.rig.brick.now()];
+    const goal = this.rides.nextStop(start.crossing, lot) ?? this.goal;
+    if (!goal) return;
     const router = new Router(lot, state, this, costsOf(lot), goal);
     this.route = router.choose({ place: start, readyMs: nowMs, nowMs }, false).crossings ?? [];
   }

@@ -72,7 +72,7 @@ function checkVisible(view: View, road: Road, pose: Pose): void {
   if (!outlineOf(view, pose).every(([x, y]) => x >= -0.5 && x < width - 0.5 && y >= -0.5 && y < height - 0.5))
     throw new UserError(`The zone of ${name} is outside the ${width}x${height} picture. Check the corners and zones.`);
   if (view.pixelSpanAt(pose) > TAPE_WIDTH_MM)
-    throw new UserError(`The tape of ${name} is under a pixel wide. Use a larger picture, or cover less of the lot.`);
+    throw new UserError(`The tape of ${name} is under a pixel wide. Check the corners, or use a larger picture.`);
 }
 
 function stripAt(view: View, pose: Pose): Strip {

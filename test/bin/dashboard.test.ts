@@ -1,5 +1,5 @@
 // The dashboard's main flows in a real browser, on the wall clock.
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, test } from "vitest";
@@ -77,6 +77,14 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
       oneWay: ["0,1:0,2"],
       cameras: [{ darkBelow: 120, corners: expect.any(Array) }],
     });
+    await open("Lot");
+    await page.getByLabel("Pick-up").fill("0,0");
+    await page.getByLabel("Drop-off").fill("1,1");
+    await press("Add ride");
+    expect((await page.getByLabel("Rides").getByRole("listitem").boundingBox()).height).toBeLessThan(30);
+    appendFileSync(join(ui.cwd, "lot.yaml"), "seconds: 5\n");
+    await press("Restart");
+    await see("lot.yaml has changed");
     await open("Tape plan");
     await see("3 strips of 1,700 mm");
     expect([await page.locator("main img").count(), ui.problems]).toEqual([0, []]);

@@ -18,7 +18,9 @@ interface Tab {
   readonly View: (props: Props) => VNode | null;
 }
 
-function tabsOf({ lot, cameras, status, program, simulation }: State): Tab[] {
+function tabsOf({ lot: anyLot, cameras, status, program, simulation }: State): Tab[] {
+  // Nothing is known of where a real robot is, unless it is guided.
+  const lot = simulation || status.canNavigate ? anyLot : null;
   return [
     lot && { id: "lot", title: status.canNavigate ? "Lot" : "World", View: LotTab },
     !program.isOnHost && { id: "brick", title: "Brick", View: BrickTab },
@@ -36,7 +38,9 @@ export function App(): VNode {
   document.documentElement.dataset.theme = theme;
   useEffect(() => addEventListener("keydown", ({ key }) => key === "Escape" && send({ kind: "stop" })), [send]);
   if (!state)
-    return <p class="waiting">{isConnected ? "Connecting to rcxc…" : "rcxc does not answer. Start it with --ui."}</p>;
+    return (
+      <p class="connecting">{isConnected ? "Connecting to rcxc…" : "rcxc does not answer. Start it with --ui."}</p>
+    );
 
   const tabs = tabsOf(state);
   const { id, View } = tabs.find((tab) => tab.id === hash) ?? tabs[0];

@@ -49,11 +49,7 @@ export function CameraTab({ state: { cameras, lot, simulation }, send }: Props):
           )}
           {lot && <SaveButton lot={lot} send={send} />}
         </header>
-        {problem ? (
-          <Warning>{problem}</Warning>
-        ) : (
-          <p class="hint">Drag each corner onto its crossing, or move it with the arrow keys.</p>
-        )}
+        <p class="hint">Drag each corner onto its crossing, or move it with the arrow keys.</p>
         {picture ? (
           <Picture camera={index} picture={picture} onCorners={(corners) => edit({ corners })} />
         ) : (
@@ -61,6 +57,7 @@ export function CameraTab({ state: { cameras, lot, simulation }, send }: Props):
         )}
       </section>
       <aside>
+        {problem && <Warning>{problem}</Warning>}
         <Card title="Thresholds">
           {hasReference ? (
             slider("changeShare", "Change that blocks", 100, "%")

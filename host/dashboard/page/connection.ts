@@ -19,6 +19,8 @@ export interface Connection {
   readonly send: Send;
 }
 
+/** On the window, for what moves in the page itself. */
+export const STOP_EVENT = "stop";
 /** These must not wait behind another. */
 const URGENT: readonly Command["kind"][] = ["stop", "drive"];
 const HASTY_MS = 1000;
@@ -53,13 +55,17 @@ export function useConnection(): Connection {
       const problem = await fetch("command", { method: "POST", body: JSON.stringify(command) })
         .then((response) => (response.ok ? undefined : response.text()))
         .catch(() => "rcxc does not answer. Start it again.");
-      setRefusal(problem);
+      // A refused press of the drive pad is let go at once, and must stay readable.
+      if (problem !== undefined || command.kind !== "drive" || command.move) setRefusal(problem);
       if (problem !== undefined) refusedMs.current = performance.now();
       return problem === undefined;
     };
     if (URGENT.includes(command.kind)) {
       // Nor may one that was asked for before Stop come after it.
-      if (command.kind === "stop") stops.current++;
+      if (command.kind === "stop") {
+        stops.current++;
+        dispatchEvent(new Event(STOP_EVENT));
+      }
       return post();
     }
     // A click on Go also commits the field that it leaves. If that is refused, the robot must not set out.

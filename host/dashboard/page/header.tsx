@@ -1,7 +1,9 @@
 // What stays in view on every tab.
 import type { ComponentChildren, VNode } from "preact";
-import type { SimulationView, State, Status } from "../protocol.js";
+import { HEADING_NAMES } from "../../planning/grid.js";
+import { type SimulationView, STOPPING, type State, type Status } from "../protocol.js";
 import type { Props, Send } from "./connection.js";
+import { LookAt } from "./lot/robot-list.js";
 import { Icon, Select, seconds, Warning } from "./widgets.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100] as const;
@@ -78,18 +80,27 @@ function statusText({ status, trip, brick, program, simulation }: State): string
   if (simulation?.isPaused && simulation.heldTask !== undefined) return "Held in the code. Step on, or resume.";
   if (trip?.hold) return HOLDS[trip.hold];
   if (status.activity) return simulation?.isPaused ? `${status.activity}, paused.` : `${status.activity}…`;
-  if (simulation?.finishedAtMs !== undefined) return `Finished after ${seconds(simulation.finishedAtMs)}.`;
-  const running = `${program.name} ${brick.isRunning === false ? "is not running" : "is running"}.`;
-  if (!status.canNavigate || !trip) return `${status.notice?.text ?? ""} ${running}`;
-  if (status.notice) return status.notice.text;
-  return trip.goal || trip.rides.some(({ stage }) => stage !== "done")
-    ? "Ready. Press Go."
-    : "Choose a goal on the map.";
+  const notice = status.notice?.text ?? "";
+  if (simulation?.finishedAtMs !== undefined) return `${notice} Finished after ${seconds(simulation.finishedAtMs)}.`;
+  if (!status.canNavigate || !trip) {
+    if (!simulation) return notice || `Download and Run start ${program.name}.`;
+    return `${notice} ${program.name} ${brick.isRunning ? "is running" : "is not running"}.`;
+  }
+  if (notice) return notice;
+  if (!simulation && brick.warnings.length > 0) return "The selected slot does not hold the AGV. Download is under Brick.";
+  if (!trip.goal && trip.rides.every(({ stage }) => stage === "done")) return "Choose a goal on the map.";
+  if (simulation || trip.isOnStart) return "Ready. Press Go.";
+  return `Put the robot on ${trip.start.crossing}, facing ${HEADING_NAMES[trip.start.heading]}. Then press Go.`;
+}
+
+function problemOf({ activity, link, notice }: Status): string | undefined {
+  if (activity === STOPPING && link.isLost) return "Stop does not reach the brick. If it still moves, switch it off.";
+  return notice?.isError ? notice.text : undefined;
 }
 
 export function StatusLine({ state, refusal }: { readonly state: State; readonly refusal: string | undefined }): VNode {
-  const { activity, progress, notice } = state.status;
-  const problem = refusal ?? (notice?.isError ? notice.text : undefined);
+  const { activity, progress } = state.status;
+  const problem = refusal ?? problemOf(state.status);
   return (
     <div class="status" role="status">
       {problem ? <Warning>{problem}</Warning> : <p>{statusText(state)}</p>}
@@ -108,6 +119,7 @@ export function SimulationControls({
   const { isPaused, speed, nowMs } = simulation;
   return (
     <fieldset class="row" aria-label="Simulation">
+      {simulation.robots.length > 1 && <LookAt simulation={simulation} send={send} />}
       <span class="clock">
         {isPaused && "Paused at "}
         {isPaused ? `${(nowMs / 1000).toFixed(3)} s` : seconds(nowMs)}

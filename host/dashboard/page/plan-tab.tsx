@@ -103,7 +103,8 @@ function FreeSheet({ scenery }: { readonly scenery: Scenery }): VNode {
       <aside>
         <Instructions>
           <p>
-            Each line runs through these points, in millimetres east and north. The dimensions begin at ({west}, {south}
+            Each line runs through these points, in millimetres east and north, and on by half its width at each end.
+            The dimensions begin at ({west}, {south}
             ).
           </p>
           <ol>

@@ -14,6 +14,7 @@ import type { FrameSource } from "../../vision/frame.js";
 import type { Build } from "../build.js";
 import type { ListedProgram } from "../listed-program.js";
 import type { BrickView, Sample, SimulationView } from "../protocol.js";
+import { carriedOver } from "./breakpoints.js";
 import { momentView } from "./moment-view.js";
 import { Pacer } from "./pacer.js";
 import type { Rig } from "./rig.js";
@@ -87,12 +88,15 @@ export class SimulatedRig implements Rig {
 
   /** No job may be using the brick. */
   restart(world: World | undefined = this.world, build: Build = this.build): void {
-    const { focus } = this.present;
-    if (build !== this.build) for (const at of this.breakpoints) if (at.startsWith("#")) this.breakpoints.delete(at);
+    const { focus, build: oldBuild } = this.present;
     if (focus.debugger.held || this.failure) this.pacer.isPaused = false;
     [this.world, this.failure] = [world, undefined];
     this.present = this.begin(build);
     this.present.lookAt(focus.robot);
+    if (build === oldBuild) return;
+    const kept = carriedOver(this.breakpoints, focus.listed.view, this.listed.view);
+    this.breakpoints.clear();
+    for (const at of kept) this.breakpoints.add(at);
   }
 
   lookAt(robot: number): void {

@@ -94,6 +94,25 @@ describe("a trip", () => {
     expect(trip.start.crossing).toEqual([0, 0]);
   });
 
+  test("is previewed to its first stop, and set again by a restart", async () => {
+    const { obey, ending } = sessionOf(agv, "version: 1\ngrid: { columns: 2, rows: 2 }\n");
+    await obey("setGoal", { goal: "0,1" });
+    expect(wayOf(await obey("addRide", { from: "1,0", to: "1,1" }))).toBe("0,0 1,0");
+    await obey("go");
+    expect((await ending()).trip).toMatchObject({ goal: undefined, rides: [{ stage: "done" }] });
+    const { trip } = await obey("restart");
+    expect(trip).toMatchObject({ goal: [0, 1], rides: [{ stage: "waiting", ends: { from: [1, 0], to: [1, 1] } }] });
+  });
+
+  test("is refused for a ride that the lot has lost, until that is cleared", async () => {
+    const { obey, ending } = sessionOf(agv, "version: 1\n");
+    await obey("addRide", { from: "0,2", to: "0,0" });
+    await obey("editLot", { keys: { grid: { rows: 2 } } });
+    await obey("go");
+    expect((await ending()).status.notice.text).toContain("0,2 is outside");
+    expect((await obey("clearRides")).status.notice).toBeUndefined();
+  });
+
   test("is previewed round what the camera sees, by the chosen planner", async () => {
     const { obey, until } = sessionOf(agv, 'version: 1\ncars: [{ road: "1,0:2,0" }]\ncameras: [{ source: sim }]\n');
     await obey("setGoal", { goal: "2,0" });
@@ -173,6 +192,14 @@ while (true) {
     await obey("pause", { isPaused: false });
     await until(isHeld);
     expect(valuesOf(await step("line")).count).toBe(21);
+  });
+
+  test("a breakpoint follows its line into a new build, unless that has changed", async () => {
+    const edited = `// new\n${source.replace("sleep(30)", "sleep(40)")}`;
+    const { obey, rig } = sessionOf(build);
+    for (const at of ["0:5", "0:6", "#3"]) await obey("setBreakpoint", { at, isSet: true });
+    rig.restart(undefined, await buildProject({ file: join(folderWith({ "a.ts": edited }), "a.ts") }, true));
+    expect([...rig.breakpoints]).toEqual(["0:6"]);
   });
 
   test("leaves the program's timing as it is", async () => {

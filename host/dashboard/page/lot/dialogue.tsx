@@ -15,7 +15,7 @@ export function Dialogue({ lines }: { readonly lines: readonly Line[] }): VNode 
   const isFollowing = useRef(true);
   useLayoutEffect(() => {
     if (isFollowing.current) list.current?.scrollTo(0, list.current.scrollHeight);
-  }, [lines]);
+  });
   const onScroll = (): void => {
     const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = list.current ?? {};
     isFollowing.current = scrollHeight - scrollTop - clientHeight < FOLLOWING_PIXELS;
@@ -27,8 +27,8 @@ export function Dialogue({ lines }: { readonly lines: readonly Line[] }): VNode 
     <Card title="Dialogue" class="grows" aside={speak}>
       <div class="dialogue scrolls" role="log" ref={list} onScroll={onScroll}>
         {lines.length === 0 && <p class="hint">What the robot and the navigator tell each other appears here.</p>}
-        {lines.map(({ id, atMs, speaker, words }) => (
-          <p key={id} class={`line said-by-${speaker}`}>
+        {lines.map(({ id, atMs, speaker, words }, index) => (
+          <p key={id} class={`line said-by-${speaker} ${atMs < lines[index - 1]?.atMs ? "begins-trip" : ""}`}>
             <time>{seconds(atMs)}</time> <b>{speaker}</b> <span>{words}</span>
           </p>
         ))}

@@ -3,9 +3,9 @@ import type { VNode } from "preact";
 import { type Crossing, crossingOf, headingOf } from "../../../planning/grid.js";
 import { TAPE_WIDTH_MM } from "../../../planning/measures.js";
 import type { Point } from "../../../sim/world/geometry.js";
-import type { LotView, SearchView, State } from "../../protocol.js";
+import type { LotView, RideView, SearchView, State } from "../../protocol.js";
 import { middleOfRoad, pathOf, placed, pointOf, pointsOf } from "./geometry.js";
-import { BLOCKED, CAR, FREE, GOAL, ONE_WAY, UNKNOWN } from "./symbols.js";
+import { BLOCKED, CAR, DROP_OFF, FREE, GOAL, ONE_WAY, PICK_UP, UNKNOWN } from "./symbols.js";
 
 /** With more roads than this, only the blocked ones get a sign. */
 const MOST_SIGNS = 400;
@@ -152,4 +152,22 @@ export function Route({ lot, trip }: { readonly lot: ZoomedLot; readonly trip: N
 
 export function Goal({ lot, goal }: { readonly lot: ZoomedLot; readonly goal: Crossing }): VNode {
   return <g transform={placed(pointOf(lot, goal), textScaleOf(lot))}>{GOAL}</g>;
+}
+
+/** Beside their crossings, where the robot and the goal do not cover them. */
+export function RideEnds({ lot, rides }: { readonly lot: ZoomedLot; readonly rides: readonly RideView[] }): VNode {
+  const scale = textScaleOf(lot);
+  const signs = (end: "from" | "to", stages: readonly RideView["stage"][], east: number, sign: VNode): VNode => {
+    const crossings = rides.flatMap(({ ends, stage }) => (ends && stages.includes(stage) ? [ends[end]] : []));
+    const points = [...new Map(crossings.map((it) => [`${it}`, pointOf(lot, it)])).values()];
+    return (
+      <Signs at={points.map(({ x, y }) => ({ x: x + east * scale, y: y - 70 * scale }))} scale={scale} sign={sign} />
+    );
+  };
+  return (
+    <g>
+      {signs("from", ["waiting", "fetching"], -70, PICK_UP)}
+      {signs("to", ["waiting", "fetching", "aboard"], 70, DROP_OFF)}
+    </g>
+  );
 }

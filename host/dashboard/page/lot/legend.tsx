@@ -1,12 +1,15 @@
 import type { VNode } from "preact";
 import type { State } from "../../protocol.js";
-import { BELIEVED, BLOCKED, CAR, EXPANDED, FREE, GOAL, ONE_WAY, ROBOT, UNKNOWN } from "./symbols.js";
+import { BELIEVED, BLOCKED, CAR, DROP_OFF, EXPANDED, FREE, GOAL, ONE_WAY, PICK_UP, ROBOT, UNKNOWN } from "./symbols.js";
 
 type Entry = readonly [text: string, sign: VNode, radius: number];
 
 const ROUTE = <path class="route" d="M-40 0h80" stroke-width="50" />;
 const TRAIL = <path class="trail" d="M-50 0h101" stroke-width="20" stroke-dasharray="0 33" />;
-const RAY = <path class="ray hits" d="M-60 0h120" />;
+const RAY = <path class="ray" d="M-60 0h120" />;
+const HIT = <path class="ray hits" d="M-60 0h120" />;
+const IN_FOCUS = <circle class="in-focus" r="60" />;
+const COLLIDING = <circle class="colliding" r="50" />;
 const EYE = <circle class="eye" r="8" />;
 const BUMPER = <rect class="bumper" x="-5" y="-24" width="10" height="48" />;
 const HEARING = <path class="hearing" d="M-60 0h120" />;
@@ -17,11 +20,15 @@ const FINISH = <circle class="finish" r="50" />;
 export function Legend({ state, showsSearch }: { readonly state: State; readonly showsSearch: boolean }): VNode {
   const { simulation, lot, status } = state;
   const robots = simulation?.robots ?? [];
+  const hasRides = !!state.trip?.rides.some(({ stage }) => stage !== "done");
+  const hasRays = robots.some(({ rays }) => rays.length > 0);
   const bodies = lot?.scenery.robots ?? [];
   const guided: (Entry | false)[] = [
     !!simulation && ["Believed to be", BELIEVED, 120],
     ["Route", ROUTE, 70],
     ["Goal", GOAL, 62],
+    hasRides && ["Pick-up", PICK_UP, 36],
+    hasRides && ["Drop-off", DROP_OFF, 36],
     ["Free", FREE, 30],
     ["Blocked", BLOCKED, 36],
     ["Unknown", UNKNOWN, 27],
@@ -34,7 +41,10 @@ export function Legend({ state, showsSearch }: { readonly state: State; readonly
     !!simulation && !!lot?.carRoads.length && ["Car", CAR, 64],
     !status.canNavigate && bodies.some(({ eyes }) => eyes.length > 0) && ["Light sensor", EYE, 20],
     !status.canNavigate && bodies.some(({ bumpers }) => bumpers.length > 0) && ["Touch sensor", BUMPER, 30],
-    robots.some(({ rays }) => rays.length > 0) && ["Range sensor", RAY, 64],
+    hasRays && ["Range sensor", RAY, 64],
+    hasRays && ["Sees something", HIT, 64],
+    robots.length > 1 && ["Looked at", IN_FOCUS, 64],
+    !status.canNavigate && robots.some(({ collisions }) => collisions > 0) && ["Collision", COLLIDING, 64],
     lot?.scenery.infraredRange !== undefined && ["Hear each other", HEARING, 64],
     lot?.scenery.infraredRange !== undefined && ["Sending", SENDING, 64],
     !!simulation?.obstacles.length && ["Moves", MOVER, 64],

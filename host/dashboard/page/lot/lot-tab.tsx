@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Crossing } from "../../../planning/grid.js";
 import { Outputs } from "../brick/brick-face.js";
 import { Variables } from "../brick/variables.js";
@@ -40,6 +40,7 @@ export function LotTab({ state, send }: Props): VNode | null {
   const [search, setSearch] = useKept("search", "");
   const [view, setView] = useState<"map" | "space">("map");
   const { lot, trip, status } = state;
+  useEffect(() => void (trip?.isUnderWay && setEditing(false)), [trip?.isUnderWay]);
   if (!lot || !trip) return null;
 
   const { hasGridTape } = lot.scenery;
@@ -72,7 +73,7 @@ export function LotTab({ state, send }: Props): VNode | null {
           <span class="spacer" />
           {(isEditing || !lot.isSaved) && <SaveButton lot={lot} send={send} />}
           {hasGridTape && (
-            <button type="button" disabled={trip.isUnderWay && !isEditing} onClick={toggleEditing}>
+            <button type="button" disabled={trip.isUnderWay} onClick={toggleEditing}>
               {isEditing ? "Done editing" : "Edit the lot"}
             </button>
           )}
@@ -112,7 +113,7 @@ export function LotTab({ state, send }: Props): VNode | null {
         )}
         {!isEditing && !status.canNavigate && (
           <>
-            {state.simulation && <RobotList simulation={state.simulation} send={send} />}
+            {state.simulation && <RobotList simulation={state.simulation} />}
             {!state.program.isOnHost && (
               <Card title="Outputs">
                 <Outputs outputs={state.brick.outputs} />

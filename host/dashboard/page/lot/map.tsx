@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { Point } from "../../../sim/world/geometry.js";
 import type { LotView, State } from "../../protocol.js";
 import { middleOfRoad, placed, pointOf, type Spot } from "./geometry.js";
-import { Cars, Expanded, Goal, Ground, RoadSigns, Route, scaleOf, type ZoomedLot } from "./layers.js";
+import { Cars, Expanded, Goal, Ground, RideEnds, RoadSigns, Route, scaleOf, type ZoomedLot } from "./layers.js";
 import { type Pointing, useMapInput } from "./map-input.js";
 import { Robots, Trail } from "./robots.js";
 import { Figures, FixedScenery } from "./scenery.js";
@@ -52,6 +52,7 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
         <Cars lot={lot} at={cars} />
         {isGuided && signs}
         {isGuided && trip?.goal && <Goal lot={lot} goal={trip.goal} />}
+        {isGuided && trip && <RideEnds lot={lot} rides={trip.rides} />}
         <Robots lot={lot} state={state} />
         {ring(pointing?.chosen, "chosen")}
         {ring(pointing?.cursor, "cursor")}

@@ -1,23 +1,15 @@
 import type { VNode } from "preact";
 import type { SimulationView } from "../../protocol.js";
 import type { Send } from "../connection.js";
-import { Card, counted, Select } from "../widgets.js";
+import { Card, Select } from "../widgets.js";
 
-export function RobotList({ simulation, send }: { readonly simulation: SimulationView; readonly send: Send }): VNode {
+export function RobotList({ simulation }: { readonly simulation: SimulationView }): VNode {
   const { robots, focus } = simulation;
   const { x, y, angle, collisions } = robots[focus];
   const degrees = ((Math.round((angle * 180) / Math.PI) % 360) + 360) % 360;
-  const choice = robots.length > 1 && (
-    <Select
-      label="Look at"
-      value={focus}
-      options={robots.map((_, robot) => [robot, `#${robot + 1}`])}
-      onChange={(robot) => send({ kind: "lookAt", robot })}
-    />
-  );
   const total = robots.reduce((sum, robot) => sum + robot.collisions, 0);
   return (
-    <Card title={robots.length > 1 ? counted(robots.length, "robot") : "Robot"} aside={choice}>
+    <Card title={robots.length > 1 ? `Robot ${focus + 1} of ${robots.length}` : "Robot"}>
       <table>
         <tbody>
           <tr>
@@ -37,5 +29,16 @@ export function RobotList({ simulation, send }: { readonly simulation: Simulatio
         </tbody>
       </table>
     </Card>
+  );
+}
+
+export function LookAt({ simulation, send }: { readonly simulation: SimulationView; readonly send: Send }): VNode {
+  return (
+    <Select
+      label="Look at"
+      value={simulation.focus}
+      options={simulation.robots.map((_, robot) => [robot, `#${robot + 1}`])}
+      onChange={(robot) => send({ kind: "lookAt", robot })}
+    />
   );
 }

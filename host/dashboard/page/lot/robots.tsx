@@ -61,7 +61,7 @@ export function Robots({ lot, state }: { readonly lot: ZoomedLot; readonly state
         const reach = reachOf(scenery.robots[index]);
         return (
           <g key={index} transform={placed(robot, scale)}>
-            {robots.length > 1 && index === focus && <circle class="in-focus" r={1.3 * reach} />}
+            {robots.length > 1 && index === focus && <circle class="in-focus" r={1.5 * reach} />}
             {robot.isSending && scenery.infraredRange !== undefined && <circle class="sending" r={1.3 * reach} />}
             {robot.isColliding && <circle class="colliding" r={1.15 * reach} />}
             {bodies[index]}

@@ -46,5 +46,14 @@ export const GOAL: VNode = (
   </g>
 );
 
+const rideEnd = (arrow: string): VNode => (
+  <g class="ride-end">
+    <rect x="-30" y="-30" width="60" height="60" rx="12" />
+    <path d={arrow} />
+  </g>
+);
+export const PICK_UP: VNode = rideEnd("M0 17v-34m-14 14l14-14 14 14");
+export const DROP_OFF: VNode = rideEnd("M0-17v34m-14-14l14 14 14-14");
+
 export const EXPANDED: VNode = <rect class="expanded" x="-62" y="-62" width="124" height="124" rx="30" />;
 export const ONE_WAY: VNode = <path class="one-way" d="M-20-32l44 32-44 32z" />;

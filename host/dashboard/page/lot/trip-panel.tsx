@@ -63,7 +63,8 @@ export function TripPanel({ state, send, lot, trip, showsSearch, onSearch }: Tri
       {state.search && (
         <p class="hint">
           {way}
-          {route.length > 0 && " to go"}, {counted(state.search.nodes, "node")} expanded.
+          {route.length > 0 && (trip.rides.some(({ stage }) => stage !== "done") ? " to the next stop" : " to go")},{" "}
+          {counted(state.search.nodes, "node")} expanded.
         </p>
       )}
       <Rides trip={trip} send={send} />

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Maze } from "../../../lab/mazes/maze.js";
 import { RULES, WALKER_KINDS, type WalkerKind } from "../../../lab/mazes/rules.js";
+import { STOP_EVENT } from "../connection.js";
 import { useKept } from "../hooks.js";
 import { Plot } from "../plot.js";
 import { Card, Check, counted, Icon, Select } from "../widgets.js";
@@ -41,7 +42,12 @@ function Race({ mazes }: { readonly mazes: readonly Maze[] }): VNode {
       else race.nextFrame();
       redraw(race.steps);
     }, FRAME_MS);
-    return () => clearInterval(timer);
+    const hold = (): void => setRunning(false);
+    addEventListener(STOP_EVENT, hold);
+    return () => {
+      clearInterval(timer);
+      removeEventListener(STOP_EVENT, hold);
+    };
   }, [race, isRunning]);
   useEffect(() => void (canvas.current && drawMaze(canvas.current, race, walkers)), [race, race.steps, theme]);
   const toggle = (kind: WalkerKind): void =>

@@ -57,9 +57,7 @@ export function fixedModels(lot: LotView): Object3D[] {
   const { bounds, tape, walls, obstacles, finish } = lot.scenery;
   const { west, south, east, north } = bounds;
   const strips = [...tape, ...lot.tape.map((points) => ({ points, width: TAPE_WIDTH_MM }))];
-  const blocks = lot.walls.map((number) =>
-    box(pointOf(lot, crossingOf(lot, number)), lot.spacing / 2, lot.spacing / 2),
-  );
+  const blocks = lot.walls.map((number) => box(pointOf(lot, crossingOf(lot, number)), lot.spacing, lot.spacing));
   const floor = box({ x: (west + east) / 2, y: (south + north) / 2 }, east - west + 300, north - south + 300);
   return [
     solid(floor, 20, PAINTS.floor, -20),

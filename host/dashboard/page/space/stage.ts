@@ -103,6 +103,7 @@ export class Stage {
       ...cars.map((at) => solid(box(at, 60, 60), 60, PAINTS.car)),
       ...obstacles.map((figure) => solid(figure, 140, PAINTS.mover)),
       ...along({ points: route, width: 56 }, 1.5, PAINTS.route),
+      ...(trip?.goal ? [solid({ kind: "disc", ...pointOf(lot, trip.goal), radius: 90 }, 2, PAINTS.finish)] : []),
       ...(roads?.blocked ?? []).flatMap((road) =>
         [1, 3].map((eighths) =>
           solid(box(middleOfRoad(lot, road), 170, 22, (eighths * Math.PI) / 4), 6, PAINTS.blocked),
