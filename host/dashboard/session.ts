@@ -267,9 +267,11 @@ export class Session implements Served {
     return `${rig.listed.view.name} is on the brick: ${rig.listed.view.bytes} bytes.`;
   }
 
-  private async run(context: JobContext): Promise<undefined> {
+  private async run(context: JobContext): Promise<string | undefined> {
     await this.rig.run(context);
     if (this.desk && !speaksProtocol(this.rig.listed.program)) this.desk.isOnStart = false;
+    // A real brick cannot tell whether it runs.
+    return this.simulation ? undefined : `${this.rig.listed.view.name} has been started.`;
   }
 
   private drive(move: Move | undefined): void {

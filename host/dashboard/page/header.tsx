@@ -83,7 +83,7 @@ function statusText({ status, trip, brick, program, simulation }: State): string
   const notice = status.notice?.text ?? "";
   if (simulation?.finishedAtMs !== undefined) return `${notice} Finished after ${seconds(simulation.finishedAtMs)}.`;
   if (!status.canNavigate || !trip) {
-    if (!simulation) return notice || `Download and Run start ${program.name}.`;
+    if (!simulation) return notice || `Watching ${program.name}.`;
     return `${notice} ${program.name} ${brick.isRunning ? "is running" : "is not running"}.`;
   }
   if (notice) return notice;
