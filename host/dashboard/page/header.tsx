@@ -87,7 +87,8 @@ function statusText({ status, trip, brick, program, simulation }: State): string
     return `${notice} ${program.name} ${brick.isRunning ? "is running" : "is not running"}.`;
   }
   if (notice) return notice;
-  if (!simulation && brick.warnings.length > 0) return "The selected slot does not hold the AGV. Download is under Brick.";
+  if (!simulation && brick.warnings.length > 0)
+    return "The selected slot does not hold the AGV. Download is under Brick.";
   if (!trip.goal && trip.rides.every(({ stage }) => stage === "done")) return "Choose a goal on the map.";
   if (simulation || trip.isOnStart) return "Ready. Press Go.";
   return `Put the robot on ${trip.start.crossing}, facing ${HEADING_NAMES[trip.start.heading]}. Then press Go.`;
