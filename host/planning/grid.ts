@@ -80,12 +80,12 @@ export function roadOf(grid: Grid, number: number): Road {
   return [from, neighbour(from, HEADINGS[number & 1])];
 }
 
-/** The roads from each crossing to the next. */
 /** In millimetres from crossing 0,0. */
 export function halfwayAlong([a, b]: Road, spacing: number): { readonly x: number; readonly y: number } {
   return { x: ((a[0] + b[0]) * spacing) / 2, y: ((a[1] + b[1]) * spacing) / 2 };
 }
 
+/** The roads from each crossing to the next. */
 export function roadsAlong(crossings: readonly Crossing[]): Road[] {
   return crossings.slice(1).map((crossing, index) => [crossings[index], crossing]);
 }
