@@ -8,13 +8,15 @@ import type { WorldCar } from "./world-schema.js";
 
 export interface Stay extends Closure {
   readonly road: Road;
+  /** In percent of the road. */
+  readonly along?: number;
   readonly shade: NonNullable<WorldCar["shade"]>;
 }
 
 const msOf = (seconds: number): number => Math.round(seconds * 1000);
 
 export function staysOf(car: WorldCar, network: Network): Stay[] {
-  const { from = 0, until = FOR_EVER, moves = [], every, shade = "light" } = car;
+  const { from = 0, until = FOR_EVER, along, moves = [], every, shade = "light" } = car;
   const stops = [
     { at: from, road: car.road, path: [] },
     ...moves.map((it, index) => ({ ...it, path: ["moves", index] })),
@@ -34,7 +36,7 @@ export function staysOf(car: WorldCar, network: Network): Stay[] {
       throw new WorldError(next?.path ?? ["until"], message);
     }
     const road = at([...stop.path, "road"], () => findRoad(stop.road, network));
-    return { road, shade, fromMs: msOf(stop.at), untilMs: msOf(leaves), everyMs: every && msOf(every) };
+    return { road, along, shade, fromMs: msOf(stop.at), untilMs: msOf(leaves), everyMs: every && msOf(every) };
   });
 }
 

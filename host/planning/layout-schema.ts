@@ -15,11 +15,14 @@ export interface WorldLine {
 }
 
 /** A box of a `size`, or a disc of a `radius`, with its middle `at` a spot. */
-export interface WorldObstacle {
+export interface WorldArea {
   readonly at: Spot;
   readonly size?: readonly [length: number, width: number];
   readonly degrees?: number;
   readonly radius?: number;
+}
+
+export interface WorldObstacle extends WorldArea {
   /** It goes through these spots and back to `at`, for ever. */
   readonly path?: readonly Spot[];
   /** Along the path, in mm/s. By default 50. */
@@ -69,7 +72,7 @@ export const degrees = between("An angle", -360, 360, " degrees");
 export const writtenAs = (what: string, form: string): ReturnType<typeof refusing> =>
   refusing(what, `Write it as ${form}.`);
 
-const spot = z.tuple([coordinate, coordinate], writtenAs("A point", "[x, y], such as [500, 0]"));
+export const spot = z.tuple([coordinate, coordinate], writtenAs("A point", "[x, y], such as [500, 0]"));
 
 const line = (what: string): z.ZodMiniType<WorldLine> =>
   part(what, {
@@ -80,18 +83,22 @@ const line = (what: string): z.ZodMiniType<WorldLine> =>
 
 const side = between("A side", 1, 5000, " mm");
 
-const obstacle = part("An obstacle", {
+export const AREA_KEYS = {
   at: spot,
   size: z.optional(z.tuple([side, side], writtenAs("A size", "[length, width], such as [200, 100]"))),
   degrees: z.optional(degrees),
   radius: z.optional(between("A radius", 1, 2500, " mm")),
+};
+
+export const isBoxOrDisc = ({ size, radius }: Partial<WorldArea>): boolean =>
+  (size === undefined) !== (radius === undefined);
+
+const obstacle = part("An obstacle", {
+  ...AREA_KEYS,
   path: z.optional(listOf("A path's points", spot)),
   speed: z.optional(between("An obstacle's speed", 0, 1000, " mm/s")),
 }).check(
-  z.refine(
-    ({ size, radius }) => (size === undefined) !== (radius === undefined),
-    "An obstacle is a box or a disc. Give it either a size or a radius.",
-  ),
+  z.refine(isBoxOrDisc, "An obstacle is a box or a disc. Give it either a size or a radius."),
   z.refine(
     ({ path, speed }) => speed === undefined || path !== undefined,
     "This obstacle has a speed and nowhere to go. Give it a path.",

@@ -1,7 +1,7 @@
 // A world's tape, walls and obstacles, as shapes.
 import { type Box, boxAt, type Point, radians } from "../sim/world/geometry.js";
 import type { Shape } from "../sim/world/shapes.js";
-import type { Spot, WorldFinish, WorldLine, WorldObstacle } from "./layout-schema.js";
+import type { Spot, WorldArea, WorldFinish, WorldLine, WorldObstacle } from "./layout-schema.js";
 import { TAPE_WIDTH_MM } from "./measures.js";
 import { WorldError } from "./schema-parts.js";
 import type { World } from "./world-schema.js";
@@ -91,10 +91,14 @@ function linesOf(given: readonly WorldLine[], key: string, usualWidth: number): 
   throw new WorldError([key], `This is ${Math.ceil(km)} km of ${key}. Use at most ${MAX_LENGTH_KM} km.`);
 }
 
-function obstacleOf({ at, size, degrees = 0, radius = 0, path = [], speed }: WorldObstacle): MovingObstacle {
-  const middle = pointOf(at);
+export function shapeOf({ at, size, degrees = 0, radius = 0 }: WorldArea): Shape {
+  return size ? boxAt({ ...pointOf(at), angle: radians(degrees) }, ...size) : { ...pointOf(at), radius };
+}
+
+function obstacleOf({ path = [], speed, ...area }: WorldObstacle): MovingObstacle {
+  const middle = pointOf(area.at);
   return {
-    shape: size ? boxAt({ ...middle, angle: radians(degrees) }, ...size) : { ...middle, radius },
+    shape: shapeOf(area),
     route: [middle, ...path.map(pointOf), middle],
     speed: speed ?? OBSTACLE_SPEED,
   };

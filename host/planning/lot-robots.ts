@@ -1,9 +1,12 @@
 // A world's robots, one by one, with their gaps filled.
 import { OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
+import { REFERENCE_SPEED } from "../../robot/agv-protocol.js";
 import { DEFAULT_RANGE_MAPPING, type RangeMapping } from "../../robot/range-mapping.js";
 import { offset, type Pose, radians } from "../sim/world/geometry.js";
 import { type Chassis, outlineOf } from "../sim/world/shapes.js";
 import { Solids } from "../sim/world/solids.js";
+import type { Closure } from "./closures.js";
+import { spellOf } from "./flaws.js";
 import type { Place } from "./grid.js";
 import { boxesAlong, type Layout } from "./layout.js";
 import { BUMPER_TRAVEL_MM, REFERENCE_TRACK } from "./measures.js";
@@ -19,11 +22,20 @@ import { at, WorldError } from "./schema-parts.js";
 
 /** Its `mount` has x ahead of the axle and y to the left. Its `input` counts from 0. */
 export type LotSensor = { readonly input?: number; readonly mount: Pose } & (
-  | { readonly kind: "light"; readonly levels?: EyeLevels }
+  | { readonly kind: "light"; readonly levels?: EyeLevels; readonly view?: number }
   | { readonly kind: "touch"; readonly width: number }
   | { readonly kind: "range"; readonly reach: number; readonly resolution: number; readonly mapping: RangeMapping }
   | { readonly kind: "rotation"; readonly wheel: "left" | "right"; readonly resolution: number }
 );
+
+/** What makes a robot less than perfect. An ordinary floor fills in what is left out. */
+export interface Wear {
+  readonly holds?: readonly Closure[];
+  /** `fade` is the share of its speed that it loses. */
+  readonly battery?: { readonly fade: number; readonly overMs: number };
+  /** For the light sensors that have no view of their own. */
+  readonly viewMm?: number;
+}
 
 export interface LotRobot extends Pick<WorldRobot, "program" | "controller"> {
   /** Where the navigator takes it to start. */
@@ -37,6 +49,9 @@ export interface LotRobot extends Pick<WorldRobot, "program" | "controller"> {
   readonly chassis: Chassis;
   /** The outputs, counted from 0, and the right wheel's speed as a share of the left one's. */
   readonly wheels: Readonly<Record<"left" | "right" | "rightShare", number>>;
+  /** At full power, in mm/s. */
+  readonly speed: number;
+  readonly wear: Wear;
   readonly sensors: readonly LotSensor[];
   readonly shared: NonNullable<WorldRobot["shared"]>;
   readonly calibration: Calibration;
@@ -46,6 +61,7 @@ export const REFERENCE_CHASSIS = { ahead: 86, behind: 30, width: 100 } as const;
 export const REFERENCE_MISMATCH_PERCENT = 2;
 const EYE = { ahead: 60, aside: 20 } as const;
 const TICK_MM = 10;
+const FADE_SECONDS = 60;
 /** Between the circles in which two robots of a `count` turn. */
 const GAP_MM = 100;
 
@@ -84,7 +100,7 @@ export function robotsOf(
 }
 
 function robotOf(robot: WorldRobot): Omit<LotRobot, "start" | "pose" | "isPlacedFreely"> {
-  const { program, controller, scatter, body = {}, shared = {}, calibration = {} } = robot;
+  const { program, controller, scatter, held, battery, body = {}, shared = {}, calibration = {} } = robot;
   const { ahead = REFERENCE_CHASSIS.ahead, behind = REFERENCE_CHASSIS.behind, width = REFERENCE_CHASSIS.width } = body;
   const chassis = body.radius === undefined ? { ahead, behind, width } : { radius: body.radius };
   return {
@@ -94,6 +110,11 @@ function robotOf(robot: WorldRobot): Omit<LotRobot, "start" | "pose" | "isPlaced
     track: body.track ?? REFERENCE_TRACK,
     chassis,
     wheels: wheelsOf(robot),
+    speed: robot.wheels?.speed ?? calibration.speed ?? REFERENCE_SPEED,
+    wear: {
+      ...(held && { holds: held.map(spellOf) }),
+      ...(battery && { battery: { fade: battery.fade / 100, overMs: 1000 * (battery.over ?? FADE_SECONDS) } }),
+    },
     sensors: sensorsOf(robot, chassis),
     shared,
     calibration,
@@ -154,7 +175,8 @@ function sensorOf(sensor: WorldSensor, chassis: Chassis): LotSensor {
     const [x, y] = sensor.at ?? [usuallyAway * Math.cos(angle), usuallyAway * Math.sin(angle)];
     return { x, y, angle };
   };
-  if (sensor.kind === "light") return { kind: "light", input, mount: mountedAt(EYE.ahead), levels: sensor.levels };
+  if (sensor.kind === "light")
+    return { kind: "light", input, mount: mountedAt(EYE.ahead), levels: sensor.levels, view: sensor.view };
   if (sensor.kind === "touch")
     return { kind: "touch", input, mount: mountedAt(edge + BUMPER_TRAVEL_MM), width: sensor.width ?? width };
   const { mapping = DEFAULT_RANGE_MAPPING, reach = mapping.far.millimetres, resolution = 1 } = sensor;

@@ -1,6 +1,7 @@
 import { UserError } from "../../compiler/user-error.js";
 import { type LotCamera, parseCamera } from "./camera-schema.js";
 import { type Stay, staysOf } from "./cars.js";
+import { type Flaws, flawsOf } from "./flaws.js";
 import {
   type Crossing,
   checkGrid,
@@ -32,6 +33,7 @@ export interface Lot extends Network {
   readonly spacing: number;
   readonly places: Places;
   readonly layout: Layout;
+  readonly flaws: Flaws;
   /** At least one. */
   readonly robots: readonly LotRobot[];
   readonly cars: readonly Stay[];
@@ -60,6 +62,7 @@ export function parseWorld(given: World): Lot {
   };
   return {
     ...lot,
+    flaws: flawsOf(world, lot),
     robots: robotsOf(robots.length > 0 ? robots : [{}], startOf, lot),
     cars: cars.flatMap((car, index) => at(["cars", index], () => staysOf(car, lot), `The car on ${car.road}: `)),
     cameras: cameras.map((camera, index) => at(["cameras", index], () => parseCamera(camera, lot))),

@@ -3,11 +3,13 @@ import * as z from "zod/mini";
 import { OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
 import { LEAST_CONTRAST } from "../../robot/calibrate-protocol.js";
 import type { RangeMapping } from "../../robot/range-mapping.js";
+import { SPELL_CHECKS, SPELL_KEYS, type WorldSpell } from "./flaws-schema.js";
 import { coordinate, degrees, writtenAs } from "./layout-schema.js";
-import { between, listOf, part, quotedText, refusing } from "./schema-parts.js";
+import { between, listOf, MAX_SECONDS, part, quotedText, refusing } from "./schema-parts.js";
 
 export const MAX_ROBOTS = 1000;
 export const MAX_SENSORS = 360;
+export const MAX_VIEW_MM = 20;
 
 /** A light sensor's raw readings. Darker is higher. */
 export interface EyeLevels {
@@ -38,7 +40,8 @@ interface Mounted extends Wired {
 }
 
 export type WorldSensor =
-  | (Mounted & { readonly kind: "light"; readonly levels?: EyeLevels })
+  /** Its `view` is the radius of the spot that it sees, in millimetres. */
+  | (Mounted & { readonly kind: "light"; readonly levels?: EyeLevels; readonly view?: number })
   | (Mounted & { readonly kind: "touch"; readonly width?: number })
   | (Mounted & {
       readonly kind: "range";
@@ -70,8 +73,19 @@ export interface WorldRobot {
   readonly shared?: Readonly<Record<string, SharedValue>>;
   /** `track` is the millimetres between the wheels, by default 110. The rest is a box from the axle, or a disc around it. */
   readonly body?: Readonly<Partial<Record<"track" | "ahead" | "behind" | "width" | "radius", number>>>;
-  /** The outputs, by default B and C, and the percentage by which the right wheel is slower. */
-  readonly wheels?: { readonly left?: string; readonly right?: string; readonly mismatch?: number };
+  readonly wheels?: {
+    /** The outputs, by default B and C. */
+    readonly left?: string;
+    readonly right?: string;
+    /** The percentage by which the right wheel is slower. */
+    readonly mismatch?: number;
+    /** Its true speed in mm/s, of which a navigator is not told. By default the calibration's. */
+    readonly speed?: number;
+  };
+  /** It loses `fade` percent of its speed, evenly `over` so many seconds, by default 60. */
+  readonly battery?: { readonly fade: number; readonly over?: number };
+  /** When a hand holds it still, and its wheels slip. */
+  readonly held?: readonly WorldSpell[];
   /** By default the reference robot's two eyes and bumper. */
   readonly sensors?: readonly WorldSensor[];
   /** The navigator sends it to the AGV, and a simulated robot is made to match it. */
@@ -121,7 +135,12 @@ const mapping = part("A mapping", {
 const sensor = z.discriminatedUnion(
   "kind",
   [
-    part("A light sensor", { kind: z.literal("light"), ...mounting, levels: z.optional(eye) }),
+    part("A light sensor", {
+      kind: z.literal("light"),
+      ...mounting,
+      levels: z.optional(eye),
+      view: z.optional(between("A view", 1, MAX_VIEW_MM, " mm")),
+    }),
     part("A touch sensor", {
       kind: z.literal("touch"),
       ...mounting,
@@ -163,6 +182,8 @@ const sharedValue = z.union(
   refusing("A shared value", "Use a number, true, false, or whole numbers [least, most] for the seed to pick from."),
 );
 
+const speed = z.optional(between("A speed", 30, 500, " mm/s"));
+
 export const ROBOT: z.ZodMiniType<WorldRobot> = part("A robot", {
   start: z.optional(quotedText("A start", "0,0,E")),
   program: z.optional(z.string(refusing("A program", "Give its path, such as agv.ts."))),
@@ -184,7 +205,7 @@ export const ROBOT: z.ZodMiniType<WorldRobot> = part("A robot", {
     part("A calibration", {
       leftEye: z.optional(eye),
       rightEye: z.optional(eye),
-      speed: z.optional(between("A speed", 30, 400, " mm/s")),
+      speed,
     }),
   ),
   controller: z.optional(z.string(refusing("A controller", "Give its path, such as wander.ts."))),
@@ -204,8 +225,20 @@ export const ROBOT: z.ZodMiniType<WorldRobot> = part("A robot", {
   apart: z.optional(between("apart", 0, 10_000, " mm")),
   shared: z.optional(z.record(z.string(), sharedValue, refusing("shared", "Name each value, as in { speed: 5 }."))),
   wheels: z.optional(
-    part("wheels", { left: output, right: output, mismatch: z.optional(between("A mismatch", -20, 20, " percent")) }),
+    part("wheels", {
+      left: output,
+      right: output,
+      mismatch: z.optional(between("A mismatch", -20, 20, " percent")),
+      speed,
+    }),
   ),
+  battery: z.optional(
+    part("A battery", {
+      fade: between("A battery's fade", 0, 100, " percent"),
+      over: z.optional(between("A battery's over", 1, MAX_SECONDS, " seconds")),
+    }),
+  ),
+  held: z.optional(listOf("The times that it is held", part("A hold", SPELL_KEYS).check(...SPELL_CHECKS))),
   sensors: z.optional(listOf("The sensors", sensor)),
 }).check(
   z.refine(

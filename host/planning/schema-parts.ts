@@ -44,6 +44,10 @@ export function between(what: string, least: number, most: number, unit: string)
   return z.number(refusal).check(z.gte(least, refusal), z.lte(most, refusal));
 }
 
+/** A day. */
+export const MAX_SECONDS = 86_400;
+export const time: z.ZodMiniNumber<number> = between("A time", 0, MAX_SECONDS, " seconds");
+
 export function listOf<Item extends z.ZodMiniType>(what: string, item: Item): z.ZodMiniArray<Item> {
   return z.array(item, `${what} are a list. Put it in [ ], or begin each item with a dash.`);
 }

@@ -1,18 +1,20 @@
 // The keys of a world, in a program or in a lot file, and what each may hold.
 import * as z from "zod/mini";
 import { CAMERA, type WorldCamera } from "./camera-schema.js";
+import { FLAW_KEYS, type WorldFlaws } from "./flaws-schema.js";
 import { LAYOUT_KEYS, type WorldLayout } from "./layout-schema.js";
 import { ROBOT, type WorldRobot } from "./robot-schema.js";
-import { between, listOf, part, quotedText, refusing, shown, WorldError } from "./schema-parts.js";
+import { between, listOf, MAX_SECONDS, part, quotedText, refusing, shown, time, WorldError } from "./schema-parts.js";
 
 export type { Calibration, EyeLevels, WorldRobot } from "./robot-schema.js";
 
-/** A day. */
-export const MAX_SECONDS = 86_400;
+export { MAX_SECONDS };
 
 /** Times are in seconds from the start of the robot's program. A road is written `1,0:2,0`. */
 export interface WorldCar {
   readonly road: string;
+  /** Where its middle stands, in percent of the way from the road's first crossing to its second. By default 50. */
+  readonly along?: number;
   /** By default it is there from the start, and stays. */
   readonly from?: number;
   readonly until?: number;
@@ -35,7 +37,7 @@ export interface Ride {
 }
 
 /** A taped lot, as people describe it. What is left out is as in the reference lot. */
-export interface World extends WorldLayout {
+export interface World extends WorldLayout, WorldFlaws {
   readonly version?: 1;
   /** By default 4 columns and 3 rows of crossings, 500 mm apart. */
   readonly grid?: { readonly columns?: number; readonly rows?: number; readonly spacing?: number };
@@ -60,10 +62,9 @@ const road = z.string({
     `${shown(input ?? "")} is not a road. Write two neighbouring crossings in quotes, such as "1,0:2,0".`,
 });
 
-const time = between("A time", 0, MAX_SECONDS, " seconds");
-
 const car = part("A car", {
   road,
+  along: z.optional(between("along", 15, 85, " percent of the road")),
   from: z.optional(time),
   until: z.optional(time),
   moves: z.optional(listOf("A car's moves", part("A move", { at: time, road }))),
@@ -105,6 +106,7 @@ const SCHEMA: z.ZodMiniType<World> = part("A world", {
   cameras: z.optional(listOf("The cameras", CAMERA)),
   rides: z.optional(listOf("The rides", ride)),
   ...LAYOUT_KEYS,
+  ...FLAW_KEYS,
 });
 
 function check<Value>(schema: z.ZodMiniType<Value>, value: unknown): Value {

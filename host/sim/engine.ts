@@ -7,6 +7,7 @@ import { Air, type Station } from "./infrared.js";
 import { diceFor, seededRandom } from "./random.js";
 import { VirtualTower } from "./tower.js";
 import { Floor } from "./world/floor.js";
+import { Lighting } from "./world/lighting.js";
 import { Patrol } from "./world/patrol.js";
 import { Robot } from "./world/robot.js";
 import { scatter } from "./world/scatter.js";
@@ -39,6 +40,7 @@ export class Engine {
   /** When the first brick first ran a program. What moves by itself counts from there, so a download takes none of it. */
   private startMs: number | undefined;
   private readonly drivers: Driver[];
+  private readonly lighting: Lighting;
   private air: Air;
   /** When the first brick will send a message that nobody asked for. */
   private messageMs: number = Number.POSITIVE_INFINITY;
@@ -53,12 +55,14 @@ export class Engine {
     const newBrick = (): VirtualBrick => new VirtualBrick(firmware, Math.floor(random() * 2 ** 32), faults.battery);
     this.traffic = new Traffic(scene?.cars ?? []);
     const { tape = [], walls = [], stillObstacles = [], movingObstacles = [], infrared } = scene?.layout ?? {};
-    const floor = new Floor(scene?.tape ?? (() => []), tape.flatMap(boxesAlong));
+    const floor = new Floor(scene?.ground, tape);
+    this.lighting = new Lighting(scene?.ground.lights ?? []);
     const solids = new Solids(walls.flatMap(boxesAlong), stillObstacles);
     for (const car of this.traffic.cars) solids.put(new Solid("obstacle", car, car), car);
     this.patrols = movingObstacles.map((obstacle) => new Patrol(obstacle, solids));
     this.robots = (scene?.robots ?? []).map(
-      ({ body, pose }) => new Robot(newBrick(), body, pose, { floor, solids, random }),
+      ({ body, pose, wear }) =>
+        new Robot(newBrick(), body, pose, { floor, lighting: this.lighting, solids, random }, wear),
     );
     scatter(this.robots, scene?.robots ?? [], diceFor(seed, "scatter"));
     const bricks = scene ? this.robots.map(({ brick }) => brick) : [newBrick()];
@@ -113,10 +117,12 @@ export class Engine {
   }
 
   private move(): void {
+    const runMs = this.nowMs - (this.startMs ?? this.nowMs);
     if (this.startMs !== undefined) {
-      this.traffic.advanceTo(this.nowMs - this.startMs, this.robots);
+      this.traffic.advanceTo(runMs, this.robots);
+      this.lighting.advanceTo(runMs);
       for (const patrol of this.patrols) patrol.step(MOTION_STEP_MS);
     } else if (this.bricks[0].machine?.hasRun) this.startMs = this.nowMs;
-    for (const robot of this.robots) robot.step(MOTION_STEP_MS);
+    for (const robot of this.robots) robot.step(MOTION_STEP_MS, runMs);
   }
 }

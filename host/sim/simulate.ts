@@ -46,7 +46,7 @@ export function createEngine(
   seed: number = 1,
   faults: readonly string[] = [],
 ): Engine {
-  return new Engine(world && sceneOf(parseWorld(world)), firmware, seed, parseFaults(faults));
+  return new Engine(world && sceneOf(parseWorld(world), seed), firmware, seed, parseFaults(faults));
 }
 
 /** For a world behind a tower. A brick has no address, so the other robots would all answer it at once. */

@@ -8,7 +8,7 @@ import { Engine } from "../../host/sim/engine.js";
 import { parseFaults } from "../../host/sim/faults.js";
 import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
 import { referenceBody } from "../../host/sim/world/body.js";
-import { offset } from "../../host/sim/world/geometry.js";
+import { distance, offset } from "../../host/sim/world/geometry.js";
 import { sceneOf } from "../../host/sim/world/scene.js";
 
 export const ARRIVAL_MM = 80;
@@ -18,11 +18,16 @@ export async function setUpTrip(program, options = {}) {
   const { world = {}, firmware = "0328", seed = 1, speed, rightWheel, wrap = (transport) => transport } = options;
   const { ahead = 0, left = 0, degrees = 0, eyes, rewire = (body) => body, faults = [] } = options;
   const lot = parseWorld(world);
-  const scene = sceneOf(lot);
+  const scene = sceneOf(lot, seed);
   const start = offset(scene.robots[0].pose, ahead, left);
   const pose = { ...start, angle: start.angle + (degrees * Math.PI) / 180 };
   const body = rewire(referenceBody(speed, rightWheel, eyes));
-  const engine = new Engine({ ...scene, robots: [{ body, pose }] }, firmware, seed, parseFaults(faults));
+  const engine = new Engine(
+    { ...scene, robots: [{ ...scene.robots[0], body, pose }] },
+    firmware,
+    seed,
+    parseFaults(faults),
+  );
   const brick = await connectThrough(wrap(new SimulatedTransport(engine), engine));
   await brick.download(program);
   const cameras = simulatedCameras(lot, engine, seed);
@@ -31,9 +36,8 @@ export async function setUpTrip(program, options = {}) {
   async function drive(to, more = {}) {
     const trip = await navigate(brick, { world, to, program, cameras, ...more });
     engine.advanceTo(engine.nowMs + 500);
-    const [column, row] = to ? findCrossing(to, lot) : parsePlace(trip.end ?? "0,0,E", lot.grid).crossing;
-    const { x, y } = engine.robots[0].pose;
-    const missMm = Math.hypot(x - column * lot.spacing, y - row * lot.spacing);
+    const goal = to ? findCrossing(to, lot) : parsePlace(trip.end ?? "0,0,E", lot.grid).crossing;
+    const missMm = distance(engine.robots[0].pose, scene.ground.pointAt(goal));
     const braked = [1, 2].every((output) => engine.bricks[0].drive(output).kind === "brake");
     return { ...trip, missMm, braked, reallyArrived: trip.arrived && braked && missMm <= ARRIVAL_MM };
   }

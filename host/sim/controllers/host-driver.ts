@@ -1,5 +1,4 @@
 import { inspect } from "node:util";
-import { REFERENCE_SPEED } from "../../../robot/agv-protocol.js";
 import type { Layout } from "../../planning/layout.js";
 import type { LotRobot } from "../../planning/lot-robots.js";
 import type { Driver, Engine } from "../engine.js";
@@ -58,8 +57,7 @@ export class HostDriver implements Driver {
     if (nowMs < this.nextMs || this.hasEnded) return;
     this.nextMs = nowMs + PERIOD_MS;
     const { left, right, done } = this.decide(this.readings(nowMs));
-    const { calibration, wheels } = this.given;
-    const top = calibration.speed ?? REFERENCE_SPEED;
+    const { speed: top, wheels } = this.given;
     const limited = (speed: number): number => Math.min(Math.max(speed, -top), top);
     this.hasEnded = Boolean(done);
     this.robot.aims = done ? STILL : { left: limited(left), right: limited(right) * wheels.rightShare };

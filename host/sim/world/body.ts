@@ -34,16 +34,9 @@ export interface Body {
 
 const FREE_SPEED = 135;
 
-export function bodyOf(
-  {
-    wheels,
-    track,
-    chassis,
-    sensors,
-    calibration,
-  }: Pick<LotRobot, "wheels" | "track" | "chassis" | "sensors" | "calibration">,
-  speed: number = (calibration.speed ?? REFERENCE_SPEED) / REFERENCE_SPEED,
-): Body {
+export function bodyOf(robot: Pick<LotRobot, "wheels" | "track" | "chassis" | "sensors" | "speed">): Body {
+  const { wheels, track, chassis, sensors } = robot;
+  const speed = robot.speed / REFERENCE_SPEED;
   const onInputs = [0, 1, 2].map((number) => sensors.find(({ input }) => input === number));
   return {
     left: { output: wheels.left, freeSpeed: FREE_SPEED * speed },
@@ -62,10 +55,8 @@ export function referenceBody(
   calibration: Calibration = {},
 ): Body {
   const [chassis, wheels] = [REFERENCE_CHASSIS, { left: 1, right: 2, rightShare }];
-  return bodyOf(
-    { wheels, track: REFERENCE_TRACK, chassis, sensors: sensorsOf({ calibration }, chassis), calibration },
-    speed,
-  );
+  const sensors = sensorsOf({ calibration }, chassis);
+  return bodyOf({ wheels, track: REFERENCE_TRACK, chassis, sensors, speed: speed * REFERENCE_SPEED });
 }
 
 const TIME_CONSTANT_MS = 60;

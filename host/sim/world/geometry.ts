@@ -64,7 +64,7 @@ function shareInBand(centre: number, halfWidth: number, radius: number): number 
 }
 
 /** The share of a unit circle that lies below a chord at this height. */
-function shareBelow(height: number): number {
+export function shareBelow(height: number): number {
   if (Math.abs(height) >= 1) return height > 0 ? 1 : 0;
   return 0.5 + (Math.asin(height) + height * Math.sqrt(1 - height * height)) / Math.PI;
 }

@@ -1,3 +1,5 @@
+import { isClosedAt } from "../../planning/closures.js";
+import type { Wear } from "../../planning/lot-robots.js";
 import type { VirtualBrick } from "../brick/virtual-brick.js";
 import { approach, type Body, nextSpeed } from "./body.js";
 import { type Pose, roll } from "./geometry.js";
@@ -22,12 +24,13 @@ export class Robot {
     readonly brick: VirtualBrick,
     readonly body: Body,
     private place: Pose,
-    { floor, solids, random }: Surroundings,
+    { floor, lighting, solids, random }: Surroundings,
+    private readonly wear: Wear = {},
   ) {
     const self = new Solid("robot", outlineOf(body.chassis, place));
     self.onHit = (): void => this.collide();
     solids.put(self, self.shape);
-    this.senses = { floor, solids, random, self, rolled: { left: 0, right: 0 } };
+    this.senses = { floor, lighting, solids, random, self, rolled: { left: 0, right: 0 }, viewMm: wear.viewMm };
     for (const [input, sensor] of body.sensors.entries()) {
       if (sensor) brick.attach(input, (powered) => sensor(this.senses, this.place, powered));
     }
@@ -47,8 +50,10 @@ export class Robot {
     return this.clearMs < CLEAR_MS;
   }
 
-  step(stepMs: number): void {
+  /** `runMs` is the time since the first program started. */
+  step(stepMs: number, runMs: number): void {
     const { body, brick, aims } = this;
+    const { holds, battery } = this.wear;
     const { solids, self, rolled } = this.senses;
     if (aims) {
       this.leftSpeed = approach(this.leftSpeed, aims.left, stepMs);
@@ -58,11 +63,13 @@ export class Robot {
       this.rightSpeed = nextSpeed(this.rightSpeed, brick.drive(body.right.output), body.right.freeSpeed, stepMs);
     }
     this.clearMs += stepMs;
-    const left = (this.leftSpeed * stepMs) / 1000;
-    const right = (this.rightSpeed * stepMs) / 1000;
+    const charge = battery ? 1 - battery.fade * Math.min(1, runMs / battery.overMs) : 1;
+    const left = (charge * this.leftSpeed * stepMs) / 1000;
+    const right = (charge * this.rightSpeed * stepMs) / 1000;
     if (left === 0 && right === 0) return;
     rolled.left += left;
     rolled.right += right;
+    if (holds?.some((hold) => isClosedAt(hold, runMs))) return;
     const moved = roll(this.place, left, right, body.track);
     const inTheWay = solids.tryMove(self, outlineOf(body.chassis, moved));
     // Against an obstacle, the wheels slip.

@@ -1,36 +1,61 @@
 // From a lot, which is crossings and roads, to a scene, which is millimetres.
 import { remembered } from "../../../compiler/remembered.js";
-import { halfwayAlong, type Road } from "../../planning/grid.js";
+import type { Stay } from "../../planning/cars.js";
 import type { Layout } from "../../planning/layout.js";
 import type { Lot } from "../../planning/lot.js";
-import type { LotRobot } from "../../planning/lot-robots.js";
+import type { LotRobot, Wear } from "../../planning/lot-robots.js";
+import { diceFor } from "../random.js";
 import { type Body, bodyOf } from "./body.js";
 import { boxAt, type Pose } from "./geometry.js";
-import { type Tape, tapeOf } from "./tape.js";
+import { type Ground, groundOf } from "./ground.js";
+import { ORDINARY, ordinaryRobot, pick } from "./ordinary-floor.js";
 import type { ScheduledCar } from "./traffic.js";
 
 const CAR_SIDE_MM = 60;
 
 export interface SceneRobot extends Pick<LotRobot, "pose" | "scatter"> {
   readonly body: Body;
+  readonly wear?: Wear;
 }
 
 export interface Scene {
-  readonly tape: Tape;
+  readonly ground: Ground;
   readonly layout: Layout;
   readonly cars: readonly ScheduledCar[];
   readonly robots: readonly SceneRobot[];
 }
 
-export function sceneOf(lot: Lot): Scene {
-  const { spacing, layout, robots, cars } = lot;
-  const middleOf = (road: Road): Pose => ({ ...halfwayAlong(road, spacing), angle: 0 });
+/** The seed places the flaws that the lot leaves to it. */
+export function sceneOf(lot: Lot, seed: number = 1): Scene {
+  const { spacing, layout, robots, cars, flaws } = lot;
+  const ground = groundOf(lot, seed);
+  const random = diceFor(seed, "ordinary");
+
+  const carOf = (stay: Stay): ScheduledCar => {
+    const [from, to] = stay.road.map(ground.pointAt);
+    const share = (stay.along ?? (flaws.isOrdinary ? pick(random, ORDINARY.carPercent) : 50)) / 100;
+    const middle = { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y), angle: 0 };
+    return { ...boxAt(middle, CAR_SIDE_MM, CAR_SIDE_MM), stay };
+  };
+
+  /** A robot that starts on a crossing is put where that really lies. */
+  const poseOf = ({ pose, start: { crossing }, isPlacedFreely }: LotRobot): Pose => {
+    if (isPlacedFreely) return pose;
+    const { x, y } = ground.pointAt(crossing);
+    return { ...pose, x: pose.x + (x - crossing[0] * spacing), y: pose.y + (y - crossing[1] * spacing) };
+  };
+
   // The robots of one `count` share their parts. One body for all of them keeps a crowd in the processor's cache.
   const bodyWith = remembered((_: LotRobot["sensors"], robot: LotRobot) => bodyOf(robot));
   return {
-    tape: tapeOf(lot),
+    ground,
     layout,
-    cars: cars.map((stay) => ({ ...boxAt(middleOf(stay.road), CAR_SIDE_MM, CAR_SIDE_MM), stay })),
-    robots: robots.map((robot) => ({ body: bodyWith(robot.sensors, robot), pose: robot.pose, scatter: robot.scatter })),
+    cars: cars.map(carOf),
+    robots: robots.map((robot) => ({
+      body: bodyWith(robot.sensors, robot),
+      pose: poseOf(robot),
+      scatter: robot.scatter,
+      wear: flaws.isOrdinary ? { ...ordinaryRobot(random), ...robot.wear } : robot.wear,
+    })),
   };
 }

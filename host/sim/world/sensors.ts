@@ -8,11 +8,13 @@ import { OPEN_INPUT } from "../brick/inputs.js";
 import type { Random } from "../random.js";
 import type { Floor } from "./floor.js";
 import { offset, type Pose } from "./geometry.js";
+import type { Lighting } from "./lighting.js";
 import type { Ray } from "./shapes.js";
 import type { Solid, Solids } from "./solids.js";
 
 export interface Surroundings {
   readonly floor: Floor;
+  readonly lighting: Lighting;
   readonly solids: Solids;
   readonly random: Random;
 }
@@ -23,6 +25,8 @@ export interface Senses extends Surroundings {
   readonly self: Solid;
   /** How far each wheel has turned, in millimetres, slipping or not. */
   readonly rolled: Record<"left" | "right", number>;
+  /** For the light sensors that have no view of their own. */
+  readonly viewMm?: number;
 }
 
 /** The raw level that a sensor gives, on a robot whose axle is at `pose`. */
@@ -38,9 +42,11 @@ const ROTATION_LEVELS: readonly number[] = [300, 570, 1010, 830];
 
 const asRaw = (level: number): number => Math.min(Math.max(Math.round(level), 0), OPEN_INPUT);
 
-export function lightLevel({ mount, levels = REFERENCE_LEVELS }: Kind<"light">, senses: Senses, pose: Pose): number {
-  const tape = senses.floor.tapeUnder(offset(pose, mount.x, mount.y));
-  return asRaw(levels.floor + (levels.tape - levels.floor) * tape + (2 * senses.random() - 1) * NOISE_RAW);
+export function lightLevel(sensor: Kind<"light">, senses: Senses, pose: Pose): number {
+  const { mount, levels = REFERENCE_LEVELS, view = senses.viewMm } = sensor;
+  const spot = offset(pose, mount.x, mount.y);
+  const level = levels.floor + (levels.tape - levels.floor) * senses.floor.tapeUnder(spot, view);
+  return asRaw(level + senses.lighting.darkeningAt(spot) + (2 * senses.random() - 1) * NOISE_RAW);
 }
 
 export function isPressed({ mount, width }: Kind<"touch">, { solids, self }: Senses, pose: Pose): boolean {

@@ -1,5 +1,5 @@
 // What can be bumped into and seen: boxes and discs.
-import { type Box, overlap, type Point, type Pose } from "./geometry.js";
+import { type Box, coverage, distance, overlap, type Point, type Pose, shareBelow } from "./geometry.js";
 
 export interface Disc extends Point {
   readonly radius: number;
@@ -34,6 +34,12 @@ function touchesBox({ x, y, radius }: Disc, box: Box): boolean {
   const along = Math.abs((x - box.x) * box.cos + (y - box.y) * box.sin) - box.halfLength;
   const across = Math.abs((y - box.y) * box.cos - (x - box.x) * box.sin) - box.halfWidth;
   return Math.max(0, along) ** 2 + Math.max(0, across) ** 2 < radius ** 2;
+}
+
+/** The share of a round spot that a shape covers. A disc's edge counts as straight, and a small one as its area. */
+export function shareCovered(shape: Shape, spot: Point, radius: number): number {
+  if (!("radius" in shape)) return coverage(shape, spot, radius);
+  return shareBelow((shape.radius - distance(shape, spot)) / radius) * Math.min(1, (shape.radius / radius) ** 2);
 }
 
 /** 0 from inside the shape, and infinity for a miss. */
