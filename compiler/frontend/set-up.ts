@@ -34,6 +34,7 @@ export function addSetUp(context: Context, resources: Resources, tasks: readonly
     statements.push(set(variable, value?.kind === "constant" ? value : constant(0)));
   }
 
+  if (context.options.target === "rcx2") statements.push(...overrideSetUp(resources));
   statements.push(...deviceSetUp(resources));
   if (names.length > 0) {
     const fingerprint: Variable = { ...context.newVariable(), volatile: true, fixed: FINGERPRINT_VARIABLE };
@@ -90,27 +91,32 @@ function deviceSetUp(resources: Resources): Statement[] {
   const statements = [...outputSetUp(resources), ...[...sensors].flatMap(inputSetUp)];
   if (datalogSize !== undefined) statements.push(effect("createDatalog", [datalogSize]));
   if (resources.readsMessages) statements.push(effect("clearMessage", []));
-  if (resources.usesMuting) statements.push(effect("unmute", []));
   // An earlier program's display would go on showing a variable that is now ours.
   if (resources.usesDisplay) statements.push(effect("selectView", [], [constant(VIEWS.indexOf("watch"))]));
   if (events.size > 0) statements.push(effect("clearEvents", []), ...eventSetUp);
   return statements;
 }
 
-/** None of this switches a motor on or off. */
-function outputSetUp({ outputs, limitedOutputs }: Resources): Statement[] {
+/** An earlier program's limits and muting outlive even the Run button. Enabling an output does not switch it on. */
+function overrideSetUp({ outputs, limitedOutputs, usesSound }: Resources): Statement[] {
   const statements: Statement[] = [];
-  if (outputs !== 0) {
-    statements.push(effect("setPower", [outputs], [constant(MAX_POWER)]));
-    statements.push(effect("setDirection", [OutputDirection.forward | outputs]));
+  const used = outputs | limitedOutputs;
+  if (used !== 0) {
+    statements.push(effect("setMaxPower", [used], [constant(MAX_POWER)]));
+    statements.push(effect("setGlobalDirection", [OutputDirection.forward | used]));
+    statements.push(effect("setGlobalOutput", [OutputMode.on | used]));
   }
-  if (limitedOutputs !== 0) {
-    const all = outputs | limitedOutputs;
-    statements.push(effect("setMaxPower", [all], [constant(MAX_POWER)]));
-    statements.push(effect("setGlobalDirection", [OutputDirection.forward | all]));
-    statements.push(effect("setGlobalOutput", [OutputMode.on | all]));
-  }
+  if (usesSound) statements.push(effect("unmute", []));
   return statements;
+}
+
+/** None of this switches a motor on or off. */
+function outputSetUp({ outputs }: Resources): Statement[] {
+  if (outputs === 0) return [];
+  return [
+    effect("setPower", [outputs], [constant(MAX_POWER)]),
+    effect("setDirection", [OutputDirection.forward | outputs]),
+  ];
 }
 
 function inputSetUp([input, { type, mode, slope, counts }]: readonly [number, InputSetting]): Statement[] {

@@ -52,7 +52,7 @@ export class Resources {
   /** The variables that the LCD follows, by the number of decimals. */
   readonly displayed = new Map<number, Variable>();
   usesDisplay: boolean = false;
-  usesMuting: boolean = false;
+  usesSound: boolean = false;
   /** Task 1 onward. */
   readonly tasks: DeclaredTask[] = [];
   readonly shared = new Map<Value, DeclaredShared>();

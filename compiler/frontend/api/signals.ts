@@ -20,12 +20,13 @@ export function signalFunctions(context: Context, resources: Resources): Record<
   const muting =
     (op: "mute" | "unmute"): Builtin =>
     (): undefined => {
-      resources.usesMuting = true;
+      resources.usesSound = true;
       context.builder.emit(effect(op, []));
     };
 
   return {
     playTone(args): undefined {
+      resources.usesSound = true;
       const hz = bounded(context, args.at(0), FREQUENCY);
       const ticks = constantTicks(context, args.at(1), "the tone's length", MAX_TONE_TICKS);
       if (hz.operand.kind === "constant") context.builder.emit(effect("playTone", [hz.operand.value, ticks]));
@@ -33,6 +34,7 @@ export function signalFunctions(context: Context, resources: Resources): Record<
       else context.fail(errors.needsRcx2("a frequency that is not constant"), args.at(0).node);
     },
     playSound(args): undefined {
+      resources.usesSound = true;
       context.builder.emit(effect("playSound", [constantIn(context, args.at(0), "the sound", 0, LAST_SOUND)]));
     },
     ...onlyOnRcx2(context, "queue one sound at a time, and only while a variable allows it", {

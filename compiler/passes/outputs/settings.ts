@@ -42,6 +42,10 @@ export function isUnseen(settings: Settings, command: Command): boolean {
   return command.op !== "setOutput" && outputsOf(command).every((output) => isOff(settings, output));
 }
 
+function disables(statement: Statement): boolean {
+  return statement.kind === "effect" && statement.op === "setGlobalOutput" && !(statement.literals[0] & OutputMode.on);
+}
+
 const commandsIn = (statements: readonly Statement[]): Command[] => statements.flatMap((it) => commandOf(it) ?? []);
 
 export class OutputTracker {
@@ -51,7 +55,7 @@ export class OutputTracker {
   private readonly writers = new Map<number, Set<TaskCode>>();
   /** What the prologue sets, and nothing ever sets otherwise. */
   private readonly lasting: Settings = [];
-  /** A global setting changes modes behind our back. */
+  /** Disabling an output changes modes behind our back. */
   private readonly tracksModes: boolean;
 
   constructor(tasks: readonly TaskCode[]) {
@@ -60,7 +64,7 @@ export class OutputTracker {
     const runsOnce = predecessorsIn(tasks[0]).get(entry)?.length === 0;
     this.prologue = new Set(runsOnce ? entry.statements.slice(0, end < 0 ? undefined : end) : []);
     const statementsOf = ({ blocks }: TaskCode): Statement[] => blocks.flatMap(({ statements }) => statements);
-    this.tracksModes = !tasks.flatMap(statementsOf).some((it) => it.kind === "effect" && it.op === "setGlobalOutput");
+    this.tracksModes = !tasks.flatMap(statementsOf).some(disables);
 
     for (const statement of this.prologue) this.pass(this.lasting, statement, tasks[0]);
     for (const task of tasks) {

@@ -1,0 +1,67 @@
+// Firmware 2.0's overrides: an output's limit, inversion and disabling, and muting. They outlive the program that set
+// them, a download and the Run button, so each start has to undo them.
+import { decode, isBranch, lengthOf, sizeOf } from "./encoding.js";
+import { type Image, isMainTask } from "./image.js";
+import { ALL_OUTPUTS, MAX_POWER, OutputDirection, OutputMode, Source } from "./machine.js";
+import { type Instruction, instruction, type OpName, specOf } from "./opcodes.js";
+
+type Code = Pick<Image, "chunks">;
+
+const SOUNDS: readonly OpName[] = ["playSound", "playTone", "playVariableTone"];
+/** What shows an override, or lets other code run that may. */
+const EXPOSING: readonly OpName[] = [...SOUNDS, "setOutput", "startTask", "call", "return", "stopTask", "stopAllTasks"];
+
+function undoing(outputs: number, isHeard: boolean): Instruction[] {
+  const ofOutputs = [
+    instruction("setMaxPower", outputs, Source.constant, MAX_POWER),
+    instruction("setGlobalDirection", OutputDirection.forward | outputs),
+    instruction("setGlobalOutput", OutputMode.on | outputs),
+  ];
+  return [...(outputs === 0 ? [] : ofOutputs), ...(isHeard ? [instruction("unmute")] : [])];
+}
+
+/** As requests, these put every override back as it is after boot. None switches a motor on. */
+export const UNDO_OVERRIDES: readonly Instruction[] = undoing(ALL_OUTPUTS, true);
+
+/** Whether the code may drive an output or play a sound that its own start has not freed of overrides. */
+export function dependsOnOverrides(code: Code): boolean {
+  const all = code.chunks.flatMap((chunk) => instructionsIn(chunk.code));
+  const undone = undoingAtStart(code);
+  const driven = all.reduce((outputs, it) => outputs | outputsDrivenBy(it), 0);
+  const isHeard = all.some(({ op }) => SOUNDS.includes(op));
+  return undoing(driven, isHeard).some((needed) => !undone.some((done) => covers(done, needed)));
+}
+
+/** How many of the code's bytes undo overrides at its start. */
+export function bytesUndoingOverrides(code: Code): number {
+  return undoingAtStart(code).reduce((bytes, { op }) => bytes + sizeOf(op), 0);
+}
+
+/** The first of each kind, among what the main task is sure to do before an override could show. */
+function undoingAtStart({ chunks }: Code): Instruction[] {
+  const main = instructionsIn(chunks.find(isMainTask)?.code ?? new Uint8Array());
+  const end = main.findIndex(({ op }) => EXPOSING.includes(op) || specOf(op).fields.some(isBranch));
+  const opening = end < 0 ? main : main.slice(0, end);
+  return UNDO_OVERRIDES.flatMap((whole) => opening.find((it) => covers(whole, it)) ?? []);
+}
+
+/** Whether `wide` does what `narrow` does, to the same outputs or more. */
+function covers(wide: Instruction, narrow: Instruction): boolean {
+  const isCovered = (arg: number, index: number): boolean =>
+    wide.args[index] === (index === 0 ? arg | (wide.args[0] & ALL_OUTPUTS) : arg);
+  return wide.op === narrow.op && narrow.args.every(isCovered);
+}
+
+function outputsDrivenBy({ op, args }: Instruction): number {
+  if (op === "setOutput") return args[0] & ALL_OUTPUTS;
+  return op === "setSource" && args[0] === Source.outputStatus ? ALL_OUTPUTS : 0;
+}
+
+function instructionsIn(code: Uint8Array): Instruction[] {
+  const found: Instruction[] = [];
+  for (let address = 0; address < code.length; address += lengthOf(code[address])) {
+    const decoded = decode(code, address);
+    if (decoded) found.push(decoded);
+  }
+  return found;
+}
