@@ -12,9 +12,9 @@ test("writes an rcx2 image beside the source, and says what it uses", async () =
   const cwd = folderWith({ "my robot/beep.ts": BEEP });
   const { status, stdout } = await rcxc(["build", "my robot/beep.ts"], { cwd });
   expect(status).toBe(0);
-  expect(stdout).toMatch(/beep\.rcx: 2 bytes for rcx2, 1% of the brick's memory, in 1 task, with 0 of 32 variables/);
+  expect(stdout).toMatch(/beep\.rcx: 3 bytes for rcx2, 1% of the brick's memory, in 1 task, with 0 of 32 variables/);
   const { target, chunks } = readImage(readFileSync(join(cwd, "my robot/beep.rcx")));
-  expect([target, ...chunks[0].code]).toEqual(["rcx2", 0x51, 0x01]);
+  expect([target, ...chunks[0].code]).toEqual(["rcx2", 0xe0, 0x51, 0x01]);
 });
 
 test("-o, --target, --listing and --ir", async () => {

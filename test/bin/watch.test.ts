@@ -14,7 +14,7 @@ test("build --watch follows every way of changing a program, and ends on Ctrl-C"
   const cwd = folderWith({ "main.ts": playing("./parts/n.js") });
   const path = (name) => join(cwd, name);
   const { printed, interrupt } = startRcxc(["build", "main.ts", "--watch"], { cwd });
-  const builtSound = () => readImage(readFileSync(path("main.rcx"))).chunks[0].code[1];
+  const builtSound = () => readImage(readFileSync(path("main.rcx"))).chunks[0].code.at(-1);
   const built = (number) => vi.waitFor(() => expect(builtSound()).toBe(number), { timeout: 20_000, interval: 10 });
 
   // An import that is missing at first, with its folder.

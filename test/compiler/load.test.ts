@@ -12,7 +12,7 @@ const MAIN = `${IMPORTS}import { N } from "./n"; playSound(N);`;
 /** The sound that the program plays, or its errors. */
 function outcome(folder) {
   const { program, diagnostics } = compile(join(folder, "main.ts"));
-  return program ? program.chunks[0].code[1] : diagnostics.map(({ code }) => code).join();
+  return program ? program.chunks[0].code.at(-1) : diagnostics.map(({ code }) => code).join();
 }
 
 describe("a second compile", () => {

@@ -1,6 +1,7 @@
 // Our encodings beside NQC's, so that a wrong row in the one instruction table cannot go unnoticed.
 import { describe, expect, test } from "vitest";
 import { disassemble, hex } from "../../compiler/bytecode/disassemble.js";
+import { bytesUndoingOverrides } from "../../compiler/bytecode/overrides.js";
 import { API_ENTRIES } from "../support/api-entries.js";
 import { buildWithNqc, listWithNqc } from "../support/nqc.js";
 import { AGV_FILE, build, buildFile, TARGETS } from "../support/programs.js";
@@ -199,7 +200,15 @@ describe.skipIf(lacks("nqc")).each(TARGETS)("beside NQC, for %s", (target) => {
   });
 
   test.each(pairsOf(PROGRAMS))("$name", ({ ours, source }) => {
-    expect(hex(build(`${ours};`, { target, debug: true }).chunks[0].code)).toBe(hex(theirs(source)));
+    const program = build(`${ours};`, { target, debug: true });
+    expect(hex(program.chunks[0].code.slice(bytesUndoingOverrides(program)))).toBe(hex(theirs(source)));
+  });
+
+  test.runIf(target === "rcx2")("the start that undoes output limits and muting", () => {
+    const program = build('motor("B", "C").forward(); playSound(1);', { target });
+    const source =
+      "SetMaxPower(OUT_B + OUT_C, 7); ObvertOutput(OUT_B + OUT_C); EnableOutput(OUT_B + OUT_C); UnmuteSound()";
+    expect(hex(program.chunks[0].code.slice(0, bytesUndoingOverrides(program)))).toBe(hex(theirs(source)));
   });
 
   test.each(pairsOf(OUTLINES))("$name", ({ ours, source, unreached }) => {
