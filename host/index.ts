@@ -5,6 +5,7 @@ export { type ConnectOptions, connect } from "./link/connect.js";
 export type { DatalogEntry } from "./link/datalog.js";
 export type { Firmware } from "./link/frame.js";
 export { LinkError, type Problem } from "./link/problems.js";
+export type { Transport } from "./link/transport.js";
 export type { TripEvent } from "./navigator/events.js";
 export { type NavigateOptions, navigate, type Trip } from "./navigator/navigate.js";
 export { RideQueue } from "./navigator/rides.js";
