@@ -37,7 +37,7 @@ async function drive(flags: Flags): Promise<void> {
       console.log(move ?? "standing");
     };
     try {
-      await driveFreely(brick.link, {
+      await driveFreely(brick, {
         wheels: [left, right],
         power,
         onMove,

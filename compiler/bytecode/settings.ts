@@ -53,3 +53,5 @@ export const LOGGED_SOURCES: Readonly<Record<number, keyof typeof LOG_TYPES>> = 
 
 /** Bit numbers in the two bytes of `remote`, the first being the high one. */
 export const RemoteButton = { message: 0, forward: 3, reverse: 6, program: 9, stop: 14, sound: 15 } as const;
+/** A motor's button lapses, and the motor brakes, this long after its last frame. Measured on an emulated processor. */
+export const REMOTE_LAPSE_MS = 300;

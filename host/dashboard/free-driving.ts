@@ -1,7 +1,7 @@
 // Driving from the page. It must keep repeating its wish, so a tab that closes or hangs stops the robot.
 
 import { MAX_POWER } from "../../compiler/bytecode/machine.js";
-import type { Link } from "../link/link.js";
+import type { ConnectedBrick } from "../link/connected-brick.js";
 import { driveFreely, type Move } from "../link/remote-control.js";
 
 export const FREE_DRIVING = "Driving by hand";
@@ -22,7 +22,7 @@ export class FreeDriving {
     if (move) this.wishedMs = this.now();
   }
 
-  drive(link: Link, wheels: readonly [string, string], signal: AbortSignal): Promise<void> {
+  drive(brick: ConnectedBrick, wheels: readonly [string, string], signal: AbortSignal): Promise<void> {
     const wish = (): Move | "quit" | undefined => {
       const ageMs = this.now() - this.wishedMs;
       if (signal.aborted || ageMs > LINGER_MS) return "quit";
@@ -31,7 +31,7 @@ export class FreeDriving {
     const onMove = (): void => {
       this.isInControl = true;
     };
-    return driveFreely(link, { wheels, power: MAX_POWER, wish, onMove }).finally(() => {
+    return driveFreely(brick, { wheels, power: MAX_POWER, wish, onMove }).finally(() => {
       this.isInControl = false;
     });
   }

@@ -281,7 +281,7 @@ export class Session implements Served {
     this.startMoving(FREE_DRIVING, async ({ signal }) => {
       if (this.desk) this.desk.isOnStart = false;
       const { left = "B", right = "C" } = this.options.draft?.world.robots?.[0]?.wheels ?? {};
-      await this.freeDriving.drive(this.rig.brick.link, [left, right], signal);
+      await this.freeDriving.drive(this.rig.brick, [left, right], signal);
       return undefined;
     });
   }

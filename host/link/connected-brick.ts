@@ -8,6 +8,7 @@ import {
   type Target,
 } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
+import { dependsOnOverrides, UNDO_OVERRIDES } from "../../compiler/bytecode/overrides.js";
 import { FINGERPRINT_VARIABLE, fingerprintOf, type Program, sizeOfProgram } from "../../compiler/program.js";
 import { UserError } from "../../compiler/user-error.js";
 import type { TransferOptions } from "./blocks.js";
@@ -66,7 +67,8 @@ export function checkValue(name: string, value: number | boolean): number {
 
 export class ConnectedBrick implements Brick {
   readonly target: Target;
-  private readonly namesBySlot = new Map<number, readonly string[]>();
+  /** By slot, what this connection has put there. */
+  private readonly downloaded = new Map<number, Program>();
   private names: readonly string[] = [];
   private namesTrusted: boolean = false;
 
@@ -93,9 +95,9 @@ export class ConnectedBrick implements Brick {
     }
     checkFitsEmptyBrick(program);
     const slot = await this.prepare(options);
-    this.namesBySlot.delete(slot);
+    this.downloaded.delete(slot);
     await sendChunks(this.link, program.chunks, options);
-    this.namesBySlot.set(slot, program.shared);
+    this.downloaded.set(slot, program);
     this.names = program.shared;
     return slot;
   }
@@ -103,8 +105,12 @@ export class ConnectedBrick implements Brick {
   async start(options: StartOptions = {}): Promise<void> {
     checkSlot(options.slot);
     const slot = await this.prepare(options);
-    const [downloaded, wanted] = [this.namesBySlot.get(slot) ?? [], options.program?.shared ?? []];
-    this.names = wanted.every((name) => downloaded.includes(name)) ? downloaded : wanted;
+    const stored = this.downloaded.get(slot);
+    // The caller's program tells only the names, and the slot may hold another build that has the same.
+    if (!stored || dependsOnOverrides(stored)) await this.undoOverrides(options);
+    const known = stored?.shared ?? [];
+    const wanted = options.program?.shared ?? [];
+    this.names = wanted.every((name) => known.includes(name)) ? known : wanted;
     options.signal?.throwIfAborted();
     // Not to be cancelled from here on, which would leave open whether the program runs.
     await this.link.request(instruction("startTask", 0));
@@ -120,7 +126,7 @@ export class ConnectedBrick implements Brick {
   }
 
   stop(): Promise<void> {
-    return stopAndBrake(this.link);
+    return stopAndBrake(this.link, { target: this.target });
   }
 
   async read(name: string, options: Cancellable = {}): Promise<number> {
@@ -165,7 +171,7 @@ export class ConnectedBrick implements Brick {
     const selected = await this.prepare({ signal });
     for (const slot of slots) {
       await this.selectSlot(slot, { signal });
-      this.namesBySlot.delete(slot);
+      this.downloaded.delete(slot);
       await emptySelectedSlot(this.link, { signal });
     }
     if (slots.length > 0) await this.selectSlot(selected);
@@ -185,6 +191,12 @@ export class ConnectedBrick implements Brick {
     return (await this.link.poll(Source.slot, 0, options)) + 1;
   }
 
+  /** For a brick that is stopped, since a motor that runs would obey at once. */
+  async undoOverrides({ signal }: Cancellable = {}): Promise<void> {
+    if (this.target === "rcx1") return;
+    for (const request of UNDO_OVERRIDES) await this.link.request(request, { signal });
+  }
+
   /** Stops whatever runs. */
   async selectSlot(slot: number, options?: Cancellable): Promise<void> {
     await this.link.request(instruction("selectSlot", slot - 1), options);
@@ -195,7 +207,7 @@ export class ConnectedBrick implements Brick {
     signal?.throwIfAborted();
     this.names = [];
     this.namesTrusted = false;
-    await stopAndBrake(this.link, { signal });
+    await stopAndBrake(this.link, { signal, target: this.target });
     await this.link.request(instruction("set", FINGERPRINT_VARIABLE, Source.constant, 0), { signal });
     if (slot === undefined) return this.selectedSlot({ signal });
     await this.selectSlot(slot, { signal });

@@ -1,10 +1,10 @@
-// Drives as LEGO's remote control does. The firmware itself stops a motor whose button is no longer being repeated, so
+// Drives as LEGO's remote control does. The firmware itself brakes a motor 300 ms after its button's last frame, so
 // the robot stops even if the host dies or loses sight of it.
-import { OUTPUT_NAMES, Source } from "../../compiler/bytecode/machine.js";
-import { type Instruction, instruction } from "../../compiler/bytecode/opcodes.js";
-import { RemoteButton } from "../../compiler/bytecode/settings.js";
-import type { Link } from "./link.js";
-import { stopAndBrake } from "./stop.js";
+import { OUTPUT_NAMES, OutputMode, Source } from "../../compiler/bytecode/machine.js";
+import { instruction } from "../../compiler/bytecode/opcodes.js";
+import { REMOTE_LAPSE_MS, RemoteButton } from "../../compiler/bytecode/settings.js";
+import type { ConnectedBrick } from "./connected-brick.js";
+import { holding, RELEASE } from "./remote-buttons.js";
 import { listen } from "./transport.js";
 
 const IDLE_MS = 10;
@@ -23,36 +23,41 @@ export interface DriveOptions {
   readonly onMove?: (move: Move | undefined) => void;
 }
 
-const remote = (buttons: number): Instruction => instruction("remote", buttons >> 8, buttons & 0xff);
-
 /** Stops the brick's program first, and leaves the outputs braked. */
-export async function driveFreely(link: Link, { wheels, power, wish, onMove }: DriveOptions): Promise<void> {
+export async function driveFreely(brick: ConnectedBrick, { wheels, power, wish, onMove }: DriveOptions): Promise<void> {
+  const { link } = brick;
   const outputs = wheels.map((name) => OUTPUT_NAMES.indexOf(name));
+  const bothWheels = (1 << outputs[0]) | (1 << outputs[1]);
   const buttonOf = (direction: number, wheel: number): number =>
     1 << ((direction > 0 ? RemoteButton.forward : RemoteButton.reverse) + outputs[wheel]);
-  await stopAndBrake(link);
-  await link.request(instruction("setPower", (1 << outputs[0]) | (1 << outputs[1]), Source.constant, power));
+  await brick.stop();
+  await brick.undoOverrides();
+  await link.request(instruction("setPower", bothWheels, Source.constant, power));
   onMove?.(undefined);
 
   let move: Move | undefined;
+  let lapseMs = Number.NEGATIVE_INFINITY;
   try {
     for (let wished = wish(); wished !== "quit"; wished = wish()) {
       if (wished !== move) {
-        if (move) await link.send(remote(0));
+        // If the last release was lost, its buttons count as held until they lapse, and pressing them does nothing.
+        if (move || brick.now() < lapseMs) await link.send(RELEASE);
         // The brake is acknowledged, so this also finds out whether the brick still hears.
-        if (!wished) await stopAndBrake(link);
+        if (!wished) await link.request(instruction("setOutput", OutputMode.brake | bothWheels));
         move = wished;
         onMove?.(move);
       }
-      if (move) await link.send(remote(buttonOf(MOVES[move][0], 0) | buttonOf(MOVES[move][1], 1)));
-      else await listen(link.transport, IDLE_MS);
+      if (move) {
+        await link.send(holding(buttonOf(MOVES[move][0], 0) | buttonOf(MOVES[move][1], 1)));
+        lapseMs = brick.now() + REMOTE_LAPSE_MS;
+      } else await listen(link.transport, IDLE_MS);
     }
   } catch (error) {
     // Without its buttons repeated, the robot stops by itself.
-    await link.send(remote(0)).catch(() => undefined);
+    await link.send(RELEASE).catch(() => undefined);
     throw error;
   }
   if (!move) return;
-  await link.send(remote(0));
-  await stopAndBrake(link);
+  await link.send(RELEASE);
+  await brick.stop();
 }

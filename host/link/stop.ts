@@ -1,36 +1,34 @@
-import { ALL_OUTPUTS, OutputMode } from "../../compiler/bytecode/machine.js";
+// Stopping a brick, so that no part of a stop can end its program and leave its motors running.
+import { ALL_OUTPUTS, OUTPUT_NAMES, OutputMode, Source, type Target } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
+import { RemoteButton } from "../../compiler/bytecode/settings.js";
 import type { Link, RequestOptions } from "./link.js";
 import { LinkError, NoReplyError } from "./problems.js";
+import { holding, RELEASE } from "./remote-buttons.js";
 
-/** A stop that gets only half through leaves nothing on the brick to halt the motors, so it is tried for long. */
+/** A robot that drives may face the tower only now and then, so a stop is tried for long. */
 const STOP_PATIENCE_MS = 15_000;
 const ROUND_PATIENCE_MS = 1000;
-/** Firmware 0309 leaves the motors running when its tasks are stopped. */
-const REQUESTS = [instruction("stopAllTasks"), instruction("setOutput", OutputMode.brake | ALL_OUTPUTS)] as const;
+/** Firmware 2.0 also brakes on this. Firmware 0309 leaves the motors running. */
+const STOP_TASKS = instruction("stopAllTasks");
+const BRAKE = instruction("setOutput", OutputMode.brake | ALL_OUTPUTS);
+/** Stops every task and brakes on every firmware, but acts again only after a release. */
+const STOP_BUTTON = holding(1 << RemoteButton.stop);
+/**
+ * The first press is the quickest. The second acts if the first was lost, or the button was never released. The last
+ * release lets the next press act at once, a real remote's too.
+ */
+const PRESSES = [STOP_BUTTON, RELEASE, STOP_BUTTON, RELEASE] as const;
 
-/** Stops every task and brakes the outputs. However it ends, both requests have been sent. */
-export async function stopAndBrake(
-  link: Link,
-  { signal, patienceMs = STOP_PATIENCE_MS }: Pick<RequestOptions, "signal" | "patienceMs"> = {},
-): Promise<void> {
-  const deadline = link.transport.now() + patienceMs;
-  // A brick whose replies are lost may still hear.
-  const sendUnconfirmed = async (): Promise<void> => {
-    for (const request of REQUESTS) await link.send(request);
-  };
+export interface StopOptions extends Pick<RequestOptions, "signal" | "patienceMs"> {
+  /** The brick's, if it is known. */
+  readonly target?: Target;
+}
+
+/** Stops every task and brakes the outputs. However it ends, a frame that does both has been sent. */
+export async function stopAndBrake(link: Link, options: StopOptions = {}): Promise<void> {
   try {
-    if (!link.isInTouch) await sendUnconfirmed();
-    for (;;) {
-      try {
-        for (const request of REQUESTS) await link.request(request, { signal, patienceMs: ROUND_PATIENCE_MS });
-        return;
-      } catch (error) {
-        if (!(error instanceof NoReplyError) && error !== signal?.reason) throw error;
-        await sendUnconfirmed();
-        if (!(error instanceof NoReplyError) || link.transport.now() >= deadline) throw error;
-      }
-    }
+    await insist(link, options);
   } catch (error) {
     if (!(error instanceof LinkError) || error.problem === "noFirmware") throw error;
     throw new LinkError(
@@ -38,4 +36,41 @@ export async function stopAndBrake(
       `The brick could not be told to stop. If it still moves, switch it off. ${error.message}`,
     );
   }
+}
+
+async function insist(link: Link, { signal, target, patienceMs = STOP_PATIENCE_MS }: StopOptions): Promise<void> {
+  const startMs = link.transport.now();
+  const elapsedMs = (): number => link.transport.now() - startMs;
+  const round = { signal, patienceMs: ROUND_PATIENCE_MS };
+  // The button needs no reply, and a brick whose replies are lost may still hear.
+  if (target !== "rcx2" || !link.isInTouch) await pressStopButton(link);
+  for (;;) {
+    try {
+      if (target !== "rcx2") {
+        // A brick that answers and yet ignores the button for so long has to be stopped in two steps.
+        while ((await isAnyOutputOn(link, round)) && elapsedMs() < patienceMs / 2) await pressStopButton(link);
+      }
+      // Idle motors do not prove that the button was heard, so requests that are acknowledged make sure.
+      await link.request(STOP_TASKS, round);
+      if (target !== "rcx2") await link.request(BRAKE, round);
+      return;
+    } catch (error) {
+      if (!(error instanceof NoReplyError) && error !== signal?.reason) throw error;
+      await pressStopButton(link);
+      if (!(error instanceof NoReplyError) || elapsedMs() >= patienceMs) throw error;
+    }
+  }
+}
+
+function pressStopButton(link: Link): Promise<void> {
+  return link.inTurn(async (channel) => {
+    for (const press of PRESSES) await channel.send(press);
+  });
+}
+
+async function isAnyOutputOn(link: Link, options: RequestOptions): Promise<boolean> {
+  for (const output of OUTPUT_NAMES.keys()) {
+    if ((await link.poll(Source.outputStatus, output, options)) & OutputMode.on) return true;
+  }
+  return false;
 }

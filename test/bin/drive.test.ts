@@ -18,31 +18,31 @@ describe.each(["0309", "0328"])("on firmware %s", (firmware) => {
     const changes = { B: [], C: [] };
     engine.bricks[0].onEvent = ({ output, state }, atMs) => changes[output].push([state, atMs]);
     const keys = new Keys(() => engine.nowMs);
-    const { link } = await connectThrough(new SimulatedTransport(engine));
+    const brick = await connectThrough(new SimulatedTransport(engine));
     const wish = () => {
       if (engine.nowMs > crashMs) {
-        link.transport.close();
+        brick.link.transport.close();
         throw new Error("the host has died");
       }
       while (presses[0]?.[0] <= engine.nowMs) keys.press({ name: presses.shift()[1] });
       if (presses.length === 0) keys.end();
       return keys.wish();
     };
-    const failure = await driveFreely(link, { wheels: ["B", "C"], power: 5, wish }).catch((error) => error);
+    const failure = await driveFreely(brick, { wheels: ["B", "C"], power: 5, wish }).catch((error) => error);
     engine.advanceTo(engine.nowMs + 1000);
     return { ...changes, failure };
   }
   const within = (state, fromMs, untilMs) => [state, expect.toSatisfy((ms) => ms >= fromMs && ms <= untilMs)];
 
   test("a held key drives without a break, and the robot stops when the key does", async () => {
-    const { B, C, failure } = await drive([...held("up", 1000, 4000), [6000, "x"]]);
-    for (const wheel of [B, C]) expect(wheel).toEqual([within("forward 5", 1000, 1100), within("brake", 4000, 4350)]);
+    const { B, C, failure } = await drive([...held("up", 1500, 4000), [6000, "x"]]);
+    for (const wheel of [B, C]) expect(wheel).toEqual([within("forward 5", 1500, 1600), within("brake", 4000, 4350)]);
     expect(failure).toBeUndefined();
   });
 
   test("each key has its move, a tap is short, and any other key stops at once", async () => {
     const { B, C } = await drive([
-      [1000, "a"],
+      [1500, "a"],
       [3000, "right"],
       [3300, "s"],
       [3600, "space"],
@@ -54,7 +54,7 @@ describe.each(["0309", "0328"])("on firmware %s", (firmware) => {
     expect(moves(B)).toEqual(["reverse 5", "forward 5", "reverse 5", "forward 5"]);
     expect(moves(C)).toEqual(["forward 5", "reverse 5", "reverse 5", "forward 5"]);
     expect([B[1], B.at(-3), B.at(-1)]).toEqual([
-      within("brake", 1550, 1700),
+      within("brake", 2050, 2200),
       within("brake", 3600, 3750),
       within("brake", 5200, 5350),
     ]);
@@ -65,8 +65,8 @@ describe.each(["0309", "0328"])("on firmware %s", (firmware) => {
     [{ faults: ["unplug=2s"] }, /unplugged/],
     [{ faults: ["away=2s"] }, /no brick answers/],
   ])("the robot stops by itself with %j", async (options, message) => {
-    const { B, failure } = await drive(held("up", 1000, 4000), options);
-    expect(B.at(-1)).toEqual(within("brake", 2000, 2300));
+    const { B, failure } = await drive(held("up", 1500, 4000), options);
+    expect(B.at(-1)).toEqual(within("brake", 2000, 2400));
     expect(failure.message).toMatch(message);
   });
 });

@@ -71,7 +71,7 @@ export class RealRig implements Rig {
 
   private async stopOnceInReach(signal: AbortSignal): Promise<boolean> {
     while (this.isStopOwed && !signal.aborted) {
-      await stopAndBrake(this.brick.link, { signal }).then(
+      await stopAndBrake(this.brick.link, { signal, target: this.brick.target }).then(
         () => {
           this.isStopOwed = false;
         },

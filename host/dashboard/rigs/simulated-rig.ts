@@ -1,4 +1,6 @@
 // Virtual bricks in a simulated world or on a bench. Looking at them takes none of their time.
+import { encode } from "../../../compiler/bytecode/encoding.js";
+import { dependsOnOverrides, UNDO_OVERRIDES } from "../../../compiler/bytecode/overrides.js";
 import { UserError } from "../../../compiler/user-error.js";
 import { type ConnectedBrick, variableOf } from "../../link/connected-brick.js";
 import type { Place } from "../../planning/grid.js";
@@ -156,8 +158,11 @@ export class SimulatedRig implements Rig {
   }
 
   async run(): Promise<void> {
-    this.present.focus.machine.stopTasks();
-    this.present.focus.machine.startTask(0);
+    const { engine, focus } = this.present;
+    focus.machine.stopAndBrake();
+    if (dependsOnOverrides(focus.listed.program))
+      for (const request of UNDO_OVERRIDES) engine.bricks[focus.robot].answer(encode(request));
+    focus.machine.startTask(0);
   }
 
   async stop(): Promise<void> {

@@ -1,17 +1,34 @@
 import { OUTPUT_NAMES, OutputDirection, OutputMode, SLOT_COUNT } from "../../../compiler/bytecode/machine.js";
-import { RemoteButton as Button } from "../../../compiler/bytecode/settings.js";
+import { RemoteButton as Button, REMOTE_LAPSE_MS } from "../../../compiler/bytecode/settings.js";
 import type { Machine } from "./machine.js";
 
 const MESSAGE_BUTTONS = 3;
-/** A motor button counts as released if it is not repeated. The real time was not measured. */
-const HOLD_MS = 150;
 
 /** LEGO's remote control. Motor buttons act while they are held, the others once for each press. */
 export class Remote {
   private held: number = 0;
+  /** The buttons that have been down since all were last released. Time alone does not let the stop act again. */
+  private spent: number = 0;
   private releaseMs: number = 0;
 
   receive(machine: Machine, buttons: number): void {
+    this.holdMotorButtons(machine, buttons);
+    const pressed = (bit: number): boolean => (buttons & ~this.spent & (1 << bit)) !== 0;
+    for (let index = 0; index < MESSAGE_BUTTONS; index++) {
+      if (pressed(Button.message + index)) machine.receiveMessage(index + 1);
+    }
+    for (let slot = 0; slot < SLOT_COUNT; slot++) if (pressed(Button.program + slot)) machine.selectSlot(slot, true);
+    if (pressed(Button.stop)) machine.stopAndBrake();
+    if (pressed(Button.sound)) machine.play({ kind: "sound", sound: 1 });
+    this.spent = buttons === 0 ? 0 : this.spent | buttons;
+    this.releaseMs = machine.nowMs + REMOTE_LAPSE_MS;
+  }
+
+  update(machine: Machine): void {
+    if (this.held !== 0 && machine.nowMs >= this.releaseMs) this.holdMotorButtons(machine, 0);
+  }
+
+  private holdMotorButtons(machine: Machine, buttons: number): void {
     const pressed = (bit: number): boolean => (buttons & ~this.held & (1 << bit)) !== 0;
     const released = (bit: number): boolean => (~buttons & this.held & (1 << bit)) !== 0;
     for (let index = 0; index < OUTPUT_NAMES.length; index++) {
@@ -23,17 +40,6 @@ export class Remote {
         output.setMode(OutputMode.on);
       });
     }
-    for (let index = 0; index < MESSAGE_BUTTONS; index++) {
-      if (pressed(Button.message + index)) machine.receiveMessage(index + 1);
-    }
-    for (let slot = 0; slot < SLOT_COUNT; slot++) if (pressed(Button.program + slot)) machine.selectSlot(slot, true);
-    if (pressed(Button.stop)) machine.stopAndBrake();
-    if (pressed(Button.sound)) machine.play({ kind: "sound", sound: 1 });
     this.held = buttons;
-    this.releaseMs = machine.nowMs + HOLD_MS;
-  }
-
-  update(machine: Machine): void {
-    if (this.held !== 0 && machine.nowMs >= this.releaseMs) this.receive(machine, 0);
   }
 }

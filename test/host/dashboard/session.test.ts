@@ -222,7 +222,7 @@ test("driving by hand ends when the page falls silent", async () => {
   const { rig, until } = sessionOf(agv, "version: 1\n");
   const driving = new FreeDriving(() => rig.brick.now());
   driving.wish("forward");
-  void driving.drive(rig.brick.link, ["B", "C"], new AbortController().signal);
+  void driving.drive(rig.brick, ["B", "C"], new AbortController().signal);
   const last = await until(({ simulation }) => driving.wish("forward") ?? simulation.nowMs >= 3000);
   expect(last.brick.outputs).toEqual(["brake", "forward 7", "forward 7"]);
   expect((await until(({ brick }) => brick.outputs[1] !== "forward 7")).simulation.nowMs).toBeLessThan(3700);
