@@ -5,7 +5,7 @@ export enum Step {
   Sweeping = 1,
   TryingLeftMotor,
   TryingRightMotor,
-  /** Two whole turns on the spot. */
+  /** Whole turns on the spot: two, or more if the robot is fast. */
   Spinning,
   /** Back to the tape that crosses, and forward again. */
   Backing,
@@ -26,4 +26,3 @@ export enum Trouble {
 
 /** In raw units. Any less between floor and tape is lost in the noise. */
 export const LEAST_CONTRAST = 30;
-export const SPIN_TURNS = 2;

@@ -1,19 +1,21 @@
 // What `rcxc calibrate` runs. The robot stands on a crossing, with a line between its eyes, and ends as it began.
 // It takes nothing for granted about which way the motors turn or which eye is on which side.
 import { lightSensor, type Motor, motor, shared, sleep, stopAllTasks, task, timer, waitUntil } from "rcxc/robot";
-import { LEAST_CONTRAST, SPIN_TURNS, Step, Trouble } from "./calibrate-protocol.js";
+import { LEAST_CONTRAST, Step, Trouble } from "./calibrate-protocol.js";
 
 const SWEEP_MS = 600;
 const SETTLE_MS = 250;
 const PATIENCE_MS = 2000;
-const LONGEST_SWING = 10_000;
-/** No line lies between the eyes for about 60% of a spin on a crossing, and for 80% on a plain line. */
-const MOST_PERCENT_BETWEEN_LINES = 72;
-const LINES_PASSED = 4 * SPIN_TURNS;
+const LINES_A_TURN = 4;
+const LEAST_TURNS = 2;
+/** The sums of any more turns' levels would not fit in 16 bits. */
+const MOST_TURNS = 8;
+/** The timer may be off by a tenth of a second, which is 2% of this. */
+const LEAST_SPIN_TENTHS = 50;
 
 export const step = shared(Step.Sweeping);
 export const trouble = shared(Trouble.None);
-/** The extremes after the sweep, and the means after the spin. */
+/** The extremes after the sweep, sums during the spin, and the means after it. */
 export const floor1 = shared(1023);
 export const tape1 = shared(0);
 export const floor3 = shared(1023);
@@ -21,6 +23,7 @@ export const tape3 = shared(0);
 /** Whether input 1 meets the line before input 3 does, when only that motor runs forward. */
 export const bTurnsTo1 = shared(false);
 export const cTurnsTo1 = shared(false);
+export const spinTurns = shared(0);
 export const spinTenths = shared(0);
 /** Whether motor B drives ahead when it runs forward. */
 export const bIsForward = shared(true);
@@ -28,9 +31,14 @@ export const bIsForward = shared(true);
 const [eye1, eye3] = [lightSensor(1), lightSensor(3)];
 const [b, c] = [motor("B"), motor("C")];
 const wheels = motor("B", "C");
+const levels = [floor1, tape1, floor3, tape3];
 const clock = timer();
 let threshold1 = 0;
 let threshold3 = 0;
+let ticks = 0;
+let swingTicks = 0;
+let darkest1 = 0;
+let darkest3 = 0;
 
 const sees1 = (): boolean => eye1.raw() > threshold1;
 const sees3 = (): boolean => eye3.raw() > threshold3;
@@ -93,22 +101,48 @@ function sweep(): void {
   if (sees1() || sees3()) giveUp(Trouble.Misplaced);
 }
 
-/** Moves until that eye meets a line, or for `limit` counts, and gives the count. */
-function swing(is1: boolean, limit: number): number {
-  let count = 0;
-  while (count < limit && !sees(is1)) count++;
-  halt();
-  return count;
+/** A finer clock than the timers, since a fast robot covers 40 mm in a tenth of a second. */
+const ticking = task(() => {
+  while (true) ticks++;
+});
+
+/** Each eye has a task of its own, since a fast robot spins it across the tape in a dozen rounds. */
+const watching1 = task(() => {
+  while (true) darkest1 = Math.max(darkest1, eye1.raw());
+});
+const watching3 = task(() => {
+  while (true) darkest3 = Math.max(darkest3, eye3.raw());
+});
+
+function waitForLine(is1: boolean): void {
+  watchdog.start();
+  if (is1) waitUntil(sees1);
+  else waitUntil(sees3);
 }
 
-/** With that eye just on the line: swings back until the other is, and then half as far forth. */
+function haltAfter(duration: number): void {
+  ticks = 0;
+  waitUntil(() => ticks >= duration);
+  halt();
+}
+
+/**
+ * With that eye on the line or just past it: swings until the other meets the line, back again, and half as far once
+ * more. Both ends of the timed swing overshoot alike, so its middle is the line's at any speed.
+ */
 function centre(move: (isForth: boolean) => void, is1: boolean): void {
   halt();
-  for (let pass = 0, limit = LONGEST_SWING; pass < 2; pass++) {
-    watchdog.start();
+  for (let pass = 0; pass < 2; pass++) {
     move(pass > 0);
-    limit = swing(is1 === pass > 0, limit) >> 1;
+    ticks = 0;
+    waitForLine(is1 === pass > 0);
+    swingTicks = ticks;
+    halt();
   }
+  watchdog.start();
+  move(false);
+  // Noticing the time and braking take another tick.
+  haltAfter((swingTicks >> 1) - 1);
 }
 
 function turnsTo1(wheel: Motor): boolean {
@@ -119,70 +153,81 @@ function turnsTo1(wheel: Motor): boolean {
   return is1;
 }
 
-/** The darkest that one eye reads until the other meets a line. */
-function peak(is1: boolean): number {
-  let darkest = 0;
-  while (!sees(!is1)) darkest = Math.max(darkest, is1 ? eye1.raw() : eye3.raw());
-  return darkest;
+/** The other eye has met a line, so this one is on the floor, with its own last line behind it. */
+function addLevels(is1: boolean): void {
+  if (is1) {
+    floor1.set(floor1.get() + eye1.raw());
+    tape1.set(tape1.get() + darkest1);
+    darkest1 = 0;
+  } else {
+    floor3.set(floor3.get() + eye3.raw());
+    tape3.set(tape3.get() + darkest3);
+    darkest3 = 0;
+  }
 }
 
-function spin(isFirst1: boolean, motorsAgree: boolean): void {
+function isLastLine(lines: number): boolean {
+  if ((lines & (LINES_A_TURN - 1)) !== 0 || lines < LEAST_TURNS * LINES_A_TURN) return false;
+  return spinTenths.get() >= LEAST_SPIN_TENTHS || lines === MOST_TURNS * LINES_A_TURN;
+}
+
+/** Whole turns, with motor B running forward. Gives the ticks of one. */
+function spin(isFirst1: boolean, motorsAgree: boolean): number {
   const turn = (isForth: boolean): void => {
     run(b, isForth);
     run(c, isForth !== motorsAgree);
   };
+  for (const level of levels) level.set(0);
+  watching1.start();
+  watching3.start();
   turn(true);
-  waitUntil(() => sees(isFirst1));
+  waitForLine(isFirst1);
   clock.reset();
-  const sums = { floor1: 0, tape1: 0, floor3: 0, tape3: 0, betweenLines: 0 };
-  for (let pass = 0, is1 = isFirst1; pass < 2 * LINES_PASSED; pass++, is1 = !is1) {
-    watchdog.start();
-    // From the first eye meeting a line until the other meets the next.
-    sums.betweenLines += is1 === isFirst1 ? -clock.tenths() : clock.tenths();
-    // While one eye is on a line, the other is not.
-    if (is1) {
-      sums.floor3 += eye3.raw();
-      sums.tape1 += peak(true);
-    } else {
-      sums.floor1 += eye1.raw();
-      sums.tape3 += peak(false);
-    }
+  ticks = 0;
+  let lines = 0;
+  let astrideTicks = 0;
+  let spinTicks = 0;
+  for (let isLast = false; !isLast; ) {
+    lines++;
+    // Decided ahead, since a fast robot that brakes late slides on to the next line.
+    isLast = isLastLine(lines);
+    waitForLine(!isFirst1);
+    astrideTicks -= ticks;
+    addLevels(isFirst1);
+    waitForLine(isFirst1);
+    if (isLast) wheels.brake();
+    spinTicks = ticks;
+    spinTenths.set(clock.tenths());
+    astrideTicks += spinTicks;
+    addLevels(!isFirst1);
   }
-  spinTenths.set(clock.tenths());
   centre(turn, isFirst1);
-  if (sums.betweenLines > Math.trunc((spinTenths.get() * MOST_PERCENT_BETWEEN_LINES) / 100)) giveUp(Trouble.OffCentre);
-  floor1.set(Math.trunc(sums.floor1 / LINES_PASSED));
-  tape1.set(Math.trunc(sums.tape1 / LINES_PASSED));
-  floor3.set(Math.trunc(sums.floor3 / LINES_PASSED));
-  tape3.set(Math.trunc(sums.tape3 / LINES_PASSED));
+  // A line lies between the eyes for about two fifths of a spin on a crossing, and for one fifth on a plain line.
+  if (astrideTicks < Math.trunc((spinTicks * 2) / 7)) giveUp(Trouble.OffCentre);
+  for (const level of levels) level.set(Math.trunc(level.get() / lines));
+  spinTurns.set(Math.trunc(lines / LINES_A_TURN));
+  return Math.trunc(spinTicks / spinTurns.get());
 }
 
-/** Sets off as the clock ticks, so that two drives of as many tenths are equally long. */
 function driveStraight(isBForward: boolean, motorsAgree: boolean): void {
-  clock.reset();
-  waitUntil(() => clock.tenths() > 0);
-  clock.reset();
   run(b, isBForward);
   run(c, isBForward === motorsAgree);
 }
 
 /** The eyes are ahead of the crossing, so only a robot that goes backwards sees tape with both. */
-function findsCrossing(isBForward: boolean, motorsAgree: boolean): boolean {
-  // About as far as the wheels are apart.
-  const limit = Math.trunc((spinTenths.get() * 3) / (10 * SPIN_TURNS));
+function findsCrossing(isBForward: boolean, motorsAgree: boolean, limit: number): boolean {
   driveStraight(isBForward, motorsAgree);
-  waitUntil(() => (sees1() && sees3()) || clock.tenths() >= limit);
-  const isFound = clock.tenths() < limit;
-  const tenths = clock.tenths() + 1;
-  waitUntil(() => clock.tenths() >= tenths);
+  ticks = 0;
+  waitUntil(() => (sees1() && sees3()) || ticks >= limit);
+  const duration = ticks;
   halt();
   driveStraight(!isBForward, motorsAgree);
-  waitUntil(() => clock.tenths() >= tenths);
-  halt();
-  return isFound;
+  haltAfter(duration);
+  return duration < limit;
 }
 
 sweep();
+ticking.start();
 placeGuard.start();
 begin(Step.TryingLeftMotor);
 bTurnsTo1.set(turnsTo1(b));
@@ -190,11 +235,12 @@ begin(Step.TryingRightMotor);
 cTurnsTo1.set(turnsTo1(c));
 const motorsAgree = bTurnsTo1.get() !== cTurnsTo1.get();
 begin(Step.Spinning);
-spin(bTurnsTo1.get(), motorsAgree);
+// In a third of a turn, a wheel rolls about as far as the wheels are apart.
+const reach = Math.trunc(spin(bTurnsTo1.get(), motorsAgree) / 3);
 placeGuard.stop();
 watchdog.stop();
 step.set(Step.Backing);
-for (let tries = 0; !findsCrossing(tries > 0, motorsAgree); tries++) {
+for (let tries = 0; !findsCrossing(tries > 0, motorsAgree, reach); tries++) {
   if (tries > 0) giveUp(Trouble.OffCentre);
   bIsForward.set(false);
 }

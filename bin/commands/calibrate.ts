@@ -2,12 +2,14 @@ import type { Command } from "commander";
 import { packageFile } from "../../compiler/paths.js";
 import { UserError } from "../../compiler/user-error.js";
 import { compileFile } from "../../host/load-program.js";
-import { calibrate, doubtsAbout, type Measurement, WIRING_REMEDIES } from "../../host/navigator/calibrate.js";
+import { calibrate, doubtsAbout, type Measurement } from "../../host/navigator/calibrate.js";
+import { judgeWiring, UNCHECKED_SIDES } from "../../host/navigator/wiring.js";
 import { parseWorld } from "../../host/planning/lot.js";
 import { calibrationChanges } from "../../host/planning/lot-edit.js";
 import type { Calibration } from "../../host/planning/world-schema.js";
 import { Step } from "../../robot/calibrate-protocol.js";
-import { exitStatusOfFailure } from "../interrupt.js";
+import { askForSpin, canAsk, WATCH_THE_SPIN } from "../ask-spin.js";
+import { exitStatusOfFailure, interruptSignal } from "../interrupt.js";
 import { example, jsonOption, portOption, slotOption } from "../options.js";
 import { printJson } from "../output.js";
 import { type ShowProgress, withProgress } from "../progress.js";
@@ -32,9 +34,11 @@ export function addCalibrate(rcxc: Command): void {
 
 async function run(file: string, flags: Flags): Promise<void> {
   const say = flags.json ? console.error : console.log;
+  const isAsking = !flags.json && canAsk();
   const [{ track }] = parseWorld(openForSaving(file)).robots;
-  const { calibration, wiring } = await withBrick(flags, async (brick, signal) => {
+  const { calibration, moves } = await withBrick(flags, async (brick, signal) => {
     console.error("The robot is about to move. It needs its axle over a crossing, and a line between its eyes.");
+    if (isAsking) console.error(WATCH_THE_SPIN);
     const program = await compileFile(packageFile("robot", "calibrate.ts"), { target: brick.target });
     const measure = (showSteps: ShowProgress): Promise<Measurement> =>
       withProgress("Downloading", (onProgress) => {
@@ -50,16 +54,19 @@ async function run(file: string, flags: Flags): Promise<void> {
   say(`speed    ${speed} mm/s, with wheels ${track} mm apart`);
   const warnings = doubtsAbout(calibration);
   for (const warning of warnings) console.error(`warning: ${warning}`);
-  const remedies = wiring.map((fault) => WIRING_REMEDIES[fault]);
+  const spin = isAsking ? await askForSpin(interruptSignal()) : undefined;
+  const { faults: wiring, remedies } = judgeWiring(moves, spin);
+  const unchecked = spin ? [] : [UNCHECKED_SIDES];
   const error = wiring.length > 0 ? [...remedies, "Nothing is saved. Then calibrate again."].join("\n") : undefined;
   if (error) {
     console.error(error);
     process.exitCode = exitStatusOfFailure();
   } else {
     save(file, calibration);
-    say(`The wiring is right, and the figures are saved in ${file}.`);
+    say(spin ? `The wiring is right, and the figures are saved in ${file}.` : `The figures are saved in ${file}.`);
+    for (const text of unchecked) say(text);
   }
-  if (flags.json) printJson({ calibration, wiring, warnings, saved: !error, error });
+  if (flags.json) printJson({ calibration, wiring, unchecked, warnings, saved: !error, error });
 }
 
 function save(file: string, calibration: Required<Calibration>): void {

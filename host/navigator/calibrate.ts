@@ -1,19 +1,20 @@
 // Runs robot/calibrate.ts in a spare slot, and makes sense of what it finds.
 import type { Program } from "../../compiler/program.js";
 import { UserError } from "../../compiler/user-error.js";
-import { LEAST_CONTRAST, SPIN_TURNS, Step, Trouble } from "../../robot/calibrate-protocol.js";
+import { LEAST_CONTRAST, Step, Trouble } from "../../robot/calibrate-protocol.js";
 import type { DownloadOptions } from "../link/brick.js";
 import type { ConnectedBrick } from "../link/connected-brick.js";
 import { readMemoryMap } from "../link/memory-map.js";
 import { ignoreNoReply, NoReplyError } from "../link/problems.js";
 import type { Calibration, EyeLevels } from "../planning/world-schema.js";
+import type { Moves } from "./wiring.js";
 
 /** A robot that spins turns its window away from the tower. */
 const SILENCE_LIMIT_MS = 30_000;
 /** More than the slowest robot takes for its longest step. */
 const STALL_LIMIT_MS = 35_000;
 const OPEN_INPUT_FROM = 1015;
-const TRIED = { contrast: 48, slowest: 50, fastest: 220 } as const;
+const TRIED = { contrast: 48, slowest: 50, fastest: 400 } as const;
 const PLACING = "Stand the robot with its axle over a crossing, and a line between its eyes.";
 
 export interface CalibrateOptions extends DownloadOptions {
@@ -24,20 +25,10 @@ export interface CalibrateOptions extends DownloadOptions {
   readonly onStep?: (step: Step) => void;
 }
 
-export type WiringFault = "leftMotorReversed" | "rightMotorReversed" | "sensorsSwapped";
-
-export const WIRING_REMEDIES: Readonly<Record<WiringFault, string>> = {
-  leftMotorReversed: "The left motor, on B, is reversed. Turn one of its connectors by half a turn.",
-  rightMotorReversed: "The right motor, on C, is reversed. Turn one of its connectors by half a turn.",
-  // Tape looks the same in a mirror, so the robot cannot tell the two apart.
-  sensorsSwapped:
-    "The light sensors are swapped. Put the left one on input 1 and the right one on 3. If they are so already, the motors are swapped: the left one goes on B.",
-};
-
 export interface Measurement {
   /** The left eye is the one on input 1. */
   readonly calibration: Required<Calibration>;
-  readonly wiring: readonly WiringFault[];
+  readonly moves: Moves;
 }
 
 /** Where the figures lie outside those at which the AGV is known to arrive. */
@@ -139,19 +130,12 @@ async function explain(trouble: Trouble, step: Step, read: Read): Promise<string
 
 async function collect(read: Read, track: number): Promise<Measurement> {
   const [leftEye, rightEye] = [await levelsOf(1, read), await levelsOf(3, read)];
-  const speed = Math.round((SPIN_TURNS * Math.PI * track * 10) / (await read("spinTenths")));
-  const [bTurnsTo1, cTurnsTo1, bIsForward] = [
-    await read("bTurnsTo1"),
-    await read("cTurnsTo1"),
-    await read("bIsForward"),
-  ];
-  const motorsAgree = bTurnsTo1 !== cTurnsTo1;
-  const found: Readonly<Record<WiringFault, boolean>> = {
-    leftMotorReversed: !bIsForward,
-    rightMotorReversed: Boolean(bIsForward) !== motorsAgree,
-    // A wheel that drives ahead alone swings the eye on its own side over the line.
-    sensorsSwapped: bTurnsTo1 !== bIsForward,
+  const turns = await read("spinTurns");
+  const speed = Math.round((turns * Math.PI * track * 10) / (await read("spinTenths")));
+  const moves = {
+    bTurnsTo1: (await read("bTurnsTo1")) !== 0,
+    cTurnsTo1: (await read("cTurnsTo1")) !== 0,
+    bIsForward: (await read("bIsForward")) !== 0,
   };
-  const wiring = (Object.keys(found) as WiringFault[]).filter((fault) => found[fault]);
-  return { calibration: { leftEye, rightEye, speed }, wiring };
+  return { calibration: { leftEye, rightEye, speed }, moves };
 }

@@ -1,9 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { Readable } from "node:stream";
+import { describe, expect, test, vi } from "vitest";
 import { packageFile } from "../../compiler/paths.js";
 import { navigate, readWorld } from "../../host/index.js";
-import { calibrate } from "../../host/navigator/calibrate.js";
+import { calibrate, doubtsAbout } from "../../host/navigator/calibrate.js";
+import { judgeWiring } from "../../host/navigator/wiring.js";
 import { folderWith } from "../support/files.js";
 import { programOf, randomBytes } from "../support/made-up.js";
 import { brickAtHand } from "../support/on-brick.js";
@@ -18,6 +20,11 @@ const reversed = (wheel) => ({ ...wheel, freeSpeed: -wheel.freeSpeed });
 const REWIRINGS = {
   leftMotorReversed: (body) => ({ ...body, left: reversed(body.left) }),
   rightMotorReversed: (body) => ({ ...body, right: reversed(body.right) }),
+  motorsSwapped: (body) => ({
+    ...body,
+    left: { ...body.left, output: body.right.output },
+    right: { ...body.right, output: body.left.output },
+  }),
   sensorsSwapped: (body) => ({ ...body, sensors: body.sensors.toReversed() }),
 };
 
@@ -28,7 +35,15 @@ describe.each([
   const [agv, program] = [AGV_FILE, packageFile("robot", "calibrate.ts")].map((file) => buildFile(file, { target }));
   const setUp = async (options) => {
     const it = await setUpTrip(agv, { firmware, eyes: POOR_EYES, ...options });
-    return { ...it, measure: (more) => calibrate(it.brick, { program, track: 110, ...more }) };
+    /** `spin` is what someone would say who has watched: the way that the robot has turned most. */
+    const measure = async () => {
+      const [robot] = it.engine.robots;
+      const before = robot.pose.angle;
+      const { calibration, moves } = await calibrate(it.brick, { program, track: 110 });
+      const spin = robot.pose.angle > before ? "left" : "right";
+      return { calibration, wiring: judgeWiring(moves, spin).faults, unwatched: judgeWiring(moves, undefined).faults };
+    };
+    return { ...it, measure };
   };
 
   test.each([
@@ -50,20 +65,46 @@ describe.each([
     expect(trip).toMatchObject({ reallyArrived: true, bumps: 1 });
   });
 
+  test.each([
+    [2.5, 3, 2],
+    [3.2, -3, -2],
+  ])("at %d times the speed, it measures, and ends with the line between its eyes", async (speed, left, degrees) => {
+    const { measure, engine } = await setUp({ speed, left, degrees });
+    const { calibration, wiring } = await measure();
+    expect([wiring, doubtsAbout(calibration)]).toEqual([[], []]);
+    expect(calibration).toEqual({
+      leftEye: nearEye(POOR_EYES.leftEye),
+      rightEye: nearEye(POOR_EYES.rightEye),
+      speed: near(120 * speed, 5 * speed),
+    });
+    const { x, y, angle } = engine.robots[0].pose;
+    const betweenEyes = y + 60 * Math.sin(angle);
+    expect([x, y, betweenEyes, Math.cos(angle)]).toEqual([near(0, 15), near(0, 15), near(0, 8), near(1, 0.02)]);
+  });
+
   test("without its calibration, that robot does not arrive", async () => {
     expect((await (await setUp()).drive("2,1")).reallyArrived).toBe(false);
   });
 
-  test.each([1, 2, 3, 4, 5, 6, 7])("wiring faults are named, alone and together: %i", async (bits) => {
-    const faults = Object.keys(REWIRINGS).filter((_, index) => bits & (1 << index));
-    const { measure } = await setUp({ rewire: (body) => faults.reduce((it, fault) => REWIRINGS[fault](it), body) });
-    expect((await measure()).wiring).toEqual(faults);
-  });
+  test.each(firmware === "0309" ? [1, 2, 4, 7, 8, 11, 12, 13] : [3, 5, 6, 9, 10, 14, 15])(
+    "wiring faults are named, alone and together: %i",
+    async (bits) => {
+      const faults = Object.keys(REWIRINGS).filter((_, index) => bits & (1 << index));
+      const { measure } = await setUp({ rewire: (body) => faults.reduce((it, fault) => REWIRINGS[fault](it), body) });
+      const { wiring, unwatched } = await measure();
+      expect(wiring).toEqual(faults);
+      // In a mirror, swapped motors look like swapped sensors, and the two together like neither.
+      expect(unwatched.includes("sensorsSwapped")).toBe(
+        faults.includes("motorsSwapped") !== faults.includes("sensorsSwapped"),
+      );
+    },
+  );
 
   test.each([
     [{ left: 250, ahead: 250 }, /cannot tell tape from floor: input 1 read only 69\d to 70\d, and input 3/],
     [{ left: 18 }, /starts on the tape/],
     [{ ahead: 250 }, /not on the middle of a crossing/],
+    [{ ahead: 250, speed: 3.2 }, /not on the middle of a crossing/],
     [{ ahead: 390, speed: 1.8 }, /not on the middle of a crossing/],
     [{ rewire: (body) => ({ ...body, sensors: body.sensors.slice(0, 2) }) }, /Nothing is connected to input 3/],
     [{ rewire: (body) => ({ ...body, right: { ...body.right, output: 0 } }) }, /right motor does not turn/],
@@ -109,6 +150,7 @@ describe("the command", () => {
     await rcxc(`download ${AGV_FILE} --slot 5`);
     const { status, json, stderr } = await rcxc(`calibrate ${lot} --json`);
     expect([status, json.saved, json.warnings]).toEqual([0, true, []]);
+    expect(json.unchecked).toEqual([expect.stringMatching(/motors and the light sensors are both swapped/)]);
     expect(stderr).toMatch(/Downloading .* 100%.*Measuring .* 100%/s);
     expect(readFileSync(lot, "utf8").startsWith(LOT)).toBe(true);
     expect(readWorld(lot).robots[0].calibration).toEqual(json.calibration);
@@ -125,6 +167,43 @@ describe("the command", () => {
     const { status, stderr } = await brickAtHand({ engine }).rcxc(`calibrate ${lot}`);
     expect([status, existsSync(lot)]).toEqual([1, false]);
     expect(stderr).toMatch(/The right motor, on C, is reversed/);
+  });
+
+  const mirrored = (body) => REWIRINGS.motorsSwapped(REWIRINGS.sensorsSwapped(body));
+  /** With `typed`, on a terminal. */
+  async function calibrateTyping(typed, rewire) {
+    const lot = join(folderWith(), "lot.yaml");
+    const { engine } = await setUpTrip(programOf(randomBytes(1)), { rewire });
+    const stdin = Object.assign(Readable.from([typed ?? ""]), { isTTY: typed !== undefined });
+    const spy = vi.spyOn(process, "stdin", "get").mockReturnValue(stdin);
+    const { isTTY } = process.stderr;
+    process.stderr.isTTY = true;
+    try {
+      return { ...(await brickAtHand({ engine }).rcxc(`calibrate ${lot}`)), saved: existsSync(lot) };
+    } finally {
+      process.stderr.isTTY = isTTY;
+      spy.mockRestore();
+    }
+  }
+
+  test("on a terminal, it asks which way the robot spun, and only then calls the wiring right", async () => {
+    const { status, stdout, stderr, saved } = await calibrateTyping("round\nClockwise\n");
+    expect([status, saved]).toEqual([0, true]);
+    expect(stderr).toMatch(/Watch it.*Measuring.*Which way.*"round" is neither/s);
+    expect(stdout).toMatch(/The wiring is right/);
+  });
+
+  test("the answer shows motors and sensors that are both swapped", async () => {
+    const { status, stderr, saved } = await calibrateTyping("left\n", mirrored);
+    expect([status, saved]).toEqual([1, false]);
+    expect(stderr).toMatch(/The motors are swapped.*The light sensors are swapped/s);
+  });
+
+  test.each([undefined, "\n"])("with the answer %j, it says what it could not check", async (typed) => {
+    const { status, stdout } = await calibrateTyping(typed, mirrored);
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/Not checked: .* both swapped/);
+    expect(stdout).not.toMatch(/wiring is right/);
   });
 
   test("overwrites no slot unasked, and brakes on Ctrl-C", async () => {
