@@ -3,7 +3,15 @@ import { addTo } from "../compiler/add-to.js";
 import { counted } from "../compiler/counted.js";
 import { drawRoute, legendOf } from "../host/navigator/route-map.js";
 import { closedAt } from "../host/planning/closures.js";
-import { briefly, type Crossing, HEADING_NAMES, headingOf, roadName, roadOf } from "../host/planning/grid.js";
+import {
+  briefly,
+  type Crossing,
+  HEADING_NAMES,
+  headingOf,
+  type Road,
+  roadName,
+  roadOf,
+} from "../host/planning/grid.js";
 import { PLANNERS, type PlannerName } from "../host/planning/planners/index.js";
 import { itineraryOf } from "../host/planning/planners/itinerary.js";
 import type { Query } from "../host/planning/planners/planner.js";
@@ -47,7 +55,7 @@ export function planWith(planner: PlannerName, query: Query): Plan {
   };
 }
 
-export function describePlans(plans: readonly Plan[], query: Query): string {
+export function describePlans(plans: readonly Plan[], query: Query, obstructed: readonly Road[]): string {
   const { network, from, to, closures = new Map(), startMs = 0 } = query;
   const { grid } = network;
   const facing = from.heading === undefined ? "" : ` facing ${HEADING_NAMES[from.heading]}`;
@@ -60,7 +68,7 @@ export function describePlans(plans: readonly Plan[], query: Query): string {
   let isDrawn = false;
   for (const plan of plans) {
     if (!plan.route) continue;
-    const map = drawRoute(network, plan.route, to, blocked);
+    const map = drawRoute(network, plan.route, to, blocked, obstructed);
     const text = describeRoute(plan) + (map ? `\n\n${map}` : "");
     addTo(namesByText, text, plan.planner);
     isDrawn ||= map !== undefined;
@@ -69,7 +77,16 @@ export function describePlans(plans: readonly Plan[], query: Query): string {
   const stuck = plans.flatMap((plan) =>
     !plan.route && plan.stuckAt ? [`${plan.planner}: It is stuck, and gets no nearer than ${plan.stuckAt}.`] : [],
   );
-  return [heading, tableOf(plans), ...routes, ...stuck, ...(isDrawn ? [legendOf(network)] : [])].join("\n\n");
+  const notes = [...routes, ...stuck];
+  if (obstructed.length > 0) {
+    // With no route to draw, the map still shows what is in the way.
+    const map = isDrawn ? undefined : drawRoute(network, [from.crossing], to, blocked, obstructed);
+    if (map) notes.push(map);
+    isDrawn ||= map !== undefined;
+    notes.push(`Walls and obstacles leave the robot no room on ${briefly(obstructed.map(roadName), ", ")}.`);
+  }
+  if (isDrawn) notes.push(legendOf(network, obstructed));
+  return [heading, tableOf(plans), ...notes].join("\n\n");
 }
 
 function describeRoute({ route, waits, meetsCarOn }: Found): string {

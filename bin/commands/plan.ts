@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { UserError } from "../../compiler/user-error.js";
 import { closuresOf } from "../../host/planning/cars.js";
-import { parseOrigin } from "../../host/planning/grid.js";
+import { parseOrigin, roadName, roadOf } from "../../host/planning/grid.js";
 import {
   checkNoWall,
   checkOnCrossing,
@@ -10,6 +10,7 @@ import {
   lastCrossing,
   parseWorld,
 } from "../../host/planning/lot.js";
+import { obstructedRoads, withoutRoads } from "../../host/planning/obstructed-roads.js";
 import { costsOf } from "../../host/planning/planners/costs.js";
 import { PLANNER_NAMES, PLANNERS, type PlannerName } from "../../host/planning/planners/index.js";
 import type { Query } from "../../host/planning/planners/planner.js";
@@ -69,20 +70,26 @@ function planRoute(lot: Lot, flags: Flags): void {
   checkNoWall(lot, from.crossing);
   const to = flags.to === undefined ? lastCrossing(lot) : findCrossing(flags.to, lot);
   const closures = closuresOf(lot.grid, lot.cars);
-  const query: Query = { network: lot, from, to, costs: costsOf(lot), closures, startMs };
+  const numbers = obstructedRoads(lot);
+  const obstructed = numbers.map((number) => roadOf(lot.grid, number));
+  const query: Query = { network: withoutRoads(lot, numbers), from, to, costs: costsOf(lot), closures, startMs };
   const plans = (planner === "all" ? PLANNER_NAMES : [planner]).map((name) => planWith(name, query));
-  const error = plans.some(({ route }) => route) ? undefined : explainNoWay(query);
-  printResult(flags, { from: from.crossing, to, plans, error }, describePlans(plans, query));
+  const error = plans.some(({ route }) => route) ? undefined : explainNoWay(query, lot);
+  const names = obstructed.length > 0 ? obstructed.map(roadName) : undefined;
+  const result = { from: from.crossing, to, obstructed: names, plans, error };
+  printResult(flags, result, describePlans(plans, query, obstructed));
   if (error === undefined) return;
   console.error(error);
   process.exitCode = 1;
 }
 
-function explainNoWay(query: Query): string {
+function explainNoWay(query: Query, lot: Lot): string {
   const noWay = `There is no way from ${query.from.crossing} to ${query.to}`;
   if (PLANNERS.timed.plan(query).route) return `${noWay} until a car leaves. Use --planner timed, which can wait.`;
   if (PLANNERS.astar.plan({ ...query, closures: undefined }).route)
     return `${noWay}: cars block every route, and leave no gap. Move one, or choose another goal.`;
+  if (PLANNERS.astar.plan({ ...query, network: lot, closures: undefined }).route)
+    return `${noWay}: walls or obstacles leave the robot no room on any route. Move one, or choose another goal.`;
   return `${noWay}, even with no cars. Check the lot's walls, and its missing and one-way roads.`;
 }
 
@@ -90,6 +97,7 @@ function planScenario(lot: Lot, file: string, flags: Flags): void {
   const { planner = "astar", at: atMs = 0 } = flags;
   if (planner === "all") throw new UserError("--scen takes one planner. Name one, or leave out --planner for astar.");
   const closures = closuresOf(lot.grid, lot.cars);
-  const lengths = lengthsOf(readScenario(file, lot), PLANNERS[planner], { network: lot, closures, atMs });
+  const network = withoutRoads(lot, obstructedRoads(lot));
+  const lengths = lengthsOf(readScenario(file, lot), PLANNERS[planner], { network, closures, atMs });
   printResult(flags, { lengths }, describeLengths(planner, lengths));
 }

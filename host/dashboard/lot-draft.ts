@@ -1,9 +1,11 @@
 // The lot as it is being edited, and its way back into its file.
+
 import { UserError } from "../../compiler/user-error.js";
 import { placeKey, roadNumber } from "../planning/grid.js";
 import { type Lot, parseWorld } from "../planning/lot.js";
 import { type Change, changesBetween } from "../planning/lot-edit.js";
 import { mayDrive, roadsWithin } from "../planning/network.js";
+import { obstructedRoads } from "../planning/obstructed-roads.js";
 import { checkWorld, type World, type WorldRobot } from "../planning/world-schema.js";
 import { offset } from "../sim/world/geometry.js";
 import { sceneryOf } from "../sim/world/picture.js";
@@ -111,6 +113,7 @@ export class LotDraft {
       }),
       places: [...lot.places.values()],
       carRoads: [...new Set(lot.cars.map(({ road }) => roadNumber(grid, road)))],
+      obstructed: obstructedRoads(lot),
       scenery: sceneryOf(lot),
       keys: { grid: world.grid, missing, oneWay, cars },
       isFromMap: world.map !== undefined,

@@ -42,6 +42,8 @@ export interface LotView {
   readonly places: readonly { readonly name: string; readonly crossing: Crossing }[];
   /** The roads on which a simulated car ever stands. */
   readonly carRoads: readonly number[];
+  /** The roads on which walls and still obstacles leave the robot no room. */
+  readonly obstructed: readonly number[];
   readonly scenery: Scenery;
   readonly keys: EditableKeys;
   readonly isFromMap: boolean;

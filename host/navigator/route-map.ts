@@ -6,40 +6,55 @@ import { hasRoad, isWall, mayDrive, type Network } from "../planning/network.js"
 const MAX_SIDE = 25;
 
 /** How a road is drawn. Onward is east or north. */
-type Signs = Readonly<Record<"onward" | "back" | "blocked" | "onlyOnward" | "onlyBack" | "free" | "missing", string>>;
+type Sign = "onward" | "back" | "blocked" | "obstructed" | "onlyOnward" | "onlyBack" | "free" | "missing";
+type Signs = Readonly<Record<Sign, string>>;
 const ACROSS: Signs = {
   onward: ">>>",
   back: "<<<",
   blocked: "-X-",
+  obstructed: "-O-",
   onlyOnward: "-→-",
   onlyBack: "-←-",
   free: "---",
   missing: "   ",
 };
-const UP: Signs = { onward: "^", back: "v", blocked: "X", onlyOnward: "↑", onlyBack: "↓", free: "|", missing: " " };
+const UP: Signs = {
+  onward: "^",
+  back: "v",
+  blocked: "X",
+  obstructed: "O",
+  onlyOnward: "↑",
+  onlyBack: "↓",
+  free: "|",
+  missing: " ",
+};
 
-export function legendOf({ walls, roads, exits }: Network): string {
+export function legendOf({ walls, roads, exits }: Network, obstructed: readonly Road[] = []): string {
   const entries = ["S start", "G goal", "> ^ < v route", "X blocked"];
+  if (obstructed.length > 0) entries.push("O obstructed");
   if (walls.includes(1)) entries.push("# wall");
   if (exits.some((ways, crossing) => ways !== roads[crossing])) entries.push("→ ↑ ← ↓ one-way");
   return entries.join("   ");
 }
 
-/** The lot as text, north up, or nothing if it is too large. */
+/** The lot as text, north up, or nothing if it is too large. Cars block a road, and walls and obstacles obstruct it. */
 export function drawRoute(
   network: Network,
   route: readonly Crossing[],
   goal: Crossing,
   blocked: readonly Road[],
+  obstructed: readonly Road[] = [],
 ): string | undefined {
   const { grid } = network;
   if (grid.columns > MAX_SIDE || grid.rows > MAX_SIDE) return undefined;
   const driven = new Map(roadsAlong(route).map((road) => [roadName(road), headingOf(road)]));
   const blockedNames = new Set(blocked.map(roadName));
-  const signOf = (from: Crossing, to: Crossing): keyof Signs => {
+  const obstructedNames = new Set(obstructed.map(roadName));
+  const signOf = (from: Crossing, to: Crossing): Sign => {
     const road: Road = [from, to];
     const heading = driven.get(roadName(road));
     if (heading !== undefined) return heading === headingOf(road) ? "onward" : "back";
+    if (obstructedNames.has(roadName(road))) return "obstructed";
     if (!hasRoad(network, road)) return "missing";
     if (blockedNames.has(roadName(road))) return "blocked";
     if (!mayDrive(network, road)) return "onlyBack";

@@ -8,6 +8,8 @@ grid: { columns: 3, rows: 2 }
 places: { gate: "0,0", exit: "2,0" }
 cars: [{ road: "1,0:2,0", until: 6 }]`,
   "lane.yaml": 'version: 1\ngrid: { columns: 2, rows: 1 }\ncars: [{ road: "0,0:1,0", until: 6 }]',
+  "walled.yaml": "version: 1\ngrid: { columns: 2, rows: 2 }\nwalls: [{ points: [[250, -200], [250, 200]] }]",
+  "shut.yaml": "version: 1\ngrid: { columns: 2, rows: 2 }\nobstacles: [{ at: [500, 500], radius: 20 }]",
   "wrong.yaml": "version: 1\nplaecs: {}",
   "a.map": "type octile\nheight 2\nwidth 5\nmap\n.@.@.\n...@.\n",
   "a.scen": "version 1\n0\ta.map\t5\t2\t0\t0\t2\t0\t4\n0\ta.map\t5\t2\t0\t0\t4\t0\t0\n",
@@ -45,7 +47,15 @@ test("--scen gives each row's roads, and null where there is no way", async () =
   expect(text.stdout).toBe("astar found a way for 1 of 2 rows: 4 roads in all, and 4 in the longest.\n");
 });
 
+test("every planner goes round a wall, which the map shows", async () => {
+  const { status, stdout } = await plan("walled.yaml --to 1,0");
+  expect(status).toBe(0);
+  expect(stdout).toContain("timed-dijkstra, field: 0,0 > 0,1 > 1,1 > 1,0\n");
+  expect(stdout).toMatch(/ 0 {2}S-O-G\n.*no room on 0,0:1,0\..*O obstructed/s);
+});
+
 test.each([
+  ["shut.yaml", /no way from 0,0 to 1,1: walls or obstacles leave the robot no room/],
   ["lane.yaml --planner astar", /until a car leaves. Use --planner timed/],
   ["lane.yaml --car 0,0:1,0", /cars block every route/],
   ["a.map", /no way from 0,0 to 4,1, even with no cars/],

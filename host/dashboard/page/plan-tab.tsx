@@ -1,14 +1,16 @@
 // A plan to print, for laying the tape.
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { briefly, roadName, roadOf } from "../../planning/grid.js";
 import { OVERHANG_MM, TAPE_WIDTH_MM } from "../../planning/measures.js";
 import type { Point } from "../../sim/world/geometry.js";
 import type { Scenery } from "../../sim/world/picture.js";
 import type { LotView } from "../protocol.js";
 import type { Props } from "./connection.js";
-import { pathOf, placed, pointOf } from "./lot/geometry.js";
+import { middleOfRoad, pathOf, placed, pointOf } from "./lot/geometry.js";
 import { Ground, textScaleOf } from "./lot/layers.js";
 import { FixedScenery } from "./lot/scenery.js";
+import { BLOCKED } from "./lot/symbols.js";
 import { Card, counted } from "./widgets.js";
 
 export function PlanTab({ state: { lot } }: Props): VNode | null {
@@ -32,12 +34,18 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
   const up = (from: number, to: number, beyond: number): VNode => (
     <Dimension from={{ x: width + beyond, y: from }} to={{ x: width + beyond, y: to }} scale={scale} />
   );
+  const obstructed = lot.obstructed.map((road) => roadName(roadOf(lot, road)));
   const margin = far + 80 * scale;
   return (
     <>
       <Drawing viewBox={`${-before} ${-height - margin} ${width + margin + before} ${height + margin + before}`}>
         <Ground lot={lot} />
         <FixedScenery scenery={lot.scenery} />
+        {lot.obstructed.map((road) => (
+          <g key={road} transform={placed(middleOfRoad(lot, road), scale)}>
+            {BLOCKED}
+          </g>
+        ))}
         {lot.columns > 1 && across(0, lot.spacing, near)}
         {lot.rows > 1 && up(0, lot.spacing, near)}
         {across(width, width + OVERHANG_MM, near)}
@@ -58,6 +66,12 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
               </li>
             )}
             {lot.oneWay.length > 0 && <li>Arrows are one-way roads. Do not tape them.</li>}
+            {obstructed.length > 0 && (
+              <li>
+                Walls and obstacles leave the robot no room on the roads marked with a cross:{" "}
+                {briefly(obstructed, ", ")}.
+              </li>
+            )}
           </ul>
           <h3>Cut {(lengths.reduce((sum, length) => sum + length, 0) / 1000).toFixed(1)} m in all</h3>
           <ul>
