@@ -44,7 +44,7 @@ test("build --watch follows every way of changing a program, and ends on Ctrl-C"
 
   const { status, stdout } = await interrupt();
   expect(status).toBe(0);
-  expect(stdout).toMatch(/^(main\.rcx: 2 bytes for rcx2, .*, built in \d+ ms\n){5,}$/);
+  expect(stdout).toMatch(/^(main\.rcx: 3 bytes for rcx2, .*, built in \d+ ms\n){5,}$/);
 });
 
 test("a change during a job leads to another, once that has ended", async () => {

@@ -201,7 +201,9 @@ describe.skipIf(lacks("nqc")).each(TARGETS)("beside NQC, for %s", (target) => {
 
   test.each(pairsOf(PROGRAMS))("$name", ({ ours, source }) => {
     const program = build(`${ours};`, { target, debug: true });
-    expect(hex(program.chunks[0].code.slice(bytesUndoingOverrides(program)))).toBe(hex(theirs(source)));
+    // What undoes an earlier program's limits and muting is compared only where the pair is about limits.
+    const apart = calls(ours, "outputLimits") ? 0 : bytesUndoingOverrides(program);
+    expect(hex(program.chunks[0].code.slice(apart))).toBe(hex(theirs(source)));
   });
 
   test.runIf(target === "rcx2")("the start that undoes output limits and muting", () => {
