@@ -16,10 +16,14 @@ import { Judge, type Judgement } from "../../host/vision/judge.js";
 import { encodePng } from "../../host/vision/pictures.js";
 import { openCamera } from "../../host/vision/sources.js";
 import { pickThresholds } from "../../host/vision/thresholds.js";
+import type { Layout } from "../../host/vision/zones.js";
 import { example, jsonOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 import { openForSaving, saveInLot } from "../save-in-lot.js";
 import { isAmong, saveOutput } from "../write-atomically.js";
+
+/** Corners are seldom read more closely than this. */
+const NOTABLE_PIXELS = 3;
 
 interface Flags {
   readonly camera?: number;
@@ -57,23 +61,31 @@ async function run(file: string, flags: Flags): Promise<void> {
   const seen = await lookThrough(camera, index, empty ? { ...world, cars: [] } : world);
   const { frame } = seen;
   const judge = new Judge(camera, lot.spacing, flags.reference ? frame : seen.reference);
-  const draw = (judgement: Judgement): void =>
-    saveOutput(output, encodePng(annotate(frame, judge.layoutFor(frame), judgement.verdicts)));
+  // Only the simulator is sure to have its robot at the start.
+  const robotPath = isSimulated(camera.source) ? [lot.robots[0].start.crossing] : [];
+  const draw = async (judgement: Judgement): Promise<void> =>
+    saveOutput(output, await encodePng(annotate(frame, judgement)));
 
   let { thresholds } = camera;
   let isDrawn = false;
   try {
     if (!camera.corners && !isSimulated(listed.source)) throw noCorners(file);
-    draw(judge.judge(frame));
+    const first = judge.judge(frame, robotPath);
+    await draw(first);
     isDrawn = true;
-    if (empty) thresholds = { ...thresholds, ...save(file, index, frame, judge, flags.reference) };
+    if (empty) {
+      if (first.blindness) throw new UserError(first.blindness.reason);
+      const picked = flags.reference ? {} : pickThresholds(frame, new Judge(camera, lot.spacing), robotPath);
+      await save(file, index, frame, picked, flags.reference);
+      thresholds = { ...thresholds, ...picked };
+    }
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    if (!isDrawn) saveOutput(output, encodePng(frame));
+    if (!isDrawn) saveOutput(output, await encodePng(frame));
     throw new UserError(`${error.message}\nThe frame is in ${output}.`);
   }
-  const judgement = judge.judge(frame, thresholds);
-  if (empty) draw(judgement);
+  const judgement = judge.judge(frame, robotPath, thresholds);
+  if (empty) await draw(judgement);
   const hasReference = Boolean(flags.reference ?? seen.reference);
   const roads = judgement.verdicts.map(({ road, state, share }) => ({
     road: roadName(road),
@@ -88,11 +100,12 @@ async function run(file: string, flags: Flags): Promise<void> {
       ({ road, state, share }) =>
         `  ${road.padEnd(12)}${state.padEnd(9)}${String(share).padStart(3)}% ${hasReference ? "changed" : "dark"}`,
     ),
+    ...describeFit(judgement, judge.layoutFor(frame)),
     `In ${output}, ${ANNOTATION_LEGEND}.`,
     ...(empty ? [`The ${flags.reference ? "reference is" : "thresholds are"} saved in ${file}.`] : []),
     ...(roads.every(({ state }) => state === "blocked") ? ["If the lot is empty, run this again with --empty."] : []),
   ];
-  const { blindness } = judgement;
+  const blindness = judgement.blindness?.reason;
   const result = { width, height, thresholds, roads, picture: output, saved: Boolean(empty), error: blindness };
   printResult(flags, result, lines.join("\n"));
   if (blindness) {
@@ -149,21 +162,31 @@ function noCorners(file: string): UserError {
   );
 }
 
-function save(file: string, index: number, frame: Frame, judge: Judge, reference?: string): Partial<Thresholds> {
-  const { blindness } = judge.judge(frame);
-  if (blindness) throw new UserError(blindness);
-  const picked: Partial<Thresholds> = reference === undefined ? pickThresholds(frame, judge.layoutFor(frame)) : {};
+async function save(
+  file: string,
+  index: number,
+  frame: Frame,
+  picked: Partial<Thresholds>,
+  reference?: string,
+): Promise<void> {
   const changes = Object.entries(picked).map(([key, value]): Change => [["cameras", index, key], value]);
   if (reference !== undefined) {
-    saveOutput(reference, encodePng(frame));
+    saveOutput(reference, await encodePng(frame));
     changes.push([["cameras", index, "reference"], relative(dirname(file), reference).replaceAll("\\", "/")]);
   }
   saveInLot(file, changes);
-  return picked;
+}
+
+function describeFit({ layout, presumedRobot }: Judgement, given: Layout): string[] {
+  const pixels = Math.round(layout.view.distanceFrom(given.view));
+  return [
+    ...(pixels >= NOTABLE_PIXELS ? [`The lot lies up to ${pixels} pixels from its corners, and was followed.`] : []),
+    ...(presumedRobot ? [`What stands on ${presumedRobot} is taken for the robot.`] : []),
+  ];
 }
 
 function describeRule({ darkBelow, tapeShare, changeShare }: Thresholds, hasReference: boolean): string {
   return hasReference
-    ? `A road is free when under ${changeShare}% of it differs from the reference.`
-    : `A road is free when ${tapeShare}% of its zone is under ${darkBelow}, with floor on both sides.`;
+    ? `A road is free when under ${changeShare}% of each stretch differs from the reference.`
+    : `A road is free when ${tapeShare}% of its zone is under ${darkBelow}, and its tape shows from end to end.`;
 }

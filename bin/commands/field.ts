@@ -73,7 +73,7 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
     throw new UserError("A random map has its own start and goal. Name a lot file, or leave out --from and --to.");
   const setup: Setup = { arena: file === undefined ? undefined : arenaIn(file, flags), movers, cap };
   if (output !== undefined) {
-    saveOutput(output, encodePng(pictureOf(names.map((name) => [name, runOnce(name, setup, seed)]))));
+    saveOutput(output, await encodePng(pictureOf(names.map((name) => [name, runOnce(name, setup, seed)]))));
     console.error(`Drew ${output}: ${names.map((name) => `${name} is ${PENS[name].name}`).join(", ")}.`);
   }
   const seeds = Array.from({ length: runs }, (_, index) => seed + index);

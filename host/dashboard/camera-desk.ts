@@ -3,7 +3,6 @@ import { causeOf, UserError } from "../../compiler/user-error.js";
 import type { Corners, Pixel } from "../planning/camera-schema.js";
 import { type Crossing, roadName } from "../planning/grid.js";
 import type { Lot } from "../planning/lot.js";
-import { isHidden } from "../vision/camera-watch.js";
 import type { Frame, FrameSource } from "../vision/frame.js";
 import { Judge } from "../vision/judge.js";
 import { Lookout, type Sighting } from "../vision/lookout.js";
@@ -67,7 +66,7 @@ export class CameraDesk {
   pickThresholds(camera: number): Picked {
     const frame = this.frames.at(camera);
     if (!frame) throw new UserError("That camera has shown no picture yet. Wait for one.");
-    return pickThresholds(frame, this.judges[camera].layoutFor(frame));
+    return pickThresholds(frame, new Judge(this.lot.cameras[camera], this.lot.spacing), this.robotPath);
   }
 
   views(): readonly CameraView[] {
@@ -104,14 +103,18 @@ export class CameraDesk {
     const corners: Corners = [a, b, c, d];
     const picture = { number: this.frameCount, size, corners, zones: [] };
     try {
-      const { verdicts } = this.judges[index].judge(frame);
-      const zones = this.judges[index].layoutFor(frame).zones.map(({ road, pose }, zone) => ({
+      const { verdicts, layout, blindness } = this.judges[index].judge(frame, this.robotPath);
+      const scaled = (at: number, from: number, to: number): number =>
+        Number((((at + 0.5) * to) / from - 0.5).toFixed(1));
+      const zones = layout.zones.map(({ road, pose }, zone) => ({
         road: roadName(road),
-        outline: outlineOf(view, pose).map(([x, y]): Pixel => [Number(x.toFixed(1)), Number(y.toFixed(1))]),
-        state: isHidden(pose, this.robotPath, this.lot.spacing) ? "unknown" : verdicts[zone].state,
+        outline: outlineOf(layout.view, pose).map(
+          ([x, y]): Pixel => [scaled(x, frame.width, size[0]), scaled(y, frame.height, size[1])],
+        ),
+        state: verdicts[zone].state,
         share: Math.round(verdicts[zone].share),
       }));
-      return { ...base, picture: { ...picture, zones } };
+      return { ...base, picture: { ...picture, zones }, problem: base.problem ?? blindness?.reason };
     } catch (error) {
       return { ...base, picture, problem: causeOf(error) };
     }

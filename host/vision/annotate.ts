@@ -1,9 +1,9 @@
 // A frame with its zones and verdicts drawn on. Each verdict has a shape of its own, as well as a colour.
 import type { Pixel } from "../planning/camera-schema.js";
 import type { Frame } from "./frame.js";
-import type { RoadState, Verdict } from "./judge.js";
+import type { Judgement, RoadState } from "./judge.js";
 import { type ColourPicture, inColour } from "./pictures.js";
-import { type Layout, outlineOf } from "./zones.js";
+import { outlineOf } from "./zones.js";
 
 type Colour = readonly [red: number, green: number, blue: number];
 
@@ -18,7 +18,7 @@ const MARK_SCALE = 3;
 export const ANNOTATION_LEGEND =
   "a green box is free, a red cross blocked, an amber diamond unknown; the filled blue corner is the south-west";
 
-export function annotate(frame: Frame, { view, zones }: Layout, verdicts: readonly Verdict[]): ColourPicture {
+export function annotate(frame: Frame, { layout: { view, zones }, verdicts }: Judgement): ColourPicture {
   const picture = inColour(frame);
   const pen = Math.max(1, Math.round(frame.width / 500));
   const dot = ([x, y]: Pixel, colour: Colour, side: number = pen): void => {

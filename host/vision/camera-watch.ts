@@ -5,9 +5,11 @@ import type { Crossing } from "../planning/grid.js";
 import type { Point } from "../sim/world/geometry.js";
 import type { Frame, FrameSource } from "./frame.js";
 import { Judge, type RoadState } from "./judge.js";
-import type { Zone } from "./zones.js";
+import { isHidden } from "./robot-cover.js";
+import { Scanner } from "./scanner.js";
+import type { Layout } from "./zones.js";
 
-export type CameraState = "live" | "dark" | "frozen" | "failed";
+export type CameraState = "live" | "dark" | "lost" | "frozen" | "failed";
 
 export interface Belief {
   readonly state: RoadState;
@@ -21,8 +23,7 @@ const FROZEN_MS = 5000;
 const LONGEST_LOOK_MS = 1000;
 /** A picture file that is still there after this long counts as a second frame. The first is not waited on so long. */
 const STILL_MS = { first: 500, later: 2500 } as const;
-/** From the axle to the robot's corners, and on to the far side of a zone. */
-const ROBOT_REACH_MM = 150;
+const FINGERPRINT_STEP_MM = 10;
 
 /** Takes a new value once it has come twice in a row. */
 class Debounced<Value> {
@@ -82,7 +83,7 @@ export class CameraWatch {
     this.lookedMs = nowMs;
     try {
       const frame = this.source.latestFrame();
-      if (frame) this.take(frame, nowMs);
+      if (frame) this.take(frame, nowMs, robotPath);
     } catch (error) {
       this.giveUp("failed", causeOf(error), nowMs);
     }
@@ -93,18 +94,19 @@ export class CameraWatch {
       if (isHidden(middle, robotPath, this.spacing)) this.roads[index].force("unknown", nowMs);
   }
 
-  private take(frame: Frame, nowMs: number): void {
-    const { zones } = this.judge.layoutFor(frame);
-    const fingerprint = fingerprintOf(frame, zones);
+  private take(frame: Frame, nowMs: number, robotPath: readonly Crossing[]): void {
+    const layout = this.judge.layoutFor(frame);
+    const fingerprint = fingerprintOf(frame, layout, this.spacing);
     if (fingerprint !== this.last?.fingerprint) this.unchangedMs = 0;
     else if (this.state === "frozen" && this.unchangedMs > FROZEN_MS) return;
     else if (frame === this.last.frame && nowMs - this.last.atMs < STILL_MS[this.state ? "later" : "first"]) return;
     this.last = { frame, fingerprint, atMs: nowMs };
-    this.middles = zones.map(({ pose }) => pose);
+    this.middles = layout.zones.map(({ pose }) => pose);
 
-    const { verdicts, blindness } = this.judge.judge(frame);
-    this.condition.offer(blindness ? "dark" : "live", nowMs);
-    if (this.state === (blindness ? "dark" : "live")) this.reason = blindness;
+    const { verdicts, blindness } = this.judge.judge(frame, robotPath);
+    const condition = blindness?.state ?? "live";
+    this.condition.offer(condition, nowMs);
+    if (this.state === condition) this.reason = blindness?.reason;
     for (const [index, { state }] of verdicts.entries()) this.roads[index].offer(state, nowMs);
   }
 
@@ -115,21 +117,15 @@ export class CameraWatch {
   }
 }
 
-/** Of the zones alone: a camera that has frozen may still print a running clock in its corner. */
-function fingerprintOf({ pixels }: Frame, zones: readonly Zone[]): number {
+/** Of the roads alone: a camera that has frozen may still print a running clock in its corner. */
+function fingerprintOf(frame: Frame, { view, zones }: Layout, spacing: number): number {
+  const comb = { count: Math.round(spacing / FINGERPRINT_STEP_MM), stepMm: FINGERPRINT_STEP_MM };
+  const levels = new Float32Array(comb.count);
   let hash = 0;
-  for (const { strip } of zones)
-    for (let index = 0; index < strip.length; index++) hash = (Math.imul(hash, 0x01000193) + pixels[strip[index]]) | 0;
+  for (const { pose } of zones) {
+    // A scanner reads across its heading, so this one reads along the road.
+    new Scanner(frame, view, { ...pose, angle: pose.angle + Math.PI / 2 }).add(levels.fill(0), comb, 0, 0, 1);
+    for (const level of levels) hash = (Math.imul(hash, 0x01000193) + level) | 0;
+  }
   return hash;
-}
-
-/** Whether the robot may cover a zone. Its path runs along the grid, so each of its roads is its own bounding box. */
-export function isHidden({ x, y }: Point, robotPath: readonly Crossing[], spacing: number): boolean {
-  const path = robotPath.map(([column, row]) => ({ x: column * spacing, y: row * spacing }));
-  const beyond = (value: number, a: number, b: number): number =>
-    Math.max(Math.min(a, b) - value, value - Math.max(a, b), 0);
-  return path.some((from, index) => {
-    const to = path[index + 1] ?? from;
-    return Math.hypot(beyond(x, from.x, to.x), beyond(y, from.y, to.y)) < ROBOT_REACH_MM;
-  });
 }

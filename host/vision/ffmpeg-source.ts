@@ -27,7 +27,7 @@ export function inputArguments(source: string, size: Pixel | undefined, platform
 
 export class FfmpegSource implements FrameSource {
   /** Settles with the first frame, or with the reason why there is none. */
-  readonly opened: Promise<void>;
+  readonly opened: Promise<Frame>;
   private readonly child: ChildProcess;
   private readonly ended: Promise<void>;
   private chunks: Buffer[] = [];
@@ -73,7 +73,7 @@ export class FfmpegSource implements FrameSource {
         this.receive(chunk);
         if (!this.newest) return;
         clearTimeout(timer);
-        open();
+        open(this.newest);
       });
       void this.ended.then(() => {
         clearTimeout(timer);

@@ -1,12 +1,8 @@
-// PNG and JPEG files, to and from grey frames.
-import { decode as decodeJpeg } from "jpeg-js";
-import { PNG } from "pngjs";
+// PNG and JPEG files, to and from grey frames. The work is done off the main thread, and sharp loads on first use.
 import { MAX_PICTURE_SIDE } from "../planning/camera-schema.js";
 import type { Frame } from "./frame.js";
 
 const MAX_MEGAPIXELS = 25;
-const GREY = 0;
-const CHECKSUM_BYTES = 4;
 
 /** Four bytes a pixel: red, green, blue and opacity. */
 export interface ColourPicture {
@@ -15,9 +11,8 @@ export interface ColourPicture {
   readonly data: Uint8Array;
 }
 
-export function formatOf(bytes: Uint8Array): "png" | "jpeg" | undefined {
-  if (bytes[0] === 0x89 && bytes[1] === 0x50) return "png";
-  return bytes[0] === 0xff && bytes[1] === 0xd8 ? "jpeg" : undefined;
+export function isPngOrJpeg(bytes: Uint8Array): boolean {
+  return (bytes[0] === 0x89 && bytes[1] === 0x50) || (bytes[0] === 0xff && bytes[1] === 0xd8);
 }
 
 export function checkPictureSize(width: number, height: number): void {
@@ -25,31 +20,21 @@ export function checkPictureSize(width: number, height: number): void {
   throw new Error(`it is ${width}x${height}, over ${MAX_MEGAPIXELS} megapixels or ${MAX_PICTURE_SIDE} a side`);
 }
 
-export function decodePicture(bytes: Buffer): Frame {
-  const format = formatOf(bytes);
-  if (!format) throw new Error("it is not a PNG or JPEG picture");
-  if (format === "png" && bytes.length >= 24) checkPictureSize(bytes.readUInt32BE(16), bytes.readUInt32BE(20));
-  const { width, height, data } = decodeColours(bytes, format);
-  const pixels = new Uint8Array(width * height);
-  for (let index = 0; index < pixels.length; index++)
-    pixels[index] = (77 * data[4 * index] + 150 * data[4 * index + 1] + 29 * data[4 * index + 2] + 128) >> 8;
-  return { width, height, pixels };
+function refuseDamaged(): never {
+  throw new Error("it is damaged or cut short");
 }
 
-function decodeColours(bytes: Buffer, format: "png" | "jpeg"): ColourPicture {
-  try {
-    if (format === "png") return PNG.sync.read(upToEnd(bytes));
-    return decodeJpeg(bytes, { useTArray: true, maxResolutionInMP: MAX_MEGAPIXELS, maxMemoryUsageInMB: 1024 });
-  } catch (error) {
-    const isLarge = /maxResolution/.test(String(error));
-    throw new Error(isLarge ? `it is over ${MAX_MEGAPIXELS} megapixels` : "it is damaged or cut short");
-  }
-}
-
-/** Some programs write more after a PNG's last chunk, which pngjs would refuse. */
-function upToEnd(png: Buffer): Buffer {
-  const end = png.lastIndexOf("IEND");
-  return end < 0 ? png : png.subarray(0, end + "IEND".length + CHECKSUM_BYTES);
+/** The frame is turned as the picture's EXIF orientation says. */
+export async function decodePicture(bytes: Uint8Array): Promise<Frame> {
+  if (!isPngOrJpeg(bytes)) throw new Error("it is not a PNG or JPEG picture");
+  const { default: sharp } = await import("sharp");
+  // Webcams pad their frames with stray bytes, which draw a warning and do no harm.
+  const picture = sharp(bytes, { failOn: "error", limitInputPixels: false });
+  const { width, height } = await picture.metadata().catch(refuseDamaged);
+  checkPictureSize(width, height);
+  const grey = picture.autoOrient().removeAlpha().toColourspace("b-w").raw();
+  const { data, info } = await grey.toBuffer({ resolveWithObject: true }).catch(refuseDamaged);
+  return { width: info.width, height: info.height, pixels: new Uint8Array(data.buffer, data.byteOffset, data.length) };
 }
 
 export function inColour({ width, height, pixels }: Frame): ColourPicture {
@@ -59,9 +44,12 @@ export function inColour({ width, height, pixels }: Frame): ColourPicture {
   return { width, height, data };
 }
 
-export function encodePng(picture: ColourPicture | Frame): Buffer {
+export async function encodePng(picture: ColourPicture | Frame): Promise<Buffer> {
+  const { default: sharp } = await import("sharp");
   const { width, height } = picture;
-  const isGrey = "pixels" in picture;
-  const png = Object.assign(new PNG(), { width, height, data: Buffer.from(isGrey ? picture.pixels : picture.data) });
-  return PNG.sync.write(png, isGrey ? { colorType: GREY, inputColorType: GREY, inputHasAlpha: false } : {});
+  const image =
+    "pixels" in picture
+      ? sharp(picture.pixels, { raw: { width, height, channels: 1 } }).toColourspace("b-w")
+      : sharp(picture.data, { raw: { width, height, channels: 4 } });
+  return image.png().toBuffer();
 }

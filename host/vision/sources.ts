@@ -18,15 +18,14 @@ export interface OpenCamera extends FrameSource {
 }
 
 export async function openCamera({ source, size, reference }: LotCamera): Promise<OpenCamera> {
-  const { isPictureFile, pictureSource, readPicture } = await import("./picture-source.js");
+  const { isPictureFile, PictureSource, readPicture } = await import("./picture-source.js");
   const { FfmpegSource, isWebcam } = await import("./ffmpeg-source.js");
-  const emptyLot = reference === undefined ? undefined : readPicture(reference);
+  const emptyLot = reference === undefined ? undefined : await readPicture(reference);
   const stream = isWebcam(source) || !isPictureFile(source) ? new FfmpegSource(source, size) : undefined;
-  await stream?.opened;
-  const frames = stream ?? pictureSource(source);
+  const frames = stream ?? new PictureSource(source);
   return {
     reference: emptyLot,
-    firstFrame: frames.latestFrame() ?? readPicture(source),
+    firstFrame: await frames.opened,
     latestFrame: () => frames.latestFrame(),
     close: async () => stream?.close(),
   };

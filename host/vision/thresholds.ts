@@ -1,10 +1,12 @@
 // Picks a camera's thresholds from a frame of the empty lot.
 import { UserError } from "../../compiler/user-error.js";
 import { DEFAULT_THRESHOLDS, type Thresholds } from "../planning/camera-schema.js";
-import { briefly, roadName } from "../planning/grid.js";
+import { briefly, type Crossing, type Road, roadName } from "../planning/grid.js";
+import { offset, type Pose } from "../sim/world/geometry.js";
 import type { Frame } from "./frame.js";
-import { blindnessIn, darkShare, type Reading, readZones, showsBand } from "./judge.js";
-import type { Layout } from "./zones.js";
+import type { Judge } from "./judge.js";
+import { median } from "./scanner.js";
+import { darkShare, levelsIn } from "./zones.js";
 
 export type Picked = Pick<Thresholds, "darkBelow" | "tapeShare">;
 
@@ -12,24 +14,33 @@ export type Picked = Pick<Thresholds, "darkBelow" | "tapeShare">;
 const MARGIN = 0.6;
 /** A zone that shows less, as a percentage, is off its tape. */
 const LEAST_TAPE = 15;
+/** The floor is read this far to each side of a zone. */
+const FLOOR_MM = 45;
 
-export function pickThresholds(frame: Frame, { zones }: Layout): Picked {
-  const readings = readZones(frame, zones);
-  const blindness = blindnessIn(readings);
-  if (blindness) throw new UserError(blindness);
-  refuse(readings.filter((reading) => !showsBand(reading)));
-  const lightestTape = Math.max(...readings.map(({ middle }) => middle.darkest));
-  const floorThere = readings.find(({ middle }) => middle.darkest === lightestTape)?.middle.lightest ?? 255;
-  const dimmestFloor = Math.min(...readings.map(({ middle }) => middle.lightest));
-  // Where one road's floor is darker than another's tape, the tape counts: the bands still tell cars from shade.
+/** The judge has no reference. */
+export function pickThresholds(frame: Frame, judge: Judge, robotPath: readonly Crossing[] = []): Picked {
+  const { blindness, verdicts, layout } = judge.judge(frame, robotPath, { ...DEFAULT_THRESHOLDS, tapeShare: 0 });
+  if (blindness) throw new UserError(blindness.reason);
+  refuse(verdicts.filter(({ state }) => state !== "free"));
+  const { view, zones } = layout;
+  const levelAt = (pose: Pose, pick: (...levels: number[]) => number): number =>
+    median(levelsIn(frame, view, pose).map((line) => pick(...line)));
+  const tapes = zones.map(({ pose }) => levelAt(pose, Math.min));
+  const floors = zones.map(({ pose }) =>
+    Math.max(...[-FLOOR_MM, FLOOR_MM].map((left) => levelAt(offset(pose, 0, left), Math.max))),
+  );
+  const lightestTape = Math.max(...tapes);
+  const floorThere = floors[tapes.indexOf(lightestTape)];
+  const dimmestFloor = Math.min(...floors);
+  // Where one road's floor is darker than another's tape, the tape counts: their contrast still tells cars from shade.
   const darkBelow = Math.round(Math.max((lightestTape + dimmestFloor) / 2, (2 * lightestTape + floorThere) / 3));
-  const shares = zones.map((zone) => darkShare(frame, zone, darkBelow));
-  refuse(readings.filter((_, index) => shares[index] < LEAST_TAPE));
+  const shares = zones.map(({ pose }) => darkShare(frame, view, pose, darkBelow));
+  refuse(zones.filter((_, index) => shares[index] < LEAST_TAPE));
   return { darkBelow, tapeShare: Math.min(DEFAULT_THRESHOLDS.tapeShare, Math.round(MARGIN * Math.min(...shares))) };
 }
 
-function refuse(bare: readonly Reading[]): void {
+function refuse(bare: readonly { readonly road: Road }[]): void {
   if (bare.length === 0) return;
-  const names = bare.map(({ zone }) => roadName(zone.road));
+  const names = bare.map(({ road }) => roadName(road));
   throw new UserError(`No tape is seen on ${briefly(names, " ")}. Clear the lot, or check the corners and zones.`);
 }

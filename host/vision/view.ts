@@ -28,22 +28,38 @@ export function areaOf({ covers: [from, to] }: LotCamera, spacing: number): read
 /** Whole coordinates are the middles of pixels. */
 export class View {
   readonly corners: readonly Pixel[];
-  private readonly forward: Matrix;
+  /** The floor under the south-west and the north-east corner. */
+  readonly area: readonly [Point, Point];
+  /** From the floor to the picture. */
+  readonly forward: Matrix;
   private readonly backward: Matrix;
 
   constructor(
     private readonly camera: LotCamera,
-    spacing: number,
+    private readonly spacing: number,
     readonly size: Size,
+    corners?: readonly Pixel[],
   ) {
     this.corners =
+      corners ??
       camera.corners?.map((corner) => this.scaled(corner)) ??
       USUAL_CORNERS.map(([x, y]) => [Math.round(x * size.width), Math.round(y * size.height)]);
-    const [from, to] = areaOf(camera, spacing);
+    this.area = areaOf(camera, spacing);
+    const [from, to] = this.area;
     const [width, height] = [to.x - from.x, to.y - from.y];
     const toSquare = [1 / width, 0, -from.x / width, 0, 1 / height, -from.y / height, 0, 0, 1];
     this.forward = product(fromUnitSquare(this.corners), toSquare);
     this.backward = adjugate(this.forward);
+  }
+
+  /** The same floor, seen between other pixels of the frame. */
+  withCorners(corners: readonly Pixel[]): View {
+    return new View(this.camera, this.spacing, this.size, corners);
+  }
+
+  /** In pixels, at the corner where the two differ most. */
+  distanceFrom({ corners }: View): number {
+    return Math.max(...this.corners.map(([x, y], index) => Math.hypot(x - corners[index][0], y - corners[index][1])));
   }
 
   /** A pixel of the lot file, in a frame that may be of another size. */

@@ -1,31 +1,26 @@
-// Which pixels of a frame are read for each road. They lie on a lattice on the floor, so a larger frame costs no more.
+// Each road's zone: the patch of its tape that the thresholds apply to, and where its verdict is drawn.
 import { UserError } from "../../compiler/user-error.js";
 import type { LotCamera, Pixel } from "../planning/camera-schema.js";
 import { halfwayAlong, type Road, roadName } from "../planning/grid.js";
 import { TAPE_WIDTH_MM } from "../planning/measures.js";
 import { offset, type Pose } from "../sim/world/geometry.js";
+import type { Frame } from "./frame.js";
+import { type Comb, Scanner } from "./scanner.js";
 import { type Size, View } from "./view.js";
 
 /** Shorter than a car, and little wider than the tape. */
 export const ZONE = { length: 44, width: 28 } as const;
-/** The zone and the floor on both sides, where a dark car shows as tape that is too wide. */
-const STRIP_WIDTH_MM = 120;
-export const ACROSS_STEP_MM = 2;
-export const SAMPLES_ALONG = 6;
-export const SAMPLES_ACROSS = STRIP_WIDTH_MM / ACROSS_STEP_MM;
+const ACROSS: Comb = { count: 14, stepMm: ZONE.width / 14 };
+const LINES_ALONG = 6;
 /** As a logarithm. A frame of another shape has been cut or turned. */
 const MOST_STRETCH = 0.12;
-
-/** Indexes of pixels: `SAMPLES_ALONG` for each step across the road. */
-export type Strip = Int32Array;
 
 export interface Zone {
   readonly road: Road;
   /** Its middle on the floor, facing along the road. */
   readonly pose: Pose;
-  readonly strip: Strip;
-  /** Two more, towards the road's ends. They show how wide its tape is, and whether the camera sees at all. */
-  readonly gauges: readonly Strip[];
+  /** How far that lies to the left of the straight line between its crossings. */
+  readonly leftMm: number;
 }
 
 export interface Layout {
@@ -50,8 +45,7 @@ export function layOut(camera: LotCamera, spacing: number, size: Size): Layout {
     if (!(along <= spacing / 2 && across <= spacing / 4))
       throw new UserError(`The zone of ${roadName(road)} is off that road. Move it back, or leave it out of zones.`);
     checkVisible(view, road, pose);
-    const gauges = [-1, 1].map((end) => stripAt(view, offset({ ...halfway, angle }, (end * spacing) / 4, 0)));
-    return { road, pose, strip: stripAt(view, pose), gauges };
+    return { road, pose, leftMm: angle === 0 ? pose.y - halfway.y : halfway.x - pose.x };
   });
   return { view, zones };
 }
@@ -75,19 +69,20 @@ function checkVisible(view: View, road: Road, pose: Pose): void {
     throw new UserError(`The tape of ${name} is under a pixel wide. Check the corners, or use a larger picture.`);
 }
 
-function stripAt(view: View, pose: Pose): Strip {
-  const { width, height } = view.size;
-  const within = (value: number, count: number): number => Math.min(Math.max(Math.round(value), 0), count - 1);
-  return Int32Array.from({ length: SAMPLES_ACROSS * SAMPLES_ALONG }, (_, index) => {
-    const along = (((index % SAMPLES_ALONG) + 0.5) / SAMPLES_ALONG - 0.5) * ZONE.length;
-    const across = (Math.floor(index / SAMPLES_ALONG) + 0.5) * ACROSS_STEP_MM - STRIP_WIDTH_MM / 2;
-    const [x, y] = view.toPixel(offset(pose, along, across));
-    return within(y, height) * width + within(x, width);
-  });
+/** The levels in a zone, as lines across it. */
+export function levelsIn(frame: Frame, view: View, pose: Pose): Float32Array[] {
+  const scanner = new Scanner(frame, view, pose);
+  const lines: Float32Array[] = [];
+  for (let line = 0; line < LINES_ALONG; line++) {
+    lines.push(new Float32Array(ACROSS.count));
+    scanner.add(lines[line], ACROSS, ((line + 0.5) / LINES_ALONG - 0.5) * ZONE.length, 0, 1);
+  }
+  return lines;
 }
 
-/** The part of a strip within this width round its middle. */
-export function middleOf(strip: Strip, widthMm: number): Strip {
-  const margin = ((STRIP_WIDTH_MM - widthMm) / 2 / ACROSS_STEP_MM) * SAMPLES_ALONG;
-  return strip.subarray(margin, strip.length - margin);
+/** As a percentage of a zone. */
+export function darkShare(frame: Frame, view: View, pose: Pose, darkBelow: number): number {
+  let dark = 0;
+  for (const line of levelsIn(frame, view, pose)) for (const level of line) if (level < darkBelow) dark++;
+  return (100 * dark) / (LINES_ALONG * ACROSS.count);
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PNG } from "pngjs";
+import sharp from "sharp";
 import { expect, test } from "vitest";
 import { encodePng } from "../../host/vision/pictures.js";
 import { rcxc } from "../support/cli.js";
@@ -9,12 +9,11 @@ import { FLAT_CORNERS, flatFrame } from "../support/frames.js";
 
 const PALE = { floor: 250, tape: 160 };
 const LOT = `version: 1\ncameras:\n  - source: now.png # on the ceiling\n    corners: ${JSON.stringify(FLAT_CORNERS)}\n`;
-const project = (lot = LOT) =>
-  folderWith({
-    "lot.yaml": lot,
-    "now.png": encodePng(flatFrame(PALE)),
-    "car.png": encodePng(flatFrame({ ...PALE, boxes: [[100, 250, 12, 20]] })),
-  });
+const PICTURES = {
+  "now.png": await encodePng(flatFrame(PALE)),
+  "car.png": await encodePng(flatFrame({ ...PALE, boxes: [[100, 250, 12, 20]] })),
+};
+const project = (lot = LOT) => folderWith({ "lot.yaml": lot, ...PICTURES });
 const blockedIn = ({ stdout }) => JSON.parse(stdout).roads.filter(({ state }) => state !== "free");
 
 test("thresholds from the empty lot are saved, and a frame is drawn with its verdicts", async () => {
@@ -24,7 +23,7 @@ test("thresholds from the empty lot are saved, and a frame is drawn with its ver
   expect(readFileSync(join(cwd, "lot.yaml"), "utf8")).toMatch(/# on the ceiling\n.*\n {4}darkBelow: 205\n/);
   const seen = await rcxc(["camera", "--frame", "car.png", "-o", "seen.png", "--json"], { cwd });
   expect(blockedIn(seen)).toMatchObject([{ road: "0,0:1,0", state: "blocked" }]);
-  const { data } = PNG.sync.read(readFileSync(join(cwd, "seen.png")));
+  const data = await sharp(join(cwd, "seen.png")).raw().toBuffer();
   const colourAt = (x, y) => [...data.subarray(4 * (400 * y + x), 4 * (400 * y + x) + 3)];
   expect([colourAt(100, 250), colourAt(200, 247)]).toEqual([
     [240, 20, 20],
@@ -41,6 +40,7 @@ test("a reference is kept, and used from then on", async () => {
 
 test.concurrent.for([
   [["--empty", "--frame", "car.png"], LOT, /No tape is seen on 0,0:1,0.*\nThe frame is in camera-check.png/],
+  [[], LOT.replace("[350,250],[350,50]", "[290,250],[290,50]"), /corners do not fit a grid/],
   [["-o", "now.png"], LOT, /now.png is read by a camera/],
   [[], "version: 1\ncameras: [{ source: now.png }]\n", /has no corners.*The frame is in camera-check.png/s],
   [[], "version: 1\n", /has no camera. Add one/],
@@ -49,5 +49,5 @@ test.concurrent.for([
   const { status, stderr } = await rcxc(["camera", ...args], { cwd, finishing });
   expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
   expect(readFileSync(join(cwd, "lot.yaml"), "utf8")).toBe(lot);
-  expect(readFileSync(join(cwd, "now.png"))).toEqual(encodePng(flatFrame(PALE)));
+  expect(readFileSync(join(cwd, "now.png"))).toEqual(PICTURES["now.png"]);
 });

@@ -26,7 +26,7 @@ test("field compares the planners on a lot file, and draws a run", async () => {
   const folder = folderWith({ "lane.yaml": LANE });
   const { stdout } = await inFolder("field lane.yaml --movers 0 --runs 2 -o run.png", folder);
   expect(stdout.match(/^\S+ +2 +2 +0 +0 +0 +4\.0 +4\.0$/gm)).toHaveLength(4);
-  expect(decodePicture(readFileSync(join(folder, "run.png")))).toMatchObject({ width: 120, height: 24 });
+  expect(await decodePicture(readFileSync(join(folder, "run.png")))).toMatchObject({ width: 120, height: 24 });
 });
 
 test.each([

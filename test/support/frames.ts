@@ -1,12 +1,11 @@
 // Frames for the camera's tests: from the simulator, or drawn here without it.
-import { encode } from "jpeg-js";
+import sharp from "sharp";
 import { roadName } from "../../host/planning/grid.js";
 import { parseWorld } from "../../host/planning/lot.js";
 import { Renderer } from "../../host/sim/camera/renderer.js";
 import { seededRandom } from "../../host/sim/random.js";
 import { sceneOf } from "../../host/sim/world/scene.js";
 import { Judge } from "../../host/vision/judge.js";
-import { inColour } from "../../host/vision/pictures.js";
 
 /** Gives a function from cars and robots' poses to the next frame of that camera. */
 export function filming(world, { seed = 1, camera = 0 } = {}) {
@@ -15,7 +14,8 @@ export function filming(world, { seed = 1, camera = 0 } = {}) {
   return (cars = [], robots = []) => renderer.render(sceneOf(parseWorld({ ...world, cars })).cars, robots);
 }
 
-export const jpegOf = (frame, quality = 75) => encode(inColour(frame), quality).data;
+export const imageOf = ({ width, height, pixels }) => sharp(pixels, { raw: { width, height, channels: 1 } });
+export const jpegOf = (frame, quality = 75) => imageOf(frame).jpeg({ quality }).toBuffer();
 export const recoloured = (frame, change) => ({ ...frame, pixels: frame.pixels.map(change) });
 
 /** Those of the first camera's roads that are not free, by state. */

@@ -1,6 +1,7 @@
-// The pixels that a box on the floor covers.
+// The pixels that a shape on the floor covers.
 import type { View } from "../../vision/view.js";
-import { type Box, coverage, offset } from "../world/geometry.js";
+import { boxAt, coverage, distance, type Point, reachOf } from "../world/geometry.js";
+import type { Shape } from "../world/shapes.js";
 
 /** Each pixel, and the share of it. */
 export interface Footprint {
@@ -11,12 +12,20 @@ export interface Footprint {
 /** A pixel's light comes from a spot of this many pixels' radius. */
 const BLUR = 0.8;
 
-export function footprintOf(view: View, box: Box): Footprint {
+/** Floor this far outside a camera's corners is drawn too. */
+export const SURROUNDINGS_MM = 500;
+
+export function footprintOf(view: View, shape: Shape): Footprint {
   const { width, height } = view.size;
-  const pose = { x: box.x, y: box.y, angle: Math.atan2(box.sin, box.cos) };
-  const corners = [-1, 1].flatMap((end) =>
-    [-1, 1].map((side) => view.toPixel(offset(pose, end * box.halfLength, side * box.halfWidth))),
-  );
+  const box = "radius" in shape ? boxAt({ ...shape, angle: 0 }, 2 * shape.radius, 2 * shape.radius) : shape;
+  // A long wall may pass behind the camera, where perspective has no meaning, so only the part near the lot counts.
+  const [from, to] = view.area;
+  const west = Math.max(box.x - reachOf(box, 1, 0), from.x - SURROUNDINGS_MM);
+  const east = Math.min(box.x + reachOf(box, 1, 0), to.x + SURROUNDINGS_MM);
+  const south = Math.max(box.y - reachOf(box, 0, 1), from.y - SURROUNDINGS_MM);
+  const north = Math.min(box.y + reachOf(box, 0, 1), to.y + SURROUNDINGS_MM);
+  if (west > east || south > north) return { indexes: [], shares: [] };
+  const corners = [west, east].flatMap((x) => [south, north].map((y) => view.toPixel({ x, y })));
   const [[left, right], [top, bottom]] = [width, height].map((count, axis) => {
     const places = corners.map((corner) => corner[axis]);
     return [Math.max(0, Math.floor(Math.min(...places) - 1)), Math.min(count - 1, Math.max(...places) + 1)];
@@ -26,11 +35,16 @@ export function footprintOf(view: View, box: Box): Footprint {
   const shares: number[] = [];
   for (let y = top; y <= bottom; y++) {
     for (let x = left; x <= right; x++) {
-      const share = coverage(box, view.toFloor(x, y), radius);
+      const share = shareCovered(shape, view.toFloor(x, y), radius);
       if (share <= 0) continue;
       indexes.push(y * width + x);
       shares.push(share);
     }
   }
   return { indexes, shares };
+}
+
+function shareCovered(shape: Shape, spot: Point, radius: number): number {
+  if (!("radius" in shape)) return coverage(shape, spot, radius);
+  return Math.min(1, (shape.radius - distance(shape, spot) + radius) / (2 * radius));
 }

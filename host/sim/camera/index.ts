@@ -9,7 +9,7 @@ const FRAME_MS = 250;
 /** One for each of the lot's cameras, whatever its source. They have dice of their own, and leave the run as it is. */
 export function simulatedCameras(
   lot: Lot,
-  engine: Pick<Engine, "nowMs" | "traffic" | "robots">,
+  engine: Pick<Engine, "nowMs" | "traffic" | "robots" | "patrols">,
   seed: number,
 ): FrameSource[] {
   return lot.cameras.map((camera, index) => {
@@ -25,6 +25,7 @@ export function simulatedCameras(
         return renderer.render(
           cars,
           engine.robots.map(({ pose }) => pose),
+          engine.patrols.map(({ shape }) => shape),
         );
       },
     };

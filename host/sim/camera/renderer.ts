@@ -1,25 +1,27 @@
 // Draws what a camera would see of a simulated lot.
 import { DEFAULT_THRESHOLDS, isSimulated, type LotCamera } from "../../planning/camera-schema.js";
+import { boxesAlong } from "../../planning/layout.js";
 import type { Lot } from "../../planning/lot.js";
 import type { Frame } from "../../vision/frame.js";
 import { areaOf, type Size, View } from "../../vision/view.js";
 import type { Random } from "../random.js";
 import { type Box, boxAt, offset, type Pose } from "../world/geometry.js";
+import type { Shape } from "../world/shapes.js";
 import { tapeOf } from "../world/tape.js";
 import type { ScheduledCar } from "../world/traffic.js";
-import { type Footprint, footprintOf } from "./footprint.js";
+import { type Footprint, footprintOf, SURROUNDINGS_MM } from "./footprint.js";
 import { lightOver } from "./light.js";
 
 const USUAL_SIZE: Size = { width: 352, height: 288 };
 /** What a picture of the usual size covers. A larger lot gets a larger one. */
 const USUAL_COVER_MM = { width: 1500, height: 1000 } as const;
 /** Levels in full light. */
-const LEVELS = { floor: 225, tape: 40, light: 240, dark: 50, wheel: 30, brick: 170 } as const;
+const LEVELS = { floor: 225, tape: 40, light: 240, dark: 50, wheel: 30, brick: 170, side: 12 } as const;
 const NOISE = 8;
 const NOISE_TABLE = 2 ** 13;
 const SHADOW = { mm: 14, depth: 0.3 } as const;
-/** Tape this far outside the corners is drawn too. */
-const SURROUNDINGS_MM = 500;
+/** Walls and obstacles stand up from the floor, so their black sides show this far round their light tops. */
+const SIDES_MM = 16;
 /** Noise over the whole picture is slow, so the bare lot is drawn in a few versions, and each frame starts from one. */
 const VERSIONS = 3;
 
@@ -52,9 +54,10 @@ export class Renderer {
       { x: to.x + SURROUNDINGS_MM, y: to.y + SURROUNDINGS_MM },
     );
     for (const strip of strips) this.paint(this.bare, footprintOf(this.view, strip), LEVELS.tape, 0);
+    this.paintSolids(this.bare, [...lot.layout.walls.flatMap(boxesAlong), ...lot.layout.stillObstacles], 0);
   }
 
-  render(cars: readonly ScheduledCar[], robots: readonly Pose[]): Frame {
+  render(cars: readonly ScheduledCar[], robots: readonly Pose[], movingObstacles: readonly Shape[] = []): Frame {
     const pixels = this.nextVersion().slice();
     for (const car of cars) {
       const place = `${car.x} ${car.y}`;
@@ -63,11 +66,17 @@ export class Renderer {
       darken(pixels, shadow);
       this.paint(pixels, body, LEVELS[car.stay.shade], 1);
     }
+    this.paintSolids(pixels, movingObstacles, 1);
     for (const pose of robots) {
       this.paint(pixels, footprintOf(this.view, boxAt(pose, 50, 130)), LEVELS.wheel, 1);
       this.paint(pixels, footprintOf(this.view, boxAt(offset(pose, 30, 0), 120, 80)), LEVELS.brick, 1);
     }
     return { ...this.view.size, pixels: new Uint8Array(pixels.buffer) };
+  }
+
+  private paintSolids(target: Float32Array | Uint8ClampedArray, shapes: readonly Shape[], noisiness: number): void {
+    for (const shape of shapes) this.paint(target, footprintOf(this.view, withSides(shape)), LEVELS.side, noisiness);
+    for (const shape of shapes) this.paint(target, footprintOf(this.view, shape), LEVELS.light, noisiness);
   }
 
   private shadowOf(box: Box): Footprint {
@@ -102,6 +111,11 @@ export class Renderer {
   }
 }
 
+function withSides(shape: Shape): Shape {
+  if ("radius" in shape) return { ...shape, radius: shape.radius + SIDES_MM };
+  return { ...shape, halfLength: shape.halfLength + SIDES_MM, halfWidth: shape.halfWidth + SIDES_MM };
+}
+
 function darken(pixels: Uint8ClampedArray, { indexes, shares }: Footprint): void {
   for (let at = 0; at < indexes.length; at++) pixels[indexes[at]] *= 1 - SHADOW.depth * shares[at];
 }
@@ -124,5 +138,6 @@ function exposureFor({ source, thresholds }: LotCamera): (level: number) => numb
   const usual = DEFAULT_THRESHOLDS.darkBelow;
   const wanted = isSimulated(source) ? usual : thresholds.darkBelow;
   if (wanted <= usual) return (level) => (level * wanted) / usual;
-  return (level) => level + wanted - usual;
+  // Black stays black, as it does in a long exposure.
+  return (level) => (level < LEVELS.wheel ? level : level + wanted - usual);
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { parseWorld } from "../../../host/planning/lot.js";
 import { seededRandom } from "../../../host/sim/random.js";
 import { Judge } from "../../../host/vision/judge.js";
-import { decodePicture, encodePng } from "../../../host/vision/pictures.js";
+import { decodePicture } from "../../../host/vision/pictures.js";
 import { pickThresholds } from "../../../host/vision/thresholds.js";
 import { View } from "../../../host/vision/view.js";
 import { FLAT_CORNERS, filming, flatFrame, jpegOf, judged, recoloured } from "../../support/frames.js";
@@ -46,10 +46,19 @@ describe("in a picture that the simulator did not draw", () => {
     expect(judged(flat({ tapeShare: 25 }), flatFrame({ tapePixels: 2 }))).toEqual({});
   });
 
-  test("only the zone is examined, and it may be moved", () => {
-    const frame = flatFrame({ boxes: [[128, 250, 12, 255]] });
-    expect(judged(flat(), frame)).toEqual({});
-    expect(judged(flat({ zones: { "1,0 : 0,0": [128, 250] } }), frame)).toEqual({ blocked: ["0,0:1,0"] });
+  test.each([65, 90, 128, 135])("a car is found at pixel %i of a road from 50 to 150", (x) => {
+    for (const level of [20, 255])
+      for (const reference of [undefined, flatFrame()])
+        expect(judged(flat(), flatFrame({ boxes: [[x, 250, 12, level]] }), reference)).toEqual({
+          blocked: ["0,0:1,0"],
+        });
+  });
+
+  test("the thresholds apply in the zone, which may be moved", () => {
+    const isFaded = (at) => Math.abs((at % 400) - 100) < 8 && at > 400 * 240;
+    const frame = recoloured(flatFrame(), (level, at) => (level === 30 && isFaded(at) ? 70 : level));
+    expect(judged(flat({ darkBelow: 60 }), frame)).toEqual({ blocked: ["0,0:1,0"] });
+    expect(judged(flat({ darkBelow: 60, zones: { "1,0 : 0,0": [128, 250] } }), frame)).toEqual({});
   });
 
   test("corners that were read in another size are scaled", () => {
@@ -111,21 +120,17 @@ test.each([
   [{}, "1,1:2,1", "2,0:2,1"],
   [{ columns: 3, rows: 1 }, "0,0:1,0", "1,0:2,0"],
   [{ columns: 9, rows: 7 }, "0,5:0,6", "7,6:8,6"],
-])("rendered cars are found through JPEG in the grid %j", (grid, light, dark) => {
+])("rendered cars are found through JPEG in the grid %j", async (grid, light, dark) => {
   const world = { grid, cameras: [{ source: "sim" }] };
   const film = filming(world);
-  const frame = decodePicture(jpegOf(film([{ road: light }, { road: dark, shade: "dark" }])));
+  const frame = await decodePicture(await jpegOf(film([{ road: light }, { road: dark, shade: "dark" }])));
   for (const reference of [undefined, film()])
     expect(judged(world, frame, reference).blocked.sort()).toEqual([light, dark]);
 });
 
-test("bytes after the end of a PNG are passed over", () => {
-  expect(decodePicture(Buffer.concat([encodePng(flatFrame()), Buffer.from("\r\n")]))).toEqual(flatFrame());
-});
-
 test("thresholds are picked from the empty lot, and not from one with a car", () => {
   const { cameras } = parseWorld(flat());
-  const pick = (frame) => pickThresholds(frame, new Judge(cameras[0], 500).layoutFor(frame));
+  const pick = (frame) => pickThresholds(frame, new Judge(cameras[0], 500));
   const pale = { floor: 250, tape: 160, tapePixels: 2 };
   const picked = pick(flatFrame(pale));
   expect(picked).toEqual({ darkBelow: 205, tapeShare: 21 });

@@ -1,0 +1,75 @@
+// Where each road's tape really runs, which is never quite on a perfect grid.
+import { type Crossing, crossingNumber, MAX_GRID_SIDE } from "../planning/grid.js";
+import type { Point } from "../sim/world/geometry.js";
+import { median } from "./scanner.js";
+import { STATION_SHARES, type Survey } from "./stations.js";
+import type { Zone } from "./zones.js";
+
+/** From a share of a road's length to how far its tape lies to the left there. */
+export type Course = (share: number) => number;
+
+export interface Courses {
+  /** In the order of the zones. */
+  readonly roads: readonly Course[];
+  placeOf(crossing: Crossing): Point;
+}
+
+interface Mark {
+  readonly share: number;
+  readonly leftMm: number;
+}
+
+/** Tape bends gently, so a ridge this far from the line of the others is something else. */
+const SHARPEST_BEND_MM = 6;
+const FEWEST_MARKS = 3;
+
+export function coursesOf({ probes }: Survey, zones: readonly Zone[], spacing: number): Courses {
+  const roads = zones.map(({ leftMm }, zone) => {
+    const marks: Mark[] = [];
+    for (const [index, share] of STATION_SHARES.entries()) {
+      const { ridge } = probes[zone * STATION_SHARES.length + index];
+      if (ridge) marks.push({ share, leftMm: leftMm + ridge.offsetMm });
+    }
+    return marks.length < FEWEST_MARKS ? (): number => leftMm : courseThrough(marks);
+  });
+  const keyOf = (crossing: Crossing): number =>
+    crossingNumber({ columns: MAX_GRID_SIDE, rows: MAX_GRID_SIDE }, crossing);
+  const shifts = new Map<number, { readonly east: number[]; readonly north: number[] }>();
+  for (const [index, { road, pose }] of zones.entries()) {
+    for (const [end, crossing] of road.entries()) {
+      const shift = shifts.get(keyOf(crossing)) ?? { east: [], north: [] };
+      if (pose.angle === 0) shift.north.push(roads[index](end));
+      else shift.east.push(-roads[index](end));
+      shifts.set(keyOf(crossing), shift);
+    }
+  }
+  const placeOf = (crossing: Crossing): Point => {
+    const { east = [], north = [] } = shifts.get(keyOf(crossing)) ?? {};
+    return { x: crossing[0] * spacing + meanOf(east), y: crossing[1] * spacing + meanOf(north) };
+  };
+  return { roads, placeOf };
+}
+
+function meanOf(numbers: readonly number[]): number {
+  return numbers.reduce((sum, number) => sum + number / numbers.length, 0);
+}
+
+/** Straight from mark to mark, and beyond the outer ones at the road's usual slope. */
+function courseThrough(all: readonly Mark[]): Course {
+  const slopes: number[] = [];
+  for (const a of all) for (const b of all) if (a.share < b.share) slopes.push(slopeBetween(a, b));
+  const slope = median(slopes);
+  const start = median(all.map(({ share, leftMm }) => leftMm - slope * share));
+  const marks = all.filter(({ share, leftMm }) => Math.abs(leftMm - slope * share - start) <= SHARPEST_BEND_MM);
+  return (share): number => {
+    let next = 0;
+    while (next < marks.length && marks[next].share < share) next++;
+    const from = marks[Math.max(0, next - 1)];
+    const isBetween = next > 0 && next < marks.length;
+    return from.leftMm + (share - from.share) * (isBetween ? slopeBetween(from, marks[next]) : slope);
+  };
+}
+
+function slopeBetween(a: Mark, b: Mark): number {
+  return (b.leftMm - a.leftMm) / (b.share - a.share);
+}
