@@ -120,11 +120,11 @@ export class CameraWatch {
 /** Of the roads alone: a camera that has frozen may still print a running clock in its corner. */
 function fingerprintOf(frame: Frame, { view, zones }: Layout, spacing: number): number {
   const comb = { count: Math.round(spacing / FINGERPRINT_STEP_MM), stepMm: FINGERPRINT_STEP_MM };
-  const levels = new Float32Array(comb.count);
+  const levels = new Int32Array(comb.count);
   let hash = 0;
   for (const { pose } of zones) {
     // A scanner reads across its heading, so this one reads along the road.
-    new Scanner(frame, view, { ...pose, angle: pose.angle + Math.PI / 2 }).add(levels.fill(0), comb, 0, 0, 1);
+    new Scanner(frame, view, { ...pose, angle: pose.angle + Math.PI / 2 }, comb).add(levels.fill(0), 0, 0, 0);
     for (const level of levels) hash = (Math.imul(hash, 0x01000193) + level) | 0;
   }
   return hash;

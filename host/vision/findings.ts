@@ -1,6 +1,6 @@
 // Tells things from shadows. A shadow dims tape and floor alike, and so keeps their contrast. A thing hides it.
 import type { Readings, Slice } from "./readings.js";
-import { DIMMEST, median, quantile } from "./scanner.js";
+import { DIMMEST, LEAST_CONTRAST, quantile } from "./scanner.js";
 
 /** `hidden` is something on the tape, and `beside` is something next to it. What is `doubtful` may be a shadow. */
 export type Finding = "clear" | "hidden" | "beside" | "doubtful";
@@ -11,25 +11,26 @@ export interface Findings {
   readonly crossings: readonly Finding[];
 }
 
-/** Less contrast could be noise. More than the most varies with the focus, and proves no more. */
-const CONTRAST = { least: 0.2, most: 1.6 } as const;
+/** More contrast than this varies with the focus, and proves no more. */
+const MOST_CONTRAST = 160;
+/** A band with this much contrast is too black for a shadow. */
+const BLACK_CONTRAST = 130;
 /** Shares of the usual contrast. The weak side may lie in a shadow that misses the tape. */
 const KEPT = { strong: 0.45, weak: 0.2, alone: 0.75 } as const;
 /** Far tape is thin and blurred, so a road may have as little as this share of the lot's contrast. */
 const FAINTEST_ROAD = 0.5;
 /** As shares of the floor's level. Room light leaves more than this in a shadow. */
-const BLACK = { surely: 0.17, perhaps: 0.25 } as const;
+const BLACK = { surely: 0.11, perhaps: 0.25 } as const;
 /** Levels within this factor of each other may be of the same thing. */
 const ALIKE = 1.4;
+/** The blurred edge of a thing is shorter than this. */
+const SHADE_SLICES = 6;
 /** Where a reference shows no tape, a level that changes by this factor may be a car. */
 const CHANGE_FACTOR = 1.8;
 
-const contrastAlong = (slices: readonly Slice[]): number =>
-  Math.min(CONTRAST.most, median(slices.map(({ weakContrast }) => weakContrast)));
-
 export function findingsIn(now: Readings, reference: Readings | undefined): Findings {
-  const contrasts = (reference ?? now).roads.map(({ slices }) => contrastAlong(slices));
-  const lotContrast = Math.max(CONTRAST.least, quantile(contrasts, 0.7));
+  const contrasts = (reference ?? now).roads.map(({ contrast }) => Math.min(contrast, MOST_CONTRAST));
+  const lotContrast = Math.max(LEAST_CONTRAST, quantile(contrasts, 0.7));
   const onTape = now.roads.map(({ slices }, road) => {
     const usual = Math.min(lotContrast, Math.max(contrasts[road], FAINTEST_ROAD * lotContrast));
     const before = reference?.roads[road].slices;
@@ -53,12 +54,12 @@ export function findingsIn(now: Readings, reference: Readings | undefined): Find
   return { roads, crossings };
 }
 
-function tapeIn({ isInView, strongContrast, weakContrast }: Slice, usual: number): Finding {
+function tapeIn({ isInView, strongContrast, weakContrast, edgeContrast }: Slice, usual: number): Finding {
   if (!isInView) return "doubtful";
   if (strongContrast < KEPT.strong * usual) return "hidden";
   if (weakContrast >= KEPT.weak * usual) return "clear";
-  // One edge alone is tape next to a shadow as dark as itself, or else the side of a dark car.
-  return strongContrast >= KEPT.alone * usual ? "doubtful" : "hidden";
+  // One edge alone is tape next to a shadow as dark as itself, or the side of a dark car. Beyond a car there is floor.
+  return strongContrast >= KEPT.alone * usual && edgeContrast < BLACK_CONTRAST ? "doubtful" : "hidden";
 }
 
 function compared(slice: Slice, reference: readonly Slice[], index: number, usual: number): Finding {
@@ -68,7 +69,7 @@ function compared(slice: Slice, reference: readonly Slice[], index: number, usua
   const previous = reference[index - 1] ?? then;
   const next = reference[index + 1] ?? then;
   const contrast = Math.min(usual, previous.weakContrast, then.weakContrast, next.weakContrast);
-  if (contrast >= Math.max(CONTRAST.least, KEPT.weak * usual)) return tapeIn(slice, contrast);
+  if (contrast >= Math.max(LEAST_CONTRAST, KEPT.weak * usual)) return tapeIn(slice, contrast);
   if (tapeIn(slice, usual) === "clear") return "clear";
   const isLike = ({ tape }: Slice): boolean =>
     Math.max(tape, slice.tape) <= CHANGE_FACTOR * Math.min(tape, slice.tape) + DIMMEST / 4;
@@ -77,12 +78,11 @@ function compared(slice: Slice, reference: readonly Slice[], index: number, usua
 
 /** The level of the dimmest stretch of floor on which tape still shows, and which must therefore be in a shadow. */
 function deepestShade({ roads }: Readings, findings: readonly (readonly Finding[])[]): number {
-  const stretch = 6;
   let deepest = 255;
   for (const [road, { slices }] of roads.entries()) {
-    for (let end = stretch; end <= slices.length; end += stretch / 2) {
+    for (let end = SHADE_SLICES; end <= slices.length; end += SHADE_SLICES / 2) {
       let lightest = 0;
-      for (let index = end - stretch; index < end; index++)
+      for (let index = end - SHADE_SLICES; index < end; index++)
         lightest = Math.max(lightest, findings[road][index] === "clear" ? slices[index].floor : 255);
       deepest = Math.min(deepest, lightest);
     }
@@ -91,9 +91,12 @@ function deepestShade({ roads }: Readings, findings: readonly (readonly Finding[
 }
 
 /** With no tape under it, only its blackness tells a thing from a shadow. */
-function besideTape({ darkestBeside, floor, tape }: Slice, then: Slice | undefined, shade: number): Finding {
+function besideTape(slice: Slice, then: Slice | undefined, shade: number): Finding {
+  const { darkestBeside, tape } = slice;
+  const floor = Math.max(slice.floor, slice.edge);
   if (floor < DIMMEST || darkestBeside > BLACK.perhaps * floor) return "clear";
   if (then && then.darkestBeside < 2 * BLACK.perhaps * then.floor) return "clear";
   if (darkestBeside > ALIKE * tape || darkestBeside > shade / ALIKE) return "clear";
-  return darkestBeside <= BLACK.surely * floor ? "beside" : "doubtful";
+  const hasBlackShadow = shade <= ALIKE * BLACK.perhaps * floor;
+  return darkestBeside <= BLACK.surely * floor && !hasBlackShadow ? "beside" : "doubtful";
 }

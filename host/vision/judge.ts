@@ -6,8 +6,8 @@ import { offset } from "../sim/world/geometry.js";
 import type { Course } from "./course.js";
 import { type Finding, type Findings, findingsIn } from "./findings.js";
 import type { Frame } from "./frame.js";
-import { type Readings, readLot, type Site } from "./readings.js";
-import { type Blindness, MISFIT, NO_TAPE, Registration } from "./registration.js";
+import { LotReader, type Sight } from "./lot-reader.js";
+import { type Blindness, MISFIT, NO_TAPE } from "./registration.js";
 import { BLOCKING_SHARE, RoadJudge } from "./road-judge.js";
 import { isHidden } from "./robot-cover.js";
 import { crossingsOf } from "./stations.js";
@@ -37,9 +37,9 @@ export interface Judgement {
 interface Setting {
   readonly layout: Layout;
   readonly crossings: readonly Crossing[];
-  readonly registration: Registration;
+  readonly reader: LotReader;
   readonly roads: readonly RoadJudge[];
-  readonly empty?: { readonly site: Site; readonly readings: Readings } | Blindness;
+  readonly empty?: Sight | Blindness;
 }
 
 /** Chance ridges in a picture of something else do not join up into tape on this share of the roads' length. */
@@ -66,18 +66,11 @@ export class Judge {
   /** The robot is somewhere along `robotPath`, if that is known. */
   judge(frame: Frame, robotPath: readonly Crossing[] = [], thresholds: Thresholds = this.camera.thresholds): Judgement {
     const { spacing } = this;
-    const { layout, crossings, registration, roads, empty } = this.settingFor(frame);
-    const survey = registration.find(frame);
-    if (empty && "reason" in empty) return blind(layout, "reason" in survey ? survey : empty);
-    if ("reason" in survey) return blind(layout, survey);
-    const site = empty?.site ?? {
-      zones: layout.zones,
-      crossings,
-      spacing,
-      polarity: 1,
-      tapeWidthMm: survey.tapeWidthMm,
-    };
-    const readings = readLot(frame, survey, site);
+    const { layout, crossings, reader, roads, empty } = this.settingFor(frame);
+    const seen = reader.read(frame);
+    if ("reason" in seen) return blind(layout, seen);
+    if (empty && "reason" in empty) return blind(layout, empty);
+    const { survey, readings } = seen;
     const findings = findingsIn(readings, empty?.readings);
     if (clearShare(findings) < LEAST_CLEAR_SHARE) return blind(layout, empty ? MISFIT : NO_TAPE);
 
@@ -122,28 +115,18 @@ export class Judge {
       );
     const layout = layOut(this.camera, spacing, { width, height });
     const crossings = crossingsOf(layout.zones);
-    const empty = reference && readReference(reference, layout, crossings, spacing);
-    const polarity = empty && "site" in empty ? empty.site.polarity : 1;
-    const roads = layout.zones.map(() => new RoadJudge(spacing));
-    this.setting = { layout, crossings, roads, empty, registration: new Registration(layout, spacing, polarity) };
+    const empty = reference && readReference(reference, layout, spacing);
+    const reader = new LotReader(layout, spacing, empty && "tape" in empty ? empty.tape : { polarity: 1 });
+    this.setting = { layout, crossings, empty, reader, roads: layout.zones.map(() => new RoadJudge(spacing)) };
     return this.setting;
   }
 }
 
 /** It may have been taken after a nudge, and its tape may be dark or light. */
-function readReference(
-  frame: Frame,
-  layout: Layout,
-  crossings: readonly Crossing[],
-  spacing: number,
-): Setting["empty"] {
-  const { zones } = layout;
+function readReference(frame: Frame, layout: Layout, spacing: number): Sight | Blindness {
   const fits = ([1, -1] as const).flatMap((polarity) => {
-    const survey = new Registration(layout, spacing, polarity).find(frame);
-    if ("reason" in survey) return [];
-    const site = { zones, crossings, spacing, polarity, tapeWidthMm: survey.tapeWidthMm };
-    const readings = readLot(frame, survey, site);
-    return [{ site, readings, share: clearShare(findingsIn(readings, undefined)) }];
+    const sight = new LotReader(layout, spacing, { polarity }).read(frame);
+    return "reason" in sight ? [] : [{ ...sight, share: clearShare(findingsIn(sight.readings, undefined)) }];
   });
   const [best] = fits.filter(({ share }) => share >= LEAST_CLEAR_SHARE).sort((a, b) => b.share - a.share);
   return best ?? UNFIT_REFERENCE;
@@ -152,7 +135,7 @@ function readReference(
 function clearShare({ roads }: Findings): number {
   let clear = 0;
   for (const road of roads) for (const finding of road) if (finding === "clear") clear++;
-  return clear / (roads.length * roads[0].length);
+  return clear / roads.reduce((count, road) => count + road.length, 0);
 }
 
 function blind(layout: Layout, blindness: Blindness): Judgement {

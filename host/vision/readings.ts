@@ -3,11 +3,11 @@ import type { Crossing } from "../planning/grid.js";
 import type { Point } from "../sim/world/geometry.js";
 import { type Course, coursesOf } from "./course.js";
 import type { Frame } from "./frame.js";
-import { contrastOf, meanOfThree, type Polarity, Scanner } from "./scanner.js";
+import { contrastOf, levelAround, median, type Polarity, Scanner } from "./scanner.js";
 import type { Survey } from "./stations.js";
 import type { Zone } from "./zones.js";
 
-/** A thin cut across a road. */
+/** A thin cut across a road. Its numbers are whole, which makes the many slices of a frame much cheaper. */
 export interface Slice extends Point {
   readonly isInView: boolean;
   readonly tape: number;
@@ -16,6 +16,9 @@ export interface Slice extends Point {
   /** Of the tape with that floor, on the side where it is greater and on the other. */
   readonly strongContrast: number;
   readonly weakContrast: number;
+  /** The lighter of the floor at the two edges of the robot's way, and the tape's contrast with the other. */
+  readonly edge: number;
+  readonly edgeContrast: number;
   /** The darkest level in the robot's way beside the tape. */
   readonly darkestBeside: number;
 }
@@ -23,6 +26,8 @@ export interface Slice extends Point {
 export interface RoadReading {
   readonly slices: readonly Slice[];
   readonly course: Course;
+  /** What is usual along it. */
+  readonly contrast: number;
 }
 
 export interface Readings {
@@ -50,7 +55,13 @@ const FLANK_MM = 11;
 const CROSSING_MARGIN_MM = 27;
 const SPOT = { count: 3, stepMm: 3 } as const;
 
-export function readLot(frame: Frame, survey: Survey, site: Site): Readings {
+/** Roads with a `known` reading are not read again. */
+export function readLot(
+  frame: Frame,
+  survey: Survey,
+  site: Site,
+  known: readonly (RoadReading | undefined)[] = [],
+): Readings {
   const { zones, spacing, polarity, tapeWidthMm } = site;
   const { roads: courses, placeOf } = coursesOf(survey, zones, spacing);
   const flank = Math.round((tapeWidthMm / 2 + FLANK_MM) / STEP_MM);
@@ -58,58 +69,57 @@ export function readLot(frame: Frame, survey: Survey, site: Site): Readings {
   const comb = { count: 2 * middle + 1, stepMm: STEP_MM };
   const marginMm = tapeWidthMm / 2 + CROSSING_MARGIN_MM;
   const count = Math.round((spacing - 2 * marginMm) / SLICE_MM);
-  const line = new Float32Array(comb.count);
-  const levels = new Float32Array(comb.count);
+  const lines = new Int32Array((count + 1) * comb.count);
+  const sums = new Int32Array(comb.count);
 
   const roads = zones.map(({ road, pose: { angle } }, index): RoadReading => {
+    if (known[index]) return known[index];
     const course = courses[index];
     const axis = angle === 0 ? "x" : "y";
     const origin = { x: road[0][0] * spacing, y: road[0][1] * spacing, angle };
-    const scanner = new Scanner(frame, survey.view, origin);
+    const scanner = new Scanner(frame, survey.view, origin, comb);
     const firstMm = placeOf(road[0])[axis] - origin[axis] + marginMm;
     const lastMm = placeOf(road[1])[axis] - origin[axis] - marginMm;
     const slices: Slice[] = [];
+    lines.fill(0);
     for (let step = 0; step <= count; step++) {
       const ahead = firstMm + ((lastMm - firstMm) * step) / count;
-      // A slice is the mean of a line and the one before, against noise.
-      levels.set(line);
-      const isInView = scanner.add(line.fill(0), comb, ahead, course(ahead / spacing), 0.5);
+      const start = step * comb.count;
+      const isInView = scanner.add(lines, start, ahead, course(ahead / spacing));
       if (step === 0) continue;
-      for (let at = 0; at < comb.count; at++) levels[at] += line[at];
-      const x = axis === "x" ? origin.x + ahead : origin.x;
-      const y = axis === "y" ? origin.y + ahead : origin.y;
-      slices.push(sliceOf(levels, flank, polarity, x, y, isInView));
+      // A slice is a line and the one before, against noise.
+      for (let at = 0; at < sums.length; at++) sums[at] = lines[start + at] + lines[start + at - sums.length];
+      const x = (angle === 0 ? origin.x + ahead : origin.x) | 0;
+      const y = (angle === 0 ? origin.y : origin.y + ahead) | 0;
+      slices.push(sliceOf(sums, flank, polarity, x, y, isInView));
     }
-    return { slices, course };
+    return { slices, course, contrast: median(slices.map(({ weakContrast }) => weakContrast)) };
   });
 
   const crossings = site.crossings.map((crossing) => {
-    const scanner = new Scanner(frame, survey.view, { ...placeOf(crossing), angle: 0 });
+    const scanner = new Scanner(frame, survey.view, { ...placeOf(crossing), angle: 0 }, SPOT);
     return cornerContrasts(scanner, tapeWidthMm / 2 + FLANK_MM, polarity);
   });
   return { roads, crossings };
 }
 
-function sliceOf(
-  levels: Float32Array,
-  flank: number,
-  polarity: Polarity,
-  x: number,
-  y: number,
-  isInView: boolean,
-): Slice {
-  const middle = levels.length >> 1;
+function sliceOf(sums: Int32Array, flank: number, polarity: Polarity, x: number, y: number, isInView: boolean): Slice {
+  const middle = sums.length >> 1;
   // The tape may be a step off its course.
-  let tape = meanOfThree(levels, middle);
-  for (let at = middle - 1; at <= middle + 1; at += 2)
-    tape = polarity * Math.min(polarity * tape, polarity * meanOfThree(levels, at));
-  const right = meanOfThree(levels, middle - flank);
-  const left = meanOfThree(levels, middle + flank);
+  let tape = levelAround(sums, middle, 2);
+  for (let at = middle - 1; at <= middle + 1; at += 2) {
+    const level = levelAround(sums, at, 2);
+    if (polarity > 0 ? level < tape : level > tape) tape = level;
+  }
+  const right = levelAround(sums, middle - flank, 2);
+  const left = levelAround(sums, middle + flank, 2);
   const rightContrast = contrastOf(tape, right, polarity);
   const leftContrast = contrastOf(tape, left, polarity);
-  let darkestBeside = 255;
+  const rightEdge = levelAround(sums, 1, 2);
+  const leftEdge = levelAround(sums, sums.length - 2, 2);
+  let darkest = sums[0];
   for (let steps = flank + 1; steps <= middle; steps++)
-    darkestBeside = Math.min(darkestBeside, levels[middle - steps], levels[middle + steps]);
+    darkest = Math.min(darkest, sums[middle - steps], sums[middle + steps]);
   return {
     x,
     y,
@@ -118,18 +128,20 @@ function sliceOf(
     floor: Math.max(left, right),
     strongContrast: Math.max(leftContrast, rightContrast),
     weakContrast: Math.min(leftContrast, rightContrast),
-    darkestBeside,
+    edge: Math.max(leftEdge, rightEdge),
+    edgeContrast: contrastOf(tape, Math.min(leftEdge, rightEdge), polarity),
+    darkestBeside: darkest >> 1,
   };
 }
 
 function cornerContrasts(scanner: Scanner, cornerMm: number, polarity: Polarity): number[] {
-  const levels = new Float32Array(SPOT.count);
+  const sums = new Int32Array(SPOT.count);
   let isInView = true;
   const levelAt = (east: number, north: number): number => {
-    levels.fill(0);
+    sums.fill(0);
     for (let line = -1; line <= 1; line++)
-      isInView = scanner.add(levels, SPOT, east + line * SPOT.stepMm, north, 1 / 3) && isInView;
-    return meanOfThree(levels, 1);
+      isInView = scanner.add(sums, 0, east + line * SPOT.stepMm, north) && isInView;
+    return levelAround(sums, 1, 3);
   };
   const tape = levelAt(0, 0);
   const contrasts: number[] = [];

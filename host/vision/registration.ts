@@ -2,7 +2,7 @@
 import type { Frame } from "./frame.js";
 import { refit } from "./refit.js";
 import { DIMMEST, median, type Polarity } from "./scanner.js";
-import { type Station, type Survey, seenShare, showsGrid, stationsOf, survey } from "./stations.js";
+import { STATION_SHARES, type Station, type Survey, seenShare, showsGrid, stationsOf, survey } from "./stations.js";
 import type { View } from "./view.js";
 import type { Layout } from "./zones.js";
 
@@ -47,9 +47,15 @@ export class Registration {
     this.stations = stationsOf(layout.zones, spacing);
   }
 
-  find(frame: Frame): Survey | Blindness {
-    const { fitted, layout } = this;
-    const near = this.survey(frame, fitted?.view ?? layout.view, CROOKED_MM);
+  /** Roads that are `still` have not changed since the frame that gave the `last` survey. */
+  find(frame: Frame, last?: Survey, still: readonly boolean[] = []): Survey | Blindness {
+    const { fitted, layout, stations, polarity } = this;
+    // Tape past the crossings belongs to no road, and can wait until most of the lot has changed.
+    const isMostlyStill = still.filter(Boolean).length > still.length / 2;
+    const known = last?.probes.map((it, index) =>
+      (still[Math.floor(index / STATION_SHARES.length)] ?? isMostlyStill) ? it : undefined,
+    );
+    const near = survey(frame, fitted?.view ?? layout.view, stations, CROOKED_MM, polarity, known);
     if (median(near.probes.map(({ light = DIMMEST }) => light)) < DIMMEST) return TOO_DARK;
     if (fitted && isSteady(fitted, near) && showsGrid(near, layout.zones)) return near;
     const wide = this.survey(frame, layout.view, SEARCH_REACH * this.spacing);

@@ -1,7 +1,7 @@
 // Finds tape near a spot, as a narrow band that differs from the floor on both sides. A shadow's edge has only one.
 import type { Pose } from "../sim/world/geometry.js";
 import type { Frame } from "./frame.js";
-import { contrastOf, meanOfThree, type Polarity, Scanner } from "./scanner.js";
+import { contrastOf, LEAST_CONTRAST, levelAround, type Polarity, Scanner } from "./scanner.js";
 import type { View } from "./view.js";
 
 export interface Ridge {
@@ -12,6 +12,8 @@ export interface Ridge {
 
 export interface Probe {
   readonly ridge?: Ridge;
+  /** A band was found, but not of the tape's width. It may be tape under a narrow shadow. */
+  readonly isMisshapen?: boolean;
   /** The lightest level there, or nothing if the spot is outside the picture. */
   readonly light?: number;
 }
@@ -21,7 +23,6 @@ const STEP_MM = 4;
 const FLANK_STEPS = 9;
 /** Lines are averaged along the road, which evens out noise and a patterned floor. */
 const LINES_MM = [-15, -5, 5, 15];
-const LEAST_CONTRAST = 0.2;
 const LEAST_DIFFERENCE = 10;
 
 /** Takes the strongest ridge within reach. */
@@ -29,16 +30,16 @@ export function probe(frame: Frame, view: View, pose: Pose, reachMm: number, pol
   const reach = Math.ceil(reachMm / STEP_MM);
   const middle = reach + FLANK_STEPS + 1;
   const comb = { count: 2 * middle + 1, stepMm: STEP_MM };
-  const levels = new Float32Array(comb.count);
-  const scanner = new Scanner(frame, view, pose);
-  for (const ahead of LINES_MM) if (!scanner.add(levels, comb, ahead, 0, 1 / LINES_MM.length)) return {};
+  const sums = new Int32Array(comb.count);
+  const scanner = new Scanner(frame, view, pose, comb);
+  for (const ahead of LINES_MM) if (!scanner.add(sums, 0, ahead, 0)) return {};
 
   let light = 0;
   let best = { at: 0, tape: 0, floor: 0, contrast: LEAST_CONTRAST };
   for (let at = middle - reach; at <= middle + reach; at++) {
-    const tape = meanOfThree(levels, at);
-    const right = meanOfThree(levels, at - FLANK_STEPS);
-    const left = meanOfThree(levels, at + FLANK_STEPS);
+    const tape = levelAround(sums, at, LINES_MM.length);
+    const right = levelAround(sums, at - FLANK_STEPS, LINES_MM.length);
+    const left = levelAround(sums, at + FLANK_STEPS, LINES_MM.length);
     const floor = polarity > 0 ? Math.min(left, right) : Math.max(left, right);
     light = Math.max(light, tape, left, right);
     if (polarity * (floor - tape) < LEAST_DIFFERENCE) continue;
@@ -46,14 +47,14 @@ export function probe(frame: Frame, view: View, pose: Pose, reachMm: number, pol
     if (contrast > best.contrast) best = { at, tape, floor, contrast };
   }
   if (best.at === 0) return { light };
-  const halfway = (best.tape + best.floor) / 2;
-  const from = edgeOf(levels, best.at, -1, halfway, polarity);
-  const to = edgeOf(levels, best.at, 1, halfway, polarity);
+  const halfway = (LINES_MM.length * (best.tape + best.floor)) / 2;
+  const from = edgeOf(sums, best.at, -1, halfway, polarity);
+  const to = edgeOf(sums, best.at, 1, halfway, polarity);
   return { light, ridge: { offsetMm: ((from + to) / 2 - middle) * STEP_MM, widthMm: (to - from) * STEP_MM } };
 }
 
 /** Where the levels first pass `halfway`, between two samples. */
-function edgeOf(levels: Float32Array, start: number, direction: number, halfway: number, polarity: Polarity): number {
+function edgeOf(levels: Int32Array, start: number, direction: number, halfway: number, polarity: Polarity): number {
   let at = start;
   while (polarity * (halfway - levels[at + direction]) > 0) at += direction;
   const share = (halfway - levels[at]) / (levels[at + direction] - levels[at]);

@@ -39,10 +39,11 @@ export class RoadJudge {
   ): { readonly state: RoadState; readonly share: number } {
     if (this.obstacleAt !== undefined && !isThing(findings[this.obstacleAt])) this.obstacleAt = undefined;
     const distanceAt = (index: number): number => distanceFromPath(slices[index], robotPath, this.spacing);
-    const seen = findings.map((it, index) => (it !== "clear" && distanceAt(index) >= ROBOT_REACH_MM ? it : "clear"));
+    const dimSlices = slices.reduce((count, { floor, tape }) => count + (floor < DIMMEST && tape < DIMMEST ? 1 : 0), 0);
+    if (dimSlices > slices.length / 2) return { state: "unknown", share: 0 };
+    if (findings.every(isClear) && ends.every(isClear)) return { state: "free", share: 0 };
+    const seen = findings.map((it, index) => (isClear(it) || distanceAt(index) < ROBOT_REACH_MM ? "clear" : it));
     const share = worstShare(seen, (it) => it === "hidden");
-    if (slices.filter(({ floor, tape }) => Math.max(floor, tape) < DIMMEST).length > slices.length / 2)
-      return { state: "unknown", share };
     if (this.obstacleAt !== undefined && distanceAt(this.obstacleAt) < NOSE_REACH_MM)
       return { state: "blocked", share };
 
@@ -64,6 +65,10 @@ export class RoadJudge {
       worstShare(seen, (it) => it !== "clear") >= Math.max(DOUBTFUL_SHARE.shade, blockingShare);
     return { state: isDoubtful ? "unknown" : "free", share };
   }
+}
+
+function isClear(finding: Finding): boolean {
+  return finding === "clear";
 }
 
 function isThing(finding: Finding): boolean {

@@ -44,18 +44,24 @@ export function crossingsOf(zones: readonly Zone[]): Crossing[] {
   return [...new Map(zones.flatMap(({ road }) => road.map((crossing) => [`${crossing}`, crossing]))).values()];
 }
 
+/** Stations with a `known` probe are not read again. */
 export function survey(
   frame: Frame,
   view: View,
   stations: readonly Station[],
   reachMm: number,
   polarity: Polarity,
+  known: readonly (Probe | undefined)[] = [],
 ): Survey {
-  const found = stations.map((pose) => probe(frame, view, pose, reachMm, polarity));
+  const found = stations.map((pose, index) => known[index] ?? probe(frame, view, pose, reachMm, polarity));
   const tapeWidthMm = median(found.filter(({ ridge }) => ridge).map(({ ridge }) => ridge?.widthMm ?? 0));
   const isTape = ({ ridge }: Probe): boolean =>
     ridge !== undefined && ridge.widthMm < WIDTH_FACTOR * tapeWidthMm && ridge.widthMm > tapeWidthMm / WIDTH_FACTOR;
-  return { view, tapeWidthMm, probes: found.map((it) => (isTape(it) ? it : { light: it.light })) };
+  return {
+    view,
+    tapeWidthMm,
+    probes: found.map((it) => (!it.ridge || isTape(it) ? it : { light: it.light, isMisshapen: true })),
+  };
 }
 
 /** Of the stations on roads. */
@@ -81,7 +87,7 @@ export function showsGrid({ probes }: Survey, zones: readonly Zone[]): boolean {
     rungs.set(rung, own.concat(rungs.get(rung) ?? []));
   }
   const showsTape = (group: readonly Probe[]): boolean =>
-    group.filter(({ ridge }) => ridge).length >= LEAST_SEEN_SHARE.line * group.length;
+    group.filter(({ ridge, isMisshapen }) => ridge ?? isMisshapen).length >= LEAST_SEEN_SHARE.line * group.length;
   // One obstacle can hide a line that is a single road, and a line may be unlit or out of the picture.
   const isExcused = (line: readonly Probe[]): boolean =>
     line.length === STATION_SHARES.length || median(line.map(({ light = 0 }) => light)) < DIMMEST;

@@ -70,12 +70,12 @@ function checkVisible(view: View, road: Road, pose: Pose): void {
 }
 
 /** The levels in a zone, as lines across it. */
-export function levelsIn(frame: Frame, view: View, pose: Pose): Float32Array[] {
-  const scanner = new Scanner(frame, view, pose);
-  const lines: Float32Array[] = [];
+export function levelsIn(frame: Frame, view: View, pose: Pose): Int32Array[] {
+  const scanner = new Scanner(frame, view, pose, ACROSS);
+  const lines: Int32Array[] = [];
   for (let line = 0; line < LINES_ALONG; line++) {
-    lines.push(new Float32Array(ACROSS.count));
-    scanner.add(lines[line], ACROSS, ((line + 0.5) / LINES_ALONG - 0.5) * ZONE.length, 0, 1);
+    lines.push(new Int32Array(ACROSS.count));
+    scanner.add(lines[line], 0, ((line + 0.5) / LINES_ALONG - 0.5) * ZONE.length, 0);
   }
   return lines;
 }

@@ -1,0 +1,52 @@
+// Finds and reads the lot in one frame after another, and spends time only on what has changed.
+import type { Crossing } from "../planning/grid.js";
+import type { Frame } from "./frame.js";
+import { type Readings, readLot } from "./readings.js";
+import { type Blindness, Registration } from "./registration.js";
+import type { Polarity } from "./scanner.js";
+import { crossingsOf, type Survey } from "./stations.js";
+import { Stillness } from "./stillness.js";
+import type { Layout } from "./zones.js";
+
+interface Tape {
+  readonly polarity: Polarity;
+  /** Frames that are compared must be read with one width. By default it is measured in each. */
+  readonly widthMm?: number;
+}
+
+export interface Sight {
+  readonly survey: Survey;
+  readonly readings: Readings;
+  readonly tape: Tape;
+}
+
+export class LotReader {
+  private readonly registration: Registration;
+  private readonly crossings: readonly Crossing[];
+  private last: { readonly sight: Sight; readonly stillness: Stillness } | undefined;
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly spacing: number,
+    private readonly tape: Tape,
+  ) {
+    this.registration = new Registration(layout, spacing, tape.polarity);
+    this.crossings = crossingsOf(layout.zones);
+  }
+
+  read(frame: Frame): Sight | Blindness {
+    const { last, layout, spacing, crossings } = this;
+    const { zones } = layout;
+    const still = last?.stillness.check(frame) ?? [];
+    const survey = this.registration.find(frame, last?.sight.survey, still);
+    this.last = undefined;
+    if ("reason" in survey) return survey;
+    const kept = last?.stillness.view === survey.view ? last : undefined;
+    const known = kept?.sight.readings.roads.map((reading, zone) => (still[zone] ? reading : undefined));
+    const { polarity, widthMm = survey.tapeWidthMm } = this.tape;
+    const readings = readLot(frame, survey, { zones, crossings, spacing, polarity, tapeWidthMm: widthMm }, known);
+    const sight = { survey, readings, tape: { polarity, widthMm } };
+    this.last = { sight, stillness: kept?.stillness ?? new Stillness(frame, survey.view, zones, spacing) };
+    return sight;
+  }
+}
