@@ -1,8 +1,8 @@
 // Where each road's tape really runs, which is never quite on a perfect grid.
-import { type Crossing, crossingNumber, MAX_GRID_SIDE } from "../planning/grid.js";
+import type { Crossing } from "../planning/grid.js";
 import type { Point } from "../sim/world/geometry.js";
 import { median } from "./scanner.js";
-import { STATION_SHARES, type Survey } from "./stations.js";
+import { crossingKey, STATION_SHARES, type Survey } from "./stations.js";
 import type { Zone } from "./zones.js";
 
 /** From a share of a road's length to how far its tape lies to the left there. */
@@ -19,39 +19,50 @@ interface Mark {
   readonly leftMm: number;
 }
 
+/** How far one road puts a crossing from the grid. */
+interface Shift {
+  readonly mm: number;
+  readonly weight: number;
+}
+
+/** Each mark makes a road's word on its crossings count this many times as much. */
+const CREDIT = 4;
 /** Tape bends gently, so a ridge this far from the line of the others is something else. */
 const SHARPEST_BEND_MM = 6;
 const FEWEST_MARKS = 3;
 
 export function coursesOf({ probes }: Survey, zones: readonly Zone[], spacing: number): Courses {
-  const roads = zones.map(({ leftMm }, zone) => {
+  const marksOf = zones.map(({ leftMm }, zone) => {
     const marks: Mark[] = [];
     for (const [index, share] of STATION_SHARES.entries()) {
       const { ridge } = probes[zone * STATION_SHARES.length + index];
       if (ridge) marks.push({ share, leftMm: leftMm + ridge.offsetMm });
     }
-    return marks.length < FEWEST_MARKS ? (): number => leftMm : courseThrough(marks);
+    return marks;
   });
-  const keyOf = (crossing: Crossing): number =>
-    crossingNumber({ columns: MAX_GRID_SIDE, rows: MAX_GRID_SIDE }, crossing);
-  const shifts = new Map<number, { readonly east: number[]; readonly north: number[] }>();
+  const roads = marksOf.map((marks, zone) =>
+    marks.length < FEWEST_MARKS ? (): number => zones[zone].leftMm : courseThrough(marks),
+  );
+  const shifts = new Map<number, { readonly east: Shift[]; readonly north: Shift[] }>();
   for (const [index, { road, pose }] of zones.entries()) {
     for (const [end, crossing] of road.entries()) {
-      const shift = shifts.get(keyOf(crossing)) ?? { east: [], north: [] };
-      if (pose.angle === 0) shift.north.push(roads[index](end));
-      else shift.east.push(-roads[index](end));
-      shifts.set(keyOf(crossing), shift);
+      const shift = shifts.get(crossingKey(crossing)) ?? { east: [], north: [] };
+      const weight = CREDIT ** marksOf[index].length;
+      if (pose.angle === 0) shift.north.push({ weight, mm: roads[index](end) });
+      else shift.east.push({ weight, mm: -roads[index](end) });
+      shifts.set(crossingKey(crossing), shift);
     }
   }
   const placeOf = (crossing: Crossing): Point => {
-    const { east = [], north = [] } = shifts.get(keyOf(crossing)) ?? {};
+    const { east = [], north = [] } = shifts.get(crossingKey(crossing)) ?? {};
     return { x: crossing[0] * spacing + meanOf(east), y: crossing[1] * spacing + meanOf(north) };
   };
   return { roads, placeOf };
 }
 
-function meanOf(numbers: readonly number[]): number {
-  return numbers.reduce((sum, number) => sum + number / numbers.length, 0);
+function meanOf(shifts: readonly Shift[]): number {
+  const total = shifts.reduce((sum, { weight }) => sum + weight, 0);
+  return shifts.reduce((sum, { weight, mm }) => sum + (weight * mm) / total, 0);
 }
 
 /** Straight from mark to mark, and beyond the outer ones at the road's usual slope. */

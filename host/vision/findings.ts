@@ -1,5 +1,5 @@
 // Tells things from shadows. A shadow dims tape and floor alike, and so keeps their contrast. A thing hides it.
-import type { Readings, Slice } from "./readings.js";
+import type { CrossingReading, Readings, Slice, Surround } from "./readings.js";
 import { DIMMEST, LEAST_CONTRAST, quantile } from "./scanner.js";
 
 /** `hidden` is something on the tape, and `beside` is something next to it. What is `doubtful` may be a shadow. */
@@ -45,11 +45,15 @@ export function findingsIn(now: Readings, reference: Readings | undefined): Find
       return beside === "clear" ? found : beside;
     }),
   );
-  const crossings = now.crossings.map((corners, index): Finding => {
-    const shown = (all: readonly number[]): number => all.filter((it) => it >= KEPT.weak * lotContrast).length;
-    const missing = shown(reference?.crossings[index] ?? corners.map(() => lotContrast)) - shown(corners);
-    if (corners.length === 0 || missing < 2) return "clear";
-    return missing === 2 ? "doubtful" : "hidden";
+  const crossings = now.crossings.map((crossing, index): Finding => {
+    if (!crossing) return "clear";
+    const then = reference?.crossings[index];
+    const shown = ({ contrasts }: CrossingReading): number =>
+      contrasts.filter((it) => it >= KEPT.weak * lotContrast).length;
+    const missing = (then ? shown(then) : crossing.contrasts.length) - shown(crossing);
+    if (missing > 2) return "hidden";
+    const beside = besideTape(crossing, then, shade);
+    return beside === "clear" && missing === 2 ? "doubtful" : beside;
   });
   return { roads, crossings };
 }
@@ -83,7 +87,7 @@ function deepestShade({ roads }: Readings, findings: readonly (readonly Finding[
     for (let end = SHADE_SLICES; end <= slices.length; end += SHADE_SLICES / 2) {
       let lightest = 0;
       for (let index = end - SHADE_SLICES; index < end; index++)
-        lightest = Math.max(lightest, findings[road][index] === "clear" ? slices[index].floor : 255);
+        lightest = Math.max(lightest, findings[road][index] === "clear" ? slices[index].flank : 255);
       deepest = Math.min(deepest, lightest);
     }
   }
@@ -91,12 +95,11 @@ function deepestShade({ roads }: Readings, findings: readonly (readonly Finding[
 }
 
 /** With no tape under it, only its blackness tells a thing from a shadow. */
-function besideTape(slice: Slice, then: Slice | undefined, shade: number): Finding {
-  const { darkestBeside, tape } = slice;
-  const floor = Math.max(slice.floor, slice.edge);
+function besideTape({ darkestBeside, floor, tape }: Surround, then: Surround | undefined, shade: number): Finding {
   if (floor < DIMMEST || darkestBeside > BLACK.perhaps * floor) return "clear";
   if (then && then.darkestBeside < 2 * BLACK.perhaps * then.floor) return "clear";
-  if (darkestBeside > ALIKE * tape || darkestBeside > shade / ALIKE) return "clear";
-  const hasBlackShadow = shade <= ALIKE * BLACK.perhaps * floor;
-  return darkestBeside <= BLACK.surely * floor && !hasBlackShadow ? "beside" : "doubtful";
+  if (darkestBeside > shade / ALIKE) return "clear";
+  const hasBlackShadow = shade <= BLACK.perhaps * floor;
+  if (darkestBeside <= BLACK.surely * floor && !hasBlackShadow) return "beside";
+  return darkestBeside > ALIKE * tape ? "clear" : "doubtful";
 }

@@ -10,7 +10,7 @@ import { LotReader, type Sight } from "./lot-reader.js";
 import { type Blindness, MISFIT, NO_TAPE } from "./registration.js";
 import { BLOCKING_SHARE, RoadJudge } from "./road-judge.js";
 import { isHidden } from "./robot-cover.js";
-import { crossingsOf } from "./stations.js";
+import { crossingKey, crossingsOf } from "./stations.js";
 import { darkShare, type Layout, layOut, type Zone } from "./zones.js";
 
 export type RoadState = "free" | "blocked" | "unknown";
@@ -74,13 +74,11 @@ export class Judge {
     const findings = findingsIn(readings, empty?.readings);
     if (clearShare(findings) < LEAST_CLEAR_SHARE) return blind(layout, empty ? MISFIT : NO_TAPE);
 
-    const covered = crossings.filter((_, index) => findings.crossings[index] !== "clear");
+    const atCrossings = new Map(crossings.map((crossing, index) => [crossingKey(crossing), findings.crossings[index]]));
+    const findingAt = (crossing: Crossing): Finding => atCrossings.get(crossingKey(crossing)) ?? "clear";
+    const covered = crossings.filter((crossing) => findingAt(crossing) === "hidden");
     const presumedRobot = robotPath.length === 0 && covered.length === 1 ? covered[0] : undefined;
     const path = presumedRobot ? [presumedRobot] : robotPath;
-    const findingAt = (crossing: Crossing): Finding =>
-      covered.some((it) => isSameCrossing(it, crossing))
-        ? findings.crossings[crossings.findIndex((it) => isSameCrossing(it, crossing))]
-        : "clear";
     const zones = layout.zones.map((zone, index) => this.onTape(zone, readings.roads[index].course));
     const verdicts = zones.map(({ road, pose }, index): Verdict => {
       const evidence = {

@@ -7,20 +7,25 @@ import { contrastOf, levelAround, median, type Polarity, Scanner } from "./scann
 import type { Survey } from "./stations.js";
 import type { Zone } from "./zones.js";
 
-/** A thin cut across a road. Its numbers are whole, which makes the many slices of a frame much cheaper. */
-export interface Slice extends Point {
-  readonly isInView: boolean;
+/** Levels on some tape and round it. */
+export interface Surround {
   readonly tape: number;
-  /** The level of the floor next to the tape, on its lighter side. */
+  /** The lightest floor. */
   readonly floor: number;
-  /** Of the tape with that floor, on the side where it is greater and on the other. */
-  readonly strongContrast: number;
-  readonly weakContrast: number;
-  /** The lighter of the floor at the two edges of the robot's way, and the tape's contrast with the other. */
-  readonly edge: number;
-  readonly edgeContrast: number;
   /** The darkest level in the robot's way beside the tape. */
   readonly darkestBeside: number;
+}
+
+/** A thin cut across a road. Its numbers are whole, which makes the many slices of a frame much cheaper. */
+export interface Slice extends Point, Surround {
+  readonly isInView: boolean;
+  /** The level next to the tape, on its lighter side. */
+  readonly flank: number;
+  /** Of the tape with what is next to it, on the side where it is greater and on the other. */
+  readonly strongContrast: number;
+  readonly weakContrast: number;
+  /** Of the tape with the darker edge of the robot's way. */
+  readonly edgeContrast: number;
 }
 
 export interface RoadReading {
@@ -30,11 +35,16 @@ export interface RoadReading {
   readonly contrast: number;
 }
 
+export interface CrossingReading extends Surround {
+  /** Of its middle with the floor in its four corners. */
+  readonly contrasts: readonly number[];
+}
+
 export interface Readings {
   /** In the order of the zones. */
   readonly roads: readonly RoadReading[];
-  /** For each crossing, its middle's contrast with the floor in its four corners. There are none if it is out of view. */
-  readonly crossings: readonly (readonly number[])[];
+  /** There is nothing for one that is out of view. */
+  readonly crossings: readonly (CrossingReading | undefined)[];
 }
 
 export interface Site {
@@ -53,6 +63,8 @@ const WAY_HALF_WIDTH_MM = 52;
 const FLANK_MM = 11;
 /** From the edge of a crossing's tape to a road's first slice. */
 const CROSSING_MARGIN_MM = 27;
+/** Each corner of a crossing is read this far out, which is nearly to where the slices start. */
+const CORNER_MM = 14;
 const SPOT = { count: 3, stepMm: 3 } as const;
 
 /** Roads with a `known` reading are not read again. */
@@ -98,7 +110,7 @@ export function readLot(
 
   const crossings = site.crossings.map((crossing) => {
     const scanner = new Scanner(frame, survey.view, { ...placeOf(crossing), angle: 0 }, SPOT);
-    return cornerContrasts(scanner, tapeWidthMm / 2 + FLANK_MM, polarity);
+    return readCrossing(scanner, tapeWidthMm / 2 + FLANK_MM, polarity);
   });
   return { roads, crossings };
 }
@@ -125,27 +137,35 @@ function sliceOf(sums: Int32Array, flank: number, polarity: Polarity, x: number,
     y,
     isInView,
     tape,
-    floor: Math.max(left, right),
+    floor: Math.max(left, right, leftEdge, rightEdge),
+    flank: Math.max(left, right),
     strongContrast: Math.max(leftContrast, rightContrast),
     weakContrast: Math.min(leftContrast, rightContrast),
-    edge: Math.max(leftEdge, rightEdge),
     edgeContrast: contrastOf(tape, Math.min(leftEdge, rightEdge), polarity),
     darkestBeside: darkest >> 1,
   };
 }
 
-function cornerContrasts(scanner: Scanner, cornerMm: number, polarity: Polarity): number[] {
+function readCrossing(scanner: Scanner, nearMm: number, polarity: Polarity): CrossingReading | undefined {
   const sums = new Int32Array(SPOT.count);
   let isInView = true;
   const levelAt = (east: number, north: number): number => {
-    sums.fill(0);
+    for (let at = 0; at < sums.length; at++) sums[at] = 0;
     for (let line = -1; line <= 1; line++)
       isInView = scanner.add(sums, 0, east + line * SPOT.stepMm, north) && isInView;
     return levelAround(sums, 1, 3);
   };
   const tape = levelAt(0, 0);
+  const farMm = nearMm + CORNER_MM;
   const contrasts: number[] = [];
-  for (const east of [-cornerMm, cornerMm])
-    for (const north of [-cornerMm, cornerMm]) contrasts.push(contrastOf(tape, levelAt(east, north), polarity));
-  return isInView ? contrasts : [];
+  const levels: number[] = [];
+  for (const east of [-1, 1]) {
+    for (const north of [-1, 1]) {
+      const near = levelAt(east * nearMm, north * nearMm);
+      contrasts.push(contrastOf(tape, near, polarity));
+      levels.push(near, levelAt(east * farMm, north * farMm));
+      levels.push(levelAt(east * nearMm, north * farMm), levelAt(east * farMm, north * nearMm));
+    }
+  }
+  return isInView ? { tape, contrasts, floor: Math.max(...levels), darkestBeside: Math.min(...levels) } : undefined;
 }

@@ -21,7 +21,7 @@ const STRETCH = Math.round(ZONE.length / SLICE_MM);
 /** Percentages of a stretch. A shorter gap in the tape may be a scuff or a glint. */
 export const BLOCKING_SHARE = 40;
 const DOUBTFUL_SHARE = { gap: 20, shade: 60 } as const;
-const BESIDE_SHARE = 30;
+const BESIDE_SHARE = 20;
 /** A robot on the move may be further on than was last heard, so what starts this near its path may be its nose. */
 const NOSE_REACH_MM = ROBOT_REACH_MM + 2 * SLICE_MM;
 
@@ -58,9 +58,10 @@ export class RoadJudge {
       if (hasBareEnds) this.obstacleAt = things[things.length >> 1];
       return { state: "blocked", share };
     }
-    if (ends.includes("hidden")) return { state: "blocked", share };
+    if (ends.some(isThing)) return { state: "blocked", share };
     const isDoubtful =
       ends.includes("doubtful") ||
+      seen.includes("beside") ||
       share >= blockingShare * (DOUBTFUL_SHARE.gap / BLOCKING_SHARE) ||
       worstShare(seen, (it) => it !== "clear") >= Math.max(DOUBTFUL_SHARE.shade, blockingShare);
     return { state: isDoubtful ? "unknown" : "free", share };

@@ -18,6 +18,7 @@ const CORNERS = [
 /** In pixels, each way: how far a set-up's corners lie from those above, and how far its user misreads them. */
 const [AIM, MISREADING] = [12, 1];
 const BLOCKED_SHARE = 0.3;
+const TRIP_FRAMES = 100;
 const PHOTOS_OF_EACH = 4;
 
 const random = seededRandom(1);
@@ -61,20 +62,24 @@ async function measure(title, setUps, shots, goals) {
   note(`goals: ${goals.right}% right, at most ${goals.wrong}% wrong, ${goals.ms} ms`);
 }
 
-function simulated(seed) {
+/** In a trip the cars stay and the robot turns. Otherwise all is new in each frame. */
+const simulated = (isTrip) => (seed) => {
   const camera = { source: "sim", size: [352, 288], corners: moved(CORNERS, AIM) };
   const film = filming({ cameras: [camera] }, { seed });
   const world = { cameras: [{ ...camera, corners: moved(camera.corners, MISREADING) }] };
   const [{ zones }] = parseWorld(world).cameras;
-  const frames = Array.from({ length: FRAMES_OF_EACH }, () => {
-    const cars = zones
+  const someCars = () =>
+    zones
       .filter(() => random() < BLOCKED_SHARE)
       .map(({ road }) => ({ road: roadName(road), shade: random() < 0.5 ? "light" : "dark" }));
-    const robot = { x: 500 * Math.floor(4 * random()), y: 500 * Math.floor(3 * random()), angle: 7 * random() };
-    return { cars, frame: film(cars, [robot]) };
+  const somePlace = () => ({ x: 500 * Math.floor(4 * random()), y: 500 * Math.floor(3 * random()) });
+  const parked = { cars: someCars(), place: somePlace() };
+  const frames = Array.from({ length: isTrip ? TRIP_FRAMES : FRAMES_OF_EACH }, () => {
+    const { cars, place } = isTrip ? parked : { cars: someCars(), place: somePlace() };
+    return { cars, frame: film(cars, [{ ...place, angle: 7 * random() }]) };
   });
   return { world, frames, empty: film() };
-}
+};
 
 /** `sceneOf` gives the nudge and the shadows, which are new in each frame. */
 const photographed = (sceneOf, options) => (seed) => {
@@ -97,7 +102,8 @@ function withKnock({ between }) {
 
 const GOALS = { right: 99.5, wrong: 0.1, ms: 1 };
 const SEARCHING = { ...GOALS, ms: 10 };
-await measure("The simulator's frames", SET_UPS, simulated, GOALS);
+await measure("Simulated, new cars in each frame", SET_UPS, simulated(false), SEARCHING);
+await measure("Simulated, only the robot moves", 10, simulated(true), GOALS);
 await measure("Nudged", 50, photographed(withNudge), SEARCHING);
 await measure("Hard shadows", 50, photographed(withShadows), SEARCHING);
 await measure("Both", 50, photographed(withBoth), SEARCHING);

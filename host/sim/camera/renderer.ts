@@ -16,12 +16,14 @@ const USUAL_SIZE: Size = { width: 352, height: 288 };
 /** What a picture of the usual size covers. A larger lot gets a larger one. */
 const USUAL_COVER_MM = { width: 1500, height: 1000 } as const;
 /** Levels in full light. */
-const LEVELS = { floor: 225, tape: 40, light: 240, dark: 50, wheel: 30, brick: 170, side: 12 } as const;
+const LEVELS = { floor: 225, tape: 40, light: 240, dark: 50, wheel: 30, brick: 170, side: 5 } as const;
 const NOISE = 8;
 const NOISE_TABLE = 2 ** 13;
 const SHADOW = { mm: 14, depth: 0.3 } as const;
-/** Walls and obstacles stand up from the floor, so their black sides show this far round their light tops. */
-const SIDES_MM = 16;
+/** Walls and obstacles stand up from the floor, so their black sides show this far round them. */
+const SIDES_MM = 18;
+/** Their light tops lie within a black rim, but are as wide as a wall at least. */
+const TOP = { rimMm: 30, leastHalfMm: 5 } as const;
 /** Noise over the whole picture is slow, so the bare lot is drawn in a few versions, and each frame starts from one. */
 const VERSIONS = 3;
 
@@ -75,8 +77,10 @@ export class Renderer {
   }
 
   private paintSolids(target: Float32Array | Uint8ClampedArray, shapes: readonly Shape[], noisiness: number): void {
-    for (const shape of shapes) this.paint(target, footprintOf(this.view, withSides(shape)), LEVELS.side, noisiness);
-    for (const shape of shapes) this.paint(target, footprintOf(this.view, shape), LEVELS.light, noisiness);
+    for (const shape of shapes)
+      this.paint(target, footprintOf(this.view, resized(shape, sidesOf)), LEVELS.side, noisiness);
+    for (const shape of shapes)
+      this.paint(target, footprintOf(this.view, resized(shape, topOf)), LEVELS.light, noisiness);
   }
 
   private shadowOf(box: Box): Footprint {
@@ -111,9 +115,12 @@ export class Renderer {
   }
 }
 
-function withSides(shape: Shape): Shape {
-  if ("radius" in shape) return { ...shape, radius: shape.radius + SIDES_MM };
-  return { ...shape, halfLength: shape.halfLength + SIDES_MM, halfWidth: shape.halfWidth + SIDES_MM };
+const sidesOf = (halfMm: number): number => halfMm + SIDES_MM;
+const topOf = (halfMm: number): number => Math.max(halfMm - TOP.rimMm, TOP.leastHalfMm);
+
+function resized(shape: Shape, change: (halfMm: number) => number): Shape {
+  if ("radius" in shape) return { ...shape, radius: change(shape.radius) };
+  return { ...shape, halfLength: change(shape.halfLength), halfWidth: change(shape.halfWidth) };
 }
 
 function darken(pixels: Uint8ClampedArray, { indexes, shares }: Footprint): void {

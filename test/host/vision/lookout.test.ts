@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { roadName } from "../../../host/planning/grid.js";
 import { parseWorld } from "../../../host/planning/lot.js";
+import { Renderer } from "../../../host/sim/camera/renderer.js";
+import { seededRandom } from "../../../host/sim/random.js";
+import { sceneOf } from "../../../host/sim/world/scene.js";
 import { Lookout } from "../../../host/vision/lookout.js";
 import { filming, recoloured } from "../../support/frames.js";
 
@@ -47,7 +50,34 @@ test("the robot hides its own road, and is taken for no car", () => {
   expect(repeatedly(2, () => show(film(), { path: path.slice(1) }))).toEqual(["0,0:1,0 free"]);
 });
 
+test("a car near a crossing stays blocked when the robot comes near, until it leaves", () => {
+  const lot = parseWorld(WORLD);
+  const renderer = new Renderer(lot, lot.cameras[0], seededRandom(1));
+  const cars = sceneOf(parseWorld({ ...WORLD, cars: CAR })).cars.map((car) => ({ ...car, x: 575 }));
+  const { show } = watching();
+  const path = [
+    [1, 1],
+    [1, 0],
+  ];
+  const told = (shown, options) => repeatedly(2, () => show(renderer.render(shown, []), options));
+  expect(told(cars)).toContain("1,0:2,0 blocked");
+  expect(told(cars, { path })).toEqual(["1,0:1,1 unknown"]);
+  expect(told([], { path })).toEqual(["1,0:2,0 free"]);
+});
+
+test("a robot that is ahead of its last report is taken for no car", () => {
+  const { show, settle, film } = watching();
+  settle();
+  const path = [
+    [0, 0],
+    [1, 0],
+  ];
+  const told = repeatedly(8, (_, step) => show(film([], [{ x: 480 + 20 * step, y: 0, angle: 0 }]), { path }));
+  expect(told).toEqual(["0,0:1,0 unknown", "1,0:2,0 unknown"]);
+});
+
 test.each([
+  ["lost", (film) => () => recoloured(film(), (_, at, all) => all[(at + 60) % all.length])],
   ["dark", (film) => () => recoloured(film(), (level) => level >> 4)],
   ["frozen", () => () => undefined],
   [
