@@ -17,6 +17,8 @@ const MOST_CONTRAST = 160;
 const BLACK_CONTRAST = 130;
 /** Shares of the usual contrast. The weak side may lie in a shadow that misses the tape. */
 const KEPT = { strong: 0.45, weak: 0.2, alone: 0.75 } as const;
+/** The lot's contrast is that of the road at this rank, which is high enough to leave out the covered ones. */
+const BARE_ROADS = 0.7;
 /** Far tape is thin and blurred, so a road may have as little as this share of the lot's contrast. */
 const FAINTEST_ROAD = 0.5;
 /** As shares of the floor's level. Room light leaves more than this in a shadow. */
@@ -30,7 +32,7 @@ const CHANGE_FACTOR = 1.8;
 
 export function findingsIn(now: Readings, reference: Readings | undefined): Findings {
   const contrasts = (reference ?? now).roads.map(({ contrast }) => Math.min(contrast, MOST_CONTRAST));
-  const lotContrast = Math.max(LEAST_CONTRAST, quantile(contrasts, 0.7));
+  const lotContrast = Math.max(LEAST_CONTRAST, quantile(contrasts, BARE_ROADS));
   const onTape = now.roads.map(({ slices }, road) => {
     const usual = Math.min(lotContrast, Math.max(contrasts[road], FAINTEST_ROAD * lotContrast));
     const before = reference?.roads[road].slices;

@@ -90,7 +90,8 @@ export class Judge {
       const found = roads[index].judge(evidence, path, empty ? thresholds.changeShare : BLOCKING_SHARE);
       const share = empty ? found.share : darkShare(frame, survey.view, pose, thresholds.darkBelow);
       const lacksTape = !empty && found.state === "free" && share < thresholds.tapeShare;
-      return { road, share, state: isHidden(pose, path, spacing) ? "unknown" : lacksTape ? "blocked" : found.state };
+      if (isHidden(layout.zones[index].pose, path, spacing)) return { road, share, state: "unknown" };
+      return { road, share, state: lacksTape ? "blocked" : found.state };
     });
     return { verdicts, layout: { view: survey.view, zones }, presumedRobot };
   }

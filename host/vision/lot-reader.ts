@@ -1,10 +1,10 @@
 // Finds and reads the lot in one frame after another, and spends time only on what has changed.
 import type { Crossing } from "../planning/grid.js";
 import type { Frame } from "./frame.js";
-import { type Readings, readLot } from "./readings.js";
+import { type Known, type Readings, readLot } from "./readings.js";
 import { type Blindness, Registration } from "./registration.js";
 import type { Polarity } from "./scanner.js";
-import { crossingsOf, type Survey } from "./stations.js";
+import { crossingKey, crossingsOf, type Survey } from "./stations.js";
 import { Stillness } from "./stillness.js";
 import type { Layout } from "./zones.js";
 
@@ -42,11 +42,21 @@ export class LotReader {
     this.last = undefined;
     if ("reason" in survey) return survey;
     const kept = last?.stillness.view === survey.view ? last : undefined;
-    const known = kept?.sight.readings.roads.map((reading, zone) => (still[zone] ? reading : undefined));
+    const known = kept && this.stillKnown(kept.sight.readings, still);
     const { polarity, widthMm = survey.tapeWidthMm } = this.tape;
     const readings = readLot(frame, survey, { zones, crossings, spacing, polarity, tapeWidthMm: widthMm }, known);
     const sight = { survey, readings, tape: { polarity, widthMm } };
     this.last = { sight, stillness: kept?.stillness ?? new Stillness(frame, survey.view, zones, spacing) };
     return sight;
+  }
+
+  private stillKnown({ roads, crossings }: Readings, still: readonly boolean[]): Known {
+    const stirred = new Set<number>();
+    for (const [zone, { road }] of this.layout.zones.entries())
+      if (!still[zone]) for (const end of road) stirred.add(crossingKey(end));
+    return {
+      roads: roads.map((reading, zone) => (still[zone] ? reading : undefined)),
+      crossings: crossings.map((reading, at) => (stirred.has(crossingKey(this.crossings[at])) ? undefined : reading)),
+    };
   }
 }

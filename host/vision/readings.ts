@@ -47,6 +47,10 @@ export interface Readings {
   readonly crossings: readonly (CrossingReading | undefined)[];
 }
 
+export interface Known extends Pick<Readings, "crossings"> {
+  readonly roads: readonly (RoadReading | undefined)[];
+}
+
 export interface Site {
   readonly zones: readonly Zone[];
   readonly crossings: readonly Crossing[];
@@ -67,13 +71,8 @@ const CROSSING_MARGIN_MM = 27;
 const CORNER_MM = 14;
 const SPOT = { count: 3, stepMm: 3 } as const;
 
-/** Roads with a `known` reading are not read again. */
-export function readLot(
-  frame: Frame,
-  survey: Survey,
-  site: Site,
-  known: readonly (RoadReading | undefined)[] = [],
-): Readings {
+/** What is `known` from an earlier frame is not read again. */
+export function readLot(frame: Frame, survey: Survey, site: Site, known?: Known): Readings {
   const { zones, spacing, polarity, tapeWidthMm } = site;
   const { roads: courses, placeOf } = coursesOf(survey, zones, spacing);
   const flank = Math.round((tapeWidthMm / 2 + FLANK_MM) / STEP_MM);
@@ -85,7 +84,7 @@ export function readLot(
   const sums = new Int32Array(comb.count);
 
   const roads = zones.map(({ road, pose: { angle } }, index): RoadReading => {
-    if (known[index]) return known[index];
+    if (known?.roads[index]) return known.roads[index];
     const course = courses[index];
     const axis = angle === 0 ? "x" : "y";
     const origin = { x: road[0][0] * spacing, y: road[0][1] * spacing, angle };
@@ -108,7 +107,8 @@ export function readLot(
     return { slices, course, contrast: median(slices.map(({ weakContrast }) => weakContrast)) };
   });
 
-  const crossings = site.crossings.map((crossing) => {
+  const crossings = site.crossings.map((crossing, index) => {
+    if (known?.crossings[index]) return known.crossings[index];
     const scanner = new Scanner(frame, survey.view, { ...placeOf(crossing), angle: 0 }, SPOT);
     return readCrossing(scanner, tapeWidthMm / 2 + FLANK_MM, polarity);
   });

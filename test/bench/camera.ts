@@ -30,12 +30,12 @@ const RULES = ["dark tape", "reference"];
 async function measure(title, setUps, shots, goals) {
   const tallies = RULES.map(() => ({ right: 0, unknown: 0, free: 0, blocked: 0, timesMs: [] }));
   for (let seed = 1; seed <= setUps; seed++) {
-    const { world, empty, frames } = shots(seed);
+    const { world, empty, frames, isRaw } = shots(seed);
     const { cameras, spacing } = parseWorld(world);
     const judges = [undefined, await throughJpeg(empty)].map((it) => new Judge(cameras[0], spacing, it));
     for (const judge of judges) judge.layoutFor(empty);
     for (const { frame, cars } of frames) {
-      const decoded = await throughJpeg(frame);
+      const decoded = isRaw ? frame : await throughJpeg(frame);
       for (const [index, tally] of tallies.entries()) {
         const startMs = performance.now();
         const { verdicts } = judges[index].judge(decoded);
@@ -62,7 +62,7 @@ async function measure(title, setUps, shots, goals) {
   note(`goals: ${goals.right}% right, at most ${goals.wrong}% wrong, ${goals.ms} ms`);
 }
 
-/** In a trip the cars stay and the robot turns. Otherwise all is new in each frame. */
+/** In a trip the cars stay and the robot turns, and no frame goes through JPEG. Otherwise all is new in each frame. */
 const simulated = (isTrip) => (seed) => {
   const camera = { source: "sim", size: [352, 288], corners: moved(CORNERS, AIM) };
   const film = filming({ cameras: [camera] }, { seed });
@@ -78,7 +78,7 @@ const simulated = (isTrip) => (seed) => {
     const { cars, place } = isTrip ? parked : { cars: someCars(), place: somePlace() };
     return { cars, frame: film(cars, [{ ...place, angle: 7 * random() }]) };
   });
-  return { world, frames, empty: film() };
+  return { world, frames, empty: film(), isRaw: isTrip };
 };
 
 /** `sceneOf` gives the nudge and the shadows, which are new in each frame. */

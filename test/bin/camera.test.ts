@@ -25,7 +25,7 @@ test("thresholds from the empty lot are saved, and a frame is drawn with its ver
   expect(blockedIn(seen)).toMatchObject([{ road: "0,0:1,0", state: "blocked" }]);
   const data = await sharp(join(cwd, "seen.png")).raw().toBuffer();
   const colourAt = (x, y) => [...data.subarray(4 * (400 * y + x), 4 * (400 * y + x) + 3)];
-  expect([colourAt(100, 250), colourAt(200, 247)]).toEqual([
+  expect([colourAt(100, 250), colourAt(204, 250)]).toEqual([
     [240, 20, 20],
     [0, 200, 80],
   ]);
