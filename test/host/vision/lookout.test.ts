@@ -67,11 +67,8 @@ test("a car near a crossing stays blocked when the robot comes near, until it le
 
 test("a robot that is ahead of its last report is taken for no car", () => {
   const { show, settle, film } = watching();
+  const [path] = parseWorld(WORLD).cameras[0].zones.map(({ road }) => road);
   settle();
-  const path = [
-    [0, 0],
-    [1, 0],
-  ];
   const told = repeatedly(8, (_, step) => show(film([], [{ x: 480 + 20 * step, y: 0, angle: 0 }]), { path }));
   expect(told).toEqual(["0,0:1,0 unknown", "1,0:2,0 unknown"]);
 });
