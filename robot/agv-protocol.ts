@@ -13,6 +13,8 @@ export enum Action {
   Back,
   /** The trip ends here. */
   Finish,
+  /** Never an order. As the last action of the first report, it says that the program checks its own turns. */
+  SelfCheck,
 }
 
 export enum Status {
@@ -27,6 +29,8 @@ export enum Status {
   Lost,
   /** It hit something on a crossing, where it has no room to turn back. The program has ended. */
   Stuck,
+  /** On the way to the stop, as `Driving` is, but it has lost time making sure of its way. */
+  Delayed,
 }
 
 const FIELD = 8;
@@ -72,6 +76,12 @@ export enum Setting {
   RightThreshold,
   /** How long the robot takes for a distance, in percent of the time at `REFERENCE_SPEED`. */
   Pace,
+  /** How much higher the tape reads than the floor. */
+  Contrast,
+  /** From one crossing to the next, in centimetres. */
+  Spacing,
+  /** Between the wheels, in millimetres. */
+  Track,
 }
 
 /** In mm/s. */

@@ -9,8 +9,9 @@ export function randomTrip(seed, spread = REFERENCE_SPREAD) {
   const random = seededRandom(seed);
   const below = (count) => Math.floor(random() * count);
   const within = (limit) => (2 * random() - 1) * limit;
+  const { maxSide = MAX_SIDE } = spread;
   for (;;) {
-    const grid = { columns: 2 + below(MAX_SIDE - 1), rows: 2 + below(MAX_SIDE - 1) };
+    const grid = { columns: 2 + below(maxSide - 1), rows: 2 + below(maxSide - 1) };
     const [from, to] = [0, 1].map(() => `${below(grid.columns)},${below(grid.rows)}`);
     const carShare = random() * MAX_CAR_SHARE;
     const [free, cars] = [[], []];

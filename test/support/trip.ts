@@ -13,7 +13,7 @@ import { sceneOf } from "../../host/sim/world/scene.js";
 
 export const ARRIVAL_MM = 80;
 
-/** `wrap` may put something between the host and the tower. */
+/** `wrap` may put something between the host and the tower. Unless it `downloads`, the program is on the brick already. */
 export async function setUpTrip(program, options = {}) {
   const { world = {}, firmware = "0328", seed = 1, speed, rightWheel, wrap = (transport) => transport } = options;
   const { ahead = 0, left = 0, degrees = 0, eyes, rewire = (body) => body, faults = [] } = options;
@@ -21,7 +21,9 @@ export async function setUpTrip(program, options = {}) {
   const scene = sceneOf(lot, seed);
   const start = offset(scene.robots[0].pose, ahead, left);
   const pose = { ...start, angle: start.angle + (degrees * Math.PI) / 180 };
-  const body = rewire(referenceBody(speed, rightWheel, eyes));
+  const reference = referenceBody(speed, rightWheel, eyes);
+  const { sensors, mounted } = world.robots?.[0].sensors ? scene.robots[0].body : reference;
+  const body = rewire({ ...reference, sensors, mounted });
   const engine = new Engine(
     { ...scene, robots: [{ ...scene.robots[0], body, pose }] },
     firmware,
@@ -29,7 +31,8 @@ export async function setUpTrip(program, options = {}) {
     parseFaults(faults),
   );
   const brick = await connectThrough(wrap(new SimulatedTransport(engine), engine));
-  await brick.download(program);
+  if (options.downloads) await brick.download(program);
+  else engine.bricks[0].store(program.chunks);
   const cameras = simulatedCameras(lot, engine, seed);
 
   /** The navigator's word is not taken for arrival: `reallyArrived` is from the robot's own place and wheels. */

@@ -1,0 +1,64 @@
+// One order, from its turn to the next stop. If the crossing does not come, the robot goes back and tries once more.
+import { Action } from "rcxc/robot/agv";
+import { reportDelay } from "./dialogue.js";
+import { giveUp } from "./ending.js";
+import { LAG, MM, odometer } from "./odometer.js";
+import { learnPace } from "./pace.js";
+import { Course, driveToCrossing, End, quarterRoad, road } from "./road.js";
+import { backToCrossing, turn, turnRound } from "./turns.js";
+import { halt, motion, noteTouch, reverseBy } from "./wheels.js";
+
+/** Any nearer to a crossing, the eyes would take the tape that crosses for their own line as they turn round. */
+const ROOM_TO_TURN = 108 * MM;
+/** From an obstacle, until the bumper's corners have room to swing. */
+const BACK_OFF = 20 * MM;
+
+/** Gives what is left to do: the turn on the crossing that it has reversed to, or straight on if it has turned round. */
+function faceBack(): Action {
+  const away = odometer.reading + odometer.road - LAG;
+  if (away < ROOM_TO_TURN) {
+    backToCrossing(away);
+    return Action.Back;
+  }
+  reverseBy(road.course === Course.FromBump ? BACK_OFF : 0);
+  turnRound();
+  odometer.reading = odometer.road + BACK_OFF - away;
+  return Action.Straight;
+}
+
+function beginRetreat(): void {
+  if (road.course > Course.SecondLook) giveUp();
+  halt();
+  reportDelay();
+  noteTouch();
+  road.course = -motion.silence > odometer.road - 145 * MM ? Course.RetreatFromHold : Course.Retreat;
+}
+
+function endRetreat(): void {
+  // A crossing that has come so soon may be the one that was missed.
+  if (road.course === Course.Retreat && road.centre < quarterRoad() - odometer.road) giveUp();
+  road.course = Course.Retry;
+  odometer.reading -= odometer.road;
+}
+
+/** True if it has come to a crossing, and false if it stands at an obstacle. */
+export function travel(action: Action, hasBumped: boolean): boolean {
+  road.course = hasBumped ? Course.FromBump : Course.Onward;
+  while (true) {
+    if (road.course !== Course.Onward) action = faceBack();
+    turn(action);
+    if (road.course === Course.FromBump && action === Action.Back) return true;
+    const end = driveToCrossing();
+    if (end === End.Bump) {
+      halt();
+      if (road.course >= Course.Retreat) giveUp();
+      return false;
+    }
+    if (end === End.Overdue) beginRetreat();
+    else if (road.course >= Course.Retreat) endRetreat();
+    else {
+      if (road.course <= Course.Retry) learnPace(road.centre);
+      return true;
+    }
+  }
+}

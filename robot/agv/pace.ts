@@ -1,0 +1,78 @@
+// How the robot learns its speed: roughly before it sets out, and then from each road.
+import { sleep, waitUntil } from "rcxc/robot";
+import { leftEye, rightEye } from "./body.js";
+import { startsStraight } from "./dialogue.js";
+import { giveUp } from "./ending.js";
+import { acceptFloor, light, Side } from "./eyes.js";
+import { DEGREE, isFast, LONGEST_ROAD_CM, MM, odometer } from "./odometer.js";
+import { followLine, halt, motion, passTo, spin } from "./wheels.js";
+
+/** What each count adds while the robot has no idea of its speed. */
+const TRIAL_SPEED = 12;
+/** From one eye leaving the line until the other meets it. */
+const GAP = 20 * DEGREE;
+/** A swing that takes fewer counts or more was spoilt by a change of light, or by a hand. */
+const SHORTEST_SWING = 5 * TRIAL_SPEED;
+const LONGEST_SWING = 150 * TRIAL_SPEED;
+
+/** Whether the last road has borne the speed out. */
+export const pace = { isSure: false };
+
+const isOnLeft = (): boolean => light.touch === Side.Left;
+
+/** With the line under the right eye, swings until it is under the left. Single readings time that more finely than `touch`. */
+function timeSwing(): number {
+  spin(Side.Right);
+  const leftLimit = light.limit + light.leftBias;
+  // A fast robot's eye overshoots the tape, and has to come back to it.
+  sleep(40);
+  waitUntil(() => rightEye.raw() > light.limit || isOnLeft());
+  waitUntil(() => rightEye.raw() < light.limit || isOnLeft());
+  odometer.reading = 0;
+  waitUntil(() => leftEye.raw() > leftLimit || isOnLeft());
+  return odometer.reading;
+}
+
+/** Swings the eyes from one edge of the line to the other, and times that. A calibration's speed goes before it. */
+export function guessPace(): void {
+  if (odometer.roadCm > LONGEST_ROAD_CM) giveUp();
+  const given = odometer.speed;
+  odometer.speed = TRIAL_SPEED;
+  spin(Side.Left);
+  waitUntil(() => light.touch !== Side.Neither);
+  const untilLeftEye = light.touch * odometer.reading;
+  let swing = 0;
+  while (true) {
+    waitUntil(() => light.touch === Side.Right);
+    swing = timeSwing();
+    spin(Side.Left);
+    if (swing > SHORTEST_SWING && swing < LONGEST_SWING && rightEye.raw() < light.limit) break;
+    acceptFloor();
+  }
+  // The wheels were still gathering speed, which has taken about one count.
+  odometer.speed = given > 0 ? given : Math.trunc((TRIAL_SPEED * (GAP + 8)) / (swing - TRIAL_SPEED));
+  if (isFast()) {
+    passTo((swing >> 1) + 11 * TRIAL_SPEED);
+    halt();
+  }
+  // If the left eye came first, and late, the line ahead is worn away and this is the one to the left.
+  if (untilLeftEye > 2 * swing) {
+    spin(Side.Right);
+    passTo(90 * DEGREE);
+    motion.checkAt = 90 * MM;
+  }
+  if (startsStraight()) followLine();
+  else halt();
+  odometer.reading = 0;
+  odometer.road = odometer.roadCm * 10 * MM;
+}
+
+/** `late` is how much longer than expected a road has taken. Half is believed, since the road may have been crooked. */
+export function learnPace(late: number): void {
+  pace.isSure = Math.abs(late) <= odometer.road >> 3;
+  if (Math.abs(late) > odometer.road >> 2) return;
+  const counts = Math.trunc((odometer.road + Math.trunc(late / 2)) / odometer.speed);
+  odometer.speed = Math.trunc((odometer.roadCm * 10 * MM + (counts >> 1)) / counts);
+  // The speed is a small whole number, so the road keeps what rounding has lost.
+  odometer.road = counts * odometer.speed;
+}

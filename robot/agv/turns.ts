@@ -1,0 +1,101 @@
+// Spinning from one line to the next. How long that takes tells which line it is.
+// The eyes are 37 degrees apart. In a quarter turn, the trailing one meets the old line after 10, and the leading one the new after 63.
+import { waitUntil } from "rcxc/robot";
+import { Action } from "rcxc/robot/agv";
+import { reportDelay } from "./dialogue.js";
+import { giveUp } from "./ending.js";
+import { bothAreOver, light, Side } from "./eyes.js";
+import { DEGREE, LAG, MM, NEVER, odometer } from "./odometer.js";
+import { drive, halt, motion, passTo, reverseBy, spin } from "./wheels.js";
+
+/** The new line comes no sooner than this, so what the leading eye meets before is a mark. */
+const SOONEST = 40 * DEGREE;
+/** Beyond this, a line may have been missed, and beyond the next one surely has. */
+const LATE = 105 * DEGREE;
+const TOO_LATE = 120 * DEGREE;
+/** From the leading eye meeting a line until that is between the eyes. The next move takes a few degrees to begin. */
+const TO_CENTRE = 25 * DEGREE;
+const MOST_SPINS = 7;
+
+/** Reverses until the eyes are on the tape of the crossing, from `away` beyond it, and then puts the axle over it. */
+export function backToCrossing(away: number): void {
+  reportDelay();
+  reverseBy(away + LAG);
+  odometer.reading = 0;
+  while (!bothAreOver(light.limit)) if (odometer.reading > 110 * MM) giveUp();
+  drive(true);
+  // This is at full speed, so the overshoot that it makes up for grows with that.
+  passTo(45 * MM + 13 * odometer.speed);
+  halt();
+}
+
+/** Spins on until the next line is between the eyes. Gives the angle at which the leading eye met it. */
+function finishSpin(): number {
+  waitUntil(() => light.touch === motion.side);
+  const met = odometer.reading;
+  odometer.reading = LAG;
+  passTo(TO_CENTRE);
+  return met;
+}
+
+/** False if the robot was held as the spin began. It has then lost the middle of the crossing. */
+function beginSpin(): boolean {
+  spin(motion.side);
+  odometer.reading = -LAG;
+  waitUntil(() => light.touch !== motion.side);
+  waitUntil(() => light.touch === -motion.side || (light.touch === motion.side && odometer.reading > SOONEST));
+  // The leading eye comes first where the old line is worn away.
+  if (light.touch === motion.side) return odometer.reading <= 90 * DEGREE;
+  if (odometer.reading > 45 * DEGREE) return false;
+  odometer.reading = 15 * DEGREE;
+  passTo(SOONEST);
+  return true;
+}
+
+/** A quarter that takes too long is spun back. Either a hand had held the robot, or an arm of the crossing is missing. */
+export function turn(action: Action): void {
+  if (action === Action.Straight) return;
+  const side = action === Action.Right ? Side.Right : Side.Left;
+  let quarters = action === Action.Back ? 2 : 1;
+  motion.side = side;
+  for (let spins = 0; quarters > 0; spins++) {
+    if (spins === MOST_SPINS) giveUp();
+    motion.checkAt = NEVER;
+    if (!beginSpin()) {
+      spin(-motion.side);
+      passTo(10 * DEGREE + LAG);
+      motion.side = -motion.side;
+      backToCrossing(0);
+      continue;
+    }
+    const met = finishSpin();
+    if (motion.side === side) {
+      if (met <= LATE) quarters--;
+      else {
+        reportDelay();
+        motion.side = -side;
+      }
+      continue;
+    }
+    motion.side = side;
+    if (met <= TOO_LATE) continue;
+    if (met > 200 * DEGREE) giveUp();
+    // The way back was two quarters as well, so half of it is the one that has no arm.
+    spin(side);
+    passTo((met + TO_CENTRE) >> 1);
+    motion.checkAt = 90 * MM;
+    quarters--;
+  }
+  odometer.reading = 0;
+}
+
+/** On a road, the next line is the same one, behind. Any other means that a crossing is near, and the way is in doubt. */
+export function turnRound(): void {
+  spin(Side.Left);
+  waitUntil(() => light.touch !== Side.Left);
+  odometer.reading = 0;
+  passTo(65 * DEGREE);
+  while (odometer.reading < 125 * DEGREE) if (light.touch === Side.Left) giveUp();
+  finishSpin();
+  motion.checkAt = NEVER;
+}
