@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { packageFile } from "../../compiler/paths.js";
 import { startRcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
-import { AGV_FILE } from "../support/programs.js";
+import { AGV_FILE, agvFiles } from "../support/programs.js";
 import { note, report } from "./report.js";
 
 const GOALS = { timesEmptyNode: 10, rebuildMs: 100 };
@@ -34,8 +34,8 @@ function coldBuild(env) {
 
 /** From each save until the command says that it has written the image. */
 async function rebuilds() {
-  const source = readFileSync(AGV_FILE, "utf8");
-  const cwd = folderWith({ "agv.ts": source });
+  const files = agvFiles();
+  const [source, cwd] = [files["agv.ts"], folderWith(files)];
   const watcher = startRcxc(["build", "agv.ts", "--watch"], { cwd, finishing: () => undefined });
   const builds = (count) => watcher.printed(new RegExp(`^(.*built in.*\n){${count}}`));
   const times = [];

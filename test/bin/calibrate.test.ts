@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { describe, expect, test, vi } from "vitest";
+import { writeImage } from "../../compiler/bytecode/image.js";
 import { packageFile } from "../../compiler/paths.js";
 import { navigate, readWorld } from "../../host/index.js";
 import { calibrate, doubtsAbout } from "../../host/navigator/calibrate.js";
@@ -9,7 +10,7 @@ import { judgeWiring } from "../../host/navigator/wiring.js";
 import { folderWith } from "../support/files.js";
 import { programOf, randomBytes } from "../support/made-up.js";
 import { brickAtHand } from "../support/on-brick.js";
-import { AGV_FILE, build, buildFile } from "../support/programs.js";
+import { AGV_FILE, build, buildFile, SMALL_AGV_FILE } from "../support/programs.js";
 import { setUpTrip } from "../support/trip.js";
 
 /** 50 raw of contrast, and 40 raw apart: the one eye's floor is nearly the other's tape. */
@@ -28,13 +29,12 @@ const REWIRINGS = {
   sensorsSwapped: (body) => ({ ...body, sensors: body.sensors.toReversed() }),
 };
 
-describe.each([
-  ["0309", "rcx1"],
-  ["0328", "rcx2"],
-])("on firmware %s", (firmware, target) => {
+const TARGET_OF = { "0309": "rcx1", "0328": "rcx2" };
+
+describe.each(Object.entries(TARGET_OF))("on firmware %s", (firmware, target) => {
   const [agv, program] = [AGV_FILE, packageFile("robot", "calibrate.ts")].map((file) => buildFile(file, { target }));
-  const setUp = async (options) => {
-    const it = await setUpTrip(agv, { firmware, eyes: POOR_EYES, ...options });
+  const setUp = async (options, stored = agv) => {
+    const it = await setUpTrip(stored, { firmware, eyes: POOR_EYES, ...options });
     /** `spin` is what someone would say who has watched: the way that the robot has turned most. */
     const measure = async () => {
       const [robot] = it.engine.robots;
@@ -69,7 +69,10 @@ describe.each([
     [2.5, 3, 2],
     [3.2, -3, -2],
   ])("at %d times the speed, it measures, and ends with the line between its eyes", async (speed, left, degrees) => {
-    const { measure, engine } = await setUp({ speed, left, degrees });
+    const { measure, engine } = await setUp(
+      { speed, left, degrees, downloads: true },
+      buildFile(SMALL_AGV_FILE, { target }),
+    );
     const { calibration, wiring } = await measure();
     expect([wiring, doubtsAbout(calibration)]).toEqual([[], []]);
     expect(calibration).toEqual({
@@ -160,6 +163,21 @@ describe("the command", () => {
     });
     expect(engine.robots[0].pose).toMatchObject({ x: near(500, 30), y: near(500, 30) });
   });
+
+  test.each(["0309", "0328"])(
+    "on firmware %s, it has room beside an AGV that has replaced older ones",
+    async (firmware) => {
+      const lot = join(folderWith({ "lot.yaml": LOT }), "lot.yaml");
+      const image = join(
+        folderWith({ "agv.rcx": writeImage(buildFile(AGV_FILE, { target: TARGET_OF[firmware] })) }),
+        "agv.rcx",
+      );
+      const { rcxc } = brickAtHand({ world, firmware });
+      // Two of the present AGV would not fit at once.
+      for (const file of [SMALL_AGV_FILE, image, image]) expect((await rcxc(`download ${file}`)).status).toBe(0);
+      expect((await rcxc(`calibrate ${lot} --json`)).json.saved).toBe(true);
+    },
+  );
 
   test("names a wiring fault, and saves nothing", async () => {
     const lot = join(folderWith(), "lot.yaml");

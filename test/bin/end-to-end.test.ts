@@ -11,7 +11,7 @@ import { connect } from "../../host/index.js";
 import { startRcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
 import { firmwareBytes, programOf, randomBytes, sRecords } from "../support/made-up.js";
-import { AGV_FILE, IMPORTS } from "../support/programs.js";
+import { AGV_FILE, IMPORTS, SMALL_AGV_FILE } from "../support/programs.js";
 import { lacks } from "../support/tools.js";
 import { ARRIVAL_MM } from "../support/trip.js";
 
@@ -38,7 +38,10 @@ describe.concurrent("end to end", { timeout: 120_000 }, () => {
     async (firmware, context) => {
       const folder = folderWith();
       const { run, finish } = await serve(context, ["--firmware", firmware, "--pty", join(folder, "a tower, 1")]);
-      expect(await run("download", AGV_FILE)).toMatchObject({ status: 0, stdout: expect.stringContaining(firmware) });
+      expect(await run("download", SMALL_AGV_FILE)).toMatchObject({
+        status: 0,
+        stdout: expect.stringContaining(firmware),
+      });
       const { status, stdout } = await run("navigate", "--grid", "4x3", "--from", "0,0,E", "--to", "3,2", "--json");
       expect(JSON.parse(stdout)).toMatchObject({ simulated: false, arrived: true, bumps: 0 });
       expect(status).toBe(0);
@@ -47,6 +50,15 @@ describe.concurrent("end to end", { timeout: 120_000 }, () => {
       expect(readdirSync(folder)).toEqual([]);
     },
   );
+
+  // Its download alone takes over half a minute, so its trip is short.
+  test("the packaged AGV is downloaded and arrives", async (context) => {
+    const { run, finish } = await serve(context, ["--tcp", "0"]);
+    expect((await run("download", AGV_FILE)).status).toBe(0);
+    expect(JSON.parse((await run("navigate", "--to", "1,0", "--json")).stdout)).toMatchObject({ arrived: true });
+    const { x, y } = await finish();
+    expect(Math.hypot(x - 500, y)).toBeLessThan(ARRIVAL_MM);
+  });
 
   test("over TCP, navigate says what to download, and brakes firmware 0309 on Ctrl-C", async (context) => {
     const { port, start, run, finish } = await serve(context, ["--firmware", "0309", "--tcp", "0"]);
@@ -87,7 +99,7 @@ describe.concurrent("end to end", { timeout: 120_000 }, () => {
 
   test("a brick with no firmware is named as such", async (context) => {
     const { run } = await serve(context, ["--firmware", "none", "--tcp", "0"]);
-    expect(await run("download", AGV_FILE)).toMatchObject({
+    expect(await run("download", SMALL_AGV_FILE)).toMatchObject({
       status: 1,
       stderr: expect.stringContaining("no firmware"),
     });

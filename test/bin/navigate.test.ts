@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { shortPath } from "../../compiler/paths.js";
 import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
-import { AGV_FILE, IMPORTS } from "../support/programs.js";
+import { agvFiles, IMPORTS, SMALL_AGV_FILE } from "../support/programs.js";
 
 const navigate = (line, options) => rcxc(["navigate", ...line.split(" ")], options);
 
@@ -19,7 +19,7 @@ test("with no --port it simulates, whatever RCX_PORT says, and shows the whole t
 });
 
 test("--json prints one object, the same for the same seed", async () => {
-  const line = "--from 0,0,N --to 0,2 --target rcx1 --seed 7 --json";
+  const line = `--from 0,0,N --to 0,2 --target rcx1 --seed 7 --json --program ${shortPath(SMALL_AGV_FILE)}`;
   const [first, second] = await Promise.all([navigate(line), navigate(line)]);
   expect(JSON.parse(first.stdout)).toEqual({
     simulated: true,
@@ -43,11 +43,19 @@ test("says when no way is left", async () => {
 });
 
 test("--program guides an edited copy, anywhere on the disk", async () => {
-  const copy = readFileSync(AGV_FILE, "utf8")
-    .replace("export const report", "export const mood = shared(1);\n$&")
-    .replace("let bumped", "sleep(10000);\n$&");
-  const { stdout } = await navigate("--grid 2x1 --program mine.ts --json", { cwd: folderWith({ "mine.ts": copy }) });
-  expect(JSON.parse(stdout)).toMatchObject({ arrived: true, seconds: expect.closeTo(14.5, 0) });
+  const files = agvFiles();
+  const late = `${IMPORTS}export const mood = shared(1);\nsleep(10000);`;
+  const cwd = folderWith({
+    ...files,
+    "mine.ts": `export { mood } from "./late.js";\n${files["agv.ts"]}`,
+    "late.ts": late,
+  });
+  const [plain, mine] = await Promise.all(
+    ["agv.ts", "mine.ts"].map(async (file) =>
+      JSON.parse((await navigate(`--grid 2x1 --program ${file} --json`, { cwd })).stdout),
+    ),
+  );
+  expect(mine).toMatchObject({ arrived: true, seconds: expect.closeTo(plain.seconds + 10, 0) });
 });
 
 test.each([

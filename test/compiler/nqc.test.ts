@@ -224,8 +224,11 @@ describe.skipIf(lacks("nqc")).each(TARGETS)("beside NQC, for %s", (target) => {
   test("NQC reads the AGV's image: its names, its instructions and where each branch leads", () => {
     const program = buildFile(AGV_FILE, { target });
     const listed = listWithNqc(program);
-    expect(listed).toMatch(/Var 0 = report[\s\S]*Var 1 = order[\s\S]*Task 1 = steering/);
-    const theirLines = [...listed.matchAll(/^(\d{3}) (.*?) +((?:[0-9a-f]{2} )+)$/gm)];
+    expect(listed).toMatch(/Var 0 = report[\s\S]*Var 1 = order/);
+    expect([...listed.matchAll(/^\*\*\* (?:Task|Sub) \d+ = (.+), size/gm)].map(([, name]) => name)).toEqual(
+      program.symbols.filter(({ kind }) => kind !== "variable").map(({ name }) => name),
+    );
+    const theirLines = [...listed.matchAll(/^(\d{3,4}) (.*?) +((?:[0-9a-f]{2} )+)$/gm)];
     const ourLines = program.chunks.flatMap(({ code }) => disassemble(code));
     expect(theirLines.map(([, address, , bytes]) => `${Number(address)} ${bytes.trim()}`)).toEqual(
       ourLines.map(({ address, bytes }) => `${address} ${hex(bytes)}`),

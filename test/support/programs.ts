@@ -1,4 +1,5 @@
 // Compiling snippets, and running them on the virtual brick.
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { disassemble } from "../../compiler/bytecode/disassemble.js";
 import { decode } from "../../compiler/bytecode/encoding.js";
@@ -13,14 +14,31 @@ import { IMPORTS } from "./oracle/prelude.js";
 export { TARGETS } from "../../compiler/bytecode/machine.js";
 
 export const AGV_FILE = packageFile("robot", "agv.ts");
+/** The first release's AGV: one file of 700 bytes, for tests that only need something that drives, or is of middling size. */
+export const SMALL_AGV_FILE = packageFile("test", "fixtures", "agv-0.1.ts");
 export { IMPORTS };
+
+/** A copy of the AGV's files, by path, as `rcxc init` lays them out. */
+export function agvFiles() {
+  const paths = ["agv.ts", ...readdirSync(packageFile("robot", "agv")).map((name) => `agv/${name}`)];
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(packageFile("robot", path), "utf8")]));
+}
 
 export function sourceFile(source, otherFiles = {}) {
   return join(folderWith({ "main.ts": IMPORTS + source, ...otherFiles }), "main.ts");
 }
 
+const agvBuilds = new Map();
+
+/** The AGV takes seconds to compile and never changes during a run, so each worker builds it once in each mode. */
+function compileOnce(file, { target = "rcx2", debug = false }) {
+  const key = `${target} ${debug}`;
+  if (!agvBuilds.has(key)) agvBuilds.set(key, compile(file, { target, debug }));
+  return agvBuilds.get(key);
+}
+
 export function buildFile(file, options = {}) {
-  const { program, diagnostics } = compile(file, options);
+  const { program, diagnostics } = (file === AGV_FILE ? compileOnce : compile)(file, options);
   if (!program) throw new Error(diagnostics.map(formatDiagnostic).join("\n"));
   return program;
 }

@@ -7,13 +7,13 @@ import { LotDraft } from "../../../host/dashboard/lot-draft.js";
 import { RealRig } from "../../../host/dashboard/rigs/real-rig.js";
 import { Session } from "../../../host/dashboard/session.js";
 import { withFaults } from "../../support/faults.js";
-import { AGV_FILE } from "../../support/programs.js";
+import { SMALL_AGV_FILE } from "../../support/programs.js";
 import { setUpTrip } from "../../support/trip.js";
 
-const build = await buildProject({ file: AGV_FILE }, false);
+const build = await buildProject({ file: SMALL_AGV_FILE }, false);
 
 async function connected(options) {
-  const { brick, engine } = await setUpTrip(build.programs.get(AGV_FILE), options);
+  const { brick, engine } = await setUpTrip(build.programs.get(SMALL_AGV_FILE), options);
   const session = new Session({
     rig: new RealRig(brick, [], build),
     trips: { planner: "timed", rides: [], to: "1,0" },

@@ -7,7 +7,7 @@ import { seededRandom } from "../../../host/sim/random.js";
 import { createEngine } from "../../../host/sim/simulate.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { afterBytes, opcodeOf, withFaults } from "../../support/faults.js";
-import { AGV_FILE, build, buildFile } from "../../support/programs.js";
+import { build, buildFile, SMALL_AGV_FILE } from "../../support/programs.js";
 
 const COUNTER = `export const bumps = shared(10); export const on = shared(true); const bumper = touchSensor(2);
   motor("A").forward();
@@ -51,7 +51,7 @@ describe.each([
   test("over a lossy link the program arrives whole, with its progress", async () => {
     const random = seededRandom(3);
     const { brick, machine } = await setUp(firmware, () => ["request", "reply"][Math.floor(random() * 8)]);
-    const agv = buildFile(AGV_FILE, { target });
+    const agv = buildFile(SMALL_AGV_FILE, { target });
     const progress = [];
     await brick.download(agv, { onProgress: ({ sentBytes, totalBytes }) => progress.push(sentBytes / totalBytes) });
     for (const { kind, number, code } of agv.chunks)
@@ -133,7 +133,7 @@ test("a download that is cancelled leaves nothing that starts", async () => {
   const { brick, machine } = await setUp("0328");
   const controller = new AbortController();
   const onProgress = ({ sentBytes }) => sentBytes > 300 && controller.abort();
-  await expect(brick.download(buildFile(AGV_FILE), { signal: controller.signal, onProgress })).rejects.toThrow();
+  await expect(brick.download(buildFile(SMALL_AGV_FILE), { signal: controller.signal, onProgress })).rejects.toThrow();
   await brick.start();
   expect(machine.tasks[0].chunk).toBeUndefined();
 });

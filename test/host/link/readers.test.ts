@@ -6,7 +6,7 @@ import { UserError } from "../../../compiler/user-error.js";
 import { parseFirmware } from "../../../host/link/firmware-file.js";
 import { findMessage, frame } from "../../../host/link/frame.js";
 import { firmwareBytes, sRecord, sRecords, withSum } from "../../support/made-up.js";
-import { AGV_FILE, buildFile } from "../../support/programs.js";
+import { buildFile, SMALL_AGV_FILE } from "../../support/programs.js";
 
 const check = (...args) => fc.assert(fc.property(...args), { seed: 4, numRuns: 400 });
 const byte = fc.nat(255);
@@ -119,7 +119,7 @@ describe("the firmware reader", () => {
 });
 
 describe("the image reader", () => {
-  const image = writeImage(buildFile(AGV_FILE));
+  const image = writeImage(buildFile(SMALL_AGV_FILE));
 
   test("refuses an image that is cut anywhere", () => {
     for (let length = 0; length < image.length; length++)
