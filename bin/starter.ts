@@ -1,5 +1,5 @@
 // What `rcxc init` puts in a new project.
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { packageFile } from "../compiler/paths.js";
 
@@ -37,7 +37,18 @@ const TSCONFIG = {
 
 const asJson = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;
 
-/** By name. */
+/** Whether the folder has an `agv.ts` that imports nothing from `agv/`, and so has no use for the modules. */
+export function hasStandaloneAgv(folder: string): boolean {
+  const path = join(folder, "agv.ts");
+  return existsSync(path) && !(statSync(path).isFile() && /["']\.\/agv\//.test(readFileSync(path, "utf8")));
+}
+
+function agvModules(): Record<string, string> {
+  const paths = readdirSync(packageFile("robot", "agv")).map((name) => `agv/${name}`);
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(packageFile("robot", path), "utf8")]));
+}
+
+/** By path. */
 export function starterFiles(folder: string): Record<string, string> {
   const name = basename(resolve(folder))
     .toLowerCase()
@@ -53,6 +64,7 @@ export function starterFiles(folder: string): Record<string, string> {
     }),
     "tsconfig.json": asJson(TSCONFIG),
     "agv.ts": readFileSync(packageFile("robot", "agv.ts"), "utf8"),
+    ...(hasStandaloneAgv(folder) ? {} : agvModules()),
     "lot.yaml": LOT,
   };
 }

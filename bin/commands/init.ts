@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { causeOf, systemCode, UserError } from "../../compiler/user-error.js";
 import { example, jsonOption } from "../options.js";
 import { printResult, quoted } from "../output.js";
-import { labFiles, linkPackage, starterFiles } from "../starter.js";
+import { hasStandaloneAgv, labFiles, linkPackage, starterFiles } from "../starter.js";
 
 export function addInit(rcxc: Command): void {
   rcxc
@@ -15,6 +15,14 @@ export function addInit(rcxc: Command): void {
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc init shuttle"))
     .action(init);
+}
+
+function makeFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true });
+  } catch (error) {
+    throw systemCode(error) === "EEXIST" ? new Error(`it needs the folder ${path}, and a file has that name`) : error;
+  }
 }
 
 function writeUnlessThere(path: string, text: string): boolean {
@@ -31,12 +39,11 @@ function init(folder: string, flags: { readonly json?: boolean; readonly lab?: b
   const [created, kept]: [string[], string[]] = [[], []];
   try {
     for (const [name, text] of Object.entries({ ...starterFiles(folder), ...(flags.lab && labFiles()) })) {
-      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      makeFolder(dirname(join(folder, name)));
       (writeUnlessThere(join(folder, name), text) ? created : kept).push(name);
     }
   } catch (error) {
-    const cause = systemCode(error) === "EEXIST" ? "a file has that name" : causeOf(error);
-    throw new UserError(`Cannot make a project in ${folder}: ${cause}. Choose another folder.`);
+    throw new UserError(`Cannot make a project in ${folder}: ${causeOf(error)}. Choose another folder.`);
   }
   if (!linkPackage(folder))
     console.error('warning: rcxc could not be linked there. Run "npm install" for an editor to find its types.');
@@ -45,6 +52,7 @@ function init(folder: string, flags: { readonly json?: boolean; readonly lab?: b
   const lines = [
     ...(created.length > 0 ? [`Made ${listed(created)}.`] : []),
     ...(kept.length > 0 ? [`Kept your ${listed(kept)}.`] : []),
+    ...(hasStandaloneAgv(folder) ? [`For the present AGV and its modules, run "rcxc init" on a new folder.`] : []),
     "Next:",
     ...(folder === "." ? [] : [`  cd ${quoted(folder)}`]),
     "  rcxc navigate lot.yaml    # drives agv.ts across the lot, in simulation",

@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packageFile } from "../../compiler/paths.js";
 import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
+import { agvFiles } from "../support/programs.js";
 
 test("a new project type-checks as it is, and its lot is driven by its own AGV, with flags over the file", async () => {
   const parent = folderWith();
@@ -33,6 +34,19 @@ test("files that are there are kept", async () => {
     status: 1,
     stderr: expect.stringMatching(/a file has that name/),
   });
+});
+
+test("an AGV of one file gets no modules, and one that has them gets only those that it lacks", async () => {
+  const alone = folderWith({ "agv.ts": "mine" });
+  expect((await rcxc(["init"], { cwd: alone })).stdout).toMatch(/Kept your agv\.ts.*"rcxc init" on a new folder/s);
+  expect(existsSync(join(alone, "agv"))).toBe(false);
+
+  const files = agvFiles();
+  const [, edited, ...missing] = Object.keys(files);
+  const cwd = folderWith({ "agv.ts": files["agv.ts"], [edited]: "mine" });
+  const { created, kept } = JSON.parse((await rcxc(["init", "--json"], { cwd })).stdout);
+  expect([created.filter((path) => path.startsWith("agv")), kept]).toEqual([missing, ["agv.ts", edited]]);
+  expect(readFileSync(join(cwd, edited), "utf8")).toBe("mine");
 });
 
 test("--lab adds the experiments, which run where they are", async () => {
