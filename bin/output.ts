@@ -24,7 +24,12 @@ export function describeImage(program: Program): string {
   return `${describeSize(program)}, with ${globalsUsed(program.chunks, program.symbols)} of ${GLOBAL_COUNT} variables`;
 }
 
-export function warnOfOverflows(program: Program): void {
+export function warnIfNotDebug({ debugWarning }: Program): void {
+  if (debugWarning) console.error(`warning: ${debugWarning}`);
+}
+
+export function warnOfBuild(program: Program): void {
+  warnIfNotDebug(program);
   for (const warning of overflowWarnings(program)) console.error(`warning: ${warning}`);
 }
 

@@ -8,7 +8,7 @@ import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.j
 import { type RunOptions, type RunResult, runWorld } from "../host/sim/runs/world-run.js";
 import { type EventFlags, STANDARD_OUTPUT, withEventLog } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
-import { printResult } from "./output.js";
+import { printResult, warnIfNotDebug } from "./output.js";
 import { withProgress } from "./progress.js";
 import { type WorldFlags, worldOf } from "./world-flags.js";
 
@@ -37,6 +37,7 @@ export async function loadSimulated(file: string, flags: SimWorldFlags): Promise
 
 export async function simWorld(file: string, flags: SimWorldFlags): Promise<void> {
   const loaded = await loadSimulated(file, flags);
+  for (const program of loaded.programs.values()) warnIfNotDebug(program);
   const { runs, seed, seconds } = flags;
   const inputs = [file, flags.world, ...loaded.programs.keys(), ...loaded.controllers.keys()];
   await withEventLog(flags, { command: "sim", simulated: true }, inputs, async (log) => {

@@ -49,9 +49,10 @@ function describeInput({ type, mode, raw, value }: InputReading): string {
   return `raw ${String(raw).padStart(4)}${type === "none" ? "" : `  ${type}`}${reading}`;
 }
 
-function describeTask({ file, line, text, orLines = [] }: TaskLine): string {
+function describeTask({ file, line, text, orLines = [], orElsewhere = [] }: TaskLine): string {
   if (file === undefined) return "not running";
-  return `${basename(file)}:${[line, ...orLines].join(" or ")}  ${text}`;
+  const elsewhere = orElsewhere.map((it) => `${basename(it.file)}:${it.line}`);
+  return `${basename(file)}:${[line, ...orLines, ...elsewhere].join(" or ")}  ${text}`;
 }
 
 export function fitScreen(lines: readonly string[], columns: number, rows: number): string[] {

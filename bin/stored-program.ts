@@ -27,6 +27,9 @@ export async function identifierFor(file: string, debug: boolean = false): Promi
       if (!(error instanceof CompileFailure)) throw error;
     }
     const identified = await identify(brick, builds, options);
-    return identified && { ...identified, isDebug: identified.program === builds[0] ? debug : !debug };
+    if (!identified) return undefined;
+    // Where a debug build has no room, the two are one and the same.
+    const areSame = builds.some(({ debugWarning }) => debugWarning);
+    return { ...identified, isDebug: areSame || (identified.program === builds[0] ? debug : !debug) };
   };
 }

@@ -14,7 +14,7 @@ import type { FrameSource } from "../host/vision/frame.js";
 import { openCameras } from "../host/vision/sources.js";
 import { interruptSignal } from "./interrupt.js";
 import { loadNames } from "./load-program.js";
-import { describeSize, quoted } from "./output.js";
+import { describeSize, quoted, warnIfNotDebug } from "./output.js";
 import { withProgress } from "./progress.js";
 import { withBrick } from "./session.js";
 
@@ -47,6 +47,7 @@ export async function inSimulation<Result>(
   const file = ownFile ?? packagedAgv();
   const program = await loadProgram(file, { target, debug });
   checkSpeaksProtocol(program);
+  warnIfNotDebug(program);
   const simulation = simulate({ world, seed, firmware: DEFAULT_FIRMWARE[target] });
   const [cameras, brick, signal] = [simulation.cameras(), await simulation.connect(), interruptSignal()];
   if (cameras.length > 0) say("The simulator draws what the lot's cameras would see.");

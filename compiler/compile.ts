@@ -4,7 +4,7 @@ import { TARGETS, type Target } from "./bytecode/machine.js";
 import { errors } from "./diagnostics/catalogue.js";
 import { type Diagnostic, Diagnostics, Refusal, startOf } from "./diagnostics/diagnostic.js";
 import { check } from "./frontend/check.js";
-import { load } from "./frontend/load.js";
+import { load, type Sources } from "./frontend/load.js";
 import { lower } from "./frontend/lower.js";
 import { printIr } from "./ir/print.js";
 import { optimise } from "./passes/optimise.js";
@@ -18,7 +18,7 @@ const TOO_MANY_BYTES = errors.tooManyBytes(0, 0, []).code;
 export interface CompileOptions {
   /** By default `rcx2`. */
   readonly target?: Target;
-  /** Keeps every line's work and every variable, in globals that the host can poll. */
+  /** Keeps every line's work and every variable, in globals that the host can poll. See `debugWarning`. */
   readonly debug?: boolean;
 }
 
@@ -46,28 +46,57 @@ export function compileWithIr(
   const diagnostics = new Diagnostics();
   try {
     const sources = load(file, diagnostics);
-    const shortages: Refusal[] = [];
-    for (const plan of check(sources, diagnostics) ? plansFor(target, debug) : []) {
-      const unit = lower(sources, { target, debug }, diagnostics);
-      if (diagnostics.any) break;
-      optimise(unit.tasks, plan);
-      const ir = onIr ? printIr(unit.tasks) : "";
-      try {
-        const program = generate(unit, plan);
-        onIr?.(ir);
-        return { program, diagnostics: [] };
-      } catch (error) {
-        // Only a lack of room is refused here, and a thriftier plan may find enough.
-        if (!(error instanceof Refusal)) throw error;
-        shortages.push(error);
-        if (!debug && error === shortages[SMALLEST_PLAN] && error.problem.code === TOO_MANY_BYTES) break;
-      }
-    }
-    if (shortages.length > 0) throw shortages[SMALLEST_PLAN];
+    const attempt = (isDebug: boolean): Outcome =>
+      firstThatFits(sources, { target, debug: isDebug }, diagnostics, onIr);
+    let outcome = check(sources, diagnostics) ? attempt(debug) : undefined;
+    if (debug && outcome instanceof Refusal) outcome = inPlaceOfDebugBuild(attempt(false), outcome);
+    if (outcome instanceof Refusal) throw outcome;
+    if (outcome) return { program: outcome, diagnostics: [] };
   } catch (error) {
     if (error instanceof Refusal) diagnostics.report(error.problem, error.span);
     // Lowering carries on past errors to find more, so a failure after one is no news.
     else if (!diagnostics.any) diagnostics.report(errors.internal(causeOf(error)), startOf(file));
   }
   return { diagnostics: diagnostics.sorted() };
+}
+
+/** A refusal is a lack of room. There is nothing if the source has errors, which have been reported. */
+type Outcome = WatchableProgram | Refusal | undefined;
+
+function firstThatFits(
+  sources: Sources,
+  options: Required<CompileOptions>,
+  diagnostics: Diagnostics,
+  onIr: ((text: string) => void) | undefined,
+): Outcome {
+  const shortages: Refusal[] = [];
+  for (const plan of plansFor(options.target, options.debug)) {
+    const unit = lower(sources, options, diagnostics);
+    if (diagnostics.any) return undefined;
+    optimise(unit.tasks, plan);
+    const ir = onIr ? printIr(unit.tasks) : "";
+    try {
+      const program = generate(unit, plan);
+      onIr?.(ir);
+      return program;
+    } catch (error) {
+      // Only a lack of room is refused here, and a thriftier plan may find enough.
+      if (!(error instanceof Refusal)) throw error;
+      shortages.push(error);
+      if (!options.debug && error === shortages[SMALLEST_PLAN] && error.problem.code === TOO_MANY_BYTES) break;
+    }
+  }
+  return shortages[SMALLEST_PLAN];
+}
+
+/** Whatever builds at all also builds for debugging, if need be with less to see. */
+function inPlaceOfDebugBuild(optimised: Outcome, { problem }: Refusal): Outcome {
+  if (!optimised || optimised instanceof Refusal) return optimised;
+  const lack = problem.code === TOO_MANY_BYTES ? "memory" : "variables";
+  const remedy = optimised.target === "rcx1" && lack === "variables" ? "use rcx2, which has more, or " : "";
+  const debugWarning =
+    `a full debug build needs more ${lack} than an ${optimised.target} has, so this one is optimised. ` +
+    "Lines may be merged, and only the variables that are shared or that several tasks use can be watched. " +
+    `To see the others, ${remedy}debug a smaller part of the program.`;
+  return { ...optimised, debugWarning };
 }

@@ -1,9 +1,9 @@
-import { basename } from "node:path";
 import { type DisassembledLine, disassemble, hex } from "./bytecode/disassemble.js";
 import type { Namer } from "./bytecode/format.js";
 import { type Chunk, type ImageSymbol, storedName } from "./bytecode/image.js";
 import { type Duration, loopTimes } from "./bytecode/loop-times.js";
 import { MEMORY_BYTES } from "./bytecode/machine.js";
+import { fileNamer, filesOf } from "./file-names.js";
 import { type Program, type SourceMapEntry, sizeOfProgram } from "./program.js";
 
 /** A variable may serve many names in turn, and an image does not say which at what place. */
@@ -48,11 +48,12 @@ export function listChunk(
 function section(program: Program, chunk: Chunk, fromSymbols: Namer, loops: ReadonlyMap<number, Duration>): string[] {
   const { title, instructions } = listChunk(program, chunk, fromSymbols);
   const hasSource = program.sourceMap.length > 0;
+  const nameOfFile = fileNamer(filesOf(program));
   const lines = [`${title}: ${chunk.code.length} bytes`];
   let shown = "";
   for (const { address, bytes, text, entry } of instructions) {
     const origin = entry?.origin;
-    const heading = origin ? `${basename(origin.file)}:${origin.line}  ${origin.text}` : "set-up";
+    const heading = origin ? `${nameOfFile(origin.file)}:${origin.line}  ${origin.text}` : "set-up";
     if (hasSource && heading !== shown) lines.push(`  ; ${heading}`);
     shown = heading;
     // Another compiler's loop may begin inside what looks like an instruction.

@@ -48,7 +48,7 @@ export interface SourceMapEntry {
 }
 
 export interface NamedVariable {
-  /** Where several have one name, each but the first has its line after it. */
+  /** Where several have one name, each but the first has its line after it, and its file if theirs differ. */
   readonly name: string;
   /** The global that holds it and nothing else. Absent if it has none. */
   readonly place?: number;
@@ -59,6 +59,8 @@ export interface Program extends Image {
   readonly shared: readonly string[];
   /** Empty for a program that was read from an image. */
   readonly sourceMap: readonly SourceMapEntry[];
+  /** Says why this is an optimised build, if a debug build was asked for and does not fit the brick. */
+  readonly debugWarning?: string;
 }
 
 /** What the commands know of a program, beyond what the library gives. */

@@ -6,7 +6,7 @@ import { TYPESCRIPT_FILE } from "../../compiler/paths.js";
 import { compileFile } from "../../host/load-program.js";
 import { interruptSignal } from "../interrupt.js";
 import { debugOption, example, targetOption } from "../options.js";
-import { describeImage, warnOfOverflows } from "../output.js";
+import { describeImage, warnOfBuild } from "../output.js";
 import { checkOutputName, saveOutput } from "../write-atomically.js";
 
 interface Flags {
@@ -39,7 +39,7 @@ async function build(file: string, flags: Flags): Promise<void> {
   const buildOnce = async (): Promise<string> => {
     const program = await compileFile(file, flags, flags.ir ? (text) => console.log(`${text}\n`) : undefined);
     saveOutput(output, writeImage(program));
-    warnOfOverflows(program);
+    warnOfBuild(program);
     if (flags.listing) console.log(`${listing(program)}\n`);
     return `${output}: ${describeImage(program)}`;
   };

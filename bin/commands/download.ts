@@ -5,7 +5,7 @@ import type { ConnectedBrick } from "../../host/link/connected-brick.js";
 import { interruptSignal, isCancellation } from "../interrupt.js";
 import { loadForEitherTarget } from "../load-program.js";
 import { debugOption, example, jsonOption, portOption, slotOption } from "../options.js";
-import { describeSize, printJson, warnOfOverflows } from "../output.js";
+import { describeSize, printJson, warnOfBuild } from "../output.js";
 import { withProgress } from "../progress.js";
 import { type PortFlags, withBrick } from "../session.js";
 
@@ -43,7 +43,7 @@ async function download(file: string, flags: Flags): Promise<void> {
   await withBrick(flags, async (brick, signal) => {
     const { firmware, target } = brick;
     const program = await programFor(target);
-    warnOfOverflows(program);
+    warnOfBuild(program);
     const slot = await send(brick, program, flags.slot, signal);
     if (!flags.json)
       console.log(`${file} is in slot ${slot} of a brick with firmware ${firmware}: ${describeSize(program)}`);

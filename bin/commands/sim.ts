@@ -21,7 +21,7 @@ import {
   type UiFlags,
   wholeNumber,
 } from "../options.js";
-import { printJson } from "../output.js";
+import { printJson, warnIfNotDebug } from "../output.js";
 import { isWorldFile, loadSimulated, type SimWorldFlags, simWorld } from "../sim-world.js";
 import { addWorldFlags, describesLot } from "../world-flags.js";
 
@@ -72,6 +72,7 @@ async function sim(file: string, flags: Flags): Promise<void> {
   if (isWhole) return simWorld(file, flags);
   const loaded = inLot ? await loadSimulated(file, flags) : undefined;
   const program = loaded?.programs.get(file) ?? (await loadRunnable(file, flags));
+  for (const built of loaded?.programs.values() ?? [program]) warnIfNotDebug(built);
   const target = flags.target ?? program.target;
 
   const engine = createEngine(loaded?.world, loaded?.firmware ?? DEFAULT_FIRMWARE[target], flags.seed);

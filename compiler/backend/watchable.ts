@@ -1,6 +1,7 @@
 // Which of a program's variables a host can watch, and where.
 import { addTo } from "../add-to.js";
 import { GLOBAL_COUNT } from "../bytecode/machine.js";
+import { fileNamer } from "../file-names.js";
 import type { Unit, Variable } from "../ir/ir.js";
 import { FINGERPRINT_VARIABLE, type NamedVariable } from "../program.js";
 import { type Group, isNamed } from "./coalesce.js";
@@ -48,8 +49,11 @@ export function namedVariables(
     if (variable.name && variable.storage === "variable" && place < GLOBAL_COUNT) watchable.set(place, variable);
   }
   const labels = new Map<string, number>();
+  const nameOfFile = fileNamer([...watchable.values()].map(({ origin }) => origin.file));
   for (const [place, { name, origin }] of [...watchable].sort(([a], [b]) => a - b)) {
-    const candidates = [`${name}`, `${name} (line ${origin.line})`, `${name} (line ${origin.line}, variable ${place})`];
+    const spansFiles = [...watchable.values()].some((it) => it.name === name && it.origin.file !== origin.file);
+    const site = spansFiles ? `${nameOfFile(origin.file)}:${origin.line}` : `line ${origin.line}`;
+    const candidates = [`${name}`, `${name} (${site})`, `${name} (${site}, variable ${place})`];
     labels.set(candidates.find((it) => !labels.has(it)) ?? "", place);
   }
   const hidden = new Set(declared.flatMap(({ name }) => (name && !labels.has(name) ? [name] : [])));

@@ -152,3 +152,6 @@ export function opNamed(code: number): OpName | undefined {
 export function isObeyed(op: OpName, target: Target, use: "program" | "request"): boolean {
   return OPS[op][target] === "both" || OPS[op][target] === use;
 }
+
+/** The assignments that do not read their variable first. */
+export const OVERWRITING: ReadonlySet<string> = new Set<OpName>(["set", "abs", "sign"]);

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { hex } from "../../compiler/bytecode/disassemble.js";
 import type { Chunk } from "../../compiler/bytecode/image.js";
+import { fileNamer, filesOf } from "../../compiler/file-names.js";
 import { listChunk } from "../../compiler/listing.js";
 import { originsOf } from "../../compiler/origins.js";
 import { type SourceMapEntry, sizeOfProgram, type WatchableProgram } from "../../compiler/program.js";
@@ -17,9 +18,7 @@ export interface ListedProgram {
 
 /** Call it right after the build, while the files are as they were compiled. */
 export function listProgram(program: WatchableProgram, file: string, isDebug: boolean): ListedProgram {
-  const origins = program.sourceMap.flatMap((entry) => originsOf(entry));
-  const isMain = (path: string): number => Number(basename(path) === basename(file));
-  const paths = [...new Set(origins.map((origin) => origin.file))].sort((a, b) => isMain(b) - isMain(a));
+  const paths = filesOf(program).sort((a, b) => Number(b === file) - Number(a === file) || a.localeCompare(b));
   const listed = program.chunks.flatMap((chunk) => {
     const { title, instructions } = listChunk(program, chunk);
     return instructions.map((it, index) => ({ ...it, chunk, title: index === 0 ? title : undefined }));
@@ -33,19 +32,24 @@ export function listProgram(program: WatchableProgram, file: string, isDebug: bo
       (origin) => `${paths.indexOf(origin.file)}:${origin.line}`,
     ),
   }));
-  const files = paths.map((path) => ({ name: basename(path), lines: linesOf(path) }));
-  const view = { name: basename(file), bytes: sizeOfProgram(program), isDebug, files, instructions };
+  const [files, { debugWarning }] = [readAll(paths), program];
+  const view = { name: basename(file), bytes: sizeOfProgram(program), isDebug, debugWarning, files, instructions };
   return { program, view, places: listed };
 }
 
 /** A host controller has source, and no bytecode. */
 export function listController(entry: string, modules: readonly string[]): ListedProgram {
-  const files = modules.map((path) => ({ name: basename(path), lines: linesOf(path) }));
+  const files = readAll(modules);
   return {
     program: { target: "rcx2", chunks: [], symbols: [], shared: [], sourceMap: [] },
     view: { name: basename(entry), bytes: 0, isDebug: false, isOnHost: true, files, instructions: [] },
     places: [],
   };
+}
+
+function readAll(paths: readonly string[]): ProgramView["files"] {
+  const nameOf = fileNamer(paths);
+  return paths.map((path) => ({ name: nameOf(path), lines: linesOf(path) }));
 }
 
 function linesOf(path: string): string[] {

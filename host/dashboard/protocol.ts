@@ -146,6 +146,8 @@ export interface ProgramView {
   readonly name: string;
   readonly bytes: number;
   readonly isDebug: boolean;
+  /** Why the debug build shows less than usual. */
+  readonly debugWarning?: string;
   /** It is a host controller, and the robot has no brick. */
   readonly isOnHost?: boolean;
   readonly files: readonly { readonly name: string; readonly lines: readonly string[] }[];

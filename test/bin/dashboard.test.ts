@@ -8,6 +8,7 @@ import { readWorld } from "../../host/index.js";
 import { startRcxc } from "../support/cli.js";
 import { chromiumPath, openPage, startDashboard } from "../support/dashboard.js";
 import { folderWith } from "../support/files.js";
+import { SMALL_AGV_FILE } from "../support/programs.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const LOT = `version: 1 # mine\nplaces: { "${MARKUP}": "3,0" }\ncameras: [{ source: sim }]\n`;
@@ -119,17 +120,48 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     expect([await page.getByRole("alert").count(), problems]).toEqual([0, []]);
   });
 
+  test.concurrent("a program of several files is stepped across them, and rebuilt when any is saved", async ({
+    onTestFinished,
+    expect,
+  }) => {
+    const padding = "\n".repeat(80);
+    const beep = `import { playTone } from "rcxc/robot";${padding}export const beep = (): void => playTone(440, 10);\n`;
+    const main = `import { sleep } from "rcxc/robot";\nimport { beep } from "./parts/a.js";${padding}while (true) {\nsleep(100);\nbeep();\n}\n`;
+    const { page, press, see, open, cwd, problems } = await opening(["sim", "a.ts"], onTestFinished, {
+      "a.ts": main,
+      "parts/a.ts": beep,
+    });
+    await open("Code");
+    await page.getByLabel("File").selectOption({ label: "parts/a.ts" });
+    await press("Breakpoint at line 81");
+    await see("Held in the code");
+    await press("Step line");
+    const current = page.locator(".source [aria-current]");
+    await expect.poll(() => current.textContent(), SLOWLY).toContain("sleep(100)");
+    await expect.poll(async () => (await current.boundingBox()).y, SLOWLY).toBeLessThan(720);
+    expect(await page.getByLabel("File").locator("option").allTextContents()).toEqual([
+      "a.ts",
+      "parts/a.ts (1 breakpoint)",
+    ]);
+    writeFileSync(join(cwd, "parts", "a.ts"), `${beep}playTone(880, 10);\n`);
+    await see("playTone(880, 10)");
+    expect(problems).toEqual([]);
+  });
+
   test.concurrent("a brick behind a tower is downloaded to and driven, and stops when the tab closes", async ({
     onTestFinished: finishing,
     expect,
   }) => {
     const brick = startRcxc(["brick", "--tcp", "0"], { finishing });
     const [port] = await brick.printed(/tcp:\S+/);
-    const { page, press, see, open, rcxc } = await opening(["navigate", "--port", port, "--to", "1,0"], finishing);
+    const { page, press, see, open, rcxc } = await opening(
+      ["navigate", "--port", port, "--to", "1,0", "--program", SMALL_AGV_FILE],
+      finishing,
+    );
     await see("does not hold the AGV");
     await open("Brick");
     await press("Download");
-    await see("agv.ts is on the brick");
+    await see("agv-0.1.ts is on the brick");
     await press(/^Go$/);
     await see("Arrived at 1,0");
     await see("9.0 V");

@@ -151,6 +151,28 @@ test("in a debug build, every declared name is shown or said to have no variable
   );
 });
 
+test("a debug build with too few variables is optimised, with a warning, and watch does not ask for another", async () => {
+  const lines = Array.from({ length: 40 }, (_, n) => `const v${n} = message() + ${n}; total.set(total.get() + v${n});`);
+  const file = sourceFile(`export const total = shared(0);\n${lines.join("\n")}`);
+  const { rcxc } = brickAtHand({ firmware: "0309" });
+  expect(await rcxc(`download ${file} --debug --run`)).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/warning: a full debug build needs more variables .* use rcx2/),
+  });
+  expect((await rcxc(`watch ${file} --once`)).stdout).toMatch(/total +780\n.*even with --debug: v0, v1, /);
+});
+
+test("watch names the file of a variable and of a line, where the program has several", async () => {
+  const other = `${IMPORTS}\nlet count = 2; count++;\nexport function rest() { motor("A").reverse(); playTone(440, 10); sleep(300000); }`;
+  const main = `import { rest } from "./other.js"; let count = 7; count++;
+    if (message() > 0) { motor("A").forward(); playTone(440, 10); sleep(300000); } else rest();`;
+  const file = sourceFile(main, { "other.ts": other });
+  const { variables } = (await (await running(file, { flags: "--debug" })).rcxc(`watch ${file} --json`)).json;
+  expect(variables).toMatchObject({ count: 3, [`count (main.ts:${FIRST_LINE})`]: 8 });
+  const { stdout } = await (await running(file)).rcxc(`watch ${file} --once`);
+  expect(stdout).toContain(`main.ts:${FIRST_LINE + 1} or other.ts:${FIRST_LINE + 2}`);
+});
+
 test("a live reading is cut to the screen", () => {
   expect(fitScreen(["a".repeat(50), "b", "c", "d"], 30, 4)).toEqual([
     "a".repeat(30),

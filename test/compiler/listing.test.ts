@@ -82,3 +82,10 @@ test("variables count as used if the code or only a symbol has them", () => {
   const symbols = [variable(4, "list[0]"), variable(5, "list[1]"), variable(0, "x"), variable(32, "local")];
   expect(globalsUsed([task(bytes("14 00 24 01 00 97 02 71 09"))], symbols)).toBe(5);
 });
+
+test("files of one name are told apart by their folders", () => {
+  const beep = (hz) => `import { playTone } from "rcxc/robot";\nplayTone(${hz}, 10);`;
+  const files = { "low/beep.ts": beep(440), "high/beep.ts": beep(880) };
+  const text = listing(build('import "./low/beep.js"; import "./high/beep.js"; sleep(10);', { files }));
+  expect(text).toMatch(/; low\/beep\.ts:2 .*; high\/beep\.ts:2 .*; main\.ts:/s);
+});

@@ -1,12 +1,11 @@
 // A task's lines, with what is needed to move some of them into a sub.
+import { OVERWRITING } from "../../bytecode/opcodes.js";
 import { type Line, placeOf } from "../code.js";
 
 /** A call also needs the variables that its sub reads. */
 export interface CallingLine extends Line {
   readonly needs?: readonly number[];
 }
-
-const OVERWRITING: ReadonlySet<string> = new Set(["set", "abs", "sign"]);
 
 export function placesRead(line: CallingLine): number[] {
   const own = line.target === undefined || OVERWRITING.has(line.op) ? [] : [line.target];

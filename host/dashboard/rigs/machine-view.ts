@@ -1,5 +1,7 @@
 // What a virtual brick shows, read straight from its state.
+import { decode } from "../../../compiler/bytecode/encoding.js";
 import { nameOf, OUTPUT_NAMES, SensorType, Source } from "../../../compiler/bytecode/machine.js";
+import { OVERWRITING } from "../../../compiler/bytecode/opcodes.js";
 import { FINGERPRINT_VARIABLE, fingerprintOf } from "../../../compiler/program.js";
 import { Sound } from "../../../robot/index.js";
 import { clockText } from "../../link/settings.js";
@@ -36,14 +38,29 @@ function displayOf(machine: Machine): string {
   return shownNumber ? (shownNumber.value / 10 ** shownNumber.decimals).toFixed(shownNumber.decimals) : "";
 }
 
-/** One that has no place of its own is read wherever a task has it just now. */
-function variablesOf(machine: Machine, { program, places }: ListedProgram, positions: Debugger): VariableView[] {
+/** The variables that have no place of their own are read wherever a task has them just now. */
+function liveValues(machine: Machine, { places }: ListedProgram, positions: Debugger): Map<string, number | undefined> {
   const live = new Map<string, number | undefined>();
   for (const task of machine.tasks) {
     const index = positions.positionOf(task);
-    for (const [place, name] of Object.entries((index !== undefined && places[index].entry?.variables) || {}))
-      live.set(name, readVariable(machine, task, Number(place)));
+    if (index === undefined) continue;
+    const { chunk, address, entry } = places[index];
+    const { op = "", args = [] } = decode(chunk.code, address) ?? {};
+    for (const [place, name] of Object.entries(entry?.variables ?? {})) {
+      // The place that is about to be overwritten has its new name already, and still another variable's value.
+      if (OVERWRITING.has(op) && args[0] === Number(place)) continue;
+      const value = readVariable(machine, task, Number(place));
+      // Two variables of one name that disagree are better left blank.
+      live.set(name, live.has(name) && live.get(name) !== value ? undefined : value);
+    }
   }
+  return live;
+}
+
+function variablesOf(machine: Machine, listed: ListedProgram, positions: Debugger): VariableView[] {
+  const { program } = listed;
+  // The optimiser may delay or reshape a local's value, and whoever has asked for a debug build trusts what it shows.
+  const live = program.debugWarning ? undefined : liveValues(machine, listed, positions);
   const { shared, symbols } = program;
   const fromSymbols = symbols.filter(({ kind, name }) => kind === "variable" && !name.startsWith("__"));
   const named = program.variables ?? fromSymbols.map(({ name, number }) => ({ name, place: number }));
@@ -55,7 +72,7 @@ function variablesOf(machine: Machine, { program, places }: ListedProgram, posit
   const others = named.filter(({ name }) => !shared.includes(name));
   return [...shared.map((name, place) => ({ name, place })), ...others].map(({ name, place }) => ({
     name,
-    value: place === undefined ? live.get(name) : read(place),
+    value: place === undefined ? live?.get(name) : read(place),
     isShared: shared.includes(name),
   }));
 }

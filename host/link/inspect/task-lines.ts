@@ -2,7 +2,7 @@
 import { decode, isBranch } from "../../../compiler/bytecode/encoding.js";
 import { specOf } from "../../../compiler/bytecode/opcodes.js";
 import { originsOf } from "../../../compiler/origins.js";
-import type { Program, SourceMapEntry } from "../../../compiler/program.js";
+import type { Program, SourceLine, SourceMapEntry } from "../../../compiler/program.js";
 import type { StoredChunk, StoredSlot } from "../memory-map.js";
 
 export interface TaskLine {
@@ -12,8 +12,10 @@ export interface TaskLine {
   readonly file?: string;
   readonly line?: number;
   readonly text?: string;
-  /** The other lines that it may be on instead. */
+  /** The other lines of that file that it may be on instead. */
   readonly orLines?: readonly number[];
+  /** The same for the program's other files. */
+  readonly orElsewhere?: readonly Pick<SourceLine, "file" | "line">[];
 }
 
 /** `addresses` are by task. */
@@ -43,7 +45,9 @@ function lineAt(program: Program, { kind, number }: StoredChunk, address: number
   // A task that sleeps is already at the instruction after its wait, and hardly ever there otherwise, unless it jumps there.
   const followsWait = previous !== undefined && decode(code, previous.address)?.op === "wait";
   const possible = followsWait ? [previous, isJumpedTo ? next : undefined] : [next ?? previous];
-  const [first, ...others] = possible.flatMap((entry) => (entry ? originsOf(entry) : []));
-  const orLines = [...new Set(others.map(({ line }) => line))].filter((line) => line !== first.line);
-  return { ...first, ...(orLines.length > 0 && { orLines }) };
+  const origins = possible.flatMap((entry) => (entry ? originsOf(entry) : []));
+  const [first, ...others] = new Map(origins.map((it) => [`${it.file}:${it.line}`, it])).values();
+  const orLines = others.filter(({ file }) => file === first.file).map(({ line }) => line);
+  const orElsewhere = others.filter(({ file }) => file !== first.file).map(({ file, line }) => ({ file, line }));
+  return { ...first, ...(orLines.length > 0 && { orLines }), ...(orElsewhere.length > 0 && { orElsewhere }) };
 }

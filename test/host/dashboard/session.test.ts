@@ -10,7 +10,7 @@ import { Session } from "../../../host/dashboard/session.js";
 import { withChanges } from "../../../host/planning/lot-edit.js";
 import { parseLotText } from "../../../host/planning/lot-file.js";
 import { folderWith } from "../../support/files.js";
-import { AGV_FILE } from "../../support/programs.js";
+import { AGV_FILE, IMPORTS } from "../../support/programs.js";
 
 const agv = await buildProject({ file: AGV_FILE }, false);
 
@@ -200,6 +200,38 @@ while (true) {
     for (const at of ["0:5", "0:6", "#3"]) await obey("setBreakpoint", { at, isSet: true });
     rig.restart(undefined, await buildProject({ file: join(folderWith({ "a.ts": edited }), "a.ts") }, true));
     expect([...rig.breakpoints]).toEqual(["0:6"]);
+  });
+
+  /** The variables as they are shown before each instruction of the program. */
+  async function shownAtEachStep(text, target) {
+    const built = await buildProject({ file: join(folderWith({ "a.ts": IMPORTS + text }), "a.ts"), target }, true);
+    const { obey, until } = sessionOf(built);
+    await obey("setBreakpoint", { at: "#0", isSet: true });
+    const states = [await until(isHeld)];
+    while (states.at(-1).simulation.tasks[0].state !== "stopped")
+      states.push(await obey("step", { unit: "instruction", task: 0 }).then(() => until(isHeld)));
+    return { program: states[0].program, shown: states.map(valuesOf) };
+  }
+  const NUMBERS = Array.from({ length: 40 }, (_, index) => index + 1);
+
+  test("locals that take turns in a place never show each other's values", async () => {
+    const text = NUMBERS.map((n) => `{ const v${n} = message() + ${n}; playTone(v${n}, 10); }`).join("\n");
+    const { program, shown } = await shownAtEachStep(text, "rcx2");
+    const valuesOfLast = new Set(shown.map(({ v40 }) => v40));
+    // On its way it holds the message, which is 0.
+    expect([program.debugWarning, valuesOfLast]).toEqual([undefined, new Set([undefined, 0, 40])]);
+  });
+
+  test("a debug build that had to be optimised says so, and shows only what it is sure of", async () => {
+    const text = NUMBERS.map((n) => `const v${n} = message() + ${n}; total.set(total.get() + v${n} * v${n});`).join(
+      "\n",
+    );
+    const { program, shown } = await shownAtEachStep(`export const total = shared(0);\n${text}`, "rcx1");
+    expect(program.debugWarning).toMatch(/more variables than an rcx1 has/);
+    expect(shown.flatMap(({ total: _, ...others }) => Object.values(others)).filter((it) => it !== undefined)).toEqual(
+      [],
+    );
+    expect(shown.at(-1).total).toBe(22_140);
   });
 
   test("leaves the program's timing as it is", async () => {

@@ -37,7 +37,7 @@ export function Variables({ state: { brick, program, simulation }, send }: Props
         {isAnyUnread && (
           <p class="hint">
             A dash has no value just now, or is optimised away.
-            {!program.isDebug && ` ${simulation ? "A debug build, under Code," : "--debug"} keeps them all.`}
+            {!program.isDebug && ` ${simulation ? "A debug build, under Code," : "--debug"} keeps more.`}
           </p>
         )}
       </div>

@@ -26,6 +26,12 @@ function bytecodeRows({ instructions }: ProgramView): Row[] {
   });
 }
 
+/** Only one file is in view, so the list tells which of the others have breakpoints. */
+function labelOf(name: string, file: number, breakpoints: readonly string[]): string {
+  const count = breakpoints.filter((at) => at.startsWith(`${file}:`)).length;
+  return count > 0 ? `${name} (${counted(count, "breakpoint")})` : name;
+}
+
 export function CodeTab({ state, send }: Props): VNode {
   const { program, simulation, lot } = state;
   const { tasks = [], breakpoints = [], isPaused = false, heldTask } = simulation ?? {};
@@ -58,7 +64,7 @@ export function CodeTab({ state, send }: Props): VNode {
     <Select
       label="File"
       value={file}
-      options={program.files.map(({ name }, index) => [index, name])}
+      options={program.files.map(({ name }, index) => [index, labelOf(name, index, breakpoints)])}
       onChange={setFile}
     />
   );
@@ -105,7 +111,8 @@ export function CodeTab({ state, send }: Props): VNode {
                 onChange={(isDebug) => send({ kind: "setDebug", isDebug })}
               />
             )}
-            <p class="hint">Click a row's number for a breakpoint. Saving the file rebuilds and restarts it.</p>
+            {program.debugWarning && <p class="hint">Note that {program.debugWarning}</p>}
+            <p class="hint">Click a row's number for a breakpoint. Saving a file rebuilds and restarts it.</p>
           </Card>
         )}
         <Variables state={state} send={send} />

@@ -32,7 +32,8 @@ export function Listing({ rows, tasksAt, current, follows, breakpoints, onToggle
     if (!box || !row) return;
     const top = row.offsetTop - box.scrollTop;
     if (top < 0 || top > box.clientHeight - 2 * row.offsetHeight) box.scrollTop = row.offsetTop - box.clientHeight / 3;
-  }, [followed]);
+    // The rows of another file come a moment after the task has got there.
+  }, [followed, rows]);
 
   /** The whole gutter is one stop of the Tab key. */
   const onKeyDown = (event: KeyboardEvent): void => {
