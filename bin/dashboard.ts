@@ -16,7 +16,7 @@ import type { World } from "../host/planning/world-schema.js";
 import { type EventFlags, type Log, speakerFor, tripLog } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
 import type { UiFlags } from "./options.js";
-import { printJson } from "./output.js";
+import { printJson, warnIfNotDebug } from "./output.js";
 import { saveInLot } from "./save-in-lot.js";
 import { isWorldFile, loadSimulated, type SimWorldFlags } from "./sim-world.js";
 import { forReal, packagedAgv, type VenueFlags } from "./venue.js";
@@ -78,6 +78,7 @@ export async function simInDashboard(
 
 async function runDashboard({ flags, world, lotFile }: Setting, rig: Rig, trips: TripOptions): Promise<void> {
   const signal = interruptSignal();
+  for (const program of rig.build.programs.values()) warnIfNotDebug(program);
   const draft = world && new LotDraft(world, storeFor(lotFile));
   const session = new Session({ rig, trips, draft });
   const pacing = rig instanceof SimulatedRig ? rig.pacer.run() : undefined;

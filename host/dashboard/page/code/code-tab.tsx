@@ -111,7 +111,11 @@ export function CodeTab({ state, send }: Props): VNode {
                 onChange={(isDebug) => send({ kind: "setDebug", isDebug })}
               />
             )}
-            {program.debugWarning && <p class="hint">Note that {program.debugWarning}</p>}
+            {program.debugWarning && (
+              <p class="hint" title={program.debugWarning}>
+                Optimised all the same, for lack of room.
+              </p>
+            )}
             <p class="hint">Click a row's number for a breakpoint. Saving a file rebuilds and restarts it.</p>
           </Card>
         )}
