@@ -66,7 +66,7 @@ describe.concurrent("end to end", { timeout: 120_000 }, () => {
     expect(refused.status).toBe(1);
     expect(refused.stderr).toContain(`rcxc download ${join("robot", "agv.ts")} --port ${port}`);
 
-    await run("download", AGV_FILE);
+    await run("download", SMALL_AGV_FILE);
     const navigator = start("navigate");
     await navigator.printed(/driving to/);
     expect(await navigator.interrupt()).toMatchObject({ status: 130, stderr: "The trip was cancelled.\n" });
