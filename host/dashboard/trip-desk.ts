@@ -189,7 +189,7 @@ export class TripDesk implements Planner {
     const [{ lot }, nowMs] = [this.draft, this.rig.brick.now()];
     const goal = this.rides.nextStop(start.crossing, lot) ?? this.goal;
     if (!goal) return;
-    const router = new Router(lot, state, this, costsOf(lot), goal);
+    const router = new Router(lot, state, this, { costs: costsOf(lot), canTurnBack: true }, goal);
     this.route = router.choose({ place: start, readyMs: nowMs, nowMs }, false).crossings ?? [];
   }
 

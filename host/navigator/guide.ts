@@ -63,7 +63,7 @@ export class Guide {
     nowMs: number,
   ) {
     const { lot, state, tracker, planner, patienceMs } = setting;
-    this.router = new Router(lot, state, planner, tracker.costs, goal);
+    this.router = new Router(lot, state, planner, tracker, goal);
     this.patience = new Patience(patienceMs, tracker.costs.road, nowMs);
     this.stop = tracker.stop;
     state.forgetOldBumps(nowMs);
@@ -92,7 +92,7 @@ export class Guide {
     this.decided = action;
     if (action !== before) this.announce(decision, before);
     // An order names its stop, so repeating it to a robot that still stands there is safe.
-    const isDue = action === Action.None ? Boolean(before) : action !== before || tracker.status !== Status.Driving;
+    const isDue = action === Action.None ? Boolean(before) : action !== before || !tracker.isDriving;
     return isDue ? tracker.order(action) : undefined;
   }
 

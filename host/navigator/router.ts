@@ -5,9 +5,9 @@ import { type Crossing, headingOf, type Place, type Road, roadNumber, roadsAlong
 import type { Lot } from "../planning/lot.js";
 import { ROADS_ONLY } from "../planning/planners/costs.js";
 import { PLANNERS } from "../planning/planners/index.js";
-import type { Costs, Planner } from "../planning/planners/planner.js";
+import type { Planner } from "../planning/planners/planner.js";
 import type { LotState } from "./lot-state.js";
-import { MIN_SPACING_TO_TURN_BACK, turnMs } from "./tracker.js";
+import { type Tracker, turnMs } from "./tracker.js";
 
 const SHUT: readonly Closure[] = [ALWAYS];
 
@@ -39,7 +39,7 @@ export class Router {
     private readonly network: Lot,
     private readonly state: LotState,
     private readonly planner: Planner,
-    private readonly costs: Costs,
+    private readonly robot: Pick<Tracker, "costs" | "canTurnBack">,
     private readonly goal: Crossing,
   ) {}
 
@@ -54,7 +54,7 @@ export class Router {
 
   /** With `doubtsCameras`, a road that only a camera calls blocked may be tried too. */
   choose({ place, readyMs, nowMs }: Departure, doubtsCameras: boolean): Choice {
-    const { network, state, costs, goal } = this;
+    const { network, state, robot, goal } = this;
     const suspects = [...state.suspects()];
     const obstructed = suspects.filter((road) => state.obstruction(road, nowMs));
     this.effort = 0;
@@ -67,7 +67,7 @@ export class Router {
       network,
       from: place,
       to: goal,
-      costs,
+      costs: robot.costs,
       closures,
       startMs: readyMs,
     });
@@ -82,7 +82,7 @@ export class Router {
 
   /** How long the robot will stand at each crossing of a route but the last. */
   waitsAlong(crossings: readonly Crossing[], { place, readyMs, nowMs }: Departure): number[] {
-    const { costs } = this;
+    const { costs } = this.robot;
     let [heading, atMs] = [place.heading, readyMs];
     return roadsAlong(crossings).map((road) => {
       const onward = headingOf(road) ?? heading;
@@ -111,7 +111,7 @@ export class Router {
         .sort((a, b) => a.sinceMs - b.sinceMs)
         .map(({ road }) => road);
     // Where a bump ends the trip, it is the last resort.
-    if (this.network.spacing < MIN_SPACING_TO_TURN_BACK && !doubtsCameras) return [];
+    if (!this.robot.canTurnBack && !doubtsCameras) return [];
     const candidates = [...ofKind("doubt"), ...(doubtsCameras ? ofKind("seen") : [])];
     const suffice = (count: number): boolean => {
       const tried = new Set(candidates.slice(0, count));

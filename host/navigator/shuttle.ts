@@ -7,7 +7,7 @@ import type { Crossing } from "../planning/grid.js";
 import { REFERENCE_GRID } from "../planning/lot.js";
 import type { Lookout } from "../vision/lookout.js";
 import { Guide, type Setting } from "./guide.js";
-import { paceOf, sendCalibration } from "./send-calibration.js";
+import { paceOf, sendSettings } from "./settings.js";
 
 /** Out of the tower's sight the robot waits at the next crossing, so the navigator can wait too. */
 const SILENCE_LIMIT_MS = 40_000;
@@ -25,6 +25,7 @@ export class Shuttle {
   private inContact: boolean = true;
   private newsMs: number;
   private caughtUpMs: number = 0;
+  private owesSettings: boolean = true;
   private lastReport: number | undefined;
   private unsentOrder: number | undefined;
 
@@ -47,7 +48,6 @@ export class Shuttle {
   }
 
   async prepare(): Promise<void> {
-    await this.calibrate();
     await this.standBy(() => this.lookout.isSettled);
   }
 
@@ -57,7 +57,7 @@ export class Shuttle {
       await this.attempt(async () => {
         await this.brick.start(this.options);
         this.noteContact();
-        await this.calibrate();
+        this.owesSettings = true;
         this.setting.tracker.restart();
       });
     }
@@ -74,10 +74,6 @@ export class Shuttle {
     while (!isOver()) await this.exchange(undefined);
   }
 
-  private calibrate(): Promise<void> {
-    return sendCalibration(this.brick, this.setting.lot.robots[0].calibration);
-  }
-
   private async exchange(guide: Guide | undefined): Promise<void> {
     const { brick, setting } = this;
     const { signal } = this.options;
@@ -89,6 +85,11 @@ export class Shuttle {
       const { stop } = setting.tracker;
       setting.tracker.hear(decodeReport(report), nowMs);
       if (this.hasEnded || setting.tracker.stop !== stop) this.unsentOrder = undefined;
+      // The first report says which settings the program takes.
+      const hasSent = this.owesSettings && (await sendSettings(brick, setting.lot, setting.tracker.checksItself));
+      this.owesSettings = false;
+      // The report is then too old to time a leg from.
+      if (hasSent) return;
       // Only now is it known where the robot is, and so which roads it hides.
       this.look(nowMs);
       if (nowMs < this.caughtUpMs) return;

@@ -15,14 +15,15 @@ import type { Lot } from "../planning/lot.js";
 import { costsOf } from "../planning/planners/costs.js";
 import { type Costs, QUARTER_TURNS } from "../planning/planners/planner.js";
 import type { Tell } from "./events.js";
+import { LegCheck } from "./leg-check.js";
+import { type Leg, LegLog } from "./legs.js";
 import type { LotState } from "./lot-state.js";
+import { doubted, lost, type Mishap, stuck } from "./mishaps.js";
 
 /** By the number of quarter turns to the left. */
 export const TURNS: readonly Action[] = [Action.Straight, Action.Left, Action.Back, Action.Right];
-/** On a shorter road, a robot that turns round at a car takes the tape of the crossing behind it for its own line. */
-export const MIN_SPACING_TO_TURN_BACK = 480;
-/** A longer one can outlast the AGV's patience. */
-const LONGEST_SAFE_ROAD_MM = 600;
+/** On a shorter road, a program that only counts crossings turns round at a car and takes the tape behind for its line. */
+const MIN_SPACING_TO_TURN_BACK = 480;
 /** From a car back to the crossing, once the robot has turned round. */
 const WAY_BACK_SHARE = 0.3;
 /** A camera's picture may be this old, and still show the robot on the road that it has left. */
@@ -41,6 +42,8 @@ export class Tracker {
   place: Place;
   /** The present stop is an obstacle, from which the robot can only turn back to `place`. */
   atObstacle: boolean = false;
+  /** The program has said that it measures its own roads and turns. */
+  checksItself: boolean = false;
   /** The road to `place`, until the robot is known to have left it. */
   private road: Road | undefined;
   private isReturning: boolean = false;
@@ -48,6 +51,8 @@ export class Tracker {
   private dueMs: number = 0;
   /** For the present stop. One that has been replaced may have been obeyed first. */
   private readonly sent = new Set<Action>();
+  private readonly log = new LegLog();
+  private readonly check: LegCheck;
 
   constructor(
     private readonly lot: Lot,
@@ -57,6 +62,15 @@ export class Tracker {
     this.place = lot.robots[0].start;
     this.route = [this.place.crossing];
     this.costs = costsOf(lot);
+    this.check = new LegCheck(lot, () => this.checksItself);
+  }
+
+  get isDriving(): boolean {
+    return this.status === Status.Driving || this.status === Status.Delayed;
+  }
+
+  get canTurnBack(): boolean {
+    return this.checksItself || this.lot.spacing >= MIN_SPACING_TO_TURN_BACK;
   }
 
   /** The program has been started afresh, where the robot stood. */
@@ -97,18 +111,21 @@ export class Tracker {
     const { status } = report;
     const isNews = report.stop !== this.stop || status !== this.status;
     this.status = status;
+    this.checksItself ||= report.lastAction === Action.SelfCheck;
+    this.log.hear(nowMs);
     this.follow(report, nowMs);
+    if (this.isDriving) {
+      this.log.goOn(status === Status.Delayed);
+      this.checkLegs(false);
+    }
     const at = this.place.crossing;
-    if (status === Status.Lost)
-      throw new UserError(`The robot lost the line on its way to ${at}. ${remedyForLost(this.lot)}`);
-    if (status === Status.Stuck)
-      throw new UserError(
-        `The robot hit something on a crossing, on its way to ${at}. Clear the crossing where it stands.`,
-      );
+    if (status === Status.Lost) throw this.astray(lost(at, this.lot, this.checksItself));
+    if (status === Status.Stuck) throw this.astray(stuck(at));
     if (status === Status.Arrived && !this.sent.has(Action.Finish))
       throw new UserError(`The robot ended its trip at ${at} untold. Check its program.`);
     if (!isNews || (status !== Status.Waiting && status !== Status.Arrived)) return;
     this.reach(nowMs);
+    if (status === Status.Arrived) this.checkLegs(true);
     this.tell({ kind: status === Status.Waiting ? "waiting" : "arrived", at });
   }
 
@@ -125,7 +142,8 @@ export class Tracker {
   }
 
   private obey(quartersLeft: number, nowMs: number): void {
-    if (this.atObstacle) this.dueMs = nowMs + this.wayBackMs();
+    const isReturn = this.atObstacle;
+    if (isReturn) this.dueMs = nowMs + this.wayBackMs();
     else {
       this.reach(nowMs);
       const heading = turned(this.place.heading, quartersLeft);
@@ -133,11 +151,14 @@ export class Tracker {
       this.place = { crossing: this.road[1], heading };
       this.dueMs = nowMs + turnMs(this.costs, quartersLeft) + this.costs.road;
     }
+    this.log.begin({ fromIndex: this.route.length - 1, to: this.place.crossing, quartersLeft, isReturn });
     this.advance(false);
     this.tell({ kind: "driving", to: this.place.crossing });
   }
 
   private bump(road: Road, nowMs: number): void {
+    this.log.end("bump");
+    this.checkLegs(false);
     const [name, isBoxedIn] = [roadName(road), this.isReturning];
     this.road = [road[1], road[0]];
     this.place = { crossing: road[0], heading: turned(this.place.heading, 2) };
@@ -147,7 +168,7 @@ export class Tracker {
     this.state.bump(road, nowMs);
     this.tell({ kind: "bump", road });
     if (isBoxedIn) throw new UserError(`No way is left: the robot is boxed in on ${name}. Clear that road.`);
-    if (this.lot.spacing >= MIN_SPACING_TO_TURN_BACK) return;
+    if (this.canTurnBack) return;
     const remedy = `Clear ${name}, or lay the crossings at least ${MIN_SPACING_TO_TURN_BACK} mm apart.`;
     throw new UserError(`The robot has no room to turn back on a road of ${this.lot.spacing} mm. ${remedy}`);
   }
@@ -155,9 +176,28 @@ export class Tracker {
   private reach(nowMs: number): void {
     const { road, place, route } = this;
     if (!road) return;
+    this.log.end("crossing");
+    this.checkLegs(false);
     if (!this.isReturning) this.state.pass(road);
     if (!isSameCrossing(place.crossing, route[route.length - 1])) route.push(place.crossing);
     [this.left, this.road, this.isReturning] = [{ road, atMs: nowMs }, undefined, false];
+  }
+
+  private checkLegs(isOver: boolean): void {
+    const doubt = this.check.doubt(this.log.legs, isOver);
+    if (doubt) throw this.unsure(doubted(doubt), doubt.since);
+  }
+
+  /** The robot has given up. */
+  private astray(mishap: Mishap): UserError {
+    const { legs } = this.log;
+    return this.unsure(mishap, this.check.firstUnproved(legs.filter(({ end }) => end)));
+  }
+
+  /** Cuts the route back to the crossing from which the leg `since` began. */
+  private unsure({ cause, remedy }: Mishap, since: Leg | undefined): UserError {
+    if (since) this.route.length = since.fromIndex + 1;
+    return new UserError(`${cause} It was last sure of its place at ${this.route.at(-1)}. ${remedy}`);
   }
 
   private advance(atObstacle: boolean): void {
@@ -169,9 +209,4 @@ export class Tracker {
   private wayBackMs(): number {
     return turnMs(this.costs, 2) + WAY_BACK_SHARE * this.costs.road;
   }
-}
-
-function remedyForLost({ spacing }: Lot): string {
-  if (spacing <= LONGEST_SAFE_ROAD_MM) return "Check the tape and the light.";
-  return `Check the tape and the light, or for roads of ${spacing} mm raise PATIENCE_MS in a copy of agv.ts, which "rcxc init" makes.`;
 }

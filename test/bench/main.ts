@@ -8,6 +8,7 @@ const BENCHMARKS = {
   download: () => import("./download.js"),
   planners: () => import("./planners.js"),
   trips: () => import("./trips.js"),
+  floors: () => import("./floors.js"),
   camera: () => import("./camera.js"),
   traffic: () => import("./traffic.js"),
   crowd: () => import("./crowd.js"),

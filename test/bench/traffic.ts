@@ -1,7 +1,5 @@
 // How the navigator fares among moving cars: blind, with a camera and plain replanning, and with a forecast.
-import { fork } from "node:child_process";
-import { once } from "node:events";
-import { availableParallelism } from "node:os";
+import { startPool } from "./pool.js";
 import { note, report } from "./report.js";
 
 /** For a quick look, TRAFFIC_SHARE=0.1 runs a tenth of the lots. */
@@ -11,24 +9,14 @@ const LOTS_OF_TWO_WAYS = Math.ceil(200 * SHARE);
 /** The forecast's time, as a share of plain replanning's. */
 const GOALS = { random: 1, periodic: 0.85 };
 
-const workers = Array.from({ length: availableParallelism() }, () =>
-  fork(new URL("traffic-worker.ts", import.meta.url)),
-);
+const pool = startPool(new URL("traffic-worker.ts", import.meta.url));
 const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 const arrivals = (runs) => runs.filter(({ failure }) => !failure);
 
 async function runLots(traffic, navigator, firstSeed, count) {
-  const runs = [];
-  let next = 0;
-  const work = async (worker) => {
-    const died = once(worker, "exit").then(() => Promise.reject(new Error("a worker has ended")));
-    died.catch(() => undefined);
-    for (let index = next++; index < count; index = next++) {
-      worker.send({ traffic, navigator, seed: firstSeed + index });
-      [runs[index]] = await Promise.race([once(worker, "message"), died]);
-    }
-  };
-  await Promise.all(workers.map(work));
+  const runs = await pool.run(
+    Array.from({ length: count }, (_, index) => ({ traffic, navigator, seed: firstSeed + index })),
+  );
   const arrived = arrivals(runs);
   const [bumps, seconds] = [mean(runs.map((run) => run.bumps)), mean(arrived.map((run) => run.seconds))];
   note(
@@ -42,7 +30,6 @@ function noteFailures(runs) {
 }
 
 try {
-  for (const worker of workers) worker.setMaxListeners(0);
   console.log("Two ways, blocked in turn:");
   await runLots("two ways", "replanning", 1, LOTS_OF_TWO_WAYS);
   const cured = await runLots("two ways", "forecast", 1, LOTS_OF_TWO_WAYS);
@@ -68,5 +55,5 @@ try {
     );
   }
 } finally {
-  for (const worker of workers) worker.kill();
+  pool.close();
 }

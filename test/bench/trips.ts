@@ -3,11 +3,12 @@ import { compile } from "../../compiler/compile.js";
 import { packageFile } from "../../compiler/paths.js";
 import { FIRMWARE_TARGETS } from "../../host/link/frame.js";
 import { calibrate } from "../../host/navigator/calibrate.js";
+import { judgeWiring } from "../../host/navigator/wiring.js";
 import { REFERENCE_SPREAD, randomTrip } from "../support/random-trip.js";
 import { setUpTrip } from "../support/trip.js";
 import { note, report } from "./report.js";
 
-const GOALS = { arrivals: 999, referenceSeconds: 22.8, timesRealTime: 300 };
+const GOALS = { arrivals: 1000, referenceSeconds: 22.8, timesRealTime: 300 };
 const TRIPS = 1000;
 /** Outside the range that is promised, to show how much room there is. */
 const MARGIN_TRIPS = 100;
@@ -81,8 +82,9 @@ async function runCalibratedTrips(minSpeed, maxSpeed) {
     const options = randomTrip(seed, { ...REFERENCE_SPREAD, minSpeed, maxSpeed, offMm: 4, offDegrees: 3 });
     const { drive, brick } = await setUpTrip(agv[options.firmware], { ...options, eyes: POOR_EYES });
     try {
-      const { calibration, wiring } = await calibrate(brick, { program: calibrators[options.firmware], track: 110 });
-      if (wiring.length > 0) throw new Error(`found ${wiring}`);
+      const { calibration, moves } = await calibrate(brick, { program: calibrators[options.firmware], track: 110 });
+      const { faults } = judgeWiring(moves, undefined);
+      if (faults.length > 0) throw new Error(`found ${faults}`);
       const errors = Object.entries(POOR_EYES).flatMap(([eye, levels]) =>
         Object.entries(levels).map(([key, level]) => Math.abs(calibration[eye][key] - level)),
       );

@@ -4,7 +4,10 @@ import { findCrossing, parseWorld } from "../../host/planning/lot.js";
 import { costsOf } from "../../host/planning/planners/costs.js";
 import { PLANNERS } from "../../host/planning/planners/index.js";
 import { diceFor } from "../../host/sim/random.js";
+import { distance } from "../../host/sim/world/geometry.js";
+import { withFaults } from "./faults.js";
 import { REFERENCE_SPREAD, randomTrip } from "./random-trip.js";
+import { ARRIVAL_MM, setUpTrip } from "./trip.js";
 
 const SPACING = 500;
 const eyesSeeing = (view) => [
@@ -109,4 +112,16 @@ export function flawedTrip(seed, flaw, minSpeed = 0.5, maxSpeed = 2.2) {
   });
   const robots = [{ ...empty.robots[0], ...robot }];
   return { ...options, world: { ...empty, ...(hasCars && { cars }), ...keys, robots }, flawedRoad: road };
+}
+
+/** A report is false if the robot is not where it is said to have arrived, or never was where it was last sure. */
+export async function driveFlawed(program, options) {
+  const poses = [];
+  const wrap = (transport, engine) => withFaults(transport, () => void poses.push({ ...engine.robots[0].pose }));
+  const { drive, engine, ground } = await setUpTrip(program, { ...options, wrap });
+  const { arrived, reallyArrived, reason, route, braked, missMm } = await drive(options.to);
+  const sure = ground.pointAt(route.at(-1));
+  const isFalse = arrived ? !reallyArrived : !braked || poses.every((pose) => distance(pose, sure) > ARRIVAL_MM);
+  const roadsAway = distance(engine.robots[0].pose, sure) / SPACING;
+  return { arrived, reallyArrived, isFalse, roadsAway, reason: reason ?? `stopped ${Math.round(missMm)} mm off` };
 }

@@ -44,5 +44,5 @@ export async function setUpTrip(program, options = {}) {
     const braked = [1, 2].every((output) => engine.bricks[0].drive(output).kind === "brake");
     return { ...trip, missMm, braked, reallyArrived: trip.arrived && braked && missMm <= ARRIVAL_MM };
   }
-  return { engine, brick, cameras, drive };
+  return { engine, brick, cameras, drive, ground: scene.ground };
 }

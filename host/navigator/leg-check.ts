@@ -1,0 +1,151 @@
+// Whether the times of the robot's legs bear out its count of crossings.
+// Each leg allows a span of paces, and legs that follow each other must have a pace in common.
+// A pace is a time over the reference robot's. A length is in roads, with a turn as the share of one that it takes.
+import { type Lot, REFERENCE_GRID } from "../planning/lot.js";
+import { costsOf } from "../planning/planners/costs.js";
+import { QUARTER_TURNS } from "../planning/planners/planner.js";
+import type { Leg, Span } from "./legs.js";
+import { paceOf } from "./settings.js";
+
+/** What a kind of program may take, as measured in simulation on tape that is up to 20 mm crooked. */
+interface Allowance {
+  readonly road: Span;
+  /** Of the time that the planners reckon for a turn, by the pace. */
+  readonly turn: (pace: number) => Span;
+  readonly quickestPace: number;
+}
+
+/** A program that only counts crossings is held to less than a quarter turn. If it is fast, it overshoots lines. */
+const COUNTING: Allowance = {
+  road: [0.94, 1.06],
+  turn: (pace) => [0.8, 0.75 + 3.5 * Math.max(0, 0.95 - pace)],
+  quickestPace: 0.56,
+};
+/** The packaged AGV slows down for crossings and turns if it is fast, and drives on to make sure of an early crossing. */
+const SELF_CHECKING: Allowance = { road: [0.8, 1.25], turn: () => [0.5, 3], quickestPace: 0 };
+
+/** A hand may hold the robot for this share of a road. Any longer, and it may have missed a crossing. */
+const LONGEST_HOLD = 0.6;
+/** Fresh batteries make a robot quicker than it was when it was calibrated. */
+const QUICKEST_OF_CALIBRATED = 0.75;
+/** Batteries fade, so only this many legs in a row have to agree. */
+const LEGS_COMPARED = 4;
+/** Backing off from an obstacle, and turning round there, are this much less sure than a turn on a crossing. */
+const TURNING_BACK: Span = [-0.1, 0.15];
+
+export interface Doubt {
+  readonly leg: Leg;
+  readonly why: "short" | "long" | "fast";
+  /** The earliest leg that may be the one at fault. */
+  readonly since: Leg;
+}
+
+const ANY: Span = [0, Number.POSITIVE_INFINITY];
+const plus = (one: Span, other: Span): Span => [one[0] + other[0], one[1] + other[1]];
+const minus = (one: Span, other: Span): Span => [one[0] - other[1], one[1] - other[0]];
+const common = (spans: readonly Span[]): Span => [
+  Math.max(...spans.map(([least]) => least)),
+  Math.min(...spans.map(([, most]) => most)),
+];
+const overlap = (spans: readonly Span[]): boolean => common(spans)[0] <= common(spans)[1];
+const isWholeRoad = ({ end, isReturn }: Leg): boolean => end === "crossing" && !isReturn;
+
+export class LegCheck {
+  private readonly roadMs: number;
+  /** A quarter turn, in roads. */
+  private readonly quarter: number;
+  /** Crooked tape and late reports weigh more on a short road. */
+  private readonly shortness: number;
+  private readonly quickestCalibrated: number;
+
+  constructor(
+    { spacing, robots: [robot] }: Pick<Lot, "spacing" | "robots">,
+    private readonly checksItself: () => boolean,
+  ) {
+    const { road, turn } = costsOf({ spacing, robots: [{ ...robot, calibration: {} }] });
+    [this.roadMs, this.quarter] = [road, turn / road];
+    this.shortness = Math.max(1, REFERENCE_GRID.spacing / spacing);
+    this.quickestCalibrated = robot.calibration.speed ? (QUICKEST_OF_CALIBRATED * paceOf(robot.calibration)) / 100 : 0;
+  }
+
+  /** What does not fit among the latest legs. With `isOver`, no later leg can bear out the last. */
+  doubt(legs: readonly Leg[], isOver: boolean): Doubt | undefined {
+    const latest = legs.slice(firstCompared(legs));
+    const paces = latest.map((leg, index) => this.pacesOf(leg, legs[legs.length - latest.length + index - 1]));
+    const last = latest.length - 1;
+    if (last < 0) return undefined;
+    const leg = latest[last];
+    if (paces[last][1] < this.quickestCalibrated) return { leg, why: "short", since: leg };
+    const isFast = isWholeRoad(leg) && paces[last][1] < this.allowance.quickestPace;
+    if (isFast && overlap(paces)) return { leg, why: "fast", since: latest[0] };
+    if (overlap(paces)) return undefined;
+    if (!isFast && latest.some((_, index) => this.mayHaveBeenHeld(latest, paces, index, isOver))) return undefined;
+
+    const odd = paces.findIndex((_, index) => !overlap(paces.slice(0, index + 1)));
+    const isShort = paces[odd][1] < common(paces.slice(0, odd))[0];
+    // Two short legs can be the halves of one road, so it takes three to put the blame on a long one.
+    const isOutvoted = latest.slice(0, odd).filter(isWholeRoad).length >= (isShort ? 2 : 3);
+    return { leg: latest[odd], why: isShort ? "short" : "long", since: latest[isOutvoted ? odd : 0] };
+  }
+
+  /** The first leg to doubt once the robot is lost after these. A lone leg fits any pace, so nothing bears it out. */
+  firstUnproved(legs: readonly Leg[]): Leg | undefined {
+    if (!this.checksItself() && legs.filter(isWholeRoad).length < 2) return legs[0];
+    return this.doubt(legs, true)?.since;
+  }
+
+  private get allowance(): Allowance {
+    return this.checksItself() ? SELF_CHECKING : COUNTING;
+  }
+
+  /** Whether a hand explains this leg's time, by the pace of the others. */
+  private mayHaveBeenHeld(legs: readonly Leg[], paces: readonly Span[], index: number, isOver: boolean): boolean {
+    const leg = legs[index];
+    const others = paces.filter((_, other) => other !== index);
+    const [quickest, slowest] = common(others);
+    if (quickest > slowest || paces[index][0] < slowest) return false;
+    if (leg.ms[0] / (slowest * this.roadMs) > this.lengthOf(leg)[1] + LONGEST_HOLD) return false;
+    if (this.checksItself() || !leg.end) return true;
+    // Nothing else shows that the robot stands on a crossing at the end, and not beyond one.
+    const witnesses = legs.filter((other) => other !== leg && isWholeRoad(other)).length;
+    if (leg.isReturn || (isOver && (witnesses < 2 || index === legs.length - 1))) return false;
+    // A spin that skips a line or two takes as long as a short hold does.
+    const skipped = this.lengthOf(leg)[0] + 2 * this.quarter;
+    return leg.quartersLeft === 0 || leg.ms[0] / (slowest * this.roadMs) > skipped;
+  }
+
+  private turnOf({ quartersLeft, ms }: Leg): Span {
+    const planned = QUARTER_TURNS[quartersLeft] * this.quarter;
+    const [least, most] = this.allowance.turn(ms[0] / (this.roadMs * (1 + planned)));
+    return [least * planned, most * planned];
+  }
+
+  private lengthOf(leg: Leg): Span {
+    const [least, most] = this.allowance.road.map((share) => 1 + (share - 1) * this.shortness);
+    return plus([isWholeRoad(leg) ? least : 0, most], this.turnOf(leg));
+  }
+
+  private pacesOf(leg: Leg, previous: Leg | undefined): Span {
+    // A program that checks itself stops by itself, and says whether it has lost time only afterwards.
+    if (this.checksItself() && (!isWholeRoad(leg) || previous?.isDelayed)) return ANY;
+    if (leg.isReturn && previous) {
+      // The way back from an obstacle is as long as the way there.
+      const length = plus(minus(this.turnOf({ ...leg, ms: ANY }), this.turnOf(previous)), TURNING_BACK);
+      return this.pacesFor(minus(leg.ms, previous.ms), length);
+    }
+    const [least, most] = this.pacesFor(leg.ms, this.lengthOf(leg));
+    return [leg.isDelayed ? 0 : least, isWholeRoad(leg) ? most : ANY[1]];
+  }
+
+  private pacesFor(ms: Span, length: Span): Span {
+    return [ms[0] / (length[1] * this.roadMs), length[0] > 0 ? ms[1] / (length[0] * this.roadMs) : ANY[1]];
+  }
+}
+
+/** Legs to and from obstacles say little of the pace, so they are compared as well but not counted. */
+function firstCompared(legs: readonly Leg[]): number {
+  let [first, count] = [legs.length, 0];
+  while (first > 0 && count < LEGS_COMPARED && legs.length - first < 4 * LEGS_COMPARED)
+    if (isWholeRoad(legs[--first])) count++;
+  return first;
+}

@@ -1,0 +1,58 @@
+// Times the robot's legs from its reports. A leg is all that it does between two stops.
+import type { Crossing } from "../planning/grid.js";
+
+export type Span = readonly [least: number, most: number];
+
+export interface Leg {
+  /** The last crossing before it, as an index into the route. */
+  readonly fromIndex: number;
+  readonly to: Crossing;
+  readonly quartersLeft: number;
+  /** From an obstacle to the crossing before it. */
+  readonly isReturn: boolean;
+  /** The robot has said that it lost time. */
+  readonly isDelayed: boolean;
+  /** Absent while the robot is on it. */
+  readonly end?: Ending;
+  /** A report says only that something has happened since the one before, so the time is known as a span. */
+  readonly ms: Span;
+}
+
+export type Ending = "crossing" | "bump";
+
+/** A leg's time is in doubt by one poll either way, which the check's slack covers. Only a silence leaves a span. */
+const POLL_MS = 150;
+
+export class LegLog {
+  readonly legs: Leg[] = [];
+  /** When what the latest report tells can have happened. */
+  private newsMs: Span = [0, 0];
+  private beganMs: Span = [0, 0];
+
+  /** Call it for each report, before whatever that tells. */
+  hear(nowMs: number): void {
+    this.newsMs = [this.newsMs[1], nowMs];
+  }
+
+  begin(leg: Pick<Leg, "fromIndex" | "to" | "quartersLeft" | "isReturn">): void {
+    this.legs.push({ ...leg, isDelayed: false, ms: [0, Number.POSITIVE_INFINITY] });
+    this.beganMs = this.newsMs;
+  }
+
+  goOn(isDelayed: boolean): void {
+    const soFarMs = this.newsMs[1] - this.beganMs[1];
+    this.amend({ ms: [soFarMs, Number.POSITIVE_INFINITY], ...(isDelayed && { isDelayed }) });
+  }
+
+  end(end: Ending): void {
+    const { newsMs, beganMs } = this;
+    const [least, most] = [Math.max(0, newsMs[0] - beganMs[1]), newsMs[1] - beganMs[0]];
+    const trimMs = Math.min(POLL_MS, (most - least) / 2);
+    this.amend({ end, ms: [least + trimMs, most - trimMs] });
+  }
+
+  private amend(change: Partial<Leg>): void {
+    const leg = this.legs.at(-1);
+    if (leg && !leg.end) this.legs[this.legs.length - 1] = { ...leg, ...change };
+  }
+}

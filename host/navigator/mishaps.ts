@@ -1,0 +1,53 @@
+// The words for a trip that ends because the robot's place is in doubt.
+import type { Crossing } from "../planning/grid.js";
+import type { Lot } from "../planning/lot.js";
+import type { Doubt } from "./leg-check.js";
+
+/** The packaged AGV's odometer measures no longer one. */
+const LONGEST_MEASURED_ROAD_MM = 1200;
+/** A longer one can outlast the patience of a program that only counts crossings. */
+const LONGEST_SAFE_ROAD_MM = 600;
+const OWN_COPY = 'in your own copy of the AGV, which "rcxc init" makes';
+
+export interface Mishap {
+  readonly cause: string;
+  readonly remedy: string;
+}
+
+export function lost(to: Crossing, { spacing }: Lot, checksItself: boolean): Mishap {
+  const cause = `The robot lost the line on its way to ${to}.`;
+  const check = "Check the tape and the light";
+  if (spacing <= (checksItself ? LONGEST_MEASURED_ROAD_MM : LONGEST_SAFE_ROAD_MM))
+    return { cause, remedy: `${check}.` };
+  if (!checksItself)
+    return { cause, remedy: `${check}, or for roads of ${spacing} mm raise PATIENCE_MS in your agv.ts.` };
+  const most = Math.floor((20 * LONGEST_MEASURED_ROAD_MM) / spacing);
+  return {
+    cause,
+    remedy: `${check}. For roads of ${spacing} mm, MM in agv/odometer.ts must be ${most} or less, ${OWN_COPY}.`,
+  };
+}
+
+export function stuck(to: Crossing): Mishap {
+  return {
+    cause: `The robot hit something on a crossing, on its way to ${to}.`,
+    remedy: "Clear the crossing where it stands.",
+  };
+}
+
+export function doubted({ leg: { to }, why }: Doubt): Mishap {
+  if (why === "fast")
+    return {
+      cause: `The robot counted ${to} so soon that it has taken a mark for it, or is too fast for its program.`,
+      remedy: 'Use the packaged AGV, or a new copy from "rcxc init", which check their own way.',
+    };
+  if (why === "short")
+    return {
+      cause: `The robot counted ${to} too soon for its pace, so it may have taken a mark or a shadow for that crossing.`,
+      remedy: "Check the floor there, and that the lot's spacing and calibration are right.",
+    };
+  return {
+    cause: `The robot took too long for its pace on its way to ${to}, so it may have missed a crossing or a turn.`,
+    remedy: "Check the tape there, and that nothing holds the robot.",
+  };
+}
