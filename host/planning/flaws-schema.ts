@@ -105,7 +105,7 @@ export const FLAW_KEYS = {
   crooked: z.optional(
     z.union(
       [between("crooked", 0, MAX_CROOKED_MM, " mm"), z.record(z.string(), z.tuple([shift, shift]))],
-      refusing("crooked", `Use up to ${MAX_CROOKED_MM} mm, or name crossings, as in { "1,0": [15, -10] }.`),
+      refusing("crooked", `Use up to ${MAX_CROOKED_MM} mm, or name crossings in quotes, as in { "1,0": [15, -10] }.`),
     ),
   ),
 };

@@ -26,8 +26,8 @@ export interface Flaws {
   readonly lights: readonly Light[];
   readonly marks: readonly Patch[];
   readonly worn: readonly Patch[];
-  /** How far the seed moves each crossing at most. */
-  readonly crookedMm: number;
+  /** How far the seed moves each crossing at most, if the world says. */
+  readonly crookedMm?: number;
   /** By crossing number. */
   readonly shifts: ReadonlyMap<number, Point>;
 }
@@ -45,7 +45,10 @@ export function flawsOf(
   { grid, places, layout }: { readonly grid: Grid; readonly places: Places; readonly layout: Layout },
 ): Flaws {
   if (crooked !== undefined && !layout.hasGridTape)
-    throw new WorldError(["crooked"], "crooked moves a grid's crossings, and this world has none. Move its points.");
+    throw new WorldError(
+      ["crooked"],
+      "crooked moves a grid's crossings, and this world has none. Leave it out, and move the points of the tape.",
+    );
   const isOrdinary = floor === "ordinary";
   if ((isOrdinary || crooked) && grid.columns * grid.rows > MAX_FLAWED_CROSSINGS) {
     const key = isOrdinary ? "floor" : "crooked";
@@ -54,14 +57,16 @@ export function flawsOf(
   const shifts = new Map<number, Point>();
   for (const [name, shift] of Object.entries(typeof crooked === "object" ? crooked : {})) {
     const crossing = at(["crooked", name], () => parseCrossing(name, grid, places));
-    shifts.set(crossingNumber(grid, crossing), pointOf(shift));
+    const number = crossingNumber(grid, crossing);
+    if (shifts.has(number)) throw new WorldError(["crooked", name], `crooked moves ${crossing} twice. Leave out one.`);
+    shifts.set(number, pointOf(shift));
   }
   return {
     isOrdinary,
     lights: light.map(lightOf),
     marks: marks.map(patchOf),
     worn: worn.map(patchOf),
-    crookedMm: typeof crooked === "number" ? crooked : 0,
+    crookedMm: typeof crooked === "number" ? crooked : undefined,
     shifts,
   };
 }

@@ -12,6 +12,7 @@ import { Patrol } from "./world/patrol.js";
 import { Robot } from "./world/robot.js";
 import { scatter } from "./world/scatter.js";
 import type { Scene } from "./world/scene.js";
+import { outlineOf } from "./world/shapes.js";
 import { Solid, Solids } from "./world/solids.js";
 import { Traffic } from "./world/traffic.js";
 
@@ -53,7 +54,8 @@ export class Engine {
   ) {
     const random = seededRandom(seed);
     const newBrick = (): VirtualBrick => new VirtualBrick(firmware, Math.floor(random() * 2 ** 32), faults.battery);
-    this.traffic = new Traffic(scene?.cars ?? []);
+    const bodies = scene?.robots.map(({ body, pose }) => outlineOf(body.chassis, pose));
+    this.traffic = new Traffic(scene?.cars ?? [], bodies);
     const { tape = [], walls = [], stillObstacles = [], movingObstacles = [], infrared } = scene?.layout ?? {};
     const floor = new Floor(scene?.ground, tape);
     this.lighting = new Lighting(scene?.ground.lights ?? []);

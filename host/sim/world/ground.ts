@@ -28,7 +28,8 @@ export function groundOf(lot: Lot, seed: number): Ground {
   const crookedGrid = shifts.size > 0 ? gridLines(lot, pointAt) : [];
   const ground = { ...flaws, straightGrid: shifts.size > 0 ? undefined : tapeOf(lot), crookedGrid, pointAt };
   if (!flaws.isOrdinary) return ground;
-  const tape = [...crookedGrid, ...layout.tape].flatMap(boxesAlong);
+  const gridTape = layout.hasGridTape && shifts.size === 0 ? gridLines(lot, pointAt) : crookedGrid;
+  const tape = [...gridTape, ...layout.tape].flatMap(boxesAlong);
   return {
     ...ground,
     lights: [...flaws.lights, ...ordinaryLights(tape, diceFor(seed, "light"))],
@@ -38,7 +39,7 @@ export function groundOf(lot: Lot, seed: number): Ground {
 }
 
 function shiftsOf({ grid, layout, flaws }: Lot, seed: number): ReadonlyMap<number, Point> {
-  const mostMm = flaws.crookedMm || (flaws.isOrdinary && layout.hasGridTape ? ORDINARY.crookedMm : 0);
+  const mostMm = flaws.crookedMm ?? (flaws.isOrdinary && layout.hasGridTape ? ORDINARY.crookedMm : 0);
   if (mostMm === 0) return flaws.shifts;
   const random = diceFor(seed, "crooked");
   const shifts = new Map<number, Point>();

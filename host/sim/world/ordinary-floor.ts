@@ -68,8 +68,9 @@ function recurring(lastsMs: Span, periodMs: Span, random: Random): Closure {
 
 /** A slope and a pool of light over the tape, and a shadow and a glare that come and go everywhere. */
 export function ordinaryLights(tape: readonly Box[], random: Random): Light[] {
+  if (tape.length === 0) return [];
   const furthest = (x: number, y: number): number =>
-    tape.reduce((most, box) => Math.max(most, box.x * x + box.y * y + reachOf(box, x, y)), 0);
+    tape.reduce((most, box) => Math.max(most, box.x * x + box.y * y + reachOf(box, x, y)), -Infinity);
   const from: Point = { x: -furthest(-1, 0), y: -furthest(0, -1) };
   const to: Point = { x: furthest(1, 0) + 1, y: furthest(0, 1) + 1 };
   const radius = pick(random, ORDINARY.poolRadius);

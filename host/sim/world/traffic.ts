@@ -2,6 +2,7 @@
 import type { Stay } from "../../planning/cars.js";
 import { FOR_EVER, nextTurn } from "../../planning/closures.js";
 import type { Box, Point } from "./geometry.js";
+import { type Shape, touches } from "./shapes.js";
 
 export interface ScheduledCar extends Box {
   readonly stay: Stay;
@@ -18,9 +19,13 @@ export class Traffic {
   readonly cars: readonly Car[];
   private nextChangeMs: number = 0;
 
-  constructor(scheduled: readonly ScheduledCar[]) {
+  /** `bodies` are the robots as they start. */
+  constructor(scheduled: readonly ScheduledCar[], bodies: readonly Shape[] = []) {
     this.cars = scheduled.map((car) => ({ ...car, isPresent: false }));
     this.advanceTo(0, []);
+    // A robot could never move from under a car, so that car comes late. One that is merely near is there at once.
+    for (const car of this.cars) if (bodies.some((body) => touches(body, car))) car.isPresent = false;
+    this.nextChangeMs = 0;
   }
 
   advanceTo(nowMs: number, robots: readonly { readonly pose: Point }[]): void {
