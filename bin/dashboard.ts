@@ -78,7 +78,7 @@ export async function simInDashboard(
 
 async function runDashboard({ flags, world, lotFile }: Setting, rig: Rig, trips: TripOptions): Promise<void> {
   const signal = interruptSignal();
-  const draft = world && new LotDraft(world, storeFor(lotFile));
+  const draft = world && new LotDraft(world, storeFor(lotFile), rig instanceof SimulatedRig ? rig.seed : undefined);
   const session = new Session({ rig, trips, draft });
   const pacing = rig instanceof SimulatedRig ? rig.pacer.run() : undefined;
   // The pacer ends early only by a fault of rcxc's, and then nothing that waits for virtual time would.

@@ -7,6 +7,7 @@ import { type Change, changesBetween } from "../planning/lot-edit.js";
 import { mayDrive, roadsWithin } from "../planning/network.js";
 import { obstructedRoads } from "../planning/obstructed-roads.js";
 import { checkWorld, type World, type WorldRobot } from "../planning/world-schema.js";
+import { floorPictureOf } from "../sim/world/floor-picture.js";
 import { offset } from "../sim/world/geometry.js";
 import { sceneryOf } from "../sim/world/picture.js";
 import { tapeOf } from "../sim/world/tape.js";
@@ -33,6 +34,8 @@ export class LotDraft {
   constructor(
     public world: World,
     private readonly store: LotStore,
+    /** Of the simulation, if there is one. */
+    private readonly seed?: number,
   ) {
     this.saved = store.world;
     this.lot = checkedLot(world);
@@ -59,7 +62,7 @@ export class LotDraft {
 
   /** An empty `old` adds a name, and an empty `name` removes one. Gives the way to mend what refers to it. */
   namePlace(crossing: string, old: string, name: string): (text: string) => string {
-    const { places = {}, robots, rides } = this.world;
+    const { places = {}, robots, rides, crooked } = this.world;
     const namesake = this.lot.places.get(placeKey(name));
     if (namesake && namesake.name !== old)
       throw new UserError(`${namesake.crossing} is named "${namesake.name}" already. Use another name.`);
@@ -70,6 +73,10 @@ export class LotDraft {
       places: Object.fromEntries(name ? [...kept, [name, places[old] ?? crossing]] : kept),
       robots: robots?.map((robot) => ({ ...robot, start: robot.start?.replace(/^[^,]*(?=,[^,]*$)/, renamed) })),
       rides: rides?.map((ride) => ({ ...ride, from: renamed(ride.from), to: renamed(ride.to) })),
+      crooked:
+        typeof crooked === "object"
+          ? Object.fromEntries(Object.entries(crooked).map(([it, shift]) => [renamed(it), shift]))
+          : crooked,
     });
     return renamed;
   }
@@ -113,6 +120,7 @@ export class LotDraft {
       }),
       places: [...lot.places.values()],
       carRoads: [...new Set(lot.cars.map(({ road }) => roadNumber(grid, road)))],
+      floor: this.seed === undefined ? undefined : floorPictureOf(lot, this.seed),
       obstructed: obstructedRoads(lot),
       scenery: sceneryOf(lot),
       keys: { grid: world.grid, missing, oneWay, cars },

@@ -4,6 +4,7 @@ import type { Corners, Pixel, Thresholds } from "../planning/camera-schema.js";
 import type { Crossing, Place } from "../planning/grid.js";
 import type { PlannerName } from "../planning/planners/index.js";
 import type { World } from "../planning/world-schema.js";
+import type { FloorPicture } from "../sim/world/floor-picture.js";
 import type { Point, Pose } from "../sim/world/geometry.js";
 import type { Moment, Scenery } from "../sim/world/picture.js";
 import type { CameraState } from "../vision/camera-watch.js";
@@ -42,6 +43,8 @@ export interface LotView {
   readonly places: readonly { readonly name: string; readonly crossing: Crossing }[];
   /** The roads on which a simulated car ever stands. */
   readonly carRoads: readonly number[];
+  /** What the simulated robot drives on. None with a real robot, whose floor rcxc does not know. */
+  readonly floor?: FloorPicture;
   /** The roads on which walls and still obstacles leave the robot no room. */
   readonly obstructed: readonly number[];
   readonly scenery: Scenery;

@@ -12,6 +12,7 @@ import { simulatedCameras } from "../../sim/camera/index.js";
 import { checkInputLevel } from "../../sim/simulate.js";
 import type { InputChange } from "../../sim/timeline.js";
 import type { Pose } from "../../sim/world/geometry.js";
+import { groundOf } from "../../sim/world/ground.js";
 import type { FrameSource } from "../../vision/frame.js";
 import type { Build } from "../build.js";
 import type { ListedProgram } from "../listed-program.js";
@@ -57,6 +58,10 @@ export class SimulatedRig implements Rig {
 
   get brick(): ConnectedBrick {
     return this.present.brick;
+  }
+
+  get seed(): number {
+    return this.options.seed;
   }
 
   get build(): Build {
@@ -149,7 +154,9 @@ export class SimulatedRig implements Rig {
 
   place(start: Place): void {
     const { engine, lot } = this.present;
-    if (lot) engine.robots[0].pose = poseOf(start, lot.spacing);
+    if (!lot) return;
+    // A crooked crossing is not where the grid has it.
+    engine.robots[0].pose = { ...poseOf(start, lot.spacing), ...groundOf(lot, this.seed).pointAt(start.crossing) };
   }
 
   async download(build: Build): Promise<void> {

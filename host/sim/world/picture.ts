@@ -54,7 +54,7 @@ export interface Moment {
   readonly hearing: readonly (readonly [number, number])[];
 }
 
-function figureOf(shape: Shape): Figure {
+export function figureOf(shape: Shape): Figure {
   const { x, y } = shape;
   if ("radius" in shape) return { kind: "disc", x, y, radius: shape.radius };
   const angle = Math.atan2(shape.sin, shape.cos);

@@ -9,6 +9,7 @@ import { SimulatedRig } from "../../../host/dashboard/rigs/simulated-rig.js";
 import { Session } from "../../../host/dashboard/session.js";
 import { withChanges } from "../../../host/planning/lot-edit.js";
 import { parseLotText } from "../../../host/planning/lot-file.js";
+import { createEngine } from "../../../host/sim/simulate.js";
 import { folderWith } from "../../support/files.js";
 import { AGV_FILE } from "../../support/programs.js";
 
@@ -24,7 +25,7 @@ function sessionOf(build, text, options = {}) {
   };
   const rig = new SimulatedRig(world, build, { seed: 1, startsPrograms: build !== agv, ...options });
   const trips = { planner: "timed", rides: [], usesCameras: true };
-  const session = new Session({ rig, trips, draft: world && new LotDraft(world, store) });
+  const session = new Session({ rig, trips, draft: world && new LotDraft(world, store, rig.seed) });
   onTestFinished(() => rig.pacer.close());
   /** Gives the state, once it passes the check. */
   async function until(check) {
@@ -164,6 +165,58 @@ test("a place is renamed where it stands, and so is all that refers to it", asyn
   expect(store.text).toBe(text.replace(/gate/gi, "door"));
   const { trip } = await obey("namePlace", { crossing: "3,2", old: "exit", name: "" });
   expect(trip.rides).toMatchObject([{ from: "door", to: "3,2" }]);
+});
+
+describe("a flawed floor", () => {
+  const text = `version: 1
+floor: ordinary
+places: { gate: "1,1" }
+crooked: { gate: [ 15, -10 ] } # laid in a hurry
+light: [ { darker: 60, from: 5, until: 6 } ]
+marks: [ { at: [ 250, 0 ], radius: 30 } ]
+worn: [ { at: [ 750, 0 ], size: [ 40, 30 ], percent: 80 } ]
+robots:
+  - start: 0,0,E
+    held: []
+    battery: { fade: 10 }
+    wheels: { speed: 200 }
+    sensors: [ { kind: light, input: 1, view: 10 } ]
+cars:
+  - { road: "2,0:3,0", along: 30 }
+`;
+
+  test("survives an edit and Save, and its crooked place is renamed too", async () => {
+    const { obey, store } = sessionOf(agv, text);
+    const { lot } = await obey("setStart", { start: "0,1,N" });
+    await obey("editLot", { keys: { cars: [...lot.keys.cars, { road: "0,2:1,2" }] } });
+    await obey("namePlace", { crossing: "1,1", old: "gate", name: "door" });
+    await obey("saveLot");
+    expect(store.text).toBe(`${text.replace("0,0,E", "0,1,N").replaceAll("gate", "door")}  - { road: "0,2:1,2" }\n`);
+  });
+
+  test("is shown as the run's seed lays it, and the robot is put on the crossing as it lies", async () => {
+    const { obey, rig } = sessionOf(agv, text, { seed: 7 });
+    const { lot, simulation } = await obey("setStart", { start: "1,1,N" });
+    expect(rig.pose).toMatchObject({ x: 515, y: 490 });
+    expect(lot.floor.cars).toEqual(simulation.cars);
+    const { floor } = createEngine(parseLotText(text, "lot.yaml"), "0328", 7).robots[0].senses;
+    expect(lot.floor.marks.length).toBeGreaterThan(1);
+    for (const mark of lot.floor.marks) expect(floor.tapeUnder(mark, 1)).toBeGreaterThanOrEqual(mark.strength);
+    expect(lot.floor.crookedTape.flat()).toContainEqual({ x: 515, y: 490 });
+    expect(lot.floor.worn[0]).toMatchObject({ kind: "box", x: 750, length: 40, width: 30, strength: 0.8 });
+    // Of the lights, only the ordinary floor's slope and pool are still.
+    expect(lot.floor.lights.map(({ slope, area }) => [!!slope, area?.kind])).toEqual([
+      [true, undefined],
+      [false, "disc"],
+    ]);
+  });
+
+  test("is not shown with a real robot, nor on the plan for the tape", () => {
+    const world = parseLotText(text, "lot.yaml");
+    const viewOf = (given, seed) => new LotDraft(given, { file: "lot.yaml", world: given }, seed).view;
+    expect(viewOf(world).floor).toBeUndefined();
+    expect(viewOf(world, 1).tape).toEqual(viewOf({}, 1).tape);
+  });
 });
 
 describe("the debugger", async () => {

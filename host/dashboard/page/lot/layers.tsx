@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import { type Crossing, crossingOf, headingOf } from "../../../planning/grid.js";
 import { TAPE_WIDTH_MM } from "../../../planning/measures.js";
+import type { FloorPicture } from "../../../sim/world/floor-picture.js";
 import type { Point } from "../../../sim/world/geometry.js";
 import type { LotView, RideView, SearchView, State } from "../../protocol.js";
 import { middleOfRoad, pathOf, placed, pointOf, pointsOf } from "./geometry.js";
@@ -10,6 +11,7 @@ import { BLOCKED, CAR, DROP_OFF, FREE, GOAL, ONE_WAY, PICK_UP, UNKNOWN } from ".
 /** With more roads than this, only the blocked ones get a sign. */
 const MOST_SIGNS = 400;
 const MOST_NUMBERS = 25;
+const SIGN_REACH_MM = 50;
 
 /** Signs are sized for the part of it that is in view. */
 export type ZoomedLot = LotView & { readonly zoom?: number };
@@ -36,15 +38,24 @@ export function Expanded({ lot, search }: { readonly lot: LotView; readonly sear
   return <path class="expanded" d={squares(lot, search.crossings, lot.roads.length > MOST_SIGNS ? 1 : 0.34)} />;
 }
 
-export function Ground({ lot }: { readonly lot: ZoomedLot }): VNode {
+/** Without a `floor`, the tape lies as it is planned. */
+export function Ground({ lot, floor }: { readonly lot: ZoomedLot; readonly floor?: FloorPicture }): VNode {
   const [scale, textScale] = [scaleOf(lot), textScaleOf(lot)];
   const numbers = (count: number): number[] =>
     Array.from({ length: count }, (_, index) => index).filter((it) => it % (count > MOST_NUMBERS ? 10 : 1) === 0);
   const margin = -100 - 55 * textScale;
+  const crooked = floor?.crookedTape.length ? floor.crookedTape : undefined;
+  // Tape that is drawn wider than it is would hide small marks, and show beside its worn places.
+  const widening = floor?.worn.length || floor?.marks.length ? 1 : Math.max(1, scale);
   return (
     <g>
       <path class="wall" d={squares(lot, lot.walls, 1)} />
-      <path class="tape" d={pathOf(lot.tape)} stroke-width={TAPE_WIDTH_MM * Math.max(1, scale)} />
+      <path
+        class="tape"
+        d={pathOf(crooked ?? lot.tape)}
+        stroke-width={TAPE_WIDTH_MM * widening}
+        stroke-linecap={crooked && "square"}
+      />
       {lot.oneWay.map((road) => {
         const [from, to] = road;
         const at = pointOf(lot, [0.7 * from[0] + 0.3 * to[0], 0.7 * from[1] + 0.3 * to[1]]);
@@ -104,7 +115,8 @@ function Signs({
 }
 
 export function Cars({ lot, at }: { readonly lot: ZoomedLot; readonly at: readonly Point[] }): VNode {
-  const isNorthward = ({ x }: Point): boolean => x % lot.spacing === 0;
+  const offGrid = (mm: number): number => Math.abs(mm - lot.spacing * Math.round(mm / lot.spacing));
+  const isNorthward = ({ x, y }: Point): boolean => offGrid(x) < offGrid(y);
   const poses = at.map((point) => ({ ...point, angle: isNorthward(point) ? Math.PI / 2 : 0 }));
   return <Signs at={poses} scale={scaleOf(lot)} sign={CAR} />;
 }
@@ -117,9 +129,14 @@ export function RoadSigns({
   readonly roads: NonNullable<State["roads"]>;
 }): VNode {
   const known = new Set([...roads.free, ...roads.blocked]);
+  const patches = [...(lot.floor?.marks ?? []), ...(lot.floor?.worn ?? [])];
+  const reach = SIGN_REACH_MM * scaleOf(lot);
+  /** A sign steps aside from a mark or a worn place that it would hide. */
+  const clear = ({ x, y }: Point): Point =>
+    patches.some((patch) => Math.hypot(patch.x - x, patch.y - y) < reach) ? { x: x + reach, y: y - reach } : { x, y };
   const signs = (numbers: readonly number[], sign: VNode): VNode => (
     <Signs
-      at={numbers.map((number) => middleOfRoad(lot, number))}
+      at={numbers.map((number) => middleOfRoad(lot, number)).map((at) => (sign === BLOCKED ? at : clear(at)))}
       scale={sign === BLOCKED ? boldScaleOf(lot) : scaleOf(lot)}
       sign={sign}
     />

@@ -15,6 +15,10 @@ const BUMPER = <rect class="bumper" x="-5" y="-24" width="10" height="48" />;
 const HEARING = <path class="hearing" d="M-60 0h120" />;
 const SENDING = <circle class="sending" r="50" />;
 const MOVER = <circle class="obstacle moving" r="50" />;
+const MARK = <circle r="40" fill="var(--tape)" fill-opacity="0.7" />;
+const WORN = <path class="tape" d="M-60 0h40m40 0h40" stroke-width="24" />;
+const DARKER = <circle r="55" fill="var(--shade)" fill-opacity="0.3" />;
+const BRIGHTER = <circle r="55" fill="var(--yellow)" fill-opacity="0.3" />;
 const FINISH = <circle class="finish" r="50" />;
 
 export function Legend({ state, showsSearch }: { readonly state: State; readonly showsSearch: boolean }): VNode {
@@ -49,6 +53,10 @@ export function Legend({ state, showsSearch }: { readonly state: State; readonly
     lot?.scenery.infraredRange !== undefined && ["Sending", SENDING, 64],
     !!simulation?.obstacles.length && ["Moves", MOVER, 64],
     !!lot?.scenery.finish && ["Finish", FINISH, 64],
+    !!lot?.floor?.marks.length && ["Mark", MARK, 64],
+    !!lot?.floor?.worn.length && ["Worn tape", WORN, 64],
+    !!lot?.floor?.lights.some(({ raw }) => raw > 0) && ["Darker", DARKER, 64],
+    !!lot?.floor?.lights.some(({ raw }) => raw < 0) && ["Brighter", BRIGHTER, 64],
     !!lot?.oneWay.length && ["One-way", ONE_WAY, 44],
   ];
   return (

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Point } from "../../../sim/world/geometry.js";
 import type { LotView, State } from "../../protocol.js";
+import { Lights, Patches } from "./flaws.js";
 import { middleOfRoad, placed, pointOf, type Spot } from "./geometry.js";
 import { Cars, Expanded, Goal, Ground, RideEnds, RoadSigns, Route, scaleOf, type ZoomedLot } from "./layers.js";
 import { type Pointing, useMapInput } from "./map-input.js";
@@ -27,11 +28,22 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
   const lot = useMemo((): ZoomedLot => ({ ...wholeLot, zoom }), [wholeLot, zoom]);
   const input = useMapInput(lot, viewport, pointing, trip?.start.crossing ?? [0, 0]);
   const isGuided = status.canNavigate && !isEditing;
-  const ground = useMemo(() => lot.scenery.hasGridTape && <Ground lot={lot} />, [lot]);
-  const scenery = useMemo(() => <FixedScenery scenery={wholeLot.scenery} />, [wholeLot]);
+  const ground = useMemo(() => lot.scenery.hasGridTape && <Ground lot={lot} floor={lot.floor} />, [lot]);
+  const { floor } = wholeLot;
+  const scenery = useMemo(
+    () => (
+      <FixedScenery scenery={wholeLot.scenery}>
+        {floor && <Patches floor={floor} />}
+        {floor && <Lights floor={floor} />}
+      </FixedScenery>
+    ),
+    [wholeLot, floor],
+  );
   const expanded = useMemo(() => search && <Expanded lot={wholeLot} search={search} />, [wholeLot, search]);
   const signs = useMemo(() => roads && <RoadSigns lot={lot} roads={roads} />, [lot, roads]);
-  const cars = isEditing ? lot.carRoads.map((road) => middleOfRoad(lot, road)) : (simulation?.cars ?? []);
+  const cars = isEditing
+    ? (floor?.cars ?? lot.carRoads.map((road) => middleOfRoad(lot, road)))
+    : (simulation?.cars ?? []);
   const ring = (spot: Spot | undefined, kind: string): VNode | undefined =>
     spot && <circle class={kind} r="78" transform={placed(pointOf(lot, spot), scaleOf(lot))} />;
 

@@ -1,5 +1,5 @@
 // A free-form world's tape, walls and obstacles.
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { Line } from "../../../planning/layout.js";
 import type { Figure, Scenery } from "../../../sim/world/picture.js";
 import { pathOf, placed } from "./geometry.js";
@@ -17,12 +17,20 @@ export function Figures({ figures, ...more }: { readonly figures: readonly Figur
   );
 }
 
-export function FixedScenery({ scenery: { tape, walls, obstacles, finish } }: { readonly scenery: Scenery }): VNode {
+/** The children lie on the tape, and under what stands on the floor. */
+export function FixedScenery({
+  scenery: { tape, walls, obstacles, finish },
+  children,
+}: {
+  readonly scenery: Scenery;
+  readonly children?: ComponentChildren;
+}): VNode {
   const lines = (all: readonly Line[], kind: string): VNode[] =>
     all.map(({ points, width }, index) => <path key={index} class={kind} d={pathOf([points])} stroke-width={width} />);
   return (
     <g>
       {lines(tape, "free-tape")}
+      {children}
       {lines(walls, "free-wall")}
       <Figures figures={obstacles} class="obstacle" />
       {finish && <circle class="finish" r={finish.radius} transform={placed(finish)} />}

@@ -9,6 +9,8 @@ import type { LotView } from "../../protocol.js";
 import { pointOf } from "../lot/geometry.js";
 
 const paint = (color: number): MeshLambertMaterial => new MeshLambertMaterial({ color });
+const thinned = ({ color }: MeshLambertMaterial, opacity: number): MeshLambertMaterial =>
+  new MeshLambertMaterial({ color, opacity, transparent: true });
 export const PAINTS = {
   floor: paint(0xf1eee6),
   tape: paint(0x1d2027),
@@ -56,12 +58,16 @@ export function along({ points, width }: Line, height: number, material: MeshLam
 export function fixedModels(lot: LotView): Object3D[] {
   const { bounds, tape, walls, obstacles, finish } = lot.scenery;
   const { west, south, east, north } = bounds;
-  const strips = [...tape, ...lot.tape.map((points) => ({ points, width: TAPE_WIDTH_MM }))];
+  const { crookedTape = [], worn = [], marks = [] } = lot.floor ?? {};
+  const gridTape = crookedTape.length > 0 ? crookedTape : lot.tape;
+  const strips = [...tape, ...gridTape.map((points) => ({ points, width: TAPE_WIDTH_MM }))];
   const blocks = lot.walls.map((number) => box(pointOf(lot, crossingOf(lot, number)), lot.spacing, lot.spacing));
   const floor = box({ x: (west + east) / 2, y: (south + north) / 2 }, east - west + 300, north - south + 300);
   return [
     solid(floor, 20, PAINTS.floor, -20),
     ...strips.flatMap((line) => along(line, 3, PAINTS.tape)),
+    ...worn.map((patch) => solid(patch, 3.5, thinned(PAINTS.floor, patch.strength))),
+    ...marks.map((patch) => solid(patch, 4, thinned(PAINTS.tape, patch.strength))),
     ...walls.flatMap((line) => along(line, 120, PAINTS.wall)),
     ...blocks.map((figure) => solid(figure, 120, PAINTS.wall)),
     ...obstacles.map((figure) => solid(figure, 140, PAINTS.obstacle)),

@@ -9,7 +9,7 @@ export function SpaceView({ state, lot }: { readonly state: State; readonly lot:
   const holder = useRef<HTMLDivElement>(null);
   const [stage, setStage] = useState<Stage | "failed">();
   // A new lot comes as a new object after every reconnection too, and that must not reset the camera.
-  const layout = useMemo(() => JSON.stringify([lot.scenery, lot.tape]), [lot]);
+  const layout = useMemo(() => JSON.stringify([lot.scenery, lot.tape, lot.floor]), [lot]);
   useEffect(() => {
     const opening = import("./stage.js").then(({ Stage }) => holder.current && new Stage(holder.current, lot));
     opening.then(
