@@ -2,6 +2,7 @@ import type { Lot } from "../../planning/lot.js";
 import type { Frame, FrameSource } from "../../vision/frame.js";
 import type { Engine } from "../engine.js";
 import { seededRandom } from "../random.js";
+import { groundOf } from "../world/ground.js";
 import { Renderer } from "./renderer.js";
 
 const FRAME_MS = 250;
@@ -12,8 +13,9 @@ export function simulatedCameras(
   engine: Pick<Engine, "nowMs" | "traffic" | "robots" | "patrols">,
   seed: number,
 ): FrameSource[] {
+  const ground = groundOf(lot, seed);
   return lot.cameras.map((camera, index) => {
-    const renderer = new Renderer(lot, camera, seededRandom(seed ^ Math.imul(index + 1, 0x51ed270b)));
+    const renderer = new Renderer(lot, camera, seededRandom(seed ^ Math.imul(index + 1, 0x51ed270b)), ground);
     let shown: number | undefined;
     return {
       reference: camera.reference === undefined ? undefined : renderer.render([], []),

@@ -1,13 +1,14 @@
 // Draws what a camera would see of a simulated lot.
 import { DEFAULT_THRESHOLDS, isSimulated, type LotCamera } from "../../planning/camera-schema.js";
+import type { Patch } from "../../planning/flaws.js";
 import { boxesAlong } from "../../planning/layout.js";
 import type { Lot } from "../../planning/lot.js";
 import type { Frame } from "../../vision/frame.js";
 import { areaOf, type Size, View } from "../../vision/view.js";
 import type { Random } from "../random.js";
 import { type Box, boxAt, offset, type Pose } from "../world/geometry.js";
+import { type Ground, groundOf } from "../world/ground.js";
 import type { Shape } from "../world/shapes.js";
-import { tapeOf } from "../world/tape.js";
 import type { ScheduledCar } from "../world/traffic.js";
 import { type Footprint, footprintOf, SURROUNDINGS_MM } from "./footprint.js";
 import { lightOver } from "./light.js";
@@ -42,6 +43,7 @@ export class Renderer {
     lot: Lot,
     camera: LotCamera,
     private readonly random: Random,
+    ground: Ground = groundOf(lot, 1),
   ) {
     this.view = new View(camera, lot.spacing, sizeFor(camera, lot.spacing));
     this.light = lightOver(this.view.size, random);
@@ -51,11 +53,14 @@ export class Renderer {
     const floor = this.exposed(LEVELS.floor);
     this.bare = this.light.map((light) => light * floor);
     const [from, to] = areaOf(camera, lot.spacing);
-    const strips = tapeOf(lot)(
-      { x: from.x - SURROUNDINGS_MM, y: from.y - SURROUNDINGS_MM },
-      { x: to.x + SURROUNDINGS_MM, y: to.y + SURROUNDINGS_MM },
-    );
+    const strips =
+      ground.straightGrid?.(
+        { x: from.x - SURROUNDINGS_MM, y: from.y - SURROUNDINGS_MM },
+        { x: to.x + SURROUNDINGS_MM, y: to.y + SURROUNDINGS_MM },
+      ) ?? ground.crookedGrid.flatMap(boxesAlong);
     for (const strip of strips) this.paint(this.bare, footprintOf(this.view, strip), LEVELS.tape, 0);
+    for (const patch of ground.worn) this.paintPatch(patch, LEVELS.floor);
+    for (const patch of ground.marks) this.paintPatch(patch, LEVELS.tape);
     this.paintSolids(this.bare, [...lot.layout.walls.flatMap(boxesAlong), ...lot.layout.stillObstacles], 0);
   }
 
@@ -74,6 +79,11 @@ export class Renderer {
       this.paint(pixels, footprintOf(this.view, boxAt(offset(pose, 30, 0), 120, 80)), LEVELS.brick, 1);
     }
     return { ...this.view.size, pixels: new Uint8Array(pixels.buffer) };
+  }
+
+  private paintPatch({ shape, strength }: Patch, level: number): void {
+    const { indexes, shares } = footprintOf(this.view, shape);
+    this.paint(this.bare, { indexes, shares: shares.map((share) => share * strength) }, level, 0);
   }
 
   private paintSolids(target: Float32Array | Uint8ClampedArray, shapes: readonly Shape[], noisiness: number): void {
