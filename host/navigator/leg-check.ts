@@ -18,8 +18,11 @@ interface Allowance {
 /** A program that only counts crossings is held to less than a quarter turn. If it is fast, it overshoots lines. */
 const COUNTING: Allowance = {
   road: [0.94, 1.06],
-  turn: (pace) => [0.8, 0.75 + 3.5 * Math.max(0, 0.95 - pace)],
-  quickestPace: 0.56,
+  turn: (pace) => {
+    const haste = Math.min(Math.max(0.95 - pace, 0), 0.35);
+    return [0.8 + haste, 0.8 + 3.3 * haste];
+  },
+  quickestPace: 0.57,
 };
 /** The packaged AGV slows down for crossings and turns if it is fast, and drives on to make sure of an early crossing. */
 const SELF_CHECKING: Allowance = { road: [0.8, 1.25], turn: () => [0.5, 3], quickestPace: 0 };
@@ -30,8 +33,8 @@ const LONGEST_HOLD = 0.6;
 const QUICKEST_OF_CALIBRATED = 0.75;
 /** Batteries fade, so only this many legs in a row have to agree. */
 const LEGS_COMPARED = 4;
-/** Backing off from an obstacle, and turning round there, are this much less sure than a turn on a crossing. */
-const TURNING_BACK: Span = [-0.1, 0.15];
+/** Backing off from an obstacle and turning round there, in quarter turns. */
+const TURNING_BACK: Span = [0.5, 3.5];
 
 export interface Doubt {
   readonly leg: Leg;
@@ -106,12 +109,11 @@ export class LegCheck {
     if (quickest > slowest || paces[index][0] < slowest) return false;
     if (leg.ms[0] / (slowest * this.roadMs) > this.lengthOf(leg)[1] + LONGEST_HOLD) return false;
     if (this.checksItself() || !leg.end) return true;
-    // Nothing else shows that the robot stands on a crossing at the end, and not beyond one.
+    // A spin that skips a line takes as long as a hold does.
+    if (leg.quartersLeft > 0) return false;
+    // Only a later leg shows that the robot stood on a crossing, and not beyond one.
     const witnesses = legs.filter((other) => other !== leg && isWholeRoad(other)).length;
-    if (leg.isReturn || (isOver && (witnesses < 2 || index === legs.length - 1))) return false;
-    // A spin that skips a line or two takes as long as a short hold does.
-    const skipped = this.lengthOf(leg)[0] + 2 * this.quarter;
-    return leg.quartersLeft === 0 || leg.ms[0] / (slowest * this.roadMs) > skipped;
+    return !isOver || (witnesses >= 2 && index < legs.length - 1);
   }
 
   private turnOf({ quartersLeft, ms }: Leg): Span {
@@ -130,7 +132,9 @@ export class LegCheck {
     if (this.checksItself() && (!isWholeRoad(leg) || previous?.isDelayed)) return ANY;
     if (leg.isReturn && previous) {
       // The way back from an obstacle is as long as the way there.
-      const length = plus(minus(this.turnOf({ ...leg, ms: ANY }), this.turnOf(previous)), TURNING_BACK);
+      const turned = QUARTER_TURNS[previous.quartersLeft];
+      const [least, most] = minus(TURNING_BACK, [turned, turned]);
+      const length: Span = [least * this.quarter, most * this.quarter];
       return this.pacesFor(minus(leg.ms, previous.ms), length);
     }
     const [least, most] = this.pacesFor(leg.ms, this.lengthOf(leg));
