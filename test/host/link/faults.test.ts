@@ -9,7 +9,7 @@ import { createEngine } from "../../../host/sim/simulate.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { opcodeOf, withFaults } from "../../support/faults.js";
 import { programOf, randomBytes, storedCode } from "../../support/made-up.js";
-import { build, buildFile, SMALL_AGV_FILE } from "../../support/programs.js";
+import { AGV_FILE, build, buildFile } from "../../support/programs.js";
 import { setUpTrip } from "../../support/trip.js";
 
 const BLOCK = 0x45;
@@ -67,7 +67,7 @@ describe.each(["0309", "0328"])("on firmware %s", (firmware) => {
     expect(await brick.read("count")).toBe(30);
   });
 
-  const agv = buildFile(SMALL_AGV_FILE, { target: "rcx1" });
+  const agv = buildFile(AGV_FILE, { target: "rcx1" });
   const world = { cars: [{ road: "1,0:2,0" }] };
 
   test.each([1, 2, 3])("a trip arrives with 2%% of bytes lost: seed %i", async (seed) => {
