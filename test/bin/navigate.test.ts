@@ -87,7 +87,9 @@ test("in a world of many robots, the first is guided", async () => {
   expect(JSON.parse((await navigate("lot.yaml --to 1,0 --json", { cwd })).stdout).arrived).toBe(true);
 });
 
-test("a road that outlasts the AGV's patience is named as the cause", async () => {
+test("a road that outlasts the 0.1 AGV's patience is named as the cause", async () => {
   const cwd = folderWith({ "lot.yaml": "version: 1\ngrid: { spacing: 1200 }" });
-  expect((await navigate("lot.yaml", { cwd })).stderr).toContain("for roads of 1200 mm raise PATIENCE_MS");
+  expect((await rcxc(["navigate", "lot.yaml", "--program", SMALL_AGV_FILE], { cwd })).stderr).toContain(
+    "for roads of 1200 mm raise PATIENCE_MS",
+  );
 });
