@@ -7,6 +7,7 @@ import { openEyes } from "./agv/eyes.js";
 import { travel } from "./agv/leg.js";
 import { startOdometer } from "./agv/odometer.js";
 import { guessPace } from "./agv/pace.js";
+import { isInDoubt, proveCrossing } from "./agv/proof.js";
 import { reachCentre } from "./agv/road.js";
 import { halt } from "./agv/wheels.js";
 
@@ -32,4 +33,5 @@ while (true) {
   hasBumped = !travel(action, hasBumped);
   if (hasBumped) reportBump();
 }
+if (isInDoubt()) proveCrossing();
 arrive();

@@ -41,6 +41,9 @@ export function reportDelay(): void {
   report.set(report.get() | Status.Delayed);
 }
 
+export const hasSetOff = (): boolean => presentStop() > 0;
+export const isDelayed = (): boolean => (report.get() & STATUS_BITS) === Status.Delayed;
+
 /** It works in place, since a task's own values take variables for the whole run. */
 export function reportEnd(status: Status): void {
   reportDelay();

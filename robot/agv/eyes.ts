@@ -65,6 +65,7 @@ export function openEyes(): void {
 }
 
 export const bothAreOver = (level: number): boolean => right() > level && left() > level;
+export const bothAreUnder = (level: number): boolean => right() < level && left() < level;
 
 /** Takes whatever the eyes see now for the floor. */
 export function acceptFloor(): void {

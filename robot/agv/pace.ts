@@ -1,7 +1,7 @@
 // How the robot learns its speed: roughly before it sets out, and then from each road.
 import { sleep, waitUntil } from "rcxc/robot";
 import { leftEye, rightEye } from "./body.js";
-import { startsStraight } from "./dialogue.js";
+import { isDelayed, startsStraight } from "./dialogue.js";
 import { giveUp } from "./ending.js";
 import { acceptFloor, light, Side } from "./eyes.js";
 import { DEGREE, isFast, LONGEST_ROAD_CM, MM, odometer } from "./odometer.js";
@@ -15,8 +15,8 @@ const GAP = 20 * DEGREE;
 const SHORTEST_SWING = 5 * TRIAL_SPEED;
 const LONGEST_SWING = 150 * TRIAL_SPEED;
 
-/** Whether the last road has borne the speed out. */
-export const pace = { isSure: false };
+/** 1 once a road has borne the speed out, and 2 once the next has too, with no delay. */
+export const pace = { proofs: 0 };
 
 const isOnLeft = (): boolean => light.touch === Side.Left;
 
@@ -69,7 +69,8 @@ export function guessPace(): void {
 
 /** `late` is how much longer than expected a road has taken. Half is believed, since the road may have been crooked. */
 export function learnPace(late: number): void {
-  pace.isSure = Math.abs(late) <= odometer.road >> 3;
+  if (Math.abs(late) > odometer.road >> 3) pace.proofs = 0;
+  else pace.proofs = pace.proofs === 0 || isDelayed() ? 1 : 2;
   if (Math.abs(late) > odometer.road >> 2) return;
   const counts = Math.trunc((odometer.road + Math.trunc(late / 2)) / odometer.speed);
   odometer.speed = Math.trunc((odometer.roadCm * 10 * MM + (counts >> 1)) / counts);

@@ -71,7 +71,7 @@ function judgeDark(): boolean {
     motion.checkAt = odometer.reading;
     return false;
   }
-  const isOnTime = motion.checkAt === NEVER && centre > (pace.isSure ? -30 * MM : -50 * MM);
+  const isOnTime = motion.checkAt === NEVER && centre > (pace.proofs > 0 ? -30 * MM : -50 * MM);
   if (width <= WIDEST_TAPE && (isOnTime || road.course >= Course.Retreat)) {
     road.centre = centre;
     return true;
@@ -80,7 +80,7 @@ function judgeDark(): boolean {
   motion.checkAt = centre - 20 * MM;
   if (width > WIDEST_TAPE && road.course < Course.SecondLook) {
     if (centre > -quarterRoad()) road.course = Course.Masked;
-  } else if (centre > (pace.isSure ? -70 * MM : -quarterRoad()) && (width <= WIDEST_TAPE || road.centre === NEVER))
+  } else if (centre > (pace.proofs > 0 ? -70 * MM : -quarterRoad()) && (width <= WIDEST_TAPE || road.centre === NEVER))
     road.centre = centre;
   return false;
 }
@@ -106,7 +106,7 @@ function checkLine(): void {
 /** After a crossing that came early, the robot drives on to see whether a likelier one follows. */
 function furthestReading(): number {
   if (isFast() && odometer.reading < LAST_CHECK) return LAST_CHECK;
-  if (road.centre === NEVER) return quarterRoad();
+  if (road.centre === NEVER) return pace.proofs > 0 || isFast() ? quarterRoad() : odometer.road >> 3;
   return road.centre > -30 * MM ? road.centre : Math.min(road.centre + 120 * MM, 30 * MM);
 }
 

@@ -45,7 +45,11 @@ function beginSpin(): boolean {
   waitUntil(() => light.touch !== motion.side);
   waitUntil(() => light.touch === -motion.side || (light.touch === motion.side && odometer.reading > SOONEST));
   // The leading eye comes first where the old line is worn away.
-  if (light.touch === motion.side) return odometer.reading <= 90 * DEGREE;
+  if (light.touch === motion.side) {
+    // If it is late as well, nothing tells which line it has met.
+    if (odometer.reading > 90 * DEGREE) giveUp();
+    return true;
+  }
   if (odometer.reading > 45 * DEGREE) return false;
   odometer.reading = 15 * DEGREE;
   passTo(SOONEST);
@@ -95,7 +99,7 @@ export function turnRound(): void {
   waitUntil(() => light.touch !== Side.Left);
   odometer.reading = 0;
   passTo(65 * DEGREE);
-  while (odometer.reading < 125 * DEGREE) if (light.touch === Side.Left) giveUp();
+  while (odometer.reading < 138 * DEGREE) if (light.touch === Side.Left) giveUp();
   finishSpin();
   motion.checkAt = NEVER;
 }
