@@ -14,6 +14,7 @@ const GAP = 20 * DEGREE;
 /** A swing that takes fewer counts or more was spoilt by a change of light, or by a hand. */
 const SHORTEST_SWING = 5 * TRIAL_SPEED;
 const LONGEST_SWING = 150 * TRIAL_SPEED;
+const CLOSE_ENOUGH = 15 * MM;
 
 /** 1 once a road has borne the speed out, and 2 once the next has too, with no delay. */
 export const pace = { proofs: 0 };
@@ -69,9 +70,11 @@ export function guessPace(): void {
 
 /** `late` is how much longer than expected a road has taken. Half is believed, since the road may have been crooked. */
 export function learnPace(late: number): void {
-  if (Math.abs(late) > odometer.road >> 3) pace.proofs = 0;
+  const error = Math.abs(late);
+  if (error > odometer.road >> 3) pace.proofs = 0;
   else pace.proofs = pace.proofs === 0 || isDelayed() ? 1 : 2;
-  if (Math.abs(late) > odometer.road >> 2) return;
+  // The crossing is only a moment away, so the sums are spared where they would change little.
+  if (error <= CLOSE_ENOUGH || error > odometer.road >> 2) return;
   const counts = Math.trunc((odometer.road + Math.trunc(late / 2)) / odometer.speed);
   odometer.speed = Math.trunc((odometer.roadCm * 10 * MM + (counts >> 1)) / counts);
   // The speed is a small whole number, so the road keeps what rounding has lost.

@@ -151,7 +151,9 @@ export function driveToCrossing(): End {
 
 /** Brings the axle over the crossing, or so nearly that it is there by the time of the next move. */
 export function reachCentre(): void {
-  waitUntil(() => odometer.reading >= -18 * MM || bumper.pressed());
+  // The slower a firmware's rounds, the sooner that move has to be begun.
+  const soonEnough = odometer.fast * -MM;
+  waitUntil(() => odometer.reading >= soonEnough || bumper.pressed());
   if (odometer.reading < -35 * MM) giveUp();
   if (odometer.reading <= 5 * MM) return;
   reverseBy(odometer.reading);

@@ -33,7 +33,8 @@ export function backToCrossing(away: number): void {
 function finishSpin(): number {
   waitUntil(() => light.touch === motion.side);
   const met = odometer.reading;
-  odometer.reading = LAG;
+  // This is the lag, which grows with the length of a round.
+  odometer.reading = 15 * odometer.fast;
   passTo(TO_CENTRE);
   return met;
 }
