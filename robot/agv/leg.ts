@@ -1,26 +1,34 @@
 // One order, from its turn to the next stop. If the crossing does not come, the robot goes back and tries once more.
+import { waitUntil } from "rcxc/robot";
 import { Action } from "rcxc/robot/agv";
+import { bumper } from "./body.js";
 import { reportDelay } from "./dialogue.js";
 import { giveUp } from "./ending.js";
 import { LAG, MM, odometer } from "./odometer.js";
 import { learnPace } from "./pace.js";
 import { Course, driveToCrossing, End, quarterRoad, road } from "./road.js";
 import { backToCrossing, turn, turnRound } from "./turns.js";
-import { halt, motion, noteTouch, reverseBy } from "./wheels.js";
+import { drive, halt, motion, noteTouch, reverseBy } from "./wheels.js";
 
 /** Any nearer to a crossing, the eyes would take the tape that crosses for their own line as they turn round. */
 const ROOM_TO_TURN = 108 * MM;
 /** From an obstacle, until the bumper's corners have room to swing. */
 const BACK_OFF = 20 * MM;
+/** It has come this far back by the time that it finds the bumper free. */
+const PULL = 8 * MM;
+const LONGEST_PULL = 600 * MM;
 
 /** Gives what is left to do: the turn on the crossing that it has reversed to, or straight on if it has turned round. */
 function faceBack(): Action {
   const away = odometer.reading + odometer.road - LAG;
+  // A hand may hold it against the obstacle for a while.
+  drive(false);
+  waitUntil(() => !bumper.pressed() || odometer.reading > LONGEST_PULL);
   if (away < ROOM_TO_TURN) {
-    backToCrossing(away);
+    backToCrossing(away - PULL);
     return Action.Back;
   }
-  reverseBy(road.course === Course.FromBump ? BACK_OFF : 0);
+  reverseBy(road.course === Course.FromBump ? BACK_OFF - PULL : 0);
   turnRound();
   odometer.reading = odometer.road + BACK_OFF - away;
   return Action.Straight;

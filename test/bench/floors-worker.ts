@@ -2,7 +2,7 @@
 import { packageFile } from "../../compiler/paths.js";
 import { FIRMWARE_TARGETS } from "../../host/link/frame.js";
 import { calibrate } from "../../host/navigator/calibrate.js";
-import { DEAD_ENDS, driveFlawed, FLAWS, flawedTrip } from "../support/flawed-trip.js";
+import { ALL_FLAWS, driveFlawed, flawedTrip } from "../support/flawed-trip.js";
 import { AGV_FILE, buildFile } from "../support/programs.js";
 import { setUpTrip } from "../support/trip.js";
 
@@ -27,7 +27,7 @@ async function calibrated(options) {
 }
 
 process.on("message", async ({ seed, flaw, program, speeds, isCalibrated }) => {
-  const options = flawedTrip(seed, FLAWS[flaw] ?? DEAD_ENDS[flaw], ...speeds);
+  const options = flawedTrip(seed, ALL_FLAWS[flaw], ...speeds);
   const trip = isCalibrated ? await calibrated(options) : options;
   process.send({ seed, ...(await driveFlawed(programFor(program, options.firmware), trip)) });
 });

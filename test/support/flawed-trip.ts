@@ -18,7 +18,7 @@ const eyesSeeing = (view) => [
 
 /** Each gives keys of a world, and under `robot` keys of its robot. `hasCars` keeps the lot's cars. */
 export const FLAWS = {
-  "none, at any speed": () => ({ hasCars: true }),
+  none: () => ({ hasCars: true }),
   "a 60 mm mark in mid-road": ({ onRoad }) => ({ marks: [{ ...onRoad(0.5), radius: 30 }] }),
   "a shadow of 60 raw for 1 s": ({ spell }) => ({ light: [{ darker: 60, ...spell(1) }] }),
   "the far side 70 raw darker": ({ start, goal }) => ({ light: [{ darker: 70, slope: [start, goal] }] }),
@@ -32,6 +32,11 @@ export const FLAWS = {
   "sensors that see 10 mm around": () => ({ robot: { sensors: eyesSeeing(10) } }),
   "a glare of 60 raw for 1 s": ({ spell }) => ({ light: [{ brighter: 60, ...spell(1) }] }),
   "a battery that fades by 25%": ({ seconds }) => ({ robot: { battery: { fade: 25, over: Math.max(15, seconds) } } }),
+};
+
+export const ORDINARY = { "the ordinary floor": () => ({ floor: "ordinary", hasCars: true }) };
+
+export const HARDER_FLAWS = {
   "a mark of any size, anywhere": ({ onRoad, between }) => ({
     marks: [{ ...onRoad(between(0.2, 1), between(-25, 25)), radius: between(10, 40) }],
   }),
@@ -47,20 +52,21 @@ export const FLAWS = {
     ),
   }),
   "held still for 0.3 to 4 s": ({ spell, between }) => ({ robot: { held: [spell(between(0.3, 4))] } }),
-  "the ordinary floor": () => ({ floor: "ordinary", hasCars: true }),
+  "100 to 350 mm of tape missing": ({ onRoad, between }) => ({
+    worn: [{ ...onRoad(0.5), size: [between(100, 350), 40] }],
+  }),
 };
 
 /** Nothing can drive these, and the robot has to say so. */
 export const DEAD_ENDS = {
   "a crossing's middle worn away": ({ passed }) => ({ worn: [{ ...passed(0), radius: 35 }] }),
-  "100 to 350 mm of tape missing": ({ onRoad, between }) => ({
-    worn: [{ ...onRoad(0.5), size: [between(100, 350), 40] }],
-  }),
   "the line ends": ({ onRoad }) => ({ worn: [{ ...onRoad(0.9), size: [700, 700] }] }),
   "a crossing has no arms": ({ passed }) => ({
     worn: [-1, 1].map((side) => ({ ...passed(side * 110), size: [30, 200] })),
   }),
 };
+
+export const ALL_FLAWS = { ...FLAWS, ...ORDINARY, ...HARDER_FLAWS, ...DEAD_ENDS };
 
 export function flawedTrip(seed, flaw, minSpeed = 0.5, maxSpeed = 2.2) {
   const options = randomTrip(seed, { ...REFERENCE_SPREAD, minSpeed, maxSpeed, maxSide: 6 });
