@@ -21,17 +21,20 @@ export interface Leg {
 export type Ending = "crossing" | "bump";
 
 /** A leg's time is in doubt by one poll either way, which the check's slack covers. Only a silence leaves a span. */
-const POLL_MS = 150;
+const POLL_MS = 110;
 
 export class LegLog {
   readonly legs: Leg[] = [];
   /** When what the latest report tells can have happened. */
   private newsMs: Span = [0, 0];
+  private reportMs: number = 0;
   private beganMs: Span = [0, 0];
 
   /** Call it for each report, before whatever that tells. */
-  hear(nowMs: number): void {
-    this.newsMs = [this.newsMs[1], nowMs];
+  hear(askedMs: number, nowMs: number): void {
+    this.newsMs = [this.reportMs, nowMs];
+    // A brick that is asked again repeats its reply, so a report that took several tries may be from the first.
+    this.reportMs = Math.min(askedMs + POLL_MS, nowMs);
   }
 
   begin(leg: Pick<Leg, "fromIndex" | "to" | "quartersLeft" | "isReturn">): void {
@@ -40,7 +43,7 @@ export class LegLog {
   }
 
   goOn(isDelayed: boolean): void {
-    const soFarMs = this.newsMs[1] - this.beganMs[1];
+    const soFarMs = this.reportMs - this.beganMs[1];
     this.amend({ ms: [soFarMs, Number.POSITIVE_INFINITY], ...(isDelayed && { isDelayed }) });
   }
 

@@ -48,6 +48,6 @@ export function doubted({ leg: { to }, why }: Doubt): Mishap {
     };
   return {
     cause: `The robot took too long for its pace on its way to ${to}, so it may have missed a crossing or a turn.`,
-    remedy: "Check the tape there, and that nothing holds the robot.",
+    remedy: "Check the tape there. Was the robot held, its program stopped, or the brick switched off and on?",
   };
 }

@@ -78,12 +78,13 @@ export class Shuttle {
     const { brick, setting } = this;
     const { signal } = this.options;
     await this.attempt(async () => {
+      const askedMs = brick.now();
       const report = await brick.read("report", { signal });
       const nowMs = this.noteContact();
       if (report !== this.lastReport || (guide?.isHolding ?? true)) this.newsMs = nowMs;
       this.lastReport = report;
       const { stop } = setting.tracker;
-      setting.tracker.hear(decodeReport(report), nowMs);
+      setting.tracker.hear(decodeReport(report), askedMs, nowMs);
       if (this.hasEnded || setting.tracker.stop !== stop) this.unsentOrder = undefined;
       // The first report says which settings the program takes.
       const hasSent = this.owesSettings && (await sendSettings(brick, setting.lot, setting.tracker.checksItself));

@@ -107,12 +107,12 @@ export class Tracker {
   }
 
   /** Throws what ends the trip. */
-  hear(report: Report, nowMs: number): void {
+  hear(report: Report, askedMs: number, nowMs: number): void {
     const { status } = report;
     const isNews = report.stop !== this.stop || status !== this.status;
     this.status = status;
     this.checksItself ||= report.lastAction === Action.SelfCheck;
-    this.log.hear(nowMs);
+    this.log.hear(askedMs, nowMs);
     this.follow(report, nowMs);
     if (this.isDriving) {
       this.log.goOn(status === Status.Delayed);

@@ -1,10 +1,9 @@
 // One order, from its turn to the next stop. If the crossing does not come, the robot goes back and tries once more.
-import { waitUntil } from "rcxc/robot";
 import { Action } from "rcxc/robot/agv";
 import { bumper } from "./body.js";
 import { reportDelay } from "./dialogue.js";
 import { giveUp } from "./ending.js";
-import { LAG, MM, odometer } from "./odometer.js";
+import { DEGREE, LAG, MM, odometer } from "./odometer.js";
 import { learnPace } from "./pace.js";
 import { Course, driveToCrossing, End, quarterRoad, road } from "./road.js";
 import { backToCrossing, turn, turnRound } from "./turns.js";
@@ -16,20 +15,21 @@ const ROOM_TO_TURN = 108 * MM;
 const BACK_OFF = 20 * MM;
 /** It has come this far back by the time that it finds the bumper free. */
 const PULL = 8 * MM;
-const LONGEST_PULL = 600 * MM;
+const LONGEST_PULL = 300 * MM;
 
 /** Gives what is left to do: the turn on the crossing that it has reversed to, or straight on if it has turned round. */
 function faceBack(): Action {
   const away = odometer.reading + odometer.road - LAG;
   // A hand may hold it against the obstacle for a while.
   drive(false);
-  waitUntil(() => !bumper.pressed() || odometer.reading > LONGEST_PULL);
+  while (bumper.pressed()) if (odometer.reading > LONGEST_PULL) giveUp();
   if (away < ROOM_TO_TURN) {
     backToCrossing(away - PULL);
     return Action.Back;
   }
   reverseBy(road.course === Course.FromBump ? BACK_OFF - PULL : 0);
-  turnRound();
+  // Where a crossing has been missed, it may be right beside the robot.
+  turnRound(road.course === Course.FromBump ? 125 * DEGREE : 138 * DEGREE);
   odometer.reading = odometer.road + BACK_OFF - away;
   return Action.Straight;
 }

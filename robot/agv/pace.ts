@@ -16,8 +16,16 @@ const SHORTEST_SWING = 5 * TRIAL_SPEED;
 const LONGEST_SWING = 150 * TRIAL_SPEED;
 const CLOSE_ENOUGH = 15 * MM;
 
-/** 1 once a road has borne the speed out, and 2 once the next has too, with no delay. */
-export const pace = { proofs: 0 };
+/** How well the last roads have borne out the speed, and with it the robot's place. */
+export enum Trust {
+  None,
+  OneRoad,
+  /** Two roads in a row, and the second with no delay. */
+  Full,
+}
+
+export const pace = { trust: Trust.None as Trust };
+export const isPaceKnown = (): boolean => pace.trust !== Trust.None;
 
 const isOnLeft = (): boolean => light.touch === Side.Left;
 
@@ -71,8 +79,8 @@ export function guessPace(): void {
 /** `late` is how much longer than expected a road has taken. Half is believed, since the road may have been crooked. */
 export function learnPace(late: number): void {
   const error = Math.abs(late);
-  if (error > odometer.road >> 3) pace.proofs = 0;
-  else pace.proofs = pace.proofs === 0 || isDelayed() ? 1 : 2;
+  if (error > odometer.road >> 3) pace.trust = Trust.None;
+  else pace.trust = isPaceKnown() && !isDelayed() ? Trust.Full : Trust.OneRoad;
   // The crossing is only a moment away, so the sums are spared where they would change little.
   if (error <= CLOSE_ENOUGH || error > odometer.road >> 2) return;
   const counts = Math.trunc((odometer.road + Math.trunc(late / 2)) / odometer.speed);

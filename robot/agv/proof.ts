@@ -1,4 +1,4 @@
-// Making sure of the goal. A mark or a shadow can pass for a crossing from ahead, but it has no arms.
+// Making sure of a goal that is in doubt. A mark or a shadow can pass for a crossing from ahead, but it has no arms.
 import { waitUntil } from "rcxc/robot";
 import { Action } from "rcxc/robot/agv";
 import { bumper } from "./body.js";
@@ -6,7 +6,7 @@ import { hasSetOff, reportDelay } from "./dialogue.js";
 import { giveUp } from "./ending.js";
 import { bothAreOver, bothAreUnder, light } from "./eyes.js";
 import { MM, NEVER, odometer } from "./odometer.js";
-import { pace } from "./pace.js";
+import { pace, Trust } from "./pace.js";
 import { turn } from "./turns.js";
 import { followLine, motion, passTo } from "./wheels.js";
 
@@ -14,31 +14,32 @@ import { followLine, motion, passTo } from "./wheels.js";
 const FURTHEST = 130 * MM;
 /** From the eyes meeting the tape until the axle is nearly over it. */
 const TO_CENTRE = 57 * MM;
+/** Left and back, and then right and back. */
+const TURNS = 4;
 
-export const isInDoubt = (): boolean => pace.proofs < 2 && hasSetOff();
+export const isInDoubt = (): boolean => pace.trust < Trust.Full && hasSetOff();
 
-/** Turns left and back, and if that has found no arm, right and back. */
-function findsArm(): boolean {
-  let isFound = false;
-  for (let step = 0; step < 4; step++) {
-    turn(step === 0 || step === 3 ? Action.Left : Action.Right);
-    if (isFound) break;
-    if ((step & 1) === 1) continue;
-    // An eye that has met the edge of a shadow stays dark.
-    waitUntil(() => light.touch !== motion.side);
-    isFound = motion.checkAt === NEVER && bothAreUnder(light.limit);
-  }
-  return isFound;
+/** The turn has ended on tape. An eye that has met the edge of a shadow would stay dark. */
+function isOnArm(): boolean {
+  waitUntil(() => light.touch !== motion.side);
+  return motion.checkAt === NEVER && bothAreUnder(light.limit);
 }
 
-/** Ends on a crossing that has an arm, here or a little further on. Otherwise it gives up. */
+function driveOnToTape(): void {
+  followLine();
+  while (!bothAreOver(light.limit)) if (bumper.pressed() || odometer.reading > FURTHEST) giveUp();
+  odometer.reading = 0;
+  passTo(TO_CENTRE);
+}
+
+/** Ends facing as it did, on a crossing that has an arm, here or a little further on. Otherwise it gives up. */
 export function proveCrossing(): void {
   reportDelay();
-  for (let isFirst = true; !findsArm(); isFirst = false) {
-    if (!isFirst) giveUp();
-    followLine();
-    while (!bothAreOver(light.limit)) if (bumper.pressed() || odometer.reading > FURTHEST) giveUp();
-    odometer.reading = 0;
-    passTo(TO_CENTRE);
+  for (let turns = 1; ; turns++) {
+    turn((turns & 2) === 0 ? Action.Left : Action.Right);
+    if (pace.trust === Trust.Full) return;
+    if (turns === 2 * TURNS) giveUp();
+    if (turns === TURNS) driveOnToTape();
+    else if ((turns & 1) === 1 && isOnArm()) pace.trust = Trust.Full;
   }
 }

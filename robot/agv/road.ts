@@ -5,7 +5,7 @@ import { reportDelay } from "./dialogue.js";
 import { giveUp } from "./ending.js";
 import { acceptFloor, bothAreOver, light } from "./eyes.js";
 import { isFast, LAG, MM, NEVER, odometer } from "./odometer.js";
-import { pace } from "./pace.js";
+import { isPaceKnown } from "./pace.js";
 import { findLine } from "./search.js";
 import { followLine, forgetSilence, halt, motion, noteTouch, reverseBy } from "./wheels.js";
 
@@ -71,7 +71,7 @@ function judgeDark(): boolean {
     motion.checkAt = odometer.reading;
     return false;
   }
-  const isOnTime = motion.checkAt === NEVER && centre > (pace.proofs > 0 ? -30 * MM : -50 * MM);
+  const isOnTime = motion.checkAt === NEVER && centre > (isPaceKnown() ? -30 * MM : -50 * MM);
   if (width <= WIDEST_TAPE && (isOnTime || road.course >= Course.Retreat)) {
     road.centre = centre;
     return true;
@@ -80,7 +80,7 @@ function judgeDark(): boolean {
   motion.checkAt = centre - 20 * MM;
   if (width > WIDEST_TAPE && road.course < Course.SecondLook) {
     if (centre > -quarterRoad()) road.course = Course.Masked;
-  } else if (centre > (pace.proofs > 0 ? -70 * MM : -quarterRoad()) && (width <= WIDEST_TAPE || road.centre === NEVER))
+  } else if (centre > (isPaceKnown() ? -70 * MM : -quarterRoad()) && (width <= WIDEST_TAPE || road.centre === NEVER))
     road.centre = centre;
   return false;
 }
@@ -106,7 +106,7 @@ function checkLine(): void {
 /** After a crossing that came early, the robot drives on to see whether a likelier one follows. */
 function furthestReading(): number {
   if (isFast() && odometer.reading < LAST_CHECK) return LAST_CHECK;
-  if (road.centre === NEVER) return pace.proofs > 0 || isFast() ? quarterRoad() : odometer.road >> 3;
+  if (road.centre === NEVER) return isPaceKnown() || isFast() ? quarterRoad() : odometer.road >> 3;
   return road.centre > -30 * MM ? road.centre : Math.min(road.centre + 120 * MM, 30 * MM);
 }
 
@@ -151,8 +151,8 @@ export function driveToCrossing(): End {
 
 /** Brings the axle over the crossing, or so nearly that it is there by the time of the next move. */
 export function reachCentre(): void {
-  // The slower a firmware's rounds, the sooner that move has to be begun.
-  const soonEnough = odometer.fast * -MM;
+  // The slower a firmware's rounds, the sooner that move has to be begun. A robot that creeps has more time.
+  const soonEnough = isFast() ? -10 * MM : odometer.fast * -MM;
   waitUntil(() => odometer.reading >= soonEnough || bumper.pressed());
   if (odometer.reading < -35 * MM) giveUp();
   if (odometer.reading <= 5 * MM) return;

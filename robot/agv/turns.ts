@@ -13,6 +13,8 @@ const SOONEST = 40 * DEGREE;
 /** Beyond this, a line may have been missed, and beyond the next one surely has. */
 const LATE = 105 * DEGREE;
 const TOO_LATE = 120 * DEGREE;
+/** With the axle off the middle, one quarter of a half turn is as much longer as the other is shorter. */
+const LATE_HALF = 192 * DEGREE;
 /** From the leading eye meeting a line until that is between the eyes. The next move takes a few degrees to begin. */
 const TO_CENTRE = 25 * DEGREE;
 const MOST_SPINS = 7;
@@ -60,10 +62,11 @@ function beginSpin(): boolean {
 /** A quarter that takes too long is spun back. Either a hand had held the robot, or an arm of the crossing is missing. */
 export function turn(action: Action): void {
   if (action === Action.Straight) return;
-  const side = action === Action.Right ? Side.Right : Side.Left;
-  let quarters = action === Action.Back ? 2 : 1;
-  motion.side = side;
-  for (let spins = 0; quarters > 0; spins++) {
+  // The sign is the side. One variable holds both, since firmware 0309 has few.
+  let quarters = action === Action.Back ? 2 : action === Action.Left ? Side.Left : Side.Right;
+  let late = LATE;
+  motion.side = Math.sign(quarters);
+  for (let spins = 0; quarters !== 0; spins++) {
     if (spins === MOST_SPINS) giveUp();
     motion.checkAt = NEVER;
     if (!beginSpin()) {
@@ -74,33 +77,35 @@ export function turn(action: Action): void {
       continue;
     }
     const met = finishSpin();
-    if (motion.side === side) {
-      if (met <= LATE) quarters--;
-      else {
+    if (motion.side * quarters > 0) {
+      if (met <= late) {
+        quarters -= motion.side;
+        late = LATE_HALF - met;
+      } else {
         reportDelay();
-        motion.side = -side;
+        motion.side = -motion.side;
       }
       continue;
     }
-    motion.side = side;
+    motion.side = -motion.side;
     if (met <= TOO_LATE) continue;
     if (met > 200 * DEGREE) giveUp();
     // The way back was two quarters as well, so half of it is the one that has no arm.
-    spin(side);
+    spin(motion.side);
     passTo((met + TO_CENTRE) >> 1);
     motion.checkAt = 90 * MM;
-    quarters--;
+    quarters -= motion.side;
   }
   odometer.reading = 0;
 }
 
 /** On a road, the next line is the same one, behind. Any other means that a crossing is near, and the way is in doubt. */
-export function turnRound(): void {
+export function turnRound(soonest: number): void {
   spin(Side.Left);
   waitUntil(() => light.touch !== Side.Left);
   odometer.reading = 0;
   passTo(65 * DEGREE);
-  while (odometer.reading < 138 * DEGREE) if (light.touch === Side.Left) giveUp();
+  while (odometer.reading < soonest) if (light.touch === Side.Left) giveUp();
   finishSpin();
   motion.checkAt = NEVER;
 }

@@ -5,7 +5,7 @@ import { parseWorld } from "../../../host/planning/lot.js";
 import { simulatedCameras } from "../../../host/sim/camera/index.js";
 import { sceneOf } from "../../../host/sim/world/scene.js";
 import { Traffic } from "../../../host/sim/world/traffic.js";
-import { AGV_FILE, buildFile } from "../../support/programs.js";
+import { AGV_FILE, buildFile, SMALL_AGV_FILE } from "../../support/programs.js";
 import { setUpTrip } from "../../support/trip.js";
 
 const agv = buildFile(AGV_FILE);
@@ -16,9 +16,9 @@ const SQUARE = { grid: { columns: 2, rows: 2 } };
 async function drive(
   world,
   to,
-  { cameraOf = (camera) => camera, faults = [], untilMs = Number.POSITIVE_INFINITY, ...options } = {},
+  { cameraOf = (camera) => camera, faults = [], untilMs = Number.POSITIVE_INFINITY, program = agv, ...options } = {},
 ) {
-  const { engine, cameras, drive } = await setUpTrip(agv, { world, faults });
+  const { engine, cameras, drive } = await setUpTrip(program, { world, faults });
   const [events, controller] = [[], new AbortController()];
   const trip = await drive(to, {
     cameras: cameras.map((camera) => cameraOf(camera, engine)),
@@ -71,7 +71,7 @@ describe("with a camera", () => {
 
   test("whichever order the robot takes when the two race, the navigator knows where it is", async () => {
     const outcomes = new Set();
-    for (let from = 3.8; from < 5.3; from += 0.25) {
+    for (let from = 4.3; from < 6.1; from += 0.25) {
       const trip = await drive({ ...WATCHED, cars: [{ road: "1,0:2,0", from }] }, "2,0");
       expect(trip).toMatchObject({ reallyArrived: true, way: "0,0 1,0 1,1 2,1 2,0" });
       outcomes.add(trip.bumps);
@@ -216,7 +216,10 @@ test("it waits for a parked car where it stands, and does not drive round meanwh
   expect(trip).toMatchObject({ arrived: false, way: "0,0 1,0 2,0" });
 });
 
-test("on roads too short to turn back on, it does not at once try a car that it hides from the camera", async () => {
+test("on roads too short for its program to turn back on, it does not at once try a car that it hides from the camera", async () => {
   const world = { ...WATCHED, grid: { columns: 3, rows: 1, spacing: 280 }, cars: [{ road: "1,0:2,0", until: 10 }] };
-  expect(await drive(world, "2,0", { patience: 30 })).toMatchObject({ reallyArrived: true, bumps: 0 });
+  expect(await drive(world, "2,0", { patience: 30, program: buildFile(SMALL_AGV_FILE) })).toMatchObject({
+    reallyArrived: true,
+    bumps: 0,
+  });
 });

@@ -1,5 +1,4 @@
 // The AGV and the navigator together, over the virtual link.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { navigate } from "../../../host/index.js";
@@ -16,13 +15,17 @@ import {
 import { Sound } from "../../../robot/index.js";
 import { opcodeOf, withFaults } from "../../support/faults.js";
 import { folderWith } from "../../support/files.js";
-import { AGV_FILE, build, buildFile } from "../../support/programs.js";
+import { AGV_FILE, agvFiles, build, buildFile } from "../../support/programs.js";
 import { randomTrip } from "../../support/random-trip.js";
 import { setUpTrip } from "../../support/trip.js";
 
 const [WRITE, STOP] = [0x14, 0x50];
 const withCars = (...roads) => ({ cars: roads.map((road) => ({ road })) });
-const editedAgv = (edit) => join(folderWith({ "agv.ts": edit(readFileSync(AGV_FILE, "utf8")) }), "agv.ts");
+
+function editedAgv(path, edit) {
+  const files = agvFiles();
+  return join(folderWith({ ...files, [path]: edit(files[path]) }), "agv.ts");
+}
 
 describe.each([
   ["0309", "rcx1"],
@@ -89,33 +92,30 @@ describe.each([
   test("a bump at any moment on a crossing is reported at once", async () => {
     const reasons = new Set();
     // From before the robot takes its order at 1,0 until after it has left.
-    for (let atMs = 4340; atMs < 4560; atMs += 3) {
-      const { drive, engine } = await setUp({ world: { grid: { columns: 3, rows: 1 } } });
-      const trip = await drive("2,0", (event) => {
+    for (let atMs = 4500; atMs < 6600; atMs += 100) {
+      const { drive, engine } = await setUp({ world: { grid: { columns: 2, rows: 2 }, missing: ["0,0:0,1"] } });
+      const trip = await drive("1,1", (event) => {
         const pressMs = engine.nowMs - event.atMs + atMs;
         if (event.kind === "waiting") engine.bricks[0].attach(1, () => (engine.nowMs >= pressMs ? 50 : 1023));
       });
       expect(trip.braked).toBe(true);
       reasons.add(/on a crossing|No way is left/.exec(trip.reason)?.[0] ?? trip.reason);
     }
-    expect([...reasons]).toEqual(["on a crossing", "No way is left"]);
+    expect([...reasons].sort()).toEqual(["No way is left", "on a crossing"]);
   });
 
-  test.each([0.7, 1.4])("at %d times the speed, it turns back on the shortest road that is allowed", async (speed) => {
-    const tripAt = async (spacing) =>
-      (await setUp({ speed, world: { grid: { spacing }, ...withCars("1,0:2,0") } })).drive("2,0");
-    expect(await tripAt(480)).toMatchObject({ reallyArrived: true, bumps: 1 });
-    expect(await tripAt(420)).toMatchObject({ braked: true, reason: expect.stringMatching(/no room to turn back/) });
+  test.each([0.7, 1.4])("at %d times the speed, it reverses from a car that leaves no room to turn", async (speed) => {
+    const { drive } = await setUp({ speed, world: { grid: { spacing: 320 }, ...withCars("1,0:2,0") } });
+    expect(await drive("2,0")).toMatchObject({ reallyArrived: true, bumps: 1 });
   });
 
-  test("a patient copy is given time for long roads", async () => {
-    const patient = buildFile(
-      editedAgv((text) => text.replace("= 8000", "= 60000")),
-      { target },
-    );
-    expect((await (await setUp({ world: { grid: { spacing: 4000 } } }, patient)).drive("1,0")).reallyArrived).toBe(
-      true,
-    );
+  test("a road that is too long to measure is refused at the start, and the remedy works", async () => {
+    const world = { grid: { spacing: 2400 } };
+    const refused = await (await setUp({ world })).drive("1,0");
+    expect(refused).toMatchObject({ braked: true, missMm: expect.closeTo(2400, -2) });
+    expect(refused.reason).toMatch(/MM in agv\/odometer.ts must be 10 or less/);
+    const coarse = editedAgv("agv/odometer.ts", (text) => text.replace("MM = 20", "MM = 10"));
+    expect((await (await setUp({ world }, buildFile(coarse, { target }))).drive("2,1")).reallyArrived).toBe(true);
   });
 
   test("a second trip works, and a third after another program", async () => {
@@ -244,8 +244,11 @@ describe.each([
   });
 
   test("an edited copy, with a shared variable of its own in front, is guided too", async () => {
-    const file = editedAgv((text) => text.replace("export const report", "export const mine = shared(3);\n$&"));
-    const { drive, brick } = await setUp({}, buildFile(file, { target }));
+    const file = editedAgv(
+      "agv.ts",
+      (text) => `import { shared } from "rcxc/robot";\nexport const mine = shared(3);\n${text}`,
+    );
+    const { drive, brick } = await setUp({ downloads: true }, buildFile(file, { target }));
     const { reallyArrived, end } = await drive("1,1");
     expect(reallyArrived).toBe(true);
     // The connection that downloaded it knows its names without being told.
