@@ -12,7 +12,9 @@ export const LAG = 11 * MM;
 export const LONGEST_ROAD_CM = Math.trunc(2400 / MM);
 /** A reading that is never reached. */
 export const NEVER = 32767;
-export const REFERENCE_TRACK_MM = 110;
+const REFERENCE_TRACK_MM = 110;
+/** A fast robot spins at a little under half of its speed. */
+const FAST_SPIN = 52;
 
 export const odometer = {
   /** Where the robot would come to rest if it braked now. On a road, it counts up to 0 at the crossing ahead. */
@@ -21,6 +23,8 @@ export const odometer = {
   rate: 1,
   /** What each count adds at full speed, or 0 until the robot has a first idea of it. */
   speed: 0,
+  /** What each count adds in a spin. */
+  spinRate: 0,
   /** From this speed on, 1.3 times the reference robot's, the program cannot keep up with a turn or a crossing. */
   fast: 0,
   /** The reading that a road takes. */
@@ -42,6 +46,11 @@ export function startOdometer(): void {
 }
 
 export const isFast = (): boolean => odometer.speed >= odometer.fast;
+
+export function setSpeed(speed: number): void {
+  odometer.speed = speed;
+  odometer.spinRate = Math.trunc((speed * (isFast() ? FAST_SPIN : REFERENCE_TRACK_MM)) / odometer.trackMm);
+}
 
 /** For a robot that takes this percentage of the reference robot's time. */
 export const speedAt = (percent: number): number => Math.trunc((odometer.fast * 78) / percent);

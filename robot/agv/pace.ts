@@ -4,7 +4,7 @@ import { leftEye, rightEye } from "./body.js";
 import { isDelayed, startsStraight } from "./dialogue.js";
 import { giveUp } from "./ending.js";
 import { acceptFloor, light, Side } from "./eyes.js";
-import { DEGREE, isFast, LONGEST_ROAD_CM, MM, odometer } from "./odometer.js";
+import { DEGREE, isFast, LONGEST_ROAD_CM, MM, odometer, setSpeed } from "./odometer.js";
 import { followLine, halt, motion, passTo, spin } from "./wheels.js";
 
 /** What each count adds while the robot has no idea of its speed. */
@@ -46,8 +46,9 @@ function timeSwing(): number {
 export function guessPace(): void {
   if (odometer.roadCm > LONGEST_ROAD_CM) giveUp();
   const given = odometer.speed;
-  odometer.speed = TRIAL_SPEED;
   spin(Side.Left);
+  setSpeed(TRIAL_SPEED);
+  odometer.rate = odometer.spinRate;
   waitUntil(() => light.touch !== Side.Neither);
   const untilLeftEye = light.touch * odometer.reading;
   let swing = 0;
@@ -59,7 +60,7 @@ export function guessPace(): void {
     acceptFloor();
   }
   // The wheels were still gathering speed, which has taken about one count.
-  odometer.speed = given > 0 ? given : Math.trunc((TRIAL_SPEED * (GAP + 8)) / (swing - TRIAL_SPEED));
+  setSpeed(given > 0 ? given : Math.trunc((TRIAL_SPEED * (GAP + 8)) / (swing - TRIAL_SPEED)));
   if (isFast()) {
     passTo((swing >> 1) + 11 * TRIAL_SPEED);
     halt();
@@ -84,7 +85,7 @@ export function learnPace(late: number): void {
   // The crossing is only a moment away, so the sums are spared where they would change little.
   if (error <= CLOSE_ENOUGH || error > odometer.road >> 2) return;
   const counts = Math.trunc((odometer.road + Math.trunc(late / 2)) / odometer.speed);
-  odometer.speed = Math.trunc((odometer.roadCm * 10 * MM + (counts >> 1)) / counts);
+  setSpeed(Math.trunc((odometer.roadCm * 10 * MM + (counts >> 1)) / counts));
   // The speed is a small whole number, so the road keeps what rounding has lost.
   odometer.road = counts * odometer.speed;
 }

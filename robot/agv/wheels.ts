@@ -4,7 +4,7 @@ import { type Motor, sleep, task, waitUntil } from "rcxc/robot";
 import { bumper, leftWheel, rightWheel, wheels } from "./body.js";
 import { giveUp } from "./ending.js";
 import { light, Side } from "./eyes.js";
-import { counting, isFast, MM, NEVER, odometer, REFERENCE_TRACK_MM } from "./odometer.js";
+import { counting, isFast, MM, NEVER, odometer } from "./odometer.js";
 
 /** About four turns on the spot, which outlasts a hand that holds the robot for some seconds. */
 const LONGEST_SPIN = 1400 * MM;
@@ -123,13 +123,13 @@ export function followLine(): void {
   counting.start();
 }
 
-/** The odometer starts again from 0, and counts in `DEGREE`. A fast robot spins at a little under half of its speed. */
+/** The odometer starts again from 0, and counts in `DEGREE`. */
 export function spin(side: Side): void {
   steering.stop();
   motion.side = side;
   spinning.start();
   odometer.reading = 0;
-  odometer.rate = Math.trunc((odometer.speed * (isFast() ? 52 : REFERENCE_TRACK_MM)) / odometer.trackMm);
+  odometer.rate = odometer.spinRate;
 }
 
 /** Straight and blind, from a halt. The odometer starts again from 0. */
