@@ -4,6 +4,7 @@ import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
 import { agvFiles, IMPORTS, SMALL_AGV_FILE } from "../support/programs.js";
 
+const QUICK_TO_BUILD = `--program ${shortPath(SMALL_AGV_FILE)}`;
 const navigate = (line, options) => rcxc(["navigate", ...line.split(" ")], options);
 
 test("with no --port it simulates, whatever RCX_PORT says, and shows the whole trip", async () => {
@@ -19,7 +20,7 @@ test("with no --port it simulates, whatever RCX_PORT says, and shows the whole t
 });
 
 test("--json prints one object, the same for the same seed", async () => {
-  const line = `--from 0,0,N --to 0,2 --target rcx1 --seed 7 --json --program ${shortPath(SMALL_AGV_FILE)}`;
+  const line = `--from 0,0,N --to 0,2 --target rcx1 --seed 7 --json ${QUICK_TO_BUILD}`;
   const [first, second] = await Promise.all([navigate(line), navigate(line)]);
   expect(JSON.parse(first.stdout)).toEqual({
     simulated: true,
@@ -33,7 +34,7 @@ test("--json prints one object, the same for the same seed", async () => {
 });
 
 test("says when no way is left", async () => {
-  const { status, stdout } = await navigate("--grid 2x1 --car 0,0:1,0 --json");
+  const { status, stdout } = await navigate(`--grid 2x1 --car 0,0:1,0 --json ${QUICK_TO_BUILD}`);
   expect(status).toBe(1);
   expect(JSON.parse(stdout)).toMatchObject({
     arrived: false,
@@ -84,7 +85,11 @@ test.each([
 
 test("in a world of many robots, the first is guided", async () => {
   const cwd = folderWith({ "lot.yaml": 'version: 1\nrobots: [{ count: 4 }, { start: "0,2,E" }]' });
-  expect(JSON.parse((await navigate("lot.yaml --to 1,0 --json", { cwd })).stdout).arrived).toBe(true);
+  expect(
+    JSON.parse(
+      (await rcxc(["navigate", "lot.yaml", "--to", "1,0", "--json", "--program", SMALL_AGV_FILE], { cwd })).stdout,
+    ).arrived,
+  ).toBe(true);
 });
 
 test("a road that outlasts the 0.1 AGV's patience is named as the cause", async () => {

@@ -7,7 +7,8 @@ import { packageFile } from "../../compiler/paths.js";
 /** `finishing` is the test's own `onTestFinished`, which tests that run side by side have to pass. */
 export function startRcxc(args, { cwd = packageFile(), env = {}, input = "", finishing = onTestFinished } = {}) {
   // RCX_PORT is left out, so that no test can reach the real tower of whoever runs it.
-  const { RCX_PORT: _, ...inherited } = process.env;
+  // Extra certificates only slow the start of each process.
+  const { RCX_PORT: _, NODE_EXTRA_CA_CERTS: __, ...inherited } = process.env;
   const child = spawn(process.execPath, [packageFile("bin", "rcxc.js"), ...args], {
     cwd,
     env: { ...inherited, ...env },

@@ -1,6 +1,7 @@
 // Compiling snippets, and running them on the virtual brick.
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
 import { disassemble } from "../../compiler/bytecode/disassemble.js";
 import { decode } from "../../compiler/bytecode/encoding.js";
 import { compile, formatDiagnostic } from "../../compiler/index.js";
@@ -28,13 +29,16 @@ export function sourceFile(source, otherFiles = {}) {
   return join(folderWith({ "main.ts": IMPORTS + source, ...otherFiles }), "main.ts");
 }
 
-const agvBuilds = new Map();
-
-/** The AGV takes seconds to compile and never changes during a run, so each worker builds it once in each mode. */
+/** The AGV takes seconds to compile and never changes during a run, so the workers share each build. */
 function compileOnce(file, { target = "rcx2", debug = false }) {
-  const key = `${target} ${debug}`;
-  if (!agvBuilds.has(key)) agvBuilds.set(key, compile(file, { target, debug }));
-  return agvBuilds.get(key);
+  const scratch = process.env.RCXC_TEST_SCRATCH;
+  if (!scratch) return compile(file, { target, debug });
+  const kept = join(scratch, `agv-${target}-${debug}`);
+  if (!existsSync(kept)) {
+    writeFileSync(`${kept}-${process.pid}`, serialize(compile(file, { target, debug })));
+    renameSync(`${kept}-${process.pid}`, kept);
+  }
+  return deserialize(readFileSync(kept));
 }
 
 export function buildFile(file, options = {}) {
