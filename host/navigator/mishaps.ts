@@ -14,18 +14,18 @@ export interface Mishap {
   readonly remedy: string;
 }
 
-export function lost(to: Crossing, { spacing }: Lot, checksItself: boolean): Mishap {
-  const cause = `The robot lost the line on its way to ${to}.`;
-  const check = "Check the tape and the light";
-  if (spacing <= (checksItself ? LONGEST_MEASURED_ROAD_MM : LONGEST_SAFE_ROAD_MM))
-    return { cause, remedy: `${check}.` };
-  if (!checksItself)
-    return { cause, remedy: `${check}, or for roads of ${spacing} mm raise PATIENCE_MS in your agv.ts.` };
+/** Before it has set off. */
+export function notStarted({ spacing }: Lot): string {
+  if (spacing <= LONGEST_MEASURED_ROAD_MM)
+    return "The robot found no line between its eyes. Stand it with its axle over a crossing, and check the tape and the light.";
   const most = Math.floor((20 * LONGEST_MEASURED_ROAD_MM) / spacing);
-  return {
-    cause,
-    remedy: `${check}. For roads of ${spacing} mm, MM in agv/odometer.ts must be ${most} or less, ${OWN_COPY}.`,
-  };
+  return `The robot cannot measure roads of ${spacing} mm. MM in agv/odometer.ts must be ${most} or less, ${OWN_COPY}.`;
+}
+
+export function lost(to: Crossing, { spacing }: Lot, checksItself: boolean): Mishap {
+  const isImpatient = !checksItself && spacing > LONGEST_SAFE_ROAD_MM;
+  const patience = isImpatient ? `, or for roads of ${spacing} mm raise PATIENCE_MS in your agv.ts` : "";
+  return { cause: `The robot lost the line on its way to ${to}.`, remedy: `Check the tape and the light${patience}.` };
 }
 
 export function stuck(to: Crossing): Mishap {
@@ -35,7 +35,10 @@ export function stuck(to: Crossing): Mishap {
   };
 }
 
-export function doubted({ leg: { to }, why }: Doubt): Mishap {
+export function doubted({ leg: { to }, why }: Doubt, checksItself: boolean): Mishap {
+  const edited = checksItself
+    ? ""
+    : ' If your program pauses on purpose, see "Checking each leg" in docs/navigating.md.';
   if (why === "fast")
     return {
       cause: `The robot counted ${to} so soon that it has taken a mark for it, or is too fast for its program.`,
@@ -44,10 +47,10 @@ export function doubted({ leg: { to }, why }: Doubt): Mishap {
   if (why === "short")
     return {
       cause: `The robot counted ${to} too soon for its pace, so it may have taken a mark or a shadow for that crossing.`,
-      remedy: "Check the floor there, and that the lot's spacing and calibration are right.",
+      remedy: `Check the floor there, and that the lot's spacing and calibration are right.${edited}`,
     };
   return {
     cause: `The robot took too long for its pace on its way to ${to}, so it may have missed a crossing or a turn.`,
-    remedy: "Check the tape there. Was the robot held, its program stopped, or the brick switched off and on?",
+    remedy: `Check the tape there. Was the robot held, its program stopped, or the brick switched off and on?${edited}`,
   };
 }

@@ -18,7 +18,7 @@ import type { Tell } from "./events.js";
 import { LegCheck } from "./leg-check.js";
 import { type Leg, LegLog } from "./legs.js";
 import type { LotState } from "./lot-state.js";
-import { doubted, lost, type Mishap, stuck } from "./mishaps.js";
+import { doubted, lost, type Mishap, notStarted, stuck } from "./mishaps.js";
 
 /** By the number of quarter turns to the left. */
 export const TURNS: readonly Action[] = [Action.Straight, Action.Left, Action.Back, Action.Right];
@@ -119,6 +119,7 @@ export class Tracker {
       this.checkLegs(false);
     }
     const at = this.place.crossing;
+    if (status === Status.Lost && this.stop === 0) throw new UserError(notStarted(this.lot));
     if (status === Status.Lost) throw this.astray(lost(at, this.lot, this.checksItself));
     if (status === Status.Stuck) throw this.astray(stuck(at));
     if (status === Status.Arrived && !this.sent.has(Action.Finish))
@@ -185,7 +186,7 @@ export class Tracker {
 
   private checkLegs(isOver: boolean): void {
     const doubt = this.check.doubt(this.log.legs, isOver);
-    if (doubt) throw this.unsure(doubted(doubt), doubt.since);
+    if (doubt) throw this.unsure(doubted(doubt, this.checksItself), doubt.since);
   }
 
   /** The robot has given up. */

@@ -13,6 +13,8 @@ export enum Side {
 const CONTRAST = 100;
 /** An eye has left the tape only this far under the step, so that noise does not count as a new edge. */
 const HYSTERESIS = 8;
+/** A robot that creeps over the edge of such faint tape would soon take it for floor. */
+const FAINT_STEP = 35;
 const DARKEST = 1023;
 
 /** A little under half, so that faded tape still counts. */
@@ -55,7 +57,8 @@ const followingFloor = task(() => {
     if (level > light.limit) continue;
     level += light.step;
     if (level < light.limit) light.limit = level;
-    else light.limit += 2;
+    else if (light.step > FAINT_STEP) light.limit += 2;
+    else if (light.touch === Side.Neither) light.limit += 1;
   }
 });
 

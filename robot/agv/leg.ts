@@ -39,7 +39,10 @@ function beginRetreat(): void {
   halt();
   reportDelay();
   noteTouch();
-  road.course = -motion.silence > odometer.road - 145 * MM ? Course.RetreatFromHold : Course.Retreat;
+  const touched = odometer.road + motion.silence;
+  road.course = touched < 145 * MM ? Course.RetreatFromHold : Course.Retreat;
+  // If it was held on the last crossing, a whole road back lies another. So it does not look that far.
+  if (touched < 25 * MM) odometer.reading = 25 * MM - (odometer.road >> 1);
 }
 
 function endRetreat(): void {

@@ -53,4 +53,4 @@ export function setSpeed(speed: number): void {
 }
 
 /** For a robot that takes this percentage of the reference robot's time. */
-export const speedAt = (percent: number): number => Math.trunc((odometer.fast * 78) / percent);
+export const speedAt = (percent: number): number => Math.trunc((odometer.fast * 78 + (percent >> 1)) / percent);

@@ -42,11 +42,18 @@ function timeSwing(): number {
   return odometer.reading;
 }
 
-/** Swings the eyes from one edge of the line to the other, and times that. A calibration's speed goes before it. */
+/** A calibration is finer than the swing, but batteries and gears may have changed since. A fast swing is coarse. */
+function likelierSpeed(calibrated: number, swung: number): number {
+  if (calibrated === 0) return swung;
+  const doubt = Math.trunc(swung / (swung < odometer.fast ? 10 : 4));
+  return Math.min(Math.max(calibrated, swung - doubt), swung + doubt);
+}
+
+/** Swings the eyes from one edge of the line to the other, and times that. */
 export function guessPace(): void {
+  spin(Side.Left);
   if (odometer.roadCm > LONGEST_ROAD_CM) giveUp();
   const given = odometer.speed;
-  spin(Side.Left);
   setSpeed(TRIAL_SPEED);
   odometer.rate = odometer.spinRate;
   waitUntil(() => light.touch !== Side.Neither);
@@ -60,7 +67,7 @@ export function guessPace(): void {
     acceptFloor();
   }
   // The wheels were still gathering speed, which has taken about one count.
-  setSpeed(given > 0 ? given : Math.trunc((TRIAL_SPEED * (GAP + 8)) / (swing - TRIAL_SPEED)));
+  setSpeed(likelierSpeed(given, Math.trunc((TRIAL_SPEED * (GAP + 8)) / (swing - TRIAL_SPEED))));
   if (isFast()) {
     passTo((swing >> 1) + 11 * TRIAL_SPEED);
     halt();

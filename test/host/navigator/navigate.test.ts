@@ -85,7 +85,7 @@ describe.each([
 
   test("off the tape, the robot stops by itself and says so", async () => {
     const { drive, happenings } = await setUp({ left: 250, ahead: 3000 });
-    expect(await drive("3,2")).toMatchObject({ braked: true, reason: expect.stringMatching(/lost the line/) });
+    expect(await drive("3,2")).toMatchObject({ braked: true, reason: expect.stringMatching(/found no line/) });
     expect(happenings.at(-1)).toMatchObject({ sound: Sound.Buzz });
   });
 

@@ -1,5 +1,8 @@
 // Trips on flawed floors: the robot arrives, or says truly that it has not.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { folderWith } from "../../support/files.js";
 import { DEAD_ENDS, driveFlawed, FLAWS, flawedTrip, ORDINARY } from "../../support/flawed-trip.js";
 import { AGV_FILE, buildFile, SMALL_AGV_FILE } from "../../support/programs.js";
 import { setUpTrip } from "../../support/trip.js";
@@ -59,6 +62,23 @@ describe.each([
     expect(await drive(agv, world, "1,0")).toMatchObject({ reallyArrived: true, bumps: 1 });
   });
 
+  test.each([1.2, 2.4, 5.6, 6.2])("held for 6 s from %d s, it is not wrong by a road", async (from) => {
+    const world = { robots: [{ start: "1,1,E", held: [{ from, until: from + 6 }] }] };
+    const { isFalse, roadsAway } = await driveFlawed(agv, { firmware, world, to: "3,1" });
+    expect(isFalse).toBe(false);
+    expect(roadsAway).toBeLessThan(4 / 3);
+  });
+
+  test.each([0.7, 1.35])("it arrives at %d times the speed that it was calibrated at", async (speed) => {
+    const world = { robots: [{ calibration: { speed: 120 } }] };
+    expect(await drive(agv, world, "2,1", { speed })).toMatchObject({ reallyArrived: true });
+  });
+
+  test("geared up to twice its calibrated speed, it does not take the second crossing for the first", async () => {
+    const trip = await drive(agv, { robots: [{ calibration: { speed: 120 } }] }, "1,0", { speed: 2.15 });
+    expect(trip.missMm).toBeLessThan(80);
+  });
+
   describe("a program that only counts crossings", () => {
     test.each([0.7, 1.4])("still drives at %d times the speed, round a car and over a poor link", async (speed) => {
       const trip = await drive(counting, { cars: [{ road: "1,0:2,0" }] }, "3,0", { speed, faults: ["loss=2%"] });
@@ -103,6 +123,17 @@ describe.each([
     test("is checked on a single road by its calibration", async () => {
       const world = { marks: [{ at: [330, 0], radius: 25 }], robots: [{ calibration: { speed: 120 } }] };
       expect(await drive(counting, world, "1,0")).toMatchObject({ arrived: false, way: "0,0" });
+    });
+
+    test("may pause before its turns, once it says that it checks itself", async () => {
+      const pausing = readFileSync(SMALL_AGV_FILE, "utf8").replace(
+        "say(Status.Driving);",
+        "$& if (lastAction !== Action.Straight) { wheels.brake(); sleep(600); }",
+      );
+      const tripOf = (text) => drive(buildFile(join(folderWith({ "agv.ts": text }), "agv.ts"), { target }), {}, "2,1");
+      expect((await tripOf(pausing)).reason).toMatch(/pauses on purpose/);
+      const declared = pausing.replace("encodeReport(0, Action.None", "encodeReport(0, Action.SelfCheck");
+      expect(await tripOf(declared)).toMatchObject({ reallyArrived: true });
     });
 
     test("cannot turn back on a short road", async () => {
