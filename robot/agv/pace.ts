@@ -45,7 +45,7 @@ function timeSwing(): number {
 /** A calibration is finer than the swing, but batteries and gears may have changed since. A fast swing is coarse. */
 function likelierSpeed(calibrated: number, swung: number): number {
   if (calibrated === 0) return swung;
-  const doubt = Math.trunc(swung / (swung < odometer.fast ? 10 : 4));
+  const doubt = Math.trunc(swung / (calibrated < odometer.fast ? 10 : 4));
   return Math.min(Math.max(calibrated, swung - doubt), swung + doubt);
 }
 

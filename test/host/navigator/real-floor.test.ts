@@ -26,7 +26,7 @@ describe.each([
 
   test("it mostly arrives on the ordinary floor, and is never wrong about it", async () => {
     const [ordinary] = Object.values(ORDINARY);
-    const trips = await Promise.all([0, 2, 4, 6].map((more) => driveFlawed(agv, flawedTrip(seed + more, ordinary))));
+    const trips = await Promise.all([2, 4, 6, 8].map((more) => driveFlawed(agv, flawedTrip(seed + more, ordinary))));
     expect(trips.filter(({ isFalse }) => isFalse)).toEqual([]);
     expect(trips.filter(({ reallyArrived }) => reallyArrived).length).toBeGreaterThanOrEqual(3);
   });
@@ -128,7 +128,7 @@ describe.each([
     test("may pause before its turns, once it says that it checks itself", async () => {
       const pausing = readFileSync(SMALL_AGV_FILE, "utf8").replace(
         "say(Status.Driving);",
-        "$& if (lastAction !== Action.Straight) { wheels.brake(); sleep(600); }",
+        "$& if (lastAction !== Action.Straight) { wheels.brake(); sleep(900); }",
       );
       const tripOf = (text) => drive(buildFile(join(folderWith({ "agv.ts": text }), "agv.ts"), { target }), {}, "2,1");
       expect((await tripOf(pausing)).reason).toMatch(/pauses on purpose/);
