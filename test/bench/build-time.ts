@@ -45,7 +45,7 @@ async function rebuilds() {
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
       const before = readFileSync(join(cwd, "agv.rcx"));
       const startMs = performance.now();
-      writeFileSync(join(cwd, "agv.ts"), `${source}\nimport * as api from "rcxc/robot";\napi.sendMessage(${save});\n`);
+      writeFileSync(join(cwd, "agv.ts"), `import * as api from "rcxc/robot";\napi.sendMessage(${save});\n${source}`);
       await builds(save + 1);
       times.push(performance.now() - startMs);
       if (before.equals(readFileSync(join(cwd, "agv.rcx")))) throw new Error("a save left the image as it was");
