@@ -46,7 +46,10 @@ function timeSwing(): number {
 function likelierSpeed(calibrated: number, swung: number): number {
   if (calibrated === 0) return swung;
   const doubt = Math.trunc(swung / (calibrated < odometer.fast ? 10 : 4));
-  return Math.min(Math.max(calibrated, swung - doubt), swung + doubt);
+  if (calibrated <= swung) return Math.max(calibrated, swung - doubt);
+  // A change of light can spoil the swing, and a robot that thinks itself far too slow would drive on and on.
+  if (swung < calibrated >> 1) return calibrated;
+  return Math.min(calibrated, swung + doubt);
 }
 
 /** Swings the eyes from one edge of the line to the other, and times that. */
