@@ -1,6 +1,7 @@
 // Asks whoever has watched the robot calibrate which way it spun.
 import { createInterface } from "node:readline";
 import type { Spin } from "../host/navigator/wiring.js";
+import { escapeControls } from "./terminal.js";
 
 export const WATCH_THE_SPIN =
   "Watch it from above. After some short swings, it spins round on the spot at least twice. You will be asked which way.";
@@ -10,10 +11,6 @@ const ANSWERS: Readonly<Record<Spin, RegExp>> = {
   left: /^(l|left|ccw|(anti|counter)[- ]?clockwise)$/,
   right: /^(r|right|cw|clockwise)$/,
 };
-
-export function canAsk(): boolean {
-  return process.stdin.isTTY === true && process.stderr.isTTY === true;
-}
 
 /** Nothing if the user does not know. */
 export async function askForSpin(signal: AbortSignal): Promise<Spin | undefined> {
@@ -27,7 +24,7 @@ export async function askForSpin(signal: AbortSignal): Promise<Spin | undefined>
       if (answer === "") return undefined;
       if (ANSWERS.left.test(answer)) return "left";
       if (ANSWERS.right.test(answer)) return "right";
-      process.stderr.write(`"${line.trim()}" is neither. ${QUESTION}`);
+      process.stderr.write(`"${escapeControls(line.trim())}" is neither. ${QUESTION}`);
     }
   } finally {
     lines.close();

@@ -17,7 +17,7 @@ import { type EventFlags, type Log, speakerFor, tripLog } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
 import type { UiFlags } from "./options.js";
 import { printJson, warnIfNotDebug } from "./output.js";
-import { saveInLot } from "./save-in-lot.js";
+import { LotSaver } from "./save-in-lot.js";
 import { isWorldFile, loadSimulated, type SimWorldFlags } from "./sim-world.js";
 import { forReal, packagedAgv, type VenueFlags } from "./venue.js";
 import { describesLot, worldOf } from "./world-flags.js";
@@ -118,18 +118,18 @@ async function rebuildOnSave(file: string, session: Session, signal: AbortSignal
 function storeFor(lotFile: string | undefined): LotStore {
   const isOwn = lotFile !== undefined && !isMapText(readLotText(lotFile), lotFile);
   if (isOwn) return storeIn(lotFile);
-  let taken: string | undefined;
+  let taken: LotSaver | undefined;
   return {
     world: { version: 1 },
     get file(): string {
       let free = "lot.yaml";
       for (let number = 2; existsSync(free); number++) free = `lot-${number}.yaml`;
-      return taken ?? free;
+      return taken?.file ?? free;
     },
     save(changes): void {
-      const { file } = this;
-      saveInLot(file, changes);
-      taken = file;
+      const saver = taken ?? new LotSaver(this.file);
+      saver.save(changes);
+      taken = saver;
     },
   };
 }
@@ -137,13 +137,14 @@ function storeFor(lotFile: string | undefined): LotStore {
 function storeIn(file: string): LotStore {
   const stamp = (): number | undefined => statSync(file, { throwIfNoEntry: false })?.mtimeMs;
   let known = stamp();
+  const saver = new LotSaver(file);
   return {
     file,
     world: readWorld(file),
     hasChanged: () => stamp() !== known,
     save(changes): void {
-      const wasKnown = stamp() === known;
-      saveInLot(file, changes);
+      const wasKnown = [known, undefined].includes(stamp());
+      saver.save(changes);
       if (wasKnown) known = stamp();
     },
   };

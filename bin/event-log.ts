@@ -1,11 +1,11 @@
 // `--events`: a run's events as JSON lines, each written as it happens, so that a crash loses none.
-import { closeSync, openSync, writeFileSync } from "node:fs";
 import { Option } from "commander";
-import { causeOf, UserError } from "../compiler/user-error.js";
+import { UserError } from "../compiler/user-error.js";
 import type { TripEvent } from "../host/navigator/events.js";
 import type { Trip } from "../host/navigator/navigate.js";
 import { printJson } from "./output.js";
-import { checkOutputName, isAmong } from "./write-atomically.js";
+import { OutputFile } from "./output-file.js";
+import { EVENTS } from "./output-kinds.js";
 
 const VERSION = 1;
 export const STANDARD_OUTPUT = "-";
@@ -47,12 +47,12 @@ export async function withEventLog<Result>(
   if (file === undefined) return run(() => undefined);
   if (file === STANDARD_OUTPUT && json)
     throw new UserError("--json and --events cannot both have standard output. Give --events a file.");
-  const descriptor = file === STANDARD_OUTPUT ? undefined : open(file, inputs);
+  const stream = file === STANDARD_OUTPUT ? undefined : new OutputFile(file, EVENTS, "--events", inputs).open();
   let lastMs = 0;
   const log: Log = (event) => {
     lastMs = event.atMs;
-    if (descriptor === undefined) printJson(event);
-    else writing(file, () => writeFileSync(descriptor, `${JSON.stringify(event)}\n`));
+    if (stream) stream.write(Buffer.from(`${JSON.stringify(event)}\n`));
+    else printJson(event);
   };
   try {
     log({ atMs: 0, kind: "log", version: VERSION, ...header });
@@ -61,21 +61,6 @@ export async function withEventLog<Result>(
     if (error instanceof UserError) log({ atMs: lastMs, kind: "result", error: error.message });
     throw error;
   } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
-}
-
-function open(file: string, inputs: readonly (string | undefined)[]): number {
-  checkOutputName(file, ".jsonl");
-  if (isAmong(file, inputs))
-    throw new UserError(`This run reads ${file}, so its events cannot go there. Use a name that ends in .jsonl.`);
-  return writing(file, () => openSync(file, "w"));
-}
-
-function writing<Result>(file: string, act: () => Result): Result {
-  try {
-    return act();
-  } catch (error) {
-    throw new UserError(`Cannot write ${file}: ${causeOf(error)}. Give --events another place.`);
+    stream?.close();
   }
 }

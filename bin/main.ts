@@ -6,6 +6,7 @@ import { LinkError } from "../host/link/problems.js";
 import { CompileFailure } from "../host/load-program.js";
 import { exitStatusOfFailure, isCancellation } from "./interrupt.js";
 import { printJson } from "./output.js";
+import { escapeControls, surviveClosedStreams, withEscapedConsole } from "./terminal.js";
 
 /** Only the command that is asked for gets loaded. */
 const COMMANDS: ReadonlyMap<string, (rcxc: Command) => Promise<void>> = new Map([
@@ -37,16 +38,20 @@ const COMMANDS: ReadonlyMap<string, (rcxc: Command) => Promise<void>> = new Map(
   ["field", async (rcxc) => (await import("./commands/field.js")).addField(rcxc)],
 ]);
 
-// A reader that goes away, such as `head`, must not end the process while a robot is driving.
-for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
+surviveClosedStreams();
 
 /** Runs a command line, and sets the exit status. */
-export async function main(args: readonly string[]): Promise<void> {
+export function main(args: readonly string[]): Promise<void> {
+  return withEscapedConsole(() => run(args));
+}
+
+async function run(args: readonly string[]): Promise<void> {
   const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as { readonly version: string };
   const rcxc = new Command("rcxc")
     .description("TypeScript for the LEGO RCX")
     .version(version)
     .showHelpAfterError("Add --help to see what the command takes.")
+    .configureOutput({ outputError: (text, write) => write(escapeControls(text)) })
     .exitOverride();
   const asked = COMMANDS.get(args[0]);
   for (const add of asked ? [asked] : COMMANDS.values()) await add(rcxc);

@@ -7,30 +7,43 @@ import { EMPTY_LOT, parseLotText, readLotText } from "../host/planning/lot-file.
 import type { World } from "../host/planning/world-schema.js";
 import { replaceFile } from "./write-atomically.js";
 
-const textOf = (file: string): string => (existsSync(file) ? readLotText(file) : EMPTY_LOT);
+export class LotSaver {
+  /** As it was last read or saved. If the file goes, the changes are made to this, so that the whole lot is saved. */
+  private text: string = EMPTY_LOT;
 
-/** Refuses now what could not be saved later. */
-export function openForSaving(file: string): World {
-  const text = textOf(file);
-  checkEditable(text, file);
-  const world = parseLotText(text, file);
-  try {
-    accessSync(existsSync(file) ? file : dirname(file), constants.W_OK);
-  } catch (error) {
-    throw new UserError(`Cannot write ${file}: ${causeOf(error)}. Name another lot file.`);
+  constructor(readonly file: string) {
+    this.text = this.latestText();
   }
-  return world;
-}
 
-/** The file is read afresh, since it may have been edited meanwhile. */
-export function saveInLot(file: string, changes: readonly Change[]): void {
-  const before = textOf(file);
-  parseLotText(before, file);
-  const text = withChanges(before, file, changes);
-  parseLotText(text, file);
-  try {
-    replaceFile(file, Buffer.from(text));
-  } catch (error) {
-    throw new UserError(`Cannot write ${file}: ${causeOf(error)}.`);
+  /** Refuses now what could not be saved later. */
+  check(): World {
+    const { file, text } = this;
+    checkEditable(text, file);
+    const world = parseLotText(text, file);
+    try {
+      accessSync(existsSync(file) ? file : dirname(file), constants.W_OK);
+    } catch (error) {
+      throw new UserError(`Cannot write ${file}: ${causeOf(error)}. Name another lot file.`);
+    }
+    return world;
+  }
+
+  /** The file is read afresh, since it may have been edited meanwhile. */
+  save(changes: readonly Change[]): void {
+    const { file } = this;
+    const before = this.latestText();
+    parseLotText(before, file);
+    const text = withChanges(before, file, changes);
+    parseLotText(text, file);
+    try {
+      replaceFile(file, Buffer.from(text));
+    } catch (error) {
+      throw new UserError(`Cannot write ${file}: ${causeOf(error)}. Mend that, and save again.`);
+    }
+    this.text = text;
+  }
+
+  private latestText(): string {
+    return existsSync(this.file) ? readLotText(this.file) : this.text;
   }
 }

@@ -1,6 +1,8 @@
 import { accessSync, constants, lstatSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { TYPESCRIPT_FILE } from "../compiler/paths.js";
-import { causeOf, systemCode, UserError } from "../compiler/user-error.js";
+import { systemCode } from "../compiler/user-error.js";
+
+/** These failures stop only the draft. After any other, such as a full disk, a plain write would lose the old file. */
+const NO_DRAFT: readonly (string | undefined)[] = ["EACCES", "EPERM", "EROFS", "EBUSY", "ENOENT", "ENAMETOOLONG"];
 
 /** Whoever reads `path` meanwhile gets the whole of the old file or the whole of the new. */
 export function writeAtomically(path: string, bytes: Uint8Array, mode?: number): void {
@@ -26,36 +28,24 @@ export function replaceFile(path: string, bytes: Uint8Array): void {
       return;
     }
   } catch (error) {
-    // A plain write would lose the old file too.
-    if (systemCode(error) === "ENOSPC") throw error;
+    if (!NO_DRAFT.includes(systemCode(error))) throw error;
   }
   writeFileSync(path, bytes);
 }
 
-export function checkOutputName(path: string, extension: string): void {
-  if (!TYPESCRIPT_FILE.test(path)) return;
-  throw new UserError(`Writing to ${path} could destroy source code. Use a name that ends in ${extension}.`);
-}
-
-/** For the file that a flag names. */
-export function saveOutput(path: string, bytes: Uint8Array, flag: string = "-o"): void {
+/** False if something is there already. A write that fails leaves nothing, which would later pass for the user's. */
+export function writeUnlessThere(path: string, text: string): boolean {
   try {
-    replaceFile(path, bytes);
+    writeFileSync(path, "", { flag: "wx" });
   } catch (error) {
-    throw new UserError(`Cannot write ${path}: ${causeOf(error)}. Choose another place with ${flag}.`);
+    if (systemCode(error) === "EEXIST") return false;
+    throw error;
   }
-}
-
-/** Whether writing to `path` would replace one of these files, under whatever name. */
-export function isAmong(path: string, files: readonly (string | undefined)[]): boolean {
-  const identityOf = (file: string): string | undefined => {
-    try {
-      const stats = statSync(file, { bigint: true });
-      return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
-    } catch {
-      return undefined;
-    }
-  };
-  const identity = identityOf(path);
-  return identity !== undefined && files.some((file) => file !== undefined && identityOf(file) === identity);
+  try {
+    writeFileSync(path, text);
+  } catch (error) {
+    rmSync(path);
+    throw error;
+  }
+  return true;
 }

@@ -1,6 +1,6 @@
 // Installs what is missing and builds dist/. Plain JavaScript, since it runs before anything is installed.
 import { spawnSync } from "node:child_process";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -14,8 +14,18 @@ function run(command, args, options = {}) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+function isPreparedForAnotherProject() {
+  const { npm_lifecycle_event, npm_command, npm_config_global, npm_config_local_prefix: project } = process.env;
+  const isShipped = npm_command === "pack" || npm_command === "publish" || npm_config_global === "true";
+  if (npm_lifecycle_event !== "prepare" || isShipped || project === undefined) return false;
+  return realpathSync(project) !== realpathSync(root);
+}
+
 // npm runs this for an installed copy too, when a project links to it. That is built, and has no sources.
 if (!existsSync(join(root, "tsconfig.build.json"))) process.exit(0);
+
+// It also runs this for a clone that a project links to. Building that again would break its other uses meanwhile.
+if (isPreparedForAnotherProject() && existsSync(join(root, "dist", "bin", "start", "launch.cjs"))) process.exit(0);
 
 if (!existsSync(typescript)) {
   // A global install from git passes its global mode down to this one, unless told otherwise.

@@ -7,7 +7,8 @@ import { compileFile } from "../../host/load-program.js";
 import { interruptSignal } from "../interrupt.js";
 import { debugOption, example, targetOption } from "../options.js";
 import { describeImage, warnOfBuild } from "../output.js";
-import { checkOutputName, saveOutput } from "../write-atomically.js";
+import { OutputFile } from "../output-file.js";
+import { IMAGE } from "../output-kinds.js";
 
 interface Flags {
   readonly output?: string;
@@ -34,14 +35,14 @@ export function addBuild(rcxc: Command): void {
 }
 
 async function build(file: string, flags: Flags): Promise<void> {
-  const output = flags.output ?? `${file.replace(TYPESCRIPT_FILE, "")}.rcx`;
-  checkOutputName(output, ".rcx");
+  const path = flags.output ?? `${file.replace(TYPESCRIPT_FILE, "")}.rcx`;
+  const output = new OutputFile(path, IMAGE, "-o", [file]);
   const buildOnce = async (): Promise<string> => {
     const program = await compileFile(file, flags, flags.ir ? (text) => console.log(`${text}\n`) : undefined);
-    saveOutput(output, writeImage(program));
+    output.save(writeImage(program));
     warnOfBuild(program);
     if (flags.listing) console.log(`${listing(program)}\n`);
-    return `${output}: ${describeImage(program)}`;
+    return `${path}: ${describeImage(program)}`;
   };
   if (!flags.watch) return console.log(await buildOnce());
 

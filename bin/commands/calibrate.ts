@@ -8,12 +8,13 @@ import { parseWorld } from "../../host/planning/lot.js";
 import { calibrationChanges } from "../../host/planning/lot-edit.js";
 import type { Calibration } from "../../host/planning/world-schema.js";
 import { Step } from "../../robot/calibrate-protocol.js";
-import { askForSpin, canAsk, WATCH_THE_SPIN } from "../ask-spin.js";
+import { askForSpin, WATCH_THE_SPIN } from "../ask-spin.js";
+import { canAsk } from "../confirm.js";
 import { exitStatusOfFailure, interruptSignal } from "../interrupt.js";
 import { example, jsonOption, portOption, slotOption } from "../options.js";
 import { printJson } from "../output.js";
 import { type ShowProgress, withProgress } from "../progress.js";
-import { openForSaving, saveInLot } from "../save-in-lot.js";
+import { LotSaver } from "../save-in-lot.js";
 import { type PortFlags, withBrick } from "../session.js";
 
 interface Flags extends PortFlags {
@@ -35,7 +36,8 @@ export function addCalibrate(rcxc: Command): void {
 async function run(file: string, flags: Flags): Promise<void> {
   const say = flags.json ? console.error : console.log;
   const isAsking = !flags.json && canAsk();
-  const [{ track }] = parseWorld(openForSaving(file)).robots;
+  const saver = new LotSaver(file);
+  const [{ track }] = parseWorld(saver.check()).robots;
   const { calibration, moves } = await withBrick(flags, async (brick, signal) => {
     console.error("The robot is about to move. It needs its axle over a crossing, and a line between its eyes.");
     if (isAsking) console.error(WATCH_THE_SPIN);
@@ -62,16 +64,16 @@ async function run(file: string, flags: Flags): Promise<void> {
     console.error(error);
     process.exitCode = exitStatusOfFailure();
   } else {
-    save(file, calibration);
+    save(saver, calibration);
     say(spin ? `The wiring is right, and the figures are saved in ${file}.` : `The figures are saved in ${file}.`);
     for (const text of unchecked) say(text);
   }
   if (flags.json) printJson({ calibration, wiring, unchecked, warnings, saved: !error, error });
 }
 
-function save(file: string, calibration: Required<Calibration>): void {
+function save(saver: LotSaver, calibration: Required<Calibration>): void {
   try {
-    saveInLot(file, calibrationChanges(calibration));
+    saver.save(calibrationChanges(calibration));
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     throw new UserError(

@@ -13,14 +13,15 @@ import { simulate } from "../../host/sim/simulate.js";
 import { ANNOTATION_LEGEND, annotate } from "../../host/vision/annotate.js";
 import type { Frame } from "../../host/vision/frame.js";
 import { Judge, type Judgement } from "../../host/vision/judge.js";
-import { encodePng } from "../../host/vision/pictures.js";
+import { encodePng, inColour } from "../../host/vision/pictures.js";
 import { openCamera } from "../../host/vision/sources.js";
 import { pickThresholds } from "../../host/vision/thresholds.js";
 import type { Layout } from "../../host/vision/zones.js";
 import { example, jsonOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
-import { openForSaving, saveInLot } from "../save-in-lot.js";
-import { isAmong, saveOutput } from "../write-atomically.js";
+import { isAmong, OutputFile } from "../output-file.js";
+import { CAMERA_CHECK, DRAWING, REFERENCE } from "../output-kinds.js";
+import { LotSaver } from "../save-in-lot.js";
 
 /** Corners are seldom read more closely than this. */
 const NOTABLE_PIXELS = 3;
@@ -34,6 +35,12 @@ interface Flags {
   readonly json?: boolean;
 }
 
+interface Outputs {
+  readonly lot: LotSaver;
+  readonly picture: OutputFile;
+  readonly reference?: OutputFile;
+}
+
 export function addCamera(rcxc: Command): void {
   rcxc
     .command("camera")
@@ -43,7 +50,7 @@ export function addCamera(rcxc: Command): void {
     .option("--frame <file>", "judge this picture, or this video's first frame, in place of the camera's")
     .option("--empty", "the lot is empty now: pick the thresholds, and save them in the lot file")
     .option("--reference <file>", "with --empty, keep the frame in this PNG file, and judge roads by their change")
-    .option("-o, --output <file>", "where the frame goes, with its zones and verdicts drawn on", "camera-check.png")
+    .option("-o, --output <file>", "where the frame goes, with its zones and verdicts drawn on", CAMERA_CHECK)
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc camera lot.yaml --empty"))
     .action(run);
@@ -55,7 +62,7 @@ async function run(file: string, flags: Flags): Promise<void> {
   const lot = parseWorld(world);
   const index = (flags.camera ?? 1) - 1;
   const listed = cameraOf(lot, index, file);
-  checkOutputs(file, lot, listed, flags);
+  const outputs = outputsOf(file, lot, listed, flags);
   // Its old reference may be gone, or of another size.
   const camera = { ...listed, source: flags.frame ?? listed.source, ...(flags.reference && { reference: undefined }) };
   const seen = await lookThrough(camera, index, empty ? { ...world, cars: [] } : world);
@@ -64,7 +71,7 @@ async function run(file: string, flags: Flags): Promise<void> {
   // Only the simulator is sure to have its robot at the start.
   const robotPath = isSimulated(camera.source) ? [lot.robots[0].start.crossing] : [];
   const draw = async (judgement: Judgement): Promise<void> =>
-    saveOutput(output, await encodePng(annotate(frame, judgement)));
+    outputs.picture.save(await encodePng(annotate(frame, judgement)));
 
   let { thresholds } = camera;
   let isDrawn = false;
@@ -76,12 +83,12 @@ async function run(file: string, flags: Flags): Promise<void> {
     if (empty) {
       if (first.blindness) throw new UserError(first.blindness.reason);
       const picked = flags.reference ? {} : pickThresholds(frame, new Judge(camera, lot.spacing), robotPath);
-      await save(file, index, frame, picked, flags.reference);
+      await save(outputs, index, frame, picked);
       thresholds = { ...thresholds, ...picked };
     }
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    if (!isDrawn) saveOutput(output, await encodePng(frame));
+    if (!isDrawn) outputs.picture.save(await encodePng(inColour(frame)));
     throw new UserError(`${error.message}\nThe frame is in ${output}.`);
   }
   const judgement = judge.judge(frame, robotPath, thresholds);
@@ -121,24 +128,21 @@ function cameraOf({ cameras }: Lot, index: number, file: string): LotCamera {
   throw new UserError(`${file} has no camera. Add one, such as:\n  cameras:\n    - source: /dev/video0 # or sim`);
 }
 
-function checkOutputs(file: string, { cameras }: Lot, camera: LotCamera, flags: Flags): void {
+function outputsOf(file: string, { cameras }: Lot, camera: LotCamera, flags: Flags): Outputs {
   const { output, reference, empty, frame } = flags;
   if (reference !== undefined && !empty)
     throw new UserError("--reference keeps a frame of the empty lot. Add --empty.");
   if (reference !== undefined && isSimulated(camera.source) && frame === undefined)
     throw new UserError("A simulated camera draws its own reference. Give it the key reference, with any name.");
-  if (empty) openForSaving(file);
+  const lot = new LotSaver(file);
+  if (empty) lot.check();
   const inputs = [file, frame, ...cameras.flatMap((it) => [it.source, it === camera ? undefined : it.reference])];
-  const check = (path: string, kept: readonly (string | undefined)[]): void => {
-    if (!/\.png$/i.test(path)) throw new UserError(`${path} would be a PNG picture. Use a name that ends in .png.`);
-    if (isAmong(path, kept)) throw new UserError(`${path} is read by a camera, so it is kept. Use another name.`);
-  };
-  check(output, [...inputs, camera.reference]);
-  if (reference === undefined) return;
-  check(reference, inputs);
+  const picture = new OutputFile(output, DRAWING, "-o", [...inputs, camera.reference]);
+  if (reference === undefined) return { lot, picture };
   if (existsSync(reference) && !isAmong(reference, [camera.reference]))
     throw new UserError(`${reference} is there already, and is not this camera's reference. Use another name.`);
   if (relative(reference, output) === "") throw new UserError("--reference and -o name the same file. Change one.");
+  return { lot, picture, reference: new OutputFile(reference, REFERENCE, "--reference", inputs) };
 }
 
 async function lookThrough(
@@ -163,18 +167,17 @@ function noCorners(file: string): UserError {
 }
 
 async function save(
-  file: string,
+  { lot, reference }: Outputs,
   index: number,
   frame: Frame,
   picked: Partial<Thresholds>,
-  reference?: string,
 ): Promise<void> {
   const changes = Object.entries(picked).map(([key, value]): Change => [["cameras", index, key], value]);
   if (reference !== undefined) {
-    saveOutput(reference, await encodePng(frame));
-    changes.push([["cameras", index, "reference"], relative(dirname(file), reference).replaceAll("\\", "/")]);
+    reference.save(await encodePng(frame));
+    changes.push([["cameras", index, "reference"], relative(dirname(lot.file), reference.path).replaceAll("\\", "/")]);
   }
-  saveInLot(file, changes);
+  lot.save(changes);
 }
 
 function describeFit({ layout, presumedRobot }: Judgement, given: Layout): string[] {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { SLOT_COUNT } from "../../compiler/bytecode/machine.js";
 import { SLOTS } from "../../host/link/connected-brick.js";
+import { confirm, yesOption } from "../confirm.js";
 import { example, jsonOption, portOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 import { type PortFlags, withBrick } from "../session.js";
@@ -8,6 +9,7 @@ import { type PortFlags, withBrick } from "../session.js";
 interface Flags extends PortFlags {
   readonly slot?: readonly number[];
   readonly datalog?: boolean;
+  readonly yes?: boolean;
 }
 
 export function addClear(rcxc: Command): void {
@@ -21,13 +23,15 @@ export function addClear(rcxc: Command): void {
     .addOption(portOption())
     .option("--slot <1-5>", "erase this slot's program (repeatable)", addSlot)
     .option("--datalog", "erase the datalog")
+    .addOption(yesOption())
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc clear --slot 2"))
     .action(clear);
 }
 
-function clear(flags: Flags): Promise<void> {
+async function clear(flags: Flags): Promise<void> {
   const isAll = !flags.slot && !flags.datalog;
+  if (isAll && !flags.yes) await confirm("With no --slot or --datalog, this erases all five programs and the datalog.");
   const erased = {
     slots: SLOTS.filter((slot) => isAll || flags.slot?.includes(slot)),
     datalog: isAll || flags.datalog === true,

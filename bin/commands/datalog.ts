@@ -1,14 +1,16 @@
 import type { Command } from "commander";
 import { counted } from "../../compiler/counted.js";
+import { UserError } from "../../compiler/user-error.js";
 import { hasStarted } from "../../host/link/inspect/identify.js";
 import { loggedNames, sourceName } from "../../host/link/inspect/log-names.js";
 import { toCsv } from "../csv.js";
 import { debugOption, example, jsonOption, portOption } from "../options.js";
 import { printJson } from "../output.js";
+import { OutputFile } from "../output-file.js";
+import { DATALOG, DATALOG_COLUMNS } from "../output-kinds.js";
 import { withProgress } from "../progress.js";
 import { type PortFlags, withBrick } from "../session.js";
 import { identifierFor } from "../stored-program.js";
-import { checkOutputName, saveOutput } from "../write-atomically.js";
 
 interface Flags extends PortFlags {
   readonly output?: string;
@@ -30,7 +32,7 @@ export function addDatalog(rcxc: Command): void {
 
 async function datalog(file: string | undefined, flags: Flags): Promise<void> {
   const { output, debug } = flags;
-  if (output !== undefined) checkOutputName(output, ".csv");
+  const saved = output === undefined ? undefined : new OutputFile(output, DATALOG, "-o", [file]);
   const identify = file === undefined ? undefined : await identifierFor(file, debug);
   const entries = await withBrick(flags, async (brick, signal) => {
     const logged = await withProgress("Reading", (onProgress) => brick.datalog({ signal, onProgress }));
@@ -48,10 +50,12 @@ async function datalog(file: string | undefined, flags: Flags): Promise<void> {
     });
   });
 
-  const csv = toCsv([["entry", "source", "name", "value"], ...entries.map((entry) => Object.values(entry))]);
-  if (output !== undefined) saveOutput(output, Buffer.from(csv));
+  const csv = toCsv([DATALOG_COLUMNS, ...entries.map((entry) => Object.values(entry))]);
+  if (entries.length === 0 && saved?.holdsMoreThan(csv.length))
+    throw new UserError(`The datalog is empty, so ${output} is kept. Run a program that logs, and try again.`);
+  saved?.save(Buffer.from(csv));
   if (flags.json) printJson({ entries });
-  else if (output === undefined) process.stdout.write(csv);
+  else if (output === undefined) console.log(csv.trimEnd());
   else console.log(`${output}: ${counted(entries.length, "value")}`);
   if (entries.length === 0) console.error("The datalog is empty.");
 }

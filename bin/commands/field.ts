@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Command } from "commander";
 import { counted } from "../../compiler/counted.js";
 import { UserError } from "../../compiler/user-error.js";
 import { cellsOf } from "../../host/lab/cells.js";
@@ -12,9 +12,10 @@ import { readWorld } from "../../host/planning/lot-file.js";
 import { encodePng } from "../../host/vision/pictures.js";
 import { example, jsonOption, parseSeed, someOf, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
+import { OutputFile } from "../output-file.js";
+import { DRAWING } from "../output-kinds.js";
 import { withProgress } from "../progress.js";
 import { tableText } from "../table.js";
-import { saveOutput } from "../write-atomically.js";
 
 interface Flags {
   readonly from?: string;
@@ -43,15 +44,10 @@ export function addField(rcxc: Command): void {
     .option("--movers <n>", "the obstacles that move", wholeNumber(0, 1000), 30)
     .option("--cap <steps>", "a robot that has not arrived by then is late", wholeNumber(1, 10_000), 1000)
     .option("--seed <n>", "of the first run", parseSeed, 1)
-    .addOption(new Option("-o, --output <file.png>", "draw the first run").argParser(pngName))
+    .option("-o, --output <file.png>", "draw the first run")
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc field --runs 1 --seed 7 -o run.png"))
     .action(run);
-}
-
-function pngName(text: string): string {
-  if (/\.png$/i.test(text)) return text;
-  throw new InvalidArgumentError("Use a name that ends in .png.");
 }
 
 function arenaIn(file: string, flags: Flags): Arena {
@@ -73,7 +69,8 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
     throw new UserError("A random map has its own start and goal. Name a lot file, or leave out --from and --to.");
   const setup: Setup = { arena: file === undefined ? undefined : arenaIn(file, flags), movers, cap };
   if (output !== undefined) {
-    saveOutput(output, await encodePng(pictureOf(names.map((name) => [name, runOnce(name, setup, seed)]))));
+    const picture = new OutputFile(output, DRAWING, "-o", [file]);
+    picture.save(await encodePng(pictureOf(names.map((name) => [name, runOnce(name, setup, seed)]))));
     console.error(`Drew ${output}: ${names.map((name) => `${name} is ${PENS[name].name}`).join(", ")}.`);
   }
   const seeds = Array.from({ length: runs }, (_, index) => seed + index);

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
-import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
 import { counted } from "../../compiler/counted.js";
 import { sizeOfFile } from "../../compiler/paths.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { type FirmwareImage, legoVersionOf, parseFirmware } from "../../host/link/firmware-file.js";
-import { BYTE_MS } from "../../host/link/frame.js";
+import { BYTE_MS, NO_FIRMWARE } from "../../host/link/frame.js";
 import { loadFirmware } from "../../host/link/load-firmware.js";
+import { canAsk, confirm, yesOption } from "../confirm.js";
 import { isCancellation } from "../interrupt.js";
 import { example, jsonOption, portOption } from "../options.js";
 import { printResult } from "../output.js";
@@ -26,7 +26,7 @@ export function addFirmware(rcxc: Command): void {
     .description("load firmware into every brick in view of the tower, erasing their programs")
     .argument("<file>", "your own copy of LEGO's firmware, an .lgo or .srec file")
     .addOption(portOption())
-    .option("-y, --yes", "do not ask first")
+    .addOption(yesOption())
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc firmware firm0328.lgo --port /dev/ttyUSB0"))
     .action(firmware);
@@ -42,14 +42,6 @@ function readFirmware(file: string): FirmwareImage {
   }
 }
 
-async function confirm(): Promise<void> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.on("close", () => resolve("")));
-  const answer = await Promise.race([terminal.question("Go on? [y/N] "), closed]).catch(() => "");
-  terminal.close();
-  if (!/^\s*y(es)?\s*$/i.test(answer)) throw new UserError("Nothing was loaded or erased.");
-}
-
 async function firmware(file: string, flags: Flags): Promise<void> {
   const image = readFirmware(file);
   const known = legoVersionOf(image.sum);
@@ -58,16 +50,22 @@ async function firmware(file: string, flags: Flags): Promise<void> {
   console.error(
     `${file} is ${known ? `LEGO's firmware ${known}` : "not a firmware of LEGO's that rcxc knows"}. It takes about ${counted(minutes, "minute")}.`,
   );
-  if (process.stdin.isTTY && !flags.yes) await confirm();
+  if (canAsk() && !flags.yes) await confirm("This erases any firmware and programs.");
+  const isAgreed = canAsk() || flags.yes;
 
   let hasErased = false;
   const onErase = (attempt: number): void => {
     hasErased = true;
     if (attempt > 1) console.error("\nThe brick did not get all of it, so it is sent again.");
   };
-  const version = await withLink(flags, (link, signal) =>
-    withProgress("Loading", (onProgress) => loadFirmware(link, image, { signal, onProgress, onErase })),
-  ).catch((error: unknown) => {
+  const version = await withLink(flags, async (link, signal) => {
+    if (!isAgreed) {
+      const { firmware: present } = await link.versions({ signal });
+      // A brick with no firmware has nothing to lose.
+      if (present !== NO_FIRMWARE) await confirm(`This erases the brick's firmware ${present} and its programs.`);
+    }
+    return withProgress("Loading", (onProgress) => loadFirmware(link, image, { signal, onProgress, onErase }));
+  }).catch((error: unknown) => {
     const failure = isCancellation(error) ? new UserError("Cancelled.") : error;
     if (hasErased && failure instanceof UserError)
       failure.message += "\nThe brick may have no firmware now. Run this command again.";

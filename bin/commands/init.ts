@@ -1,10 +1,11 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { causeOf, systemCode, UserError } from "../../compiler/user-error.js";
 import { example, jsonOption } from "../options.js";
 import { printResult, quoted } from "../output.js";
 import { hasStandaloneAgv, labFiles, linkPackage, starterFiles } from "../starter.js";
+import { writeUnlessThere } from "../write-atomically.js";
 
 export function addInit(rcxc: Command): void {
   rcxc
@@ -22,16 +23,6 @@ function makeFolder(path: string): void {
     mkdirSync(path, { recursive: true });
   } catch (error) {
     throw systemCode(error) === "EEXIST" ? new Error(`it needs the folder ${path}, and a file has that name`) : error;
-  }
-}
-
-function writeUnlessThere(path: string, text: string): boolean {
-  try {
-    writeFileSync(path, text, { flag: "wx" });
-    return true;
-  } catch (error) {
-    if (systemCode(error) !== "EEXIST") throw error;
-    return false;
   }
 }
 

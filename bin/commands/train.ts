@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { sizeOfFile } from "../../compiler/paths.js";
@@ -12,13 +12,14 @@ import { Trainer } from "../../host/learning/trainer.js";
 import { networkFrom, type Weights, weightsText } from "../../host/learning/weights-file.js";
 import { seededRandom } from "../../host/sim/random.js";
 import { WEIGHTS } from "../../robot/avoid-rule.js";
-import { toCsv } from "../csv.js";
 import { interruptSignal } from "../interrupt.js";
 import { example, jsonOption, parseSeed, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
+import { OutputFile } from "../output-file.js";
+import { WEIGHTS_FILE } from "../output-kinds.js";
 import { withProgress } from "../progress.js";
+import { tableBytes, tableKind } from "../saved-table.js";
 import { describeTraining, type Training } from "../training-text.js";
-import { checkOutputName, isAmong, saveOutput } from "../write-atomically.js";
 
 const DEFAULT_LEVELS = 5;
 /** How many patterns are shown in all, if the epochs are not given. */
@@ -105,23 +106,18 @@ function holdsQuantised(file: string): boolean {
   }
 }
 
-function checkNames(file: string | undefined, { output, saveTable, quantise: isForBrick }: Flags): void {
-  checkOutputName(output, ".json");
+function checkNames({ output, saveTable, quantise: isForBrick }: Flags): void {
   if (!isForBrick && holdsQuantised(output))
     throw new UserError(
       `${output} holds weights for a brick, which cannot use fractions. Add --quantise, or use another name.`,
     );
-  // Better found out now than after the training.
-  if (!existsSync(dirname(output)))
-    throw new UserError(`Cannot write ${output}: there is no such folder. Choose another place with -o.`);
-  if (saveTable !== undefined) checkOutputName(saveTable, ".csv");
-  const clash = [output, saveTable].find((path) => path !== undefined && isAmong(path, [file]));
-  if (clash !== undefined || output === saveTable)
-    throw new UserError(`Writing to ${clash ?? output} would destroy the table. Choose another name.`);
+  if (saveTable !== undefined && resolve(output) === resolve(saveTable))
+    throw new UserError("--save-table and -o name the same file. Change one.");
 }
 
 async function run(file: string | undefined, flags: Flags): Promise<void> {
-  checkNames(file, flags);
+  const weightsFile = new OutputFile(flags.output, WEIGHTS_FILE, "-o", [file]);
+  checkNames(flags);
   const table = chosenTable(file, flags);
   if (flags.quantise) checkQuantisable(table);
   const { inputs, outputs, patterns } = table;
@@ -135,8 +131,8 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
     );
   const [inputNames, outputNames] = [inputs, outputs].map((columns) => columns.map(({ name }) => name));
   if (flags.saveTable !== undefined) {
-    const rows = patterns.map(({ readings, results }) => [...readings, ...results]);
-    saveOutput(flags.saveTable, Buffer.from(toCsv([[...inputNames, ...outputNames], ...rows])), "--save-table");
+    const tableFile = new OutputFile(flags.saveTable, tableKind(table), "--save-table", [file]);
+    tableFile.save(tableBytes(table));
   }
 
   const network = await train(new Trainer(table, flags.hidden, rate, seededRandom(seed)), epochs);
@@ -144,7 +140,7 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
     ? { quantised: true, ...quantise(network) }
     : { quantised: false, ...network };
   const text = weightsText(weights);
-  saveOutput(output, Buffer.from(text));
+  weightsFile.save(Buffer.from(text));
 
   const saved = networkFrom(JSON.parse(text));
   const clearView = nothingInView(table);

@@ -1,13 +1,12 @@
 // Changes values in the text of a lot file. Comments and line ends stay, and JSON stays JSON.
-import { type Document, isCollection, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { isAlias, isSeq, parse } from "yaml";
 import { UserError } from "../../compiler/user-error.js";
 import { isMapText } from "./map-file.js";
 import type { KeyPath } from "./schema-parts.js";
 import type { Calibration } from "./world-schema.js";
+import { YamlEditor } from "./yaml-editor.js";
 
 const BYTE_ORDER_MARK = "\ufeff";
-/** What is made this deep or deeper is written on one line. */
-const FLOW_DEPTH = 4;
 
 /**
  * A value that is left out removes the key. With `was`, a list only loses and gains the items by which it differs from
@@ -22,70 +21,82 @@ export function checkEditable(text: string, file: string): void {
 /** `text` is that of a valid lot. */
 export function withChanges(text: string, file: string, changes: readonly Change[]): string {
   checkEditable(text, file);
-  const document: Document = parseDocument(text);
-  const ensure = (path: KeyPath, empty: object): void => {
-    const old = document.getIn(path, true);
-    if (isCollection(old)) return;
-    if (old !== undefined && !isScalar(old))
-      throw new UserError(`${file} has an alias for ${path.join(".")}, so rcxc cannot save there. Write it out.`);
-    const { comment, commentBefore } = old ?? {};
-    const created = Object.assign(document.createNode(empty), { flow: path.length >= FLOW_DEPTH });
-    document.setIn(
-      path,
-      Object.assign(created, { commentBefore: [commentBefore, comment].filter(Boolean).join("\n") || undefined }),
-    );
-  };
-  for (const [path, value, was] of changes) {
-    const old = document.getIn(path, true);
-    if (was && isSeq(old) && Array.isArray(value)) {
-      old.items = itemsFor(document, old.items, was, value);
-      if (old.items.length === 0) document.deleteIn(path);
-      continue;
-    }
-    if (value === undefined || (Array.isArray(value) && value.length === 0)) {
-      if (old !== undefined && !renames(document, path, changes)) document.deleteIn(path);
-      continue;
-    }
-    for (let depth = 1; depth < path.length; depth++)
-      ensure(path.slice(0, depth), typeof path[depth] === "number" ? [] : {});
-    const flow = path[0] !== "map";
-    document.setIn(path, typeof value === "object" ? document.createNode(value, { flow }) : value);
-  }
-
   const mark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
-  const saved = isJson(text.slice(mark.length))
-    ? `${JSON.stringify(document.toJS(), undefined, 2)}\n`
-    : document.toString({ lineWidth: 0 });
-  return mark + saved.replace(/\r?\n/g, text.includes("\r\n") ? "\r\n" : "\n");
+  const body = text.slice(mark.length).replaceAll("\r\n", "\n");
+  const editor = new YamlEditor(body.endsWith("\n") ? body : `${body}\n`);
+  for (const [path, value, was] of changes) {
+    checkNoAlias(editor, path, file);
+    const isEmpty = value === undefined || (Array.isArray(value) && value.length === 0);
+    if (was && Array.isArray(value) && isSeq(editor.nodeAt(path))) changeList(editor, path, was, value);
+    else if (isEmpty) removeOrRename(editor, path, changes);
+    else editor.set(path, value);
+  }
+  const saved = isJson(body) ? `${JSON.stringify(parse(editor.text), undefined, 2)}\n` : editor.text;
+  return mark + saved.replaceAll("\n", text.includes("\r\n") ? "\r\n" : "\n");
 }
 
-function itemsFor(
-  document: Document,
-  items: readonly unknown[],
-  was: readonly unknown[],
-  values: readonly unknown[],
-): unknown[] {
-  const isIn = (list: readonly unknown[], value: unknown): boolean => list.some((it) => isSameData(it, value));
-  const inFile = items.map((item) => (isNode(item) ? item.toJS(document) : item));
-  const added = values.filter((value) => !isIn(was, value) && !isIn(inFile, value));
-  return [
-    ...items.filter((_, index) => !isIn(was, inFile[index]) || isIn(values, inFile[index])),
-    ...added.map((value) => document.createNode(value, { flow: true })),
-  ];
+function checkNoAlias(editor: YamlEditor, path: KeyPath, file: string): void {
+  for (let depth = 1; depth < path.length; depth++) {
+    const above = path.slice(0, depth);
+    if (isAlias(editor.nodeAt(above)))
+      throw new UserError(`${file} has an alias for ${above.join(".")}, so rcxc cannot save there. Write it out.`);
+  }
+}
+
+function changeList(editor: YamlEditor, path: KeyPath, was: readonly unknown[], values: readonly unknown[]): void {
+  const listed = editor.valueAt(path);
+  const inFile: readonly unknown[] = Array.isArray(listed) ? listed : [];
+  // Whatever is left here was added to the file meanwhile.
+  const foreign = new Set(inFile.keys());
+  const claim = (value: unknown): number | undefined => {
+    const index = [...foreign].find((it) => isSameData(inFile[it], value));
+    if (index !== undefined) foreign.delete(index);
+    return index;
+  };
+  const positions = was.map(claim);
+  const origins = originsOf(was, values, path[0] === "rides");
+  let length = inFile.length;
+  for (const [index, value] of values.entries()) {
+    const origin = origins[index];
+    if (origin !== undefined && isSameData(was[origin], value)) continue;
+    const position = origin === undefined ? undefined : positions[origin];
+    if (position !== undefined) editor.set([...path, position], value);
+    else if (claim(value) === undefined) editor.set([...path, length++], value);
+  }
+  const gone = positions.filter((_, index) => !origins.includes(index));
+  if (length === gone.filter((position) => position !== undefined).length) editor.remove(path);
+  else
+    for (const position of [...inFile.keys()].reverse())
+      if (gone.includes(position)) editor.remove([...path, position]);
+}
+
+/** For each value, the index of the item that it was, if it is not new. New ones go last. */
+function originsOf(was: readonly unknown[], values: readonly unknown[], keepsOrder: boolean): (number | undefined)[] {
+  let free = [...was.keys()];
+  const hasGone = (index: number): boolean => !values.some((value) => isSameData(value, was[index]));
+  return values.map((value) => {
+    const same = free.find((index) => isSameData(was[index], value));
+    const origin = same ?? free.find((index) => isAlike(was[index], value) && hasGone(index));
+    free = free.filter((index) => (keepsOrder ? index > (origin ?? was.length) : index !== origin));
+    return origin;
+  });
+}
+
+/** Whether one is the other after an edit: a road that is reversed, or an item with some value left as it was. */
+function isAlike(a: unknown, b: unknown): boolean {
+  if (isCompound(a) && isCompound(b))
+    return Object.keys(a).some((key) => a[key] !== undefined && isSameData(a[key], b[key]));
+  return typeof a === "string" && a.split(":").reverse().join(":") === b;
 }
 
 /** Where a key goes and a new one beside it gets its value, it is renamed in place, and keeps its comments. */
-function renames(document: Document, path: KeyPath, changes: readonly Change[]): boolean {
-  const parent = document.getIn(path.slice(0, -1), true);
-  const [heir] =
-    changes.find(
-      ([other, value]) =>
-        `${other.slice(0, -1)}` === `${path.slice(0, -1)}` && !document.hasIn(other) && value === document.getIn(path),
-    ) ?? [];
-  const key = isMap(parent) && parent.items.find((pair) => String(pair.key) === path.at(-1))?.key;
-  if (!heir || !isScalar(key)) return false;
-  key.value = heir.at(-1);
-  return true;
+function removeOrRename(editor: YamlEditor, path: KeyPath, changes: readonly Change[]): void {
+  const old = editor.valueAt(path) ?? undefined;
+  const isHeir = ([other, value]: Change): boolean =>
+    isSameData(other.slice(0, -1), path.slice(0, -1)) && isSameData(value, old) && editor.nodeAt(other) === undefined;
+  const name = old !== undefined && path.length > 1 ? changes.find(isHeir)?.[0].at(-1) : undefined;
+  if (typeof name === "string") editor.rename(path, name);
+  else editor.remove(path);
 }
 
 /** A key without a value is as good as left out. */

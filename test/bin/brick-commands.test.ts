@@ -53,7 +53,7 @@ describe("doctor", () => {
       "info",
       "run",
       "stop",
-      "clear",
+      "clear --yes",
       "datalog",
       "message 1",
       "raw 30",
@@ -122,7 +122,7 @@ describe.each(["0309", "0328"])("on firmware %s", (firmware) => {
     expect((await rcxc("info")).stdout).toMatch(/slot 1 +100 bytes\nslot 2 +empty\n.*free +5920 bytes/s);
     await rcxc("clear --slot 1");
     expect(await info()).toMatchObject({ slot: 4, memory: { slots: [0, 0, 0, 50, 0], datalog: 30 } });
-    await rcxc("clear");
+    await rcxc("clear --yes");
     expect(await info()).toMatchObject({ slot: 4, memory: { slots: [0, 0, 0, 0, 0], datalog: 0, free: 6100 } });
   });
 
@@ -198,6 +198,7 @@ test.each([
   ["config", /Say what to set/],
   ["config --idle 5 --clock 24:00", /not a time of day/],
   ["calibrate nowhere/lot.yaml", /Cannot write nowhere/],
+  ["clear", /erases all five programs.*add --yes/],
   ["drive --left C", /Both wheels/],
   [`set ${MOTOR} sped 1`, /Use one of: speed, on/],
   [`set ${MOTOR} speed 40000`, /cannot hold/],

@@ -27,11 +27,11 @@ test("-o, --target, --listing and --ir", async () => {
 });
 
 test("errors go to standard error, all at once, and the last image is kept", async () => {
-  const cwd = folderWith({ "bad.ts": `${IMPORTS}\nsendMessage(256);\nsleep("1");`, "bad.rcx": "earlier" });
+  const cwd = folderWith({ "bad.ts": `${IMPORTS}\nsendMessage(256);\nsleep("1");`, "bad.rcx": "RCXI earlier" });
   const { status, stdout, stderr } = await rcxc(["build", "bad.ts"], { cwd });
   expect([status, stdout]).toEqual([1, ""]);
   expect(stderr).toMatch(/^bad\.ts:2:13: error RCX3004[\s\S]*\nbad\.ts:3:7: error TS2345[\s\S]*\n2 errors\.\n$/);
-  expect(readFileSync(join(cwd, "bad.rcx"), "utf8")).toBe("earlier");
+  expect(readFileSync(join(cwd, "bad.rcx"), "utf8")).toBe("RCXI earlier");
 });
 
 test.each([
@@ -47,11 +47,11 @@ test.each([
 });
 
 test("writes through a link, and leaves no other file", async () => {
-  const cwd = folderWith({ "beep.ts": BEEP, "real.rcx": "earlier" });
+  const cwd = folderWith({ "beep.ts": BEEP, "real.rcx": "RCXI earlier" });
   symlinkSync("real.rcx", join(cwd, "beep.rcx"));
   await rcxc(["build", "beep.ts"], { cwd });
   expect(lstatSync(join(cwd, "beep.rcx")).isSymbolicLink()).toBe(true);
-  expect(readFileSync(join(cwd, "real.rcx"), "latin1")).toMatch(/^RCXI/);
+  expect(readFileSync(join(cwd, "real.rcx"), "latin1")).toMatch(/^RCXI(?! earlier)/);
   expect(readdirSync(cwd).sort()).toEqual(["beep.rcx", "beep.ts", "real.rcx"]);
 });
 

@@ -41,7 +41,7 @@ test("a reference is kept, and used from then on", async () => {
 test.concurrent.for([
   [["--empty", "--frame", "car.png"], LOT, /No tape is seen on 0,0:1,0.*\nThe frame is in camera-check.png/],
   [[], LOT.replace("[350,250],[350,50]", "[290,250],[290,50]"), /corners do not fit a grid/],
-  [["-o", "now.png"], LOT, /now.png is read by a camera/],
+  [["-o", "now.png"], LOT, /now.png is an input of this command/],
   [[], "version: 1\ncameras: [{ source: now.png }]\n", /has no corners.*The frame is in camera-check.png/s],
   [[], "version: 1\n", /has no camera. Add one/],
 ])("camera %j is refused, and changes no input", async ([args, lot, message], { onTestFinished: finishing }) => {

@@ -42,6 +42,17 @@ test("an image with the checksum of LEGO's 0309 is named, and confirmed as that"
   });
 });
 
+test("with no terminal, only a brick that has firmware to lose needs --yes", async () => {
+  const { it, counts } = setUp({ firmware: "0309" });
+  const refused = await it.rcxc(`firmware ${FILE}`);
+  expect(refused).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/firmware 0309 .*add --yes to go on\.\n$/),
+  });
+  expect(counts[ERASE]).toBeUndefined();
+  expect(await setUp().it.rcxc(`firmware ${FILE} --json`)).toMatchObject(LOADED);
+});
+
 test("a file that is not whole erases nothing", async () => {
   const { it, load } = setUp({ firmware: "0309" });
   const result = await load(fileOf(sRecords(firmwareBytes(900)).slice(0, 500)));

@@ -227,13 +227,17 @@ test("datalog says when an optimised build has logged two values through one var
   expect(stderr).toMatch(/--debug to tell them apart/);
 });
 
-test("datalog -o replaces the file only once the log has been read", async () => {
+test("datalog -o keeps a saved log if the brick is silent or its log is empty", async () => {
   const output = join(folderWith(), "log.csv");
-  writeFileSync(output, "old");
+  const header = "entry,source,name,value\n";
+  for (const _ of ["new", "empty"]) expect((await brickAtHand().rcxc(`datalog -o ${output}`)).status).toBe(0);
+  expect(readFileSync(output, "utf8")).toBe(header);
+  const saved = `${header}1,variable 0,count,17\n`;
+  writeFileSync(output, saved);
   await brickAtHand({ faults: ["off=0s"] }).rcxc(`datalog -o ${output}`);
-  expect(readFileSync(output, "utf8")).toBe("old");
-  expect((await brickAtHand().rcxc(`datalog -o ${output}`)).stderr).toMatch(/The datalog is empty/);
-  expect(readFileSync(output, "utf8")).toBe("entry,source,name,value\n");
+  const refused = await brickAtHand().rcxc(`datalog -o ${output}`);
+  expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(/is empty, so .*log\.csv is kept/) });
+  expect(readFileSync(output, "utf8")).toBe(saved);
 });
 
 test("text stays text in CSV", () => {

@@ -44,6 +44,6 @@ test("sim writes its events too, but never over the lot", async () => {
   const run = (events) => rcxc(["sim", "beep.ts", "--world", "lot.yaml", "--events", events], { cwd });
   const [logged, refused] = await Promise.all([run("-"), run("./lot.yaml")]);
   expect(linesOf(logged.stdout).map(({ kind }) => kind)).toEqual(["log", "tone", "end", "result"]);
-  expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("This run reads ./lot.yaml") });
+  expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("./lot.yaml is an input") });
   expect(readFileSync(join(cwd, "lot.yaml"), "utf8")).toBe(LOT);
 });

@@ -24,7 +24,7 @@ test("the rule's table, once saved, trains the same network", async () => {
   const { stdout } = await rcxc(["train", table, "--epochs", "5", "-o", second]);
   expect(stdout).toMatch(/3-25-2 network.*\n125 patterns/);
   expect(textOf(second)).toBe(textOf(first));
-  expect((await rcxc(["train", table, "-o", table])).stderr).toMatch(/would destroy the table/);
+  expect((await rcxc(["train", table, "-o", table])).stderr).toMatch(/is an input of this command/);
 });
 
 test.each([
