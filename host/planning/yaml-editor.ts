@@ -3,11 +3,12 @@
 import type { YAMLMap, YAMLSeq } from "yaml";
 import { type Document, isCollection, isMap, isNode, isPair, isScalar, isSeq, parseDocument } from "yaml";
 import type { KeyPath } from "./schema-parts.js";
-import { YamlSource } from "./yaml-source.js";
-import { blockText, inlineText } from "./yaml-values.js";
+import { type Token, YamlSource } from "./yaml-source.js";
+import { blockText, inlineText, withoutBrackets } from "./yaml-values.js";
 
 /** What is made this deep or deeper is written on one line. */
 const FLOW_DEPTH = 4;
+const MARKS: readonly Token["type"][] = ["anchor", "tag", "explicit-key-ind"];
 
 type Collection = YAMLMap | YAMLSeq;
 
@@ -112,7 +113,7 @@ export class YamlEditor {
       this.load(source.inserting(offset, blockText(addition, Math.max(1, levels), margin)));
       return;
     }
-    const text = inlineText(addition, false).slice(2, -2);
+    const text = withoutBrackets(inlineText(addition, false));
     const [start, end] = this.spanOf(parent);
     if (!last) this.load(source.replacing(start, end, inlineText(addition, false)));
     else if (end <= source.lineEnd(last.end)) this.load(source.inserting(last.end, `, ${text}`));
@@ -169,7 +170,14 @@ export class YamlEditor {
     const end = Math.max(firstEnd, this.spanOf(value)[1]);
     const hasDash = isSeq(parent) && !parent.flow;
     const dash = hasDash && this.source.tokens.findLast(({ type, start }) => type === "seq-item-ind" && start < first);
-    return { parent, key, value, start: dash ? dash.start : first, end };
+    return { parent, key, value, start: dash ? dash.start : this.startOfMarks(first), end };
+  }
+
+  /** A node's range leaves out the anchor, the tag or the question mark before it. */
+  private startOfMarks(offset: number): number {
+    const token = this.source.tokenBefore(offset);
+    const isMark = token && MARKS.includes(token.type) && token.start >= this.source.lineStart(offset);
+    return isMark ? this.startOfMarks(token.start) : offset;
   }
 
   /** The parser's own range takes in the comments that follow a block. */

@@ -16,16 +16,16 @@ function documentOf(value: unknown): Document {
 
 /** On one line. A text keeps the quotes of the node that it replaces. */
 export function inlineText(value: unknown, isInFlow: boolean, replaced?: unknown): string {
-  const quotes = isScalar(replaced) && replaced.type?.startsWith("QUOTE") ? replaced.type : undefined;
-  const defaultStringType = typeof value === "string" ? quotes : undefined;
-  const options: ToStringOptions = {
-    ...ONE_LINE,
-    collectionStyle: "flow",
-    ...(defaultStringType && { defaultStringType }),
-  };
+  const isQuoted = typeof value === "string" && isScalar(replaced) && replaced.type?.startsWith("QUOTE");
+  const options: ToStringOptions = { ...ONE_LINE, defaultStringType: isQuoted ? replaced.type : Scalar.PLAIN };
   // More needs quotes between brackets than outside them.
-  if (isInFlow) return documentOf([value]).toString(options).trim().slice(2, -2);
-  return documentOf(value).toString(options).trim();
+  if (!isInFlow && typeof value !== "object") return documentOf(value).toString(options).trim();
+  const list = documentOf([value]).toString({ ...options, collectionStyle: "flow" });
+  return withoutBrackets(list.trim());
+}
+
+export function withoutBrackets(collection: string): string {
+  return collection.slice(1, -1).trim();
 }
 
 /** The first `levels` of collections get a line for each entry. Every line begins with a line break and `margin`. */

@@ -1,9 +1,17 @@
-import { describe, expect, test } from "vitest";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, constants, existsSync, openSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Keys } from "../../bin/keys.js";
+import { packageFile } from "../../compiler/paths.js";
 import { connectThrough } from "../../host/link/connect.js";
 import { driveFreely } from "../../host/link/remote-control.js";
 import { createEngine } from "../../host/sim/simulate.js";
 import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
+import { rcxc, startRcxc } from "../support/cli.js";
+import { folderWith } from "../support/files.js";
+import { lacks } from "../support/tools.js";
 
 /** A key as a terminal reports it while it is held. */
 function held(name, fromMs, untilMs) {
@@ -69,4 +77,27 @@ describe.each(["0309", "0328"])("on firmware %s", (firmware) => {
     expect(B.at(-1)).toEqual(within("brake", 2000, 2400));
     expect(failure.message).toMatch(message);
   });
+});
+
+test.skipIf(lacks("socat"))("when its terminal closes, it brakes the motors and ends with status 0", async () => {
+  const [port] = await startRcxc(["brick", "--tcp", "0"]).printed(/tcp:\S+/);
+  const link = join(folderWith(), "terminal");
+  const terminal = spawn("socat", ["-", `pty,link=${link}`]);
+  onTestFinished(() => terminal.kill());
+  let shown = "";
+  terminal.stdout.on("data", (text) => (shown += text));
+  await vi.waitUntil(() => existsSync(link), 30_000);
+  const descriptor = openSync(link, constants.O_RDWR | constants.O_NOCTTY);
+  const args = [packageFile("bin", "rcxc.js"), "drive", "--port", port];
+  const driver = spawn(process.execPath, args, { stdio: [descriptor, descriptor, descriptor] });
+  onTestFinished(() => driver.kill());
+  const ended = once(driver, "exit");
+  closeSync(descriptor);
+  await vi.waitUntil(() => shown.includes("standing"), 30_000);
+  terminal.stdin.write("w");
+  await vi.waitUntil(() => shown.includes("forward"), 30_000);
+  terminal.kill();
+  expect(await ended).toEqual([0, null]);
+  const { stdout } = await rcxc(["watch", "--json", "--port", port]);
+  expect(JSON.parse(stdout).outputs).toEqual(["brake", "brake", "brake"]);
 });

@@ -36,6 +36,11 @@ test.each([
   expect(edited(LOT, keys)).toBe(LOT.replace(from, to));
 });
 
+test("an explicit key and a folded text are edited too", () => {
+  const text = "version: 1\nplaces:\n  ? gate # key\n  : 0,0\n  exit: >- # folded\n    1,1\n";
+  expect(edited(text, { places: { exit: "2,2" } })).toBe("version: 1\nplaces:\n  # key\n  exit: 2,2 # folded\n");
+});
+
 test("rides keep their order and their repeats", () => {
   const [a, b] = [
     { from: "a", to: "b" },
