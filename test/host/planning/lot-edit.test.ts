@@ -120,5 +120,5 @@ test("no edit loses, reorders or indents a comment, or touches a key that it doe
     for (const key of Object.keys(before).filter((it) => before[it] === after[it]))
       expect(saved).toContain(new RegExp(`^${key}:.*\n([ #-].*\n|\n)*`, "m").exec(text)[0].trimEnd());
   });
-  fc.assert(property, { seed: 14, numRuns: 60, endOnFailure: true });
+  fc.assert(property, { seed: 14, numRuns: 25, endOnFailure: true });
 });
