@@ -1,6 +1,8 @@
 // What `rcxc init` puts in a new project.
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
+import { decodeText } from "../compiler/decode-text.js";
 import { packageFile } from "../compiler/paths.js";
 
 const LOT = `# Lengths are in millimetres. A crossing is column,row, with 0,0 in the south-west.
@@ -40,7 +42,7 @@ const asJson = (value: object): string => `${JSON.stringify(value, undefined, 2)
 /** Whether the folder has an `agv.ts` that imports nothing from `agv/`, and so has no use for the modules. */
 export function hasStandaloneAgv(folder: string): boolean {
   const path = join(folder, "agv.ts");
-  return existsSync(path) && !(statSync(path).isFile() && /["']\.\/agv\//.test(readFileSync(path, "utf8")));
+  return existsSync(path) && !(statSync(path).isFile() && /["']\.\/agv\//.test(decodeText(readFileSync(path))));
 }
 
 function agvModules(): Record<string, string> {

@@ -1,8 +1,8 @@
 // Rides as people type them: `gate:terminal`, after --ride or on standard input.
-import { createInterface } from "node:readline";
 import { UserError } from "../compiler/user-error.js";
 import type { RideQueue } from "../host/navigator/rides.js";
 import type { Ride } from "../host/planning/world-schema.js";
+import { readLines } from "./read-lines.js";
 
 export function parseRideText(text: string): Ride {
   const [from, to, ...more] = text.split(":").map((end) => end.trim());
@@ -16,9 +16,8 @@ export function parseRideText(text: string): Ride {
  */
 export function readRides(queue: RideQueue): () => number {
   if (process.stdin.isTTY) console.error("Type a ride, such as 0,0:3,2, and press Enter. Ctrl-D ends the queue.");
-  const lines = createInterface({ input: process.stdin });
   let [count, refused] = [0, 0];
-  lines.on("line", (line) => {
+  const addRide = (line: string): void => {
     count++;
     try {
       if (line.trim() !== "") queue.add(parseRideText(line.trim()));
@@ -27,10 +26,10 @@ export function readRides(queue: RideQueue): () => number {
       refused++;
       console.error(`Line ${count} is left out. ${error.message}`);
     }
-  });
-  lines.on("close", () => queue.close());
+  };
+  readLines(process.stdin, addRide, () => queue.close());
   return (): number => {
-    lines.close();
+    queue.close();
     process.stdin.destroy();
     return refused;
   };

@@ -1,16 +1,22 @@
 // Makes the command start quickly: one file in place of some hundred modules, and V8's compiled code for it.
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
+
+// The decoder is many ES modules, which V8's cache cannot hold. Left outside, they would add 20 ms to every start.
+const BUNDLED = "@exodus/bytes";
+const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const packages = Object.keys({ ...dependencies, ...optionalDependencies });
+writeFileSync("dist/bin/licences.txt", `${BUNDLED}\n\n${readFileSync(`node_modules/${BUNDLED}/LICENSE`, "utf8")}`);
 
 buildSync({
   entryPoints: ["dist/bin/main.js", "dist/bin/start/launch.js"],
   outdir: "dist/bin",
   outExtension: { ".js": ".cjs" },
   bundle: true,
-  packages: "external",
+  external: packages.filter((name) => name !== BUNDLED),
   platform: "node",
   // Code from V8's cache cannot use import().
   supported: { "dynamic-import": false },

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
 import { counted } from "../../compiler/counted.js";
+import { decodeText } from "../../compiler/decode-text.js";
 import { sizeOfFile } from "../../compiler/paths.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { type FirmwareImage, legoVersionOf, parseFirmware } from "../../host/link/firmware-file.js";
@@ -35,7 +36,7 @@ export function addFirmware(rcxc: Command): void {
 function readFirmware(file: string): FirmwareImage {
   try {
     if (sizeOfFile(file) > MAX_FILE_BYTES) throw new Error("it is too large to be firmware");
-    return parseFirmware(readFileSync(file, "utf8"));
+    return parseFirmware(decodeText(readFileSync(file)));
   } catch (error) {
     if (error instanceof UserError) throw new UserError(`${file}: ${error.message}`);
     throw new UserError(`Cannot read ${file}: ${causeOf(error)}. Give the path of an .lgo or .srec file.`);

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { decodeText } from "../../compiler/decode-text.js";
 import { sizeOfFile } from "../../compiler/paths.js";
 import { UserError } from "../../compiler/user-error.js";
 import { type Network, predict } from "../../host/learning/network.js";
@@ -99,7 +100,7 @@ function chosenTable(file: string | undefined, flags: Flags): Table {
 
 function holdsQuantised(file: string): boolean {
   try {
-    return sizeOfFile(file) < 1e7 && JSON.parse(readFileSync(file, "utf8")).quantised === true;
+    return sizeOfFile(file) < 1e7 && JSON.parse(decodeText(readFileSync(file))).quantised === true;
   } catch {
     return false;
   }

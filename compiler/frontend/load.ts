@@ -1,8 +1,10 @@
 // Reads the main file and everything that it imports. Every load reads the disk afresh, and reuses what the last one
 // made of the same text.
+
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { ts } from "ts-morph";
+import { decodeText } from "../decode-text.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { type Diagnostics, linesOf, Refusal, type Span, startOf } from "../diagnostics/diagnostic.js";
 import { packageFile, shortPath, sizeOfFile, TYPESCRIPT_FILE } from "../paths.js";
@@ -124,10 +126,8 @@ function readSource(shownPath: string, isImported: boolean): { readonly path: st
   }
   if (!TYPESCRIPT_FILE.test(shownPath) && !(isImported && JSON_FILE.test(shownPath)))
     throw refuse("its name does not end in .ts");
-  // Windows tools write UTF-16 with a byte-order mark. The decoder drops the mark.
-  const utf16 = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
-  const text = new TextDecoder(utf16 ?? "utf-8").decode(bytes);
-  if (text.includes("\0")) throw refuse("it is not text");
+  const text = decodeText(bytes);
+  if (text.includes("\0")) throw refuse("it is not text in UTF-8");
   return { path: realpathSync(shownPath), text };
 }
 

@@ -1,8 +1,10 @@
 // A program as the page shows it: its source files, and its instructions in one list.
+
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { hex } from "../../compiler/bytecode/disassemble.js";
 import type { Chunk } from "../../compiler/bytecode/image.js";
+import { decodeText } from "../../compiler/decode-text.js";
 import { fileNamer, filesOf } from "../../compiler/file-names.js";
 import { listChunk } from "../../compiler/listing.js";
 import { originsOf } from "../../compiler/origins.js";
@@ -54,7 +56,7 @@ function readAll(paths: readonly string[]): ProgramView["files"] {
 
 function linesOf(path: string): string[] {
   try {
-    return readFileSync(path, "utf8")
+    return decodeText(readFileSync(path))
       .trimEnd()
       .split(/\r\n|[\r\n\u2028\u2029]/);
   } catch {

@@ -1,6 +1,8 @@
 // The cells of a CSV file, as spreadsheets in any country save it.
+
 import { readFileSync } from "node:fs";
 import { CsvError, parse } from "csv-parse/sync";
+import { decodeText } from "../../compiler/decode-text.js";
 import { sizeOfFile } from "../../compiler/paths.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 
@@ -19,10 +21,8 @@ export interface Row {
 function readText(file: string): string {
   try {
     if (sizeOfFile(file) > MAX_FILE_MB * 1_000_000) throw new Error(`it is over ${MAX_FILE_MB} MB`);
-    const bytes = readFileSync(file);
-    // A spreadsheet's "Unicode text" is UTF-16.
-    const text = new TextDecoder(bytes.toString("hex", 0, 2) === "fffe" ? "utf-16le" : "utf-8").decode(bytes);
-    if (text.includes("\0")) throw new Error("it is not text");
+    const text = decodeText(readFileSync(file));
+    if (text.includes("\0")) throw new Error("it is not text in UTF-8");
     return text.replace(/\r\n?/g, "\n");
   } catch (error) {
     throw new UserError(`Cannot read ${file}: ${causeOf(error)}. Give the path of a table that is saved as CSV.`);

@@ -1,7 +1,9 @@
 // Crossings, headings and roads, and how people write them. 0,0 is in the south-west, and north is the next row.
 import { UserError } from "../../compiler/user-error.js";
 
-export const MAX_GRID_SIDE = 1024;
+/** Time and memory go by the crossings, whatever the lot's shape. */
+export const MAX_CROSSINGS = 2_000_000;
+export const GRID_LIMIT: string = `at most ${MAX_CROSSINGS / 1_000_000} million crossings`;
 
 export interface Grid {
   readonly columns: number;
@@ -101,9 +103,11 @@ export function placeName({ crossing, heading }: Place): string {
 }
 
 export function checkGrid({ columns, rows }: Grid): Grid {
-  if ([columns, rows].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_GRID_SIDE))
-    return { columns, rows };
-  throw new UserError(`A lot cannot be ${columns}x${rows}. Use 1 to ${MAX_GRID_SIDE} crossings each way.`);
+  const refuse = (nextStep: string): UserError => new UserError(`A lot cannot be ${columns}x${rows}. ${nextStep}`);
+  if (columns * rows > MAX_CROSSINGS) throw refuse(`Use ${GRID_LIMIT} in all.`);
+  if (![columns, rows].every((side) => Number.isInteger(side) && side >= 1))
+    throw refuse("Use a whole number of crossings each way, 1 or more.");
+  return { columns, rows };
 }
 
 export function parseGrid(text: string): Grid {

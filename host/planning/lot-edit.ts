@@ -1,5 +1,7 @@
 // Changes values in the text of a lot file. Comments and line ends stay, and JSON stays JSON.
+
 import { type Document, isCollection, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { UNDECODED } from "../../compiler/decode-text.js";
 import { UserError } from "../../compiler/user-error.js";
 import { isMapText } from "./map-file.js";
 import type { KeyPath } from "./schema-parts.js";
@@ -17,6 +19,8 @@ export type Change = readonly [path: KeyPath, value: unknown, was?: readonly unk
 
 export function checkEditable(text: string, file: string): void {
   if (isMapText(text, file)) throw new UserError(`${file} is a map, where rcxc cannot save. Name a YAML lot file.`);
+  if (text.includes(UNDECODED))
+    throw new UserError(`${file} has characters that are not UTF-8, which saving would spoil. Save it as UTF-8 first.`);
 }
 
 /** `text` is that of a valid lot. */

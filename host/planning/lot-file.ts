@@ -1,18 +1,20 @@
 // A world as a YAML, JSON or Moving AI file.
+
 import { readFileSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, Scalar, visit } from "yaml";
+import { decodeText, UNDECODED } from "../../compiler/decode-text.js";
 import { sizeOfFile } from "../../compiler/paths.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { withPaths } from "./camera-schema.js";
-import { MAX_GRID_SIDE } from "./grid.js";
+import { GRID_LIMIT } from "./grid.js";
 import { parseWorld } from "./lot.js";
 import { isMapText, parseMapText } from "./map-file.js";
-import { type KeyPath, WorldError } from "./schema-parts.js";
+import { type KeyPath, shown, WorldError } from "./schema-parts.js";
 import { checkWorld, type World } from "./world-schema.js";
 
-/** Room for the largest map. */
-const MAX_FILE_MB = 2;
+/** Room for the largest map, even in UTF-16. */
+const MAX_FILE_MB = 5;
 /** YAML is slow to read. */
 const MAX_YAML_LENGTH = 1_000_000;
 const SCENARIO_START = /^\s*version +[\d.]+\s+\d+\s/i;
@@ -22,12 +24,13 @@ export const EMPTY_LOT = "version: 1\n";
 export function readLotText(file: string, wanted: string = 'a lot file, such as "rcxc init" makes'): string {
   try {
     if (sizeOfFile(file) > MAX_FILE_MB * 1_000_000)
-      throw new Error(`it is over ${MAX_FILE_MB} MB, and a lot has at most ${MAX_GRID_SIDE} crossings each way`);
-    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
+      throw new Error(`it is over ${MAX_FILE_MB} MB, and a lot has ${GRID_LIMIT}`);
+    const text = decodeText(readFileSync(file));
+    if (text.includes("\0")) throw new UserError(`Cannot read ${file}: it is not UTF-8 text. Save it as UTF-8.`);
     // Text that was copied from a page may have no-break spaces.
     return text.replaceAll("\u00a0", " ").replace(/\r(?!\n)/g, "\n");
   } catch (error) {
-    if (error instanceof TypeError) throw new UserError(`Cannot read ${file}: it is not UTF-8 text. Save it as UTF-8.`);
+    if (error instanceof UserError) throw error;
     throw new UserError(`Cannot read ${file}: ${causeOf(error)}. Give the path of ${wanted}.`);
   }
 }
@@ -58,6 +61,13 @@ export function parseLotText(text: string, file: string): World {
   const [flaw] = document.errors;
   if (flaw?.code === "MULTIPLE_DOCS") throw refuse(flaw.pos[0], "A file holds one lot. Leave out this ---.");
   if (flaw) throw refuse(flaw.pos[0], `${flaw.message}. Check the indentation, the quotes and the brackets there.`);
+  visit(document, {
+    // A comment may be in any encoding, but a spoilt name or path would match nothing.
+    Scalar(_, { value, range }): void {
+      if (String(value).includes(UNDECODED))
+        throw refuse(range?.[0] ?? 0, `${shown(value)} has a character that is not UTF-8. Save the file as UTF-8.`);
+    },
+  });
   let lastAlias = 0;
   try {
     // A key with nothing after it is as good as left out. It stays a key, so that an unknown one is still refused.

@@ -1,6 +1,6 @@
 // The `.map` files of the Moving AI Lab's benchmarks: a header, and then a sign for each cell, north first.
 import { UserError } from "../../compiler/user-error.js";
-import { checkGrid, MAX_GRID_SIDE } from "./grid.js";
+import { checkGrid } from "./grid.js";
 import { gridOfMap } from "./network.js";
 import { at, shown, WorldError } from "./schema-parts.js";
 import type { World } from "./world-schema.js";
@@ -43,7 +43,8 @@ export function parseMapText(text: string, file: string): World {
     gridOfMap(map);
   } catch (error) {
     if (!(error instanceof WorldError)) throw error;
-    const side = width.value < 1 || width.value > MAX_GRID_SIDE ? width : height;
+    const isWidthAtFault = width.value < 1 || (height.value >= 1 && width.value > height.value);
+    const side = isWidthAtFault ? width : height;
     throw refuse(error.path.length > 0 ? first + Number(error.path[0]) : side.index, error.message);
   }
   return { version: 1, map };

@@ -34,9 +34,9 @@ export interface Layout {
 }
 
 const [EAST, NORTH, WEST, SOUTH] = HEADINGS.map((heading) => 1 << heading);
-/** Moving AI's ground and swamp can be driven on. The rest are its walls, trees and water. */
-const OPEN_SIGNS = ".GS";
-const STRANGE_SIGN = /[^.GS@OTW]/iu;
+/** Moving AI's ground and swamp can be driven on, and so can a warehouse's endpoints. The rest are walls, trees and water. */
+const OPEN_SIGNS = ".GSE";
+const STRANGE_SIGN = /[^.GSE@OTW]/iu;
 
 const bitOf = (road: Road): number => 1 << (headingOf(road) ?? HEADINGS.length);
 const reversed = ([from, to]: Road): Road => [to, from];

@@ -1,5 +1,5 @@
 // The spots at which a frame's tape is measured, and whether what is found there is the lot's grid.
-import { type Crossing, HEADINGS, halfwayAlong, MAX_GRID_SIDE, neighbour, roadName } from "../planning/grid.js";
+import { type Crossing, HEADINGS, halfwayAlong, MAX_CROSSINGS, neighbour, roadName } from "../planning/grid.js";
 import { offset, type Pose } from "../sim/world/geometry.js";
 import type { Frame } from "./frame.js";
 import { type Probe, probe } from "./ridge.js";
@@ -41,7 +41,7 @@ export function stationsOf(zones: readonly Zone[], spacing: number): Station[] {
 }
 
 /** A camera knows its roads, but not the size of its lot. */
-export const crossingKey = ([column, row]: Crossing): number => row * MAX_GRID_SIDE + column;
+export const crossingKey = ([column, row]: Crossing): number => row * MAX_CROSSINGS + column;
 
 export function crossingsOf(zones: readonly Zone[]): Crossing[] {
   return [...new Map(zones.flatMap(({ road }) => road.map((crossing) => [crossingKey(crossing), crossing]))).values()];

@@ -61,7 +61,7 @@ test("--program guides an edited copy, anywhere on the disk", async () => {
 
 test.each([
   ["--to 4,0", /4,0 is outside the 4x3 lot/],
-  ["--grid 9999x2", /Use 1 to 1024/],
+  ["--grid 9999x999", /at most 2 million crossings/],
   ["--from 0,0", /is not a start/],
   ["--car 0,0:1,1", /is not a road/],
   ["--slot 6", /from 1 to 5/],

@@ -1,6 +1,8 @@
 // Reads a controller and the files that it imports, as plain data that a worker thread can be handed.
+
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { decodeText } from "../../../compiler/decode-text.js";
 import { transpile } from "../../../compiler/frontend/transpile.js";
 import { shortPath, sizeOfFile } from "../../../compiler/paths.js";
 import { causeOf, UserError } from "../../../compiler/user-error.js";
@@ -27,7 +29,9 @@ export function readModules(file: string): ControllerCode {
 function read(path: string, hint: string): string {
   try {
     if (sizeOfFile(path) > MAX_FILE_MB * 1_000_000) throw new Error(`it is over ${MAX_FILE_MB} MB`);
-    return new TextDecoder().decode(readFileSync(path));
+    const text = decodeText(readFileSync(path));
+    if (text.includes("\0")) throw new Error("it is not text in UTF-8");
+    return text;
   } catch (error) {
     throw new UserError(`Cannot read ${shortPath(path)}: ${causeOf(error)}. ${hint}`);
   }

@@ -13,8 +13,8 @@ test("letter case and spaces do not matter", () => {
 
 test.each([
   [parseGrid, "4", /such as 4x3/],
-  [parseGrid, "0x3", /1 to 1024/],
-  [parseGrid, "4x1025", /1 to 1024/],
+  [parseGrid, "0x3", /1 or more/],
+  [parseGrid, "4x500001", /at most 2 million crossings/],
   [parseCrossing, "4,0", /outside the 4x3 lot. Use 0,0 to 3,2/],
   [parseCrossing, "-1,0", /outside/],
   [parseCrossing, "1.5,0", /not a crossing/],

@@ -52,7 +52,8 @@ test.each([
   ["version: 1\nrobots:\n  - calibration:\n      speed: fast", /:4: A speed cannot be "fast"/],
   ["version: 1\nrobots:\n  -\n", /:3: A robot cannot be/],
   ["version: 1\ncars: &a [*a]", /lot\.yaml:\d: /],
-  [Buffer.from("\ufeffversion: 1", "utf16le"), /not UTF-8/],
+  [Buffer.from("version: 1", "utf16le"), /not UTF-8/],
+  [Buffer.from('version: 1\nplaces: { café: "0,0" }', "latin1"), /:2: "caf." has a character that is not UTF-8/],
   ["#".repeat(1_000_001), /over 1 MB/],
 ])("a mistake is named with its line: %#", (text, message) => {
   expect(() => read(text)).toThrow(message);

@@ -88,7 +88,7 @@ test.each([
   ["every: 40", "every: 20", /:17: .*comes again at 22 s, before it has left/],
   ["dark", "red", /:18: A shade cannot be "red"/],
   ["to: Main Hall", "to: exit", /:20: A ride's to: "exit" is not a crossing/],
-  ["missing:", "grid: { columns: 1025 }\nmissing:", /:2: A lot cannot be 1025x3. Use 1 to 1024/],
+  ["missing:", "grid: { columns: 700000 }\nmissing:", /:2: A lot cannot be 700000x3. Use at most 2 million/],
   ["missing:", 'map: ["....", "....", "@..."]\nmissing:', /:8: gate: 0,0 is a wall/],
   ["missing:", 'map: ["..."]\ngrid: { rows: 3 }\nmissing:', /:3: The map is 3x1/],
 ])("%j written as %j is named with its line", (right, wrong, message) => {

@@ -30,6 +30,17 @@ test("a map's first row is the lot's northmost, whatever the file is called", ()
   expect([isWall(lot, [2, 2]), isWall(lot, [1, 1]), isWall(lot, [2, 0])]).toEqual([true, true, false]);
 });
 
+test.each([
+  ["depot.map", { columns: 4, rows: 2 }, 3],
+  ["wide.map", { columns: 1491, rows: 1 }, 1490],
+])("%s loads, and every planner crosses its top row", (name, grid, roads) => {
+  const lot = parseWorld(readWorld(join(import.meta.dirname, "../../fixtures/maps", name)));
+  expect(lot.grid).toEqual(grid);
+  const row = { from: [0, grid.rows - 1], to: [grid.columns - 1, grid.rows - 1] };
+  const standing = { network: lot, closures: closuresOf(lot.grid, []), atMs: 0 };
+  for (const planner of Object.values(PLANNERS)) expect(lengthsOf([row], planner, standing)).toEqual([roads]);
+});
+
 test("a scenario counts from the top left, and its map's name may have spaces", () => {
   const rows = rowsOf(SCENARIO.replaceAll("a.map", "my lot 2.map"));
   expect(rows.map(({ from, to, listedLength }) => `${from} ${to} ${listedLength}`)).toEqual([
@@ -54,13 +65,13 @@ test.each([
   ["", /a\.map:1: The file ends before its map/],
   [MAP.replace("height 3", "height three"), /:2: The header cannot have "height three"/],
   [MAP.replace("width 4\n", ""), /:3: The map has no size/],
-  [MAP.replace("height 3", "height 1025"), /:2: A lot cannot be 4x1025. Use 1 to 1024/],
+  [MAP.replace("height 3", "height 500001"), /:2: A lot cannot be 4x500001. Use at most 2 million/],
   [MAP.replace("width 4", "width 4000000"), /:3: A lot cannot be 4000000x3/],
   [MAP.replace("height 3", "height 4"), /:7: The map has 3 rows, and its header says 4/],
   [MAP.replace("width 4", "width 5"), /:5: This row is 4 wide, and the header says 5/],
   [MAP.replace(".T..", ".T."), /:6: This row is 3 wide/],
   [MAP.replace(".T..", ".?.."), /:6: A map cannot hold "\?"/],
-  [MAP + ".".repeat(2_000_000), /over 2 MB, and a lot has at most 1024 crossings each way/],
+  [MAP + ".".repeat(5_000_000), /over 5 MB, and a lot has at most 2 million crossings/],
   [SCENARIO, /is a scenario, not a lot.*--scen/],
 ])("a mistake in a map is named: %#", (text, message) => {
   expect(() => lotOf(text)).toThrow(message);
