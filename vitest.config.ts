@@ -2,7 +2,11 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** These replace modules, so each needs its own copies. The rest share a worker's loaded and warmed-up compiler. */
-const MOCKING = ["test/bin/{brick-commands,calibrate,firmware,inspect}.test.ts", "test/host/link/towers.test.ts"];
+const MOCKING = [
+  "test/bin/{brick-commands,calibrate,firmware,inspect}.test.ts",
+  "test/host/link/towers.test.ts",
+  "test/host/vision/webcam.test.ts",
+];
 
 export default defineConfig({
   test: {

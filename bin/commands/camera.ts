@@ -16,6 +16,7 @@ import { Judge, type Judgement } from "../../host/vision/judge.js";
 import { encodePng } from "../../host/vision/pictures.js";
 import { openCamera } from "../../host/vision/sources.js";
 import { pickThresholds } from "../../host/vision/thresholds.js";
+import { exampleWebcam, webcamAdvice } from "../../host/vision/webcam.js";
 import type { Layout } from "../../host/vision/zones.js";
 import { example, jsonOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
@@ -118,7 +119,8 @@ function cameraOf({ cameras }: Lot, index: number, file: string): LotCamera {
   if (index < cameras.length) return cameras[index];
   if (cameras.length > 0)
     throw new UserError(`${file} has ${counted(cameras.length, "camera")}. Use a lower --camera.`);
-  throw new UserError(`${file} has no camera. Add one, such as:\n  cameras:\n    - source: /dev/video0 # or sim`);
+  const entry = `  cameras:\n    - source: ${exampleWebcam(process.platform)} # or sim`;
+  throw new UserError(`${file} has no camera. Add one, such as:\n${entry}\n${webcamAdvice(process.platform)}`);
 }
 
 function checkOutputs(file: string, { cameras }: Lot, camera: LotCamera, flags: Flags): void {

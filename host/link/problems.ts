@@ -73,8 +73,24 @@ export function unplugged(port: string): LinkError {
   );
 }
 
-export function portBusy(port: string): LinkError {
-  return new LinkError("portBusy", `Cannot open ${port}: another program is using it. Close that program.`);
+export interface PortHolder {
+  readonly pid: number;
+  /** Empty if the system does not tell. */
+  readonly name: string;
+}
+
+export function portBusy(port: string, holder?: PortHolder): LinkError {
+  if (!holder) {
+    return new LinkError(
+      "portBusy",
+      `Cannot open ${port}: another program is using it, such as rcxc in another terminal. End that program, and try again.`,
+    );
+  }
+  const name = holder.name === "" ? "" : ` (${holder.name})`;
+  return new LinkError(
+    "portBusy",
+    `Cannot open ${port}: process ${holder.pid}${name} is using it. End that with Ctrl-C in its terminal or with "kill -INT ${holder.pid}", and try again.`,
+  );
 }
 
 export function noPermission(port: string, nextStep: string): LinkError {

@@ -56,7 +56,7 @@ const path = (what: string, hint: string): z.ZodMiniString<string> =>
   z.string(refusing(what, hint)).check(z.regex(/^[^\0]*\S[^\0]*$/, refusing(what, hint)));
 
 export const CAMERA: z.ZodMiniType<WorldCamera> = part("A camera", {
-  source: path("A camera's source", "Give a picture, a video, a webcam such as /dev/video0, or sim."),
+  source: path("A camera's source", "Give a picture, a video, webcam: with a number or a name, or sim."),
   covers: z.optional(z.tuple([corner, corner], refusing("What a camera covers", 'Write two corners: ["0,0", "3,2"].'))),
   corners: z.optional(
     z.tuple(

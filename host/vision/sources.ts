@@ -5,6 +5,7 @@ import { parseWorld } from "../planning/lot.js";
 import type { World } from "../planning/world-schema.js";
 import type { Frame, FrameSource } from "./frame.js";
 import { Judge } from "./judge.js";
+import { isWebcam } from "./webcam.js";
 
 export interface Cameras {
   /** In the lot's order, for `navigate`. */
@@ -19,9 +20,9 @@ export interface OpenCamera extends FrameSource {
 
 export async function openCamera({ source, size, reference }: LotCamera): Promise<OpenCamera> {
   const { isPictureFile, PictureSource, readPicture } = await import("./picture-source.js");
-  const { FfmpegSource, isWebcam } = await import("./ffmpeg-source.js");
+  const { openStream } = await import("./ffmpeg-source.js");
   const emptyLot = reference === undefined ? undefined : await readPicture(reference);
-  const stream = isWebcam(source) || !isPictureFile(source) ? new FfmpegSource(source, size) : undefined;
+  const stream = isWebcam(source) || !isPictureFile(source) ? await openStream(source, size) : undefined;
   const frames = stream ?? new PictureSource(source);
   return {
     reference: emptyLot,

@@ -1,4 +1,4 @@
-// The USB tower as its Linux driver and as the `usb` package show it, after their documentation, on vitest's fake clock.
+// The USB tower as its Linux driver and as the `usb` package show it, after their sources, on vitest's fake clock.
 import { constants } from "node:fs";
 import { BYTE_MS } from "../../host/link/frame.js";
 
@@ -62,14 +62,24 @@ export function legousbtower(engine, { ignoresNonBlocking = false } = {}) {
   return driver;
 }
 
-/** With `neverTimesOut` a read waits for ever, as in a browser. `openError` is what opening fails with. */
-export function usbDevice(engine, { neverTimesOut = false, openError, configuration = null } = {}) {
+/**
+ * With `neverTimesOut` a read waits for ever, as in a browser. `openError` is what opening fails with. `faultOf` gives
+ * the failure, if any, of a method's nth call. The package throws them all, and a stall lasts until it is cleared.
+ */
+export function usbDevice(engine, { neverTimesOut = false, openError, configuration = null, faultOf } = {}) {
   const tower = towerOf(engine);
   const device = { vendorId: 0x0694, productId: 0x0001, configuration, opened: false, claimed: false, controls: [] };
   const enter = (what, isRight) => {
     tower.update();
     if (engine.tower.isUnplugged) throw new Error(`${what} error: Disconnected`);
     if (!isRight) throw new Error(`${what} error: invalid state`);
+  };
+  const calls = { controlTransferIn: 0, transferIn: 0, transferOut: 0 };
+  const halted = new Set();
+  const mayFail = (method, endpoint) => {
+    const fault = halted.has(endpoint) ? "Stall" : faultOf?.(method, ++calls[method]);
+    if (fault === "Stall" && endpoint) halted.add(endpoint);
+    if (fault) throw new Error(`${method} error: ${fault}`);
   };
   let isReading = false;
   return Object.assign(device, {
@@ -92,14 +102,20 @@ export function usbDevice(engine, { neverTimesOut = false, openError, configurat
     async releaseInterface() {
       device.claimed = false;
     },
+    async clearHalt(direction, endpoint) {
+      enter("clearHalt", device.claimed);
+      halted.delete(`${direction} ${endpoint}`);
+    },
     async controlTransferIn({ requestType, recipient, request, value, index }, length) {
       enter("controlTransferIn", device.opened && requestType === "vendor" && recipient === "device" && index === 0);
+      mayFail("controlTransferIn");
       device.controls.push([request, value]);
       const reply = Uint8Array.of(4, 0, [2, 3, 4].includes(request) ? 0 : 0xff, 0);
       return { status: "ok", data: new DataView(reply.buffer, 0, Math.min(4, length)) };
     },
     async transferIn(endpoint, length, timeoutMs = 1000) {
       enter("transferIn", device.claimed && endpoint === 1 && !isReading);
+      mayFail("transferIn", "in 1");
       isReading = true;
       try {
         for (let waitedMs = 0; tower.received.length === 0; waitedMs += 10) {
@@ -110,14 +126,13 @@ export function usbDevice(engine, { neverTimesOut = false, openError, configurat
       } finally {
         isReading = false;
       }
-      return {
-        status: "ok",
-        data: new DataView(Uint8Array.from(tower.received.splice(0, Math.min(8, length))).buffer),
-      };
+      const packet = Uint8Array.from(tower.received.splice(0, Math.min(8, length)));
+      return { status: "ok", data: new DataView(packet.buffer) };
     },
     /** The tower holds only a few packets, so a long frame takes about its time on the air. */
     async transferOut(endpoint, bytes, timeoutMs = 1000) {
       enter("transferOut", device.claimed && endpoint === 2);
+      mayFail("transferOut", "out 2");
       const takesMs = Math.max(0, bytes.length - 32) * BYTE_MS;
       if (takesMs > timeoutMs) throw new Error("transferOut error: Cancelled");
       engine.tower.send(bytes);

@@ -2,10 +2,10 @@
 import { unreachable } from "../../../compiler/unreachable.js";
 import { LinkError } from "../problems.js";
 import type { Transport } from "../transport.js";
-import { openSerial, suggestSerialPorts } from "./serial.js";
+import { exampleSerialPort, openSerial, suggestSerialPorts } from "./serial.js";
 import { openTcp } from "./tcp.js";
 import { findDriverNode, openUsbDriver } from "./usb-driver.js";
-import { findUsbTower, openUsbTower } from "./usb-package.js";
+import { findUsbTower, openUsbTower, ZADIG_STEP } from "./usb-package.js";
 
 export type Port =
   | { readonly kind: "serial" | "usbDevice"; readonly path: string }
@@ -31,7 +31,10 @@ export function parsePort(name: string): Port {
   }
   const path = name.replace(/^serial:/i, "").replace(/:nodrain$/i, "");
   if (path !== "") return { kind: "serial", path };
-  throw new LinkError("noPort", "The port's name is empty. Name the tower's port, such as usb, /dev/ttyUSB0 or COM3.");
+  throw new LinkError(
+    "noPort",
+    `The port's name is empty. Name the tower's port, such as usb or ${exampleSerialPort()}.`,
+  );
 }
 
 /** With no name, only the USB tower is used: anything at all may be on a serial port. */
@@ -60,9 +63,11 @@ async function openUsb(isShortRange: boolean, isByDefault: boolean): Promise<Tra
   if (typeof device === "object") return openUsbTower(device, isShortRange);
 
   const finding = isByDefault ? "No port is named, and no LEGO USB tower was found." : "No LEGO USB tower was found.";
-  const needsPackage = device === "noPackage" && process.platform !== "linux";
-  const remedy = needsPackage
-    ? ' It needs the optional package "usb": install rcxc again without --omit=optional.'
-    : "";
-  throw new LinkError("noPort", `${finding}${remedy} ${await suggestSerialPorts()}`);
+  const sentences = [finding];
+  if (device === "noPackage" && process.platform !== "linux")
+    sentences.push('It needs the optional package "usb": install rcxc again without --omit=optional.');
+  // Windows may not list a device that has no driver.
+  if (process.platform === "win32") sentences.push(ZADIG_STEP);
+  sentences.push(await suggestSerialPorts());
+  throw new LinkError("noPort", sentences.join(" "));
 }

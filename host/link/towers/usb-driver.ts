@@ -1,12 +1,14 @@
 // The LEGO USB tower through Linux's legousbtower driver. It has no settings, and withholds a reply until 50 ms after it.
 import { constants } from "node:fs";
-import { type FileHandle, open, stat } from "node:fs/promises";
+import { type FileHandle, open, readdir, stat } from "node:fs/promises";
 import { causeOf, systemCode } from "../../../compiler/user-error.js";
 import { LinkError, noPermission, portBusy, unplugged } from "../problems.js";
 import type { Transport } from "../transport.js";
+import { holderOf } from "./holder.js";
 import { pause } from "./inbox.js";
 
-const NODES: readonly string[] = ["/dev/usb/legousbtower0", "/dev/legousbtower0"];
+const FOLDERS: readonly string[] = ["/dev/usb", "/dev"];
+const NODE = /^legousbtower\d+$/;
 const BUFFER_BYTES = 480;
 const POLL_MS = 4;
 /** The driver takes one write at a time, and the longest is on the air for about 2 s. */
@@ -21,8 +23,14 @@ export const UDEV_STEP: string = [
   '  SUBSYSTEM=="usb", ATTR{idVendor}=="0694", ATTR{idProduct}=="0001", MODE="0666"',
 ].join("\n");
 
+/** The one with the lowest number. Other USB devices share the numbering, so even an only tower may have any. */
 export async function findDriverNode(): Promise<string | undefined> {
-  for (const node of NODES) if (await stat(node).catch(() => undefined)) return node;
+  for (const folder of FOLDERS) {
+    const names = await readdir(folder).catch(() => []);
+    const towers = names.filter((name) => NODE.test(name));
+    towers.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+    if (towers.length > 0) return `${folder}/${towers[0]}`;
+  }
   return undefined;
 }
 
@@ -68,7 +76,7 @@ async function openDevice(path: string): Promise<FileHandle> {
   } catch (error) {
     const code = systemCode(error);
     if (code === "EACCES" || code === "EPERM") throw noPermission(path, UDEV_STEP);
-    if (code === "EBUSY") throw portBusy(path);
+    if (code === "EBUSY") throw portBusy(path, await holderOf(path));
     throw new LinkError("noPort", `Cannot open ${path}: ${causeOf(error)}. Plug the USB tower in, and use --port usb.`);
   }
 }

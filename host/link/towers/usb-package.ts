@@ -5,6 +5,7 @@ import { LinkError, noPermission, portBusy, unplugged } from "../problems.js";
 import type { Transport } from "../transport.js";
 import { awaitBriefly, Inbox } from "./inbox.js";
 import { UDEV_STEP } from "./usb-driver.js";
+import { isDisconnection, isTimeout, retried } from "./usb-transfers.js";
 
 const NAME = "the USB tower";
 const IDS = { vendorId: 0x0694, productId: 0x0001 } as const;
@@ -16,10 +17,11 @@ const CONTROL_REPLY_BYTES = 4;
 /** The package ends a transfer after its timeout. A short one lets the tower be closed soon. */
 const READ_TIMEOUT_MS = 250;
 const WRITE_SLACK_MS = 2000;
-const TIMED_OUT = /cancel|timed? ?out/i;
+
+export const ZADIG_STEP: string =
+  'Windows needs the WinUSB driver for the USB tower: run Zadig (zadig.akeo.ie), choose "LEGO USB Tower" and install WinUSB.';
 
 interface Received {
-  readonly status?: string;
   readonly data?: DataView;
 }
 
@@ -33,6 +35,7 @@ export interface UsbDevice {
   selectConfiguration(value: number): Promise<void>;
   claimInterface(number: number): Promise<void>;
   releaseInterface(number: number): Promise<void>;
+  clearHalt(direction: "in" | "out", endpoint: number): Promise<void>;
   controlTransferIn(setup: object, length: number): Promise<Received>;
   transferIn(endpoint: number, length: number, timeoutMs: number): Promise<Received>;
   transferOut(endpoint: number, bytes: Uint8Array, timeoutMs: number): Promise<unknown>;
@@ -74,7 +77,9 @@ export async function openUsbTower(device: UsbDevice, isShortRange: boolean): Pr
       if (inbox.failure) throw inbox.failure;
       // The tower takes a long frame no faster than it can send it.
       const timeoutMs = Math.ceil(bytes.length * BYTE_MS) + WRITE_SLACK_MS;
-      await device.transferOut(OUT_ENDPOINT, bytes, timeoutMs).catch(() => inbox.fail(unplugged(NAME)));
+      // The whole frame goes again, since a brick ignores one that breaks off.
+      const send = (): Promise<unknown> => device.transferOut(OUT_ENDPOINT, bytes, timeoutMs);
+      await retried(send, () => device.clearHalt("out", OUT_ENDPOINT)).catch((error) => inbox.fail(lost(error)));
     },
     async close(): Promise<void> {
       inbox.fail(unplugged(NAME));
@@ -97,30 +102,48 @@ function isConfigured(device: UsbDevice): boolean {
 /** Even a request that sets something is one that reads. Its reply's third byte is an error code. */
 async function control(device: UsbDevice, [request, value]: readonly [number, number]): Promise<void> {
   const setup = { requestType: "vendor", recipient: "device", request, value, index: 0 };
-  const { data } = await device.controlTransferIn(setup, CONTROL_REPLY_BYTES);
+  const { data } = await retried(() => device.controlTransferIn(setup, CONTROL_REPLY_BYTES));
   if (!data || data.byteLength < CONTROL_REPLY_BYTES || data.getUint8(2) !== 0)
     throw new Error("it refuses to be set up");
 }
 
 /** One loop does all the reading, since a transfer that was abandoned would still take the next packet. */
 async function readUntilFailure(device: UsbDevice, inbox: Inbox): Promise<void> {
-  while (!inbox.failure) {
-    try {
-      const { data, status } = await device.transferIn(IN_ENDPOINT, PACKET_BYTES, READ_TIMEOUT_MS);
-      if (status === "stall") throw new Error(status);
+  const receive = async (): Promise<Received> => {
+    // The tower may have been closed between two tries.
+    if (inbox.failure) return {};
+    return device.transferIn(IN_ENDPOINT, PACKET_BYTES, READ_TIMEOUT_MS).catch(nothingAfterTimeout);
+  };
+  try {
+    while (!inbox.failure) {
+      const { data } = await retried(receive, () => device.clearHalt("in", IN_ENDPOINT));
       if (data) inbox.add(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
-    } catch (error) {
-      if (!TIMED_OUT.test(causeOf(error))) inbox.fail(unplugged(NAME));
     }
+  } catch (error) {
+    inbox.fail(lost(error));
   }
+}
+
+function nothingAfterTimeout(error: unknown): Received {
+  if (!isTimeout(error)) throw error;
+  return {};
+}
+
+function lost(error: unknown): LinkError {
+  if (isDisconnection(error)) return unplugged(NAME);
+  return new LinkError(
+    "unplugged",
+    `The USB tower keeps failing with "${causeOf(error)}". Unplug it, and plug it in again, with no hub between.`,
+  );
 }
 
 function explain(cause: string): LinkError {
   if (/busy|in use|exclusive/i.test(cause)) return portBusy(NAME);
+  if (isDisconnection(cause)) return unplugged(NAME);
   if (process.platform === "win32") {
     return new LinkError(
       "noPermission",
-      `Cannot open ${NAME}: ${cause}. Windows needs the WinUSB driver for it: run Zadig (zadig.akeo.ie), choose "LEGO USB Tower" and install WinUSB. If you have, close other programs that use the tower.`,
+      `Cannot open ${NAME}: ${cause}. ${ZADIG_STEP} If you have, close other programs that use the tower.`,
     );
   }
   if (/permission|access/i.test(cause)) {

@@ -1,11 +1,12 @@
 // Choosing and opening a tower. Every way to a real port is replaced here.
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { connect } from "../../../host/index.js";
+import { openPort } from "../../../host/link/towers/ports.js";
 import { createEngine } from "../../../host/sim/simulate.js";
 import { programOf, randomBytes, storedCode } from "../../support/made-up.js";
 import { legousbtower, usbDevice } from "../../support/usb-stand-ins.js";
 
-const NODE = "/dev/usb/legousbtower0";
+const NODE = "/dev/usb/legousbtower2";
 const machine = vi.hoisted(() => ({}));
 
 vi.mock("node:fs/promises", () => ({
@@ -14,7 +15,17 @@ vi.mock("node:fs/promises", () => ({
     return { isCharacterDevice: () => machine.files[path] !== "ordinary" };
   },
   open: (path, flags) => machine.files[path].open(flags),
-  readdir: async () => ["null", "ttyUSB3"],
+  async readdir(folder) {
+    const paths = ["/dev/null", "/dev/ttyUSB3", "/dev/usb/hiddev0", ...Object.keys(machine.files)];
+    const below = paths.filter((path) => path.startsWith(`${folder}/`));
+    return [...new Set(below.map((path) => path.slice(folder.length + 1).split("/")[0]))];
+  },
+  realpath: async (path) => path,
+  readlink: async (path) => machine.files[path],
+  readFile: async (path) => Buffer.from(machine.files[path]),
+}));
+vi.mock("node:child_process", () => ({
+  execFile: (tool, args, _, done) => done(null, machine.outputs[[tool, ...args].join(" ")] ?? ""),
 }));
 vi.mock("usb", () => ({ usb: { getDevices: async () => machine.devices } }));
 vi.mock("serialport", () => ({
@@ -23,12 +34,17 @@ vi.mock("serialport", () => ({
     constructor({ path }) {
       machine.opened.push(path);
     }
-    open = (done) => done(new Error(machine.serialError));
+    open = (done) => done(machine.serialError ? new Error(machine.serialError) : null);
+    set(lines, done) {
+      machine.lines = lines;
+      done(new Error("Error: Inappropriate ioctl for device, cannot get low latency"));
+    }
+    on = () => this;
   },
 }));
 
 beforeEach(async () => {
-  Object.assign(machine, { files: {}, devices: [], serialPorts: () => [], opened: [] });
+  Object.assign(machine, { files: {}, devices: [], serialPorts: () => [], opened: [], outputs: {}, serialError: "" });
   vi.stubEnv("RCX_PORT", "");
   await Promise.all([import("usb"), import("serialport")]);
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
@@ -112,6 +128,80 @@ test("the device is reset and flushed, and usb:short sets its range", async () =
   ]);
 });
 
+test.each([
+  ["transferIn", "Stall"],
+  ["transferIn", "Fault"],
+  ["transferIn", "Unknown(31)"],
+  ["transferOut", "Stall"],
+  ["transferOut", "Fault"],
+  ["controlTransferIn", "Stall"],
+])("a %s that now and then fails with %s is repeated, and nothing is lost", async (method, fault) => {
+  const engine = usbEngine();
+  plugDevice(engine, { faultOf: (called, count) => (called === method && count % 2 === 1 ? fault : undefined) });
+  await onFakeClock(async () => {
+    const brick = await connect();
+    await brick.sendMessage(9);
+    expect(brick.link.wire.failures).toBe(0);
+    await brick.close();
+  });
+  expect(engine.bricks[0].machine.message).toBe(9);
+});
+
+test.each(["transferIn", "transferOut"])("a %s that always fails is not blamed on the brick", async (method) => {
+  const isHeld = plugDevice(usbEngine(), { faultOf: (called) => (called === method ? "Fault" : undefined) });
+  expect((await failureOf()).message).toContain(`keeps failing with "${method} error: Fault"`);
+  expect(isHeld()).toBe(false);
+});
+
+test.each([
+  [["/dev/usb/legousbtower0"], 0],
+  [["/dev/legousbtower1"], 0],
+  [["/dev/usb/legousbtower10", "/dev/usb/legousbtower9"], 1],
+])("the driver's tower is found at any number, and the lowest is taken: %j", async (nodes, chosen) => {
+  for (const node of nodes) machine.files[node] = legousbtower(usbEngine());
+  expect((await openPort()).name).toBe(nodes[chosen]);
+});
+
+test.each([
+  ["win32", /no LEGO USB tower was found.*Zadig.*such as COM3/],
+  ["darwin", /was found\. No serial port.*such as \/dev\/cu\./],
+  ["linux", /was found\. No serial port.*such as \/dev\/ttyUSB0/],
+])("with no tower on %s, the next step is that system's", async (platform, message) => {
+  onPlatform(platform);
+  expect((await failureOf()).message).toMatch(message);
+});
+
+test("a serial port keeps its low latency, and opens though it has no such flag", async () => {
+  expect((await openPort("/dev/ttyUSB3")).kind).toBe("serial");
+  expect(machine.lines).toEqual({ rts: true, dtr: true, lowLatency: true });
+});
+
+function runProcess(pid, words, device, details = "pos:\t0\n") {
+  machine.files[`/proc/${pid}/cmdline`] = `${words.join("\0")}\0`;
+  machine.files[`/proc/${pid}/fd/5`] = device;
+  machine.files[`/proc/${pid}/fdinfo/5`] = details;
+}
+
+test("on Linux, a busy port names the process that has locked it, or else one that has it open", async () => {
+  onPlatform("linux");
+  machine.serialError = "Error Resource temporarily unavailable Cannot lock port";
+  runProcess(7, ["/usr/bin/socat", "pty"], "/dev/pts/4");
+  runProcess(8, ["node", "/usr/bin/rcxc", "watch"], "/dev/pts/4", "pos:\t0\nlock:\t1: FLOCK ADVISORY WRITE 8\n");
+  runProcess(9, ["/usr/bin/nqc", "-d"], NODE);
+  expect((await failureOf({ port: "/dev/pts/4" })).message).toMatch(/process 8 \(rcxc watch\).*kill -INT 8/);
+  plugDriver(usbEngine());
+  await openPort();
+  expect((await failureOf()).message).toMatch(/process 9 \(nqc\) is using it/);
+});
+
+test("on macOS, a busy port names the process that has it by either name", async () => {
+  onPlatform("darwin");
+  machine.serialError = "Error: Resource busy, cannot open /dev/cu.a";
+  machine.outputs["lsof -t -- /dev/cu.a /dev/tty.a"] = "412\n";
+  machine.outputs["ps -o command= -p 412"] = "node /opt/bin/rcxc navigate lot.yaml\n";
+  expect((await failureOf({ port: "/dev/cu.a" })).message).toMatch(/process 412 \(rcxc navigate\) is using it/);
+});
+
 test("the driver's tower says when it is in use, and cannot set its range", async () => {
   plugDriver(usbEngine());
   await onFakeClock(() => connect({ port: `usb:${NODE}` }));
@@ -148,6 +238,7 @@ test.each([
     /\n {2}COM7 \(FTDI\)\n {2}\/dev\/ttyS0$/,
   ],
   [() => Promise.reject(new Error("spawn udevadm ENOENT")), /found are:\n {2}\/dev\/ttyUSB3$/],
+  [() => [{ path: "/dev/tty.usbserial-110" }], /found are:\n {2}\/dev\/cu\.usbserial-110$/],
   [() => [], /No serial port was found/],
 ])(
   "with no port named and no USB tower, the serial ports are listed and none is opened: %#",
