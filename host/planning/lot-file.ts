@@ -18,6 +18,8 @@ const MAX_FILE_MB = 5;
 /** YAML is slow to read. */
 const MAX_YAML_LENGTH = 1_000_000;
 const SCENARIO_START = /^\s*version +[\d.]+\s+\d+\s/i;
+/** A comment as in JavaScript, or a code fence that was pasted along with the lot. */
+const FOREIGN_LINE = /^[ \t]*(\/\/|\/\*|```)/m;
 export const EMPTY_LOT = "version: 1\n";
 
 /** `wanted` is what the file should be, for the message. */
@@ -60,6 +62,12 @@ export function parseLotText(text: string, file: string): World {
     new UserError(`${file}:${Math.max(1, lineCounter.linePos(offset).line)}: ${message}`);
   const [flaw] = document.errors;
   if (flaw?.code === "MULTIPLE_DOCS") throw refuse(flaw.pos[0], "A file holds one lot. Leave out this ---.");
+  const foreign = flaw && FOREIGN_LINE.exec(text);
+  if (foreign)
+    throw refuse(
+      foreign.index,
+      `A line of a lot cannot begin with ${foreign[1]}. Remove it, or begin a comment with #.`,
+    );
   if (flaw) throw refuse(flaw.pos[0], `${flaw.message}. Check the indentation, the quotes and the brackets there.`);
   visit(document, {
     // A comment may be in any encoding, but a spoilt name or path would match nothing.

@@ -46,6 +46,8 @@ test.each([
   [LOT.replace("rows: 2", "rows: 2.5"), /:3: A lot cannot be 5x2\.5/],
   [LOT.replace("  - start", "\t- start"), /:5: Tabs/],
   [`${LOT}places: *none`, /:8: .*without aliases/],
+  ['// exported\n{\n  "version": 1\n}', /:1: A line of a lot cannot begin with \/\//],
+  [`\`\`\`yaml\n${LOT}\`\`\``, /:1: A line of a lot cannot begin with ```/],
   [`${LOT}---\n${LOT}`, /:8: A file holds one lot/],
   [`${LOT}version: 1`, /:8: Map keys must be unique/],
   ["version: 1\nrobots:\n  - calibration:\n      leftEye: { floor: 800, tape: 700 }", /:4: The tape must read/],
