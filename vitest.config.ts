@@ -5,6 +5,7 @@ import { defineConfig } from "vitest/config";
 const MOCKING = [
   "test/bin/{brick-commands,calibrate,firmware,inspect,own-files}.test.ts",
   "test/host/link/towers.test.ts",
+  "test/host/vision/webcam.test.ts",
 ];
 
 export default defineConfig({

@@ -46,13 +46,16 @@ test.each([
   [LOT.replace("rows: 2", "rows: 2.5"), /:3: A lot cannot be 5x2\.5/],
   [LOT.replace("  - start", "\t- start"), /:5: Tabs/],
   [`${LOT}places: *none`, /:8: .*without aliases/],
+  ['// exported\n{\n  "version": 1\n}', /:1: A line of a lot cannot begin with \/\//],
+  [`\`\`\`yaml\n${LOT}\`\`\``, /:1: A line of a lot cannot begin with ```/],
   [`${LOT}---\n${LOT}`, /:8: A file holds one lot/],
   [`${LOT}version: 1`, /:8: Map keys must be unique/],
   ["version: 1\nrobots:\n  - calibration:\n      leftEye: { floor: 800, tape: 700 }", /:4: The tape must read/],
   ["version: 1\nrobots:\n  - calibration:\n      speed: fast", /:4: A speed cannot be "fast"/],
   ["version: 1\nrobots:\n  -\n", /:3: A robot cannot be/],
   ["version: 1\ncars: &a [*a]", /lot\.yaml:\d: /],
-  [Buffer.from("\ufeffversion: 1", "utf16le"), /not UTF-8/],
+  [Buffer.from("version: 1", "utf16le"), /not UTF-8/],
+  [Buffer.from('version: 1\nplaces: { café: "0,0" }', "latin1"), /:2: "caf." has a character that is not UTF-8/],
   ["#".repeat(1_000_001), /over 1 MB/],
 ])("a mistake is named with its line: %#", (text, message) => {
   expect(() => read(text)).toThrow(message);
