@@ -1,7 +1,7 @@
 // `--ui`: serves the dashboard until Ctrl-C.
 import { once } from "node:events";
 import { existsSync, statSync } from "node:fs";
-import { buildOf, buildProject } from "../host/dashboard/build.js";
+import { buildProject } from "../host/dashboard/build.js";
 import { LotDraft, type LotStore } from "../host/dashboard/lot-draft.js";
 import { RealRig } from "../host/dashboard/rigs/real-rig.js";
 import type { Rig } from "../host/dashboard/rigs/rig.js";
@@ -9,18 +9,20 @@ import { SimulatedRig, type SimulationOptions } from "../host/dashboard/rigs/sim
 import { serve } from "../host/dashboard/server.js";
 import { Session } from "../host/dashboard/session.js";
 import type { TripOptions } from "../host/dashboard/trip-desk.js";
+import { openPort } from "../host/link/towers/ports.js";
 import { checkSpeaksProtocol } from "../host/navigator/navigate.js";
 import { readLotText, readWorld } from "../host/planning/lot-file.js";
 import { isMapText } from "../host/planning/map-file.js";
 import type { World } from "../host/planning/world-schema.js";
 import { type EventFlags, type Log, speakerFor, tripLog } from "./event-log.js";
+import { firstRig } from "./first-rig.js";
 import { interruptSignal } from "./interrupt.js";
 import type { UiFlags } from "./options.js";
 import { printJson, warnIfNotDebug } from "./output.js";
 import { saveInLot } from "./save-in-lot.js";
-import { isWorldFile, loadSimulated, type SimWorldFlags } from "./sim-world.js";
+import { isWorldFile, type SimWorldFlags } from "./sim-world.js";
 import { forReal, packagedAgv, type VenueFlags } from "./venue.js";
-import { describesLot, worldOf } from "./world-flags.js";
+import { worldOf } from "./world-flags.js";
 
 interface Setting {
   readonly flags: UiFlags & VenueFlags & EventFlags & { readonly to?: string };
@@ -50,7 +52,8 @@ export async function navigateInDashboard(
     flags,
     async ({ brick, cameras }) => {
       const build = await buildProject({ file, target: brick.target }, debug);
-      return runDashboard(setting, new RealRig(brick, cameras, build, flags.slot), trips);
+      const rig = new RealRig(brick, cameras, build, { slot: flags.slot, openTower: () => openPort(flags.port) });
+      return runDashboard(setting, rig, trips);
     },
   );
 }
@@ -62,13 +65,11 @@ export async function simInDashboard(
   bench: Pick<SimulationOptions, "levels" | "changes">,
   log: Log,
 ): Promise<void> {
-  const { target, seed = 1, debug = false } = flags;
-  const loaded = isWorldFile(file) || describesLot(flags) ? await loadSimulated(file, flags) : undefined;
+  const { target, seed = 1 } = flags;
   const [program, lotFile] = isWorldFile(file) ? [undefined, file] : [file, flags.world];
   const world = await worldOf({ ...flags, world: lotFile });
-  const project = { file: program, world, target };
-  const build = loaded ? buildOf(project, loaded, debug) : await buildProject(project, debug);
-  const rig = new SimulatedRig(world, build, { ...bench, seed, startsPrograms: true, onEvent: log });
+  const options = { ...bench, seed, startsPrograms: true, onEvent: log };
+  const rig = await firstRig({ file: program, world, target }, file, flags, options);
   return runDashboard({ flags, world, lotFile }, rig, {
     planner: "timed",
     rides: world?.rides ?? [],

@@ -20,6 +20,8 @@ export interface Build extends Omit<LoadedWorld, "world"> {
   readonly isDebug: boolean;
   /** By path. */
   readonly listings: ReadonlyMap<string, ListedProgram>;
+  /** The errors of a project that has never built. Its programs are then empty. */
+  readonly failure?: string;
 }
 
 export async function buildProject(project: Project, isDebug: boolean): Promise<Build> {
@@ -37,6 +39,24 @@ export function buildOf(project: Project, loaded: Omit<LoadedWorld, "world">, is
     ...[...loaded.controllers].map(([path, { modules }]) => [path, listController(path, [...modules.keys()])] as const),
   ]);
   return { ...loaded, project, isDebug, listings };
+}
+
+/** It stands in for a project whose source has errors, so that the page can show them beside that source. */
+export function failedBuild(project: Project, isDebug: boolean, failure: string): Build {
+  const listings = new Map<string, ListedProgram>();
+  for (const path of sourcesOf(project)) {
+    const bare = listController(path, [path]);
+    const isOnHost = project.world?.robots?.some(({ controller }) => controller === path);
+    listings.set(path, { ...bare, view: { ...bare.view, isDebug, isOnHost } });
+  }
+  const firmware = DEFAULT_FIRMWARE[project.target ?? "rcx2"];
+  return { firmware, programs: new Map(), controllers: new Map(), project, isDebug, listings, failure };
+}
+
+/** The paths of its programs and controllers. */
+export function sourcesOf({ file, world = {} }: Project): string[] {
+  const { robots = [] } = file === undefined ? world : withFirstProgram(world, file);
+  return robots.flatMap(({ program, controller }) => controller ?? program ?? []);
 }
 
 async function loadAlone(

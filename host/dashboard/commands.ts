@@ -1,6 +1,7 @@
 // What the page may ask for.
 import * as z from "zod/mini";
 import { UserError } from "../../compiler/user-error.js";
+import { HEADINGS } from "../planning/grid.js";
 import { PLANNER_NAMES } from "../planning/planners/index.js";
 
 const MAX_SPEED = 100;
@@ -12,13 +13,9 @@ const index = z.int().check(z.gte(0));
 const keys = <Key extends string>(...names: Key[]): z.ZodMiniType<Partial<Record<Key, unknown>>> =>
   z.partialRecord(z.enum(names), z.unknown());
 
-const COMMAND = z.discriminatedUnion("kind", [
-  bare("go"),
-  bare("stop"),
+const LOT_EDITS = [
   z.object({ kind: z.literal("setStart"), start: z.string() }),
-  z.object({ kind: z.literal("setGoal"), goal: z.optional(z.string()) }),
-  z.object({ kind: z.literal("setPlanner"), planner: z.enum(PLANNER_NAMES) }),
-  z.object({ kind: z.literal("mark"), road: z.string(), state: z.enum(["blocked", "free"]) }),
+  z.object({ kind: z.literal("setFacing"), heading: z.literal(HEADINGS) }),
   z.object({ kind: z.literal("addRide"), from: z.string(), to: z.string() }),
   bare("clearRides"),
   z.object({ kind: z.literal("editLot"), keys: keys("grid", "missing", "oneWay", "cars") }),
@@ -27,11 +24,24 @@ const COMMAND = z.discriminatedUnion("kind", [
     kind: z.literal("editCamera"),
     camera: index,
     keys: keys("corners", "zones", "darkBelow", "tapeShare", "changeShare"),
+    gesture: z.optional(z.number()),
   }),
   z.object({ kind: z.literal("pickThresholds"), camera: index }),
+  bare("undo"),
+  bare("redo"),
+] as const;
+
+const COMMAND = z.discriminatedUnion("kind", [
+  ...LOT_EDITS,
+  bare("go"),
+  bare("stop"),
+  z.object({ kind: z.literal("setGoal"), goal: z.optional(z.string()) }),
+  z.object({ kind: z.literal("setPlanner"), planner: z.enum(PLANNER_NAMES) }),
+  z.object({ kind: z.literal("mark"), road: z.string(), state: z.enum(["blocked", "free"]) }),
   bare("saveLot"),
   bare("download"),
-  bare("run"),
+  // With no robot named, it runs them all.
+  z.object({ kind: z.literal("run"), robot: z.optional(index) }),
   bare("calibrate"),
   bare("readDatalog"),
   z.object({ kind: z.literal("write"), name: z.string(), value: z.union([z.number(), z.string()]) }),
@@ -47,6 +57,7 @@ const COMMAND = z.discriminatedUnion("kind", [
 ]);
 
 export type Command = z.infer<typeof COMMAND>;
+export type LotEdit = z.infer<(typeof LOT_EDITS)[number]>;
 
 export function parseCommand(text: string): Command {
   try {

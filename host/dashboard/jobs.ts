@@ -29,6 +29,11 @@ export class Jobs {
     void this.replace(activity, job);
   }
 
+  /** It stands in the status line until the next job or command. */
+  tell(text: string): void {
+    this.notice = { text, isError: false };
+  }
+
   checkIdle(): void {
     if (this.activity) throw new UserError(`The robot is busy: ${this.activity.toLowerCase()}. Press Stop first.`);
   }
@@ -59,7 +64,7 @@ export class Jobs {
       try {
         signal.throwIfAborted();
         const text = await job({ signal, onProgress });
-        if (text) this.notice = { text, isError: false };
+        if (text) this.tell(text);
       } catch (error) {
         if (error !== signal.reason) this.notice = { text: causeOf(error), isError: true };
       }

@@ -1,12 +1,13 @@
 // The lot as it is being edited, and its way back into its file.
 
+import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../compiler/user-error.js";
 import { placeKey, roadNumber } from "../planning/grid.js";
 import { type Lot, parseWorld } from "../planning/lot.js";
 import { type Change, changesBetween } from "../planning/lot-edit.js";
 import { mayDrive, roadsWithin } from "../planning/network.js";
 import { obstructedRoads } from "../planning/obstructed-roads.js";
-import { checkWorld, type World, type WorldRobot } from "../planning/world-schema.js";
+import { checkWorld, type Ride, type World, type WorldRobot } from "../planning/world-schema.js";
 import { floorPictureOf } from "../sim/world/floor-picture.js";
 import { offset } from "../sim/world/geometry.js";
 import { sceneryOf } from "../sim/world/picture.js";
@@ -49,7 +50,10 @@ export class LotDraft {
 
   /** Throws, and changes nothing, if that would be no lot. */
   edit(keys: object): void {
-    const world = checkWorld({ ...this.world, ...keys });
+    this.replace(checkWorld({ ...this.world, ...keys }));
+  }
+
+  replace(world: World): void {
     this.lot = checkedLot(world);
     this.world = world;
     this.view = this.describe();
@@ -58,6 +62,20 @@ export class LotDraft {
   editRobot(keys: WorldRobot): void {
     const [first = {}, ...others] = this.world.robots ?? [];
     this.edit({ robots: [{ ...first, ...keys }, ...others] });
+  }
+
+  addRide(ride: Ride): void {
+    this.edit({ rides: [...(this.world.rides ?? []), ride] });
+  }
+
+  /** The file's rides that --to or --ride has set aside are not among them, and stay. */
+  removeRides(removed: readonly Ride[]): void {
+    const rides = [...(this.world.rides ?? [])];
+    for (const ride of removed) {
+      const index = rides.findLastIndex((it) => isDeepStrictEqual(it, ride));
+      if (index >= 0) rides.splice(index, 1);
+    }
+    this.edit({ rides: rides.length > 0 ? rides : undefined });
   }
 
   /** An empty `old` adds a name, and an empty `name` removes one. Gives the way to mend what refers to it. */

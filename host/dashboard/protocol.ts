@@ -1,4 +1,5 @@
 // What the page is told. It comes in sections, each sent whole whenever it has changed.
+import type { RangeMapping } from "../../robot/range-mapping.js";
 import type { HoldReason } from "../navigator/events.js";
 import type { Corners, Pixel, Thresholds } from "../planning/camera-schema.js";
 import type { Crossing, Place } from "../planning/grid.js";
@@ -24,6 +25,8 @@ export interface Status {
   readonly notice?: { readonly text: string; readonly isError: boolean };
   /** Of the last attempts to reach the brick. */
   readonly link: { readonly answered: number; readonly attempts: number; readonly isLost: boolean };
+  /** Why the tower is not open, and the next step. */
+  readonly towerProblem?: string;
   readonly millivolts?: number;
   readonly isBatteryLow: boolean;
   readonly canNavigate: boolean;
@@ -66,6 +69,8 @@ export interface TripView {
   readonly start: Place;
   /** False once the robot has stopped off a crossing, or has been driven by hand. */
   readonly isOnStart: boolean;
+  /** Where the lot has its start, if the robot has driven on since and `start` is where it has got to. */
+  readonly lotStart?: Place;
   readonly isUnderWay: boolean;
   /** Why the robot is told to wait, if it is. */
   readonly hold?: HoldReason;
@@ -118,6 +123,8 @@ export interface VariableView {
 }
 
 export interface BrickView {
+  /** The brick is out of reach, and all that follows is what it last told. */
+  readonly isStale?: boolean;
   /** A real brick cannot tell its display or its sounds. */
   readonly display?: string;
   readonly sounds?: readonly { readonly id: number; readonly atMs: number; readonly text: string }[];
@@ -188,6 +195,8 @@ export interface SimulationView extends Pick<Moment, "obstacles" | "hearing"> {
 export interface State {
   readonly status: Status;
   readonly lot: LotView | null;
+  /** The edits of the lot that Undo and Redo would act on, in words. */
+  readonly history: { readonly undo?: string; readonly redo?: string };
   readonly roads: Readonly<Record<"free" | "blocked", readonly number[]>> | null;
   readonly trip: TripView | null;
   readonly search: SearchView | null;
@@ -195,6 +204,8 @@ export interface State {
   readonly dialogue: readonly Line[];
   readonly cameras: readonly CameraView[];
   readonly brick: BrickView;
+  /** By input, how its raw level stands for a distance, where the world has a range sensor on it. */
+  readonly ranges: readonly (RangeMapping | null)[];
   readonly samples: readonly Sample[];
   readonly datalog: readonly number[];
   readonly program: ProgramView;

@@ -11,11 +11,19 @@ const STEPS = { ride: ["waiting", "fetching"], pickUp: ["fetching", "aboard"], d
 
 export class RideList {
   private entries: { readonly ride: Ride; stage: RideView["stage"] }[] = [];
-  /** All, as they were asked for. */
-  private asked: Ride[] = [];
 
   constructor(rides: readonly Ride[]) {
-    for (const ride of rides) this.add(ride);
+    this.replace(rides);
+  }
+
+  /** All, as they were asked for. */
+  get asked(): Ride[] {
+    return this.entries.map(({ ride }) => ride);
+  }
+
+  /** The ride whose passenger has been picked up and not yet dropped off. */
+  get aboard(): Ride | undefined {
+    return this.entries.find(({ stage }) => stage === "aboard")?.ride;
   }
 
   /** With every ride waiting again. */
@@ -24,30 +32,30 @@ export class RideList {
   }
 
   add(ride: Ride): void {
-    this.asked.push(ride);
-    const dropped = this.entries.filter(({ stage }) => stage === "done").slice(0, -KEPT_DONE);
-    this.entries = [...this.entries.filter((entry) => !dropped.includes(entry)), { ride, stage: "waiting" }];
+    this.entries.push({ ride, stage: "waiting" });
   }
 
-  /** For a new trip. A passenger who is on board is taken on from `here`. */
-  takeUnserved(here: string): Ride[] {
-    this.entries = this.entries.map(({ ride, stage }) => {
-      if (stage === "done") return { ride, stage };
-      return { ride: stage === "aboard" ? { ...ride, from: here, at: 0 } : ride, stage: "waiting" };
-    });
+  /** Each ride has got as far as the one that stood in its place. */
+  replace(rides: readonly Ride[]): void {
+    this.entries = rides.map((ride, index) => ({ ride, stage: this.entries.at(index)?.stage ?? "waiting" }));
+  }
+
+  /** Those that a new trip has to fetch. */
+  takeWaiting(): Ride[] {
+    for (const entry of this.entries) if (entry.stage === "fetching") entry.stage = "waiting";
     return this.entries.filter(({ stage }) => stage === "waiting").map(({ ride }) => ride);
   }
 
   rename(renamed: (place: string) => string): void {
-    const mended = (ride: Ride): Ride => ({ ...ride, from: renamed(ride.from), to: renamed(ride.to) });
-    this.entries = this.entries.map(({ ride, stage }) => ({ ride: mended(ride), stage }));
-    this.asked = this.asked.map(mended);
+    this.replace(this.asked.map((ride) => ({ ...ride, from: renamed(ride.from), to: renamed(ride.to) })));
   }
 
   /** Where the first ride that is left takes a robot that stands `here`. */
   nextStop(here: Crossing, lot: Lot): Crossing | undefined {
-    const { ends, stage } = this.views(lot).find((it) => it.stage !== "done") ?? {};
-    return ends && (stage === "aboard" || isSameCrossing(ends.from, here) ? ends.to : ends.from);
+    const { aboard } = this;
+    const next = aboard ?? this.entries.find(({ stage }) => stage !== "done")?.ride;
+    const ends = next && endsOf(next, lot);
+    return ends && (aboard || isSameCrossing(ends.from, here) ? ends.to : ends.from);
   }
 
   get hasUnserved(): boolean {
@@ -64,7 +72,9 @@ export class RideList {
   }
 
   views(lot: Lot): RideView[] {
-    return this.entries.map(({ ride, stage }) => ({ from: ride.from, to: ride.to, stage, ends: endsOf(ride, lot) }));
+    const hidden = new Set(this.entries.filter(({ stage }) => stage === "done").slice(0, -KEPT_DONE));
+    const shown = this.entries.filter((entry) => !hidden.has(entry));
+    return shown.map(({ ride, stage }) => ({ from: ride.from, to: ride.to, stage, ends: endsOf(ride, lot) }));
   }
 }
 

@@ -6,9 +6,9 @@ import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import { packageFile } from "../../compiler/paths.js";
 import { causeOf, systemCode, UserError } from "../../compiler/user-error.js";
-import { packagedMazes } from "../lab/mazes/maze.js";
 import { Broadcast } from "./broadcast.js";
 import { type Command, parseCommand } from "./commands.js";
+import { offeredMazes } from "./mazes.js";
 
 const LOOPBACK = "127.0.0.1";
 /** Tried first, so that a page that was left open finds the next run. */
@@ -106,7 +106,7 @@ function isForeign({ headers, method, url }: IncomingMessage, ownHosts: readonly
 
 /** The page runs the walkers itself. */
 function mazesAsJson(): string {
-  return JSON.stringify(packagedMazes(), (_, value: unknown) => (value instanceof Uint8Array ? [...value] : value));
+  return JSON.stringify(offeredMazes("."), (_, value: unknown) => (value instanceof Uint8Array ? [...value] : value));
 }
 
 async function bodyOf(request: IncomingMessage): Promise<string> {

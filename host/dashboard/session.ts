@@ -1,5 +1,4 @@
 // One run of the dashboard: what the page is shown, and what its commands do.
-import { unreachable } from "../../compiler/unreachable.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { checkValue } from "../link/connected-brick.js";
 import type { Move } from "../link/remote-control.js";
@@ -11,7 +10,9 @@ import { FREE_DRIVING, FreeDriving } from "./free-driving.js";
 import { type Job, type JobContext, Jobs } from "./jobs.js";
 import { Journal } from "./journal.js";
 import type { LotDraft } from "./lot-draft.js";
+import { LotEditor } from "./lot-editor.js";
 import { STOPPING, type State } from "./protocol.js";
+import { rangesOf } from "./ranges.js";
 import { RealRig } from "./rigs/real-rig.js";
 import type { Rig } from "./rigs/rig.js";
 import { SimulatedRig } from "./rigs/simulated-rig.js";
@@ -21,8 +22,9 @@ import { TripDesk, type TripOptions } from "./trip-desk.js";
 
 const REAL_WATCH_MS = 100;
 /** These leave the last notice standing. */
-const LOOKING_ON: readonly Command["kind"][] = ["setSpeed", "pause", "drive"];
+const LOOKING_ON: readonly Command["kind"][] = ["setSpeed", "pause", "drive", "lookAt"];
 const DRIVING = "Driving";
+const DOES_NOT_BUILD = "The program does not build. Mend its errors, and try again.";
 
 export interface SessionOptions {
   readonly rig: Rig;
@@ -37,6 +39,7 @@ export class Session implements Served {
   private readonly journal = new Journal();
   private readonly freeDriving = new FreeDriving();
   private readonly desk: TripDesk | undefined;
+  private readonly editor: LotEditor | undefined;
   private readonly timer: NodeJS.Timeout | undefined;
   private buildError: string | null = null;
   private pages: number = 0;
@@ -45,12 +48,10 @@ export class Session implements Served {
     const { rig, draft } = options;
     this.rig = rig;
     this.simulation = rig instanceof SimulatedRig ? rig : undefined;
-    this.jobs = new Jobs((signal) =>
-      rig.watch(signal, (text) => {
-        this.jobs.notice = { text, isError: false };
-      }),
-    );
+    this.jobs = new Jobs((signal) => rig.watch(signal, (text) => this.jobs.tell(text)));
+    if (rig.build.failure) this.buildError = this.describeFailure(rig.build.failure);
     this.desk = draft && new TripDesk(draft, rig, this.journal, options.trips);
+    this.editor = draft && this.desk && new LotEditor(draft, this.desk, this.jobs, () => this.restart());
     if (this.simulation) this.simulation.onSample = () => this.keepWatch();
     else this.timer = setInterval(() => this.keepWatch(), REAL_WATCH_MS);
   }
@@ -58,20 +59,23 @@ export class Session implements Served {
   state(): State {
     const { rig, desk, journal } = this;
     const status = statusOf(rig, this.jobs, this.options.draft?.lot);
+    const simulation = this.simulation?.simulationView() ?? null;
     const isTakingOver = status.activity === FREE_DRIVING && !this.freeDriving.isInControl;
     return {
       status: isTakingOver ? { ...status, activity: "Taking over" } : status,
       lot: this.options.draft?.view ?? null,
+      history: this.editor?.history.view ?? {},
       ...(desk?.views() ?? { trip: null, roads: null, search: null }),
       trail: journal.trail,
       dialogue: journal.dialogue,
       cameras: desk?.cameras.views() ?? [],
       brick: rig.view(),
+      ranges: rangesOf(this.options.draft?.lot.robots[simulation?.focus ?? 0]),
       samples: rig.samples,
       datalog: rig.datalog,
       program: this.rig.listed.view,
       buildError: this.buildError ?? this.simulation?.failure ?? null,
-      simulation: this.simulation?.simulationView() ?? null,
+      simulation,
     };
   }
 
@@ -85,20 +89,31 @@ export class Session implements Served {
     this.pages = count;
   }
 
+  /** A command that is refused has changed nothing, so it leaves the notice standing. */
   async obey(command: Command): Promise<void> {
     const { jobs, rig } = this;
+    const { notice } = jobs;
     const mayStillMove = rig instanceof RealRig && (rig.isStopOwed || rig.isUnplugged);
     if (!mayStillMove && !LOOKING_ON.includes(command.kind)) jobs.notice = undefined;
+    try {
+      await this.perform(command);
+    } catch (error) {
+      jobs.notice ??= notice;
+      throw error;
+    }
+  }
+
+  private async perform(command: Command): Promise<void> {
+    const { jobs, rig } = this;
     switch (command.kind) {
       case "go":
+        // The second click of a double click asks for what is being done.
+        if (jobs.activity === DRIVING) return;
         checkSpeaksProtocol(this.rig.listed.program);
         this.trips.checkErrand();
         return this.startMoving(DRIVING, ({ signal }) => this.trips.go(this.rig.listed.program, signal));
       case "stop":
         return this.interrupt(STOPPING, () => this.stop());
-      case "setStart":
-        jobs.checkIdle();
-        return this.trips.setStart(command.start);
       case "setGoal":
         jobs.checkIdle();
         return this.trips.setGoal(command.goal);
@@ -106,35 +121,23 @@ export class Session implements Served {
         return this.trips.setPlanner(command.planner);
       case "mark":
         return this.trips.mark(command.road, command.state);
-      case "addRide":
-        return this.trips.addRide({ from: command.from.trim(), to: command.to.trim() });
-      case "clearRides":
-        jobs.checkIdle();
-        return this.trips.clearRides();
-      case "editLot":
-        jobs.checkIdle();
-        this.draft.edit(command.keys);
-        return this.restart();
-      case "namePlace":
-        jobs.checkIdle();
-        return this.trips.namePlace(command.crossing, command.old, command.name);
-      case "editCamera":
-        return this.editCamera(command.camera, command.keys);
-      case "pickThresholds":
-        return this.editCamera(command.camera, this.trips.cameras.pickThresholds(command.camera));
       case "saveLot":
         return this.draft.save();
       case "download":
-        return jobs.start("Downloading", (context) => this.download(context));
+        return this.start("Downloading", (context) => this.download(context));
       case "run":
-        return this.startMoving("Starting", (context) => this.run(context));
+        if (rig.build.failure) throw new UserError(DOES_NOT_BUILD);
+        return this.startMoving("Starting", (context) => this.run(context, command.robot));
       case "calibrate":
         jobs.checkIdle();
         this.checkAlone();
+        this.checkTower();
         this.trips.isOnStart = false;
-        return this.startMoving("Calibrating", (context) => calibrateInto(this.draft, rig.brick, context));
+        return this.startMoving("Calibrating", (context) =>
+          calibrateInto(this.edits, this.draft.lot, rig.brick, context),
+        );
       case "readDatalog":
-        return jobs.start("Reading the datalog", async (context) => void (await rig.readDatalog(context)));
+        return this.start("Reading the datalog", async (context) => void (await rig.readDatalog(context)));
       case "write":
         // Other jobs have another program on the brick, or none.
         if (jobs.activity !== DRIVING) jobs.checkIdle();
@@ -168,7 +171,7 @@ export class Session implements Served {
       case "setInput":
         return this.simulated.setInput(command.input, command.raw);
       default:
-        return unreachable(command);
+        return this.edits.obey(command);
     }
   }
 
@@ -193,6 +196,14 @@ export class Session implements Served {
     return this.desk ?? noLot();
   }
 
+  private get edits(): LotEditor {
+    return this.editor ?? noLot();
+  }
+
+  private get robotCount(): number {
+    return this.simulation?.robotCount ?? 1;
+  }
+
   private get draft(): LotDraft {
     return this.options.draft ?? noLot();
   }
@@ -203,8 +214,13 @@ export class Session implements Served {
   }
 
   private checkAlone(): void {
-    if (this.simulation?.isAlone === false)
+    if (this.robotCount > 1)
       throw new UserError("A brick has no address, so all of these would answer. Use a world with one robot.");
+  }
+
+  private checkTower(): void {
+    if (this.rig instanceof RealRig && this.rig.isUnplugged)
+      throw new UserError("That needs the tower. Plug it in, and try again.");
   }
 
   private keepWatch(): void {
@@ -213,9 +229,14 @@ export class Session implements Served {
     if (pose) this.journal.trace(pose);
   }
 
+  private start(activity: string, job: Job): void {
+    this.checkTower();
+    this.jobs.start(activity, job);
+  }
+
   private startMoving(activity: string, job: Job): void {
     const { rig } = this;
-    this.jobs.start(activity, (context) =>
+    this.start(activity, (context) =>
       job(context).finally(() => {
         if (rig instanceof RealRig) rig.isStopOwed = !rig.brick.link.isInTouch;
       }),
@@ -234,6 +255,7 @@ export class Session implements Served {
 
   private async stop(): Promise<string> {
     await this.rig.stop();
+    if (this.robotCount > 1) return `Stopped all ${this.robotCount} robots.`;
     const isAstray = !this.simulation && this.desk?.isOnStart === false;
     return `Stopped, with the motors braked.${isAstray ? " Put the robot on its start before you press Go." : ""}`;
   }
@@ -243,33 +265,38 @@ export class Session implements Served {
     this.desk?.reset(!this.simulation);
   }
 
-  private editCamera(camera: number, keys: object): void {
-    this.draft.editCamera(camera, keys);
-    this.trips.cameras.adjust(this.draft.lot);
-  }
-
   private async build(isDebug: boolean): Promise<Build> {
     try {
       const build = await buildProject(this.rig.build.project, isDebug);
       this.buildError = null;
       return build;
     } catch (error) {
-      this.buildError = `The source does not build, so the brick keeps the program that it had.\n\n${causeOf(error)}`;
+      this.buildError = this.describeFailure(causeOf(error));
       if (!this.jobs.notice?.isError) this.jobs.notice = undefined;
-      throw new UserError("The program does not build. Mend its errors, and try again.");
+      throw new UserError(DOES_NOT_BUILD);
     }
   }
 
+  private describeFailure(cause: string): string {
+    const upshot = this.rig.build.failure
+      ? "nothing runs until it is mended"
+      : "the brick keeps the program that it had";
+    return `The source does not build, so ${upshot}.\n\n${cause}`;
+  }
+
   private async download(context: JobContext): Promise<string> {
-    const { rig } = this;
+    const { rig, robotCount } = this;
     await rig.download(await this.build(rig.build.isDebug), context);
     if (this.simulation) this.desk?.reset(false);
+    if (robotCount > 1) return `All ${robotCount} robots have their programs, and wait at their starts.`;
     return `${rig.listed.view.name} is on the brick: ${rig.listed.view.bytes} bytes.`;
   }
 
-  private async run(context: JobContext): Promise<string | undefined> {
-    await this.rig.run(context);
+  private async run(context: JobContext, robot: number | undefined): Promise<string | undefined> {
+    await this.rig.run(context, robot);
     if (this.desk && !speaksProtocol(this.rig.listed.program)) this.desk.isOnStart = false;
+    if (this.robotCount > 1)
+      return robot === undefined ? `Started all ${this.robotCount} robots.` : `Started robot #${robot + 1}.`;
     // A real brick cannot tell whether it runs.
     return this.simulation ? undefined : `${this.rig.listed.view.name} has been started.`;
   }

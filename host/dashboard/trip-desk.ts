@@ -9,14 +9,22 @@ import { guideTrip, type NavigateOptions, type Trip } from "../navigator/navigat
 import { RideQueue } from "../navigator/rides.js";
 import { Router } from "../navigator/router.js";
 import type { Tracker } from "../navigator/tracker.js";
-import { type Crossing, contains, isSameCrossing, type Place, parsePlace, placeName } from "../planning/grid.js";
-import { checkOnCrossing, findCrossing } from "../planning/lot.js";
+import {
+  type Crossing,
+  contains,
+  type Heading,
+  isSameCrossing,
+  type Place,
+  parsePlace,
+  placeName,
+} from "../planning/grid.js";
+import { checkOnCrossing, findCrossing, parseRide } from "../planning/lot.js";
 import { poseOf } from "../planning/lot-robots.js";
 import { findRoad, isWall } from "../planning/network.js";
 import { costsOf } from "../planning/planners/costs.js";
 import { PLANNER_NAMES, PLANNERS, type PlannerName } from "../planning/planners/index.js";
 import type { Answer, Planner, Query } from "../planning/planners/planner.js";
-import type { Ride } from "../planning/world-schema.js";
+import type { Ride, World } from "../planning/world-schema.js";
 import type { Pose } from "../sim/world/geometry.js";
 import { CameraDesk } from "./camera-desk.js";
 import type { Journal } from "./journal.js";
@@ -37,13 +45,15 @@ export class TripDesk implements Planner {
   search: SearchView | null = null;
   /** Whether the robot is known to stand on the start. */
   isOnStart: boolean = true;
+  rides: RideList;
   private state: LotState;
   private start: Place;
+  /** The robot has driven, so `start` is where it has got to, and no longer the lot's. */
+  private hasDriven: boolean = false;
   private goal: Crossing | undefined;
   /** For a restart, which sets the same errand again. */
   private reachedGoal: Crossing | undefined;
   private planner: PlannerName;
-  private rides: RideList;
   private route: readonly Crossing[] = [];
   private isPreviewDue: boolean = true;
   private isUnderWay: boolean = false;
@@ -82,7 +92,12 @@ export class TripDesk implements Planner {
     const { start } = this;
     [this.state, this.cameras, this.start] = this.afresh();
     if (staysPut && isInLot(start.crossing)) this.start = start;
-    else [this.isOnStart, this.journal.trail, this.journal.dialogue] = [!staysPut, [], []];
+    else {
+      this.isOnStart = !staysPut;
+      this.hasDriven = false;
+      this.journal.trail = [];
+      this.journal.dialogue = [];
+    }
     if (!staysPut) [this.goal, this.rides] = [this.goal ?? this.reachedGoal, this.rides.afresh()];
     if (this.goal && !isInLot(this.goal)) this.goal = undefined;
     this.isPreviewDue = true;
@@ -96,8 +111,21 @@ export class TripDesk implements Planner {
     const { grid, places } = this.draft.lot;
     const start = parsePlace(text, grid, places);
     this.draft.editRobot({ start: placeName(start), at: undefined });
-    this.rig.place(start);
-    [this.start, this.isOnStart, this.isPreviewDue, this.journal.trail] = [start, true, true, []];
+    this.takeLotStart();
+  }
+
+  /** The robot is put where the lot has its start. */
+  takeLotStart(): void {
+    this.standOn(this.draft.lot.robots[0].start);
+    this.isOnStart = true;
+    this.hasDriven = false;
+  }
+
+  /** A robot that has driven is turned where it is, and the lot keeps its start. */
+  setFacing(heading: Heading): void {
+    const start = { ...this.start, heading };
+    if (this.hasDriven) this.standOn(start);
+    else this.setStart(placeName(start));
   }
 
   setGoal(text: string | undefined): void {
@@ -115,13 +143,22 @@ export class TripDesk implements Planner {
   }
 
   addRide(ride: Ride): void {
-    (this.queue ?? new RideQueue(this.draft.world)).add(ride);
+    // A queue of its own refuses a ride before the lot or the robot has heard of it.
+    new RideQueue(this.worldFromHere()).add(ride);
+    this.draft.addRide(ride);
+    this.queue?.add(ride);
     this.rides.add(ride);
     this.isPreviewDue = true;
   }
 
   clearRides(): void {
-    [this.rides, this.isPreviewDue] = [new RideList([]), true];
+    this.draft.removeRides(this.rides.asked);
+    this.setRides([]);
+  }
+
+  setRides(rides: readonly Ride[]): void {
+    this.rides.replace(rides);
+    this.isPreviewDue = true;
   }
 
   checkErrand(): void {
@@ -166,6 +203,7 @@ export class TripDesk implements Planner {
     const ahead = tracker ? this.route.findIndex((it) => isSameCrossing(it, tracker.place.crossing)) : 0;
     const trip: TripView = {
       ...{ start, goal, planner, isOnStart, isUnderWay },
+      lotStart: this.hasDriven ? this.draft.lot.robots[0].start : undefined,
       hold: tracker?.status === Status.Waiting ? this.hold : undefined,
       planners: PLANNER_NAMES,
       rides: this.rides.views(this.draft.lot),
@@ -179,6 +217,19 @@ export class TripDesk implements Planner {
     const { lot } = this.draft;
     const sources = this.options.usesCameras ? this.rig.cameras : [];
     return [new LotState(lot.grid), new CameraDesk(lot, sources), lot.robots[0].start];
+  }
+
+  private standOn(start: Place): void {
+    this.rig.place(start);
+    this.start = start;
+    this.isPreviewDue = true;
+    this.journal.trail = [];
+  }
+
+  /** The lot, with the robot's start where the robot is. */
+  private worldFromHere(): World {
+    const [first = {}] = this.draft.world.robots ?? [];
+    return { ...this.draft.world, robots: [{ ...first, start: placeName(this.start), at: undefined }] };
   }
 
   private preview(): void {
@@ -195,10 +246,9 @@ export class TripDesk implements Planner {
 
   private async drive(program: NavigateOptions["program"], signal: AbortSignal): Promise<Trip> {
     const { draft, rig, state, cameras, options } = this;
-    const [first = {}] = draft.world.robots ?? [];
-    const robots = [{ ...first, start: placeName(this.start) }];
-    const world = { ...draft.world, robots, rides: this.rides.takeUnserved(`${this.start.crossing}`) };
-    const rides = world.rides.length > 0 ? new RideQueue(world) : undefined;
+    const world = { ...this.worldFromHere(), rides: this.rides.takeWaiting() };
+    const aboard = this.rides.aboard && parseRide({ ...this.rides.aboard, at: 0 }, draft.lot);
+    const rides = this.rides.hasUnserved ? new RideQueue(world) : undefined;
     const onEvent = (event: TripEvent): void => {
       if (event.kind === "hold" || event.kind === "order") this.hold = "reason" in event ? event.reason : undefined;
       if (event.kind === "plan") this.route = event.route;
@@ -211,12 +261,13 @@ export class TripDesk implements Planner {
     };
     const onStart = (tracker: Tracker): void => {
       this.tracker = tracker;
+      this.hasDriven = true;
     };
     [this.queue, this.isUnderWay, this.hold] = [rides, true, undefined];
     try {
       const { patience, slot } = options;
       const settings = { world, to: this.goal?.join(), rides, patience, slot, program, signal, onEvent };
-      const trip = await guideTrip(rig.brick, settings, { state, lookout: cameras, planner: this, onStart });
+      const trip = await guideTrip(rig.brick, settings, { state, lookout: cameras, planner: this, aboard, onStart });
       this.isOnStart = trip.arrived;
       return trip;
     } catch (error) {

@@ -4,7 +4,7 @@ import { type Instruction, instruction, specOf } from "../../compiler/bytecode/o
 import { UserError } from "../../compiler/user-error.js";
 import { diagnose, hasBrickMessage } from "./diagnosis.js";
 import { NO_FIRMWARE, ROM_KEY, TOGGLE_BIT, versionsOf } from "./frame.js";
-import { noFirmware } from "./problems.js";
+import { noFirmware, unplugged } from "./problems.js";
 import type { Transport } from "./transport.js";
 import { Wire } from "./wire.js";
 
@@ -47,14 +47,14 @@ export interface Channel {
 }
 
 export class Link implements Channel {
-  readonly wire: Wire;
+  wire: Wire;
   /** Whether each of the last attempts was answered, oldest first. */
   readonly recentAttempts: boolean[] = [];
   /** The opcode byte that the brick has last seen. Unknown at first, and after a request that got no reply. */
   private lastOpcodeByte: number | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(readonly transport: Transport) {
+  constructor(public transport: Transport) {
     this.wire = new Wire(transport);
   }
 
@@ -86,9 +86,27 @@ export class Link implements Channel {
     return Buffer.from(await this.request(instruction("poll", source, argument), options)).readInt16LE();
   }
 
+  /** Changes to the transport that `open` gives. If that fails, the link is unplugged until another try succeeds. */
+  reopen(open: () => Promise<Transport>): Promise<void> {
+    return this.inTurn(async () => {
+      const old = this.transport;
+      this.use(standInFor(old));
+      // The system gives a tower its old name again only once that has been let go of.
+      await old.close().catch(() => undefined);
+      this.use(await open());
+    });
+  }
+
   /** Lets what has been asked for finish first. */
   close(): Promise<void> {
     return this.inTurn(() => this.transport.close());
+  }
+
+  private use(transport: Transport): void {
+    this.transport = transport;
+    this.wire = new Wire(transport);
+    this.lastOpcodeByte = undefined;
+    this.recentAttempts.length = 0;
   }
 
   private async requestNow(request: Request, options: RequestOptions = {}): Promise<number[]> {
@@ -137,6 +155,13 @@ export class Link implements Channel {
     const reply = (await this.wire.attempt(exchange)) ?? exchange.doubtful;
     return reply && versionsOf(reply).firmware === NO_FIRMWARE ? noFirmware() : problem;
   }
+}
+
+/** It takes the place of a transport that is closed, so that nothing uses that or closes it twice. */
+function standInFor(closed: Transport): Transport {
+  const { name, kind } = closed;
+  const fail = (): Promise<never> => Promise.reject(unplugged(name));
+  return { name, kind, now: closed.now.bind(closed), write: fail, read: fail, close: () => Promise.resolve() };
 }
 
 function bytesOf(request: Request): readonly number[] {

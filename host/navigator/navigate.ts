@@ -3,7 +3,7 @@ import type { Program } from "../../compiler/program.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
 import { NoReplyError } from "../link/problems.js";
 import { type Crossing, placeName } from "../planning/grid.js";
-import { checkOnCrossing, findCrossing, parseWorld } from "../planning/lot.js";
+import { checkOnCrossing, findCrossing, type LotRide, parseWorld } from "../planning/lot.js";
 import { type PlannerName, plannerNamed } from "../planning/planners/index.js";
 import type { Planner } from "../planning/planners/planner.js";
 import type { World } from "../planning/world-schema.js";
@@ -80,6 +80,8 @@ export interface Helm {
   readonly state?: LotState;
   readonly lookout?: Pick<Lookout, "look" | "isSettled">;
   readonly planner?: Planner;
+  /** A ride whose passenger is on board already. */
+  readonly aboard?: LotRide;
   readonly onStart?: (tracker: Tracker) => void;
 }
 
@@ -116,7 +118,7 @@ export async function guideTrip(brick: Guided, options: NavigateOptions, helm: H
     program,
     signal,
   });
-  const service = new Service(lot, lot.rides, rides);
+  const service = new Service(lot, lot.rides, rides, helm.aboard);
 
   let reason: string | undefined;
   try {

@@ -23,8 +23,10 @@ export class Service {
     private readonly lot: Lot,
     rides: readonly LotRide[],
     private readonly queue: RideQueue | undefined,
+    /** An earlier trip has picked its passenger up, so it comes first. */
+    private readonly aboard?: LotRide,
   ) {
-    this.pending = [...rides];
+    this.pending = aboard ? [aboard, ...rides] : [...rides];
   }
 
   /** Every ride so far, served or not. */
@@ -56,17 +58,21 @@ export class Service {
         await shuttle.standBy(hasNews);
         continue;
       }
-      const [{ ride, from, to, boardingMs }] = this.pending.splice(this.pending.findIndex(isDue), 1);
+      const [next] = this.pending.splice(this.pending.findIndex(isDue), 1);
+      const { ride, from, to, boardingMs } = next;
       const names = { from: ride.from, to: ride.to };
       const index = this.begun.push(names) - 1;
       const note = (kind: "ride" | "pickUp" | "dropOff", time: "setOut" | "pickedUp" | "droppedOff"): void => {
         this.begun[index] = { ...this.begun[index], [time]: secondsOf(elapsedMs()) };
         tell({ kind, ...names });
       };
-      note("ride", "setOut");
-      await shuttle.driveTo(from);
-      note("pickUp", "pickedUp");
-      await stand(boardingMs);
+      if (next === this.aboard) this.begun[index] = { ...names, setOut: 0, pickedUp: 0 };
+      else {
+        note("ride", "setOut");
+        await shuttle.driveTo(from);
+        note("pickUp", "pickedUp");
+        await stand(boardingMs);
+      }
       await shuttle.driveTo(to);
       note("dropOff", "droppedOff");
       if (goesOn || !this.isDone) await stand(boardingMs);

@@ -7,3 +7,5 @@ export const BUMPER_TRAVEL_MM = 4;
 export const TAPE_WIDTH_MM = 19;
 /** Tape runs on past a crossing where no road does, so that each is a full cross. */
 export const OVERHANG_MM = 100;
+/** The floor that has to be clear round the outer lines, for the bumper to swing. */
+export const CLEAR_FLOOR_MM = 150;

@@ -54,8 +54,12 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     await press(/^Go$/);
     await page.waitForTimeout(1100);
     await see("9,9 is outside");
-    await press(/^Go$/);
+    expect(await page.getByRole("status").innerText()).toContain("Ready. Press Go.");
+    await page.getByRole("button", { name: /^Go$/ }).dblclick();
     await see("driving to 2,0");
+    await page.getByLabel("Pick-up").fill("typo");
+    await page.keyboard.press("Escape");
+    expect(await page.getByLabel("Pick-up").inputValue()).toBe("");
     await clickMap(2.5, 0);
     await see("plans 2,0 > 2,1 > 3,1 > 3,0");
     await page.reload();
@@ -69,6 +73,10 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     await open("Camera");
     const corner = page.getByRole("button", { name: "The south-west corner" });
     await corner.dragTo(corner, { targetPosition: { x: 0, y: 0 }, force: true });
+    await press("Undo");
+    await see("Undid the move of a corner");
+    await page.keyboard.press("Control+Shift+Z");
+    await see("Redid the move of a corner");
     await page.getByLabel("Tape is darker than").fill("120");
     await press("Save to lot.yaml");
     await see("No changes to save");
@@ -88,6 +96,19 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     await see("lot.yaml has changed");
     await open("Tape plan");
     await see("3 strips of 1,700 mm");
+    await see("1,800 mm by 1,300 mm in all");
+    for (const landscape of [false, true]) {
+      const pdf = await page.pdf({ format: "A4", landscape });
+      expect(pdf.toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(1);
+    }
+    await page.setViewportSize({ width: 390, height: 700 });
+    for (const tab of ["Lot", "Brick", "Camera"]) {
+      await open(tab);
+      await page.locator(`main.${tab.toLowerCase()}-tab`).waitFor();
+      await page.evaluate(() => scrollTo(0, 10_000));
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+      expect((await page.locator(".status").boundingBox()).y).toBeGreaterThan(0);
+    }
     expect([await page.locator("main img").count(), ui.problems]).toEqual([0, []]);
     expect((await ui.rcxc.interrupt()).status).toBe(0);
     await see("rcxc does not answer");
@@ -95,8 +116,11 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
 
   test.concurrent("a program on the bench is fed, stepped, broken and mended", async ({ onTestFinished, expect }) => {
     const { page, press, see, open, cwd, problems } = await opening(["sim", "a.ts"], onTestFinished, {
-      "a.ts": COUNTER,
+      "a.ts": `${COUNTER}oops();`,
     });
+    await see("nothing runs until it is mended");
+    writeFileSync(join(cwd, "a.ts"), COUNTER);
+    await see("Rebuilt and restarted");
     await page.getByLabel("step", { exact: true }).fill("7");
     await page.keyboard.press("Enter");
     await open("Code");
@@ -190,11 +214,17 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     await see("Finished after");
     await press("Pause");
     expect((await page.locator(".map .hearing").getAttribute("d")).match(/M/g)).toHaveLength(5);
+    await page.locator(".map .robot").nth(2).click({ force: true });
+    await see("Robot 3 of");
     await Promise.all([page.waitForRequest(/stage-/), press("3D")]);
     await page.getByLabel("3D view").waitFor();
     await open("Mazes");
     await page.getByLabel("Walkers of each kind").selectOption("10");
     await press("Let them walk");
+    await page.getByRole("row", { name: "left-hand 0 120" }).waitFor();
+    await open("World");
+    await page.getByLabel("3D view").waitFor();
+    await open("Mazes");
     await page.getByRole("row", { name: "left-hand 0 120" }).waitFor();
     expect(problems).toEqual([]);
   });

@@ -32,7 +32,8 @@ function tabsOf({ lot: anyLot, cameras, status, program, simulation }: State): T
 }
 
 export function App(): VNode {
-  const { state, isConnected, refusal, send } = useConnection();
+  const connection = useConnection();
+  const { state, isConnected, send } = connection;
   const hash = useHash();
   const [theme, setTheme] = useKept("theme", matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
   document.documentElement.dataset.theme = theme;
@@ -46,7 +47,7 @@ export function App(): VNode {
   const { id, View } = tabs.find((tab) => tab.id === hash) ?? tabs[0];
   const otherTheme = theme === "dark" ? "light" : "dark";
   return (
-    <div class="app">
+    <div class={isConnected && !state.brick.isStale ? "app" : "app is-stale"}>
       <Header state={state} send={send}>
         <nav aria-label="Views">
           {tabs.map((tab) => (
@@ -57,14 +58,13 @@ export function App(): VNode {
         </nav>
       </Header>
       <div class="bar">
-        <StatusLine
-          state={state}
-          refusal={isConnected ? refusal : "rcxc does not answer, so what you see is old. Start it again."}
-        />
-        {state.simulation && id !== "mazes" && <SimulationControls simulation={state.simulation} send={send} />}
-        <button type="button" onClick={() => setTheme(otherTheme)}>
-          {theme === "dark" ? "Light theme" : "Dark theme"}
-        </button>
+        <StatusLine {...connection} state={state} />
+        <div class="row">
+          {state.simulation && id !== "mazes" && <SimulationControls simulation={state.simulation} send={send} />}
+          <button type="button" onClick={() => setTheme(otherTheme)}>
+            {theme === "dark" ? "Light theme" : "Dark theme"}
+          </button>
+        </div>
       </div>
       {state.buildError && (
         <pre class="build-error" role="alert">

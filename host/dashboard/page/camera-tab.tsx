@@ -4,9 +4,11 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Pixel, Thresholds } from "../../planning/camera-schema.js";
 import type { CameraView } from "../protocol.js";
 import type { Props } from "./connection.js";
+import { type Lasting, useLasting } from "./hooks.js";
 import { SaveButton } from "./lot/lot-editor.js";
 import { ARROWS, pointIn } from "./lot/map-input.js";
 import { BLOCKED, FREE, UNKNOWN } from "./lot/symbols.js";
+import { UndoButtons } from "./lot/undo-buttons.js";
 import { Card, Select, Slider, Warning } from "./widgets.js";
 
 const CORNERS = [
@@ -17,11 +19,16 @@ const CORNERS = [
 ] as const;
 const SIGNS = { free: FREE, blocked: BLOCKED, unknown: UNKNOWN } as const;
 
-export function CameraTab({ state: { cameras, lot, simulation }, send }: Props): VNode {
-  const [chosen, setChosen] = useState(0);
+const chosenCamera: Lasting<number> = { value: 0 };
+
+export function CameraTab(props: Props): VNode {
+  const { send } = props;
+  const { cameras, lot, simulation } = props.state;
+  const [chosen, setChosen] = useLasting(chosenCamera);
   const index = Math.min(chosen, cameras.length - 1);
   const { picture, thresholds, hasReference, problem, state, source } = cameras[index];
-  const edit = (keys: object): Promise<boolean> => send({ kind: "editCamera", camera: index, keys });
+  const edit = (keys: object, gesture: number): Promise<boolean> =>
+    send({ kind: "editCamera", camera: index, keys, gesture });
   const slider = (key: keyof Thresholds, label: string, max: number, unit?: string): VNode => (
     <Slider
       label={label}
@@ -29,7 +36,7 @@ export function CameraTab({ state: { cameras, lot, simulation }, send }: Props):
       min={1}
       max={max}
       unit={unit}
-      onChange={(value) => edit({ [key]: value })}
+      onChange={(value, gesture) => edit({ [key]: value }, gesture)}
     />
   );
   return (
@@ -47,11 +54,12 @@ export function CameraTab({ state: { cameras, lot, simulation }, send }: Props):
               onChange={setChosen}
             />
           )}
+          <UndoButtons {...props} />
           {lot && <SaveButton lot={lot} send={send} />}
         </header>
         <p class="hint">Drag each corner onto its crossing, or move it with the arrow keys.</p>
         {picture ? (
-          <Picture camera={index} picture={picture} onCorners={(corners) => edit({ corners })} />
+          <Picture camera={index} picture={picture} onCorners={(corners, gesture) => edit({ corners }, gesture)} />
         ) : (
           <p>No picture yet.</p>
         )}
@@ -101,12 +109,14 @@ export function CameraTab({ state: { cameras, lot, simulation }, send }: Props):
 interface PictureProps {
   readonly camera: number;
   readonly picture: NonNullable<CameraView["picture"]>;
-  onCorners(corners: readonly Pixel[]): Promise<unknown>;
+  /** All the moves of one drag, or of one key that is held, come with the same `gesture`. */
+  onCorners(corners: readonly Pixel[], gesture: number): Promise<unknown>;
 }
 
 function Picture({ camera, picture, onCorners }: PictureProps): VNode {
   const svg = useRef<SVGSVGElement>(null);
   const [moved, setMoved] = useState<readonly Pixel[]>();
+  const gesture = useRef(0);
   const [width, height] = picture.size;
   const unit = Math.max(width, height) / 1800;
   const corners: readonly Pixel[] = moved ?? picture.corners;
@@ -115,14 +125,17 @@ function Picture({ camera, picture, onCorners }: PictureProps): VNode {
     const next = corners.with(corner, [within(x, width), within(y, height)]);
     if (`${next}` === `${corners}`) return;
     setMoved(next);
-    await onCorners(next);
+    await onCorners(next, gesture.current);
     setMoved((latest) => (latest === next ? undefined : latest));
   };
   const handle = (corner: number): object => ({
     role: "button",
     tabindex: 0,
     "aria-label": `The ${CORNERS[corner][1]} corner, at ${corners[corner].join(", ")}`,
-    onPointerDown: (event: PointerEvent) => (event.currentTarget as Element).setPointerCapture(event.pointerId),
+    onPointerDown(event: PointerEvent): void {
+      gesture.current = Math.random();
+      (event.currentTarget as Element).setPointerCapture(event.pointerId);
+    },
     onPointerMove(event: PointerEvent): void {
       if (!svg.current || !(event.currentTarget as Element).hasPointerCapture(event.pointerId)) return;
       const { x, y } = pointIn(svg.current, event);
@@ -131,6 +144,7 @@ function Picture({ camera, picture, onCorners }: PictureProps): VNode {
     onKeyDown(event: KeyboardEvent): void {
       if (!(event.key in ARROWS)) return;
       event.preventDefault();
+      if (!event.repeat) gesture.current = Math.random();
       const [right, up] = ARROWS[event.key].map((step) => step * (event.shiftKey ? 10 : 1));
       void move(corner, corners[corner][0] + right, corners[corner][1] - up);
     },

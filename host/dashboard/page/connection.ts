@@ -14,7 +14,7 @@ export interface Props {
 export interface Connection {
   readonly state: State | undefined;
   readonly isConnected: boolean;
-  /** Why the last command was refused. */
+  /** Why the last command was refused, until there has been time to read it. */
   readonly refusal: string | undefined;
   readonly send: Send;
 }
@@ -24,11 +24,12 @@ export const STOP_EVENT = "stop";
 /** These must not wait behind another. */
 const URGENT: readonly Command["kind"][] = ["stop", "drive"];
 const HASTY_MS = 1000;
+const READING = { leastMs: 5000, msALetter: 60 } as const;
 
 export function useConnection(): Connection {
   const [state, setState] = useState<State>();
   const [isConnected, setConnected] = useState(true);
-  const [refusal, setRefusal] = useState<string>();
+  const [refusal, setRefusal] = useState<{ readonly text: string }>();
   const queue = useRef<Promise<unknown>>(Promise.resolve());
   const refusedMs = useRef(-HASTY_MS);
   const stops = useRef(0);
@@ -50,15 +51,25 @@ export function useConnection(): Connection {
     document.addEventListener("visibilitychange", follow);
   }, []);
 
+  useEffect(() => {
+    if (!refusal) return undefined;
+    const timer = setTimeout(() => setRefusal(undefined), READING.leastMs + READING.msALetter * refusal.text.length);
+    return () => clearTimeout(timer);
+  }, [refusal]);
+
   const send = useCallback((command: Command): Promise<boolean> => {
     const post = async (): Promise<boolean> => {
       const problem = await fetch("command", { method: "POST", body: JSON.stringify(command) })
         .then((response) => (response.ok ? undefined : response.text()))
         .catch(() => "rcxc does not answer. Start it again.");
       // A refused press of the drive pad is let go at once, and must stay readable.
-      if (problem !== undefined || command.kind !== "drive" || command.move) setRefusal(problem);
-      if (problem !== undefined) refusedMs.current = performance.now();
-      return problem === undefined;
+      if (problem === undefined) {
+        if (command.kind !== "drive" || command.move) setRefusal(undefined);
+        return true;
+      }
+      setRefusal({ text: problem });
+      refusedMs.current = performance.now();
+      return false;
     };
     if (URGENT.includes(command.kind)) {
       // Nor may one that was asked for before Stop come after it.
@@ -76,5 +87,5 @@ export function useConnection(): Connection {
     return sent;
   }, []);
 
-  return { state, isConnected, refusal, send };
+  return { state, isConnected, refusal: refusal?.text, send };
 }

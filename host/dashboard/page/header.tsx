@@ -1,19 +1,16 @@
 // What stays in view on every tab.
 import type { ComponentChildren, VNode } from "preact";
-import { HEADING_NAMES } from "../../planning/grid.js";
-import { type SimulationView, STOPPING, type State, type Status } from "../protocol.js";
-import type { Props, Send } from "./connection.js";
+import { useEffect, useRef } from "preact/hooks";
+import type { SimulationView, State, Status } from "../protocol.js";
+import { type StatusText, statusTextOf } from "../status-text.js";
+import type { Connection, Props, Send } from "./connection.js";
 import { LookAt } from "./lot/robot-list.js";
 import { Icon, Select, seconds, Warning } from "./widgets.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100] as const;
 /** Of the attempts. */
 const POOR_BELOW = 0.9;
-const HOLDS = {
-  blocked: "Waiting: the next road is blocked.",
-  forecast: "Waiting: the next road is about to be blocked.",
-  noWay: "Waiting: no way is open. Free a road, or press Stop.",
-} as const;
+const DISCONNECTED = "rcxc does not answer, so what you see is old. Start it again.";
 
 function linkText({ link: { answered, attempts, isLost } }: Status): [text: string, isBad: boolean] {
   if (isLost) return ["lost", true];
@@ -45,8 +42,17 @@ export function Header({ state, send, children }: Props & { readonly children: C
   const { status } = state;
   const [link, isLinkBad] = linkText(status);
   const volts = status.millivolts === undefined ? "unknown" : `${(status.millivolts / 1000).toFixed(1)} V`;
+  const header = useRef<HTMLElement>(null);
+  // On a narrow screen the status line sticks right under the header, whose rows wrap.
+  useEffect(() => {
+    const sizes = new ResizeObserver(() => {
+      document.documentElement.style.setProperty("--header-height", `${header.current?.offsetHeight}px`);
+    });
+    if (header.current) sizes.observe(header.current);
+    return () => sizes.disconnect();
+  }, []);
   return (
-    <header class="top">
+    <header class="top" ref={header}>
       <h1>
         <img src="icon.svg" alt="" />
         rcxc
@@ -70,42 +76,21 @@ export function Header({ state, send, children }: Props & { readonly children: C
       )}
       <button type="button" class="big stop" aria-keyshortcuts="Escape" onClick={() => send({ kind: "stop" })}>
         <Icon name="stop" />
-        Stop <kbd>Esc</kbd>
+        {(state.simulation?.robots.length ?? 1) > 1 ? "Stop all" : "Stop"} <kbd>Esc</kbd>
       </button>
     </header>
   );
 }
 
-function statusText({ status, trip, brick, program, simulation }: State): string {
-  if (simulation?.isPaused && simulation.heldTask !== undefined) return "Held in the code. Step on, or resume.";
-  if (trip?.hold) return HOLDS[trip.hold];
-  if (status.activity) return simulation?.isPaused ? `${status.activity}, paused.` : `${status.activity}…`;
-  const notice = status.notice?.text ?? "";
-  if (simulation?.finishedAtMs !== undefined) return `${notice} Finished after ${seconds(simulation.finishedAtMs)}.`;
-  if (!status.canNavigate || !trip) {
-    if (!simulation) return notice || `Watching ${program.name}.`;
-    return `${notice} ${program.name} ${brick.isRunning ? "is running" : "is not running"}.`;
-  }
-  if (notice) return notice;
-  if (!simulation && brick.warnings.length > 0)
-    return "The selected slot does not hold the AGV. Download is under Brick.";
-  if (!trip.goal && trip.rides.every(({ stage }) => stage === "done")) return "Choose a goal on the map.";
-  if (simulation || trip.isOnStart) return "Ready. Press Go.";
-  return `Put the robot on ${trip.start.crossing}, facing ${HEADING_NAMES[trip.start.heading]}. Then press Go.`;
-}
-
-function problemOf({ activity, link, notice }: Status): string | undefined {
-  if (activity === STOPPING && link.isLost) return "Stop does not reach the brick. If it still moves, switch it off.";
-  return notice?.isError ? notice.text : undefined;
-}
-
-export function StatusLine({ state, refusal }: { readonly state: State; readonly refusal: string | undefined }): VNode {
+export function StatusLine({ state, isConnected, refusal }: Connection & { readonly state: State }): VNode {
   const { activity, progress } = state.status;
-  const problem = refusal ?? problemOf(state.status);
+  const { text, problem }: StatusText = isConnected ? statusTextOf(state) : { problem: DISCONNECTED };
   return (
     <div class="status" role="status">
-      {problem ? <Warning>{problem}</Warning> : <p>{statusText(state)}</p>}
-      {progress !== undefined && <progress value={progress} aria-label={activity} />}
+      {text && <p>{text}</p>}
+      {problem && <Warning>{problem}</Warning>}
+      {isConnected && progress !== undefined && <progress value={progress} aria-label={activity} />}
+      {isConnected && refusal && <Warning>{refusal}</Warning>}
     </div>
   );
 }

@@ -15,3 +15,18 @@ export function useHash(): string {
   useEffect(() => addEventListener("hashchange", () => setHash(location.hash.slice(1))), []);
   return hash;
 }
+
+/** What `useLasting` keeps. It is made once, outside any component. */
+export interface Lasting<Value> {
+  value: Value;
+}
+
+/** State that outlasts its component, and so a change of tab. */
+export function useLasting<Value>(lasting: Lasting<Value>): [Value, (value: Value) => void] {
+  const [value, setValue] = useState(lasting.value);
+  const keep = (next: Value): void => {
+    lasting.value = next;
+    setValue(next);
+  };
+  return [value, keep];
+}

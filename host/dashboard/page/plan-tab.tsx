@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { briefly, roadName, roadOf } from "../../planning/grid.js";
-import { OVERHANG_MM, TAPE_WIDTH_MM } from "../../planning/measures.js";
+import { CLEAR_FLOOR_MM, OVERHANG_MM, TAPE_WIDTH_MM } from "../../planning/measures.js";
 import type { Point } from "../../sim/world/geometry.js";
 import type { Scenery } from "../../sim/world/picture.js";
 import type { LotView } from "../protocol.js";
@@ -25,7 +25,8 @@ const mm = (length: number): string => `${Math.round(length).toLocaleString("en"
 function Sheet({ lot }: { readonly lot: LotView }): VNode {
   const { x: width, y: height } = pointOf(lot, [lot.columns - 1, lot.rows - 1]);
   const scale = textScaleOf(lot);
-  const [near, far, before] = [70, 170, 100].map((distance) => OVERHANG_MM + distance * scale);
+  const [near, far, furthest, before] = [60, 150, 240, 60].map((distance) => CLEAR_FLOOR_MM + distance * scale);
+  const [floorWidth, floorHeight] = [width, height].map((side) => side + 2 * CLEAR_FLOOR_MM);
   const lengths = lot.tape.map(([a, b]) => Math.round(Math.hypot(b.x - a.x, b.y - a.y)));
   const strips = [...new Set(lengths)].sort((a, b) => b - a);
   const across = (from: number, to: number, beyond: number): VNode => (
@@ -35,10 +36,17 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
     <Dimension from={{ x: width + beyond, y: from }} to={{ x: width + beyond, y: to }} scale={scale} />
   );
   const obstructed = lot.obstructed.map((road) => roadName(roadOf(lot, road)));
-  const margin = far + 80 * scale;
+  const margin = furthest + 80 * scale;
   return (
     <>
       <Drawing viewBox={`${-before} ${-height - margin} ${width + margin + before} ${height + margin + before}`}>
+        <rect
+          class="clear-floor"
+          x={-CLEAR_FLOOR_MM}
+          y={-height - CLEAR_FLOOR_MM}
+          width={floorWidth}
+          height={floorHeight}
+        />
         <Ground lot={lot} />
         <FixedScenery scenery={lot.scenery} />
         {lot.obstructed.map((road) => (
@@ -51,6 +59,8 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
         {across(width, width + OVERHANG_MM, near)}
         {across(-OVERHANG_MM, width + OVERHANG_MM, far)}
         {up(-OVERHANG_MM, height + OVERHANG_MM, far)}
+        {across(-CLEAR_FLOOR_MM, width + CLEAR_FLOOR_MM, furthest)}
+        {up(-CLEAR_FLOOR_MM, height + CLEAR_FLOOR_MM, furthest)}
       </Drawing>
       <aside>
         <Instructions>
@@ -60,6 +70,10 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
             </li>
             <li>Use matt black tape, {mm(TAPE_WIDTH_MM)} wide, on a light floor.</li>
             <li>Run it {mm(OVERHANG_MM)} past each crossing where no road goes on.</li>
+            <li>
+              Keep {mm(CLEAR_FLOOR_MM)} of floor clear round the outer lines, up to the dashes: {mm(floorWidth)} by{" "}
+              {mm(floorHeight)} in all.
+            </li>
             {width > 0 && height > 0 && (
               <li>
                 It is square when both diagonals between the corner crossings are {mm(Math.hypot(width, height))}.
@@ -74,7 +88,7 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
             )}
           </ul>
           <h3>Cut {(lengths.reduce((sum, length) => sum + length, 0) / 1000).toFixed(1)} m in all</h3>
-          <ul>
+          <ul class="pieces">
             {strips.map((length) => (
               <li key={length}>
                 {counted(lengths.filter((it) => it === length).length, "strip")} of {mm(length)}
@@ -121,7 +135,7 @@ function FreeSheet({ scenery }: { readonly scenery: Scenery }): VNode {
             The dimensions begin at ({west}, {south}
             ).
           </p>
-          <ol>
+          <ol class="pieces">
             {scenery.tape.map(({ points, width }, index) => (
               <li key={index}>
                 {points.map(({ x, y }) => `(${x}, ${y})`).join(" → ")} <span class="hint">{mm(width)} wide</span>

@@ -9,12 +9,14 @@ interface PlotProps {
   readonly across: readonly [number, number];
   readonly up: readonly [number, number];
   /** Under its left and its right end. */
-  readonly ends: readonly [string, string];
+  readonly ends?: readonly [string, string];
+  /** Upright lines, each with its text below. */
+  readonly ticks?: readonly (readonly [x: number, text: string])[];
 }
 
 const SIDE = 1000;
 
-export function Plot({ label, series, across, up, ends }: PlotProps): VNode {
+export function Plot({ label, series, across, up, ends, ticks = [] }: PlotProps): VNode {
   const share = (value: number, [from, to]: readonly number[]): number =>
     to > from ? (value - from) / (to - from) : 0.5;
   const pointsOf = (points: Series): string =>
@@ -24,15 +26,27 @@ export function Plot({ label, series, across, up, ends }: PlotProps): VNode {
       .join(" ");
   return (
     <figure class="plot">
-      <span class="top">{up[1]}</span>
-      <span class="bottom">{up[0]}</span>
+      <span class="top">{up[1].toLocaleString("en")}</span>
+      <span class="bottom">{up[0].toLocaleString("en")}</span>
       <svg viewBox={`0 0 ${SIDE} ${SIDE}`} preserveAspectRatio="none" role="img" aria-label={label}>
+        {ticks.map(([x]) => (
+          <path key={x} class="tick" d={`M${SIDE * share(x, across)} 0V${SIDE}`} />
+        ))}
         {series.map((points, index) => (
           <polyline key={index} class={`series series-${index}`} points={pointsOf(points)} />
         ))}
       </svg>
-      <span class="first">{ends[0]}</span>
-      <span class="last">{ends[1]}</span>
+      {ends && <span class="first">{ends[0]}</span>}
+      {ends && <span class="last">{ends[1]}</span>}
+      {ticks.length > 0 && (
+        <div class="ticks">
+          {ticks.map(([x, text]) => (
+            <span key={x} style={{ left: `${100 * share(x, across)}%` }}>
+              {text}
+            </span>
+          ))}
+        </div>
+      )}
     </figure>
   );
 }

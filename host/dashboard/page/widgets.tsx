@@ -90,6 +90,13 @@ interface FieldProps {
   onCommit(text: string): unknown;
 }
 
+/** For a field with typing in it. That press of Esc is not Stop, and the next one is. */
+export function cancelOnEscape(event: KeyboardEvent, cancel: () => void): void {
+  if (event.key !== "Escape") return;
+  event.stopPropagation();
+  cancel();
+}
+
 /** Shows a value that may change meanwhile, but for what is being typed. Enter or leaving it commits. */
 export function Field({ label, value, hidesLabel, takesFocus, onCommit, ...more }: FieldProps): VNode {
   const [typed, setTyped] = useState<string>();
@@ -108,7 +115,10 @@ export function Field({ label, value, hidesLabel, takesFocus, onCommit, ...more 
         value={typed ?? value}
         onInput={({ currentTarget }) => setTyped(currentTarget.value)}
         onBlur={commit}
-        onKeyDown={({ key }) => (key === "Enter" ? commit() : key === "Escape" && setTyped(undefined))}
+        onKeyDown={(event) => {
+          if (event.key === "Enter") commit();
+          if (typed !== undefined) cancelOnEscape(event, () => setTyped(undefined));
+        }}
       />
     </label>
   );
@@ -124,14 +134,16 @@ interface SliderProps {
   readonly min: number;
   readonly max: number;
   readonly unit?: string;
-  onChange(value: number): Promise<unknown>;
+  /** All the values of one drag come with the same `gesture`. */
+  onChange(value: number, gesture: number): Promise<unknown>;
 }
 
 export function Slider({ label, value, min, max, unit = "", onChange }: SliderProps): VNode {
   const [held, setHeld] = useState<number>();
+  const gesture = useRef(Math.random());
   const change = async (next: number): Promise<void> => {
     setHeld(next);
-    await onChange(next);
+    await onChange(next, gesture.current);
     setHeld((latest) => (latest === next ? undefined : latest));
   };
   return (
@@ -144,6 +156,9 @@ export function Slider({ label, value, min, max, unit = "", onChange }: SliderPr
         max={max}
         value={held ?? value}
         onInput={({ currentTarget }) => change(currentTarget.valueAsNumber)}
+        onChange={() => {
+          gesture.current = Math.random();
+        }}
       />
       <b>
         {held ?? value}

@@ -6,6 +6,7 @@ import { type Identified, identify } from "../../link/inspect/identify.js";
 import { Inspector, type Snapshot } from "../../link/inspect/snapshot.js";
 import { ignoreNoReply, isSilence, LinkError } from "../../link/problems.js";
 import { stopAndBrake } from "../../link/stop.js";
+import type { Transport } from "../../link/transport.js";
 import type { FrameSource } from "../../vision/frame.js";
 import { type Build, listingOf } from "../build.js";
 import type { JobContext } from "../jobs.js";
@@ -14,7 +15,14 @@ import type { BrickView, Sample } from "../protocol.js";
 import { type Rig, withSample } from "./rig.js";
 
 const UNWATCHED_MS = 200;
+const REOPEN_MS = 300;
 const SNAPSHOTS_A_BATTERY_READING = 10;
+
+export interface RealOptions {
+  readonly slot?: number;
+  /** Opens the tower again, after it has been unplugged. */
+  openTower(): Promise<Transport>;
+}
 
 export class RealRig implements Rig {
   millivolts: number | undefined;
@@ -23,8 +31,12 @@ export class RealRig implements Rig {
   /** With no page open the brick is left alone, so that it can switch itself off. */
   isWatched: boolean = false;
   isUnplugged: boolean = false;
+  /** Why a tower that is plugged in again cannot be opened. */
+  reopenProblem: string | undefined;
   /** The brick was out of reach when it should have stopped, and may still be moving. */
   isStopOwed: boolean = false;
+  /** The brick has not answered since the snapshot was taken. */
+  private isOutOfReach: boolean = false;
   private snapshot: Snapshot | undefined;
   /** Nothing until the brick has been asked. */
   private found: { readonly identified?: Identified } | undefined;
@@ -33,7 +45,7 @@ export class RealRig implements Rig {
     readonly brick: ConnectedBrick,
     readonly cameras: readonly FrameSource[],
     public build: Build,
-    private readonly slot: number | undefined,
+    private readonly options: RealOptions,
   ) {}
 
   get listed(): ListedProgram {
@@ -46,6 +58,7 @@ export class RealRig implements Rig {
     const names = [...new Set([...shared, ...Object.keys(variables), ...optimisedAway])];
     const isMissing = this.found && !this.found.identified;
     return {
+      isStale: this.isUnplugged || this.isOutOfReach,
       slot,
       inputs,
       outputs,
@@ -59,14 +72,45 @@ export class RealRig implements Rig {
   }
 
   async watch(signal: AbortSignal, tell: (text: string) => void): Promise<void> {
-    try {
-      if (this.isStopOwed && (await this.stopOnceInReach(signal))) tell("The brick is back in reach, and is stopped.");
-      await this.poll(signal);
-    } catch (error) {
-      if (!(error instanceof LinkError) || error.problem !== "unplugged") throw error;
-      this.isUnplugged = true;
-      throw new UserError("The tower is unplugged. If the robot still moves, switch it off. Then start rcxc again.");
+    while (!signal.aborted) {
+      try {
+        if (this.isUnplugged) {
+          await this.awaitTower(signal);
+          tell("The tower is plugged in again.");
+        }
+        if (this.isStopOwed && (await this.stopOnceInReach(signal)))
+          tell("The brick is back in reach, and is stopped.");
+        await this.poll(signal);
+      } catch (error) {
+        if (!(error instanceof LinkError) || error.problem !== "unplugged") throw error;
+        this.isUnplugged = true;
+        this.isOutOfReach = true;
+      }
     }
+  }
+
+  private async awaitTower(signal: AbortSignal): Promise<void> {
+    while (this.isUnplugged) {
+      // The rest comes first, since a tower that is failing may open at once and fail again.
+      await pause(REOPEN_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
+      await this.reopen();
+    }
+  }
+
+  private async reopen(): Promise<void> {
+    try {
+      await this.brick.link.reopen(this.options.openTower);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      // A tower that is missing is no news. One that is there and cannot be opened is.
+      const isMissing = error instanceof LinkError && ["noPort", "unplugged"].includes(error.problem);
+      this.reopenProblem = isMissing ? undefined : error.message;
+      return;
+    }
+    this.isUnplugged = false;
+    this.reopenProblem = undefined;
+    // Another program may have been put on the brick meanwhile.
+    this.found = undefined;
   }
 
   private async stopOnceInReach(signal: AbortSignal): Promise<boolean> {
@@ -91,11 +135,16 @@ export class RealRig implements Rig {
       this.found ??= { identified: await identify(brick, [this.listed.program], { signal }) };
       inspector ??= new Inspector(brick, this.found.identified, signal);
       this.snapshot = await inspector.snapshot();
+      this.isOutOfReach = false;
       const levels = this.snapshot.inputs.map(({ raw }) => raw);
       this.samples = withSample(this.samples, brick.now(), levels);
     };
+    const miss = (error: unknown): void => {
+      ignoreNoReply(error);
+      this.isOutOfReach = true;
+    };
     for (let count = 0; !signal.aborted; ) {
-      if (this.isWatched) await look(count++).catch(ignoreNoReply);
+      if (this.isWatched) await look(count++).catch(miss);
       else await pause(UNWATCHED_MS);
     }
   }
@@ -107,18 +156,19 @@ export class RealRig implements Rig {
 
   async download(build: Build, context: JobContext): Promise<void> {
     this.found = undefined;
-    await this.brick.download(listingOf(build, build.project.file).program, { ...context, slot: this.slot });
+    await this.brick.download(listingOf(build, build.project.file).program, { ...context, slot: this.options.slot });
     this.build = build;
   }
 
   run({ signal }: JobContext): Promise<void> {
     this.isStopOwed = false;
     this.place();
-    return this.brick.start({ slot: this.slot, program: this.listed.program, signal });
+    return this.brick.start({ slot: this.options.slot, program: this.listed.program, signal });
   }
 
   async stop(): Promise<void> {
     this.isStopOwed = true;
+    if (this.isUnplugged) await this.reopen();
     await this.brick.stop();
     this.isStopOwed = false;
   }

@@ -22,7 +22,8 @@ export interface Rig {
   /** A simulated robot is put there. A real one is the user's to place. */
   place(start: Place): void;
   download(build: Build, context: JobContext): Promise<void>;
-  run(context: JobContext): Promise<void>;
+  /** With no robot named, it runs them all. */
+  run(context: JobContext, robot?: number): Promise<void>;
   stop(): Promise<void>;
   write(name: string, value: number): Promise<void>;
   readDatalog(context: JobContext): Promise<void>;

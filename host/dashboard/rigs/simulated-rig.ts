@@ -1,6 +1,4 @@
 // Virtual bricks in a simulated world or on a bench. Looking at them takes none of their time.
-import { encode } from "../../../compiler/bytecode/encoding.js";
-import { dependsOnOverrides, UNDO_OVERRIDES } from "../../../compiler/bytecode/overrides.js";
 import { UserError } from "../../../compiler/user-error.js";
 import { type ConnectedBrick, variableOf } from "../../link/connected-brick.js";
 import type { Place } from "../../planning/grid.js";
@@ -15,9 +13,10 @@ import type { Pose } from "../../sim/world/geometry.js";
 import { groundOf } from "../../sim/world/ground.js";
 import type { FrameSource } from "../../vision/frame.js";
 import type { Build } from "../build.js";
+import type { JobContext } from "../jobs.js";
 import type { ListedProgram } from "../listed-program.js";
 import type { BrickView, Sample, SimulationView } from "../protocol.js";
-import { carriedOver } from "./breakpoints.js";
+import { BreakpointShelf } from "./breakpoint-shelf.js";
 import { momentView } from "./moment-view.js";
 import { Pacer } from "./pacer.js";
 import type { Rig } from "./rig.js";
@@ -42,6 +41,7 @@ export class SimulatedRig implements Rig {
   failure: string | undefined;
   /** Called at each sample. */
   onSample: (() => void) | undefined;
+  private readonly shelf: BreakpointShelf = new BreakpointShelf(this.breakpoints);
   private readonly levels: number[];
   private readonly firstCameras: World["cameras"];
   private present: SimulatedRun;
@@ -54,6 +54,7 @@ export class SimulatedRig implements Rig {
     this.levels = [0, 1, 2].map((input) => options.levels?.[input] ?? OPEN_INPUT);
     this.firstCameras = world?.cameras;
     this.present = this.begin(build);
+    this.shelf.open(this.present.focus.path);
   }
 
   get brick(): ConnectedBrick {
@@ -84,8 +85,8 @@ export class SimulatedRig implements Rig {
     return this.present.focus.machine.memory.loggedValues();
   }
 
-  get isAlone(): boolean {
-    return this.present.engine.bricks.length === 1;
+  get robotCount(): number {
+    return this.present.engine.bricks.length;
   }
 
   /** Of the robot in focus. */
@@ -100,17 +101,13 @@ export class SimulatedRig implements Rig {
     [this.world, this.failure] = [world, undefined];
     this.present = this.begin(build);
     this.present.lookAt(focus.robot);
-    if (build === oldBuild) return;
-    const kept = carriedOver(this.breakpoints, focus.listed.view, this.listed.view);
-    this.breakpoints.clear();
-    for (const at of kept) this.breakpoints.add(at);
+    if (build !== oldBuild) this.shelf.carryOver(oldBuild, build);
+    this.shelf.open(this.present.focus.path);
   }
 
   lookAt(robot: number): void {
-    const { listed, present } = this;
-    if (robot >= present.engine.bricks.length) throw new UserError(`There is no robot ${robot + 1}. Reload the page.`);
-    present.lookAt(robot);
-    if (listed !== this.listed) this.breakpoints.clear();
+    this.present.lookAt(this.checked(robot));
+    this.shelf.open(this.present.focus.path);
   }
 
   view(): BrickView {
@@ -122,7 +119,7 @@ export class SimulatedRig implements Rig {
     const { held } = focus.debugger;
     return {
       nowMs: engine.nowMs,
-      finishedAtMs: lot?.layout.finish && worldRun?.finishedAtMs,
+      finishedAtMs: lot?.layout.finish && !this.build.failure ? worldRun?.finishedAtMs : undefined,
       isPaused: this.pacer.isPaused,
       speed: this.pacer.speed,
       breakpoints: [...this.breakpoints],
@@ -161,15 +158,14 @@ export class SimulatedRig implements Rig {
 
   async download(build: Build): Promise<void> {
     this.restart(this.world, build);
-    this.present.focus.machine.stopTasks();
+    this.present.stopAll();
+    // A race that has not begun must not be timed, nor be taken for ended.
+    if (this.present.lot?.layout.finish) this.pacer.isPaused = true;
   }
 
-  async run(): Promise<void> {
-    const { engine, focus } = this.present;
-    focus.machine.stopAndBrake();
-    if (dependsOnOverrides(focus.listed.program))
-      for (const request of UNDO_OVERRIDES) engine.bricks[focus.robot].answer(encode(request));
-    focus.machine.startTask(0);
+  async run(_: JobContext, robot?: number): Promise<void> {
+    const robots = robot === undefined ? this.present.engine.bricks.keys() : [this.checked(robot)];
+    for (const it of robots) this.present.start(it);
   }
 
   async stop(): Promise<void> {
@@ -184,6 +180,11 @@ export class SimulatedRig implements Rig {
 
   /** It is always up to date. */
   async readDatalog(): Promise<void> {}
+
+  private checked(robot: number): number {
+    if (robot < this.robotCount) return robot;
+    throw new UserError(`There is no robot ${robot + 1}. Reload the page.`);
+  }
 
   private begin(build: Build): SimulatedRun {
     const { world, options } = this;

@@ -1,4 +1,6 @@
 // One run of a simulated world from its start, and the robot in it that is being looked at.
+import { encode } from "../../../compiler/bytecode/encoding.js";
+import { dependsOnOverrides, UNDO_OVERRIDES } from "../../../compiler/bytecode/overrides.js";
 import { ConnectedBrick } from "../../link/connected-brick.js";
 import { Link } from "../../link/link.js";
 import { type Lot, parseWorld } from "../../planning/lot.js";
@@ -33,6 +35,8 @@ export interface RunOptions {
 export interface Focus {
   readonly robot: number;
   readonly machine: Machine;
+  /** Of its program or its controller. */
+  readonly path: string | undefined;
   readonly listed: ListedProgram;
   readonly debugger: Debugger;
   samples: readonly Sample[];
@@ -124,19 +128,39 @@ export class SimulatedRun {
     focus.samples = withSample(focus.samples, engine.nowMs, levels);
   }
 
+  /** A program begins afresh where its robot stands, and a controller goes on. */
+  start(robot: number): void {
+    const player = this.worldRun?.players[robot];
+    if (player instanceof HostDriver) {
+      player.hasEnded = false;
+      return;
+    }
+    const brick = this.engine.bricks[robot];
+    brick.machine?.stopAndBrake();
+    if (dependsOnOverrides(listingOf(this.build, this.pathOf(robot)).program))
+      for (const request of UNDO_OVERRIDES) brick.answer(encode(request));
+    brick.machine?.startTask(0);
+    player?.giveSharedValues();
+  }
+
   stopAll(): void {
     for (const brick of this.engine.bricks) brick.machine?.stopAndBrake();
     for (const player of this.worldRun?.players ?? []) if (player instanceof HostDriver) player.stop();
+  }
+
+  private pathOf(robot: number): string | undefined {
+    const { program = this.build.project.file, controller } = this.lot?.robots[robot] ?? {};
+    return controller ?? program;
   }
 
   private focusFor(robot: number): Focus {
     const { build, pacer } = this;
     const { machine } = this.engine.bricks[robot];
     if (!machine) throw new Error("a simulated brick has lost its firmware");
-    const { program = build.project.file, controller } = this.lot?.robots[robot] ?? {};
-    const listed = listingOf(build, controller ?? program);
+    const path = this.pathOf(robot);
+    const listed = listingOf(build, path);
     const debug = new Debugger(machine, listed, this.breakpoints);
     machine.holds = (task): boolean => !pacer.isHurried && debug.holds(task);
-    return { robot, machine, listed, debugger: debug, samples: [], sounds: [] };
+    return { robot, machine, path, listed, debugger: debug, samples: [], sounds: [] };
   }
 }

@@ -11,17 +11,24 @@ export class BrickPlayer {
   private isPublished: boolean = false;
 
   constructor(
-    engine: Engine,
+    private readonly engine: Engine,
     number: number,
     readonly program: Program,
-    given: Readonly<Record<string, number>> = {},
+    private readonly given: Readonly<Record<string, number>> = {},
   ) {
     this.machine = engine.bricks[number].run(program.chunks);
     this.mishaps = watchForMishaps(this.machine, program);
+    this.giveSharedValues();
+  }
+
+  /** For a program that has just been started. It gets the world's values once it has set its own first ones. */
+  giveSharedValues(): void {
+    const { engine, program, given } = this;
     if (program.shared.length === 0) return;
     const { variables } = this.machine;
     const fingerprint = fingerprintOf(program.shared);
     variables[FINGERPRINT_VARIABLE] = 0;
+    this.isPublished = false;
     const writeOncePublished = (): void => {
       if (variables[FINGERPRINT_VARIABLE] !== fingerprint) return;
       for (const [name, value] of Object.entries(given)) variables[program.shared.indexOf(name)] = value;

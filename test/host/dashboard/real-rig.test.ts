@@ -1,30 +1,34 @@
 // The dashboard with a brick that it knows only through the link.
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { setTimeout as pause } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { instruction } from "../../../compiler/bytecode/opcodes.js";
 import { buildProject } from "../../../host/dashboard/build.js";
 import { LotDraft } from "../../../host/dashboard/lot-draft.js";
 import { RealRig } from "../../../host/dashboard/rigs/real-rig.js";
 import { Session } from "../../../host/dashboard/session.js";
+import { statusTextOf } from "../../../host/dashboard/status-text.js";
+import { portBusy, unplugged } from "../../../host/link/problems.js";
+import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { withFaults } from "../../support/faults.js";
 import { SMALL_AGV_FILE } from "../../support/programs.js";
 import { setUpTrip } from "../../support/trip.js";
 
 const build = await buildProject({ file: SMALL_AGV_FILE }, false);
 
-async function connected(options) {
+async function connected(options, openTower) {
   const { brick, engine } = await setUpTrip(build.programs.get(SMALL_AGV_FILE), options);
   const session = new Session({
-    rig: new RealRig(brick, [], build),
+    rig: new RealRig(brick, [], build, { openTower }),
     trips: { planner: "timed", rides: [], to: "1,0" },
     draft: new LotDraft({}, { file: "lot.yaml", world: {} }),
   });
   onTestFinished(() => session.close().catch(() => undefined));
-  async function notice(pattern) {
-    while (!pattern.test(session.state().status.notice?.text)) await yieldToEventLoop();
+  async function until(check) {
+    while (!check(session.state())) await pause(1);
     return session.state();
   }
-  return { session, brick, engine, notice };
+  const notice = (pattern) => until(({ status }) => pattern.test(status.notice?.text));
+  return { session, brick, engine, until, notice };
 }
 
 test("a Stop that does not get through is repeated until it does", async () => {
@@ -52,9 +56,33 @@ test("an edit of the lot leaves the robot where it is, unless that crossing goes
   expect(session.state().trip).toMatchObject({ start: { crossing: [0, 0] }, isOnStart: false });
 });
 
-test("a tower that is unplugged shows as a lost link", async () => {
-  const { session, notice } = await connected({ faults: ["unplug=20s"] });
+test("a tower that is unplugged leaves stale readings, and once it is back the Stop that is owed is sent", async () => {
+  let isPulled = false;
+  let closings = 0;
+  const wrap = (it) => ({
+    ...withFaults(it, () => undefined),
+    read: (ms) => (isPulled ? Promise.reject(unplugged(it.name)) : it.read(ms)),
+    write: (bytes) => (isPulled ? Promise.reject(unplugged(it.name)) : it.write(bytes)),
+    close: async () => closings++,
+  });
+  let open = () => Promise.reject(unplugged("usb"));
+  const { session, brick, engine, until } = await connected({ wrap }, () => open());
+  await brick.link.request(instruction("setOutput", 0x81));
   session.setPages(1);
-  const { status } = await notice(/unplugged. If the robot still moves/);
-  expect([status.link.isLost, status.millivolts]).toEqual([true, undefined]);
+  await until((state) => state.brick.inputs.length > 0);
+  isPulled = true;
+  const gone = await until((state) => state.brick.isStale);
+  expect([gone.status.link.isLost, gone.status.millivolts]).toEqual([true, undefined]);
+  expect(statusTextOf(gone)).toEqual({ problem: expect.stringContaining("The tower is unplugged") });
+  await expect(session.obey({ kind: "go" })).rejects.toThrow("needs the tower");
+
+  open = () => Promise.reject(portBusy("usb"));
+  await session.obey({ kind: "stop" });
+  expect(statusTextOf(session.state()).problem).toContain("another program is using it");
+  expect(engine.bricks[0].drive(0).kind).toBe("forward");
+
+  open = async () => new SimulatedTransport(engine);
+  const back = await until((state) => !state.brick.isStale);
+  expect(statusTextOf(back).text).toBe("The brick is back in reach, and is stopped.");
+  expect([back.brick.outputs[0], closings]).toEqual(["brake", 1]);
 });

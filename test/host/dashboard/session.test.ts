@@ -1,12 +1,16 @@
 // The dashboard without its page. The test lets the virtual time pass.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { buildProject } from "../../../host/dashboard/build.js";
+import { buildProject, failedBuild } from "../../../host/dashboard/build.js";
 import { FreeDriving } from "../../../host/dashboard/free-driving.js";
 import { LotDraft } from "../../../host/dashboard/lot-draft.js";
+import { offeredMazes } from "../../../host/dashboard/mazes.js";
+import { millimetresOf } from "../../../host/dashboard/ranges.js";
 import { SimulatedRig } from "../../../host/dashboard/rigs/simulated-rig.js";
 import { Session } from "../../../host/dashboard/session.js";
+import { statusTextOf } from "../../../host/dashboard/status-text.js";
 import { withChanges } from "../../../host/planning/lot-edit.js";
 import { parseLotText } from "../../../host/planning/lot-file.js";
 import { createEngine } from "../../../host/sim/simulate.js";
@@ -24,7 +28,7 @@ function sessionOf(build, text, options = {}) {
     save: (changes) => (store.text = withChanges(store.text, "", changes)),
   };
   const rig = new SimulatedRig(world, build, { seed: 1, startsPrograms: build !== agv, ...options });
-  const trips = { planner: "timed", rides: [], usesCameras: true };
+  const trips = { planner: "timed", rides: options.rides ?? world?.rides ?? [], usesCameras: true };
   const session = new Session({ rig, trips, draft: world && new LotDraft(world, store, rig.seed) });
   onTestFinished(() => rig.pacer.close());
   /** Gives the state, once it passes the check. */
@@ -50,10 +54,12 @@ const valuesOf = ({ brick }) => Object.fromEntries(brick.variables.map(({ name, 
 
 describe("a trip", () => {
   test("waits for Go, and follows a road that is blocked and freed on the way", async () => {
-    const { obey, until, hearing, ending } = sessionOf(agv, "version: 1\n");
+    const { obey, until, hearing, ending, store } = sessionOf(agv, "version: 1\n");
     await expect(obey("go")).rejects.toThrow("nowhere to go");
     expect(valuesOf(await ending()).report).toBeUndefined();
     expect(wayOf(await obey("setGoal", { goal: "3,0" }))).toBe("0,0 1,0 2,0 3,0");
+    await obey("go");
+    // A double click is no mistake.
     await obey("go");
     await hearing("driving to 1,0");
     await expect(obey("setStart", { start: "1,1,N" })).rejects.toThrow("Press Stop first");
@@ -66,6 +72,17 @@ describe("a trip", () => {
     expect(end.status.notice.text).toMatch(/^Arrived at 3,0/);
     expect(end.trip).toMatchObject({ start: { crossing: [3, 0] }, isOnStart: true });
     expect(end.roads.free).toHaveLength(3);
+    await expect(obey("setGoal", { goal: "9,9" })).rejects.toThrow("outside");
+    expect(statusTextOf(await ending()).text).toMatch(/^Arrived at 3,0/);
+
+    // Turning the robot where it has got to is no edit of the lot, and choosing that crossing as the start is one.
+    const turned = await obey("setFacing", { heading: 1 });
+    expect(turned.trip).toMatchObject({ start: { crossing: [3, 0], heading: 1 }, lotStart: { crossing: [0, 0] } });
+    expect([turned.lot.isSaved, turned.simulation.robots[0].angle]).toEqual([true, 1.571]);
+    await obey("setStart", { start: "3,0,N" });
+    await obey("setFacing", { heading: 2 });
+    await obey("saveLot");
+    expect(store.text).toContain("start: 3,0,W");
   });
 
   test("stops though the simulation is paused, and goes on from the last crossing", async () => {
@@ -95,6 +112,22 @@ describe("a trip", () => {
     expect(trip.start.crossing).toEqual([0, 0]);
   });
 
+  test("that is stopped with a passenger on board goes on with the ride as it was", async () => {
+    const rides = [
+      { from: "2,0", to: "2,0", at: 1, boarding: 0 },
+      { from: "0,0", to: "2,0", boarding: 0 },
+    ];
+    const { obey, hearing, ending, until } = sessionOf(agv, JSON.stringify({ version: 1, rides }));
+    await obey("go");
+    await hearing("driving to 2,0");
+    await obey("stop");
+    await obey("go");
+    const { trip } = await until((state) => state.trip.isUnderWay);
+    expect(trip.rides).toMatchObject([{ stage: "waiting" }, { from: "0,0", to: "2,0", stage: "aboard" }]);
+    const told = (await ending()).dialogue.map(({ words }) => words).filter((it) => /^(picks|drops)/.test(it));
+    expect(told).toEqual(["picks up at 0,0", "drops off at 2,0", "picks up at 2,0", "drops off at 2,0"]);
+  });
+
   test("is previewed to its first stop, and set again by a restart", async () => {
     const { obey, ending } = sessionOf(agv, "version: 1\ngrid: { columns: 2, rows: 2 }\n");
     await obey("setGoal", { goal: "0,1" });
@@ -106,8 +139,7 @@ describe("a trip", () => {
   });
 
   test("is refused for a ride that the lot has lost, until that is cleared", async () => {
-    const { obey, ending } = sessionOf(agv, "version: 1\n");
-    await obey("addRide", { from: "0,2", to: "0,0" });
+    const { obey, ending } = sessionOf(agv, "version: 1\n", { rides: [{ from: "0,2", to: "0,0" }] });
     await obey("editLot", { keys: { grid: { rows: 2 } } });
     await obey("go");
     expect((await ending()).status.notice.text).toContain("0,2 is outside");
@@ -153,6 +185,41 @@ test("saving writes only what was edited, and keeps the comments", async () => {
     "  - start: 1,1,N",
     "",
   ]);
+});
+
+test("rides are saved as they are added and cleared, but for those that flags have given or set aside", async () => {
+  const [inFile, flagged, added] = ["1,0", "2,0", "3,0"].map((to) => ({ from: "0,0", to }));
+  const { obey, store } = sessionOf(agv, JSON.stringify({ version: 1, rides: [inFile] }), { rides: [flagged] });
+  const saved = () => obey("saveLot").then(() => JSON.parse(store.text).rides);
+  await expect(obey("addRide", { from: "0,0", to: "9,9" })).rejects.toThrow("outside");
+  expect((await obey("addRide", added)).lot.isSaved).toBe(false);
+  expect(await saved()).toEqual([inFile, added]);
+  await obey("clearRides");
+  expect(await saved()).toEqual([inFile]);
+  expect((await obey("undo")).trip.rides).toMatchObject([flagged, added]);
+  expect(await saved()).toEqual([inFile, added]);
+});
+
+test("every edit can be undone and redone, and a drag is one edit", async () => {
+  const text = 'version: 1\nplaces: { gate: "1,1" }\nrides: [{ from: gate, to: "0,0" }]\ncameras: [{ source: sim }]\n';
+  const { session, obey } = sessionOf(agv, text);
+  const shown = ({ lot, trip, cameras, simulation }) => [lot, trip.start, trip.rides, cameras, simulation.robots];
+  const versions = [shown(session.state())];
+  for (const [kind, ...commands] of [
+    ["editLot", { keys: { missing: ["0,2:1,2"] } }],
+    ["namePlace", { crossing: "1,1", old: "gate", name: "door" }],
+    ["setStart", { start: "2,1,N" }],
+    ["editCamera", ...[101, 102, 103].map((darkBelow) => ({ camera: 0, keys: { darkBelow }, gesture: 1 }))],
+    ["editCamera", { camera: 0, keys: { darkBelow: 104 }, gesture: 2 }],
+  ]) {
+    for (const command of commands) await session.obey({ kind, ...command });
+    versions.push(shown(session.state()));
+  }
+  const after = (kind) => session.obey({ kind }).then(() => shown(session.state()));
+  await expect(obey("editLot", { keys: { grid: { columns: 1 } } })).rejects.toThrow("outside");
+  for (const version of versions.toReversed().slice(1)) expect(await after("undo")).toEqual(version);
+  await expect(after("undo")).rejects.toThrow("nothing to undo");
+  for (const version of versions.slice(1)) expect(await after("redo")).toEqual(version);
 });
 
 test("a place is renamed where it stands, and so is all that refers to it", async () => {
@@ -325,4 +392,72 @@ test("a host controller that throws pauses the world, and one that drives is sto
   await obey("restart");
   await obey("write", { name: "ease", value: 0 });
   expect((await until(({ simulation }) => simulation.isPaused)).buildError).toContain("left Infinity");
+});
+
+describe("a world of several robots", async () => {
+  const source = `import { shared, sleep } from "rcxc/robot";
+export const level = shared(0);
+while (true) sleep(100);`;
+  const folder = folderWith({ "a.ts": source, "b.ts": source });
+  const robots = ["a.ts", "b.ts"].map((name, index) => ({
+    program: join(folder, name),
+    start: `${index},0,N`,
+    shared: { level: 5 + index },
+    sensors: [{ kind: "range", input: 1 + index }],
+  }));
+  const world = { version: 1, robots, finish: { agree: "level" } };
+  const build = await buildProject({ world }, false);
+
+  test("is downloaded to and stopped as a whole, and run as a whole or one by one", async () => {
+    const { obey, ending, until } = sessionOf(build, JSON.stringify(world));
+    const after = (kind, more) => obey(kind, more).then(ending);
+    const running = async () => [
+      (await obey("lookAt", { robot: 0 })).brick.isRunning,
+      (await obey("lookAt", { robot: 1 })).brick.isRunning,
+    ];
+    await until(({ simulation }) => simulation.nowMs > 200);
+    expect((await after("stop")).status.notice.text).toBe("Stopped all 2 robots.");
+    expect(await running()).toEqual([false, false]);
+    expect(statusTextOf(await after("run", { robot: 0 })).text).toBe("Started robot #1. b.ts is not running on #2.");
+    expect(await running()).toEqual([true, false]);
+    await after("run");
+    expect(await running()).toEqual([true, true]);
+    // Were both to begin with the source's 0, they would seem to agree.
+    const { simulation } = await until((state) => state.simulation.nowMs > 2000);
+    expect([simulation.robots.map(({ value }) => value), simulation.finishedAtMs]).toEqual([[5, 6], undefined]);
+    expect((await after("download")).status.notice.text).toMatch(/^All 2 robots/);
+    expect(await running()).toEqual([false, false]);
+  });
+
+  test("keeps each program's breakpoints, and tells each robot's range sensors", async () => {
+    const { obey, rig } = sessionOf(build, JSON.stringify(world));
+    await obey("pause", { isPaused: true });
+    await obey("setBreakpoint", { at: "0:3", isSet: true });
+    const { simulation, ranges } = await obey("lookAt", { robot: 1 });
+    expect([simulation.breakpoints, ranges[0]]).toEqual([[], null]);
+    expect([0, 100, 550, 1023].map((raw) => millimetresOf(raw, ranges[1]))).toEqual([0, 0, 150, 300]);
+    rig.restart(undefined, { ...build });
+    expect((await obey("lookAt", { robot: 0 })).simulation.breakpoints).toEqual(["0:3"]);
+  });
+
+  test("that has never built shows its errors and its source, and runs once it is mended", async () => {
+    writeFileSync(join(folder, "a.ts"), `${source}\n// mended`);
+    const failed = failedBuild({ world }, false, "a.ts:1:1: error");
+    const { session, obey, until } = sessionOf(failed, JSON.stringify(world));
+    const { buildError, program } = await until(({ simulation }) => simulation.nowMs > 100);
+    expect(buildError).toMatch(/nothing runs until it is mended.\s+a.ts:1:1/);
+    expect(program.files[0].lines.at(-1)).toBe("// mended");
+    await expect(obey("run")).rejects.toThrow("does not build");
+    await session.rebuild();
+    expect(session.state()).toMatchObject({ buildError: null, brick: { isRunning: true } });
+  });
+});
+
+test("a project's own mazes are offered after rcxc's, and its other files are passed over", () => {
+  const project = folderWith({
+    "mazes/mine.yaml": 'version: 1\nplaces: { exit: "3,2" }\n',
+    "lot.yaml": "version: 1\n",
+    "broken.yaml": "exit: [",
+  });
+  expect(offeredMazes(project).slice(6)).toMatchObject([{ name: "open" }, { name: "mazes/mine.yaml", exit: [3, 2] }]);
 });

@@ -1,22 +1,19 @@
 import type { VNode } from "preact";
 import type { Command } from "../../commands.js";
-import { PLOT_MS } from "../../protocol.js";
 import type { Props } from "../connection.js";
 import { SaveButton } from "../lot/lot-editor.js";
-import { Plot, type Series } from "../plot.js";
-import { Card, counted, Slider, Warning } from "../widgets.js";
+import { Plot } from "../plot.js";
+import { Card, counted, Warning } from "../widgets.js";
 import { BrickFace, Sounds } from "./brick-face.js";
 import { DrivePad } from "./drive-pad.js";
+import { Sensor } from "./sensor.js";
 import { Variables } from "./variables.js";
-
-const MAX_RAW = 1023;
-/** A plot shows whole steps of this many levels, so that noise stays small and the scale seldom jumps. */
-const RAW_STEP = 100;
 
 export function BrickTab({ state, send }: Props): VNode {
   const { brick, status, program, lot, simulation } = state;
   // Several bricks would all answer the tower.
   const isAlone = (simulation?.robots.length ?? 1) <= 1;
+  const robot = simulation?.focus ?? 0;
   const action = (command: Command, text: string): VNode => (
     <button type="button" disabled={!!status.activity} onClick={() => send(command)}>
       {text}
@@ -25,14 +22,19 @@ export function BrickTab({ state, send }: Props): VNode {
   return (
     <>
       <div class="column">
-        <Card title="Brick" aside={<span class="hint">firmware {status.firmware}</span>}>
+        <Card
+          title={isAlone ? "Brick" : `Brick of #${robot + 1}`}
+          aside={<span class="hint">firmware {status.firmware}</span>}
+        >
+          {brick.isStale && <Warning>The brick is out of reach, so these readings are old.</Warning>}
           <BrickFace brick={brick} />
           <p class="hint">
             {program.name}, {counted(program.bytes, "byte")}
           </p>
           <div class="row">
-            {action({ kind: "download" }, "Download")}
-            {action({ kind: "run" }, "Run")}
+            {action({ kind: "download" }, isAlone ? "Download" : "Download to all")}
+            {action({ kind: "run" }, isAlone ? "Run" : "Run all")}
+            {!isAlone && action({ kind: "run", robot }, `Run #${robot + 1}`)}
             {lot && isAlone && action({ kind: "calibrate" }, "Calibrate")}
             {lot && !lot.isSaved && <SaveButton lot={lot} send={send} />}
           </div>
@@ -62,42 +64,6 @@ export function BrickTab({ state, send }: Props): VNode {
         </Card>
       </div>
     </>
-  );
-}
-
-function Sensor({ state: { brick, samples, simulation }, send, input }: Props & { readonly input: number }): VNode {
-  const reading = brick.inputs.at(input);
-  const points: Series = samples.map((sample) => [sample[0], sample[input + 1]]);
-  const levels = points.length > 0 ? points.map(([, raw]) => raw) : [0, MAX_RAW];
-  const least = RAW_STEP * Math.floor(Math.min(...levels, MAX_RAW - RAW_STEP) / RAW_STEP);
-  const most = Math.min(MAX_RAW, RAW_STEP * Math.ceil((Math.max(...levels) + 1) / RAW_STEP));
-  const nowMs = points.at(-1)?.[0] ?? 0;
-  const name = `Input ${input + 1}`;
-  const figures = reading && (
-    <span class="figures">
-      {reading.type !== "none" && <span class="tag">{reading.type}</span>} raw <b>{reading.raw}</b> value{" "}
-      <b>{reading.value}</b>
-    </span>
-  );
-  return (
-    <Card title={name} class="grows" aside={figures}>
-      <Plot
-        label={`${name}'s raw level`}
-        series={[points]}
-        across={[nowMs - PLOT_MS, nowMs]}
-        up={[least, most]}
-        ends={[`${PLOT_MS / 1000} s ago`, "now"]}
-      />
-      {simulation?.levels && (
-        <Slider
-          label={`Level of input ${input + 1}`}
-          value={simulation.levels[input]}
-          min={0}
-          max={MAX_RAW}
-          onChange={(raw) => send({ kind: "setInput", input: input + 1, raw })}
-        />
-      )}
-    </Card>
   );
 }
 

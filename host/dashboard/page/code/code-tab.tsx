@@ -4,6 +4,7 @@ import { addTo } from "../../../../compiler/add-to.js";
 import type { ProgramView, TaskView } from "../../protocol.js";
 import { Variables } from "../brick/variables.js";
 import type { Props } from "../connection.js";
+import { type Lasting, useLasting } from "../hooks.js";
 import { LotMap } from "../lot/map.js";
 import { Card, Check, counted, Select } from "../widgets.js";
 import { highlighted } from "./highlight.js";
@@ -32,11 +33,13 @@ function labelOf(name: string, file: number, breakpoints: readonly string[]): st
   return count > 0 ? `${name} (${counted(count, "breakpoint")})` : name;
 }
 
+const shownFile: Lasting<number> = { value: 0 };
+
 export function CodeTab({ state, send }: Props): VNode {
   const { program, simulation, lot } = state;
   const { tasks = [], breakpoints = [], isPaused = false, heldTask } = simulation ?? {};
   const [chosenTask, setTask] = useState(0);
-  const [chosenFile, setFile] = useState(0);
+  const [chosenFile, setFile] = useLasting(shownFile);
   const file = chosenFile < program.files.length ? chosenFile : 0;
   const running = tasks.filter(({ instruction }) => instruction !== undefined);
   const task = running.find((it) => it.task === chosenTask) ?? running.at(0);

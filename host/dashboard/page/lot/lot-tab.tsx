@@ -4,7 +4,7 @@ import type { Crossing } from "../../../planning/grid.js";
 import { Outputs } from "../brick/brick-face.js";
 import { Variables } from "../brick/variables.js";
 import type { Props } from "../connection.js";
-import { useKept } from "../hooks.js";
+import { type Lasting, useKept, useLasting } from "../hooks.js";
 import { SpaceView } from "../space/space-view.js";
 import { Card, Segments } from "../widgets.js";
 import { Dialogue } from "./dialogue.js";
@@ -15,6 +15,7 @@ import { LotMap } from "./map.js";
 import { RobotList } from "./robot-list.js";
 import { actionAt, HINTS, type Tool } from "./tools.js";
 import { TripPanel } from "./trip-panel.js";
+import { UndoButtons } from "./undo-buttons.js";
 
 type Tools = readonly (readonly [Tool, string])[];
 const TRIP_TOOLS: Tools = [
@@ -32,20 +33,26 @@ const VIEWS = [
   ["space", "3D"],
 ] as const;
 
+const chosenView: Lasting<"map" | "space"> = { value: "map" };
+
 export function LotTab({ state, send }: Props): VNode | null {
   const [isEditing, setEditing] = useState(false);
   const [wanted, setTool] = useState<Tool>();
   const [cursor, setCursor] = useState<Spot>();
   const [chosen, setChosen] = useState<Crossing>();
   const [search, setSearch] = useKept("search", "");
-  const [view, setView] = useState<"map" | "space">("map");
+  const [view, setView] = useLasting(chosenView);
   const { lot, trip, status } = state;
   useEffect(() => void (trip?.isUnderWay && setEditing(false)), [trip?.isUnderWay]);
   if (!lot || !trip) return null;
 
   const { hasGridTape } = lot.scenery;
   const isFlat = view === "map" || isEditing;
-  const tools = isEditing ? EDIT_TOOLS : TRIP_TOOLS.filter(([it]) => status.canNavigate || it === "start");
+  const isCrowd = (state.simulation?.robots.length ?? 1) > 1;
+  const worldTools: Tools = [["start", isCrowd ? "Start of #1" : "Start"]];
+  const tripTools = status.canNavigate ? TRIP_TOOLS : worldTools;
+  const tools = isEditing ? EDIT_TOOLS : tripTools;
+  const onRobot = isCrowd && !isEditing ? (robot: number): void => void send({ kind: "lookAt", robot }) : undefined;
   const [tool] = tools.find(([it]) => it === wanted) ?? tools[0];
   const hovered = cursor && actionAt(tool, cursor, state, lot, chosen);
   const onAct = (spot: Spot): void => {
@@ -71,6 +78,7 @@ export function LotTab({ state, send }: Props): VNode | null {
             <Segments label="What a click does" value={tool} options={tools} onChange={choose} />
           )}
           <span class="spacer" />
+          {(isEditing || state.history.undo || state.history.redo) && <UndoButtons state={state} send={send} />}
           {(isEditing || !lot.isSaved) && <SaveButton lot={lot} send={send} />}
           {hasGridTape && (
             <button type="button" disabled={trip.isUnderWay} onClick={toggleEditing}>
@@ -79,6 +87,7 @@ export function LotTab({ state, send }: Props): VNode | null {
           )}
         </header>
         <p id="map-hint" class="hint" aria-live="polite">
+          {onRobot && "Click a robot to look at it. "}
           {!isFlat && "Drag or use the arrow keys to look round. The wheel, + and − zoom."}
           {isFlat &&
             hasGridTape &&
@@ -90,12 +99,12 @@ export function LotTab({ state, send }: Props): VNode | null {
         </p>
         {isFlat ? (
           <LotMap
-            {...{ state, lot, isEditing }}
+            {...{ state, lot, isEditing, onRobot }}
             showsSearch={search !== ""}
             pointing={hasGridTape ? { cursor, chosen, onMove: setCursor, onAct } : undefined}
           />
         ) : (
-          <SpaceView state={state} lot={lot} />
+          <SpaceView {...{ state, lot, onRobot }} />
         )}
         {isFlat && <Legend state={state} showsSearch={search !== ""} />}
       </section>

@@ -35,8 +35,14 @@ function floorUnder(event: MouseEvent): Point {
   return { x, y: -y };
 }
 
-/** The map's attributes and handlers. With no `pointing`, the arrow keys move the view. */
-export function useMapInput(lot: LotView, viewport: Viewport, pointing: Pointing | undefined, home: Spot): object {
+/** The map's attributes and handlers. With no `pointing`, the arrow keys move the view. `takesClick` is offered a click first. */
+export function useMapInput(
+  lot: LotView,
+  viewport: Viewport,
+  pointing: Pointing | undefined,
+  home: Spot,
+  takesClick: (point: Point) => boolean,
+): object {
   const press = useRef<{ readonly event: MouseEvent; readonly held: Point; isDrag: boolean }>(undefined);
   const wheelTurn = useRef(0);
   const cursor = pointing?.cursor ?? home;
@@ -70,9 +76,12 @@ export function useMapInput(lot: LotView, viewport: Viewport, pointing: Pointing
     onFocus: () => pointing?.onMove(cursor),
     onBlur: () => pointing?.onMove(undefined),
     onClick(event: MouseEvent): void {
-      const spot = spotNear(lot, floorUnder(event));
-      if (spot && !press.current?.isDrag) pointing?.onAct(spot);
+      const isDrag = press.current?.isDrag;
       press.current = undefined;
+      const point = floorUnder(event);
+      if (isDrag || takesClick(point)) return;
+      const spot = spotNear(lot, point);
+      if (spot) pointing?.onAct(spot);
     },
     onWheel(event: WheelEvent): void {
       event.preventDefault();

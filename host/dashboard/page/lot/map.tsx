@@ -7,7 +7,7 @@ import { Lights, Patches } from "./flaws.js";
 import { middleOfRoad, placed, pointOf, type Spot } from "./geometry.js";
 import { Cars, Expanded, Goal, Ground, RideEnds, RoadSigns, Route, scaleOf, type ZoomedLot } from "./layers.js";
 import { type Pointing, useMapInput } from "./map-input.js";
-import { Robots, Trail } from "./robots.js";
+import { Robots, robotAt, Trail } from "./robots.js";
 import { Figures, FixedScenery } from "./scenery.js";
 import { useViewport, type Viewport } from "./viewport.js";
 
@@ -19,14 +19,21 @@ interface MapProps {
   readonly pointing?: Pointing;
   /** It is only looked at, whole. */
   readonly isSmall?: boolean;
+  /** Told of a click on a robot, which then does nothing else. */
+  readonly onRobot?: (robot: number) => void;
 }
 
-export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing, isSmall }: MapProps): VNode {
+export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing, isSmall, onRobot }: MapProps): VNode {
   const { trip, roads, search, simulation, status } = state;
   const viewport = useViewport(wholeLot);
   const { zoom } = viewport;
   const lot = useMemo((): ZoomedLot => ({ ...wholeLot, zoom }), [wholeLot, zoom]);
-  const input = useMapInput(lot, viewport, pointing, trip?.start.crossing ?? [0, 0]);
+  const takesClick = (point: Point): boolean => {
+    const robot = onRobot && robotAt(lot, simulation?.robots ?? [], point);
+    if (robot !== undefined) onRobot?.(robot);
+    return robot !== undefined;
+  };
+  const input = useMapInput(lot, viewport, pointing, trip?.start.crossing ?? [0, 0], takesClick);
   const isGuided = status.canNavigate && !isEditing;
   const ground = useMemo(() => lot.scenery.hasGridTape && <Ground lot={lot} floor={lot.floor} />, [lot]);
   const { floor } = wholeLot;

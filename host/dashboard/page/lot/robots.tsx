@@ -1,6 +1,7 @@
 // The robots on the map, with their trail, their rays and who hears whom.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Point } from "../../../sim/world/geometry.js";
 import type { Scenery } from "../../../sim/world/picture.js";
 import type { State } from "../../protocol.js";
 import { pathOf, placed, pointsOf } from "./geometry.js";
@@ -9,6 +10,7 @@ import { Figures } from "./scenery.js";
 import { BELIEVED } from "./symbols.js";
 
 const MOST_LABELLED = 30;
+const LEAST_REACH = 40;
 
 function reachOf({ outline }: Scenery["robots"][number]): number {
   return outline.kind === "disc" ? outline.radius : Math.hypot(outline.x + outline.length / 2, outline.width / 2);
@@ -32,6 +34,16 @@ function Body({ body }: { readonly body: Scenery["robots"][number] }): VNode {
 function fineScaleOf({ scenery, zoom = 1 }: ZoomedLot): number {
   const { west, south, east, north } = scenery.bounds;
   return Math.max(east - west, north - south, 1000) / 1700 / zoom;
+}
+
+/** The nearest of those under a point. One that looks tiny may be missed by a few pixels. */
+export function robotAt(lot: ZoomedLot, robots: readonly Point[], point: Point): number | undefined {
+  const near = robots.slice(0, lot.scenery.robots.length).flatMap(({ x, y }, robot) => {
+    const distance = Math.hypot(x - point.x, y - point.y);
+    const reach = Math.max(reachOf(lot.scenery.robots[robot]), LEAST_REACH * fineScaleOf(lot));
+    return distance <= reach ? { robot, distance } : [];
+  });
+  return near.sort((a, b) => a.distance - b.distance).at(0)?.robot;
 }
 
 export function Trail({ lot, trail }: { readonly lot: ZoomedLot; readonly trail: State["trail"] }): VNode {

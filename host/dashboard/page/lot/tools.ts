@@ -74,7 +74,10 @@ function roadAction(tool: Tool, road: Road, { trip, roads }: State, lot: LotView
   }
   if (tool === "start" && !trip.isUnderWay) {
     const way: Road = isSameCrossing(road[1], trip.start.crossing) ? [road[1], road[0]] : road;
-    return startAction(way[0], headingOf(way) ?? 0);
+    const heading = headingOf(way) ?? 0;
+    if (trip.lotStart && isSameCrossing(way[0], trip.start.crossing))
+      return { text: `Face ${HEADING_NAMES[heading]}`, command: { kind: "setFacing", heading } };
+    return startAction(way[0], heading);
   }
   if (roads?.blocked.includes(number))
     return { text: `Free ${name}`, command: { kind: "mark", road: name, state: "free" } };

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { HEADING_NAMES, HEADINGS, type Heading, placeName } from "../../../planning/grid.js";
+import { HEADING_NAMES, HEADINGS, type Heading } from "../../../planning/grid.js";
 import type { LotView, RideView, TripView } from "../../protocol.js";
 import type { Props, Send } from "../connection.js";
-import { Card, Check, counted, Field, Select, Warning } from "../widgets.js";
+import { Card, Check, cancelOnEscape, counted, Field, Select, Warning } from "../widgets.js";
 import { nameOf } from "./tools.js";
 
 interface TripProps extends Props {
@@ -21,7 +21,7 @@ const STAGES: Readonly<Record<RideView["stage"], string>> = {
 };
 
 export function TripPanel({ state, send, lot, trip, showsSearch, onSearch }: TripProps): VNode {
-  const { start, goal, isUnderWay, route } = trip;
+  const { start, lotStart, goal, isUnderWay, route } = trip;
   const facing = HEADING_NAMES[start.heading];
   const way = route.length > 0 ? counted(route.length - 1, "road") : "No way is open";
   return (
@@ -36,7 +36,7 @@ export function TripPanel({ state, send, lot, trip, showsSearch, onSearch }: Tri
           label="Facing"
           value={start.heading}
           options={HEADINGS.map((heading): [Heading, string] => [heading, HEADING_NAMES[heading]])}
-          onChange={(heading) => send({ kind: "setStart", start: placeName({ ...start, heading }) })}
+          onChange={(heading) => send({ kind: "setFacing", heading })}
         />
         <Field
           label="Goal"
@@ -45,6 +45,12 @@ export function TripPanel({ state, send, lot, trip, showsSearch, onSearch }: Tri
           onCommit={(text) => send({ kind: "setGoal", goal: text || undefined })}
         />
       </fieldset>
+      {lotStart && !isUnderWay && (
+        <p class="hint">
+          The next trip starts where the robot has got to. The lot keeps its own start, {nameOf(lot, lotStart.crossing)}
+          .
+        </p>
+      )}
       {!trip.isOnStart && !isUnderWay && (
         <Warning>
           {state.simulation ? "Go first puts the robot on" : "Before Go, put the robot on"} {`${start.crossing}`},
@@ -85,6 +91,7 @@ function Rides({ trip: { rides, isUnderWay }, send }: { readonly trip: TripView;
         required
         value={ends[key]}
         onInput={({ currentTarget }) => setEnds({ ...ends, [key]: currentTarget.value })}
+        onKeyDown={(event) => ends[key] !== "" && cancelOnEscape(event, () => setEnds({ ...ends, [key]: "" }))}
       />
     </label>
   );

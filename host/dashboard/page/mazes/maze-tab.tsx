@@ -11,6 +11,16 @@ import { drawMaze, KIND_SIGNS } from "./draw-maze.js";
 import { FRAME_MS, LiveRace } from "./live-race.js";
 
 const COUNTS = [1, 10, 100, 1000, 10_000] as const;
+const BRIEFLY = new Intl.NumberFormat("en", { notation: "compact" });
+
+/** The race outlasts a change of tab, and is held meanwhile. */
+let lastRace: { readonly setting: string; readonly race: LiveRace } | undefined;
+
+function raceFor(maze: Maze, kinds: readonly WalkerKind[], walkers: number): LiveRace {
+  const setting = JSON.stringify([maze.name, maze.start, maze.exit, maze.roads.join(""), kinds, walkers]);
+  if (lastRace?.setting !== setting) lastRace = { setting, race: new LiveRace(maze, { kinds, walkers, seed: 1 }) };
+  return lastRace.race;
+}
 
 export function MazeTab(): VNode {
   const [mazes, setMazes] = useState<readonly Maze[]>();
@@ -32,7 +42,7 @@ function Race({ mazes }: { readonly mazes: readonly Maze[] }): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [maze, walkers] = [mazes.find((it) => it.name === name) ?? mazes[0], Number(count)];
   const kinds = WALKER_KINDS.filter((kind) => kindList.split(",").includes(kind));
-  const race = useMemo(() => new LiveRace(maze, { kinds, walkers, seed: 1 }), [maze, kindList, walkers, round]);
+  const race = useMemo(() => raceFor(maze, kinds, walkers), [maze, kindList, walkers, round]);
   const { theme } = document.documentElement.dataset;
 
   useEffect(() => {
@@ -50,6 +60,10 @@ function Race({ mazes }: { readonly mazes: readonly Maze[] }): VNode {
     };
   }, [race, isRunning]);
   useEffect(() => void (canvas.current && drawMaze(canvas.current, race, walkers)), [race, race.steps, theme]);
+  const startOver = (): void => {
+    lastRace = undefined;
+    setRound(round + 1);
+  };
   const toggle = (kind: WalkerKind): void =>
     setKinds(WALKER_KINDS.filter((it) => kinds.includes(it) !== (it === kind)).join());
 
@@ -69,7 +83,7 @@ function Race({ mazes }: { readonly mazes: readonly Maze[] }): VNode {
             <Icon name={isRunning ? "pause" : "play"} />
             {isRunning ? "Hold the walkers" : "Let them walk"}
           </button>
-          <button type="button" disabled={race.steps === 0} onClick={() => setRound(round + 1)}>
+          <button type="button" disabled={race.steps === 0} onClick={startOver}>
             <Icon name="restart" />
             Back to the start
           </button>
@@ -102,9 +116,11 @@ function Race({ mazes }: { readonly mazes: readonly Maze[] }): VNode {
 
 function Standings({ race, walkers }: { readonly race: LiveRace; readonly walkers: number }): VNode {
   const { history, steps, standings } = race;
+  const decades = Math.ceil(Math.log10(Math.max(steps, 10)));
+  const ticks = Array.from({ length: decades + 1 }, (_, power) => [power, BRIEFLY.format(10 ** power)] as const);
   const series = WALKER_KINDS.map((kind) =>
     history.flatMap((it) =>
-      it.standings.filter((one) => one.kind === kind).map(({ left }) => [Math.log(it.steps), left] as const),
+      it.standings.filter((one) => one.kind === kind).map(({ left }) => [Math.log10(it.steps), left] as const),
     ),
   );
   return (
@@ -112,10 +128,11 @@ function Standings({ race, walkers }: { readonly race: LiveRace; readonly walker
       <Plot
         label="The walkers that remain, by steps"
         series={series}
-        across={[0, Math.log(Math.max(steps, 10))]}
+        across={[0, decades]}
         up={[0, walkers]}
-        ends={["step 1, log scale", Math.max(steps, 10).toLocaleString("en")]}
+        ticks={ticks}
       />
+      <p class="hint axis">Steps, each line ten times the last</p>
       <table>
         <thead>
           <tr>

@@ -5,7 +5,13 @@ import type { LotView, State } from "../../protocol.js";
 import { Warning } from "../widgets.js";
 import type { Stage } from "./stage.js";
 
-export function SpaceView({ state, lot }: { readonly state: State; readonly lot: LotView }): VNode {
+interface SpaceProps {
+  readonly state: State;
+  readonly lot: LotView;
+  readonly onRobot?: (robot: number) => void;
+}
+
+export function SpaceView({ state, lot, onRobot }: SpaceProps): VNode {
   const holder = useRef<HTMLDivElement>(null);
   const [stage, setStage] = useState<Stage | "failed">();
   // A new lot comes as a new object after every reconnection too, and that must not reset the camera.
@@ -19,6 +25,9 @@ export function SpaceView({ state, lot }: { readonly state: State; readonly lot:
     return () => void opening.then((opened) => opened?.close()).catch(() => undefined);
   }, [layout]);
   useEffect(() => void (stage !== "failed" && stage?.show(state)), [stage, state]);
+  useEffect(() => {
+    if (stage && stage !== "failed") stage.onRobot = onRobot;
+  }, [stage, onRobot]);
   return (
     <div class="picture" ref={holder}>
       {stage === "failed" && <Warning>This browser cannot draw in 3D here. Turn on WebGL, or use the map.</Warning>}

@@ -8,7 +8,9 @@ import {
   LineSegments,
   type Object3D,
   PerspectiveCamera,
+  Raycaster,
   Scene,
+  Vector2,
   Vector3,
   WebGLRenderer,
 } from "three";
@@ -27,7 +29,16 @@ const INKS = {
   trail: new LineBasicMaterial({ color: 0xe07b00 }),
 } as const;
 
+/** A press that moves less than this many pixels is a click. */
+const DRAG_PIXELS = 6;
+
+/** Where the last stage was seen from, so that the next one of the same bounds opens there. */
+let lastView: { readonly bounds: string; readonly position: Vector3; readonly target: Vector3 } | undefined;
+
 export class Stage {
+  /** Told of a click on a robot. */
+  onRobot: ((robot: number) => void) | undefined;
+  private press: MouseEvent | undefined;
   private readonly renderer = new WebGLRenderer({ antialias: true, alpha: true });
   private readonly scene = new Scene();
   private readonly camera = new PerspectiveCamera(40);
@@ -46,6 +57,10 @@ export class Stage {
     const side = Math.max(east - west, north - south, 600);
     const canvas = Object.assign(renderer.domElement, { tabIndex: 0, role: "application", ariaLabel: "3D view" });
     canvas.addEventListener("keydown", (event) => this.onKey(event));
+    canvas.addEventListener("pointerdown", (event) => {
+      this.press = event;
+    });
+    canvas.addEventListener("click", (event) => this.onClick(event));
     holder.append(canvas);
 
     this.robots = lot.scenery.robots.map(robotModel);
@@ -62,6 +77,12 @@ export class Stage {
     });
     this.controls.target.set((west + east) / 2, (south + north) / 2 - side / 20, 0);
     camera.position.copy(this.controls.target).add(new Vector3(-0.2, -1, 1).multiplyScalar(side));
+    const bounds = JSON.stringify(lot.scenery.bounds);
+    if (lastView?.bounds === bounds) {
+      camera.position.copy(lastView.position);
+      this.controls.target.copy(lastView.target);
+    }
+    lastView = { bounds, position: camera.position, target: this.controls.target };
     this.controls.addEventListener("change", () => this.draw());
     this.controls.update();
     this.resizes = new ResizeObserver(() => {
@@ -134,6 +155,20 @@ export class Stage {
       this.frame = undefined;
       this.renderer.render(this.scene, this.camera);
     });
+  }
+
+  private onClick(event: MouseEvent): void {
+    const { clientX, clientY } = this.press ?? event;
+    if (Math.hypot(event.clientX - clientX, event.clientY - clientY) > DRAG_PIXELS) return;
+    const { clientWidth, clientHeight } = this.renderer.domElement;
+    const pointer = new Vector2((2 * event.offsetX) / clientWidth - 1, 1 - (2 * event.offsetY) / clientHeight);
+    const ray = new Raycaster();
+    ray.setFromCamera(pointer, this.camera);
+    const distances = this.robots.map(
+      (model) => ray.intersectObject(model).at(0)?.distance ?? Number.POSITIVE_INFINITY,
+    );
+    const nearest = Math.min(...distances);
+    if (Number.isFinite(nearest)) this.onRobot?.(distances.indexOf(nearest));
   }
 
   private onKey(event: KeyboardEvent): void {
