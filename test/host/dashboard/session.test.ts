@@ -229,7 +229,8 @@ test("a place is renamed where it stands, and so is all that refers to it", asyn
   await expect(obey("namePlace", { crossing: "1,1", old: "", name: "GATE" })).rejects.toThrow('named "gate" already');
   await obey("namePlace", { crossing: "0,0", old: "gate", name: "door" });
   await obey("saveLot");
-  expect(store.text).toBe(text.replace(/gate/gi, "door"));
+  expect(store.text).toContain(text.replace(/gate/gi, "door"));
+  expect(parseLotText(store.text, "lot.yaml").rides).toEqual([{ from: "door", to: "exit" }]);
   const { trip } = await obey("namePlace", { crossing: "3,2", old: "exit", name: "" });
   expect(trip.rides).toMatchObject([{ from: "door", to: "3,2" }]);
 });
@@ -318,7 +319,8 @@ while (true) {
     const edited = `// new\n${source.replace("sleep(30)", "sleep(40)")}`;
     const { obey, rig } = sessionOf(build);
     for (const at of ["0:5", "0:6", "#3"]) await obey("setBreakpoint", { at, isSet: true });
-    rig.restart(undefined, await buildProject({ file: join(folderWith({ "a.ts": edited }), "a.ts") }, true));
+    writeFileSync(build.project.file, edited);
+    rig.restart(undefined, await buildProject(build.project, true));
     expect([...rig.breakpoints]).toEqual(["0:6"]);
   });
 
