@@ -4,6 +4,7 @@ import { UserError } from "../compiler/user-error.js";
 import { type Build, buildOf, buildProject, failedBuild, type Project, sourcesOf } from "../host/dashboard/build.js";
 import { SimulatedRig, type SimulationOptions } from "../host/dashboard/rigs/simulated-rig.js";
 import { CompileFailure } from "../host/load-program.js";
+import { instantiate } from "../host/sim/controllers/instantiate.js";
 import { loadSimulated, type SimWorldFlags } from "./sim-world.js";
 
 /** `file` is as it was typed: a program, or a world. A wrong path or a wrong world is thrown. */
@@ -32,7 +33,8 @@ async function hasFaultyController({ world }: Project): Promise<boolean> {
   // Loaded only now, since ts-morph is slow to load.
   const { readModules } = await import("../host/sim/controllers/read-modules.js");
   try {
-    for (const { controller } of world?.robots ?? []) if (controller !== undefined) readModules(controller);
+    for (const { controller } of world?.robots ?? [])
+      if (controller !== undefined) instantiate(readModules(controller), Math.random);
     return false;
   } catch (error) {
     return error instanceof UserError;

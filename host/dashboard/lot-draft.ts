@@ -43,6 +43,10 @@ export class LotDraft {
     this.view = this.describe();
   }
 
+  get isSimulated(): boolean {
+    return this.seed !== undefined;
+  }
+
   /** What to tell someone who may expect to see their edits of the file. */
   get staleness(): string | undefined {
     return this.store.hasChanged?.() ? `${this.store.file} has changed. Start rcxc again to load it.` : undefined;

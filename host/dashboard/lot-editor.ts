@@ -89,6 +89,7 @@ export class LotEditor {
     desk.setRides(rides);
     desk.cameras.adjust(draft.lot);
     if (keys.some((key) => !OF_THE_ERRAND.includes(key))) this.restart();
-    else if (!isDeepStrictEqual(start, draft.lot.robots[0].start)) desk.takeLotStart();
+    // Undo cannot carry a real robot back.
+    else if (!isDeepStrictEqual(start, draft.lot.robots[0].start)) desk.takeLotStart(draft.isSimulated);
   }
 }

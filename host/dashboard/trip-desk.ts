@@ -111,13 +111,13 @@ export class TripDesk implements Planner {
     const { grid, places } = this.draft.lot;
     const start = parsePlace(text, grid, places);
     this.draft.editRobot({ start: placeName(start), at: undefined });
-    this.takeLotStart();
+    this.takeLotStart(true);
   }
 
-  /** The robot is put where the lot has its start. */
-  takeLotStart(): void {
+  /** The next trip begins where the lot has its start. `isThere` is whether the robot is known to stand there. */
+  takeLotStart(isThere: boolean): void {
     this.standOn(this.draft.lot.robots[0].start);
-    this.isOnStart = true;
+    this.isOnStart = isThere;
     this.hasDriven = false;
   }
 

@@ -54,6 +54,9 @@ test("an edit of the lot leaves the robot where it is, unless that crossing goes
   expect(session.state().trip).toMatchObject({ start: { crossing: [1, 0] }, isOnStart: true });
   await session.obey({ kind: "editLot", keys: { missing: [], grid: { columns: 1 } } });
   expect(session.state().trip).toMatchObject({ start: { crossing: [0, 0] }, isOnStart: false });
+  await session.obey({ kind: "setStart", start: "0,1,N" });
+  await session.obey({ kind: "undo" });
+  expect(session.state().trip).toMatchObject({ start: { crossing: [0, 0] }, isOnStart: false });
 });
 
 test("a tower that is unplugged leaves stale readings, and once it is back the Stop that is owed is sent", async () => {

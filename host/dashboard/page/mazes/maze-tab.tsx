@@ -132,7 +132,7 @@ function Standings({ race, walkers }: { readonly race: LiveRace; readonly walker
         up={[0, walkers]}
         ticks={ticks}
       />
-      <p class="hint axis">Steps, each line ten times the last</p>
+      <p class="hint plot-caption">Steps, on a log scale</p>
       <table>
         <thead>
           <tr>
