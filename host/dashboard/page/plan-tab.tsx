@@ -25,7 +25,7 @@ const mm = (length: number): string => `${Math.round(length).toLocaleString("en"
 function Sheet({ lot }: { readonly lot: LotView }): VNode {
   const { x: width, y: height } = pointOf(lot, [lot.columns - 1, lot.rows - 1]);
   const scale = textScaleOf(lot);
-  const [near, far, furthest, before] = [70, 160, 250, 60].map((distance) => CLEAR_FLOOR_MM + distance * scale);
+  const [near, far, furthest, before] = [70, 160, 250, 100].map((distance) => CLEAR_FLOOR_MM + distance * scale);
   const [floorWidth, floorHeight] = [width, height].map((side) => side + 2 * CLEAR_FLOOR_MM);
   const lengths = lot.tape.map(([a, b]) => Math.round(Math.hypot(b.x - a.x, b.y - a.y)));
   const strips = [...new Set(lengths)].sort((a, b) => b - a);

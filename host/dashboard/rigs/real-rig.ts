@@ -82,7 +82,7 @@ export class RealRig implements Rig {
           tell("The brick is back in reach, and is stopped.");
         await this.poll(signal);
       } catch (error) {
-        if (!(error instanceof LinkError) || error.problem !== "unplugged") throw error;
+        if (!isUnplugging(error)) throw error;
         this.isUnplugged = true;
         this.isOutOfReach = true;
       }
@@ -168,8 +168,15 @@ export class RealRig implements Rig {
 
   async stop(): Promise<void> {
     this.isStopOwed = true;
-    if (this.isUnplugged) await this.reopen();
-    await this.brick.stop();
+    try {
+      await this.brick.stop();
+    } catch (error) {
+      if (!isUnplugging(error)) throw error;
+      // The tower may have gone and come back while nothing was watching.
+      this.isUnplugged = true;
+      await this.reopen();
+      await this.brick.stop();
+    }
     this.isStopOwed = false;
   }
 
@@ -181,4 +188,8 @@ export class RealRig implements Rig {
   async readDatalog(context: JobContext): Promise<void> {
     this.datalog = (await this.brick.datalog(context)).map(({ value }) => value);
   }
+}
+
+function isUnplugging(error: unknown): boolean {
+  return error instanceof LinkError && error.problem === "unplugged";
 }

@@ -59,21 +59,35 @@ test("an edit of the lot leaves the robot where it is, unless that crossing goes
   expect(session.state().trip).toMatchObject({ start: { crossing: [0, 0] }, isOnStart: false });
 });
 
-test("a tower that is unplugged leaves stale readings, and once it is back the Stop that is owed is sent", async () => {
-  let isPulled = false;
-  let closings = 0;
-  const wrap = (it) => ({
+/** Once it is pulled, the tower that `wrap` has given stays dead, as a real one's handle does. */
+function pullable() {
+  const tower = { isPulled: false, closings: 0 };
+  tower.wrap = (it) => ({
     ...withFaults(it, () => undefined),
-    read: (ms) => (isPulled ? Promise.reject(unplugged(it.name)) : it.read(ms)),
-    write: (bytes) => (isPulled ? Promise.reject(unplugged(it.name)) : it.write(bytes)),
-    close: async () => closings++,
+    read: (ms) => (tower.isPulled ? Promise.reject(unplugged(it.name)) : it.read(ms)),
+    write: (bytes) => (tower.isPulled ? Promise.reject(unplugged(it.name)) : it.write(bytes)),
+    close: async () => tower.closings++,
   });
+  return tower;
+}
+
+test("Ctrl-C stops the brick through a tower that was plugged in again unseen", async () => {
+  const tower = pullable();
+  const { session, brick, engine } = await connected({ wrap: tower.wrap }, async () => new SimulatedTransport(engine));
+  await brick.link.request(instruction("setOutput", 0x81));
+  tower.isPulled = true;
+  await session.close();
+  expect(engine.bricks[0].drive(0).kind).toBe("brake");
+});
+
+test("a tower that is unplugged leaves stale readings, and once it is back the Stop that is owed is sent", async () => {
+  const tower = pullable();
   let open = () => Promise.reject(unplugged("usb"));
-  const { session, brick, engine, until } = await connected({ wrap }, () => open());
+  const { session, brick, engine, until } = await connected({ wrap: tower.wrap }, () => open());
   await brick.link.request(instruction("setOutput", 0x81));
   session.setPages(1);
   await until((state) => state.brick.inputs.length > 0);
-  isPulled = true;
+  tower.isPulled = true;
   const gone = await until((state) => state.brick.isStale);
   expect([gone.status.link.isLost, gone.status.millivolts]).toEqual([true, undefined]);
   expect(statusTextOf(gone)).toEqual({ problem: expect.stringContaining("The tower is unplugged") });
@@ -87,5 +101,5 @@ test("a tower that is unplugged leaves stale readings, and once it is back the S
   open = async () => new SimulatedTransport(engine);
   const back = await until((state) => !state.brick.isStale);
   expect(statusTextOf(back).text).toBe("The brick is back in reach, and is stopped.");
-  expect([back.brick.outputs[0], closings]).toEqual(["brake", 1]);
+  expect([back.brick.outputs[0], tower.closings]).toEqual(["brake", 1]);
 });
