@@ -7,8 +7,6 @@ import type { KeyPath } from "./schema-parts.js";
 import type { Calibration } from "./world-schema.js";
 import { YamlEditor } from "./yaml-editor.js";
 
-const BYTE_ORDER_MARK = "\ufeff";
-
 /**
  * A value that is left out removes the key. With `was`, a list only loses and gains the items by which it differs from
  * that, so those that stay keep their comments, and those that were added to the file meanwhile stay too.
@@ -24,8 +22,7 @@ export function checkEditable(text: string, file: string): void {
 /** `text` is that of a valid lot. */
 export function withChanges(text: string, file: string, changes: readonly Change[]): string {
   checkEditable(text, file);
-  const mark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
-  const body = text.slice(mark.length).replaceAll("\r\n", "\n");
+  const body = text.replaceAll("\r\n", "\n");
   const editor = new YamlEditor(body.endsWith("\n") ? body : `${body}\n`);
   for (const [path, value, was] of changes) {
     checkNoAlias(editor, path, file);
@@ -35,7 +32,7 @@ export function withChanges(text: string, file: string, changes: readonly Change
     else editor.set(path, value);
   }
   const saved = isJson(body) ? `${JSON.stringify(parse(editor.text), undefined, 2)}\n` : editor.text;
-  return mark + saved.replaceAll("\n", text.includes("\r\n") ? "\r\n" : "\n");
+  return saved.replaceAll("\n", text.includes("\r\n") ? "\r\n" : "\n");
 }
 
 function checkNoAlias(editor: YamlEditor, path: KeyPath, file: string): void {
