@@ -1,5 +1,5 @@
 import type { Target } from "../compiler/bytecode/machine.js";
-import type { Program, WatchableProgram } from "../compiler/program.js";
+import type { WatchableProgram } from "../compiler/program.js";
 import { remembered } from "../compiler/remembered.js";
 import { checkReadable, loadProgram } from "../host/load-program.js";
 
@@ -18,7 +18,7 @@ export async function loadForEitherTarget(
 }
 
 /** Shared variables lie in the same places in every build. */
-export function loadNames(file: string): Promise<Pick<Program, "shared">> {
+export function loadNames(file: string): Promise<Pick<WatchableProgram, "shared" | "variables">> {
   return forAnyTarget((target) => loadProgram(file, { target }));
 }
 

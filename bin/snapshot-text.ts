@@ -34,7 +34,10 @@ export function describeSnapshot(snapshot: Snapshot, isDebug: boolean, width: nu
       ["outputs", outputs.map((state, output) => `${OUTPUT_NAMES[output]} ${state}`).join(", ")],
       ...tasks.map((task) => [`task ${task.name}`, describeTask(task)] as const),
     ]),
-    ...inColumns(aligned(Object.entries(variables).map(([name, value]) => [name, String(value).padStart(6)])), width),
+    ...inColumns(
+      aligned(Object.entries(variables).map(([name, value]) => [name, String(value ?? "–").padStart(6)])),
+      width,
+    ),
   ];
   if (started === false)
     lines.push('This program is not the one last started. Start it with "rcxc run", or download it.');

@@ -32,7 +32,7 @@ export interface CompileResult {
 export function compile(file: string, options: CompileOptions = {}): CompileResult {
   const { program: watchable, diagnostics } = compileWithIr(file, options, undefined);
   if (!watchable) return { diagnostics };
-  const { variables: _, ...program } = watchable;
+  const { variables: _, isDebug: _isDebug, ...program } = watchable;
   return { program, diagnostics };
 }
 

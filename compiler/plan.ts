@@ -5,6 +5,8 @@ export interface Plan {
   readonly target: Target;
   /** Otherwise every line keeps its work, and every named variable its place. */
   readonly optimises: boolean;
+  /** Everything is kept where a debugger can see it. */
+  readonly isDebug: boolean;
   /** The bytes that it is worth to halve the time of a loop's turn, roughly. */
   readonly speed: number;
   /** Whether arrays may have places of their own, and results and tables be kept in variables, to save instructions. */
@@ -18,7 +20,14 @@ const BALANCED_SPEED = 100;
 export const SMALLEST_PLAN = 1;
 
 export function plansFor(target: Target, debug: boolean): Plan[] {
-  const first = { target, optimises: !debug, speed: BALANCED_SPEED, spendsVariables: true, usesSubs: !debug };
+  const first = {
+    target,
+    optimises: !debug,
+    isDebug: debug,
+    speed: BALANCED_SPEED,
+    spendsVariables: true,
+    usesSubs: !debug,
+  };
   const small = { ...first, speed: 0, usesSubs: true };
   const frugal = { ...small, spendsVariables: false };
   // No pass is sure never to keep one value more than the program does.

@@ -1,6 +1,7 @@
 // A compiled program, as the host sees it. Nothing here needs the compiler proper.
 import { type Chunk, type Image, type ImageSymbol, parseImage, storedName } from "./bytecode/image.js";
-import { GLOBAL_COUNT, MAX_INT } from "./bytecode/machine.js";
+import { GLOBAL_COUNT, MAX_INT, MIN_INT } from "./bytecode/machine.js";
+import type { ValueType } from "./value-type.js";
 
 /** A source and its argument. */
 interface SourceValue {
@@ -41,18 +42,56 @@ export interface SourceMapEntry {
   readonly origin?: SourceLine;
   /** Where the optimiser has made one instruction serve several lines, the others. */
   readonly otherOrigins?: readonly SourceLine[];
-  /** The source names of the brick's variables that hold a live value at this instruction, or get one from it. */
+  /** For a listing: the names of the brick's variables that are live here or get a value, which may be half computed. */
   readonly variables: Readonly<Record<number, string>>;
+  /** In a debug build, the column of the statement, or of the loop's turn, that begins with it. */
+  readonly stopColumn?: number;
+  /** The source of the value that it puts in the datalog: of each, if it serves several calls. */
+  readonly logged?: readonly string[];
   /** For the simulator's warnings. */
   readonly checks?: readonly SourceCheck[];
 }
 
+/** The instructions from `start` up to `end`, which is left out. */
+export interface AddressRange {
+  readonly chunk: SourceMapEntry["chunk"];
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A task that is about to execute one of these has the variable's value in `place`. */
+export interface HeldRange extends AddressRange {
+  readonly place: number;
+}
+
 export interface NamedVariable {
-  /** Where several have one name, each but the first has its line after it, and its file if theirs differ. */
+  /** Where several have one name, each but the first has its long name. */
   readonly name: string;
+  /** With its line after it, and its file if those of its namesakes differ. */
+  readonly longName?: string;
+  /** Its bare name, the line that declares it, and those on which the name means this variable. */
+  readonly scope?: {
+    readonly name: string;
+    readonly file: string;
+    readonly line: number;
+    readonly first: number;
+    readonly last: number;
+    readonly isLocal: boolean;
+  };
+  /** An image has no types. */
+  readonly type?: ValueType;
   /** The global that holds it and nothing else. Absent if it has none. */
   readonly place?: number;
+  /** It outlives any call, so that global holds it unless a task is in one of `unsetRanges`. */
+  readonly isLasting?: boolean;
+  readonly unsetRanges?: readonly AddressRange[];
+  readonly ranges?: readonly HeldRange[];
+  /** The value of a top-level constant in a debug build. */
+  readonly constant?: number;
 }
+
+/** What a debug build keeps in a variable that has no value yet. */
+export const NO_VALUE = MIN_INT;
 
 export interface Program extends Image {
   /** The names of the exported `shared` variables. The first is variable 0, and so on. */
@@ -67,6 +106,8 @@ export interface Program extends Image {
 export interface WatchableProgram extends Program {
   /** Every variable that has a name in the source. Absent for a program that was read from an image. */
   readonly variables?: readonly NamedVariable[];
+  /** Whether it really is a debug build. */
+  readonly isDebug?: boolean;
 }
 
 /** Where a program with exported `shared` variables publishes their fingerprint, once they have their first values. */

@@ -6,7 +6,7 @@ import { constantOf, stepsOf, type TaskCode, type Variable, variablesOf } from "
 import { mayOverflow } from "../ir/range.js";
 import type { Plan } from "../plan.js";
 import { type Group, groupsOf } from "./coalesce.js";
-import { separate } from "./watchable.js";
+import { neighboursIn, separate } from "./watchable.js";
 
 export type Allocation = ReadonlyMap<Variable, number>;
 
@@ -59,7 +59,8 @@ class Allocator {
     }
     const spare = this.plan.spendsVariables ? this.free.variable : new Set<number>();
     for (const places of this.tasks.map((task) => this.colour(task))) {
-      if (!this.plan.optimises) this.separated.push(...separate(places, spare).flatMap(({ members }) => members));
+      if (!this.plan.optimises)
+        this.separated.push(...separate(places, spare, this.plan).flatMap(({ members }) => members));
       for (const [{ members }, place] of places) for (const variable of members) this.places.set(variable, place);
     }
     return this.places;
@@ -68,6 +69,7 @@ class Allocator {
   private colour(task: TaskCode): Map<Group, number> {
     const groups = groupsOf(task, this.plan, (crowd) => this.shortage(crowd[0], crowd));
     const places = new Map<Group, number>();
+    const neighbours = this.plan.isDebug && this.plan.spendsVariables ? neighboursIn(task, groups) : undefined;
     const own = groups.flatMap(({ fixed }) => (fixed !== undefined && fixed < GLOBAL_COUNT ? [fixed] : []));
     const urgency = ({ fixed, global, members }: Group): number =>
       fixed === undefined ? Number(global) * 1000 + this.countsOf(members) : Number.MAX_SAFE_INTEGER;
@@ -80,8 +82,11 @@ class Allocator {
       const open = (group.fixed === undefined ? this.inOrderOfChoice(all, group.members) : [group.fixed]).filter(
         (it) => !taken.has(it),
       );
+      const inView = new Set(placesOf(neighbours?.get(group) ?? []));
+      const harmless = open.filter((it) => !inView.has(it));
+      const choices = harmless.length > 0 ? harmless : open;
       // Sharing a place with its copy makes the copying instruction vanish.
-      const place = placesOf(group.copies).find((wish) => open.includes(wish)) ?? open.at(0);
+      const place = placesOf(group.copies).find((wish) => choices.includes(wish)) ?? choices.at(0);
       if (place === undefined)
         throw this.shortage(
           first,

@@ -2,9 +2,10 @@
 import { sizeOf } from "../bytecode/encoding.js";
 import { Source } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
-import type { Span } from "../diagnostics/diagnostic.js";
 import type { Check } from "../ir/ir.js";
+import type { Origin } from "../ir/origin.js";
 import { originsOf } from "../origins.js";
+import { commonHoldings, type Holdings } from "./whereabouts.js";
 
 export interface Value {
   readonly source: number;
@@ -18,8 +19,8 @@ export interface Code {
   /** The variable that it assigns to. */
   readonly target?: number;
   readonly values: readonly Value[];
-  readonly origin?: Span;
-  readonly otherOrigins?: readonly Span[];
+  readonly origin?: Origin;
+  readonly otherOrigins?: readonly Origin[];
   readonly checks?: readonly Check[];
   /** `unchecked` arithmetic may overflow or divide by zero, with no fault in the program. */
   readonly safety?: "safe" | "checked" | "unchecked";
@@ -29,6 +30,8 @@ export interface Code {
   readonly saving?: number;
   /** The source names of the variables that hold a live value here. Few builds ask. */
   readonly names?: () => Readonly<Record<number, string>>;
+  /** Where the source's variables can be read as it begins. */
+  readonly holdings?: () => Holdings | undefined;
 }
 
 /** One way to end a block: a branch to `taken`, if any, and then on to `other`, by a jump unless it lies next. */
@@ -71,12 +74,12 @@ function bytesOf({ op, values, saving = 0 }: Code): number {
 export const bytesIn = (codes: readonly Code[]): number => codes.reduce((sum, code) => sum + bytesOf(code), 0);
 
 /** What two instructions must have in common to be one, beside their variables and values. */
-export function shapeOf({ op, literals, checks = [], safety }: Code): string {
+export function shapeOf({ op, literals, checks = [], safety, origin }: Code): string {
   const rules = checks.flatMap((it) => {
     if (it.kind === "range") return [`${it.what} ${it.min} ${it.max} ${it.offset ?? 0}`];
     return op === "probe" ? [`${it.kind} ${it.wrapped?.exact}`] : [];
   });
-  return `${op} ${literals} ${safety === "unchecked"} ${[...new Set(rules)]}`;
+  return `${op} ${literals} ${safety === "unchecked"} ${[...new Set(rules)]}${origin?.isStop ? " stop" : ""}`;
 }
 
 /** Equal for instructions of which one can stand for the other. */
@@ -103,6 +106,7 @@ export function standingFor<Kind extends Code>(copies: readonly Kind[]): Kind {
     otherOrigins,
     checks: [...checks.values()],
     names,
+    holdings: () => commonHoldings(copies.map((it) => it.holdings?.())),
     safety,
     isHolding: copies.some((it) => it.isHolding),
   };

@@ -1,4 +1,5 @@
 // Selected and allocated IR to blocks of instructions.
+
 import { MAX_INT, MIN_INT, Source, TestRelation, wrap16 } from "../bytecode/machine.js";
 import { type Prices, pricesOf } from "../ir/cost.js";
 import { holds, MIRRORED, NEGATED } from "../ir/fold.js";
@@ -28,10 +29,11 @@ import type { Allocation } from "./allocate.js";
 import { type Code, type CodeBlock, END, type Ending, type Value } from "./code.js";
 import { sourceOf } from "./operands.js";
 import { countsDown, withSaving } from "./short-forms.js";
+import type { Whereabouts } from "./whereabouts.js";
 
 /** Gives the entry block. */
-export function emit(task: TaskCode, allocation: Allocation, plan: Plan): CodeBlock {
-  return new Emitter(task, allocation, plan).run();
+export function emit(task: TaskCode, allocation: Allocation, whereabouts: Whereabouts, plan: Plan): CodeBlock {
+  return new Emitter(task, allocation, whereabouts, plan).run();
 }
 
 export function namedPlaces(variables: Iterable<Variable>, allocation: Allocation): [number, string][] {
@@ -49,6 +51,7 @@ class Emitter {
   constructor(
     private readonly task: TaskCode,
     private readonly allocation: Allocation,
+    private readonly whereabouts: Whereabouts,
     private readonly plan: Plan,
   ) {
     this.prices = pricesOf(task, plan.speed);
@@ -91,6 +94,7 @@ class Emitter {
       otherOrigins: step.otherOrigins,
       checks: step.checks,
       names,
+      holdings: () => this.whereabouts.before(this.task, step),
     };
   }
 

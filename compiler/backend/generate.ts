@@ -6,20 +6,25 @@ import { allocate } from "./allocate.js";
 import { emit } from "./emit.js";
 import { bestLayout } from "./lay-out.js";
 import { link } from "./link.js";
+import { namedVariables } from "./named-variables.js";
 import { addRelays } from "./relays.js";
 import { select } from "./select.js";
 import { outline } from "./subs/outline.js";
 import { shareTails } from "./tails.js";
-import { namedVariables } from "./watchable.js";
+import { wipeWatchedPlaces } from "./watchable.js";
+import { Whereabouts } from "./whereabouts.js";
 
 export function generate(unit: Unit, plan: Plan): WatchableProgram {
   for (const task of unit.tasks) select(task, plan);
   const { allocation, separated } = allocate(unit.tasks, plan);
+  if (plan.isDebug) wipeWatchedPlaces(unit.tasks[0], allocation, separated);
+  const whereabouts = new Whereabouts(unit, allocation, plan);
   const tasks = unit.tasks.map((task) => {
-    const entry = emit(task, allocation, plan);
+    const entry = emit(task, allocation, whereabouts, plan);
     if (plan.optimises) shareTails(entry);
     return addRelays(bestLayout(entry).lines(), plan);
   });
   const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan) : { tasks, subs: [] };
-  return { ...link(unit, code, allocation, plan), variables: namedVariables(unit.named, allocation, separated) };
+  const { program, located } = link(unit, code, allocation, plan);
+  return { ...program, isDebug: plan.isDebug, variables: namedVariables(unit.watches, allocation, separated, located) };
 }

@@ -4,6 +4,7 @@ import { chainBlocks } from "./chains.js";
 import { bytesIn, type Code, type CodeBlock, END, type Ending, type Line } from "./code.js";
 import { cheapest, costOfJump, reachableFrom, resolve } from "./flow.js";
 import { bytesToGoBack } from "./relays.js";
+import { commonHoldings, type Holdings } from "./whereabouts.js";
 
 export class Layout {
   /** The bytes, and the worth of the time that the jumps take. */
@@ -33,8 +34,7 @@ export class Layout {
       const part = block.codes.map((code): [Code, undefined, number] => [code, undefined, block.price]);
       if (!ending) return part;
       const { code, taken, other, price } = ending;
-      const { origin, otherOrigins, names } = code ?? block.codes.at(-1) ?? resolve(other).codes.at(0) ?? {};
-      const jump: Code = { op: "jump", literals: [], values: [], origin, otherOrigins, names };
+      const jump = jumpAfter(code ?? block.codes.at(-1), resolve(other));
       const branches: [Code, CodeBlock | undefined, number][] = code ? [[code, taken, block.price]] : [];
       if (jumps) branches.push([jump, other, price]);
       return [...part, ...branches];
@@ -55,6 +55,16 @@ export class Layout {
     const falling = block.endings.find(({ other }) => resolve(other) === (this.order[rank + 1] ?? END));
     return { ending: falling ?? cheapest(block), jumps: !falling };
   }
+}
+
+/** A jump belongs to the line that it ends, and the variables are already as its target finds them. */
+function jumpAfter(last: Code | undefined, target: CodeBlock): Code {
+  const { origin, otherOrigins, names, holdings: before } = last ?? target.codes.at(0) ?? {};
+  const next = target.codes.at(0) ?? target.endings.at(0)?.code;
+  const changesNothing = last !== undefined && last.target === undefined && last.op !== "setSource";
+  const holdings = (): Holdings | undefined =>
+    changesNothing ? before?.() : commonHoldings([before?.(), next?.holdings?.()]);
+  return { op: "jump", literals: [], values: [], origin, otherOrigins, names, holdings };
 }
 
 /** Chaining is greedy, and blind to which way a branch goes. The program's own order is sometimes better. */

@@ -1,4 +1,5 @@
 // Assembles the tasks and subs and gathers them, with their names and source map, into a program.
+
 import { basename } from "node:path";
 import { assemble } from "../bytecode/assemble.js";
 import type { Chunk, ImageSymbol } from "../bytecode/image.js";
@@ -6,8 +7,16 @@ import { DATALOG_ENTRY_BYTES, MEMORY_BYTES } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { lineText, Refusal, type Span } from "../diagnostics/diagnostic.js";
 import type { Unit } from "../ir/ir.js";
+import { originsOf } from "../origins.js";
 import type { Plan } from "../plan.js";
-import { fingerprintSymbol, type Program, type SourceCheck, type SourceLine, type SourceMapEntry } from "../program.js";
+import {
+  type AddressRange,
+  fingerprintSymbol,
+  type Program,
+  type SourceCheck,
+  type SourceLine,
+  type SourceMapEntry,
+} from "../program.js";
 import type { Allocation } from "./allocate.js";
 import { bytesIn, type Line } from "./code.js";
 import { namedPlaces } from "./emit.js";
@@ -16,12 +25,23 @@ import type { Outlined } from "./subs/outline.js";
 
 const LINES_NAMED = 3;
 
-export function link(unit: Unit, { tasks, subs }: Outlined, allocation: Allocation, plan: Plan): Program {
+/** An instruction's addresses, and what it came from. */
+export interface Located extends AddressRange {
+  readonly line: Line;
+}
+
+export function link(
+  unit: Unit,
+  { tasks, subs }: Outlined,
+  allocation: Allocation,
+  plan: Plan,
+): { program: Program; located: Located[] } {
   const parts = [
     ...unit.tasks.map(({ number, name }, index) => ({ kind: "task" as const, number, name, lines: tasks[index] })),
     ...subs.map((lines, number) => ({ kind: "sub" as const, number, name: nameOfSub(lines), lines })),
   ];
   const [chunks, sourceMap]: [Chunk[], SourceMapEntry[]] = [[], []];
+  const located: Located[] = [];
   const sizes = parts.map(({ kind, number, name, lines }): Size => {
     const what = kind === "sub" ? "shared code" : `task ${name}`;
     const assembly = assemblyOf(lines, plan);
@@ -31,12 +51,16 @@ export function link(unit: Unit, { tasks, subs }: Outlined, allocation: Allocati
     );
     if (!("code" in result)) return [what, result.size];
     chunks.push({ kind, number, code: result.code });
-    sourceMap.push(...assembly.flatMap((it, index) => entryOf(it, { kind, number }, result.addresses[index])));
+    const chunk = { kind, number };
+    sourceMap.push(...assembly.flatMap((it, index) => entryOf(it, chunk, result.addresses[index])));
+    for (const [index, { from }] of assembly.entries()) {
+      if (from) located.push({ chunk, start: result.addresses[index], end: result.addresses[index + 1], line: from });
+    }
     // The firmware adds a return to each sub.
     return [what, result.code.length + Number(kind === "sub")];
   });
   checkSize(unit, sizes, [...tasks, ...subs].flat());
-  return {
+  const program: Program = {
     target: plan.target,
     chunks,
     symbols: [
@@ -47,6 +71,7 @@ export function link(unit: Unit, { tasks, subs }: Outlined, allocation: Allocati
     shared: unit.shared,
     sourceMap,
   };
+  return { program, located };
 }
 
 /** With no file name, so that an image is the same whatever its source is called. */
@@ -83,7 +108,11 @@ function entryOf({ from, probes = [] }: Assembly, chunk: SourceMapEntry["chunk"]
   if (!from) return [];
   const lineOf = (span: Span): SourceLine => ({ file: span.file, line: span.line, text: lineText(span) });
   const origin = from.origin && lineOf(from.origin);
-  const otherOrigins = from.otherOrigins?.map(lineOf) ?? [];
+  // The inlined copies of one piece of source are one origin here.
+  const pieces = new Map(originsOf(from).map((it) => [`${it.file}:${it.line}:${it.column}:${it.length}`, it]));
+  const otherOrigins = [...pieces.values()].slice(origin ? 1 : 0).map(lineOf);
+  const stopColumn = probes.find((it) => it.origin?.isStop)?.origin?.column;
+  const logged = from.op === "log" ? [...pieces.values()].flatMap((it) => it.logged ?? []) : [];
   const checks = [...new Set([...probes, from])].flatMap(checksOf);
   return [
     {
@@ -94,6 +123,8 @@ function entryOf({ from, probes = [] }: Assembly, chunk: SourceMapEntry["chunk"]
         return from.names?.() ?? {};
       },
       ...(otherOrigins.length > 0 && { otherOrigins }),
+      ...(stopColumn !== undefined && { stopColumn }),
+      ...(logged.length > 0 && { logged }),
       ...(checks.length > 0 && { checks }),
     },
   ];

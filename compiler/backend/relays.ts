@@ -27,7 +27,15 @@ export function addRelays(original: readonly Line[], plan: Plan): readonly Line[
     const at = gap || index + 1;
     const added = gap ? 1 : 2;
     const moved = (to: number | undefined): number | undefined => (to !== undefined && to >= at ? to + added : to);
-    const jumpTo = (to: number | undefined): Line => ({ ...branch, op: "jump", literals: [], values: [], to });
+    // A handler is reached from anywhere in its region, so the variables may not be as they were at the branch.
+    const jumpTo = (to: number | undefined): Line => ({
+      ...branch,
+      op: "jump",
+      literals: [],
+      values: [],
+      holdings: undefined,
+      to,
+    });
     lines = lines
       .map((line): Line => ({ ...line, to: line === branch ? at + added - 1 : moved(line.to) }))
       .toSpliced(at, 0, ...(gap ? [] : [jumpTo(at + added)]), jumpTo(branch.to));

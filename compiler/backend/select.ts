@@ -1,4 +1,5 @@
 // Instruction selection: reshapes the IR until each statement is one instruction that this firmware obeys.
+
 import { MIN_INT, type Target, wrap16 } from "../bytecode/machine.js";
 import {
   type Assignment,
@@ -19,6 +20,7 @@ import {
   variableOf,
 } from "../ir/ir.js";
 import { Liveness, rewriteStatements } from "../ir/liveness.js";
+import { disowned } from "../ir/origin.js";
 import { rangeOf } from "../ir/range.js";
 import { replaceStatements, type Writer } from "../ir/writer.js";
 import { isCommutative } from "../passes/algebra.js";
@@ -32,8 +34,8 @@ export function select(task: TaskCode, plan: Plan): void {
   fuseOperands(task, plan);
   rewriteStatements(task, (statement, live) => {
     const spare = (): Variable => temporary(statement.origin ?? task.origin);
-    if (statement.kind === "assign") return toTwoAddress(orderOperands(statement, live, plan.target), spare);
-    return statement.kind === "effect" ? loadOperand(statement, plan.target, spare) : [statement];
+    if (statement.kind === "assign") return toTwoAddress(orderOperands(statement, live, plan.target), plan, spare);
+    return statement.kind === "effect" ? loadOperand(statement, plan, spare) : [statement];
   });
 }
 
@@ -73,7 +75,7 @@ function addNegatedProducts(task: TaskCode): void {
         variableOf(subtrahend) === product.target && isPrivate(product.target) && !live.has(product.target);
       const isUnchecked = !statement.checks?.length && !product.checks?.length;
       if (factor !== undefined && isSpent && isUnchecked && variableOf(minuend) !== product.target) {
-        statements[index - 1] = { ...product, operands: product.operands.with(1, constant(wrap16(-factor))) };
+        statements[index - 1] = { ...disowned(product), operands: product.operands.with(1, constant(wrap16(-factor))) };
         statements[index] = { ...statement, op: "add", operands: [minuend, use(product.target)] };
       }
       return [statement];
@@ -95,7 +97,7 @@ function orderOperands(statement: Assignment, live: ReadonlySet<Variable>, targe
 }
 
 /** The firmware has only `x op= value`. A target that others can see is still written in one store. */
-function toTwoAddress(statement: Assignment, spare: () => Variable): Statement[] {
+function toTwoAddress(statement: Assignment, { isDebug }: Plan, spare: () => Variable): Statement[] {
   const { op, target, operands, origin } = statement;
   const [left, right] = operands;
   if (operands.length < 2 || variableOf(left) === target) return [statement];
@@ -104,31 +106,27 @@ function toTwoAddress(statement: Assignment, spare: () => Variable): Statement[]
     const loaded = spare();
     return [set(loaded, left, origin), { ...statement, operands: [right, holding(loaded)] }];
   }
+  const isUnseen = isPrivate(target) && !(isDebug && target.name);
   const isPlain = isStable(left) && !touchesPlaced(statement);
-  if (
-    variableOf(right) === target &&
-    op === "subtract" &&
-    isPrivate(target) &&
-    isPlain &&
-    rangeOf(right).min > MIN_INT
-  ) {
+  if (variableOf(right) === target && op === "subtract" && isUnseen && isPlain && rangeOf(right).min > MIN_INT) {
     const negation: Assignment = { kind: "assign", op: "multiply", target, operands: [right, constant(-1)], origin };
     return [negation, { ...statement, op: "add", operands: [use(target), left] }];
   }
   const sharesPlace = (it: Variable): boolean => it === target || (it.fixed !== undefined && it.fixed === target.fixed);
-  const work = isPrivate(target) && !readsOf({ ...statement, operands: [right] }).some(sharesPlace) ? target : spare();
+  const work = isUnseen && !readsOf({ ...statement, operands: [right] }).some(sharesPlace) ? target : spare();
   const steps = [set(work, left, origin), { ...statement, target: work, operands: [holding(work), right] }];
   return work === target ? steps : [...steps, set(target, use(work), origin)];
 }
 
 /** Passes through a variable what an effect cannot read directly. */
-function loadOperand(statement: Effect, target: Target, spare: () => Variable): Statement[] {
+function loadOperand(statement: Effect, { target, isDebug }: Plan, spare: () => Variable): Statement[] {
   const operand = statement.operands.at(0);
   if (!operand) return [statement];
   const logged = statement.op === "log";
   const variable = variableOf(operand);
-  const mayBeLocal = target === "rcx2" && variable?.storage === "variable" && !variable.volatile;
-  if (accepts(target, statement, 0, operand) && !(logged && mayBeLocal)) return [statement];
+  // Only a global can be logged, and its number is all that tells what was.
+  const needsCarrier = (target === "rcx2" || isDebug) && variable?.storage === "variable" && !variable.volatile;
+  if (accepts(target, statement, 0, operand) && !(logged && needsCarrier)) return [statement];
   const carrier = spare();
   carrier.global = logged;
   return [set(carrier, operand, statement.origin), { ...statement, operands: [use(carrier)] }];

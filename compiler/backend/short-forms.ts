@@ -49,7 +49,7 @@ export function assemblyOf(lines: readonly Line[], plan: Plan): Assembly[] {
     const [from, following] = [lines[index], lines.at(index + 1)];
     assembly.push({ line: { kind: "label", label: index } });
     if (from.op === "probe") probes.push(from);
-    if (from.op === "probe" && !targets.has(index + 1)) continue;
+    if (from.op === "probe" && !targets.has(index + 1) && !needsInstruction(from, following)) continue;
     const fuses =
       following && !targets.has(index + 1) && (following.to ?? 0) > index + 1 && countsDown(from, following, plan);
     assembly.push({ line: fuses ? decrement(from, following.to ?? 0) : formOf(from, index, plan), from, probes });
@@ -57,6 +57,12 @@ export function assemblyOf(lines: readonly Line[], plan: Plan): Assembly[] {
     if (fuses) index++;
   }
   return [...assembly, { line: { kind: "label", label: lines.length } }];
+}
+
+/** A debugger can hold only at an instruction, so a stop needs one unless its line's own comes next. */
+function needsInstruction({ origin }: Line, next: Line | undefined): boolean {
+  if (!origin?.isStop) return false;
+  return next?.op === "probe" || next?.origin?.line !== origin.line || next.origin.file !== origin.file;
 }
 
 const decrement = ({ target = 0 }: Line, label: number): AssemblyLine => ({

@@ -1,26 +1,44 @@
-// Which of a program's variables a host can watch, and where.
+// Gives the variables of a debug build places in which a host can watch them at any moment.
 import { addTo } from "../add-to.js";
-import { GLOBAL_COUNT } from "../bytecode/machine.js";
-import { fileNamer } from "../file-names.js";
-import type { Unit, Variable } from "../ir/ir.js";
-import { FINGERPRINT_VARIABLE, type NamedVariable } from "../program.js";
+import { constant, goto, set, stepsOf, type TaskCode, type Variable, writesOf } from "../ir/ir.js";
+import type { Plan } from "../plan.js";
+import { FINGERPRINT_VARIABLE, NO_VALUE } from "../program.js";
+import type { Allocation } from "./allocate.js";
 import { type Group, isNamed } from "./coalesce.js";
 
 /** The variables that inlining has made of one declaration, or one site's logged values. */
-function siteOf({ members }: Group): string {
-  const { name, origin } = members.find((it) => it.name) ?? members[0];
-  return `${name} ${origin.file}:${origin.line}`;
+function siteOf({ members }: Group, { isDebug }: Plan): string {
+  const { name, origin, declaration } = members.find((it) => it.name) ?? members[0];
+  const line = `${name} ${origin.file}:${origin.line}`;
+  return isDebug ? (declaration ?? `${line}:${origin.column}`) : line;
+}
+
+/** The groups that had better not share a place, since one is written while the other's name is in scope. */
+export function neighboursIn(task: TaskCode, groups: readonly Group[]): Map<Group, Set<Group>> {
+  const groupOf = new Map(groups.flatMap((group) => group.members.map((member) => [member, group])));
+  const neighbours = new Map(groups.map((group) => [group, new Set<Group>()]));
+  for (const step of stepsOf(task)) {
+    for (const written of writesOf(step).flatMap((it) => groupOf.get(it) ?? [])) {
+      for (let link = step.origin?.visible; link; link = link.outer) {
+        const named = link.watch.variable && groupOf.get(link.watch.variable);
+        if (!named) continue;
+        neighbours.get(written)?.add(named);
+        neighbours.get(named)?.add(written);
+      }
+    }
+  }
+  return neighbours;
 }
 
 /**
  * For a debug build, after all of a task's groups have places: moves the named and the logged ones to globals of their
  * own, while there are some. Gives those that have one.
  */
-export function separate(places: Map<Group, number>, free: Set<number>): Group[] {
+export function separate(places: Map<Group, number>, free: Set<number>, plan: Plan): Group[] {
   const wanted = [...places.keys()].filter(({ global }) => global);
   const sites = new Map<string, Group[]>();
   for (const group of wanted.toSorted((a, b) => Number(isNamed(b)) - Number(isNamed(a)))) {
-    let site = siteOf(group);
+    let site = siteOf(group, plan);
     // Copies that live at the same time, as in two closures, cannot share.
     while (sites.get(site)?.some((copy) => group.rivals.has(copy))) site += "'";
     addTo(sites, site, group);
@@ -37,25 +55,11 @@ export function separate(places: Map<Group, number>, free: Set<number>): Group[]
   return [...sites.values()].filter(hasOwnPlace).flat();
 }
 
-/** The optimiser may reuse, delay or drop any other variable than a volatile one. */
-export function namedVariables(
-  declared: Unit["named"],
-  places: ReadonlyMap<Variable, number>,
-  separated: readonly Variable[],
-): NamedVariable[] {
-  const watchable = new Map<number, Variable>();
-  for (const variable of [...[...places.keys()].filter(({ volatile }) => volatile), ...separated]) {
-    const place = places.get(variable) ?? GLOBAL_COUNT;
-    if (variable.name && variable.storage === "variable" && place < GLOBAL_COUNT) watchable.set(place, variable);
-  }
-  const labels = new Map<string, number>();
-  const nameOfFile = fileNamer([...watchable.values()].map(({ origin }) => origin.file));
-  for (const [place, { name, origin }] of [...watchable].sort(([a], [b]) => a - b)) {
-    const spansFiles = [...watchable.values()].some((it) => it.name === name && it.origin.file !== origin.file);
-    const site = spansFiles ? `${nameOfFile(origin.file)}:${origin.line}` : `line ${origin.line}`;
-    const candidates = [`${name}`, `${name} (${site})`, `${name} (${site}, variable ${place})`];
-    labels.set(candidates.find((it) => !labels.has(it)) ?? "", place);
-  }
-  const hidden = new Set(declared.flatMap(({ name }) => (name && !labels.has(name) ? [name] : [])));
-  return [...[...labels].map(([name, place]) => ({ name, place })), ...[...hidden].map((name) => ({ name }))];
+/** Has the main task begin by wiping the watched places, so that what another program left there gets no name. */
+export function wipeWatchedPlaces(main: TaskCode, allocation: Allocation, separated: readonly Variable[]): void {
+  const lasting = [...allocation.keys()].filter(({ volatile, external }) => volatile && !external);
+  const watched = [...lasting, ...separated].filter(({ declaration }) => declaration);
+  const byPlace = new Map(watched.map((variable) => [allocation.get(variable), variable]));
+  const statements = [...byPlace.values()].map((variable) => set(variable, constant(NO_VALUE)));
+  main.blocks.unshift({ statements, exit: goto(main.blocks[0], undefined) });
 }

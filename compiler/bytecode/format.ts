@@ -1,6 +1,7 @@
 // An instruction as text for people.
 import { isBranch } from "./encoding.js";
 import {
+  Access,
   ALL_OUTPUTS,
   nameOf,
   OUTPUT_NAMES,
@@ -43,6 +44,13 @@ const duration = (ticks: number): string => `${ticks * TICK_MS} ms`;
 function outputs(mask: number): string {
   if (mask === 0 || mask > ALL_OUTPUTS) return bits(mask);
   return OUTPUT_NAMES.filter((_, index) => mask & (1 << index)).join("+");
+}
+
+/** The four that a program may define for itself have no names. */
+function resources(mask: number): string {
+  const names = (["A", "B", "C", "sound"] as const).filter((name) => mask & Access[name]);
+  const others = names.reduce((rest, name) => rest & ~Access[name], mask);
+  return [...names, ...(others !== 0 || mask === 0 ? [bits(others)] : [])].join("+");
 }
 
 function outputSetting(byte: number, table: Table): string {
@@ -92,7 +100,7 @@ function specialOperands(op: OpName, args: readonly number[], name: Namer): stri
     case "setMaxPower":
       return [outputs(first), value(second, third, name)];
     case "acquire":
-      return [outputs(first), `@${second}`];
+      return [resources(first), `@${second}`];
     case "setSensorType":
       return [input(first), nameOf(SensorType, second)];
     case "setSensorMode": {

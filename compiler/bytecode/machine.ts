@@ -29,6 +29,8 @@ export const ROUND_TIMES: Readonly<Record<Target, { readonly roundMs: number; re
 export const MAX_POWER = 7;
 
 export const OUTPUT_NAMES: readonly string[] = ["A", "B", "C"];
+/** The resources of `acquire`, which has the sound where every other instruction has output C. */
+export const Access = { A: 0b0001, B: 0b0010, sound: 0b0100, C: 0b1000 } as const;
 export const ALL_OUTPUTS = 0b111;
 /** The top two bits of the operands of `setOutput` and `setDirection`. */
 export const OutputMode = { coast: 0x00, brake: 0x40, on: 0x80 } as const;

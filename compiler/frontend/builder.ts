@@ -1,4 +1,3 @@
-import type { Span } from "../diagnostics/diagnostic.js";
 import { holds } from "../ir/fold.js";
 import {
   type Block,
@@ -12,6 +11,7 @@ import {
   successors,
   type Variable,
 } from "../ir/ir.js";
+import { disowned, type Origin } from "../ir/origin.js";
 
 /** For the selectors of choices, the keys that they cannot hold. */
 type Exclusions = ReadonlyMap<Variable, ReadonlySet<number>>;
@@ -32,7 +32,7 @@ function common(a: Exclusions, b: Exclusions): Exclusions {
 export class Builder {
   readonly blocks: Block[] = [];
   /** The place in the source that new steps are credited to. */
-  origin: Span | undefined;
+  origin: Origin | undefined;
   /** Counts what has been built. */
   clock: number = 0;
   /** The number of the task that each start so far has named. */
@@ -45,7 +45,11 @@ export class Builder {
   /** Those of them that still wait for their code, and when the last way to each was made. */
   private readonly waiting = new Map<Block, number>();
 
-  constructor(private readonly onStep: () => void) {
+  /** `stamp` makes one step's own origin. */
+  constructor(
+    private readonly onStep: () => void,
+    private readonly stamp: (origin: Origin) => Origin,
+  ) {
     this.current = this.newBlock();
     this.blocks.push(this.current);
   }
@@ -108,7 +112,18 @@ export class Builder {
     if (statement.kind === "effect" && statement.op === "startTask") this.started.push(statement.literals[0]);
     const { origin } = this;
     const checks = origin && rules.length > 0 ? rules.map((rule) => ({ ...rule, origin })) : statement.checks;
-    this.current?.statements.push({ ...statement, origin, checks });
+    this.current?.statements.push({ ...statement, origin: origin && this.stamp(origin), checks });
+  }
+
+  /** Emits what serves only a debugger. It does not count as work, so a debug build is lowered as any other is. */
+  annotate(statement: Statement, origin: Origin | undefined): void {
+    this.current?.statements.push({ ...statement, origin: origin && this.stamp(origin) });
+  }
+
+  /** Says that the last statement has stored no value that the source knows. */
+  disownLast(): void {
+    const last = this.current?.statements.pop();
+    if (last) this.current?.statements.push(disowned(last));
   }
 
   jump(target: Block): void {
@@ -136,7 +151,7 @@ export class Builder {
     const { current, exclusions } = this;
     if (!current) return;
     this.current = undefined;
-    current.exit = exit;
+    current.exit = exit.origin && exit.kind !== "goto" ? { ...exit, origin: this.stamp(exit.origin) } : exit;
     this.clock++;
     for (const next of successors(exit)) {
       // A way back to the head of a loop knows all that was known there.

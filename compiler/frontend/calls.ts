@@ -1,4 +1,5 @@
 // Every call is inlined, with the function's parameters bound to what is known of the arguments.
+
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import { newList } from "./cells.js";
@@ -24,6 +25,7 @@ import {
   UNDEFINED,
   type Value,
 } from "./values.js";
+import { addStop, inBlock, reopenWatches } from "./watches.js";
 
 /** A function may call itself where constants end the recursion within this depth. */
 const MAX_CALL_DEPTH = 64;
@@ -119,18 +121,21 @@ function callBuiltin(context: Context, builtin: Builtin, args: Arguments): Value
 /** `prologue` runs between the parameters and the body. */
 export function inline(
   context: Context,
-  { node, scope }: Closure,
+  closure: Closure,
   args: Arguments,
   isResultUnused: boolean,
   receiver: Receiver,
   prologue?: () => void,
 ): Value {
+  const { node, scope } = closure;
   return inFrame(context, node, args.site, isResultUnused, () =>
     context.inScope(ts.isArrowFunction(node) ? new Scope(scope) : new Scope(scope, receiver), () => {
+      reopenWatches(context, closure);
       bindParameters(context, node.parameters, args);
       prologue?.();
       const body = node.body ?? context.fail(errors.unsupported("a function with no body", "give it one"), node);
       if (ts.isBlock(body)) lowerStatement(context, body);
+      else addStop(context, body);
       lowerReturn(context, ts.isBlock(body) ? undefined : body, node);
     }),
   );
@@ -149,7 +154,7 @@ export function inFrame(
   const frame: Frame = { callee, site, isResultUnused, returns: [], targets: [] };
   frames.push(frame);
   try {
-    work();
+    inBlock(context, work);
   } catch (error) {
     if (!(error instanceof Runaway) || error.outermost !== frame) throw error;
     builder.resume(builder.newBlock());

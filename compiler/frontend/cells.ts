@@ -1,8 +1,10 @@
 // The fields of objects, the items of arrays, and `let` variables. A cell takes a variable only if it changes.
+
 import { ts } from "ts-morph";
 import { GLOBAL_COUNT, LOCAL_COUNT } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { constant, type Operand, stepsOf, type TaskCode, use } from "../ir/ir.js";
+import { NO_VALUE } from "../program.js";
 import type { Context } from "./context.js";
 import { asStorable } from "./doubts.js";
 import type { Finding } from "./findings.js";
@@ -80,9 +82,12 @@ function fill(context: Context, cell: Cell, owner: Owner, given: Value): void {
   cell.content = value;
   if (type) {
     const stored: Stored = { kind: "stored", type, texts, variable: context.newVariable() };
-    context.store(stored.variable, isUnset ? constant(0) : operandFor(context, [stored], { value, node: owner.node }));
-    if (isUnset)
+    const standIn = constant(context.options.debug ? NO_VALUE : 0);
+    context.store(stored.variable, isUnset ? standIn : operandFor(context, [stored], { value, node: owner.node }));
+    if (isUnset) {
+      context.builder.disownLast();
       context.blanks.set(stored.variable, { owner, field: cell.field, started: [...context.builder.started] });
+    }
     cell.content = stored;
     cell.isUnset = isUnset;
   }

@@ -1,10 +1,12 @@
 // The state of lowering, which runs the program at compile time as far as it can and emits IR for the rest.
+
 import { ts } from "ts-morph";
 import type { Target } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { type Diagnostics, type Problem, Refusal, type Span } from "../diagnostics/diagnostic.js";
 import { rulesOf } from "../ir/fold.js";
 import { type Assignment, type Block, constant, type Operand, type Rule, set, use, type Variable } from "../ir/ir.js";
+import type { Origin, Visible, Watch } from "../ir/origin.js";
 import { remembered } from "../remembered.js";
 import { Builder } from "./builder.js";
 import { Doubts } from "./doubts.js";
@@ -83,7 +85,9 @@ export class Context {
   repeatDepth: number = 0;
   variableCount: number = 0;
   readonly blanks: Map<Variable, Blank> = new Map();
-  readonly named: Set<Pick<Variable, "name">> = new Set();
+  readonly watches: Watch[] = [];
+  visible: Visible | undefined;
+  pointCount: number = 0;
   /** The blocks of each task that uses a cell after a late write. */
   readonly lateUses: Map<LateWrite, Set<readonly Block[]>> = new Map();
   readonly doubts: Doubts = new Doubts();
@@ -116,8 +120,12 @@ export class Context {
   }
 
   newBuilder(): Builder {
-    return new Builder(() => {
+    const onStep = (): void => {
       if (++this.operations > MAX_OPERATIONS) throw this.tooLarge(`${MAX_OPERATIONS} operations`);
+    };
+    return new Builder(onStep, ({ file, lines, line, column, length, isStop, logged }): Origin => {
+      const point = this.pointCount++;
+      return { file, lines, line, column, length, isStop, logged, point, store: point, visible: this.visible };
     });
   }
 

@@ -7,6 +7,7 @@ import { evaluateArgument } from "./expressions.js";
 import { lowerEffects, lowerStatement, withJumpTarget } from "./statements.js";
 import { forEachLength, itemAt } from "./structures.js";
 import { type Argument, POISON, Scope, UNDEFINED, type Value } from "./values.js";
+import { addStop, inBlock } from "./watches.js";
 
 type Loop = ts.ForStatement | ts.WhileStatement | ts.DoStatement;
 
@@ -18,7 +19,9 @@ export function lowerLoop(context: Context, node: Loop, labels: readonly string[
     ? node
     : { initializer: undefined, incrementor: undefined, condition: node.expression };
   const lowerTest = (): void => {
-    if (builder.enter(test) && condition) decide(context, condition, body, after);
+    if (!builder.enter(test)) return;
+    if (!ts.isForStatement(node)) addStop(context, node.expression);
+    if (condition) decide(context, condition, body, after);
   };
 
   if (initializer && ts.isVariableDeclarationList(initializer)) declareVariables(context, initializer);
@@ -29,7 +32,10 @@ export function lowerLoop(context: Context, node: Loop, labels: readonly string[
     withJumpTarget(context, { labels, takesPlainBreak: true, breakTo: after, continueTo: step }, () =>
       lowerStatement(context, node.statement),
     );
-    if (builder.enter(step) && incrementor) lowerEffects(context, incrementor);
+    if (builder.enter(step) && ts.isForStatement(node)) {
+      addStop(context, node);
+      if (incrementor) lowerEffects(context, incrementor);
+    }
     if (ts.isDoStatement(node)) lowerTest();
     else builder.jump(test);
   });
@@ -43,13 +49,15 @@ export function lowerForOf(context: Context, node: ts.ForOfStatement, labels: re
   const after = builder.newBlock();
   const turn = (item: Argument): void => {
     const next = builder.newBlock();
-    context.inScope(new Scope(context.scope), () => {
+    addStop(context, node);
+    const lowerBody = (): void => {
       if (ts.isVariableDeclarationList(initializer)) bind(context, initializer.declarations[0].name, item);
       else context.attempt(initializer, POISON, () => assign(context, initializer, () => item));
       withJumpTarget(context, { labels, takesPlainBreak: true, breakTo: after, continueTo: next }, () =>
         lowerStatement(context, statement),
       );
-    });
+    };
+    inBlock(context, () => context.inScope(new Scope(context.scope), lowerBody));
     builder.enter(next);
   };
   const unroll = (list: Argument, length: number): Value => {

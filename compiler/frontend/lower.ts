@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import type { Diagnostics } from "../diagnostics/diagnostic.js";
-import type { TaskCode, Unit } from "../ir/ir.js";
+import { copyOfTask, type TaskCode, type Unit } from "../ir/ir.js";
 import { deviceFunctions } from "./api/devices.js";
 import { Resources } from "./api/resources.js";
 import { signalFunctions } from "./api/signals.js";
@@ -79,7 +79,8 @@ function lowerOnce(context: Context): Unit {
       tasks,
       shared: addSetUp(context, resources, tasks),
       datalogSize: resources.datalogSize ?? 0,
-      named: [...context.named],
+      watches: context.watches,
+      asWritten: tasks.map(copyOfTask),
     };
   } catch (error) {
     // Deep calls of deeply nested functions can exhaust Node's stack within both of their limits.

@@ -1,17 +1,29 @@
 // Variables take the names that the program knows them by, such as `samples[3]` or `robot.speed`.
 import { ts } from "ts-morph";
-import type { Variable } from "../ir/ir.js";
+import { constant, type Operand, set, use, type Variable } from "../ir/ir.js";
+import type { Declaration } from "../ir/origin.js";
+import { NO_VALUE } from "../program.js";
 import type { Context } from "./context.js";
-import type { Binding, Cell, Name, Owner, Value } from "./values.js";
+import { typeOfCell } from "./shown-types.js";
+import { codeOf } from "./texts.js";
+import { type Binding, type Cell, type Name, type Owner, type StoredType, storedTypeOf, type Value } from "./values.js";
+import { addWatch, declarationOf } from "./watches.js";
 
 export function nameBinding(context: Context, binding: Binding, identifier: ts.Identifier): void {
   const container = ts.findAncestor(identifier, (node) => ts.isStatement(node) || ts.isFunctionLike(node));
   const isDeclaration =
     container !== undefined && (ts.isVariableStatement(container) || ts.isClassDeclaration(container));
-  const isTopLevel = isDeclaration && ts.isSourceFile(container.parent);
-  const name: Name = { text: identifier.text, depth: context.frames.length, isDeclaration, isTopLevel };
-  if (binding.kind !== "cell") nameValue(context, binding, name);
-  else if (binding.owner) nameCells(context, binding.owner, [binding], name);
+  const name: Name = {
+    text: identifier.text,
+    node: identifier,
+    depth: context.frames.length,
+    isTopLevel: isDeclaration && ts.isSourceFile(container.parent),
+    type: () => context.sources.checker.getTypeAtLocation(identifier),
+  };
+  if (binding.kind === "cell") {
+    if (binding.owner) nameCells(context, binding.owner, [binding], name);
+  } else if (binding.kind === "constant" || binding.kind === "string") nameKnownValue(context, binding, name);
+  else nameValue(context, binding, name);
 }
 
 /** A private field's key has its class after a space. */
@@ -22,22 +34,41 @@ export function pathOf(base: string, { kind }: Owner, field: string): string {
 
 export function nameCell(context: Context, { owner, field, content }: Cell): void {
   if (!owner?.name) return;
-  const name = { ...owner.name, text: pathOf(owner.name.text, owner, field) };
-  if (content.kind === "stored") nameVariable(context, content.variable, name);
+  const whole = owner.name;
+  const type = (): ts.Type | undefined => typeOfCell(context, whole.type(), owner, field);
+  const name: Name = { ...whole, text: pathOf(whole.text, owner, field), type };
+  if (content.kind === "stored") nameVariable(context, content.variable, name, content.type);
   else nameValue(context, content, name);
 }
 
 function nameValue(context: Context, value: Value, name: Name): void {
-  if (value.kind === "dynamic" || (value.kind === "choice" && value.isText)) {
+  const type = storedTypeOf(value);
+  if (type && (value.kind === "dynamic" || value.kind === "choice")) {
     const variable = value.kind === "dynamic" ? value.variable : value.selector;
-    if (variable.name === undefined) nameVariable(context, variable, name);
-    else if (name.isDeclaration) addAlias(context, variable, name);
+    if (variable.name === undefined) nameVariable(context, variable, name, type);
+    else if (context.options.debug) nameCopy(context, use(variable), name, type);
+    else addWatch(context, name.node, { declaration: declarationOf(context, name, type), variable });
   } else if (value.kind === "list") nameCells(context, value.owner, value.cells, name);
   else if (value.kind === "record") {
     if (value.resource) value.resource.name ??= name.text;
     const cells = value.owner ? [...value.fields.values()].filter((it) => it.kind === "cell") : [];
     if (value.owner) nameCells(context, value.owner, cells, name);
   }
+}
+
+/** Only a debug build shows it. Below the top level it may differ from call to call, so there it is stored. */
+function nameKnownValue(context: Context, value: Extract<Value, { kind: "constant" | "string" }>, name: Name): void {
+  const type = value.kind === "string" ? "string" : value.type;
+  const declaration = declarationOf(context, name, type);
+  if (!context.options.debug) {
+    addWatch(context, name.node, { declaration });
+    return;
+  }
+  const number = value.kind === "string" ? codeOf(context, value.text) : value.value;
+  // A duration may be a fraction, or too long for a variable.
+  const exact = value.kind === "constant" && value.flaw ? value.exact : number;
+  if (name.isTopLevel) addWatch(context, name.node, { declaration, constant: exact });
+  else nameCopy(context, constant(exact === number ? number : NO_VALUE), name, type);
 }
 
 /** The name that a caller gives to an object tells more than the one inside the function that made it. */
@@ -47,18 +78,20 @@ function nameCells(context: Context, owner: Owner, cells: readonly Cell[], name:
   for (const cell of cells) nameCell(context, cell);
 }
 
-function nameVariable(context: Context, variable: Variable, { text, isTopLevel }: Name): void {
-  variable.name = text;
-  context.named.add(variable);
+function nameVariable(context: Context, variable: Variable, name: Name, type: StoredType): void {
+  const declaration: Declaration = declarationOf(context, name, type);
+  variable.name = name.text;
+  variable.declaration = declaration.key;
+  addWatch(context, name.node, { declaration, variable });
   if (!context.options.debug) return;
   variable.global = true;
   // A top-level variable can be watched for the whole run.
-  variable.volatile ||= isTopLevel;
+  variable.volatile ||= name.isTopLevel;
 }
 
-/** A constant takes no variable of its own for a value that has one. In a debug build, a top-level name is the one to show. */
-function addAlias(context: Context, variable: Variable, { text, isTopLevel }: Name): void {
-  const takesOver = context.options.debug && isTopLevel && !variable.volatile;
-  context.named.add({ name: takesOver ? variable.name : text });
-  if (takesOver) variable.name = text;
+/** A debug build keeps a copy for the name alone, since the original's place may be used again while it is in scope. */
+function nameCopy(context: Context, value: Operand, name: Name, type: StoredType): void {
+  const copy = context.newVariable();
+  context.builder.annotate(set(copy, value), context.builder.origin);
+  nameVariable(context, copy, name, type);
 }

@@ -9,6 +9,7 @@ import { lowerForOf, lowerLoop } from "./loops.js";
 import { endArm } from "./merge.js";
 import { declareEnum } from "./structures.js";
 import { UNDEFINED } from "./values.js";
+import { addStop, inBlock } from "./watches.js";
 
 /** Statements with nothing to do where they stand. */
 const INERT: readonly ts.SyntaxKind[] = [
@@ -18,6 +19,13 @@ const INERT: readonly ts.SyntaxKind[] = [
   ts.SyntaxKind.ImportDeclaration,
   ts.SyntaxKind.ExportDeclaration,
   ts.SyntaxKind.EmptyStatement,
+];
+
+/** A debugger holds at the statements inside these, or on each of their turns. */
+const STOP_ELSEWHERE: readonly ts.SyntaxKind[] = [
+  ts.SyntaxKind.Block,
+  ts.SyntaxKind.WhileStatement,
+  ts.SyntaxKind.ForOfStatement,
 ];
 
 /** A function declaration can be called from above. */
@@ -32,15 +40,16 @@ export function hoistFunctions(context: Context, statements: readonly ts.Stateme
 export function lowerStatement(context: Context, node: ts.Statement, labels: readonly string[] = []): void {
   if (!context.builder.reachable || INERT.includes(node.kind)) return;
   context.attempt(node, undefined, () => {
+    if (!STOP_ELSEWHERE.includes(node.kind)) addStop(context, node);
     if (ts.isExpressionStatement(node)) lowerEffects(context, node.expression);
     else if (ts.isVariableStatement(node)) declareVariables(context, node.declarationList);
     else if (ts.isBlock(node)) {
       hoistFunctions(context, node.statements);
-      for (const statement of node.statements) lowerStatement(context, statement);
+      lowerBlock(context, node.statements);
     } else if (ts.isIfStatement(node)) lowerIf(context, node);
     else if (ts.isForOfStatement(node)) lowerForOf(context, node, labels);
     else if (ts.isForStatement(node) || ts.isWhileStatement(node) || ts.isDoStatement(node))
-      lowerLoop(context, node, labels);
+      inBlock(context, () => lowerLoop(context, node, labels));
     else if (ts.isSwitchStatement(node)) lowerSwitch(context, node);
     else if (ts.isLabeledStatement(node)) lowerLabelled(context, node, labels);
     else if (ts.isBreakOrContinueStatement(node)) lowerJump(context, node);
@@ -49,6 +58,12 @@ export function lowerStatement(context: Context, node: ts.Statement, labels: rea
     else if (ts.isClassDeclaration(node)) context.scope.bind(node, evaluateClass(context, node));
     else if (ts.isExportAssignment(node)) context.scope.bind(node, evaluate(context, node.expression));
     else context.fail(errors.unsupported("this kind of statement", "see docs/language.md for what can"), node);
+  });
+}
+
+function lowerBlock(context: Context, statements: readonly ts.Statement[]): void {
+  inBlock(context, () => {
+    for (const statement of statements) lowerStatement(context, statement);
   });
 }
 
@@ -121,7 +136,7 @@ function lowerSwitch(context: Context, { expression, caseBlock: { clauses } }: t
   withJumpTarget(context, { labels: [], takesPlainBreak: true, breakTo: after }, () => {
     for (const [index, { statements }] of clauses.entries()) {
       builder.enter(bodies[index]);
-      for (const statement of statements) lowerStatement(context, statement);
+      lowerBlock(context, statements);
     }
   });
   builder.enter(after);

@@ -1,9 +1,11 @@
 // What an expression is, as far as the compiler knows. Only a `dynamic` value, the selector of a `choice` and a
 // `stored` cell cost the brick anything.
+
 import type { ts } from "ts-morph";
 import { wrap16 } from "../bytecode/machine.js";
 import type { Problem } from "../diagnostics/diagnostic.js";
 import type { Check, Variable } from "../ir/ir.js";
+import type { Watch } from "../ir/origin.js";
 import type { Builder } from "./builder.js";
 import type { Doubt, Site } from "./findings.js";
 import type { FunctionNode } from "./syntax.js";
@@ -103,9 +105,10 @@ export interface Name {
   readonly text: string;
   /** How many calls deep it was given. */
   readonly depth: number;
-  /** Otherwise it is a parameter's. */
-  readonly isDeclaration: boolean;
   readonly isTopLevel: boolean;
+  /** The identifier that the text begins with. */
+  readonly node: ts.Node;
+  type(): ts.Type | undefined;
 }
 
 /** What the cells of one object, array or `let` have in common. */
@@ -209,6 +212,8 @@ export interface Receiver {
 
 /** Names are resolved by the type checker, so a scope maps declarations, and only a call or a for...of opens one. */
 export class Scope {
+  /** What has been named in it, for the closures that outlive it. */
+  readonly watches: { readonly watch: Watch; readonly node: ts.Node }[] = [];
   private readonly bindings = new Map<ts.Node, Binding>();
 
   constructor(

@@ -1,7 +1,9 @@
 // The control-flow IR: each task is a list of blocks of three-address statements over unlimited variables.
+
 import type { SourceName } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
 import type { Span } from "../diagnostics/diagnostic.js";
+import type { Origin, Watch } from "./origin.js";
 
 export interface Variable {
   /** The order in which lowering made it. */
@@ -10,6 +12,8 @@ export interface Variable {
   readonly storage: "variable" | "timer";
   readonly origin: Span;
   name?: string;
+  /** The key of the declaration that has given it that name. */
+  declaration?: string;
   /** Something beside its task can see it, so it has a place of its own and every access counts. */
   volatile?: boolean;
   /** A volatile one that the host, the display or an event uses, so that our own statements do not tell all. */
@@ -63,9 +67,9 @@ export type Check = Rule & { readonly origin: Span };
 interface Common {
   readonly operands: readonly Operand[];
   /** Absent for set-up code. */
-  readonly origin?: Span;
+  readonly origin?: Origin;
   /** Of the like steps that it also stands for. */
-  readonly otherOrigins?: readonly Span[];
+  readonly otherOrigins?: readonly Origin[];
   readonly checks?: readonly Check[];
 }
 
@@ -160,8 +164,10 @@ export interface Unit {
   /** The names of the exported shared variables, in the order of their places. */
   readonly shared: readonly string[];
   readonly datalogSize: number;
-  /** All that the source names and that can vary, whether or not it keeps a variable of its own. */
-  readonly named: readonly Pick<Variable, "name">[];
+  /** All that the source names, whether or not it keeps a variable of its own. */
+  readonly watches: readonly Watch[];
+  /** The tasks as they were before any pass. */
+  readonly asWritten: readonly TaskCode[];
 }
 
 export const constant = (value: number): Operand => ({ kind: "constant", value });
@@ -202,6 +208,13 @@ export function redirect(exit: Exit, replace: (next: Block, position: number) =>
   if (exit.kind === "countDown") return { ...exit, body: next[0], done: next[1] };
   if (exit.kind === "guard") return { ...exit, body: next[0], handler: next[1] };
   return goto(next[0], exit.origin);
+}
+
+/** One that the passes leave alone. They change blocks, and never steps. */
+export function copyOfTask(task: TaskCode): TaskCode {
+  const copies = new Map(task.blocks.map((block) => [block, { ...block, statements: [...block.statements] }]));
+  for (const copy of copies.values()) copy.exit = redirect(copy.exit, (next) => copies.get(next) ?? next);
+  return { ...task, blocks: [...copies.values()] };
 }
 
 /** The same step with other operands, or the step itself if `replace` changes none. */

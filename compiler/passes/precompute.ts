@@ -1,4 +1,5 @@
 // A variable that is only set to constants, and read by one operation with a constant, is set to the results instead.
+
 import { addTo } from "../add-to.js";
 import { unwrapped } from "../ir/fold.js";
 import {
@@ -17,6 +18,7 @@ import {
   variableOf,
   writesOf,
 } from "../ir/ir.js";
+import { disowned } from "../ir/origin.js";
 import { ANY, includes } from "../ir/range.js";
 
 export function precomputeResults(task: TaskCode): void {
@@ -33,7 +35,7 @@ export function precomputeResults(task: TaskCode): void {
     const results = own.flatMap((store) => resultFor(store, reader) ?? []);
     if (results.length < own.length) continue;
     for (const [at, store] of own.entries())
-      replacements.set(store, set(variable, constant(results[at]), store.origin));
+      replacements.set(store, disowned(set(variable, constant(results[at]), store.origin)));
     replacements.set(reader, set(reader.target, use(variable), reader.origin));
   }
   if (replacements.size === 0) return;

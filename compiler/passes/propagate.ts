@@ -1,5 +1,6 @@
 // Looks through variables to how they were computed: for their copies and constants, for results that are at hand
 // already, and for steps that can be done as one.
+
 import { predecessorsIn } from "../ir/graph.js";
 import {
   type Assignment,
@@ -20,6 +21,7 @@ import {
   variableOf,
 } from "../ir/ir.js";
 import { lazyLiveness } from "../ir/liveness.js";
+import { disowned } from "../ir/origin.js";
 import { mayOverflow, overlap, rangeOf } from "../ir/range.js";
 import type { Plan } from "../plan.js";
 import { asDivisibilityMask, combine, distributeDivision, linearFormOf, throughOffset } from "./algebra.js";
@@ -63,11 +65,11 @@ export function propagate(task: TaskCode, plan: Plan): void {
       if (statement.kind === "effect") return withoutPowerClamp(statement, definitions, plan.target);
       if (statement.kind !== "assign" || statement.op === "set" || statement.op === "forget") return statement;
       const { all, zeroTests } = uses.get(statement.target) ?? UNUSED;
-      const masked = all === zeroTests && isPure(statement) ? asDivisibilityMask(statement) : undefined;
+      const masked = all === zeroTests && isPure(statement) ? asDivisibilityMask(disowned(statement)) : undefined;
       if (masked) changed.add(masked.target);
       const combined = masked ?? combine(statement, soleDefinition) ?? statement;
       const earlier = plan.spendsVariables && combined.op !== "set" ? definitions.like(combined) : undefined;
-      return earlier ? set(statement.target, use(earlier.target), statement.origin) : combined;
+      return earlier ? set(statement.target, use(earlier.target), combined.origin) : combined;
     };
 
     const statements: Statement[] = [];

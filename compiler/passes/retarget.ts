@@ -29,7 +29,8 @@ export function retarget(task: TaskCode, { optimises }: Plan): void {
         isSpare(first.target) &&
         !live.has(first.target)
       ) {
-        pending[pending.length - 1] = { ...first, target: copy.target };
+        const origin = first.origin && { ...first.origin, store: copy.origin?.store };
+        pending[pending.length - 1] = { ...first, target: copy.target, origin };
       } else {
         reversed.push(copy);
         stepBackward(live, copy);

@@ -113,7 +113,7 @@ export interface CameraView {
 export interface VariableView {
   readonly name: string;
   /** Absent while it has no place that can be read. */
-  readonly value?: number;
+  readonly value?: number | boolean | string;
   readonly isShared: boolean;
 }
 

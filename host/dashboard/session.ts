@@ -1,7 +1,9 @@
 // One run of the dashboard: what the page is shown, and what its commands do.
+
 import { unreachable } from "../../compiler/unreachable.js";
 import { causeOf, UserError } from "../../compiler/user-error.js";
-import { checkValue } from "../link/connected-brick.js";
+import { parseValue } from "../../compiler/value-type.js";
+import { typeOfShared } from "../link/inspect/variable-values.js";
 import type { Move } from "../link/remote-control.js";
 import { checkSpeaksProtocol, speaksProtocol } from "../navigator/navigate.js";
 import { type Build, buildProject, isSameBuild } from "./build.js";
@@ -138,8 +140,10 @@ export class Session implements Served {
       case "write":
         // Other jobs have another program on the brick, or none.
         if (jobs.activity !== DRIVING) jobs.checkIdle();
-        if (typeof command.value === "number") return rig.write(command.name, checkValue(command.name, command.value));
-        throw new UserError(`${command.name} cannot hold "${command.value}". Use a whole number.`);
+        return rig.write(
+          command.name,
+          parseValue(command.name, String(command.value), typeOfShared(rig.listed.program, command.name)),
+        );
       case "drive":
         return this.drive(command.move);
       case "pause":

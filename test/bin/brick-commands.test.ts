@@ -201,7 +201,7 @@ test.each([
   ["drive --left C", /Both wheels/],
   [`set ${MOTOR} sped 1`, /Use one of: speed, on/],
   [`set ${MOTOR} speed 40000`, /cannot hold/],
-  [`set ${MOTOR} speed fast`, /not a value/],
+  [`set ${MOTOR} speed fast`, /cannot hold "fast"/],
   [`set ${imageFile(5)} speed 1`, /exports no shared variable/],
   [`download ${sourceFile("const a: number = '';")}`, /1 error/],
   ["download missing.ts", /Cannot read missing\.ts/],

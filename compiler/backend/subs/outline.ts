@@ -91,7 +91,8 @@ function describe(
   for (const [variable, place] of allocation) {
     if (variable.storage === "timer" || (place >= GLOBAL_COUNT && !own.has(variable))) continue;
     used.add(place);
-    if (variable.volatile || variable.interruptible || variable.fixed !== undefined) pinned.add(place);
+    const isWatched = plan.isDebug && variable.global;
+    if (isWatched || variable.volatile || variable.interruptible || variable.fixed !== undefined) pinned.add(place);
   }
   // The last global is left alone, since a host takes what it finds there for a fingerprint.
   const places = Array.from({ length: GLOBAL_COUNT + LOCAL_COUNT[plan.target] }, (_, place) => place).reverse();

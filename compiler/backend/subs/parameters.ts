@@ -1,9 +1,11 @@
 // Makes one sub of stretches that differ in some constants and variables. Those are passed in spare variables.
+
 import { addTo } from "../../add-to.js";
 import { sizeOf } from "../../bytecode/encoding.js";
 import { GLOBAL_COUNT, Source } from "../../bytecode/machine.js";
 import { ASSIGN_BYTES } from "../../ir/cost.js";
 import { bytesIn, type Code, type Line, placeOf, shapeOf, standingFor, type Value } from "../code.js";
+import type { Holdings } from "../whereabouts.js";
 import { apart, type Occurrence, type Repeat } from "./repeats.js";
 import { type CallingLine, placesRead, type TaskLines } from "./task-lines.js";
 
@@ -149,6 +151,8 @@ function findPlaces(stretches: readonly Stretch[], parameters: readonly Paramete
 function bodyOf(stretches: readonly Stretch[], parameters: readonly Parameter[]): Line[] {
   const [{ lines, start }] = stretches;
   const places = new Map(parameters.flatMap(({ slots, place }) => slots.map((slot) => [slot, place])));
+  // Inside the sub, a variable that is passed is no longer in its own place.
+  const passed = new Set(stretches.flatMap(({ slots }) => [...places.keys()].map((at) => placeOf(slots[at]))));
   let slot = 0;
   return lines.map((line, index) => {
     const values = valuesOf(line).map((value): Value => {
@@ -158,7 +162,9 @@ function bodyOf(stretches: readonly Stretch[], parameters: readonly Parameter[])
     });
     const target = line.target === undefined ? undefined : values.shift()?.argument;
     const to = line.to === undefined ? undefined : line.to - start;
-    const shared = { ...standingFor(stretches.map((stretch) => stretch.lines[index])), target, values, to };
+    const merged = standingFor(stretches.map((stretch) => stretch.lines[index]));
+    const holdings = (): Holdings => new Map([...(merged.holdings?.() ?? [])].filter(([, at]) => !passed.has(at)));
+    const shared = { ...merged, holdings, target, values, to };
     return line.op === "jump" && to === lines.length ? { ...shared, op: "return", to: undefined } : shared;
   });
 }
@@ -170,7 +176,7 @@ function callOf(
   needs: readonly number[],
 ): CallingLine[] {
   const { lines, slots, price } = stretch;
-  const [{ origin, otherOrigins, names }] = lines;
+  const [{ origin, otherOrigins, names, holdings }] = lines;
   const common = { literals: [], values: [], origin, otherOrigins, names, price };
   const copy = (target: number, value: Value): Line => ({
     ...common,
@@ -181,8 +187,8 @@ function callOf(
   });
   const { before, after } = passingOf(stretch, parameters);
   return [
-    ...before.map(({ slots: [slot], place }) => copy(place, slots[slot])),
-    { ...common, op: "call", literals: [sub], needs },
+    ...before.map(({ slots: [slot], place }) => ({ ...copy(place, slots[slot]), holdings })),
+    { ...common, op: "call", literals: [sub], needs, holdings },
     ...after.map(({ slots: [slot], place }) => copy(slots[slot].argument, variable(place))),
   ];
 }

@@ -1,6 +1,6 @@
 // Code that can be abandoned: for an event, or for a task that takes its motors. The body is an inlined closure, so
 // every `return` in it leads to the instruction that closes the region.
-import { MAX_INT, TASK_COUNT, wrap16 } from "../../bytecode/machine.js";
+import { Access, MAX_INT, TASK_COUNT, wrap16 } from "../../bytecode/machine.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import { type Block, constant, effect, type Guard, type Operand, set, use } from "../../ir/ir.js";
 import { invoke } from "../calls.js";
@@ -24,8 +24,6 @@ const [FALSE, TRUE] = [constant(0), constant(1)];
 /** The argument that stands for the task that asks. */
 const TRIGGERED_EVENTS: Operand = { kind: "reading", source: "triggeredEvents", argument: TASK_COUNT };
 const LONGEST_WAIT = constant(MAX_INT);
-/** Access control has the sound where every other instruction has output C. */
-const Access = { outputsAB: 0b0011, sound: 0b0100, outputC: 0b1000 } as const;
 
 /** The places that a region's run can pass. None holds any of the program's own statements. */
 type Region = Readonly<Record<"before" | "begun" | "finished" | "abandoned", Block>>;
@@ -118,7 +116,8 @@ export function regionFunctions(context: Context, resources: Resources): Record<
   const accessBits = (held: Argument): number => {
     if (isText(held, "sound")) return Access.sound;
     const outputs = lookUp(context, held, resources.motors, 'a motor or "sound"');
-    return (outputs & Access.outputsAB) | (outputs > Access.outputsAB ? Access.outputC : 0);
+    const firstTwo = Access.A | Access.B;
+    return (outputs & firstTwo) | (outputs > firstTwo ? Access.C : 0);
   };
 
   const hold = (args: Arguments): Value => {

@@ -1,10 +1,14 @@
 // Tasks, shared variables and the datalog: what is made once and lasts for the whole run.
+
+import type { ts } from "ts-morph";
 import { MAX_INT, TASK_COUNT } from "../../bytecode/machine.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import type { Problem } from "../../diagnostics/diagnostic.js";
 import { effect, use } from "../../ir/ir.js";
 import type { Context } from "../context.js";
+import { typeOfShared } from "../shown-types.js";
 import { type Arguments, type Builtin, methods, storedTypeOf, type Value } from "../values.js";
+import { declarationOf } from "../watches.js";
 import { constantIn, numberOperand } from "./arguments.js";
 import { command, requireOnce } from "./command.js";
 import { closeRegion } from "./regions.js";
@@ -50,6 +54,11 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
         context.store(variable, context.operand(value));
       };
       set(args);
+      const typeInSource = (): ts.Type | undefined => typeOfShared(context, args.site);
+      const name = { text: "", node: args.site, depth: 0, isTopLevel: true, type: typeInSource };
+      const declaration = declarationOf(context, name, type);
+      variable.declaration = declaration.key;
+      context.watches.push({ declaration, variable, point: context.pointCount });
       const value = methods("a shared variable", { get: () => context.read(use(variable), type), set }, variable);
       resources.shared.set(value, { variable, initial: numberOperand(context, args.at(0)) });
       return value;
@@ -60,7 +69,12 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
       if (resources.datalogSize !== undefined) context.fail(errors.secondDatalog(), args.site);
       resources.datalogSize = constantIn(context, args.at(0), "the datalog's size", 0, MAX_INT);
       const add = (given: Arguments): undefined => {
-        context.builder.emit(effect("log", [], [numberOperand(context, given.at(0))]));
+        const { builder } = context;
+        const { origin } = builder;
+        const operand = numberOperand(context, given.at(0));
+        builder.origin = origin && { ...origin, logged: given.at(0).node.getText().replace(/\s+/g, " ") };
+        builder.emit(effect("log", [], [operand]));
+        builder.origin = origin;
       };
       return methods("the datalog", { add });
     },

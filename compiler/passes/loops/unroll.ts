@@ -1,8 +1,10 @@
 // Writes out each turn of a short loop where that is about as small, as when it makes an array's indexes constant.
+
 import { addTo } from "../../add-to.js";
 import { ASSIGN_BYTES, bytesOf, JUMP_BYTES, pricesOf } from "../../ir/cost.js";
 import { nextBlocks, stepsIn } from "../../ir/graph.js";
 import { type Block, goto, isPure, redirect, type Step, type TaskCode } from "../../ir/ir.js";
+import { disowned } from "../../ir/origin.js";
 import { type Facts, factsAlong, joinFacts, stepForward } from "../../ir/value-ranges.js";
 import type { Plan } from "../../plan.js";
 import { simplifyStatement } from "../apply-ranges.js";
@@ -71,6 +73,8 @@ function fitsUnrolled({ loop, facts: start, turns = 0 }: CountingLoop, budget: n
 
 /** The loop's own blocks become the first turn. */
 function unroll(task: TaskCode, { loop, latch, test, staysIfTrue, turns = 0 }: CountingLoop): void {
+  // One turn's store may go while another's stays, and a debugger could not tell them apart.
+  for (const block of loop.nodes) block.statements = block.statements.map(disowned);
   let next = staysIfTrue ? test.ifFalse : test.ifTrue;
   for (let turn = turns - 1; turn > 0; turn--) {
     const copies = new Map(

@@ -1,9 +1,11 @@
 // Breakpoints and steps on a virtual brick. It holds the brick in mid-round, so the program's timing stays as it is.
+
 import { UserError } from "../../../compiler/user-error.js";
 import type { Machine } from "../../sim/brick/machine.js";
 import type { Task } from "../../sim/brick/task.js";
 import type { ListedProgram } from "../listed-program.js";
 import type { TaskView } from "../protocol.js";
+import { Arrivals } from "./arrivals.js";
 
 interface Step {
   readonly task: Task;
@@ -18,8 +20,7 @@ export class Debugger {
   private step: Step | undefined;
   /** By stored chunk and address. */
   private readonly indexes = new Map<object | undefined, Map<number, number>>();
-  /** Those of each task's last instruction that had any. */
-  private readonly lastLines = new Map<Task, readonly string[]>();
+  private readonly arrivals: Arrivals;
 
   /** The machine holds the program. `breakpoints` may change at any time. */
   constructor(
@@ -27,6 +28,7 @@ export class Debugger {
     private readonly listed: ListedProgram,
     private readonly breakpoints: ReadonlySet<string>,
   ) {
+    this.arrivals = new Arrivals(listed);
     for (const [index, { chunk, address }] of listed.places.entries()) {
       const stored = machine.memory.chunk(machine.slot, chunk.kind, chunk.number);
       this.indexes.set(stored, (this.indexes.get(stored) ?? new Map()).set(address, index));
@@ -37,14 +39,13 @@ export class Debugger {
   holds(task: Task): boolean {
     const index = this.indexes.get(task.chunk)?.get(task.address);
     if (index === undefined) return false;
-    const { lines } = this.listed.view.instructions[index];
-    if (task !== this.held && (this.endsStep(task, lines) || this.isBreakpoint(task, index, lines))) {
+    if (task !== this.held && (this.endsStep(task, index) || this.isBreakpoint(task, index))) {
       [this.held, this.step] = [task, undefined];
       return true;
     }
     if (task === this.held) this.held = undefined;
     if (task === this.step?.task) this.step.hasBegun = true;
-    if (lines.length > 0) this.lastLines.set(task, lines);
+    this.arrivals.pass(task, index);
     return false;
   }
 
@@ -92,17 +93,18 @@ export class Debugger {
     return task.wakeMs > this.machine.nowMs;
   }
 
-  private endsStep(task: Task, lines: readonly string[]): boolean {
+  private endsStep(task: Task, index: number): boolean {
     const { step } = this;
     if (step?.task !== task || !step.hasBegun) return false;
-    return !step.lines || (lines.length > 0 && !step.lines.includes(lines[0]));
+    const [line] = this.listed.view.instructions[index].lines;
+    if (!step.lines || this.arrivals.at(task, index).includes(line)) return true;
+    return line !== undefined && !step.lines.includes(line);
   }
 
-  /** That of a line counts when the task comes to it from another. */
-  private isBreakpoint(task: Task, index: number, lines: readonly string[]): boolean {
+  /** That of a line counts when the task comes to it, and on each turn of a loop that is all on that line. */
+  private isBreakpoint(task: Task, index: number): boolean {
     const { breakpoints } = this;
     if (breakpoints.size === 0) return false;
-    const isEntered = (line: string): boolean => breakpoints.has(line) && !this.lastLines.get(task)?.includes(line);
-    return breakpoints.has(`#${index}`) || lines.some(isEntered);
+    return breakpoints.has(`#${index}`) || this.arrivals.at(task, index).some((line) => breakpoints.has(line));
   }
 }

@@ -51,7 +51,7 @@ export class RealRig implements Rig {
       outputs,
       variables: names.map((name) => ({
         name,
-        value: Object.hasOwn(variables, name) ? variables[name] : undefined,
+        value: Object.hasOwn(variables, name) ? (variables[name] ?? undefined) : undefined,
         isShared: shared.includes(name),
       })),
       warnings: isMissing ? ["The selected slot does not hold this program. Press Download."] : [],

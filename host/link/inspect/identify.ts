@@ -1,4 +1,5 @@
 // Finds out which build of a program the brick holds, since only that one's names and lines can be trusted.
+
 import { GLOBAL_COUNT, Source } from "../../../compiler/bytecode/machine.js";
 import {
   FINGERPRINT_VARIABLE,
@@ -10,6 +11,7 @@ import type { ConnectedBrick } from "../connected-brick.js";
 import type { Cancellable } from "../link.js";
 import { hasShapeOf, readMemoryMap, type StoredSlot } from "../memory-map.js";
 import { ignoreNoReply } from "../problems.js";
+import { typeOfShared } from "./variable-values.js";
 
 /** A program, and as much of it as is known to hold on the brick. */
 export interface Identified {
@@ -47,15 +49,21 @@ export async function hasStarted(
 }
 
 export function variablesOf({ program, stored }: Identified): readonly NamedVariable[] {
-  const shared = program.shared.map((name, place) => ({ name, place }));
-  if (!stored) return shared;
+  return stored ? variablesIn(program) : sharedVariablesIn(program);
+}
+
+function sharedVariablesIn(program: WatchableProgram): NamedVariable[] {
+  return program.shared.map((name, place) => ({ name, place, isLasting: true, type: typeOfShared(program, name) }));
+}
+
+export function variablesIn(program: WatchableProgram): readonly NamedVariable[] {
   if (program.variables) return program.variables;
-  if (shared.length > 0) return shared;
+  if (program.shared.length > 0) return sharedVariablesIn(program);
   // An image does not say when a name holds, so only one that has a place to itself is safe.
   const symbols = program.symbols.filter(({ kind }) => kind === "variable");
   const named = symbols.map(({ name, number }): NamedVariable => {
     const isAlone = symbols.every((other) => (other.number === number) === (other.name === name));
-    return isAlone && number < GLOBAL_COUNT ? { name, place: number } : { name };
+    return isAlone && number < GLOBAL_COUNT ? { name, place: number, isLasting: true } : { name };
   });
   return [...new Map(named.map((it) => [it.name, it])).values()];
 }

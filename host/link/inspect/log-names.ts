@@ -1,8 +1,6 @@
 // A datalog entry tells only which variable, timer or input was logged. The program tells what that was.
-import { basename } from "node:path";
 import { decode } from "../../../compiler/bytecode/encoding.js";
 import { LOGGED_SOURCES } from "../../../compiler/bytecode/settings.js";
-import { originsOf } from "../../../compiler/origins.js";
 import type { DatalogEntry } from "../datalog.js";
 import { type Identified, variablesOf } from "./identify.js";
 
@@ -20,26 +18,10 @@ export function loggedNames(identified: Identified): Map<string, string[]> {
     if (op !== "log") continue;
     const source = LOGGED_SOURCES[args[0]];
     const key = sourceName({ source, number: args[1] + Number(source === "input") });
-    const variableName = source === "variable" ? entry.variables[args[1]] : undefined;
-    const found = originsOf(entry).map(
-      (it) => argumentOn(it.text) ?? variableName ?? `${basename(it.file)}:${it.line}`,
-    );
-    names.set(key, [...new Set([...(names.get(key) ?? []), ...found])]);
+    names.set(key, [...new Set([...(names.get(key) ?? []), ...(entry.logged ?? [])])]);
   }
   for (const { name, place } of variablesOf(identified)) {
     if (place !== undefined) names.set(sourceName({ source: "variable", number: place }), [name]);
   }
   return names;
-}
-
-/** What the line passes to `add`, if it is that plain. */
-function argumentOn(line: string): string | undefined {
-  const [, afterBracket = "", another] = line.split(".add(");
-  if (another !== undefined) return undefined;
-  let depth = 1;
-  for (let at = 0; at < afterBracket.length; at++) {
-    depth += Number(afterBracket[at] === "(") - Number(afterBracket[at] === ")");
-    if (depth === 0) return afterBracket.slice(0, at).trim();
-  }
-  return undefined;
 }

@@ -1,12 +1,15 @@
 // What a brick's inputs, outputs, variables and tasks are at about one moment. Looking changes nothing on it.
+
 import { MAX_POWER, nameOf, OUTPUT_NAMES, OutputMode, SensorType, Source } from "../../../compiler/bytecode/machine.js";
 import { instruction } from "../../../compiler/bytecode/opcodes.js";
 import { MAX_SLOPE, SensorMode } from "../../../compiler/bytecode/settings.js";
+import type { ShownValue } from "../../../compiler/value-type.js";
 import { pieceBytes } from "../blocks.js";
 import type { ConnectedBrick } from "../connected-brick.js";
 import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../ram.js";
 import { hasStarted, type Identified, variablesOf } from "./identify.js";
-import { type TaskLine, taskLines } from "./task-lines.js";
+import { positionIn, type TaskLine, taskLines } from "./task-lines.js";
+import { isUnset, type Position, shownValueOf } from "./variable-values.js";
 
 const INPUTS: readonly number[] = [0, 1, 2];
 const FORWARD_BIT = 0x08;
@@ -28,7 +31,8 @@ export interface Snapshot {
   readonly outputs: readonly string[];
   /** With a program: false if it is known not to be the one last started. Then nothing more is told of it. */
   readonly started?: boolean;
-  readonly variables: Readonly<Record<string, number>>;
+  /** Null for one that has no value yet. */
+  readonly variables: Readonly<Record<string, ShownValue | null>>;
   /** The variables that have no place in which a host can read them. */
   readonly optimisedAway: readonly string[];
   /** Empty on firmware 0309, which cannot tell. */
@@ -59,17 +63,35 @@ export class Inspector {
     const isCurrent =
       identified && slot === this.firstSlot && (await hasStarted(brick, identified.program, { signal }));
     const named = isCurrent ? variablesOf(identified) : [];
-    const watched = named.flatMap(({ name, place }) => (place === undefined ? [] : [{ name, place }]));
-    const values = await this.variables(watched.map(({ place }) => place));
+    // A task that is past a declaration now will still be when the variables are read.
+    const positions = isCurrent ? await this.positions(identified) : [];
     return {
       slot,
       inputs,
       outputs,
       started: isCurrent,
-      variables: Object.fromEntries(watched.map(({ name }, index) => [name, values[index]])),
-      optimisedAway: named.filter(({ place }) => place === undefined).map(({ name }) => name),
-      tasks: isCurrent ? await this.tasks(identified) : [],
+      variables: isCurrent ? await this.values(identified, positions) : {},
+      optimisedAway: named.filter((it) => it.place === undefined && it.constant === undefined).map(({ name }) => name),
+      tasks: isCurrent && positions.length > 0 ? taskLines(identified.program, positions) : [],
     };
+  }
+
+  /** The tasks run on between two requests, so only a place that holds nothing else can be trusted. */
+  private async values(
+    identified: Identified,
+    positions: readonly (Position | undefined)[],
+  ): Promise<Snapshot["variables"]> {
+    const named = variablesOf(identified);
+    const places = named.flatMap(({ place }) => place ?? []);
+    const words = await this.variables(places);
+    const running = positions.filter((it) => it !== undefined);
+    const entries = named.flatMap((variable): [string, ShownValue | null][] => {
+      const value = variable.place === undefined ? variable.constant : words[places.indexOf(variable.place)];
+      if (value === undefined) return [];
+      const shown = isUnset(variable, running) ? undefined : shownValueOf(identified.program, variable, value);
+      return [[variable.name, shown ?? null]];
+    });
+    return Object.fromEntries(entries);
   }
 
   private async input(input: number): Promise<InputReading> {
@@ -96,16 +118,12 @@ export class Inspector {
     return values;
   }
 
-  private async tasks(identified: Identified): Promise<TaskLine[]> {
+  private async positions(identified: Identified): Promise<(Position | undefined)[]> {
     if (this.brick.target !== "rcx2" || !identified.stored || identified.program.sourceMap.length === 0) return [];
     const { program, stored } = identified;
     const count = 1 + Math.max(...program.chunks.map(({ kind, number }) => (kind === "task" ? number : 0)));
     const words = await this.readWords(NEXT_INSTRUCTION_ADDRESSES, count);
-    return taskLines(
-      program,
-      stored,
-      Array.from({ length: count }, (_, task) => words.readUInt16BE(2 * task)),
-    );
+    return Array.from({ length: count }, (_, task) => positionIn(stored, task, words.readUInt16BE(2 * task)));
   }
 
   private async readWords(address: number, count: number): Promise<Buffer> {

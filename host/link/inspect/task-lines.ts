@@ -1,9 +1,11 @@
 // From the address of a task's next instruction to its line in the source.
+
 import { decode, isBranch } from "../../../compiler/bytecode/encoding.js";
 import { specOf } from "../../../compiler/bytecode/opcodes.js";
 import { originsOf } from "../../../compiler/origins.js";
 import type { Program, SourceLine, SourceMapEntry } from "../../../compiler/program.js";
-import type { StoredChunk, StoredSlot } from "../memory-map.js";
+import type { StoredSlot } from "../memory-map.js";
+import type { Position } from "./variable-values.js";
 
 export interface TaskLine {
   readonly task: number;
@@ -18,21 +20,26 @@ export interface TaskLine {
   readonly orElsewhere?: readonly Pick<SourceLine, "file" | "line">[];
 }
 
-/** `addresses` are by task. */
-export function taskLines(program: Program, stored: StoredSlot, addresses: readonly number[]): TaskLine[] {
+/** Nothing if the task is not in the program's code. */
+export function positionIn({ chunks }: StoredSlot, task: number, address: number): Position | undefined {
+  // Past a task's last instruction lies the next task's first, and past a sub's its return.
+  const chunk = chunks.find(
+    (it) => (it.kind === "sub" || it.number === task) && address >= it.address && address <= it.address + it.length,
+  );
+  return chunk && { chunk, address: address - chunk.address };
+}
+
+/** `positions` are by task. */
+export function taskLines(program: Program, positions: readonly (Position | undefined)[]): TaskLine[] {
   return program.symbols
     .filter(({ kind }) => kind === "task")
     .map(({ number: task, name }) => {
-      const address = addresses[task];
-      // Past a task's last instruction lies the next task's first, and past a sub's its return.
-      const chunk = stored.chunks.find(
-        (it) => (it.kind === "sub" || it.number === task) && address >= it.address && address <= it.address + it.length,
-      );
-      return { task, name, ...(chunk && lineAt(program, chunk, address - chunk.address)) };
+      const position = positions.at(task);
+      return { task, name, ...(position && lineAt(program, position)) };
     });
 }
 
-function lineAt(program: Program, { kind, number }: StoredChunk, address: number): Omit<TaskLine, "task" | "name"> {
+function lineAt(program: Program, { chunk: { kind, number }, address }: Position): Omit<TaskLine, "task" | "name"> {
   const isThis = (chunk: SourceMapEntry["chunk"]): boolean => chunk.kind === kind && chunk.number === number;
   const code = program.chunks.find(isThis)?.code ?? [];
   const entries = program.sourceMap.filter(({ chunk }) => isThis(chunk));

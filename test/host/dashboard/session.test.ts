@@ -271,8 +271,7 @@ while (true) {
     const text = NUMBERS.map((n) => `{ const v${n} = message() + ${n}; playTone(v${n}, 10); }`).join("\n");
     const { program, shown } = await shownAtEachStep(text, "rcx2");
     const valuesOfLast = new Set(shown.map(({ v40 }) => v40));
-    // On its way it holds the message, which is 0.
-    expect([program.debugWarning, valuesOfLast]).toEqual([undefined, new Set([undefined, 0, 40])]);
+    expect([program.debugWarning, valuesOfLast]).toEqual([undefined, new Set([undefined, 40])]);
   });
 
   test("a debug build that had to be optimised says so, and shows only what it is sure of", async () => {
@@ -281,9 +280,9 @@ while (true) {
     );
     const { program, shown } = await shownAtEachStep(`export const total = shared(0);\n${text}`, "rcx1");
     expect(program.debugWarning).toMatch(/more variables than an rcx1 has/);
-    expect(shown.flatMap(({ total: _, ...others }) => Object.values(others)).filter((it) => it !== undefined)).toEqual(
-      [],
-    );
+    const locals = shown.flatMap(({ total: _, ...others }) => Object.entries(others));
+    const known = locals.filter(([, value]) => value !== undefined);
+    expect(known).toEqual(NUMBERS.map((n) => [`v${n}`, n]));
     expect(shown.at(-1).total).toBe(22_140);
   });
 

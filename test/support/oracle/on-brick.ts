@@ -112,12 +112,13 @@ function mishapsOf(machine, program, trace) {
  * Gives the trace's lines, and the mishaps that the simulator would warn of. The rounds are run from here, so that no
  * time goes on waits, sensors or infrared.
  */
-export function runOnBrick(program, trace, firstValues) {
+export function runOnBrick(program, trace, firstValues, onMachine) {
   const machine = new VirtualBrick(DEFAULT_FIRMWARE[program.target]).run(program.chunks);
   soil(machine, trace);
   scriptReadings(machine, trace);
   traceEffects(machine, trace);
   const mishaps = mishapsOf(machine, program, trace);
+  onMachine?.(machine);
   const lookAtShared = watchShared(machine, trace, program.shared, firstValues);
 
   for (let round = 0; round < MAX_ROUNDS; round++) {

@@ -62,6 +62,10 @@ export class Trace {
     }));
   }
 
+  get readingCount() {
+    return this.#readings;
+  }
+
   add(text) {
     this.#entries.push(text);
   }

@@ -20,11 +20,11 @@ export function Variables({ state: { brick, program, simulation }, send }: Props
                     <Field
                       hidesLabel
                       label={name}
-                      value={value ?? ""}
+                      value={String(value ?? "")}
                       onCommit={(text) => send({ kind: "write", name, value: numberIn(text) })}
                     />
                   ) : (
-                    (value ?? "–")
+                    String(value ?? "–")
                   )}
                 </td>
               </tr>
@@ -36,7 +36,7 @@ export function Variables({ state: { brick, program, simulation }, send }: Props
         )}
         {isAnyUnread && (
           <p class="hint">
-            A dash has no value just now, or is optimised away.
+            A dash is out of scope, has no value yet, or is optimised away here.
             {!program.isDebug && ` ${simulation ? "A debug build, under Code," : "--debug"} keeps more.`}
           </p>
         )}

@@ -1,0 +1,133 @@
+// The list of a program's variables that a host gets: their names, their types, and where and when they can be read.
+import { addTo } from "../add-to.js";
+import { isMainTask } from "../bytecode/image.js";
+import { GLOBAL_COUNT } from "../bytecode/machine.js";
+import { fileNamer } from "../file-names.js";
+import type { Variable } from "../ir/ir.js";
+import type { Watch } from "../ir/origin.js";
+import { lazily } from "../lazily.js";
+import { originsOf } from "../origins.js";
+import type { AddressRange, HeldRange, NamedVariable } from "../program.js";
+import type { ValueType } from "../value-type.js";
+import type { Allocation } from "./allocate.js";
+import type { Located } from "./link.js";
+
+/** The copies of one declaration. Those that live side by side, in globals of their own, have a row each. */
+interface Row {
+  readonly name: string;
+  readonly watches: readonly Watch[];
+  readonly place: number | undefined;
+}
+
+export function namedVariables(
+  watches: readonly Watch[],
+  allocation: Allocation,
+  separated: readonly Variable[],
+  code: readonly Located[],
+): NamedVariable[] {
+  const rows = rowsOf(watches, allocation, new Set(separated));
+  const labels = labelsOf(rows);
+  const heldRanges = lazily(() => heldRangesOf(rows, code));
+  return rows.map((row, index): NamedVariable => {
+    const [{ declaration, variable, constant, point }] = row.watches;
+    const isLasting = row.place !== undefined && variable?.volatile === true;
+    const scopeOf = lazily(() => ({
+      name: row.name,
+      file: declaration.span.file,
+      line: declaration.span.line,
+      isLocal: !declaration.isTopLevel,
+      ...declaration.scope(),
+    }));
+    const typeOf = lazily(declaration.type);
+    const unsetRanges = lazily(() => (isLasting && !variable.external ? rangesBefore(point, code) : []));
+    return {
+      ...labels[index],
+      place: row.place,
+      constant,
+      isLasting,
+      get scope(): NamedVariable["scope"] {
+        return scopeOf();
+      },
+      get type(): ValueType {
+        return typeOf();
+      },
+      get ranges(): readonly HeldRange[] {
+        return heldRanges().get(row) ?? [];
+      },
+      get unsetRanges(): readonly AddressRange[] {
+        return unsetRanges();
+      },
+    };
+  });
+}
+
+function rowsOf(watches: readonly Watch[], allocation: Allocation, separated: ReadonlySet<Variable>): Row[] {
+  const ownPlaceOf = ({ variable, declaration }: Watch): number | undefined => {
+    if (variable?.declaration !== declaration.key || !(variable.volatile || separated.has(variable))) return undefined;
+    const place = allocation.get(variable) ?? GLOBAL_COUNT;
+    return place < GLOBAL_COUNT ? place : undefined;
+  };
+  const groups = new Map<string, Watch[]>();
+  for (const watch of watches) {
+    if (watch.variable || watch.constant !== undefined)
+      addTo(groups, `${watch.declaration.key} ${ownPlaceOf(watch)}`, watch);
+  }
+  const rows = [...groups.values()].flatMap((group): Row[] => {
+    const [{ variable, declaration }] = group;
+    // A shared variable has its name only once it is known how it is exported.
+    const name = variable?.external ? variable.name : declaration.name;
+    return name === undefined ? [] : [{ name, watches: group, place: ownPlaceOf(group[0]) }];
+  });
+  const rankOf = ({ watches: [{ variable, declaration }] }: Row): number => {
+    if (variable?.external) return variable.fixed ?? GLOBAL_COUNT;
+    return GLOBAL_COUNT + (declaration.isTopLevel ? 1 : 2);
+  };
+  return rows.sort((a, b) => rankOf(a) - rankOf(b));
+}
+
+function labelsOf(rows: readonly Row[]): Pick<NamedVariable, "name" | "longName">[] {
+  const fileOf = ({ watches }: Row): string => watches[0].declaration.span.file;
+  const nameOfFile = fileNamer(rows.map(fileOf));
+  const namesakes = new Map<string, Row[]>();
+  for (const row of rows) addTo(namesakes, row.name, row);
+  const counts = new Map<string, number>();
+  return rows.map((row) => {
+    const all = namesakes.get(row.name) ?? [];
+    const { file, line } = row.watches[0].declaration.span;
+    const site = all.some((it) => fileOf(it) !== file) ? `${nameOfFile(file)}:${line}` : `line ${line}`;
+    const label = `${row.name} (${site})`;
+    const count = counts.get(label) ?? 0;
+    // The first has the bare name, which leaves the label to a copy of it.
+    const isFirst = all[0] === row;
+    if (!isFirst) counts.set(label, count + 1);
+    const longName = count === 0 ? label : `${row.name} (${site}, copy ${count + 1})`;
+    return { name: isFirst ? row.name : longName, longName };
+  });
+}
+
+/** Adds a range, or makes the last one longer. */
+function extend<Range extends AddressRange & { readonly place?: number }>(ranges: Range[], next: Range): void {
+  const last = ranges.at(-1);
+  const isAdjacent = last?.chunk === next.chunk && last.end === next.start && last.place === next.place;
+  if (isAdjacent) ranges[ranges.length - 1] = { ...last, end: next.end };
+  else ranges.push(next);
+}
+
+function heldRangesOf(rows: readonly Row[], code: readonly Located[]): Map<Row, HeldRange[]> {
+  const ranges = new Map(rows.map((row): [Row, HeldRange[]] => [row, []]));
+  const byWatch = new Map(rows.flatMap((row) => row.watches.map((watch) => [watch, ranges.get(row)])));
+  for (const { line, ...range } of code) {
+    for (const [watch, place] of line.holdings?.() ?? []) extend(byWatch.get(watch) ?? [], { ...range, place });
+  }
+  return ranges;
+}
+
+/** The code that runs before a point: the main task's set-up, and what was lowered earlier. */
+function rangesBefore(point: number, code: readonly Located[]): AddressRange[] {
+  const ranges: AddressRange[] = [];
+  for (const { line, ...range } of code) {
+    const isSetUp = !line.origin && isMainTask(range.chunk);
+    if (isSetUp || originsOf(line).some((it) => (it.point ?? point) < point)) extend(ranges, range);
+  }
+  return ranges;
+}

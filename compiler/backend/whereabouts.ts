@@ -1,0 +1,132 @@
+// Where the source's variables really are at each step. A place holds a variable only if the assignments that may have
+// been the last to write it are just those that may have been the last in the source. So one that the optimiser has
+// dropped, moved or changed takes the name off the place, and no pass has to keep the names up to date.
+import { addTo } from "../add-to.js";
+import {
+  readsOf,
+  type Step,
+  stepsOf,
+  type TaskCode,
+  targetOf,
+  type Unit,
+  type Variable,
+  variablesOf,
+} from "../ir/ir.js";
+import { type LastStores, type Tracking, visitLastStores } from "../ir/last-stores.js";
+import { visitLiveness } from "../ir/liveness.js";
+import type { Origin, Watch } from "../ir/origin.js";
+import { originsOf } from "../origins.js";
+import type { Plan } from "../plan.js";
+import { remembered } from "../remembered.js";
+import type { Allocation } from "./allocate.js";
+
+/** The brick's variable that holds each of the source's, as an instruction begins. */
+export type Holdings = ReadonlyMap<Watch, number>;
+
+/** What holds in all of them. The inlined copies of a declaration count as one. */
+export function commonHoldings([first, ...others]: readonly (Holdings | undefined)[]): Holdings {
+  const isIn = (holdings: Holdings | undefined, { declaration }: Watch, place: number): boolean =>
+    [...(holdings ?? [])].some(([watch, at]) => at === place && watch.declaration.key === declaration.key);
+  return new Map([...(first ?? [])].filter(([watch, place]) => others.every((it) => isIn(it, watch, place))));
+}
+
+function watchesAt({ visible }: Origin): Watch[] {
+  const innermost = new Map<string, Watch>();
+  for (let link = visible; link; link = link.outer) {
+    const { key } = link.watch.declaration;
+    if (!innermost.has(key)) innermost.set(key, link.watch);
+  }
+  return [...innermost.values()];
+}
+
+/** Nothing is worked out until it is asked for, since most builds are never debugged. */
+export class Whereabouts {
+  /** Splitting a variable keeps its id. */
+  private readonly watchedIds: ReadonlySet<number | undefined>;
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly allocation: Allocation,
+    private readonly plan: Plan,
+  ) {
+    this.watchedIds = new Set(unit.watches.map(({ variable }) => variable?.id));
+  }
+
+  before(task: TaskCode, step: Step): Holdings | undefined {
+    return this.holdingsIn(task).get(step);
+  }
+
+  private readonly isTracked = ({ id, volatile }: Variable): boolean => !volatile && this.watchedIds.has(id);
+
+  private readonly holdingsIn = remembered((task: TaskCode): ReadonlyMap<Step, Holdings> => {
+    const expected = this.storesInSource(task);
+    // A sub need not hand back a value that nothing reads. In a debug build it leaves the named ones where they are.
+    const live = this.plan.isDebug ? undefined : liveBeforeSteps(task);
+    const holdings = new Map<Step, Holdings>();
+    visitLastStores(task, this.trackingOfPlaces(task), (step, stores) => {
+      const usable = new Map([...stores].filter(([variable]) => !live || live.get(step)?.has(variable)));
+      const each = originsOf(step).map((origin) => this.holdingsAt(origin, expected.get(origin.point), usable));
+      holdings.set(step, commonHoldings(each));
+    });
+    return holdings;
+  });
+
+  private holdingsAt(origin: Origin, expected: ReadonlyMap<Watch, string> | undefined, stores: LastStores): Holdings {
+    const versions = new Map<number, Variable[]>();
+    for (const variable of stores.keys()) addTo(versions, variable.id, variable);
+    const holdings = new Map<Watch, number>();
+    for (const watch of watchesAt(origin)) {
+      const { variable } = watch;
+      if (!variable) continue;
+      const isCurrent = (version: Variable): boolean => stores.get(version)?.join() === expected?.get(watch);
+      const holders = variable.volatile ? [variable] : (versions.get(variable.id) ?? []).filter(isCurrent);
+      const place = holders.length === 1 ? this.allocation.get(holders[0]) : undefined;
+      if (place !== undefined) holdings.set(watch, place);
+    }
+    return holdings;
+  }
+
+  /** By point, the last stores to each variable in scope, in the program as it was written. */
+  private storesInSource({ number }: TaskCode): Map<number | undefined, Map<Watch, string>> {
+    const { asWritten } = this.unit;
+    // A variable that is handed over to a task begins with the value that the main task gave it.
+    const atStart = new Map<Variable, readonly number[]>();
+    for (const step of number === 0 ? [] : stepsOf(asWritten[0])) {
+      const target = targetOf(step);
+      if (target && this.isTracked(target) && step.origin?.store !== undefined)
+        atStart.set(target, [step.origin.store]);
+    }
+    const expected = new Map<number | undefined, Map<Watch, string>>();
+    const tracking: Tracking = { atStart, isTracked: this.isTracked, sharersOf: () => [] };
+    visitLastStores(asWritten[number], tracking, ({ origin }, stores) => {
+      if (origin?.point === undefined) return;
+      const known = new Map<Watch, string>();
+      for (const watch of watchesAt(origin)) {
+        const points = watch.variable && stores.get(watch.variable);
+        if (points) known.set(watch, points.join());
+      }
+      expected.set(origin.point, known);
+    });
+    return expected;
+  }
+
+  private trackingOfPlaces(task: TaskCode): Tracking {
+    const { allocation, isTracked } = this;
+    const byPlace = new Map<number | undefined, Variable[]>();
+    for (const variable of [...variablesOf(task)].filter(isTracked)) addTo(byPlace, allocation.get(variable), variable);
+    const sharersOf = (variable: Variable): readonly Variable[] =>
+      variable.storage === "timer" ? [] : (byPlace.get(allocation.get(variable)) ?? []);
+    // The allocator has seen to it that nothing overwrites a live variable, and a copy may share its original's place.
+    return { atStart: new Map(), isTracked, sharersOf: this.plan.isDebug ? sharersOf : () => [] };
+  }
+}
+
+function liveBeforeSteps(task: TaskCode): Map<Step, ReadonlySet<Variable>> {
+  const before = new Map<Step, ReadonlySet<Variable>>();
+  visitLiveness(task, (step, after) => {
+    const live = new Set([...after].filter((it) => it !== targetOf(step)));
+    for (const variable of readsOf(step)) live.add(variable);
+    before.set(step, live);
+  });
+  return before;
+}

@@ -1,0 +1,31 @@
+// What a variable's number may be shown as, given where the program's tasks are.
+import type { AddressRange, NamedVariable, SourceMapEntry, WatchableProgram } from "../../../compiler/program.js";
+import { NO_VALUE } from "../../../compiler/program.js";
+import { type ShownValue, showValue, type ValueType } from "../../../compiler/value-type.js";
+
+/** The instruction that a task is about to execute. */
+export type Position = Pick<SourceMapEntry, "chunk" | "address">;
+
+export function isWithin({ chunk, address }: Position, range: AddressRange): boolean {
+  const isSameChunk = chunk.kind === range.chunk.kind && chunk.number === range.chunk.number;
+  return isSameChunk && address >= range.start && address < range.end;
+}
+
+/** Whether a task has yet to reach its declaration. */
+export function isUnset({ unsetRanges = [] }: NamedVariable, positions: readonly Position[]): boolean {
+  return positions.some((position) => unsetRanges.some((range) => isWithin(position, range)));
+}
+
+/** Nothing for a variable of a debug build that has no value yet. */
+export function shownValueOf(
+  program: WatchableProgram,
+  variable: NamedVariable,
+  value: number,
+): ShownValue | undefined {
+  const isWiped = program.isDebug && value === NO_VALUE && !program.shared.includes(variable.name);
+  return isWiped ? undefined : showValue(value, variable.type);
+}
+
+export function typeOfShared({ variables }: Pick<WatchableProgram, "variables">, name: string): ValueType | undefined {
+  return variables?.find((it) => it.name === name)?.type;
+}

@@ -1,0 +1,160 @@
+// Compares the variables that the dashboard shows, wherever a breakpoint would hold, with those in Node.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ts } from "ts-morph";
+import { compileWithIr } from "../../../compiler/compile.js";
+import { listProgram } from "../../../host/dashboard/listed-program.js";
+import { Arrivals } from "../../../host/dashboard/rigs/arrivals.js";
+import { Debugger } from "../../../host/dashboard/rigs/debugger.js";
+import { variableViews } from "../../../host/dashboard/rigs/variable-views.js";
+import { MAIN, runInNode } from "./in-node.js";
+import { runOnBrick } from "./on-brick.js";
+import { wholeProgram } from "./prelude.js";
+import { Trace } from "./trace.js";
+
+/** A loop that polls a flag shows nothing new after this many turns. */
+const MAX_LOOKS_AT_AN_INSTRUCTION = 30;
+
+const namesIn = (name) =>
+  ts.isIdentifier(name) ? [name] : name.elements.flatMap((it) => (it.name ? namesIn(it.name) : []));
+
+/** The identifiers that are declared right in this node, and not in a scope inside it. */
+function declaredBy(node) {
+  const lists = [...(node.statements ?? []).map((it) => it.declarationList), node.initializer];
+  const declarations = lists.flatMap((it) => (it && ts.isVariableDeclarationList(it) ? it.declarations : []));
+  return [...declarations, ...(ts.isFunctionLike(node) ? node.parameters : [])].flatMap(({ name }) => namesIn(name));
+}
+
+/** The same source on the same lines, which calls `$look` around each statement and each part of a loop's head. */
+function withLooks(text) {
+  const file = ts.createSourceFile(MAIN, text, ts.ScriptTarget.ES2022, true);
+  const lineOf = (node) => file.getLineAndCharacterOfPosition(node.getStart()).line + 1;
+  const lookAt = (node, line = lineOf(node)) => {
+    const inScope = new Map();
+    for (let outer = node.parent; outer; outer = outer.parent)
+      for (const name of declaredBy(outer)) if (!inScope.has(name.text)) inScope.set(name.text, lineOf(name));
+    const getters = [...inScope].map(([name, line]) => `"${line} ${name}": () => ${name}`);
+    return `$look(${line}, { ${getters} })`;
+  };
+  const rewrite = (node) => {
+    let made = "";
+    let position = node.getStart();
+    node.forEachChild((child) => {
+      made += text.slice(position, child.getStart()) + rewrite(child);
+      position = child.end;
+    });
+    made += text.slice(position, node.end);
+    const { parent } = node;
+    if (parent && ts.isForOfStatement(parent) && parent.statement === node)
+      return `{ ${lookAt(node, lineOf(parent))}; ${lookAt(node)}; ${made}; ${lookAt(node)}; ${lookAt(node, lineOf(parent))}; }`;
+    if (
+      !parent ||
+      ts.isBlock(node) ||
+      ts.isFunctionDeclaration(node) ||
+      ts.isImportDeclaration(node) ||
+      ts.isLabeledStatement(parent)
+    )
+      return made;
+    if (parent.statements?.includes(node)) return `${lookAt(node)}; ${made}; ${lookAt(node)};`;
+    if ([parent.thenStatement, parent.elseStatement, parent.statement].includes(node))
+      return `{ ${lookAt(node)}; ${made}; ${lookAt(node)}; }`;
+    const isLoop = ts.isForStatement(parent) || ts.isWhileStatement(parent) || ts.isDoStatement(parent);
+    const isInHead = isLoop && [parent.condition, parent.incrementor, parent.expression].includes(node);
+    return isInHead || (ts.isArrowFunction(parent) && parent.body === node) ? `(${lookAt(node)}, ${made})` : made;
+  };
+  return rewrite(file);
+}
+
+/** Each number, boolean and string in a value, with the path to it. */
+function leavesOf(path, value, depth = 0) {
+  if (typeof value !== "object") return [[path, value === 0 ? 0 : value]];
+  const fields = depth < 3 ? Object.entries(Object.getOwnPropertyDescriptors(value)) : [];
+  return fields.flatMap(([key, field]) =>
+    leavesOf(Array.isArray(value) ? `${path}[${key}]` : `${path}.${key}`, field.value, depth + 1),
+  );
+}
+
+/** By line and variable, and then by the number of readings so far, the values that Node has seen. */
+function valuesInNode(files, text, trace) {
+  const seen = new Map();
+  globalThis.$look = (line, getters) => {
+    for (const [name, get] of Object.entries(getters)) {
+      let leaves;
+      try {
+        leaves = leavesOf(name, get());
+      } catch {
+        // It is not declared yet.
+        continue;
+      }
+      for (const [path, value] of leaves) {
+        const byTime = seen.get(`${line}: ${path}`) ?? new Map();
+        seen.set(`${line}: ${path}`, byTime);
+        byTime.set(trace.readingCount, (byTime.get(trace.readingCount) ?? new Set()).add(value));
+      }
+    }
+  };
+  const { firstValues } = runInNode({ ...files, [MAIN]: withLooks(text) }, trace);
+  return { seen, firstValues };
+}
+
+const isCopy = (a, b) => a.name === b.name && a.line === b.line;
+const isDeclaredAt = (scope, line) => scope.line < line;
+
+/** An optimised line may be resumed after a call that has read something, or be moved past a reading. */
+function valuesAround(byTime, now, isDebug) {
+  if (isDebug && byTime.has(now)) return byTime.get(now);
+  const times = [...byTime.keys()];
+  const near = [times.findLast((it) => it < now), now, byTime.has(now) ? now : times.find((it) => it > now)];
+  return new Set(near.flatMap((time) => [...(byTime.get(time) ?? [])]));
+}
+
+/** Gives the wrong values, how many were compared, and how many that Node has were a dash. Nothing if it has no room. */
+export function compareVariables(source, mode, { folder, files = {}, seed = 0 }) {
+  const text = wholeProgram(source);
+  const file = join(folder, MAIN);
+  writeFileSync(file, text);
+  const { program } = compileWithIr(file, mode);
+  if (!program) return undefined;
+  const { seen, firstValues } = valuesInNode(files, text, new Trace(seed));
+  const listed = listProgram(program, file, mode.debug);
+  const trace = new Trace(seed);
+  const result = { wrong: new Set(), compared: 0, dashes: new Set(), isDebug: program.isDebug };
+
+  const hasTasks = program.chunks.some(({ kind, number }) => kind === "task" && number > 0);
+  const compareAt = (line, views) => {
+    for (const [index, { value }] of views.entries()) {
+      const { scope, type, isLasting } = program.variables[index];
+      const byTime = scope.file.endsWith(MAIN) && seen.get(`${line}: ${scope.line} ${scope.name}`);
+      // Node runs the tasks in another order than the brick does.
+      if (!byTime || (isLasting && hasTasks)) continue;
+      const values = valuesAround(byTime, trace.readingCount, program.isDebug);
+      const number = type.members?.find(({ shown }) => shown === value)?.value;
+      const isShownByACopy = () =>
+        views.some((it, at) => it.value !== undefined && isCopy(program.variables[at].scope, scope));
+      if (value !== undefined) result.compared++;
+      else if (!isShownByACopy() && isDeclaredAt(scope, Number(line)))
+        result.dashes.add(`${scope.name} at line ${line}`);
+      if (value !== undefined && !values.has(value) && !values.has(number))
+        result.wrong.add(`${scope.name} is ${value} at line ${line}, and in Node ${[...values].join(" or ")}`);
+    }
+  };
+  const attach = (machine) => {
+    const debug = new Debugger(machine, listed, new Set());
+    const arrivals = new Arrivals(listed);
+    const looks = listed.places.map(() => 0);
+    machine.holds = (task) => {
+      const index = debug.positionOf(task);
+      if (index === undefined) return false;
+      debug.held = task;
+      const lines = arrivals.at(task, index);
+      // An instruction that serves several lines does not tell which of them Node is on.
+      const isPlain = listed.view.instructions[index].lines.length === 1 && lines[0]?.startsWith("0:");
+      if (isPlain && looks[index]++ < MAX_LOOKS_AT_AN_INSTRUCTION)
+        compareAt(lines[0].slice(2), variableViews(machine, listed, debug));
+      arrivals.pass(task, index);
+      return false;
+    };
+  };
+  runOnBrick(program, trace, firstValues, attach);
+  return { ...result, wrong: [...result.wrong], dashes: [...result.dashes] };
+}
