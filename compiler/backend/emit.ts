@@ -74,12 +74,20 @@ class Emitter {
       liveness.walk(block, (statement, live) => {
         const code = this.statement(statement);
         if (code) codes.push(withSaving({ ...this.commonTo(statement, live), ...code, isHolding }, this.plan));
+        else this.foldInto(codes, statement);
         return [statement];
       });
       emitted.codes = codes.reverse();
       emitted.endings = this.endings(block, common);
     }
     return this.blockFor(this.task.blocks[0]);
+  }
+
+  /** `b = a; b -= 1` is one instruction where the two share a place. That begins with `a` still there. */
+  private foldInto(reversed: Code[], vanished: Statement): void {
+    const next = reversed.at(-1);
+    if (!next?.origin || next.origin !== vanished.origin) return;
+    reversed[reversed.length - 1] = { ...next, holdings: () => this.whereabouts.before(this.task, vanished) };
   }
 
   private commonTo(step: Step, liveAfter: ReadonlySet<Variable>): Omit<Code, "op"> {

@@ -91,7 +91,7 @@ test("debug keeps a variable and a line that nothing needs, in a global", () => 
   const program = build(source, { debug: true });
   const { number } = program.symbols.find(({ name }) => name === "unused");
   expect(run(program).variables[number]).toBe(7);
-  expect(new Set(program.sourceMap.map(({ origin }) => origin.line))).toEqual(new Set([2, 3]));
+  expect(new Set(program.sourceMap.flatMap(({ origin }) => origin?.line ?? []))).toEqual(new Set([2, 3]));
 });
 
 test("the same source gives the same bytes", () => {

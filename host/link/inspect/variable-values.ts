@@ -16,13 +16,13 @@ export function isUnset({ unsetRanges = [] }: NamedVariable, positions: readonly
   return positions.some((position) => unsetRanges.some((range) => isWithin(position, range)));
 }
 
-/** Nothing for a variable of a debug build that has no value yet. */
+/** Nothing for a variable of a debug build that has no value yet. An image may be of such a build. */
 export function shownValueOf(
   program: WatchableProgram,
   variable: NamedVariable,
   value: number,
 ): ShownValue | undefined {
-  const isWiped = program.isDebug && value === NO_VALUE && !program.shared.includes(variable.name);
+  const isWiped = program.isDebug !== false && value === NO_VALUE && !program.shared.includes(variable.name);
   return isWiped ? undefined : showValue(value, variable.type);
 }
 

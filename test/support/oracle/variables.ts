@@ -60,7 +60,7 @@ function withLooks(text) {
       return `{ ${lookAt(node)}; ${made}; ${lookAt(node)}; }`;
     const isLoop = ts.isForStatement(parent) || ts.isWhileStatement(parent) || ts.isDoStatement(parent);
     const isInHead = isLoop && [parent.condition, parent.incrementor, parent.expression].includes(node);
-    return isInHead || (ts.isArrowFunction(parent) && parent.body === node) ? `(${lookAt(node)}, ${made})` : made;
+    return isInHead || (ts.isArrowFunction(parent) && parent.body === node) ? `(${lookAt(node)}, [${made}, ${lookAt(node)}][0])` : made;
   };
   return rewrite(file);
 }
@@ -74,19 +74,22 @@ function leavesOf(path, value, depth = 0) {
   );
 }
 
+/** None if its declaration has not run yet. */
+function declaredLeavesOf(name, get) {
+  try {
+    return leavesOf(name, get());
+  } catch (error) {
+    if (error instanceof ReferenceError) return [];
+    throw error;
+  }
+}
+
 /** By line and variable, and then by the number of readings so far, the values that Node has seen. */
 function valuesInNode(files, text, trace) {
   const seen = new Map();
   globalThis.$look = (line, getters) => {
     for (const [name, get] of Object.entries(getters)) {
-      let leaves;
-      try {
-        leaves = leavesOf(name, get());
-      } catch {
-        // It is not declared yet.
-        continue;
-      }
-      for (const [path, value] of leaves) {
+      for (const [path, value] of declaredLeavesOf(name, get)) {
         const byTime = seen.get(`${line}: ${path}`) ?? new Map();
         seen.set(`${line}: ${path}`, byTime);
         byTime.set(trace.readingCount, (byTime.get(trace.readingCount) ?? new Set()).add(value));
