@@ -71,7 +71,7 @@ function firstThatFits(
 ): Outcome {
   const shortages: Refusal[] = [];
   for (const plan of plansFor(options.target, options.debug)) {
-    const unit = lower(sources, options, diagnostics);
+    const unit = lower(sources, { ...options, isLavish: plan.isLavish }, diagnostics);
     if (diagnostics.any) return undefined;
     optimise(unit.tasks, plan);
     const ir = onIr ? printIr(unit.tasks) : "";
@@ -86,7 +86,7 @@ function firstThatFits(
       if (!options.debug && error === shortages[SMALLEST_PLAN] && error.problem.code === TOO_MANY_BYTES) break;
     }
   }
-  return shortages[SMALLEST_PLAN];
+  return options.debug ? shortages.at(-1) : shortages[SMALLEST_PLAN];
 }
 
 /** Whatever builds at all also builds for debugging, if need be with less to see. */

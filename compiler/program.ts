@@ -59,9 +59,10 @@ export interface AddressRange {
   readonly end: number;
 }
 
-/** A task that is about to execute one of these has the variable's value in `place`. */
+/** A task that is about to execute one of these has the variable's value in `place`, or else it is `constant`. */
 export interface HeldRange extends AddressRange {
-  readonly place: number;
+  readonly place?: number;
+  readonly constant?: number;
 }
 
 export interface NamedVariable {
@@ -86,7 +87,7 @@ export interface NamedVariable {
   readonly isLasting?: boolean;
   readonly unsetRanges?: readonly AddressRange[];
   readonly ranges?: readonly HeldRange[];
-  /** The value of a top-level constant in a debug build. */
+  /** In a debug build, its value if that is known and is the same in every call. */
   readonly constant?: number;
 }
 

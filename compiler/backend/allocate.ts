@@ -14,8 +14,18 @@ const range = (from: number, count: number): number[] => Array.from({ length: co
 
 /** `separated` are the variables of a debug build that share their globals with no others. */
 export function allocate(tasks: readonly TaskCode[], plan: Plan): { allocation: Allocation; separated: Variable[] } {
-  const allocator = new Allocator(tasks, plan);
-  return { allocation: allocator.run(), separated: allocator.separated };
+  const attempt = (keepsScope: boolean): ReturnType<typeof allocate> => {
+    const allocator = new Allocator(tasks, plan, keepsScope);
+    return { allocation: allocator.run(), separated: allocator.separated };
+  };
+  if (!plan.isDebug || !plan.spendsVariables) return attempt(false);
+  try {
+    return attempt(true);
+  } catch (error) {
+    // One task may have taken the globals that a later one needs.
+    if (error instanceof Refusal) return attempt(false);
+    throw error;
+  }
 }
 
 class Allocator {
@@ -30,6 +40,8 @@ class Allocator {
   constructor(
     private readonly tasks: readonly TaskCode[],
     private readonly plan: Plan,
+    /** Whether a variable that is no longer read keeps its place while its name is in scope, if there is room. */
+    private readonly keepsScope: boolean,
   ) {
     for (const task of tasks) for (const variable of variablesOf(task)) this.owners.set(variable, task);
     for (const step of plan.target === "rcx2" && plan.optimises ? tasks.flatMap(stepsOf) : []) {
@@ -69,7 +81,7 @@ class Allocator {
   private colour(task: TaskCode): Map<Group, number> {
     const groups = groupsOf(task, this.plan, (crowd) => this.shortage(crowd[0], crowd));
     const places = new Map<Group, number>();
-    const neighbours = this.plan.isDebug && this.plan.spendsVariables ? neighboursIn(task, groups) : undefined;
+    const neighbours = this.keepsScope ? neighboursIn(task, groups) : undefined;
     const own = groups.flatMap(({ fixed }) => (fixed !== undefined && fixed < GLOBAL_COUNT ? [fixed] : []));
     const urgency = ({ fixed, global, members }: Group): number =>
       fixed === undefined ? Number(global) * 1000 + this.countsOf(members) : Number.MAX_SAFE_INTEGER;

@@ -43,7 +43,7 @@ export function namedVariables(
     return {
       ...labels[index],
       place: row.place,
-      constant,
+      constant: row.watches.every((it) => it.constant === constant) ? constant : undefined,
       isLasting,
       get scope(): NamedVariable["scope"] {
         return scopeOf();
@@ -106,9 +106,10 @@ function labelsOf(rows: readonly Row[]): Pick<NamedVariable, "name" | "longName"
 }
 
 /** Adds a range, or makes the last one longer. */
-function extend<Range extends AddressRange & { readonly place?: number }>(ranges: Range[], next: Range): void {
+function extend(ranges: HeldRange[], next: HeldRange): void {
   const last = ranges.at(-1);
-  const isAdjacent = last?.chunk === next.chunk && last.end === next.start && last.place === next.place;
+  const isAlike = last?.chunk === next.chunk && last.place === next.place && last.constant === next.constant;
+  const isAdjacent = isAlike && last.end === next.start;
   if (isAdjacent) ranges[ranges.length - 1] = { ...last, end: next.end };
   else ranges.push(next);
 }
@@ -117,7 +118,8 @@ function heldRangesOf(rows: readonly Row[], code: readonly Located[]): Map<Row, 
   const ranges = new Map(rows.map((row): [Row, HeldRange[]] => [row, []]));
   const byWatch = new Map(rows.flatMap((row) => row.watches.map((watch) => [watch, ranges.get(row)])));
   for (const { line, ...range } of code) {
-    for (const [watch, place] of line.holdings?.() ?? []) extend(byWatch.get(watch) ?? [], { ...range, place });
+    for (const [watch, place] of line.holdings?.() ?? [])
+      extend(byWatch.get(watch) ?? [], { ...range, place, constant: watch.constant });
   }
   return ranges;
 }

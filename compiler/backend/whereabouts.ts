@@ -20,13 +20,15 @@ import type { Plan } from "../plan.js";
 import { remembered } from "../remembered.js";
 import type { Allocation } from "./allocate.js";
 
-/** The brick's variable that holds each of the source's, as an instruction begins. */
-export type Holdings = ReadonlyMap<Watch, number>;
+/** The brick's variable that holds each of the source's, as an instruction begins. A constant needs none. */
+export type Holdings = ReadonlyMap<Watch, number | undefined>;
 
 /** What holds in all of them. The inlined copies of a declaration count as one. */
 export function commonHoldings([first, ...others]: readonly (Holdings | undefined)[]): Holdings {
-  const isIn = (holdings: Holdings | undefined, { declaration }: Watch, place: number): boolean =>
-    [...(holdings ?? [])].some(([watch, at]) => at === place && watch.declaration.key === declaration.key);
+  const isIn = (holdings: Holdings | undefined, { declaration, constant }: Watch, place: number | undefined): boolean =>
+    [...(holdings ?? [])].some(
+      ([watch, at]) => at === place && watch.constant === constant && watch.declaration.key === declaration.key,
+    );
   return new Map([...(first ?? [])].filter(([watch, place]) => others.every((it) => isIn(it, watch, place))));
 }
 
@@ -74,9 +76,10 @@ export class Whereabouts {
   private holdingsAt(origin: Origin, expected: ReadonlyMap<Watch, string> | undefined, stores: LastStores): Holdings {
     const versions = new Map<number, Variable[]>();
     for (const variable of stores.keys()) addTo(versions, variable.id, variable);
-    const holdings = new Map<Watch, number>();
+    const holdings = new Map<Watch, number | undefined>();
     for (const watch of watchesAt(origin)) {
       const { variable } = watch;
+      if (watch.constant !== undefined && !watch.declaration.isTopLevel) holdings.set(watch, undefined);
       if (!variable) continue;
       const isCurrent = (version: Variable): boolean => stores.get(version)?.join() === expected?.get(watch);
       const holders = variable.volatile ? [variable] : (versions.get(variable.id) ?? []).filter(isCurrent);

@@ -40,6 +40,8 @@ const indexRule = (length: number): Rule => ({ kind: "range", what: "the index",
 export interface LoweringOptions {
   readonly target: Target;
   readonly debug: boolean;
+  /** As in the plan. */
+  readonly isLavish: boolean;
 }
 
 /** Abandons one expression or statement, whose error has been reported. */

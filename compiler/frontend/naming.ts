@@ -2,7 +2,6 @@
 import { ts } from "ts-morph";
 import { constant, type Operand, set, use, type Variable } from "../ir/ir.js";
 import type { Declaration } from "../ir/origin.js";
-import { NO_VALUE } from "../program.js";
 import type { Context } from "./context.js";
 import { typeOfCell } from "./shown-types.js";
 import { codeOf } from "./texts.js";
@@ -46,7 +45,7 @@ function nameValue(context: Context, value: Value, name: Name): void {
   if (type && (value.kind === "dynamic" || value.kind === "choice")) {
     const variable = value.kind === "dynamic" ? value.variable : value.selector;
     if (variable.name === undefined) nameVariable(context, variable, name, type);
-    else if (context.options.debug) nameCopy(context, use(variable), name, type);
+    else if (context.options.isLavish) nameCopy(context, use(variable), name, type);
     else addWatch(context, name.node, { declaration: declarationOf(context, name, type), variable });
   } else if (value.kind === "list") nameCells(context, value.owner, value.cells, name);
   else if (value.kind === "record") {
@@ -56,7 +55,7 @@ function nameValue(context: Context, value: Value, name: Name): void {
   }
 }
 
-/** Only a debug build shows it. Below the top level it may differ from call to call, so there it is stored. */
+/** Only a debug build shows it. Below the top level it may differ from call to call, so `watch` needs it stored. */
 function nameKnownValue(context: Context, value: Extract<Value, { kind: "constant" | "string" }>, name: Name): void {
   const type = value.kind === "string" ? "string" : value.type;
   const declaration = declarationOf(context, name, type);
@@ -67,8 +66,9 @@ function nameKnownValue(context: Context, value: Extract<Value, { kind: "constan
   const number = value.kind === "string" ? codeOf(context, value.text) : value.value;
   // A duration may be a fraction, or too long for a variable.
   const exact = value.kind === "constant" && value.flaw ? value.exact : number;
-  if (name.isTopLevel) addWatch(context, name.node, { declaration, constant: exact });
-  else nameCopy(context, constant(exact === number ? number : NO_VALUE), name, type);
+  const isStored = context.options.isLavish && !name.isTopLevel && exact === number;
+  if (isStored) nameCopy(context, constant(number), name, type);
+  else addWatch(context, name.node, { declaration, constant: exact });
 }
 
 /** The name that a caller gives to an object tells more than the one inside the function that made it. */

@@ -163,7 +163,8 @@ function bodyOf(stretches: readonly Stretch[], parameters: readonly Parameter[])
     const target = line.target === undefined ? undefined : values.shift()?.argument;
     const to = line.to === undefined ? undefined : line.to - start;
     const merged = standingFor(stretches.map((stretch) => stretch.lines[index]));
-    const holdings = (): Holdings => new Map([...(merged.holdings?.() ?? [])].filter(([, at]) => !passed.has(at)));
+    const holdings = (): Holdings =>
+      new Map([...(merged.holdings?.() ?? [])].filter(([, at]) => at === undefined || !passed.has(at)));
     const shared = { ...merged, holdings, target, values, to };
     return line.op === "jump" && to === lines.length ? { ...shared, op: "return", to: undefined } : shared;
   });

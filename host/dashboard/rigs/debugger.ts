@@ -17,6 +17,8 @@ interface Step {
 export class Debugger {
   /** The task before whose instruction the brick is held. */
   held: Task | undefined;
+  /** Whether it has seen the program execute anything. */
+  hasRun: boolean = false;
   private step: Step | undefined;
   /** By stored chunk and address. */
   private readonly indexes = new Map<object | undefined, Map<number, number>>();
@@ -39,6 +41,7 @@ export class Debugger {
   holds(task: Task): boolean {
     const index = this.indexes.get(task.chunk)?.get(task.address);
     if (index === undefined) return false;
+    this.hasRun = true;
     if (task !== this.held && (this.endsStep(task, index) || this.isBreakpoint(task, index))) {
       [this.held, this.step] = [task, undefined];
       return true;

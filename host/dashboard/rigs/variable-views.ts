@@ -22,7 +22,8 @@ export function variableViews(machine: Machine, { program, places }: ListedProgr
   const held = running.find(({ task }) => task === debug.held);
   const { shared } = program;
   // Until the program has set them up, the variables hold what another has left.
-  const isStale = shared.length > 0 && machine.variables[FINGERPRINT_VARIABLE] !== fingerprintOf(shared);
+  const hasBegun = running.length > 0 || debug.hasRun;
+  const isStale = shared.length > 0 ? machine.variables[FINGERPRINT_VARIABLE] !== fingerprintOf(shared) : !hasBegun;
   const variables = variablesIn(program);
   const values = variables.map((variable) => {
     const number = isStale ? undefined : numberOf(variable, machine, running, held);
@@ -44,10 +45,10 @@ function numberOf(
   held: Running | undefined,
 ): number | undefined {
   const { constant, place, isLasting, ranges = [] } = variable;
-  if (constant !== undefined) return constant;
+  if (constant !== undefined && !variable.scope?.isLocal) return constant;
   const readIn = (position: Running): number | undefined => {
     const range = ranges.find((it) => isWithin(position, it));
-    return range && readVariable(machine, position.task, range.place);
+    return range?.place === undefined ? range?.constant : readVariable(machine, position.task, range.place);
   };
   if (isLasting && place !== undefined) return isUnset(variable, running) ? undefined : machine.variables[place];
   // Several tasks may be in one function. On its lines, only the held task's value is the one meant.

@@ -81,6 +81,15 @@ test.each(["rcx1", "rcx2"])("a debug build for %s holds on lines that have no wo
   ]);
 });
 
+test("a program that has not been started shows nothing", () => {
+  const file = sourceFile("let laps = 3; laps++;");
+  const listed = listProgram(compileWithIr(file, { debug: true }).program, file, true);
+  const machine = new VirtualBrick("0332").run(listed.program.chunks);
+  machine.stopTasks();
+  const views = variableViews(machine, listed, new Debugger(machine, listed, new Set()));
+  expect(views).toEqual([{ name: "laps", value: undefined, isShared: false }]);
+});
+
 test("a debug build shows a call's parameter and its result, and holds once on its line", () => {
   const holds = holdsOf(fixture("call-result"), [13, 19, 20], 4, { debug: true });
   expect(holds).toMatchObject([
@@ -99,6 +108,12 @@ test("a debug build keeps what is in scope, though there are more names than var
   const result = compareVariables(blocks.join("\n"), { target: "rcx1", debug: true }, { folder: folderWith() });
   expect(result).toMatchObject({ isDebug: true, wrong: [], dashes: [] });
   expect(result.compared).toBeGreaterThan(40);
+});
+
+test("a debug build that has no room for copies of its parameters still shows them", () => {
+  const source = `function sum(a: number, b: number): number {\nif (a === 1) playTone(440, 10);\nreturn a + b; }
+    const table = Array.from({ length: 400 }, (_, index) => sum(index, 7)); playTone(table[399], 10);`;
+  expect(holdsOf(sourceFile(source), [2], 1, { debug: true })).toMatchObject([{ a: 1, b: 7, index: 1 }]);
 });
 
 test.each([

@@ -59,8 +59,11 @@ function withLooks(text) {
     if ([parent.thenStatement, parent.elseStatement, parent.statement].includes(node))
       return `{ ${lookAt(node)}; ${made}; ${lookAt(node)}; }`;
     const isLoop = ts.isForStatement(parent) || ts.isWhileStatement(parent) || ts.isDoStatement(parent);
+    const isDefault = ts.isParameter(parent) && parent.initializer === node;
     const isInHead = isLoop && [parent.condition, parent.incrementor, parent.expression].includes(node);
-    return isInHead || (ts.isArrowFunction(parent) && parent.body === node) ? `(${lookAt(node)}, [${made}, ${lookAt(node)}][0])` : made;
+    return isInHead || isDefault || (ts.isArrowFunction(parent) && parent.body === node)
+      ? `(${lookAt(node)}, [${made}, ${lookAt(node)}][0])`
+      : made;
   };
   return rewrite(file);
 }
@@ -107,7 +110,7 @@ const isDeclaredAt = (scope, line) => scope.line < line;
 function valuesAround(byTime, now, isDebug) {
   if (isDebug && byTime.has(now)) return byTime.get(now);
   const times = [...byTime.keys()];
-  const near = [times.findLast((it) => it < now), now, byTime.has(now) ? now : times.find((it) => it > now)];
+  const near = [times.findLast((it) => it < now), now, times.find((it) => it > now)];
   return new Set(near.flatMap((time) => [...(byTime.get(time) ?? [])]));
 }
 
