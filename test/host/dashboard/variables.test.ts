@@ -130,7 +130,7 @@ test.each([
 
 describe("booleans, enums and strings", () => {
   const file = sourceFile(`enum Mode { Idle, Run = 5 }
-    export const mode = shared<Mode>(Mode.Run); export const armed = shared(true); export const speed = shared(3);
+    export const mode = shared(Mode.Run); export const armed = shared(true); export const speed = shared(3);
     let side: "left" | "right" = "left"; const robot = { mode: Mode.Idle, isLost: false };
     while (true) { side = armed.get() ? "right" : "left"; robot.mode = mode.get(); robot.isLost = !armed.get();
       sleep(300000); }
