@@ -45,7 +45,7 @@ function withLooks(text) {
     });
     made += text.slice(position, node.end);
     const { parent } = node;
-    if (parent && ts.isForOfStatement(parent) && parent.statement === node)
+    if (parent && (ts.isForOfStatement(parent) || ts.isForStatement(parent)) && parent.statement === node)
       return `{ ${lookAt(node, lineOf(parent))}; ${lookAt(node)}; ${made}; ${lookAt(node)}; ${lookAt(node, lineOf(parent))}; }`;
     if (
       !parent ||
