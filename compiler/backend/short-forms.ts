@@ -45,24 +45,38 @@ export function assemblyOf(lines: readonly Line[], plan: Plan): Assembly[] {
   const targets = new Set([lines.length, ...lines.map(({ to }) => to)]);
   const assembly: Assembly[] = [];
   let probes: Line[] = [];
+  /** The last instruction, if nothing else leads to here. */
+  let latest: Line | undefined;
   for (let index = 0; index < lines.length; index++) {
     const [from, following] = [lines[index], lines.at(index + 1)];
     assembly.push({ line: { kind: "label", label: index } });
+    if (targets.has(index)) latest = undefined;
+    if (isSpareStop(from, latest, following)) continue;
     if (from.op === "probe") probes.push(from);
     if (from.op === "probe" && !targets.has(index + 1) && !needsInstruction(from, following)) continue;
     const fuses =
       following && !targets.has(index + 1) && (following.to ?? 0) > index + 1 && countsDown(from, following, plan);
     assembly.push({ line: fuses ? decrement(from, following.to ?? 0) : formOf(from, index, plan), from, probes });
     probes = [];
+    latest = from;
     if (fuses) index++;
   }
   return [...assembly, { line: { kind: "label", label: lines.length } }];
 }
 
+function areOnOneLine({ origin }: Line, other: Line | undefined): boolean {
+  return origin?.line === other?.origin?.line && origin?.file === other?.origin?.file;
+}
+
 /** A debugger can hold only at an instruction, so a stop needs one unless its line's own comes next. */
-function needsInstruction({ origin }: Line, next: Line | undefined): boolean {
-  if (!origin?.isStop) return false;
-  return next?.op === "probe" || next?.origin?.line !== origin.line || next.origin.file !== origin.file;
+function needsInstruction(line: Line, next: Line | undefined): boolean {
+  return line.origin?.isStop === true && (next?.op === "probe" || !areOnOneLine(line, next));
+}
+
+/** A statement with no work is not worth an instruction if its neighbour gives the line one. */
+function isSpareStop(line: Line, previous: Line | undefined, next: Line | undefined): boolean {
+  if (line.op !== "probe" || !needsInstruction(line, next)) return false;
+  return areOnOneLine(line, previous) || (next?.origin?.isStop === true && areOnOneLine(line, next));
 }
 
 const decrement = ({ target = 0 }: Line, label: number): AssemblyLine => ({

@@ -42,6 +42,11 @@ export interface Visible {
   readonly outer: Visible | undefined;
 }
 
+/** For a pass that moves a step to another time, at which the variables are not as its line would find them. */
+export function displaced<Kind extends { readonly origin?: Origin }>(step: Kind): Kind {
+  return step.origin ? { ...step, origin: { ...step.origin, visible: undefined } } : step;
+}
+
 /** For a pass that makes a step store another value than the source says, or stores it for several turns of a loop. */
 export function disowned<Kind extends { readonly origin?: Origin }>(step: Kind): Kind {
   return step.origin ? { ...step, origin: { ...step.origin, store: undefined } } : step;

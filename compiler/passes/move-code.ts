@@ -1,4 +1,5 @@
 // Moves computations to where they run less often: out of loops, and into the one branch that needs them.
+
 import { ASSIGN_BYTES, pricesOf } from "../ir/cost.js";
 import { addPreheader, type BlockLoop, hasOneEntry, loopsOf, predecessorsIn, stepsIn } from "../ir/graph.js";
 import {
@@ -14,6 +15,7 @@ import {
   writesOf,
 } from "../ir/ir.js";
 import { Liveness, lazyLiveness } from "../ir/liveness.js";
+import { displaced } from "../ir/origin.js";
 import { includes, mayOverflow, rangeOf } from "../ir/range.js";
 
 const isMovable = (statement: Statement): statement is Assignment | Load =>
@@ -41,7 +43,7 @@ export function sinkComputations(task: TaskCode): void {
         predecessors.get(needing[0].next)?.length === 1 &&
         needing[0].next !== task.blocks[0]
       ) {
-        needing[0].next.statements.unshift(statement);
+        needing[0].next.statements.unshift(displaced(statement));
         for (const variable of reads) needing[0].needs.add(variable);
         return false;
       }
@@ -62,7 +64,7 @@ export function hoistInvariants(task: TaskCode, speed: number): void {
     // A result that is kept may need a copy where it is used.
     const blocks = [...loop.nodes].filter((block) => prices.at(block) > ASSIGN_BYTES / 2);
     const hoisted = takeInvariants(loop, blocks, liveness.before(loop.header));
-    if (hoisted.length > 0) addPreheader(task, loop).statements = hoisted;
+    if (hoisted.length > 0) addPreheader(task, loop).statements = hoisted.map(displaced);
   }
 }
 

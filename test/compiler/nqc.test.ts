@@ -203,7 +203,9 @@ describe.skipIf(lacks("nqc")).each(TARGETS)("beside NQC, for %s", (target) => {
     const program = build(`${ours};`, { target, debug: true });
     // What undoes an earlier program's limits and muting is compared only where the pair is about limits.
     const apart = calls(ours, "outputLimits") ? 0 : bytesUndoingOverrides(program);
-    expect(hex(program.chunks[0].code.slice(apart))).toBe(hex(theirs(source)));
+    // A line whose work is all in the set-up gets a jump for the debugger to hold at.
+    const work = hex(program.chunks[0].code.slice(apart)).replace(/ 27 01$/, "");
+    expect(work).toBe(hex(theirs(source)));
   });
 
   test.runIf(target === "rcx2")("the start that undoes output limits and muting", () => {

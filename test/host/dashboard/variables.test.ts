@@ -118,6 +118,10 @@ test("a debug build that has no room for copies of its parameters still shows th
 
 test.each([
   ["turned into a mask", "const r = opaque(-7) % 4;\nif (r === 0) log(1);\nelse log(2);"],
+  [
+    "carried past a loop",
+    "let sum = 0, v = opaque(1); const n = opaque(3);\nif (n) for (let i = 17; i; i--) {\nv = 0;\nsum += n;\n}\nlog(v); log(sum);",
+  ],
   ["negated", "const a = opaque(9);\nconst p = opaque(3) * 5;\nconst d = a - p;\nlog(d); log(a);"],
   ["worked out ahead", "let k = 1;\nif (opaque(1) > 0) { log(1); k = 2; }\nlog(3);\nlog(k * 10);"],
   [
@@ -125,7 +129,7 @@ test.each([
     "const c = opaque(0);\nlet x = opaque(7);\nlog(x);\nif (c > 0)\nx = 1;\nelse x = c;\nlog(x);",
   ],
 ])("a value that the optimiser has %s is not shown wrongly", (_, source) => {
-  expect(compareVariables(source, { target: "rcx2" }, { folder: folderWith() }).wrong).toEqual([]);
+  expect(compareVariables(source, { target: "rcx1" }, { folder: folderWith() }).wrong).toEqual([]);
 });
 
 describe("booleans, enums and strings", () => {
