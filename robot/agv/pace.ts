@@ -48,8 +48,7 @@ function likelierSpeed(calibrated: number, swung: number): number {
   const doubt = Math.trunc(swung / (calibrated < odometer.fast ? 10 : 4));
   if (calibrated <= swung) return Math.max(calibrated, swung - doubt);
   // A change of light can spoil the swing, and a robot that thinks itself far too slow would drive on and on.
-  if (swung < calibrated >> 1) return calibrated;
-  return Math.min(calibrated, swung + doubt);
+  return Math.max(Math.min(calibrated, swung + doubt), calibrated - (calibrated >> 3));
 }
 
 /** Swings the eyes from one edge of the line to the other, and times that. */
