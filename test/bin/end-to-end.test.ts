@@ -110,7 +110,7 @@ describe.concurrent("end to end", { timeout: 120_000 }, () => {
     const { port, run } = await serve(context, ["--firmware", "none", "--pty", join(cwd, "tower")]);
     await promisify(execFile)("nqc", [`-S${port}`, "-firmware", "made-up.srec"], { cwd });
     expect((await run("raw", "15 01 03 05 07 0b")).stdout).toBe("00 03 00 01 00 03 02 08\n");
-    const loaded = await run("firmware", join(cwd, "made-up.srec"));
+    const loaded = await run("firmware", join(cwd, "made-up.srec"), "--yes");
     expect(loaded).toMatchObject({ status: 0, stdout: "The brick has firmware 0328.\n" });
   });
 
