@@ -6,6 +6,7 @@ import {
   constants,
   existsSync,
   fstatSync,
+  lstatSync,
   openSync,
   readSync,
   realpathSync,
@@ -90,6 +91,8 @@ export class OutputFile {
     if (!stats) {
       if (!existsSync(dirname(path)))
         throw new UserError(`Cannot write ${path}: there is no such folder. Choose another place with ${flag}.`);
+      if (this.attempt(() => lstatSync(path, { throwIfNoEntry: false })))
+        throw new UserError(`${path} is a link that leads to no file. Give ${flag} another name, or remove the link.`);
       return;
     }
     if (isAmong(path, this.inputs))

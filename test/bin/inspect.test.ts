@@ -173,6 +173,15 @@ test("watch names the file of a variable and of a line, where the program has se
   expect(stdout).toContain(`main.ts:${FIRST_LINE + 1} or other.ts:${FIRST_LINE + 2}`);
 });
 
+test("watch gives no local a bare name that another has too", async () => {
+  const file =
+    sourceFile(`const [one, two] = [shared(1), shared(2)]; function first() { let total = one.get(); sleep(total * 10); }
+    function second() { let total = two.get(); sleep(total * 10); }
+    first(); second(); sleep(300000);`);
+  const { json } = await (await running(file, { flags: "--debug" })).rcxc(`watch ${file} --json`);
+  expect(json.variables).toMatchObject({ [`total (line ${FIRST_LINE})`]: 1, [`total (line ${FIRST_LINE + 1})`]: 2 });
+});
+
 test("a live reading is cut to the screen", () => {
   expect(fitScreen(["a".repeat(50), "b", "c", "d"], 30, 4)).toEqual([
     "a".repeat(30),

@@ -59,6 +59,16 @@ const aliases = Object.keys(USERS_FILES).flatMap((name) => {
   return [path, soft, hard];
 });
 
+test("no output is made through a link that leads nowhere", async () => {
+  const path = join(folder, "dangling.json");
+  fs.symlinkSync(join(folder, "nowhere.ts"), path);
+  expect(await rcxc(`${TRAIN} -o ${path}`)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/leads to no file/),
+  });
+  expect(fs.existsSync(join(folder, "nowhere.ts"))).toBe(false);
+});
+
 test.each([...WRITERS, "build a.ts -o", `camera ${folder}/lot.yaml -o`])("no file is lost to: %#", async (line) => {
   for (const path of aliases) {
     const result = await rcxc(`${line} ${path}`);

@@ -9,7 +9,7 @@ import type { ConnectedBrick } from "../connected-brick.js";
 import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../ram.js";
 import { hasStarted, type Identified, variablesOf } from "./identify.js";
 import { positionIn, type TaskLine, taskLines } from "./task-lines.js";
-import { isUnset, type Position, shownValueOf } from "./variable-values.js";
+import { isUnset, nameAmong, type Position, shownValueOf } from "./variable-values.js";
 
 const INPUTS: readonly number[] = [0, 1, 2];
 const FORWARD_BIT = 0x08;
@@ -71,7 +71,9 @@ export class Inspector {
       outputs,
       started: isCurrent,
       variables: isCurrent ? await this.values(identified, positions) : {},
-      optimisedAway: named.filter((it) => it.place === undefined && it.constant === undefined).map(({ name }) => name),
+      optimisedAway: named
+        .filter((it) => it.place === undefined && it.constant === undefined)
+        .map((it) => nameAmong(named, it)),
       tasks: isCurrent && positions.length > 0 ? taskLines(identified.program, positions) : [],
     };
   }
@@ -89,7 +91,7 @@ export class Inspector {
       const value = variable.place === undefined ? variable.constant : words[places.indexOf(variable.place)];
       if (value === undefined) return [];
       const shown = isUnset(variable, running) ? undefined : shownValueOf(identified.program, variable, value);
-      return [[variable.name, shown ?? null]];
+      return [[nameAmong(named, variable), shown ?? null]];
     });
     return Object.fromEntries(entries);
   }

@@ -29,3 +29,10 @@ export function shownValueOf(
 export function typeOfShared({ variables }: Pick<WatchableProgram, "variables">, name: string): ValueType | undefined {
   return variables?.find((it) => it.name === name)?.type;
 }
+
+/** No task is held, so no local has a better claim to a bare name than its namesakes have. */
+export function nameAmong(all: readonly NamedVariable[], variable: NamedVariable): string {
+  const { name, longName = name, scope } = variable;
+  const isAmbiguous = scope?.isLocal && all.some((it) => it.scope?.name === name && it.scope.line !== scope.line);
+  return isAmbiguous ? longName : name;
+}

@@ -37,6 +37,7 @@ export function Variables({ state: { brick, program, simulation }, send }: Props
         {isAnyUnread && (
           <p class="hint">
             A dash is out of scope, has no value yet, or is optimised away here.
+            {program.isDebug && " In a debug build, -32768 is a dash too."}
             {!program.isDebug && ` ${simulation ? "A debug build, under Code," : "--debug"} keeps more.`}
           </p>
         )}
