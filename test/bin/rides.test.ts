@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
+import { SMALL_AGV_FILE } from "../support/programs.js";
 
 const LOT = `version: 1
 grid: { columns: 2, rows: 2 }
@@ -35,7 +36,10 @@ test("rides come from flags and from standard input, and the events go to a file
 
 test("without its camera the robot bumps, and --events - leaves only events on standard output", async () => {
   const cwd = folderWith({ "lot.yaml": LOT });
-  const { stdout } = await rcxc(["navigate", "lot.yaml", "--to", "exit", "--no-camera", "--events", "-"], { cwd });
+  const { stdout } = await rcxc(
+    ["navigate", "lot.yaml", "--to", "exit", "--no-camera", "--events", "-", "--program", SMALL_AGV_FILE],
+    { cwd },
+  );
   expect(linesOf(stdout).at(-1)).toMatchObject({ arrived: true, bumps: 1 });
 });
 
