@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** These replace modules, so each needs its own copies. The rest share a worker's loaded and warmed-up compiler. */
@@ -7,16 +6,21 @@ const MOCKING = [
   "test/host/link/towers.test.ts",
   "test/host/vision/webcam.test.ts",
 ];
+/** These wait for downloads and trips on the wall clock, so they have a command of their own. */
+const END_TO_END = ["test/bin/{dashboard,end-to-end}.test.ts"];
 
 export default defineConfig({
   test: {
     testTimeout: 60_000,
-    // One more than the cores, since the end-to-end group spends most of its time waiting.
-    maxWorkers: availableParallelism() + 1,
+    maxWorkers: "100%",
     globalSetup: "test/support/scratch.ts",
     projects: [
-      { extends: true, test: { name: "shared", include: ["test/**/*.test.ts"], exclude: MOCKING, isolate: false } },
+      {
+        extends: true,
+        test: { name: "shared", include: ["test/**/*.test.ts"], exclude: [...MOCKING, ...END_TO_END], isolate: false },
+      },
       { extends: true, test: { name: "mocking", include: MOCKING } },
+      { extends: true, test: { name: "end-to-end", include: END_TO_END, isolate: false } },
     ],
   },
 });
