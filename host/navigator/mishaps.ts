@@ -22,10 +22,14 @@ export function notStarted({ spacing }: Lot): string {
   return `The robot cannot measure roads of ${spacing} mm. MM in agv/odometer.ts must be ${most} or less, ${OWN_COPY}.`;
 }
 
-export function lost(to: Crossing, { spacing }: Lot, checksItself: boolean): Mishap {
+export function lost(to: Crossing, isReturning: boolean, { spacing }: Lot, checksItself: boolean): Mishap {
   const isImpatient = !checksItself && spacing > LONGEST_SAFE_ROAD_MM;
   const patience = isImpatient ? `, or for roads of ${spacing} mm raise PATIENCE_MS in your agv.ts` : "";
-  return { cause: `The robot lost the line on its way to ${to}.`, remedy: `Check the tape and the light${patience}.` };
+  const way = isReturning ? "way back" : "way";
+  return {
+    cause: `The robot lost the line on its ${way} to ${to}.`,
+    remedy: `Check the tape and the light${patience}.`,
+  };
 }
 
 export function stuck(to: Crossing): Mishap {

@@ -120,7 +120,7 @@ export class Tracker {
     }
     const at = this.place.crossing;
     if (status === Status.Lost && this.stop === 0) throw new UserError(notStarted(this.lot));
-    if (status === Status.Lost) throw this.astray(lost(at, this.lot, this.checksItself));
+    if (status === Status.Lost) throw this.astray(lost(at, this.isReturning, this.lot, this.checksItself));
     if (status === Status.Stuck) throw this.astray(stuck(at));
     if (status === Status.Arrived && !this.sent.has(Action.Finish))
       throw new UserError(`The robot ended its trip at ${at} untold. Check its program.`);
