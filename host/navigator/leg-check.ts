@@ -50,7 +50,8 @@ const common = (spans: readonly Span[]): Span => [
   Math.max(...spans.map(([least]) => least)),
   Math.min(...spans.map(([, most]) => most)),
 ];
-const overlap = (spans: readonly Span[]): boolean => common(spans)[0] <= common(spans)[1];
+const isEmpty = ([least, most]: Span): boolean => least > most;
+const overlap = (spans: readonly Span[]): boolean => !isEmpty(common(spans));
 const isWholeRoad = ({ end, isReturn }: Leg): boolean => end === "crossing" && !isReturn;
 
 export class LegCheck {
@@ -80,8 +81,7 @@ export class LegCheck {
     const leg = latest[last];
     if (paces[last][1] < this.quickestCalibrated) return { leg, why: "short", since: leg };
     const isFast = isWholeRoad(leg) && paces[last][1] < this.allowance.quickestPace;
-    if (isFast && overlap(paces)) return { leg, why: "fast", since: latest[0] };
-    if (overlap(paces)) return undefined;
+    if (overlap(paces)) return isFast ? { leg, why: "fast", since: latest[0] } : undefined;
     if (!isFast && latest.some((_, index) => this.mayHaveBeenHeld(latest, paces, index, isOver))) return undefined;
 
     const odd = paces.findIndex((_, index) => !overlap(paces.slice(0, index + 1)));

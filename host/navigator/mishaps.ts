@@ -3,8 +3,10 @@ import type { Crossing } from "../planning/grid.js";
 import type { Lot } from "../planning/lot.js";
 import type { Doubt } from "./leg-check.js";
 
-/** The packaged AGV's odometer measures no longer one. */
-const LONGEST_MEASURED_ROAD_MM = 1200;
+/** The AGV's odometer measures a road of at most this many units. */
+const LONGEST_MEASURED_ROAD = 24_000;
+/** The units in a millimetre, which is `MM` in robot/agv/odometer.ts. That module cannot run on the host. */
+const PACKAGED_MM = 20;
 /** A longer one can outlast the patience of a program that only counts crossings. */
 const LONGEST_SAFE_ROAD_MM = 600;
 const OWN_COPY = 'in your own copy of the AGV, which "rcxc init" makes';
@@ -16,9 +18,9 @@ export interface Mishap {
 
 /** Before it has set off. */
 export function notStarted({ spacing }: Lot): string {
-  if (spacing <= LONGEST_MEASURED_ROAD_MM)
+  if (spacing * PACKAGED_MM <= LONGEST_MEASURED_ROAD)
     return "The robot found no line between its eyes. Stand it with its axle over a crossing, and check the tape and the light.";
-  const most = Math.floor((20 * LONGEST_MEASURED_ROAD_MM) / spacing);
+  const most = Math.floor(LONGEST_MEASURED_ROAD / spacing);
   return `The robot cannot measure roads of ${spacing} mm. MM in agv/odometer.ts must be ${most} or less, ${OWN_COPY}.`;
 }
 

@@ -114,10 +114,9 @@ export class Tracker {
     this.checksItself ||= report.lastAction === Action.SelfCheck;
     this.log.hear(askedMs, nowMs);
     this.follow(report, nowMs);
-    if (this.isDriving) {
-      this.log.goOn(status === Status.Delayed);
-      this.checkLegs(false);
-    }
+    if (this.isDriving) this.log.goOn(status === Status.Delayed);
+    // A program that checks itself stops by itself, so its legs are judged only as they end.
+    if (this.isDriving && !this.checksItself) this.checkLegs(false);
     const at = this.place.crossing;
     if (status === Status.Lost && this.stop === 0) throw new UserError(notStarted(this.lot));
     if (status === Status.Lost) throw this.astray(lost(at, this.isReturning, this.lot, this.checksItself));
