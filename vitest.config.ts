@@ -3,8 +3,7 @@ import { defineConfig } from "vitest/config";
 /** These replace modules, so each needs its own copies. The rest share a worker's loaded and warmed-up compiler. */
 const MOCKING = [
   "test/bin/{brick-commands,calibrate,firmware,inspect,own-files}.test.ts",
-  "test/host/link/towers.test.ts",
-  "test/host/vision/webcam.test.ts",
+  "test/host/node/{towers,webcam}.test.ts",
 ];
 /** These wait for downloads and trips on the wall clock, so they have a command of their own. */
 const END_TO_END = ["test/bin/{dashboard,end-to-end}.test.ts"];

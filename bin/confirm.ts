@@ -1,7 +1,7 @@
 // Asking before something on the brick is erased.
 import { createInterface } from "node:readline/promises";
 import { Option } from "commander";
-import { UserError } from "../compiler/user-error.js";
+import { UserError } from "../common/user-error.js";
 
 export const yesOption = (): Option => new Option("-y, --yes", "do not ask first");
 

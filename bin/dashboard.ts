@@ -6,14 +6,14 @@ import { LotDraft, type LotStore } from "../host/dashboard/lot-draft.js";
 import { RealRig } from "../host/dashboard/rigs/real-rig.js";
 import type { Rig } from "../host/dashboard/rigs/rig.js";
 import { SimulatedRig, type SimulationOptions } from "../host/dashboard/rigs/simulated-rig.js";
-import { serve } from "../host/dashboard/server.js";
 import { Session } from "../host/dashboard/session.js";
-import type { TripOptions } from "../host/dashboard/trip-desk.js";
-import { openPort } from "../host/link/towers/ports.js";
+import type { TripOptions } from "../host/dashboard/trip-controller.js";
 import { checkSpeaksProtocol } from "../host/navigator/navigate.js";
-import { readLotText, readWorld } from "../host/planning/lot-file.js";
-import { isMapText } from "../host/planning/map-file.js";
-import type { World } from "../host/planning/world-schema.js";
+import { serve } from "../host/node/dashboard/server.js";
+import { openPort } from "../host/node/towers/ports.js";
+import { isMapText } from "../host/world/map-file.js";
+import type { World } from "../host/world/schema/world.js";
+import { readWorld, readWorldText } from "../host/world/world-file.js";
 import { type EventFlags, type Log, speakerFor, tripLog } from "./event-log.js";
 import { firstRig } from "./first-rig.js";
 import { interruptSignal } from "./interrupt.js";
@@ -109,15 +109,15 @@ async function runDashboard({ flags, world, lotFile }: Setting, rig: Rig, trips:
 
 async function rebuildOnSave(file: string, session: Session, signal: AbortSignal): Promise<void> {
   if (/\.rcx$/i.test(file)) return;
-  const { watchProgram } = await import("./watch.js");
+  const { watchProgram } = await import("../host/node/watch-program.js");
   let count = 0;
   const rebuild = (): Promise<void> => session.rebuild(undefined, count++ === 0);
-  await watchProgram(file, signal, rebuild, { warmsUp: false });
+  await watchProgram(file, signal, rebuild);
 }
 
 /** A lot that has no file, or only a map, is saved under a name that is free. */
 function storeFor(lotFile: string | undefined): LotStore {
-  const isOwn = lotFile !== undefined && !isMapText(readLotText(lotFile), lotFile);
+  const isOwn = lotFile !== undefined && !isMapText(readWorldText(lotFile), lotFile);
   if (isOwn) return storeIn(lotFile);
   let taken: LotSaver | undefined;
   return {

@@ -1,6 +1,6 @@
 // `--events`: a run's events as JSON lines, each written as it happens, so that a crash loses none.
 import { Option } from "commander";
-import { UserError } from "../compiler/user-error.js";
+import { UserError } from "../common/user-error.js";
 import type { TripEvent } from "../host/navigator/events.js";
 import type { Trip } from "../host/navigator/navigate.js";
 import { printJson } from "./output.js";

@@ -1,9 +1,11 @@
 // How `sim --ui` begins. Errors in a source do not end it, since the save that mends them is noticed.
+
 import { statSync } from "node:fs";
-import { UserError } from "../compiler/user-error.js";
+import { UserError } from "../common/user-error.js";
 import { type Build, buildOf, buildProject, failedBuild, type Project, sourcesOf } from "../host/dashboard/build.js";
 import { SimulatedRig, type SimulationOptions } from "../host/dashboard/rigs/simulated-rig.js";
-import { CompileFailure } from "../host/load-program.js";
+import { disk } from "../host/node/disk.js";
+import { CompileFailure } from "../host/programs/load-program.js";
 import { instantiate } from "../host/sim/controllers/instantiate.js";
 import { loadSimulated, type SimWorldFlags } from "./sim-world.js";
 
@@ -31,10 +33,10 @@ const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false
 
 async function hasFaultyController({ world }: Project): Promise<boolean> {
   // Loaded only now, since ts-morph is slow to load.
-  const { readModules } = await import("../host/sim/controllers/read-modules.js");
+  const { loadController } = await import("../host/programs/load-controller.js");
   try {
     for (const { controller } of world?.robots ?? [])
-      if (controller !== undefined) instantiate(readModules(controller), Math.random);
+      if (controller !== undefined) instantiate(loadController(disk, controller), Math.random);
     return false;
   } catch (error) {
     return error instanceof UserError;

@@ -1,7 +1,7 @@
+import { memoised } from "../common/memoise.js";
 import type { Target } from "../compiler/bytecode/machine.js";
-import type { WatchableProgram } from "../compiler/program.js";
-import { remembered } from "../compiler/remembered.js";
-import { checkReadable, loadProgram } from "../host/load-program.js";
+import type { WatchableProgram } from "../compiler/bytecode/program.js";
+import { checkReadable, loadProgram } from "../host/programs/load-program.js";
 
 /**
  * Before a brick has said which firmware it has: refuses a file that would suit none, so that a silent tower hides no
@@ -12,7 +12,7 @@ export async function loadForEitherTarget(
   debug: boolean | undefined,
 ): Promise<(target: Target) => Promise<WatchableProgram>> {
   checkReadable(file);
-  const load = remembered((target: Target) => loadProgram(file, { target, debug }));
+  const load = memoised((target: Target) => loadProgram(file, { target, debug }));
   await forAnyTarget(load);
   return load;
 }

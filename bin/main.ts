@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { packageFile } from "../compiler/paths.js";
-import { UserError } from "../compiler/user-error.js";
+import { UserError } from "../common/user-error.js";
 import { LinkError } from "../host/link/problems.js";
-import { CompileFailure } from "../host/load-program.js";
+import { packageFile } from "../host/node/disk.js";
+import { CompileFailure } from "../host/programs/load-program.js";
 import { exitStatusOfFailure, isCancellation } from "./interrupt.js";
 import { printJson } from "./output.js";
 import { escapeControls, surviveClosedStreams, withEscapedConsole } from "./terminal.js";

@@ -14,8 +14,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { TYPESCRIPT_FILE } from "../compiler/paths.js";
-import { causeOf, UserError } from "../compiler/user-error.js";
+import { TYPESCRIPT_FILE } from "../common/files.js";
+import { causeOf, UserError } from "../common/user-error.js";
 import { replaceFile } from "./write-atomically.js";
 
 /** This is more than the largest table or network, which are known only by the whole of their text. */

@@ -1,8 +1,8 @@
+import { counted } from "../common/counted.js";
 import { globalsUsed } from "../compiler/bytecode/disassemble.js";
 import { GLOBAL_COUNT, MEMORY_BYTES } from "../compiler/bytecode/machine.js";
-import { counted } from "../compiler/counted.js";
-import { overflowWarnings } from "../compiler/overflow.js";
-import { type Program, sizeOfProgram } from "../compiler/program.js";
+import { overflowWarnings } from "../compiler/bytecode/overflow.js";
+import { type Program, sizeOfProgram } from "../compiler/bytecode/program.js";
 
 export function printJson(value: object): void {
   console.log(JSON.stringify(value));

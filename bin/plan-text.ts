@@ -1,20 +1,12 @@
 // The answers of `rcxc plan`, as data and as text.
-import { addTo } from "../compiler/add-to.js";
-import { counted } from "../compiler/counted.js";
+import { addTo } from "../common/add-to.js";
+import { counted } from "../common/counted.js";
 import { drawRoute, legendOf } from "../host/navigator/route-map.js";
-import { closedAt } from "../host/planning/closures.js";
-import {
-  briefly,
-  type Crossing,
-  HEADING_NAMES,
-  headingOf,
-  type Road,
-  roadName,
-  roadOf,
-} from "../host/planning/grid.js";
-import { PLANNERS, type PlannerName } from "../host/planning/planners/index.js";
-import { itineraryOf } from "../host/planning/planners/itinerary.js";
-import type { Query } from "../host/planning/planners/planner.js";
+import { itineraryOf } from "../host/planning/itinerary.js";
+import type { Query } from "../host/planning/planner.js";
+import { PLANNERS, type PlannerName } from "../host/planning/planners.js";
+import { closedAt } from "../host/world/closures.js";
+import { briefly, type Crossing, HEADING_NAMES, headingOf, type Road, roadName, roadOf } from "../host/world/grid.js";
 import { tableText } from "./table.js";
 
 interface Found {

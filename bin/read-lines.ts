@@ -1,6 +1,6 @@
 // The lines of a stream, each as soon as it is whole.
 import type { Readable } from "node:stream";
-import { decodeText } from "../compiler/decode-text.js";
+import { decodeText } from "../common/decode-text.js";
 
 const LINE_END = /\r\n?|\n/;
 

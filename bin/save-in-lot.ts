@@ -1,10 +1,10 @@
 // Saves values in a user's lot file, which is made if it is not there.
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { causeOf, UserError } from "../compiler/user-error.js";
-import { type Change, checkEditable, withChanges } from "../host/planning/lot-edit.js";
-import { EMPTY_LOT, parseLotText, readLotText } from "../host/planning/lot-file.js";
-import type { World } from "../host/planning/world-schema.js";
+import { causeOf, UserError } from "../common/user-error.js";
+import { type Change, checkEditable, withChanges } from "../host/world/editing/changes.js";
+import type { World } from "../host/world/schema/world.js";
+import { EMPTY_LOT, readWorldText, worldFromText } from "../host/world/world-file.js";
 import { replaceFile } from "./write-atomically.js";
 
 export class LotSaver {
@@ -19,7 +19,7 @@ export class LotSaver {
   check(): World {
     const { file, text } = this;
     checkEditable(text, file);
-    const world = parseLotText(text, file);
+    const world = worldFromText(text, file);
     try {
       accessSync(existsSync(file) ? file : dirname(file), constants.W_OK);
     } catch (error) {
@@ -32,9 +32,9 @@ export class LotSaver {
   save(changes: readonly Change[]): void {
     const { file } = this;
     const before = this.latestText();
-    parseLotText(before, file);
+    worldFromText(before, file);
     const text = withChanges(before, file, changes);
-    parseLotText(text, file);
+    worldFromText(text, file);
     try {
       replaceFile(file, Buffer.from(text));
     } catch (error) {
@@ -44,6 +44,6 @@ export class LotSaver {
   }
 
   private latestText(): string {
-    return existsSync(this.file) ? readLotText(this.file) : this.text;
+    return existsSync(this.file) ? readWorldText(this.file) : this.text;
   }
 }

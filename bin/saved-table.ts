@@ -1,5 +1,5 @@
 // The table that `rcxc train --save-table` writes.
-import { ruleTable, type Table } from "../host/learning/table.js";
+import { ruleTable, type Table } from "../host/lab/learning/table.js";
 import { WEIGHTS } from "../robot/avoid-rule.js";
 import { toCsv } from "./csv.js";
 import type { OutputKind } from "./output-file.js";

@@ -3,7 +3,7 @@ import { greet } from "../host/link/connect.js";
 import type { ConnectedBrick } from "../host/link/connected-brick.js";
 import { Link } from "../host/link/link.js";
 import { batteryProblem } from "../host/link/problems.js";
-import { openPort } from "../host/link/towers/ports.js";
+import { openPort } from "../host/node/towers/ports.js";
 import { interruptSignal } from "./interrupt.js";
 
 export interface PortFlags {

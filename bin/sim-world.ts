@@ -1,9 +1,9 @@
 // `rcxc sim` for a whole world: once, or over many seeds.
 
-import { counted } from "../compiler/counted.js";
-import { UserError } from "../compiler/user-error.js";
-import { type LoadedWorld, type LoadOptions, loadWorld, withFirstProgram } from "../host/sim/runs/load-world.js";
-import { type Outcome, repeatWorld } from "../host/sim/runs/repeat.js";
+import { counted } from "../common/counted.js";
+import { UserError } from "../common/user-error.js";
+import { type Outcome, repeatWorld } from "../host/node/workers/repeat.js";
+import { type LoadedWorld, type LoadOptions, loadWorld, withFirstProgram } from "../host/programs/load-world.js";
 import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.js";
 import { type RunOptions, type RunResult, runWorld } from "../host/sim/runs/world-run.js";
 import { type EventFlags, STANDARD_OUTPUT, withEventLog } from "./event-log.js";
@@ -32,7 +32,7 @@ export async function loadSimulated(file: string, flags: SimWorldFlags): Promise
   if (!world.robots?.some(({ program, controller }) => (program ?? controller) !== undefined))
     throw new UserError(`No robot in ${file} has anything to run. Give one a program or a controller.`);
   if (worldFile === undefined) return loadWorld(world, flags);
-  return (await import("../host/planning/lot-file.js")).namingLines(worldFile, () => loadWorld(world, flags));
+  return (await import("../host/world/world-file.js")).namingLines(worldFile, () => loadWorld(world, flags));
 }
 
 export async function simWorld(file: string, flags: SimWorldFlags): Promise<void> {

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
+import { printable } from "../compiler/bytecode/listing.js";
 import { OUTPUT_NAMES } from "../compiler/bytecode/machine.js";
-import { printable } from "../compiler/listing.js";
 import type { InputReading, Snapshot } from "../host/link/inspect/snapshot.js";
 import type { TaskLine } from "../host/link/inspect/task-lines.js";
 

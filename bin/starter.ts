@@ -2,8 +2,8 @@
 
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
-import { decodeText } from "../compiler/decode-text.js";
-import { packageFile } from "../compiler/paths.js";
+import { decodeText } from "../common/decode-text.js";
+import { packageFile } from "../host/node/disk.js";
 
 const LOT = `# Lengths are in millimetres. A crossing is column,row, with 0,0 in the south-west.
 version: 1

@@ -1,7 +1,7 @@
 // For the commands that need a program's names: which build of a file it is that the brick holds.
 import type { ConnectedBrick } from "../host/link/connected-brick.js";
 import { type Identified, identify } from "../host/link/inspect/identify.js";
-import { CompileFailure, loadProgram } from "../host/load-program.js";
+import { CompileFailure, loadProgram } from "../host/programs/load-program.js";
 import { loadForEitherTarget } from "./load-program.js";
 
 export interface IdentifiedFile extends Identified {

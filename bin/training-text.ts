@@ -1,5 +1,5 @@
-import { counted } from "../compiler/counted.js";
-import type { Errors } from "../host/learning/table.js";
+import { counted } from "../common/counted.js";
+import type { Errors } from "../host/lab/learning/table.js";
 
 /** What `rcxc train` reports. All of it is measured on the weights as they were saved. */
 export interface Training {

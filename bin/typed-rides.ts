@@ -1,7 +1,7 @@
 // Rides as people type them: `gate:terminal`, after --ride or on standard input.
-import { UserError } from "../compiler/user-error.js";
+import { UserError } from "../common/user-error.js";
 import type { RideQueue } from "../host/navigator/rides.js";
-import type { Ride } from "../host/planning/world-schema.js";
+import type { Ride } from "../host/world/schema/world.js";
 import { readLines } from "./read-lines.js";
 
 export function parseRideText(text: string): Ride {

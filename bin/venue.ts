@@ -1,17 +1,18 @@
 // Where a trip takes place: a brick that holds the AGV and the cameras over it, simulated or real.
+
+import { UserError } from "../common/user-error.js";
 import type { Target } from "../compiler/bytecode/machine.js";
-import { packageFile, shortPath } from "../compiler/paths.js";
-import type { Program } from "../compiler/program.js";
-import { UserError } from "../compiler/user-error.js";
+import type { Program } from "../compiler/bytecode/program.js";
 import type { Brick } from "../host/link/brick.js";
 import { type ConnectedBrick, WrongProgramError } from "../host/link/connected-brick.js";
-import { loadProgram } from "../host/load-program.js";
 import { checkSpeaksProtocol } from "../host/navigator/navigate.js";
-import type { World } from "../host/planning/world-schema.js";
+import { openCameras } from "../host/node/cameras/sources.js";
+import { disk, packageFile } from "../host/node/disk.js";
+import { loadProgram } from "../host/programs/load-program.js";
+import { simulate } from "../host/setup/simulate.js";
 import { DEFAULT_FIRMWARE } from "../host/sim/brick/firmware.js";
-import { simulate } from "../host/sim/simulate.js";
 import type { FrameSource } from "../host/vision/frame.js";
-import { openCameras } from "../host/vision/sources.js";
+import type { World } from "../host/world/schema/world.js";
 import { interruptSignal } from "./interrupt.js";
 import { loadNames } from "./load-program.js";
 import { describeSize, quoted, warnIfNotDebug } from "./output.js";
@@ -34,7 +35,7 @@ export interface Venue {
   readonly signal: AbortSignal;
 }
 
-export const packagedAgv = (): string => shortPath(packageFile("robot", "agv.ts"));
+export const packagedAgv = (): string => disk.shortPath(packageFile("robot", "agv.ts"));
 
 /** `ownFile` is the user's copy of the AGV, if there is one. */
 export async function inSimulation<Result>(

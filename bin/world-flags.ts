@@ -1,9 +1,9 @@
 // The flags that describe a lot, and the file under them.
 
 import type { Command } from "commander";
-import { UserError } from "../compiler/user-error.js";
-import { parseGrid } from "../host/planning/grid.js";
-import type { World } from "../host/planning/world-schema.js";
+import { UserError } from "../common/user-error.js";
+import { parseGrid } from "../host/world/grid.js";
+import type { World } from "../host/world/schema/world.js";
 import { parseSeed, repeated } from "./options.js";
 
 export interface WorldFlags {
@@ -42,7 +42,7 @@ export function describesLot({ world, grid, from, car }: WorldFlags): boolean {
 export async function worldOf(flags: WorldFlags): Promise<World | undefined> {
   if (!describesLot(flags)) return undefined;
   const { world: file, grid, from, car } = flags;
-  const world: World = file === undefined ? {} : (await import("../host/planning/lot-file.js")).readWorld(file);
+  const world: World = file === undefined ? {} : (await import("../host/world/world-file.js")).readWorld(file);
   const size = grid === undefined ? undefined : parseGrid(grid);
   const { map } = world;
   if (size && map && (size.columns !== map[0].length || size.rows !== map.length))

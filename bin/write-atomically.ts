@@ -1,5 +1,5 @@
 import { accessSync, constants, lstatSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { systemCode } from "../compiler/user-error.js";
+import { systemCode } from "../common/user-error.js";
 
 /** These failures stop only the draft. After any other, such as a full disk, a plain write would lose the old file. */
 const NO_DRAFT: readonly (string | undefined)[] = ["EACCES", "EPERM", "EROFS", "EBUSY", "ENOENT", "ENAMETOOLONG"];

@@ -1,16 +1,17 @@
 // The pipeline: load, check, lower, optimise, generate.
+import type { Files } from "../common/files.js";
+import { causeOf, UserError } from "../common/user-error.js";
 import { generate } from "./backend/generate.js";
 import { TARGETS, type Target } from "./bytecode/machine.js";
+import type { Program, WatchableProgram } from "./bytecode/program.js";
 import { errors } from "./diagnostics/catalogue.js";
 import { type Diagnostic, Diagnostics, Refusal, startOf } from "./diagnostics/diagnostic.js";
-import { check } from "./frontend/check.js";
-import { load, type Sources } from "./frontend/load.js";
+import { check } from "./frontend/check/check.js";
 import { lower } from "./frontend/lower.js";
+import { load, type Sources } from "./frontend/source/load.js";
 import { printIr } from "./ir/print.js";
 import { optimise } from "./passes/optimise.js";
 import { plansFor, SMALLEST_PLAN } from "./plan.js";
-import type { Program, WatchableProgram } from "./program.js";
-import { causeOf, UserError } from "./user-error.js";
 
 /** The plans after the smallest save only variables, but for a debug build, where they also let names share them. */
 const TOO_MANY_BYTES = errors.tooManyBytes(0, 0, []).code;
@@ -22,6 +23,12 @@ export interface CompileOptions {
   readonly debug?: boolean;
 }
 
+/** What the commands may ask for, beyond what the library offers. */
+export interface BuildOptions extends CompileOptions {
+  /** Gets the text of the IR as the back end receives it. */
+  readonly onIr?: (text: string) => void;
+}
+
 export interface CompileResult {
   /** Absent if there are errors. */
   readonly program?: Program;
@@ -29,23 +36,15 @@ export interface CompileResult {
 }
 
 /** Compiles the program whose main file is `file`. */
-export function compile(file: string, options: CompileOptions = {}): CompileResult {
-  const { program: watchable, diagnostics } = compileWithIr(file, options, undefined);
-  if (!watchable) return { diagnostics };
-  const { variables: _, isDebug: _isDebug, ...program } = watchable;
-  return { program, diagnostics };
-}
-
-/** `onIr` gets the text of the IR as the back end receives it. */
-export function compileWithIr(
+export function compileProgram(
+  files: Files,
   file: string,
-  { target = "rcx2", debug = false }: CompileOptions,
-  onIr: ((text: string) => void) | undefined,
+  { target = "rcx2", debug = false, onIr }: BuildOptions = {},
 ): CompileResult & { readonly program?: WatchableProgram } {
   if (!TARGETS.includes(target)) throw new UserError(`There is no target "${target}". Use rcx1 or rcx2.`);
   const diagnostics = new Diagnostics();
   try {
-    const sources = load(file, diagnostics);
+    const sources = load(files, file, diagnostics);
     const attempt = (isDebug: boolean): Outcome =>
       firstThatFits(sources, { target, debug: isDebug }, diagnostics, onIr);
     let outcome = check(sources, diagnostics) ? attempt(debug) : undefined;

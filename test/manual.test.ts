@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { compile } from "../compiler/index.js";
-import { packageFile } from "../compiler/paths.js";
 import { loadWorld, runWorld } from "../host/index.js";
-import { parseLotText } from "../host/planning/lot-file.js";
+import { packageFile } from "../host/node/disk.js";
+import { worldFromText } from "../host/world/world-file.js";
 import { API_ENTRIES } from "./support/api-entries.js";
 import { folderWith } from "./support/files.js";
 import { buildWithNqc } from "./support/nqc.js";
@@ -42,7 +42,7 @@ test.skipIf(lacks("nqc")).each(findAll(/```c\n(.*?)```/gs))("an NQC program in %
 });
 
 test.each(findAll(/```yaml\n(.*?)```/gs))("a lot file in %s is read", (page, text) => {
-  expect(parseLotText(text, page).version).toBe(1);
+  expect(worldFromText(text, page).version).toBe(1);
 });
 
 test("the API's page names every function and method", () => {

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
+import { TYPESCRIPT_FILE } from "../../common/files.js";
 import { writeImage } from "../../compiler/bytecode/image.js";
+import { listing } from "../../compiler/bytecode/listing.js";
 import type { Target } from "../../compiler/bytecode/machine.js";
-import { listing } from "../../compiler/listing.js";
-import { TYPESCRIPT_FILE } from "../../compiler/paths.js";
-import { compileFile } from "../../host/load-program.js";
+import { compileFile } from "../../host/programs/load-program.js";
 import { interruptSignal } from "../interrupt.js";
 import { debugOption, example, targetOption } from "../options.js";
 import { describeImage, warnOfBuild } from "../output.js";
@@ -38,7 +38,10 @@ async function build(file: string, flags: Flags): Promise<void> {
   const path = flags.output ?? `${file.replace(TYPESCRIPT_FILE, "")}.rcx`;
   const output = new OutputFile(path, IMAGE, "-o", [file]);
   const buildOnce = async (): Promise<string> => {
-    const program = await compileFile(file, flags, flags.ir ? (text) => console.log(`${text}\n`) : undefined);
+    const program = await compileFile(file, {
+      ...flags,
+      onIr: flags.ir ? (text) => console.log(`${text}\n`) : undefined,
+    });
     output.save(writeImage(program));
     warnOfBuild(program);
     if (flags.listing) console.log(`${listing(program)}\n`);
@@ -47,7 +50,7 @@ async function build(file: string, flags: Flags): Promise<void> {
   if (!flags.watch) return console.log(await buildOnce());
 
   const signal = interruptSignal();
-  const { watchProgram } = await import("../watch.js");
+  const { watchProgram } = await import("../../host/node/watch-program.js");
   console.error(`Watching ${file} and its imports until Ctrl-C.`);
   await watchProgram(file, signal, async (startMs) =>
     console.log(`${await buildOnce()}, built in ${Math.round(performance.now() - startMs)} ms`),

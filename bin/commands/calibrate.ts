@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { packageFile } from "../../compiler/paths.js";
-import { UserError } from "../../compiler/user-error.js";
-import { compileFile } from "../../host/load-program.js";
+import { UserError } from "../../common/user-error.js";
 import { calibrate, doubtsAbout, type Measurement } from "../../host/navigator/calibrate.js";
 import { judgeWiring, UNCHECKED_SIDES } from "../../host/navigator/wiring.js";
-import { parseWorld } from "../../host/planning/lot.js";
-import { calibrationChanges } from "../../host/planning/lot-edit.js";
-import type { Calibration } from "../../host/planning/world-schema.js";
+import { packageFile } from "../../host/node/disk.js";
+import { compileFile } from "../../host/programs/load-program.js";
+import { calibrationChanges } from "../../host/world/editing/changes.js";
+import { parseLot } from "../../host/world/lot.js";
+import type { Calibration } from "../../host/world/schema/world.js";
 import { Step } from "../../robot/calibrate-protocol.js";
 import { askForSpin, WATCH_THE_SPIN } from "../ask-spin.js";
 import { canAsk } from "../confirm.js";
@@ -37,7 +37,7 @@ async function run(file: string, flags: Flags): Promise<void> {
   const say = flags.json ? console.error : console.log;
   const isAsking = !flags.json && canAsk();
   const saver = new LotSaver(file);
-  const [{ track }] = parseWorld(saver.check()).robots;
+  const [{ track }] = parseLot(saver.check()).robots;
   const { calibration, moves } = await withBrick(flags, async (brick, signal) => {
     console.error("The robot is about to move. It needs its axle over a crossing, and a line between its eyes.");
     if (isAsking) console.error(WATCH_THE_SPIN);

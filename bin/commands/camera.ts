@@ -1,23 +1,23 @@
 import { existsSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import type { Command } from "commander";
-import { counted } from "../../compiler/counted.js";
-import { UserError } from "../../compiler/user-error.js";
-import { isSimulated, type LotCamera, type Thresholds } from "../../host/planning/camera-schema.js";
-import { roadName } from "../../host/planning/grid.js";
-import { type Lot, parseWorld } from "../../host/planning/lot.js";
-import type { Change } from "../../host/planning/lot-edit.js";
-import { readWorld } from "../../host/planning/lot-file.js";
-import type { World } from "../../host/planning/world-schema.js";
-import { simulate } from "../../host/sim/simulate.js";
+import { counted } from "../../common/counted.js";
+import { UserError } from "../../common/user-error.js";
+import { openCamera } from "../../host/node/cameras/sources.js";
+import { exampleWebcam, webcamAdvice } from "../../host/node/cameras/webcam.js";
+import { encodePng, inColour } from "../../host/node/pictures.js";
+import { simulate } from "../../host/setup/simulate.js";
 import { ANNOTATION_LEGEND, annotate } from "../../host/vision/annotate.js";
 import type { Frame } from "../../host/vision/frame.js";
 import { Judge, type Judgement } from "../../host/vision/judge.js";
-import { encodePng, inColour } from "../../host/vision/pictures.js";
-import { openCamera } from "../../host/vision/sources.js";
 import { pickThresholds } from "../../host/vision/thresholds.js";
-import { exampleWebcam, webcamAdvice } from "../../host/vision/webcam.js";
-import type { Layout } from "../../host/vision/zones.js";
+import type { ZoneMap } from "../../host/vision/zones.js";
+import type { Change } from "../../host/world/editing/changes.js";
+import { roadName } from "../../host/world/grid.js";
+import { type Lot, parseLot } from "../../host/world/lot.js";
+import { isSimulated, type LotCamera, type Thresholds } from "../../host/world/schema/camera.js";
+import type { World } from "../../host/world/schema/world.js";
+import { readWorld } from "../../host/world/world-file.js";
 import { example, jsonOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 import { isAmong, OutputFile } from "../output-file.js";
@@ -60,7 +60,7 @@ export function addCamera(rcxc: Command): void {
 async function run(file: string, flags: Flags): Promise<void> {
   const { empty, output } = flags;
   const world = readWorld(file);
-  const lot = parseWorld(world);
+  const lot = parseLot(world);
   const index = (flags.camera ?? 1) - 1;
   const listed = cameraOf(lot, index, file);
   const outputs = outputsOf(file, lot, listed, flags);
@@ -182,7 +182,7 @@ async function save(
   lot.save(changes);
 }
 
-function describeFit({ layout, presumedRobot }: Judgement, given: Layout): string[] {
+function describeFit({ layout, presumedRobot }: Judgement, given: ZoneMap): string[] {
   const pixels = Math.round(layout.view.distanceFrom(given.view));
   return [
     ...(pixels >= NOTABLE_PIXELS ? [`The lot lies up to ${pixels} pixels from its corners, and was followed.`] : []),

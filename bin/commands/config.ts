@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
+import { counted } from "../../common/counted.js";
+import { UserError } from "../../common/user-error.js";
 import { INFRARED_RANGES } from "../../compiler/bytecode/settings.js";
-import { counted } from "../../compiler/counted.js";
-import { UserError } from "../../compiler/user-error.js";
 import { clockText, requestsFor, type Settings } from "../../host/link/settings.js";
 import { example, jsonOption, portOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";

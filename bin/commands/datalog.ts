@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { counted } from "../../compiler/counted.js";
-import { UserError } from "../../compiler/user-error.js";
+import { counted } from "../../common/counted.js";
+import { UserError } from "../../common/user-error.js";
 import { hasStarted } from "../../host/link/inspect/identify.js";
 import { loggedNames, sourceName } from "../../host/link/inspect/log-names.js";
 import { toCsv } from "../csv.js";

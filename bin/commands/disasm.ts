@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { listing } from "../../compiler/listing.js";
-import { TYPESCRIPT_FILE } from "../../compiler/paths.js";
-import { UserError } from "../../compiler/user-error.js";
-import { loadImage } from "../../host/load-program.js";
+import { TYPESCRIPT_FILE } from "../../common/files.js";
+import { UserError } from "../../common/user-error.js";
+import { listing } from "../../compiler/bytecode/listing.js";
+import { loadImage } from "../../host/programs/load-program.js";
 import { example } from "../options.js";
 import { describeImage } from "../output.js";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { type Check, checkUp } from "../../host/link/checkup.js";
-import { openPort } from "../../host/link/towers/ports.js";
+import { openPort } from "../../host/node/towers/ports.js";
 import { exitStatusOfFailure, interruptSignal } from "../interrupt.js";
 import { example, jsonOption, portOption } from "../options.js";
 import { printJson } from "../output.js";

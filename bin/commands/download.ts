@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { type Program, sizeOfProgram } from "../../compiler/program.js";
-import { UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../common/user-error.js";
+import { type Program, sizeOfProgram } from "../../compiler/bytecode/program.js";
 import type { ConnectedBrick } from "../../host/link/connected-brick.js";
 import { interruptSignal, isCancellation } from "../interrupt.js";
 import { loadForEitherTarget } from "../load-program.js";
@@ -31,7 +31,7 @@ export function addDownload(rcxc: Command): void {
     .action(async (file: string, flags: Flags) => {
       if (!flags.watch) return download(file, flags);
       const signal = interruptSignal();
-      const { watchProgram } = await import("../watch.js");
+      const { watchProgram } = await import("../../host/node/watch-program.js");
       console.error(`Watching ${file} and its imports until Ctrl-C.`);
       // Between downloads the port is free for other commands.
       await watchProgram(file, signal, () => download(file, flags));

@@ -1,7 +1,7 @@
 import { emitKeypressEvents, type Key } from "node:readline";
 import { type Command, Option } from "commander";
+import { UserError } from "../../common/user-error.js";
 import { MAX_POWER, OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
-import { UserError } from "../../compiler/user-error.js";
 import { driveFreely, type Move } from "../../host/link/remote-control.js";
 import { Keys } from "../keys.js";
 import { example, portOption, wholeNumber } from "../options.js";

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
-import { counted } from "../../compiler/counted.js";
-import { decodeText } from "../../compiler/decode-text.js";
-import { sizeOfFile } from "../../compiler/paths.js";
-import { causeOf, UserError } from "../../compiler/user-error.js";
-import { type FirmwareImage, legoVersionOf, parseFirmware } from "../../host/link/firmware-file.js";
-import { BYTE_MS, NO_FIRMWARE } from "../../host/link/frame.js";
+import { counted } from "../../common/counted.js";
+import { decodeText } from "../../common/decode-text.js";
+import { causeOf, UserError } from "../../common/user-error.js";
 import { loadFirmware } from "../../host/link/load-firmware.js";
+import { disk } from "../../host/node/disk.js";
+import { type FirmwareImage, legoVersionOf, parseFirmware } from "../../host/protocol/firmware-file.js";
+import { BYTE_MS, NO_FIRMWARE } from "../../host/protocol/frame.js";
 import { canAsk, confirm, yesOption } from "../confirm.js";
 import { isCancellation } from "../interrupt.js";
 import { example, jsonOption, portOption } from "../options.js";
@@ -35,7 +35,7 @@ export function addFirmware(rcxc: Command): void {
 
 function readFirmware(file: string): FirmwareImage {
   try {
-    if (sizeOfFile(file) > MAX_FILE_BYTES) throw new Error("it is too large to be firmware");
+    if (disk.sizeOf(file) > MAX_FILE_BYTES) throw new Error("it is too large to be firmware");
     return parseFirmware(decodeText(readFileSync(file)));
   } catch (error) {
     if (error instanceof UserError) throw new UserError(`${file}: ${error.message}`);

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { counted } from "../../compiler/counted.js";
+import { counted } from "../../common/counted.js";
 import { volts } from "../../host/link/problems.js";
 import { example, jsonOption, portOption } from "../options.js";
 import { printResult } from "../output.js";

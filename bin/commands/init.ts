@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
-import { causeOf, systemCode, UserError } from "../../compiler/user-error.js";
+import { causeOf, systemCode, UserError } from "../../common/user-error.js";
 import { example, jsonOption } from "../options.js";
 import { printResult, quoted } from "../output.js";
 import { hasStandaloneAgv, labFiles, linkPackage, starterFiles } from "../starter.js";

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { counted } from "../../compiler/counted.js";
-import { UserError } from "../../compiler/user-error.js";
+import { counted } from "../../common/counted.js";
+import { UserError } from "../../common/user-error.js";
 import { MAZE_NAMES, type Maze, readMaze } from "../../host/lab/mazes/maze.js";
 import { DEFAULT_CAP, MAX_WALKERS, MazeRace, type Standing } from "../../host/lab/mazes/race.js";
 import { RULES, WALKER_KINDS, type WalkerKind } from "../../host/lab/mazes/rules.js";
-import { fewestRoads } from "../../host/planning/planners/index.js";
+import { fewestRoads } from "../../host/planning/planners.js";
 import { example, jsonOption, parseSeed, someOf, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 import { withProgress } from "../progress.js";

@@ -1,17 +1,17 @@
 import { type Command, Option } from "commander";
-import { counted } from "../../compiler/counted.js";
-import { UserError } from "../../compiler/user-error.js";
+import { counted } from "../../common/counted.js";
+import { UserError } from "../../common/user-error.js";
 import { describeEvent } from "../../host/navigator/dialogue.js";
 import type { TripEvent } from "../../host/navigator/events.js";
 import { navigate, type Trip } from "../../host/navigator/navigate.js";
 import { PATIENCE_SECONDS } from "../../host/navigator/patience.js";
 import { RideQueue } from "../../host/navigator/rides.js";
 import { drawRoute, legendOf } from "../../host/navigator/route-map.js";
-import { isClosedAt } from "../../host/planning/closures.js";
-import { type Crossing, HEADING_NAMES, type Road } from "../../host/planning/grid.js";
-import { checkOnCrossing, findCrossing, type Lot, lastCrossing, parseWorld } from "../../host/planning/lot.js";
-import { PLANNER_NAMES, type PlannerName } from "../../host/planning/planners/index.js";
-import { MAX_SECONDS, type World } from "../../host/planning/world-schema.js";
+import { PLANNER_NAMES, type PlannerName } from "../../host/planning/planners.js";
+import { isClosedAt } from "../../host/world/closures.js";
+import { type Crossing, HEADING_NAMES, type Road } from "../../host/world/grid.js";
+import { checkOnCrossing, findCrossing, type Lot, lastCrossing, parseLot } from "../../host/world/lot.js";
+import { MAX_SECONDS, type World } from "../../host/world/schema/world.js";
 import { type EventFlags, eventsOption, speakerFor, tripLog, withEventLog } from "../event-log.js";
 import { exitStatusOfFailure } from "../interrupt.js";
 import {
@@ -97,7 +97,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const say = speakerFor(flags);
   const wholeWorld = (await worldOf({ ...flags, world: lotFile })) ?? {};
   const world = narrowed(wholeWorld, flags);
-  const lot = parseWorld(world);
+  const lot = parseLot(world);
   checkOnCrossing(lot);
   const rides = flags.ride?.includes(STANDARD_INPUT) ? new RideQueue(world, { pausesWhenEmpty: simulated }) : undefined;
   const to = flags.to ?? (rides || lot.rides.length > 0 ? undefined : `${lastCrossing(lot)}`);

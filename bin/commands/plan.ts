@@ -1,21 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { UserError } from "../../compiler/user-error.js";
-import { closuresOf } from "../../host/planning/cars.js";
-import { parseOrigin, roadName, roadOf } from "../../host/planning/grid.js";
-import {
-  checkNoWall,
-  checkOnCrossing,
-  findCrossing,
-  type Lot,
-  lastCrossing,
-  parseWorld,
-} from "../../host/planning/lot.js";
-import { obstructedRoads, withoutRoads } from "../../host/planning/obstructed-roads.js";
-import { costsOf } from "../../host/planning/planners/costs.js";
-import { PLANNER_NAMES, PLANNERS, type PlannerName } from "../../host/planning/planners/index.js";
-import type { Query } from "../../host/planning/planners/planner.js";
-import { lengthsOf, readScenario } from "../../host/planning/scenario-file.js";
-import { MAX_SECONDS } from "../../host/planning/world-schema.js";
+import { UserError } from "../../common/user-error.js";
+import { costsOf } from "../../host/planning/costs.js";
+import type { Query } from "../../host/planning/planner.js";
+import { PLANNER_NAMES, PLANNERS, type PlannerName } from "../../host/planning/planners.js";
+import { lengthsOf, readScenario } from "../../host/planning/scenarios.js";
+import { closuresOf } from "../../host/world/cars.js";
+import { parseOrigin, roadName, roadOf } from "../../host/world/grid.js";
+import { checkNoWall, checkOnCrossing, findCrossing, type Lot, lastCrossing, parseLot } from "../../host/world/lot.js";
+import { obstructedRoads, withoutRoads } from "../../host/world/obstructed-roads.js";
+import { MAX_SECONDS } from "../../host/world/schema/world.js";
 import { example, jsonOption, repeated } from "../options.js";
 import { printResult } from "../output.js";
 import { describeLengths, describePlans, planWith } from "../plan-text.js";
@@ -59,7 +52,7 @@ function msOfSeconds(text: string): number {
 
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const lotFile = lotFileOf(argument, flags);
-  const lot = parseWorld((await worldOf({ world: lotFile, grid: flags.grid, car: flags.car })) ?? {});
+  const lot = parseLot((await worldOf({ world: lotFile, grid: flags.grid, car: flags.car })) ?? {});
   if (flags.scen === undefined) planRoute(lot, flags);
   else planScenario(lot, flags.scen, flags);
 }

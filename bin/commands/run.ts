@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { UserError } from "../../common/user-error.js";
 import { isMainTask } from "../../compiler/bytecode/image.js";
-import { UserError } from "../../compiler/user-error.js";
 import { readMemoryMap } from "../../host/link/memory-map.js";
 import { ignoreNoReply } from "../../host/link/problems.js";
 import { example, jsonOption, portOption, slotOption } from "../options.js";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { parseValue, showValue } from "../../compiler/value-type.js";
+import { parseValue, showValue } from "../../compiler/bytecode/value-type.js";
 import { checkExportsShared, variableOf } from "../../host/link/connected-brick.js";
 import { typeOfShared } from "../../host/link/inspect/variable-values.js";
 import { loadNames } from "../load-program.js";

@@ -1,14 +1,14 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { unreachable } from "../../compiler/unreachable.js";
-import { UserError } from "../../compiler/user-error.js";
-import { loadRunnable } from "../../host/load-program.js";
-import { MAX_RUN_SECONDS } from "../../host/planning/layout-schema.js";
+import { unreachable } from "../../common/unreachable.js";
+import { UserError } from "../../common/user-error.js";
+import { MAX_RUNS } from "../../host/node/workers/repeat.js";
+import { loadRunnable } from "../../host/programs/load-program.js";
+import { checkInputLevel, createEngine } from "../../host/setup/simulate.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
 import { BrickPlayer } from "../../host/sim/runs/brick-player.js";
-import { MAX_RUNS } from "../../host/sim/runs/repeat.js";
 import { DEFAULT_SECONDS, startWorld } from "../../host/sim/runs/world-run.js";
-import { checkInputLevel, createEngine } from "../../host/sim/simulate.js";
 import { type InputChange, recordRun, type Timeline, type TimelineEvent } from "../../host/sim/timeline.js";
+import { MAX_RUN_SECONDS } from "../../host/world/schema/layout.js";
 import { Sound } from "../../robot/index.js";
 import { eventsOption, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
 import {

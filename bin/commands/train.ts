@@ -2,16 +2,23 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { decodeText } from "../../compiler/decode-text.js";
-import { sizeOfFile } from "../../compiler/paths.js";
-import { UserError } from "../../compiler/user-error.js";
-import { type Network, predict } from "../../host/learning/network.js";
-import { checkQuantisable, quantise } from "../../host/learning/quantise.js";
-import { errorsOf, MAX_PATTERNS, nothingInView, relabelled, ruleTable, type Table } from "../../host/learning/table.js";
-import { type ChosenColumns, readTable } from "../../host/learning/table-file.js";
-import { Trainer } from "../../host/learning/trainer.js";
-import { networkFrom, type Weights, weightsText } from "../../host/learning/weights-file.js";
-import { seededRandom } from "../../host/sim/random.js";
+import { decodeText } from "../../common/decode-text.js";
+import { seededRandom } from "../../common/random.js";
+import { UserError } from "../../common/user-error.js";
+import { type NeuralNetwork, predict } from "../../host/lab/learning/network.js";
+import { checkQuantisable, quantise } from "../../host/lab/learning/quantise.js";
+import {
+  errorsOf,
+  MAX_PATTERNS,
+  nothingInView,
+  relabelled,
+  ruleTable,
+  type Table,
+} from "../../host/lab/learning/table.js";
+import { type ChosenColumns, readTable } from "../../host/lab/learning/table-file.js";
+import { Trainer } from "../../host/lab/learning/trainer.js";
+import { networkFrom, type Weights, weightsText } from "../../host/lab/learning/weights-file.js";
+import { disk } from "../../host/node/disk.js";
 import { WEIGHTS } from "../../robot/avoid-rule.js";
 import { interruptSignal } from "../interrupt.js";
 import { example, jsonOption, parseSeed, wholeNumber } from "../options.js";
@@ -101,7 +108,7 @@ function chosenTable(file: string | undefined, flags: Flags): Table {
 
 function holdsQuantised(file: string): boolean {
   try {
-    return sizeOfFile(file) < 1e7 && JSON.parse(decodeText(readFileSync(file))).quantised === true;
+    return disk.sizeOf(file) < 1e7 && JSON.parse(decodeText(readFileSync(file))).quantised === true;
   } catch {
     return false;
   }
@@ -159,7 +166,7 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
   printResult(flags, training, describeTraining(training));
 }
 
-function train(trainer: Trainer, epochs: number): Promise<Network> {
+function train(trainer: Trainer, epochs: number): Promise<NeuralNetwork> {
   const signal = interruptSignal();
   return withProgress(
     "Training",

@@ -1,8 +1,8 @@
 import { clearScreenDown, moveCursor } from "node:readline";
 import type { Command } from "commander";
+import { UserError } from "../../common/user-error.js";
 import { SensorType, type Target } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
-import { UserError } from "../../compiler/user-error.js";
 import { Inspector } from "../../host/link/inspect/snapshot.js";
 import { NoReplyError } from "../../host/link/problems.js";
 import { isCancellation } from "../interrupt.js";

@@ -12,15 +12,6 @@ const UNCACHED_PACKAGE = "serialport";
 const HEAD = "(function (exports, require, module, __filename, __dirname) {";
 const TAIL = "\n})";
 
-/** The compiler takes only `ts` from ts-morph, and its other parts are slow to load. */
-function typescriptOf(tsMorph: string): string | undefined {
-  try {
-    return createRequire(tsMorph).resolve("@ts-morph/common/dist/typescript.js");
-  } catch {
-    return undefined;
-  }
-}
-
 export class CachedLoader {
   private readonly modules = new Map<string, { exports: unknown }>();
   private readonly missing = new Map<string, () => Buffer>();
@@ -38,9 +29,7 @@ export class CachedLoader {
     const require = (specifier: string): unknown => {
       this.specifiers.add(specifier);
       if (isBuiltin(specifier) || specifier === UNCACHED_PACKAGE) return nodeRequire(specifier);
-      const found = nodeRequire.resolve(specifier);
-      const typescript = specifier === "ts-morph" ? typescriptOf(found) : undefined;
-      return typescript ? { ts: this.load(typescript) } : this.load(found);
+      return this.load(nodeRequire.resolve(specifier));
     };
     const module = { exports: {} };
     this.modules.set(path, module);

@@ -2,9 +2,9 @@
 import { sizeOf } from "../bytecode/encoding.js";
 import { Source } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
+import { originsOf } from "../bytecode/origins.js";
 import type { Check } from "../ir/ir.js";
 import type { Origin } from "../ir/origin.js";
-import { originsOf } from "../origins.js";
 import { commonHoldings, type Holdings } from "./whereabouts.js";
 
 export interface Value {

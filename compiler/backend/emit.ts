@@ -1,5 +1,6 @@
 // Selected and allocated IR to blocks of instructions.
 
+import { unreachable } from "../../common/unreachable.js";
 import { MAX_INT, MIN_INT, Source, TestRelation, wrap16 } from "../bytecode/machine.js";
 import { type Prices, pricesOf } from "../ir/cost.js";
 import { holds, MIRRORED, NEGATED } from "../ir/fold.js";
@@ -24,7 +25,6 @@ import { includes, mayOverflow, rangeOf } from "../ir/range.js";
 import { handlersOf } from "../ir/regions.js";
 import { isCompound } from "../passes/expand.js";
 import type { Plan } from "../plan.js";
-import { unreachable } from "../unreachable.js";
 import type { Allocation } from "./allocate.js";
 import { type Code, type CodeBlock, END, type Ending, type Value } from "./code.js";
 import { sourceOf } from "./operands.js";

@@ -1,6 +1,7 @@
 // How blocks of instructions lead to each other.
+
+import { flowOrder } from "../../common/graph-loops.js";
 import { JUMP_BYTES } from "../ir/cost.js";
-import { flowOrder } from "../ir/loops.js";
 import { type CodeBlock, END, type Ending } from "./code.js";
 
 /** Past blocks that only lead on. */

@@ -1,16 +1,17 @@
 // The back end, in order.
+
+import type { WatchableProgram } from "../bytecode/program.js";
 import type { Unit } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
-import type { WatchableProgram } from "../program.js";
 import { allocate } from "./allocate.js";
+import { bestBlockOrder } from "./block-order.js";
 import { emit } from "./emit.js";
-import { bestLayout } from "./lay-out.js";
 import { link } from "./link.js";
 import { namedVariables } from "./named-variables.js";
-import { addRelays } from "./relays.js";
 import { select } from "./select.js";
 import { outline } from "./subs/outline.js";
 import { shareTails } from "./tails.js";
+import { addRelays } from "./trampolines.js";
 import { wipeWatchedPlaces } from "./watchable.js";
 import { Whereabouts } from "./whereabouts.js";
 
@@ -22,7 +23,7 @@ export function generate(unit: Unit, plan: Plan): WatchableProgram {
   const tasks = unit.tasks.map((task) => {
     const entry = emit(task, allocation, whereabouts, plan);
     if (plan.optimises) shareTails(entry);
-    return addRelays(bestLayout(entry).lines(), plan);
+    return addRelays(bestBlockOrder(entry).lines(), plan);
   });
   const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan) : { tasks, subs: [] };
   const { program, located } = link(unit, code, allocation, plan);

@@ -1,14 +1,10 @@
 // Assembles the tasks and subs and gathers them, with their names and source map, into a program.
 
-import { basename } from "node:path";
+import { basename } from "pathe";
 import { assemble } from "../bytecode/assemble.js";
 import type { Chunk, ImageSymbol } from "../bytecode/image.js";
 import { DATALOG_ENTRY_BYTES, MEMORY_BYTES } from "../bytecode/machine.js";
-import { errors } from "../diagnostics/catalogue.js";
-import { lineText, Refusal, type Span } from "../diagnostics/diagnostic.js";
-import type { Unit } from "../ir/ir.js";
-import { originsOf } from "../origins.js";
-import type { Plan } from "../plan.js";
+import { originsOf } from "../bytecode/origins.js";
 import {
   type AddressRange,
   fingerprintSymbol,
@@ -16,7 +12,11 @@ import {
   type SourceCheck,
   type SourceLine,
   type SourceMapEntry,
-} from "../program.js";
+} from "../bytecode/program.js";
+import { errors } from "../diagnostics/catalogue.js";
+import { lineText, Refusal, type Span } from "../diagnostics/diagnostic.js";
+import type { Unit } from "../ir/ir.js";
+import type { Plan } from "../plan.js";
 import type { Allocation } from "./allocate.js";
 import { bytesIn, type Line } from "./code.js";
 import { namedPlaces } from "./emit.js";

@@ -1,14 +1,14 @@
 // The list of a program's variables that a host gets: their names, their types, and where and when they can be read.
-import { addTo } from "../add-to.js";
+import { addTo } from "../../common/add-to.js";
+import { lazily } from "../../common/lazily.js";
+import { fileNamer } from "../bytecode/file-names.js";
 import { isMainTask } from "../bytecode/image.js";
 import { GLOBAL_COUNT } from "../bytecode/machine.js";
-import { fileNamer } from "../file-names.js";
+import { originsOf } from "../bytecode/origins.js";
+import type { AddressRange, HeldRange, NamedVariable } from "../bytecode/program.js";
+import type { ValueType } from "../bytecode/value-type.js";
 import type { Variable } from "../ir/ir.js";
 import type { Watch } from "../ir/origin.js";
-import { lazily } from "../lazily.js";
-import { originsOf } from "../origins.js";
-import type { AddressRange, HeldRange, NamedVariable } from "../program.js";
-import type { ValueType } from "../value-type.js";
 import type { Allocation } from "./allocate.js";
 import type { Located } from "./link.js";
 

@@ -1,9 +1,9 @@
 // Lets blocks that end alike share their end, or gives a block its own copy of a short one, as the layout gains by it.
-import { addTo } from "../add-to.js";
+import { addTo } from "../../common/add-to.js";
 import { JUMP_BYTES } from "../ir/cost.js";
+import { BlockOrder } from "./block-order.js";
 import { bytesIn, type CodeBlock, END, type Ending, keyOf, standingFor } from "./code.js";
 import { reachableFrom, resolve } from "./flow.js";
-import { Layout } from "./lay-out.js";
 
 /** Each try lays the task out again, so the blocks laid out in all are limited. */
 const MAX_WORK = 40_000;
@@ -12,7 +12,7 @@ const MAX_WORK = 40_000;
 type Change = ReadonlyMap<CodeBlock, CodeBlock>;
 
 export function shareTails(entry: CodeBlock): void {
-  let { cost } = new Layout(entry);
+  let { cost } = new BlockOrder(entry);
   let work = 0;
   for (let improved = true; improved && work < MAX_WORK; ) {
     improved = false;
@@ -22,7 +22,7 @@ export function shareTails(entry: CodeBlock): void {
       if (work >= MAX_WORK || involved.some((block) => changed.has(block))) continue;
       work += blocks.length;
       const undo = apply(make());
-      const after = new Layout(entry).cost;
+      const after = new BlockOrder(entry).cost;
       if (after < cost - 0.5) {
         [cost, improved] = [after, true];
         for (const block of involved) changed.add(block);

@@ -1,7 +1,9 @@
 // Where the source's variables really are at each step. A place holds a variable only if the assignments that may have
 // been the last to write it are just those that may have been the last in the source. So one that the optimiser has
 // dropped, moved or changed takes the name off the place, and no pass has to keep the names up to date.
-import { addTo } from "../add-to.js";
+import { addTo } from "../../common/add-to.js";
+import { memoised } from "../../common/memoise.js";
+import { originsOf } from "../bytecode/origins.js";
 import {
   readsOf,
   type Step,
@@ -15,9 +17,7 @@ import {
 import { type LastStores, type Tracking, visitLastStores } from "../ir/last-stores.js";
 import { visitLiveness } from "../ir/liveness.js";
 import type { Origin, Watch } from "../ir/origin.js";
-import { originsOf } from "../origins.js";
 import type { Plan } from "../plan.js";
-import { remembered } from "../remembered.js";
 import type { Allocation } from "./allocate.js";
 
 /** The brick's variable that holds each of the source's, as an instruction begins. A constant needs none. */
@@ -60,7 +60,7 @@ export class Whereabouts {
 
   private readonly isTracked = ({ id, volatile }: Variable): boolean => !volatile && this.watchedIds.has(id);
 
-  private readonly holdingsIn = remembered((task: TaskCode): ReadonlyMap<Step, Holdings> => {
+  private readonly holdingsIn = memoised((task: TaskCode): ReadonlyMap<Step, Holdings> => {
     const expected = this.storesInSource(task);
     // A sub need not hand back a value that nothing reads. In a debug build it leaves the named ones where they are.
     const live = this.plan.isDebug ? undefined : liveBeforeSteps(task);

@@ -48,13 +48,13 @@ export function assemble(lines: readonly AssemblyLine[], maxBytes: number): Asse
   }
 }
 
-interface Layout {
+interface Addresses {
   readonly addresses: readonly number[];
   readonly instructions: readonly (Instruction | undefined)[];
   readonly size: number;
 }
 
-function layOut(lines: readonly AssemblyLine[], far: ReadonlySet<AssemblyLine>): Layout {
+function layOut(lines: readonly AssemblyLine[], far: ReadonlySet<AssemblyLine>): Addresses {
   const formOf = (line: AssemblyLine & { kind: "branch" }): OpName => (far.has(line) ? FAR_FORMS[line.op] : line.op);
   const labels = new Map<number, number>();
   const addresses: number[] = [];

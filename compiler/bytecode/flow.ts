@@ -1,5 +1,5 @@
 // Where control can go in a chunk, from its bytes alone.
-import { flowOrder } from "../ir/loops.js";
+import { flowOrder } from "../../common/graph-loops.js";
 import { decode, isBranch, lengthOf } from "./encoding.js";
 import type { Chunk } from "./image.js";
 import type { Target } from "./machine.js";

@@ -1,5 +1,5 @@
 // NQC's `.rcx` container: a header, the chunks of one program, then names.
-import { UserError } from "../user-error.js";
+import { UserError } from "../../common/user-error.js";
 import { littleEndian, SUB_COUNT, TARGETS, TASK_COUNT, type Target } from "./machine.js";
 
 export interface Chunk {

@@ -1,5 +1,5 @@
 // How long a turn of each loop takes with one task running, from the bytecode alone.
-import { findLoops, flowOrder } from "../ir/loops.js";
+import { findLoops, flowOrder } from "../../common/graph-loops.js";
 import { END, flowOf, type Step } from "./flow.js";
 import type { Chunk, Image } from "./image.js";
 import { ROUND_TIMES, Source, type Target, TICK_MS } from "./machine.js";

@@ -1,5 +1,5 @@
 // Every error of the compiler's own. A code keeps its meaning for good; docs/errors.md lists them.
-import { addTo } from "../add-to.js";
+import { addTo } from "../../common/add-to.js";
 import type { Problem } from "./diagnostic.js";
 
 const problem = (number: number, message: string, hint: string): Problem => ({ code: `RCX${number}`, message, hint });
@@ -43,7 +43,7 @@ export const errors = {
     problem(
       1002,
       `cannot find the module "${specifier}"`,
-      'a program can import "rcxc/robot", "rcxc/robot/agv" and its own .ts and .json files by relative path',
+      'a program can import "rcxc/robot", "rcxc/robot/agv", its own .ts and .json files, and installed packages',
     ),
   tooDeep: (limit: number): Problem =>
     problem(
@@ -58,6 +58,12 @@ export const errors = {
       1005,
       `this is not valid JSON: ${cause}`,
       "put keys in double quotes, and leave out comments and trailing commas",
+    ),
+  noModuleCode: (specifier: string): Problem =>
+    problem(
+      1006,
+      `"${specifier}" has no code that rcxc can compile`,
+      "a package must hold TypeScript or ES modules, not only CommonJS; for its types alone, write `import type`",
     ),
 
   unsupported: (what: string, hint: string): Problem => problem(2001, `${what} cannot be used on the RCX`, hint),

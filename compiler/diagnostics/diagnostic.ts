@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import type * as CodeFrame from "@babel/code-frame";
+import { codeFrameColumns } from "@babel/code-frame";
 
 /** A stretch of a source file. Lines and columns count from 1. */
 export interface Span {
@@ -99,8 +98,6 @@ function frameOf({ lines: whole, line, column, length }: Span): string {
   const start = column - skipped;
   const end = Math.min(start + length, lines[line - 1].length + 1);
   const location = { start: { line, column: start }, end: { line, column: end } };
-  // Loaded only now, so that a build with no errors starts sooner.
-  const { codeFrameColumns } = createRequire(import.meta.url)("@babel/code-frame") as typeof CodeFrame;
   return codeFrameColumns(lines.join("\n"), location, { linesAbove: 1, linesBelow: 0 });
 }
 

@@ -1,18 +1,18 @@
 // The state of lowering, which runs the program at compile time as far as it can and emits IR for the rest.
 
 import { ts } from "ts-morph";
+import { memoised } from "../../common/memoise.js";
 import type { Target } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { type Diagnostics, type Problem, Refusal, type Span } from "../diagnostics/diagnostic.js";
 import { rulesOf } from "../ir/fold.js";
 import { type Assignment, type Block, constant, type Operand, type Rule, set, use, type Variable } from "../ir/ir.js";
 import type { Origin, Visible, Watch } from "../ir/origin.js";
-import { remembered } from "../remembered.js";
+import type { Findings, Site } from "./analysis/mutability.js";
+import { Doubts } from "./analysis/unchecked-undefined.js";
 import { Builder } from "./builder.js";
-import { Doubts } from "./doubts.js";
-import type { Findings, Site } from "./findings.js";
-import type { Sources } from "./load.js";
-import { assignedBy, type FunctionNode, forEachNode, unwrap } from "./syntax.js";
+import type { Sources } from "./source/load.js";
+import { assignedBy, type FunctionNode, forEachNode, unwrap } from "./source/syntax.js";
 import {
   type Argument,
   type Dynamic,
@@ -26,7 +26,7 @@ import {
   type Scalar,
   type ScalarType,
   Scope,
-} from "./values.js";
+} from "./values/values.js";
 
 const MAX_STEPS = 100_000;
 const MAX_OPERATIONS = 20_000;
@@ -131,24 +131,24 @@ export class Context {
     });
   }
 
-  /** Follows imports and re-exports to the symbol that they stand for. */
+  /** Follows imports, re-exports and a package's declarations to the symbol that they stand for. */
   resolve(symbol: ts.Symbol): ts.Symbol {
-    const { checker } = this.sources;
+    const { checker, implementations } = this.sources;
     // `export default x` copies x, where every other export is a live view.
     const isCopy = symbol.declarations?.some(ts.isExportAssignment);
     const isAlias = symbol.flags & ts.SymbolFlags.Alias && !isCopy && checker.getAliasedSymbol(symbol).declarations;
-    const next = isAlias ? checker.getImmediateAliasedSymbol(symbol) : undefined;
+    const next = isAlias ? checker.getImmediateAliasedSymbol(symbol) : implementations.get(symbol);
     return next ? this.resolve(next) : checker.getExportSymbolOfSymbol(symbol);
   }
 
   /** The node under which a scope keeps this symbol's binding. */
-  readonly keyOf: (symbol: ts.Symbol) => ts.Node | undefined = remembered((symbol: ts.Symbol) => {
+  readonly keyOf: (symbol: ts.Symbol) => ts.Node | undefined = memoised((symbol: ts.Symbol) => {
     const { valueDeclaration, declarations } = this.resolve(symbol);
     return valueDeclaration ?? declarations?.find(ts.isExportAssignment);
   });
 
   /** In `{ speed }` the name means the variable, not the field. */
-  readonly symbolOf: (name: ts.Node) => ts.Symbol | undefined = remembered((name: ts.Node) => {
+  readonly symbolOf: (name: ts.Node) => ts.Symbol | undefined = memoised((name: ts.Node) => {
     const { checker } = this.sources;
     const { parent } = name;
     const isShorthand = ts.isShorthandPropertyAssignment(parent) && parent.name === name;

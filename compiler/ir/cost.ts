@@ -1,10 +1,10 @@
 // What code costs, in bytes. Time is turned into bytes by how much it slows the loop that it is in.
 
+import { innermostLoops } from "../../common/graph-loops.js";
 import { sizeOf } from "../bytecode/encoding.js";
 import { TICK_MS } from "../bytecode/machine.js";
 import { blocksInOrder, loopsOf, nextBlocks } from "./graph.js";
 import { type Block, constantOf, type Statement, type Step, type TaskCode, variableOf } from "./ir.js";
-import { innermostLoops } from "./loops.js";
 
 export const ASSIGN_BYTES: number = sizeOf("set");
 export const TEST_BYTES: number = sizeOf("test");

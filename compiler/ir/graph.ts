@@ -1,4 +1,6 @@
 // A task's blocks as a graph.
+
+import { findLoops, flowOrder, innermostLoops, type Loop, predecessorsOf } from "../../common/graph-loops.js";
 import {
   type Block,
   goto,
@@ -10,7 +12,6 @@ import {
   type Variable,
   writesOf,
 } from "./ir.js";
-import { findLoops, flowOrder, innermostLoops, type Loop, predecessorsOf } from "./loops.js";
 import { handlersOf } from "./regions.js";
 
 export type BlockLoop = Loop<Block>;

@@ -1,6 +1,7 @@
 // What a step remembers of the source. Passes hand an origin on as it is, so none of this can change the code.
+
+import type { ValueType } from "../bytecode/value-type.js";
 import type { Span } from "../diagnostics/diagnostic.js";
-import type { ValueType } from "../value-type.js";
 import type { Variable } from "./ir.js";
 
 export interface Origin extends Span {

@@ -1,4 +1,4 @@
-import { unreachable } from "../unreachable.js";
+import { unreachable } from "../../common/unreachable.js";
 import {
   type Block,
   type Exit,

@@ -1,4 +1,4 @@
-import { addTo } from "../add-to.js";
+import { addTo } from "../../common/add-to.js";
 import { type Block, type Guard, type Step, successors, type TaskCode } from "./ir.js";
 
 export function closesRegion(step: Step): boolean {

@@ -1,5 +1,5 @@
 // Finds the range of every private variable at every place, by running a task on ranges until nothing grows.
-import { addTo } from "../add-to.js";
+import { addTo } from "../../common/add-to.js";
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
 import { MIRRORED, NEGATED } from "./fold.js";
 import { blocksInOrder, loopsOf, nextBlocks, predecessorsIn, writtenIn } from "./graph.js";

@@ -1,4 +1,6 @@
 // What both ways of a branch begin with is done once, before it.
+
+import { originsOf } from "../bytecode/origins.js";
 import { predecessorsIn } from "../ir/graph.js";
 import {
   type Block,
@@ -20,7 +22,6 @@ import {
 } from "../ir/ir.js";
 import { rangeOf, union } from "../ir/range.js";
 import { closesRegion } from "../ir/regions.js";
-import { originsOf } from "../origins.js";
 
 export function mergeHeads(task: TaskCode): void {
   const predecessors = predecessorsIn(task);

@@ -1,6 +1,6 @@
 // A variable that is only set to constants, and read by one operation with a constant, is set to the results instead.
 
-import { addTo } from "../add-to.js";
+import { addTo } from "../../common/add-to.js";
 import { unwrapped } from "../ir/fold.js";
 import {
   type Assignment,

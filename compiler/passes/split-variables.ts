@@ -1,4 +1,6 @@
 // Gives each unrelated use of a variable a variable of its own, so that most are assigned and read once.
+
+import { Partition } from "../../common/partition.js";
 import { nextBlocks } from "../ir/graph.js";
 import {
   type Block,
@@ -12,7 +14,6 @@ import {
   type Variable,
 } from "../ir/ir.js";
 import { Liveness } from "../ir/liveness.js";
-import { Partition } from "../partition.js";
 
 /** A value of a variable: from one assignment, or as it enters one block. */
 interface Version {

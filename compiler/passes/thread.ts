@@ -1,5 +1,7 @@
 // Jump threading. Where the way into a block decides the tests ahead, it goes straight to where they lead, with a copy
 // of the statements between if that pays. This turns a state variable into jumps, and moves a loop's test to its end.
+
+import { innermostLoops } from "../../common/graph-loops.js";
 import { bytesOf, JUMP_BYTES, type Prices, pricesOf, TEST_BYTES } from "../ir/cost.js";
 import { type BlockLoop, loopsOf } from "../ir/graph.js";
 import {
@@ -18,7 +20,6 @@ import {
   targetOf,
   type Variable,
 } from "../ir/ir.js";
-import { innermostLoops } from "../ir/loops.js";
 import { outcome } from "../ir/range.js";
 import { closesRegion } from "../ir/regions.js";
 import { type Facts, rangeIn, stepForward, type ValueRanges } from "../ir/value-ranges.js";

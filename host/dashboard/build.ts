@@ -1,10 +1,11 @@
 // All that the robots run, compiled and listed.
+
+import { UserError } from "../../common/user-error.js";
 import { runsOn, type Target } from "../../compiler/bytecode/machine.js";
-import { UserError } from "../../compiler/user-error.js";
-import { loadProgram } from "../load-program.js";
-import type { World } from "../planning/world-schema.js";
+import { loadProgram } from "../programs/load-program.js";
+import { type LoadedWorld, loadWorld, withFirstProgram } from "../programs/load-world.js";
 import { DEFAULT_FIRMWARE } from "../sim/brick/firmware.js";
-import { type LoadedWorld, loadWorld, withFirstProgram } from "../sim/runs/load-world.js";
+import type { World } from "../world/schema/world.js";
 import { type ListedProgram, listController, listProgram } from "./listed-program.js";
 
 export interface Project {

@@ -1,10 +1,10 @@
-import { packageFile } from "../../compiler/paths.js";
-import { UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../common/user-error.js";
 import type { ConnectedBrick } from "../link/connected-brick.js";
-import { compileFile } from "../load-program.js";
 import { calibrate, doubtsAbout } from "../navigator/calibrate.js";
 import { judgeWiring, UNCHECKED_SIDES } from "../navigator/wiring.js";
-import type { Lot } from "../planning/lot.js";
+import { packageFile } from "../node/disk.js";
+import { compileFile } from "../programs/load-program.js";
+import type { Lot } from "../world/lot.js";
 import type { JobContext } from "./jobs.js";
 import type { LotEditor } from "./lot-editor.js";
 

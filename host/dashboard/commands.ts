@@ -1,8 +1,8 @@
 // What the page may ask for.
 import * as z from "zod/mini";
-import { UserError } from "../../compiler/user-error.js";
-import { HEADINGS } from "../planning/grid.js";
-import { PLANNER_NAMES } from "../planning/planners/index.js";
+import { UserError } from "../../common/user-error.js";
+import { PLANNER_NAMES } from "../planning/planners.js";
+import { HEADINGS } from "../world/grid.js";
 
 const MAX_SPEED = 100;
 

@@ -1,5 +1,5 @@
 // The brick does one thing at a time. Between jobs it is only watched, and watching gives way at once.
-import { causeOf, UserError } from "../../compiler/user-error.js";
+import { causeOf, UserError } from "../../common/user-error.js";
 import type { Progress } from "../link/blocks.js";
 import { STOPPING, type Status } from "./protocol.js";
 

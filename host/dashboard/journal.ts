@@ -1,7 +1,8 @@
 // What has been said and where the robot has been, kept so that a page that opens later sees it too.
+
+import type { Point } from "../geometry/plane.js";
 import { lineOf } from "../navigator/dialogue.js";
 import type { TripEvent } from "../navigator/events.js";
-import type { Point } from "../sim/world/geometry.js";
 import type { Line } from "./protocol.js";
 
 const KEPT_LINES = 200;

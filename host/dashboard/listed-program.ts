@@ -2,13 +2,13 @@
 
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
+import { decodeText } from "../../common/decode-text.js";
 import { hex } from "../../compiler/bytecode/disassemble.js";
+import { fileNamer, filesOf } from "../../compiler/bytecode/file-names.js";
 import type { Chunk } from "../../compiler/bytecode/image.js";
-import { decodeText } from "../../compiler/decode-text.js";
-import { fileNamer, filesOf } from "../../compiler/file-names.js";
-import { listChunk } from "../../compiler/listing.js";
-import { originsOf } from "../../compiler/origins.js";
-import { type SourceMapEntry, sizeOfProgram, type WatchableProgram } from "../../compiler/program.js";
+import { listChunk } from "../../compiler/bytecode/listing.js";
+import { originsOf } from "../../compiler/bytecode/origins.js";
+import { type SourceMapEntry, sizeOfProgram, type WatchableProgram } from "../../compiler/bytecode/program.js";
 import type { ProgramView } from "./protocol.js";
 
 export interface ListedProgram {

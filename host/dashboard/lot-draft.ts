@@ -1,17 +1,17 @@
 // The lot as it is being edited, and its way back into its file.
 
 import { isDeepStrictEqual } from "node:util";
-import { UserError } from "../../compiler/user-error.js";
-import { placeKey, roadNumber } from "../planning/grid.js";
-import { type Lot, parseWorld } from "../planning/lot.js";
-import { type Change, changesBetween } from "../planning/lot-edit.js";
-import { mayDrive, roadsWithin } from "../planning/network.js";
-import { obstructedRoads } from "../planning/obstructed-roads.js";
-import { checkWorld, type Ride, type World, type WorldRobot } from "../planning/world-schema.js";
-import { floorPictureOf } from "../sim/world/floor-picture.js";
-import { offset } from "../sim/world/geometry.js";
-import { sceneryOf } from "../sim/world/picture.js";
-import { tapeOf } from "../sim/world/tape.js";
+import { UserError } from "../../common/user-error.js";
+import { offset } from "../geometry/plane.js";
+import { floorPictureOf } from "../sim/physics/floor-picture.js";
+import { sceneryOf } from "../sim/physics/picture.js";
+import { tapeOf } from "../sim/physics/tape.js";
+import { type Change, changesBetween } from "../world/editing/changes.js";
+import { placeKey, roadNumber } from "../world/grid.js";
+import { type Lot, parseLot } from "../world/lot.js";
+import { obstructedRoads } from "../world/obstructed-roads.js";
+import { mayDrive, roadsWithin } from "../world/road-network.js";
+import { checkWorld, type Ride, type World, type WorldRobot } from "../world/schema/world.js";
 import type { LotView } from "./protocol.js";
 
 /** A browser draws more too slowly. */
@@ -154,7 +154,7 @@ export class LotDraft {
 }
 
 function checkedLot(world: World): Lot {
-  const lot = parseWorld(world);
+  const lot = parseLot(world);
   if (Math.max(lot.grid.columns, lot.grid.rows) <= MAX_SIDE) return lot;
   throw new UserError(
     `The dashboard shows up to ${MAX_SIDE} crossings each way. Use a smaller lot, or leave out --ui.`,

@@ -1,13 +1,13 @@
 // The page's changes to a lot: each is made, passed on to what depends on it, and kept for Undo.
 import { isDeepStrictEqual } from "node:util";
-import { unreachable } from "../../compiler/unreachable.js";
-import { changesBetween } from "../planning/lot-edit.js";
-import type { Calibration } from "../planning/world-schema.js";
+import { unreachable } from "../../common/unreachable.js";
+import { changesBetween } from "../world/editing/changes.js";
+import type { Calibration } from "../world/schema/world.js";
 import type { LotEdit } from "./commands.js";
 import type { Jobs } from "./jobs.js";
 import type { LotDraft } from "./lot-draft.js";
 import { LotHistory, type Version } from "./lot-history.js";
-import type { TripDesk } from "./trip-desk.js";
+import type { TripController } from "./trip-controller.js";
 
 /** A change of only these keys needs no restart. */
 const OF_THE_ERRAND: readonly PropertyKey[] = ["places", "rides", "robots", "crooked", "cameras"];
@@ -20,7 +20,7 @@ export class LotEditor {
 
   constructor(
     private readonly draft: LotDraft,
-    private readonly desk: TripDesk,
+    private readonly desk: TripController,
     private readonly jobs: Jobs,
     private readonly restart: () => void,
   ) {}

@@ -1,8 +1,8 @@
 // Undo and Redo, for all that the page changes in a lot.
 import { isDeepStrictEqual } from "node:util";
-import { UserError } from "../../compiler/user-error.js";
-import { changesBetween } from "../planning/lot-edit.js";
-import type { Ride, World } from "../planning/world-schema.js";
+import { UserError } from "../../common/user-error.js";
+import { changesBetween } from "../world/editing/changes.js";
+import type { Ride, World } from "../world/schema/world.js";
 import type { State } from "./protocol.js";
 
 const KEPT_STEPS = 100;

@@ -1,9 +1,9 @@
 // The mazes that the page offers: rcxc's, and those of the project in which it was started.
 import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import { UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../common/user-error.js";
 import { type Maze, mazeOf, packagedMazes } from "../lab/mazes/maze.js";
-import { readLotText, readWorld } from "../planning/lot-file.js";
+import { readWorld, readWorldText } from "../world/world-file.js";
 
 const FOLDERS: readonly string[] = [".", "mazes", "worlds", "worlds/mazes"];
 /** The page's canvas holds no more. */
@@ -29,7 +29,7 @@ function lotFilesIn(folder: string): string[] {
 function mazeIn(file: string, name: string): Maze | undefined {
   try {
     // Parsing every YAML file of a project would hold up the server.
-    if (!/exit/i.test(readLotText(file))) return undefined;
+    if (!/exit/i.test(readWorldText(file))) return undefined;
     const maze = mazeOf(readWorld(file), name);
     return Math.max(maze.grid.columns, maze.grid.rows) <= MAX_SIDE ? maze : undefined;
   } catch (error) {

@@ -1,15 +1,15 @@
 // What the page is told. It comes in sections, each sent whole whenever it has changed.
 import type { RangeMapping } from "../../robot/range-mapping.js";
+import type { Point, Pose } from "../geometry/plane.js";
 import type { HoldReason } from "../navigator/events.js";
-import type { Corners, Pixel, Thresholds } from "../planning/camera-schema.js";
-import type { Crossing, Place } from "../planning/grid.js";
-import type { PlannerName } from "../planning/planners/index.js";
-import type { World } from "../planning/world-schema.js";
-import type { FloorPicture } from "../sim/world/floor-picture.js";
-import type { Point, Pose } from "../sim/world/geometry.js";
-import type { Moment, Scenery } from "../sim/world/picture.js";
-import type { CameraState } from "../vision/camera-watch.js";
+import type { PlannerName } from "../planning/planners.js";
+import type { FloorPicture } from "../sim/physics/floor-picture.js";
+import type { Moment, Scenery } from "../sim/physics/picture.js";
+import type { CameraState } from "../vision/camera-monitor.js";
 import type { RoadState } from "../vision/judge.js";
+import type { Crossing, Place } from "../world/grid.js";
+import type { Corners, Pixel, Thresholds } from "../world/schema/camera.js";
+import type { World } from "../world/schema/world.js";
 
 export const STOPPING = "Stopping";
 

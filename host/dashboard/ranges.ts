@@ -1,6 +1,6 @@
 // A range sensor's raw level as the distance that it stands for.
 import type { RangeMapping } from "../../robot/range-mapping.js";
-import type { LotRobot } from "../planning/lot-robots.js";
+import type { LotRobot } from "../world/robots.js";
 
 /** By input. */
 export function rangesOf(robot: LotRobot | undefined): (RangeMapping | null)[] {

@@ -1,9 +1,9 @@
 // The rides that the page lists, from being asked for until they are done.
-import { UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../common/user-error.js";
 import type { TripEvent } from "../navigator/events.js";
-import { type Crossing, isSameCrossing } from "../planning/grid.js";
-import { type Lot, parseRide } from "../planning/lot.js";
-import type { Ride } from "../planning/world-schema.js";
+import { type Crossing, isSameCrossing } from "../world/grid.js";
+import { type Lot, parseRide } from "../world/lot.js";
+import type { Ride } from "../world/schema/world.js";
 import type { RideView } from "./protocol.js";
 
 const KEPT_DONE = 3;

@@ -1,9 +1,10 @@
 // One run of the dashboard: what the page is shown, and what its commands do.
-import { causeOf, UserError } from "../../compiler/user-error.js";
-import { parseValue } from "../../compiler/value-type.js";
+import { causeOf, UserError } from "../../common/user-error.js";
+import { parseValue } from "../../compiler/bytecode/value-type.js";
 import { typeOfShared } from "../link/inspect/variable-values.js";
 import type { Move } from "../link/remote-control.js";
 import { checkSpeaksProtocol, speaksProtocol } from "../navigator/navigate.js";
+import type { Served } from "../node/dashboard/server.js";
 import { type Build, buildProject, isSameBuild } from "./build.js";
 import { calibrateInto } from "./calibration.js";
 import type { Command } from "./commands.js";
@@ -17,9 +18,8 @@ import { rangesOf } from "./ranges.js";
 import { RealRig } from "./rigs/real-rig.js";
 import type { Rig } from "./rigs/rig.js";
 import { SimulatedRig } from "./rigs/simulated-rig.js";
-import type { Served } from "./server.js";
 import { statusOf } from "./status.js";
-import { TripDesk, type TripOptions } from "./trip-desk.js";
+import { TripController, type TripOptions } from "./trip-controller.js";
 
 const REAL_WATCH_MS = 100;
 /** These leave the last notice standing. */
@@ -39,7 +39,7 @@ export class Session implements Served {
   private readonly jobs: Jobs;
   private readonly journal = new Journal();
   private readonly freeDriving = new FreeDriving();
-  private readonly desk: TripDesk | undefined;
+  private readonly desk: TripController | undefined;
   private readonly editor: LotEditor | undefined;
   private readonly timer: NodeJS.Timeout | undefined;
   private buildError: string | null = null;
@@ -51,7 +51,7 @@ export class Session implements Served {
     this.simulation = rig instanceof SimulatedRig ? rig : undefined;
     this.jobs = new Jobs((signal) => rig.watch(signal, (text) => this.jobs.tell(text)));
     if (rig.build.failure) this.buildError = this.describeFailure(rig.build.failure);
-    this.desk = draft && new TripDesk(draft, rig, this.journal, options.trips);
+    this.desk = draft && new TripController(draft, rig, this.journal, options.trips);
     this.editor = draft && this.desk && new LotEditor(draft, this.desk, this.jobs, () => this.restart());
     if (this.simulation) this.simulation.onSample = () => this.keepWatch();
     else this.timer = setInterval(() => this.keepWatch(), REAL_WATCH_MS);
@@ -195,7 +195,7 @@ export class Session implements Served {
     if (this.jobs.notice?.isError) throw new UserError(this.jobs.notice.text);
   }
 
-  private get trips(): TripDesk {
+  private get trips(): TripController {
     return this.desk ?? noLot();
   }
 

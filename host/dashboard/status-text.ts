@@ -1,5 +1,5 @@
 // The status line's words for how things stand. A refusal is no part of that, and the page shows it beside them.
-import { HEADING_NAMES } from "../planning/grid.js";
+import { HEADING_NAMES } from "../world/grid.js";
 import { STOPPING, type State, type Status } from "./protocol.js";
 
 const HOLDS = {

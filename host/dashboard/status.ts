@@ -1,6 +1,6 @@
 import { batteryProblem } from "../link/problems.js";
 import { speaksProtocol } from "../navigator/navigate.js";
-import type { Lot } from "../planning/lot.js";
+import type { Lot } from "../world/lot.js";
 import type { Jobs } from "./jobs.js";
 import type { Status } from "./protocol.js";
 import { RealRig } from "./rigs/real-rig.js";

@@ -1,9 +1,9 @@
 // Sends the bytes of a task, a sub or a firmware in numbered blocks, as large as the link bears.
 import { encode } from "../../compiler/bytecode/encoding.js";
 import { type Instruction, instruction } from "../../compiler/bytecode/opcodes.js";
-import { BYTE_MS, byteSum, frameLength, Status } from "./frame.js";
+import { BYTE_MS, byteSum, frameLength, Status } from "../protocol/frame.js";
+import { type Avoided, isMistakable } from "./false-frames.js";
 import type { Cancellable, Link } from "./link.js";
-import { type Avoided, isMistakable } from "./mistakable.js";
 
 /** The most is what firmware downloads use on real towers. Under the least, a block is mostly its own framing. */
 const BLOCK_BYTES = { least: 16, most: 200 } as const;

@@ -1,9 +1,9 @@
 // A brick at the other end of a link, real or virtual, as programs see it.
 import type { Target } from "../../compiler/bytecode/machine.js";
-import type { Program } from "../../compiler/program.js";
+import type { Program } from "../../compiler/bytecode/program.js";
+import type { Firmware } from "../protocol/frame.js";
 import type { TransferOptions } from "./blocks.js";
 import type { DatalogEntry } from "./datalog.js";
-import type { Firmware } from "./frame.js";
 import type { Cancellable } from "./link.js";
 import type { Settings } from "./settings.js";
 

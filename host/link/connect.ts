@@ -1,10 +1,10 @@
-import { UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../common/user-error.js";
+import { openPort } from "../node/towers/ports.js";
+import { FIRMWARE_TARGETS, type Firmware, NO_FIRMWARE } from "../protocol/frame.js";
 import type { Brick } from "./brick.js";
 import { ConnectedBrick } from "./connected-brick.js";
-import { FIRMWARE_TARGETS, type Firmware, NO_FIRMWARE } from "./frame.js";
 import { type Cancellable, Link } from "./link.js";
 import { noFirmware, unknownFirmware } from "./problems.js";
-import { openPort } from "./towers/ports.js";
 import { checkTransport, type Transport } from "./transport.js";
 
 export interface ConnectOptions extends Cancellable {

@@ -1,3 +1,4 @@
+import { UserError } from "../../common/user-error.js";
 import {
   MAX_INT,
   MEMORY_BYTES,
@@ -9,13 +10,12 @@ import {
 } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { dependsOnOverrides, UNDO_OVERRIDES } from "../../compiler/bytecode/overrides.js";
-import { FINGERPRINT_VARIABLE, fingerprintOf, type Program, sizeOfProgram } from "../../compiler/program.js";
-import { UserError } from "../../compiler/user-error.js";
+import { FINGERPRINT_VARIABLE, fingerprintOf, type Program, sizeOfProgram } from "../../compiler/bytecode/program.js";
+import { FIRMWARE_TARGETS, type Firmware } from "../protocol/frame.js";
 import type { TransferOptions } from "./blocks.js";
 import type { Brick, BrickInfo, ClearOptions, DownloadOptions, StartOptions } from "./brick.js";
 import { type DatalogEntry, readDatalog } from "./datalog.js";
 import { emptySelectedSlot, sendChunks } from "./download.js";
-import { FIRMWARE_TARGETS, type Firmware } from "./frame.js";
 import type { Cancellable, Link } from "./link.js";
 import { readMemoryMap } from "./memory-map.js";
 import { deliverMessage } from "./message.js";

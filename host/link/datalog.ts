@@ -1,11 +1,11 @@
+import { UserError } from "../../common/user-error.js";
 import { DATALOG_ENTRY_BYTES, MEMORY_BYTES } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { DATALOG_HEADER, LOG_TYPES } from "../../compiler/bytecode/settings.js";
-import { UserError } from "../../compiler/user-error.js";
+import { MAX_READ_BYTES } from "../protocol/ram.js";
 import { pieceBytes, type TransferOptions } from "./blocks.js";
 import type { Link } from "./link.js";
 import { NoReplyError } from "./problems.js";
-import { MAX_READ_BYTES } from "./ram.js";
 
 /** Unlike a block, a piece that is not getting through can be asked for again at a smaller size. */
 const LARGE_PIECE_BYTES = 30;

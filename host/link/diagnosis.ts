@@ -1,6 +1,6 @@
 // Works out why no valid reply came, from what did.
 import { OPS } from "../../compiler/bytecode/opcodes.js";
-import { findMessage } from "./frame.js";
+import { findMessage } from "../protocol/frame.js";
 import { NoReplyError } from "./problems.js";
 import { listen, type Transport } from "./transport.js";
 

@@ -1,9 +1,9 @@
+import { UserError } from "../../common/user-error.js";
 import { type Chunk, isMainTask } from "../../compiler/bytecode/image.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
-import { sizeOfProgram } from "../../compiler/program.js";
-import { UserError } from "../../compiler/user-error.js";
+import { sizeOfProgram } from "../../compiler/bytecode/program.js";
+import { Status } from "../protocol/frame.js";
 import { sendBlocks, type TransferOptions } from "./blocks.js";
-import { Status } from "./frame.js";
 import type { Cancellable, Link } from "./link.js";
 import { type MemoryMap, readMemoryMap } from "./memory-map.js";
 import { ignoreNoReply, LinkError, NoReplyError } from "./problems.js";

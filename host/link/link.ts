@@ -1,9 +1,10 @@
 // One request and its reply at a time, with retries that the brick will not execute twice.
+
+import { UserError } from "../../common/user-error.js";
 import { encode } from "../../compiler/bytecode/encoding.js";
 import { type Instruction, instruction, specOf } from "../../compiler/bytecode/opcodes.js";
-import { UserError } from "../../compiler/user-error.js";
+import { NO_FIRMWARE, ROM_KEY, TOGGLE_BIT, versionsOf } from "../protocol/frame.js";
 import { diagnose, hasBrickMessage } from "./diagnosis.js";
-import { NO_FIRMWARE, ROM_KEY, TOGGLE_BIT, versionsOf } from "./frame.js";
 import { noFirmware, unplugged } from "./problems.js";
 import type { Transport } from "./transport.js";
 import { Wire } from "./wire.js";

@@ -1,8 +1,8 @@
+import { UserError } from "../../common/user-error.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
-import { UserError } from "../../compiler/user-error.js";
+import { type FirmwareImage, legoVersionOf } from "../protocol/firmware-file.js";
+import { NO_FIRMWARE, ROM_KEY, Status, UNLOCK_KEY } from "../protocol/frame.js";
 import { sendBlocks, type TransferOptions } from "./blocks.js";
-import { type FirmwareImage, legoVersionOf } from "./firmware-file.js";
-import { NO_FIRMWARE, ROM_KEY, Status, UNLOCK_KEY } from "./frame.js";
 import type { Cancellable, Link } from "./link.js";
 import { ignoreNoReply, NoReplyError } from "./problems.js";
 

@@ -1,8 +1,9 @@
 // A message gets no reply, and a program may clear it at once. But it makes the brick forget its last request, which
 // shows whether it arrived: a poll with that request's opcode byte is answered from memory only if it did not.
+
+import { UserError } from "../../common/user-error.js";
 import { Source } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
-import { UserError } from "../../compiler/user-error.js";
 import { garbled } from "./diagnosis.js";
 import type { Cancellable, Channel, Link } from "./link.js";
 

@@ -1,5 +1,5 @@
 // What can stand between a host and a brick. Every command words each problem the same way.
-import { UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../common/user-error.js";
 
 export type Problem =
   | "noPort"

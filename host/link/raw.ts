@@ -1,10 +1,11 @@
 // A request that someone has spelt out in hex.
+
+import { UserError } from "../../common/user-error.js";
 import { hex } from "../../compiler/bytecode/disassemble.js";
 import { decode, lengthOf } from "../../compiler/bytecode/encoding.js";
 import { DATALOG_ENTRY_BYTES, TARGETS } from "../../compiler/bytecode/machine.js";
 import { type Instruction, instruction, isObeyed, type OpName, specOf } from "../../compiler/bytecode/opcodes.js";
-import { UserError } from "../../compiler/user-error.js";
-import { HEADER, TOGGLE_BIT } from "./frame.js";
+import { HEADER, TOGGLE_BIT } from "../protocol/frame.js";
 import type { Cancellable, Link } from "./link.js";
 import { NoReplyError } from "./problems.js";
 

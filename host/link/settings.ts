@@ -1,7 +1,8 @@
 // The brick's settings that outlast a program.
+
+import { UserError } from "../../common/user-error.js";
 import { type Instruction, instruction } from "../../compiler/bytecode/opcodes.js";
 import { INFRARED_RANGES } from "../../compiler/bytecode/settings.js";
-import { UserError } from "../../compiler/user-error.js";
 
 export interface Settings {
   /** The time of day, such as `14:30`. */

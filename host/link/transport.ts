@@ -1,4 +1,4 @@
-import { UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../common/user-error.js";
 
 const KINDS = ["serial", "usb", "tcp"] as const;
 const METHODS = ["now", "write", "read", "close"] as const;

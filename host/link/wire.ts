@@ -2,7 +2,7 @@
 //
 // A reply tells only its request's opcode byte, which every second request may share. So where one could be to an earlier
 // request, it counts only when a repeat, which the brick answers from memory, has brought the same.
-import { BYTE_MS, findMessage, frame, frameLength } from "./frame.js";
+import { BYTE_MS, findMessage, frame, frameLength } from "../protocol/frame.js";
 import { ReplyTiming } from "./timing.js";
 import { listen, type Transport } from "./transport.js";
 

@@ -1,12 +1,13 @@
 // Runs robot/calibrate.ts in a spare slot, and makes sense of what it finds.
-import type { Program } from "../../compiler/program.js";
-import { UserError } from "../../compiler/user-error.js";
+
+import { UserError } from "../../common/user-error.js";
+import type { Program } from "../../compiler/bytecode/program.js";
 import { LEAST_CONTRAST, Step, Trouble } from "../../robot/calibrate-protocol.js";
 import type { DownloadOptions } from "../link/brick.js";
 import type { ConnectedBrick } from "../link/connected-brick.js";
 import { readMemoryMap } from "../link/memory-map.js";
 import { ignoreNoReply, NoReplyError } from "../link/problems.js";
-import type { Calibration, EyeLevels } from "../planning/world-schema.js";
+import type { Calibration, EyeLevels } from "../world/schema/world.js";
 import type { Moves } from "./wiring.js";
 
 /** A robot that spins turns its window away from the tower. */

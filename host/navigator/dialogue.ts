@@ -1,5 +1,5 @@
-import { unreachable } from "../../compiler/unreachable.js";
-import { briefly, roadName } from "../planning/grid.js";
+import { unreachable } from "../../common/unreachable.js";
+import { briefly, roadName } from "../world/grid.js";
 import type { ActionName, TripEvent } from "./events.js";
 
 const ORDERS: Readonly<Record<ActionName, string>> = {

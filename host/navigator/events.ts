@@ -1,7 +1,8 @@
 // What happens on a trip, as the navigator tells it.
-import type { Crossing, Road } from "../planning/grid.js";
+
 import type { RoadState } from "../vision/judge.js";
-import type { Sighting } from "../vision/lookout.js";
+import type { CameraEvent } from "../vision/road-monitor.js";
+import type { Crossing, Road } from "../world/grid.js";
 
 /** By the number of quarter turns to the left. */
 export const TURN_NAMES = ["straight", "left", "back", "right"] as const;
@@ -10,7 +11,7 @@ export type ActionName = (typeof TURN_NAMES)[number] | "finish";
 /** Why the robot gets no order: its next road is blocked, or soon will be, or there is no route at all. */
 export type HoldReason = "blocked" | "forecast" | "noWay";
 
-export type Happening =
+export type TripEventData =
   | { readonly kind: "plan"; readonly route: readonly Crossing[] }
   /** `at` is absent for the order to turn back from an obstacle. `replaces` is an order that was sent ahead. */
   | { readonly kind: "order"; readonly action: ActionName; readonly at?: Crossing; readonly replaces?: ActionName }
@@ -27,10 +28,10 @@ export type Happening =
   | { readonly kind: "arrived"; readonly at: Crossing }
   /** `was` is what the cameras last knew of it. */
   | { readonly kind: "road"; readonly road: Road; readonly state: RoadState; readonly was: RoadState }
-  | Extract<Sighting, { readonly kind: "camera" }>
+  | Extract<CameraEvent, { readonly kind: "camera" }>
   | { readonly kind: "ride" | "pickUp" | "dropOff"; readonly from: string; readonly to: string }
   | { readonly kind: "idle" }
   | { readonly kind: "contactLost" | "contactBack" };
 
-export type TripEvent = { readonly atMs: number } & Happening;
-export type Tell = (happening: Happening) => void;
+export type TripEvent = { readonly atMs: number } & TripEventData;
+export type EmitEvent = (happening: TripEventData) => void;

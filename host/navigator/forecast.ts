@@ -1,5 +1,5 @@
 // When a road will be blocked, going by what the cameras have seen.
-import { ALWAYS, type Closure, isClosedAt } from "../planning/closures.js";
+import { ALWAYS, type Closure, isClosedAt } from "../world/closures.js";
 import type { RoadHistory } from "./road-history.js";
 
 /** A car that may never leave. It is not for ever, so that a robot with no other way drives up to it and waits. */

@@ -1,6 +1,7 @@
 // The navigator's reasoning on one leg, free of the clock and of the link: beliefs go in, and orders come out.
-import { UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../common/user-error.js";
 import { Action, Status } from "../../robot/agv-protocol.js";
+import type { Planner } from "../planning/planner.js";
 import {
   briefly,
   type Crossing,
@@ -12,10 +13,9 @@ import {
   roadOf,
   roadsAlong,
   turned,
-} from "../planning/grid.js";
-import type { Lot } from "../planning/lot.js";
-import type { Planner } from "../planning/planners/planner.js";
-import { type ActionName, type HoldReason, type Tell, TURN_NAMES } from "./events.js";
+} from "../world/grid.js";
+import type { Lot } from "../world/lot.js";
+import { type ActionName, type EmitEvent, type HoldReason, TURN_NAMES } from "./events.js";
 import type { LotState } from "./lot-state.js";
 import { Patience } from "./patience.js";
 import { type Departure, noWay, Router } from "./router.js";
@@ -36,7 +36,7 @@ export interface Setting {
   readonly tracker: Tracker;
   readonly planner: Planner;
   readonly patienceMs: number;
-  readonly tell: Tell;
+  readonly tell: EmitEvent;
 }
 
 type Decision =

@@ -1,9 +1,10 @@
 // Whether the times of the robot's legs bear out its count of crossings.
 // Each leg allows a span of paces, and legs that follow each other must have a pace in common.
 // A pace is a time over the reference robot's. A length is in roads, with a turn as the share of one that it takes.
-import { type Lot, REFERENCE_GRID } from "../planning/lot.js";
-import { costsOf } from "../planning/planners/costs.js";
-import { QUARTER_TURNS } from "../planning/planners/planner.js";
+
+import { costsOf } from "../planning/costs.js";
+import { QUARTER_TURNS } from "../planning/planner.js";
+import { type Lot, REFERENCE_GRID } from "../world/lot.js";
 import type { Leg, Span } from "./legs.js";
 import { paceOf } from "./settings.js";
 

@@ -1,5 +1,5 @@
 // Times the robot's legs from its reports. A leg is all that it does between two stops.
-import type { Crossing } from "../planning/grid.js";
+import type { Crossing } from "../world/grid.js";
 
 export type Span = readonly [least: number, most: number];
 

@@ -1,7 +1,8 @@
 // What the navigator believes of each road, from the cameras and from the bumper.
-import type { Closure } from "../planning/closures.js";
-import { type Grid, type Road, roadNumber } from "../planning/grid.js";
+
 import type { RoadState } from "../vision/judge.js";
+import type { Closure } from "../world/closures.js";
+import { type Grid, type Road, roadNumber } from "../world/grid.js";
 import { forecastFor } from "./forecast.js";
 import { RoadHistory } from "./road-history.js";
 

@@ -1,15 +1,16 @@
 // Runs a trip from end to end: starts the AGV program, serves the rides, drives to the goal and leaves the robot standing.
-import type { Program } from "../../compiler/program.js";
-import { causeOf, UserError } from "../../compiler/user-error.js";
+
+import { causeOf, UserError } from "../../common/user-error.js";
+import type { Program } from "../../compiler/bytecode/program.js";
 import { NoReplyError } from "../link/problems.js";
-import { type Crossing, placeName } from "../planning/grid.js";
-import { checkOnCrossing, findCrossing, type LotRide, parseWorld } from "../planning/lot.js";
-import { type PlannerName, plannerNamed } from "../planning/planners/index.js";
-import type { Planner } from "../planning/planners/planner.js";
-import type { World } from "../planning/world-schema.js";
+import type { Planner } from "../planning/planner.js";
+import { type PlannerName, plannerNamed } from "../planning/planners.js";
 import type { FrameSource } from "../vision/frame.js";
-import { Lookout } from "../vision/lookout.js";
-import type { Tell, TripEvent } from "./events.js";
+import { RoadMonitor } from "../vision/road-monitor.js";
+import { type Crossing, placeName } from "../world/grid.js";
+import { checkOnCrossing, findCrossing, type LotRide, parseLot } from "../world/lot.js";
+import type { World } from "../world/schema/world.js";
+import type { EmitEvent, TripEvent } from "./events.js";
 import { LotState } from "./lot-state.js";
 import { checkPatience, PATIENCE_SECONDS } from "./patience.js";
 import { checkDrivable, type RideQueue } from "./rides.js";
@@ -76,9 +77,9 @@ export function navigate(brick: Guided, options: NavigateOptions): Promise<Trip>
 }
 
 /** @internal For whoever watches and steers a trip, and keeps what is known of the lot from one to the next. */
-export interface Helm {
+export interface TripControl {
   readonly state?: LotState;
-  readonly lookout?: Pick<Lookout, "look" | "isSettled">;
+  readonly lookout?: Pick<RoadMonitor, "look" | "isSettled">;
   readonly planner?: Planner;
   /** A ride whose passenger is on board already. */
   readonly aboard?: LotRide;
@@ -86,9 +87,9 @@ export interface Helm {
 }
 
 /** @internal */
-export async function guideTrip(brick: Guided, options: NavigateOptions, helm: Helm): Promise<Trip> {
+export async function guideTrip(brick: Guided, options: NavigateOptions, helm: TripControl): Promise<Trip> {
   const { world = {}, to, rides, cameras = [], program = { shared: AGV_VARIABLES }, slot, signal, onEvent } = options;
-  const lot = parseWorld(world);
+  const lot = parseLot(world);
   checkOnCrossing(lot);
   const goal = to === undefined ? undefined : findCrossing(to, lot);
   if (!goal && !rides && lot.rides.length === 0)
@@ -96,7 +97,7 @@ export async function guideTrip(brick: Guided, options: NavigateOptions, helm: H
   for (const ride of lot.rides) checkDrivable(ride, lot);
   const planner = helm.planner ?? plannerNamed(options.planner ?? "timed");
   const patienceMs = 1000 * checkPatience(options.patience ?? PATIENCE_SECONDS);
-  const lookout = helm.lookout ?? new Lookout(cameras.length > 0 ? lot : { ...lot, cameras: [] }, cameras);
+  const lookout = helm.lookout ?? new RoadMonitor(cameras.length > 0 ? lot : { ...lot, cameras: [] }, cameras);
   checkSpeaksProtocol(program);
   signal?.throwIfAborted();
 
@@ -109,7 +110,7 @@ export async function guideTrip(brick: Guided, options: NavigateOptions, helm: H
   }
   const startMs = brick.now();
   const elapsedMs = (): number => brick.now() - startMs;
-  const tell: Tell = (happening) => onEvent?.({ atMs: Math.round(elapsedMs()), ...happening });
+  const tell: EmitEvent = (happening) => onEvent?.({ atMs: Math.round(elapsedMs()), ...happening });
   const state = helm.state ?? new LotState(lot.grid);
   const tracker = new Tracker(lot, state, tell);
   helm.onStart?.(tracker);

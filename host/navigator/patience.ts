@@ -1,7 +1,7 @@
 // When to give up on a goal.
-import { UserError } from "../../compiler/user-error.js";
-import type { Crossing } from "../planning/grid.js";
-import { MAX_SECONDS } from "../planning/world-schema.js";
+import { UserError } from "../../common/user-error.js";
+import type { Crossing } from "../world/grid.js";
+import { MAX_SECONDS } from "../world/schema/world.js";
 
 export const PATIENCE_SECONDS = 120;
 /** Ways that open and close again before the robot gets there are given this many times as long. */

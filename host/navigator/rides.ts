@@ -1,7 +1,7 @@
-import { UserError } from "../../compiler/user-error.js";
-import { type Lot, type LotRide, parseRide, parseWorld } from "../planning/lot.js";
-import { fewestRoads } from "../planning/planners/index.js";
-import { checkRide, type Ride, type World } from "../planning/world-schema.js";
+import { UserError } from "../../common/user-error.js";
+import { fewestRoads } from "../planning/planners.js";
+import { type Lot, type LotRide, parseLot, parseRide } from "../world/lot.js";
+import { checkRide, type Ride, type World } from "../world/schema/world.js";
 import { noWay } from "./router.js";
 
 export interface RideQueueOptions {
@@ -27,7 +27,7 @@ export class RideQueue {
     world: World = {},
     private readonly options: RideQueueOptions = {},
   ) {
-    this.lot = parseWorld(world);
+    this.lot = parseLot(world);
   }
 
   /** Throws if the lot has no such places, or no way to them from the robot's start. */

@@ -1,6 +1,7 @@
 // What the cameras have seen of one road, and the rhythm in it, if there is one.
-import type { Closure } from "../planning/closures.js";
+
 import type { RoadState } from "../vision/judge.js";
+import type { Closure } from "../world/closures.js";
 
 /** A time during which the road was known to be free, or blocked. */
 interface Span {

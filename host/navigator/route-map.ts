@@ -1,6 +1,6 @@
 // A lot and a route through it, as text.
-import { type Crossing, headingOf, isSameCrossing, type Road, roadName, roadsAlong } from "../planning/grid.js";
-import { hasRoad, isWall, mayDrive, type Network } from "../planning/network.js";
+import { type Crossing, headingOf, isSameCrossing, type Road, roadName, roadsAlong } from "../world/grid.js";
+import { hasRoad, isWall, mayDrive, type RoadNetwork } from "../world/road-network.js";
 
 /** A wider or taller map would not fit a terminal. */
 const MAX_SIDE = 25;
@@ -29,7 +29,7 @@ const UP: Signs = {
   missing: " ",
 };
 
-export function legendOf({ walls, roads, exits }: Network, obstructed: readonly Road[] = []): string {
+export function legendOf({ walls, roads, exits }: RoadNetwork, obstructed: readonly Road[] = []): string {
   const entries = ["S start", "G goal", "> ^ < v route", "X blocked"];
   if (obstructed.length > 0) entries.push("O obstructed");
   if (walls.includes(1)) entries.push("# wall");
@@ -39,7 +39,7 @@ export function legendOf({ walls, roads, exits }: Network, obstructed: readonly 
 
 /** The lot as text, north up, or nothing if it is too large. Cars block a road, and walls and obstacles obstruct it. */
 export function drawRoute(
-  network: Network,
+  network: RoadNetwork,
   route: readonly Crossing[],
   goal: Crossing,
   blocked: readonly Road[],

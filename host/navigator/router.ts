@@ -1,11 +1,11 @@
 // Chooses the route to one goal from what is believed of the lot, and says how long each road of it will hold the robot up.
-import { UserError } from "../../compiler/user-error.js";
-import { ALWAYS, type Closure, type Closures, firstGap } from "../planning/closures.js";
-import { type Crossing, headingOf, type Place, type Road, roadNumber, roadsAlong, turned } from "../planning/grid.js";
-import type { Lot } from "../planning/lot.js";
-import { ROADS_ONLY } from "../planning/planners/costs.js";
-import { PLANNERS } from "../planning/planners/index.js";
-import type { Planner } from "../planning/planners/planner.js";
+import { UserError } from "../../common/user-error.js";
+import { ROADS_ONLY } from "../planning/costs.js";
+import type { Planner } from "../planning/planner.js";
+import { PLANNERS } from "../planning/planners.js";
+import { ALWAYS, type Closure, type Closures, firstGap } from "../world/closures.js";
+import { type Crossing, headingOf, type Place, type Road, roadNumber, roadsAlong, turned } from "../world/grid.js";
+import type { Lot } from "../world/lot.js";
 import type { LotState } from "./lot-state.js";
 import { type Tracker, turnMs } from "./tracker.js";
 

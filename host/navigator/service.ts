@@ -1,6 +1,6 @@
 // Serves rides one at a time, in the order in which they fall due.
-import { type Lot, type LotRide, parseRide } from "../planning/lot.js";
-import type { Tell } from "./events.js";
+import { type Lot, type LotRide, parseRide } from "../world/lot.js";
+import type { EmitEvent } from "./events.js";
 import type { RideQueue } from "./rides.js";
 import type { Shuttle } from "./shuttle.js";
 
@@ -39,7 +39,7 @@ export class Service {
   async run(
     shuttle: Shuttle,
     elapsedMs: () => number,
-    tell: Tell,
+    tell: EmitEvent,
     goesOn: boolean,
     signal?: AbortSignal,
   ): Promise<void> {

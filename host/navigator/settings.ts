@@ -1,10 +1,10 @@
 // What the AGV is told of the lot and of itself, before its first order.
-import { UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../common/user-error.js";
 import { encodeSetting, REFERENCE_SPEED, SETTING_TAKEN, Setting } from "../../robot/agv-protocol.js";
 import type { Brick } from "../link/brick.js";
-import { type Lot, REFERENCE_GRID } from "../planning/lot.js";
-import { REFERENCE_TRACK } from "../planning/measures.js";
-import type { Calibration, EyeLevels } from "../planning/world-schema.js";
+import { type Lot, REFERENCE_GRID } from "../world/lot.js";
+import { REFERENCE_TRACK } from "../world/measures.js";
+import type { Calibration, EyeLevels } from "../world/schema/world.js";
 
 /** An edited copy may be busy for a while before it looks for settings. */
 const TAKING_MS = 3000;

@@ -1,11 +1,11 @@
 // The robot at the far end of the link: polls its reports, looks through the cameras and writes the guide's orders.
-import { UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../common/user-error.js";
 import { decodeReport, Status } from "../../robot/agv-protocol.js";
 import type { Brick, StartOptions } from "../link/brick.js";
 import { isSilence } from "../link/problems.js";
-import type { Crossing } from "../planning/grid.js";
-import { REFERENCE_GRID } from "../planning/lot.js";
-import type { Lookout } from "../vision/lookout.js";
+import type { RoadMonitor } from "../vision/road-monitor.js";
+import type { Crossing } from "../world/grid.js";
+import { REFERENCE_GRID } from "../world/lot.js";
 import { Guide, type Setting } from "./guide.js";
 import { paceOf, sendSettings } from "./settings.js";
 
@@ -33,7 +33,7 @@ export class Shuttle {
   constructor(
     private readonly brick: Guided,
     private readonly setting: Setting,
-    private readonly lookout: Pick<Lookout, "look" | "isSettled">,
+    private readonly lookout: Pick<RoadMonitor, "look" | "isSettled">,
     private readonly options: StartOptions,
   ) {
     const { spacing, robots } = setting.lot;

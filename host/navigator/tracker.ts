@@ -1,6 +1,8 @@
 // Where the robot is, from its reports alone, and which orders it may yet obey.
-import { UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../common/user-error.js";
 import { Action, encodeOrder, nextStop, type Report, Status } from "../../robot/agv-protocol.js";
+import { costsOf } from "../planning/costs.js";
+import { type Costs, QUARTER_TURNS } from "../planning/planner.js";
 import {
   type Crossing,
   type Heading,
@@ -10,15 +12,13 @@ import {
   type Road,
   roadName,
   turned,
-} from "../planning/grid.js";
-import type { Lot } from "../planning/lot.js";
-import { costsOf } from "../planning/planners/costs.js";
-import { type Costs, QUARTER_TURNS } from "../planning/planners/planner.js";
-import type { Tell } from "./events.js";
+} from "../world/grid.js";
+import type { Lot } from "../world/lot.js";
+import type { EmitEvent } from "./events.js";
+import { doubted, lost, notStarted, stuck, type TripFailure } from "./failures.js";
 import { LegCheck } from "./leg-check.js";
 import { type Leg, LegLog } from "./legs.js";
 import type { LotState } from "./lot-state.js";
-import { doubted, lost, type Mishap, notStarted, stuck } from "./mishaps.js";
 
 /** By the number of quarter turns to the left. */
 export const TURNS: readonly Action[] = [Action.Straight, Action.Left, Action.Back, Action.Right];
@@ -57,7 +57,7 @@ export class Tracker {
   constructor(
     private readonly lot: Lot,
     private readonly state: LotState,
-    private readonly tell: Tell,
+    private readonly tell: EmitEvent,
   ) {
     this.place = lot.robots[0].start;
     this.route = [this.place.crossing];
@@ -189,13 +189,13 @@ export class Tracker {
   }
 
   /** The robot has given up. */
-  private astray(mishap: Mishap): UserError {
+  private astray(mishap: TripFailure): UserError {
     const { legs } = this.log;
     return this.unsure(mishap, this.check.firstUnproved(legs.filter(({ end }) => end)));
   }
 
   /** Cuts the route back to the crossing from which the leg `since` began. */
-  private unsure({ cause, remedy }: Mishap, since: Leg | undefined): UserError {
+  private unsure({ cause, remedy }: TripFailure, since: Leg | undefined): UserError {
     if (since) this.route.length = since.fromIndex + 1;
     return new UserError(`${cause} It was last sure of its place at ${this.route.at(-1)}. ${remedy}`);
   }

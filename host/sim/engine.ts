@@ -1,20 +1,20 @@
-import { BYTE_MS, type Firmware } from "../link/frame.js";
-import { boxesAlong } from "../planning/layout.js";
+import { diceFor, seededRandom } from "../../common/random.js";
+import { outlineOf } from "../geometry/shapes.js";
+import { Solid, Solids } from "../geometry/solids.js";
+import { BYTE_MS, type Firmware } from "../protocol/frame.js";
+import { boxesAlong } from "../world/layout.js";
 import { VirtualBrick } from "./brick/virtual-brick.js";
-import { LimitedEarshot } from "./earshot.js";
 import { type Faults, isDuring } from "./faults.js";
-import { Air, type Station } from "./infrared.js";
-import { diceFor, seededRandom } from "./random.js";
+import { InfraredMedium, type Transceiver } from "./infrared.js";
+import { LimitedRange } from "./infrared-range.js";
+import { Floor } from "./physics/floor.js";
+import { Lighting } from "./physics/lighting.js";
+import { Patrol } from "./physics/patrol.js";
+import { Robot } from "./physics/robot.js";
+import { scatter } from "./physics/scatter.js";
+import type { Scene } from "./physics/scene.js";
+import { Traffic } from "./physics/traffic.js";
 import { VirtualTower } from "./tower.js";
-import { Floor } from "./world/floor.js";
-import { Lighting } from "./world/lighting.js";
-import { Patrol } from "./world/patrol.js";
-import { Robot } from "./world/robot.js";
-import { scatter } from "./world/scatter.js";
-import type { Scene } from "./world/scene.js";
-import { outlineOf } from "./world/shapes.js";
-import { Solid, Solids } from "./world/solids.js";
-import { Traffic } from "./world/traffic.js";
 
 /** Bricks and infrared advance by the millisecond. Wheels are slower, and move once for each sensor sample. */
 const MOTION_STEP_MS = 3;
@@ -22,7 +22,7 @@ const MOTION_STEP_MS = 3;
 const REPLY_MS = 50;
 
 /** What drives a robot and speaks for it: its brick, or a host controller. */
-export interface Driver extends Station {
+export interface Driver extends Transceiver {
   advanceTo(timeMs: number): void;
 }
 
@@ -35,14 +35,14 @@ export class Engine {
   readonly traffic: Traffic;
   readonly patrols: readonly Patrol[];
   /** Nothing if all hear all. */
-  readonly earshot: LimitedEarshot | undefined;
+  readonly infraredRange: LimitedRange | undefined;
   /** Called at the end of each millisecond. */
   readonly watchers: Set<() => void> = new Set();
   /** When the first brick first ran a program. What moves by itself counts from there, so a download takes none of it. */
   private startMs: number | undefined;
   private readonly drivers: Driver[];
   private readonly lighting: Lighting;
-  private air: Air;
+  private medium: InfraredMedium;
   /** When the first brick will send a message that nobody asked for. */
   private messageMs: number = Number.POSITIVE_INFINITY;
 
@@ -78,19 +78,19 @@ export class Engine {
         this.messageMs = this.nowMs + luck() * (length * BYTE_MS + REPLY_MS);
     };
     this.drivers = [...this.bricks];
-    this.earshot =
-      infrared && new LimitedEarshot(infrared.range, [this.tower, ...this.bricks.slice(this.robots.length)], this);
-    this.air = this.newAir();
+    this.infraredRange =
+      infrared && new LimitedRange(infrared.range, [this.tower, ...this.bricks.slice(this.robots.length)], this);
+    this.medium = this.newMedium();
   }
 
   /** Starts the cars and the obstacles now, with these drivers in place of the bricks of the robots that they are keyed by. */
   start(drivers: ReadonlyMap<number, Driver>): void {
     for (const [index, driver] of drivers) this.drivers[index] = driver;
-    this.air = this.newAir();
+    this.medium = this.newMedium();
     this.startMs ??= this.nowMs;
   }
 
-  stationOf(robot: number): Station {
+  transceiverOf(robot: number): Transceiver {
     return this.drivers[robot];
   }
 
@@ -104,7 +104,7 @@ export class Engine {
       this.bricks[0].machine?.surroundings.sendMessage(1 + (this.nowMs % 255));
     }
     this.tower.advanceTo(this.nowMs);
-    this.air.propagate(this.nowMs);
+    this.medium.propagate(this.nowMs);
     for (const driver of this.drivers) driver.advanceTo(this.nowMs);
     if (this.watchers.size > 0) for (const watch of this.watchers) watch();
   }
@@ -113,9 +113,9 @@ export class Engine {
     while (this.nowMs < timeMs) this.tick();
   }
 
-  private newAir(): Air {
-    this.earshot?.place(this.drivers.slice(0, this.robots.length), this.robots);
-    return new Air([this.tower, ...this.drivers], this.earshot);
+  private newMedium(): InfraredMedium {
+    this.infraredRange?.place(this.drivers.slice(0, this.robots.length), this.robots);
+    return new InfraredMedium([this.tower, ...this.drivers], this.infraredRange);
   }
 
   private move(): void {

@@ -1,5 +1,5 @@
 // What can be wrong with a virtual tower, its brick or the room, and how people write it.
-import { UserError } from "../../compiler/user-error.js";
+import { UserError } from "../../common/user-error.js";
 
 /** From and until, in milliseconds of the simulation. */
 export type Span = readonly [number, number];

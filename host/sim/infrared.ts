@@ -1,5 +1,5 @@
 // The air between towers and bricks: 2400 baud, half duplex, and no addresses.
-import { BYTE_MS } from "../link/frame.js";
+import { BYTE_MS } from "../protocol/frame.js";
 
 /** Times are sums of fractions, so two that should be equal may differ by this much. */
 const ROUNDING_MS = 1e-6;
@@ -44,7 +44,7 @@ export class Transmitter {
   }
 }
 
-export interface Station {
+export interface Transceiver {
   readonly transmitter: Transmitter;
   /** A serial tower hears its own bytes. A brick is deaf while it sends. */
   readonly hearsItself: boolean;
@@ -54,20 +54,20 @@ export interface Station {
 }
 
 /** Who can hear whom. */
-export interface Earshot {
+export interface InfraredRange {
   /** At least those that hear this station, and those that they hear. */
-  around(station: Station): readonly Station[];
-  connects(a: Station, b: Station): boolean;
+  around(station: Transceiver): readonly Transceiver[];
+  connects(a: Transceiver, b: Transceiver): boolean;
 }
 
 /** Carries bytes between stations. It looks only at those that are sending, so a silent crowd costs nothing. */
-export class Air {
+export class InfraredMedium {
   /** The numbers of the stations that have bytes to send, in order. */
   private readonly senders: number[] = [];
 
   constructor(
-    private readonly stations: readonly Station[],
-    private readonly earshot?: Earshot,
+    private readonly stations: readonly Transceiver[],
+    private readonly range?: InfraredRange,
   ) {
     for (const [number, { transmitter }] of stations.entries()) {
       transmitter.onSend = (): void => {
@@ -80,26 +80,31 @@ export class Air {
 
   /** Delivers the bytes that have ended by now. */
   propagate(nowMs: number): void {
-    const { senders, stations, earshot } = this;
+    const { senders, stations, range } = this;
     for (let index = 0; index < senders.length; index++) {
       const sender = stations[senders[index]];
       const sent = sender.transmitter.takeFinished(nowMs);
-      if (sent) deliver(sender, sent, earshot?.around(sender) ?? stations, earshot);
+      if (sent) deliver(sender, sent, range?.around(sender) ?? stations, range);
       if (sender.transmitter.isIdle) senders.splice(index--, 1);
     }
   }
 }
 
 /** Light is a 0 bit, so bytes that overlap arrive as all light. */
-function deliver(sender: Station, { byte, endMs }: TimedByte, around: readonly Station[], earshot?: Earshot): void {
-  const isRival = (station: Station): boolean => station !== sender && station.transmitter.overlaps(endMs);
+function deliver(
+  sender: Transceiver,
+  { byte, endMs }: TimedByte,
+  around: readonly Transceiver[],
+  range?: InfraredRange,
+): void {
+  const isRival = (station: Transceiver): boolean => station !== sender && station.transmitter.overlaps(endMs);
   const rivals = around.filter(isRival);
   const carried = sender.asOthersHear ? sender.asOthersHear(rivals.length > 0 ? 0 : byte, endMs) : byte;
   for (const station of around) {
     const isOwn = station === sender;
     if (!station.hearsItself && (isOwn || isRival(station))) continue;
-    if (earshot && !earshot.connects(sender, station)) continue;
-    const isDrowned = rivals.some((rival) => !earshot || earshot.connects(rival, station));
+    if (range && !range.connects(sender, station)) continue;
+    const isDrowned = rivals.some((rival) => !range || range.connects(rival, station));
     const arrived = sender.asOthersHear && !isOwn ? carried : isDrowned ? 0 : byte;
     if (arrived !== undefined) station.receive(arrived, endMs, isOwn);
   }

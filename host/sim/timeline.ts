@@ -1,12 +1,12 @@
 // Runs a program on an engine's first brick for a while, and records what it did.
 import { isMainTask } from "../../compiler/bytecode/image.js";
 import { OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
-import { FINGERPRINT_VARIABLE, fingerprintOf, type Program } from "../../compiler/program.js";
+import { FINGERPRINT_VARIABLE, fingerprintOf, type Program } from "../../compiler/bytecode/program.js";
 import type { BrickEvent, Machine } from "./brick/machine.js";
 import { describeDrive, isRunning } from "./brick/outputs.js";
 import type { Engine } from "./engine.js";
-import { describeMishap } from "./mishaps.js";
 import { BrickPlayer } from "./runs/brick-player.js";
+import { describeFailedCheck } from "./runtime-checks.js";
 
 export interface InputChange {
   readonly atMs: number;
@@ -15,13 +15,13 @@ export interface InputChange {
   readonly raw: number;
 }
 
-type Happening =
+type TimelineEventData =
   | BrickEvent
   | { readonly kind: "input"; readonly input: number; readonly raw: number }
   | { readonly kind: "shared"; readonly name: string; readonly value: number }
   | { readonly kind: "end" };
 
-export type TimelineEvent = { readonly atMs: number } & Happening;
+export type TimelineEvent = { readonly atMs: number } & TimelineEventData;
 
 export interface Timeline {
   readonly shared: Readonly<Record<string, number>>;
@@ -49,11 +49,11 @@ export function recordRun(
 ): Timeline {
   const [brick] = engine.bricks;
   const events: TimelineEvent[] = [];
-  const record = (happening: Happening, atMs: number = engine.nowMs): void => {
-    events.push({ atMs: Math.round(atMs), ...happening });
+  const record = (event: TimelineEventData, atMs: number = engine.nowMs): void => {
+    events.push({ atMs: Math.round(atMs), ...event });
   };
   brick.onEvent = record;
-  const { machine, mishaps } = player;
+  const { machine, failedChecks } = player;
   const pending = changes.toSorted((a, b) => a.atMs - b.atMs);
   const fingerprint = fingerprintOf(program.shared);
   const shown: number[] = [];
@@ -79,7 +79,7 @@ export function recordRun(
     }
   }
 
-  const warnings = [...mishaps.map(describeMishap), ...motorsLeftRunning(machine)];
+  const warnings = [...failedChecks.map(describeFailedCheck), ...motorsLeftRunning(machine)];
   if (!program.chunks.some(isMainTask)) {
     warnings.push("The image has no main task, so nothing ran. Build it again from a program that has one.");
   }

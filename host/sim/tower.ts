@@ -1,7 +1,7 @@
-import { BYTE_MS, HEADER } from "../link/frame.js";
+import { type Random, seededRandom } from "../../common/random.js";
+import { BYTE_MS, HEADER } from "../protocol/frame.js";
 import { type Faults, isDuring } from "./faults.js";
-import { type Station, Transmitter } from "./infrared.js";
-import { type Random, seededRandom } from "./random.js";
+import { type Transceiver, Transmitter } from "./infrared.js";
 
 /** A byte that comes after a longer pause begins another frame. */
 const FRAME_GAP_MS = 1.5 * BYTE_MS;
@@ -14,7 +14,7 @@ const LIGHT_SHARE = 0.3;
 const LATE_BY_REQUESTS: readonly number[] = [1, 2];
 
 /** LEGO's serial tower, with the faults that it is given. */
-export class VirtualTower implements Station {
+export class VirtualTower implements Transceiver {
   readonly transmitter: Transmitter = new Transmitter();
   readonly hearsItself: boolean = true;
   /** Told as the host hands over each request. */

@@ -1,6 +1,7 @@
 // Where each road's tape really runs, which is never quite on a perfect grid.
-import type { Crossing } from "../planning/grid.js";
-import type { Point } from "../sim/world/geometry.js";
+
+import type { Point } from "../geometry/plane.js";
+import type { Crossing } from "../world/grid.js";
 import { median } from "./scanner.js";
 import { crossingKey, STATION_SHARES, type Survey } from "./stations.js";
 import type { Zone } from "./zones.js";

@@ -1,8 +1,8 @@
 // What a frame says of each road: the lot is found in it, its roads are read, and things are told from shadows.
-import { UserError } from "../../compiler/user-error.js";
-import type { LotCamera, Thresholds } from "../planning/camera-schema.js";
-import { type Crossing, isSameCrossing, type Road } from "../planning/grid.js";
-import { offset } from "../sim/world/geometry.js";
+import { UserError } from "../../common/user-error.js";
+import { offset } from "../geometry/plane.js";
+import { type Crossing, isSameCrossing, type Road } from "../world/grid.js";
+import type { LotCamera, Thresholds } from "../world/schema/camera.js";
 import type { Course } from "./course.js";
 import { type Finding, type Findings, findingsIn } from "./findings.js";
 import type { Frame } from "./frame.js";
@@ -11,7 +11,7 @@ import { type Blindness, MISFIT, NO_TAPE } from "./registration.js";
 import { BLOCKING_SHARE, RoadJudge } from "./road-judge.js";
 import { isHidden } from "./robot-cover.js";
 import { crossingKey, crossingsOf } from "./stations.js";
-import { darkShare, type Layout, layOut, type Zone } from "./zones.js";
+import { darkShare, type Zone, type ZoneMap, zonesOf } from "./zones.js";
 
 export type RoadState = "free" | "blocked" | "unknown";
 
@@ -26,7 +26,7 @@ export interface Judgement {
   /** In the order of the camera's zones. */
   readonly verdicts: readonly Verdict[];
   /** Where the lot is in this frame, or where its corners put it if it was not found. */
-  readonly layout: Layout;
+  readonly layout: ZoneMap;
   /** Why every road is unknown, if it is. */
   readonly blindness?: Blindness;
   /** With no word of where the robot is, the crossing on which something was taken for it. */
@@ -35,7 +35,7 @@ export interface Judgement {
 
 /** What holds for all frames of one size. */
 interface Setting {
-  readonly layout: Layout;
+  readonly layout: ZoneMap;
   readonly crossings: readonly Crossing[];
   readonly reader: LotReader;
   readonly roads: readonly RoadJudge[];
@@ -59,7 +59,7 @@ export class Judge {
   ) {}
 
   /** As the camera's corners have it. Throws if frames of this size do not fit those, or its reference. */
-  layoutFor(frame: Frame): Layout {
+  layoutFor(frame: Frame): ZoneMap {
     return this.settingFor(frame).layout;
   }
 
@@ -112,7 +112,7 @@ export class Judge {
       throw new UserError(
         `The frames are ${width}x${height}, and the reference is ${reference.width}x${reference.height}. Take it again.`,
       );
-    const layout = layOut(this.camera, spacing, { width, height });
+    const layout = zonesOf(this.camera, spacing, { width, height });
     const crossings = crossingsOf(layout.zones);
     const empty = reference && readReference(reference, layout, spacing);
     const reader = new LotReader(layout, spacing, empty && "tape" in empty ? empty.tape : { polarity: 1 });
@@ -122,7 +122,7 @@ export class Judge {
 }
 
 /** It may have been taken after a nudge, and its tape may be dark or light. */
-function readReference(frame: Frame, layout: Layout, spacing: number): Sight | Blindness {
+function readReference(frame: Frame, layout: ZoneMap, spacing: number): Sight | Blindness {
   const fits = ([1, -1] as const).flatMap((polarity) => {
     const sight = new LotReader(layout, spacing, { polarity }).read(frame);
     return "reason" in sight ? [] : [{ ...sight, share: clearShare(findingsIn(sight.readings, undefined)) }];
@@ -137,6 +137,6 @@ function clearShare({ roads }: Findings): number {
   return clear / roads.reduce((count, road) => count + road.length, 0);
 }
 
-function blind(layout: Layout, blindness: Blindness): Judgement {
+function blind(layout: ZoneMap, blindness: Blindness): Judgement {
   return { layout, blindness, verdicts: layout.zones.map(({ road }) => ({ road, state: "unknown", share: 0 })) };
 }

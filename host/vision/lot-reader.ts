@@ -1,12 +1,12 @@
 // Finds and reads the lot in one frame after another, and spends time only on what has changed.
-import type { Crossing } from "../planning/grid.js";
+import type { Crossing } from "../world/grid.js";
 import type { Frame } from "./frame.js";
 import { type Known, type Readings, readLot } from "./readings.js";
 import { type Blindness, Registration } from "./registration.js";
 import type { Polarity } from "./scanner.js";
 import { crossingKey, crossingsOf, type Survey } from "./stations.js";
 import { Stillness } from "./stillness.js";
-import type { Layout } from "./zones.js";
+import type { ZoneMap } from "./zones.js";
 
 interface Tape {
   readonly polarity: Polarity;
@@ -26,7 +26,7 @@ export class LotReader {
   private last: { readonly sight: Sight; readonly stillness: Stillness } | undefined;
 
   constructor(
-    private readonly layout: Layout,
+    private readonly layout: ZoneMap,
     private readonly spacing: number,
     private readonly tape: Tape,
   ) {

@@ -1,6 +1,7 @@
 // The levels of tape and floor along each road and at each crossing, in a frame where the lot has been found.
-import type { Crossing } from "../planning/grid.js";
-import type { Point } from "../sim/world/geometry.js";
+
+import type { Point } from "../geometry/plane.js";
+import type { Crossing } from "../world/grid.js";
 import { type Course, coursesOf } from "./course.js";
 import type { Frame } from "./frame.js";
 import { contrastOf, levelAround, median, type Polarity, Scanner } from "./scanner.js";

@@ -1,5 +1,5 @@
 // Moves a view so that its roads lie on the tape that was found, by least squares that give little weight to outliers.
-import type { Point } from "../sim/world/geometry.js";
+import type { Point } from "../geometry/plane.js";
 import type { Station, Survey } from "./stations.js";
 import type { View } from "./view.js";
 

@@ -4,7 +4,7 @@ import { refit } from "./refit.js";
 import { DIMMEST, median, type Polarity } from "./scanner.js";
 import { STATION_SHARES, type Station, type Survey, seenShare, showsGrid, stationsOf, survey } from "./stations.js";
 import type { View } from "./view.js";
-import type { Layout } from "./zones.js";
+import type { ZoneMap } from "./zones.js";
 
 /** Why a frame says nothing of any road. */
 export interface Blindness {
@@ -40,7 +40,7 @@ export class Registration {
   private fitted: Survey | undefined;
 
   constructor(
-    private readonly layout: Layout,
+    private readonly layout: ZoneMap,
     private readonly spacing: number,
     private readonly polarity: Polarity,
   ) {

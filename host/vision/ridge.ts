@@ -1,5 +1,5 @@
 // Finds tape near a spot, as a narrow band that differs from the floor on both sides. A shadow's edge has only one.
-import type { Pose } from "../sim/world/geometry.js";
+import type { Pose } from "../geometry/plane.js";
 import type { Frame } from "./frame.js";
 import { contrastOf, LEAST_CONTRAST, levelAround, type Polarity, Scanner } from "./scanner.js";
 import type { View } from "./view.js";

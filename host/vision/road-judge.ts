@@ -1,5 +1,5 @@
 // From what is found along one road to whether the robot can pass.
-import type { Crossing } from "../planning/grid.js";
+import type { Crossing } from "../world/grid.js";
 import type { Finding } from "./findings.js";
 import type { RoadState } from "./judge.js";
 import { SLICE_MM, type Slice } from "./readings.js";

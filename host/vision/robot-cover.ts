@@ -1,6 +1,7 @@
 // Which part of the floor the robot may be covering.
-import type { Crossing } from "../planning/grid.js";
-import type { Point } from "../sim/world/geometry.js";
+
+import type { Point } from "../geometry/plane.js";
+import type { Crossing } from "../world/grid.js";
 
 /** From the axle to the robot's corners. */
 export const ROBOT_REACH_MM = 125;

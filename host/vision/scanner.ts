@@ -1,5 +1,5 @@
 // Reads the floor from a frame as if from straight above, and compares its levels. A larger frame costs no more.
-import type { Pose } from "../sim/world/geometry.js";
+import type { Pose } from "../geometry/plane.js";
 import type { Frame } from "./frame.js";
 import type { View } from "./view.js";
 

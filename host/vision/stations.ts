@@ -1,6 +1,7 @@
 // The spots at which a frame's tape is measured, and whether what is found there is the lot's grid.
-import { type Crossing, HEADINGS, halfwayAlong, MAX_CROSSINGS, neighbour, roadName } from "../planning/grid.js";
-import { offset, type Pose } from "../sim/world/geometry.js";
+
+import { offset, type Pose } from "../geometry/plane.js";
+import { type Crossing, HEADINGS, halfwayAlong, MAX_CROSSINGS, neighbour, roadName } from "../world/grid.js";
 import type { Frame } from "./frame.js";
 import { type Probe, probe } from "./ridge.js";
 import { DIMMEST, median, type Polarity } from "./scanner.js";

@@ -1,6 +1,7 @@
 // Tells from a few pixels which roads look as they did when they were last read. Most do, and need not be read again.
-import { halfwayAlong } from "../planning/grid.js";
-import { offset } from "../sim/world/geometry.js";
+
+import { offset } from "../geometry/plane.js";
+import { halfwayAlong } from "../world/grid.js";
 import type { Frame } from "./frame.js";
 import type { View } from "./view.js";
 import type { Zone } from "./zones.js";

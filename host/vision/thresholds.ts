@@ -1,8 +1,8 @@
 // Picks a camera's thresholds from a frame of the empty lot.
-import { UserError } from "../../compiler/user-error.js";
-import { DEFAULT_THRESHOLDS, type Thresholds } from "../planning/camera-schema.js";
-import { briefly, type Crossing, type Road, roadName } from "../planning/grid.js";
-import { offset, type Pose } from "../sim/world/geometry.js";
+import { UserError } from "../../common/user-error.js";
+import { offset, type Pose } from "../geometry/plane.js";
+import { briefly, type Crossing, type Road, roadName } from "../world/grid.js";
+import { DEFAULT_THRESHOLDS, type Thresholds } from "../world/schema/camera.js";
 import type { Frame } from "./frame.js";
 import type { Judge } from "./judge.js";
 import { median } from "./scanner.js";

@@ -1,7 +1,8 @@
 // How a camera sees the floor: the perspective between millimetres in the lot and pixels in its picture.
-import type { Corners, LotCamera, Pixel } from "../planning/camera-schema.js";
-import { OVERHANG_MM } from "../planning/measures.js";
-import type { Point } from "../sim/world/geometry.js";
+
+import type { Point } from "../geometry/plane.js";
+import { OVERHANG_MM } from "../world/measures.js";
+import type { Corners, LotCamera, Pixel } from "../world/schema/camera.js";
 import type { Frame } from "./frame.js";
 
 export type Size = Pick<Frame, "width" | "height">;

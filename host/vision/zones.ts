@@ -1,9 +1,9 @@
 // Each road's zone: the patch of its tape that the thresholds apply to, and where its verdict is drawn.
-import { UserError } from "../../compiler/user-error.js";
-import type { LotCamera, Pixel } from "../planning/camera-schema.js";
-import { halfwayAlong, type Road, roadName } from "../planning/grid.js";
-import { TAPE_WIDTH_MM } from "../planning/measures.js";
-import { offset, type Pose } from "../sim/world/geometry.js";
+import { UserError } from "../../common/user-error.js";
+import { offset, type Pose } from "../geometry/plane.js";
+import { halfwayAlong, type Road, roadName } from "../world/grid.js";
+import { TAPE_WIDTH_MM } from "../world/measures.js";
+import type { LotCamera, Pixel } from "../world/schema/camera.js";
 import type { Frame } from "./frame.js";
 import { type Comb, Scanner } from "./scanner.js";
 import { type Size, View } from "./view.js";
@@ -23,13 +23,13 @@ export interface Zone {
   readonly leftMm: number;
 }
 
-export interface Layout {
+export interface ZoneMap {
   readonly view: View;
   readonly zones: readonly Zone[];
 }
 
 /** Throws if the camera cannot judge its roads in frames of this size. */
-export function layOut(camera: LotCamera, spacing: number, size: Size): Layout {
+export function zonesOf(camera: LotCamera, spacing: number, size: Size): ZoneMap {
   if (camera.size && Math.abs(Math.log((camera.size[0] * size.height) / (camera.size[1] * size.width))) > MOST_STRETCH)
     throw new UserError(
       `The frames are ${size.width}x${size.height}, another shape than the camera's size. Read its corners again.`,

@@ -2,12 +2,12 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { seededRandom } from "../../common/random.js";
 import { loopTimes } from "../../compiler/bytecode/loop-times.js";
-import { packageFile } from "../../compiler/paths.js";
-import { sizeOfProgram } from "../../compiler/program.js";
-import { errorsOf, ruleTable } from "../../host/learning/table.js";
-import { networkFrom } from "../../host/learning/weights-file.js";
-import { seededRandom } from "../../host/sim/random.js";
+import { sizeOfProgram } from "../../compiler/bytecode/program.js";
+import { errorsOf, ruleTable } from "../../host/lab/learning/table.js";
+import { networkFrom } from "../../host/lab/learning/weights-file.js";
+import { packageFile } from "../../host/node/disk.js";
 import { REACH, wheelSpeeds } from "../../robot/avoid-rule.js";
 import { folderWith } from "../support/files.js";
 import { buildFile, TARGETS } from "../support/programs.js";

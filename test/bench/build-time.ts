@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { packageFile } from "../../compiler/paths.js";
+import { packageFile } from "../../host/node/disk.js";
 import { startRcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
 import { AGV_FILE, agvFiles } from "../support/programs.js";

@@ -1,9 +1,10 @@
 // How often the camera is right about a road, and how long a frame takes it.
-import { roadName } from "../../host/planning/grid.js";
-import { parseWorld } from "../../host/planning/lot.js";
-import { seededRandom } from "../../host/sim/random.js";
+
+import { seededRandom } from "../../common/random.js";
+import { decodePicture } from "../../host/node/pictures.js";
 import { Judge } from "../../host/vision/judge.js";
-import { decodePicture } from "../../host/vision/pictures.js";
+import { roadName } from "../../host/world/grid.js";
+import { parseLot } from "../../host/world/lot.js";
 import { filming, jpegOf } from "../support/frames.js";
 import { studio } from "../support/photos.js";
 import { note, report } from "./report.js";
@@ -31,7 +32,7 @@ async function measure(title, setUps, shots, goals) {
   const tallies = RULES.map(() => ({ right: 0, unknown: 0, free: 0, blocked: 0, timesMs: [] }));
   for (let seed = 1; seed <= setUps; seed++) {
     const { world, empty, frames, isRaw } = shots(seed);
-    const { cameras, spacing } = parseWorld(world);
+    const { cameras, spacing } = parseLot(world);
     const judges = [undefined, await throughJpeg(empty)].map((it) => new Judge(cameras[0], spacing, it));
     for (const judge of judges) judge.layoutFor(empty);
     for (const { frame, cars } of frames) {
@@ -67,7 +68,7 @@ const simulated = (isTrip) => (seed) => {
   const camera = { source: "sim", size: [352, 288], corners: moved(CORNERS, AIM) };
   const film = filming({ cameras: [camera] }, { seed });
   const world = { cameras: [{ ...camera, corners: moved(camera.corners, MISREADING) }] };
-  const [{ zones }] = parseWorld(world).cameras;
+  const [{ zones }] = parseLot(world).cameras;
   const someCars = () =>
     zones
       .filter(() => random() < BLOCKED_SHARE)

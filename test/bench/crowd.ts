@@ -1,8 +1,8 @@
 // What a step of the world costs as the robots grow in number, on a floor that grows with them.
 import { fileURLToPath } from "node:url";
-import { loadWorld } from "../../host/sim/runs/load-world.js";
+import { loadWorld } from "../../host/programs/load-world.js";
+import { createEngine } from "../../host/setup/simulate.js";
 import { startWorld } from "../../host/sim/runs/world-run.js";
-import { createEngine } from "../../host/sim/simulate.js";
 import { note, report } from "./report.js";
 
 const COUNTS = [10, 30, 100, 300, 1000];

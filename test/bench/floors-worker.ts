@@ -1,7 +1,8 @@
 // One process of the benchmark on flawed floors. It drives each trip that it is sent, and answers with the outcome.
-import { packageFile } from "../../compiler/paths.js";
-import { FIRMWARE_TARGETS } from "../../host/link/frame.js";
+
 import { calibrate } from "../../host/navigator/calibrate.js";
+import { packageFile } from "../../host/node/disk.js";
+import { FIRMWARE_TARGETS } from "../../host/protocol/frame.js";
 import { ALL_FLAWS, driveFlawed, flawedTrip } from "../support/flawed-trip.js";
 import { AGV_FILE, buildFile } from "../support/programs.js";
 import { setUpTrip } from "../support/trip.js";

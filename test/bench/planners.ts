@@ -1,10 +1,10 @@
 // The planners' lengths and times on the Moving AI maps, beside other libraries', and how their time grows with the lot.
 import { join } from "node:path";
-import { parseWorld } from "../../host/planning/lot.js";
-import { readWorld } from "../../host/planning/lot-file.js";
-import { PLANNER_NAMES } from "../../host/planning/planners/index.js";
-import { readScenario } from "../../host/planning/scenario-file.js";
-import { seededRandom } from "../../host/sim/random.js";
+import { seededRandom } from "../../common/random.js";
+import { PLANNER_NAMES } from "../../host/planning/planners.js";
+import { readScenario } from "../../host/planning/scenarios.js";
+import { parseLot } from "../../host/world/lot.js";
+import { readWorld } from "../../host/world/world-file.js";
 import { randomMap, stepsFrom } from "../support/lots.js";
 import { ourRacer, peerRacers, race } from "./planners/racers.js";
 import { note, report } from "./report.js";
@@ -25,7 +25,7 @@ const printRow = (first, ...cells) => note(first.padEnd(22) + cells.map((it) => 
 
 function runMap(folder, { name, sum, listedHold }) {
   const world = readWorld(join(folder, `${name}.map`));
-  const lot = parseWorld(world);
+  const lot = parseLot(world);
   const rows = readScenario(join(folder, `${name}-random-1.scen`), lot);
   const shortest = rows.map(({ from, to }) => stepsFrom(world.map, from)(to));
   const racers = [...SEARCHES.map((planner) => ourRacer(planner, lot)), ...peerRacers(world.map)];
@@ -78,7 +78,7 @@ function growthLot(side) {
     from: joined(ends[2 * index]),
     to: joined(ends[2 * index + 1]),
   }));
-  return { network: parseWorld({ map }), rows };
+  return { network: parseLot({ map }), rows };
 }
 
 function runGrowth() {

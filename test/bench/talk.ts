@@ -1,11 +1,11 @@
 // Robots that talk: bricks that agree on a value, and host controllers that meet.
-import { packageFile } from "../../compiler/paths.js";
-import { readWorld } from "../../host/planning/lot-file.js";
-import { loadWorld } from "../../host/sim/runs/load-world.js";
-import { repeatWorld } from "../../host/sim/runs/repeat.js";
+import { packageFile } from "../../host/node/disk.js";
+import { repeatWorld } from "../../host/node/workers/repeat.js";
+import { loadWorld } from "../../host/programs/load-world.js";
+import { createEngine } from "../../host/setup/simulate.js";
 import { summarise } from "../../host/sim/runs/summary.js";
 import { startWorld } from "../../host/sim/runs/world-run.js";
-import { createEngine } from "../../host/sim/simulate.js";
+import { readWorld } from "../../host/world/world-file.js";
 import { report } from "./report.js";
 
 const RUNS = 100;

@@ -1,9 +1,9 @@
 // How often the AGV arrives, how long the reference trip takes, and how fast the simulator runs.
-import { compile } from "../../compiler/compile.js";
-import { packageFile } from "../../compiler/paths.js";
-import { FIRMWARE_TARGETS } from "../../host/link/frame.js";
+import { compile } from "../../compiler/index.js";
 import { calibrate } from "../../host/navigator/calibrate.js";
 import { judgeWiring } from "../../host/navigator/wiring.js";
+import { packageFile } from "../../host/node/disk.js";
+import { FIRMWARE_TARGETS } from "../../host/protocol/frame.js";
 import { REFERENCE_SPREAD, randomTrip } from "../support/random-trip.js";
 import { setUpTrip } from "../support/trip.js";
 import { note, report } from "./report.js";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { writeImage } from "../../compiler/index.js";
-import { frame } from "../../host/link/frame.js";
+import { frame } from "../../host/protocol/frame.js";
 import { opcodeOf, withFaults } from "../support/faults.js";
 import { folderWith } from "../support/files.js";
 import { programOf, randomBytes, storedCode } from "../support/made-up.js";

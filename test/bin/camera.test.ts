@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { encodePng } from "../../host/vision/pictures.js";
+import { encodePng } from "../../host/node/pictures.js";
 import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
 import { FLAT_CORNERS, flatFrame } from "../support/frames.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CachedLoader } from "../../bin/start/cached-loader.js";
 import { CodeCache } from "../../bin/start/code-cache.js";
-import { packageFile } from "../../compiler/paths.js";
+import { packageFile } from "../../host/node/disk.js";
 import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { decodePicture } from "../../host/vision/pictures.js";
+import { decodePicture } from "../../host/node/pictures.js";
 import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
 

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { toCsv } from "../../bin/csv.js";
 import { fitScreen } from "../../bin/snapshot-text.js";
-import { compileWithIr } from "../../compiler/compile.js";
+import { compileProgram } from "../../compiler/compile.js";
 import { writeImage } from "../../compiler/index.js";
+import { disk } from "../../host/node/disk.js";
 import { folderWith } from "../support/files.js";
 import { buildWithNqc } from "../support/nqc.js";
 import { brickAtHand } from "../support/on-brick.js";
@@ -212,7 +213,7 @@ test("in a debug build, each local has a variable of its own, shared only with i
   const source = `function f(n: number) { const doubled = n * 2; motor("A").setPower(doubled); }
     function g() { const first = random(3); const copy = first + 1; f(copy); f(random(2)); } g();`;
   for (const target of ["rcx1", "rcx2"]) {
-    const { variables } = compileWithIr(sourceFile(source), { target, debug: true }).program;
+    const { variables } = compileProgram(disk, sourceFile(source), { target, debug: true }).program;
     expect(variables.filter(({ name }) => name === "doubled")).toHaveLength(1);
     expect(new Set(variables.map(({ place }) => place ?? variables[0].place)).size).toBe(variables.length);
   }

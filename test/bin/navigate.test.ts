@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { shortPath } from "../../compiler/paths.js";
+import { disk } from "../../host/node/disk.js";
 import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
 import { agvFiles, IMPORTS, SMALL_AGV_FILE } from "../support/programs.js";
 
-const QUICK_TO_BUILD = `--program ${shortPath(SMALL_AGV_FILE)}`;
+const QUICK_TO_BUILD = `--program ${disk.shortPath(SMALL_AGV_FILE)}`;
 const navigate = (line, options) => rcxc(["navigate", ...line.split(" ")], options);
 
 test("with no --port it simulates, whatever RCX_PORT says, and shows the whole trip", async () => {

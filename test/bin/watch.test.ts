@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { watchProgram } from "../../bin/watch.js";
 import { readImage } from "../../compiler/index.js";
+import { watchProgram } from "../../host/node/watch-program.js";
 import { startRcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
 import { IMPORTS } from "../support/programs.js";

@@ -1,6 +1,6 @@
 // The API's behaviour on a brick that another program has used.
 import { describe, expect, test } from "vitest";
-import { fingerprintOf } from "../../compiler/program.js";
+import { fingerprintOf } from "../../compiler/bytecode/program.js";
 import * as api from "../../robot/index.js";
 import { build, run, TARGETS } from "../support/programs.js";
 

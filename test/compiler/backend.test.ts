@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { globalsUsed } from "../../compiler/bytecode/disassemble.js";
-import { compile, compileWithIr } from "../../compiler/compile.js";
-import { listing } from "../../compiler/listing.js";
+import { listing } from "../../compiler/bytecode/listing.js";
+import { compileProgram } from "../../compiler/compile.js";
+import { compile } from "../../compiler/index.js";
+import { disk } from "../../host/node/disk.js";
 import { build, run, sourceFile } from "../support/programs.js";
 
 const numbered = (count) => Array.from({ length: count }, (_, index) => `v${index}`);
@@ -42,7 +44,7 @@ while (dark < 3) {
 
 test("the IR prints", () => {
   const printed = [];
-  compileWithIr(sourceFile(COUNTER), {}, (text) => printed.push(text));
+  compileProgram(disk, sourceFile(COUNTER), { onIr: (text) => printed.push(text) });
   expect(printed).toMatchInlineSnapshot(`
     [
       "task 0 main

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { errors } from "../../compiler/diagnostics/catalogue.js";
 import { compile, formatDiagnostic } from "../../compiler/index.js";
-import { packageFile } from "../../compiler/paths.js";
+import { packageFile } from "../../host/node/disk.js";
 import { folderWith } from "../support/files.js";
 import { build, IMPORTS, sourceFile } from "../support/programs.js";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { disassemble, globalsUsed } from "../../compiler/bytecode/disassemble.js";
-import { listing } from "../../compiler/listing.js";
+import { listing } from "../../compiler/bytecode/listing.js";
 import { build } from "../support/programs.js";
 
 const bytes = (text) => Uint8Array.from(Buffer.from(text.replaceAll(" ", ""), "hex"));

@@ -2,8 +2,9 @@ import { renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Diagnostics } from "../../compiler/diagnostics/diagnostic.js";
-import { load } from "../../compiler/frontend/load.js";
+import { load } from "../../compiler/frontend/source/load.js";
 import { compile } from "../../compiler/index.js";
+import { disk } from "../../host/node/disk.js";
 import { folderWith } from "../support/files.js";
 import { IMPORTS } from "../support/programs.js";
 
@@ -18,7 +19,7 @@ function outcome(folder) {
 describe("a second compile", () => {
   test("reuses the checked program, and after a change the files that are the same", () => {
     const folder = folderWith({ "main.ts": MAIN, "n.ts": "export const N = 1;" });
-    const again = () => load(join(folder, "main.ts"), new Diagnostics());
+    const again = () => load(disk, join(folder, "main.ts"), new Diagnostics());
     const [first, second] = [again(), again()];
     writeFileSync(join(folder, "n.ts"), "export const N = 2;");
     const third = again();
@@ -79,7 +80,62 @@ test("a file with no import or export is a module all the same", () => {
 test("tells of every path that it reads or looks for, even if it then refuses one", () => {
   const folder = folderWith({ "main.ts": 'import "./gone"; import "./binary.js";', "binary.ts": "\0" });
   const paths = [];
-  expect(() => load(join(folder, "main.ts"), new Diagnostics(), (path) => paths.push(path))).toThrow(/not text/);
+  expect(() => load(disk, join(folder, "main.ts"), new Diagnostics(), (path) => paths.push(path))).toThrow(/not text/);
   const names = paths.map((path) => relative(folder, path));
-  expect(names).toEqual(["main.ts", "gone.ts", join("gone", "index.ts"), "binary.ts"]);
+  expect(names).toEqual(expect.arrayContaining(["main.ts", "gone.ts", join("gone", "index.ts"), "binary.ts"]));
+});
+
+describe("an import", () => {
+  const importing = (specifier) => `${IMPORTS}import { twice } from "${specifier}"; playSound(twice(2));`;
+  const TWICE = "export const twice = (n: number): number => 2 * n;";
+  const withPackage = (manifest, files, main = importing("gears")) =>
+    folderWith({
+      "main.ts": main,
+      "node_modules/gears/package.json": JSON.stringify({ name: "gears", ...manifest }),
+      ...Object.fromEntries(Object.entries(files).map(([name, text]) => [`node_modules/gears/${name}`, text])),
+    });
+
+  test("may be a package of TypeScript", () => {
+    expect(outcome(withPackage({ exports: { ".": "./src/all.ts" } }, { "src/all.ts": TWICE }))).toBe(4);
+  });
+
+  const BUILT = {
+    "dist/index.js": 'export { twice } from "./twice.js"; export class Gear { teeth = 3; }',
+    "dist/index.d.ts": `export * from "./twice.js"; export interface Size { n: number }
+      export declare class Gear { teeth: number }`,
+    "dist/twice.js": "export function twice(n) { return 2 * n; }",
+    "dist/twice.d.ts": "export declare function twice(n: number): number;",
+  };
+  const MANIFEST = { type: "module", exports: { types: "./dist/index.d.ts", default: "./dist/index.js" } };
+
+  test.each([
+    ['import { twice, type Size } from "gears"; const size: Size = { n: 2 }; playSound(twice(size.n));', 4],
+    ['import * as gears from "gears"; playSound(new gears.Gear().teeth);', 3],
+    ['import { twice } from "gears"; playSound(twice(true));', "TS2345"],
+  ])("of a built package is checked by its declarations, and runs its JavaScript: %s", (source, expected) => {
+    expect(outcome(withPackage(MANIFEST, BUILT, IMPORTS + source))).toBe(expected);
+  });
+
+  test("of CommonJS or of mere declarations is refused, unless it is for types", () => {
+    const declared = { "index.d.ts": "export declare function twice(n: number): number; export type N = 1;" };
+    expect(outcome(withPackage({}, { ...declared, "index.js": "exports.twice = (n) => 2 * n;" }))).toBe("RCX1006");
+    expect(outcome(withPackage({}, declared))).toBe("RCX1006");
+    const forTypes = `${IMPORTS}import type { N } from "gears"; const n: N = 1; playSound(n);`;
+    expect(outcome(withPackage({}, declared, forTypes))).toBe(1);
+  });
+
+  test("may be an alias from the nearest tsconfig.json, which cannot loosen the checks", () => {
+    const files = {
+      "tsconfig.json": '{ "extends": "./base/tsconfig.json", /* as people write it */ }',
+      "base/tsconfig.json": '{ "compilerOptions": { "strict": false, "paths": { "@parts/*": ["../parts/*"] } } }',
+      "main.ts": importing("@parts/twice"),
+    };
+    expect(outcome(folderWith({ ...files, "parts/twice.ts": TWICE }))).toBe(4);
+    expect(outcome(folderWith({ ...files, "parts/twice.ts": "export const twice = (n) => 2 * n;" }))).toBe("TS7006");
+  });
+
+  test("is not kept from compiling by a broken tsconfig.json", () => {
+    expect(outcome(folderWith({ "tsconfig.json": "{ oops", "main.ts": importing("./t"), "t.ts": TWICE }))).toBe(4);
+    expect(outcome(folderWith({ "tsconfig.json": "{ oops", "main.ts": importing("t") }))).toBe("RCX1002");
+  });
 });

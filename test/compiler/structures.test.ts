@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { compile } from "../../compiler/index.js";
-import { packageFile } from "../../compiler/paths.js";
+import { packageFile } from "../../host/node/disk.js";
 import { expectSameAsJs } from "../support/oracle.js";
 import { build, datalogAtEnd, sourceFile, TARGETS } from "../support/programs.js";
 

@@ -6,7 +6,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { buildSync } from "esbuild";
-import { packageFile } from "../../compiler/paths.js";
+import { packageFile } from "../../host/node/disk.js";
 import { wholeProgram } from "../support/oracle/prelude.js";
 import { randomProgram } from "../support/random-program.js";
 

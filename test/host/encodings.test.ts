@@ -4,10 +4,11 @@ import { PassThrough } from "node:stream";
 import { finished } from "node:stream/promises";
 import { describe, expect, test } from "vitest";
 import { readLines } from "../../bin/read-lines.js";
-import { readRows } from "../../host/learning/csv-rows.js";
-import { checkEditable } from "../../host/planning/lot-edit.js";
-import { readLotText, readWorld } from "../../host/planning/lot-file.js";
-import { readModules } from "../../host/sim/controllers/read-modules.js";
+import { readRows } from "../../host/lab/learning/csv-rows.js";
+import { disk } from "../../host/node/disk.js";
+import { loadController } from "../../host/programs/load-controller.js";
+import { checkEditable } from "../../host/world/editing/changes.js";
+import { readWorld, readWorldText } from "../../host/world/world-file.js";
 import { folderWith } from "../support/files.js";
 import { buildFile } from "../support/programs.js";
 
@@ -17,7 +18,7 @@ const ENCODINGS = {
   "UTF-16BE": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
 };
 const TUNE = '{ "hz": 440 }';
-const codeOf = (file) => [...readModules(file).modules.values()].map(({ code }) => code.split("//#")[0]);
+const codeOf = (file) => [...loadController(disk, file).modules.values()].map(({ code }) => code.split("//#")[0]);
 
 /** The first file is the one to read. */
 const KINDS = [
@@ -68,5 +69,5 @@ describe.each(Object.entries(ENCODINGS))("in %s", (_, encode) => {
 test("a lot with a comment in an old code page is read, but not saved over", () => {
   const file = saved({ "lot.yaml": "# café\nversion: 1\n" }, (text) => Buffer.from(text, "latin1"));
   expect(readWorld(file)).toEqual({ version: 1 });
-  expect(() => checkEditable(readLotText(file), file)).toThrow(/saving would spoil. Save it as UTF-8/);
+  expect(() => checkEditable(readWorldText(file), file)).toThrow(/saving would spoil. Save it as UTF-8/);
 });

@@ -1,7 +1,7 @@
 // Every function and method that rcxc/robot declares.
 import { readFileSync } from "node:fs";
 import { ts } from "ts-morph";
-import { packageFile } from "../../compiler/paths.js";
+import { packageFile } from "../../host/node/disk.js";
 
 const text = readFileSync(packageFile("robot", "index.ts"), "utf8");
 const { statements } = ts.createSourceFile("index.ts", text, ts.ScriptTarget.Latest, true);

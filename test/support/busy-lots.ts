@@ -1,5 +1,5 @@
 // Seeded lots whose cars come and go.
-import { seededRandom } from "../../host/sim/random.js";
+import { seededRandom } from "../../common/random.js";
 import { roadsOf } from "./random-trip.js";
 
 const RIDES = 5;

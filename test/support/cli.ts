@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { onTestFinished } from "vitest";
-import { packageFile } from "../../compiler/paths.js";
+import { packageFile } from "../../host/node/disk.js";
 
 /** `finishing` is the test's own `onTestFinished`, which tests that run side by side have to pass. */
 export function startRcxc(args, { cwd = packageFile(), env = {}, input = "", finishing = onTestFinished } = {}) {

@@ -1,4 +1,4 @@
-import { unframe } from "../../host/link/frame.js";
+import { unframe } from "../../host/protocol/frame.js";
 
 /**
  * Stands between the host and a transport. `faultFor` gets each request's message and may answer `"request"` or

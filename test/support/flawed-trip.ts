@@ -1,10 +1,11 @@
 // Seeded trips on floors with a flaw each, which is put where the robot will meet it.
-import { roadsAlong } from "../../host/planning/grid.js";
-import { findCrossing, parseWorld } from "../../host/planning/lot.js";
-import { costsOf } from "../../host/planning/planners/costs.js";
-import { PLANNERS } from "../../host/planning/planners/index.js";
-import { diceFor } from "../../host/sim/random.js";
-import { distance } from "../../host/sim/world/geometry.js";
+
+import { diceFor } from "../../common/random.js";
+import { distance } from "../../host/geometry/plane.js";
+import { costsOf } from "../../host/planning/costs.js";
+import { PLANNERS } from "../../host/planning/planners.js";
+import { roadsAlong } from "../../host/world/grid.js";
+import { findCrossing, parseLot } from "../../host/world/lot.js";
 import { withFaults } from "./faults.js";
 import { REFERENCE_SPREAD, randomTrip } from "./random-trip.js";
 import { ARRIVAL_MM, setUpTrip } from "./trip.js";
@@ -71,7 +72,7 @@ export const ALL_FLAWS = { ...FLAWS, ...ORDINARY, ...HARDER_FLAWS, ...DEAD_ENDS 
 export function flawedTrip(seed, flaw, minSpeed = 0.5, maxSpeed = 2.2) {
   const options = randomTrip(seed, { ...REFERENCE_SPREAD, minSpeed, maxSpeed, maxSide: 6 });
   const { cars, ...empty } = options.world;
-  const lot = parseWorld(empty);
+  const lot = parseLot(empty);
   const query = { network: lot, from: lot.robots[0].start, to: findCrossing(options.to, lot), costs: costsOf(lot) };
   const route = PLANNERS.timed.plan({ ...query, closures: new Map(), startMs: 0 }).route.crossings;
   const spots = route.map((crossing) => crossing.map((count) => count * SPACING));

@@ -1,17 +1,17 @@
 // Frames for the camera's tests: from the simulator, or drawn here without it.
 import sharp from "sharp";
-import { roadName } from "../../host/planning/grid.js";
-import { parseWorld } from "../../host/planning/lot.js";
+import { seededRandom } from "../../common/random.js";
 import { Renderer } from "../../host/sim/camera/renderer.js";
-import { seededRandom } from "../../host/sim/random.js";
-import { sceneOf } from "../../host/sim/world/scene.js";
+import { sceneOf } from "../../host/sim/physics/scene.js";
 import { Judge } from "../../host/vision/judge.js";
+import { roadName } from "../../host/world/grid.js";
+import { parseLot } from "../../host/world/lot.js";
 
 /** Gives a function from cars and robots' poses to the next frame of that camera. */
 export function filming(world, { seed = 1, camera = 0 } = {}) {
-  const lot = parseWorld(world);
+  const lot = parseLot(world);
   const renderer = new Renderer(lot, lot.cameras[camera], seededRandom(seed));
-  return (cars = [], robots = []) => renderer.render(sceneOf(parseWorld({ ...world, cars })).cars, robots);
+  return (cars = [], robots = []) => renderer.render(sceneOf(parseLot({ ...world, cars })).cars, robots);
 }
 
 export const imageOf = ({ width, height, pixels }) => sharp(pixels, { raw: { width, height, channels: 1 } });
@@ -20,7 +20,7 @@ export const recoloured = (frame, change) => ({ ...frame, pixels: frame.pixels.m
 
 /** Those of the first camera's roads that are not free, by state. */
 export function judged(world, frame, reference) {
-  const { cameras, spacing } = parseWorld(world);
+  const { cameras, spacing } = parseLot(world);
   const found = {};
   for (const { road, state } of new Judge(cameras[0], spacing, reference).judge(frame).verdicts)
     if (state !== "free") found[state] = [...(found[state] ?? []), roadName(road)];

@@ -1,6 +1,6 @@
 // What a snippet compiles to, for tests that say what the optimiser leaves.
 import { disassemble } from "../../compiler/bytecode/disassemble.js";
-import { sizeOfProgram } from "../../compiler/program.js";
+import { sizeOfProgram } from "../../compiler/bytecode/program.js";
 import { expectSameAsJs } from "./oracle.js";
 
 export const instructionsOf = ({ chunks }) => chunks.flatMap(({ code }) => disassemble(code).map(({ text }) => text));

@@ -1,6 +1,7 @@
 // Running a snippet on a brick whose settings another program has changed.
+
+import { createEngine } from "../../host/setup/simulate.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
-import { createEngine } from "../../host/sim/simulate.js";
 import { recordRun } from "../../host/sim/timeline.js";
 import { build } from "./programs.js";
 

@@ -1,9 +1,10 @@
 // Line mazes for robot/maze.ts, and what its runs in them came to.
-import { packageFile } from "../../compiler/paths.js";
-import { readWorld } from "../../host/planning/lot-file.js";
-import { seededRandom } from "../../host/sim/random.js";
+
+import { seededRandom } from "../../common/random.js";
+import { packageFile } from "../../host/node/disk.js";
+import { createEngine } from "../../host/setup/simulate.js";
 import { startWorld } from "../../host/sim/runs/world-run.js";
-import { createEngine } from "../../host/sim/simulate.js";
+import { readWorld } from "../../host/world/world-file.js";
 
 const SPACING = 250;
 const STEPS = [

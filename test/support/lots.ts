@@ -1,5 +1,5 @@
 // Seeded maps, and shortest lengths on them that owe nothing to the planners.
-import { seededRandom } from "../../host/sim/random.js";
+import { seededRandom } from "../../common/random.js";
 
 /** Rows of signs, north first. */
 export function randomMap(side, wallShare, seed) {

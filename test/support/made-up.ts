@@ -1,5 +1,5 @@
 // Programs and firmware that are only bytes.
-import { seededRandom } from "../../host/sim/random.js";
+import { seededRandom } from "../../common/random.js";
 
 export function randomBytes(count, seed = 1) {
   const random = seededRandom(seed);

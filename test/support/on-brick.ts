@@ -2,11 +2,11 @@
 import { stripVTControlCharacters } from "node:util";
 import { vi } from "vitest";
 import { main } from "../../bin/main.js";
-import { createEngine } from "../../host/sim/simulate.js";
+import { createEngine } from "../../host/setup/simulate.js";
 import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
 
 const state = vi.hoisted(() => ({ open: undefined, signal: undefined }));
-vi.mock("../../host/link/towers/ports.js", () => ({ openPort: async () => state.open() }));
+vi.mock("../../host/node/towers/ports.js", () => ({ openPort: async () => state.open() }));
 vi.mock("../../bin/interrupt.js", async (original) => ({ ...(await original()), interruptSignal: () => state.signal }));
 
 /** A brick, and an `rcxc` whose every port leads to it. `wrap` may put something between the two. */

@@ -1,6 +1,6 @@
 // The benchmark's programs, each in TypeScript and in NQC, and what they do on the virtual brick.
 import { readFileSync } from "node:fs";
-import { packageFile } from "../../compiler/paths.js";
+import { packageFile } from "../../host/node/disk.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
 import { buildWithNqc } from "./nqc.js";
 import { buildFile, run } from "./programs.js";

@@ -1,8 +1,9 @@
 // Seeded photographs of a lot, with nudges and hard shadows. They share no drawing code with the simulator.
-import { roadName } from "../../host/planning/grid.js";
-import { parseWorld } from "../../host/planning/lot.js";
-import { seededRandom } from "../../host/sim/random.js";
+
+import { seededRandom } from "../../common/random.js";
 import { View } from "../../host/vision/view.js";
+import { roadName } from "../../host/world/grid.js";
+import { parseLot } from "../../host/world/lot.js";
 
 const SPACING = 500;
 const CORNER_SHARES = [
@@ -29,7 +30,7 @@ export function studio(seed, { columns = 4, rows = 3, size = [352, 288], floor =
   const between = (least, most) => least + (most - least) * random();
   const corners = CORNER_SHARES.map((corner) => corner.map((at, axis) => (at + between(-0.02, 0.02)) * size[axis]));
   const world = { grid: { columns, rows }, cameras: [{ source: "a.png", size, corners }] };
-  const [camera] = parseWorld(world).cameras;
+  const [camera] = parseLot(world).cameras;
   const [width, height] = size;
   const isOnTape = (along, across, length, count) =>
     Math.abs(across - SPACING * Math.min(Math.max(Math.round(across / SPACING), 0), count - 1)) < 9.5 &&

@@ -1,4 +1,4 @@
-import { seededRandom } from "../../host/sim/random.js";
+import { seededRandom } from "../../common/random.js";
 
 export const REFERENCE_SPREAD = { minSpeed: 0.7, maxSpeed: 1.4, mismatch: 0.06, offMm: 8, offDegrees: 5 };
 const MAX_SIDE = 8;

@@ -1,15 +1,16 @@
 // A whole trip on the real code path, with a robot that may differ from the reference one.
+
+import { distance, offset } from "../../host/geometry/plane.js";
 import { connectThrough } from "../../host/link/connect.js";
 import { navigate } from "../../host/navigator/navigate.js";
-import { parsePlace } from "../../host/planning/grid.js";
-import { findCrossing, parseWorld } from "../../host/planning/lot.js";
 import { simulatedCameras } from "../../host/sim/camera/index.js";
 import { Engine } from "../../host/sim/engine.js";
 import { parseFaults } from "../../host/sim/faults.js";
+import { referenceBody } from "../../host/sim/physics/body.js";
+import { sceneOf } from "../../host/sim/physics/scene.js";
 import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
-import { referenceBody } from "../../host/sim/world/body.js";
-import { distance, offset } from "../../host/sim/world/geometry.js";
-import { sceneOf } from "../../host/sim/world/scene.js";
+import { parsePlace } from "../../host/world/grid.js";
+import { findCrossing, parseLot } from "../../host/world/lot.js";
 
 export const ARRIVAL_MM = 80;
 
@@ -17,7 +18,7 @@ export const ARRIVAL_MM = 80;
 export async function setUpTrip(program, options = {}) {
   const { world = {}, firmware = "0328", seed = 1, speed, rightWheel, wrap = (transport) => transport } = options;
   const { ahead = 0, left = 0, degrees = 0, eyes, rewire = (body) => body, faults = [] } = options;
-  const lot = parseWorld(world);
+  const lot = parseLot(world);
   const scene = sceneOf(lot, seed);
   const start = offset(scene.robots[0].pose, ahead, left);
   const pose = { ...start, angle: start.angle + (degrees * Math.PI) / 180 };

@@ -1,6 +1,6 @@
 // The USB tower as its Linux driver and as the `usb` package show it, after their sources, on vitest's fake clock.
 import { constants } from "node:fs";
-import { BYTE_MS } from "../../host/link/frame.js";
+import { BYTE_MS } from "../../host/protocol/frame.js";
 
 const failure = (code) => Object.assign(new Error(code), { code });
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,10 +1,11 @@
 // A wanderer's walk, judged by more than its collisions: one that stands or rocks on the spot has none.
-import { packageFile } from "../../compiler/paths.js";
-import { readWorld } from "../../host/planning/lot-file.js";
-import { seededRandom } from "../../host/sim/random.js";
-import { loadWorld } from "../../host/sim/runs/load-world.js";
+
+import { seededRandom } from "../../common/random.js";
+import { packageFile } from "../../host/node/disk.js";
+import { loadWorld } from "../../host/programs/load-world.js";
+import { createEngine } from "../../host/setup/simulate.js";
 import { startWorld } from "../../host/sim/runs/world-run.js";
-import { createEngine } from "../../host/sim/simulate.js";
+import { readWorld } from "../../host/world/world-file.js";
 
 const SQUARE_MM = 250;
 /** A robot lingers for as long as it stays this close to one place. */

@@ -1,11 +1,12 @@
 // Chooses what goes into the eight subs. Every call has been inlined, so this shares whatever repeats and is worth the
 // time of a call: a function's body, the part of it that its arguments leave alike, or what was never a function.
+
+import { memoised } from "../../../common/memoise.js";
 import { sizeOf } from "../../bytecode/encoding.js";
 import { GLOBAL_COUNT, LOCAL_COUNT, SUB_COUNT } from "../../bytecode/machine.js";
+import { FINGERPRINT_VARIABLE } from "../../bytecode/program.js";
 import { type TaskCode, variablesOf } from "../../ir/ir.js";
 import type { Plan } from "../../plan.js";
-import { FINGERPRINT_VARIABLE } from "../../program.js";
-import { remembered } from "../../remembered.js";
 import type { Allocation } from "../allocate.js";
 import { bytesIn, keyOf, type Line } from "../code.js";
 import { CALL_ROUNDS, looseKeyOf, type Sharing, sharingsOf } from "./parameters.js";
@@ -34,7 +35,7 @@ export function outline(
   // The larger the program, the smaller the share of it that a sub saves, while the loop that calls it slows as much.
   const factor = Math.min(Math.max(bytesIn(lines.flat()) / BYTES_PER_FACTOR, LEAST_FACTOR), GREATEST_FACTOR);
   const weigh = (price: number): number => (plan.speed > 0 ? Math.max(price * factor, LEAST_PRICE) : 0);
-  const keys = { exact: remembered(keyOf), loose: remembered(looseKeyOf) };
+  const keys = { exact: memoised(keyOf), loose: memoised(looseKeyOf) };
   const describeAll = (): TaskLines[] =>
     code.map((task, index) => describe(task, lines[index], allocation, plan, weigh));
   // One sub with parameters may gain most at first, and less in the end than several without.

@@ -1,6 +1,6 @@
 // Makes one sub of stretches that differ in some constants and variables. Those are passed in spare variables.
 
-import { addTo } from "../../add-to.js";
+import { addTo } from "../../../common/add-to.js";
 import { sizeOf } from "../../bytecode/encoding.js";
 import { GLOBAL_COUNT, Source } from "../../bytecode/machine.js";
 import { ASSIGN_BYTES } from "../../ir/cost.js";

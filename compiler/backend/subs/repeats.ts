@@ -1,5 +1,5 @@
 // Finds stretches of code that occur more than once, and are entered only at the start and left only at the end.
-import { addTo } from "../../add-to.js";
+import { addTo } from "../../../common/add-to.js";
 import { bytesIn, type Line } from "../code.js";
 
 const MAX_LENGTH = 400;

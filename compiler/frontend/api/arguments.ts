@@ -2,9 +2,9 @@
 import { MAX_INT, TICK_MS } from "../../bytecode/machine.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import type { Effect, Operand, Probe, Range } from "../../ir/ir.js";
+import { itemsOf } from "../constructs/structures.js";
 import type { Context } from "../context.js";
-import { itemsOf } from "../structures.js";
-import type { Argument, Value } from "../values.js";
+import type { Argument, Value } from "../values/values.js";
 
 /** The values that an argument may have, and what an error calls it. */
 export interface Bounds extends Range {

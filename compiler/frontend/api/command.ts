@@ -4,7 +4,7 @@ import type { OpName } from "../../bytecode/opcodes.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import { effect, type Range } from "../../ir/ir.js";
 import type { Context } from "../context.js";
-import type { Arguments, Builtin, ScalarType, Value } from "../values.js";
+import type { Arguments, Builtin, ScalarType, Value } from "../values/values.js";
 
 /** A function of the API that takes nothing and is one fixed instruction. */
 export function command(context: Context, op: OpName, ...literals: readonly number[]): Builtin {

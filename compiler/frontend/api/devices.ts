@@ -1,6 +1,6 @@
 // The parts of the brick, and what is plugged into it.
 import type { Context } from "../context.js";
-import type { Builtin } from "../values.js";
+import type { Builtin } from "../values/values.js";
 import { displayFunctions } from "./display.js";
 import { motorFunctions } from "./motors.js";
 import { powerFunctions } from "./power.js";

@@ -2,7 +2,7 @@
 import { VIEWS } from "../../bytecode/settings.js";
 import { constant, effect, use, type Variable } from "../../ir/ir.js";
 import type { Context } from "../context.js";
-import type { Builtin } from "../values.js";
+import type { Builtin } from "../values/values.js";
 import { type Bounds, bounded, choice, constantIn, emitBounded, isGiven } from "./arguments.js";
 import { onlyOnRcx2 } from "./command.js";
 import type { Resources } from "./resources.js";

@@ -4,7 +4,7 @@ import { EVENT_COUNT, EventInput, EventType } from "../../bytecode/settings.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import { constant, constantOf, type Effect, effect, type Range, use, type Variable } from "../../ir/ir.js";
 import type { Context } from "../context.js";
-import { type Argument, type Arguments, type Builtin, methods, type Value } from "../values.js";
+import { type Argument, type Arguments, type Builtin, methods, type Value } from "../values/values.js";
 import { type Bounded, bounded, emitBounded, isGiven, lookUp } from "./arguments.js";
 import { onlyOnRcx2, requireOnce } from "./command.js";
 import type { Resources } from "./resources.js";

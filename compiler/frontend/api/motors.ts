@@ -2,8 +2,8 @@
 import { MAX_POWER, OUTPUT_NAMES, OutputDirection, OutputMode } from "../../bytecode/machine.js";
 import { constant, effect } from "../../ir/ir.js";
 import type { Context } from "../context.js";
-import { choose } from "../merge.js";
-import { type Arguments, type Builtin, methods, UNDEFINED, type Value } from "../values.js";
+import { choose } from "../values/merge.js";
+import { type Arguments, type Builtin, methods, UNDEFINED, type Value } from "../values/values.js";
 import { type Bounds, bounded, choice, emitBounded, isGiven, numberOperand } from "./arguments.js";
 import { command, onlyOnRcx2 } from "./command.js";
 import type { Resources } from "./resources.js";

@@ -2,7 +2,7 @@
 import { DEFAULT_IDLE_MINUTES } from "../../bytecode/settings.js";
 import { effect } from "../../ir/ir.js";
 import type { Context } from "../context.js";
-import type { Builtin } from "../values.js";
+import type { Builtin } from "../values/values.js";
 import { constantIn } from "./arguments.js";
 import { onlyOnRcx2, reading } from "./command.js";
 import { closeRegion } from "./regions.js";

@@ -4,9 +4,9 @@ import { DEFAULT_RANGE_MAPPING } from "../../../robot/range-mapping.js";
 import { MAX_INT } from "../../bytecode/machine.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import { type BinaryOp, constant, type Operand, use, type Variable } from "../../ir/ir.js";
+import { itemsOf, member } from "../constructs/structures.js";
 import type { Context } from "../context.js";
-import { itemsOf, member } from "../structures.js";
-import type { Argument, Dynamic } from "../values.js";
+import type { Argument, Dynamic } from "../values/values.js";
 import { constantIn, isGiven } from "./arguments.js";
 
 export const MAX_RAW = 1023;

@@ -3,9 +3,9 @@
 import { Access, MAX_INT, TASK_COUNT, wrap16 } from "../../bytecode/machine.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import { type Block, constant, effect, type Guard, type Operand, set, use } from "../../ir/ir.js";
-import { invoke } from "../calls.js";
+import { invoke } from "../constructs/calls.js";
 import type { Context } from "../context.js";
-import { choose } from "../merge.js";
+import { choose } from "../values/merge.js";
 import {
   type Argument,
   type Arguments,
@@ -15,7 +15,7 @@ import {
   methods,
   type ScalarType,
   type Value,
-} from "../values.js";
+} from "../values/values.js";
 import { constantIn, isText, lookUp, maskOf } from "./arguments.js";
 import { onlyOnRcx2 } from "./command.js";
 import type { Resources } from "./resources.js";

@@ -3,7 +3,7 @@ import type { ts } from "ts-morph";
 import type { SensorType } from "../../bytecode/machine.js";
 import type { SensorModeName } from "../../bytecode/settings.js";
 import type { Effect, Guard, Operand, Range, Variable } from "../../ir/ir.js";
-import type { Argument, Value } from "../values.js";
+import type { Argument, Value } from "../values/values.js";
 
 export interface InputSetting {
   /** What an error calls this kind of sensor. */

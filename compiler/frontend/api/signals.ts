@@ -4,7 +4,7 @@ import { INFRARED_RANGES } from "../../bytecode/settings.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import { effect } from "../../ir/ir.js";
 import type { Context } from "../context.js";
-import type { Builtin, Value } from "../values.js";
+import type { Builtin, Value } from "../values/values.js";
 import { type Bounds, bounded, choice, constantIn, constantTicks, emitBounded, numberOperand } from "./arguments.js";
 import { command, onlyOnRcx2 } from "./command.js";
 import { eventFunctions } from "./events.js";

@@ -1,10 +1,10 @@
 // Waiting.
 import { TICK_MS } from "../../bytecode/machine.js";
 import { constant, effect, use } from "../../ir/ir.js";
-import { invoke } from "../calls.js";
-import { branchOnTruth, branchOrExplore } from "../conditions.js";
+import { invoke } from "../constructs/calls.js";
+import { branchOnTruth, branchOrExplore } from "../constructs/conditions.js";
 import type { Context } from "../context.js";
-import type { Builtin } from "../values.js";
+import type { Builtin } from "../values/values.js";
 import { constantTicks, numberOperand } from "./arguments.js";
 
 export function timeFunctions(context: Context): Record<string, Builtin> {

@@ -2,7 +2,7 @@
 import { MAX_INT } from "../../bytecode/machine.js";
 import { constant, effect, use, type Variable } from "../../ir/ir.js";
 import type { Context } from "../context.js";
-import { type Builtin, methods, type Value } from "../values.js";
+import { type Builtin, methods, type Value } from "../values/values.js";
 import { constantIn } from "./arguments.js";
 import { onlyOnRcx2, reading } from "./command.js";
 import type { Resources } from "./resources.js";

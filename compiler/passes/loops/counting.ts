@@ -1,4 +1,6 @@
 // Recognises loops that step a counter toward a bound.
+
+import { innermostLoops } from "../../../common/graph-loops.js";
 import { MAX_INT } from "../../bytecode/machine.js";
 import { holds, MIRRORED, NEGATED } from "../../ir/fold.js";
 import { type BlockLoop, hasOneEntry, loopsOf, nextBlocks, predecessorsIn, stepsIn } from "../../ir/graph.js";
@@ -18,7 +20,6 @@ import {
   variableOf,
   writesOf,
 } from "../../ir/ir.js";
-import { innermostLoops } from "../../ir/loops.js";
 import { ANY, includes, soleValue } from "../../ir/range.js";
 import { type Facts, rangeIn, ValueRanges } from "../../ir/value-ranges.js";
 import { linearFormOf } from "../algebra.js";

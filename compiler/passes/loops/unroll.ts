@@ -1,6 +1,6 @@
 // Writes out each turn of a short loop where that is about as small, as when it makes an array's indexes constant.
 
-import { addTo } from "../../add-to.js";
+import { addTo } from "../../../common/add-to.js";
 import { ASSIGN_BYTES, bytesOf, JUMP_BYTES, pricesOf } from "../../ir/cost.js";
 import { nextBlocks, stepsIn } from "../../ir/graph.js";
 import { type Block, goto, isPure, redirect, type Step, type TaskCode } from "../../ir/ir.js";

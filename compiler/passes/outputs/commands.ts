@@ -1,8 +1,9 @@
 // Drops motor commands that change nothing, or nothing that is ever seen, and joins those that can be one.
+
+import { findLoops } from "../../../common/graph-loops.js";
 import { OutputMode } from "../../bytecode/machine.js";
 import { nextBlocks } from "../../ir/graph.js";
 import { type Block, isStable, type Statement, sameOperand, type TaskCode } from "../../ir/ir.js";
-import { findLoops } from "../../ir/loops.js";
 import { handlersOf } from "../../ir/regions.js";
 import {
   type Command,

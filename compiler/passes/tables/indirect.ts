@@ -1,5 +1,5 @@
 // On rcx2, lays each table's cells in a row of the brick's variables, so that an index becomes a variable's number.
-import { addTo } from "../../add-to.js";
+import { addTo } from "../../../common/add-to.js";
 import { GLOBAL_COUNT, LOCAL_COUNT } from "../../bytecode/machine.js";
 import { ASSIGN_BYTES, CELL_BYTES, pricesOf } from "../../ir/cost.js";
 import { Interference } from "../../ir/interference.js";

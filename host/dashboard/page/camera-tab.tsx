@@ -1,7 +1,7 @@
 // A camera's picture with its zones and verdicts, and the handles that set it up.
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Pixel, Thresholds } from "../../planning/camera-schema.js";
+import type { Pixel, Thresholds } from "../../world/schema/camera.js";
 import type { CameraView } from "../protocol.js";
 import type { Props } from "./connection.js";
 import { type Lasting, useLasting } from "./hooks.js";

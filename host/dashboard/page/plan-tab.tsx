@@ -1,10 +1,10 @@
 // A plan to print, for laying the tape.
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { briefly, roadName, roadOf } from "../../planning/grid.js";
-import { CLEAR_FLOOR_MM, OVERHANG_MM, TAPE_WIDTH_MM } from "../../planning/measures.js";
-import type { Point } from "../../sim/world/geometry.js";
-import type { Scenery } from "../../sim/world/picture.js";
+import type { Point } from "../../geometry/plane.js";
+import type { Scenery } from "../../sim/physics/picture.js";
+import { briefly, roadName, roadOf } from "../../world/grid.js";
+import { CLEAR_FLOOR_MM, OVERHANG_MM, TAPE_WIDTH_MM } from "../../world/measures.js";
 import type { LotView } from "../protocol.js";
 import type { Props } from "./connection.js";
 import { middleOfRoad, pathOf, placed, pointOf } from "./lot/geometry.js";

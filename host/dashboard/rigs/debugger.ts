@@ -1,6 +1,6 @@
 // Breakpoints and steps on a virtual brick. It holds the brick in mid-round, so the program's timing stays as it is.
 
-import { UserError } from "../../../compiler/user-error.js";
+import { UserError } from "../../../common/user-error.js";
 import type { Machine } from "../../sim/brick/machine.js";
 import type { Task } from "../../sim/brick/task.js";
 import type { ListedProgram } from "../listed-program.js";

@@ -1,6 +1,6 @@
 // What moves in a simulated world, in few digits, since it is sent many times a second.
-import type { Point } from "../../sim/world/geometry.js";
-import { MOST_DETAILED, momentOf } from "../../sim/world/picture.js";
+import type { Point } from "../../geometry/plane.js";
+import { MOST_DETAILED, momentOf } from "../../sim/physics/picture.js";
 import type { RobotView, SimulationView } from "../protocol.js";
 import type { SimulatedRun } from "./simulated-run.js";
 

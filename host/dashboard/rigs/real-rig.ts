@@ -1,6 +1,6 @@
 // A brick at the far end of a tower. All that is known of it has been polled.
 import { setTimeout as pause } from "node:timers/promises";
-import { UserError } from "../../../compiler/user-error.js";
+import { UserError } from "../../../common/user-error.js";
 import type { ConnectedBrick } from "../../link/connected-brick.js";
 import { type Identified, identify } from "../../link/inspect/identify.js";
 import { Inspector, type Snapshot } from "../../link/inspect/snapshot.js";

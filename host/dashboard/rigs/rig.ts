@@ -1,7 +1,7 @@
 // A brick with the cameras over it, real or simulated, as the dashboard uses it.
 import type { ConnectedBrick } from "../../link/connected-brick.js";
-import type { Place } from "../../planning/grid.js";
 import type { FrameSource } from "../../vision/frame.js";
+import type { Place } from "../../world/grid.js";
 import type { Build } from "../build.js";
 import type { JobContext } from "../jobs.js";
 import type { ListedProgram } from "../listed-program.js";

@@ -1,17 +1,17 @@
 // Virtual bricks in a simulated world or on a bench. Looking at them takes none of their time.
-import { UserError } from "../../../compiler/user-error.js";
+import { UserError } from "../../../common/user-error.js";
+import type { Pose } from "../../geometry/plane.js";
 import { type ConnectedBrick, variableOf } from "../../link/connected-brick.js";
-import type { Place } from "../../planning/grid.js";
-import { parseWorld } from "../../planning/lot.js";
-import { poseOf } from "../../planning/lot-robots.js";
-import type { World } from "../../planning/world-schema.js";
+import { checkInputLevel } from "../../setup/simulate.js";
 import { OPEN_INPUT } from "../../sim/brick/inputs.js";
 import { simulatedCameras } from "../../sim/camera/index.js";
-import { checkInputLevel } from "../../sim/simulate.js";
+import { groundOf } from "../../sim/physics/ground.js";
 import type { InputChange } from "../../sim/timeline.js";
-import type { Pose } from "../../sim/world/geometry.js";
-import { groundOf } from "../../sim/world/ground.js";
 import type { FrameSource } from "../../vision/frame.js";
+import type { Place } from "../../world/grid.js";
+import { parseLot } from "../../world/lot.js";
+import { poseOf } from "../../world/robots.js";
+import type { World } from "../../world/schema/world.js";
 import type { Build } from "../build.js";
 import type { JobContext } from "../jobs.js";
 import type { ListedProgram } from "../listed-program.js";
@@ -192,7 +192,7 @@ export class SimulatedRig implements Rig {
     if (!world) for (const [input, raw] of this.levels.entries()) run.engine.bricks[0].setInput(input, raw);
     // A simulated camera stays where it hangs, wherever its corners are dragged.
     const cameras = world?.cameras?.map((it, index) => ({ ...it, corners: this.firstCameras?.[index].corners }));
-    this.cameras = cameras ? simulatedCameras(parseWorld({ ...world, cameras }), run.engine, options.seed) : [];
+    this.cameras = cameras ? simulatedCameras(parseLot({ ...world, cameras }), run.engine, options.seed) : [];
     return run;
   }
 

@@ -3,17 +3,17 @@ import { encode } from "../../../compiler/bytecode/encoding.js";
 import { dependsOnOverrides, UNDO_OVERRIDES } from "../../../compiler/bytecode/overrides.js";
 import { ConnectedBrick } from "../../link/connected-brick.js";
 import { Link } from "../../link/link.js";
-import { type Lot, parseWorld } from "../../planning/lot.js";
-import type { World } from "../../planning/world-schema.js";
+import { withFirstProgram } from "../../programs/load-world.js";
+import { createEngine, withOneRobot } from "../../setup/simulate.js";
 import type { Machine } from "../../sim/brick/machine.js";
 import { ROM_VERSION } from "../../sim/brick/rom.js";
 import { HostDriver } from "../../sim/controllers/host-driver.js";
 import type { Engine } from "../../sim/engine.js";
-import { describeMishap, type Mishap, watchForMishaps } from "../../sim/mishaps.js";
 import { BrickPlayer } from "../../sim/runs/brick-player.js";
-import { withFirstProgram } from "../../sim/runs/load-world.js";
 import { startWorld, type WorldRun } from "../../sim/runs/world-run.js";
-import { createEngine, withOneRobot } from "../../sim/simulate.js";
+import { describeFailedCheck, type FailedCheck, watchRuntimeChecks } from "../../sim/runtime-checks.js";
+import { type Lot, parseLot } from "../../world/lot.js";
+import type { World } from "../../world/schema/world.js";
 import { type Build, listingOf } from "../build.js";
 import type { ListedProgram } from "../listed-program.js";
 import type { BrickView, Sample } from "../protocol.js";
@@ -50,7 +50,7 @@ export class SimulatedRun {
   readonly brick: ConnectedBrick;
   readonly worldRun: WorldRun | undefined;
   focus: Focus;
-  private readonly ownMishaps: readonly Mishap[] = [];
+  private readonly ownMishaps: readonly FailedCheck[] = [];
 
   constructor(
     given: World | undefined,
@@ -61,7 +61,7 @@ export class SimulatedRun {
   ) {
     const { file } = build.project;
     const world = given && file !== undefined ? withFirstProgram(given, file) : given;
-    this.lot = world && parseWorld(world);
+    this.lot = world && parseLot(world);
     this.engine = createEngine(
       world && !build.project.world ? withOneRobot(world) : world,
       build.firmware,
@@ -72,7 +72,7 @@ export class SimulatedRun {
       const { program } = listingOf(build, file);
       const machine = this.engine.bricks[0].store(program.chunks);
       if (options.startsPrograms) machine.startTask(0);
-      this.ownMishaps = watchForMishaps(machine, program);
+      this.ownMishaps = watchRuntimeChecks(machine, program);
     }
     for (const [robot, brick] of this.engine.bricks.entries()) {
       brick.onEvent = (event, atMs): void => {
@@ -108,7 +108,7 @@ export class SimulatedRun {
       return { isRunning: !controller.hasEnded, inputs: [], outputs: [], variables, warnings: [] };
     }
     const player = this.worldRun?.players[focus.robot];
-    const warnings = (player instanceof BrickPlayer ? player.mishaps : this.ownMishaps).map(describeMishap);
+    const warnings = (player instanceof BrickPlayer ? player.failedChecks : this.ownMishaps).map(describeFailedCheck);
     return { ...viewOf(focus.machine, focus.listed, focus.debugger), sounds: focus.sounds, warnings };
   }
 

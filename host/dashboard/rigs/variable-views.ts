@@ -1,5 +1,10 @@
 // The variables of a virtual brick's program. Each is read only where the compiler vouches for its place.
-import { FINGERPRINT_VARIABLE, fingerprintOf, type NamedVariable, type SourceLine } from "../../../compiler/program.js";
+import {
+  FINGERPRINT_VARIABLE,
+  fingerprintOf,
+  type NamedVariable,
+  type SourceLine,
+} from "../../../compiler/bytecode/program.js";
 import { variablesIn } from "../../link/inspect/identify.js";
 import { isUnset, isWithin, type Position, shownValueOf } from "../../link/inspect/variable-values.js";
 import type { Machine } from "../../sim/brick/machine.js";

@@ -1,11 +1,12 @@
 // Where a run takes place: a map with still obstacles, a start and a goal.
-import type { Crossing, Grid } from "../../planning/grid.js";
-import { type Network, networkOf } from "../../planning/network.js";
-import { fewestRoads } from "../../planning/planners/index.js";
-import type { Random } from "../../sim/random.js";
+
+import type { Random } from "../../../common/random.js";
+import { fewestRoads } from "../../planning/planners.js";
+import type { Crossing, Grid } from "../../world/grid.js";
+import { networkOf, type RoadNetwork } from "../../world/road-network.js";
 
 export interface Arena {
-  readonly network: Network;
+  readonly network: RoadNetwork;
   readonly from: Crossing;
   readonly to: Crossing;
 }

@@ -1,6 +1,7 @@
 // Follows the field a step at a time. It plans nothing, and looks no further than the field reaches.
-import { crossingNumber } from "../../planning/grid.js";
-import { angleBetween, directionAt, repulsionAt } from "../../planning/planners/field/steering.js";
+
+import { angleBetween, directionAt, repulsionAt } from "../../planning/field/steering.js";
+import { crossingNumber } from "../../world/grid.js";
 import type { Arena } from "./arena.js";
 import { forecast } from "./movers.js";
 import { collide, isOpen, type Move, moved, STAY } from "./moves.js";

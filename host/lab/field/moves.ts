@@ -1,6 +1,6 @@
 // Steps on an open map of cells, in eight directions.
-import { type Crossing, crossingNumber, isSameCrossing, neighbour } from "../../planning/grid.js";
-import type { Network } from "../../planning/network.js";
+import { type Crossing, crossingNumber, isSameCrossing, neighbour } from "../../world/grid.js";
+import type { RoadNetwork } from "../../world/road-network.js";
 
 export type Move = readonly [east: number, north: number];
 
@@ -25,7 +25,7 @@ export const moved = ([column, row]: Crossing, [east, north]: Move): Crossing =>
 export const moveOf = ([from, to]: Stride): Move => [to[0] - from[0], to[1] - from[1]];
 
 /** A diagonal step needs both ways round it open, so that nothing cuts a corner. */
-export function isOpen({ grid, exits }: Network, from: Crossing, [east, north]: Move): boolean {
+export function isOpen({ grid, exits }: RoadNetwork, from: Crossing, [east, north]: Move): boolean {
   const [across, along] = [east > 0 ? 0 : 2, north > 0 ? 1 : 3] as const;
   const leads = (cell: Crossing, heading: number): boolean =>
     (exits[crossingNumber(grid, cell)] & (1 << heading)) !== 0;

@@ -1,6 +1,7 @@
 // Runs on the same seed, drawn over each other.
-import { type Crossing, crossingOf } from "../../planning/grid.js";
-import type { ColourPicture } from "../../vision/pictures.js";
+
+import type { ColourPicture } from "../../node/pictures.js";
+import { type Crossing, crossingOf } from "../../world/grid.js";
 import type { PilotName, Run } from "./run.js";
 
 type Colour = readonly [red: number, green: number, blue: number];

@@ -1,6 +1,7 @@
 // One robot's run across an arena. With the same seed, every pilot meets the same movers.
-import { type Crossing, crossingOf, isSameCrossing } from "../../planning/grid.js";
-import { seededRandom } from "../../sim/random.js";
+
+import { seededRandom } from "../../../common/random.js";
+import { type Crossing, crossingOf, isSameCrossing } from "../../world/grid.js";
 import { type Arena, randomArena } from "./arena.js";
 import { fieldPilot } from "./field-pilot.js";
 import { nextStride, randomStride } from "./movers.js";

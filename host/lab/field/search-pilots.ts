@@ -1,10 +1,10 @@
 // The lot's own planners as pilots. Each plans the whole way afresh at every step, in four directions.
-import { addTo } from "../../../compiler/add-to.js";
-import { ALWAYS, type Closure } from "../../planning/closures.js";
-import { type Crossing, contains, isSameCrossing, roadNumber } from "../../planning/grid.js";
-import { ROADS_ONLY } from "../../planning/planners/costs.js";
-import { PLANNERS } from "../../planning/planners/index.js";
-import type { Planner } from "../../planning/planners/planner.js";
+import { addTo } from "../../../common/add-to.js";
+import { ROADS_ONLY } from "../../planning/costs.js";
+import type { Planner } from "../../planning/planner.js";
+import { PLANNERS } from "../../planning/planners.js";
+import { ALWAYS, type Closure } from "../../world/closures.js";
+import { type Crossing, contains, isSameCrossing, roadNumber } from "../../world/grid.js";
 import type { Arena } from "./arena.js";
 import { forecast } from "./movers.js";
 import { collide, FOUR_MOVES, isOpen, type Move, moved, moveOf, STAY, type Stride } from "./moves.js";

@@ -1,15 +1,15 @@
 // A maze is a lot whose crossings are its cells, with a place named "exit".
 import { existsSync } from "node:fs";
-import { packageFile } from "../../../compiler/paths.js";
-import { UserError } from "../../../compiler/user-error.js";
-import type { Crossing, Place } from "../../planning/grid.js";
-import { checkOnCrossing } from "../../planning/lot.js";
-import { readWorld } from "../../planning/lot-file.js";
-import type { Network } from "../../planning/network.js";
-import type { World } from "../../planning/world-schema.js";
+import { UserError } from "../../../common/user-error.js";
+import { packageFile } from "../../node/disk.js";
+import type { Crossing, Place } from "../../world/grid.js";
+import { checkOnCrossing } from "../../world/lot.js";
+import type { RoadNetwork } from "../../world/road-network.js";
+import type { World } from "../../world/schema/world.js";
+import { readWorld } from "../../world/world-file.js";
 import { cellsOf } from "../cells.js";
 
-export interface Maze extends Network {
+export interface Maze extends RoadNetwork {
   readonly name: string;
   readonly start: Place;
   readonly exit: Crossing;

@@ -1,6 +1,7 @@
 // Walkers of several kinds in one maze, all at the same step. They do not hinder each other.
-import { crossingNumber } from "../../planning/grid.js";
-import { type Random, seededRandom } from "../../sim/random.js";
+
+import { type Random, seededRandom } from "../../../common/random.js";
+import { crossingNumber } from "../../world/grid.js";
 import type { Maze } from "./maze.js";
 import { anySuccessor, RULES, successorsBy, type WalkerKind } from "./rules.js";
 

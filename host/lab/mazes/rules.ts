@@ -1,6 +1,6 @@
 // How each kind of walker picks its next cell. A walker's state is 4 times its cell's number, plus its heading.
-import { HEADINGS } from "../../planning/grid.js";
-import type { Network } from "../../planning/network.js";
+import { HEADINGS } from "../../world/grid.js";
+import type { RoadNetwork } from "../../world/road-network.js";
 
 export const WALKER_KINDS = ["random-left", "left-hand", "straight"] as const;
 export type WalkerKind = (typeof WALKER_KINDS)[number];
@@ -25,12 +25,12 @@ export const RULES: Readonly<Record<WalkerKind, Rule>> = {
   straight: { description: "straight on, and turn left when blocked", turns: [0, 1, 2, 3], chance: 0 },
 };
 
-function stepFrom({ grid: { columns } }: Network, cell: number, heading: number): number {
+function stepFrom({ grid: { columns } }: RoadNetwork, cell: number, heading: number): number {
   return 4 * (cell + [1, columns, -1, -columns][heading]) + heading;
 }
 
 /** The state after each state. A walker that is shut in stays. */
-export function successorsBy({ turns }: Rule, network: Network): Int32Array {
+export function successorsBy({ turns }: Rule, network: RoadNetwork): Int32Array {
   return new Int32Array(4 * network.exits.length).map((_, state) => {
     const turn = turns.find((it) => network.exits[state >> 2] & (1 << ((state + it) & 3)));
     return turn === undefined ? state : stepFrom(network, state >> 2, (state + turn) & 3);
@@ -38,7 +38,7 @@ export function successorsBy({ turns }: Rule, network: Network): Int32Array {
 }
 
 /** `draw`, from 0 up to 1, picks among the open ways. */
-export function anySuccessor(network: Network, state: number, draw: number): number {
+export function anySuccessor(network: RoadNetwork, state: number, draw: number): number {
   const open = HEADINGS.filter((heading) => network.exits[state >> 2] & (1 << heading));
   return open.length === 0 ? state : stepFrom(network, state >> 2, open[Math.floor(draw * open.length)]);
 }

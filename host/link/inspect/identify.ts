@@ -6,7 +6,7 @@ import {
   fingerprintOf,
   type NamedVariable,
   type WatchableProgram,
-} from "../../../compiler/program.js";
+} from "../../../compiler/bytecode/program.js";
 import type { ConnectedBrick } from "../connected-brick.js";
 import type { Cancellable } from "../link.js";
 import { hasShapeOf, readMemoryMap, type StoredSlot } from "../memory-map.js";

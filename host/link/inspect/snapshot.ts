@@ -3,10 +3,10 @@
 import { MAX_POWER, nameOf, OUTPUT_NAMES, OutputMode, SensorType, Source } from "../../../compiler/bytecode/machine.js";
 import { instruction } from "../../../compiler/bytecode/opcodes.js";
 import { MAX_SLOPE, SensorMode } from "../../../compiler/bytecode/settings.js";
-import type { ShownValue } from "../../../compiler/value-type.js";
+import type { ShownValue } from "../../../compiler/bytecode/value-type.js";
+import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../../protocol/ram.js";
 import { pieceBytes } from "../blocks.js";
 import type { ConnectedBrick } from "../connected-brick.js";
-import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../ram.js";
 import { hasStarted, type Identified, variablesOf } from "./identify.js";
 import { positionIn, type TaskLine, taskLines } from "./task-lines.js";
 import { isUnset, nameAmong, type Position, shownValueOf } from "./variable-values.js";

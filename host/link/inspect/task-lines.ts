@@ -2,8 +2,8 @@
 
 import { decode, isBranch } from "../../../compiler/bytecode/encoding.js";
 import { specOf } from "../../../compiler/bytecode/opcodes.js";
-import { originsOf } from "../../../compiler/origins.js";
-import type { Program, SourceLine, SourceMapEntry } from "../../../compiler/program.js";
+import { originsOf } from "../../../compiler/bytecode/origins.js";
+import type { Program, SourceLine, SourceMapEntry } from "../../../compiler/bytecode/program.js";
 import type { StoredSlot } from "../memory-map.js";
 import type { Position } from "./variable-values.js";
 

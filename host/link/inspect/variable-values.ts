@@ -1,7 +1,12 @@
 // What a variable's number may be shown as, given where the program's tasks are.
-import type { AddressRange, NamedVariable, SourceMapEntry, WatchableProgram } from "../../../compiler/program.js";
-import { NO_VALUE } from "../../../compiler/program.js";
-import { type ShownValue, showValue, type ValueType } from "../../../compiler/value-type.js";
+import type {
+  AddressRange,
+  NamedVariable,
+  SourceMapEntry,
+  WatchableProgram,
+} from "../../../compiler/bytecode/program.js";
+import { NO_VALUE } from "../../../compiler/bytecode/program.js";
+import { type ShownValue, showValue, type ValueType } from "../../../compiler/bytecode/value-type.js";
 
 /** The instruction that a task is about to execute. */
 export type Position = Pick<SourceMapEntry, "chunk" | "address">;

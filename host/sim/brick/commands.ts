@@ -3,7 +3,7 @@ import { MAX_INT, MAX_POWER, TICK_MS } from "../../../compiler/bytecode/machine.
 import type { Args } from "../../../compiler/bytecode/opcodes.js";
 import { takesSource } from "../../../compiler/bytecode/operand-rules.js";
 import { EventInput, INFRARED_RANGES, LOG_TYPES, LOGGED_SOURCES } from "../../../compiler/bytecode/settings.js";
-import { byteSum, HEADER, Status } from "../../link/frame.js";
+import { byteSum, HEADER, Status } from "../../protocol/frame.js";
 import { checkEvents } from "./check-events.js";
 import { NUMBER_VIEW, selectView } from "./display.js";
 import { anyOperand, type Handlers, type OpsUsed, operand } from "./handlers.js";

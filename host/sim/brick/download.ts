@@ -1,4 +1,4 @@
-import { byteSum, Status } from "../../link/frame.js";
+import { byteSum, Status } from "../../protocol/frame.js";
 
 /** Where the blocks of one task, sub or firmware image go. They are numbered from 1, and the last is 0. */
 export class Download {

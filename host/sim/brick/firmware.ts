@@ -1,5 +1,5 @@
 import { ROUND_TIMES, type Target } from "../../../compiler/bytecode/machine.js";
-import { FIRMWARE_TARGETS, type Firmware } from "../../link/frame.js";
+import { FIRMWARE_TARGETS, type Firmware } from "../../protocol/frame.js";
 
 /** The figures that differ between firmwares, measured by running LEGO's images on an emulated processor. */
 export interface FirmwareProfile {

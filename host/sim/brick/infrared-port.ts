@@ -1,7 +1,7 @@
 // The brick's end of the infrared link: frames in and out, below the firmware.
 import { encode, lengthOf } from "../../../compiler/bytecode/encoding.js";
 import { instruction, OPS } from "../../../compiler/bytecode/opcodes.js";
-import { frame, HEADER, TOGGLE_BIT, unframe } from "../../link/frame.js";
+import { frame, HEADER, TOGGLE_BIT, unframe } from "../../protocol/frame.js";
 import { Transmitter } from "../infrared.js";
 
 /** A pause this long abandons a frame. */

@@ -1,8 +1,8 @@
 // How running firmware answers the host.
 import { DATALOG_ENTRY_BYTES, littleEndian, MIN_INT, Source } from "../../../compiler/bytecode/machine.js";
 import { type Args, type Instruction, isObeyed, specOf } from "../../../compiler/bytecode/opcodes.js";
-import { Status } from "../../link/frame.js";
-import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../../link/ram.js";
+import { Status } from "../../protocol/frame.js";
+import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../../protocol/ram.js";
 import { COMMANDS } from "./commands.js";
 import { Download } from "./download.js";
 import { dispatchTable, type Handlers, type OpsUsed } from "./handlers.js";

@@ -1,7 +1,7 @@
 // What a brick with no firmware answers. The ROM was not measured: this follows its published descriptions.
 import type { Instruction } from "../../../compiler/bytecode/opcodes.js";
-import { CHECKED_BYTES, firmwareSum, legoVersionOf, PASSWORD } from "../../link/firmware-file.js";
-import { type Firmware, NO_FIRMWARE, ROM_KEY, Status, UNLOCK_KEY } from "../../link/frame.js";
+import { CHECKED_BYTES, firmwareSum, legoVersionOf, PASSWORD } from "../../protocol/firmware-file.js";
+import { type Firmware, NO_FIRMWARE, ROM_KEY, Status, UNLOCK_KEY } from "../../protocol/frame.js";
 import { Download } from "./download.js";
 import { DEFAULT_FIRMWARE } from "./firmware.js";
 

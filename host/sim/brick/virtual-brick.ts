@@ -1,8 +1,8 @@
+import { UserError } from "../../../common/user-error.js";
 import { decode, sizeOf } from "../../../compiler/bytecode/encoding.js";
 import type { Chunk } from "../../../compiler/bytecode/image.js";
-import { UserError } from "../../../compiler/user-error.js";
-import { type Firmware, frame, TOGGLE_BIT } from "../../link/frame.js";
-import type { Station, Transmitter } from "../infrared.js";
+import { type Firmware, frame, TOGGLE_BIT } from "../../protocol/frame.js";
+import type { Transceiver, Transmitter } from "../infrared.js";
 import { profileOf } from "./firmware.js";
 import { InfraredPort } from "./infrared-port.js";
 import { OPEN_INPUT, type Probe, SAMPLE_MS } from "./inputs.js";
@@ -17,7 +17,7 @@ const BATTERY_MILLIVOLTS = 9000;
 const UNPOWERED: Drive = { kind: "coast", power: 0 };
 
 /** An RCX. It sees only bytes, input levels and the time. */
-export class VirtualBrick implements Station {
+export class VirtualBrick implements Transceiver {
   onEvent: ((event: BrickEvent, atMs: number) => void) | undefined;
   readonly hearsItself: boolean = false;
   private readonly probes: Probe[] = [];

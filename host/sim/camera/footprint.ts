@@ -1,7 +1,8 @@
 // The pixels that a shape on the floor covers.
+
+import { boxAt, coverage, distance, type Point, reachOf } from "../../geometry/plane.js";
+import type { Shape } from "../../geometry/shapes.js";
 import type { View } from "../../vision/view.js";
-import { boxAt, coverage, distance, type Point, reachOf } from "../world/geometry.js";
-import type { Shape } from "../world/shapes.js";
 
 /** Each pixel, and the share of it. */
 export interface Footprint {

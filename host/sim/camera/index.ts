@@ -1,8 +1,8 @@
-import type { Lot } from "../../planning/lot.js";
+import { seededRandom } from "../../../common/random.js";
 import type { Frame, FrameSource } from "../../vision/frame.js";
+import type { Lot } from "../../world/lot.js";
 import type { Engine } from "../engine.js";
-import { seededRandom } from "../random.js";
-import { groundOf } from "../world/ground.js";
+import { groundOf } from "../physics/ground.js";
 import { Renderer } from "./renderer.js";
 
 const FRAME_MS = 250;

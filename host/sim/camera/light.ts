@@ -1,6 +1,7 @@
 // The light on a simulated lot: stronger on one side, with the soft shadows of things in the room.
+
+import type { Random } from "../../../common/random.js";
 import type { Size } from "../../vision/view.js";
-import type { Random } from "../random.js";
 
 /** The dim side has this much less than the bright one. */
 const FALL_OFF = 0.3;

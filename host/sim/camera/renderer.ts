@@ -1,15 +1,16 @@
 // Draws what a camera would see of a simulated lot.
-import { DEFAULT_THRESHOLDS, isSimulated, type LotCamera } from "../../planning/camera-schema.js";
-import type { Patch } from "../../planning/flaws.js";
-import { boxesAlong } from "../../planning/layout.js";
-import type { Lot } from "../../planning/lot.js";
+
+import type { Random } from "../../../common/random.js";
+import { type Box, boxAt, offset, type Pose } from "../../geometry/plane.js";
+import type { Shape } from "../../geometry/shapes.js";
 import type { Frame } from "../../vision/frame.js";
 import { areaOf, type Size, View } from "../../vision/view.js";
-import type { Random } from "../random.js";
-import { type Box, boxAt, offset, type Pose } from "../world/geometry.js";
-import { type Ground, groundOf } from "../world/ground.js";
-import type { Shape } from "../world/shapes.js";
-import type { ScheduledCar } from "../world/traffic.js";
+import type { Patch } from "../../world/flaws.js";
+import { boxesAlong } from "../../world/layout.js";
+import type { Lot } from "../../world/lot.js";
+import { DEFAULT_THRESHOLDS, isSimulated, type LotCamera } from "../../world/schema/camera.js";
+import { type Ground, groundOf } from "../physics/ground.js";
+import type { ScheduledCar } from "../physics/traffic.js";
 import { type Footprint, footprintOf, SURROUNDINGS_MM } from "./footprint.js";
 import { lightOver } from "./light.js";
 

@@ -1,7 +1,8 @@
 // How host controllers tell each other where they are: in frames of the brick's format, on the same air.
-import { frame } from "../../link/frame.js";
+
+import type { Random } from "../../../common/random.js";
+import { frame } from "../../protocol/frame.js";
 import { InfraredPort } from "../brick/infrared-port.js";
-import type { Random } from "../random.js";
 import type { Neighbour, Position } from "./controller.js";
 
 /** It takes five operands, and no firmware obeys it. */

@@ -1,12 +1,12 @@
 import { inspect } from "node:util";
-import type { Layout } from "../../planning/layout.js";
-import type { LotRobot } from "../../planning/lot-robots.js";
+import { diceFor, type Random } from "../../../common/random.js";
+import { degreesOf } from "../../geometry/plane.js";
+import type { Layout } from "../../world/layout.js";
+import type { LotRobot } from "../../world/robots.js";
 import type { Driver, Engine } from "../engine.js";
 import { Transmitter } from "../infrared.js";
-import { diceFor, type Random } from "../random.js";
-import { degreesOf } from "../world/geometry.js";
-import type { Robot } from "../world/robot.js";
-import { isPressed, lightLevel, rangeOf, ticksOf } from "../world/sensors.js";
+import type { Robot } from "../physics/robot.js";
+import { isPressed, lightLevel, rangeOf, ticksOf } from "../physics/sensors.js";
 import { Beacon } from "./beacon.js";
 import type { Controller, Readings, WheelSpeeds } from "./controller.js";
 import { type ControllerCode, failureOf, instantiate } from "./instantiate.js";

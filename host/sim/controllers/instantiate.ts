@@ -2,9 +2,9 @@
 import { Console } from "node:console";
 import { createRequire, SourceMap } from "node:module";
 import { compileFunction } from "node:vm";
-import { packageFile, shortPath } from "../../../compiler/paths.js";
-import { causeOf, UserError } from "../../../compiler/user-error.js";
-import type { Random } from "../random.js";
+import type { Random } from "../../../common/random.js";
+import { causeOf, UserError } from "../../../common/user-error.js";
+import { disk, packageFile } from "../../node/disk.js";
 import type { Controller } from "./controller.js";
 
 export interface Module {
@@ -67,7 +67,7 @@ export function instantiate(code: ControllerCode, random: Random): Controller {
   }
   if (typeof controller === "function") return controller as Controller;
   throw new UserError(
-    `${shortPath(code.entry)} has no function as its default export. Write "export default function (readings) { return { left: 0, right: 0 }; }". For a brick's program, use the key program.`,
+    `${disk.shortPath(code.entry)} has no function as its default export. Write "export default function (readings) { return { left: 0, right: 0 }; }". For a brick's program, use the key program.`,
   );
 }
 
@@ -79,9 +79,9 @@ export function failureOf({ entry, modules }: ControllerCode, error: unknown, wh
       const [, line, column] = /^:(\d+):(\d+)/.exec(frame.split(path)[1] ?? "") ?? [];
       if (!line || !sourceMap) return [];
       const found = new SourceMap(JSON.parse(sourceMap)).findEntry(Number(line) - 1, Number(column) - 1);
-      return "originalLine" in found ? [`${shortPath(path)}:${found.originalLine + 1}`] : [];
+      return "originalLine" in found ? [`${disk.shortPath(path)}:${found.originalLine + 1}`] : [];
     }),
   );
   const [cause] = causeOf(error).split("\n");
-  return new UserError(`${places[0] ?? shortPath(entry)}: the controller failed ${when}: ${cause}`);
+  return new UserError(`${places[0] ?? disk.shortPath(entry)}: the controller failed ${when}: ${cause}`);
 }

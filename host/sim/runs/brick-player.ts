@@ -1,12 +1,12 @@
-import { FINGERPRINT_VARIABLE, fingerprintOf, type Program } from "../../../compiler/program.js";
+import { FINGERPRINT_VARIABLE, fingerprintOf, type Program } from "../../../compiler/bytecode/program.js";
 import type { Machine } from "../brick/machine.js";
 import type { Engine } from "../engine.js";
-import { type Mishap, watchForMishaps } from "../mishaps.js";
+import { type FailedCheck, watchRuntimeChecks } from "../runtime-checks.js";
 
 /** A program that is running on a robot's brick. */
 export class BrickPlayer {
   readonly machine: Machine;
-  readonly mishaps: readonly Mishap[];
+  readonly failedChecks: readonly FailedCheck[];
   /** Until the program has published its names, its variables hold nothing of its own. */
   private isPublished: boolean = false;
 
@@ -17,7 +17,7 @@ export class BrickPlayer {
     private readonly given: Readonly<Record<string, number>> = {},
   ) {
     this.machine = engine.bricks[number].run(program.chunks);
-    this.mishaps = watchForMishaps(this.machine, program);
+    this.failedChecks = watchRuntimeChecks(this.machine, program);
     this.giveSharedValues();
   }
 

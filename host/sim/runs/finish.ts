@@ -1,6 +1,7 @@
 // When a run has finished.
-import type { Finish } from "../../planning/layout.js";
-import { distance, type Point } from "../world/geometry.js";
+
+import { distance, type Point } from "../../geometry/plane.js";
+import type { Finish } from "../../world/layout.js";
 
 /** A robot that runs something. */
 export interface Contestant {

@@ -1,4 +1,4 @@
-import type { Outcome } from "./repeat.js";
+import type { Outcome } from "../../node/workers/repeat.js";
 
 export interface Spread {
   readonly mean: number;

@@ -1,16 +1,17 @@
 // One run of a world, with each robot on its own program or controller.
-import { parseWorld } from "../../planning/lot.js";
-import type { SharedValue } from "../../planning/robot-schema.js";
+
+import { diceFor, type Random } from "../../../common/random.js";
+import { degreesOf } from "../../geometry/plane.js";
+import type { LoadedWorld } from "../../programs/load-world.js";
+import { createEngine } from "../../setup/simulate.js";
+import { parseLot } from "../../world/lot.js";
+import type { SharedValue } from "../../world/schema/robot.js";
 import { HostDriver } from "../controllers/host-driver.js";
 import type { Engine } from "../engine.js";
-import { describeMishap } from "../mishaps.js";
-import { diceFor, type Random } from "../random.js";
-import { createEngine } from "../simulate.js";
+import { describeFailedCheck } from "../runtime-checks.js";
 import { motorsLeftRunning } from "../timeline.js";
-import { degreesOf } from "../world/geometry.js";
 import { BrickPlayer } from "./brick-player.js";
 import { FinishLine } from "./finish.js";
-import type { LoadedWorld } from "./load-world.js";
 
 export const DEFAULT_SECONDS = 10;
 /** The finish is judged this often. */
@@ -46,7 +47,7 @@ export interface WorldRun {
 
 /** The engine is a new one, from `createEngine(loaded.world, loaded.firmware, seed)`. Its ticks do the rest. */
 export function startWorld(engine: Engine, { world, programs, controllers }: LoadedWorld): WorldRun {
-  const { robots, layout } = parseWorld(world);
+  const { robots, layout } = parseLot(world);
   const random = diceFor(engine.seed, "shared");
   const players = robots.map((robot, number) => {
     const shared = Object.fromEntries(Object.entries(robot.shared).map(([name, value]) => [name, pick(value, random)]));
@@ -96,9 +97,9 @@ export function startWorld(engine: Engine, { world, programs, controllers }: Loa
 /** Robots with one program mostly have the same mishaps, so each line is told of once. */
 function mishapsOf(bricks: readonly (BrickPlayer | undefined)[]): string[] {
   const told = new Map<string, string>();
-  for (const mishap of bricks.flatMap((brick) => brick?.mishaps ?? [])) {
+  for (const mishap of bricks.flatMap((brick) => brick?.failedChecks ?? [])) {
     const key = `${mishap.kind} ${mishap.places}`;
-    if (!told.has(key)) told.set(key, describeMishap(mishap));
+    if (!told.has(key)) told.set(key, describeFailedCheck(mishap));
   }
   return [...told.values()];
 }

@@ -2,8 +2,8 @@
 import createGraph from "ngraph.graph";
 import ngraphPath from "ngraph.path";
 import PF from "pathfinding";
-import { ROADS_ONLY } from "../../../host/planning/planners/costs.js";
-import { PLANNERS } from "../../../host/planning/planners/index.js";
+import { ROADS_ONLY } from "../../../host/planning/costs.js";
+import { PLANNERS } from "../../../host/planning/planners.js";
 
 /** A call gives the crossings of a route, and the nodes expanded if it counts them. */
 export function ourRacer(name, network) {

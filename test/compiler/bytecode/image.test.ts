@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { UserError } from "../../../common/user-error.js";
 import { readImage, writeImage } from "../../../compiler/index.js";
-import { UserError } from "../../../compiler/user-error.js";
 import { build } from "../../support/programs.js";
 
 const program = build(`export const größe = shared(1); export const b = shared(2); const hidden = shared(3);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { findLoops } from "../../../common/graph-loops.js";
 import { decode, lengthOf } from "../../../compiler/bytecode/encoding.js";
-import { findLoops } from "../../../compiler/ir/loops.js";
 import { instructionsOf, optimised } from "../../support/instructions.js";
 import { build, TARGETS } from "../../support/programs.js";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../../common/random.js";
 import { fold, holds } from "../../../compiler/ir/fold.js";
 import { includes, narrowed, resultRange } from "../../../compiler/ir/range.js";
-import { seededRandom } from "../../../host/sim/random.js";
 import { optimised } from "../../support/instructions.js";
 import { TARGETS } from "../../support/programs.js";
 

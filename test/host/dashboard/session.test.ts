@@ -11,16 +11,16 @@ import { millimetresOf } from "../../../host/dashboard/ranges.js";
 import { SimulatedRig } from "../../../host/dashboard/rigs/simulated-rig.js";
 import { Session } from "../../../host/dashboard/session.js";
 import { statusTextOf } from "../../../host/dashboard/status-text.js";
-import { withChanges } from "../../../host/planning/lot-edit.js";
-import { parseLotText } from "../../../host/planning/lot-file.js";
-import { createEngine } from "../../../host/sim/simulate.js";
+import { createEngine } from "../../../host/setup/simulate.js";
+import { withChanges } from "../../../host/world/editing/changes.js";
+import { worldFromText } from "../../../host/world/world-file.js";
 import { folderWith } from "../../support/files.js";
 import { AGV_FILE, IMPORTS } from "../../support/programs.js";
 
 const agv = await buildProject({ file: AGV_FILE }, false);
 
 function sessionOf(build, text, options = {}) {
-  const world = text && parseLotText(text, "lot.yaml");
+  const world = text && worldFromText(text, "lot.yaml");
   const store = {
     file: "lot.yaml",
     world,
@@ -230,7 +230,7 @@ test("a place is renamed where it stands, and so is all that refers to it", asyn
   await obey("namePlace", { crossing: "0,0", old: "gate", name: "door" });
   await obey("saveLot");
   expect(store.text).toContain(text.replace(/gate/gi, "door"));
-  expect(parseLotText(store.text, "lot.yaml").rides).toEqual([{ from: "door", to: "exit" }]);
+  expect(worldFromText(store.text, "lot.yaml").rides).toEqual([{ from: "door", to: "exit" }]);
   const { trip } = await obey("namePlace", { crossing: "3,2", old: "exit", name: "" });
   expect(trip.rides).toMatchObject([{ from: "door", to: "3,2" }]);
 });
@@ -267,7 +267,7 @@ cars:
     const { lot, simulation } = await obey("setStart", { start: "1,1,N" });
     expect(rig.pose).toMatchObject({ x: 515, y: 490 });
     expect(lot.floor.cars).toEqual(simulation.cars);
-    const { floor } = createEngine(parseLotText(text, "lot.yaml"), "0328", 7).robots[0].senses;
+    const { floor } = createEngine(worldFromText(text, "lot.yaml"), "0328", 7).robots[0].senses;
     expect(lot.floor.marks.length).toBeGreaterThan(1);
     for (const mark of lot.floor.marks) expect(floor.tapeUnder(mark, 1)).toBeGreaterThanOrEqual(mark.strength);
     expect(lot.floor.crookedTape.flat()).toContainEqual({ x: 515, y: 490 });
@@ -280,7 +280,7 @@ cars:
   });
 
   test("is not shown with a real robot, nor on the plan for the tape", () => {
-    const world = parseLotText(text, "lot.yaml");
+    const world = worldFromText(text, "lot.yaml");
     const viewOf = (given, seed) => new LotDraft(given, { file: "lot.yaml", world: given }, seed).view;
     expect(viewOf(world).floor).toBeUndefined();
     expect(viewOf(world, 1).tape).toEqual(viewOf({}, 1).tape);

@@ -1,13 +1,13 @@
 // What the debugger shows of a program's variables, and where it holds.
 import { describe, expect, test } from "vitest";
-import { compileWithIr } from "../../../compiler/compile.js";
-import { listing } from "../../../compiler/listing.js";
-import { packageFile } from "../../../compiler/paths.js";
-import { parseValue } from "../../../compiler/value-type.js";
+import { listing } from "../../../compiler/bytecode/listing.js";
+import { parseValue } from "../../../compiler/bytecode/value-type.js";
+import { compileProgram } from "../../../compiler/compile.js";
 import { listProgram } from "../../../host/dashboard/listed-program.js";
 import { Debugger } from "../../../host/dashboard/rigs/debugger.js";
 import { variableViews } from "../../../host/dashboard/rigs/variable-views.js";
 import { typeOfShared } from "../../../host/link/inspect/variable-values.js";
+import { disk, packageFile } from "../../../host/node/disk.js";
 import { DEFAULT_FIRMWARE } from "../../../host/sim/brick/firmware.js";
 import { runRound } from "../../../host/sim/brick/scheduler.js";
 import { VirtualBrick } from "../../../host/sim/brick/virtual-brick.js";
@@ -21,7 +21,7 @@ const fixture = (name) => packageFile("test", "fixtures", "debugger", `${name}.t
 
 /** The line and the variables at each of the first holds. Input 1 reads 1023, and a sensor on input 2 is pressed. */
 function holdsOf(file, lines, count, options = {}) {
-  const { program } = compileWithIr(file, options);
+  const { program } = compileProgram(disk, file, options);
   const listed = listProgram(program, file, options.debug);
   const brick = new VirtualBrick(DEFAULT_FIRMWARE[program.target]);
   const machine = brick.run(program.chunks);
@@ -83,7 +83,7 @@ test.each(["rcx1", "rcx2"])("a debug build for %s holds on lines that have no wo
 
 test("a program that has not been started shows nothing", () => {
   const file = sourceFile("let laps = 3; laps++;");
-  const listed = listProgram(compileWithIr(file, { debug: true }).program, file, true);
+  const listed = listProgram(compileProgram(disk, file, { debug: true }).program, file, true);
   const machine = new VirtualBrick("0332").run(listed.program.chunks);
   machine.stopTasks();
   const views = variableViews(machine, listed, new Debugger(machine, listed, new Set()));
@@ -152,7 +152,7 @@ describe("booleans, enums and strings", () => {
   });
 
   test("take only what their types can hold", () => {
-    const { program } = compileWithIr(file, {});
+    const { program } = compileProgram(disk, file, {});
     const parse = (name, text) => parseValue(name, text, typeOfShared(program, name));
     expect(["Run", "Mode.Run", "5"].map((text) => parse("mode", text))).toEqual([5, 5, 5]);
     expect(() => parse("mode", "2")).toThrow("mode cannot hold 2. Use one of: Idle, Run.");

@@ -3,20 +3,20 @@ import { compare } from "../../../host/lab/field/comparison.js";
 import { forecast } from "../../../host/lab/field/movers.js";
 import { collide, isOpen, moveOf } from "../../../host/lab/field/moves.js";
 import { PILOT_NAMES, runOnce } from "../../../host/lab/field/run.js";
-import { closuresOf } from "../../../host/planning/cars.js";
-import { parseWorld } from "../../../host/planning/lot.js";
-import { costsOf } from "../../../host/planning/planners/costs.js";
-import { infer } from "../../../host/planning/planners/field/fuzzy.js";
-import { directionAt, repulsionAt } from "../../../host/planning/planners/field/steering.js";
-import { PLANNERS } from "../../../host/planning/planners/index.js";
+import { costsOf } from "../../../host/planning/costs.js";
+import { infer } from "../../../host/planning/field/fuzzy.js";
+import { directionAt, repulsionAt } from "../../../host/planning/field/steering.js";
+import { PLANNERS } from "../../../host/planning/planners.js";
+import { closuresOf } from "../../../host/world/cars.js";
+import { parseLot } from "../../../host/world/lot.js";
 
-const OPEN = parseWorld({ grid: { columns: 20, rows: 20 } });
+const OPEN = parseLot({ grid: { columns: 20, rows: 20 } });
 const CUP = [".........", "..@@@@...", ".....@...", ".....@...", ".....@...", "..@@@@...", "........."];
 const cellsOf = (text) => text.split(" ").map((cell) => cell.split(",").map(Number));
 const stridesOf = (cells) => cells.slice(1).map((cell, index) => [cells[index], cell]);
 
 function planIn(world, to) {
-  const lot = parseWorld(world);
+  const lot = parseLot(world);
   const closures = closuresOf(lot.grid, lot.cars);
   return PLANNERS.field.plan({ network: lot, from: lot.robots[0].start, to, costs: costsOf(lot), closures });
 }
@@ -57,7 +57,7 @@ test("in a lot, it waits long for a car only if there is no way round", () => {
 
 test("in the open, it escapes a cup or says that it is stuck", () => {
   const runIn = (map, from, to) =>
-    runOnce("field", { arena: { network: parseWorld({ map }), from, to }, movers: 0, cap: 1000 }, 1);
+    runOnce("field", { arena: { network: parseLot({ map }), from, to }, movers: 0, cap: 1000 }, 1);
   const { outcome, path } = runIn(CUP, [0, 3], [8, 3]);
   expect(outcome).toBe("arrived");
   expect(path.map(String)).toContain("3,3");

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../../common/random.js";
 import { simulate } from "../../../host/index.js";
 import { connectThrough } from "../../../host/link/connect.js";
-import { frame } from "../../../host/link/frame.js";
-import { parsePort } from "../../../host/link/towers/ports.js";
-import { seededRandom } from "../../../host/sim/random.js";
-import { createEngine } from "../../../host/sim/simulate.js";
+import { parsePort } from "../../../host/node/towers/ports.js";
+import { frame } from "../../../host/protocol/frame.js";
+import { createEngine } from "../../../host/setup/simulate.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { afterBytes, opcodeOf, withFaults } from "../../support/faults.js";
 import { build, buildFile, SMALL_AGV_FILE } from "../../support/programs.js";

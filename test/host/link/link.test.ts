@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
+import { seededRandom } from "../../../common/random.js";
 import { hex } from "../../../compiler/bytecode/disassemble.js";
 import { instruction } from "../../../compiler/bytecode/opcodes.js";
-import { frame, frameLength } from "../../../host/link/frame.js";
 import { Link } from "../../../host/link/link.js";
-import { seededRandom } from "../../../host/sim/random.js";
-import { createEngine } from "../../../host/sim/simulate.js";
+import { frame, frameLength } from "../../../host/protocol/frame.js";
+import { createEngine } from "../../../host/setup/simulate.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { afterBytes, withFaults } from "../../support/faults.js";
 

@@ -1,10 +1,10 @@
 // The three readers of bytes from outside: frames, firmware files and images.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { UserError } from "../../../common/user-error.js";
 import { readImage, writeImage } from "../../../compiler/index.js";
-import { UserError } from "../../../compiler/user-error.js";
-import { parseFirmware } from "../../../host/link/firmware-file.js";
-import { findMessage, frame } from "../../../host/link/frame.js";
+import { parseFirmware } from "../../../host/protocol/firmware-file.js";
+import { findMessage, frame } from "../../../host/protocol/frame.js";
 import { firmwareBytes, sRecord, sRecords, withSum } from "../../support/made-up.js";
 import { buildFile, SMALL_AGV_FILE } from "../../support/programs.js";
 

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { writeImage } from "../../../compiler/bytecode/image.js";
 import { bytesUndoingOverrides } from "../../../compiler/bytecode/overrides.js";
-import { readImage } from "../../../compiler/program.js";
+import { readImage } from "../../../compiler/bytecode/program.js";
 import { connect } from "../../../host/index.js";
-import { HEADER, TOGGLE_BIT } from "../../../host/link/frame.js";
 import { driveFreely } from "../../../host/link/remote-control.js";
+import { HEADER, TOGGLE_BIT } from "../../../host/protocol/frame.js";
+import { createEngine } from "../../../host/setup/simulate.js";
 import { describeDrive } from "../../../host/sim/brick/outputs.js";
-import { createEngine } from "../../../host/sim/simulate.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { programOf } from "../../support/made-up.js";
 import { build } from "../../support/programs.js";

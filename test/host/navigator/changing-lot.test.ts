@@ -1,10 +1,10 @@
 // Trips in lots whose cars come and go, on the whole path: bytecode, link, rendered frames and all.
 import { describe, expect, test } from "vitest";
 import { Patience } from "../../../host/navigator/patience.js";
-import { parseWorld } from "../../../host/planning/lot.js";
 import { simulatedCameras } from "../../../host/sim/camera/index.js";
-import { sceneOf } from "../../../host/sim/world/scene.js";
-import { Traffic } from "../../../host/sim/world/traffic.js";
+import { sceneOf } from "../../../host/sim/physics/scene.js";
+import { Traffic } from "../../../host/sim/physics/traffic.js";
+import { parseLot } from "../../../host/world/lot.js";
 import { AGV_FILE, buildFile, SMALL_AGV_FILE } from "../../support/programs.js";
 import { setUpTrip } from "../../support/trip.js";
 
@@ -31,7 +31,7 @@ async function drive(
 
 /** A camera that sees these parked cars, whatever is really there. */
 const seeing = (world, cars) => (_, engine) => {
-  const lot = parseWorld({ ...world, cars });
+  const lot = parseLot({ ...world, cars });
   return simulatedCameras(lot, Object.create(engine, { traffic: { value: new Traffic(sceneOf(lot).cars) } }), 1)[0];
 };
 

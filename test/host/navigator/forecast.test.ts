@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { seededRandom } from "../../../common/random.js";
 import { FADE_MS, LotState } from "../../../host/navigator/lot-state.js";
-import { firstGap } from "../../../host/planning/closures.js";
-import { seededRandom } from "../../../host/sim/random.js";
+import { firstGap } from "../../../host/world/closures.js";
 
 const ROAD = [
   [0, 0],

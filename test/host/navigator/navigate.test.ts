@@ -1,8 +1,8 @@
 // The AGV and the navigator together, over the virtual link.
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../../common/random.js";
 import { navigate } from "../../../host/index.js";
-import { seededRandom } from "../../../host/sim/random.js";
 import {
   Action,
   actionFor,

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { drawRoute, legendOf } from "../../../host/navigator/route-map.js";
-import { parseWorld } from "../../../host/planning/lot.js";
+import { parseLot } from "../../../host/world/lot.js";
 
 const crossings = (text) => text.split(" ").map((it) => it.split(",").map(Number));
 
 test("the map shows the route, blocks, walls, and missing and one-way roads, north up", () => {
   const oneWay = ["0,2:1,2", "2,2:1,2", "0,1:0,2", "2,2:2,1"];
-  const lot = parseWorld({ map: ["...@", "....", "...."], missing: ["1,1:1,2"], oneWay });
+  const lot = parseLot({ map: ["...@", "....", "...."], missing: ["1,1:1,2"], oneWay });
   const blocked = [crossings("1,0 0,0"), crossings("3,0 3,1")];
   expect(`\n${drawRoute(lot, crossings("1,0 2,0 2,1 1,1 0,1 0,0"), [0, 0], blocked)}`).toBe(`
  2  +-→-+-←-+   #
@@ -19,10 +19,10 @@ test("the map shows the route, blocks, walls, and missing and one-way roads, nor
 });
 
 test("the legend leaves out what the lot lacks", () => {
-  expect(legendOf(parseWorld({}))).toBe("S start   G goal   > ^ < v route   X blocked");
+  expect(legendOf(parseLot({}))).toBe("S start   G goal   > ^ < v route   X blocked");
 });
 
 test("a lot of over 25 crossings either way is not drawn", () => {
-  const isDrawn = (grid) => drawRoute(parseWorld({ grid }), [], [0, 0], []) !== undefined;
+  const isDrawn = (grid) => drawRoute(parseLot({ grid }), [], [0, 0], []) !== undefined;
   expect([{ columns: 25, rows: 25 }, { columns: 26 }, { rows: 26 }].map(isDrawn)).toEqual([true, false, false]);
 });

@@ -1,20 +1,20 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { closuresOf } from "../../../host/planning/cars.js";
-import { parseWorld } from "../../../host/planning/lot.js";
-import { checkEditable } from "../../../host/planning/lot-edit.js";
-import { readWorld } from "../../../host/planning/lot-file.js";
-import { isWall } from "../../../host/planning/network.js";
-import { PLANNERS } from "../../../host/planning/planners/index.js";
-import { lengthsOf, readScenario } from "../../../host/planning/scenario-file.js";
+import { PLANNERS } from "../../../host/planning/planners.js";
+import { lengthsOf, readScenario } from "../../../host/planning/scenarios.js";
+import { closuresOf } from "../../../host/world/cars.js";
+import { checkEditable } from "../../../host/world/editing/changes.js";
+import { parseLot } from "../../../host/world/lot.js";
+import { isWall } from "../../../host/world/road-network.js";
+import { readWorld } from "../../../host/world/world-file.js";
 import { folderWith } from "../../support/files.js";
 
 const ROWS = ["..@.", ".T..", "G.S."];
 const MAP = `type octile\nheight 3\nwidth 4\nmap\n${ROWS.join("\n")}\n`;
 const SCENARIO = "version 1\n0\ta.map\t4\t3\t0\t0\t3\t0\t6.41\n1\ta.map\t4\t3\t1\t0\t0\t2\t3\n";
 const fileWith = (name, text) => join(folderWith({ [name]: text }), name);
-const lotOf = (text, name = "a.map") => parseWorld(readWorld(fileWith(name, text)));
-const rowsOf = (text) => readScenario(fileWith("a.scen", text), parseWorld({ map: ROWS }));
+const lotOf = (text, name = "a.map") => parseLot(readWorld(fileWith(name, text)));
+const rowsOf = (text) => readScenario(fileWith("a.scen", text), parseLot({ map: ROWS }));
 
 const SPELLINGS = {
   "CRLF and a byte-order mark": (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`,
@@ -34,7 +34,7 @@ test.each([
   ["depot.map", { columns: 4, rows: 2 }, 3],
   ["wide.map", { columns: 1491, rows: 1 }, 1490],
 ])("%s loads, and every planner crosses its top row", (name, grid, roads) => {
-  const lot = parseWorld(readWorld(join(import.meta.dirname, "../../fixtures/maps", name)));
+  const lot = parseLot(readWorld(join(import.meta.dirname, "../../fixtures/maps", name)));
   expect(lot.grid).toEqual(grid);
   const row = { from: [0, grid.rows - 1], to: [grid.columns - 1, grid.rows - 1] };
   const standing = { network: lot, closures: closuresOf(lot.grid, []), atMs: 0 };
@@ -55,7 +55,7 @@ test.each(Object.entries(SPELLINGS))("a map and a scenario are the same with %s"
 });
 
 test("a row's length is its roads, or null while a car walls its goal off", () => {
-  const lot = parseWorld({ map: ROWS, cars: [{ road: "3,1:3,2", from: 5 }] });
+  const lot = parseLot({ map: ROWS, cars: [{ road: "3,1:3,2", from: 5 }] });
   const standing = { network: lot, closures: closuresOf(lot.grid, lot.cars) };
   expect(lengthsOf(rowsOf(SCENARIO), PLANNERS.timed, { ...standing, atMs: 0 })).toEqual([7, 3]);
   expect(lengthsOf(rowsOf(SCENARIO), PLANNERS.timed, { ...standing, atMs: 5000 })).toEqual([null, 3]);

@@ -1,15 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { closuresOf } from "../../../host/planning/cars.js";
-import { parseWorld } from "../../../host/planning/lot.js";
-import { costsOf, ROADS_ONLY } from "../../../host/planning/planners/costs.js";
-import { Frontier } from "../../../host/planning/planners/frontier.js";
-import { adaptiveWeight, PLANNER_NAMES, PLANNERS, plannerNamed } from "../../../host/planning/planners/index.js";
-import { seededRandom } from "../../../host/sim/random.js";
+import { seededRandom } from "../../../common/random.js";
+import { costsOf, ROADS_ONLY } from "../../../host/planning/costs.js";
+import { Frontier } from "../../../host/planning/frontier.js";
+import { adaptiveWeight, PLANNER_NAMES, PLANNERS, plannerNamed } from "../../../host/planning/planners.js";
+import { closuresOf } from "../../../host/world/cars.js";
+import { parseLot } from "../../../host/world/lot.js";
 import { randomMap, stepsFrom } from "../../support/lots.js";
 
 function queryIn(world, to, from = { crossing: [0, 0] }) {
-  const lot = parseWorld(world);
+  const lot = parseLot(world);
   return { network: lot, from, to, costs: costsOf(lot), closures: closuresOf(lot.grid, lot.cars) };
 }
 const routeBy = (name, query) => PLANNERS[name].plan(query).route?.crossings.join(" ");
@@ -22,7 +22,7 @@ test("on random maps, each planner finds a way whenever there is one, and is as 
     const map = randomMap(side, 0.3, seed);
     const open = map.flatMap((line, y) => [...line].flatMap((sign, x) => (sign === "." ? [[x, side - 1 - y]] : [])));
     const [from, to] = [0, 1].map(() => open[Math.floor(random() * open.length)]);
-    const query = { network: parseWorld({ map }), from: { crossing: from }, to, costs: ROADS_ONLY };
+    const query = { network: parseLot({ map }), from: { crossing: from }, to, costs: ROADS_ONLY };
     const shortest = stepsFrom(map, from)(to);
     if (shortest < 0) seen.noWay++;
     for (const name of PLANNER_NAMES) {
@@ -79,8 +79,8 @@ test("among walls, adaptive expands fewer nodes than A*", () => {
 
 test("costs follow the lot's spacing and the robot's speed and track", () => {
   const robots = [{ body: { track: 55 }, calibration: { speed: 60 } }];
-  expect(costsOf(parseWorld({}))).toEqual({ road: 4200, turn: 800, exposed: 2520 });
-  expect(costsOf(parseWorld({ grid: { spacing: 1000 }, robots }))).toMatchObject({ road: 16_800, turn: 800 });
+  expect(costsOf(parseLot({}))).toEqual({ road: 4200, turn: 800, exposed: 2520 });
+  expect(costsOf(parseLot({ grid: { spacing: 1000 }, robots }))).toMatchObject({ road: 16_800, turn: 800 });
 });
 
 test("an unknown planner is refused with the names of those there are", () => {

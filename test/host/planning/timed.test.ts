@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { closuresOf } from "../../../host/planning/cars.js";
-import { firstGap } from "../../../host/planning/closures.js";
-import { roadNumber } from "../../../host/planning/grid.js";
-import { parseWorld } from "../../../host/planning/lot.js";
-import { costsOf } from "../../../host/planning/planners/costs.js";
-import { PLANNERS } from "../../../host/planning/planners/index.js";
-import { itineraryOf } from "../../../host/planning/planners/itinerary.js";
-import { seededRandom } from "../../../host/sim/random.js";
+import { seededRandom } from "../../../common/random.js";
+import { costsOf } from "../../../host/planning/costs.js";
+import { itineraryOf } from "../../../host/planning/itinerary.js";
+import { PLANNERS } from "../../../host/planning/planners.js";
+import { closuresOf } from "../../../host/world/cars.js";
+import { firstGap } from "../../../host/world/closures.js";
+import { roadNumber } from "../../../host/world/grid.js";
+import { parseLot } from "../../../host/world/lot.js";
 import { roadsOf } from "../../support/random-trip.js";
 
 const TIMED = ["timed", "timed-dijkstra"];
@@ -48,7 +48,7 @@ function randomCase(seed) {
   const road = 1 + below(4);
   const costs = { road, turn: below(3), exposed: 1 + below(road) };
   const from = { crossing, heading: [0, 1, 2, 3, undefined][below(5)] };
-  const network = parseWorld({ grid, missing, oneWay });
+  const network = parseLot({ grid, missing, oneWay });
   return { ways, query: { network, from, to, costs, closures, startMs: below(10) } };
 }
 
@@ -119,7 +119,7 @@ test("with no closures, A* and Dijkstra count turns as brute force does", () => 
 });
 
 function queryWith(car) {
-  const lot = parseWorld({ cars: [car] });
+  const lot = parseLot({ cars: [car] });
   const closures = closuresOf(lot.grid, lot.cars);
   return { network: lot, from: lot.robots[0].start, to: [2, 0], costs: costsOf(lot), closures };
 }

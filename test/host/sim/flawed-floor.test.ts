@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadWorld, runWorld } from "../../../host/index.js";
-import { parseWorld } from "../../../host/planning/lot.js";
-import { createEngine } from "../../../host/sim/simulate.js";
-import { ORDINARY } from "../../../host/sim/world/ordinary-floor.js";
-import { sceneOf } from "../../../host/sim/world/scene.js";
+import { createEngine } from "../../../host/setup/simulate.js";
+import { ORDINARY } from "../../../host/sim/physics/ordinary-floor.js";
+import { sceneOf } from "../../../host/sim/physics/scene.js";
+import { parseLot } from "../../../host/world/lot.js";
 import { folderWith } from "../../support/files.js";
 import { sourceFile } from "../../support/programs.js";
 
 const sensesOf = (world, seed) => createEngine(world, "0328", seed).robots[0].senses;
-const sceneFor = (world, seed) => sceneOf(parseWorld(world), seed);
+const sceneFor = (world, seed) => sceneOf(parseLot(world), seed);
 const tapeAt = (world, ...spots) => spots.map(([x, y]) => sensesOf(world).floor.tapeUnder({ x, y }));
 const darkeningAt = (light, ...spots) => spots.map(([x, y]) => sensesOf({ light }).lighting.darkeningAt({ x, y }) + 0);
 const about = (...values) => values.map((value) => expect.closeTo(value, 5));
@@ -172,7 +172,7 @@ describe("robots", () => {
     const program = sourceFile('motor("B", "C").forward(); sleep(5000);');
     const distanceWith = async (more) => (await run({ robots: [{ program, ...more }] }, 2)).x;
     expect((await distanceWith(keys)) / (await distanceWith({ wheels: { mismatch: 0 } }))).toBeCloseTo(2);
-    expect(parseWorld({ robots: [keys] }).robots[0].calibration).toEqual({ speed: 60 });
+    expect(parseLot({ robots: [keys] }).robots[0].calibration).toEqual({ speed: 60 });
   });
 });
 

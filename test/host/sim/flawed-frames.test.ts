@@ -1,22 +1,22 @@
 import { expect, test } from "vitest";
-import { parseWorld } from "../../../host/planning/lot.js";
+import { createEngine } from "../../../host/setup/simulate.js";
 import { simulatedCameras } from "../../../host/sim/camera/index.js";
-import { createEngine } from "../../../host/sim/simulate.js";
 import { View } from "../../../host/vision/view.js";
+import { parseLot } from "../../../host/world/lot.js";
 import { judged } from "../../support/frames.js";
 
 const WATCHED = { cameras: [{ source: "sim" }] };
 
 function cameraFor(world, seed = 1) {
   const engine = createEngine(world, "0328", seed);
-  return simulatedCameras(parseWorld(world), engine, seed)[0];
+  return simulatedCameras(parseLot(world), engine, seed)[0];
 }
 
 /** Whether each spot on the floor is dark in the frame. */
 function darkAt(keys, spots, seed) {
   const world = { ...WATCHED, ...keys };
   const frame = cameraFor(world, seed).latestFrame();
-  const view = new View(parseWorld(world).cameras[0], 500, frame);
+  const view = new View(parseLot(world).cameras[0], 500, frame);
   return spots.map(([x, y]) => {
     const [column, row] = view.toPixel({ x, y }).map(Math.round);
     return frame.pixels[row * frame.width + column] < 80;

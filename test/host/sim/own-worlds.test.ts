@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { packageFile } from "../../../compiler/paths.js";
 import { loadWorld, readWorld, runWorld } from "../../../host/index.js";
-import { frame } from "../../../host/link/frame.js";
-import { parseWorld } from "../../../host/planning/lot.js";
-import { parseLotText } from "../../../host/planning/lot-file.js";
-import { repeatWorld } from "../../../host/sim/runs/repeat.js";
+import { packageFile } from "../../../host/node/disk.js";
+import { repeatWorld } from "../../../host/node/workers/repeat.js";
+import { frame } from "../../../host/protocol/frame.js";
+import { createEngine } from "../../../host/setup/simulate.js";
+import { momentOf, sceneryOf } from "../../../host/sim/physics/picture.js";
 import { summarise } from "../../../host/sim/runs/summary.js";
 import { startWorld } from "../../../host/sim/runs/world-run.js";
-import { createEngine } from "../../../host/sim/simulate.js";
-import { momentOf, sceneryOf } from "../../../host/sim/world/picture.js";
+import { parseLot } from "../../../host/world/lot.js";
+import { worldFromText } from "../../../host/world/world-file.js";
 import { rcxc } from "../../support/cli.js";
 import { folderWith } from "../../support/files.js";
 import { sourceFile } from "../../support/programs.js";
@@ -137,11 +137,11 @@ describe("collisions", () => {
     expect(poses.flatMap(({ x, y }) => [x, y]).filter((mm) => mm < 55 || mm > 845)).toEqual([]);
     const gaps = poses.flatMap((a, index) => poses.slice(0, index).map((b) => Math.hypot(a.x - b.x, a.y - b.y)));
     expect(Math.min(...gaps)).toBeGreaterThanOrEqual(100);
-    expect(sceneryOf(parseWorld({ walls, robots })).bounds.east).toBeCloseTo(905);
+    expect(sceneryOf(parseLot({ walls, robots })).bounds.east).toBeCloseTo(905);
   });
 
   test("light and touch sensors are drawn where they are mounted", () => {
-    expect(sceneryOf(parseWorld({})).robots[0]).toMatchObject({
+    expect(sceneryOf(parseLot({})).robots[0]).toMatchObject({
       eyes: [20, -20].map((y) => ({ x: 60, y })),
       bumpers: [{ x: 90, y: 0, width: 100 }],
     });
@@ -272,7 +272,7 @@ test.each([
   ["robots: [{ wheels: { left: C } }]", /Both wheels are on output C/],
   ["finish: { hold: 3 }", /asks for nothing/],
 ])("%j is refused with its line", (text, message) => {
-  const read = () => parseLotText(`version: 1\n${text}\n`, "w.yaml");
+  const read = () => worldFromText(`version: 1\n${text}\n`, "w.yaml");
   expect(read).toThrow(message);
   expect(read).toThrow(/^w.yaml:2: /);
 });

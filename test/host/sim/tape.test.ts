@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { parseWorld } from "../../../host/planning/lot.js";
-import { coverage } from "../../../host/sim/world/geometry.js";
-import { tapeOf } from "../../../host/sim/world/tape.js";
+import { coverage } from "../../../host/geometry/plane.js";
+import { tapeOf } from "../../../host/sim/physics/tape.js";
+import { parseLot } from "../../../host/world/lot.js";
 
 /** How many strips lie under each point of a line from west to east. */
 function layersAlong(world, y, xs) {
-  const tape = tapeOf(parseWorld(world));
+  const tape = tapeOf(parseLot(world));
   return xs.map((x) => tape({ x, y }, { x, y }).reduce((sum, strip) => sum + coverage(strip, { x, y }, 1), 0));
 }
 
@@ -26,7 +26,7 @@ test("a wall has no tape", () => {
 });
 
 test("of a large lot, only the strips nearby are worked out", () => {
-  const tape = tapeOf(parseWorld({ grid: { columns: 1000, rows: 1000 } }));
+  const tape = tapeOf(parseLot({ grid: { columns: 1000, rows: 1000 } }));
   const point = { x: 250_250, y: 250_000 };
   const strips = tape(point, point);
   expect(strips.length).toBeLessThan(10);

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { parseWorld } from "../../../host/planning/lot.js";
-import { boxAt } from "../../../host/sim/world/geometry.js";
-import { Traffic } from "../../../host/sim/world/traffic.js";
+import { boxAt } from "../../../host/geometry/plane.js";
+import { Traffic } from "../../../host/sim/physics/traffic.js";
+import { parseLot } from "../../../host/world/lot.js";
 
 /** Gives a function that advances to a time, with a robot so far from the car, and tells the roads that it is on. */
 function trafficOf(car) {
   const box = boxAt({ x: 0, y: 0, angle: 0 }, 60, 60);
-  const traffic = new Traffic(parseWorld({ cars: [car] }).cars.map((stay) => ({ ...box, stay })));
+  const traffic = new Traffic(parseLot({ cars: [car] }).cars.map((stay) => ({ ...box, stay })));
   return (nowMs, robotMm = 1000) => {
     traffic.advanceTo(nowMs, [{ pose: { x: robotMm, y: 0 } }]);
     return traffic.cars.flatMap(({ isPresent, stay }) => (isPresent ? [stay.road.join(":")] : [])).join(" ");

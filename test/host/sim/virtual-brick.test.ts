@@ -1,9 +1,9 @@
 // Measured or documented behaviour that the recordings do not reach.
 import { expect, test } from "vitest";
+import { seededRandom } from "../../../common/random.js";
 import { hex } from "../../../compiler/bytecode/disassemble.js";
-import { byteSum } from "../../../host/link/frame.js";
+import { byteSum } from "../../../host/protocol/frame.js";
 import { VirtualBrick } from "../../../host/sim/brick/virtual-brick.js";
-import { seededRandom } from "../../../host/sim/random.js";
 
 const bytes = (text) => Buffer.from(text.replaceAll(" ", ""), "hex");
 const tasks = (...codes) => codes.map((code, number) => ({ kind: "task", number, code: bytes(code) }));

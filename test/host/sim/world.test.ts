@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { roll } from "../../../host/geometry/plane.js";
 import { simulate } from "../../../host/index.js";
-import { BYTE_MS, frame } from "../../../host/link/frame.js";
-import { createEngine } from "../../../host/sim/simulate.js";
-import { nextSpeed } from "../../../host/sim/world/body.js";
-import { roll } from "../../../host/sim/world/geometry.js";
+import { BYTE_MS, frame } from "../../../host/protocol/frame.js";
+import { createEngine } from "../../../host/setup/simulate.js";
+import { nextSpeed } from "../../../host/sim/physics/body.js";
 import { build } from "../../support/programs.js";
 
 function speedAfter(ms, drive, from = 0) {

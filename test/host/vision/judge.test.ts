@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { parseWorld } from "../../../host/planning/lot.js";
-import { seededRandom } from "../../../host/sim/random.js";
+import { seededRandom } from "../../../common/random.js";
+import { decodePicture } from "../../../host/node/pictures.js";
 import { Judge } from "../../../host/vision/judge.js";
-import { decodePicture } from "../../../host/vision/pictures.js";
 import { pickThresholds } from "../../../host/vision/thresholds.js";
 import { View } from "../../../host/vision/view.js";
+import { parseLot } from "../../../host/world/lot.js";
 import { FLAT_CORNERS, filming, flatFrame, jpegOf, judged, recoloured } from "../../support/frames.js";
 
 const flat = (keys = {}) => ({ cameras: [{ source: "a.png", corners: FLAT_CORNERS, ...keys }] });
@@ -22,7 +22,7 @@ test("the corners place the lot in perspective", () => {
     [90, 0],
     [30, 0],
   ];
-  const view = new View(parseWorld(flat({ corners })).cameras[0], 500, { width: 200, height: 200 });
+  const view = new View(parseLot(flat({ corners })).cameras[0], 500, { width: 200, height: 200 });
   const close = (pixel) => pixel.map((at) => expect.closeTo(at, 6));
   expect(view.toPixel({ x: 1500, y: 1000 })).toEqual(close([90, 0]));
   // The middle is where the diagonals meet, which is nearer the far side.
@@ -129,7 +129,7 @@ test.each([
 });
 
 test("thresholds are picked from the empty lot, and not from one with a car", () => {
-  const { cameras } = parseWorld(flat());
+  const { cameras } = parseLot(flat());
   const pick = (frame) => pickThresholds(frame, new Judge(cameras[0], 500));
   const pale = { floor: 250, tape: 160, tapePixels: 2 };
   const picked = pick(flatFrame(pale));
@@ -154,5 +154,5 @@ test.each([
 });
 
 test("one camera cannot cover a vast lot", () => {
-  expect(() => parseWorld({ ...flat(), grid: { columns: 1000, rows: 1000 } })).toThrow(/can cover 8 m each way/);
+  expect(() => parseLot({ ...flat(), grid: { columns: 1000, rows: 1000 } })).toThrow(/can cover 8 m each way/);
 });

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { parseWorld } from "../../../host/planning/lot.js";
-import { seededRandom } from "../../../host/sim/random.js";
+import { seededRandom } from "../../../common/random.js";
 import { Judge } from "../../../host/vision/judge.js";
+import { parseLot } from "../../../host/world/lot.js";
 import { FLAT_CORNERS, flatFrame, judged, recoloured } from "../../support/frames.js";
 import { studio } from "../../support/photos.js";
 
 const blockedBy = (cars) => ({ blocked: cars.map(({ road }) => road) });
-const judgeOf = (world, reference) => new Judge(parseWorld(world).cameras[0], 500, reference);
+const judgeOf = (world, reference) => new Judge(parseLot(world).cameras[0], 500, reference);
 const blockedIn = ({ verdicts }) => verdicts.map(({ state }) => state[0]).join("");
 const set = studio(1);
 const EMPTY = set.photograph();

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { TARGETS } from "../../../compiler/bytecode/machine.js";
 import { compile, formatDiagnostic } from "../../../compiler/index.js";
-import { describeMishap } from "../../../host/sim/mishaps.js";
+import { describeFailedCheck } from "../../../host/sim/runtime-checks.js";
 import { MAIN, runInNode } from "./in-node.js";
 import { runOnBrick } from "./on-brick.js";
 import { wholeProgram } from "./prelude.js";
@@ -47,7 +47,7 @@ function judge(file, mode, runs, onCompiled) {
     const detail = differenceOf(inNode.lines, onBrick.lines);
     if (detail) return { kind: "mismatch", detail };
     const unfounded = onBrick.mishaps.find((mishap) => !wasSeen(mishap, inNode.incidents, dirname(file)));
-    if (unfounded) return { kind: "false warning", detail: describeMishap(unfounded) };
+    if (unfounded) return { kind: "false warning", detail: describeFailedCheck(unfounded) };
   }
   return undefined;
 }

@@ -1,11 +1,12 @@
 // Runs a compiled program on the virtual brick's machine, with hooks that script its readings and trace what it does.
+
+import { seededRandom } from "../../../common/random.js";
 import { MAX_INT, nameOf, OUTPUT_NAMES, OutputMode, SensorType } from "../../../compiler/bytecode/machine.js";
 import { MAX_SLOPE, SensorMode } from "../../../compiler/bytecode/settings.js";
 import { DEFAULT_FIRMWARE } from "../../../host/sim/brick/firmware.js";
 import { runRound } from "../../../host/sim/brick/scheduler.js";
 import { VirtualBrick } from "../../../host/sim/brick/virtual-brick.js";
-import { watchForMishaps } from "../../../host/sim/mishaps.js";
-import { seededRandom } from "../../../host/sim/random.js";
+import { watchRuntimeChecks } from "../../../host/sim/runtime-checks.js";
 import { READINGS } from "./trace.js";
 
 const MAX_ROUNDS = 3_000_000;
@@ -102,7 +103,7 @@ function watchShared(machine, trace, names, firstValues) {
 
 /** The simulator's own watcher, whose looks at an operand are no readings. */
 function mishapsOf(machine, program, trace) {
-  const mishaps = watchForMishaps(machine, program);
+  const mishaps = watchRuntimeChecks(machine, program);
   const look = machine.beforeInstruction;
   if (look) machine.beforeInstruction = (task) => trace.peeking(() => look(task));
   return mishaps;

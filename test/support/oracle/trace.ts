@@ -1,7 +1,8 @@
 // What a run did, as lines of text. Node and the brick each fill one, so both get the same readings and wording.
+
+import { seededRandom } from "../../../common/random.js";
 import { MAX_INT, MAX_POWER, MIN_INT, OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
 import { isRunning } from "../../../host/sim/brick/outputs.js";
-import { seededRandom } from "../../../host/sim/random.js";
 
 /** Keeps the readings of neighbouring seeds apart. */
 const SCRIPT_SPACING = 10_007;

@@ -2,11 +2,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ts } from "ts-morph";
-import { compileWithIr } from "../../../compiler/compile.js";
+import { compileProgram } from "../../../compiler/compile.js";
 import { listProgram } from "../../../host/dashboard/listed-program.js";
 import { Arrivals } from "../../../host/dashboard/rigs/arrivals.js";
 import { Debugger } from "../../../host/dashboard/rigs/debugger.js";
 import { variableViews } from "../../../host/dashboard/rigs/variable-views.js";
+import { disk } from "../../../host/node/disk.js";
 import { MAIN, runInNode } from "./in-node.js";
 import { runOnBrick } from "./on-brick.js";
 import { wholeProgram } from "./prelude.js";
@@ -119,7 +120,7 @@ export function compareVariables(source, mode, { folder, files = {}, seed = 0 })
   const text = wholeProgram(source);
   const file = join(folder, MAIN);
   writeFileSync(file, text);
-  const { program } = compileWithIr(file, mode);
+  const { program } = compileProgram(disk, file, mode);
   if (!program) return undefined;
   const { seen, firstValues } = valuesInNode(files, text, new Trace(seed));
   const listed = listProgram(program, file, mode.debug);

@@ -1,4 +1,4 @@
-import { seededRandom } from "../../../host/sim/random.js";
+import { seededRandom } from "../../../common/random.js";
 
 /** Each program favours some forms and all but lacks others, so that a small one still repeats itself and collides. */
 const BIASES = [0.02, 0.02, 1, 1, 1, 4];

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { addTo } from "../../../../compiler/add-to.js";
+import { addTo } from "../../../../common/add-to.js";
 import type { ProgramView, TaskView } from "../../protocol.js";
 import { Variables } from "../brick/variables.js";
 import type { Props } from "../connection.js";

@@ -1,7 +1,7 @@
 // A simulated floor's light, marks and worn tape.
 import type { VNode } from "preact";
-import type { FloorPicture, LightFigure, PatchFigure } from "../../../sim/world/floor-picture.js";
-import type { Figure } from "../../../sim/world/picture.js";
+import type { FloorPicture, LightFigure, PatchFigure } from "../../../sim/physics/floor-picture.js";
+import type { Figure } from "../../../sim/physics/picture.js";
 import { placed } from "./geometry.js";
 
 /** Light is only a tint, so that the map stays legible under the strongest. */

@@ -1,6 +1,7 @@
 // A lot's places in the drawing, which is in millimetres with north up.
-import { type Crossing, halfwayAlong, type Road, roadOf } from "../../../planning/grid.js";
-import type { Point, Pose } from "../../../sim/world/geometry.js";
+
+import type { Point, Pose } from "../../../geometry/plane.js";
+import { type Crossing, halfwayAlong, type Road, roadOf } from "../../../world/grid.js";
 import type { LotView } from "../../protocol.js";
 
 /** A crossing, or with a half in it the middle of a road. */

@@ -1,9 +1,9 @@
 // The map's layers, from the floor up.
 import type { VNode } from "preact";
-import { type Crossing, crossingOf, headingOf } from "../../../planning/grid.js";
-import { TAPE_WIDTH_MM } from "../../../planning/measures.js";
-import type { FloorPicture } from "../../../sim/world/floor-picture.js";
-import type { Point } from "../../../sim/world/geometry.js";
+import type { Point } from "../../../geometry/plane.js";
+import type { FloorPicture } from "../../../sim/physics/floor-picture.js";
+import { type Crossing, crossingOf, headingOf } from "../../../world/grid.js";
+import { TAPE_WIDTH_MM } from "../../../world/measures.js";
 import type { LotView, RideView, SearchView, State } from "../../protocol.js";
 import { middleOfRoad, pathOf, placed, pointOf, pointsOf } from "./geometry.js";
 import { BLOCKED, CAR, DROP_OFF, FREE, GOAL, ONE_WAY, PICK_UP, UNKNOWN } from "./symbols.js";

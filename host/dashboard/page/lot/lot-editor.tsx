@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { type Crossing, crossingNumber, isSameCrossing } from "../../../planning/grid.js";
+import { type Crossing, crossingNumber, isSameCrossing } from "../../../world/grid.js";
 import type { LotView } from "../../protocol.js";
 import type { Send } from "../connection.js";
 import { Card, Field, numberIn } from "../widgets.js";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Crossing } from "../../../planning/grid.js";
+import type { Crossing } from "../../../world/grid.js";
 import { Outputs } from "../brick/brick-face.js";
 import { Variables } from "../brick/variables.js";
 import type { Props } from "../connection.js";

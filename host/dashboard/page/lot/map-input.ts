@@ -1,7 +1,7 @@
 // What the pointer and the keys do on the map. A cursor follows them, and a click or Enter acts there.
 import { useRef } from "preact/hooks";
-import type { Crossing } from "../../../planning/grid.js";
-import type { Point } from "../../../sim/world/geometry.js";
+import type { Point } from "../../../geometry/plane.js";
+import type { Crossing } from "../../../world/grid.js";
 import type { LotView } from "../../protocol.js";
 import { pointOf, type Spot, spotBeyond, spotNear } from "./geometry.js";
 import type { Viewport } from "./viewport.js";

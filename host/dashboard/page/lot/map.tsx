@@ -1,7 +1,7 @@
 // The live map.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Point } from "../../../sim/world/geometry.js";
+import type { Point } from "../../../geometry/plane.js";
 import type { LotView, State } from "../../protocol.js";
 import { Lights, Patches } from "./flaws.js";
 import { middleOfRoad, placed, pointOf, type Spot } from "./geometry.js";

@@ -1,8 +1,8 @@
 // The robots on the map, with their trail, their rays and who hears whom.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Point } from "../../../sim/world/geometry.js";
-import type { Scenery } from "../../../sim/world/picture.js";
+import type { Point } from "../../../geometry/plane.js";
+import type { Scenery } from "../../../sim/physics/picture.js";
 import type { State } from "../../protocol.js";
 import { pathOf, placed, pointsOf } from "./geometry.js";
 import { boldScaleOf, type ZoomedLot } from "./layers.js";

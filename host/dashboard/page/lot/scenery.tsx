@@ -1,7 +1,7 @@
 // A free-form world's tape, walls and obstacles.
 import type { ComponentChildren, VNode } from "preact";
-import type { Line } from "../../../planning/layout.js";
-import type { Figure, Scenery } from "../../../sim/world/picture.js";
+import type { Figure, Scenery } from "../../../sim/physics/picture.js";
+import type { Line } from "../../../world/layout.js";
 import { pathOf, placed } from "./geometry.js";
 
 export function Figures({ figures, ...more }: { readonly figures: readonly Figure[]; readonly class?: string }): VNode {

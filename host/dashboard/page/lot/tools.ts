@@ -11,7 +11,7 @@ import {
   roadName,
   roadNumber,
   turned,
-} from "../../../planning/grid.js";
+} from "../../../world/grid.js";
 import type { Command } from "../../commands.js";
 import type { LotView, State } from "../../protocol.js";
 import { roadAt, type Spot } from "./geometry.js";

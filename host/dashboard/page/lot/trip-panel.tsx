@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { HEADING_NAMES, HEADINGS, type Heading } from "../../../planning/grid.js";
+import { HEADING_NAMES, HEADINGS, type Heading } from "../../../world/grid.js";
 import type { LotView, RideView, TripView } from "../../protocol.js";
 import type { Props, Send } from "../connection.js";
 import { Card, Check, cancelOnEscape, counted, Field, Select, Warning } from "../widgets.js";

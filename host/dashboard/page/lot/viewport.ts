@@ -1,6 +1,6 @@
 // The part of the map that is in view, as it is zoomed and dragged.
 import { useState } from "preact/hooks";
-import type { Point } from "../../../sim/world/geometry.js";
+import type { Point } from "../../../geometry/plane.js";
 import type { LotView } from "../../protocol.js";
 import { textScaleOf } from "./layers.js";
 

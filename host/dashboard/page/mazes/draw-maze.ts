@@ -2,7 +2,7 @@
 import type { Maze } from "../../../lab/mazes/maze.js";
 import type { MazeRace } from "../../../lab/mazes/race.js";
 import { WALKER_KINDS } from "../../../lab/mazes/rules.js";
-import type { Crossing } from "../../../planning/grid.js";
+import type { Crossing } from "../../../world/grid.js";
 
 const CELL = 36;
 const MARGIN = 4;

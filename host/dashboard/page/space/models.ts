@@ -1,10 +1,10 @@
 // A world's things as 3D models, in millimetres with z up.
 import { BoxGeometry, CylinderGeometry, Group, Mesh, MeshLambertMaterial, type Object3D } from "three";
-import { crossingOf } from "../../../planning/grid.js";
-import type { Line } from "../../../planning/layout.js";
-import { TAPE_WIDTH_MM } from "../../../planning/measures.js";
-import type { Point } from "../../../sim/world/geometry.js";
-import type { Figure, Scenery } from "../../../sim/world/picture.js";
+import type { Point } from "../../../geometry/plane.js";
+import type { Figure, Scenery } from "../../../sim/physics/picture.js";
+import { crossingOf } from "../../../world/grid.js";
+import type { Line } from "../../../world/layout.js";
+import { TAPE_WIDTH_MM } from "../../../world/measures.js";
 import type { LotView } from "../../protocol.js";
 import { pointOf } from "../lot/geometry.js";
 

@@ -15,7 +15,7 @@ import {
   WebGLRenderer,
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import type { Point } from "../../../sim/world/geometry.js";
+import type { Point } from "../../../geometry/plane.js";
 import type { LotView, State } from "../../protocol.js";
 import { middleOfRoad, pointOf } from "../lot/geometry.js";
 import { along, box, fixedModels, PAINTS, robotModel, solid } from "./models.js";

@@ -1,0 +1,223 @@
+// The fields of objects, the items of arrays, and `let` variables. A cell takes a variable only if it changes.
+
+import { ts } from "ts-morph";
+import { GLOBAL_COUNT, LOCAL_COUNT } from "../../bytecode/machine.js";
+import { NO_VALUE } from "../../bytecode/program.js";
+import { errors } from "../../diagnostics/catalogue.js";
+import { constant, type Operand, stepsOf, type TaskCode, use } from "../../ir/ir.js";
+import type { Finding } from "../analysis/mutability.js";
+import { asStorable } from "../analysis/unchecked-undefined.js";
+import type { Context } from "../context.js";
+import { nameCell } from "../debug-info/naming.js";
+import { alternativesOf } from "../source/syntax.js";
+import { storedOperand, textChoice, textsOf } from "./strings.js";
+import {
+  type Argument,
+  type Cell,
+  type Content,
+  HOLE,
+  type List,
+  type Owner,
+  POISON,
+  type Stored,
+  type StoredType,
+  type Structure,
+  storedTypeOf,
+  UNDEFINED,
+  type Value,
+} from "./values.js";
+
+/** A value on its way into a cell. */
+export interface Write extends Argument {
+  /** The left side, if it is an assignment. */
+  readonly target?: ts.Node;
+}
+
+export function newOwner(context: Context, kind: Owner["kind"], node: ts.Node): Owner {
+  return { kind, node, site: context.siteOf(node), birth: context.now(), isUnderConstruction: false };
+}
+
+/** An array's items count as one, so that they lie side by side for a run-time index. */
+function findingOf(owner: Owner, field: string): Finding {
+  return owner.site.about(owner.kind === "array" ? "" : field);
+}
+
+export function newCell(context: Context, owner: Owner, field: string, value: Value): Cell {
+  const cell: Cell = { kind: "cell", owner, field, content: UNDEFINED };
+  fill(context, cell, owner, value);
+  return cell;
+}
+
+export function newList(context: Context, node: ts.Node, items: readonly Value[]): List {
+  context.handle(items.length);
+  const owner = newOwner(context, "array", node);
+  if (findingOf(owner, "").changes) requireRoom(context, items.length, node);
+  return { kind: "list", owner, cells: items.map((item, index) => newCell(context, owner, String(index), item)) };
+}
+
+/** Spares the later stages a table that cannot possibly fit. */
+export function requireRoom(context: Context, items: number, at: ts.Node): void {
+  const room = GLOBAL_COUNT + LOCAL_COUNT[context.options.target];
+  if (items > room) context.fail(errors.tooManyVariables(`${room} variables`, [`${items} items that can change`]), at);
+}
+
+/** A field that is added while the program runs needs its variable from the start. */
+export function addLaterFields(context: Context, { fields }: Structure, owner: Owner): void {
+  for (const [field, { blank }] of owner.site.fields) {
+    if (blank && !fields.has(field)) fields.set(field, newCell(context, owner, field, UNDEFINED));
+  }
+}
+
+export function noteMayBeAbsent(context: Context, owner: Owner, field: string): void {
+  const finding = findingOf(owner, field);
+  if (!finding.mayBeAbsent) context.findings.isStale = true;
+  finding.mayBeAbsent = true;
+}
+
+function fill(context: Context, cell: Cell, owner: Owner, given: Value): void {
+  const { changes, blank, texts } = findingOf(owner, cell.field);
+  const value = changes ? asStorable(context, given, owner.node) : given;
+  const isUnset = value.kind === "undefined" && value !== HOLE;
+  const type = isUnset ? blank : changes && storedTypeOf(value);
+  cell.content = value;
+  if (type) {
+    const stored: Stored = { kind: "stored", type, texts, variable: context.newVariable() };
+    const standIn = constant(context.options.debug ? NO_VALUE : 0);
+    context.store(stored.variable, isUnset ? standIn : operandFor(context, [stored], { value, node: owner.node }));
+    if (isUnset) {
+      context.builder.disownLast();
+      context.blanks.set(stored.variable, { owner, field: cell.field, started: [...context.builder.started] });
+    }
+    cell.content = stored;
+    cell.isUnset = isUnset;
+  }
+  nameCell(context, cell);
+}
+
+export function contentOf(context: Context, cell: Cell): Content {
+  const { lateWrite } = cell;
+  if (lateWrite && context.builder !== lateWrite.builder) {
+    context.lateUses.set(lateWrite, (context.lateUses.get(lateWrite) ?? new Set()).add(context.builder.blocks));
+  }
+  return cell.content;
+}
+
+/** A variable is read once, here: a later assignment does not change the value given. */
+export function readContent(context: Context, content: Content): Value {
+  if (content.kind !== "stored") return content;
+  if (content.type !== "string") return context.read(use(content.variable), content.type);
+  const selector = context.compute("set", use(content.variable));
+  return content.texts.size > 0 ? textChoice(context, selector, content.texts) : UNDEFINED;
+}
+
+export function readCell(context: Context, cell: Cell): Value {
+  return readContent(context, contentOf(context, cell));
+}
+
+export function writeCell(context: Context, cell: Cell, write: Write): void {
+  if (replaces(context, cell, write)) return;
+  const stored = storageOf(context, cell, write);
+  context.store(stored.variable, operandFor(context, [stored], write));
+}
+
+/** A write that is sure to run once, before any code that is lowered after it, can be done by the compiler. */
+function replaces(context: Context, cell: Cell, write: Write): boolean {
+  const { owner } = cell;
+  const before = contentOf(context, cell);
+  if (!owner || !context.followsOnce(owner.birth)) return before === write.value && !storedTypeOf(before);
+  const { builder } = context;
+  // Until its constructor has ended, only a task that was started meanwhile can know of an object.
+  const started = builder.started.slice(owner.isUnderConstruction ? owner.birth.starts : 0);
+  if (before.kind === "stored")
+    return cell.isUnset === true && write.value.kind === "undefined" && started.length === 0;
+  if (storedTypeOf(write.value) && before.kind !== "undefined" && !owner.isUnderConstruction) return false;
+  if (started.length > 0 && before !== write.value) {
+    const earlier = cell.lateWrite;
+    const redo = (): void => {
+      earlier?.redo();
+      noteChange(context, cell, before, write);
+    };
+    cell.lateWrite = { builder, started, node: write.node, redo };
+  }
+  fill(context, cell, owner, write.value);
+  return true;
+}
+
+/** The numbers of these tasks, and of all that they may start in turn. */
+export function withThoseStarted(tasks: readonly TaskCode[], numbers: readonly number[]): Set<number> {
+  const running = new Set(numbers);
+  for (const number of running) {
+    for (const step of number < tasks.length ? stepsOf(tasks[number]) : []) {
+      if (step.kind === "effect" && step.op === "startTask") running.add(step.literals[0]);
+    }
+  }
+  return running;
+}
+
+/** Tasks are lowered last and see a cell's last value, which is wrong for one that was running before it was put in. */
+export function checkLateWrites(context: Context, tasks: readonly TaskCode[]): void {
+  for (const [write, users] of context.lateUses) {
+    const running = withThoseStarted(tasks, write.started);
+    if ([...running].some((number) => users.has(tasks[number]?.blocks)))
+      context.attempt(write.node, undefined, write.redo);
+  }
+}
+
+/** The variable of a cell that is about to change. If it has none yet, this run of lowering will not be the last. */
+export function storageOf(context: Context, cell: Cell, write: Write): Stored {
+  const content = contentOf(context, cell);
+  cell.isUnset = false;
+  if (content.kind === "stored") return content;
+  // If the assignment is refused, reading what it should have put there is no second error.
+  if (write.target && content.kind === "undefined") cell.content = POISON;
+  cell.content = { ...noteChange(context, cell, content, write), kind: "stored", variable: context.newVariable() };
+  return cell.content;
+}
+
+function noteChange(context: Context, cell: Cell, before: Value, write: Write): Pick<Stored, "type" | "texts"> {
+  const at = write.target ?? write.node;
+  if (!cell.owner) return context.fail(errors.readOnly(), at);
+  const given = storedTypeOf(write.value) ?? context.rejectUnstorable(write, errors.changesAtRunTime);
+  if (before === HOLE) return context.fail(errors.emptyItems(), at);
+  const isUnset = before.kind === "undefined";
+  const type = isUnset
+    ? given
+    : (storedTypeOf(asStorable(context, before, at)) ??
+      context.rejectUnstorable({ value: before, node: at }, errors.changesAtRunTime));
+  const finding = findingOf(cell.owner, cell.field);
+  if (!finding.changes || (isUnset && !finding.blank)) context.findings.isStale = true;
+  finding.changes = true;
+  if (isUnset) finding.blank ??= type;
+  for (const text of textsOf(before)) finding.texts.add(text);
+  return { type, texts: finding.texts };
+}
+
+/** The value as any one of these variables will hold it. */
+export function operandFor(context: Context, places: readonly Stored[], write: Write): Operand {
+  const given = storedTypeOf(write.value) ?? context.rejectUnstorable(write, errors.notStorable);
+  const written = textsOf(write.value);
+  for (const { type, texts } of places) {
+    if (type !== given) context.fail(errors.mixedTypes(type, given), write.node);
+    const { size } = texts;
+    for (const text of written) texts.add(text);
+    if (texts.size > size) context.findings.isStale = true;
+  }
+  if (given === "string" && write.target) refusePlainString(context, write.target);
+  return storedOperand(context, write.value);
+}
+
+export function refusePlainString(context: Context, name: ts.Node): void {
+  const types = alternativesOf(context.sources.checker.getTypeAtLocation(name));
+  if (types.some(({ flags }) => flags & (ts.TypeFlags.String | ts.TypeFlags.Any))) {
+    context.fail(errors.notStorable("a string"), name);
+  }
+}
+
+/** A `let` or a parameter that is assigned to somewhere. `blank` is its type if it has no first value. */
+export function newVariableCell(context: Context, name: ts.Identifier, value: Value, blank?: StoredType): Cell {
+  const owner = newOwner(context, "variable", name);
+  const finding = findingOf(owner, "");
+  finding.changes = true;
+  finding.blank ??= blank;
+  return newCell(context, owner, "", value);
+}

@@ -1,0 +1,122 @@
+// The cameras, between the lookout that watches through them and the page that shows their pictures.
+import { causeOf, UserError } from "../../common/user-error.js";
+import type { Frame, FrameSource } from "../vision/frame.js";
+import { Judge } from "../vision/judge.js";
+import { type CameraEvent, RoadMonitor } from "../vision/road-monitor.js";
+import { type Picked, pickThresholds } from "../vision/thresholds.js";
+import { View } from "../vision/view.js";
+import { outlineOf } from "../vision/zones.js";
+import { type Crossing, roadName } from "../world/grid.js";
+import type { Lot } from "../world/lot.js";
+import type { Corners, Pixel } from "../world/schema/camera.js";
+import type { CameraView } from "./protocol.js";
+
+/** A larger frame is thinned out for the page, so that sending it never holds up the navigator. */
+const SENT_WIDTH = 960;
+
+export class CameraController {
+  private readonly frames: (Frame | undefined)[] = [];
+  private readonly conditions: Pick<CameraView, "state" | "problem">[] = [];
+  private lookout: RoadMonitor;
+  private judges: readonly Judge[] = [];
+  private robotPath: readonly Crossing[] = [];
+  private frameCount: number = 0;
+  private shown: readonly CameraView[] | undefined;
+
+  /** With no sources, the lot's cameras are not used. */
+  constructor(
+    private lot: Lot,
+    private readonly sources: readonly FrameSource[],
+  ) {
+    this.lookout = this.adjust(lot);
+  }
+
+  get isSettled(): boolean {
+    return this.lookout.isSettled;
+  }
+
+  /** Takes new corners or thresholds. */
+  adjust(lot: Lot): RoadMonitor {
+    const taps = this.sources.map((source, index): FrameSource => {
+      const latestFrame = (): Frame | undefined => {
+        const frame = source.latestFrame();
+        if (frame && frame !== this.frames[index]) {
+          [this.frames[index], this.shown] = [frame, undefined];
+          this.frameCount++;
+        }
+        return frame;
+      };
+      return { reference: source.reference, latestFrame };
+    });
+    this.judges = taps.map(({ reference }, index) => new Judge(lot.cameras[index], lot.spacing, reference));
+    [this.lot, this.shown] = [lot, undefined];
+    this.lookout = new RoadMonitor({ ...lot, cameras: lot.cameras.slice(0, taps.length) }, taps, this.lookout);
+    return this.lookout;
+  }
+
+  look(nowMs: number, robotPath: readonly Crossing[]): CameraEvent[] {
+    this.robotPath = robotPath;
+    const sightings = this.lookout.look(nowMs, robotPath);
+    for (const it of sightings)
+      if (it.kind === "camera")
+        [this.conditions[it.camera], this.shown] = [{ state: it.state, problem: it.reason }, undefined];
+    return sightings;
+  }
+
+  pickThresholds(camera: number): Picked {
+    const frame = this.frames.at(camera);
+    if (!frame) throw new UserError("That camera has shown no picture yet. Wait for one.");
+    return pickThresholds(frame, new Judge(this.lot.cameras[camera], this.lot.spacing), this.robotPath);
+  }
+
+  views(): readonly CameraView[] {
+    this.shown ??= this.sources.map((_, index) => this.describe(index));
+    return this.shown;
+  }
+
+  /** Its width and height in two bytes each, and then a byte for each pixel. */
+  frameBytes(camera: number): Uint8Array | undefined {
+    const frame = this.frames.at(camera);
+    if (!frame) return undefined;
+    const stride = Math.ceil(frame.width / SENT_WIDTH);
+    const [width, height] = [Math.floor(frame.width / stride), Math.floor(frame.height / stride)];
+    const bytes = Buffer.alloc(4 + width * height);
+    bytes.writeUInt16BE(height, bytes.writeUInt16BE(width));
+    for (let y = 0; y < height; y++)
+      for (let x = 0; x < width; x++) bytes[4 + y * width + x] = frame.pixels[stride * (y * frame.width + x)];
+    return bytes;
+  }
+
+  private describe(index: number): CameraView {
+    const [camera, frame] = [this.lot.cameras[index], this.frames[index]];
+    const { source, thresholds } = camera;
+    const base = {
+      source,
+      thresholds,
+      hasReference: this.sources[index].reference !== undefined,
+      ...this.conditions[index],
+    };
+    if (!frame) return base;
+    const size = camera.size ?? [frame.width, frame.height];
+    const view = new View(camera, this.lot.spacing, { width: size[0], height: size[1] });
+    const [a, b, c, d] = view.corners;
+    const corners: Corners = [a, b, c, d];
+    const picture = { number: this.frameCount, size, corners, zones: [] };
+    try {
+      const { verdicts, layout, blindness } = this.judges[index].judge(frame, this.robotPath);
+      const scaled = (at: number, from: number, to: number): number =>
+        Number((((at + 0.5) * to) / from - 0.5).toFixed(1));
+      const zones = layout.zones.map(({ road, pose }, zone) => ({
+        road: roadName(road),
+        outline: outlineOf(layout.view, pose).map(
+          ([x, y]): Pixel => [scaled(x, frame.width, size[0]), scaled(y, frame.height, size[1])],
+        ),
+        state: verdicts[zone].state,
+        share: Math.round(verdicts[zone].share),
+      }));
+      return { ...base, picture: { ...picture, zones }, problem: base.problem ?? blindness?.reason };
+    } catch (error) {
+      return { ...base, picture, problem: causeOf(error) };
+    }
+  }
+}

@@ -1,0 +1,76 @@
+// All that takes up room in a world, for collisions and for ranging.
+import type { Box } from "./plane.js";
+import { distanceAlong, type Ray, type Shape, touches } from "./shapes.js";
+import { type CellRange, isSameRange, SpatialIndex } from "./spatial-index.js";
+
+export class Solid {
+  /** The cells that it was last put in. */
+  cells: CellRange | undefined;
+  /** Told when something runs into it. */
+  onHit: (() => void) | undefined;
+
+  constructor(
+    readonly kind: "wall" | "obstacle" | "moving obstacle" | "robot",
+    public shape: Shape,
+    /** A car comes and goes. */
+    readonly presence: { readonly isPresent: boolean } = ALWAYS,
+  ) {}
+}
+
+const ALWAYS = { isPresent: true } as const;
+
+export class Solids {
+  private readonly index = new SpatialIndex<Solid>();
+
+  constructor(walls: readonly Box[], obstacles: readonly Shape[]) {
+    for (const wall of walls) this.index.addAlong(new Solid("wall", wall), wall);
+    for (const obstacle of obstacles) this.put(new Solid("obstacle", obstacle), obstacle);
+  }
+
+  /** Adds a solid or moves it, whatever is there. */
+  put(solid: Solid, shape: Shape, cells: CellRange = this.index.spanOf(shape)): void {
+    solid.shape = shape;
+    if (solid.cells && isSameRange(solid.cells, cells)) return;
+    this.lift(solid);
+    this.index.add(solid, cells);
+    solid.cells = cells;
+  }
+
+  lift(solid: Solid): void {
+    if (solid.cells) this.index.remove(solid, solid.cells);
+    solid.cells = undefined;
+  }
+
+  /** Moves a solid, or else gives what is in its way. A moving obstacle minds only robots. */
+  tryMove(solid: Solid, shape: Shape): Solid | undefined {
+    const cells = this.index.spanOf(shape);
+    const inTheWay = this.index.find(cells, (other) => {
+      if (other === solid || !other.presence.isPresent || (solid.kind !== "robot" && other.kind !== "robot"))
+        return false;
+      if (!touches(shape, other.shape)) return false;
+      // Two that move, and were put down on each other, may part.
+      return other.kind === "wall" || other.kind === "obstacle" || !touches(solid.shape, other.shape);
+    });
+    if (!inTheWay) this.put(solid, shape, cells);
+    return inTheWay;
+  }
+
+  touching(shape: Shape, except?: Solid): Solid | undefined {
+    return this.index.find(
+      this.index.spanOf(shape),
+      (solid) => solid !== except && solid.presence.isPresent && touches(shape, solid.shape),
+    );
+  }
+
+  /** To the first solid on a ray, or else `reach`. */
+  range(ray: Ray, reach: number, except?: Solid): number {
+    return this.index.nearestAlong(ray, reach, (solid) =>
+      solid !== except && solid.presence.isPresent ? distanceAlong(ray, solid.shape) : reach,
+    );
+  }
+
+  hasWallWithin(ray: Ray, reach: number): boolean {
+    const distanceTo = ({ kind, shape }: Solid): number => (kind === "wall" ? distanceAlong(ray, shape) : reach);
+    return this.index.nearestAlong(ray, reach, distanceTo) < reach;
+  }
+}

@@ -1,0 +1,62 @@
+// The words for a trip that ends because the robot's place is in doubt.
+import type { Crossing } from "../world/grid.js";
+import type { Lot } from "../world/lot.js";
+import type { Doubt } from "./leg-check.js";
+
+/** The AGV's odometer measures a road of at most this many units. */
+const LONGEST_MEASURED_ROAD = 24_000;
+/** The units in a millimetre, which is `MM` in robot/agv/odometer.ts. That module cannot run on the host. */
+const PACKAGED_MM = 20;
+/** A longer one can outlast the patience of a program that only counts crossings. */
+const LONGEST_SAFE_ROAD_MM = 600;
+const OWN_COPY = 'in your own copy of the AGV, which "rcxc init" makes';
+
+export interface TripFailure {
+  readonly cause: string;
+  readonly remedy: string;
+}
+
+/** Before it has set off. */
+export function notStarted({ spacing }: Lot): string {
+  if (spacing * PACKAGED_MM <= LONGEST_MEASURED_ROAD)
+    return "The robot found no line between its eyes. Stand it with its axle over a crossing, and check the tape and the light.";
+  const most = Math.floor(LONGEST_MEASURED_ROAD / spacing);
+  return `The robot cannot measure roads of ${spacing} mm. MM in agv/odometer.ts must be ${most} or less, ${OWN_COPY}.`;
+}
+
+export function lost(to: Crossing, isReturning: boolean, { spacing }: Lot, checksItself: boolean): TripFailure {
+  const isImpatient = !checksItself && spacing > LONGEST_SAFE_ROAD_MM;
+  const patience = isImpatient ? `, or for roads of ${spacing} mm raise PATIENCE_MS in your agv.ts` : "";
+  const way = isReturning ? "way back" : "way";
+  return {
+    cause: `The robot lost the line on its ${way} to ${to}.`,
+    remedy: `Check the tape and the light${patience}.`,
+  };
+}
+
+export function stuck(to: Crossing): TripFailure {
+  return {
+    cause: `The robot hit something on a crossing, on its way to ${to}.`,
+    remedy: "Clear the crossing where it stands.",
+  };
+}
+
+export function doubted({ leg: { to }, why }: Doubt, checksItself: boolean): TripFailure {
+  const edited = checksItself
+    ? ""
+    : ' If your program pauses on purpose, see "Checking each leg" in docs/navigating.md.';
+  if (why === "fast")
+    return {
+      cause: `The robot counted ${to} so soon that it has taken a mark for it, or is too fast for its program.`,
+      remedy: 'Use the packaged AGV, or a new copy from "rcxc init", which check their own way.',
+    };
+  if (why === "short")
+    return {
+      cause: `The robot counted ${to} too soon for its pace, so it may have taken a mark or a shadow for that crossing.`,
+      remedy: `Check the floor there, and that the lot's spacing and calibration are right.${edited}`,
+    };
+  return {
+    cause: `The robot took too long for its pace on its way to ${to}, so it may have missed a crossing or a turn.`,
+    remedy: `Check the tape there. Was the robot held, its program stopped, or the brick switched off and on?${edited}`,
+  };
+}

@@ -1,0 +1,48 @@
+import type { LinkError } from "../../link/problems.js";
+
+/** Holds the bytes that have come in until the link reads them, on the wall clock. */
+export class Inbox {
+  failure: LinkError | undefined;
+  private readonly chunks: Uint8Array[] = [];
+  private wake: (() => void) | undefined;
+
+  add(bytes: Uint8Array): void {
+    this.chunks.push(bytes);
+    this.wake?.();
+  }
+
+  /** What came before is still read first. */
+  fail(failure: LinkError): void {
+    this.failure ??= failure;
+    this.wake?.();
+  }
+
+  async read(timeoutMs: number): Promise<Uint8Array> {
+    if (this.chunks.length === 0 && !this.failure && timeoutMs > 0) {
+      let timer: NodeJS.Timeout | undefined;
+      await new Promise<void>((resolve) => {
+        this.wake = resolve;
+        timer = setTimeout(resolve, timeoutMs);
+      });
+      clearTimeout(timer);
+    }
+    if (this.chunks.length === 0 && this.failure) throw this.failure;
+    return Buffer.concat(this.chunks.splice(0));
+  }
+}
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** Waits for `job`, but for no longer than `ms`, and whether or not it succeeds. */
+export function awaitBriefly(job: Promise<unknown>, ms: number): Promise<void> {
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      clearTimeout(timer);
+      resolve();
+    };
+    const timer = setTimeout(finish, ms);
+    job.then(finish, finish);
+  });
+}

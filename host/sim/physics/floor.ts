@@ -1,0 +1,83 @@
+import { type Box, boxAt, coverage, overlap, type Point } from "../../geometry/plane.js";
+import { shareCovered } from "../../geometry/shapes.js";
+import { SpatialIndex } from "../../geometry/spatial-index.js";
+import type { Patch } from "../../world/flaws.js";
+import { boxesAlong, type Line } from "../../world/layout.js";
+import { MAX_VIEW_MM } from "../../world/schema/robot.js";
+import type { Ground } from "./ground.js";
+import type { Tape } from "./tape.js";
+
+/** The radius of the spot that a light sensor sees, unless the world gives another. */
+const VIEW_MM = 5;
+const CELL_MM = 250;
+/** Nothing asked about reaches further than this from the point that it is looked up by. */
+const REACH_MM = MAX_VIEW_MM;
+
+/** Finds the grid's strips near a point. A cell's list is made when it is first needed, so a large lot costs little. */
+class GridTape {
+  private readonly cells = new Map<number, readonly Box[]>();
+
+  constructor(private readonly candidates: Tape) {}
+
+  near(point: Point): readonly Box[] {
+    const [column, row] = [Math.round(point.x / CELL_MM), Math.round(point.y / CELL_MM)];
+    const key = column * 2 ** 16 + row;
+    let found = this.cells.get(key);
+    if (!found) {
+      const [x, y, half] = [column * CELL_MM, row * CELL_MM, CELL_MM / 2 + REACH_MM];
+      const area = boxAt({ x, y, angle: 0 }, 2 * half, 2 * half);
+      found = this.candidates({ x: x - half, y: y - half }, { x: x + half, y: y + half }).filter((box) =>
+        overlap(area, box),
+      );
+      this.cells.set(key, found);
+    }
+    return found;
+  }
+}
+
+/** All that is dark on the ground: the grid's tape, strips that lie anyhow, less what is worn, and marks. */
+export class Floor {
+  private readonly grid: GridTape;
+  private readonly strips: SpatialIndex<Box> | undefined;
+  private readonly marks: SpatialIndex<Patch> | undefined;
+  private readonly worn: SpatialIndex<Patch> | undefined;
+
+  constructor(ground: Ground | undefined, tape: readonly Line[]) {
+    const strips = [...(ground?.crookedGrid ?? []), ...tape].flatMap(boxesAlong);
+    this.grid = new GridTape(ground?.straightGrid ?? (() => []));
+    this.strips = strips.length > 0 ? new SpatialIndex() : undefined;
+    for (const strip of strips) this.strips?.addAlong(strip, strip, MAX_VIEW_MM);
+    this.marks = indexOf(ground?.marks ?? []);
+    this.worn = indexOf(ground?.worn ?? []);
+  }
+
+  /** How dark a light sensor's spot is, from 0 on the bare floor to 1 on tape. */
+  tapeUnder(spot: Point, radius: number = VIEW_MM): number {
+    let bare = 1;
+    for (const strip of this.grid.near(spot)) bare *= 1 - coverage(strip, spot, radius);
+    // The stretches of a line overlap at their ends, where their edges would add up and read too dark.
+    if (this.strips) for (const strip of this.strips.at(spot)) bare = Math.min(bare, 1 - coverage(strip, spot, radius));
+    const tape = this.worn ? tapeLeft(1 - bare, this.worn.at(spot), spot, radius) : 1 - bare;
+    return this.marks ? Math.max(tape, darkest(this.marks.at(spot), spot, radius)) : tape;
+  }
+}
+
+function indexOf(patches: readonly Patch[]): SpatialIndex<Patch> | undefined {
+  if (patches.length === 0) return undefined;
+  const index = new SpatialIndex<Patch>();
+  for (const patch of patches) index.add(patch, index.spanOf(patch.shape, MAX_VIEW_MM));
+  return index;
+}
+
+/** As much of the spot as a worn place covers is taken to be its tape, so one that just spans the line leaves no fringe. */
+function tapeLeft(tape: number, worn: readonly Patch[], spot: Point, radius: number): number {
+  let left = tape;
+  for (const { shape, strength } of worn) left -= strength * Math.min(left, shareCovered(shape, spot, radius));
+  return left;
+}
+
+function darkest(marks: readonly Patch[], spot: Point, radius: number): number {
+  let most = 0;
+  for (const { shape, strength } of marks) most = Math.max(most, strength * shareCovered(shape, spot, radius));
+  return most;
+}

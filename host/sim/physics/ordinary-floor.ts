@@ -1,0 +1,97 @@
+// The flaws that `floor: ordinary` stands for: some of each kind, placed by the seed.
+
+import type { Random } from "../../../common/random.js";
+import { type Box, boxAt, offset, type Point, type Pose, reachOf } from "../../geometry/plane.js";
+import { ALWAYS, type Closure } from "../../world/closures.js";
+import type { Light, Patch } from "../../world/flaws.js";
+import type { Wear } from "../../world/robots.js";
+
+type Span = readonly [least: number, most: number];
+
+export const ORDINARY = {
+  crookedMm: 15,
+  carPercent: [30, 70],
+  /** Of tape, from one to the next on average. */
+  markEveryMm: 5000,
+  markRadius: [10, 30],
+  markAsideMm: [-25, 25],
+  markStrength: [0.5, 1],
+  wornEveryMm: 5000,
+  wornLength: [15, 40],
+  slopeRaw: [-70, 70],
+  poolRaw: [-40, 40],
+  poolRadius: [200, 500],
+  shadowRaw: [30, 60],
+  changeMs: [500, 2000],
+  changeEveryMs: [20_000, 40_000],
+  holdMs: [1000, 2000],
+  holdEveryMs: [40_000, 80_000],
+  fade: [0.05, 0.15],
+  fadeMs: 60_000,
+  viewMm: [5, 10],
+} as const;
+
+export const pick = (random: Random, [least, most]: Span): number => least + random() * (most - least);
+
+/** Spots along the tape, each facing along it. */
+function spotsOn(tape: readonly Box[], everyMm: number, random: Random): Pose[] {
+  const spots: Pose[] = [];
+  let aheadMm = random() * everyMm;
+  for (const { x, y, cos, sin, halfLength } of tape) {
+    for (; aheadMm < 2 * halfLength; aheadMm += pick(random, [0.2 * everyMm, 1.8 * everyMm]))
+      spots.push(offset({ x, y, angle: Math.atan2(sin, cos) }, aheadMm - halfLength, 0));
+    aheadMm -= 2 * halfLength;
+  }
+  return spots;
+}
+
+export function ordinaryMarks(tape: readonly Box[], random: Random): Patch[] {
+  return spotsOn(tape, ORDINARY.markEveryMm, random).map((spot) => {
+    const { x, y } = offset(spot, 0, pick(random, ORDINARY.markAsideMm));
+    const radius = pick(random, ORDINARY.markRadius);
+    return { shape: { x, y, radius }, strength: pick(random, ORDINARY.markStrength) };
+  });
+}
+
+export function ordinaryWear(tape: readonly Box[], random: Random): Patch[] {
+  const widest = tape.reduce((most, { halfWidth }) => Math.max(most, 2 * halfWidth), 0);
+  return spotsOn(tape, ORDINARY.wornEveryMm, random).map((spot) => ({
+    shape: boxAt(spot, pick(random, ORDINARY.wornLength), widest + 2),
+    strength: 1,
+  }));
+}
+
+function recurring(lastsMs: Span, periodMs: Span, random: Random): Closure {
+  const everyMs = pick(random, periodMs);
+  const fromMs = random() * everyMs;
+  return { fromMs, untilMs: fromMs + pick(random, lastsMs), everyMs };
+}
+
+/** A slope and a pool of light over the tape, and a shadow and a glare that come and go everywhere. */
+export function ordinaryLights(tape: readonly Box[], random: Random): Light[] {
+  if (tape.length === 0) return [];
+  const furthest = (x: number, y: number): number =>
+    tape.reduce((most, box) => Math.max(most, box.x * x + box.y * y + reachOf(box, x, y)), -Infinity);
+  const from: Point = { x: -furthest(-1, 0), y: -furthest(0, -1) };
+  const to: Point = { x: furthest(1, 0) + 1, y: furthest(0, 1) + 1 };
+  const radius = pick(random, ORDINARY.poolRadius);
+  const pool = { x: pick(random, [from.x, to.x]), y: pick(random, [from.y, to.y]), radius };
+  const passing = (sign: number): Light => ({
+    raw: sign * pick(random, ORDINARY.shadowRaw),
+    spell: recurring(ORDINARY.changeMs, ORDINARY.changeEveryMs, random),
+  });
+  return [
+    { raw: pick(random, ORDINARY.slopeRaw), spell: ALWAYS, slope: { from, to } },
+    { raw: pick(random, ORDINARY.poolRaw), spell: ALWAYS, area: { shape: pool, blur: 2 * radius } },
+    passing(1),
+    passing(-1),
+  ];
+}
+
+export function ordinaryRobot(random: Random): Required<Wear> {
+  return {
+    holds: [recurring(ORDINARY.holdMs, ORDINARY.holdEveryMs, random)],
+    battery: { fade: pick(random, ORDINARY.fade), overMs: ORDINARY.fadeMs },
+    viewMm: pick(random, ORDINARY.viewMm),
+  };
+}

@@ -1,0 +1,130 @@
+// A world as plain JSON to draw. Millimetres, with x east and y north, and angles in radians left of east.
+
+import { boxAt, type Point, type Pose, reachOf } from "../../geometry/plane.js";
+import { outlineOf, type Shape } from "../../geometry/shapes.js";
+import { boxesAlong, type Finish, type Line } from "../../world/layout.js";
+import type { Lot } from "../../world/lot.js";
+import { OVERHANG_MM } from "../../world/measures.js";
+import type { Engine } from "../engine.js";
+import { rangeOf, rayOf } from "./sensors.js";
+
+/** More robots than this are a crowd, which is drawn in less detail. */
+export const MOST_DETAILED = 50;
+/** A little larger than life, so that they show. */
+const EYE_RADIUS_MM = 8;
+const BUMPER_DEPTH_MM = 10;
+
+/** Around its middle. */
+export type Figure =
+  | (Pose & { readonly kind: "box"; readonly length: number; readonly width: number })
+  | (Point & { readonly kind: "disc"; readonly radius: number });
+
+/** What never moves. */
+export interface Scenery {
+  readonly hasGridTape: boolean;
+  /** Lines have square ends, which run on by half their width. */
+  readonly tape: readonly Line[];
+  readonly walls: readonly Line[];
+  readonly obstacles: readonly Figure[];
+  readonly finish?: Finish["circle"];
+  readonly infraredRange?: number;
+  /** Around all of it, the robots' starts and the obstacles' paths. */
+  readonly bounds: Readonly<Record<"west" | "south" | "east" | "north", number>>;
+  /** Each in its own frame: x is ahead of the axle, and y to its left. */
+  readonly robots: readonly {
+    readonly outline: Figure;
+    readonly track: number;
+    /** The spots that its light sensors see, and the bars of its touch sensors. None in a crowd. */
+    readonly eyes: readonly Figure[];
+    readonly bumpers: readonly Figure[];
+  }[];
+}
+
+export interface Moment {
+  readonly robots: readonly (Pose & {
+    readonly collisions: number;
+    /** It has touched something in the last half second. */
+    readonly isColliding: boolean;
+    readonly isSending: boolean;
+    /** One for each range sensor, as far as it reads. */
+    readonly rays: readonly { readonly from: Point; readonly to: Point; readonly hits: boolean }[];
+  })[];
+  /** Those that move. Cars are in the engine's `traffic`. */
+  readonly obstacles: readonly Figure[];
+  /** Each pair of robots within hearing, by their indexes. None if the world gives no infrared range. */
+  readonly hearing: readonly (readonly [number, number])[];
+}
+
+export function figureOf(shape: Shape): Figure {
+  const { x, y } = shape;
+  if ("radius" in shape) return { kind: "disc", x, y, radius: shape.radius };
+  const angle = Math.atan2(shape.sin, shape.cos);
+  return { kind: "box", x, y, angle, length: 2 * shape.halfLength, width: 2 * shape.halfWidth };
+}
+
+export function sceneryOf(lot: Lot): Scenery {
+  const { hasGridTape, tape, walls, stillObstacles, finish, infrared } = lot.layout;
+  return {
+    hasGridTape,
+    tape,
+    walls,
+    obstacles: stillObstacles.map(figureOf),
+    finish: finish?.circle,
+    infraredRange: infrared?.range,
+    bounds: boundsOf(lot),
+    robots: lot.robots.map(({ chassis, track, sensors }) => {
+      const shown = lot.robots.length <= MOST_DETAILED ? sensors : [];
+      return {
+        outline: figureOf(outlineOf(chassis, { x: 0, y: 0, angle: 0 })),
+        track,
+        eyes: shown.flatMap(({ kind, mount: { x, y } }) =>
+          kind === "light" ? figureOf({ x, y, radius: EYE_RADIUS_MM }) : [],
+        ),
+        bumpers: shown.flatMap((it) =>
+          it.kind === "touch" ? figureOf(boxAt(it.mount, BUMPER_DEPTH_MM, it.width)) : [],
+        ),
+      };
+    }),
+  };
+}
+
+function boundsOf({ layout, robots, grid, spacing }: Lot): Scenery["bounds"] {
+  const corners = [0, 1].map((far) => ({ x: far * (grid.columns - 1) * spacing, y: far * (grid.rows - 1) * spacing }));
+  const shapes: Shape[] = [
+    ...(layout.hasGridTape ? corners.map((corner) => ({ ...corner, radius: OVERHANG_MM })) : []),
+    ...[...layout.tape, ...layout.walls].flatMap(boxesAlong),
+    ...layout.stillObstacles,
+    ...layout.movingObstacles.flatMap(({ shape, route }) => route.map((point) => ({ ...shape, ...point }))),
+    ...(layout.finish?.circle ? [layout.finish.circle] : []),
+    ...robots.map(({ chassis, pose }) => outlineOf(chassis, pose)),
+    // Where there are walls, they keep the scatter in.
+    ...robots.map(({ pose, scatter }) => ({ ...pose, radius: layout.walls.length > 0 ? 0 : (scatter?.mm ?? 0) })),
+  ];
+  const furthest = (x: number, y: number): number =>
+    shapes.reduce(
+      (most, shape) =>
+        Math.max(most, shape.x * x + shape.y * y + ("radius" in shape ? shape.radius : reachOf(shape, x, y))),
+      Number.NEGATIVE_INFINITY,
+    );
+  return { west: -furthest(-1, 0), south: -furthest(0, -1), east: furthest(1, 0), north: furthest(0, 1) };
+}
+
+/** Looking leaves the run as it is. */
+export function momentOf(engine: Engine): Moment {
+  return {
+    robots: engine.robots.map(({ pose, collisions, isColliding, body, senses }, index) => ({
+      ...pose,
+      collisions,
+      isColliding,
+      isSending: engine.transceiverOf(index).transmitter.busyUntilMs > engine.nowMs,
+      rays: body.mounted
+        .filter((sensor) => sensor.kind === "range")
+        .map((sensor) => {
+          const [{ x, y, cos, sin }, range] = [rayOf(sensor.mount, pose), rangeOf(sensor, senses, pose)];
+          return { from: { x, y }, to: { x: x + range * cos, y: y + range * sin }, hits: range < sensor.reach };
+        }),
+    })),
+    obstacles: engine.patrols.map(({ shape }) => figureOf(shape)),
+    hearing: engine.infraredRange?.pairs() ?? [],
+  };
+}

@@ -1,0 +1,86 @@
+import { type Pose, roll } from "../../geometry/plane.js";
+import { outlineOf } from "../../geometry/shapes.js";
+import { Solid } from "../../geometry/solids.js";
+import { isClosedAt } from "../../world/closures.js";
+import type { Wear } from "../../world/robots.js";
+import type { VirtualBrick } from "../brick/virtual-brick.js";
+import { approach, type Body, nextSpeed } from "./body.js";
+import type { Senses, Surroundings } from "./sensors.js";
+
+/** Pushing and scraping are one collision, until the robot has been clear for this long. */
+const CLEAR_MS = 500;
+
+/** A brick on wheels. */
+export class Robot {
+  collisions: number = 0;
+  /** In mm/s. Once a host controller has set them, the brick's outputs no longer count. */
+  aims: Readonly<Record<"left" | "right", number>> | undefined;
+  readonly senses: Senses;
+  private leftSpeed: number = 0;
+  private rightSpeed: number = 0;
+  private clearMs: number = CLEAR_MS;
+
+  constructor(
+    readonly brick: VirtualBrick,
+    readonly body: Body,
+    private place: Pose,
+    { floor, lighting, solids, random }: Surroundings,
+    private readonly wear: Wear = {},
+  ) {
+    const self = new Solid("robot", outlineOf(body.chassis, place));
+    self.onHit = (): void => this.collide();
+    solids.put(self, self.shape);
+    this.senses = { floor, lighting, solids, random, self, rolled: { left: 0, right: 0 }, viewMm: wear.viewMm };
+    for (const [input, sensor] of body.sensors.entries()) {
+      if (sensor) brick.attach(input, (powered) => sensor(this.senses, this.place, powered));
+    }
+  }
+
+  get pose(): Pose {
+    return this.place;
+  }
+
+  /** Picks the robot up and puts it there. */
+  set pose(pose: Pose) {
+    this.place = pose;
+    this.senses.solids.put(this.senses.self, outlineOf(this.body.chassis, pose));
+  }
+
+  get isColliding(): boolean {
+    return this.clearMs < CLEAR_MS;
+  }
+
+  /** `runMs` is the time since the first program started. */
+  step(stepMs: number, runMs: number): void {
+    const { body, brick, aims } = this;
+    const { holds, battery } = this.wear;
+    const { solids, self, rolled } = this.senses;
+    if (aims) {
+      this.leftSpeed = approach(this.leftSpeed, aims.left, stepMs);
+      this.rightSpeed = approach(this.rightSpeed, aims.right, stepMs);
+    } else {
+      this.leftSpeed = nextSpeed(this.leftSpeed, brick.drive(body.left.output), body.left.freeSpeed, stepMs);
+      this.rightSpeed = nextSpeed(this.rightSpeed, brick.drive(body.right.output), body.right.freeSpeed, stepMs);
+    }
+    this.clearMs += stepMs;
+    const charge = battery ? 1 - battery.fade * Math.min(1, runMs / battery.overMs) : 1;
+    const left = (charge * this.leftSpeed * stepMs) / 1000;
+    const right = (charge * this.rightSpeed * stepMs) / 1000;
+    if (left === 0 && right === 0) return;
+    rolled.left += left;
+    rolled.right += right;
+    if (holds?.some((hold) => isClosedAt(hold, runMs))) return;
+    const moved = roll(this.place, left, right, body.track);
+    const inTheWay = solids.tryMove(self, outlineOf(body.chassis, moved));
+    // Against an obstacle, the wheels slip.
+    if (inTheWay) {
+      this.collide();
+      inTheWay.onHit?.();
+    } else this.place = moved;
+  }
+
+  private collide(): void {
+    if (!this.isColliding) this.collisions++;
+    this.clearMs = 0;
+  }
+}

@@ -1,0 +1,111 @@
+// The keys of a world that make its floor less than perfect: light, marks, and worn or crooked tape.
+import * as z from "zod/mini";
+import { AREA_KEYS, degrees, isBoxOrDisc, type Spot, spot, type WorldArea, writtenAs } from "./layout.js";
+import { between, listOf, MAX_SECONDS, part, refusing, time } from "./parts.js";
+
+/** In seconds from the start of the robot's program. By default from the start, for ever. */
+export interface WorldSpell {
+  readonly from?: number;
+  readonly until?: number;
+  /** It happens again, this often. */
+  readonly every?: number;
+}
+
+/** Light that differs from the usual: everywhere, in an area, or along a slope. */
+export interface WorldLight extends Partial<WorldArea>, WorldSpell {
+  /** The raw units that it adds to a reading, or takes from it. */
+  readonly darker?: number;
+  readonly brighter?: number;
+  /** The millimetres over which an area's edge fades. By default 10. */
+  readonly blur?: number;
+  /** It grows evenly from nothing at the first spot to its whole at the second. */
+  readonly slope?: readonly [from: Spot, to: Spot];
+}
+
+/** A mark on the floor, or a place where the tape is worn. */
+export interface WorldPatch extends WorldArea {
+  /** How dark a mark is, in percent of tape, or how much of the tape has gone. By default 100. */
+  readonly percent?: number;
+}
+
+export interface WorldFlaws {
+  /** `ordinary` adds some of every flaw, by the seed. */
+  readonly floor?: "perfect" | "ordinary";
+  readonly light?: readonly WorldLight[];
+  readonly marks?: readonly WorldPatch[];
+  readonly worn?: readonly WorldPatch[];
+  /** How far the seed moves each of the grid's crossings at most, or how far each that is named lies east and north. */
+  readonly crooked?: number | Readonly<Record<string, Spot>>;
+}
+
+const MAX_PATCHES = 2000;
+const MAX_LIGHTS = 100;
+const MAX_CROOKED_MM = 50;
+
+export const SPELL_KEYS = {
+  from: z.optional(time),
+  until: z.optional(time),
+  every: z.optional(between("A period", 0.01, MAX_SECONDS, " seconds")),
+};
+
+export const SPELL_CHECKS = [
+  z.refine<WorldSpell>(
+    ({ from = 0, until }) => until === undefined || until > from,
+    "This ends before it begins. Give it an until that is later than its from.",
+  ),
+  z.refine<WorldSpell>(
+    ({ from = 0, until, every }) => every === undefined || (until !== undefined && until - from <= every),
+    "This comes again before it has ended. Give it an earlier until, or a longer every.",
+  ),
+];
+
+const change = z.optional(between("A change of light", 0, 500, " raw"));
+
+const light = part("A light", {
+  darker: change,
+  brighter: change,
+  at: z.optional(spot),
+  size: AREA_KEYS.size,
+  radius: AREA_KEYS.radius,
+  degrees: z.optional(degrees),
+  blur: z.optional(between("A blur", 1, 5000, " mm")),
+  slope: z.optional(z.tuple([spot, spot], writtenAs("A slope", "two points, such as [[0, 0], [1500, 1000]]"))),
+  ...SPELL_KEYS,
+}).check(
+  ...SPELL_CHECKS,
+  z.refine(
+    ({ darker, brighter }) => (darker === undefined) !== (brighter === undefined),
+    "A light is darker or brighter. Give it one of the two, such as darker: 60.",
+  ),
+  z.refine(
+    (given) =>
+      given.at ? isBoxOrDisc(given) : (given.size ?? given.radius ?? given.degrees ?? given.blur) === undefined,
+    "A light's area is a box or a disc. Give it at, and either a size or a radius.",
+  ),
+  z.refine(({ at, slope }) => !(at && slope), "A light has an area or a slope. Leave out at or slope."),
+  z.refine(({ slope }) => !slope || `${slope[0]}` !== `${slope[1]}`, "A slope needs two different points. Move one."),
+);
+
+function patches(what: string, all: string): z.ZodMiniType<readonly WorldPatch[]> {
+  const patch = part(what, { ...AREA_KEYS, percent: z.optional(between("A percentage", 1, 100, "")) }).check(
+    z.refine(isBoxOrDisc, `${what} is a box or a disc. Give it either a size or a radius.`),
+  );
+  return listOf(all, patch).check(z.maxLength(MAX_PATCHES, `${all} may be ${MAX_PATCHES} at most. Use fewer.`));
+}
+
+const shift = between("A crossing's shift", -MAX_CROOKED_MM, MAX_CROOKED_MM, " mm");
+
+export const FLAW_KEYS = {
+  floor: z.optional(z.enum(["perfect", "ordinary"], refusing("A floor", "Use perfect or ordinary."))),
+  light: z.optional(
+    listOf("The lights", light).check(z.maxLength(MAX_LIGHTS, `The lights may be ${MAX_LIGHTS} at most. Use fewer.`)),
+  ),
+  marks: z.optional(patches("A mark", "The marks")),
+  worn: z.optional(patches("A worn place", "The worn places")),
+  crooked: z.optional(
+    z.union(
+      [between("crooked", 0, MAX_CROOKED_MM, " mm"), z.record(z.string(), z.tuple([shift, shift]))],
+      refusing("crooked", `Use up to ${MAX_CROOKED_MM} mm, or name crossings in quotes, as in { "1,0": [15, -10] }.`),
+    ),
+  ),
+};
