@@ -16,7 +16,7 @@ import { disowned, type Origin } from "../ir/origin.js";
 /** For the selectors of choices, the keys that they cannot hold. */
 type Exclusions = ReadonlyMap<Variable, ReadonlySet<number>>;
 
-/** What holds on both of two ways. */
+/** What holds on each of two paths. */
 function common(a: Exclusions, b: Exclusions): Exclusions {
   if (a === b) return a;
   const both = new Map<Variable, ReadonlySet<number>>();
@@ -42,7 +42,7 @@ export class Builder {
   /** The blocks that something leads to, or that have been set aside, and what is known there. */
   private readonly reached = new Map<Block, Exclusions>();
   private readonly entered = new Set<Block>();
-  /** Those of them that still wait for their code, and when the last way to each was made. */
+  /** Those of them that still wait for their code, and when the last path to each was made. */
   private readonly waiting = new Map<Block, number>();
 
   /** `stamp` makes one step's own origin. */
@@ -89,8 +89,8 @@ export class Builder {
     this.waiting.delete(block);
   }
 
-  /** Whether every way from that time to the code that is still to be built leads through here. */
-  isOnlyWaySince(clock: number): boolean {
+  /** Whether every path from that time to the code that is still to be built leads through here. */
+  isOnlyPathSince(clock: number): boolean {
     for (const made of this.waiting.values()) if (made > clock) return false;
     return true;
   }
@@ -141,7 +141,8 @@ export class Builder {
 
   /** Runs `body` only if the relation holds. */
   when(left: Operand, relation: Relation, right: Operand, body: () => void): void {
-    const [then, after] = [this.newBlock(), this.newBlock()];
+    const then = this.newBlock();
+    const after = this.newBlock();
     this.branch(left, relation, right, then, after);
     if (this.enter(then)) body();
     this.enter(after);
@@ -154,7 +155,7 @@ export class Builder {
     current.exit = exit.origin && exit.kind !== "goto" ? { ...exit, origin: this.stamp(exit.origin) } : exit;
     this.clock++;
     for (const next of successors(exit)) {
-      // A way back to the head of a loop knows all that was known there.
+      // A path back to the head of a loop knows all that was known there.
       if (this.entered.has(next)) continue;
       this.reached.set(next, common(exclusions, this.reached.get(next) ?? exclusions));
       this.waiting.set(next, this.clock);

@@ -8,8 +8,8 @@ import { type Diagnostics, type Problem, Refusal, type Span } from "../diagnosti
 import { rulesOf } from "../ir/fold.js";
 import { type Assignment, type Block, constant, type Operand, type Rule, set, use, type Variable } from "../ir/ir.js";
 import type { Origin, Visible, Watch } from "../ir/origin.js";
-import type { Findings, Site } from "./analysis/mutability.js";
-import { Doubts } from "./analysis/unchecked-undefined.js";
+import type { LoweringFacts, Site } from "./analysis/mutability.js";
+import { UncheckedUses } from "./analysis/unchecked-undefined.js";
 import { Builder } from "./builder.js";
 import type { Sources } from "./source/load.js";
 import { assignedBy, type FunctionNode, forEachNode, unwrap } from "./source/syntax.js";
@@ -17,15 +17,15 @@ import {
   type Argument,
   type Dynamic,
   describe,
-  doubtsIn,
   isScalar,
   type LateWrite,
   leavesOf,
-  type Moment,
   type Owner,
+  type ProgramPoint,
   type Scalar,
   type ScalarType,
   Scope,
+  uncheckedIn,
 } from "./values/values.js";
 
 const MAX_STEPS = 100_000;
@@ -48,14 +48,14 @@ export interface LoweringOptions {
 export class Abandoned extends Error {}
 
 /** A variable that stands in for undefined until it is first set. */
-export interface Blank {
+export interface UnsetVariable {
   readonly owner: Owner;
   readonly field: string;
   /** The tasks that may be running when it is made. */
   readonly started: readonly number[];
 }
 
-/** One of the ways to a place where values meet, such as the end of a function. */
+/** One of the paths to a place where values meet, such as the end of a function. */
 export interface Arm extends Argument {
   readonly block: Block;
 }
@@ -72,7 +72,7 @@ export interface JumpTarget {
 export interface Frame {
   readonly callee?: FunctionNode | ts.ClassLikeDeclaration;
   readonly site?: ts.Node;
-  /** If so, its ways may return values that could not be merged. */
+  /** If so, its paths may return values that could not be merged. */
   readonly isResultUnused?: boolean;
   readonly returns: Arm[];
   readonly targets: JumpTarget[];
@@ -86,18 +86,18 @@ export class Context {
   /** How many loops and tasks are around the present code, any of which may run it again. */
   repeatDepth: number = 0;
   variableCount: number = 0;
-  readonly blanks: Map<Variable, Blank> = new Map();
+  readonly unsetVariables: Map<Variable, UnsetVariable> = new Map();
   readonly watches: Watch[] = [];
   visible: Visible | undefined;
   pointCount: number = 0;
   /** The blocks of each task that uses a cell after a late write. */
   readonly lateUses: Map<LateWrite, Set<readonly Block[]>> = new Map();
-  readonly doubts: Doubts = new Doubts();
+  readonly uncheckedUses: UncheckedUses = new UncheckedUses();
   readonly textCodes: Map<string, number> = new Map();
   /** Hears of an error before it is reported, and may throw to try another way. */
   beforeFailure: ((node: ts.Node) => void) | undefined;
   readonly mainOrigin: Span;
-  private stretch: symbol = Symbol();
+  private body: symbol = Symbol();
   private steps: number = 0;
   private operations: number = 0;
 
@@ -105,7 +105,7 @@ export class Context {
     readonly sources: Sources,
     readonly options: LoweringOptions,
     readonly diagnostics: Pick<Diagnostics, "any" | "report">,
-    readonly findings: Findings,
+    readonly facts: LoweringFacts,
   ) {
     const main = sources.modules[sources.modules.length - 1];
     this.mainOrigin = sources.spanOf(main.statements.find((node) => !ts.isImportDeclaration(node)) ?? main);
@@ -116,9 +116,7 @@ export class Context {
   }
 
   siteOf(node: ts.Node): Site {
-    return this.frames
-      .reduce((outer, { site }) => (site ? outer.within(site) : outer), this.findings.root)
-      .within(node);
+    return this.frames.reduce((outer, { site }) => (site ? outer.within(site) : outer), this.facts.root).within(node);
   }
 
   newBuilder(): Builder {
@@ -161,8 +159,8 @@ export class Context {
   }
 
   isAssigned(declaration: ts.Node): boolean {
-    this.findings.assigned ??= this.findAssigned();
-    return this.findings.assigned.has(declaration);
+    this.facts.assigned ??= this.findAssigned();
+    return this.facts.assigned.has(declaration);
   }
 
   private findAssigned(): Set<ts.Node | undefined> {
@@ -197,10 +195,10 @@ export class Context {
   reject({ value, node }: Argument, problem: (found: string) => Problem): never {
     if (value.kind === "poison") throw new Abandoned();
     const use = ts.isExpression(node) ? unwrap(node) : node;
-    for (const doubt of doubtsIn(value)) {
-      if (doubt.refusedAt.has(use)) continue;
-      doubt.refusedAt.add(use);
-      this.findings.isStale = true;
+    for (const unchecked of uncheckedIn(value)) {
+      if (unchecked.refusedAt.has(use)) continue;
+      unchecked.refusedAt.add(use);
+      this.facts.isStale = true;
     }
     return this.fail((value.kind === "choice" ? errors.chosenAtRunTime : problem)(describe(value)), node);
   }
@@ -214,14 +212,14 @@ export class Context {
 
   private spend(steps: number): void {
     this.steps += steps;
-    this.findings.steps += steps;
+    this.facts.steps += steps;
     if (this.steps > MAX_STEPS) throw this.tooLarge(`${MAX_STEPS} expressions and statements`);
     if (this.isSpent) throw this.tooLarge(`${MAX_TOTAL_STEPS} steps in finding out which fields change`);
   }
 
   /** There is no time for another run of lowering. */
   get isSpent(): boolean {
-    return this.findings.steps > MAX_TOTAL_STEPS;
+    return this.facts.steps > MAX_TOTAL_STEPS;
   }
 
   /** Counts work on many items toward the limit. */
@@ -234,8 +232,8 @@ export class Context {
     this.spend(1);
     const { builder } = this;
     const outer = builder.origin;
-    builder.origin = this.findings.spans.get(node) ?? this.sources.spanOf(node);
-    this.findings.spans.set(node, builder.origin);
+    builder.origin = this.facts.spans.get(node) ?? this.sources.spanOf(node);
+    this.facts.spans.set(node, builder.origin);
     try {
       return work();
     } catch (error) {
@@ -257,24 +255,24 @@ export class Context {
   }
 
   repeating(work: () => void): void {
-    const outer = this.stretch;
-    this.stretch = Symbol();
+    const outer = this.body;
+    this.body = Symbol();
     this.repeatDepth++;
     try {
       work();
     } finally {
       this.repeatDepth--;
-      this.stretch = outer;
+      this.body = outer;
     }
   }
 
-  now(): Moment {
-    return { stretch: this.stretch, clock: this.builder.clock, starts: this.builder.started.length };
+  now(): ProgramPoint {
+    return { body: this.body, clock: this.builder.clock, starts: this.builder.started.length };
   }
 
   /** Whether the present code runs just once after that moment, and before all that is lowered later in its task. */
-  followsOnce({ stretch, clock }: Moment): boolean {
-    return stretch === this.stretch && this.builder.isOnlyWaySince(clock);
+  followsOnce({ body, clock }: ProgramPoint): boolean {
+    return body === this.body && this.builder.isOnlyPathSince(clock);
   }
 
   newVariable(storage: Variable["storage"] = "variable", origin: Span | undefined = this.builder.origin): Variable {
@@ -321,14 +319,14 @@ export class Context {
   operand(value: Scalar): Operand {
     if (value.kind === "dynamic") return use(value.variable);
     if (value.flaw) this.fail(value.flaw.problem, value.flaw.node);
-    const { mishap } = value;
+    const { failedCheck } = value;
     // An overflow that a mask undoes has done no harm.
-    if (mishap && (mishap.kind !== "overflow" || value.value !== value.exact)) {
+    if (failedCheck && (failedCheck.kind !== "overflow" || value.value !== value.exact)) {
       const wrapped = { exact: value.exact, value: value.value };
       this.builder.emit({
         kind: "probe",
         operands: [],
-        checks: [mishap.kind === "overflow" ? { ...mishap, wrapped } : mishap],
+        checks: [failedCheck.kind === "overflow" ? { ...failedCheck, wrapped } : failedCheck],
       });
     }
     return constant(value.value);

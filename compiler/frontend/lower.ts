@@ -3,8 +3,8 @@ import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import type { Diagnostics } from "../diagnostics/diagnostic.js";
 import { copyOfTask, type TaskCode, type Unit } from "../ir/ir.js";
-import { checkBlanks } from "./analysis/definite-assignment.js";
-import { Findings } from "./analysis/mutability.js";
+import { checkDefiniteAssignment } from "./analysis/definite-assignment.js";
+import { LoweringFacts } from "./analysis/mutability.js";
 import { checkDropped, testedVariables } from "./analysis/unchecked-undefined.js";
 import { deviceFunctions } from "./api/devices.js";
 import { Resources } from "./api/resources.js";
@@ -19,7 +19,7 @@ import { Context, type LoweringOptions } from "./context.js";
 import { createArray } from "./library/arrays.js";
 import { createMath } from "./library/math.js";
 import { addBrakingHalt } from "./runtime/halt.js";
-import { addSetUp } from "./runtime/prologue.js";
+import { addPrologue } from "./runtime/prologue.js";
 import { COLLECTIONS } from "./source/lib.js";
 import type { Sources } from "./source/load.js";
 import { isJson } from "./source/syntax.js";
@@ -42,11 +42,11 @@ class Reports {
 }
 
 export function lower(sources: Sources, options: LoweringOptions, diagnostics: Diagnostics): Unit {
-  const findings = new Findings();
+  const facts = new LoweringFacts();
   for (;;) {
     const reports = new Reports(diagnostics);
-    const context = new Context(sources, options, reports, findings);
-    findings.isStale = false;
+    const context = new Context(sources, options, reports, facts);
+    facts.isStale = false;
     let outcome: Unit | Error;
     try {
       outcome = lowerOnce(context);
@@ -54,10 +54,10 @@ export function lower(sources: Sources, options: LoweringOptions, diagnostics: D
       if (!(error instanceof Error)) throw error;
       outcome = error;
     }
-    if (!findings.isStale && !context.isSpent)
-      findings.isStale = context.doubts.settle(outcome instanceof Error || reports.all.length > 0);
-    if (findings.isStale && !context.isSpent) continue;
-    if (!findings.isStale) for (const report of reports.all) diagnostics.report(...report);
+    if (!facts.isStale && !context.isSpent)
+      facts.isStale = context.uncheckedUses.settle(outcome instanceof Error || reports.all.length > 0);
+    if (facts.isStale && !context.isSpent) continue;
+    if (!facts.isStale) for (const report of reports.all) diagnostics.report(...report);
     if (outcome instanceof Error) throw outcome;
     return outcome;
   }
@@ -72,12 +72,12 @@ function lowerOnce(context: Context): Unit {
     const written = [lowerMain(context), ...lowerTasks(context, resources)];
     checkLateWrites(context, written);
     const tested = testedVariables(context, written);
-    checkBlanks(context, written, tested);
+    checkDefiniteAssignment(context, written, tested);
     checkDropped(context, tested);
     const tasks = options.target === "rcx1" ? addBrakingHalt(context, written) : written;
     return {
       tasks,
-      shared: addSetUp(context, resources, tasks),
+      shared: addPrologue(context, resources, tasks),
       datalogSize: resources.datalogSize ?? 0,
       watches: context.watches,
       asWritten: tasks.map(copyOfTask),

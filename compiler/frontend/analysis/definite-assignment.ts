@@ -1,5 +1,5 @@
-// Variables and fields that start without a value. The brick has no `undefined`, so a 0 stands in for it, and must
-// never be read.
+// Definite assignment, for variables and fields that start without a value. The brick has no `undefined`, so a 0 stands
+// in for it, and must never be read.
 import { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
 import {
@@ -24,17 +24,21 @@ const TYPES: readonly (readonly [StoredType, ts.TypeFlags])[] = [
   ["string", ts.TypeFlags.StringLiteral],
 ];
 
-/** The type of variable that the name's own type calls for, if it leaves no doubt. */
+/** The type of variable that the name's own type calls for, if it is unambiguous. */
 export function declaredType(context: Context, name: ts.Identifier): StoredType | undefined {
   const types = alternativesOf(context.sources.checker.getTypeAtLocation(name));
   return TYPES.find(([, flags]) => types.every((it) => it.flags & flags))?.[0];
 }
 
 /** Reports the stand-ins that may be read. A switch can miss where TypeScript is sure, so a test for that counts. */
-export function checkBlanks(context: Context, tasks: readonly TaskCode[], tested: ReadonlySet<Variable>): void {
-  const names = new Set([...context.blanks.values()].map(({ owner }) => owner.node));
+export function checkDefiniteAssignment(
+  context: Context,
+  tasks: readonly TaskCode[],
+  tested: ReadonlySet<Variable>,
+): void {
+  const names = new Set([...context.unsetVariables.values()].map(({ owner }) => owner.node));
   const unchecked = new Set([...names].filter((name) => !isCheckedByTypeScript(context, name)));
-  for (const [variable, { owner, field, started }] of context.blanks) {
+  for (const [variable, { owner, field, started }] of context.unsetVariables) {
     if (!(unchecked.has(owner.node) || tested.has(variable)) || !mayBeReadFirst(variable, tasks, started)) continue;
     const what = `${pathOf(owner.name?.text ?? "this", owner, field)}, which may be read while it is still undefined,`;
     context.report(errors.unsupported(what, "give it a first value where it is declared"), owner.node);
@@ -55,7 +59,7 @@ function isCheckedByTypeScript(context: Context, name: ts.Node): boolean {
   );
 }
 
-/** Follows every way from the stand-in's store, into the tasks that it starts too, as far as the next store. */
+/** Follows every path from the stand-in's store, into the tasks that it starts too, as far as the next store. */
 function mayBeReadFirst(variable: Variable, tasks: readonly TaskCode[], started: readonly number[]): boolean {
   const reads = (step: Step): boolean => readsOf(step).includes(variable);
   const pending = new Set<Block>();

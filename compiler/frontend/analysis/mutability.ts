@@ -1,30 +1,30 @@
-// What lowering has learnt about which cells change. It first takes every cell for fixed, and runs again for as long
-// as it finds out otherwise.
+// An optimistic analysis of which cells change. Lowering assumes that every cell is constant, and runs again whenever it
+// finds a write that shows otherwise.
 import type { ts } from "ts-morph";
 import type { Span } from "../../diagnostics/diagnostic.js";
 import type { StoredType } from "../values/values.js";
 
-export interface Finding {
+export interface FieldFacts {
   changes: boolean;
   /** It may still be undefined when it first gets a value of this type. */
-  blank?: StoredType;
+  unsetType?: StoredType;
   /** The program may add it at run time as undefined, which leaves no trace of whether it has. */
   mayBeAbsent?: boolean;
   /** Every string that it may hold. */
   readonly texts: Set<string>;
 }
 
-/** About an undefined that the types rule out. */
-export interface Doubt {
+/** An undefined that the types rule out. */
+export interface UncheckedUndefined {
   isTrusted: boolean;
   /** The expressions whose use cannot take it. */
   readonly refusedAt: Set<ts.Node>;
 }
 
-/** Where objects are made or doubts arise: an expression, and the calls that lead to it. Every run shares it. */
+/** An allocation or lookup site: an expression, and the calls that lead to it. Every run of lowering shares it. */
 export class Site {
-  readonly fields: Map<string, Finding> = new Map();
-  doubt: Doubt | undefined;
+  readonly fields: Map<string, FieldFacts> = new Map();
+  unchecked: UncheckedUndefined | undefined;
   private readonly inner = new Map<ts.Node, Site>();
 
   within(node: ts.Node): Site {
@@ -33,14 +33,14 @@ export class Site {
     return site;
   }
 
-  about(field: string): Finding {
-    const finding = this.fields.get(field) ?? { changes: false, texts: new Set() };
-    this.fields.set(field, finding);
-    return finding;
+  about(field: string): FieldFacts {
+    const fieldFacts = this.fields.get(field) ?? { changes: false, texts: new Set() };
+    this.fields.set(field, fieldFacts);
+    return fieldFacts;
   }
 }
 
-export class Findings {
+export class LoweringFacts {
   readonly root: Site = new Site();
   /** The declarations of the names that are assigned to anywhere. */
   assigned: ReadonlySet<ts.Node | undefined> | undefined;

@@ -1,5 +1,5 @@
-// An `undefined` that the types rule out can still turn up: any number passes for an enum, and narrowing overlooks what
-// a function assigns. So it is kept where the program looks for it, and the type's word is taken anywhere else.
+// An unchecked `undefined` is one that the types rule out, and that can still occur: any number passes for an enum, and
+// narrowing overlooks what a function assigns. It is kept where the program tests for it. Elsewhere the type is trusted.
 import type { ts } from "ts-morph";
 import { addTo } from "../../../common/add-to.js";
 import { errors } from "../../diagnostics/catalogue.js";
@@ -8,44 +8,45 @@ import type { Context } from "../context.js";
 import { unwrap } from "../source/syntax.js";
 import { branchOver, commonType, gather, keepOptions } from "../values/choices.js";
 import { storedOperand, textChoice } from "../values/strings.js";
-import { doubtOf, doubtsIn, identityOf, type Keyed, leavesOf, UNDEFINED, type Value } from "../values/values.js";
-import type { Doubt } from "./mutability.js";
+import { identityOf, type Keyed, leavesOf, UNDEFINED, uncheckedIn, uncheckedOf, type Value } from "../values/values.js";
+import type { UncheckedUndefined } from "./mutability.js";
 
-/** What one run of lowering has seen of them. */
-export class Doubts {
-  readonly raised: Set<Doubt> = new Set();
+/** How one run of lowering has seen the program use each unchecked undefined. */
+export class UncheckedUses {
+  readonly raised: Set<UncheckedUndefined> = new Set();
   /** Those that a condition or a comparison could tell from a value. */
-  readonly compared: Set<Doubt> = new Set();
+  readonly compared: Set<UncheckedUndefined> = new Set();
   /** Those that `??`, `?.`, a default or a comparison with undefined asks for. */
-  readonly sought: Set<Doubt> = new Set();
+  readonly sought: Set<UncheckedUndefined> = new Set();
   /** The variables that are tested for undefined, which none can hold. */
   readonly tested: Set<Variable> = new Set();
   /** The variables that hold a value whose missing case was dropped. */
-  readonly dropped: { readonly variable: Variable; readonly doubt: Doubt; readonly node: ts.Node }[] = [];
+  readonly dropped: { readonly variable: Variable; readonly unchecked: UncheckedUndefined; readonly node: ts.Node }[] =
+    [];
 
-  /** Trusts those that nothing looks for, and failing that any that stand in the way. Says whether there were some. */
+  /** Trusts the types for those that nothing tests, or after an error for those only compared. Says if there were any. */
   settle(hasFailed: boolean): boolean {
-    const unsought = [...this.raised].filter((doubt) => !this.sought.has(doubt));
-    const unseen = unsought.filter((doubt) => !this.compared.has(doubt));
+    const unsought = [...this.raised].filter((unchecked) => !this.sought.has(unchecked));
+    const unseen = unsought.filter((unchecked) => !this.compared.has(unchecked));
     const trusted = unseen.length === 0 && hasFailed ? unsought : unseen;
-    for (const doubt of trusted) doubt.isTrusted = true;
+    for (const unchecked of trusted) unchecked.isTrusted = true;
     return trusted.length > 0;
   }
 }
 
 /** The undefined that this lookup or function gives if its types are wrong. Nothing once they are trusted. */
-export function doubtfulUndefined(context: Context, node: ts.Node): Value | undefined {
+export function uncheckedUndefined(context: Context, node: ts.Node): Value | undefined {
   const site = context.siteOf(node);
-  site.doubt ??= { isTrusted: false, refusedAt: new Set() };
-  if (site.doubt.isTrusted) return undefined;
-  context.doubts.raised.add(site.doubt);
-  return { kind: "undefined", doubt: site.doubt };
+  site.unchecked ??= { isTrusted: false, refusedAt: new Set() };
+  if (site.unchecked.isTrusted) return undefined;
+  context.uncheckedUses.raised.add(site.unchecked);
+  return { kind: "undefined", unchecked: site.unchecked };
 }
 
 /** What a chain with `?.` gives when this link ends it. */
 export function undefinedOf(link: Value): Value {
   const missing = leavesOf(link).filter(({ kind }) => kind === "undefined");
-  return missing.every(doubtOf) ? missing[0] : UNDEFINED;
+  return missing.every(uncheckedOf) ? missing[0] : UNDEFINED;
 }
 
 function variableOf(value: Value): Variable | undefined {
@@ -53,40 +54,47 @@ function variableOf(value: Value): Variable | undefined {
   return value.kind === "choice" && value.isText ? value.selector : undefined;
 }
 
-export function noteComparison({ doubts }: Context, value: Value): void {
-  for (const doubt of doubtsIn(value)) doubts.compared.add(doubt);
+export function noteComparison({ uncheckedUses }: Context, value: Value): void {
+  for (const unchecked of uncheckedIn(value)) uncheckedUses.compared.add(unchecked);
 }
 
 export function noteTestForUndefined(context: Context, value: Value): void {
-  const [variable, doubt] = [variableOf(value), doubtOf(value)];
-  if (variable) context.doubts.tested.add(variable);
-  else if (doubt) context.doubts.sought.add(doubt);
+  const variable = variableOf(value);
+  const unchecked = uncheckedOf(value);
+  if (variable) context.uncheckedUses.tested.add(variable);
+  else if (unchecked) context.uncheckedUses.sought.add(unchecked);
   else if (value.kind === "choice") for (const option of value.options.values()) noteTestForUndefined(context, option);
 }
 
 /** Has the simulator check that the selector lies among the keys that are left. */
 export function probeKeys(context: Context, { selector, options }: Keyed<unknown>): void {
-  const [min, max] = [Math.min(...options.keys()), Math.max(...options.keys())];
+  const min = Math.min(...options.keys());
+  const max = Math.max(...options.keys());
   context.builder.emit({ kind: "probe", operands: [use(selector)] }, [{ kind: "range", what: "the index", min, max }]);
 }
 
-/** The value without the doubtful cases for which an earlier run refused this use of it. */
+/** The value without the unchecked undefined for which an earlier run refused this use of it. */
 export function withoutRefused(context: Context, value: Value, expression: ts.Expression): Value {
   const node = unwrap(expression);
-  return without(context, value, node, (doubt) => doubt.refusedAt.has(node));
+  return without(context, value, node, (unchecked) => unchecked.refusedAt.has(node));
 }
 
-/** The value without its doubtful cases, if only they keep a variable from holding it. */
+/** The value without its unchecked undefined, if only that keeps a variable from holding it. */
 export function asStorable(context: Context, value: Value, node: ts.Node): Value {
-  const sure = leavesOf(value).filter((leaf) => !doubtOf(leaf));
+  const sure = leavesOf(value).filter((leaf) => !uncheckedOf(leaf));
   return sure.length > 0 && commonType(sure) ? without(context, value, node, () => true) : value;
 }
 
-function without(context: Context, value: Value, node: ts.Node, isDropped: (doubt: Doubt) => boolean): Value {
-  if (value.kind !== "choice" || context.doubts.raised.size === 0) return value;
-  const droppedFrom = (it: Value): Doubt[] => doubtsIn(it).filter(isDropped);
-  const doubts = droppedFrom(value);
-  if (doubts.length === 0) return value;
+function without(
+  context: Context,
+  value: Value,
+  node: ts.Node,
+  isDropped: (unchecked: UncheckedUndefined) => boolean,
+): Value {
+  if (value.kind !== "choice" || context.uncheckedUses.raised.size === 0) return value;
+  const droppedFrom = (it: Value): UncheckedUndefined[] => uncheckedIn(it).filter(isDropped);
+  const dropped = droppedFrom(value);
+  if (dropped.length === 0) return value;
   const kept = keepOptions(value, (option) => option.kind === "choice" || droppedFrom(option).length === 0);
   if (kept !== value) probeKeys(context, kept);
   const isNested = [...kept.options.values()].some((option) => droppedFrom(option).length > 0);
@@ -95,7 +103,7 @@ function without(context: Context, value: Value, node: ts.Node, isDropped: (doub
     : gather(context, kept, node);
   const result = traceable(context, left);
   const variable = variableOf(result);
-  if (variable) for (const doubt of doubts) context.doubts.dropped.push({ variable, doubt, node });
+  if (variable) for (const unchecked of dropped) context.uncheckedUses.dropped.push({ variable, unchecked, node });
   return result;
 }
 
@@ -110,8 +118,8 @@ function traceable(context: Context, value: Value): Value {
 }
 
 /** The variables whose value may be copied to where the program tests it for undefined. */
-export function testedVariables({ doubts }: Context, tasks: readonly TaskCode[]): ReadonlySet<Variable> {
-  const tested = new Set(doubts.tested);
+export function testedVariables({ uncheckedUses }: Context, tasks: readonly TaskCode[]): ReadonlySet<Variable> {
+  const tested = new Set(uncheckedUses.tested);
   if (tested.size === 0) return tested;
   const sources = new Map<Variable, Variable[]>();
   for (const step of tasks.flatMap(stepsOf)) {
@@ -128,9 +136,9 @@ export function testedVariables({ doubts }: Context, tasks: readonly TaskCode[])
 
 /** Reports a value that lost its missing case on its way into a variable, if the program goes on to look for it. */
 export function checkDropped(context: Context, tested: ReadonlySet<Variable>): void {
-  for (const { variable, doubt, node } of context.doubts.dropped) {
+  for (const { variable, unchecked, node } of context.uncheckedUses.dropped) {
     if (!tested.has(variable)) continue;
-    context.doubts.sought.add(doubt);
+    context.uncheckedUses.sought.add(unchecked);
     context.report(errors.notStorable("undefined"), node);
   }
 }

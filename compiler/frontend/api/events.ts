@@ -77,7 +77,7 @@ export function eventFunctions(context: Context, resources: Resources): Record<s
   const onBand =
     (type: number, hysteresisAt: number, edgesOf: (args: Arguments, levels: Range) => readonly Bounded[]): Builtin =>
     (args): Value => {
-      const { input, levels } = lookUp(context, args.at(0), resources.gauges, "a sensor or a timer");
+      const { input, levels } = lookUp(context, args.at(0), resources.eventSources, "a sensor or a timer");
       const [lower, upper] = edgesOf(args, levels);
       const hysteresis = isGiven(args.at(hysteresisAt))
         ? bounded(context, args.at(hysteresisAt), { what: "the hysteresis", min: 0, max: MAX_INT })

@@ -52,7 +52,8 @@ export function motorFunctions(context: Context, resources: Resources): Record<s
     };
     const setInverted = (given: Arguments): Value => {
       const { builder } = context;
-      const [inverted, normal] = [builder.newBlock(), builder.newBlock()];
+      const inverted = builder.newBlock();
+      const normal = builder.newBlock();
       builder.branch(numberOperand(context, given.at(0)), "!=", constant(0), inverted, normal);
       return choose(context, given.site, [
         [inverted, turn(OutputDirection.reverse)],

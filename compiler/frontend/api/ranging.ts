@@ -36,7 +36,9 @@ export function pointsOf(context: Context, mapping: Argument): RangePoint[] {
 
   const direction = Math.sign(points[1].raw - points[0].raw);
   for (const [index, to] of points.slice(1).entries()) {
-    const [from, fromName, toName] = [points[index], names[index], names[index + 1]];
+    const from = points[index];
+    const fromName = names[index];
+    const toName = names[index + 1];
     if (to.millimetres <= from.millimetres)
       refuse(
         `${toName}, at ${to.millimetres} mm, is no farther than ${fromName}, at ${from.millimetres} mm`,
@@ -74,7 +76,8 @@ const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greates
 /** `Math.round(passed * length / levels)`, where `passed` is from 0 to `levels`. */
 function scaled(apply: Apply, passed: Variable, length: number, levels: number): Variable {
   const common = greatestDivisor(length, levels);
-  const [times, over] = [length / common, levels / common];
+  const times = length / common;
+  const over = levels / common;
   const half = Math.floor(over / 2);
   if (levels * times + half <= MAX_INT)
     return apply("divide", apply("add", apply("multiply", passed, times), half), over);

@@ -20,7 +20,8 @@ import { constantIn, isText, lookUp, maskOf } from "./arguments.js";
 import { onlyOnRcx2 } from "./command.js";
 import type { Resources } from "./resources.js";
 
-const [FALSE, TRUE] = [constant(0), constant(1)];
+const FALSE = constant(0);
+const TRUE = constant(1);
 /** The argument that stands for the task that asks. */
 const TRIGGERED_EVENTS: Operand = { kind: "reading", source: "triggeredEvents", argument: TASK_COUNT };
 const LONGEST_WAIT = constant(MAX_INT);
@@ -89,7 +90,8 @@ export function regionFunctions(context: Context, resources: Resources): Record<
       if (bit === 0) return booleanValue(false);
       if (bit === mask) return wasAbandoned();
       const { builder } = context;
-      const [yes, no] = [builder.newBlock(), builder.newBlock()];
+      const yes = builder.newBlock();
+      const no = builder.newBlock();
       builder.branch(
         use(context.compute("and", use(triggered().variable), constant(wrap16(bit)))),
         "!=",

@@ -15,7 +15,7 @@ export interface InputSetting {
 }
 
 /** Something whose level an event can watch. */
-export interface Gauge {
+export interface EventSource {
   /** A sensor's input, counting from 0, or a timer. */
   readonly input: number | Variable;
   readonly levels: Range;
@@ -41,7 +41,7 @@ export class Resources {
   readonly motors = new Map<Value, number>();
   /** By input, counting from 0. */
   readonly sensors = new Map<number, InputSetting>();
-  readonly gauges = new Map<Value, Gauge>();
+  readonly eventSources = new Map<Value, EventSource>();
   /** The sensors in boolean mode, each with its input. */
   readonly buttons = new Map<Value, number>();
   /** Each with its bit. */

@@ -71,7 +71,7 @@ export function sensorFunctions(context: Context, resources: Resources): Record<
     }
     resources.sensors.set(input, earlier);
     const value = methods("a sensor", pick(methodsOf(input, mode)));
-    resources.gauges.set(value, { input, levels });
+    resources.eventSources.set(value, { input, levels });
     if (mode === "boolean") resources.buttons.set(value, input);
     return value;
   };
@@ -104,7 +104,7 @@ export function sensorFunctions(context: Context, resources: Resources): Record<
       const setting = { name, type: powered ? "light" : "none", mode: "raw", slope: 0 } as const;
       const value = claim(args, input, setting, ({ raw }) => ({ millimetres, raw }));
       // The firmware would compare a level in millimetres with the raw one.
-      resources.gauges.delete(value);
+      resources.eventSources.delete(value);
       return value;
     },
     sensor(args): Value {

@@ -25,7 +25,8 @@ export function timeFunctions(context: Context): Record<string, Builtin> {
 
     waitUntil(args): undefined {
       const { builder } = context;
-      const [again, done] = [builder.newBlock(), builder.newBlock()];
+      const again = builder.newBlock();
+      const done = builder.newBlock();
       builder.enter(again);
       context.repeating(() =>
         branchOrExplore(context, args.site, done, again, () =>

@@ -15,7 +15,7 @@ export function timerFunctions(context: Context, resources: Resources): Record<s
     };
     reset();
     const value = methods("a timer", { tenths: () => context.read(use(timer)), reset, ...more(timer) }, timer);
-    resources.gauges.set(value, { input: timer, levels: { min: 0, max: MAX_INT } });
+    resources.eventSources.set(value, { input: timer, levels: { min: 0, max: MAX_INT } });
     return value;
   };
 

@@ -9,9 +9,9 @@ import { refusedSyntax } from "./subset.js";
 const UNTYPED_PARAMETER_CODES: readonly number[] = [7006, 7031];
 
 /** A method that does not exist leaves its callback's parameters without types, which is no second error. */
-function withoutEchoes(found: readonly ts.Diagnostic[]): readonly ts.Diagnostic[] {
+function withoutCascades(found: readonly ts.Diagnostic[]): readonly ts.Diagnostic[] {
   const unknown = found.filter(({ code }) => UNKNOWN_MEMBER_CODES.includes(code));
-  const isEcho = ({ file, start = 0, code }: ts.Diagnostic): boolean => {
+  const isCascade = ({ file, start = 0, code }: ts.Diagnostic): boolean => {
     if (!file || unknown.length === 0 || !UNTYPED_PARAMETER_CODES.includes(code)) return false;
     const callees: ts.Node[] = [];
     forEachNode(file, (node) => {
@@ -22,13 +22,13 @@ function withoutEchoes(found: readonly ts.Diagnostic[]): readonly ts.Diagnostic[
       ({ file: its, start: at = 0 }) => its === file && callees.some(({ pos, end }) => pos <= at && at < end),
     );
   };
-  return found.filter((it) => !isEcho(it));
+  return found.filter((it) => !isCascade(it));
 }
 
 /** Reports what it finds, and says whether the files parsed well enough to be lowered. */
 export function check({ program, checked, typeErrors, spanAt, spanOf }: Sources, diagnostics: Diagnostics): boolean {
   const report = (found: readonly ts.Diagnostic[]): void => {
-    for (const { file, start = 0, length = 1, code, messageText } of withoutEchoes(found)) {
+    for (const { file, start = 0, length = 1, code, messageText } of withoutCascades(found)) {
       const problem = explain(code, ts.flattenDiagnosticMessageText(messageText, "\n"));
       if (file) diagnostics.report(problem, spanAt(file, start, length));
     }

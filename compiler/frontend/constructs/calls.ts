@@ -2,7 +2,7 @@
 
 import { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
-import { doubtfulUndefined } from "../analysis/unchecked-undefined.js";
+import { uncheckedUndefined } from "../analysis/unchecked-undefined.js";
 import type { Arm, Context, Frame } from "../context.js";
 import { addStop, inBlock, reopenWatches } from "../debug-info/watches.js";
 import { alternativesOf } from "../source/syntax.js";
@@ -31,14 +31,14 @@ import { evaluateList } from "./structures.js";
 const MAX_CALL_DEPTH = 64;
 
 /** Unwinds to the outermost call of a function that recurses without end, so that it is reported once. */
-class Runaway extends Error {
+class EndlessRecursion extends Error {
   constructor(readonly outermost: Frame) {
     super();
   }
 }
 
 /** Unwinds a function of the API that has refused an argument which is one of a known few. */
-class Undecided extends Error {
+class NeedsSpecialisation extends Error {
   constructor(
     readonly args: Arguments,
     readonly choice: Keyed<Value>,
@@ -98,13 +98,13 @@ function callBuiltin(context: Context, builtin: Builtin, args: Arguments): Value
   const { clock } = builder;
   context.beforeFailure = (node): void => {
     const choice = args.all.map((it) => it.node === node && choiceOf(it.value)).find(Boolean);
-    if (choice && builder.clock === clock) throw new Undecided(args, choice);
+    if (choice && builder.clock === clock) throw new NeedsSpecialisation(args, choice);
   };
   let choice: Keyed<Value>;
   try {
     return builtin(args) ?? UNDEFINED;
   } catch (error) {
-    if (!(error instanceof Undecided) || error.args !== args) throw error;
+    if (!(error instanceof NeedsSpecialisation) || error.args !== args) throw error;
     choice = error.choice;
   } finally {
     context.beforeFailure = beforeFailure;
@@ -141,7 +141,7 @@ export function inline(
   );
 }
 
-/** Lowers a call's work, and joins the ways on which it returns. */
+/** Lowers a call's work, and joins the paths on which it returns. */
 export function inFrame(
   context: Context,
   callee: Frame["callee"],
@@ -156,7 +156,7 @@ export function inFrame(
   try {
     inBlock(context, work);
   } catch (error) {
-    if (!(error instanceof Runaway) || error.outermost !== frame) throw error;
+    if (!(error instanceof EndlessRecursion) || error.outermost !== frame) throw error;
     builder.resume(builder.newBlock());
     return POISON;
   } finally {
@@ -179,7 +179,7 @@ function bindParameters(context: Context, parameters: readonly ts.ParameterDecla
 
 /**
  * After a switch that covers every member of an enum, the end of the function or a `return` of the type `never` looks
- * reachable here, while the type checker rules it out. Where its word is taken, such a way gets a value that fits.
+ * reachable here, while the type checker rules it out. Where the types are trusted, such a path gets a value that fits.
  */
 function withoutImpossibleEnds(context: Context, { callee, site, returns }: Frame): Frame["returns"] {
   if (!callee || ts.isClassLike(callee) || returns.length <= 1) return returns;
@@ -200,7 +200,7 @@ function withoutImpossibleEnds(context: Context, { callee, site, returns }: Fram
   const stand: Value = first.kind === "dynamic" ? { kind: "constant", type: first.type, value: 0, exact: 0 } : first;
   return returns.map((arm) => {
     if (!isImpossible(arm) || fits(arm.value)) return arm;
-    const missing = arm.value.kind === "undefined" ? doubtfulUndefined(context, site ?? callee) : undefined;
+    const missing = arm.value.kind === "undefined" ? uncheckedUndefined(context, site ?? callee) : undefined;
     return { ...arm, value: missing ?? stand };
   });
 }
@@ -213,5 +213,5 @@ function refuseDepth(context: Context): never {
   const again = frames.find((frame) => frame !== outermost && frame.callee === outermost?.callee);
   if (!outermost?.callee || !again?.site) throw context.tooLarge(`${MAX_CALL_DEPTH} calls, one inside another`);
   context.report(errors.recursion(ts.getNameOfDeclaration(outermost.callee)?.getText() ?? "this function"), again.site);
-  throw new Runaway(outermost);
+  throw new EndlessRecursion(outermost);
 }

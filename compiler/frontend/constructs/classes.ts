@@ -1,4 +1,4 @@
-// A class is an object with a blueprint, and an instance is an object whose prototype holds the methods.
+// A class is an object with a class definition, and an instance is an object whose prototype holds the methods.
 import { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
 import type { Context } from "../context.js";
@@ -9,7 +9,7 @@ import { branchOver } from "../values/choices.js";
 import {
   type Argument,
   Arguments,
-  type Blueprint,
+  type ClassDefinition,
   type Closure,
   fixedCell,
   identityOf,
@@ -26,10 +26,10 @@ import { defineField } from "./members.js";
 import { lowerReturn, lowerStatement } from "./statements.js";
 import { accessorWith, evaluateList, propertyKey } from "./structures.js";
 
-type Class = Structure & { readonly blueprint: Blueprint };
+type Class = Structure & { readonly definition: ClassDefinition };
 
 function isClass(value: Value): value is Class {
-  return value.kind === "record" && value.blueprint !== undefined;
+  return value.kind === "record" && value.definition !== undefined;
 }
 
 function classOf(context: Context, argument: Argument): Class {
@@ -43,17 +43,17 @@ export function evaluateClass(context: Context, node: ts.ClassLikeDeclaration): 
   const base = node.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
   const parent = base && classOf(context, evaluateArgument(context, base));
   const scope = new Scope(context.scope);
-  const methods: Structure = { kind: "record", fields: new Map(), prototype: parent?.blueprint.methods };
+  const methods: Structure = { kind: "record", fields: new Map(), prototype: parent?.definition.methods };
   const keys = new Map<ts.PropertyDeclaration, string>();
   const owner = newOwner(context, "object", node);
-  const blueprint: Blueprint = { node, scope, methods, keys, parent: parent?.blueprint };
+  const definition: ClassDefinition = { node, scope, methods, keys, parent: parent?.definition };
   const made: Class = {
     kind: "record",
     fields: new Map(),
     description: "a class",
     prototype: parent,
     owner,
-    blueprint,
+    definition,
   };
   scope.bind(node, made);
 
@@ -71,7 +71,7 @@ export function evaluateClass(context: Context, node: ts.ClassLikeDeclaration): 
     context.inScope(new Scope(scope, { value: made, home: made }), () => {
       for (const member of node.members) {
         if (ts.isClassStaticBlockDeclaration(member)) lowerStatement(context, member.body);
-        else if (isStatic(member)) initialise(context, made, blueprint, member);
+        else if (isStatic(member)) initialise(context, made, definition, member);
       }
     }),
   );
@@ -88,7 +88,7 @@ function constructing(context: Context, made: Structure, work: () => void): void
   owner.isUnderConstruction = false;
 }
 
-function initialise(context: Context, made: Structure, { keys }: Blueprint, member: ts.ClassElement): void {
+function initialise(context: Context, made: Structure, { keys }: ClassDefinition, member: ts.ClassElement): void {
   if (!ts.isPropertyDeclaration(member)) return;
   const { initializer } = member;
   const key = keys.get(member);
@@ -104,18 +104,18 @@ export function evaluateNew(context: Context, node: ts.NewExpression): Value {
     if (!context.builder.reachable) return POISON;
     if (value.kind === "choice") return branchOver(context, value, node, make, identityOf);
     if (value.kind === "builtin") return value.call(args) ?? UNDEFINED;
-    const { blueprint } = classOf(context, { ...callee, value });
+    const { definition } = classOf(context, { ...callee, value });
     const owner = newOwner(context, "object", node);
-    const instance: Structure = { kind: "record", fields: new Map(), prototype: blueprint.methods, owner };
-    constructing(context, instance, () => construct(context, blueprint, instance, args));
+    const instance: Structure = { kind: "record", fields: new Map(), prototype: definition.methods, owner };
+    constructing(context, instance, () => construct(context, definition, instance, args));
     return instance;
   };
   return make(callee.value);
 }
 
 /** In JavaScript's order: the parent, the fields, the parameter properties, and the rest of the constructor. */
-function construct(context: Context, blueprint: Blueprint, instance: Structure, args: Arguments): void {
-  const { node, scope, methods, parent } = blueprint;
+function construct(context: Context, definition: ClassDefinition, instance: Structure, args: Arguments): void {
+  const { node, scope, methods, parent } = definition;
   const written = node.members.filter(ts.isConstructorDeclaration).find(({ body }) => body);
   const properties = written?.parameters.filter((it) => ts.isParameterPropertyDeclaration(it, written)) ?? [];
   const receiver: Receiver = { value: instance, home: methods };
@@ -123,7 +123,7 @@ function construct(context: Context, blueprint: Blueprint, instance: Structure, 
   const addFields = (given: Arguments): void => {
     if (parent) construct(context, parent, instance, given);
     context.inScope(new Scope(scope, receiver), () => {
-      for (const member of node.members) if (!isStatic(member)) initialise(context, instance, blueprint, member);
+      for (const member of node.members) if (!isStatic(member)) initialise(context, instance, definition, member);
     });
   };
   const addProperties = (): void => {

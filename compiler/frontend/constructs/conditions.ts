@@ -58,7 +58,8 @@ export function decide(context: Context, expression: ts.Expression, ifTrue: Bloc
   branchOrExplore(context, node, ifTrue, ifFalse, () => {
     if (isNot(node)) decide(context, node.operand, ifFalse, ifTrue);
     else if (ts.isBinaryExpression(node) && comparison) {
-      const [left, right] = [evaluateArgument(context, node.left), evaluateArgument(context, node.right)];
+      const left = evaluateArgument(context, node.left);
+      const right = evaluateArgument(context, node.right);
       compare(context, left, comparison, right, ifTrue, ifFalse);
     } else if (
       ts.isBinaryExpression(node) &&
@@ -72,7 +73,7 @@ export function decide(context: Context, expression: ts.Expression, ifTrue: Bloc
   });
 }
 
-/** After an error in a condition, both ways are lowered, for the errors that they may hold. */
+/** After an error in a condition, both paths are lowered, for the errors that they may hold. */
 export function branchOrExplore(
   context: Context,
   node: ts.Node,
@@ -84,17 +85,19 @@ export function branchOrExplore(
   if (context.builder.reachable) context.builder.branch(use(context.newVariable()), "!=", constant(0), ifTrue, ifFalse);
 }
 
-/** Compares two values that variables can hold. If one was picked from a few, each way learns which are left. */
+/** Compares two values that variables can hold. If one was picked from a few, each path learns which are left. */
 function branchOnStored(context: Context, a: Value, relation: Relation, b: Value, ifTrue: Block, ifFalse: Block): void {
   const { builder } = context;
-  const [left, right] = [storedOperand(context, a), storedOperand(context, b)];
+  const left = storedOperand(context, a);
+  const right = storedOperand(context, b);
   const [picked, other] = isKnown(b) ? [a, right] : [b, left];
   const source = choiceOf(picked);
   if (!source || other.kind !== "constant" || (picked.kind === "dynamic" && picked.variable === source.selector)) {
     builder.branch(left, relation, right, ifTrue, ifFalse);
     return;
   }
-  const [passing, failing]: number[][] = [[], []];
+  const passing: number[] = [];
+  const failing: number[] = [];
   context.handle(source.options.size);
   for (const [key, option] of possible(context, source).options) {
     const code =
@@ -107,7 +110,8 @@ function branchOnStored(context: Context, a: Value, relation: Relation, b: Value
     builder.jump(passing.length > 0 ? ifTrue : ifFalse);
     return;
   }
-  const [yes, no] = [builder.newBlock(), builder.newBlock()];
+  const yes = builder.newBlock();
+  const no = builder.newBlock();
   builder.branch(left, relation, right, yes, no);
   if (builder.enter(yes)) builder.exclude(source.selector, failing);
   builder.jump(ifTrue);
@@ -156,7 +160,8 @@ function compareValues(
   ifTrue: Block,
   ifFalse: Block,
 ): void {
-  const [a, b] = [left.value, right.value];
+  const a = left.value;
+  const b = right.value;
   if (a.kind === "poison" || b.kind === "poison") return;
   const strict = comparison === "===" || comparison === "!==";
   const relation = strict ? (comparison === "===" ? "==" : "!=") : comparison;
@@ -189,7 +194,8 @@ function compareValues(
 
 /** One of two values, by a condition. */
 export function chooseBy(context: Context, condition: ts.Expression, ifTrue: () => Value, ifFalse: () => Value): Value {
-  const [yes, no] = [context.builder.newBlock(), context.builder.newBlock()];
+  const yes = context.builder.newBlock();
+  const no = context.builder.newBlock();
   decide(context, condition, yes, no);
   return choose(context, condition, [
     [yes, ifTrue],
@@ -208,7 +214,8 @@ export function ifDefined(
   if (!leavesOf(value).some(({ kind }) => kind === "undefined")) return present(value);
   noteTestForUndefined(context, value);
   if (value.kind === "undefined") return absent();
-  const [yes, no] = [context.builder.newBlock(), context.builder.newBlock()];
+  const yes = context.builder.newBlock();
+  const no = context.builder.newBlock();
   compareValues(context, given, "!==", { value: UNDEFINED, node }, yes, no);
   return choose(context, node, [
     [yes, () => context.attempt(node, POISON, () => present(narrow(context, value)))],
@@ -229,7 +236,8 @@ export function shortCircuit(
     noteTestForUndefined(context, left);
     return ifDefined(context, first, (value) => value, right);
   }
-  const [truthy, falsy] = [context.builder.newBlock(), context.builder.newBlock()];
+  const truthy = context.builder.newBlock();
+  const falsy = context.builder.newBlock();
   branchOrExplore(context, node, truthy, falsy, () => branchOnTruth(context, left, truthy, falsy));
   const kept = (): Value =>
     left.kind === "dynamic" && left.type === "boolean" ? booleanValue(operator === "||") : narrow(context, left);

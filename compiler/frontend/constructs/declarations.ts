@@ -70,8 +70,8 @@ function pick(context: Context, whole: Argument, element: ts.BindingElement, ind
 function bindingFor(context: Context, name: ts.Identifier, { value }: Argument): Binding {
   const changes = context.isAssigned(name.parent) && value.kind !== "poison";
   if (changes && storedTypeOf(value) === "string") refusePlainString(context, name);
-  const blank = changes && value.kind === "undefined" ? declaredType(context, name) : undefined;
-  const binding = changes ? newVariableCell(context, name, value, blank) : value;
+  const unsetType = changes && value.kind === "undefined" ? declaredType(context, name) : undefined;
+  const binding = changes ? newVariableCell(context, name, value, unsetType) : value;
   nameBinding(context, binding, name);
   // Whether it is a duration or a mask shows where it is used. With no use at all, it is neither.
   if (value.kind === "constant" && value.flaw && isNeverUsed(name)) context.operand(value);

@@ -14,7 +14,10 @@ type Loop = ts.ForStatement | ts.WhileStatement | ts.DoStatement;
 /** The body is lowered once: whatever changes from one turn to the next is in a variable. */
 export function lowerLoop(context: Context, node: Loop, labels: readonly string[]): void {
   const { builder } = context;
-  const [test, body, step, after] = [builder.newBlock(), builder.newBlock(), builder.newBlock(), builder.newBlock()];
+  const test = builder.newBlock();
+  const body = builder.newBlock();
+  const step = builder.newBlock();
+  const after = builder.newBlock();
   const { initializer, incrementor, condition } = ts.isForStatement(node)
     ? node
     : { initializer: undefined, incrementor: undefined, condition: node.expression };

@@ -3,7 +3,7 @@ import { ts } from "ts-morph";
 import { MAX_INT, wrap16 } from "../../bytecode/machine.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import { constant, use } from "../../ir/ir.js";
-import { doubtfulUndefined, probeKeys } from "../analysis/unchecked-undefined.js";
+import { probeKeys, uncheckedUndefined } from "../analysis/unchecked-undefined.js";
 import type { Context } from "../context.js";
 import { arrayMethod } from "../library/arrays.js";
 import { alternativesOf } from "../source/syntax.js";
@@ -23,7 +23,6 @@ import {
   type Argument,
   type Cell,
   type Dynamic,
-  doubtOf,
   fixedCell,
   HOLE,
   type Keyed,
@@ -34,6 +33,7 @@ import {
   type Structure,
   storedTypeOf,
   UNDEFINED,
+  uncheckedOf,
   type Value,
 } from "../values/values.js";
 import { invoke } from "./calls.js";
@@ -77,12 +77,12 @@ export function memberPlace(context: Context, written: Access): Place {
     const cells = mapOptions(possible(context, candidates), (it) => plainCell(it, isWrite));
     return isComplete(cells) ? cells : undefined;
   };
-  const eachWay = (work: (place: Place) => Value): Value =>
+  const eachPath = (work: (place: Place) => Value): Value =>
     branchOver(context, candidates, node, (it) => work(memberPlace(context, it)), itself);
   return {
     read(): Value {
       const cells = cellsFor(false);
-      if (!cells) return eachWay((place) => place.read());
+      if (!cells) return eachPath((place) => place.read());
       const contents = mapOptions(cells, (cell) => withoutHole(contentOf(context, cell)));
       return gather(context, contents, node);
     },
@@ -96,7 +96,7 @@ export function memberPlace(context: Context, written: Access): Place {
         context.storeAt(variables, table.index, operandFor(context, places, write));
         return;
       }
-      eachWay((place) => {
+      eachPath((place) => {
         place.write(write);
         return UNDEFINED;
       });
@@ -118,7 +118,8 @@ function withoutHole<Other>(content: Other): Other | Value {
 
 /** The simpler accesses that this one may turn out to be. Nothing if both its subject and its key are known. */
 function candidatesOf(context: Context, access: Access): Keyed<Access> | undefined {
-  const [subject, key] = [access.subject.value, access.key.value];
+  const subject = access.subject.value;
+  const key = access.key.value;
   if (subject.kind === "choice") return inChosenSubject(context, access, subject);
   if (key.kind === "choice") return byChosenKey(context, access, key);
   if (key.kind !== "dynamic") return undefined;
@@ -136,7 +137,8 @@ function inChosenSubject(context: Context, access: Access, subject: Keyed<Value>
   const lengths = rows.map(({ list }) => list.cells.length);
   const each = mapOptions(subject, (option) => withSubject(access, option));
   if (rows.length < subject.options.size) return each;
-  const [shortest, width] = [Math.min(...lengths), Math.max(...lengths)];
+  const shortest = Math.min(...lengths);
+  const width = Math.max(...lengths);
   if (key.kind === "constant" && key.value >= shortest && key.value < width && !access.mayOverrun) {
     // Whether the index is past the end shows only at run time.
     const index = context.read(context.operand(key));
@@ -158,8 +160,8 @@ function inChosenSubject(context: Context, access: Access, subject: Keyed<Value>
 }
 
 /** The access that allows for a missing key, though the key's type rules one out. Nothing if the type is trusted. */
-function doubting(context: Context, access: Access): Access | undefined {
-  const missing = access.isTarget ? undefined : doubtfulUndefined(context, access.key.node);
+function allowingMissing(context: Context, access: Access): Access | undefined {
+  const missing = access.isTarget ? undefined : uncheckedUndefined(context, access.key.node);
   return missing && { ...access, missing };
 }
 
@@ -173,8 +175,8 @@ function byChosenKey(context: Context, access: Access, key: Keyed<Value>): Keyed
     !propertyOf(subject, option.text) &&
     types.every((type) => type.isStringLiteral() && type.value !== option.text);
   const expected = keepOptions(key, (option) => !isRuledOut(option));
-  const doubted = expected === key ? access : doubting(context, access);
-  if (doubted) return mapOptions(key, (option) => withKey(isRuledOut(option) ? doubted : access, option));
+  const lenient = expected === key ? access : allowingMissing(context, access);
+  if (lenient) return mapOptions(key, (option) => withKey(isRuledOut(option) ? lenient : access, option));
   probeKeys(context, expected);
   return mapOptions(expected, (option) => withKey(access, option));
 }
@@ -190,20 +192,21 @@ function byNumber(context: Context, access: Access, subject: Structure, key: Dyn
   const isPresent = (option: Value): boolean => option.kind === "constant" && present.options.has(option.value);
   const isTypedAsKey = numbers.length > 0 && alternativesOf(type).every(isSurelyKey);
   if (isTypedAsKey && key.source && [...key.source.options.values()].every(isPresent)) return present;
-  const doubted = isTypedAsKey ? doubting(context, access) : access;
-  if (!doubted) {
+  const lenient = isTypedAsKey ? allowingMissing(context, access) : access;
+  if (!lenient) {
     probeKeys(context, present);
     return present;
   }
-  if (key.source) return mapOptions(key.source, (option) => withKey(doubted, option));
-  return orOtherKey(context, present, withKey(doubted, OTHER_KEY));
+  if (key.source) return mapOptions(key.source, (option) => withKey(lenient, option));
+  return orOtherKey(context, present, withKey(lenient, OTHER_KEY));
 }
 
 /** Adds an option for every number that is not among the keys. */
 function orOtherKey(context: Context, { selector: key, options }: Keyed<Access>, other: Access): Keyed<Access> {
   const { builder } = context;
   const numbers = [...options.keys()];
-  const [first, last] = [Math.min(...numbers), Math.max(...numbers)];
+  const first = Math.min(...numbers);
+  const last = Math.max(...numbers);
   if (numbers.length > 2 && last - first < numbers.length && last < MAX_INT) {
     const selector = context.compute("set", use(key));
     const miss = (): void => context.store(selector, constant(last + 1));
@@ -228,7 +231,7 @@ function plainCell(
   isWrite: boolean,
 ): Cell | undefined {
   // A key that is itself missing finds nothing.
-  if (doubtOf(key) && value.kind === "record" && !isWrite) return fixedCell(key);
+  if (uncheckedOf(key) && value.kind === "record" && !isWrite) return fixedCell(key);
   if (key.kind !== "string" && (key.kind !== "constant" || key.flaw)) return undefined;
   const field = key.kind === "string" ? key.text : String(key.value);
   if (value.kind === "list") {
@@ -236,7 +239,7 @@ function plainCell(
     const cell = key.kind === "constant" ? value.cells[key.value] : undefined;
     return cell ?? (mayOverrun ? fixedCell(UNDEFINED) : undefined);
   }
-  if (value.kind !== "record" || (value.blueprint && field === "prototype")) return undefined;
+  if (value.kind !== "record" || (value.definition && field === "prototype")) return undefined;
   const property = isWrite ? value.fields.get(field) : (propertyOf(value, field) ?? fixedCell(missing));
   return property?.kind === "cell" ? property : undefined;
 }

@@ -31,7 +31,8 @@ export function evaluateRounded(context: Context, expression: ts.Expression, rou
   const node = unwrap(expression);
   if (!ts.isBinaryExpression(node) || node.operatorToken.kind !== Kind.SlashToken)
     return evaluateArgument(context, node);
-  const [left, right] = [evaluateArgument(context, node.left), evaluateArgument(context, node.right)];
+  const left = evaluateArgument(context, node.left);
+  const right = evaluateArgument(context, node.right);
   return { value: arithmetic(context, rounding, context.scalar(left), context.scalar(right)), node };
 }
 
@@ -74,7 +75,8 @@ export function binary(context: Context, node: ts.BinaryExpression): Value {
   }
   const right = operandAt(node.right);
   if (operator === ",") return right.value;
-  const [a, b] = [context.scalar(left), context.scalar(right)];
+  const a = context.scalar(left);
+  const b = context.scalar(right);
   const known = bitwise ?? PLAIN.find((it) => it === operator);
   if (known) return finish(arithmetic(context, known, a, b));
   return finish(operator === "/" ? divide(context, node, a, b) : power(context, node, a, b));

@@ -100,7 +100,9 @@ function lowerIf(context: Context, { expression, thenStatement, elseStatement }:
 
 function lowerBranches(context: Context, condition: ts.Expression, ifTrue: () => void, ifFalse: () => void): void {
   const { builder } = context;
-  const [yes, no, after] = [builder.newBlock(), builder.newBlock(), builder.newBlock()];
+  const yes = builder.newBlock();
+  const no = builder.newBlock();
+  const after = builder.newBlock();
   decide(context, condition, yes, no);
   if (builder.enter(yes)) ifTrue();
   builder.jump(after);

@@ -131,8 +131,8 @@ export function objectLiteral(context: Context, node: ts.ObjectLiteralExpression
 
 /** The fields of which only the running program could tell whether the object has them. */
 function uncertainKeys(value: Value): string[] {
-  const findings = leavesOf(value).flatMap((it) => (it.kind === "record" ? [...(it.owner?.site.fields ?? [])] : []));
-  return findings.filter(([, { mayBeAbsent }]) => mayBeAbsent).map(([key]) => key);
+  const facts = leavesOf(value).flatMap((it) => (it.kind === "record" ? [...(it.owner?.site.fields ?? [])] : []));
+  return facts.filter(([, { mayBeAbsent }]) => mayBeAbsent).map(([key]) => key);
 }
 
 export function newObject(context: Context, node: ts.Node, parts: ReadonlyMap<string, Value | Accessor>): Structure {

@@ -34,7 +34,8 @@ export function createArray(context: Context): Value {
     newList(context, args.site, new Array<Value>(checkedLength(context, args.at(0))).fill(HOLE));
 
   const from = (args: Arguments): Value => {
-    const [source, map] = [args.at(0), args.at(1)];
+    const source = args.at(0);
+    const map = args.at(1);
     const isShape = source.value.kind === "record";
     const length = isShape
       ? checkedLength(context, { ...source, value: member(context, source, "length", source.node) })
@@ -86,7 +87,8 @@ function methodsOf(context: Context, list: List): Readonly<Record<string, Builti
       const { builder } = context;
       const arms: Arm[] = [];
       for (let index = 0; index < cells.length && builder.reachable; index++) {
-        const [hit, miss] = [builder.newBlock(), builder.newBlock()];
+        const hit = builder.newBlock();
+        const miss = builder.newBlock();
         branchOrExplore(context, args.site, hit, miss, () => test(args, index, hit, miss));
         if (builder.enter(hit)) endArm(context, arms, found(index), args.site);
         builder.enter(miss);

@@ -16,8 +16,8 @@ import {
 import type { DeclaredShared, InputSetting, Resources } from "../api/resources.js";
 import type { Context } from "../context.js";
 
-/** Puts the set-up at the start of the main task, and gives the names of the exported shared variables. */
-export function addSetUp(context: Context, resources: Resources, tasks: readonly TaskCode[]): string[] {
+/** Puts the prologue at the start of the main task, and gives the names of the exported shared variables. */
+export function addPrologue(context: Context, resources: Resources, tasks: readonly TaskCode[]): string[] {
   const [main] = tasks;
   const exported = exportedShared(context, resources);
   const names = [...exported.values()];

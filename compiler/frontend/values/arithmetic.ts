@@ -32,7 +32,7 @@ export function foldConstants(apply: (...values: number[]) => number, ...operand
     value: wrap16(apply(...operands.map(({ value }) => value))),
     exact: apply(...operands.map(({ exact }) => exact)),
     flaw: flaw && { ...flaw, isMask: false },
-    mishap: operands.find((operand) => operand.mishap)?.mishap,
+    failedCheck: operands.find((operand) => operand.failedCheck)?.failedCheck,
   };
 }
 
@@ -49,7 +49,7 @@ export function foldChecked(
 }
 
 function blamed({ builder: { origin } }: Context, result: Constant, broken: Rule | undefined): Constant {
-  return broken && origin && !result.mishap ? { ...result, mishap: { ...broken, origin } } : result;
+  return broken && origin && !result.failedCheck ? { ...result, failedCheck: { ...broken, origin } } : result;
 }
 
 export function arithmetic(context: Context, operator: Operator, left: Scalar, right: Scalar): Scalar {
@@ -64,8 +64,13 @@ export function arithmetic(context: Context, operator: Operator, left: Scalar, r
 /** A mask may have the sign bit, whether it is written as `0x8000` or as `1 << 15`, and so may the one in `~(1 << 15)`. */
 function asMask(value: Scalar): Scalar {
   if (value.kind !== "constant") return value;
-  const fits = value.mishap?.kind === "overflow" && [value.value & 0xffff, value.value | ~0xffff].includes(value.exact);
-  return { ...value, flaw: value.flaw?.isMask ? undefined : value.flaw, mishap: fits ? undefined : value.mishap };
+  const fits =
+    value.failedCheck?.kind === "overflow" && [value.value & 0xffff, value.value | ~0xffff].includes(value.exact);
+  return {
+    ...value,
+    flaw: value.flaw?.isMask ? undefined : value.flaw,
+    failedCheck: fits ? undefined : value.failedCheck,
+  };
 }
 
 /** One of a few constants is still one of a few after an operation with another constant. */

@@ -5,7 +5,7 @@ import { GLOBAL_COUNT, LOCAL_COUNT } from "../../bytecode/machine.js";
 import { NO_VALUE } from "../../bytecode/program.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import { constant, type Operand, stepsOf, type TaskCode, use } from "../../ir/ir.js";
-import type { Finding } from "../analysis/mutability.js";
+import type { FieldFacts } from "../analysis/mutability.js";
 import { asStorable } from "../analysis/unchecked-undefined.js";
 import type { Context } from "../context.js";
 import { nameCell } from "../debug-info/naming.js";
@@ -38,7 +38,7 @@ export function newOwner(context: Context, kind: Owner["kind"], node: ts.Node): 
 }
 
 /** An array's items count as one, so that they lie side by side for a run-time index. */
-function findingOf(owner: Owner, field: string): Finding {
+function factsOf(owner: Owner, field: string): FieldFacts {
   return owner.site.about(owner.kind === "array" ? "" : field);
 }
 
@@ -51,7 +51,7 @@ export function newCell(context: Context, owner: Owner, field: string, value: Va
 export function newList(context: Context, node: ts.Node, items: readonly Value[]): List {
   context.handle(items.length);
   const owner = newOwner(context, "array", node);
-  if (findingOf(owner, "").changes) requireRoom(context, items.length, node);
+  if (factsOf(owner, "").changes) requireRoom(context, items.length, node);
   return { kind: "list", owner, cells: items.map((item, index) => newCell(context, owner, String(index), item)) };
 }
 
@@ -63,22 +63,22 @@ export function requireRoom(context: Context, items: number, at: ts.Node): void 
 
 /** A field that is added while the program runs needs its variable from the start. */
 export function addLaterFields(context: Context, { fields }: Structure, owner: Owner): void {
-  for (const [field, { blank }] of owner.site.fields) {
-    if (blank && !fields.has(field)) fields.set(field, newCell(context, owner, field, UNDEFINED));
+  for (const [field, { unsetType }] of owner.site.fields) {
+    if (unsetType && !fields.has(field)) fields.set(field, newCell(context, owner, field, UNDEFINED));
   }
 }
 
 export function noteMayBeAbsent(context: Context, owner: Owner, field: string): void {
-  const finding = findingOf(owner, field);
-  if (!finding.mayBeAbsent) context.findings.isStale = true;
-  finding.mayBeAbsent = true;
+  const fieldFacts = factsOf(owner, field);
+  if (!fieldFacts.mayBeAbsent) context.facts.isStale = true;
+  fieldFacts.mayBeAbsent = true;
 }
 
 function fill(context: Context, cell: Cell, owner: Owner, given: Value): void {
-  const { changes, blank, texts } = findingOf(owner, cell.field);
+  const { changes, unsetType, texts } = factsOf(owner, cell.field);
   const value = changes ? asStorable(context, given, owner.node) : given;
   const isUnset = value.kind === "undefined" && value !== HOLE;
-  const type = isUnset ? blank : changes && storedTypeOf(value);
+  const type = isUnset ? unsetType : changes && storedTypeOf(value);
   cell.content = value;
   if (type) {
     const stored: Stored = { kind: "stored", type, texts, variable: context.newVariable() };
@@ -86,7 +86,7 @@ function fill(context: Context, cell: Cell, owner: Owner, given: Value): void {
     context.store(stored.variable, isUnset ? standIn : operandFor(context, [stored], { value, node: owner.node }));
     if (isUnset) {
       context.builder.disownLast();
-      context.blanks.set(stored.variable, { owner, field: cell.field, started: [...context.builder.started] });
+      context.unsetVariables.set(stored.variable, { owner, field: cell.field, started: [...context.builder.started] });
     }
     cell.content = stored;
     cell.isUnset = isUnset;
@@ -184,12 +184,12 @@ function noteChange(context: Context, cell: Cell, before: Value, write: Write): 
     ? given
     : (storedTypeOf(asStorable(context, before, at)) ??
       context.rejectUnstorable({ value: before, node: at }, errors.changesAtRunTime));
-  const finding = findingOf(cell.owner, cell.field);
-  if (!finding.changes || (isUnset && !finding.blank)) context.findings.isStale = true;
-  finding.changes = true;
-  if (isUnset) finding.blank ??= type;
-  for (const text of textsOf(before)) finding.texts.add(text);
-  return { type, texts: finding.texts };
+  const fieldFacts = factsOf(cell.owner, cell.field);
+  if (!fieldFacts.changes || (isUnset && !fieldFacts.unsetType)) context.facts.isStale = true;
+  fieldFacts.changes = true;
+  if (isUnset) fieldFacts.unsetType ??= type;
+  for (const text of textsOf(before)) fieldFacts.texts.add(text);
+  return { type, texts: fieldFacts.texts };
 }
 
 /** The value as any one of these variables will hold it. */
@@ -200,7 +200,7 @@ export function operandFor(context: Context, places: readonly Stored[], write: W
     if (type !== given) context.fail(errors.mixedTypes(type, given), write.node);
     const { size } = texts;
     for (const text of written) texts.add(text);
-    if (texts.size > size) context.findings.isStale = true;
+    if (texts.size > size) context.facts.isStale = true;
   }
   if (given === "string" && write.target) refusePlainString(context, write.target);
   return storedOperand(context, write.value);
@@ -213,11 +213,11 @@ export function refusePlainString(context: Context, name: ts.Node): void {
   }
 }
 
-/** A `let` or a parameter that is assigned to somewhere. `blank` is its type if it has no first value. */
-export function newVariableCell(context: Context, name: ts.Identifier, value: Value, blank?: StoredType): Cell {
+/** A `let` or a parameter that is assigned to somewhere. `unsetType` is its type if it has no first value. */
+export function newVariableCell(context: Context, name: ts.Identifier, value: Value, unsetType?: StoredType): Cell {
   const owner = newOwner(context, "variable", name);
-  const finding = findingOf(owner, "");
-  finding.changes = true;
-  finding.blank ??= blank;
+  const fieldFacts = factsOf(owner, "");
+  fieldFacts.changes = true;
+  fieldFacts.unsetType ??= unsetType;
   return newCell(context, owner, "", value);
 }

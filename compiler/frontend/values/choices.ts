@@ -16,7 +16,7 @@ import {
   type Value,
 } from "./values.js";
 
-const MAX_WAYS = 500;
+const MAX_ARMS = 500;
 /** A table may have this many times as many places as options. */
 const MAX_SPARSENESS = 4;
 
@@ -70,7 +70,8 @@ export function tableOf<Option>(
   context: Context,
   { selector, options }: Keyed<Option>,
 ): { readonly cells: readonly Option[]; readonly index: Operand } | undefined {
-  const [first, last] = [Math.min(...options.keys()), Math.max(...options.keys())];
+  const first = Math.min(...options.keys());
+  const last = Math.max(...options.keys());
   if (last - first >= options.size * MAX_SPARSENESS) return undefined;
   const cells: Option[] = [];
   for (let key = first; key <= last; key++) cells.push(options.get(key) ?? cells[cells.length - 1]);
@@ -103,7 +104,7 @@ function tryToGather(context: Context, keyed: Keyed<Content>): Value | undefined
 }
 
 /**
- * Sends the program one way for each class of options. Gives a function for each way that starts it and says which
+ * Branches once for each class of options. Gives a function for each path that starts it and says which
  * option stands for its class.
  */
 function split<Option>(
@@ -122,7 +123,7 @@ function split<Option>(
     way.keys.add(key);
     if (runs.at(-1)?.block !== way.block) runs.push({ block: way.block, from: key });
   }
-  if (ways.size > MAX_WAYS) throw context.tooLarge(`${MAX_WAYS} ways for one choice`);
+  if (ways.size > MAX_ARMS) throw context.tooLarge(`${MAX_ARMS} ways for one choice`);
   context.handle(options.size * ways.size);
 
   const search = (low: number, high: number): void => {
@@ -131,7 +132,8 @@ function split<Option>(
       return;
     }
     const middle = Math.ceil((low + high) / 2);
-    const [below, above] = [builder.newBlock(), builder.newBlock()];
+    const below = builder.newBlock();
+    const above = builder.newBlock();
     builder.branch(use(selector), "<", constant(runs[middle].from), below, above);
     if (builder.enter(below)) search(low, middle - 1);
     if (builder.enter(above)) search(middle, high);

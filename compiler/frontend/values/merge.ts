@@ -1,4 +1,4 @@
-// Where several ways through the code meet, each with a value.
+// Where several paths through the code meet, each with a value.
 import type { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
 import { type Block, constant, type Operand, use } from "../../ir/ir.js";
@@ -10,19 +10,19 @@ import { identityOf, isScalar, POISON, type StoredType, type Value } from "./val
 /** The keys of a choice inside another are renumbered, unless they lie further apart than this. */
 const MAX_KEY_SPAN = 1000;
 
-/** The value where the arms meet, and what each arm must store for it. */
-interface Meeting {
+/** A phi node: the value where the arms meet, and what each arm must store for it. */
+interface Phi {
   readonly value: Value;
   readonly store?: (arm: Arm) => void;
 }
 
-/** Ends the present way with a value, if it can be reached. */
+/** Ends the present path with a value, if it can be reached. */
 export function endArm(context: Context, arms: Arm[], value: Value, node: ts.Node): void {
   const block = context.builder.suspend();
   if (block) arms.push({ block, value, node });
 }
 
-/** Lowers each way that something leads to, and joins them. */
+/** Lowers each path that something leads to, and joins them. */
 export function choose(context: Context, node: ts.Node, ways: readonly (readonly [Block, () => Value])[]): Value {
   const arms: Arm[] = [];
   for (const [block, lower] of ways) if (context.builder.enter(block)) endArm(context, arms, lower(), node);
@@ -36,7 +36,7 @@ export function merge(context: Context, arms: readonly Arm[]): Value {
     builder.resume(arms.at(0)?.block);
     return arms.at(0)?.value ?? POISON;
   }
-  const { value, store } = meetingOf(context, arms);
+  const { value, store } = phiOf(context, arms);
   const join = builder.newBlock();
   for (const arm of arms) {
     builder.resume(arm.block);
@@ -47,11 +47,12 @@ export function merge(context: Context, arms: readonly Arm[]): Value {
   return value;
 }
 
-function meetingOf(context: Context, arms: readonly Arm[]): Meeting {
+function phiOf(context: Context, arms: readonly Arm[]): Phi {
   const values = arms.map(({ value }) => value);
   const [first] = values;
   if (values.some(({ kind }) => kind === "poison")) return { value: POISON };
-  if (values.every((value) => identityOf(value) === identityOf(first))) return { value: standingFor(first, values) };
+  if (values.every((value) => identityOf(value) === identityOf(first)))
+    return { value: representativeOf(first, values) };
   const type = commonType(values);
   if (type) return inOneVariable(context, values, type);
   const mixed = values.every(isScalar) && arms.find(({ value }) => !commonType([first, value]));
@@ -60,27 +61,29 @@ function meetingOf(context: Context, arms: readonly Arm[]): Meeting {
   return { value: POISON };
 }
 
-/** One constant stands for all that are equal, so it cannot be blamed for what happened on the way to only some. */
-function standingFor(value: Value, values: readonly Value[]): Value {
-  if (value.kind !== "constant" || !value.mishap) return value;
+/** One constant stands for all that are equal, so it cannot be blamed for what happened on the path to only some. */
+function representativeOf(value: Value, values: readonly Value[]): Value {
+  if (value.kind !== "constant" || !value.failedCheck) return value;
   const differs = (it: Value): boolean =>
-    it.kind === "constant" && identityOf(it) === identityOf(value) && it.mishap?.origin !== value.mishap?.origin;
-  return values.some(differs) ? { ...value, mishap: undefined } : value;
+    it.kind === "constant" &&
+    identityOf(it) === identityOf(value) &&
+    it.failedCheck?.origin !== value.failedCheck?.origin;
+  return values.some(differs) ? { ...value, failedCheck: undefined } : value;
 }
 
-function inOneVariable(context: Context, values: readonly Value[], type: StoredType): Meeting {
+function inOneVariable(context: Context, values: readonly Value[], type: StoredType): Phi {
   const variable = context.newVariable();
   const store = ({ value }: Arm): void => context.store(variable, storedOperand(context, value));
   if (type === "string") return { value: textChoice(context, variable, values.flatMap(textsOf)), store };
   const candidates = values.flatMap((value) => [...(choiceOf(value)?.options.values() ?? [value])]);
   const constants = candidates.filter((it) => it.kind === "constant");
   context.handle(candidates.length);
-  const options = new Map(constants.map((it) => [it.value, { ...it, mishap: undefined }]));
+  const options = new Map(constants.map((it) => [it.value, { ...it, failedCheck: undefined }]));
   const source = constants.length === candidates.length ? { selector: variable, options } : undefined;
   return { value: { kind: "dynamic", type, variable, source }, store };
 }
 
-function asChoice(context: Context, values: readonly Value[]): Meeting {
+function asChoice(context: Context, values: readonly Value[]): Phi {
   const selector = context.newVariable();
   const options = new Map<number, Value>();
   const keys = new Map<unknown, () => Operand>();
@@ -89,13 +92,14 @@ function asChoice(context: Context, values: readonly Value[]): Meeting {
     if (keys.has(identityOf(value))) continue;
     const start = next;
     const inner = value.kind === "choice" && !value.isText ? [...value.options.keys()] : [];
-    const [low, high] = [Math.min(...inner), Math.max(...inner)];
+    const low = Math.min(...inner);
+    const high = Math.max(...inner);
     if (value.kind === "choice" && inner.length > 0 && start + high - low < MAX_KEY_SPAN) {
       for (const [key, option] of value.options) options.set(key - low + start, option);
       keys.set(value, () => use(context.compute("add", use(value.selector), constant(start - low))));
       next += high - low + 1;
     } else {
-      options.set(next++, standingFor(value, values));
+      options.set(next++, representativeOf(value, values));
       keys.set(identityOf(value), () => constant(start));
     }
   }

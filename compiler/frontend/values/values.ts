@@ -6,7 +6,7 @@ import { wrap16 } from "../../bytecode/machine.js";
 import type { Problem } from "../../diagnostics/diagnostic.js";
 import type { Check, Variable } from "../../ir/ir.js";
 import type { Watch } from "../../ir/origin.js";
-import type { Doubt, Site } from "../analysis/mutability.js";
+import type { Site, UncheckedUndefined } from "../analysis/mutability.js";
 import type { Builder } from "../builder.js";
 import type { FunctionNode } from "../source/syntax.js";
 
@@ -30,8 +30,8 @@ export interface Constant {
   /** The result at full precision, which is what a duration uses. */
   readonly exact: number;
   readonly flaw?: Flaw;
-  /** An overflow or a division by zero on the way to it, for the simulator to report where it is used. */
-  readonly mishap?: Check;
+  /** An overflow or a division by zero on the path to it, for the simulator to report where it is used. */
+  readonly failedCheck?: Check;
 }
 
 /** Held in a variable that keeps it for as long as anything can refer to this value. */
@@ -93,9 +93,9 @@ export interface Builtin {
 }
 
 /** A place in the lowering of a task. */
-export interface Moment {
-  /** The same only within one task, and one loop's body. */
-  readonly stretch: symbol;
+export interface ProgramPoint {
+  /** Identifies the task, or the loop's body, that it lies in. */
+  readonly body: symbol;
   readonly clock: number;
   /** How many tasks had been started. */
   readonly starts: number;
@@ -116,7 +116,7 @@ export interface Owner {
   readonly kind: "object" | "array" | "variable";
   readonly node: ts.Node;
   readonly site: Site;
-  readonly birth: Moment;
+  readonly birth: ProgramPoint;
   isUnderConstruction: boolean;
   name?: Name;
 }
@@ -166,12 +166,12 @@ export interface List {
 }
 
 /** How a class makes its instances. */
-export interface Blueprint {
+export interface ClassDefinition {
   readonly node: ts.ClassLikeDeclaration;
   readonly scope: Scope;
   readonly methods: Structure;
   readonly keys: ReadonlyMap<ts.PropertyDeclaration, string>;
-  readonly parent?: Blueprint;
+  readonly parent?: ClassDefinition;
 }
 
 /** An object, a class, an enum or a device. */
@@ -181,7 +181,7 @@ export interface Structure {
   /** Absent if it cannot be changed. */
   readonly owner?: Owner;
   readonly prototype?: Structure;
-  readonly blueprint?: Blueprint;
+  readonly definition?: ClassDefinition;
   readonly description?: string;
   /** The task, timer or shared variable behind it, which takes the first name that the program gives it. */
   readonly resource?: { name?: string };
@@ -192,7 +192,7 @@ export type Value =
   | Closure
   | { readonly kind: "builtin"; readonly call: Builtin; readonly statics?: Readonly<Record<string, Builtin>> }
   | { readonly kind: "string"; readonly text: string }
-  | { readonly kind: "undefined"; readonly doubt?: Doubt }
+  | { readonly kind: "undefined"; readonly unchecked?: UncheckedUndefined }
   | List
   | Choice
   | Structure
@@ -264,12 +264,12 @@ export function leavesOf(value: Value): Value[] {
   return [...all].filter(({ kind }) => kind !== "choice");
 }
 
-export function doubtOf(value: Value): Doubt | undefined {
-  return value.kind === "undefined" ? value.doubt : undefined;
+export function uncheckedOf(value: Value): UncheckedUndefined | undefined {
+  return value.kind === "undefined" ? value.unchecked : undefined;
 }
 
-export function doubtsIn(value: Value): Doubt[] {
-  return leavesOf(value).flatMap((leaf) => doubtOf(leaf) ?? []);
+export function uncheckedIn(value: Value): UncheckedUndefined[] {
+  return leavesOf(value).flatMap((leaf) => uncheckedOf(leaf) ?? []);
 }
 
 export function fixedCell(content: Value): Cell {
