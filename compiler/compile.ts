@@ -1,7 +1,8 @@
-// The pipeline: load, check, lower, optimise, generate.
+// The pipeline: load, check, lower, optimise, select, generate.
 import type { Files } from "../common/files.js";
 import { causeOf, UserError } from "../common/user-error.js";
 import { generate } from "./backend/generate.js";
+import { SELECTION } from "./backend/select.js";
 import { TARGETS, type Target } from "./bytecode/machine.js";
 import type { Program, WatchableProgram } from "./bytecode/program.js";
 import { errors } from "./diagnostics/catalogue.js";
@@ -10,11 +11,14 @@ import { check } from "./frontend/check/check.js";
 import { lower } from "./frontend/lower.js";
 import { load, type Sources } from "./frontend/source/load.js";
 import { printIr } from "./ir/print.js";
-import { optimise } from "./passes/optimise.js";
+import { PassManager, type PassOptions, passNames } from "./passes/manager.js";
+import { OPTIMISATION } from "./passes/pipeline.js";
 import { plansFor, SMALLEST_PLAN } from "./plan.js";
 
 /** The plans after the smallest save only variables, but for a debug build, where they also let names share them. */
 const TOO_MANY_BYTES = errors.tooManyBytes(0, 0, []).code;
+
+const PASS_NAMES = [...new Set([OPTIMISATION, SELECTION].flatMap(passNames))];
 
 export interface CompileOptions {
   /** By default `rcx2`. */
@@ -24,7 +28,7 @@ export interface CompileOptions {
 }
 
 /** What the commands may ask for, beyond what the library offers. */
-export interface BuildOptions extends CompileOptions {
+export interface BuildOptions extends CompileOptions, PassOptions {
   /** Gets the text of the IR as the back end receives it. */
   readonly onIr?: (text: string) => void;
 }
@@ -39,14 +43,16 @@ export interface CompileResult {
 export function compileProgram(
   files: Files,
   file: string,
-  { target = "rcx2", debug = false, onIr }: BuildOptions = {},
+  { target = "rcx2", debug = false, ...hooks }: BuildOptions = {},
 ): CompileResult & { readonly program?: WatchableProgram } {
   if (!TARGETS.includes(target)) throw new UserError(`There is no target "${target}". Use rcx1 or rcx2.`);
+  if (hooks.printAfter && !PASS_NAMES.includes(hooks.printAfter.pass))
+    throw new UserError(`There is no pass "${hooks.printAfter.pass}". Use one of ${PASS_NAMES.join(", ")}.`);
   const diagnostics = new Diagnostics();
   try {
     const sources = load(files, file, diagnostics);
     const attempt = (isDebug: boolean): Outcome =>
-      firstThatFits(sources, { target, debug: isDebug }, diagnostics, onIr);
+      firstThatFits(sources, { target, debug: isDebug }, diagnostics, hooks);
     let outcome = check(sources, diagnostics) ? attempt(debug) : undefined;
     if (debug && outcome instanceof Refusal) outcome = inPlaceOfDebugBuild(attempt(false), outcome);
     if (outcome instanceof Refusal) throw outcome;
@@ -66,14 +72,16 @@ function firstThatFits(
   sources: Sources,
   options: Required<CompileOptions>,
   diagnostics: Diagnostics,
-  onIr: ((text: string) => void) | undefined,
+  { onIr, ...passOptions }: BuildOptions,
 ): Outcome {
   const shortages: Refusal[] = [];
   for (const plan of plansFor(options.target, options.debug)) {
     const unit = lower(sources, { ...options, isLavish: plan.isLavish }, diagnostics);
     if (diagnostics.any) return undefined;
-    optimise(unit.tasks, plan);
+    const passes = new PassManager(unit.tasks, plan, passOptions);
+    passes.run(OPTIMISATION);
     const ir = onIr ? printIr(unit.tasks) : "";
+    passes.run(SELECTION);
     try {
       const program = generate(unit, plan);
       onIr?.(ir);

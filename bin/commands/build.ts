@@ -16,6 +16,7 @@ interface Flags {
   readonly debug?: boolean;
   readonly listing?: boolean;
   readonly ir?: boolean;
+  readonly printAfter?: string;
   readonly watch?: boolean;
 }
 
@@ -29,6 +30,7 @@ export function addBuild(rcxc: Command): void {
     .addOption(debugOption())
     .option("--listing", "print the bytecode under its source lines, with the time of each loop")
     .option("--ir", "print the intermediate code, whose form may change")
+    .option("--print-after <pass>", "print the intermediate code each time this compiler pass has run")
     .option("--watch", "build again whenever the file or an import changes, until Ctrl-C")
     .addHelpText("after", example("rcxc build robot/agv.ts --target rcx1 --listing"))
     .action(build);
@@ -37,14 +39,16 @@ export function addBuild(rcxc: Command): void {
 async function build(file: string, flags: Flags): Promise<void> {
   const path = flags.output ?? `${file.replace(TYPESCRIPT_FILE, "")}.rcx`;
   const output = new OutputFile(path, IMAGE, "-o", [file]);
+  const print = (text: string): void => console.log(`${text}\n`);
   const buildOnce = async (): Promise<string> => {
     const program = await compileFile(file, {
       ...flags,
-      onIr: flags.ir ? (text) => console.log(`${text}\n`) : undefined,
+      onIr: flags.ir ? print : undefined,
+      printAfter: flags.printAfter === undefined ? undefined : { pass: flags.printAfter, print },
     });
     output.save(writeImage(program));
     warnOfBuild(program);
-    if (flags.listing) console.log(`${listing(program)}\n`);
+    if (flags.listing) print(listing(program));
     return `${path}: ${describeImage(program)}`;
   };
   if (!flags.watch) return console.log(await buildOnce());

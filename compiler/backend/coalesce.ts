@@ -3,7 +3,7 @@
 import { GLOBAL_COUNT } from "../bytecode/machine.js";
 import { pricesOf } from "../ir/cost.js";
 import { Interference } from "../ir/interference.js";
-import { type TaskCode, type Variable, variableOf, variablesOf } from "../ir/ir.js";
+import { copiedBy, type TaskCode, type Variable, variableOf, variablesOf } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
 
 /** Variables that get one place. */
@@ -57,7 +57,7 @@ function copiesIn(task: TaskCode, { speed }: Plan): (readonly [Variable, Variabl
   const blocks = task.blocks.toSorted((a, b) => prices.at(b) - prices.at(a));
   return blocks.flatMap(({ statements }) =>
     statements.flatMap((it) => {
-      const original = it.kind === "assign" && it.op === "set" ? variableOf(it.operands[0]) : undefined;
+      const original = variableOf(copiedBy(it));
       return it.kind === "assign" && original?.storage === it.target.storage ? [[it.target, original] as const] : [];
     }),
   );

@@ -10,6 +10,7 @@ import {
   type Block,
   type Branch,
   constant,
+  isCompound,
   type Operand,
   type Relation,
   readsOf,
@@ -23,7 +24,6 @@ import {
 import { Liveness } from "../ir/liveness.js";
 import { includes, mayOverflow, rangeOf } from "../ir/range.js";
 import { handlersOf } from "../ir/regions.js";
-import { isCompound } from "../passes/expand.js";
 import type { Plan } from "../plan.js";
 import type { Allocation } from "./allocate.js";
 import { type Code, type CodeBlock, END, type Ending, type Value } from "./code.js";

@@ -1,27 +1,26 @@
 // Turns `t = sensor; if t > 5` into `if sensor > 5`, where the instruction takes that source.
+
 import {
   type Assignment,
-  isPrivate,
-  isPure,
-  isStable,
   readsOf,
   type Statement,
   type Step,
   type TaskCode,
   targetOf,
-  touchesPlaced,
   type Variable,
   variableOf,
 } from "../ir/ir.js";
 import { Liveness, stepBackward } from "../ir/liveness.js";
+import { isPrivate, isPure, isStable, touchesPlaced } from "../ir/purity.js";
+import { changeEach, updateBlock } from "../ir/rewrite.js";
 import type { Plan } from "../plan.js";
 import { accepts } from "./operands.js";
 
 const MAX_PASSED = 8;
 
-export function fuseOperands(task: TaskCode, plan: Plan): void {
+export function fuseOperands(task: TaskCode, plan: Plan): boolean {
   const liveness = new Liveness(task);
-  for (const block of task.blocks) {
+  return changeEach(task.blocks, (block) => {
     const live = liveness.after(block);
     const pending = [...block.statements];
     const fuse = <Kind extends Step>(step: Kind): Kind => {
@@ -46,11 +45,11 @@ export function fuseOperands(task: TaskCode, plan: Plan): void {
       stepBackward(live, step);
       return step;
     };
-    block.exit = fuse(block.exit);
+    const exit = fuse(block.exit);
     const reversed: Statement[] = [];
     for (let statement = pending.pop(); statement; statement = pending.pop()) reversed.push(fuse(statement));
-    block.statements = reversed.reverse();
-  }
+    return updateBlock(block, reversed.reverse(), exit);
+  });
 }
 
 /** The statement that copies a value into the variable, if only computations that it need not precede come after it. */

@@ -1,4 +1,4 @@
-// The back end, in order.
+// The back end after instruction selection, in order.
 
 import type { WatchableProgram } from "../bytecode/program.js";
 import type { Unit } from "../ir/ir.js";
@@ -8,7 +8,6 @@ import { bestBlockOrder } from "./block-order.js";
 import { emit } from "./emit.js";
 import { link } from "./link.js";
 import { namedVariables } from "./named-variables.js";
-import { select } from "./select.js";
 import { outline } from "./subs/outline.js";
 import { shareTails } from "./tails.js";
 import { addRelays } from "./trampolines.js";
@@ -16,7 +15,6 @@ import { wipeWatchedPlaces } from "./watchable.js";
 import { Whereabouts } from "./whereabouts.js";
 
 export function generate(unit: Unit, plan: Plan): WatchableProgram {
-  for (const task of unit.tasks) select(task, plan);
   const { allocation, separated } = allocate(unit.tasks, plan);
   if (plan.isDebug) wipeWatchedPlaces(unit.tasks[0], allocation, separated);
   const whereabouts = new Whereabouts(unit, allocation, plan);

@@ -6,33 +6,40 @@ import {
   constant,
   constantOf,
   type Effect,
-  isPrivate,
-  isStable,
+  isAccess,
   type Operand,
   readsOf,
   type Statement,
   set,
   type TaskCode,
   temporary,
-  touchesPlaced,
   use,
   type Variable,
   variableOf,
 } from "../ir/ir.js";
 import { Liveness, rewriteStatements } from "../ir/liveness.js";
 import { disowned } from "../ir/origin.js";
+import { isPrivate, isStable, touchesPlaced } from "../ir/purity.js";
 import { rangeOf } from "../ir/range.js";
+import { changeEach, updateBlock } from "../ir/rewrite.js";
 import { replaceStatements, type Writer } from "../ir/writer.js";
 import { isCommutative } from "../passes/algebra.js";
+import { optimising, type Phase } from "../passes/manager.js";
 import type { Plan } from "../plan.js";
 import { fuseOperands } from "./fuse.js";
 import { accepts } from "./operands.js";
 
-export function select(task: TaskCode, plan: Plan): void {
-  replaceStatements(task, throughPointer);
-  if (plan.optimises) addNegatedProducts(task);
-  fuseOperands(task, plan);
-  rewriteStatements(task, (statement, live) => {
+export const SELECTION: Phase = {
+  passes: [
+    { name: "select-pointers", run: (task) => replaceStatements(task, throughPointer) },
+    { name: "negate-products", run: addNegatedProducts, when: optimising },
+    { name: "fuse-operands", run: fuseOperands },
+    { name: "two-address", run: legalise, produces: "selected" },
+  ],
+};
+
+function legalise(task: TaskCode, plan: Plan): boolean {
+  return rewriteStatements(task, (statement, live) => {
     const spare = (): Variable => temporary(statement.origin ?? task.origin);
     if (statement.kind === "assign") return toTwoAddress(orderOperands(statement, live, plan.target), plan, spare);
     return statement.kind === "effect" ? loadOperand(statement, plan, spare) : [statement];
@@ -41,7 +48,7 @@ export function select(task: TaskCode, plan: Plan): void {
 
 /** An indirect load is an operand like any other. The pointer of a load or a store has to be a variable. */
 function throughPointer(statement: Statement, writer: Writer): boolean {
-  if (statement.kind !== "load" && statement.kind !== "store") return false;
+  if (!isAccess(statement)) return false;
   let pointer = variableOf(statement.operands[0]);
   if (!pointer) {
     pointer = writer.variable();
@@ -56,31 +63,28 @@ function throughPointer(statement: Statement, writer: Writer): boolean {
 }
 
 /** A remainder ends in `a - q * k`. As `q * -k + a`, it needs no copy of an `a` that lives on. */
-function addNegatedProducts(task: TaskCode): void {
+function addNegatedProducts(task: TaskCode): boolean {
   const liveness = new Liveness(task);
-  for (const block of task.blocks) {
-    const { statements } = block;
+  return changeEach(task.blocks, (block) => {
+    const statements = [...block.statements];
     let index = statements.length;
     liveness.walk(block, (statement, live) => {
       const product = statements[--index - 1];
-      if (
-        statement.kind !== "assign" ||
-        statement.op !== "subtract" ||
-        product?.kind !== "assign" ||
-        product.op !== "multiply"
-      )
-        return [statement];
-      const [[minuend, subtrahend], factor] = [statement.operands, constantOf(product.operands[1])];
-      const isSpent =
-        variableOf(subtrahend) === product.target && isPrivate(product.target) && !live.has(product.target);
+      if (statement.kind !== "assign" || statement.op !== "subtract") return [statement];
+      if (product?.kind !== "assign" || product.op !== "multiply") return [statement];
+      const [minuend, subtrahend] = statement.operands;
+      const factor = constantOf(product.operands[1]);
+      const { target } = product;
+      const isLastUse = variableOf(subtrahend) === target && isPrivate(target) && !live.has(target);
       const isUnchecked = !statement.checks?.length && !product.checks?.length;
-      if (factor !== undefined && isSpent && isUnchecked && variableOf(minuend) !== product.target) {
+      if (factor !== undefined && isLastUse && isUnchecked && variableOf(minuend) !== target) {
         statements[index - 1] = { ...disowned(product), operands: product.operands.with(1, constant(wrap16(-factor))) };
-        statements[index] = { ...statement, op: "add", operands: [minuend, use(product.target)] };
+        statements[index] = { ...statement, op: "add", operands: [minuend, use(target)] };
       }
       return [statement];
     });
-  }
+    return updateBlock(block, statements);
+  });
 }
 
 /** Puts on the left the operand whose variable the result can take over. */

@@ -75,13 +75,13 @@ export function predecessorsIn(task: TaskCode): Predecessors {
   return shape.predecessors;
 }
 
+/** Whether the block is entered by exactly one edge. The entry is also entered as the task starts. */
+export function hasOneWayIn(task: TaskCode, predecessors: Predecessors, block: Block): boolean {
+  return block !== task.blocks[0] && predecessors.get(block)?.length === 1;
+}
+
 export const stepsIn = ({ nodes }: BlockLoop): Step[] => stepsOf({ blocks: [...nodes] });
-export const writtenIn = (loop: BlockLoop): Set<Variable> => {
-  const written = new Set<Variable>();
-  for (const { statements } of loop.nodes)
-    for (const statement of statements) for (const it of writesOf(statement)) written.add(it);
-  return written;
-};
+export const writtenIn = (loop: BlockLoop): Set<Variable> => new Set(stepsIn(loop).flatMap(writesOf));
 
 /** As a structured program has them: a loop's blocks together, and both ways of a branch before where they meet. */
 export function blocksInStructure(task: TaskCode): Block[] {

@@ -1,4 +1,4 @@
-import { type Block, type Step, type TaskCode, type Variable, variableOf, writesOf } from "./ir.js";
+import { type Block, copiedBy, type Step, type TaskCode, type Variable, variableOf, writesOf } from "./ir.js";
 import { visitLiveness } from "./liveness.js";
 
 /** Far more than can fit. Giving up here keeps the graph small. */
@@ -43,8 +43,7 @@ function equalsIn({ statements }: Block): [Step, ReadonlySet<Variable>][] {
       classes.get(variable)?.delete(variable);
       classes.delete(variable);
     }
-    const original =
-      statement.kind === "assign" && statement.op === "set" ? variableOf(statement.operands[0]) : undefined;
+    const original = variableOf(copiedBy(statement));
     if (statement.kind !== "assign" || original?.storage !== "variable" || original.volatile) return [];
     const equal = (classes.get(original) ?? new Set([original])).add(statement.target);
     classes.set(original, equal).set(statement.target, equal);

@@ -50,9 +50,11 @@ export type Operand =
 /** `forget` takes no operand and no instruction. It says that the variable's value will not be read. */
 export type UnaryOp = "set" | "abs" | "sign" | "forget";
 export type MachineOp = "add" | "subtract" | "multiply" | "divide" | "and" | "or";
+const SHIFTS = ["shiftLeft", "shiftRight", "shiftRightUnsigned"] as const;
+const COMPOUND_OPS = ["xor", "remainder", "floorDivide", "min", "max", ...SHIFTS] as const;
 /** The firmware lacks these. They are expanded once the ranges of their operands are known. */
-export type CompoundOp =
-  "xor" | "remainder" | "floorDivide" | "shiftLeft" | "shiftRight" | "shiftRightUnsigned" | "min" | "max";
+export type CompoundOp = (typeof COMPOUND_OPS)[number];
+export const isCompound = (op: UnaryOp | BinaryOp): op is CompoundOp => COMPOUND_OPS.some((it) => it === op);
 export type BinaryOp = MachineOp | CompoundOp;
 export type Relation = "==" | "!=" | "<" | "<=" | ">" | ">=";
 
@@ -159,6 +161,9 @@ export interface TaskCode {
   blocks: Block[];
 }
 
+/** `expanded` IR has no compound operation and only indirect table accesses. `selected` IR is also two-address code. */
+export type Form = "source" | "expanded" | "selected";
+
 export interface Unit {
   readonly tasks: readonly TaskCode[];
   /** The names of the exported shared variables, in the order of their places. */
@@ -217,12 +222,11 @@ export function copyOfTask(task: TaskCode): TaskCode {
   return { ...task, blocks: [...copies.values()] };
 }
 
-/** The same step with other operands, or the step itself if `replace` changes none. */
-export function mapOperands<Kind extends Step>(step: Kind, replace: (operand: Operand) => Operand): Kind {
-  const old = step.operands;
-  if (old.length === 0) return step;
-  const operands = old.map(replace);
-  return operands[0] === old[0] && operands[1] === old[1] ? step : { ...step, operands };
+export const isAccess = (step: Step): step is Load | Store => step.kind === "load" || step.kind === "store";
+
+/** The operand that the step copies into its target, if it is a `set`. */
+export function copiedBy(step: Step | undefined): Operand | undefined {
+  return step?.kind === "assign" && step.op === "set" ? step.operands[0] : undefined;
 }
 
 export function variableOf(operand: Operand | undefined): Variable | undefined {
@@ -269,28 +273,7 @@ export function readsOf(step: Step): Variable[] {
   return step.kind === "load" ? addVariables(step.cells, reads) : reads;
 }
 
-/** A variable that only its own task's statements change or see. Passes may do as they like with it. */
-export function isPrivate(variable: Variable): boolean {
-  return !variable.volatile && !variable.interruptible && variable.storage === "variable";
-}
-
-/** Whether reading it twice, later or not at all makes no difference. */
-export function isStable(operand: Operand): boolean {
-  return operand.kind === "constant" || (operand.kind === "variable" && !operand.source && isPrivate(operand.variable));
-}
-
-/** Whether all that it does is to give a private variable a value, which it could as well do later or not at all. */
-export function isPure(statement: Statement): statement is Assignment | Load {
-  if (statement.kind !== "assign" && statement.kind !== "load") return false;
-  const readsStably =
-    statement.operands.every(isStable) && (statement.kind === "assign" || statement.cells.every(isStable));
-  return readsStably && isPrivate(statement.target);
-}
-
-/** Whether it names a variable that has its place already. Others share that place, so its uses must stay put. */
-export function touchesPlaced(statement: Statement): boolean {
-  return [...readsOf(statement), ...writesOf(statement)].some(({ fixed }) => fixed !== undefined);
-}
+export const statementsOf = ({ blocks }: TaskCode): Statement[] => blocks.flatMap(({ statements }) => statements);
 
 export function stepsOf({ blocks }: Pick<TaskCode, "blocks">): Step[] {
   const steps: Step[] = [];

@@ -10,6 +10,7 @@ import {
   type Variable,
 } from "./ir.js";
 import { closesRegion, handlersOf } from "./regions.js";
+import { changeEach, updateBlock } from "./rewrite.js";
 
 type Live = ReadonlySet<Variable>;
 
@@ -91,29 +92,20 @@ export function visitLiveness(task: TaskCode, visit: (step: Step, live: Live) =>
   }
 }
 
-/** Replaces each statement, from last to first, with what `rewrite` makes of it. */
+/** Replaces each statement, from last to first, with what `rewrite` makes of it. Says whether any changed. */
 export function rewriteStatements(
   task: TaskCode,
   rewrite: (statement: Statement, live: Live) => readonly Statement[],
   liveness: Liveness = new Liveness(task),
-): void {
-  for (const block of task.blocks) {
-    if (block.statements.length === 0) continue;
+): boolean {
+  return changeEach(task.blocks, (block) => {
+    if (block.statements.length === 0) return false;
     const reversed: Statement[] = [];
     liveness.walk(block, (statement, live) => {
       const replacement = rewrite(statement, live);
       for (let at = replacement.length - 1; at >= 0; at--) reversed.push(replacement[at]);
       return replacement;
     });
-    block.statements = reversed.reverse();
-  }
-}
-
-/** For passes that seldom need it. It is worked out for the task as it is then. */
-export function lazyLiveness(task: TaskCode): () => Liveness {
-  let liveness: Liveness | undefined;
-  return (): Liveness => {
-    liveness ??= new Liveness(task);
-    return liveness;
-  };
+    return updateBlock(block, reversed.reverse());
+  });
 }

@@ -1,4 +1,5 @@
 // Finds the range of every private variable at every place, by running a task on ranges until nothing grows.
+
 import { addTo } from "../../common/add-to.js";
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
 import { MIRRORED, NEGATED } from "./fold.js";
@@ -7,7 +8,6 @@ import {
   type Block,
   constantOf,
   type Exit,
-  isPrivate,
   type Load,
   type Operand,
   type Range,
@@ -19,6 +19,7 @@ import {
   variableOf,
 } from "./ir.js";
 import { Liveness } from "./liveness.js";
+import { isPrivate } from "./purity.js";
 import { ANY, narrowed, overlap, rangeOf, resultRange, union, within } from "./range.js";
 
 /** A variable that is not listed may hold anything. */

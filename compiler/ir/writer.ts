@@ -69,17 +69,20 @@ export class Writer {
   }
 }
 
-/** `replace` writes what a statement becomes and says so, or leaves it as it is. */
-export function replaceStatements(task: TaskCode, replace: (statement: Statement, writer: Writer) => boolean): void {
+/** `replace` writes a statement's replacement and returns true, or returns false to keep it. Says whether any went. */
+export function replaceStatements(task: TaskCode, replace: (statement: Statement, writer: Writer) => boolean): boolean {
+  let changed = false;
   task.blocks = task.blocks.flatMap((block) => {
     const { statements, exit } = block;
     block.statements = [];
     const writer = new Writer(block, task.origin);
     for (const statement of statements) {
       writer.origin = statement.origin;
-      if (!replace(statement, writer)) writer.block.statements.push(statement);
+      if (replace(statement, writer)) changed = true;
+      else writer.block.statements.push(statement);
     }
     writer.block.exit = exit;
     return writer.blocks;
   });
+  return changed;
 }

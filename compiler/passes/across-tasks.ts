@@ -1,12 +1,14 @@
 // What can be said of variables that several tasks use.
+
 import { loopsOf } from "../ir/graph.js";
 import {
   type Block,
+  copiedBy,
   goto,
-  isPrivate,
   type Range,
   readsOf,
   type Statement,
+  statementsOf,
   stepsOf,
   type TaskCode,
   targetOf,
@@ -14,7 +16,9 @@ import {
   variablesOf,
   writesOf,
 } from "../ir/ir.js";
+import { isPrivate } from "../ir/purity.js";
 import { union } from "../ir/range.js";
+import { changeEach } from "../ir/rewrite.js";
 import { resultIn } from "../ir/value-ranges.js";
 
 const starts = (statement: Statement, { number }: TaskCode): boolean =>
@@ -24,23 +28,22 @@ const starts = (statement: Statement, { number }: TaskCode): boolean =>
  * A variable that the main task only gives its first value, for a task that it starts once, is that task's own.
  * So top-level state costs a task no more than a local.
  */
-export function handOverVariables(tasks: readonly TaskCode[]): void {
+export function privatiseVariables(tasks: readonly TaskCode[]): boolean {
   const [main, ...others] = tasks;
-  if (others.length === 0) return;
+  if (others.length === 0) return false;
   const used = new Map(others.map((task) => [task, variablesOf(task)]));
   const mentions = new Map<Variable, number>();
   for (const step of stepsOf(main))
     for (const it of [...readsOf(step), ...writesOf(step)]) mentions.set(it, (mentions.get(it) ?? 0) + 1);
 
-  for (const task of others) {
+  return changeEach(others, (task) => {
     const start = soleStart(tasks, task);
-    if (!start) continue;
+    if (!start) return false;
     const isHandedOver = (statement: Statement): boolean => {
       const variable = targetOf(statement);
       if (!variable?.volatile || variable.external || variable.storage !== "variable" || mentions.get(variable) !== 1)
         return false;
-      const isConstant =
-        statement.kind === "assign" && statement.op === "set" && statement.operands[0].kind === "constant";
+      const isConstant = copiedBy(statement)?.kind === "constant";
       return isConstant && others.every((other) => used.get(other)?.has(variable) === (other === task));
     };
     const statements = [...new Set([main.blocks[0], start])].flatMap((block) => {
@@ -51,7 +54,8 @@ export function handOverVariables(tasks: readonly TaskCode[]): void {
     });
     for (const variable of statements.flatMap(writesOf)) variable.volatile = false;
     if (statements.length > 0) task.blocks.unshift({ statements, exit: goto(task.blocks[0], undefined) });
-  }
+    return statements.length > 0;
+  });
 }
 
 /** The block of the main task that starts it, if it is started there once and nowhere else. */
@@ -70,9 +74,9 @@ export function isRestartable(task: TaskCode, tasks: readonly TaskCode[]): boole
 }
 
 /** Whatever task reads it, and when, a variable holds something that was stored in it. */
-export function boundSharedVariables(tasks: readonly TaskCode[]): void {
+export function boundSharedVariables(tasks: readonly TaskCode[]): boolean {
   const ranges = new Map<Variable, Range>();
-  for (const statement of tasks.flatMap(({ blocks }) => blocks.flatMap(({ statements }) => statements))) {
+  for (const statement of tasks.flatMap(statementsOf)) {
     for (const variable of writesOf(statement)) {
       if (isPrivate(variable) || variable.external || variable.storage !== "variable") continue;
       const stored = resultIn(new Map(), statement);
@@ -80,4 +84,5 @@ export function boundSharedVariables(tasks: readonly TaskCode[]): void {
     }
   }
   for (const [variable, range] of ranges) variable.range = range;
+  return ranges.size > 0;
 }

@@ -1,4 +1,5 @@
 // Writes each operand's range on it, and does away with what the ranges make needless.
+
 import { MAX_POWER, wrap16 } from "../bytecode/machine.js";
 import {
   type Assignment,
@@ -6,11 +7,10 @@ import {
   type Check,
   constant,
   constantOf,
+  copiedBy,
   type Exit,
   goto,
-  isStable,
   type Load,
-  mapOperands,
   type Operand,
   type Range,
   type Statement,
@@ -20,20 +20,23 @@ import {
   set,
   type TaskCode,
 } from "../ir/ir.js";
+import { isStable } from "../ir/purity.js";
 import { ANY, bitsOf, includes, outcome, overlap, rangeOf, soleValue, unwrappedRange, within } from "../ir/range.js";
-import { type Facts, rangeIn, reachOf, resultIn, stepForward, type ValueRanges } from "../ir/value-ranges.js";
+import { changeEach, mapOperands, updateBlock } from "../ir/rewrite.js";
+import { type Facts, rangeIn, reachOf, resultIn, stepForward, ValueRanges } from "../ir/value-ranges.js";
 
-export function applyRanges(task: TaskCode, ranges: ValueRanges): void {
-  for (const block of task.blocks) {
+export function applyRanges(task: TaskCode, ranges: ValueRanges = new ValueRanges(task)): boolean {
+  return changeEach(task.blocks, (block) => {
     const facts = ranges.before(block);
-    if (!facts) continue;
-    block.statements = block.statements.flatMap((statement) => {
+    if (!facts) return false;
+    const statements = block.statements.flatMap((statement) => {
       const replacement = simplifyStatement(facts, statement);
       stepForward(facts, statement);
       return replacement;
     });
-    if (block.exit.kind === "branch") block.exit = simplifyBranch(withRanges(facts, block.exit));
-  }
+    const { exit } = block;
+    return updateBlock(block, statements, exit.kind === "branch" ? simplifyBranch(withRanges(facts, exit)) : exit);
+  });
 }
 
 function withRanges<Kind extends Step>(facts: Facts, step: Kind): Kind {
@@ -52,13 +55,14 @@ export function simplifyStatement(facts: Facts, original: Statement): Statement[
   if (statement.operands.length === 0) return [statement];
   const [subject] = statement.operands;
   const checks = statement.checks?.filter((check) => !isMet(check, rangeOf(subject)));
-  if (statement.kind === "probe") return checks?.length ? [{ ...statement, checks }] : [];
-  if (statement.kind !== "effect") return simplifyAccess({ ...statement, checks }, reachOf(facts, statement));
+  const checked = checks?.length === statement.checks?.length ? statement : { ...statement, checks };
+  if (checked.kind === "probe") return checks?.length ? [checked] : [];
+  if (checked.kind !== "effect") return simplifyAccess(checked, reachOf(facts, checked));
   // The firmware is known to clamp a power that it finds in a variable, but not a constant.
-  const power = statement.op === "setPower" ? constantOf(subject) : undefined;
-  if (power === undefined) return [{ ...statement, checks }];
+  const power = checked.op === "setPower" ? constantOf(subject) : undefined;
+  if (power === undefined || (power >= 0 && power <= MAX_POWER && !checks?.length)) return [checked];
   const operands = [constant(Math.min(Math.max(power, 0), MAX_POWER))];
-  return [...probeOf({ ...statement, checks }), { ...statement, operands, checks: undefined }];
+  return [...probeOf(checked), { ...checked, operands, checks: undefined }];
 }
 
 function isMet(check: Check, { min, max }: Range): boolean {
@@ -84,7 +88,7 @@ function simplifyAccess(access: Load | Store, { min, max }: Range): Statement[] 
 
 function simplifyAssignment(statement: Assignment, result: Range): Statement[] {
   const { op, target, operands, origin } = statement;
-  if (op === "forget" || !operands.every(isStable)) return [statement];
+  if (op === "forget" || copiedBy(statement)?.kind === "constant" || !operands.every(isStable)) return [statement];
   const value = soleValue(result);
   const same = value === undefined ? sameAs(statement) : constant(value);
   if (!same) return [statement];

@@ -1,18 +1,19 @@
 // For each place, the assignments whose targets and operands still hold the same values there.
+
 import { blocksInOrder, hasOneEntry, loopsOf, predecessorsIn, writtenIn } from "../ir/graph.js";
 import {
   type Assignment,
   type Block,
-  isPure,
+  copiedBy,
   type Operand,
   type Statement,
   sameOperand,
   type TaskCode,
-  touchesPlaced,
   type Variable,
   variableOf,
   writesOf,
 } from "../ir/ir.js";
+import { isPure, touchesPlaced } from "../ir/purity.js";
 
 /** Remembering more would be slow, and would keep values in variables for long. */
 const REMEMBERED = 40;
@@ -33,9 +34,7 @@ export class Definitions {
   }
 
   copiesOf(variable: Variable): Variable[] {
-    return this.list.flatMap(({ op, operands, target }) =>
-      op === "set" && variableOf(operands[0]) === variable ? [target] : [],
-    );
+    return this.list.flatMap((it) => (variableOf(copiedBy(it)) === variable ? [it.target] : []));
   }
 
   /** Takes note of what a statement does. */

@@ -1,11 +1,12 @@
 // JavaScript's operators from the firmware's add, subtract, multiply, divide, and, or. Ranges allow shorter forms.
+
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
 import {
-  type Assignment,
   type Check,
   type CompoundOp,
   constant,
   constantOf,
+  isCompound,
   type MachineOp,
   newBlock,
   type Operand,
@@ -17,27 +18,13 @@ import { bitsOf, exactly, rangeOf, shiftCounts, within } from "../ir/range.js";
 import { replaceStatements, type Writer } from "../ir/writer.js";
 import { isPowerOfTwo } from "./algebra.js";
 
-const COMPOUND: Readonly<Record<CompoundOp, true>> = {
-  xor: true,
-  remainder: true,
-  floorDivide: true,
-  shiftLeft: true,
-  shiftRight: true,
-  shiftRightUnsigned: true,
-  min: true,
-  max: true,
-};
 const ZERO = constant(0);
 const ONE = constant(1);
 /** The largest power of two that is a positive number. */
 const WIDEST_SHIFT = 14;
 
-export function isCompound(op: Assignment["op"]): op is CompoundOp {
-  return op in COMPOUND;
-}
-
-export function expandOperations(task: TaskCode): void {
-  replaceStatements(task, (statement, writer) => {
+export function expandOperations(task: TaskCode): boolean {
+  return replaceStatements(task, (statement, writer) => {
     if (statement.kind !== "assign" || !isCompound(statement.op)) return false;
     const { op, target, operands, checks } = statement;
     const [a, b] = operands.map((operand) => ({ operand, range: rangeOf(operand) }));

@@ -1,12 +1,10 @@
 // What both ways of a branch begin with is done once, before it.
 
 import { originsOf } from "../bytecode/origins.js";
-import { predecessorsIn } from "../ir/graph.js";
+import { hasOneWayIn, predecessorsIn } from "../ir/graph.js";
 import {
   type Block,
   type Branch,
-  isPure,
-  isStable,
   type Operand,
   readsOf,
   type Statement,
@@ -15,25 +13,26 @@ import {
   type TaskCode,
   targetOf,
   temporary,
-  touchesPlaced,
   use,
   type Variable,
   variableOf,
 } from "../ir/ir.js";
+import { isPure, isStable, touchesPlaced } from "../ir/purity.js";
 import { rangeOf, union } from "../ir/range.js";
 import { closesRegion } from "../ir/regions.js";
+import { changeEach } from "../ir/rewrite.js";
 
-export function mergeHeads(task: TaskCode): void {
+export function mergeHeads(task: TaskCode): boolean {
   const predecessors = predecessorsIn(task);
-  for (const block of task.blocks.toReversed()) {
+  return changeEach(task.blocks.toReversed(), (block) => {
     const { exit } = block;
-    if (exit.kind !== "branch" || exit.ifTrue === exit.ifFalse || !exit.operands.every(isStable)) continue;
+    if (exit.kind !== "branch" || exit.ifTrue === exit.ifFalse || !exit.operands.every(isStable)) return false;
     const arms = [exit.ifTrue, exit.ifFalse];
-    if (arms.every((arm) => arm !== task.blocks[0] && predecessors.get(arm)?.length === 1)) hoist(block, exit, arms);
-  }
+    return arms.every((arm) => hasOneWayIn(task, predecessors, arm)) && hoist(block, exit, arms);
+  });
 }
 
-function hoist(block: Block, exit: Branch, arms: readonly Block[]): void {
+function hoist(block: Block, exit: Branch, arms: readonly Block[]): boolean {
   // An effect between a reading and its test would keep the two from being one instruction.
   const testsReading = block.statements.some(
     (it) => !isPure(it) && readsOf(exit).some((read) => read === targetOf(it)),
@@ -63,6 +62,7 @@ function hoist(block: Block, exit: Branch, arms: readonly Block[]): void {
     );
     statements.splice(0, count, ...copies);
   }
+  return count > 0;
 }
 
 function areAlike(a: Statement, b: Statement): boolean {

@@ -6,7 +6,6 @@ import {
   type Assignment,
   constant,
   constantOf,
-  isPure,
   readsOf,
   type Statement,
   type Step,
@@ -19,9 +18,10 @@ import {
   writesOf,
 } from "../ir/ir.js";
 import { disowned } from "../ir/origin.js";
+import { isPure } from "../ir/purity.js";
 import { ANY, includes } from "../ir/range.js";
 
-export function precomputeResults(task: TaskCode): void {
+export function precomputeResults(task: TaskCode): boolean {
   const [stores, readers] = [new Map<Variable, Step[]>(), new Map<Variable, Step[]>()];
   for (const step of stepsOf(task)) {
     for (const it of writesOf(step)) addTo(stores, it, step);
@@ -38,8 +38,9 @@ export function precomputeResults(task: TaskCode): void {
       replacements.set(store, disowned(set(variable, constant(results[at]), store.origin)));
     replacements.set(reader, set(reader.target, use(variable), reader.origin));
   }
-  if (replacements.size === 0) return;
+  if (replacements.size === 0) return false;
   for (const block of task.blocks) block.statements = block.statements.map((it) => replacements.get(it) ?? it);
+  return true;
 }
 
 /** Nothing if it is not known, or is one that the simulator should warn of. */

@@ -1,14 +1,14 @@
 // Looks through variables to how they were computed: for their copies and constants, for results that are at hand
 // already, and for steps that can be done as one.
 
+import { lazily } from "../../common/lazily.js";
 import { predecessorsIn } from "../ir/graph.js";
 import {
   type Assignment,
   constant,
   constantOf,
+  copiedBy,
   type Exit,
-  isPure,
-  mapOperands,
   type Operand,
   readsOf,
   type Statement,
@@ -20,9 +20,11 @@ import {
   type Variable,
   variableOf,
 } from "../ir/ir.js";
-import { lazyLiveness } from "../ir/liveness.js";
+import { Liveness } from "../ir/liveness.js";
 import { disowned } from "../ir/origin.js";
+import { isPure } from "../ir/purity.js";
 import { mayOverflow, overlap, rangeOf } from "../ir/range.js";
+import { mapOperands, updateBlock } from "../ir/rewrite.js";
 import type { Plan } from "../plan.js";
 import { asDivisibilityMask, combine, distributeDivision, linearFormOf, throughOffset } from "./algebra.js";
 import { compareEarlier } from "./comparisons.js";
@@ -48,11 +50,13 @@ function usesIn(task: TaskCode): Map<Variable, Uses> {
   return uses;
 }
 
-export function propagate(task: TaskCode, plan: Plan): void {
+export function propagate(task: TaskCode, plan: Plan): boolean {
   const uses = usesIn(task);
-  const [liveness, predecessors] = [lazyLiveness(task), predecessorsIn(task)];
-  /** Those whose values are now others, though zero as before. */
-  const changed = new Set<Variable | undefined>();
+  const liveness = lazily(() => new Liveness(task));
+  const predecessors = predecessorsIn(task);
+  /** Remainders that became masks. Only their being zero is kept, so their old ranges are wrong. */
+  const maskedVariables = new Set<Variable | undefined>();
+  let changed = false;
 
   withDefinitions(task, (block, definitions) => {
     /** Skipping a step pays only if it then goes. */
@@ -66,7 +70,7 @@ export function propagate(task: TaskCode, plan: Plan): void {
       if (statement.kind !== "assign" || statement.op === "set" || statement.op === "forget") return statement;
       const { all, zeroTests } = uses.get(statement.target) ?? UNUSED;
       const masked = all === zeroTests && isPure(statement) ? asDivisibilityMask(disowned(statement)) : undefined;
-      if (masked) changed.add(masked.target);
+      if (masked) maskedVariables.add(masked.target);
       const combined = masked ?? combine(statement, soleDefinition) ?? statement;
       const earlier = plan.spendsVariables && combined.op !== "set" ? definitions.like(combined) : undefined;
       return earlier ? set(statement.target, use(earlier.target), combined.origin) : combined;
@@ -83,13 +87,11 @@ export function propagate(task: TaskCode, plan: Plan): void {
         statements.push(statement);
       }
     }
-    block.statements = statements;
-
-    if (changed.size > 0) block.exit = withoutRanges(block.exit, changed);
-    block.exit = withOriginals(block.exit, definitions);
-    if (block.exit.kind !== "branch") return;
-    const { ifTrue, ifFalse } = block.exit;
-    block.exit = compareEarlier(block.exit, (operand) => {
+    const exit = withOriginals(withoutRanges(block.exit, maskedVariables), definitions);
+    if (updateBlock(block, statements, exit)) changed = true;
+    if (exit.kind !== "branch") return;
+    const { ifTrue, ifFalse } = exit;
+    block.exit = compareEarlier(exit, (operand) => {
       const definition = definitions.of(operand);
       if (!definition) return undefined;
       const { target } = definition;
@@ -101,8 +103,11 @@ export function propagate(task: TaskCode, plan: Plan): void {
       const live = liveness().after(block);
       return sinks || readsOf(definition).every((variable) => live.has(variable)) ? definition : undefined;
     });
+    changed ||= block.exit !== exit;
   });
-  if (changed.size > 0) for (const block of task.blocks) block.exit = withoutRanges(block.exit, changed);
+  if (maskedVariables.size > 0)
+    for (const block of task.blocks) block.exit = withoutRanges(block.exit, maskedVariables);
+  return changed;
 }
 
 function withoutRanges(exit: Exit, variables: ReadonlySet<Variable | undefined>): Exit {
@@ -111,9 +116,8 @@ function withoutRanges(exit: Exit, variables: ReadonlySet<Variable | undefined>)
 
 function withOriginals<Kind extends Step>(step: Kind, definitions: Definitions): Kind {
   return mapOperands(step, (operand): Operand => {
-    const definition = definitions.of(operand);
-    if (definition?.op !== "set") return operand;
-    const [original] = definition.operands;
+    const original = copiedBy(definitions.of(operand));
+    if (!original) return operand;
     return original.kind === "variable"
       ? { ...original, range: overlap(rangeOf(original), rangeOf(operand)) }
       : original;

@@ -1,4 +1,5 @@
 // Branches that only choose one variable's value. Most are clamps, or arithmetic on a flag.
+
 import { fold, holds } from "../ir/fold.js";
 import { predecessorsIn } from "../ir/graph.js";
 import {
@@ -7,20 +8,21 @@ import {
   type Branch,
   constant,
   constantOf,
+  copiedBy,
   goto,
-  isPure,
-  isStable,
   type Operand,
   readsOf,
   sameOperand,
   set,
   stepsOf,
   type TaskCode,
+  targetOf,
   temporary,
   use,
   type Variable,
   variableOf,
 } from "../ir/ir.js";
+import { isPure, isStable } from "../ir/purity.js";
 import { ANY, includes, rangeOf } from "../ir/range.js";
 import { computationOf, withConstant } from "./algebra.js";
 
@@ -54,8 +56,11 @@ function* selectionsIn(task: TaskCode): Generator<Selection> {
   }
 }
 
-/** Replaces them with arithmetic, and says whether it did. A value that is tested later is left to threading first. */
-export function computeSelections(task: TaskCode, isThreaded: boolean): boolean {
+export const convertSelections = (task: TaskCode): boolean => toArithmetic(task, true);
+/** Before jump threading has run, a value that is tested later keeps its branch, which threading may remove. */
+export const convertUntestedSelections = (task: TaskCode): boolean => toArithmetic(task, false);
+
+function toArithmetic(task: TaskCode, isThreaded: boolean): boolean {
   let found = false;
   for (const { block, branch, ifTrue, ifFalse, join } of selectionsIn(task)) {
     if (branch.operands[1].kind !== "constant") continue;
@@ -73,14 +78,17 @@ export function computeSelections(task: TaskCode, isThreaded: boolean): boolean 
 }
 
 /** `x = c ? 1 : y` as `x = 1; if (!c) x = y` takes as long on average, and has no jump. */
-export function assumeSelections(task: TaskCode): void {
+export function speculateSelections(task: TaskCode): boolean {
+  let changed = false;
   for (const { block, branch, ifTrue, ifFalse, join } of selectionsIn(task)) {
     const isRead = [branch, ifTrue, ifFalse].some((step) => readsOf(step).includes(ifTrue.target));
     if (isRead || ifTrue.target.fixed !== undefined || constantSetBy(ifTrue) === undefined || ifFalse.op !== "set")
       continue;
     block.statements.push(ifTrue);
     block.exit = { ...branch, ifTrue: join };
+    changed = true;
   }
+  return changed;
 }
 
 function isTested(variable: Variable, task: TaskCode): boolean {
@@ -89,14 +97,13 @@ function isTested(variable: Variable, task: TaskCode): boolean {
   for (const holder of holders) {
     for (const step of steps.filter(({ operands }) => operands.some((it) => variableOf(it) === holder))) {
       if (step.kind === "branch") return true;
-      if (step.kind === "assign" && step.op === "set") holders.add(step.target);
+      if (copiedBy(step)) holders.add(targetOf(step));
     }
   }
   return false;
 }
 
-const constantSetBy = ({ op, operands }: Assignment): number | undefined =>
-  op === "set" ? constantOf(operands[0]) : undefined;
+const constantSetBy = (assignment: Assignment): number | undefined => constantOf(copiedBy(assignment));
 
 /** `flag ? 1 : -1` and `!flag`: the tested value is one of two neighbours, so the results lie on a line through them. */
 function asLine(
@@ -127,7 +134,7 @@ function asClamp(branch: Branch, outcome: boolean, beyond: Assignment, inside: A
   const { relation, operands } = branch;
   const [subject, limit] = [operands[0], rangeOf(operands[1]).min];
   const further = inside.op === "min" || inside.op === "max" ? withConstant(inside) : undefined;
-  const input = inside.op === "set" ? inside.operands[0] : further?.operand;
+  const input = copiedBy(inside) ?? further?.operand;
   if (!input || !sameOperand(input, subject) || relation === "==" || relation === "!=") return undefined;
   const lastBelow = relation === "<" || relation === ">=" ? limit - 1 : limit;
   const edge = [lastBelow, lastBelow + 1].find(

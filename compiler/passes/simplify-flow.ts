@@ -1,25 +1,30 @@
 // Jumps straight to where a jump leads, and joins and drops blocks.
+
 import { holds } from "../ir/fold.js";
-import { blocksInOrder, predecessorsIn } from "../ir/graph.js";
+import { blocksInOrder, hasOneWayIn, predecessorsIn } from "../ir/graph.js";
 import {
   type Block,
   constantOf,
   type Exit,
   goto,
-  isPrivate,
-  isStable,
   redirect,
   type Statement,
   type TaskCode,
   variableOf,
 } from "../ir/ir.js";
+import { isPrivate, isStable } from "../ir/purity.js";
+import { areIdentical, changeEach, updateBlock } from "../ir/rewrite.js";
 
-export function simplifyFlow(task: TaskCode): void {
+export function simplifyFlow(task: TaskCode): boolean {
+  const { blocks } = task;
   // Backward, so that a long chain of empty blocks is walked once.
-  for (const block of task.blocks.toReversed())
-    block.exit = decided(redirect(block.exit, (next) => destination(block, next)));
+  const isRedirected = changeEach(blocks.toReversed(), (block) => {
+    const exit = redirect(block.exit, (next) => destination(block, next));
+    return updateBlock(block, block.statements, decided(exit));
+  });
   task.blocks = [...blocksInOrder(task)];
   joinChains(task);
+  return isRedirected || !areIdentical(task.blocks, blocks);
 }
 
 /** Past empty blocks, and past the test of a `true` or `false` that an inlined call has just given. */
@@ -55,10 +60,9 @@ function decided(exit: Exit): Exit {
 
 function joinChains(task: TaskCode): void {
   const predecessors = predecessorsIn(task);
-  const hasOneWayIn = (block: Block): boolean => block !== task.blocks[0] && predecessors.get(block)?.length === 1;
   const absorbed = new Set<Block>();
   for (const block of task.blocks) {
-    while (!absorbed.has(block) && block.exit.kind === "goto" && hasOneWayIn(block.exit.target)) {
+    while (!absorbed.has(block) && block.exit.kind === "goto" && hasOneWayIn(task, predecessors, block.exit.target)) {
       const { target } = block.exit;
       for (const statement of target.statements) block.statements.push(statement);
       block.exit = target.exit;

@@ -2,27 +2,19 @@
 
 import { Partition } from "../../common/partition.js";
 import { nextBlocks } from "../ir/graph.js";
-import {
-  type Block,
-  isPrivate,
-  mapOperands,
-  type Operand,
-  type Step,
-  stepsOf,
-  type TaskCode,
-  targetOf,
-  type Variable,
-} from "../ir/ir.js";
+import { type Block, type Operand, type Step, stepsOf, type TaskCode, targetOf, type Variable } from "../ir/ir.js";
 import { Liveness } from "../ir/liveness.js";
+import { isPrivate } from "../ir/purity.js";
+import { mapOperands } from "../ir/rewrite.js";
 
 /** A value of a variable: from one assignment, or as it enters one block. */
 interface Version {
   readonly variable: Variable;
 }
 
-export function splitVariables(task: TaskCode): void {
+export function splitVariables(task: TaskCode): boolean {
   const candidates = reassigned(task);
-  if (candidates.size === 0) return;
+  if (candidates.size === 0) return false;
   const liveness = new Liveness(task);
   const versionsAt = (block: Block): [Variable, Version][] =>
     [...liveness.before(block)].flatMap((variable): [Variable, Version][] =>
@@ -45,13 +37,14 @@ export function splitVariables(task: TaskCode): void {
     }
   }
 
-  const names = new Map<Version, Variable>();
-  const nameOf = (version: Version): Variable => {
-    const root = related.find(version);
-    const variable = names.get(root) ?? { ...root.variable };
-    names.set(root, variable);
-    return variable;
-  };
+  // A variable with only one live range stays as it is.
+  const rangesOf = new Map([...candidates].map((variable) => [variable, new Set<Version>()]));
+  for (const version of [...assigned.values(), ...[...entering.values()].map((it) => [...it.values()])].flat())
+    rangesOf.get(version.variable)?.add(related.find(version));
+  const split = [...rangesOf.values()].flatMap((roots) => (roots.size > 1 ? [...roots] : []));
+  if (split.length === 0) return false;
+  const names = new Map(split.map((root) => [root, { ...root.variable }]));
+  const nameOf = (version: Version): Variable => names.get(related.find(version)) ?? version.variable;
   for (const block of task.blocks) {
     const current = new Map(entering.get(block));
     const upcoming = assigned.get(block)?.toReversed() ?? [];
@@ -70,6 +63,7 @@ export function splitVariables(task: TaskCode): void {
     block.statements = block.statements.map(rename);
     block.exit = rename(block.exit);
   }
+  return true;
 }
 
 /** The private variables that are assigned more than once, and are not cells of a table. */

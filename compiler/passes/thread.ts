@@ -8,10 +8,9 @@ import {
   type Assignment,
   type Block,
   type Branch,
+  copiedBy,
   type Exit,
   goto,
-  isPure,
-  isStable,
   readsOf,
   redirect,
   type Statement,
@@ -20,9 +19,13 @@ import {
   targetOf,
   type Variable,
 } from "../ir/ir.js";
+import { isPure, isStable } from "../ir/purity.js";
 import { outcome } from "../ir/range.js";
 import { closesRegion } from "../ir/regions.js";
-import { type Facts, rangeIn, stepForward, type ValueRanges } from "../ir/value-ranges.js";
+import { areIdentical } from "../ir/rewrite.js";
+import { type Facts, rangeIn, stepForward, ValueRanges } from "../ir/value-ranges.js";
+import type { Plan } from "../plan.js";
+import { applyRanges } from "./apply-ranges.js";
 
 const MAX_COPIED = 12;
 const MAX_BLOCKS_AHEAD = 64;
@@ -49,8 +52,11 @@ interface Shortcut {
   readonly target: Block;
 }
 
-export function threadJumps(task: TaskCode, ranges: ValueRanges, speed: number): void {
+/** Also applies the ranges, since they are costly to find and still hold after threading. */
+export function threadJumps(task: TaskCode, { speed }: Plan): boolean {
+  const ranges = new ValueRanges(task);
   const threader = new Threader(task, ranges, speed);
+  let changed = false;
   const blocks = [...task.blocks];
   const shared: (readonly [Shortcut, Block])[] = [];
   // What needs no copy goes first, or a block would be copied for the sake of a test that it can skip by itself.
@@ -62,15 +68,17 @@ export function threadJumps(task: TaskCode, ranges: ValueRanges, speed: number):
         const copy =
           shared.find(([other]) => isSame(other, shortcut))?.[1] ?? addCopy(task, shortcut, block.exit.origin);
         if (shortcut.wayOut) shared.push([shortcut, copy]);
+        changed ||= copy !== next;
         return copy;
       });
     }
   }
+  return applyRanges(task, ranges) || changed;
 }
 
 function isSame(a: Shortcut, b: Shortcut): boolean {
   if (a.target !== b.target || a.wayOut?.tester !== b.wayOut?.tester || a.wayOut?.at !== b.wayOut?.at) return false;
-  return a.statements.length === b.statements.length && a.statements.every((it, at) => it === b.statements[at]);
+  return areIdentical(a.statements, b.statements);
 }
 
 /** Gives the block at which the shortcut begins. */
@@ -166,8 +174,7 @@ class Threader {
     // Nor a test of what the copy has computed, such as the next value of a counter: that too is unrolling.
     const computed = new Set<Variable | undefined>();
     for (const statement of copied) {
-      const isCopy = statement.kind === "assign" && statement.op === "set";
-      if (!isCopy || readsOf(statement).some((it) => computed.has(it))) computed.add(targetOf(statement));
+      if (!copiedBy(statement) || readsOf(statement).some((it) => computed.has(it))) computed.add(targetOf(statement));
     }
     return !readsOf(block.exit).some((it) => computed.has(it));
   }

@@ -1,4 +1,5 @@
 // Leaves the counting of a loop's turns to the firmware, or else gives it a test that can jump back by itself.
+
 import { MAX_INT, MIN_INT } from "../../bytecode/machine.js";
 import { pricesOf, TEST_BYTES } from "../../ir/cost.js";
 import { addPreheader, type BlockLoop, nextBlocks } from "../../ir/graph.js";
@@ -9,7 +10,6 @@ import {
   effect,
   forget,
   goto,
-  isPrivate,
   type Operand,
   type Range,
   type Statement,
@@ -18,10 +18,12 @@ import {
   type Variable,
 } from "../../ir/ir.js";
 import { Liveness } from "../../ir/liveness.js";
+import { isPrivate } from "../../ir/purity.js";
 import { ANY, exactly, outcome, unwrappedRange, within } from "../../ir/range.js";
 import { rangeIn } from "../../ir/value-ranges.js";
 import { Writer } from "../../ir/writer.js";
 import type { Plan } from "../../plan.js";
+import { isRestartable } from "../across-tasks.js";
 import { type CountingLoop, countingLoops } from "./counting.js";
 
 /** Firmware 0309's loop counter. NQC shows it to work one deep, in loops that are left only by running out. */
@@ -31,10 +33,11 @@ const DECREMENTED_COUNTS: Range = { min: MIN_INT + 1, max: MAX_INT };
 /** Reshapes a loop. It writes into the block that leads to the header. */
 type Change = (writer: Writer) => void;
 
-/** Nothing measured shows that a task that is cut short and started again has its loop counters emptied. */
-export function countLoopsDown(task: TaskCode, plan: Plan, mayBeCut: boolean): void {
+export function countLoopsDown(task: TaskCode, plan: Plan, tasks: readonly TaskCode[]): boolean {
   const loops = countingLoops(task);
-  if (loops.length === 0) return;
+  if (loops.length === 0) return false;
+  // No measurement shows that the firmware empties the loop counters of a task that is stopped and restarted.
+  const mayBeCut = isRestartable(task, tasks);
   const [liveness, prices] = [new Liveness(task), pricesOf(task, plan.speed)];
   const stacks = plan.target === "rcx1";
   const aroundStack = new Set<BlockLoop>();
@@ -77,6 +80,7 @@ export function countLoopsDown(task: TaskCode, plan: Plan, mayBeCut: boolean): v
     change(writer);
     task.blocks.push(...writer.blocks.slice(1));
   }
+  return changes.length > 0;
 }
 
 /** How many turns it takes, where less than 1 means none. Nothing if that is not just the distance to the bound. */

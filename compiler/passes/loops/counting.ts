@@ -9,8 +9,6 @@ import {
   type Block,
   type Branch,
   constantOf,
-  isPure,
-  isStable,
   type Operand,
   type Relation,
   readsOf,
@@ -20,6 +18,7 @@ import {
   variableOf,
   writesOf,
 } from "../../ir/ir.js";
+import { isPure, isStable } from "../../ir/purity.js";
 import { ANY, includes, soleValue } from "../../ir/range.js";
 import { type Facts, rangeIn, ValueRanges } from "../../ir/value-ranges.js";
 import { linearFormOf } from "../algebra.js";

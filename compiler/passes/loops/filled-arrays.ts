@@ -1,16 +1,19 @@
 // An array that a loop is about to fill needs no first values.
+
 import { addPreheader, stepsIn } from "../../ir/graph.js";
-import { forget, isPrivate, readsOf, type TaskCode, use, type Variable, variableOf } from "../../ir/ir.js";
+import { forget, readsOf, statementsOf, type TaskCode, use, type Variable, variableOf } from "../../ir/ir.js";
+import { isPrivate } from "../../ir/purity.js";
+import { changeEach } from "../../ir/rewrite.js";
 import { rangeIn } from "../../ir/value-ranges.js";
 import { type CountingLoop, countingLoops } from "./counting.js";
 
-export function forgetFilledArrays(task: TaskCode): void {
-  if (!task.blocks.some(({ statements }) => statements.some(({ kind }) => kind === "store"))) return;
-  for (const counting of countingLoops(task).reverse()) {
+export function forgetFilledArrays(task: TaskCode): boolean {
+  if (!statementsOf(task).some(({ kind }) => kind === "store")) return false;
+  return changeEach(countingLoops(task).reverse(), (counting) => {
     const cells = filledBy(counting);
-    if (cells.length === 0) continue;
-    addPreheader(task, counting.loop).statements = cells.map(forget);
-  }
+    if (cells.length > 0) addPreheader(task, counting.loop).statements = cells.map(forget);
+    return cells.length > 0;
+  });
 }
 
 function filledBy({ loop, latch, update, counter, step, turns, facts, hasOtherExits }: CountingLoop): Variable[] {

@@ -3,8 +3,9 @@
 import { addTo } from "../../../common/add-to.js";
 import { ASSIGN_BYTES, bytesOf, JUMP_BYTES, pricesOf } from "../../ir/cost.js";
 import { nextBlocks, stepsIn } from "../../ir/graph.js";
-import { type Block, goto, isPure, redirect, type Step, type TaskCode } from "../../ir/ir.js";
+import { type Block, copiedBy, goto, isAccess, redirect, type Step, type TaskCode } from "../../ir/ir.js";
 import { disowned } from "../../ir/origin.js";
+import { isPure } from "../../ir/purity.js";
 import { type Facts, factsAlong, joinFacts, stepForward } from "../../ir/value-ranges.js";
 import type { Plan } from "../../plan.js";
 import { simplifyStatement } from "../apply-ranges.js";
@@ -16,7 +17,6 @@ const MAX_GROWTH_BYTES = 12;
 /** What the firmware's own counting saves on an update and a test. */
 const COUNT_DOWN_SAVING = 8;
 
-/** Says whether it unrolled any. */
 export function unrollLoops(task: TaskCode, plan: Plan): boolean {
   const candidates = countingLoops(task).filter(
     ({ isInnermost, turns = Number.POSITIVE_INFINITY }) => isInnermost && turns <= MAX_TURNS,
@@ -37,7 +37,7 @@ export function unrollLoops(task: TaskCode, plan: Plan): boolean {
 
 function bytesFor(step: Step, { target }: Plan): number {
   if (step.kind === "goto") return JUMP_BYTES / 2;
-  if (target === "rcx1" || (step.kind !== "load" && step.kind !== "store")) return bytesOf(step);
+  if (target === "rcx1" || !isAccess(step)) return bytesOf(step);
   const constants = step.kind === "load" ? step.cells.filter(({ kind }) => kind === "constant").length : 0;
   return (2 + constants) * ASSIGN_BYTES;
 }
@@ -54,8 +54,7 @@ function fitsUnrolled({ loop, facts: start, turns = 0 }: CountingLoop, budget: n
       const facts = joinFacts(arriving, arriving[0].keys());
       for (const statement of block.statements) {
         for (const left of simplifyStatement(facts, statement)) {
-          const folds =
-            isPure(left) && left.kind === "assign" && left.op === "set" && left.operands[0].kind === "constant";
+          const folds = isPure(left) && copiedBy(left)?.kind === "constant";
           if (!folds) bytes += bytesFor(left, plan);
         }
         stepForward(facts, statement);

@@ -3,8 +3,10 @@
 import { findLoops } from "../../../common/graph-loops.js";
 import { OutputMode } from "../../bytecode/machine.js";
 import { nextBlocks } from "../../ir/graph.js";
-import { type Block, isStable, type Statement, sameOperand, type TaskCode } from "../../ir/ir.js";
+import { type Block, type Statement, sameOperand, statementsOf, type TaskCode } from "../../ir/ir.js";
+import { isStable } from "../../ir/purity.js";
 import { handlersOf } from "../../ir/regions.js";
+import { updateBlock } from "../../ir/rewrite.js";
 import {
   type Command,
   commandOf,
@@ -17,8 +19,9 @@ import {
   slotsOf,
 } from "./settings.js";
 
-export function trimOutputCommands(tasks: readonly TaskCode[]): void {
-  if (!tasks.some(({ blocks }) => blocks.some(({ statements }) => statements.some(commandOf)))) return;
+export function trimOutputCommands(tasks: readonly TaskCode[]): boolean {
+  if (!tasks.flatMap(statementsOf).some(commandOf)) return false;
+  let changed = false;
   for (const trim of [dropRedundant, dropUnseen, joinCommands]) {
     const tracker = new OutputTracker(tasks);
     for (const task of tasks) {
@@ -29,10 +32,12 @@ export function trimOutputCommands(tasks: readonly TaskCode[]): void {
           tracker.pass(settings, statement, task);
           return copy;
         });
-        block.statements = trim({ task, block, before, tracker, mayBeCut: task.number !== 0 || regions.has(block) });
+        const mayBeCut = task.number !== 0 || regions.has(block);
+        if (updateBlock(block, trim({ task, block, before, tracker, mayBeCut }))) changed = true;
       }
     }
   }
+  return changed;
 }
 
 interface Place {

@@ -1,7 +1,8 @@
 // What is known of the outputs' modes, directions and powers at each place in a task.
+
 import { ALL_OUTPUTS, OUTPUT_NAMES, OutputDirection, OutputMode } from "../../bytecode/machine.js";
 import { blocksInOrder, nextBlocks, predecessorsIn } from "../../ir/graph.js";
-import { type Block, constantOf, type Statement, type TaskCode } from "../../ir/ir.js";
+import { type Block, constantOf, type Statement, statementsOf, type TaskCode } from "../../ir/ir.js";
 
 const OPS = ["setOutput", "setDirection", "setPower"] as const;
 
@@ -63,7 +64,6 @@ export class OutputTracker {
     const end = entry.statements.findIndex((it) => it.kind === "effect" && it.op === "startTask");
     const runsOnce = predecessorsIn(tasks[0]).get(entry)?.length === 0;
     this.prologue = new Set(runsOnce ? entry.statements.slice(0, end < 0 ? undefined : end) : []);
-    const statementsOf = ({ blocks }: TaskCode): Statement[] => blocks.flatMap(({ statements }) => statements);
     this.tracksModes = !tasks.flatMap(statementsOf).some(disables);
 
     for (const statement of this.prologue) this.pass(this.lasting, statement, tasks[0]);

@@ -1,4 +1,5 @@
 // On rcx2, lays each table's cells in a row of the brick's variables, so that an index becomes a variable's number.
+
 import { addTo } from "../../../common/add-to.js";
 import { GLOBAL_COUNT, LOCAL_COUNT } from "../../bytecode/machine.js";
 import { ASSIGN_BYTES, CELL_BYTES, pricesOf } from "../../ir/cost.js";
@@ -6,6 +7,8 @@ import { Interference } from "../../ir/interference.js";
 import {
   constant,
   constantOf,
+  goto,
+  isAccess,
   type Load,
   type Store,
   set,
@@ -31,11 +34,11 @@ interface Site {
   readonly price: number;
 }
 
-export function placeTables(tasks: readonly TaskCode[], plan: Plan): void {
+export function placeTables(tasks: readonly TaskCode[], plan: Plan): boolean {
   const sites = tasks
     .flatMap((task) => sitesIn(task, plan))
     .sort((a, b) => b.access.cells.length - a.access.cells.length);
-  if (sites.length === 0) return;
+  if (sites.length === 0) return false;
   const places = new Places(tasks);
   for (const { task, access } of sites) {
     const cells = cellsOf(access);
@@ -46,7 +49,7 @@ export function placeTables(tasks: readonly TaskCode[], plan: Plan): void {
 
   for (const task of tasks) {
     replaceStatements(task, (statement, writer) => {
-      if (statement.kind !== "load" && statement.kind !== "store") return false;
+      if (!isAccess(statement)) return false;
       const cells = stored.get(statement) ?? cellsOf(statement);
       const [first, stride] = [cells?.[0].fixed, cells && strideOf(cells.map(({ fixed }) => fixed))];
       if (!cells || first === undefined || !stride) return false;
@@ -61,13 +64,12 @@ export function placeTables(tasks: readonly TaskCode[], plan: Plan): void {
       return true;
     });
   }
+  return sites.some(({ access }) => stored.has(access) || cellsOf(access)?.some(({ fixed }) => fixed !== undefined));
 }
 
 function sitesIn(task: TaskCode, { speed }: Plan): Site[] {
   const found = task.blocks.flatMap((block) =>
-    block.statements.flatMap((access) =>
-      access.kind === "load" || access.kind === "store" ? [{ access, block }] : [],
-    ),
+    block.statements.flatMap((access) => (isAccess(access) ? [{ access, block }] : [])),
   );
   if (found.length === 0) return [];
   const prices = pricesOf(task, speed);
@@ -100,7 +102,7 @@ function storeConstants(main: TaskCode, sites: readonly Site[], places: Places):
     );
     if (!places.lay(cells, main, SPARED_GLOBALS)) continue;
     const statements = cells.map((cell, at) => set(cell, constant(values[at])));
-    main.blocks.unshift({ statements, exit: { kind: "goto", target: main.blocks[0], operands: [] } });
+    main.blocks.unshift({ statements, exit: goto(main.blocks[0], undefined) });
     for (const { access } of users) stored.set(access, cells);
   }
   return stored;

@@ -1,9 +1,10 @@
 // Run-time indexes without indirect access: a formula if the cells have one, and otherwise a binary search.
+
 import { wrap16 } from "../../bytecode/machine.js";
 import {
   constant,
   constantOf,
-  isStable,
+  isAccess,
   type Load,
   newBlock,
   type Operand,
@@ -12,6 +13,7 @@ import {
   type TaskCode,
   use,
 } from "../../ir/ir.js";
+import { isStable } from "../../ir/purity.js";
 import { reachOf } from "../../ir/value-ranges.js";
 import { replaceStatements, type Writer } from "../../ir/writer.js";
 import { probeOf } from "../apply-ranges.js";
@@ -41,8 +43,8 @@ export function alongLine(writer: Writer, index: Operand, first: number, stride:
   return first === 0 ? scaled : writer.compute("add", [scaled, constant(wrap16(first))]);
 }
 
-export function computeEvenTables(task: TaskCode): void {
-  replaceStatements(task, (statement, writer) => {
+export function computeLinearTables(task: TaskCode): boolean {
+  return replaceStatements(task, (statement, writer) => {
     if (statement.kind !== "load") return false;
     const values = statement.cells.map(constantOf);
     const [first, stride] = [values[0], strideOf(values)];
@@ -53,9 +55,9 @@ export function computeEvenTables(task: TaskCode): void {
   });
 }
 
-export function searchTables(task: TaskCode): void {
-  replaceStatements(task, (statement, writer) => {
-    if ((statement.kind !== "load" && statement.kind !== "store") || statement.isIndirect) return false;
+export function searchTables(task: TaskCode): boolean {
+  return replaceStatements(task, (statement, writer) => {
+    if (!isAccess(statement) || statement.isIndirect) return false;
     for (const probe of probeOf(statement)) writer.emit(probe);
     if (statement.kind === "load") load(statement, writer);
     else store(statement, writer);
