@@ -1,7 +1,7 @@
 // The loops of any graph, as nested strongly connected components, so that a jump into a loop's middle is no obstacle.
 
 export interface Loop<Node> {
-  /** The first of its nodes to be reached from the entry. A turn is a way from here back to here. */
+  /** The first of its nodes to be reached from the entry. An iteration is a path from here back to here. */
   readonly header: Node;
   /** Those of the inner loops too. */
   readonly nodes: ReadonlySet<Node>;
@@ -34,7 +34,7 @@ function postorder<Node>(roots: Iterable<Node>, next: Next<Node>, seen: Set<Node
   return order;
 }
 
-/** The nodes that can be reached, each before those that it leads to, except around a loop. */
+/** Reverse postorder: each reachable node comes before its successors, except along a back edge. */
 export function flowOrder<Node>(entry: Node, next: Next<Node>): Node[] {
   return postorder([entry], next).reverse();
 }

@@ -15,7 +15,7 @@ import { PassManager, type PassOptions, passNames } from "./passes/manager.js";
 import { OPTIMISATION } from "./passes/pipeline.js";
 import { plansFor, SMALLEST_PLAN } from "./plan.js";
 
-/** The plans after the smallest save only variables, but for a debug build, where they also let names share them. */
+/** Except in a debug build, the plans after the smallest save only variables, so they cannot cure this error. */
 const TOO_MANY_BYTES = errors.tooManyBytes(0, 0, []).code;
 
 const PASS_NAMES = [...new Set([OPTIMISATION, SELECTION].flatMap(passNames))];
@@ -59,13 +59,13 @@ export function compileProgram(
     if (outcome) return { program: outcome, diagnostics: [] };
   } catch (error) {
     if (error instanceof Refusal) diagnostics.report(error.problem, error.span);
-    // Lowering carries on past errors to find more, so a failure after one is no news.
+    // Lowering carries on past errors to find more, so a failure after one is only a consequence.
     else if (!diagnostics.any) diagnostics.report(errors.internal(causeOf(error)), startOf(file));
   }
   return { diagnostics: diagnostics.sorted() };
 }
 
-/** A refusal is a lack of room. There is nothing if the source has errors, which have been reported. */
+/** A refusal means that the program does not fit. Undefined means that its errors have been reported. */
 type Outcome = WatchableProgram | Refusal | undefined;
 
 function firstThatFits(
@@ -76,7 +76,7 @@ function firstThatFits(
 ): Outcome {
   const shortages: Refusal[] = [];
   for (const plan of plansFor(options.target, options.debug)) {
-    const unit = lower(sources, { ...options, isLavish: plan.isLavish }, diagnostics);
+    const unit = lower(sources, { ...options, isLavish: plan.hasFullDebugInfo }, diagnostics);
     if (diagnostics.any) return undefined;
     const passes = new PassManager(unit.tasks, plan, passOptions);
     passes.run(OPTIMISATION);
@@ -87,7 +87,7 @@ function firstThatFits(
       onIr?.(ir);
       return program;
     } catch (error) {
-      // Only a lack of room is refused here, and a thriftier plan may find enough.
+      // Only a lack of room is refused here, and a later plan may find enough.
       if (!(error instanceof Refusal)) throw error;
       shortages.push(error);
       if (!options.debug && error === shortages[SMALLEST_PLAN] && error.problem.code === TOO_MANY_BYTES) break;
@@ -96,7 +96,7 @@ function firstThatFits(
   return options.debug ? shortages.at(-1) : shortages[SMALLEST_PLAN];
 }
 
-/** Whatever builds at all also builds for debugging, if need be with less to see. */
+/** Falls back on the optimised build, with a warning, when no debug build fits. */
 function inPlaceOfDebugBuild(optimised: Outcome, { problem }: Refusal): Outcome {
   if (!optimised || optimised instanceof Refusal) return optimised;
   const lack = problem.code === TOO_MANY_BYTES ? "memory" : "variables";

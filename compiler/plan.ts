@@ -3,13 +3,13 @@ import type { Target } from "./bytecode/machine.js";
 
 export interface Plan {
   readonly target: Target;
-  /** Otherwise every line keeps its work, and every named variable its place. */
+  /** If false, every line keeps its instructions and every named variable its place. */
   readonly optimises: boolean;
   /** Everything is kept where a debugger can see it. */
   readonly isDebug: boolean;
-  /** Whether a debug build spends instructions on places to hold at, and on copies that serve only a name. */
-  readonly isLavish: boolean;
-  /** The bytes that it is worth to halve the time of a loop's turn, roughly. */
+  /** Whether a debug build spends instructions on breakpoint sites, and on copies that only keep a name visible. */
+  readonly hasFullDebugInfo: boolean;
+  /** Roughly how many bytes it is worth to halve the time of a loop's iteration. */
   readonly speed: number;
   /** Whether arrays may have places of their own, and results and tables be kept in variables, to save instructions. */
   readonly spendsVariables: boolean;
@@ -26,15 +26,15 @@ export function plansFor(target: Target, debug: boolean): Plan[] {
     target,
     optimises: !debug,
     isDebug: debug,
-    isLavish: false,
+    hasFullDebugInfo: false,
     speed: BALANCED_SPEED,
     spendsVariables: true,
     usesSubs: !debug,
   };
   const small = { ...first, speed: 0, usesSubs: true };
-  const frugal = { ...small, spendsVariables: false };
-  const thrifty = [{ ...first, spendsVariables: false }, frugal];
-  if (debug) return [{ ...first, isLavish: true }, first, small, ...thrifty];
-  // No pass is sure never to keep one value more than the program does.
-  return [first, small, ...thrifty, { ...frugal, optimises: false }];
+  const smallest = { ...small, spendsVariables: false };
+  const savingVariables = [{ ...first, spendsVariables: false }, smallest];
+  if (debug) return [{ ...first, hasFullDebugInfo: true }, first, small, ...savingVariables];
+  // The last plan does not optimise, because a pass may keep more values live than the source does.
+  return [first, small, ...savingVariables, { ...smallest, optimises: false }];
 }

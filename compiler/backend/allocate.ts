@@ -1,4 +1,4 @@
-// Gives each IR variable one of the brick's variables or timers. Two share one if they are never live together.
+// Register allocation by graph colouring: gives each IR variable one of the brick's variables or timers.
 import { COUNTER_COUNT, GLOBAL_COUNT, LOCAL_COUNT, TIMER_COUNT } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { Refusal } from "../diagnostics/diagnostic.js";
@@ -6,11 +6,12 @@ import { constantOf, stepsOf, type TaskCode, type Variable, variablesOf } from "
 import { mayOverflow } from "../ir/range.js";
 import type { Plan } from "../plan.js";
 import { type Group, groupsOf } from "./coalesce.js";
-import { neighboursIn, separate } from "./watchable.js";
+import { scopeConflictsIn, separate } from "./debug-allocation.js";
 
 export type Allocation = ReadonlyMap<Variable, number>;
 
 const range = (from: number, count: number): number[] => Array.from({ length: count }, (_, index) => from + index);
+const membersOf = (groups: Iterable<Group>): Variable[] => [...groups].flatMap(({ members }) => members);
 
 /** `separated` are the variables of a debug build that share their globals with no others. */
 export function allocate(tasks: readonly TaskCode[], plan: Plan): { allocation: Allocation; separated: Variable[] } {
@@ -57,7 +58,6 @@ class Allocator {
     const variables = [...this.owners.keys()];
     for (const variable of variables) {
       if (variable.fixed === undefined) continue;
-      if (variable.volatile && variable.fixed >= GLOBAL_COUNT) throw this.shortage(variable, []);
       if (variable.volatile && !this.free.variable.has(variable.fixed)) throw this.shortage(variable, []);
       this.free.variable.delete(variable.fixed);
       this.places.set(variable, variable.fixed);
@@ -71,17 +71,16 @@ class Allocator {
     }
     const spare = this.plan.spendsVariables ? this.free.variable : new Set<number>();
     for (const places of this.tasks.map((task) => this.colour(task))) {
-      if (!this.plan.optimises)
-        this.separated.push(...separate(places, spare, this.plan).flatMap(({ members }) => members));
+      if (!this.plan.optimises) this.separated.push(...membersOf(separate(places, spare, this.plan)));
       for (const [{ members }, place] of places) for (const variable of members) this.places.set(variable, place);
     }
     return this.places;
   }
 
   private colour(task: TaskCode): Map<Group, number> {
-    const groups = groupsOf(task, this.plan, (crowd) => this.shortage(crowd[0], crowd));
+    const groups = groupsOf(task, this.plan, (overflow) => this.shortage(overflow[0], overflow));
     const places = new Map<Group, number>();
-    const neighbours = this.keepsScope ? neighboursIn(task, groups) : undefined;
+    const neighbours = this.keepsScope ? scopeConflictsIn(task, groups) : undefined;
     const own = groups.flatMap(({ fixed }) => (fixed !== undefined && fixed < GLOBAL_COUNT ? [fixed] : []));
     const urgency = ({ fixed, global, members }: Group): number =>
       fixed === undefined ? Number(global) * 1000 + this.countsOf(members) : Number.MAX_SAFE_INTEGER;
@@ -90,20 +89,15 @@ class Allocator {
       const placesOf = (others: Iterable<Group>): number[] => [...others].flatMap((it) => places.get(it) ?? []);
       const locals = range(GLOBAL_COUNT, group.global ? 0 : LOCAL_COUNT[this.plan.target]);
       const all = first.storage === "timer" ? [...this.free.timer] : [...locals, ...own, ...this.free.variable];
-      const taken = new Set(placesOf(group.rivals));
-      const open = (group.fixed === undefined ? this.inOrderOfChoice(all, group.members) : [group.fixed]).filter(
-        (it) => !taken.has(it),
-      );
+      const taken = new Set(placesOf(group.conflicts));
+      const allowed = group.fixed === undefined ? this.inOrderOfChoice(all, group.members) : [group.fixed];
+      const open = allowed.filter((it) => !taken.has(it));
       const inView = new Set(placesOf(neighbours?.get(group) ?? []));
       const harmless = open.filter((it) => !inView.has(it));
       const choices = harmless.length > 0 ? harmless : open;
-      // Sharing a place with its copy makes the copying instruction vanish.
-      const place = placesOf(group.copies).find((wish) => choices.includes(wish)) ?? choices.at(0);
-      if (place === undefined)
-        throw this.shortage(
-          first,
-          [...group.rivals].flatMap(({ members }) => members),
-        );
+      // SubCandidate a place with its copy makes the copying instruction vanish.
+      const place = placesOf(group.copies).find((candidate) => choices.includes(candidate)) ?? choices.at(0);
+      if (place === undefined) throw this.shortage(first, membersOf(group.conflicts));
       places.set(group, place);
     }
     for (const [{ members }, place] of places) {
@@ -120,21 +114,22 @@ class Allocator {
   /** The counters go to those that can use them. */
   private inOrderOfChoice(places: readonly number[], variables: readonly Variable[]): readonly number[] {
     if (this.counting.size === 0 || variables[0].storage === "timer") return places;
-    const [counters, others] = [places.filter((it) => it < COUNTER_COUNT), places.filter((it) => it >= COUNTER_COUNT)];
+    const counters = places.filter((it) => it < COUNTER_COUNT);
+    const others = places.filter((it) => it >= COUNTER_COUNT);
     return this.countsOf(variables) > 0 ? [...counters, ...others] : [...others, ...counters];
   }
 
-  private shortage(variable: Variable, rivals: Iterable<Variable>): Refusal {
+  private shortage(variable: Variable, conflicts: Iterable<Variable>): Refusal {
     const isTimer = variable.storage === "timer";
     const holders = [...this.places].flatMap(([holder, place]) => (place < GLOBAL_COUNT ? [holder] : []));
-    const involved = [variable, ...rivals, ...holders].filter(({ storage }) => storage === variable.storage);
+    const involved = [variable, ...conflicts, ...holders].filter(({ storage }) => storage === variable.storage);
     const describe = (it: Variable): string[] => {
       const owner = this.tasks.length > 1 && !it.volatile ? this.owners.get(it) : undefined;
       const name = it.name ?? (isTimer ? `one from line ${it.origin.line}` : undefined);
       return name ? [owner ? `${name} in task ${owner.name}` : name] : [];
     };
     const described = [...new Set(involved)].flatMap(describe);
-    // A variable has several lives under one name, but each timer is one that the program made.
+    // A variable may have several live ranges under one name, but each timer is one that the program made.
     const names = isTimer ? described : [...new Set(described)];
     const locals = LOCAL_COUNT[this.plan.target];
     const room = `${GLOBAL_COUNT} variables${locals > 0 ? ` and ${locals} more in each task` : ""}`;

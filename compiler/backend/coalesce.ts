@@ -1,7 +1,7 @@
-// Joins variables that are copies of each other and can share a place, the copies that run most often first.
+// Copy coalescing: joins variables that are copies of each other and can share a place, hottest copies first.
 
 import { GLOBAL_COUNT } from "../bytecode/machine.js";
-import { pricesOf } from "../ir/cost.js";
+import { costModelOf } from "../ir/cost-model.js";
 import { Interference } from "../ir/interference.js";
 import { copiedBy, type TaskCode, type Variable, variableOf, variablesOf } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
@@ -9,9 +9,9 @@ import type { Plan } from "../plan.js";
 /** Variables that get one place. */
 export interface Group {
   readonly members: Variable[];
-  /** Those that must have other places. */
-  readonly rivals: Set<Group>;
-  /** Those whose places it would like. */
+  /** The groups that interfere with it, and so must have other places. */
+  readonly conflicts: Set<Group>;
+  /** The groups that it is copied to or from. SubCandidate a place with one saves the copy. */
   readonly copies: Set<Group>;
   fixed: number | undefined;
   global: boolean;
@@ -21,25 +21,26 @@ export function isNamed({ members }: Group): boolean {
   return members.some(({ name }) => name);
 }
 
-export function groupsOf(task: TaskCode, plan: Plan, refuse: (crowd: readonly Variable[]) => Error): Group[] {
+export function groupsOf(task: TaskCode, plan: Plan, refuse: (overflow: readonly Variable[]) => Error): Group[] {
   const interference = new Interference(task);
-  if (interference.crowd) throw refuse(interference.crowd);
+  if (interference.overflow) throw refuse(interference.overflow);
   const groups = new Map<Variable, Group>();
   for (const variable of variablesOf(task)) {
     const { volatile, fixed, global = false } = variable;
-    if (!volatile) groups.set(variable, { members: [variable], rivals: new Set(), copies: new Set(), fixed, global });
+    if (!volatile)
+      groups.set(variable, { members: [variable], conflicts: new Set(), copies: new Set(), fixed, global });
   }
-  for (const [variable, { rivals }] of groups) {
+  for (const [variable, { conflicts }] of groups) {
     for (const other of interference.of(variable)) {
-      const rival = groups.get(other);
-      if (rival) rivals.add(rival);
+      const conflict = groups.get(other);
+      if (conflict) conflicts.add(conflict);
     }
   }
 
   for (const pair of copiesIn(task, plan)) {
     const [a, b] = pair.map((variable) => groups.get(variable));
-    if (!a || !b || a === b || a.rivals.has(b)) continue;
-    // Joined groups have more rivals, and may then need more places than apart. A watched name must hold no other value.
+    if (!a || !b || a === b || a.conflicts.has(b)) continue;
+    // A joined group has more conflicts, so it may need more places. A watched name must hold no other value.
     if (plan.spendsVariables && canJoin(a, b) && (plan.optimises || ![a, b].some(isNamed))) {
       const [small, large] = a.members.length < b.members.length ? [a, b] : [b, a];
       absorb(large, small);
@@ -53,8 +54,8 @@ export function groupsOf(task: TaskCode, plan: Plan, refuse: (crowd: readonly Va
 }
 
 function copiesIn(task: TaskCode, { speed }: Plan): (readonly [Variable, Variable])[] {
-  const prices = pricesOf(task, speed);
-  const blocks = task.blocks.toSorted((a, b) => prices.at(b) - prices.at(a));
+  const costs = costModelOf(task, speed);
+  const blocks = task.blocks.toSorted((a, b) => costs.at(b) - costs.at(a));
   return blocks.flatMap(({ statements }) =>
     statements.flatMap((it) => {
       const original = variableOf(copiedBy(it));
@@ -67,14 +68,14 @@ function canJoin(a: Group, b: Group): boolean {
   const fixed = a.fixed ?? b.fixed;
   if (fixed === undefined) return true;
   if ((b.fixed ?? fixed) !== fixed || (fixed >= GLOBAL_COUNT && (a.global || b.global))) return false;
-  return ![...a.rivals, ...b.rivals].some((rival) => rival.fixed === fixed);
+  return ![...a.conflicts, ...b.conflicts].some((conflict) => conflict.fixed === fixed);
 }
 
 function absorb(group: Group, other: Group): void {
   group.members.push(...other.members);
   group.fixed ??= other.fixed;
   group.global ||= other.global;
-  for (const relation of ["rivals", "copies"] as const) {
+  for (const relation of ["conflicts", "copies"] as const) {
     for (const related of other[relation]) {
       related[relation].delete(other);
       related[relation].add(group);

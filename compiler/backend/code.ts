@@ -1,11 +1,11 @@
-// Instructions whose variables have their places, before they have addresses.
+// Machine instructions after register allocation and before assembly.
 import { sizeOf } from "../bytecode/encoding.js";
 import { Source } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
 import { originsOf } from "../bytecode/origins.js";
 import type { Check } from "../ir/ir.js";
 import type { Origin } from "../ir/origin.js";
-import { commonHoldings, type Holdings } from "./whereabouts.js";
+import { commonLocations, type Locations } from "./location-lists.js";
 
 export interface Value {
   readonly source: number;
@@ -28,37 +28,37 @@ export interface Code {
   readonly isHolding?: boolean;
   /** The bytes that a short form will save. */
   readonly saving?: number;
-  /** The source names of the variables that hold a live value here. Few builds ask. */
+  /** The source names of the variables that hold a live value here. It is lazy because few builds need it. */
   readonly names?: () => Readonly<Record<number, string>>;
   /** Where the source's variables can be read as it begins. */
-  readonly holdings?: () => Holdings | undefined;
+  readonly locations?: () => Locations | undefined;
 }
 
 /** One way to end a block: a branch to `taken`, if any, and then on to `other`, by a jump unless it lies next. */
-export interface Ending {
+export interface CodeTerminator {
   readonly code?: Code;
   readonly taken?: CodeBlock;
   readonly other: CodeBlock;
-  /** What the time of that jump is worth, in bytes. */
-  readonly price: number;
+  /** The time of that jump, in the cost model's bytes. */
+  readonly weight: number;
 }
 
 export interface CodeBlock {
   codes: readonly Code[];
-  /** They all do the same. There is none after `stopAllTasks`, and none in `END`. */
-  endings: readonly Ending[];
-  /** What the time of one instruction here is worth, in bytes. */
-  price: number;
-  /** Its place in the program's structure, which the layout keeps to where nothing speaks against it. */
+  /** Equivalent alternatives, of which the layout picks one. There is none after `stopAllTasks`, and none in `END`. */
+  terminators: readonly CodeTerminator[];
+  /** The time of one instruction here, in the cost model's bytes. */
+  weight: number;
+  /** Its position in the structured order, which the layout keeps unless another is cheaper. */
   readonly rank: number;
 }
 
 /** Just past a task's last byte: getting there ends the task. */
-export const END: CodeBlock = { codes: [], endings: [], price: 0, rank: Number.MAX_SAFE_INTEGER };
+export const END: CodeBlock = { codes: [], terminators: [], weight: 0, rank: Number.MAX_SAFE_INTEGER };
 
 /** An instruction in its final order. */
 export interface Line extends Code {
-  readonly price: number;
+  readonly weight: number;
   /** The index of the line that it may jump to, which is the number of lines for the end. */
   readonly to?: number;
 }
@@ -82,13 +82,13 @@ export function shapeOf({ op, literals, checks = [], safety, origin }: Code): st
   return `${op} ${literals} ${safety === "unchecked"} ${[...new Set(rules)]}${origin?.isStop ? " stop" : ""}`;
 }
 
-/** Equal for instructions of which one can stand for the other. */
+/** Equal for instructions that are interchangeable. */
 export function keyOf(code: Code): string {
   return `${shapeOf(code)} ${code.target} ${code.values.map(({ source, argument }) => `${source}:${argument}`)}`;
 }
 
 /** One instruction for several, with the checks and the origins of them all. */
-export function standingFor<Kind extends Code>(copies: readonly Kind[]): Kind {
+export function mergedFrom<Kind extends Code>(copies: readonly Kind[]): Kind {
   const [first] = copies;
   const checks = new Map(
     copies.flatMap(({ checks = [] }) => checks).map((it) => [`${it.kind} ${it.origin.file} ${it.origin.line}`, it]),
@@ -101,13 +101,7 @@ export function standingFor<Kind extends Code>(copies: readonly Kind[]): Kind {
   };
   const safety = copies.find((it) => it.safety !== "safe")?.safety ?? first.safety;
   const otherOrigins = [...new Set(copies.flatMap(originsOf))].filter((it) => it !== first.origin);
-  return {
-    ...first,
-    otherOrigins,
-    checks: [...checks.values()],
-    names,
-    holdings: () => commonHoldings(copies.map((it) => it.holdings?.())),
-    safety,
-    isHolding: copies.some((it) => it.isHolding),
-  };
+  const locations = (): Locations => commonLocations(copies.map((it) => it.locations?.()));
+  const isHolding = copies.some((it) => it.isHolding);
+  return { ...first, otherOrigins, checks: [...checks.values()], names, locations, safety, isHolding };
 }

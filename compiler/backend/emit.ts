@@ -1,10 +1,10 @@
-// Selected and allocated IR to blocks of instructions.
+// Turns selected and allocated IR into blocks of machine instructions.
 
 import { unreachable } from "../../common/unreachable.js";
 import { MAX_INT, MIN_INT, Source, TestRelation, wrap16 } from "../bytecode/machine.js";
-import { type Prices, pricesOf } from "../ir/cost.js";
-import { holds, MIRRORED, NEGATED } from "../ir/fold.js";
-import { blocksInStructure } from "../ir/graph.js";
+import { type CostModel, costModelOf } from "../ir/cost-model.js";
+import { holds, mirrored, negated } from "../ir/fold.js";
+import { blocksInStructure, nextBlocks } from "../ir/graph.js";
 import {
   type Assignment,
   type Block,
@@ -13,28 +13,22 @@ import {
   isCompound,
   type Operand,
   type Relation,
-  readsOf,
+  readsAndWritesOf,
   type Statement,
   type Step,
   type TaskCode,
   use,
   type Variable,
-  writesOf,
 } from "../ir/ir.js";
 import { Liveness } from "../ir/liveness.js";
 import { includes, mayOverflow, rangeOf } from "../ir/range.js";
 import { handlersOf } from "../ir/regions.js";
 import type { Plan } from "../plan.js";
 import type { Allocation } from "./allocate.js";
-import { type Code, type CodeBlock, END, type Ending, type Value } from "./code.js";
+import { type Code, type CodeBlock, type CodeTerminator, END, type Value } from "./code.js";
+import type { LocationLists } from "./location-lists.js";
 import { sourceOf } from "./operands.js";
 import { countsDown, withSaving } from "./short-forms.js";
-import type { Whereabouts } from "./whereabouts.js";
-
-/** Gives the entry block. */
-export function emit(task: TaskCode, allocation: Allocation, whereabouts: Whereabouts, plan: Plan): CodeBlock {
-  return new Emitter(task, allocation, whereabouts, plan).run();
-}
 
 export function namedPlaces(variables: Iterable<Variable>, allocation: Allocation): [number, string][] {
   return [...variables].flatMap((variable): [number, string][] => {
@@ -43,27 +37,29 @@ export function namedPlaces(variables: Iterable<Variable>, allocation: Allocatio
   });
 }
 
-class Emitter {
-  private readonly prices: Prices;
+export class Emitter {
+  private readonly costs: CostModel;
   private readonly blocks: ReadonlyMap<Block, CodeBlock>;
   private readonly volatile: readonly Variable[];
 
   constructor(
     private readonly task: TaskCode,
     private readonly allocation: Allocation,
-    private readonly whereabouts: Whereabouts,
+    private readonly locationLists: LocationLists,
     private readonly plan: Plan,
   ) {
-    this.prices = pricesOf(task, plan.speed);
-    this.blocks = new Map(
-      blocksInStructure(task).map((block, rank) => [
-        block,
-        { codes: [], endings: [], price: this.prices.at(block), rank },
-      ]),
-    );
+    this.costs = costModelOf(task, plan.speed);
+    const empty = (block: Block, rank: number): CodeBlock => ({
+      codes: [],
+      terminators: [],
+      weight: this.costs.at(block),
+      rank,
+    });
+    this.blocks = new Map(blocksInStructure(task).map((block, rank) => [block, empty(block, rank)]));
     this.volatile = [...allocation.keys()].filter((it) => it.volatile);
   }
 
+  /** Returns the entry block. */
   run(): CodeBlock {
     const liveness = new Liveness(this.task);
     const held = handlersOf(this.task, "acquire");
@@ -78,32 +74,26 @@ class Emitter {
         return [statement];
       });
       emitted.codes = codes.reverse();
-      emitted.endings = this.endings(block, common);
+      emitted.terminators = this.terminators(block, common);
     }
     return this.blockFor(this.task.blocks[0]);
   }
 
-  /** `b = a; b -= 1` is one instruction where the two share a place. That begins with `a` still there. */
+  /** `b = a; b -= 1` is one instruction where the two share a place. As it begins, `a` is still readable. */
   private foldInto(reversed: Code[], vanished: Statement): void {
     const next = reversed.at(-1);
     if (!next?.origin || next.origin !== vanished.origin) return;
-    reversed[reversed.length - 1] = { ...next, holdings: () => this.whereabouts.before(this.task, vanished) };
+    reversed[reversed.length - 1] = { ...next, locations: () => this.locationLists.before(this.task, vanished) };
   }
 
   private commonTo(step: Step, liveAfter: ReadonlySet<Variable>): Omit<Code, "op"> {
     const live = [...liveAfter];
     const { volatile, allocation } = this;
     const names = (): Record<number, string> =>
-      Object.fromEntries(namedPlaces([...volatile, ...live, ...readsOf(step), ...writesOf(step)], allocation));
-    return {
-      literals: [],
-      values: [],
-      origin: step.origin,
-      otherOrigins: step.otherOrigins,
-      checks: step.checks,
-      names,
-      holdings: () => this.whereabouts.before(this.task, step),
-    };
+      Object.fromEntries(namedPlaces([...volatile, ...live, ...readsAndWritesOf(step)], allocation));
+    const { origin, otherOrigins, checks } = step;
+    const locations: Code["locations"] = () => this.locationLists.before(this.task, step);
+    return { literals: [], values: [], origin, otherOrigins, checks, names, locations };
   }
 
   private blockFor(block: Block): CodeBlock {
@@ -156,56 +146,54 @@ class Emitter {
     return { op, target, values, safety: risks.length === 0 ? "safe" : isChecked ? "checked" : "unchecked" };
   }
 
-  private endings(block: Block, common: Omit<Code, "op">): Ending[] {
+  private terminators(block: Block, common: Omit<Code, "op">): CodeTerminator[] {
     const { exit } = block;
-    const onTo = (next: Block, position: number): Ending => ({
-      other: this.blockFor(next),
-      price: this.prices.along(block, position),
-    });
+    const ways = nextBlocks(block).map(
+      (next, position): CodeTerminator => ({ other: this.blockFor(next), weight: this.costs.along(block, position) }),
+    );
     switch (exit.kind) {
       case "goto":
-        return [onTo(exit.target, 0)];
+        return ways;
       case "stop":
-        return [{ other: END, price: 0 }];
+        return [{ other: END, weight: 0 }];
       case "stopAll":
         return [];
       case "countDown":
-        return [{ ...onTo(exit.body, 0), code: { ...common, op: "countDown" }, taken: this.blockFor(exit.done) }];
+        return [{ ...ways[0], code: { ...common, op: "countDown" }, taken: ways[1].other }];
       case "guard": {
         const literals = exit.op === "monitor" ? [Source.constant, wrap16(exit.mask)] : [exit.mask];
-        return [
-          { ...onTo(exit.body, 0), code: { ...common, op: exit.op, literals }, taken: this.blockFor(exit.handler) },
-        ];
+        return [{ ...ways[0], code: { ...common, op: exit.op, literals }, taken: ways[1].other }];
       }
       case "branch":
-        return this.tests(block, exit, common);
+        return this.tests(block, exit, ways, common);
       default:
         return unreachable(exit);
     }
   }
 
   /** A test for each outcome that can be tested. Between two variables, `<` and `>` cannot. */
-  private tests(block: Block, { operands, relation, ifTrue, ifFalse }: Branch, common: Omit<Code, "op">): Ending[] {
+  private tests(
+    block: Block,
+    { operands, relation }: Branch,
+    ways: readonly CodeTerminator[],
+    common: Omit<Code, "op">,
+  ): CodeTerminator[] {
     const [left, right] = operands;
-    const ways = [ifTrue, ifFalse].map((next, position) => ({
-      other: this.blockFor(next),
-      price: this.prices.along(block, position),
-    }));
     if (left.kind === "constant" && right.kind === "constant")
       return [ways[holds(relation, left.value, right.value) ? 0 : 1]];
-    const endings = [NEGATED[relation], relation].flatMap((tested, position): Ending[] => {
+    const terminators = [negated(relation), relation].flatMap((tested, position): CodeTerminator[] => {
       const condition = this.condition(tested, left, right);
       return condition
         ? [{ ...ways[position], code: { ...common, op: "test", ...condition }, taken: ways[1 - position].other }]
         : [];
     });
     const last = this.blockFor(block).codes.at(-1);
-    const fused = endings.filter(({ code }) => last && code && countsDown(last, code, this.plan));
-    return fused.length > 0 ? fused : endings;
+    const fused = terminators.filter(({ code }) => last && code && countsDown(last, code, this.plan));
+    return fused.length > 0 ? fused : terminators;
   }
 
   private condition(relation: Relation, left: Operand, right: Operand): Pick<Code, "literals" | "values"> | undefined {
-    if (right.kind === "constant") return this.condition(MIRRORED[relation], right, left);
+    if (right.kind === "constant") return this.condition(mirrored(relation), right, left);
     if (relation === "<" || relation === ">") {
       if (left.kind !== "constant" || left.value === (relation === "<" ? MAX_INT : MIN_INT)) return undefined;
       return this.condition(`${relation}=`, constant(left.value + (relation === "<" ? 1 : -1)), right);

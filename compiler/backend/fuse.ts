@@ -11,7 +11,7 @@ import {
   variableOf,
 } from "../ir/ir.js";
 import { Liveness, stepBackward } from "../ir/liveness.js";
-import { isPrivate, isPure, isStable, touchesPlaced } from "../ir/purity.js";
+import { isPrivate, isPure, isStable, touchesFixed } from "../ir/purity.js";
 import { changeEach, updateBlock } from "../ir/rewrite.js";
 import type { Plan } from "../plan.js";
 import { accepts } from "./operands.js";
@@ -52,7 +52,7 @@ export function fuseOperands(task: TaskCode, plan: Plan): boolean {
   });
 }
 
-/** The statement that copies a value into the variable, if only computations that it need not precede come after it. */
+/** The statement that copies a value into the variable, if it can move past all the statements after it. */
 function loadOf(variable: Variable, statements: readonly Statement[]): Assignment | undefined {
   const written = new Set<Variable | undefined>();
   for (const statement of statements.slice(-MAX_PASSED).reverse()) {
@@ -60,7 +60,7 @@ function loadOf(variable: Variable, statements: readonly Statement[]): Assignmen
       const isLoad = statement.kind === "assign" && statement.op === "set";
       return isLoad && !readsOf(statement).some((it) => written.has(it)) ? statement : undefined;
     }
-    const isPassable = statement.kind === "probe" || (isPure(statement) && !touchesPlaced(statement));
+    const isPassable = statement.kind === "probe" || (isPure(statement) && !touchesFixed(statement));
     if (!isPassable || readsOf(statement).includes(variable)) return undefined;
     written.add(targetOf(statement));
   }

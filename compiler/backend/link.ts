@@ -40,15 +40,14 @@ export function link(
     ...unit.tasks.map(({ number, name }, index) => ({ kind: "task" as const, number, name, lines: tasks[index] })),
     ...subs.map((lines, number) => ({ kind: "sub" as const, number, name: nameOfSub(lines), lines })),
   ];
-  const [chunks, sourceMap]: [Chunk[], SourceMapEntry[]] = [[], []];
+  const chunks: Chunk[] = [];
+  const sourceMap: SourceMapEntry[] = [];
   const located: Located[] = [];
   const sizes = parts.map(({ kind, number, name, lines }): Size => {
     const what = kind === "sub" ? "shared code" : `task ${name}`;
     const assembly = assemblyOf(lines, plan);
-    const result = assemble(
-      assembly.map(({ line }) => line),
-      MEMORY_BYTES,
-    );
+    const instructions = assembly.map(({ line }) => line);
+    const result = assemble(instructions, MEMORY_BYTES);
     if (!("code" in result)) return [what, result.size];
     chunks.push({ kind, number, code: result.code });
     const chunk = { kind, number };
@@ -74,7 +73,7 @@ export function link(
   return { program, located };
 }
 
-/** With no file name, so that an image is the same whatever its source is called. */
+/** The name omits the file, so that an image is the same whatever its source is called. */
 function nameOfSub(lines: readonly Line[]): string {
   const origin = lines.find((line) => line.origin)?.origin;
   return origin ? `line${origin.line}` : "set-up";
@@ -134,11 +133,7 @@ function checksOf({ op, checks = [], values, target, safety }: Line): SourceChec
   return (safety === "safe" ? [] : checks).map(({ origin: { file, line }, ...rule }) => {
     if (rule.kind === "range") return { ...rule, file, line, value: values[0] };
     const isArithmetic = op !== "probe" && target !== undefined;
-    return {
-      ...rule,
-      file,
-      line,
-      operation: isArithmetic ? { op, variable: target, value: values[0] } : undefined,
-    };
+    const operation = isArithmetic ? { op, variable: target, value: values[0] } : undefined;
+    return { ...rule, file, line, operation };
   });
 }

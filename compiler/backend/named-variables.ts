@@ -118,7 +118,7 @@ function heldRangesOf(rows: readonly Row[], code: readonly Located[]): Map<Row, 
   const ranges = new Map(rows.map((row): [Row, HeldRange[]] => [row, []]));
   const byWatch = new Map(rows.flatMap((row) => row.watches.map((watch) => [watch, ranges.get(row)])));
   for (const { line, ...range } of code) {
-    for (const [watch, place] of line.holdings?.() ?? [])
+    for (const [watch, place] of line.locations?.() ?? [])
       extend(byWatch.get(watch) ?? [], { ...range, place, constant: watch.constant });
   }
   return ranges;

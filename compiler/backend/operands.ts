@@ -1,9 +1,9 @@
-// How IR operands meet the firmware's rules.
+// Which IR operands are legal in which of the firmware's instructions.
 
 import { MAX_POWER, Source, type Target } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
 import { type OperandRole, takesSource } from "../bytecode/operand-rules.js";
-import type { Operand, Step } from "../ir/ir.js";
+import type { Operand, Range, Step } from "../ir/ir.js";
 import { rangeOf, within } from "../ir/range.js";
 
 const EFFECT_ROLES: Readonly<Partial<Record<OpName, OperandRole>>> = {
@@ -19,6 +19,7 @@ const EFFECT_ROLES: Readonly<Partial<Record<OpName, OperandRole>>> = {
   pushCounter: "counter",
 };
 
+const POWERS: Range = { min: 0, max: MAX_POWER };
 const CLAMPED_SOURCES: readonly number[] = [Source.variable, Source.sensorValue, Source.sensorRaw];
 
 export function sourceOf(operand: Operand): number {
@@ -37,14 +38,9 @@ export function accepts(target: Target, step: Step, position: number, operand: O
   if (takesOneByte && argument !== (argument & 0xff)) return false;
   // Only a constant and a variable were recorded as a loop's count.
   if (role === "counter" && source !== Source.constant && source !== Source.variable) return false;
-  // A power may count on being clamped, which was measured only for variables and sensors.
-  if (
-    role === "power" &&
-    operand.kind !== "constant" &&
-    !CLAMPED_SOURCES.includes(source) &&
-    !within(rangeOf(operand), { min: 0, max: MAX_POWER })
-  )
-    return false;
+  // A power may rely on being clamped, which was measured only for variables and sensors.
+  const needsClamp = role === "power" && operand.kind !== "constant" && !within(rangeOf(operand), POWERS);
+  if (needsClamp && !CLAMPED_SOURCES.includes(source)) return false;
   return takesSource(target, role, source);
 }
 

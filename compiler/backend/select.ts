@@ -19,7 +19,7 @@ import {
 } from "../ir/ir.js";
 import { Liveness, rewriteStatements } from "../ir/liveness.js";
 import { disowned } from "../ir/origin.js";
-import { isPrivate, isStable, touchesPlaced } from "../ir/purity.js";
+import { isPrivate, isStable, touchesFixed } from "../ir/purity.js";
 import { rangeOf } from "../ir/range.js";
 import { changeEach, updateBlock } from "../ir/rewrite.js";
 import { replaceStatements, type Writer } from "../ir/writer.js";
@@ -49,16 +49,10 @@ function legalise(task: TaskCode, plan: Plan): boolean {
 /** An indirect load is an operand like any other. The pointer of a load or a store has to be a variable. */
 function throughPointer(statement: Statement, writer: Writer): boolean {
   if (!isAccess(statement)) return false;
-  let pointer = variableOf(statement.operands[0]);
-  if (!pointer) {
-    pointer = writer.variable();
-    writer.assign(pointer, "set", [statement.operands[0]]);
-  }
+  const pointer = variableOf(statement.operands[0]) ?? writer.copy(statement.operands[0]);
+  const cell: Operand = { kind: "variable", variable: pointer, source: "indirect" };
   if (statement.kind === "store") writer.emit({ ...statement, operands: statement.operands.with(0, use(pointer)) });
-  else
-    writer.assign(statement.target, "set", [
-      { kind: "variable", variable: pointer, source: "indirect", cells: statement.cells },
-    ]);
+  else writer.assign(statement.target, "set", [{ ...cell, cells: statement.cells }]);
   return true;
 }
 
@@ -87,7 +81,7 @@ function addNegatedProducts(task: TaskCode): boolean {
   });
 }
 
-/** Puts on the left the operand whose variable the result can take over. */
+/** Commutes the operands so that the result can reuse the left one's variable. */
 function orderOperands(statement: Assignment, live: ReadonlySet<Variable>, target: Target): Assignment {
   if (!isCommutative(statement)) return statement;
   const [left, right] = statement.operands;
@@ -110,14 +104,14 @@ function toTwoAddress(statement: Assignment, { isDebug }: Plan, spare: () => Var
     const loaded = spare();
     return [set(loaded, left, origin), { ...statement, operands: [right, holding(loaded)] }];
   }
-  const isUnseen = isPrivate(target) && !(isDebug && target.name);
-  const isPlain = isStable(left) && !touchesPlaced(statement);
-  if (variableOf(right) === target && op === "subtract" && isUnseen && isPlain && rangeOf(right).min > MIN_INT) {
+  const isInvisible = isPrivate(target) && !(isDebug && target.name);
+  const isPlain = isStable(left) && !touchesFixed(statement);
+  if (variableOf(right) === target && op === "subtract" && isInvisible && isPlain && rangeOf(right).min > MIN_INT) {
     const negation: Assignment = { kind: "assign", op: "multiply", target, operands: [right, constant(-1)], origin };
     return [negation, { ...statement, op: "add", operands: [use(target), left] }];
   }
   const sharesPlace = (it: Variable): boolean => it === target || (it.fixed !== undefined && it.fixed === target.fixed);
-  const work = isUnseen && !readsOf({ ...statement, operands: [right] }).some(sharesPlace) ? target : spare();
+  const work = isInvisible && !readsOf({ ...statement, operands: [right] }).some(sharesPlace) ? target : spare();
   const steps = [set(work, left, origin), { ...statement, target: work, operands: [holding(work), right] }];
   return work === target ? steps : [...steps, set(target, use(work), origin)];
 }
@@ -128,7 +122,7 @@ function loadOperand(statement: Effect, { target, isDebug }: Plan, spare: () => 
   if (!operand) return [statement];
   const logged = statement.op === "log";
   const variable = variableOf(operand);
-  // Only a global can be logged, and its number is all that tells what was.
+  // Only a global can be logged, and its number is all that identifies the entry in the datalog.
   const needsCarrier = (target === "rcx2" || isDebug) && variable?.storage === "variable" && !variable.volatile;
   if (accepts(target, statement, 0, operand) && !(logged && needsCarrier)) return [statement];
   const carrier = spare();

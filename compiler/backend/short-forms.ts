@@ -1,10 +1,10 @@
-// Lines to assembly, each in the shortest instruction that does its work.
+// Turns lines into assembly, each as the shortest instruction that does its work.
 import type { AssemblyLine } from "../bytecode/assemble.js";
 import { sizeOf } from "../bytecode/encoding.js";
 import { COUNTER_COUNT, Source, TestRelation } from "../bytecode/machine.js";
 import type { Instruction } from "../bytecode/opcodes.js";
 import { EventInput } from "../bytecode/settings.js";
-import { ASSIGN_BYTES } from "../ir/cost.js";
+import { ASSIGN_BYTES } from "../ir/cost-model.js";
 import type { Plan } from "../plan.js";
 import type { Code, Line } from "./code.js";
 
@@ -27,12 +27,8 @@ function stepOf({ op, values: [value] }: Code): number | undefined {
 export function countsDown(first: Code, { op, literals, values }: Code, plan: Plan): boolean {
   if (!hasShortForms(plan) || stepOf(first) !== -1 || op !== "test" || literals[0] !== TestRelation[">="]) return false;
   const [limit, tested] = values;
-  return (
-    limit.source === Source.constant &&
-    limit.argument === -1 &&
-    tested.source === Source.variable &&
-    tested.argument === first.target
-  );
+  const isMinusOne = limit.source === Source.constant && limit.argument === -1;
+  return isMinusOne && tested.source === Source.variable && tested.argument === first.target;
 }
 
 export function withSaving(code: Code, plan: Plan): Code {
@@ -48,7 +44,8 @@ export function assemblyOf(lines: readonly Line[], plan: Plan): Assembly[] {
   /** The last instruction, if nothing else leads to here. */
   let latest: Line | undefined;
   for (let index = 0; index < lines.length; index++) {
-    const [from, following] = [lines[index], lines.at(index + 1)];
+    const from = lines[index];
+    const following = lines.at(index + 1);
     assembly.push({ line: { kind: "label", label: index } });
     if (targets.has(index)) latest = undefined;
     if (isSpareStop(from, latest, following)) continue;
@@ -79,17 +76,14 @@ function isSpareStop(line: Line, previous: Line | undefined, next: Line | undefi
   return areOnOneLine(line, previous) || (next?.origin?.isStop === true && areOnOneLine(line, next));
 }
 
-const decrement = ({ target = 0 }: Line, label: number): AssemblyLine => ({
-  kind: "branch",
-  op: "decrementJump",
-  args: [target],
-  label,
-});
+function decrement({ target = 0 }: Line, label: number): AssemblyLine {
+  return { kind: "branch", op: "decrementJump", args: [target], label };
+}
 
 function formOf(line: Line, index: number, plan: Plan): AssemblyLine {
   const { op, literals, values, to: label = index + 1 } = line;
   switch (op) {
-    // A probe with no instruction of its own way after it gets one that does nothing.
+    // A probe that cannot attach to the next instruction becomes a jump to it, which does nothing.
     case "probe":
     case "jump":
       return { kind: "branch", op: "jump", args: [], label };
@@ -110,7 +104,7 @@ function formOf(line: Line, index: number, plan: Plan): AssemblyLine {
   }
 }
 
-/** What a counter does at the ends of its range was not measured. */
+/** Only for arithmetic that cannot overflow, because what a counter does at its limits was not measured. */
 function counterForm(line: Code): Instruction | undefined {
   const { op, target = COUNTER_COUNT, values, safety } = line;
   if (target >= COUNTER_COUNT) return undefined;

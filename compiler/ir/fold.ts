@@ -1,4 +1,4 @@
-// What the firmware computes, for working it out ahead.
+// Constant folding, with the firmware's arithmetic.
 import { MAX_INT, wrap16 } from "../bytecode/machine.js";
 import type { BinaryOp, Relation, Rule, UnaryOp } from "./ir.js";
 
@@ -39,33 +39,18 @@ export function rulesOf(op: UnaryOp | BinaryOp): Rule[] {
   return op === "add" || op === "subtract" || op === "multiply" || op === "shiftLeft" ? [{ kind: "overflow" }] : [];
 }
 
-const COMPARISONS: Readonly<Record<Relation, (a: number, b: number) => boolean>> = {
-  "==": (a, b) => a === b,
-  "!=": (a, b) => a !== b,
-  "<": (a, b) => a < b,
-  "<=": (a, b) => a <= b,
-  ">": (a, b) => a > b,
-  ">=": (a, b) => a >= b,
+type RelationTraits = { holds(a: number, b: number): boolean } & Readonly<Record<"negated" | "mirrored", Relation>>;
+
+const RELATIONS: Readonly<Record<Relation, RelationTraits>> = {
+  "==": { holds: (a, b) => a === b, negated: "!=", mirrored: "==" },
+  "!=": { holds: (a, b) => a !== b, negated: "==", mirrored: "!=" },
+  "<": { holds: (a, b) => a < b, negated: ">=", mirrored: ">" },
+  "<=": { holds: (a, b) => a <= b, negated: ">", mirrored: ">=" },
+  ">": { holds: (a, b) => a > b, negated: "<=", mirrored: "<" },
+  ">=": { holds: (a, b) => a >= b, negated: "<", mirrored: "<=" },
 };
 
-export function holds(relation: Relation, a: number, b: number): boolean {
-  return COMPARISONS[relation](a, b);
-}
-
-export const NEGATED: Readonly<Record<Relation, Relation>> = {
-  "==": "!=",
-  "!=": "==",
-  "<": ">=",
-  "<=": ">",
-  ">": "<=",
-  ">=": "<",
-};
-/** With the operands swapped. */
-export const MIRRORED: Readonly<Record<Relation, Relation>> = {
-  "==": "==",
-  "!=": "!=",
-  "<": ">",
-  "<=": ">=",
-  ">": "<",
-  ">=": "<=",
-};
+export const holds = (relation: Relation, a: number, b: number): boolean => RELATIONS[relation].holds(a, b);
+export const negated = (relation: Relation): Relation => RELATIONS[relation].negated;
+/** The relation with its operands swapped. */
+export const mirrored = (relation: Relation): Relation => RELATIONS[relation].mirrored;

@@ -13,77 +13,65 @@ import {
   writesOf,
 } from "./ir.js";
 import { handlersOf } from "./regions.js";
+import { areIdentical } from "./rewrite.js";
 
 export type BlockLoop = Loop<Block>;
 export type Predecessors = ReadonlyMap<Block, readonly Block[]>;
 
 export const nextBlocks = (block: Block): readonly Block[] => successors(block.exit);
 
-/** Most passes change statements only, so what has been found out about the edges is kept while they stay. */
-class Shape {
-  order: readonly Block[] | undefined;
-  loops: readonly BlockLoop[] | undefined;
-  predecessors: Predecessors | undefined;
-  /** Each block, then its successors, then nothing. */
-  private readonly edges: (Block | undefined)[] = [];
-
-  constructor(blocks: readonly Block[]) {
-    for (const block of blocks) this.edges.push(block, ...nextBlocks(block), undefined);
-  }
-
-  fits(blocks: readonly Block[]): boolean {
-    let at = 0;
-    for (const block of blocks) {
-      if (this.edges[at++] !== block) return false;
-      const next = nextBlocks(block);
-      for (let way = 0; way <= next.length; way++) if (this.edges[at++] !== next[way]) return false;
-    }
-    return at === this.edges.length;
-  }
+/** Most passes change only statements, so the analyses of the edges are cached until an edge changes. */
+interface CfgCache {
+  /** Each block, then its successors, then `undefined`. */
+  readonly edges: readonly (Block | undefined)[];
+  order?: readonly Block[];
+  loops?: readonly BlockLoop[];
+  predecessors?: Predecessors;
 }
 
-const shapes = new WeakMap<TaskCode, Shape>();
+const caches = new WeakMap<TaskCode, CfgCache>();
 
-function shapeOf(task: TaskCode): Shape {
-  const known = shapes.get(task);
-  if (known?.fits(task.blocks)) return known;
-  const shape = new Shape(task.blocks);
-  shapes.set(task, shape);
-  return shape;
+function cacheOf(task: TaskCode): CfgCache {
+  const edges: (Block | undefined)[] = [];
+  for (const block of task.blocks) edges.push(block, ...nextBlocks(block), undefined);
+  const known = caches.get(task);
+  const cache = known && areIdentical(known.edges, edges) ? known : { edges };
+  caches.set(task, cache);
+  return cache;
 }
 
 export function blocksInOrder(task: TaskCode): readonly Block[] {
-  const shape = shapeOf(task);
-  shape.order ??= flowOrder(task.blocks[0], nextBlocks);
-  return shape.order;
+  const cache = cacheOf(task);
+  cache.order ??= flowOrder(task.blocks[0], nextBlocks);
+  return cache.order;
 }
 
-/** A region's blocks lead to its handler too. One that only an interruption ends is still part of the loop around it. */
+/** A region's blocks count as leading to its handler, so an endless region is still part of the loop around it. */
 export function loopsOf(task: TaskCode): readonly BlockLoop[] {
-  const shape = shapeOf(task);
-  if (shape.loops) return shape.loops;
+  const cache = cacheOf(task);
+  if (cache.loops) return cache.loops;
   const handlers = handlersOf(task);
   const withHandlers = (block: Block): Block[] => [...nextBlocks(block), ...(handlers.get(block) ?? [])];
-  shape.loops = findLoops(task.blocks[0], handlers.size > 0 ? withHandlers : nextBlocks);
-  return shape.loops;
+  cache.loops = findLoops(task.blocks[0], handlers.size > 0 ? withHandlers : nextBlocks);
+  return cache.loops;
 }
 
 /** A block is listed once for each of its edges. */
 export function predecessorsIn(task: TaskCode): Predecessors {
-  const shape = shapeOf(task);
-  shape.predecessors ??= predecessorsOf(task.blocks, nextBlocks);
-  return shape.predecessors;
+  const cache = cacheOf(task);
+  cache.predecessors ??= predecessorsOf(task.blocks, nextBlocks);
+  return cache.predecessors;
 }
 
 /** Whether the block is entered by exactly one edge. The entry is also entered as the task starts. */
-export function hasOneWayIn(task: TaskCode, predecessors: Predecessors, block: Block): boolean {
+export function hasSoleEdge(task: TaskCode, predecessors: Predecessors, block: Block): boolean {
   return block !== task.blocks[0] && predecessors.get(block)?.length === 1;
 }
 
 export const stepsIn = ({ nodes }: BlockLoop): Step[] => stepsOf({ blocks: [...nodes] });
 export const writtenIn = (loop: BlockLoop): Set<Variable> => new Set(stepsIn(loop).flatMap(writesOf));
 
-/** As a structured program has them: a loop's blocks together, and both ways of a branch before where they meet. */
+/** The order of a structured program: a loop's blocks lie together, and both arms of a branch precede their join. */
 export function blocksInStructure(task: TaskCode): Block[] {
   const innermost = innermostLoops(loopsOf(task));
   return flowOrder(task.blocks[0], (block) => {
@@ -94,18 +82,13 @@ export function blocksInStructure(task: TaskCode): Block[] {
 
 /** Whether the only way in is through the header. */
 export function hasOneEntry({ header, nodes }: BlockLoop, predecessors: Predecessors): boolean {
-  for (const block of nodes) {
-    if (block !== header && predecessors.get(block)?.some((from) => !nodes.has(from))) return false;
-  }
-  return true;
+  return [...nodes].every((block) => block === header || !predecessors.get(block)?.some((from) => !nodes.has(from)));
 }
 
-/** Adds an empty block that every way into the loop's header from outside passes. */
+/** Adds an empty block on every edge that enters the loop's header from outside. */
 export function addPreheader(task: TaskCode, { header, nodes }: BlockLoop): Block {
-  const preheader: Block = {
-    statements: [],
-    exit: goto(header, header.statements.at(0)?.origin ?? header.exit.origin),
-  };
+  const origin = header.statements.at(0)?.origin ?? header.exit.origin;
+  const preheader: Block = { statements: [], exit: goto(header, origin) };
   for (const block of task.blocks) {
     if (nodes.has(block) || !nextBlocks(block).includes(header)) continue;
     block.exit = redirect(block.exit, (next) => (next === header ? preheader : next));

@@ -1,20 +1,20 @@
 import { type Block, copiedBy, type Step, type TaskCode, type Variable, variableOf, writesOf } from "./ir.js";
 import { visitLiveness } from "./liveness.js";
 
-/** Far more than can fit. Giving up here keeps the graph small. */
-const HOPELESSLY_MANY = 200;
+/** This is far more than can fit, and giving up here keeps the graph small. */
+const MAX_LIVE = 200;
 
 /** Which of a task's variables cannot share a place, because one is written while the other is live. */
 export class Interference {
-  /** Variables that are live at once and are far too many. If there are such, the graph is unfinished. */
-  crowd: readonly Variable[] | undefined;
+  /** Set to the live variables if there are ever too many at once. The graph is then incomplete. */
+  overflow: readonly Variable[] | undefined;
   private readonly conflicts = new Map<Variable, Set<Variable>>();
 
   constructor(task: TaskCode) {
     const equals = new Map(task.blocks.flatMap(equalsIn));
     visitLiveness(task, (step, live) => {
-      if (live.size > HOPELESSLY_MANY) this.crowd ??= [...live];
-      if (this.crowd || (step.kind === "assign" && step.op === "forget")) return;
+      if (live.size > MAX_LIVE) this.overflow ??= [...live];
+      if (this.overflow || (step.kind === "assign" && step.op === "forget")) return;
       for (const target of writesOf(step)) {
         if (target.volatile) continue;
         for (const other of live) if (!equals.get(step)?.has(other)) this.add(target, other);
@@ -23,9 +23,9 @@ export class Interference {
   }
 
   of(variable: Variable): Set<Variable> {
-    const rivals = this.conflicts.get(variable) ?? new Set();
-    this.conflicts.set(variable, rivals);
-    return rivals;
+    const conflicts = this.conflicts.get(variable) ?? new Set();
+    this.conflicts.set(variable, conflicts);
+    return conflicts;
   }
 
   add(a: Variable, b: Variable): void {

@@ -1,5 +1,6 @@
 // The control-flow IR: each task is a list of blocks of three-address statements over unlimited variables.
 
+import { addTo } from "../../common/add-to.js";
 import type { SourceName } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
 import type { Span } from "../diagnostics/diagnostic.js";
@@ -14,17 +15,17 @@ export interface Variable {
   name?: string;
   /** The key of the declaration that has given it that name. */
   declaration?: string;
-  /** Something beside its task can see it, so it has a place of its own and every access counts. */
+  /** Something other than its task can see it, so it has a place of its own and every access must be kept. */
   volatile?: boolean;
-  /** A volatile one that the host, the display or an event uses, so that our own statements do not tell all. */
+  /** A volatile variable that the host, the display or an event uses, so the IR does not show all its accesses. */
   external?: boolean;
-  /** A handler may read it after any instruction of its task, so every store counts. */
+  /** A handler may read it after any instruction of its task, so every store must be kept. */
   interruptible?: boolean;
   /** It must not be a task-local. */
   global?: boolean;
-  /** Holds all that is ever stored in it, where it is not private. */
+  /** For a variable that is not private, the range of all that is ever stored in it. */
   range?: Range;
-  /** The brick's variable that it must be. */
+  /** The number of the brick's variable that it is precoloured with. */
   fixed?: number;
 }
 
@@ -58,7 +59,7 @@ export const isCompound = (op: UnaryOp | BinaryOp): op is CompoundOp => COMPOUND
 export type BinaryOp = MachineOp | CompoundOp;
 export type Relation = "==" | "!=" | "<" | "<=" | ">" | ">=";
 
-/** What the simulator looks out for. A range is that of the step's first operand plus `offset`. */
+/** A run-time check that the simulator makes. A range is that of the step's first operand plus `offset`. */
 export type Rule =
   /** `wrapped` is for an overflow among constants. */
   | { readonly kind: "overflow" | "zeroDivisor"; readonly wrapped?: Record<"exact" | "value", number> }
@@ -70,7 +71,7 @@ interface Common {
   readonly operands: readonly Operand[];
   /** Absent for set-up code. */
   readonly origin?: Origin;
-  /** Of the like steps that it also stands for. */
+  /** The origins of the steps that were merged into this one. */
   readonly otherOrigins?: readonly Origin[];
   readonly checks?: readonly Check[];
 }
@@ -215,7 +216,7 @@ export function redirect(exit: Exit, replace: (next: Block, position: number) =>
   return goto(next[0], exit.origin);
 }
 
-/** One that the passes leave alone. They change blocks, and never steps. */
+/** A copy that the passes do not affect. It shares the steps, which are immutable. */
 export function copyOfTask(task: TaskCode): TaskCode {
   const copies = new Map(task.blocks.map((block) => [block, { ...block, statements: [...block.statements] }]));
   for (const copy of copies.values()) copy.exit = redirect(copy.exit, (next) => copies.get(next) ?? next);
@@ -223,6 +224,11 @@ export function copyOfTask(task: TaskCode): TaskCode {
 }
 
 export const isAccess = (step: Step): step is Load | Store => step.kind === "load" || step.kind === "store";
+
+/** The cells that are variables. A load's may also be constants. */
+export function cellVariablesOf(access: Load | Store): readonly Variable[] {
+  return access.kind === "store" ? access.cells : access.cells.flatMap((cell) => variableOf(cell) ?? []);
+}
 
 /** The operand that the step copies into its target, if it is a `set`. */
 export function copiedBy(step: Step | undefined): Operand | undefined {
@@ -258,8 +264,7 @@ export function writesOf(step: Step): readonly Variable[] {
 }
 
 function addVariables(operands: readonly Operand[], variables: Variable[]): Variable[] {
-  for (let at = 0; at < operands.length; at++) {
-    const operand = operands[at];
+  for (const operand of operands) {
     if (operand.kind !== "variable") continue;
     variables.push(operand.variable);
     if (operand.cells) addVariables(operand.cells, variables);
@@ -284,12 +289,21 @@ export function stepsOf({ blocks }: Pick<TaskCode, "blocks">): Step[] {
   return steps;
 }
 
+/** For each variable, the steps for which `mentionsOf` gives it, once for each mention. */
+export function stepsByVariable(
+  steps: readonly Step[],
+  mentionsOf: (step: Step) => readonly Variable[],
+): Map<Variable, Step[]> {
+  const index = new Map<Variable, Step[]>();
+  for (const step of steps) for (const variable of mentionsOf(step)) addTo(index, variable, step);
+  return index;
+}
+
+export const readsAndWritesOf = (step: Step): Variable[] => [...readsOf(step), ...writesOf(step)];
+
 /** Every variable that a task reads or writes, in order of appearance. */
 export function variablesOf(task: TaskCode): Set<Variable> {
-  const variables = new Set<Variable>();
-  for (const step of stepsOf(task))
-    for (const variable of [...readsOf(step), ...writesOf(step)]) variables.add(variable);
-  return variables;
+  return new Set(stepsOf(task).flatMap(readsAndWritesOf));
 }
 
 /** The first statement that assigns to a variable, in the order of layout, and where it stands. */

@@ -18,8 +18,7 @@ type Live = ReadonlySet<Variable>;
 export function stepBackward(live: Set<Variable>, step: Step): void {
   const target = targetOf(step);
   if (target) live.delete(target);
-  const reads = readsOf(step);
-  for (let at = 0; at < reads.length; at++) if (!reads[at].volatile) live.add(reads[at]);
+  for (const variable of readsOf(step)) if (!variable.volatile) live.add(variable);
 }
 
 /** Which variables' values may still be read, at each place in a task. */
@@ -57,8 +56,11 @@ export class Liveness {
     return live;
   }
 
-  /** Goes from a block's last statement to its first, as if `visit`'s results stood in their places. */
-  walk(block: Block, visit?: (statement: Statement, liveAfter: Live) => readonly Statement[]): Set<Variable> {
+  /** Walks a block backward. If `visit` returns statements, they count in place of the one visited. */
+  walk(
+    block: Block,
+    visit?: (statement: Statement, liveAfter: Live) => readonly Statement[] | undefined,
+  ): Set<Variable> {
     const live = this.after(block);
     stepBackward(live, block.exit);
     const { statements } = block;
@@ -85,10 +87,7 @@ export function visitLiveness(task: TaskCode, visit: (step: Step, live: Live) =>
   const liveness = new Liveness(task);
   for (const block of task.blocks) {
     visit(block.exit, liveness.after(block));
-    liveness.walk(block, (statement, live) => {
-      visit(statement, live);
-      return [statement];
-    });
+    liveness.walk(block, (statement, live) => void visit(statement, live));
   }
 }
 

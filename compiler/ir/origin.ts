@@ -1,4 +1,4 @@
-// What a step remembers of the source. Passes hand an origin on as it is, so none of this can change the code.
+// The debug information of a step. Passes only carry it along, so it never changes the code.
 
 import type { ValueType } from "../bytecode/value-type.js";
 import type { Span } from "../diagnostics/diagnostic.js";
@@ -10,7 +10,7 @@ export interface Origin extends Span {
   /** The point of the assignment whose value the step stores. Absent if it stores none that the source knows. */
   readonly store?: number;
   readonly visible?: Visible;
-  /** In a debug build, the step is a probe that stands where a statement or a loop's turn begins. */
+  /** In a debug build, the step is a probe that stands where a statement or a loop's iteration begins. */
   readonly isStop?: boolean;
   /** What was passed to the datalog's `add`. */
   readonly logged?: string;
@@ -28,7 +28,7 @@ export interface Declaration {
   type(): ValueType;
 }
 
-/** What one copy of a declaration stands for. With no variable and no constant, it only hides the other copies. */
+/** The value of one inlined copy of a declaration. With no variable and no constant, it only hides the other copies. */
 export interface Watch {
   readonly declaration: Declaration;
   /** The first point at which it has its value. */
@@ -37,18 +37,18 @@ export interface Watch {
   readonly constant?: number;
 }
 
-/** The watches in scope, in the calls that have led here too. The latest is first. */
+/** The chain of watches in scope, with those of the inlined callers. The innermost is first. */
 export interface Visible {
   readonly watch: Watch;
   readonly outer: Visible | undefined;
 }
 
 /** For a pass that moves a step to another time, at which the variables are not as its line would find them. */
-export function displaced<Kind extends { readonly origin?: Origin }>(step: Kind): Kind {
+export function withoutScope<Kind extends { readonly origin?: Origin }>(step: Kind): Kind {
   return step.origin ? { ...step, origin: { ...step.origin, visible: undefined } } : step;
 }
 
-/** For a pass that makes a step store another value than the source says, or stores it for several turns of a loop. */
+/** For a pass that makes a step store another value than the source says, or stores it for several iterations of a loop. */
 export function disowned<Kind extends { readonly origin?: Origin }>(step: Kind): Kind {
   return step.origin ? { ...step, origin: { ...step.origin, store: undefined } } : step;
 }

@@ -1,5 +1,5 @@
 // Which variables, operands and statements a pass may drop, repeat or move.
-import { type Assignment, type Load, type Operand, readsOf, type Statement, type Variable, writesOf } from "./ir.js";
+import { type Assignment, type Load, type Operand, readsAndWritesOf, type Statement, type Variable } from "./ir.js";
 
 /** A variable that only its own task's statements change or see. Passes may do as they like with it. */
 export function isPrivate(variable: Variable): boolean {
@@ -11,7 +11,7 @@ export function isStable(operand: Operand): boolean {
   return operand.kind === "constant" || (operand.kind === "variable" && !operand.source && isPrivate(operand.variable));
 }
 
-/** Whether all that it does is to give a private variable a value, which it could as well do later or not at all. */
+/** Whether it only computes a private variable from stable operands, and so may be moved or dropped. */
 export function isPure(statement: Statement): statement is Assignment | Load {
   if (statement.kind !== "assign" && statement.kind !== "load") return false;
   const readsStably =
@@ -19,7 +19,7 @@ export function isPure(statement: Statement): statement is Assignment | Load {
   return readsStably && isPrivate(statement.target);
 }
 
-/** Whether it names a variable that has its place already. Others share that place, so its uses must stay put. */
-export function touchesPlaced(statement: Statement): boolean {
-  return [...readsOf(statement), ...writesOf(statement)].some(({ fixed }) => fixed !== undefined);
+/** Whether it mentions a precoloured variable. Others may share that place, so the statement must not move. */
+export function touchesFixed(statement: Statement): boolean {
+  return readsAndWritesOf(statement).some(({ fixed }) => fixed !== undefined);
 }

@@ -1,6 +1,6 @@
 // Arithmetic on ranges of values.
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
-import { fold, NEGATED } from "./fold.js";
+import { fold, negated } from "./fold.js";
 import type { Assignment, Operand, Range, Relation } from "./ir.js";
 
 export const ANY: Range = { min: MIN_INT, max: MAX_INT };
@@ -50,7 +50,7 @@ function bitwise(op: "and" | "or" | "xor", a: Range, b: Range): Range {
   return { min: op === "or" ? Math.max(a.min, b.min) : 0, max: Math.min(bits, a.max + b.max) };
 }
 
-/** What JavaScript takes of a shift's count. */
+/** JavaScript uses only the low five bits of a shift's count. */
 export const shiftCounts = (count: Range): Range =>
   count.min === count.max ? exactly(count.min & 31) : within(count, { min: 0, max: 31 }) ? count : { min: 0, max: 31 };
 
@@ -99,19 +99,13 @@ export function mayOverflow({ op, operands }: Assignment): boolean {
 }
 
 export function resultRange(op: Assignment["op"], operands: readonly Range[]): Range {
-  if (op !== "forget" && operands.every(({ min, max }) => min === max)) {
-    return exactly(
-      fold(
-        op,
-        operands.map(({ min }) => min),
-      ),
-    );
-  }
+  const values = operands.flatMap((range) => soleValue(range) ?? []);
+  if (op !== "forget" && values.length === operands.length) return exactly(fold(op, values));
   const range = unwrappedRange(op, operands);
   return within(range, ANY) ? range : ANY;
 }
 
-/** What is left of `a` where it stands in this relation to some value of `b`. Nothing if it cannot. */
+/** The values of `a` that stand in this relation to some value of `b`, or undefined if there are none. */
 export function narrowed(a: Range, relation: Relation, b: Range): Range | undefined {
   if (relation === "==") return overlap(a, b);
   if (relation === "!=") {
@@ -119,14 +113,12 @@ export function narrowed(a: Range, relation: Relation, b: Range): Range | undefi
     return overlap(a, { min: a.min + Number(value === a.min), max: a.max - Number(value === a.max) });
   }
   const strict = Number(relation.length === 1);
-  return overlap(
-    a,
-    relation[0] === "<" ? { min: MIN_INT, max: b.max - strict } : { min: b.min + strict, max: MAX_INT },
-  );
+  const allowed = relation[0] === "<" ? { min: MIN_INT, max: b.max - strict } : { min: b.min + strict, max: MAX_INT };
+  return overlap(a, allowed);
 }
 
 /** Whether the relation holds, if that is the same for all values. */
 export function outcome(a: Range, relation: Relation, b: Range): boolean | undefined {
   if (!narrowed(a, relation, b)) return false;
-  return narrowed(a, NEGATED[relation], b) ? undefined : true;
+  return narrowed(a, negated(relation), b) ? undefined : true;
 }

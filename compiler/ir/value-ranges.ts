@@ -1,8 +1,8 @@
-// Finds the range of every private variable at every place, by running a task on ranges until nothing grows.
+// Value range analysis: abstract interpretation on intervals, with widening at loop headers.
 
 import { addTo } from "../../common/add-to.js";
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
-import { MIRRORED, NEGATED } from "./fold.js";
+import { mirrored, negated } from "./fold.js";
 import { blocksInOrder, loopsOf, nextBlocks, predecessorsIn, writtenIn } from "./graph.js";
 import {
   type Block,
@@ -25,10 +25,10 @@ import { ANY, narrowed, overlap, rangeOf, resultRange, union, within } from "./r
 /** A variable that is not listed may hold anything. */
 export type Facts = Map<Variable, Range>;
 
-/** A range that grows in a loop is stretched to the next of these, or of the constants that it is compared with. */
-const STEPS: readonly number[] = [MIN_INT, MIN_INT + 1, -1024, -1, 0, 255, 1023, 16383, MAX_INT - 1, MAX_INT];
-/** After so many stretches of one loop, it takes the whole way at once. */
-const PATIENCE = 24;
+/** A range that grows in a loop is widened to the next of these, or of the constants that it is compared with. */
+const THRESHOLDS: readonly number[] = [MIN_INT, MIN_INT + 1, -1024, -1, 0, 255, 1023, 16383, MAX_INT - 1, MAX_INT];
+/** After this many widenings of one loop, a range that still grows is widened to the limit. */
+const MAX_WIDENINGS = 24;
 
 export function rangeIn(facts: Facts, operand: Operand): Range {
   const variable = variableOf(operand);
@@ -37,24 +37,18 @@ export function rangeIn(facts: Facts, operand: Operand): Range {
 }
 
 /** The positions of the cells that an access may choose. An index outside them all has no defined result. */
-export function reachOf(facts: Facts, { cells, operands, isIndirect }: Load | Store): Range {
+export function indexRangeOf(facts: Facts, { cells, operands, isIndirect }: Load | Store): Range {
   const all = { min: 0, max: cells.length - 1 };
   return (!isIndirect && overlap(all, rangeIn(facts, operands[0]))) || all;
 }
 
 /** The range of what an assignment or a load gives, or of what a store writes. */
 export function resultIn(facts: Facts, statement: Statement): Range {
-  if (statement.kind === "assign")
-    return resultRange(
-      statement.op,
-      statement.operands.map((it) => rangeIn(facts, it)),
-    );
+  const rangesOf = (operands: readonly Operand[]): Range[] => operands.map((it) => rangeIn(facts, it));
+  if (statement.kind === "assign") return resultRange(statement.op, rangesOf(statement.operands));
   if (statement.kind !== "load") return statement.kind === "store" ? rangeIn(facts, statement.operands[1]) : ANY;
-  const { min, max } = reachOf(facts, statement);
-  return statement.cells
-    .slice(min, max + 1)
-    .map((cell) => rangeIn(facts, cell))
-    .reduce(union);
+  const { min, max } = indexRangeOf(facts, statement);
+  return rangesOf(statement.cells.slice(min, max + 1)).reduce(union);
 }
 
 /** Turns the facts before a statement into those after it. */
@@ -66,20 +60,20 @@ export function stepForward(facts: Facts, statement: Statement): void {
     else facts.set(statement.target, result);
     return;
   }
-  const { min, max } = reachOf(facts, statement);
+  const { min, max } = indexRangeOf(facts, statement);
   for (const cell of statement.cells.slice(min, max + 1)) facts.set(cell, union(facts.get(cell) ?? ANY, result));
 }
 
-/** The facts on the way to each successor, or none where that way cannot be taken. They may share the given map. */
+/** The facts on the edge to each successor, or none if that edge is never taken. They may share the given map. */
 export function factsAlong(facts: Facts, exit: Exit): (Facts | undefined)[] {
   if (exit.kind !== "branch") return [facts, facts];
-  return [factsWhere(facts, exit.operands, exit.relation), factsWhere(facts, exit.operands, NEGATED[exit.relation])];
+  return [factsWhere(facts, exit.operands, exit.relation), factsWhere(facts, exit.operands, negated(exit.relation))];
 }
 
 function factsWhere(facts: Facts, operands: readonly Operand[], relation: Relation): Facts | undefined {
   const left = rangeIn(facts, operands[0]);
   const right = rangeIn(facts, operands[1]);
-  const sides = [narrowed(left, relation, right), narrowed(right, MIRRORED[relation], left)];
+  const sides = [narrowed(left, relation, right), narrowed(right, mirrored(relation), left)];
   let result = facts;
   for (let position = 0; position < sides.length; position++) {
     const range = sides[position];
@@ -90,7 +84,7 @@ function factsWhere(facts: Facts, operands: readonly Operand[], relation: Relati
   return result;
 }
 
-/** What holds on each of several ways, for these variables. */
+/** The facts about these variables that hold on all of several edges. */
 export function joinFacts(ways: readonly Facts[], variables: Iterable<Variable>): Facts {
   const joined: Facts = new Map();
   for (const variable of variables) {
@@ -115,25 +109,27 @@ export class ValueRanges {
   ) {
     this.predecessors = predecessorsIn(task);
     const order = blocksInOrder(task);
-    const changing = new Map(loopsOf(task).map((loop) => [loop.header, { variables: writtenIn(loop), stretches: 0 }]));
+    const changing = new Map(loopsOf(task).map((loop) => [loop.header, { variables: writtenIn(loop), widenings: 0 }]));
     const limits = comparedConstants(task);
 
-    let hasStretched = false;
+    let hasWidened = false;
     const pending = new Set([order[0]]);
     while (pending.size > 0) {
       for (const block of order) {
         if (!pending.delete(block)) continue;
-        const [facts, old, loop] = [this.arriving(block), this.atEntry.get(block), changing.get(block)];
+        const facts = this.arriving(block);
+        const old = this.atEntry.get(block);
+        const loop = changing.get(block);
         if (!facts || (old && covers(old, facts))) continue;
         const grown = old ? joinFacts([old, facts], old.keys()) : facts;
-        hasStretched ||= old !== undefined && loop !== undefined;
-        if (old && loop) stretch(grown, old, loop.variables, ++loop.stretches > PATIENCE ? undefined : limits);
+        hasWidened ||= old !== undefined && loop !== undefined;
+        if (old && loop) widen(grown, old, loop.variables, ++loop.widenings > MAX_WIDENINGS ? undefined : limits);
         this.run(block, grown);
         for (const next of nextBlocks(block)) pending.add(next);
       }
     }
-    // Stretching went too far where a loop's own tests keep a variable in. One more sweep takes that back.
-    if (hasStretched) for (const block of order) this.run(block, this.arriving(block));
+    // Widening overshoots where a loop's own tests bound a variable. One more sweep narrows those ranges again.
+    if (hasWidened) for (const block of order) this.run(block, this.arriving(block));
   }
 
   /** A copy, or nothing if the block cannot be reached. */
@@ -142,7 +138,7 @@ export class ValueRanges {
     return facts && new Map(facts);
   }
 
-  /** A copy of the facts on the way to a block's successor at this position. */
+  /** A copy of the facts on the edge to a block's successor at this position. */
   along(block: Block, position: number): Facts | undefined {
     const facts = this.atExit.get(block)?.[position];
     return facts && new Map(facts);
@@ -188,14 +184,15 @@ function comparedConstants({ blocks }: TaskCode): Map<Variable, number[]> {
   const limits = new Map<Variable, number[]>();
   for (const { exit } of blocks) {
     for (const [position, operand] of exit.operands.entries()) {
-      const [variable, value] = [variableOf(operand), constantOf(exit.operands[1 - position])];
+      const variable = variableOf(operand);
+      const value = constantOf(exit.operands[1 - position]);
       if (variable && value !== undefined) addTo(limits, variable, value - 1, value, value + 1);
     }
   }
   return limits;
 }
 
-function stretch(
+function widen(
   facts: Facts,
   old: Facts,
   variables: ReadonlySet<Variable>,
@@ -204,7 +201,7 @@ function stretch(
   for (const [variable, { min, max }] of facts) {
     const before = old.get(variable);
     if (!before || !variables.has(variable) || (min === before.min && max === before.max)) continue;
-    const steps = limits ? [...STEPS, ...(limits.get(variable) ?? [])] : [MIN_INT, MAX_INT];
+    const steps = limits ? [...THRESHOLDS, ...(limits.get(variable) ?? [])] : [MIN_INT, MAX_INT];
     facts.set(variable, {
       min: min < before.min ? Math.max(...steps.filter((step) => step <= min)) : min,
       max: max > before.max ? Math.min(...steps.filter((step) => step >= max)) : max,

@@ -43,6 +43,13 @@ export class Writer {
     return this.assign(this.variable(), op, operands, checks);
   }
 
+  /** A new variable that starts with this value. */
+  copy(value: Operand): Variable {
+    const variable = this.variable();
+    this.assign(variable, "set", [value]);
+    return variable;
+  }
+
   /** Ends the present block with a jump to `target`, and goes on in `next`. */
   jump(target: Block, next: Block = target): void {
     this.block.exit = goto(target, this.origin);

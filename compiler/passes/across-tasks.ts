@@ -1,4 +1,4 @@
-// What can be said of variables that several tasks use.
+// Whole-program passes over the variables that several tasks use.
 
 import { loopsOf } from "../ir/graph.js";
 import {
@@ -6,9 +6,10 @@ import {
   copiedBy,
   goto,
   type Range,
-  readsOf,
+  readsAndWritesOf,
   type Statement,
   statementsOf,
+  stepsByVariable,
   stepsOf,
   type TaskCode,
   targetOf,
@@ -25,30 +26,27 @@ const starts = (statement: Statement, { number }: TaskCode): boolean =>
   statement.kind === "effect" && statement.op === "startTask" && statement.literals[0] === number;
 
 /**
- * A variable that the main task only gives its first value, for a task that it starts once, is that task's own.
- * So top-level state costs a task no more than a local.
+ * Makes a variable private to the one task that uses it, if the main task only initialises it and starts that task
+ * once. Top-level state then costs a task no more than a local.
  */
 export function privatiseVariables(tasks: readonly TaskCode[]): boolean {
   const [main, ...others] = tasks;
   if (others.length === 0) return false;
   const used = new Map(others.map((task) => [task, variablesOf(task)]));
-  const mentions = new Map<Variable, number>();
-  for (const step of stepsOf(main))
-    for (const it of [...readsOf(step), ...writesOf(step)]) mentions.set(it, (mentions.get(it) ?? 0) + 1);
+  const mentions = stepsByVariable(stepsOf(main), readsAndWritesOf);
 
   return changeEach(others, (task) => {
     const start = soleStart(tasks, task);
     if (!start) return false;
-    const isHandedOver = (statement: Statement): boolean => {
+    const isMovable = (statement: Statement): boolean => {
       const variable = targetOf(statement);
-      if (!variable?.volatile || variable.external || variable.storage !== "variable" || mentions.get(variable) !== 1)
-        return false;
-      const isConstant = copiedBy(statement)?.kind === "constant";
-      return isConstant && others.every((other) => used.get(other)?.has(variable) === (other === task));
+      if (!variable?.volatile || variable.external || variable.storage !== "variable") return false;
+      const isOnlyInitialised = mentions.get(variable)?.length === 1 && copiedBy(statement)?.kind === "constant";
+      return isOnlyInitialised && others.every((other) => used.get(other)?.has(variable) === (other === task));
     };
     const statements = [...new Set([main.blocks[0], start])].flatMap((block) => {
       const end = block.statements.findIndex((it) => starts(it, task));
-      const moved = block.statements.slice(0, end < 0 ? undefined : end).filter(isHandedOver);
+      const moved = block.statements.slice(0, end < 0 ? undefined : end).filter(isMovable);
       block.statements = block.statements.filter((it) => !moved.includes(it));
       return moved;
     });
@@ -73,7 +71,7 @@ export function isRestartable(task: TaskCode, tasks: readonly TaskCode[]): boole
   return task !== tasks[0] && soleStart(tasks, task) === undefined;
 }
 
-/** Whatever task reads it, and when, a variable holds something that was stored in it. */
+/** Gives each shared variable the range of all that is stored in it, which holds whenever any task reads it. */
 export function boundSharedVariables(tasks: readonly TaskCode[]): boolean {
   const ranges = new Map<Variable, Range>();
   for (const statement of tasks.flatMap(statementsOf)) {

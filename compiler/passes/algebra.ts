@@ -1,4 +1,4 @@
-// Two steps with constants, done as one.
+// Algebraic simplification: combines two steps with constants into one.
 import {
   type Assignment,
   type Check,
@@ -10,7 +10,7 @@ import {
   use,
 } from "../ir/ir.js";
 import { ANY, includes, mayOverflow } from "../ir/range.js";
-import type { Definitions } from "./definitions.js";
+import type { Definitions } from "./available-expressions.js";
 
 const COMMUTATIVE: ReadonlySet<string> = new Set(["add", "multiply", "and", "or", "xor", "min", "max"]);
 
@@ -18,9 +18,7 @@ export const isPowerOfTwo = (value: number): boolean => value > 0 && (value & (v
 export const isCommutative = ({ op }: Assignment): boolean => COMMUTATIVE.has(op);
 
 /** The operands of `x op constant`, in whichever order the operation allows. */
-export function withConstant(
-  assignment: Assignment,
-): { readonly operand: Operand; readonly value: number } | undefined {
+export function withConstant(assignment: Assignment): Readonly<{ operand: Operand; value: number }> | undefined {
   if (assignment.operands.length < 2) return undefined;
   const [a, b] = assignment.operands;
   if (b.kind === "constant") return { operand: a, value: b.value };
@@ -47,7 +45,7 @@ export function linearFormOf(assignment: Assignment): LinearForm | undefined {
 
 type Computation = Pick<Assignment, "op" | "operands">;
 
-/** Nothing if the offset does not fit 16 bits. */
+/** Undefined if the offset does not fit 16 bits. */
 export function computationOf({ sign, operand, offset }: LinearForm): Computation | undefined {
   if (!includes(ANY, offset)) return undefined;
   if (offset === 0)
@@ -57,10 +55,9 @@ export function computationOf({ sign, operand, offset }: LinearForm): Computatio
     : { op: "subtract", operands: [constant(offset), operand] };
 }
 
-export function combine(
-  outer: Assignment,
-  definitionOf: (operand: Operand) => Assignment | undefined,
-): Assignment | undefined {
+export type DefinitionOf = (operand: Operand) => Assignment | undefined;
+
+export function combine(outer: Assignment, definitionOf: DefinitionOf): Assignment | undefined {
   for (const operand of outer.operands) {
     const inner = definitionOf(operand);
     const joined = inner && (joinLinear(outer, inner, operand) ?? joinAlike(outer, inner, operand));
@@ -78,7 +75,8 @@ function joinChecks(outer: Assignment, inner: Assignment): readonly Check[] | un
 }
 
 function joinLinear(outer: Assignment, inner: Assignment, link: Operand): Computation | undefined {
-  const [first, second] = [linearFormOf(inner), linearFormOf(outer)];
+  const first = linearFormOf(inner);
+  const second = linearFormOf(outer);
   if (!first) return undefined;
   if (second) {
     const offset = second.sign * first.offset + second.offset;
@@ -91,9 +89,11 @@ function joinLinear(outer: Assignment, inner: Assignment, link: Operand): Comput
 }
 
 function joinAlike(outer: Assignment, inner: Assignment, link: Operand): Computation | undefined {
-  const [first, second] = [withConstant(inner), withConstant(outer)];
+  const first = withConstant(inner);
+  const second = withConstant(outer);
   if (!first || second?.operand !== link) return undefined;
-  const [a, b] = [first.value, second.value];
+  const a = first.value;
+  const b = second.value;
   const apply = (op: Assignment["op"], value: number): Computation | undefined =>
     includes(ANY, value) ? { op, operands: [first.operand, constant(value + 0)] } : undefined;
   switch (`${inner.op} ${outer.op}`) {
@@ -114,10 +114,7 @@ function joinAlike(outer: Assignment, inner: Assignment, link: Operand): Computa
 }
 
 /** `(n * 100 + 500) / 10` is `n * 10 + 50`, as in a time that is given in milliseconds. */
-export function distributeDivision(
-  division: Assignment,
-  definitionOf: (operand: Operand) => Assignment | undefined,
-): Assignment[] | undefined {
+export function distributeDivision(division: Assignment, definitionOf: DefinitionOf): Assignment[] | undefined {
   const divisor = division.op === "divide" ? constantOf(division.operands[1]) : undefined;
   const sum = divisor !== undefined && divisor > 0 ? definitionOf(division.operands[0]) : undefined;
   const form = sum && !mayOverflow(sum) ? linearFormOf(sum) : undefined;
@@ -127,16 +124,14 @@ export function distributeDivision(
   const scaled = temporary(division.target.origin);
   const rest = computationOf({ sign: form.sign, operand: use(scaled), offset: form.offset / divisor });
   const common = { ...division, checks: undefined };
-  return (
-    rest && [
-      { ...common, op: "multiply", target: scaled, operands: [parts.operand, constant(parts.value / divisor)] },
-      { ...common, ...rest },
-    ]
-  );
+  if (!rest) return undefined;
+  const operands = [parts.operand, constant(parts.value / divisor)];
+  const scaling: Assignment = { ...common, op: "multiply", target: scaled, operands };
+  return [scaling, { ...common, ...rest }];
 }
 
 /** Checks `i` in place of `i - 1`, so that nothing is computed only to be checked. */
-export function throughOffset(probe: Probe, definitions: Definitions): Probe {
+export function foldProbeOffset(probe: Probe, definitions: Definitions): Probe {
   const definition = probe.operands.length > 0 ? definitions.of(probe.operands[0]) : undefined;
   const form = definition && linearFormOf(definition);
   if (form?.sign !== 1) return probe;
@@ -146,7 +141,7 @@ export function throughOffset(probe: Probe, definitions: Definitions): Probe {
   return { ...probe, operands: [form.operand], checks };
 }
 
-/** Zero exactly when a remainder by a power of two is, whatever the sign. */
+/** A remainder by a power of two is zero exactly when this mask is, whatever the sign. */
 export function asDivisibilityMask(assignment: Assignment): Assignment | undefined {
   const size = assignment.op === "remainder" ? Math.abs(constantOf(assignment.operands[1]) ?? 0) : 0;
   if (!isPowerOfTwo(size)) return undefined;

@@ -1,4 +1,4 @@
-// Writes each operand's range on it, and does away with what the ranges make needless.
+// Annotates each operand with its range, and folds the operations, checks and branches that the ranges decide.
 
 import { MAX_POWER, wrap16 } from "../bytecode/machine.js";
 import {
@@ -23,7 +23,7 @@ import {
 import { isStable } from "../ir/purity.js";
 import { ANY, bitsOf, includes, outcome, overlap, rangeOf, soleValue, unwrappedRange, within } from "../ir/range.js";
 import { changeEach, mapOperands, updateBlock } from "../ir/rewrite.js";
-import { type Facts, rangeIn, reachOf, resultIn, stepForward, ValueRanges } from "../ir/value-ranges.js";
+import { type Facts, indexRangeOf, rangeIn, resultIn, stepForward, ValueRanges } from "../ir/value-ranges.js";
 
 export function applyRanges(task: TaskCode, ranges: ValueRanges = new ValueRanges(task)): boolean {
   return changeEach(task.blocks, (block) => {
@@ -57,7 +57,7 @@ export function simplifyStatement(facts: Facts, original: Statement): Statement[
   const checks = statement.checks?.filter((check) => !isMet(check, rangeOf(subject)));
   const checked = checks?.length === statement.checks?.length ? statement : { ...statement, checks };
   if (checked.kind === "probe") return checks?.length ? [checked] : [];
-  if (checked.kind !== "effect") return simplifyAccess(checked, reachOf(facts, checked));
+  if (checked.kind !== "effect") return simplifyAccess(checked, indexRangeOf(facts, checked));
   // The firmware is known to clamp a power that it finds in a variable, but not a constant.
   const power = checked.op === "setPower" ? constantOf(subject) : undefined;
   if (power === undefined || (power >= 0 && power <= MAX_POWER && !checks?.length)) return [checked];
@@ -71,7 +71,7 @@ function isMet(check: Check, { min, max }: Range): boolean {
   return within({ min: min + offset, max: max + offset }, check);
 }
 
-/** Keeps the checks of a statement's first operand, where the statement itself goes. */
+/** Keeps the checks of a statement's first operand, for a pass that removes the statement. */
 export function probeOf({ operands, checks, origin }: Statement): Statement[] {
   return checks?.length ? [{ kind: "probe", operands: [operands[0]], checks, origin }] : [];
 }
@@ -100,10 +100,11 @@ function simplifyAssignment(statement: Assignment, result: Range): Statement[] {
   return [...probe, set(target, same, origin)];
 }
 
-/** An operand, or a constant, that is the whole result. */
+/** The operand or constant that the assignment reduces to, if there is one. */
 function sameAs({ op, operands }: Assignment): Operand | undefined {
   const [a, b = a] = operands;
-  const [left, right] = [rangeOf(a), rangeOf(b)];
+  const left = rangeOf(a);
+  const right = rangeOf(b);
   const unless = (identity: number): Operand | undefined => (constantOf(b) === identity ? a : undefined);
   const either = (identity: number): Operand | undefined => (constantOf(a) === identity ? b : unless(identity));
   const keeps = (mask: Operand, value: Range): boolean => {

@@ -1,6 +1,7 @@
 // Compares what a value was computed from: `raw / 10 > 5` is `raw >= 60`.
+
 import { wrap16 } from "../bytecode/machine.js";
-import { holds, MIRRORED, NEGATED, unwrapped } from "../ir/fold.js";
+import { holds, mirrored, negated, unwrapped } from "../ir/fold.js";
 import {
   type Assignment,
   type Branch,
@@ -11,18 +12,19 @@ import {
   type Relation,
 } from "../ir/ir.js";
 import { bitsOf, mayOverflow, rangeOf } from "../ir/range.js";
-import { linearFormOf, withConstant } from "./algebra.js";
+import { type DefinitionOf, linearFormOf, withConstant } from "./algebra.js";
 
 type Comparison = Pick<Branch, "relation" | "operands">;
 
-export function compareEarlier(branch: Branch, definitionOf: (operand: Operand) => Assignment | undefined): Branch {
+export function foldComparison(branch: Branch, definitionOf: DefinitionOf): Branch {
   const [left, right] = branch.operands;
   if (left.kind === "constant" && right.kind !== "constant") {
-    return compareEarlier({ ...branch, relation: MIRRORED[branch.relation], operands: [right, left] }, definitionOf);
+    return foldComparison({ ...branch, relation: mirrored(branch.relation), operands: [right, left] }, definitionOf);
   }
-  const [definition, limit] = [definitionOf(left), constantOf(right)];
+  const definition = definitionOf(left);
+  const limit = constantOf(right);
   const earlier = definition && limit !== undefined && undo(definition, branch.relation, limit);
-  return earlier ? compareEarlier({ ...branch, ...earlier }, definitionOf) : branch;
+  return earlier ? foldComparison({ ...branch, ...earlier }, definitionOf) : branch;
 }
 
 function undo(definition: Assignment, relation: Relation, limit: number): Comparison | undefined {
@@ -63,7 +65,8 @@ function monotonic(definition: Assignment): Curve | undefined {
 
 /** The last value in the range for which `test` is as it is for the first. */
 function lastAlike({ min, max }: Range, test: (value: number) => boolean): number {
-  let [low, high] = [min, max];
+  let low = min;
+  let high = max;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if (test(middle) === test(min)) low = middle;
@@ -75,10 +78,10 @@ function lastAlike({ min, max }: Range, test: (value: number) => boolean): numbe
 function solve({ operand, at }: Curve, relation: Relation, limit: number): Comparison | undefined {
   const range = rangeOf(operand);
   if (relation === "==" || relation === "!=") {
-    // Equal to the least or the greatest result, it is an ordering.
+    // An equality with the least or the greatest result can be stated as an ordering.
     const ends = [at(range.min), at(range.max)];
     const ordering = limit === Math.min(...ends) ? "<=" : limit === Math.max(...ends) ? ">=" : undefined;
-    return ordering && solve({ operand, at }, relation === "==" ? ordering : NEGATED[ordering], limit);
+    return ordering && solve({ operand, at }, relation === "==" ? ordering : negated(ordering), limit);
   }
   const test = (value: number): boolean => holds(relation, at(value), limit);
   return { relation: test(range.min) ? "<=" : ">", operands: [operand, constant(lastAlike(range, test))] };

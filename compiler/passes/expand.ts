@@ -1,4 +1,4 @@
-// JavaScript's operators from the firmware's add, subtract, multiply, divide, and, or. Ranges allow shorter forms.
+// Builds JavaScript's other operators from the firmware's six. Known ranges allow shorter forms.
 
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
 import {
@@ -45,17 +45,12 @@ class Expansion implements Record<CompoundOp, (a: Input, b: Input) => Operand> {
   ) {}
 
   xor(a: Input, b: Input): Operand {
-    for (const [value, mask] of [
-      [a, b],
-      [b, a],
-    ]) {
-      const bits = constantOf(mask.operand);
-      if (bits === undefined) continue;
-      const used = value.range.min >= 0 ? bitsOf(value.range) : -1;
-      if ((bits & used) === used) return this.op("subtract", mask.operand, value.operand);
-      if ((bits & used) === 0) return this.op("or", value.operand, mask.operand);
-      if (bits === MIN_INT) return this.op("add", value.operand, mask.operand);
-    }
+    const [value, mask] = b.operand.kind === "constant" ? [a, b] : [b, a];
+    const bits = constantOf(mask.operand);
+    const used = value.range.min >= 0 ? bitsOf(value.range) : -1;
+    if (bits !== undefined && (bits & used) === used) return this.op("subtract", mask.operand, value.operand);
+    if (bits !== undefined && (bits & used) === 0) return this.op("or", value.operand, mask.operand);
+    if (bits === MIN_INT) return this.op("add", value.operand, mask.operand);
     const common = this.op("and", a.operand, b.operand);
     return this.op("subtract", this.op("or", a.operand, b.operand), common);
   }
@@ -64,8 +59,7 @@ class Expansion implements Record<CompoundOp, (a: Input, b: Input) => Operand> {
     const size = Math.abs(constantOf(b.operand) ?? 0);
     if (a.range.min >= 0 && isPowerOfTwo(size)) return this.op("and", a.operand, constant(size - 1));
     if (a.range.min >= 0 && a.range.max < 2 * size && size <= MAX_INT) {
-      const result = this.writer.variable();
-      this.writer.assign(result, "set", [a.operand]);
+      const result = this.writer.copy(a.operand);
       this.writer.when(use(result), ">=", constant(size), () =>
         this.writer.assign(result, "subtract", [use(result), constant(size)]),
       );
@@ -115,8 +109,7 @@ class Expansion implements Record<CompoundOp, (a: Input, b: Input) => Operand> {
     const counts = shiftCounts(b.range);
     if (a.range.min >= 0 || counts.max <= 16) return shifted;
     if (counts.min === counts.max) return this.op("and", shifted, constant(MAX_INT >> (counts.min - 17)));
-    const result = this.writer.variable();
-    this.writer.assign(result, "set", [shifted]);
+    const result = this.writer.copy(shifted);
     const count = this.op("and", b.operand, constant(31));
     this.writer.when(count, ">", constant(16), () => {
       const rest = { operand: this.op("subtract", count, constant(17)), range: { min: 0, max: 14 } };
@@ -136,8 +129,7 @@ class Expansion implements Record<CompoundOp, (a: Input, b: Input) => Operand> {
 
   private extreme(a: Input, beyond: "<" | ">", b: Input): Operand {
     const [value, limit] = a.operand.kind === "constant" ? [b.operand, a.operand] : [a.operand, b.operand];
-    const result = this.writer.variable();
-    this.writer.assign(result, "set", [value]);
+    const result = this.writer.copy(value);
     this.writer.when(use(result), beyond, limit, () => this.writer.assign(result, "set", [limit]));
     return use(result);
   }
@@ -154,12 +146,10 @@ class Expansion implements Record<CompoundOp, (a: Input, b: Input) => Operand> {
     const { writer } = this;
     const counts = shiftCounts(count.range);
     if (counts.min === counts.max) return byBits(value, counts.min);
-    const [result, left] = [writer.variable(), writer.variable()];
-    writer.assign(result, "set", [value.operand]);
-    writer.assign(left, "set", [
-      within(count.range, counts) ? count.operand : this.op("and", count.operand, constant(31)),
-    ]);
-    const [again, done] = [newBlock(), newBlock()];
+    const result = writer.copy(value.operand);
+    const left = writer.copy(within(count.range, counts) ? count.operand : this.op("and", count.operand, constant(31)));
+    const again = newBlock();
+    const done = newBlock();
     writer.jump(again);
     writer.assign(left, "subtract", [use(left), ONE]);
     writer.require(use(left), ">=", ZERO, done);

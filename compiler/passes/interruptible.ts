@@ -2,7 +2,7 @@ import { type TaskCode, writesOf } from "../ir/ir.js";
 import { Liveness } from "../ir/liveness.js";
 import { closesRegion, handlersOf } from "../ir/regions.js";
 
-/** Marks the variables that a region changes and its handler may read. This comes before any other pass. */
+/** Marks the variables that a region changes and its handler may read, so that later passes keep their stores. */
 export function markInterruptible(task: TaskCode): boolean {
   const handlers = handlersOf(task);
   if (handlers.size === 0) return false;

@@ -1,7 +1,7 @@
-// What both ways of a branch begin with is done once, before it.
+// Code hoisting: the statements that begin both arms of a branch are run once, before it.
 
 import { originsOf } from "../bytecode/origins.js";
-import { hasOneWayIn, predecessorsIn } from "../ir/graph.js";
+import { hasSoleEdge, predecessorsIn } from "../ir/graph.js";
 import {
   type Block,
   type Branch,
@@ -17,7 +17,7 @@ import {
   type Variable,
   variableOf,
 } from "../ir/ir.js";
-import { isPure, isStable, touchesPlaced } from "../ir/purity.js";
+import { isPure, isStable, touchesFixed } from "../ir/purity.js";
 import { rangeOf, union } from "../ir/range.js";
 import { closesRegion } from "../ir/regions.js";
 import { changeEach } from "../ir/rewrite.js";
@@ -28,7 +28,7 @@ export function mergeHeads(task: TaskCode): boolean {
     const { exit } = block;
     if (exit.kind !== "branch" || exit.ifTrue === exit.ifFalse || !exit.operands.every(isStable)) return false;
     const arms = [exit.ifTrue, exit.ifFalse];
-    return arms.every((arm) => hasOneWayIn(task, predecessors, arm)) && hoist(block, exit, arms);
+    return arms.every((arm) => hasSoleEdge(task, predecessors, arm)) && hoist(block, exit, arms);
   });
 }
 
@@ -49,8 +49,8 @@ function hoist(block: Block, exit: Branch, arms: readonly Block[]): boolean {
       });
       return { ...statement, operands };
     });
-    const shared = areAlike(first, second) && (isPure(first) || !testsReading) ? standingFor(first, second) : undefined;
-    // Before the test, a computation could not take over the place of what is tested.
+    const shared = areAlike(first, second) && (isPure(first) || !testsReading) ? mergedFrom(first, second) : undefined;
+    // Before the test, a computation could not reuse the variable that is tested.
     if (!shared || (shared.kind === "assign" && readsOf(shared).some((it) => readsOf(exit).includes(it)))) break;
     const result = shared.kind === "assign" ? temporary(shared.target.origin) : undefined;
     block.statements.push(shared.kind === "assign" && result ? { ...shared, target: result } : shared);
@@ -69,16 +69,15 @@ function areAlike(a: Statement, b: Statement): boolean {
   const haveSameOperands =
     a.operands.length === b.operands.length &&
     a.operands.every((it, at) => isStable(it) && sameOperand(it, b.operands[at]));
-  if (!haveSameOperands || touchesPlaced(a) || touchesPlaced(b)) return false;
+  if (!haveSameOperands || touchesFixed(a) || touchesFixed(b)) return false;
   if (a.kind === "effect" && b.kind === "effect")
     return a.op === b.op && a.literals.join() === b.literals.join() && !closesRegion(a);
-  const computes = (it: Statement): boolean =>
-    it.kind === "assign" && isPure(it) && it.op !== "set" && it.op !== "forget";
-  return a.kind === "assign" && b.kind === "assign" && a.op === b.op && computes(a) && computes(b);
+  const isComputation = a.kind === "assign" && a.op !== "set" && a.op !== "forget";
+  return isComputation && b.kind === "assign" && a.op === b.op && isPure(a) && isPure(b);
 }
 
-/** Nothing if the simulator has different things to look out for in them. */
-function standingFor(a: Statement, b: Statement): Statement | undefined {
+/** One statement for both, unless their run-time checks differ. */
+function mergedFrom(a: Statement, b: Statement): Statement | undefined {
   const rulesOf = ({ checks = [] }: Statement): string => JSON.stringify(checks.map(({ origin: _, ...rule }) => rule));
   if (rulesOf(a) !== rulesOf(b)) return undefined;
   const operands = a.operands.map((it, at) =>

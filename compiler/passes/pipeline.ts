@@ -1,25 +1,25 @@
 // The passes, in order. None drops, repeats or reorders a reading, a wait or an effect that can be seen.
 import { boundSharedVariables, privatiseVariables } from "./across-tasks.js";
 import { applyRanges } from "./apply-ranges.js";
+import { hoistInvariants, sinkComputations } from "./code-motion.js";
 import { removeDeadCode } from "./dead-code.js";
 import { expandOperations } from "./expand.js";
+import { convertSelections, convertUntestedSelections, speculateSelections } from "./if-conversion.js";
 import { markInterruptible } from "./interruptible.js";
+import { threadJumps } from "./jump-threading.js";
 import { countLoopsDown } from "./loops/count-down.js";
 import { forgetFilledArrays } from "./loops/filled-arrays.js";
 import { unrollLoops } from "./loops/unroll.js";
 import { type Condition, optimising, type Pass, type Phase } from "./manager.js";
 import { mergeHeads } from "./merge-heads.js";
-import { hoistInvariants, sinkComputations } from "./move-code.js";
 import { trimOutputCommands } from "./outputs/commands.js";
 import { precomputeResults } from "./precompute.js";
 import { propagate } from "./propagate.js";
 import { retarget } from "./retarget.js";
-import { convertSelections, convertUntestedSelections, speculateSelections } from "./selections.js";
 import { simplifyFlow } from "./simplify-flow.js";
 import { splitVariables } from "./split-variables.js";
 import { placeTables } from "./tables/indirect.js";
 import { computeLinearTables, searchTables } from "./tables/search.js";
-import { threadJumps } from "./thread.js";
 
 const beforeExpansion: Condition = (_, form) => form === "source";
 const spendingVariables: Condition = (plan) => plan.spendsVariables;
@@ -33,6 +33,7 @@ const SINK: Pass = { name: "sink", run: sinkComputations };
 
 /** The passes that feed each other, repeated to a fixed point. A new optimisation usually belongs here. */
 const FIXED_POINT: Phase = {
+  // This is a backstop: the range of a counter that is tested with `!=` can shrink by one in every round.
   maxRounds: 8,
   passes: [
     RETARGET,

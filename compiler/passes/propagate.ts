@@ -1,5 +1,4 @@
-// Looks through variables to how they were computed: for their copies and constants, for results that are at hand
-// already, and for steps that can be done as one.
+// Copy and constant propagation, common subexpression elimination, and algebraic combining of steps.
 
 import { lazily } from "../../common/lazily.js";
 import { predecessorsIn } from "../ir/graph.js";
@@ -14,6 +13,7 @@ import {
   type Statement,
   type Step,
   set,
+  stepsByVariable,
   stepsOf,
   type TaskCode,
   use,
@@ -26,32 +26,19 @@ import { isPure } from "../ir/purity.js";
 import { mayOverflow, overlap, rangeOf } from "../ir/range.js";
 import { mapOperands, updateBlock } from "../ir/rewrite.js";
 import type { Plan } from "../plan.js";
-import { asDivisibilityMask, combine, distributeDivision, linearFormOf, throughOffset } from "./algebra.js";
-import { compareEarlier } from "./comparisons.js";
-import { type Definitions, withDefinitions } from "./definitions.js";
+import { asDivisibilityMask, combine, distributeDivision, foldProbeOffset, linearFormOf } from "./algebra.js";
+import { type Definitions, withDefinitions } from "./available-expressions.js";
+import { foldComparison } from "./comparisons.js";
 import { withoutPowerClamp } from "./power-clamp.js";
 
-/** How often a variable is read: in all, by tests of order, and by tests against zero. */
-type Uses = Record<"all" | "orderings" | "zeroTests", number>;
-const UNUSED: Readonly<Uses> = { all: 0, orderings: 0, zeroTests: 0 };
-
-function usesIn(task: TaskCode): Map<Variable, Uses> {
-  const uses = new Map<Variable, Uses>();
-  for (const step of stepsOf(task)) {
-    const isEquality = step.kind === "branch" && (step.relation === "==" || step.relation === "!=");
-    for (const variable of readsOf(step)) {
-      const counts = uses.get(variable) ?? { ...UNUSED };
-      counts.all++;
-      if (step.kind === "branch" && !isEquality) counts.orderings++;
-      if (isEquality && step.operands.some((it) => constantOf(it) === 0)) counts.zeroTests++;
-      uses.set(variable, counts);
-    }
-  }
-  return uses;
-}
+const isEquality = (step: Step): boolean =>
+  step.kind === "branch" && (step.relation === "==" || step.relation === "!=");
+const isOrdering = (step: Step): boolean => step.kind === "branch" && !isEquality(step);
+const isZeroTest = (step: Step): boolean => isEquality(step) && step.operands.some((it) => constantOf(it) === 0);
 
 export function propagate(task: TaskCode, plan: Plan): boolean {
-  const uses = usesIn(task);
+  const readers = stepsByVariable(stepsOf(task), readsOf);
+  const usesOf = (variable: Variable): Step[] => readers.get(variable) ?? [];
   const liveness = lazily(() => new Liveness(task));
   const predecessors = predecessorsIn(task);
   /** Remainders that became masks. Only their being zero is kept, so their old ranges are wrong. */
@@ -59,17 +46,17 @@ export function propagate(task: TaskCode, plan: Plan): boolean {
   let changed = false;
 
   withDefinitions(task, (block, definitions) => {
-    /** Skipping a step pays only if it then goes. */
+    /** Looking through a definition pays only if that leaves it dead. */
     const soleDefinition = (operand: Operand): Assignment | undefined => {
       const definition = definitions.of(operand);
-      return definition && uses.get(definition.target)?.all === 1 ? definition : undefined;
+      return definition && usesOf(definition.target).length === 1 ? definition : undefined;
     };
     const improve = (statement: Statement): Statement => {
-      if (statement.kind === "probe") return throughOffset(statement, definitions);
+      if (statement.kind === "probe") return foldProbeOffset(statement, definitions);
       if (statement.kind === "effect") return withoutPowerClamp(statement, definitions, plan.target);
       if (statement.kind !== "assign" || statement.op === "set" || statement.op === "forget") return statement;
-      const { all, zeroTests } = uses.get(statement.target) ?? UNUSED;
-      const masked = all === zeroTests && isPure(statement) ? asDivisibilityMask(disowned(statement)) : undefined;
+      const isOnlyTested = usesOf(statement.target).every(isZeroTest) && isPure(statement);
+      const masked = isOnlyTested ? asDivisibilityMask(disowned(statement)) : undefined;
       if (masked) maskedVariables.add(masked.target);
       const combined = masked ?? combine(statement, soleDefinition) ?? statement;
       const earlier = plan.spendsVariables && combined.op !== "set" ? definitions.like(combined) : undefined;
@@ -78,7 +65,7 @@ export function propagate(task: TaskCode, plan: Plan): boolean {
 
     const statements: Statement[] = [];
     for (const original of block.statements) {
-      const current = withOriginals(original, definitions);
+      const current = propagateCopies(original, definitions);
       const distributed = current.kind === "assign" ? distributeDivision(current, soleDefinition) : undefined;
       for (const statement of distributed ?? [improve(current)]) {
         const restated = restateCopies(statement, definitions);
@@ -87,21 +74,21 @@ export function propagate(task: TaskCode, plan: Plan): boolean {
         statements.push(statement);
       }
     }
-    const exit = withOriginals(withoutRanges(block.exit, maskedVariables), definitions);
+    const exit = propagateCopies(withoutRanges(block.exit, maskedVariables), definitions);
     if (updateBlock(block, statements, exit)) changed = true;
     if (exit.kind !== "branch") return;
     const { ifTrue, ifFalse } = exit;
-    block.exit = compareEarlier(exit, (operand) => {
+    block.exit = foldComparison(exit, (operand) => {
       const definition = definitions.of(operand);
       if (!definition) return undefined;
       const { target } = definition;
-      const { all, orderings } = uses.get(target) ?? UNUSED;
-      if (all === 1 || all === orderings) return definition;
+      if (usesOf(target).length === 1 || usesOf(target).every(isOrdering)) return definition;
       const needing = [ifTrue, ifFalse].filter((next) => liveness().before(next).has(target));
-      const sinks =
-        needing.length === 1 && predecessors.get(needing[0])?.length === 1 && block.statements.includes(definition);
+      const sinks = needing.length === 1 && predecessors.get(needing[0])?.length === 1;
       const live = liveness().after(block);
-      return sinks || readsOf(definition).every((variable) => live.has(variable)) ? definition : undefined;
+      const isFree =
+        (sinks && block.statements.includes(definition)) || readsOf(definition).every((it) => live.has(it));
+      return isFree ? definition : undefined;
     });
     changed ||= block.exit !== exit;
   });
@@ -114,7 +101,7 @@ function withoutRanges(exit: Exit, variables: ReadonlySet<Variable | undefined>)
   return mapOperands(exit, (it) => (it.kind === "variable" && variables.has(it.variable) ? use(it.variable) : it));
 }
 
-function withOriginals<Kind extends Step>(step: Kind, definitions: Definitions): Kind {
+function propagateCopies<Kind extends Step>(step: Kind, definitions: Definitions): Kind {
   return mapOperands(step, (operand): Operand => {
     const original = copiedBy(definitions.of(operand));
     if (!original) return operand;

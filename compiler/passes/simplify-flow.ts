@@ -1,10 +1,11 @@
-// Jumps straight to where a jump leads, and joins and drops blocks.
+// Simplifies the control-flow graph: skips empty blocks, drops unreachable ones and merges straight runs.
 
 import { holds } from "../ir/fold.js";
-import { blocksInOrder, hasOneWayIn, predecessorsIn } from "../ir/graph.js";
+import { blocksInOrder, hasSoleEdge, predecessorsIn } from "../ir/graph.js";
 import {
   type Block,
   constantOf,
+  copiedBy,
   type Exit,
   goto,
   redirect,
@@ -27,24 +28,25 @@ export function simplifyFlow(task: TaskCode): boolean {
   return isRedirected || !areIdentical(task.blocks, blocks);
 }
 
-/** Past empty blocks, and past the test of a `true` or `false` that an inlined call has just given. */
+/** Follows an edge past empty blocks, and past the test of a `true` or `false` that an inlined call has just given. */
 function destination(from: Block, start: Block): Block {
   if (start.statements.length > 0) return start;
   const seen = new Set<Block>();
   let block = start;
   while (block.statements.length === 0 && !seen.has(block)) {
     seen.add(block);
-    const next = block.exit.kind === "goto" ? block.exit.target : wayAfter(from.statements.at(-1), block.exit);
+    const next = block.exit.kind === "goto" ? block.exit.target : successorAfter(from.statements.at(-1), block.exit);
     if (!next) break;
     block = next;
   }
   return block;
 }
 
-function wayAfter(last: Statement | undefined, exit: Exit): Block | undefined {
-  if (exit.kind !== "branch" || last?.kind !== "assign" || last.op !== "set") return undefined;
+function successorAfter(last: Statement | undefined, exit: Exit): Block | undefined {
+  if (exit.kind !== "branch" || last?.kind !== "assign") return undefined;
   if (last.target !== variableOf(exit.operands[0]) || last.target.name || !isPrivate(last.target)) return undefined;
-  const [value, limit] = [constantOf(last.operands[0]), constantOf(exit.operands[1])];
+  const value = constantOf(copiedBy(last));
+  const limit = constantOf(exit.operands[1]);
   if (value === undefined || limit === undefined) return undefined;
   return holds(exit.relation, value, limit) ? exit.ifTrue : exit.ifFalse;
 }
@@ -62,7 +64,7 @@ function joinChains(task: TaskCode): void {
   const predecessors = predecessorsIn(task);
   const absorbed = new Set<Block>();
   for (const block of task.blocks) {
-    while (!absorbed.has(block) && block.exit.kind === "goto" && hasOneWayIn(task, predecessors, block.exit.target)) {
+    while (!absorbed.has(block) && block.exit.kind === "goto" && hasSoleEdge(task, predecessors, block.exit.target)) {
       const { target } = block.exit;
       for (const statement of target.statements) block.statements.push(statement);
       block.exit = target.exit;

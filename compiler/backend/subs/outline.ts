@@ -1,5 +1,5 @@
-// Chooses what goes into the eight subs. Every call has been inlined, so this shares whatever repeats and is worth the
-// time of a call: a function's body, the part of it that its arguments leave alike, or what was never a function.
+// The outliner chooses what goes into the eight subs. Every call has been inlined, so it shares any repeated code that
+// is worth the time of a call, whether that is a function's body, a part of one, or code that was never a function.
 
 import { memoised } from "../../../common/memoise.js";
 import { sizeOf } from "../../bytecode/encoding.js";
@@ -9,17 +9,19 @@ import { type TaskCode, variablesOf } from "../../ir/ir.js";
 import type { Plan } from "../../plan.js";
 import type { Allocation } from "../allocate.js";
 import { bytesIn, keyOf, type Line } from "../code.js";
-import { CALL_ROUNDS, looseKeyOf, type Sharing, sharingsOf } from "./parameters.js";
-import { apart, findRepeats, type Repeat } from "./repeats.js";
+import { CALL_ROUNDS, candidatesOf, looseKeyOf, type SubCandidate } from "./parameters.js";
+import { findRepeats, type Keying, nonOverlapping, type Repeat } from "./repeats.js";
 import { TaskLines } from "./task-lines.js";
 
-/** The lines that are compared closely, in each of the two searches for each sub. */
+/** The most lines that are compared in detail, in each of the two searches for each sub. */
 const MAX_WORK = 20_000;
 /** The firmware stores a sub in one byte more than its length. */
 const LEAST_GAIN = 1;
 /** However seldom it runs, a round upsets the timing of a tune or a turn a little. */
-const LEAST_PRICE = 0.75;
-const [BYTES_PER_FACTOR, LEAST_FACTOR, GREATEST_FACTOR] = [100, 2, 6];
+const LEAST_WEIGHT = 0.75;
+const BYTES_PER_FACTOR = 100;
+const LEAST_FACTOR = 2;
+const GREATEST_FACTOR = 6;
 
 export interface Outlined {
   readonly tasks: readonly (readonly Line[])[];
@@ -34,7 +36,7 @@ export function outline(
 ): Outlined {
   // The larger the program, the smaller the share of it that a sub saves, while the loop that calls it slows as much.
   const factor = Math.min(Math.max(bytesIn(lines.flat()) / BYTES_PER_FACTOR, LEAST_FACTOR), GREATEST_FACTOR);
-  const weigh = (price: number): number => (plan.speed > 0 ? Math.max(price * factor, LEAST_PRICE) : 0);
+  const weigh = (weight: number): number => (plan.speed > 0 ? Math.max(weight * factor, LEAST_WEIGHT) : 0);
   const keys = { exact: memoised(keyOf), loose: memoised(looseKeyOf) };
   const describeAll = (): TaskLines[] =>
     code.map((task, index) => describe(task, lines[index], allocation, plan, weigh));
@@ -44,28 +46,20 @@ export function outline(
   return other.gain > greedy.gain ? other : greedy;
 }
 
-type Keying = (line: Line, task: TaskLines) => string;
+type Keyings = Record<"exact" | "loose", Keying>;
 
 interface Attempt extends Outlined {
   readonly gain: number;
   readonly passedOverExact: boolean;
 }
 
-function chooseSubs(
-  tasks: readonly TaskLines[],
-  keys: Record<"exact" | "loose", Keying>,
-  prefersExact: boolean,
-): Attempt {
+function chooseSubs(tasks: readonly TaskLines[], keys: Keyings, prefersExact: boolean): Attempt {
   const subs: Line[][] = [];
-  const repeatsBy = (keying: Keying): Repeat[] =>
-    findRepeats(
-      tasks.map((task) => task.lines),
-      (line, task) => keying(line, tasks[task]),
-    );
-  let [gain, passedOverExact] = [0, false];
+  let gain = 0;
+  let passedOverExact = false;
   while (subs.length < SUB_COUNT) {
-    const exact = bestOf(repeatsBy(keys.exact), tasks, undefined);
-    const best = exact && prefersExact ? exact : bestOf(repeatsBy(keys.loose), tasks, exact);
+    const exact = bestOf(findRepeats(tasks, keys.exact), tasks);
+    const best = exact && prefersExact ? exact : bestOf(findRepeats(tasks, keys.loose), tasks, exact);
     if (!best) break;
     gain += best.gain;
     passedOverExact ||= exact !== undefined && exact !== best && exact.gain > best.gain / 2;
@@ -85,10 +79,11 @@ function describe(
   lines: readonly Line[],
   allocation: Allocation,
   plan: Plan,
-  weigh: (price: number) => number,
+  weigh: (weight: number) => number,
 ): TaskLines {
   const own = variablesOf(task);
-  const [pinned, used] = [new Set<number>(), new Set<number>()];
+  const pinned = new Set<number>();
+  const used = new Set<number>();
   for (const [variable, place] of allocation) {
     if (variable.storage === "timer" || (place >= GLOBAL_COUNT && !own.has(variable))) continue;
     used.add(place);
@@ -97,33 +92,30 @@ function describe(
   }
   // The last global is left alone, since a host takes what it finds there for a fingerprint.
   const places = Array.from({ length: GLOBAL_COUNT + LOCAL_COUNT[plan.target] }, (_, place) => place).reverse();
-  return new TaskLines(
-    lines,
-    pinned,
-    new Set(places.filter((place) => !used.has(place) && place !== FINGERPRINT_VARIABLE)),
-    weigh,
-  );
+  const spare = new Set(places.filter((place) => !used.has(place) && place !== FINGERPRINT_VARIABLE));
+  return new TaskLines(lines, pinned, spare, weigh);
 }
 
 /** Looks at the repeats in the order of what they could gain at most, while that is more than the best so far. */
 function bestOf(
   repeats: readonly Repeat[],
   tasks: readonly TaskLines[],
-  known: Sharing | undefined,
-): Sharing | undefined {
-  const hopeOf = ({ occurrences, length, bytes }: Repeat): number =>
-    apart(occurrences, length).reduce(
+  known?: SubCandidate,
+): SubCandidate | undefined {
+  const gainBoundOf = ({ occurrences, length, bytes }: Repeat): number =>
+    nonOverlapping(occurrences, length).reduce(
       (sum, { task, start }) =>
-        sum + Math.max(bytes - sizeOf("call") - CALL_ROUNDS * tasks[task].priceOfCall(start, length), 0),
+        sum + Math.max(bytes - sizeOf("call") - CALL_ROUNDS * tasks[task].callWeight(start, length), 0),
       -bytes,
     );
-  let [best, work] = [known, 0];
-  for (const { repeat, hope } of repeats
-    .map((it) => ({ repeat: it, hope: hopeOf(it) }))
-    .sort((a, b) => b.hope - a.hope)) {
-    if (hope <= (best?.gain ?? LEAST_GAIN) || work > MAX_WORK) break;
-    work += apart(repeat.occurrences, repeat.length).length * repeat.length;
-    for (const sharing of sharingsOf(repeat, tasks)) if (sharing.gain > (best?.gain ?? LEAST_GAIN)) best = sharing;
+  let best = known;
+  let work = 0;
+  const candidates = repeats.map((repeat) => ({ repeat, bound: gainBoundOf(repeat) }));
+  for (const { repeat, bound } of candidates.sort((a, b) => b.bound - a.bound)) {
+    if (bound <= (best?.gain ?? LEAST_GAIN) || work > MAX_WORK) break;
+    work += nonOverlapping(repeat.occurrences, repeat.length).length * repeat.length;
+    for (const candidate of candidatesOf(repeat, tasks))
+      if (candidate.gain > (best?.gain ?? LEAST_GAIN)) best = candidate;
   }
   return best;
 }

@@ -1,12 +1,12 @@
-// Makes one sub of stretches that differ in some constants and variables. Those are passed in spare variables.
+// Makes one sub of instances that differ in some constants and variables. Those are passed in spare variables.
 
 import { addTo } from "../../../common/add-to.js";
 import { sizeOf } from "../../bytecode/encoding.js";
 import { GLOBAL_COUNT, Source } from "../../bytecode/machine.js";
-import { ASSIGN_BYTES } from "../../ir/cost.js";
-import { bytesIn, type Code, type Line, placeOf, shapeOf, standingFor, type Value } from "../code.js";
-import type { Holdings } from "../whereabouts.js";
-import { apart, type Occurrence, type Repeat } from "./repeats.js";
+import { ASSIGN_BYTES } from "../../ir/cost-model.js";
+import { bytesIn, type Code, type Line, mergedFrom, placeOf, shapeOf, type Value } from "../code.js";
+import type { Locations } from "../location-lists.js";
+import { nonOverlapping, type Occurrence, type Repeat } from "./repeats.js";
 import { type CallingLine, placesRead, type TaskLines } from "./task-lines.js";
 
 /** These read a variable as they would a constant. */
@@ -35,8 +35,8 @@ export function looseKeyOf(line: Line, task: TaskLines): string {
   return `${shapeOf(line)} ${values} ${origin?.file} ${origin?.line} ${origin?.column}`;
 }
 
-export interface Sharing {
-  /** In bytes, less the worth of the time that it costs. */
+export interface SubCandidate {
+  /** The bytes saved, less the cost of the time that the calls take. */
   readonly gain: number;
   readonly length: number;
   /** The spare variables that it takes. */
@@ -45,67 +45,67 @@ export interface Sharing {
   calls(sub: number): (Occurrence & { readonly lines: CallingLine[] })[];
 }
 
-interface Stretch extends Occurrence {
+interface Instance extends Occurrence {
   readonly owner: TaskLines;
   readonly lines: readonly Line[];
   /** Every value of its lines in order, with a pointer as the variable that it is. */
   readonly slots: readonly Value[];
   readonly written: ReadonlySet<number | undefined>;
-  readonly price: number;
+  readonly weight: number;
 }
 
-/** The slots that differ from one stretch to the next, and hold the same as each other in each. */
+/** The slots that differ from one instance to the next, and hold the same as each other in each. */
 interface Parameter {
   readonly slots: number[];
   place: number;
 }
 
-export function sharingsOf({ length, occurrences }: Repeat, tasks: readonly TaskLines[]): Sharing[] {
-  const groups = new Map<string, Stretch[]>();
+export function candidatesOf({ length, occurrences }: Repeat, tasks: readonly TaskLines[]): SubCandidate[] {
+  const groups = new Map<string, Instance[]>();
   const spansTasks = occurrences.some(({ task }) => task !== occurrences[0].task);
-  for (const { task, start } of apart(occurrences, length)) {
+  for (const { task, start } of nonOverlapping(occurrences, length)) {
     const owner = tasks[task];
     const lines = owner.lines.slice(start, start + length);
     const slots = lines
       .flatMap(valuesOf)
       .map((value) => (value.source === Source.indirect ? variable(value.argument) : value));
     const written = new Set(lines.flatMap(({ target }) => target ?? []));
-    const stretch = { task, start, owner, lines, slots, written, price: owner.priceOfCall(start, length) };
+    const instance = { task, start, owner, lines, slots, written, weight: owner.callWeight(start, length) };
     // The variables that are written must correspond one to one.
     const order = [...written];
     const pattern = slots.map((value) => order.indexOf(placeOf(value) ?? -1)).join();
-    for (const key of spansTasks ? [pattern, `${task} ${pattern}`] : [pattern]) {
-      addTo(groups, key, stretch);
-    }
+    addTo(groups, pattern, instance);
+    if (spansTasks) addTo(groups, `${task} ${pattern}`, instance);
   }
-  return [...groups.values()].flatMap((stretches) => share(stretches) ?? []);
+  return [...groups.values()].flatMap((instances) => share(instances) ?? []);
 }
 
-function share(stretches: readonly Stretch[]): Sharing | undefined {
-  if (stretches.length < 2) return undefined;
-  const [{ lines }] = stretches;
-  const [bytes, parameters] = [bytesIn(lines), parametersOf(stretches)];
-  const gains = stretches.map((stretch) => {
-    const { before, after } = passingOf(stretch, parameters);
+function share(instances: readonly Instance[]): SubCandidate | undefined {
+  if (instances.length < 2) return undefined;
+  const [{ lines }] = instances;
+  const bytes = bytesIn(lines);
+  const parameters = parametersOf(instances);
+  const gains = instances.map((instance) => {
+    const { before, after } = passingOf(instance, parameters);
     const copies = before.length + after.length;
-    return bytes - sizeOf("call") - copies * ASSIGN_BYTES - stretch.price * (CALL_ROUNDS + copies);
+    return bytes - sizeOf("call") - copies * ASSIGN_BYTES - instance.weight * (CALL_ROUNDS + copies);
   });
-  if (gains.some((gain) => gain <= 0)) return share(stretches.filter((_, at) => gains[at] > 0));
+  if (gains.some((gain) => gain <= 0)) return share(instances.filter((_, at) => gains[at] > 0));
   const gain = gains.reduce((sum, it) => sum + it) - bytes;
-  if (gain <= 0 || !findPlaces(stretches, parameters)) return undefined;
-  const body = (): Line[] => bodyOf(stretches, parameters);
-  const calls: Sharing["calls"] = (sub) => {
+  if (gain <= 0 || !findPlaces(instances, parameters)) return undefined;
+  const body = (): Line[] => bodyOf(instances, parameters);
+  const calls: SubCandidate["calls"] = (sub) => {
     const needs = body().flatMap(placesRead);
-    return stretches.map((stretch) => ({ ...stretch, lines: callOf(stretch, parameters, sub, needs) }));
+    return instances.map((instance) => ({ ...instance, lines: callOf(instance, parameters, sub, needs) }));
   };
   return { gain, length: lines.length, claims: parameters.map(({ place }) => place), body, calls };
 }
 
-function parametersOf(stretches: readonly Stretch[]): Parameter[] {
+function parametersOf(instances: readonly Instance[]): Parameter[] {
   const parameters = new Map<string, Parameter>();
-  for (const [slot, { source, argument }] of stretches[0].slots.entries()) {
-    if (stretches.every(({ slots }) => slots[slot].source === source && slots[slot].argument === argument)) continue;
-    const column = stretches.map(({ slots }) => `${slots[slot].source}:${slots[slot].argument}`).join();
+  for (const [slot, { source, argument }] of instances[0].slots.entries()) {
+    if (instances.every(({ slots }) => slots[slot].source === source && slots[slot].argument === argument)) continue;
+    const column = instances.map(({ slots }) => `${slots[slot].source}:${slots[slot].argument}`).join();
     if (!parameters.get(column)?.slots.push(slot)) parameters.set(column, { slots: [slot], place: 0 });
   }
   return [...parameters.values()];
@@ -113,7 +113,7 @@ function parametersOf(stretches: readonly Stretch[]): Parameter[] {
 
 /** The parameters that a call must set, and those that it must fetch afterwards. */
 function passingOf(
-  { owner, start, lines, slots, written }: Stretch,
+  { owner, start, lines, slots, written }: Instance,
   parameters: readonly Parameter[],
 ): Record<"before" | "after", Parameter[]> {
   const isWritten = (parameter: Parameter): boolean => written.has(placeOf(slots[parameter.slots[0]]));
@@ -125,13 +125,13 @@ function passingOf(
   };
 }
 
-function findPlaces(stretches: readonly Stretch[], parameters: readonly Parameter[]): boolean {
+function findPlaces(instances: readonly Instance[], parameters: readonly Parameter[]): boolean {
   if (parameters.length === 0) return true;
-  const [first] = stretches;
+  const [first] = instances;
   const logged = first.lines.flatMap((line) => valuesOf(line).map(() => line.op === "log"));
   // Tasks that are in a sub at once would overwrite each other's globals.
-  const hasOneTask = stretches.every(({ owner }) => owner === first.owner);
-  const isFreeIn = ({ owner, start, lines, slots }: Stretch, place: number): boolean =>
+  const hasOneTask = instances.every(({ owner }) => owner === first.owner);
+  const isFreeIn = ({ owner, start, lines, slots }: Instance, place: number): boolean =>
     owner.spare.has(place) &&
     !slots.some((it) => placeOf(it) === place) &&
     ![start, start + lines.length].some((at) => owner.isLiveAt(at, place));
@@ -139,7 +139,7 @@ function findPlaces(stretches: readonly Stretch[], parameters: readonly Paramete
   for (const parameter of parameters) {
     const mayBeLocal = !parameter.slots.some((slot) => logged[slot]);
     const place = [...free].find(
-      (it) => (mayBeLocal || it < GLOBAL_COUNT) && stretches.every((stretch) => isFreeIn(stretch, it)),
+      (it) => (mayBeLocal || it < GLOBAL_COUNT) && instances.every((instance) => isFreeIn(instance, it)),
     );
     if (place === undefined) return false;
     parameter.place = place;
@@ -148,11 +148,11 @@ function findPlaces(stretches: readonly Stretch[], parameters: readonly Paramete
   return true;
 }
 
-function bodyOf(stretches: readonly Stretch[], parameters: readonly Parameter[]): Line[] {
-  const [{ lines, start }] = stretches;
+function bodyOf(instances: readonly Instance[], parameters: readonly Parameter[]): Line[] {
+  const [{ lines, start }] = instances;
   const places = new Map(parameters.flatMap(({ slots, place }) => slots.map((slot) => [slot, place])));
   // Inside the sub, a variable that is passed is no longer in its own place.
-  const passed = new Set(stretches.flatMap(({ slots }) => [...places.keys()].map((at) => placeOf(slots[at]))));
+  const passed = new Set(instances.flatMap(({ slots }) => [...places.keys()].map((at) => placeOf(slots[at]))));
   let slot = 0;
   return lines.map((line, index) => {
     const values = valuesOf(line).map((value): Value => {
@@ -162,34 +162,29 @@ function bodyOf(stretches: readonly Stretch[], parameters: readonly Parameter[])
     });
     const target = line.target === undefined ? undefined : values.shift()?.argument;
     const to = line.to === undefined ? undefined : line.to - start;
-    const merged = standingFor(stretches.map((stretch) => stretch.lines[index]));
-    const holdings = (): Holdings =>
-      new Map([...(merged.holdings?.() ?? [])].filter(([, at]) => at === undefined || !passed.has(at)));
-    const shared = { ...merged, holdings, target, values, to };
+    const merged = mergedFrom(instances.map((instance) => instance.lines[index]));
+    const locations = (): Locations =>
+      new Map([...(merged.locations?.() ?? [])].filter(([, at]) => at === undefined || !passed.has(at)));
+    const shared = { ...merged, locations, target, values, to };
     return line.op === "jump" && to === lines.length ? { ...shared, op: "return", to: undefined } : shared;
   });
 }
 
 function callOf(
-  stretch: Stretch,
+  instance: Instance,
   parameters: readonly Parameter[],
   sub: number,
   needs: readonly number[],
 ): CallingLine[] {
-  const { lines, slots, price } = stretch;
-  const [{ origin, otherOrigins, names, holdings }] = lines;
-  const common = { literals: [], values: [], origin, otherOrigins, names, price };
-  const copy = (target: number, value: Value): Line => ({
-    ...common,
-    op: "set",
-    target,
-    values: [value],
-    safety: "safe",
-  });
-  const { before, after } = passingOf(stretch, parameters);
+  const { lines, slots, weight } = instance;
+  const [{ origin, otherOrigins, names, locations }] = lines;
+  const common = { literals: [], values: [], origin, otherOrigins, names, weight };
+  const move = { ...common, op: "set", safety: "safe" } as const;
+  const copy = (target: number, value: Value): Line => ({ ...move, target, values: [value] });
+  const { before, after } = passingOf(instance, parameters);
   return [
-    ...before.map(({ slots: [slot], place }) => ({ ...copy(place, slots[slot]), holdings })),
-    { ...common, op: "call", literals: [sub], needs, holdings },
+    ...before.map(({ slots: [slot], place }) => ({ ...copy(place, slots[slot]), locations })),
+    { ...common, op: "call", literals: [sub], needs, locations },
     ...after.map(({ slots: [slot], place }) => copy(slots[slot].argument, variable(place))),
   ];
 }

@@ -1,10 +1,19 @@
-// Finds stretches of code that occur more than once, and are entered only at the start and left only at the end.
+// Finds sequences of code that occur more than once, and are entered only at the start and left only at the end.
+
 import { addTo } from "../../../common/add-to.js";
 import { bytesIn, type Line } from "../code.js";
+import type { TaskLines } from "./task-lines.js";
 
 const MAX_LENGTH = 400;
 /** These end the task or belong to it, and would mean something else in a sub. Subs cannot nest. */
-const STAYING: ReadonlySet<string> = new Set(["call", "stopAllTasks", "monitor", "endMonitor", "acquire", "release"]);
+const NOT_OUTLINED: ReadonlySet<string> = new Set([
+  "call",
+  "stopAllTasks",
+  "monitor",
+  "endMonitor",
+  "acquire",
+  "release",
+]);
 
 export interface Occurrence {
   /** An index into the list of tasks. */
@@ -19,24 +28,24 @@ export interface Repeat {
   readonly occurrences: readonly Occurrence[];
 }
 
-interface Growing extends Occurrence {
+interface Match extends Occurrence {
   /** The last line that it must take in, for the jumps from it and into it. */
   last: number;
   /** Loop counters that it has pushed and not yet counted down. */
   counters: number;
 }
 
+export type Keying = (line: Line, task: TaskLines) => string;
+
 /** Lines are alike if their keys are, and their jumps go equally far. */
-export function findRepeats(
-  tasks: readonly (readonly Line[])[],
-  keyOf: (line: Line, task: number) => string,
-): Repeat[] {
+export function findRepeats(owners: readonly TaskLines[], keyOf: Keying): Repeat[] {
+  const tasks = owners.map(({ lines }) => lines);
   const numbers = new Map<string, number>();
   const keys = tasks.map((lines, task) =>
     lines.map((line, index) => {
       // What a call and its return do to a monitor was measured, but not what they do to a resource that is held.
-      if (STAYING.has(line.op) || line.isHolding) return undefined;
-      const key = line.to === undefined ? keyOf(line, task) : `${keyOf(line, task)} ${line.to - index}`;
+      if (NOT_OUTLINED.has(line.op) || line.isHolding) return undefined;
+      const key = keyOf(line, owners[task]) + (line.to === undefined ? "" : ` ${line.to - index}`);
       if (!numbers.has(key)) numbers.set(key, numbers.size);
       return numbers.get(key);
     }),
@@ -44,7 +53,7 @@ export function findRepeats(
   const sources = tasks.map(sourcesOfJumps);
 
   /** Takes in one more line, unless that ties it to something before its start. */
-  const grow = (occurrence: Growing, index: number): boolean => {
+  const grow = (occurrence: Match, index: number): boolean => {
     const { task, start } = occurrence;
     const { to = start, op } = tasks[task][index];
     const entering = index > start ? sources[task].get(index) : undefined;
@@ -55,12 +64,12 @@ export function findRepeats(
 
   const repeats: Repeat[] = [];
   const everywhere = tasks.flatMap((lines, task) =>
-    lines.map((_, start): Growing => ({ task, start, last: start, counters: 0 })),
+    lines.map((_, start): Match => ({ task, start, last: start, counters: 0 })),
   );
-  // A family's members are alike for its length. It gives rise to one for each line that can come next.
+  // A family's members match over its length. It splits into one longer family for each distinct next line.
   const families = [{ members: everywhere, length: 0, bytes: 0 }];
   for (const { members, length, bytes } of families) {
-    const byKey = new Map<number, Growing[]>();
+    const byKey = new Map<number, Match[]>();
     for (const member of length < MAX_LENGTH ? members : []) {
       const key = keys[member.task][member.start + length];
       if (key === undefined || !grow(member, member.start + length)) continue;
@@ -70,11 +79,8 @@ export function findRepeats(
       const first = alike[0];
       const last = alike[alike.length - 1];
       if (first.task === last.task && last.start - first.start <= length) continue;
-      const family = {
-        members: alike,
-        length: length + 1,
-        bytes: bytes + bytesIn([tasks[first.task][first.start + length]]),
-      };
+      const grown = bytes + bytesIn([tasks[first.task][first.start + length]]);
+      const family = { members: alike, length: length + 1, bytes: grown };
       families.push(family);
       const occurrences = alike.filter((it) => it.last <= it.start + length && it.counters === 0);
       if (occurrences.length > 1) repeats.push({ length: family.length, bytes: family.bytes, occurrences });
@@ -86,15 +92,14 @@ export function findRepeats(
 /** For each line that is jumped to, the first and the last line that do so. */
 function sourcesOfJumps(lines: readonly Line[]): Map<number, Record<"first" | "last", number>> {
   const sources = new Map<number, Record<"first" | "last", number>>();
-  for (let index = 0; index < lines.length; index++) {
-    const { to } = lines[index];
+  for (const [index, { to }] of lines.entries()) {
     if (to !== undefined) sources.set(to, { first: sources.get(to)?.first ?? index, last: index });
   }
   return sources;
 }
 
-/** As many as do not overlap. */
-export function apart(occurrences: readonly Occurrence[], length: number): Occurrence[] {
+/** Picks occurrences that do not overlap, earliest first. */
+export function nonOverlapping(occurrences: readonly Occurrence[], length: number): Occurrence[] {
   const chosen: Occurrence[] = [];
   for (const occurrence of occurrences) {
     const last = chosen.at(-1);

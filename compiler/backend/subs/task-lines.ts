@@ -17,18 +17,18 @@ export class TaskLines {
 
   constructor(
     public lines: readonly CallingLine[],
-    /** The places that are reached in other ways than by this task's lines that name them, and so must stay. */
+    /** The places that are accessed other than by name in this task's lines, and so cannot become parameters. */
     readonly pinned: ReadonlySet<number>,
     /** The places that it may use for a sub's parameters. */
     readonly spare: Set<number>,
-    /** What a round of a call is worth, where an instruction has this price. */
-    private readonly weigh: (price: number) => number,
+    /** Converts an instruction's weight into the cost of one round of a call. */
+    private readonly weigh: (weight: number) => number,
   ) {}
 
-  /** For each round that a call takes. A stretch that begins with a loop is entered as seldom as it is left. */
-  priceOfCall(start: number, length: number): number {
-    const { price } = this.lines[start];
-    return this.weigh(Math.min(price, this.lines.at(start + length)?.price ?? price));
+  /** The cost of each round that a call takes. A sequence that begins with a loop is entered as seldom as it is left. */
+  callWeight(start: number, length: number): number {
+    const { weight } = this.lines[start];
+    return this.weigh(Math.min(weight, this.lines.at(start + length)?.weight ?? weight));
   }
 
   isLiveAt(index: number, place: number): boolean {
@@ -36,7 +36,7 @@ export class TaskLines {
     return (this.live[index] & (1n << BigInt(place))) !== 0n;
   }
 
-  /** Puts other lines in the place of each stretch of this length, by where it starts. */
+  /** Puts other lines in the place of each sequence of this length, by where it starts. */
   replace(length: number, replacements: ReadonlyMap<number, readonly CallingLine[]>): void {
     const lines: CallingLine[] = [];
     const moved = new Map<number, number>();

@@ -5,30 +5,30 @@ import { forget, readsOf, statementsOf, type TaskCode, use, type Variable, varia
 import { isPrivate } from "../../ir/purity.js";
 import { changeEach } from "../../ir/rewrite.js";
 import { rangeIn } from "../../ir/value-ranges.js";
-import { type CountingLoop, countingLoops } from "./counting.js";
+import { type CountedLoop, countedLoops } from "./counted-loops.js";
 
 export function forgetFilledArrays(task: TaskCode): boolean {
   if (!statementsOf(task).some(({ kind }) => kind === "store")) return false;
-  return changeEach(countingLoops(task).reverse(), (counting) => {
-    const cells = filledBy(counting);
-    if (cells.length > 0) addPreheader(task, counting.loop).statements = cells.map(forget);
+  return changeEach(countedLoops(task).reverse(), (counted) => {
+    const cells = filledBy(counted);
+    if (cells.length > 0) addPreheader(task, counted.loop).statements = cells.map(forget);
     return cells.length > 0;
   });
 }
 
-function filledBy({ loop, latch, update, counter, step, turns, facts, hasOtherExits }: CountingLoop): Variable[] {
+function filledBy({ loop, latch, update, counter, step, tripCount, facts, hasOtherExits }: CountedLoop): Variable[] {
   const steps = stepsIn(loop);
-  if (turns === undefined || hasOtherExits || steps.some(({ kind }) => kind === "guard")) return [];
+  if (tripCount === undefined || hasOtherExits || steps.some(({ kind }) => kind === "guard")) return [];
   const read = new Set(steps.flatMap(readsOf));
   const start = rangeIn(facts, use(counter)).min;
-  const inEveryTurn = [
+  const inEveryIteration = [
     ...(loop.header === latch ? [] : loop.header.statements),
     ...latch.statements.slice(0, latch.statements.indexOf(update)),
   ];
-  return inEveryTurn.flatMap((statement) => {
+  return inEveryIteration.flatMap((statement) => {
     if (statement.kind !== "store" || variableOf(statement.operands[0]) !== counter) return [];
     const isReached = (at: number): boolean =>
-      Number.isInteger((at - start) / step) && (at - start) / step >= 0 && (at - start) / step < turns;
+      Number.isInteger((at - start) / step) && (at - start) / step >= 0 && (at - start) / step < tripCount;
     return statement.cells.filter((cell, at) => isReached(at) && isPrivate(cell) && !read.has(cell));
   });
 }

@@ -1,7 +1,7 @@
-// Writes out each turn of a short loop where that is about as small, as when it makes an array's indexes constant.
+// Fully unrolls a short loop where that is about as small, as when it makes an array's indexes constant.
 
 import { addTo } from "../../../common/add-to.js";
-import { ASSIGN_BYTES, bytesOf, JUMP_BYTES, pricesOf } from "../../ir/cost.js";
+import { ASSIGN_BYTES, bytesOf, costModelOf, JUMP_BYTES } from "../../ir/cost-model.js";
 import { nextBlocks, stepsIn } from "../../ir/graph.js";
 import { type Block, copiedBy, goto, isAccess, redirect, type Step, type TaskCode } from "../../ir/ir.js";
 import { disowned } from "../../ir/origin.js";
@@ -9,29 +9,27 @@ import { isPure } from "../../ir/purity.js";
 import { type Facts, factsAlong, joinFacts, stepForward } from "../../ir/value-ranges.js";
 import type { Plan } from "../../plan.js";
 import { simplifyStatement } from "../apply-ranges.js";
-import { type CountingLoop, countingLoops } from "./counting.js";
+import { type CountedLoop, countedLoops } from "./counted-loops.js";
 
-const MAX_TURNS = 64;
+const MAX_TRIP_COUNT = 64;
 /** However much time it saves, a loop grows by no more than this. */
 const MAX_GROWTH_BYTES = 12;
 /** What the firmware's own counting saves on an update and a test. */
 const COUNT_DOWN_SAVING = 8;
 
 export function unrollLoops(task: TaskCode, plan: Plan): boolean {
-  const candidates = countingLoops(task).filter(
-    ({ isInnermost, turns = Number.POSITIVE_INFINITY }) => isInnermost && turns <= MAX_TURNS,
+  const candidates = countedLoops(task).filter(
+    ({ isInnermost, tripCount = Number.POSITIVE_INFINITY }) => isInnermost && tripCount <= MAX_TRIP_COUNT,
   );
   if (candidates.length === 0) return false;
-  const prices = pricesOf(task, plan.speed);
-  const chosen = candidates.filter((counting) => {
-    const { loop, usesCounter } = counting;
-    const rolled = stepsIn(loop).reduce(
-      (sum, step) => sum + bytesFor(step, plan),
-      ASSIGN_BYTES - (usesCounter ? 0 : COUNT_DOWN_SAVING),
-    );
-    return fitsUnrolled(counting, rolled + Math.min(2 * prices.at(loop.header), MAX_GROWTH_BYTES), plan);
+  const costs = costModelOf(task, plan.speed);
+  const chosen = candidates.filter((counted) => {
+    const { loop, usesCounter } = counted;
+    const overhead = ASSIGN_BYTES - (usesCounter ? 0 : COUNT_DOWN_SAVING);
+    const rolled = stepsIn(loop).reduce((sum, step) => sum + bytesFor(step, plan), overhead);
+    return fitsUnrolled(counted, rolled + Math.min(2 * costs.at(loop.header), MAX_GROWTH_BYTES), plan);
   });
-  for (const counting of chosen) unroll(task, counting);
+  for (const counted of chosen) unroll(task, counted);
   return chosen.length > 0;
 }
 
@@ -42,11 +40,11 @@ function bytesFor(step: Step, { target }: Plan): number {
   return (2 + constants) * ASSIGN_BYTES;
 }
 
-/** Runs the loop on ranges, turn by turn, and counts what would not fold away. */
-function fitsUnrolled({ loop, facts: start, turns = 0 }: CountingLoop, budget: number, plan: Plan): boolean {
+/** Runs the loop on ranges, one iteration at a time, and counts what would not fold away. */
+function fitsUnrolled({ loop, facts: start, tripCount = 0 }: CountedLoop, budget: number, plan: Plan): boolean {
   const ways = new Map<Block, Facts[]>([[loop.header, [start]]]);
   let bytes = 0;
-  for (let turn = 0; turn < turns && bytes <= budget; turn++) {
+  for (let iteration = 0; iteration < tripCount && bytes <= budget; iteration++) {
     for (const block of loop.nodes) {
       const arriving = ways.get(block);
       if (!arriving) continue;
@@ -70,12 +68,12 @@ function fitsUnrolled({ loop, facts: start, turns = 0 }: CountingLoop, budget: n
   return bytes <= budget;
 }
 
-/** The loop's own blocks become the first turn. */
-function unroll(task: TaskCode, { loop, latch, test, staysIfTrue, turns = 0 }: CountingLoop): void {
-  // One turn's store may go while another's stays, and a debugger could not tell them apart.
+/** The loop's own blocks become the first iteration. */
+function unroll(task: TaskCode, { loop, latch, test, staysIfTrue, tripCount = 0 }: CountedLoop): void {
+  // One iteration's store may be dropped while another's stays, and a debugger could not tell them apart.
   for (const block of loop.nodes) block.statements = block.statements.map(disowned);
   let next = staysIfTrue ? test.ifFalse : test.ifTrue;
-  for (let turn = turns - 1; turn > 0; turn--) {
+  for (let iteration = tripCount - 1; iteration > 0; iteration--) {
     const copies = new Map(
       [...loop.nodes].map((block) => [block, { ...block, statements: block.statements.map((it) => ({ ...it })) }]),
     );

@@ -1,4 +1,4 @@
-// Drops motor commands that change nothing, or nothing that is ever seen, and joins those that can be one.
+// Drops the motor commands that are redundant or have no observable effect, and merges those that can be one.
 
 import { findLoops } from "../../../common/graph-loops.js";
 import { OutputMode } from "../../bytecode/machine.js";
@@ -11,8 +11,8 @@ import {
   type Command,
   commandOf,
   flips,
+  isInvisible,
   isOff,
-  isUnseen,
   OutputTracker,
   outputsOf,
   type Settings,
@@ -22,7 +22,7 @@ import {
 export function trimOutputCommands(tasks: readonly TaskCode[]): boolean {
   if (!tasks.flatMap(statementsOf).some(commandOf)) return false;
   let changed = false;
-  for (const trim of [dropRedundant, dropUnseen, joinCommands]) {
+  for (const trim of [dropRedundant, dropInvisible, joinCommands]) {
     const tracker = new OutputTracker(tasks);
     for (const task of tasks) {
       const regions = handlersOf(task);
@@ -32,54 +32,56 @@ export function trimOutputCommands(tasks: readonly TaskCode[]): boolean {
           tracker.pass(settings, statement, task);
           return copy;
         });
-        const mayBeCut = task.number !== 0 || regions.has(block);
-        if (updateBlock(block, trim({ task, block, before, tracker, mayBeCut }))) changed = true;
+        const mayBeStopped = task.number !== 0 || regions.has(block);
+        if (updateBlock(block, trim({ task, block, before, tracker, mayBeStopped }))) changed = true;
       }
     }
   }
   return changed;
 }
 
-interface Place {
+interface BlockContext {
   readonly task: TaskCode;
   readonly block: Block;
   /** The settings before each of the block's statements. */
   readonly before: readonly Settings[];
   readonly tracker: OutputTracker;
-  /** An interruption or a stop may come between any two statements, and later code then meets what is set. */
-  readonly mayBeCut: boolean;
+  /** An interruption or a stop may come between any two statements, and later code then sees the settings. */
+  readonly mayBeStopped: boolean;
 }
 
-function dropRedundant({ block, before }: Place): Statement[] {
+function dropRedundant({ block, before }: BlockContext): Statement[] {
   return block.statements.filter((statement, index) => {
     const command = commandOf(statement);
     return command?.value === undefined || slotsOf(command).some((slot) => before[index][slot] !== command.value);
   });
 }
 
-function dropUnseen(place: Place): Statement[] {
-  const { task, block, before, tracker, mayBeCut } = place;
+function dropInvisible(context: BlockContext): Statement[] {
+  const { task, block, before, tracker, mayBeStopped } = context;
   return block.statements.filter((statement, index) => {
     const command = commandOf(statement);
+    if (mayBeStopped || !command || command.op === "setOutput") return true;
+    if (statement.checks?.length || !statement.operands.every(isStable)) return true;
+    // A set-up command need only take effect before time passes or the motor is switched on.
+    const isSetUp = !statement.origin && tracker.prologue.has(statement);
     if (
-      mayBeCut ||
-      !command ||
-      command.op === "setOutput" ||
-      statement.checks?.length ||
-      !statement.operands.every(isStable)
+      !isSetUp &&
+      (!isInvisible(before[index], command) || outputsOf(command).some((it) => tracker.isShared(it, task)))
     )
       return true;
-    // Set-up has no moment of its own: it need only be done before time passes or the motor is switched on.
-    const isSetUp = !statement.origin && tracker.prologue.has(statement);
-    if (!isSetUp && (!isUnseen(before[index], command) || outputsOf(command).some((it) => tracker.isShared(it, task))))
-      return true;
-    return outputsOf(command).some((output) => isEverSeen(place, index, command, output));
+    return outputsOf(command).some((output) => isEverVisible(context, index, command, output));
   });
 }
 
-/** Follows every way from a command, until the same setting of this output is made again. */
-function isEverSeen({ task, block, before, tracker }: Place, index: number, { op }: Command, output: number): boolean {
-  /** The ways on which the motor may still be running, as an earlier program left it. */
+/** Follows every path from a command, until the same setting of this output is made again. */
+function isEverVisible(
+  { task, block, before, tracker }: BlockContext,
+  index: number,
+  { op }: Command,
+  output: number,
+): boolean {
+  /** The edges on which the motor may still be running, as an earlier program left it. */
   const running = new Map<Block, Block[]>();
   const stopped = new Set<Block>();
   const ways: [Block, number, boolean][] = [[block, index + 1, isOff(before[index], output)]];
@@ -109,52 +111,54 @@ function isEverSeen({ task, block, before, tracker }: Place, index: number, { op
   return findLoops(block, (it) => running.get(it) ?? []).length > 0;
 }
 
-interface Entry {
+interface Candidate {
   readonly statement: Statement;
   readonly command: Command | undefined;
-  readonly isUnseen: boolean;
+  readonly isInvisible: boolean;
 }
 
-function joinCommands({ block, before, mayBeCut }: Place): Statement[] {
-  const kept: Entry[] = [];
+function joinCommands({ block, before, mayBeStopped }: BlockContext): Statement[] {
+  const kept: Candidate[] = [];
   for (const [index, statement] of block.statements.entries()) {
     const command = commandOf(statement);
     // A direction is set again whenever a motor is switched on, but a power is not.
     const mayMove =
-      command !== undefined && isUnseen(before[index], command) && (!mayBeCut || command.op !== "setPower");
-    const entry = { statement, command, isUnseen: mayMove };
+      command !== undefined && isInvisible(before[index], command) && (!mayBeStopped || command.op !== "setPower");
+    const entry = { statement, command, isInvisible: mayMove };
     if (!joinWithEarlier(kept, entry)) kept.push(entry);
   }
   return kept.map(({ statement }) => statement);
 }
 
-function setsTheSame(a: Entry, b: Entry): boolean {
+function setsTheSame(a: Candidate, b: Candidate): boolean {
   if (a.command?.op !== b.command?.op || a.command?.value !== b.command?.value) return false;
   return a.statement.operands.every((operand, at) => sameOperand(operand, b.statement.operands[at]));
 }
 
-/** Only what cannot be seen changes its order. Within one command the outputs change from A to C. */
-function joinWithEarlier(kept: Entry[], later: Entry): boolean {
+/** Only unobservable commands are reordered. Within one command the outputs change from A to C. */
+function joinWithEarlier(kept: Candidate[], later: Candidate): boolean {
   const { command } = later;
   if (!command || !later.statement.operands.every(isStable)) return false;
   const at = kept.findLastIndex((it) => !it.command || setsTheSame(it, later));
-  const [earlier, between] = [kept[at], kept.slice(at + 1)];
+  const earlier = kept[at];
+  const between = kept.slice(at + 1);
   if (!earlier?.command || earlier.statement.kind !== "effect" || earlier.command.mask & command.mask) return false;
   if (!earlier.statement.origin !== !later.statement.origin) return false;
   const touched = between.reduce((mask, it) => mask | (it.command?.mask ?? 0), 0);
-  const canPass = (mover: Entry): boolean =>
-    !((mover.command?.mask ?? 0) & touched) && (mover.isUnseen || between.every((it) => it.isUnseen));
-  const staysInOrder = earlier.isUnseen || later.isUnseen || earlier.command.mask < (command.mask & -command.mask);
+  const canPass = (mover: Candidate): boolean =>
+    !((mover.command?.mask ?? 0) & touched) && (mover.isInvisible || between.every((it) => it.isInvisible));
+  const staysInOrder =
+    earlier.isInvisible || later.isInvisible || earlier.command.mask < (command.mask & -command.mask);
   const movesUp = canPass(later);
   if (!staysInOrder || (!movesUp && !canPass(earlier))) return false;
-  const joined: Entry = {
+  const joined: Candidate = {
     statement: {
       ...earlier.statement,
       literals: [earlier.statement.literals[0] | command.mask],
       checks: [...(earlier.statement.checks ?? []), ...(later.statement.checks ?? [])],
     },
     command: { ...command, mask: earlier.command.mask | command.mask },
-    isUnseen: earlier.isUnseen && later.isUnseen,
+    isInvisible: earlier.isInvisible && later.isInvisible,
   };
   kept.splice(at, 1);
   kept.splice(movesUp ? at : kept.length, 0, joined);

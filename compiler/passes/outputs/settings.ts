@@ -13,7 +13,7 @@ export interface Command {
   readonly value: number | undefined;
 }
 
-/** By `slotOf`. */
+/** The known value of each setting, indexed by `slotOf`. */
 export type Settings = (number | undefined)[];
 
 export const slotOf = (op: Command["op"], output: number): number => OPS.indexOf(op) * OUTPUT_NAMES.length + output;
@@ -26,11 +26,8 @@ export function commandOf(statement: Statement): Command | undefined {
   const op = statement.kind === "effect" ? OPS.find((it) => it === statement.op) : undefined;
   if (!op || statement.kind !== "effect") return undefined;
   const [bits] = statement.literals;
-  return {
-    op,
-    mask: bits & ALL_OUTPUTS,
-    value: op === "setPower" ? constantOf(statement.operands[0]) : bits & ~ALL_OUTPUTS,
-  };
+  const value = op === "setPower" ? constantOf(statement.operands[0]) : bits & ~ALL_OUTPUTS;
+  return { op, mask: bits & ALL_OUTPUTS, value };
 }
 
 export function isOff(settings: Settings, output: number): boolean {
@@ -38,8 +35,8 @@ export function isOff(settings: Settings, output: number): boolean {
   return mode !== undefined && mode !== OutputMode.on;
 }
 
-/** A direction or a power for motors that are off shows nothing yet. */
-export function isUnseen(settings: Settings, command: Command): boolean {
+/** A direction or a power for motors that are off has no observable effect yet. */
+export function isInvisible(settings: Settings, command: Command): boolean {
   return command.op !== "setOutput" && outputsOf(command).every((output) => isOff(settings, output));
 }
 
@@ -56,7 +53,7 @@ export class OutputTracker {
   private readonly writers = new Map<number, Set<TaskCode>>();
   /** What the prologue sets, and nothing ever sets otherwise. */
   private readonly lasting: Settings = [];
-  /** Disabling an output changes modes behind our back. */
+  /** Disabling an output changes its mode without a `setOutput`. */
   private readonly tracksModes: boolean;
 
   constructor(tasks: readonly TaskCode[]) {
@@ -85,10 +82,10 @@ export class OutputTracker {
   /** Turns the settings before a statement into those after it. */
   pass(settings: Settings, statement: Statement, task: TaskCode): void {
     const command = commandOf(statement);
-    for (const slot of command && (this.tracksModes || command.op !== "setOutput") ? slotsOf(command) : []) {
-      const old = settings[slot];
-      settings[slot] =
-        command && flips(command) ? (old === undefined ? undefined : old ^ OutputDirection.forward) : command?.value;
+    if (command && (this.tracksModes || command.op !== "setOutput")) {
+      const flipped = (old: number | undefined): number | undefined =>
+        old === undefined ? old : old ^ OutputDirection.forward;
+      for (const slot of slotsOf(command)) settings[slot] = flips(command) ? flipped(settings[slot]) : command.value;
     }
     if (this.prologue.has(statement)) return;
     for (const slot of settings.keys()) if (this.isForeign(slot, task)) settings[slot] = this.lasting[slot];
@@ -105,7 +102,8 @@ export class OutputTracker {
       for (const statement of block.statements) this.pass(settings, statement, task);
       for (const next of nextBlocks(block)) {
         const isHandler = block.exit.kind === "guard" && next === block.exit.handler;
-        const [arriving, old] = [isHandler ? this.lasting : settings, known.get(next)];
+        const arriving = isHandler ? this.lasting : settings;
+        const old = known.get(next);
         if (old?.every((value, slot) => value === undefined || value === arriving[slot])) continue;
         known.set(next, old ? old.map((value, slot) => (value === arriving[slot] ? value : undefined)) : [...arriving]);
         pending.add(next);

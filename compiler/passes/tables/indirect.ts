@@ -2,9 +2,10 @@
 
 import { addTo } from "../../../common/add-to.js";
 import { GLOBAL_COUNT, LOCAL_COUNT } from "../../bytecode/machine.js";
-import { ASSIGN_BYTES, CELL_BYTES, pricesOf } from "../../ir/cost.js";
+import { ASSIGN_BYTES, CELL_BYTES, costModelOf } from "../../ir/cost-model.js";
 import { Interference } from "../../ir/interference.js";
 import {
+  cellVariablesOf,
   constant,
   constantOf,
   goto,
@@ -16,22 +17,21 @@ import {
   temporary,
   use,
   type Variable,
-  variableOf,
   variablesOf,
 } from "../../ir/ir.js";
 import { exactly } from "../../ir/range.js";
 import { replaceStatements } from "../../ir/writer.js";
 import type { Plan } from "../../plan.js";
 import { probeOf } from "../apply-ranges.js";
-import { alongLine, runsOf, strideOf } from "./search.js";
+import { emitLinear, runsOf, strideOf } from "./search.js";
 
 /** Globals that a table of constants must leave to other uses. */
 const SPARED_GLOBALS = 4;
 
-interface Site {
+interface AccessSite {
   readonly task: TaskCode;
   readonly access: Load | Store;
-  readonly price: number;
+  readonly weight: number;
 }
 
 export function placeTables(tasks: readonly TaskCode[], plan: Plan): boolean {
@@ -39,7 +39,7 @@ export function placeTables(tasks: readonly TaskCode[], plan: Plan): boolean {
     .flatMap((task) => sitesIn(task, plan))
     .sort((a, b) => b.access.cells.length - a.access.cells.length);
   if (sites.length === 0) return false;
-  const places = new Places(tasks);
+  const places = new RowAllocator(tasks);
   for (const { task, access } of sites) {
     const cells = cellsOf(access);
     // One global is spared if it can be, since only a global can be logged.
@@ -51,40 +51,42 @@ export function placeTables(tasks: readonly TaskCode[], plan: Plan): boolean {
     replaceStatements(task, (statement, writer) => {
       if (!isAccess(statement)) return false;
       const cells = stored.get(statement) ?? cellsOf(statement);
-      const [first, stride] = [cells?.[0].fixed, cells && strideOf(cells.map(({ fixed }) => fixed))];
+      const first = cells?.[0].fixed;
+      const stride = cells && strideOf(cells.map(({ fixed }) => fixed));
       if (!cells || first === undefined || !stride) return false;
       for (const probe of probeOf(statement)) writer.emit(probe);
-      const operands = statement.operands.with(0, alongLine(writer, statement.operands[0], first, stride));
+      const operands = statement.operands.with(0, emitLinear(writer, statement.operands[0], first, stride));
       const indirect = { operands, isIndirect: true, checks: undefined };
-      writer.emit(
-        statement.kind === "load"
-          ? { ...statement, ...indirect, cells: cells.map(use) }
-          : { ...statement, ...indirect },
-      );
+      if (statement.kind === "store") writer.emit({ ...statement, ...indirect });
+      else writer.emit({ ...statement, ...indirect, cells: cells.map(use) });
       return true;
     });
   }
   return sites.some(({ access }) => stored.has(access) || cellsOf(access)?.some(({ fixed }) => fixed !== undefined));
 }
 
-function sitesIn(task: TaskCode, { speed }: Plan): Site[] {
+function sitesIn(task: TaskCode, { speed }: Plan): AccessSite[] {
   const found = task.blocks.flatMap((block) =>
     block.statements.flatMap((access) => (isAccess(access) ? [{ access, block }] : [])),
   );
   if (found.length === 0) return [];
-  const prices = pricesOf(task, speed);
-  return found.map(({ access, block }) => ({ task, access, price: prices.at(block) }));
+  const costs = costModelOf(task, speed);
+  return found.map(({ access, block }) => ({ task, access, weight: costs.at(block) }));
 }
 
-/** Nothing unless they are all variables, and all different. */
+/** Undefined unless they are all variables, and all different. */
 function cellsOf(access: Load | Store): readonly Variable[] | undefined {
-  const cells = access.kind === "store" ? access.cells : access.cells.flatMap((cell) => variableOf(cell) ?? []);
+  const cells = cellVariablesOf(access);
   return new Set(cells).size === access.cells.length ? cells : undefined;
 }
 
-/** Has the main task begin by storing those tables of constants that are cheaper so than searched. */
-function storeConstants(main: TaskCode, sites: readonly Site[], places: Places): Map<Load | Store, Variable[]> {
-  const byValues = new Map<string, Site[]>();
+/** Stores a table of constants in variables at start-up, where that is cheaper than searching it. */
+function storeConstants(
+  main: TaskCode,
+  sites: readonly AccessSite[],
+  places: RowAllocator,
+): Map<Load | Store, Variable[]> {
+  const byValues = new Map<string, AccessSite[]>();
   for (const site of sites) {
     const values = site.access.kind === "load" ? site.access.cells.map(constantOf) : [undefined];
     if (!values.includes(undefined)) addTo(byValues, values.join(), site);
@@ -92,9 +94,9 @@ function storeConstants(main: TaskCode, sites: readonly Site[], places: Places):
   const stored = new Map<Load | Store, Variable[]>();
   for (const [key, users] of byValues) {
     const values = key.split(",").map(Number);
-    const savings = users.map(({ access, price }) => {
+    const savings = users.map(({ access, weight }) => {
       const runs = runsOf(access).length;
-      return (runs - 1) * CELL_BYTES - ASSIGN_BYTES + price * (Math.log2(runs) - 1);
+      return (runs - 1) * CELL_BYTES - ASSIGN_BYTES + weight * (Math.log2(runs) - 1);
     });
     if (savings.reduce((sum, saving) => sum + saving) <= values.length * ASSIGN_BYTES) continue;
     const cells = values.map(
@@ -108,7 +110,7 @@ function storeConstants(main: TaskCode, sites: readonly Site[], places: Places):
   return stored;
 }
 
-class Places {
+class RowAllocator {
   private readonly holders = new Map<number, { readonly variable: Variable; readonly task: TaskCode }[]>();
   private readonly interference = new Map<TaskCode, Interference>();
   private readonly volatile = new Set<Variable>();
@@ -142,7 +144,7 @@ class Places {
       if (cell.volatile || variable.volatile) return false;
       const interference = this.interference.get(task) ?? new Interference(task);
       this.interference.set(task, interference);
-      return !interference.crowd && !interference.of(cell).has(variable);
+      return !interference.overflow && !interference.of(cell).has(variable);
     });
   }
 

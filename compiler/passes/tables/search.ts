@@ -14,7 +14,7 @@ import {
   use,
 } from "../../ir/ir.js";
 import { isStable } from "../../ir/purity.js";
-import { reachOf } from "../../ir/value-ranges.js";
+import { indexRangeOf } from "../../ir/value-ranges.js";
 import { replaceStatements, type Writer } from "../../ir/writer.js";
 import { probeOf } from "../apply-ranges.js";
 
@@ -25,7 +25,7 @@ interface Run {
 }
 
 export function runsOf(access: Load | Store): Run[] {
-  const { min, max } = reachOf(new Map(), access);
+  const { min, max } = indexRangeOf(new Map(), access);
   const cells = (access.kind === "load" ? access.cells : access.cells.map(use)).slice(min, max + 1);
   return cells.flatMap((cell, at) => (at > 0 && sameOperand(cell, cells[at - 1]) ? [] : [{ from: min + at, cell }]));
 }
@@ -38,7 +38,7 @@ export function strideOf(numbers: readonly (number | undefined)[]): number | und
 }
 
 /** `first + index * stride`. */
-export function alongLine(writer: Writer, index: Operand, first: number, stride: number): Operand {
+export function emitLinear(writer: Writer, index: Operand, first: number, stride: number): Operand {
   const scaled = stride === 1 ? index : writer.compute("multiply", [index, constant(wrap16(stride))]);
   return first === 0 ? scaled : writer.compute("add", [scaled, constant(wrap16(first))]);
 }
@@ -47,10 +47,11 @@ export function computeLinearTables(task: TaskCode): boolean {
   return replaceStatements(task, (statement, writer) => {
     if (statement.kind !== "load") return false;
     const values = statement.cells.map(constantOf);
-    const [first, stride] = [values[0], strideOf(values)];
+    const first = values[0];
+    const stride = strideOf(values);
     if (first === undefined || stride === undefined) return false;
     for (const probe of probeOf(statement)) writer.emit(probe);
-    writer.assign(statement.target, "set", [alongLine(writer, statement.operands[0], first, stride)]);
+    writer.assign(statement.target, "set", [emitLinear(writer, statement.operands[0], first, stride)]);
     return true;
   });
 }
@@ -71,7 +72,8 @@ function search(writer: Writer, access: Load | Store, finish: (runs: readonly Ru
   const visit = (runs: readonly Run[]): void => {
     if (finish(runs)) return;
     // An even number goes to the lower half, as loads finish two at a time.
-    const [middle, upper] = [Math.min(2 * Math.ceil(runs.length / 4), runs.length - 1), newBlock()];
+    const middle = Math.min(2 * Math.ceil(runs.length / 4), runs.length - 1);
+    const upper = newBlock();
     writer.require(access.operands[0], "<", constant(runs[middle].from), upper);
     visit(runs.slice(0, middle));
     writer.jump(done, upper);
@@ -84,7 +86,7 @@ function search(writer: Writer, access: Load | Store, finish: (runs: readonly Ru
 function load(access: Load, writer: Writer): void {
   const result = writer.variable();
   search(writer, access, (runs) => {
-    // Of two, the first is taken on trust, which saves a jump.
+    // Of two cells, the first is loaded speculatively, which saves a jump.
     if (runs.length > (isStable(runs[0].cell) ? 2 : 1)) return false;
     writer.assign(result, "set", [runs[0].cell]);
     const other = runs.at(1);

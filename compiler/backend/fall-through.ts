@@ -1,14 +1,14 @@
-// Orders blocks so that the jumps that cost most are not needed. A test takes a round whichever way it goes, so all
-// that matters is which block falls into which: a matching, made greedily, that must not close a ring.
+// Chains blocks by fall-through so that the costliest jumps are not needed. A test takes a round whether or not it
+// branches, so only fall-through matters. This is a greedy matching of blocks to successors that must form no cycle.
 import { type CodeBlock, END } from "./code.js";
 import { cheapest, costOfJump, resolve } from "./flow.js";
 
-const wishesOf = ({ endings }: CodeBlock): CodeBlock[] => endings.map(({ other }) => resolve(other));
+const fallThroughsOf = ({ terminators }: CodeBlock): CodeBlock[] => terminators.map(({ other }) => resolve(other));
 
 /** In whole bytes, so that a difference too small to matter does not scatter the blocks. */
 function savingOf(block: CodeBlock): number {
-  const ending = cheapest(block);
-  return ending ? Math.floor(costOfJump(ending)) : 0;
+  const terminator = cheapest(block);
+  return terminator ? Math.floor(costOfJump(terminator)) : 0;
 }
 
 /** The blocks come by rank, and the first stays first. */
@@ -37,33 +37,34 @@ class Links {
   private readonly next = new Map<CodeBlock, CodeBlock>();
   private readonly previous = new Map<CodeBlock, CodeBlock>();
 
-  /** Finds the block a successor to lie next, taking one from another block that can find itself a different one. */
+  /** Links the block to a successor, taking one from another block if that has an alternative (an augmenting path). */
   fallThrough(block: CodeBlock, tried: Set<CodeBlock>): boolean {
-    const reluctance = (wish: CodeBlock): number =>
-      2 * Number(this.previous.has(wish)) + Number(wish.rank <= block.rank);
-    for (const wish of wishesOf(block).sort((a, b) => reluctance(a) - reluctance(b) || a.rank - b.rank)) {
-      if (tried.has(wish)) continue;
-      tried.add(wish);
-      const holder = this.previous.get(wish);
+    const penalty = (candidate: CodeBlock): number =>
+      2 * Number(this.previous.has(candidate)) + Number(candidate.rank <= block.rank);
+    for (const candidate of fallThroughsOf(block).sort((a, b) => penalty(a) - penalty(b) || a.rank - b.rank)) {
+      if (tried.has(candidate)) continue;
+      tried.add(candidate);
+      const holder = this.previous.get(candidate);
       if (holder) this.next.delete(holder);
-      if (!this.leadsTo(wish, block)) {
-        this.link(block, wish);
+      if (!this.leadsTo(candidate, block)) {
+        this.link(block, candidate);
         if (!holder || this.fallThrough(holder, tried)) return true;
         this.next.delete(block);
       }
-      if (holder) this.link(holder, wish);
+      if (holder) this.link(holder, candidate);
     }
     return false;
   }
 
-  /** A loop's ring has to be cut somewhere. This moves the cut from after `last` to where the loop is entered. */
+  /** A loop's cycle has to be cut somewhere. This moves the cut from after `last` to where the loop is entered. */
   rotate(last: CodeBlock, unlinked: readonly CodeBlock[]): void {
     if (this.next.has(last)) return;
     const head = this.headOf(last);
-    if (!wishesOf(last).includes(head)) return;
-    const ring = new Set(this.chainFrom(head));
+    if (!fallThroughsOf(last).includes(head)) return;
+    const cycle = new Set(this.chainFrom(head));
     for (const outsider of unlinked) {
-      const entrance = !this.next.has(outsider) && outsider !== last && wishesOf(outsider).find((it) => ring.has(it));
+      const entrance =
+        !this.next.has(outsider) && outsider !== last && fallThroughsOf(outsider).find((it) => cycle.has(it));
       const holder = entrance && this.previous.get(entrance);
       if (!entrance || !holder || savingOf(last) + savingOf(outsider) <= savingOf(holder)) continue;
       this.next.delete(holder);
@@ -93,9 +94,12 @@ class Links {
 
   /** `to` ends its chain. Walking from both ends at once takes only as long as the shorter chain. */
   private leadsTo(from: CodeBlock, to: CodeBlock): boolean {
-    let [ahead, behind]: (CodeBlock | undefined)[] = [from, to];
-    while (ahead && behind && ahead !== to && behind !== from)
-      [ahead, behind] = [this.next.get(ahead), this.previous.get(behind)];
+    let ahead: CodeBlock | undefined = from;
+    let behind: CodeBlock | undefined = to;
+    while (ahead && behind && ahead !== to && behind !== from) {
+      ahead = this.next.get(ahead);
+      behind = this.previous.get(behind);
+    }
     return ahead === to || behind === from;
   }
 }

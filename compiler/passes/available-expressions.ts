@@ -1,4 +1,4 @@
-// For each place, the assignments whose targets and operands still hold the same values there.
+// Available expressions: at each step, the assignments whose targets and operands have not changed since.
 
 import { blocksInOrder, hasOneEntry, loopsOf, predecessorsIn, writtenIn } from "../ir/graph.js";
 import {
@@ -13,10 +13,10 @@ import {
   variableOf,
   writesOf,
 } from "../ir/ir.js";
-import { isPure, touchesPlaced } from "../ir/purity.js";
+import { isPure, touchesFixed } from "../ir/purity.js";
 
 /** Remembering more would be slow, and would keep values in variables for long. */
-const REMEMBERED = 40;
+const MAX_AVAILABLE = 40;
 
 export class Definitions {
   constructor(private list: readonly Assignment[] = []) {}
@@ -26,7 +26,7 @@ export class Definitions {
     return variable && this.list.find(({ target }) => target === variable);
   }
 
-  /** One that has the same result. */
+  /** An available assignment that computes the same value. */
   like({ op, operands }: Assignment): Assignment | undefined {
     return this.list.find(
       (it) => it.op === op && it.operands.every((operand, at) => sameOperand(operand, operands[at])),
@@ -37,7 +37,7 @@ export class Definitions {
     return this.list.flatMap((it) => (variableOf(copiedBy(it)) === variable ? [it.target] : []));
   }
 
-  /** Takes note of what a statement does. */
+  /** Updates the list to what is available after the statement. */
   pass(statement: Statement): void {
     const written = writesOf(statement);
     if (written.length > 0 && this.list.length > 0) this.forget((variable) => written.includes(variable));
@@ -46,8 +46,8 @@ export class Definitions {
 
   add(assignment: Assignment): void {
     const readsItself = assignment.operands.some((operand) => variableOf(operand) === assignment.target);
-    if (isPure(assignment) && !readsItself && !touchesPlaced(assignment))
-      this.list = [assignment, ...this.list.slice(0, REMEMBERED)];
+    if (isPure(assignment) && !readsItself && !touchesFixed(assignment))
+      this.list = [assignment, ...this.list.slice(0, MAX_AVAILABLE)];
   }
 
   forget(isChanged: (variable: Variable) => boolean): void {
@@ -71,10 +71,8 @@ export function withDefinitions(task: TaskCode, visit: (block: Block, definition
   const leaving = new Map<Block, Definitions>();
   for (const block of blocksInOrder(task)) {
     const sources = predecessors.get(block) ?? [];
-    const [seen, unseen] = [
-      sources.flatMap((from) => leaving.get(from) ?? []),
-      sources.filter((from) => !leaving.has(from)),
-    ];
+    const seen = sources.flatMap((from) => leaving.get(from) ?? []);
+    const unseen = sources.filter((from) => !leaving.has(from));
     const loop = loops.get(block);
     const isPlainLoop = loop && unseen.every((from) => loop.nodes.has(from)) && hasOneEntry(loop, predecessors);
     const isHandler = sources.some(({ exit }) => exit.kind === "guard" && exit.handler === block);

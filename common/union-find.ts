@@ -1,5 +1,5 @@
-/** Disjoint sets, each known by one of its members. */
-export class Partition<Member> {
+/** Disjoint sets, each represented by one of its members. */
+export class UnionFind<Member> {
   private readonly parents = new Map<Member, Member>();
 
   find(member: Member): Member {
@@ -9,9 +9,10 @@ export class Partition<Member> {
     return root;
   }
 
-  /** The joined set is known as the second was. */
+  /** The second set's representative stands for the union. */
   join(a: Member, b: Member): void {
-    const [first, second] = [this.find(a), this.find(b)];
+    const first = this.find(a);
+    const second = this.find(b);
     if (first !== second) this.parents.set(first, second);
   }
 }

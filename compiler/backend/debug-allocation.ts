@@ -6,15 +6,15 @@ import type { Plan } from "../plan.js";
 import type { Allocation } from "./allocate.js";
 import { type Group, isNamed } from "./coalesce.js";
 
-/** The variables that inlining has made of one declaration, or one site's logged values. */
+/** A key that is equal for the inlined copies of one declaration, or for one call's logged values. */
 function siteOf({ members }: Group, { isDebug }: Plan): string {
   const { name, origin, declaration } = members.find((it) => it.name) ?? members[0];
   const line = `${name} ${origin.file}:${origin.line}`;
   return isDebug ? (declaration ?? `${line}:${origin.column}`) : line;
 }
 
-/** The groups that had better not share a place, since one is written while the other's name is in scope. */
-export function neighboursIn(task: TaskCode, groups: readonly Group[]): Map<Group, Set<Group>> {
+/** The groups that should not share a place, since one is written while the other's name is in scope. */
+export function scopeConflictsIn(task: TaskCode, groups: readonly Group[]): Map<Group, Set<Group>> {
   const groupOf = new Map(groups.flatMap((group) => group.members.map((member) => [member, group])));
   const neighbours = new Map(groups.map((group) => [group, new Set<Group>()]));
   for (const step of stepsOf(task)) {
@@ -32,7 +32,7 @@ export function neighboursIn(task: TaskCode, groups: readonly Group[]): Map<Grou
 
 /**
  * For a debug build, after all of a task's groups have places: moves the named and the logged ones to globals of their
- * own, while there are some. Gives those that have one.
+ * own, as long as some are free. Returns the groups that have their own.
  */
 export function separate(places: Map<Group, number>, free: Set<number>, plan: Plan): Group[] {
   const wanted = [...places.keys()].filter(({ global }) => global);
@@ -40,7 +40,7 @@ export function separate(places: Map<Group, number>, free: Set<number>, plan: Pl
   for (const group of wanted.toSorted((a, b) => Number(isNamed(b)) - Number(isNamed(a)))) {
     let site = siteOf(group, plan);
     // Copies that live at the same time, as in two closures, cannot share.
-    while (sites.get(site)?.some((copy) => group.rivals.has(copy))) site += "'";
+    while (sites.get(site)?.some((copy) => group.conflicts.has(copy))) site += "'";
     addTo(sites, site, group);
   }
   const hasOwnPlace = (copies: readonly Group[]): boolean =>
@@ -55,8 +55,8 @@ export function separate(places: Map<Group, number>, free: Set<number>, plan: Pl
   return [...sites.values()].filter(hasOwnPlace).flat();
 }
 
-/** Has the main task begin by wiping the watched places, so that what another program left there gets no name. */
-export function wipeWatchedPlaces(main: TaskCode, allocation: Allocation, separated: readonly Variable[]): void {
+/** Clears the watched places at start-up, so that another program's leftovers are not shown as values. */
+export function clearWatchedPlaces(main: TaskCode, allocation: Allocation, separated: readonly Variable[]): void {
   const lasting = [...allocation.keys()].filter(({ volatile, external }) => volatile && !external);
   const watched = [...lasting, ...separated].filter(({ declaration }) => declaration);
   const byPlace = new Map(watched.map((variable) => [allocation.get(variable), variable]));

@@ -1,12 +1,12 @@
-// Which of the source's assignments may have been the last to give each variable its value.
+// Reaching definitions: which of the source's assignments may have been the last to write each variable.
 import { type Block, type Step, successors, type TaskCode, type Variable, writesOf } from "./ir.js";
 import { closesRegion, handlersOf } from "./regions.js";
 
-/** Their points, in order. A variable is left out if, on some way, it has no value or one that the source never gave. */
-export type LastStores = ReadonlyMap<Variable, readonly number[]>;
+/** The stores' points, in order. A variable is left out if some path gives it no value, or none from the source. */
+export type ReachingStores = ReadonlyMap<Variable, readonly number[]>;
 
 export interface Tracking {
-  readonly atStart: LastStores;
+  readonly atStart: ReachingStores;
   isTracked(variable: Variable): boolean;
   /** The variables that lose their values when this one is written. */
   sharersOf(variable: Variable): readonly Variable[];
@@ -17,8 +17,8 @@ function union(a: readonly number[], b: readonly number[]): readonly number[] {
   return [...new Set([...a, ...b])].sort((x, y) => x - y);
 }
 
-/** Gives `known` itself if the other way adds nothing. */
-function join(known: LastStores, other: LastStores): LastStores {
+/** Gives `known` itself if the other path adds nothing. */
+function join(known: ReachingStores, other: ReachingStores): ReachingStores {
   const both = new Map<Variable, readonly number[]>();
   let isSame = true;
   for (const [variable, stores] of known) {
@@ -41,15 +41,15 @@ function stepForward(state: Map<Variable, readonly number[]>, step: Step, tracki
 }
 
 /** Visits every step, with what holds just before it. */
-export function visitLastStores(
+export function visitReachingStores(
   task: TaskCode,
   tracking: Tracking,
-  visit: (step: Step, stores: LastStores) => void,
+  visit: (step: Step, stores: ReachingStores) => void,
 ): void {
   const handlers = handlersOf(task);
-  const atEntry = new Map<Block, LastStores>([[task.blocks[0], tracking.atStart]]);
+  const atEntry = new Map<Block, ReachingStores>([[task.blocks[0], tracking.atStart]]);
   const pending = new Set([task.blocks[0]]);
-  const reach = (block: Block, state: LastStores): void => {
+  const reach = (block: Block, state: ReachingStores): void => {
     const known = atEntry.get(block);
     const joined = known ? join(known, state) : new Map(state);
     atEntry.set(block, joined);

@@ -1,6 +1,6 @@
-// Where the source's variables really are at each step. A place holds a variable only if the assignments that may have
-// been the last to write it are just those that may have been the last in the source. So one that the optimiser has
-// dropped, moved or changed takes the name off the place, and no pass has to keep the names up to date.
+// Location lists: where each source variable is at each step. A place holds a variable only if the stores that reach it
+// are exactly those that reach the variable in the source. So a store that the optimiser drops, moves or changes ends
+// the location, and no pass has to keep debug information up to date.
 import { addTo } from "../../common/add-to.js";
 import { memoised } from "../../common/memoise.js";
 import { originsOf } from "../bytecode/origins.js";
@@ -14,19 +14,23 @@ import {
   type Variable,
   variablesOf,
 } from "../ir/ir.js";
-import { type LastStores, type Tracking, visitLastStores } from "../ir/last-stores.js";
 import { visitLiveness } from "../ir/liveness.js";
 import type { Origin, Watch } from "../ir/origin.js";
+import { type ReachingStores, type Tracking, visitReachingStores } from "../ir/reaching-stores.js";
 import type { Plan } from "../plan.js";
 import type { Allocation } from "./allocate.js";
 
 /** The brick's variable that holds each of the source's, as an instruction begins. A constant needs none. */
-export type Holdings = ReadonlyMap<Watch, number | undefined>;
+export type Locations = ReadonlyMap<Watch, number | undefined>;
 
-/** What holds in all of them. The inlined copies of a declaration count as one. */
-export function commonHoldings([first, ...others]: readonly (Holdings | undefined)[]): Holdings {
-  const isIn = (holdings: Holdings | undefined, { declaration, constant }: Watch, place: number | undefined): boolean =>
-    [...(holdings ?? [])].some(
+/** The locations that all of them agree on. The inlined copies of a declaration count as one. */
+export function commonLocations([first, ...others]: readonly (Locations | undefined)[]): Locations {
+  const isIn = (
+    locations: Locations | undefined,
+    { declaration, constant }: Watch,
+    place: number | undefined,
+  ): boolean =>
+    [...(locations ?? [])].some(
       ([watch, at]) => at === place && watch.constant === constant && watch.declaration.key === declaration.key,
     );
   return new Map([...(first ?? [])].filter(([watch, place]) => others.every((it) => isIn(it, watch, place))));
@@ -42,7 +46,7 @@ function watchesAt({ visible }: Origin): Watch[] {
 }
 
 /** Nothing is worked out until it is asked for, since most builds are never debugged. */
-export class Whereabouts {
+export class LocationLists {
   /** Splitting a variable keeps its id. */
   private readonly watchedIds: ReadonlySet<number | undefined>;
 
@@ -54,45 +58,49 @@ export class Whereabouts {
     this.watchedIds = new Set(unit.watches.map(({ variable }) => variable?.id));
   }
 
-  before(task: TaskCode, step: Step): Holdings | undefined {
-    return this.holdingsIn(task).get(step);
+  before(task: TaskCode, step: Step): Locations | undefined {
+    return this.locationsIn(task).get(step);
   }
 
   private readonly isTracked = ({ id, volatile }: Variable): boolean => !volatile && this.watchedIds.has(id);
 
-  private readonly holdingsIn = memoised((task: TaskCode): ReadonlyMap<Step, Holdings> => {
+  private readonly locationsIn = memoised((task: TaskCode): ReadonlyMap<Step, Locations> => {
     const expected = this.storesInSource(task);
-    // A sub need not hand back a value that nothing reads. In a debug build it leaves the named ones where they are.
+    // A sub need not copy back a value that nothing reads. In a debug build it leaves the named ones where they are.
     const live = this.plan.isDebug ? undefined : liveBeforeSteps(task);
-    const holdings = new Map<Step, Holdings>();
-    visitLastStores(task, this.trackingOfPlaces(task), (step, stores) => {
+    const locations = new Map<Step, Locations>();
+    visitReachingStores(task, this.trackingOfPlaces(task), (step, stores) => {
       const usable = new Map([...stores].filter(([variable]) => !live || live.get(step)?.has(variable)));
-      const each = originsOf(step).map((origin) => this.holdingsAt(origin, expected.get(origin.point), usable));
-      holdings.set(step, commonHoldings(each));
+      const each = originsOf(step).map((origin) => this.locationsAt(origin, expected.get(origin.point), usable));
+      locations.set(step, commonLocations(each));
     });
-    return holdings;
+    return locations;
   });
 
-  private holdingsAt(origin: Origin, expected: ReadonlyMap<Watch, string> | undefined, stores: LastStores): Holdings {
+  private locationsAt(
+    origin: Origin,
+    expected: ReadonlyMap<Watch, string> | undefined,
+    stores: ReachingStores,
+  ): Locations {
     const versions = new Map<number, Variable[]>();
     for (const variable of stores.keys()) addTo(versions, variable.id, variable);
-    const holdings = new Map<Watch, number | undefined>();
+    const locations = new Map<Watch, number | undefined>();
     for (const watch of watchesAt(origin)) {
       const { variable } = watch;
-      if (watch.constant !== undefined && !watch.declaration.isTopLevel) holdings.set(watch, undefined);
+      if (watch.constant !== undefined && !watch.declaration.isTopLevel) locations.set(watch, undefined);
       if (!variable) continue;
       const isCurrent = (version: Variable): boolean => stores.get(version)?.join() === expected?.get(watch);
       const holders = variable.volatile ? [variable] : (versions.get(variable.id) ?? []).filter(isCurrent);
       const place = holders.length === 1 ? this.allocation.get(holders[0]) : undefined;
-      if (place !== undefined) holdings.set(watch, place);
+      if (place !== undefined) locations.set(watch, place);
     }
-    return holdings;
+    return locations;
   }
 
   /** By point, the last stores to each variable in scope, in the program as it was written. */
   private storesInSource({ number }: TaskCode): Map<number | undefined, Map<Watch, string>> {
     const { asWritten } = this.unit;
-    // A variable that is handed over to a task begins with the value that the main task gave it.
+    // A variable that was made private to a task begins with the value that the main task gave it.
     const atStart = new Map<Variable, readonly number[]>();
     for (const step of number === 0 ? [] : stepsOf(asWritten[0])) {
       const target = targetOf(step);
@@ -101,7 +109,7 @@ export class Whereabouts {
     }
     const expected = new Map<number | undefined, Map<Watch, string>>();
     const tracking: Tracking = { atStart, isTracked: this.isTracked, sharersOf: () => [] };
-    visitLastStores(asWritten[number], tracking, ({ origin }, stores) => {
+    visitReachingStores(asWritten[number], tracking, ({ origin }, stores) => {
       if (origin?.point === undefined) return;
       const known = new Map<Watch, string>();
       for (const watch of watchesAt(origin)) {
@@ -119,7 +127,7 @@ export class Whereabouts {
     for (const variable of [...variablesOf(task)].filter(isTracked)) addTo(byPlace, allocation.get(variable), variable);
     const sharersOf = (variable: Variable): readonly Variable[] =>
       variable.storage === "timer" ? [] : (byPlace.get(allocation.get(variable)) ?? []);
-    // The allocator has seen to it that nothing overwrites a live variable, and a copy may share its original's place.
+    // The allocator ensures that nothing overwrites a live variable, and a copy may share its original's place.
     return { atStart: new Map(), isTracked, sharersOf: this.plan.isDebug ? sharersOf : () => [] };
   }
 }

@@ -1,9 +1,9 @@
-// What code costs, in bytes. Time is turned into bytes by how much it slows the loop that it is in.
+// The cost model. Costs are in bytes, and time is converted to bytes by how much it slows the enclosing loop.
 
 import { innermostLoops } from "../../common/graph-loops.js";
 import { sizeOf } from "../bytecode/encoding.js";
 import { TICK_MS } from "../bytecode/machine.js";
-import { blocksInOrder, loopsOf, nextBlocks } from "./graph.js";
+import { type BlockLoop, blocksInOrder, loopsOf, nextBlocks } from "./graph.js";
 import { type Block, constantOf, type Statement, type Step, type TaskCode, variableOf } from "./ir.js";
 
 export const ASSIGN_BYTES: number = sizeOf("set");
@@ -13,10 +13,10 @@ export const JUMP_BYTES: number = sizeOf("jump");
 export const CELL_BYTES: number = ASSIGN_BYTES + TEST_BYTES + 1;
 
 const INSTRUCTION_MS = 2.5;
-/** Taken for a wait whose length is not known. */
+/** Assumed for a wait whose length is not known. */
 const USUAL_WAIT_TICKS = 10;
-/** A loop is taken to end after this many turns. */
-const USUAL_TURNS = 8;
+/** A loop is assumed to end after this many iterations. */
+const USUAL_TRIP_COUNT = 8;
 /** Code that runs once is weighed as a part of at least this many instructions, about a second's. */
 const LEAST_RUN = 400;
 const SWEEPS = 24;
@@ -46,24 +46,25 @@ function durationOf(statement: Statement): number {
   return 1 + (Math.max(constantOf(statement.operands[0]) ?? USUAL_WAIT_TICKS, 0) * TICK_MS) / INSTRUCTION_MS;
 }
 
-export interface Prices {
-  /** The bytes that it is worth to run one instruction less in this block. */
+export interface CostModel {
+  /** The block's weight: how many bytes it is worth to run one instruction less there. */
   at(block: Block): number;
-  /** The same for the way from a block to its successor at this position. */
+  /** The weight of the edge from a block to its successor at this position. */
   along(block: Block, position: number): number;
 }
 
-export function pricesOf(task: TaskCode, speed: number): Prices {
-  const [order, loops] = [blocksInOrder(task), loopsOf(task)];
+export function costModelOf(task: TaskCode, speed: number): CostModel {
+  const order = blocksInOrder(task);
+  const loops = loopsOf(task);
   const innermost = innermostLoops(loops);
   const oddsOf = (block: Block): number[] => {
-    const weights = nextBlocks(block).map((next) => (innermost.get(block)?.nodes.has(next) ? USUAL_TURNS - 1 : 1));
-    const total = weights.reduce((sum, weight) => sum + weight, 0);
-    return weights.map((weight) => weight / total);
+    const shares = nextBlocks(block).map((next) => (innermost.get(block)?.nodes.has(next) ? USUAL_TRIP_COUNT - 1 : 1));
+    const total = shares.reduce((sum, share) => sum + share, 0);
+    return shares.map((share) => share / total);
   };
   const odds = new Map(order.map((block) => [block, oddsOf(block)]));
 
-  const counts = countsOf(order, odds, loops.length > 0 ? SWEEPS : 1);
+  const counts = frequenciesOf(order, odds, loops.length > 0 ? SWEEPS : 1);
 
   const timeOf = (blocks: Iterable<Block>): number => {
     let time = 0;
@@ -75,20 +76,20 @@ export function pricesOf(task: TaskCode, speed: number): Prices {
   };
   const whole = timeOf(order) + LEAST_RUN;
   const times = new Map(loops.map((loop) => [loop, timeOf(loop.nodes)]));
-  const priceIn = (block: Block, loop: (typeof loops)[number] | undefined): number =>
+  const weightIn = (block: Block, loop: BlockLoop | undefined): number =>
     (speed * (counts.get(block) ?? 0)) / ((loop && times.get(loop)) || whole);
   return {
-    at: (block) => priceIn(block, innermost.get(block)),
+    at: (block) => weightIn(block, innermost.get(block)),
     along(block, position): number {
       let loop = innermost.get(block);
       while (loop && !loop.nodes.has(nextBlocks(block)[position])) loop = loop.parent;
-      return priceIn(block, loop) * (odds.get(block)?.[position] ?? 1);
+      return weightIn(block, loop) * (odds.get(block)?.[position] ?? 1);
     },
   };
 }
 
-/** Lets one run flow through the graph. What goes round a loop flows on in the next sweep. */
-function countsOf(
+/** Estimates block frequencies by letting one run flow through the graph. Back edges feed the next sweep. */
+function frequenciesOf(
   order: readonly Block[],
   odds: ReadonlyMap<Block, readonly number[]>,
   sweeps: number,
@@ -100,8 +101,7 @@ function countsOf(
     odds: odds.get(block) ?? [],
   }));
   for (let sweep = 0; sweep < sweeps; sweep++) {
-    for (let at = 0; at < flows.length; at++) {
-      const { node, next, odds } = flows[at];
+    for (const { node, next, odds } of flows) {
       const flow = node.arriving;
       node.count += flow;
       node.arriving = 0;

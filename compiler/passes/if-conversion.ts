@@ -1,4 +1,4 @@
-// Branches that only choose one variable's value. Most are clamps, or arithmetic on a flag.
+// If-conversion of selections: branches that only choose one variable's value. Most are clamps, or arithmetic on a flag.
 
 import { fold, holds } from "../ir/fold.js";
 import { predecessorsIn } from "../ir/graph.js";
@@ -14,13 +14,12 @@ import {
   readsOf,
   sameOperand,
   set,
+  stepsByVariable,
   stepsOf,
   type TaskCode,
-  targetOf,
   temporary,
   use,
   type Variable,
-  variableOf,
 } from "../ir/ir.js";
 import { isPure, isStable } from "../ir/purity.js";
 import { ANY, includes, rangeOf } from "../ir/range.js";
@@ -29,13 +28,13 @@ import { computationOf, withConstant } from "./algebra.js";
 interface Selection {
   readonly block: Block;
   readonly branch: Branch;
-  /** They have one target. A way that does nothing assigns it to itself. */
+  /** They have one target. An empty arm assigns it to itself. */
   readonly ifTrue: Assignment;
   readonly ifFalse: Assignment;
   readonly join: Block;
 }
 
-/** From last to first, as they are at that moment, so that an inner one can go before the outer is looked at. */
+/** Yields lazily from last to first, so that an inner selection is converted before the outer one is examined. */
 function* selectionsIn(task: TaskCode): Generator<Selection> {
   const predecessors = predecessorsIn(task);
   const armAt = (block: Block): { readonly assignment?: Assignment; readonly next: Block } => {
@@ -48,7 +47,8 @@ function* selectionsIn(task: TaskCode): Generator<Selection> {
   for (const block of task.blocks.toReversed()) {
     const { exit } = block;
     if (exit.kind !== "branch" || !exit.operands.every(isStable)) continue;
-    const [yes, no] = [armAt(exit.ifTrue), armAt(exit.ifFalse)];
+    const yes = armAt(exit.ifTrue);
+    const no = armAt(exit.ifFalse);
     const target = (yes.assignment ?? no.assignment)?.target;
     if (!target || yes.next !== no.next) continue;
     const [ifTrue, ifFalse] = [yes, no].map(({ assignment }) => assignment ?? set(target, use(target)));
@@ -64,7 +64,7 @@ function toArithmetic(task: TaskCode, isThreaded: boolean): boolean {
   let found = false;
   for (const { block, branch, ifTrue, ifFalse, join } of selectionsIn(task)) {
     if (branch.operands[1].kind !== "constant") continue;
-    const line = asLine(branch, ifTrue, ifFalse);
+    const line = asLinear(branch, ifTrue, ifFalse);
     const takesLine = line && ((isThreaded && line.length === 1) || !isTested(ifTrue.target, task));
     const statements = takesLine
       ? line
@@ -92,12 +92,12 @@ export function speculateSelections(task: TaskCode): boolean {
 }
 
 function isTested(variable: Variable, task: TaskCode): boolean {
-  const steps = stepsOf(task);
-  const holders = new Set<Variable | undefined>([variable]);
+  const readers = stepsByVariable(stepsOf(task), readsOf);
+  const holders = new Set([variable]);
   for (const holder of holders) {
-    for (const step of steps.filter(({ operands }) => operands.some((it) => variableOf(it) === holder))) {
+    for (const step of readers.get(holder) ?? []) {
       if (step.kind === "branch") return true;
-      if (copiedBy(step)) holders.add(targetOf(step));
+      if (step.kind === "assign" && step.op === "set") holders.add(step.target);
     }
   }
   return false;
@@ -106,33 +106,29 @@ function isTested(variable: Variable, task: TaskCode): boolean {
 const constantSetBy = (assignment: Assignment): number | undefined => constantOf(copiedBy(assignment));
 
 /** `flag ? 1 : -1` and `!flag`: the tested value is one of two neighbours, so the results lie on a line through them. */
-function asLine(
-  { operands: [subject, limit], relation }: Branch,
-  ifTrue: Assignment,
-  ifFalse: Assignment,
-): Assignment[] | undefined {
+function asLinear(branch: Branch, ifTrue: Assignment, ifFalse: Assignment): Assignment[] | undefined {
+  const [subject, limit] = branch.operands;
   const { min, max } = rangeOf(subject);
   const [low, high] = [min, max].map((value) =>
-    constantSetBy(holds(relation, value, rangeOf(limit).min) ? ifTrue : ifFalse),
+    constantSetBy(holds(branch.relation, value, rangeOf(limit).min) ? ifTrue : ifFalse),
   );
   if (max !== min + 1 || low === undefined || high === undefined || !includes(ANY, high - low)) return undefined;
-  const [{ target }, slope] = [ifTrue, high - low];
+  const { target } = ifTrue;
+  const slope = high - low;
   const scaled = Math.abs(slope) === 1 ? undefined : temporary(target.origin);
-  const rest = computationOf({
-    sign: scaled ? 1 : slope,
-    operand: scaled ? use(scaled) : subject,
-    offset: low - slope * min,
-  });
+  const offset = low - slope * min;
+  const rest = computationOf({ sign: scaled ? 1 : slope, operand: scaled ? use(scaled) : subject, offset });
   const scaling: Assignment[] = scaled
     ? [{ kind: "assign", op: "multiply", target: scaled, operands: [subject, constant(slope)] }]
     : [];
   return rest && [...scaling, { kind: "assign", target, ...rest }];
 }
 
-/** Beyond some edge the result is a constant: the one that the other way gives at that edge. */
+/** A clamp gives a constant beyond some limit, and that constant is what the other arm gives at the limit. */
 function asClamp(branch: Branch, outcome: boolean, beyond: Assignment, inside: Assignment): Assignment[] | undefined {
   const { relation, operands } = branch;
-  const [subject, limit] = [operands[0], rangeOf(operands[1]).min];
+  const subject = operands[0];
+  const limit = rangeOf(operands[1]).min;
   const further = inside.op === "min" || inside.op === "max" ? withConstant(inside) : undefined;
   const input = copiedBy(inside) ?? further?.operand;
   if (!input || !sameOperand(input, subject) || relation === "==" || relation === "!=") return undefined;
@@ -142,12 +138,8 @@ function asClamp(branch: Branch, outcome: boolean, beyond: Assignment, inside: A
   );
   if (edge === undefined) return undefined;
   const op = (relation[0] === "<") === outcome ? "max" : "min";
-  const clamp = (target: Assignment["target"]): Assignment => ({
-    kind: "assign",
-    op,
-    target,
-    operands: [subject, constant(edge)],
-  });
+  const bounded = [subject, constant(edge)];
+  const clamp = (target: Variable): Assignment => ({ kind: "assign", op, target, operands: bounded });
   if (!further) return [clamp(inside.target)];
   const clamped = temporary(inside.target.origin);
   const rest: Operand[] = [use(clamped), constant(further.value)];

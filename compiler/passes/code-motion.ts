@@ -1,12 +1,12 @@
-// Moves computations to where they run less often: out of loops, and into the one branch that needs them.
+// Code motion: hoists invariants out of loops, and sinks a computation into the one branch that needs it.
 
 import { lazily } from "../../common/lazily.js";
-import { ASSIGN_BYTES, pricesOf } from "../ir/cost.js";
+import { ASSIGN_BYTES, costModelOf } from "../ir/cost-model.js";
 import {
   addPreheader,
   type BlockLoop,
   hasOneEntry,
-  hasOneWayIn,
+  hasSoleEdge,
   loopsOf,
   predecessorsIn,
   stepsIn,
@@ -16,21 +16,23 @@ import {
   type Block,
   copiedBy,
   type Load,
+  readsAndWritesOf,
   readsOf,
   type Statement,
+  stepsByVariable,
   type TaskCode,
   type Variable,
   writesOf,
 } from "../ir/ir.js";
 import { Liveness } from "../ir/liveness.js";
-import { displaced } from "../ir/origin.js";
-import { isPure, touchesPlaced } from "../ir/purity.js";
+import { withoutScope } from "../ir/origin.js";
+import { isPure, touchesFixed } from "../ir/purity.js";
 import { includes, mayOverflow, rangeOf } from "../ir/range.js";
 import { changeEach, updateBlock } from "../ir/rewrite.js";
 import type { Plan } from "../plan.js";
 
 const isMovable = (statement: Statement): statement is Assignment | Load =>
-  isPure(statement) && statement.operands.length > 0 && !touchesPlaced(statement);
+  isPure(statement) && statement.operands.length > 0 && !touchesFixed(statement);
 
 export function sinkComputations(task: TaskCode): boolean {
   const predecessors = predecessorsIn(task);
@@ -39,18 +41,17 @@ export function sinkComputations(task: TaskCode): boolean {
     const { exit } = block;
     if (exit.kind !== "branch" || exit.ifTrue === exit.ifFalse || !block.statements.some(isMovable)) return false;
     const arms = [exit.ifTrue, exit.ifFalse].map((next) => ({ next, needs: new Set(liveness().before(next)) }));
-    const [readLater, writtenLater] = [new Set(readsOf(exit)), new Set<Variable>()];
+    const readLater = new Set(readsOf(exit));
+    const writtenLater = new Set<Variable>();
     const staying = block.statements.toReversed().filter((statement) => {
       const reads = readsOf(statement);
-      const isFree =
-        isMovable(statement) &&
-        !readLater.has(statement.target) &&
-        ![statement.target, ...reads].some((it) => writtenLater.has(it));
-      const needing = isFree ? arms.filter(({ needs }) => needs.has(statement.target)) : [];
-      // Its operands then live on in its result's stead, so there must not be more of them.
+      const isFree = isMovable(statement) && !readLater.has(statement.target);
+      const isBlocked = readsAndWritesOf(statement).some((it) => writtenLater.has(it));
+      const needing = isFree && !isBlocked ? arms.filter(({ needs }) => needs.has(statement.target)) : [];
+      // Sinking keeps the operands live in place of the result, which must not raise the register pressure.
       const addsValues = needing.some(({ needs }) => new Set(reads.filter((it) => !needs.has(it))).size > 1);
-      if (needing.length === 1 && !addsValues && hasOneWayIn(task, predecessors, needing[0].next)) {
-        needing[0].next.statements.unshift(displaced(statement));
+      if (needing.length === 1 && !addsValues && hasSoleEdge(task, predecessors, needing[0].next)) {
+        needing[0].next.statements.unshift(withoutScope(statement));
         for (const variable of reads) needing[0].needs.add(variable);
         return false;
       }
@@ -65,29 +66,34 @@ export function sinkComputations(task: TaskCode): boolean {
 export function hoistInvariants(task: TaskCode, { speed }: Plan): boolean {
   const loops = loopsOf(task);
   if (!loops.some(({ nodes }) => [...nodes].some(({ statements }) => statements.some(isMovable)))) return false;
-  const [predecessors, liveness, prices] = [predecessorsIn(task), new Liveness(task), pricesOf(task, speed)];
+  const predecessors = predecessorsIn(task);
+  const liveness = new Liveness(task);
+  const costs = costModelOf(task, speed);
   // Outer loops first, so that a computation goes as far out as it can.
   return changeEach(loops, (loop) => {
     if (!hasOneEntry(loop, predecessors)) return false;
     // A result that is kept may need a copy where it is used.
-    const blocks = [...loop.nodes].filter((block) => prices.at(block) > ASSIGN_BYTES / 2);
+    const blocks = [...loop.nodes].filter((block) => costs.at(block) > ASSIGN_BYTES / 2);
     const hoisted = takeInvariants(loop, blocks, liveness.before(loop.header));
-    if (hoisted.length > 0) addPreheader(task, loop).statements = hoisted.map(displaced);
+    if (hoisted.length > 0) addPreheader(task, loop).statements = hoisted.map(withoutScope);
     return hoisted.length > 0;
   });
 }
 
 function takeInvariants(loop: BlockLoop, blocks: readonly Block[], liveAtHeader: ReadonlySet<Variable>): Statement[] {
-  const writes = new Map<Variable, number>();
-  for (const variable of stepsIn(loop).flatMap(writesOf)) writes.set(variable, (writes.get(variable) ?? 0) + 1);
+  const writes = stepsByVariable(stepsIn(loop), writesOf);
   const hoisted: Statement[] = [];
   for (const block of blocks) {
     block.statements = block.statements.filter((statement) => {
       if (!isMovable(statement) || copiedBy(statement)) return true;
       const { target } = statement;
-      if (writes.get(target) !== 1 || liveAtHeader.has(target) || readsOf(statement).some((it) => writes.has(it)))
+      if (
+        writes.get(target)?.length !== 1 ||
+        liveAtHeader.has(target) ||
+        readsOf(statement).some((it) => writes.has(it))
+      )
         return true;
-      // Run where the program would not have, it must not make the simulator warn.
+      // A computation that now runs speculatively must not make the simulator warn.
       const isSure = block === loop.header;
       if (!isSure && mayFail(statement)) return true;
       const operands = statement.operands.map((it) => (it.kind === "variable" ? { ...it, range: undefined } : it));
