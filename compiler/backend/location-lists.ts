@@ -25,14 +25,9 @@ export type Locations = ReadonlyMap<Watch, number | undefined>;
 
 /** The locations that all of them agree on. The inlined copies of a declaration count as one. */
 export function commonLocations([first, ...others]: readonly (Locations | undefined)[]): Locations {
-  const isIn = (
-    locations: Locations | undefined,
-    { declaration, constant }: Watch,
-    place: number | undefined,
-  ): boolean =>
-    [...(locations ?? [])].some(
-      ([watch, at]) => at === place && watch.constant === constant && watch.declaration.key === declaration.key,
-    );
+  const isAlike = (a: Watch, b: Watch): boolean => a.constant === b.constant && a.declaration.key === b.declaration.key;
+  const isIn = (locations: Locations | undefined, watch: Watch, place: number | undefined): boolean =>
+    [...(locations ?? [])].some(([other, at]) => at === place && isAlike(other, watch));
   return new Map([...(first ?? [])].filter(([watch, place]) => others.every((it) => isIn(it, watch, place))));
 }
 

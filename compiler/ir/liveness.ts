@@ -57,10 +57,7 @@ export class Liveness {
   }
 
   /** Walks a block backward. If `visit` returns statements, they count in place of the one visited. */
-  walk(
-    block: Block,
-    visit?: (statement: Statement, liveAfter: Live) => readonly Statement[] | undefined,
-  ): Set<Variable> {
+  walk(block: Block, visit?: (statement: Statement, after: Live) => readonly Statement[] | undefined): Set<Variable> {
     const live = this.after(block);
     stepBackward(live, block.exit);
     const { statements } = block;

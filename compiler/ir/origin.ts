@@ -48,7 +48,7 @@ export function withoutScope<Kind extends { readonly origin?: Origin }>(step: Ki
   return step.origin ? { ...step, origin: { ...step.origin, visible: undefined } } : step;
 }
 
-/** For a pass that makes a step store another value than the source says, or stores it for several iterations of a loop. */
+/** For a pass that makes a step store another value than the source does, or copies it into each iteration. */
 export function disowned<Kind extends { readonly origin?: Origin }>(step: Kind): Kind {
   return step.origin ? { ...step, origin: { ...step.origin, store: undefined } } : step;
 }

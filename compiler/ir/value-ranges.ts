@@ -3,7 +3,7 @@
 import { addTo } from "../../common/add-to.js";
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
 import { mirrored, negated } from "./fold.js";
-import { blocksInOrder, loopsOf, nextBlocks, predecessorsIn, writtenIn } from "./graph.js";
+import { blocksInOrder, loopsOf, nextBlocks, type Predecessors, predecessorsIn, writtenIn } from "./graph.js";
 import {
   type Block,
   constantOf,
@@ -99,14 +99,13 @@ export function joinFacts(ways: readonly Facts[], variables: Iterable<Variable>)
 }
 
 export class ValueRanges {
+  readonly liveness: Liveness;
   private readonly atEntry = new Map<Block, Facts>();
   private readonly atExit = new Map<Block, (Facts | undefined)[]>();
-  private readonly predecessors: ReadonlyMap<Block, readonly Block[]>;
+  private readonly predecessors: Predecessors;
 
-  constructor(
-    private readonly task: TaskCode,
-    readonly liveness: Liveness = new Liveness(task),
-  ) {
+  constructor(private readonly task: TaskCode) {
+    this.liveness = new Liveness(task);
     this.predecessors = predecessorsIn(task);
     const order = blocksInOrder(task);
     const changing = new Map(loopsOf(task).map((loop) => [loop.header, { variables: writtenIn(loop), widenings: 0 }]));

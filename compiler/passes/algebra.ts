@@ -66,7 +66,7 @@ export function combine(outer: Assignment, definitionOf: DefinitionOf): Assignme
   return undefined;
 }
 
-/** The joined step overflows only where one of the two did. One that is meant to wrap must not be blamed on the other. */
+/** The joined step overflows only if one of the two did. If either is meant to wrap, it gets no check. */
 function joinChecks(outer: Assignment, inner: Assignment): readonly Check[] | undefined {
   const risky = [outer, inner]
     .filter(mayOverflow)

@@ -87,12 +87,8 @@ function takeInvariants(loop: BlockLoop, blocks: readonly Block[], liveAtHeader:
     block.statements = block.statements.filter((statement) => {
       if (!isMovable(statement) || copiedBy(statement)) return true;
       const { target } = statement;
-      if (
-        writes.get(target)?.length !== 1 ||
-        liveAtHeader.has(target) ||
-        readsOf(statement).some((it) => writes.has(it))
-      )
-        return true;
+      const isSoleValue = writes.get(target)?.length === 1 && !liveAtHeader.has(target);
+      if (!isSoleValue || readsOf(statement).some((it) => writes.has(it))) return true;
       // A computation that now runs speculatively must not make the simulator warn.
       const isSure = block === loop.header;
       if (!isSure && mayFail(statement)) return true;

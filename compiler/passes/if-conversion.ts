@@ -1,4 +1,4 @@
-// If-conversion of selections: branches that only choose one variable's value. Most are clamps, or arithmetic on a flag.
+// If-conversion. A selection is a branch that only chooses one variable's value, such as a clamp.
 
 import { fold, holds } from "../ir/fold.js";
 import { predecessorsIn } from "../ir/graph.js";
@@ -105,7 +105,7 @@ function isTested(variable: Variable, task: TaskCode): boolean {
 
 const constantSetBy = (assignment: Assignment): number | undefined => constantOf(copiedBy(assignment));
 
-/** `flag ? 1 : -1` and `!flag`: the tested value is one of two neighbours, so the results lie on a line through them. */
+/** `flag ? 1 : -1` and `!flag`: the tested value is one of two neighbours, so the result is linear in it. */
 function asLinear(branch: Branch, ifTrue: Assignment, ifFalse: Assignment): Assignment[] | undefined {
   const [subject, limit] = branch.operands;
   const { min, max } = rangeOf(subject);

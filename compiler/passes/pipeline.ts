@@ -22,7 +22,6 @@ import { placeTables } from "./tables/indirect.js";
 import { computeLinearTables, searchTables } from "./tables/search.js";
 
 const beforeExpansion: Condition = (_, form) => form === "source";
-const spendingVariables: Condition = (plan) => plan.spendsVariables;
 
 const SIMPLIFY_FLOW: Pass = { name: "simplify-flow", run: simplifyFlow };
 const RETARGET: Pass = { name: "retarget", run: retarget };
@@ -94,7 +93,7 @@ const EXPANSION: Phase = {
 /** This comes late, because a loop that counts down no longer shows the range of its counter. */
 const LOOPS: Phase = {
   passes: [
-    { name: "hoist-invariants", run: hoistInvariants, when: spendingVariables },
+    { name: "hoist-invariants", run: hoistInvariants, when: (plan) => plan.spendsVariables },
     { name: "count-down", run: countLoopsDown },
   ],
   cleanUp: SIMPLIFY,

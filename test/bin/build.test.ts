@@ -26,6 +26,14 @@ test("-o, --target, --listing and --ir", async () => {
   expect(readImage(readFileSync(join(cwd, "old.rcx"))).target).toBe("rcx1");
 });
 
+test("--print-after prints the IR after a pass, and refuses an unknown name", async () => {
+  const cwd = folderWith({ "beep.ts": BEEP });
+  const { stdout } = await rcxc(["build", "beep.ts", "--print-after", "expand"], { cwd });
+  expect(stdout).toMatch(/^; after expand\ntask 0 main\n[\s\S]*playSound 1\n/);
+  const { status, stderr } = await rcxc(["build", "beep.ts", "--print-after", "expnad"], { cwd });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/no pass "expnad".* expand, /)]);
+});
+
 test("errors go to standard error, all at once, and the last image is kept", async () => {
   const cwd = folderWith({ "bad.ts": `${IMPORTS}\nsendMessage(256);\nsleep("1");`, "bad.rcx": "RCXI earlier" });
   const { status, stdout, stderr } = await rcxc(["build", "bad.ts"], { cwd });

@@ -33,10 +33,10 @@ export function findingsOf(source, modes, { folder, seed, files, checksVariables
   }
 }
 
-export function trial(seed, folder, everyMode, checksVariables) {
+export function trial(seed, folder, everyMode, checksVariables, verifiesIr = true) {
   const { source, files, targets } = randomProgram(seed);
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  const modes = modesFor(seed, targets, everyMode);
+  const modes = modesFor(seed, targets, everyMode).map((mode) => ({ ...mode, verifiesIr }));
   return { source, files, modes, findings: findingsOf(source, modes, { folder, seed, files, checksVariables }) };
 }
 

@@ -8,7 +8,7 @@ export const instructionsOf = ({ chunks }) => chunks.flatMap(({ code }) => disas
 /** The snippet must also do what it does in JavaScript. `count` takes an instruction's name or a pattern. */
 export function optimised(source, target) {
   const programs = [];
-  expectSameAsJs(source, [{ target }], { onCompiled: (compiled) => programs.push(compiled) });
+  expectSameAsJs(source, [{ target, verifiesIr: true }], { onCompiled: (compiled) => programs.push(compiled) });
   const [program] = programs;
   const instructions = instructionsOf(program);
   const count = (op) =>

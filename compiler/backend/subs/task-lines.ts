@@ -25,7 +25,7 @@ export class TaskLines {
     private readonly weigh: (weight: number) => number,
   ) {}
 
-  /** The cost of each round that a call takes. A sequence that begins with a loop is entered as seldom as it is left. */
+  /** The cost of each round of a call. A sequence that begins with a loop is entered as seldom as it is left. */
   callWeight(start: number, length: number): number {
     const { weight } = this.lines[start];
     return this.weigh(Math.min(weight, this.lines.at(start + length)?.weight ?? weight));

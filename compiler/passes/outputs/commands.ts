@@ -65,22 +65,15 @@ function dropInvisible(context: BlockContext): Statement[] {
     if (statement.checks?.length || !statement.operands.every(isStable)) return true;
     // A set-up command need only take effect before time passes or the motor is switched on.
     const isSetUp = !statement.origin && tracker.prologue.has(statement);
-    if (
-      !isSetUp &&
-      (!isInvisible(before[index], command) || outputsOf(command).some((it) => tracker.isShared(it, task)))
-    )
-      return true;
+    const isShared = outputsOf(command).some((it) => tracker.isShared(it, task));
+    if (!isSetUp && (isShared || !isInvisible(before[index], command))) return true;
     return outputsOf(command).some((output) => isEverVisible(context, index, command, output));
   });
 }
 
 /** Follows every path from a command, until the same setting of this output is made again. */
-function isEverVisible(
-  { task, block, before, tracker }: BlockContext,
-  index: number,
-  { op }: Command,
-  output: number,
-): boolean {
+function isEverVisible(context: BlockContext, index: number, { op }: Command, output: number): boolean {
+  const { task, block, before, tracker } = context;
   /** The edges on which the motor may still be running, as an earlier program left it. */
   const running = new Map<Block, Block[]>();
   const stopped = new Set<Block>();
