@@ -6,33 +6,40 @@ import {
   constant,
   constantOf,
   type Effect,
-  isPrivate,
-  isStable,
+  isAccess,
   type Operand,
   readsOf,
   type Statement,
   set,
   type TaskCode,
   temporary,
-  touchesPlaced,
   use,
   type Variable,
   variableOf,
 } from "../ir/ir.js";
 import { Liveness, rewriteStatements } from "../ir/liveness.js";
 import { disowned } from "../ir/origin.js";
+import { isPrivate, isStable, touchesFixed } from "../ir/purity.js";
 import { rangeOf } from "../ir/range.js";
+import { changeEach, updateBlock } from "../ir/rewrite.js";
 import { replaceStatements, type Writer } from "../ir/writer.js";
 import { isCommutative } from "../passes/algebra.js";
+import { optimising, type Phase } from "../passes/manager.js";
 import type { Plan } from "../plan.js";
 import { fuseOperands } from "./fuse.js";
 import { accepts } from "./operands.js";
 
-export function select(task: TaskCode, plan: Plan): void {
-  replaceStatements(task, throughPointer);
-  if (plan.optimises) addNegatedProducts(task);
-  fuseOperands(task, plan);
-  rewriteStatements(task, (statement, live) => {
+export const SELECTION: Phase = {
+  passes: [
+    { name: "select-pointers", run: (task) => replaceStatements(task, throughPointer) },
+    { name: "negate-products", run: addNegatedProducts, when: optimising },
+    { name: "fuse-operands", run: fuseOperands },
+    { name: "two-address", run: legalise, produces: "selected" },
+  ],
+};
+
+function legalise(task: TaskCode, plan: Plan): boolean {
+  return rewriteStatements(task, (statement, live) => {
     const spare = (): Variable => temporary(statement.origin ?? task.origin);
     if (statement.kind === "assign") return toTwoAddress(orderOperands(statement, live, plan.target), plan, spare);
     return statement.kind === "effect" ? loadOperand(statement, plan, spare) : [statement];
@@ -41,49 +48,40 @@ export function select(task: TaskCode, plan: Plan): void {
 
 /** An indirect load is an operand like any other. The pointer of a load or a store has to be a variable. */
 function throughPointer(statement: Statement, writer: Writer): boolean {
-  if (statement.kind !== "load" && statement.kind !== "store") return false;
-  let pointer = variableOf(statement.operands[0]);
-  if (!pointer) {
-    pointer = writer.variable();
-    writer.assign(pointer, "set", [statement.operands[0]]);
-  }
+  if (!isAccess(statement)) return false;
+  const pointer = variableOf(statement.operands[0]) ?? writer.copy(statement.operands[0]);
+  const cell: Operand = { kind: "variable", variable: pointer, source: "indirect" };
   if (statement.kind === "store") writer.emit({ ...statement, operands: statement.operands.with(0, use(pointer)) });
-  else
-    writer.assign(statement.target, "set", [
-      { kind: "variable", variable: pointer, source: "indirect", cells: statement.cells },
-    ]);
+  else writer.assign(statement.target, "set", [{ ...cell, cells: statement.cells }]);
   return true;
 }
 
 /** A remainder ends in `a - q * k`. As `q * -k + a`, it needs no copy of an `a` that lives on. */
-function addNegatedProducts(task: TaskCode): void {
+function addNegatedProducts(task: TaskCode): boolean {
   const liveness = new Liveness(task);
-  for (const block of task.blocks) {
-    const { statements } = block;
+  return changeEach(task.blocks, (block) => {
+    const statements = [...block.statements];
     let index = statements.length;
     liveness.walk(block, (statement, live) => {
       const product = statements[--index - 1];
-      if (
-        statement.kind !== "assign" ||
-        statement.op !== "subtract" ||
-        product?.kind !== "assign" ||
-        product.op !== "multiply"
-      )
-        return [statement];
-      const [[minuend, subtrahend], factor] = [statement.operands, constantOf(product.operands[1])];
-      const isSpent =
-        variableOf(subtrahend) === product.target && isPrivate(product.target) && !live.has(product.target);
+      if (statement.kind !== "assign" || statement.op !== "subtract") return [statement];
+      if (product?.kind !== "assign" || product.op !== "multiply") return [statement];
+      const [minuend, subtrahend] = statement.operands;
+      const factor = constantOf(product.operands[1]);
+      const { target } = product;
+      const isLastUse = variableOf(subtrahend) === target && isPrivate(target) && !live.has(target);
       const isUnchecked = !statement.checks?.length && !product.checks?.length;
-      if (factor !== undefined && isSpent && isUnchecked && variableOf(minuend) !== product.target) {
+      if (factor !== undefined && isLastUse && isUnchecked && variableOf(minuend) !== target) {
         statements[index - 1] = { ...disowned(product), operands: product.operands.with(1, constant(wrap16(-factor))) };
-        statements[index] = { ...statement, op: "add", operands: [minuend, use(product.target)] };
+        statements[index] = { ...statement, op: "add", operands: [minuend, use(target)] };
       }
       return [statement];
     });
-  }
+    return updateBlock(block, statements);
+  });
 }
 
-/** Puts on the left the operand whose variable the result can take over. */
+/** Commutes the operands so that the result can reuse the left one's variable. */
 function orderOperands(statement: Assignment, live: ReadonlySet<Variable>, target: Target): Assignment {
   if (!isCommutative(statement)) return statement;
   const [left, right] = statement.operands;
@@ -106,14 +104,14 @@ function toTwoAddress(statement: Assignment, { isDebug }: Plan, spare: () => Var
     const loaded = spare();
     return [set(loaded, left, origin), { ...statement, operands: [right, holding(loaded)] }];
   }
-  const isUnseen = isPrivate(target) && !(isDebug && target.name);
-  const isPlain = isStable(left) && !touchesPlaced(statement);
-  if (variableOf(right) === target && op === "subtract" && isUnseen && isPlain && rangeOf(right).min > MIN_INT) {
+  const isInvisible = isPrivate(target) && !(isDebug && target.name);
+  const isPlain = isStable(left) && !touchesFixed(statement);
+  if (variableOf(right) === target && op === "subtract" && isInvisible && isPlain && rangeOf(right).min > MIN_INT) {
     const negation: Assignment = { kind: "assign", op: "multiply", target, operands: [right, constant(-1)], origin };
     return [negation, { ...statement, op: "add", operands: [use(target), left] }];
   }
   const sharesPlace = (it: Variable): boolean => it === target || (it.fixed !== undefined && it.fixed === target.fixed);
-  const work = isUnseen && !readsOf({ ...statement, operands: [right] }).some(sharesPlace) ? target : spare();
+  const work = isInvisible && !readsOf({ ...statement, operands: [right] }).some(sharesPlace) ? target : spare();
   const steps = [set(work, left, origin), { ...statement, target: work, operands: [holding(work), right] }];
   return work === target ? steps : [...steps, set(target, use(work), origin)];
 }
@@ -124,7 +122,7 @@ function loadOperand(statement: Effect, { target, isDebug }: Plan, spare: () => 
   if (!operand) return [statement];
   const logged = statement.op === "log";
   const variable = variableOf(operand);
-  // Only a global can be logged, and its number is all that tells what was.
+  // Only a global can be logged, and its number is all that identifies the entry in the datalog.
   const needsCarrier = (target === "rcx2" || isDebug) && variable?.storage === "variable" && !variable.volatile;
   if (accepts(target, statement, 0, operand) && !(logged && needsCarrier)) return [statement];
   const carrier = spare();

@@ -1,5 +1,6 @@
 // The control-flow IR: each task is a list of blocks of three-address statements over unlimited variables.
 
+import { addTo } from "../../common/add-to.js";
 import type { SourceName } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
 import type { Span } from "../diagnostics/diagnostic.js";
@@ -14,17 +15,17 @@ export interface Variable {
   name?: string;
   /** The key of the declaration that has given it that name. */
   declaration?: string;
-  /** Something beside its task can see it, so it has a place of its own and every access counts. */
+  /** Something other than its task can see it, so it has a place of its own and every access must be kept. */
   volatile?: boolean;
-  /** A volatile one that the host, the display or an event uses, so that our own statements do not tell all. */
+  /** A volatile variable that the host, the display or an event uses, so the IR does not show all its accesses. */
   external?: boolean;
-  /** A handler may read it after any instruction of its task, so every store counts. */
+  /** A handler may read it after any instruction of its task, so every store must be kept. */
   interruptible?: boolean;
   /** It must not be a task-local. */
   global?: boolean;
-  /** Holds all that is ever stored in it, where it is not private. */
+  /** For a variable that is not private, the range of all that is ever stored in it. */
   range?: Range;
-  /** The brick's variable that it must be. */
+  /** The number of the brick's variable that it is precoloured with. */
   fixed?: number;
 }
 
@@ -50,13 +51,15 @@ export type Operand =
 /** `forget` takes no operand and no instruction. It says that the variable's value will not be read. */
 export type UnaryOp = "set" | "abs" | "sign" | "forget";
 export type MachineOp = "add" | "subtract" | "multiply" | "divide" | "and" | "or";
+const SHIFTS = ["shiftLeft", "shiftRight", "shiftRightUnsigned"] as const;
+const COMPOUND_OPS = ["xor", "remainder", "floorDivide", "min", "max", ...SHIFTS] as const;
 /** The firmware lacks these. They are expanded once the ranges of their operands are known. */
-export type CompoundOp =
-  "xor" | "remainder" | "floorDivide" | "shiftLeft" | "shiftRight" | "shiftRightUnsigned" | "min" | "max";
+export type CompoundOp = (typeof COMPOUND_OPS)[number];
+export const isCompound = (op: UnaryOp | BinaryOp): op is CompoundOp => COMPOUND_OPS.some((it) => it === op);
 export type BinaryOp = MachineOp | CompoundOp;
 export type Relation = "==" | "!=" | "<" | "<=" | ">" | ">=";
 
-/** What the simulator looks out for. A range is that of the step's first operand plus `offset`. */
+/** A run-time check that the simulator makes. A range is that of the step's first operand plus `offset`. */
 export type Rule =
   /** `wrapped` is for an overflow among constants. */
   | { readonly kind: "overflow" | "zeroDivisor"; readonly wrapped?: Record<"exact" | "value", number> }
@@ -68,7 +71,7 @@ interface Common {
   readonly operands: readonly Operand[];
   /** Absent for set-up code. */
   readonly origin?: Origin;
-  /** Of the like steps that it also stands for. */
+  /** The origins of the steps that were merged into this one. */
   readonly otherOrigins?: readonly Origin[];
   readonly checks?: readonly Check[];
 }
@@ -159,6 +162,9 @@ export interface TaskCode {
   blocks: Block[];
 }
 
+/** `expanded` IR has no compound operation and only indirect table accesses. `selected` IR is also two-address code. */
+export type Form = "source" | "expanded" | "selected";
+
 export interface Unit {
   readonly tasks: readonly TaskCode[];
   /** The names of the exported shared variables, in the order of their places. */
@@ -210,19 +216,23 @@ export function redirect(exit: Exit, replace: (next: Block, position: number) =>
   return goto(next[0], exit.origin);
 }
 
-/** One that the passes leave alone. They change blocks, and never steps. */
+/** A copy that the passes do not affect. It shares the steps, which are immutable. */
 export function copyOfTask(task: TaskCode): TaskCode {
   const copies = new Map(task.blocks.map((block) => [block, { ...block, statements: [...block.statements] }]));
   for (const copy of copies.values()) copy.exit = redirect(copy.exit, (next) => copies.get(next) ?? next);
   return { ...task, blocks: [...copies.values()] };
 }
 
-/** The same step with other operands, or the step itself if `replace` changes none. */
-export function mapOperands<Kind extends Step>(step: Kind, replace: (operand: Operand) => Operand): Kind {
-  const old = step.operands;
-  if (old.length === 0) return step;
-  const operands = old.map(replace);
-  return operands[0] === old[0] && operands[1] === old[1] ? step : { ...step, operands };
+export const isAccess = (step: Step): step is Load | Store => step.kind === "load" || step.kind === "store";
+
+/** The cells that are variables. A load's may also be constants. */
+export function cellVariablesOf(access: Load | Store): readonly Variable[] {
+  return access.kind === "store" ? access.cells : access.cells.flatMap((cell) => variableOf(cell) ?? []);
+}
+
+/** The operand that the step copies into its target, if it is a `set`. */
+export function copiedBy(step: Step | undefined): Operand | undefined {
+  return step?.kind === "assign" && step.op === "set" ? step.operands[0] : undefined;
 }
 
 export function variableOf(operand: Operand | undefined): Variable | undefined {
@@ -254,8 +264,7 @@ export function writesOf(step: Step): readonly Variable[] {
 }
 
 function addVariables(operands: readonly Operand[], variables: Variable[]): Variable[] {
-  for (let at = 0; at < operands.length; at++) {
-    const operand = operands[at];
+  for (const operand of operands) {
     if (operand.kind !== "variable") continue;
     variables.push(operand.variable);
     if (operand.cells) addVariables(operand.cells, variables);
@@ -269,28 +278,7 @@ export function readsOf(step: Step): Variable[] {
   return step.kind === "load" ? addVariables(step.cells, reads) : reads;
 }
 
-/** A variable that only its own task's statements change or see. Passes may do as they like with it. */
-export function isPrivate(variable: Variable): boolean {
-  return !variable.volatile && !variable.interruptible && variable.storage === "variable";
-}
-
-/** Whether reading it twice, later or not at all makes no difference. */
-export function isStable(operand: Operand): boolean {
-  return operand.kind === "constant" || (operand.kind === "variable" && !operand.source && isPrivate(operand.variable));
-}
-
-/** Whether all that it does is to give a private variable a value, which it could as well do later or not at all. */
-export function isPure(statement: Statement): statement is Assignment | Load {
-  if (statement.kind !== "assign" && statement.kind !== "load") return false;
-  const readsStably =
-    statement.operands.every(isStable) && (statement.kind === "assign" || statement.cells.every(isStable));
-  return readsStably && isPrivate(statement.target);
-}
-
-/** Whether it names a variable that has its place already. Others share that place, so its uses must stay put. */
-export function touchesPlaced(statement: Statement): boolean {
-  return [...readsOf(statement), ...writesOf(statement)].some(({ fixed }) => fixed !== undefined);
-}
+export const statementsOf = ({ blocks }: TaskCode): Statement[] => blocks.flatMap(({ statements }) => statements);
 
 export function stepsOf({ blocks }: Pick<TaskCode, "blocks">): Step[] {
   const steps: Step[] = [];
@@ -301,12 +289,21 @@ export function stepsOf({ blocks }: Pick<TaskCode, "blocks">): Step[] {
   return steps;
 }
 
+/** For each variable, the steps for which `mentionsOf` gives it, once for each mention. */
+export function stepsByVariable(
+  steps: readonly Step[],
+  mentionsOf: (step: Step) => readonly Variable[],
+): Map<Variable, Step[]> {
+  const index = new Map<Variable, Step[]>();
+  for (const step of steps) for (const variable of mentionsOf(step)) addTo(index, variable, step);
+  return index;
+}
+
+export const readsAndWritesOf = (step: Step): Variable[] => [...readsOf(step), ...writesOf(step)];
+
 /** Every variable that a task reads or writes, in order of appearance. */
 export function variablesOf(task: TaskCode): Set<Variable> {
-  const variables = new Set<Variable>();
-  for (const step of stepsOf(task))
-    for (const variable of [...readsOf(step), ...writesOf(step)]) variables.add(variable);
-  return variables;
+  return new Set(stepsOf(task).flatMap(readsAndWritesOf));
 }
 
 /** The first statement that assigns to a variable, in the order of layout, and where it stands. */

@@ -10,6 +10,7 @@ import {
   type Variable,
 } from "./ir.js";
 import { closesRegion, handlersOf } from "./regions.js";
+import { changeEach, updateBlock } from "./rewrite.js";
 
 type Live = ReadonlySet<Variable>;
 
@@ -17,8 +18,7 @@ type Live = ReadonlySet<Variable>;
 export function stepBackward(live: Set<Variable>, step: Step): void {
   const target = targetOf(step);
   if (target) live.delete(target);
-  const reads = readsOf(step);
-  for (let at = 0; at < reads.length; at++) if (!reads[at].volatile) live.add(reads[at]);
+  for (const variable of readsOf(step)) if (!variable.volatile) live.add(variable);
 }
 
 /** Which variables' values may still be read, at each place in a task. */
@@ -56,8 +56,8 @@ export class Liveness {
     return live;
   }
 
-  /** Goes from a block's last statement to its first, as if `visit`'s results stood in their places. */
-  walk(block: Block, visit?: (statement: Statement, liveAfter: Live) => readonly Statement[]): Set<Variable> {
+  /** Walks a block backward. If `visit` returns statements, they count in place of the one visited. */
+  walk(block: Block, visit?: (statement: Statement, after: Live) => readonly Statement[] | undefined): Set<Variable> {
     const live = this.after(block);
     stepBackward(live, block.exit);
     const { statements } = block;
@@ -84,36 +84,24 @@ export function visitLiveness(task: TaskCode, visit: (step: Step, live: Live) =>
   const liveness = new Liveness(task);
   for (const block of task.blocks) {
     visit(block.exit, liveness.after(block));
-    liveness.walk(block, (statement, live) => {
-      visit(statement, live);
-      return [statement];
-    });
+    liveness.walk(block, (statement, live) => void visit(statement, live));
   }
 }
 
-/** Replaces each statement, from last to first, with what `rewrite` makes of it. */
+/** Replaces each statement, from last to first, with what `rewrite` makes of it. Says whether any changed. */
 export function rewriteStatements(
   task: TaskCode,
   rewrite: (statement: Statement, live: Live) => readonly Statement[],
   liveness: Liveness = new Liveness(task),
-): void {
-  for (const block of task.blocks) {
-    if (block.statements.length === 0) continue;
+): boolean {
+  return changeEach(task.blocks, (block) => {
+    if (block.statements.length === 0) return false;
     const reversed: Statement[] = [];
     liveness.walk(block, (statement, live) => {
       const replacement = rewrite(statement, live);
       for (let at = replacement.length - 1; at >= 0; at--) reversed.push(replacement[at]);
       return replacement;
     });
-    block.statements = reversed.reverse();
-  }
-}
-
-/** For passes that seldom need it. It is worked out for the task as it is then. */
-export function lazyLiveness(task: TaskCode): () => Liveness {
-  let liveness: Liveness | undefined;
-  return (): Liveness => {
-    liveness ??= new Liveness(task);
-    return liveness;
-  };
+    return updateBlock(block, reversed.reverse());
+  });
 }

@@ -1,12 +1,10 @@
-// What both ways of a branch begin with is done once, before it.
+// Code hoisting: the statements that begin both arms of a branch are run once, before it.
 
 import { originsOf } from "../bytecode/origins.js";
-import { predecessorsIn } from "../ir/graph.js";
+import { hasSoleEdge, predecessorsIn } from "../ir/graph.js";
 import {
   type Block,
   type Branch,
-  isPure,
-  isStable,
   type Operand,
   readsOf,
   type Statement,
@@ -15,25 +13,26 @@ import {
   type TaskCode,
   targetOf,
   temporary,
-  touchesPlaced,
   use,
   type Variable,
   variableOf,
 } from "../ir/ir.js";
+import { isPure, isStable, touchesFixed } from "../ir/purity.js";
 import { rangeOf, union } from "../ir/range.js";
 import { closesRegion } from "../ir/regions.js";
+import { changeEach } from "../ir/rewrite.js";
 
-export function mergeHeads(task: TaskCode): void {
+export function mergeHeads(task: TaskCode): boolean {
   const predecessors = predecessorsIn(task);
-  for (const block of task.blocks.toReversed()) {
+  return changeEach(task.blocks.toReversed(), (block) => {
     const { exit } = block;
-    if (exit.kind !== "branch" || exit.ifTrue === exit.ifFalse || !exit.operands.every(isStable)) continue;
+    if (exit.kind !== "branch" || exit.ifTrue === exit.ifFalse || !exit.operands.every(isStable)) return false;
     const arms = [exit.ifTrue, exit.ifFalse];
-    if (arms.every((arm) => arm !== task.blocks[0] && predecessors.get(arm)?.length === 1)) hoist(block, exit, arms);
-  }
+    return arms.every((arm) => hasSoleEdge(task, predecessors, arm)) && hoist(block, exit, arms);
+  });
 }
 
-function hoist(block: Block, exit: Branch, arms: readonly Block[]): void {
+function hoist(block: Block, exit: Branch, arms: readonly Block[]): boolean {
   // An effect between a reading and its test would keep the two from being one instruction.
   const testsReading = block.statements.some(
     (it) => !isPure(it) && readsOf(exit).some((read) => read === targetOf(it)),
@@ -50,8 +49,8 @@ function hoist(block: Block, exit: Branch, arms: readonly Block[]): void {
       });
       return { ...statement, operands };
     });
-    const shared = areAlike(first, second) && (isPure(first) || !testsReading) ? standingFor(first, second) : undefined;
-    // Before the test, a computation could not take over the place of what is tested.
+    const shared = areAlike(first, second) && (isPure(first) || !testsReading) ? mergedFrom(first, second) : undefined;
+    // Before the test, a computation could not reuse the variable that is tested.
     if (!shared || (shared.kind === "assign" && readsOf(shared).some((it) => readsOf(exit).includes(it)))) break;
     const result = shared.kind === "assign" ? temporary(shared.target.origin) : undefined;
     block.statements.push(shared.kind === "assign" && result ? { ...shared, target: result } : shared);
@@ -63,22 +62,22 @@ function hoist(block: Block, exit: Branch, arms: readonly Block[]): void {
     );
     statements.splice(0, count, ...copies);
   }
+  return count > 0;
 }
 
 function areAlike(a: Statement, b: Statement): boolean {
   const haveSameOperands =
     a.operands.length === b.operands.length &&
     a.operands.every((it, at) => isStable(it) && sameOperand(it, b.operands[at]));
-  if (!haveSameOperands || touchesPlaced(a) || touchesPlaced(b)) return false;
+  if (!haveSameOperands || touchesFixed(a) || touchesFixed(b)) return false;
   if (a.kind === "effect" && b.kind === "effect")
     return a.op === b.op && a.literals.join() === b.literals.join() && !closesRegion(a);
-  const computes = (it: Statement): boolean =>
-    it.kind === "assign" && isPure(it) && it.op !== "set" && it.op !== "forget";
-  return a.kind === "assign" && b.kind === "assign" && a.op === b.op && computes(a) && computes(b);
+  const isComputation = a.kind === "assign" && a.op !== "set" && a.op !== "forget";
+  return isComputation && b.kind === "assign" && a.op === b.op && isPure(a) && isPure(b);
 }
 
-/** Nothing if the simulator has different things to look out for in them. */
-function standingFor(a: Statement, b: Statement): Statement | undefined {
+/** One statement for both, unless their run-time checks differ. */
+function mergedFrom(a: Statement, b: Statement): Statement | undefined {
   const rulesOf = ({ checks = [] }: Statement): string => JSON.stringify(checks.map(({ origin: _, ...rule }) => rule));
   if (rulesOf(a) !== rulesOf(b)) return undefined;
   const operands = a.operands.map((it, at) =>

@@ -1,4 +1,5 @@
-// Branches that only choose one variable's value. Most are clamps, or arithmetic on a flag.
+// If-conversion. A selection is a branch that only chooses one variable's value, such as a clamp.
+
 import { fold, holds } from "../ir/fold.js";
 import { predecessorsIn } from "../ir/graph.js";
 import {
@@ -7,33 +8,33 @@ import {
   type Branch,
   constant,
   constantOf,
+  copiedBy,
   goto,
-  isPure,
-  isStable,
   type Operand,
   readsOf,
   sameOperand,
   set,
+  stepsByVariable,
   stepsOf,
   type TaskCode,
   temporary,
   use,
   type Variable,
-  variableOf,
 } from "../ir/ir.js";
+import { isPure, isStable } from "../ir/purity.js";
 import { ANY, includes, rangeOf } from "../ir/range.js";
 import { computationOf, withConstant } from "./algebra.js";
 
 interface Selection {
   readonly block: Block;
   readonly branch: Branch;
-  /** They have one target. A way that does nothing assigns it to itself. */
+  /** They have one target. An empty arm assigns it to itself. */
   readonly ifTrue: Assignment;
   readonly ifFalse: Assignment;
   readonly join: Block;
 }
 
-/** From last to first, as they are at that moment, so that an inner one can go before the outer is looked at. */
+/** Yields lazily from last to first, so that an inner selection is converted before the outer one is examined. */
 function* selectionsIn(task: TaskCode): Generator<Selection> {
   const predecessors = predecessorsIn(task);
   const armAt = (block: Block): { readonly assignment?: Assignment; readonly next: Block } => {
@@ -46,7 +47,8 @@ function* selectionsIn(task: TaskCode): Generator<Selection> {
   for (const block of task.blocks.toReversed()) {
     const { exit } = block;
     if (exit.kind !== "branch" || !exit.operands.every(isStable)) continue;
-    const [yes, no] = [armAt(exit.ifTrue), armAt(exit.ifFalse)];
+    const yes = armAt(exit.ifTrue);
+    const no = armAt(exit.ifFalse);
     const target = (yes.assignment ?? no.assignment)?.target;
     if (!target || yes.next !== no.next) continue;
     const [ifTrue, ifFalse] = [yes, no].map(({ assignment }) => assignment ?? set(target, use(target)));
@@ -54,12 +56,15 @@ function* selectionsIn(task: TaskCode): Generator<Selection> {
   }
 }
 
-/** Replaces them with arithmetic, and says whether it did. A value that is tested later is left to threading first. */
-export function computeSelections(task: TaskCode, isThreaded: boolean): boolean {
+export const convertSelections = (task: TaskCode): boolean => toArithmetic(task, true);
+/** Before jump threading has run, a value that is tested later keeps its branch, which threading may remove. */
+export const convertUntestedSelections = (task: TaskCode): boolean => toArithmetic(task, false);
+
+function toArithmetic(task: TaskCode, isThreaded: boolean): boolean {
   let found = false;
   for (const { block, branch, ifTrue, ifFalse, join } of selectionsIn(task)) {
     if (branch.operands[1].kind !== "constant") continue;
-    const line = asLine(branch, ifTrue, ifFalse);
+    const line = asLinear(branch, ifTrue, ifFalse);
     const takesLine = line && ((isThreaded && line.length === 1) || !isTested(ifTrue.target, task));
     const statements = takesLine
       ? line
@@ -73,21 +78,24 @@ export function computeSelections(task: TaskCode, isThreaded: boolean): boolean 
 }
 
 /** `x = c ? 1 : y` as `x = 1; if (!c) x = y` takes as long on average, and has no jump. */
-export function assumeSelections(task: TaskCode): void {
+export function speculateSelections(task: TaskCode): boolean {
+  let changed = false;
   for (const { block, branch, ifTrue, ifFalse, join } of selectionsIn(task)) {
     const isRead = [branch, ifTrue, ifFalse].some((step) => readsOf(step).includes(ifTrue.target));
     if (isRead || ifTrue.target.fixed !== undefined || constantSetBy(ifTrue) === undefined || ifFalse.op !== "set")
       continue;
     block.statements.push(ifTrue);
     block.exit = { ...branch, ifTrue: join };
+    changed = true;
   }
+  return changed;
 }
 
 function isTested(variable: Variable, task: TaskCode): boolean {
-  const steps = stepsOf(task);
-  const holders = new Set<Variable | undefined>([variable]);
+  const readers = stepsByVariable(stepsOf(task), readsOf);
+  const holders = new Set([variable]);
   for (const holder of holders) {
-    for (const step of steps.filter(({ operands }) => operands.some((it) => variableOf(it) === holder))) {
+    for (const step of readers.get(holder) ?? []) {
       if (step.kind === "branch") return true;
       if (step.kind === "assign" && step.op === "set") holders.add(step.target);
     }
@@ -95,39 +103,34 @@ function isTested(variable: Variable, task: TaskCode): boolean {
   return false;
 }
 
-const constantSetBy = ({ op, operands }: Assignment): number | undefined =>
-  op === "set" ? constantOf(operands[0]) : undefined;
+const constantSetBy = (assignment: Assignment): number | undefined => constantOf(copiedBy(assignment));
 
-/** `flag ? 1 : -1` and `!flag`: the tested value is one of two neighbours, so the results lie on a line through them. */
-function asLine(
-  { operands: [subject, limit], relation }: Branch,
-  ifTrue: Assignment,
-  ifFalse: Assignment,
-): Assignment[] | undefined {
+/** `flag ? 1 : -1` and `!flag`: the tested value is one of two neighbours, so the result is linear in it. */
+function asLinear(branch: Branch, ifTrue: Assignment, ifFalse: Assignment): Assignment[] | undefined {
+  const [subject, limit] = branch.operands;
   const { min, max } = rangeOf(subject);
   const [low, high] = [min, max].map((value) =>
-    constantSetBy(holds(relation, value, rangeOf(limit).min) ? ifTrue : ifFalse),
+    constantSetBy(holds(branch.relation, value, rangeOf(limit).min) ? ifTrue : ifFalse),
   );
   if (max !== min + 1 || low === undefined || high === undefined || !includes(ANY, high - low)) return undefined;
-  const [{ target }, slope] = [ifTrue, high - low];
+  const { target } = ifTrue;
+  const slope = high - low;
   const scaled = Math.abs(slope) === 1 ? undefined : temporary(target.origin);
-  const rest = computationOf({
-    sign: scaled ? 1 : slope,
-    operand: scaled ? use(scaled) : subject,
-    offset: low - slope * min,
-  });
+  const offset = low - slope * min;
+  const rest = computationOf({ sign: scaled ? 1 : slope, operand: scaled ? use(scaled) : subject, offset });
   const scaling: Assignment[] = scaled
     ? [{ kind: "assign", op: "multiply", target: scaled, operands: [subject, constant(slope)] }]
     : [];
   return rest && [...scaling, { kind: "assign", target, ...rest }];
 }
 
-/** Beyond some edge the result is a constant: the one that the other way gives at that edge. */
+/** A clamp gives a constant beyond some limit, and that constant is what the other arm gives at the limit. */
 function asClamp(branch: Branch, outcome: boolean, beyond: Assignment, inside: Assignment): Assignment[] | undefined {
   const { relation, operands } = branch;
-  const [subject, limit] = [operands[0], rangeOf(operands[1]).min];
+  const subject = operands[0];
+  const limit = rangeOf(operands[1]).min;
   const further = inside.op === "min" || inside.op === "max" ? withConstant(inside) : undefined;
-  const input = inside.op === "set" ? inside.operands[0] : further?.operand;
+  const input = copiedBy(inside) ?? further?.operand;
   if (!input || !sameOperand(input, subject) || relation === "==" || relation === "!=") return undefined;
   const lastBelow = relation === "<" || relation === ">=" ? limit - 1 : limit;
   const edge = [lastBelow, lastBelow + 1].find(
@@ -135,12 +138,8 @@ function asClamp(branch: Branch, outcome: boolean, beyond: Assignment, inside: A
   );
   if (edge === undefined) return undefined;
   const op = (relation[0] === "<") === outcome ? "max" : "min";
-  const clamp = (target: Assignment["target"]): Assignment => ({
-    kind: "assign",
-    op,
-    target,
-    operands: [subject, constant(edge)],
-  });
+  const bounded = [subject, constant(edge)];
+  const clamp = (target: Variable): Assignment => ({ kind: "assign", op, target, operands: bounded });
   if (!further) return [clamp(inside.target)];
   const clamped = temporary(inside.target.origin);
   const rest: Operand[] = [use(clamped), constant(further.value)];
