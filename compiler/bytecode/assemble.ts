@@ -1,14 +1,5 @@
 import { encode, sizeOf, tryEncode } from "./encoding.js";
-import type { Instruction, OpName } from "./opcodes.js";
-
-const FAR_FORMS = {
-  jump: "jumpFar",
-  test: "testFar",
-  countDown: "countDownFar",
-  decrementJump: "decrementJumpFar",
-  monitor: "monitorFar",
-  acquire: "acquire",
-} as const satisfies Partial<Record<OpName, OpName>>;
+import { type Instruction, OPS, type OpName, type OpsWith } from "./opcodes.js";
 
 export type AssemblyLine =
   | { readonly kind: "label"; readonly label: number }
@@ -16,7 +7,7 @@ export type AssemblyLine =
   /** `args` leaves out the offset. The assembler picks the near or the far form. */
   | {
       readonly kind: "branch";
-      readonly op: keyof typeof FAR_FORMS;
+      readonly op: OpsWith<{ far: OpName }>;
       readonly args: readonly number[];
       readonly label: number;
     };
@@ -29,7 +20,7 @@ export interface Assembled {
 
 /**
  * Relaxation: every branch starts near, and those that do not reach grow until all do. A branch never shrinks
- * again, so this ends. Gives only the size of code that is longer than `maxBytes`, which no offset need span.
+ * again, so this ends. For code that is longer than `maxBytes` it gives only the size, as its offsets may not fit.
  */
 export function assemble(lines: readonly AssemblyLine[], maxBytes: number): Assembled | { readonly size: number } {
   const far = new Set<AssemblyLine>();
@@ -48,14 +39,14 @@ export function assemble(lines: readonly AssemblyLine[], maxBytes: number): Asse
   }
 }
 
-interface Addresses {
+interface Placement {
   readonly addresses: readonly number[];
   readonly instructions: readonly (Instruction | undefined)[];
   readonly size: number;
 }
 
-function layOut(lines: readonly AssemblyLine[], far: ReadonlySet<AssemblyLine>): Addresses {
-  const formOf = (line: AssemblyLine & { kind: "branch" }): OpName => (far.has(line) ? FAR_FORMS[line.op] : line.op);
+function layOut(lines: readonly AssemblyLine[], far: ReadonlySet<AssemblyLine>): Placement {
+  const formOf = (line: AssemblyLine & { kind: "branch" }): OpName => (far.has(line) ? OPS[line.op].far : line.op);
   const labels = new Map<number, number>();
   const addresses: number[] = [];
   let size = 0;

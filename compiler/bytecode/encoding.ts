@@ -32,6 +32,11 @@ export function isBranch(field: Field): field is BranchField {
   return field in BRANCH_FORMATS;
 }
 
+/** The addresses that an instruction may branch to. */
+export function branchTargets({ op, args }: Instruction): number[] {
+  return args.filter((_, index) => isBranch(specOf(op).fields[index]));
+}
+
 export function sizeOf(op: OpName): number {
   return specOf(op).fields.reduce((size, field) => size + FORMATS[field].bytes, 1);
 }
@@ -74,7 +79,8 @@ export function decode(code: ArrayLike<number>, address: number): Instruction | 
   let position = address + 1;
   for (const field of specOf(op).fields) {
     const { bytes: size, min } = FORMATS[field];
-    const [low, high] = [code[position], size === 2 ? code[position + 1] : 0];
+    const low = code[position];
+    const high = size === 2 ? code[position + 1] : 0;
     let value = low | (high << 8);
     if (field === "near" || field === "far") value = ((low & 0x7f) | (high << 7)) * (low & 0x80 ? -1 : 1);
     else if (min < 0) value = wrap16(value);

@@ -46,7 +46,7 @@ function outputs(mask: number): string {
   return OUTPUT_NAMES.filter((_, index) => mask & (1 << index)).join("+");
 }
 
-/** The four that a program may define for itself have no names. */
+/** The four resources that a program may define for itself have no names, and are shown as bits. */
 function resources(mask: number): string {
   const names = (["A", "B", "C", "sound"] as const).filter((name) => mask & Access[name]);
   const others = names.reduce((rest, name) => rest & ~Access[name], mask);
@@ -87,7 +87,8 @@ function specialOperands(op: OpName, args: readonly number[], name: Namer): stri
     case "test":
     case "testFar": {
       const relation = nameOf(TestRelation, first & TOP_TWO_BITS);
-      const [left, right] = [value(first & ~TOP_TWO_BITS, third, name), value(second, args[3], name)];
+      const left = value(first & ~TOP_TWO_BITS, third, name);
+      const right = value(second, args[3], name);
       return [`${left} ${relation} ${right}`, `@${args[4]}`];
     }
     case "setOutput":

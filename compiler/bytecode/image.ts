@@ -1,6 +1,8 @@
 // NQC's `.rcx` container: a header, the chunks of one program, then names.
+import { latin1fromString, latin1toString } from "@exodus/bytes/single-byte.js";
+import { littleEndian, viewOf } from "../../common/bytes.js";
 import { UserError } from "../../common/user-error.js";
-import { littleEndian, SUB_COUNT, TARGETS, TASK_COUNT, type Target } from "./machine.js";
+import { CHUNK_COUNTS, TARGETS, type Target } from "./machine.js";
 
 export interface Chunk {
   readonly kind: "task" | "sub";
@@ -8,8 +10,14 @@ export interface Chunk {
   readonly code: Uint8Array;
 }
 
-/** The one that a start runs. */
-export function isMainTask({ kind, number }: Pick<Chunk, "kind" | "number">): boolean {
+export type ChunkId = Pick<Chunk, "kind" | "number">;
+
+export function isSameChunk(a: ChunkId, b: ChunkId): boolean {
+  return a.kind === b.kind && a.number === b.number;
+}
+
+/** The main task is the one that a start runs. */
+export function isMainTask({ kind, number }: ChunkId): boolean {
   return kind === "task" && number === 0;
 }
 
@@ -45,57 +53,50 @@ function originalName(stored: string): string {
 
 /** The bytes of an `.rcx` file. */
 export function writeImage({ target, chunks, symbols }: Image): Uint8Array {
-  const header = [
-    ...littleEndian(VERSION),
-    ...littleEndian(chunks.length),
-    ...littleEndian(symbols.length),
-    TARGET_CODES[target],
-    0,
-  ];
+  const header = [...[VERSION, chunks.length, symbols.length].flatMap(littleEndian), TARGET_CODES[target], 0];
   const chunkBytes = chunks.flatMap(({ kind, number, code }) => [
     ...[KINDS.indexOf(kind), number, ...littleEndian(code.length)],
     ...code,
     ...new Uint8Array(paddingAfter(code.length)),
   ]);
   const symbolBytes = symbols.flatMap(({ kind, number, name }) => {
-    const text = Buffer.from(`${storedName(name)}\0`, "latin1");
+    const text = latin1fromString(`${storedName(name)}\0`);
     return [KINDS.indexOf(kind), number, text.length, 0, ...text];
   });
-  return Uint8Array.from([...Buffer.from(SIGNATURE), ...header, ...chunkBytes, ...symbolBytes]);
+  return Uint8Array.from([...latin1fromString(SIGNATURE), ...header, ...chunkBytes, ...symbolBytes]);
 }
 
 export function parseImage(bytes: Uint8Array): Image {
   const refuse = (cause: string): UserError => new UserError(`${cause}. Build it again with rcxc or NQC.`);
   let position = 0;
-  const take = (count: number): Buffer => {
+  const take = (count: number): Uint8Array => {
     if (position + count > bytes.length) throw refuse("The image is cut short");
     position += count;
-    return Buffer.from(bytes.subarray(position - count, position));
+    return bytes.subarray(position - count, position);
   };
 
-  if (bytes.length < 4 || take(4).toString("latin1") !== SIGNATURE) throw refuse("This is not an .rcx image");
-  const header = take(8);
-  if (header.readUInt16LE(0) > VERSION) throw refuse("The image is in a newer format than rcxc reads");
-  const target = TARGETS.find((name) => TARGET_CODES[name] === header[6]);
+  if (bytes.length < 4 || latin1toString(take(4)) !== SIGNATURE) throw refuse("This is not an .rcx image");
+  const header = viewOf(take(8));
+  if (header.getUint16(0, true) > VERSION) throw refuse("The image is in a newer format than rcxc reads");
+  const target = TARGETS.find((name) => TARGET_CODES[name] === header.getUint8(6));
   if (!target) throw refuse("The image is for another brick or firmware than the RCX with LEGO's");
 
   const chunks: Chunk[] = [];
-  while (chunks.length < header.readUInt16LE(2)) {
-    const head = take(4);
-    const [kind, number, length] = [KINDS[head[0]], head[1], head.readUInt16LE(2)];
+  while (chunks.length < header.getUint16(2, true)) {
+    const [type, number] = take(2);
+    const length = viewOf(take(2)).getUint16(0, true);
+    const kind = KINDS[type];
     if (kind !== "task" && kind !== "sub") throw refuse("The image holds something other than tasks and subs");
-    if (number >= (kind === "task" ? TASK_COUNT : SUB_COUNT)) throw refuse(`The RCX has no ${kind} ${number}`);
-    if (chunks.some((chunk) => chunk.kind === kind && chunk.number === number)) {
-      throw refuse(`The image holds ${kind} ${number} twice`);
-    }
+    if (number >= CHUNK_COUNTS[kind]) throw refuse(`The RCX has no ${kind} ${number}`);
+    if (chunks.some((it) => isSameChunk(it, { kind, number }))) throw refuse(`The image holds ${kind} ${number} twice`);
     chunks.push({ kind, number, code: Uint8Array.from(take(length)) });
     take(paddingAfter(length));
   }
 
   const symbols: ImageSymbol[] = [];
-  for (let left = header.readUInt16LE(4); left > 0; left--) {
+  for (let left = header.getUint16(4, true); left > 0; left--) {
     const [type, number, length] = take(4);
-    const name = originalName(take(length).toString("latin1").split("\0")[0]);
+    const name = originalName(latin1toString(take(length)).split("\0")[0]);
     if (type < KINDS.length) symbols.push({ kind: KINDS[type], number, name });
   }
   return { target, chunks, symbols };

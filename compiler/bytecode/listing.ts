@@ -1,12 +1,12 @@
 import { type DisassembledLine, disassemble, hex } from "./disassemble.js";
 import { fileNamer, filesOf } from "./file-names.js";
 import type { Namer } from "./format.js";
-import { type Chunk, type ImageSymbol, storedName } from "./image.js";
+import { type Chunk, type ImageSymbol, isSameChunk, storedName } from "./image.js";
 import { type Duration, loopTimes } from "./loop-times.js";
 import { MEMORY_BYTES } from "./machine.js";
 import { type Program, type SourceMapEntry, sizeOfProgram } from "./program.js";
 
-/** A variable may serve many names in turn, and an image does not say which at what place. */
+/** A variable may have many names in turn, and an image does not say where each holds. More than this are left out. */
 const MAX_NAMES = 3;
 
 /** The bytecode, with the time of each loop, and each source line above the instructions that it became. */
@@ -32,7 +32,7 @@ export function listChunk(
   { kind, number, code }: Chunk,
   fromSymbols: Namer = namerOf(symbols),
 ): ListedChunk {
-  const own = sourceMap.filter(({ chunk }) => chunk.kind === kind && chunk.number === number);
+  const own = sourceMap.filter(({ chunk }) => isSameChunk(chunk, { kind, number }));
   const entries = new Map(own.map((entry) => [entry.address, entry]));
   const hasSource = sourceMap.length > 0;
   const namerAt =

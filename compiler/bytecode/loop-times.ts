@@ -1,8 +1,8 @@
 // How long a turn of each loop takes with one task running, from the bytecode alone.
 import { findLoops, flowOrder } from "../../common/graph-loops.js";
-import { END, flowOf, type Step } from "./flow.js";
+import { END, type FlowNode, flowOf } from "./flow.js";
 import type { Chunk, Image } from "./image.js";
-import { ROUND_TIMES, Source, type Target, TICK_MS } from "./machine.js";
+import { ROUND_TIMES, Source, TICK_MS } from "./machine.js";
 
 export interface Duration {
   readonly leastMs: number;
@@ -12,21 +12,21 @@ export interface Duration {
   readonly varyingWait: boolean;
 }
 
-type Steps = ReadonlyMap<number, Step>;
+type FlowGraph = ReadonlyMap<number, FlowNode>;
 
 /** For a chunk of the image, the time of each loop, by the address at which its turns begin. */
 export function loopTimes(image: Pick<Image, "target" | "chunks">, chunk: Chunk): Map<number, Duration> {
-  const timer = new Timer(image);
-  const steps = timer.flowOf(chunk);
-  const loops = findLoops(0, nextIn(steps));
+  const timer = new PathTimer(image);
+  const graph = timer.flowOf(chunk);
+  const loops = findLoops(0, nextIn(graph));
   const outer = new Set(loops.map(({ parent }) => parent));
   return new Map(
-    loops.map((loop) => [loop.header, timer.between(steps, [...loop.nodes], loop.header, outer.has(loop))]),
+    loops.map((loop) => [loop.header, timer.between(graph, [...loop.nodes], loop.header, outer.has(loop))]),
   );
 }
 
-function nextIn(steps: Steps): (address: number) => readonly number[] {
-  return (address) => steps.get(address)?.next ?? [];
+function nextIn(graph: FlowGraph): (address: number) => readonly number[] {
+  return (address) => graph.get(address)?.next ?? [];
 }
 
 const fixed = (leastMs: number, mostMs: number = leastMs): Duration => ({
@@ -36,25 +36,23 @@ const fixed = (leastMs: number, mostMs: number = leastMs): Duration => ({
   varyingWait: false,
 });
 
-class Timer {
-  private readonly target: Target;
+class PathTimer {
   private readonly roundMs: number;
   /** From a sub's first instruction through its return. The times are infinite if it cannot get there. */
   private readonly subs = new Map<number, Duration>();
 
   constructor(private readonly image: Pick<Image, "target" | "chunks">) {
-    this.target = image.target;
     this.roundMs = ROUND_TIMES[image.target].roundMs + ROUND_TIMES[image.target].taskMs;
   }
 
-  flowOf(chunk: Chunk): Steps {
-    return flowOf(chunk, this.target, (number) => Number.isFinite(this.ofSub(number).leastMs));
+  flowOf(chunk: Chunk): FlowGraph {
+    return flowOf(chunk, this.image.target, (number) => Number.isFinite(this.ofSub(number).leastMs));
   }
 
-  /** Over the paths from the first of `addresses` to `goal` that stay among them. They come in the order of flow. */
-  between(steps: Steps, addresses: readonly number[], goal: number, innerLoop: boolean): Duration {
+  /** Times the paths from the first of `addresses` to `goal` that stay among them. `addresses` are in flow order. */
+  between(graph: FlowGraph, addresses: readonly number[], goal: number, innerLoop: boolean): Duration {
     const ranks = new Map(addresses.map((address, rank) => [address, rank]));
-    const costs = addresses.map((address) => this.ofStep(steps.get(address)));
+    const costs = addresses.map((address) => this.ofNode(graph.get(address)));
     const arrival = addresses.length;
     const least = [0, ...addresses.map(() => Number.POSITIVE_INFINITY)];
     const most = least.map((ms) => -ms);
@@ -62,7 +60,7 @@ class Timer {
     for (let improved = true; improved; ) {
       improved = false;
       for (const [from, { leastMs, mostMs }] of costs.entries()) {
-        for (const address of nextIn(steps)(addresses[from])) {
+        for (const address of nextIn(graph)(addresses[from])) {
           const to = address === goal ? arrival : ranks.get(address);
           if (to === undefined) continue;
           if (to > from) most[to] = Math.max(most[to], most[from] + mostMs);
@@ -79,8 +77,8 @@ class Timer {
     };
   }
 
-  private ofStep(step: Step | undefined): Duration {
-    const { op, args = [] } = step?.instruction ?? {};
+  private ofNode(node: FlowNode | undefined): Duration {
+    const { op, args = [] } = node?.instruction ?? {};
     if (op === "wait") return this.ofWait(args[0], args[1]);
     if (op !== "call") return fixed(this.roundMs);
     const sub = this.ofSub(args[0]);
@@ -92,9 +90,10 @@ class Timer {
   /** A wait counts the ticks of a free-running clock, and the task goes on in the first round after the last. */
   private ofWait(source: number, argument: number): Duration {
     if (source !== Source.constant) return { ...fixed(this.roundMs), varyingWait: true };
-    const ticks = this.target === "rcx1" ? argument & 0xffff : argument;
+    const { target } = this.image;
+    const ticks = target === "rcx1" ? argument & 0xffff : argument;
     if (ticks <= 0) return fixed(this.roundMs);
-    return fixed(Math.max(this.roundMs, (ticks - 1) * TICK_MS), ticks * TICK_MS + ROUND_TIMES[this.target].roundMs);
+    return fixed(Math.max(this.roundMs, (ticks - 1) * TICK_MS), ticks * TICK_MS + ROUND_TIMES[target].roundMs);
   }
 
   private ofSub(number: number): Duration {
@@ -102,11 +101,11 @@ class Timer {
     if (known) return known;
     const sub = this.image.chunks.find((chunk) => chunk.kind === "sub" && chunk.number === number);
     if (!sub) return fixed(0);
-    // So that a sub that calls itself is not followed for ever.
+    // This placeholder ends the recursion for a sub that calls itself.
     this.subs.set(number, fixed(Number.POSITIVE_INFINITY));
-    const steps = this.flowOf(sub);
-    const addresses = flowOrder(0, nextIn(steps)).filter((address) => address !== END);
-    const duration = this.between(steps, addresses, END, findLoops(0, nextIn(steps)).length > 0);
+    const graph = this.flowOf(sub);
+    const addresses = flowOrder(0, nextIn(graph)).filter((address) => address !== END);
+    const duration = this.between(graph, addresses, END, findLoops(0, nextIn(graph)).length > 0);
     this.subs.set(number, duration);
     return duration;
   }

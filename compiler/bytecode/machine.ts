@@ -10,6 +10,7 @@ export function runsOn(builtFor: Target, brick: Target): boolean {
 export const SLOT_COUNT = 5;
 export const TASK_COUNT = 10;
 export const SUB_COUNT = 8;
+export const CHUNK_COUNTS = { task: TASK_COUNT, sub: SUB_COUNT } as const;
 export const TIMER_COUNT = 4;
 export const GLOBAL_COUNT = 32;
 /** On rcx2, the first variables are also counters. */
@@ -89,8 +90,4 @@ export const MAX_INT = 32767;
 
 export function wrap16(value: number): number {
   return (value << 16) >> 16;
-}
-
-export function littleEndian(value: number): number[] {
-  return [value & 0xff, (value >> 8) & 0xff];
 }

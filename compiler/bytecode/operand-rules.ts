@@ -1,12 +1,13 @@
 // Which sources each instruction really takes. Firmware 0309 reports no error for the others: it does nothing.
 import { Source, type Target } from "./machine.js";
+import { LOGGED_SOURCES } from "./settings.js";
 
 export type OperandRole = "set" | "arithmetic" | "test" | "power" | "wait" | "counter" | "message" | "view" | "log";
 
 const VARIABLE_OR_CONSTANT: readonly number[] = [Source.variable, Source.constant];
 const WITH_RANDOM: readonly number[] = [...VARIABLE_OR_CONSTANT, Source.random];
 /** The variable must also be a global. */
-const LOGGABLE: readonly number[] = [Source.variable, Source.timer, Source.sensorValue, Source.watch];
+const LOGGABLE: readonly number[] = Object.keys(LOGGED_SOURCES).map(Number);
 
 const LIMITED: Readonly<Record<Target, Partial<Record<OperandRole, readonly number[]>>>> = {
   rcx1: {

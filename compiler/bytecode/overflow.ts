@@ -1,4 +1,4 @@
-// What is said of a 16-bit overflow. One among constants is known before the program runs.
+// The messages for a 16-bit overflow. An overflow among constants is known before the program runs.
 import { MAX_INT, MIN_INT } from "./machine.js";
 import type { Program } from "./program.js";
 

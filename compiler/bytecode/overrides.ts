@@ -3,33 +3,29 @@
 import { decode, isBranch, lengthOf, sizeOf } from "./encoding.js";
 import { type Image, isMainTask } from "./image.js";
 import { ALL_OUTPUTS, MAX_POWER, OutputDirection, OutputMode, Source } from "./machine.js";
-import { type Instruction, instruction, type OpName, specOf } from "./opcodes.js";
+import { type Instruction, instruction, specOf } from "./opcodes.js";
 
 type Code = Pick<Image, "chunks">;
 
-const SOUNDS: readonly OpName[] = ["playSound", "playTone", "playVariableTone"];
-/** What shows an override, or lets other code run that may. */
-const EXPOSING: readonly OpName[] = [...SOUNDS, "setOutput", "startTask", "call", "return", "stopTask", "stopAllTasks"];
-
-function undoing(outputs: number, isHeard: boolean): Instruction[] {
+function undoing(outputs: number, isAudible: boolean): Instruction[] {
   const ofOutputs = [
     instruction("setMaxPower", outputs, Source.constant, MAX_POWER),
     instruction("setGlobalDirection", OutputDirection.forward | outputs),
     instruction("setGlobalOutput", OutputMode.on | outputs),
   ];
-  return [...(outputs === 0 ? [] : ofOutputs), ...(isHeard ? [instruction("unmute")] : [])];
+  return [...(outputs === 0 ? [] : ofOutputs), ...(isAudible ? [instruction("unmute")] : [])];
 }
 
 /** As requests, these put every override back as it is after boot. None switches a motor on. */
 export const UNDO_OVERRIDES: readonly Instruction[] = undoing(ALL_OUTPUTS, true);
 
-/** Whether the code may drive an output or play a sound that its own start has not freed of overrides. */
+/** Whether the code may drive an output or play a sound without first undoing the overrides that affect it. */
 export function dependsOnOverrides(code: Code): boolean {
   const all = code.chunks.flatMap((chunk) => instructionsIn(chunk.code));
   const undone = undoingAtStart(code);
   const driven = all.reduce((outputs, it) => outputs | outputsDrivenBy(it), 0);
-  const isHeard = all.some(({ op }) => SOUNDS.includes(op));
-  return undoing(driven, isHeard).some((needed) => !undone.some((done) => covers(done, needed)));
+  const isAudible = all.some(({ op }) => specOf(op).audible);
+  return undoing(driven, isAudible).some((needed) => !undone.some((done) => covers(done, needed)));
 }
 
 /** How many of the code's bytes undo overrides at its start. */
@@ -40,7 +36,9 @@ export function bytesUndoingOverrides(code: Code): number {
 /** The first of each kind, among what the main task is sure to do before an override could show. */
 function undoingAtStart({ chunks }: Code): Instruction[] {
   const main = instructionsIn(chunks.find(isMainTask)?.code ?? new Uint8Array());
-  const end = main.findIndex(({ op }) => EXPOSING.includes(op) || specOf(op).fields.some(isBranch));
+  const end = main
+    .map(({ op }) => specOf(op))
+    .findIndex((it) => it.audible || it.showsOverrides || it.fields.some(isBranch));
   const opening = end < 0 ? main : main.slice(0, end);
   return UNDO_OVERRIDES.flatMap((whole) => opening.find((it) => covers(whole, it)) ?? []);
 }

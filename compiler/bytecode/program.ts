@@ -1,5 +1,5 @@
 // A compiled program, as the host sees it. Nothing here needs the compiler proper.
-import { type Chunk, type Image, type ImageSymbol, parseImage, storedName } from "./image.js";
+import { type ChunkId, type Image, type ImageSymbol, parseImage, storedName } from "./image.js";
 import { GLOBAL_COUNT, MAX_INT, MIN_INT } from "./machine.js";
 import type { ValueType } from "./value-type.js";
 
@@ -9,7 +9,7 @@ interface SourceValue {
   readonly argument: number;
 }
 
-/** What must not be the case as an instruction begins, and the line to blame. */
+/** A run-time check that the simulator makes before an instruction, and the line to report if it fails. */
 export type SourceCheck = { readonly file: string; readonly line: number } & (
   | {
       readonly kind: "range";
@@ -19,7 +19,7 @@ export type SourceCheck = { readonly file: string; readonly line: number } & (
       readonly value: SourceValue;
       readonly offset?: number;
     }
-  /** With no operation, it has happened among constants. */
+  /** `operation` is absent if the fault was in arithmetic among constants. */
   | {
       readonly kind: "overflow" | "zeroDivisor";
       /** What a constant would be at full precision, and what it is. */
@@ -36,7 +36,7 @@ export interface SourceLine {
 
 /** One instruction's place in the source. */
 export interface SourceMapEntry {
-  readonly chunk: Pick<Chunk, "kind" | "number">;
+  readonly chunk: ChunkId;
   readonly address: number;
   /** Absent for set-up code that the compiler added. */
   readonly origin?: SourceLine;
@@ -54,7 +54,7 @@ export interface SourceMapEntry {
 
 /** The instructions from `start` up to `end`, which is left out. */
 export interface AddressRange {
-  readonly chunk: SourceMapEntry["chunk"];
+  readonly chunk: ChunkId;
   readonly start: number;
   readonly end: number;
 }
@@ -83,7 +83,7 @@ export interface NamedVariable {
   readonly type?: ValueType;
   /** The global that holds it and nothing else. Absent if it has none. */
   readonly place?: number;
-  /** It outlives any call, so that global holds it unless a task is in one of `unsetRanges`. */
+  /** Whether it outlives any call. Then `place` holds it unless a task is in one of `unsetRanges`. */
   readonly isLasting?: boolean;
   readonly unsetRanges?: readonly AddressRange[];
   readonly ranges?: readonly HeldRange[];

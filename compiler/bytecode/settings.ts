@@ -17,8 +17,13 @@ export const MAX_SLOPE = 0x1f;
 /** The mode that setting a sensor's type also sets, by type. */
 export const DEFAULT_MODES: readonly SensorModeName[] = ["raw", "boolean", "celsius", "percent", "angle"];
 
+/** A reading of an output's status has its mode, this bit and its power. */
+export const STATUS_FORWARD_BIT = 0x08;
+
 export const VIEWS = ["watch", 1, 2, 3, "A", "B", "C"] as const;
+export type View = (typeof VIEWS)[number];
 export const INFRARED_RANGES = ["short", "long"] as const;
+export type IrRange = (typeof INFRARED_RANGES)[number];
 export const DEFAULT_IDLE_MINUTES = 15;
 
 export const EVENT_COUNT = 16;
@@ -50,8 +55,3 @@ export const LOGGED_SOURCES: Readonly<Record<number, keyof typeof LOG_TYPES>> = 
   [Source.sensorValue]: "input",
   [Source.watch]: "watch",
 };
-
-/** Bit numbers in the two bytes of `remote`, the first being the high one. */
-export const RemoteButton = { message: 0, forward: 3, reverse: 6, program: 9, stop: 14, sound: 15 } as const;
-/** A motor's button lapses, and the motor brakes, this long after its last frame. Measured on an emulated processor. */
-export const REMOTE_LAPSE_MS = 300;

@@ -62,6 +62,6 @@ export interface Brick {
   configure(settings: Settings, options?: Cancellable): Promise<void>;
   /** Stops the brick, and erases what is named. With nothing named, that is every slot and the datalog. */
   clear(options?: ClearOptions): Promise<void>;
-  /** Lets go of the port. The brick's program runs on. */
+  /** Closes the port. The brick's program runs on. */
   close(): Promise<void>;
 }

@@ -1,11 +1,11 @@
-// Tries each part of the way to a brick in turn, and stops at the first that fails.
+// Tests each part of the path to a brick in turn, and stops at the first that fails.
 import { greet } from "./connect.js";
 import { garbled } from "./diagnosis.js";
 import { type Cancellable, Link } from "./link.js";
 import { batteryProblem, LinkError, type Problem, volts } from "./problems.js";
 import type { Transport } from "./transport.js";
 
-/** One failure among these can be chance. */
+/** The link is judged on this many exchanges, among which one failure can be chance. */
 const TRIAL_EXCHANGES = 20;
 const TOLERATED_FAILURES = 1;
 
@@ -55,7 +55,7 @@ export async function* checkUp(open: () => Promise<Transport>, { signal }: Cance
 async function* checkBrick(link: Link, signal: AbortSignal | undefined): AsyncGenerator<Check> {
   const { wire, transport } = link;
   const { rom } = await link.versions({ signal });
-  const echo = wire.echoes ? "echoes what it sends" : "gives no clean echo, and needs none";
+  const echo = wire.echo === "present" ? "echoes what it sends" : "gives no clean echo, and needs none";
   yield passed("tower", transport.kind === "usb" ? "The USB tower works." : `The tower works. It ${echo}.`);
   yield passed("brick", `A brick answers, with ROM ${rom}.`);
 
@@ -71,8 +71,8 @@ async function* checkBrick(link: Link, signal: AbortSignal | undefined): AsyncGe
   for (; answered < TRIAL_EXCHANGES && wire.failures - before < TRIAL_EXCHANGES / 2; answered++)
     await link.versions({ signal });
   const failures = wire.failures - before;
-  const finding = `${answered} of ${answered + failures} requests were answered`;
+  const summary = `${answered} of ${answered + failures} requests were answered`;
   if (failures > TOLERATED_FAILURES)
-    throw await garbled(transport, `Only ${finding}: the rest were garbled or lost.`, false);
-  yield passed("link", `${finding}.`);
+    throw await garbled(transport, `Only ${summary}: the rest were garbled or lost.`, false);
+  yield passed("link", `${summary}.`);
 }

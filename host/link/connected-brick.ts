@@ -1,3 +1,4 @@
+import { viewOf } from "../../common/bytes.js";
 import { UserError } from "../../common/user-error.js";
 import {
   MAX_INT,
@@ -42,12 +43,6 @@ function checkSlot(slot: number | undefined): void {
   throw new UserError(`There is no slot ${slot}. Use 1 to ${SLOT_COUNT}.`);
 }
 
-function checkFitsEmptyBrick(program: Program): void {
-  const size = sizeOfProgram(program);
-  if (size <= MEMORY_BYTES) return;
-  throw new UserError(`The program has ${size} bytes, and an empty brick holds ${MEMORY_BYTES}. Make it smaller.`);
-}
-
 export function checkExportsShared({ shared }: Pick<Program, "shared">): void {
   if (shared?.length > 0) return;
   throw new UserError("The program exports no shared variable. Declare one, as in `export const speed = shared(3)`.");
@@ -59,16 +54,11 @@ export function variableOf(names: readonly string[], name: string): number {
   throw new UserError(`No shared variable is named "${name}". ${known}`);
 }
 
-export function checkValue(name: string, value: number | boolean): number {
-  const number = typeof value === "boolean" ? Number(value) : value;
-  if (Number.isInteger(number) && number >= MIN_INT && number <= MAX_INT) return number;
-  throw new UserError(`${name} cannot hold ${value}. Use a whole number from ${MIN_INT} to ${MAX_INT}.`);
-}
-
 export class ConnectedBrick implements Brick {
   readonly target: Target;
   /** By slot, what this connection has put there. */
   private readonly downloaded = new Map<number, Program>();
+  /** The shared variables of the program that should be running. They are trusted once its fingerprint has been read. */
   private names: readonly string[] = [];
   private namesTrusted: boolean = false;
 
@@ -93,7 +83,9 @@ export class ConnectedBrick implements Brick {
         `The program is built for rcx2, and this brick has firmware ${this.firmware}. Build it for rcx1.`,
       );
     }
-    checkFitsEmptyBrick(program);
+    const size = sizeOfProgram(program);
+    if (size > MEMORY_BYTES)
+      throw new UserError(`The program has ${size} bytes, and an empty brick holds ${MEMORY_BYTES}. Make it smaller.`);
     const slot = await this.prepare(options);
     this.downloaded.delete(slot);
     await sendChunks(this.link, program.chunks, options);
@@ -112,7 +104,7 @@ export class ConnectedBrick implements Brick {
     const wanted = options.program?.shared ?? [];
     this.names = wanted.every((name) => known.includes(name)) ? known : wanted;
     options.signal?.throwIfAborted();
-    // Not to be cancelled from here on, which would leave open whether the program runs.
+    // The signal is ignored from here on, since cancelling would leave it unknown whether the program runs.
     await this.link.request(instruction("startTask", 0));
     if (this.names.length === 0 || (await this.confirmNames())) return;
     await this.stop();
@@ -121,7 +113,8 @@ export class ConnectedBrick implements Brick {
 
   async attach({ shared }: Pick<Program, "shared">, options: Cancellable = {}): Promise<void> {
     checkExportsShared({ shared });
-    [this.names, this.namesTrusted] = [shared, false];
+    this.names = shared;
+    this.namesTrusted = false;
     await this.requireNames(shared.join(", "), options);
   }
 
@@ -134,7 +127,9 @@ export class ConnectedBrick implements Brick {
   }
 
   async write(name: string, value: number | boolean, options: Cancellable = {}): Promise<void> {
-    const number = checkValue(name, value);
+    const number = typeof value === "boolean" ? Number(value) : value;
+    if (!Number.isInteger(number) || number < MIN_INT || number > MAX_INT)
+      throw new UserError(`${name} cannot hold ${value}. Use a whole number from ${MIN_INT} to ${MAX_INT}.`);
     const variable = await this.variableNamed(name, options);
     await this.link.request(instruction("set", variable, Source.constant, number), { signal: options.signal });
   }
@@ -184,14 +179,14 @@ export class ConnectedBrick implements Brick {
 
   /** In millivolts. */
   async battery(options?: Cancellable): Promise<number> {
-    return Buffer.from(await this.link.request(instruction("battery"), options)).readUInt16LE();
+    return viewOf(await this.link.request(instruction("battery"), options)).getUint16(0, true);
   }
 
   async selectedSlot(options?: Cancellable): Promise<number> {
     return (await this.link.poll(Source.slot, 0, options)) + 1;
   }
 
-  /** For a brick that is stopped, since a motor that runs would obey at once. */
+  /** The brick must be stopped, since a motor that runs would obey at once. */
   async undoOverrides({ signal }: Cancellable = {}): Promise<void> {
     if (this.target === "rcx1") return;
     for (const request of UNDO_OVERRIDES) await this.link.request(request, { signal });

@@ -1,24 +1,17 @@
-// Works out why no valid reply came, from what did.
+// Works out why no valid reply came, from the bytes that did come.
+import { equalBytes, indexOfBytes } from "../../common/bytes.js";
 import { OPS } from "../../compiler/bytecode/opcodes.js";
 import { findMessage } from "../protocol/frame.js";
 import { NoReplyError } from "./problems.js";
 import { listen, type Transport } from "./transport.js";
+import type { Echo, Exchange } from "./wire.js";
 
 /** A tower that wakes may put this many stray bytes before its echo. */
 const STRAY_BYTES = 2;
-/** An echo may lack or have spoilt this share of its bytes. */
+/** This share of an echo's bytes may be lost or damaged. */
 const ECHO_DAMAGE_SHARE = 0.3;
-/** A tower that nobody talks to is silent, unless light falls on it. */
+/** How long to listen for noise. An idle tower receives nothing, unless light falls on it. */
 const IDLE_MS = 400;
-
-/** The attempts at one request. */
-export interface Evidence {
-  readonly sent: Buffer;
-  /** All that came in during each attempt. */
-  readonly hearings: readonly Buffer[];
-  /** Whether the tower has echoed when the brick did answer. Unknown if it never has. */
-  readonly echoes: boolean | undefined;
-}
 
 /** What shows each cause of garbling. */
 const SIGNS = {
@@ -36,31 +29,37 @@ const REMEDIES: Readonly<Record<Cause, string>> = {
   messages: "Press that brick's Run button to stop it.",
 };
 
-export function hasBrickMessage(heard: Buffer): boolean {
-  return findMessage(heard, OPS.setMessage.code, [1]) !== undefined;
+export function hasBrickMessage(bytes: Uint8Array): boolean {
+  return findMessage(bytes, OPS.setMessage.code, [1]) !== undefined;
 }
 
-export async function diagnose(transport: Transport, { sent, hearings, echoes }: Evidence): Promise<NoReplyError> {
-  if (hearings.some(hasBrickMessage)) return garbledBy("messages", "No reply gets through.");
-  const heard = hearings.filter(({ length }) => length > 0);
-  const echoed = heard.filter((bytes) => isNearlyEcho(bytes, sent));
-  const mayEcho = echoes ?? transport.kind !== "usb";
-  if (heard.length === 0) return mayEcho ? noEcho(transport) : noBrick();
+export async function diagnose(transport: Transport, { sent, received }: Exchange, echo: Echo): Promise<NoReplyError> {
+  if (received.some(hasBrickMessage)) return garbledBy("messages", "No reply gets through.");
+  const nonEmpty = received.filter(({ length }) => length > 0);
+  const echoed = nonEmpty.filter((bytes) => isNearlyEcho(bytes, sent));
+  const mayEcho = echo === "unknown" ? transport.kind !== "usb" : echo === "present";
+  if (nonEmpty.length === 0) return mayEcho ? noEcho(transport) : noBrick();
 
-  const hasMore = (bytes: Buffer): boolean =>
-    bytes.length > sent.length + (bytes.includes(sent) ? bytes.indexOf(sent) : STRAY_BYTES);
-  if (echoed.length > 0 && heard.filter(hasMore).length * 3 < heard.length) return noBrick();
-  const echoOf = (bytes: Buffer): Buffer => bytes.subarray(0, sent.length);
+  const hasMore = (bytes: Uint8Array): boolean => {
+    const echoStart = indexOfBytes(bytes, sent);
+    return bytes.length > sent.length + (echoStart < 0 ? STRAY_BYTES : echoStart);
+  };
+  if (echoed.length > 0 && nonEmpty.filter(hasMore).length * 3 < nonEmpty.length) return noBrick();
+  const echoOf = (bytes: Uint8Array): Uint8Array => bytes.subarray(0, sent.length);
   const isEchoDamaged =
-    mayEcho && echoed.length === 0 && heard.length > 1 && heard.every((it) => echoOf(it).equals(echoOf(heard[0])));
+    mayEcho &&
+    echoed.length === 0 &&
+    nonEmpty.length > 1 &&
+    nonEmpty.every((it) => equalBytes(echoOf(it), echoOf(nonEmpty[0])));
   return garbled(transport, "The brick's replies are garbled.", isEchoDamaged);
 }
 
-/** Whether all but a few of the bytes that were sent begin what was heard, in their order. */
-function isNearlyEcho(heard: Buffer, sent: Buffer): boolean {
-  let [from, missing] = [0, 0];
+/** Whether all but a few of the bytes that were sent are at the start of `bytes`, in their order. */
+function isNearlyEcho(bytes: Uint8Array, sent: Uint8Array): boolean {
+  let from = 0;
+  let missing = 0;
   for (const byte of sent) {
-    const at = heard.subarray(from, from + 1 + STRAY_BYTES).indexOf(byte);
+    const at = bytes.subarray(from, from + 1 + STRAY_BYTES).indexOf(byte);
     if (at < 0) missing++;
     else from += at + 1;
   }
@@ -68,23 +67,23 @@ function isNearlyEcho(heard: Buffer, sent: Buffer): boolean {
 }
 
 /** A frame, which may be a late reply, has each byte followed by its complement. Noise has not. */
-function isNoise(heard: Buffer): boolean {
-  return heard.length > 0 && heard.filter((byte, at) => (byte ^ heard[at + 1]) === 0xff).length < heard.length / 4;
+function isNoise(bytes: Uint8Array): boolean {
+  return bytes.length > 0 && bytes.filter((byte, at) => (byte ^ bytes[at + 1]) === 0xff).length < bytes.length / 4;
 }
 
-export async function garbled(transport: Transport, finding: string, isEchoDamaged: boolean): Promise<NoReplyError> {
+export async function garbled(transport: Transport, symptom: string, isEchoDamaged: boolean): Promise<NoReplyError> {
   const idle = await listen(transport, IDLE_MS);
   let cause: Cause = isEchoDamaged ? "parity" : "bricks";
   if (hasBrickMessage(idle)) cause = "messages";
   else if (isNoise(idle)) cause = "light";
-  return garbledBy(cause, finding);
+  return garbledBy(cause, symptom);
 }
 
 /** The signs can mislead, so the other remedies follow the likeliest. */
-function garbledBy(cause: Cause, finding: string): NoReplyError {
+function garbledBy(cause: Cause, symptom: string): NoReplyError {
   const causes = new Set<Cause>([cause, "bricks", "light", "parity"]);
   const steps = [...causes].map((it, index) => `  ${index + 1}. ${REMEDIES[it]}`);
-  return new NoReplyError("garbled", [`${finding} ${SIGNS[cause]} Try these in turn:`, ...steps].join("\n"));
+  return new NoReplyError("garbled", [`${symptom} ${SIGNS[cause]} Try these in turn:`, ...steps].join("\n"));
 }
 
 function noEcho({ name, kind }: Transport): NoReplyError {

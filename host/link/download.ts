@@ -3,7 +3,7 @@ import { type Chunk, isMainTask } from "../../compiler/bytecode/image.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { sizeOfProgram } from "../../compiler/bytecode/program.js";
 import { Status } from "../protocol/frame.js";
-import { sendBlocks, type TransferOptions } from "./blocks.js";
+import { type BlockOptions, sendBlocks, type TransferOptions } from "./blocks.js";
 import type { Cancellable, Link } from "./link.js";
 import { type MemoryMap, readMemoryMap } from "./memory-map.js";
 import { ignoreNoReply, LinkError, NoReplyError } from "./problems.js";
@@ -18,15 +18,9 @@ const REFUSALS: Readonly<Record<number, string>> = {
   [Status.noDownload]: "it had dropped the download",
 };
 
-class ChunkRefused extends UserError {
-  constructor(
-    readonly status: number,
-    { kind, number }: Chunk,
-  ) {
-    super(
-      `The brick refused ${kind} ${number}: ${REFUSALS[status] ?? `status ${status}`}. Download the program again.`,
-    );
-  }
+function refused({ kind, number }: Chunk, status: number): UserError {
+  const cause = REFUSALS[status] ?? `status ${status}`;
+  return new UserError(`The brick refused ${kind} ${number}: ${cause}. Download the program again.`);
 }
 
 export async function emptySelectedSlot(link: Link, { signal }: Cancellable = {}): Promise<void> {
@@ -38,7 +32,8 @@ export async function emptySelectedSlot(link: Link, { signal }: Cancellable = {}
 export async function sendChunks(link: Link, chunks: readonly Chunk[], options: TransferOptions): Promise<void> {
   const { signal, onProgress } = options;
   const totalBytes = sizeOfProgram({ chunks });
-  let [doneBytes, sentBytes] = [0, 0];
+  let doneBytes = 0;
+  let sentBytes = 0;
   // A chunk that is begun again does not set the progress back.
   const onSent = (bytes: number): void => {
     sentBytes = Math.max(sentBytes, doneBytes + bytes);
@@ -46,34 +41,30 @@ export async function sendChunks(link: Link, chunks: readonly Chunk[], options: 
   };
   signal?.throwIfAborted();
   await emptySelectedSlot(link);
+  let status: number = Status.ok;
   try {
     onSent(0);
     // The main task goes last, so that a download that breaks off leaves nothing that can be started.
     for (const chunk of chunks.toSorted((a, b) => Number(isMainTask(a)) - Number(isMainTask(b)))) {
-      const status = await sendChunk(link, chunk, signal, onSent);
-      if (status !== Status.ok) throw new ChunkRefused(status, chunk);
+      status = await sendChunk(link, chunk, { signal, onSent, maxBlocks: MAX_BLOCKS, retriesBadSum: true });
+      if (status !== Status.ok) throw refused(chunk, status);
       doneBytes += chunk.code.length;
     }
   } catch (error) {
-    // What has come so far would take memory, and look like a program.
+    // A partial download would take memory and look like a program, so it is erased.
     if (!(error instanceof LinkError)) await emptySelectedSlot(link).catch(() => undefined);
-    if (!(error instanceof ChunkRefused) || error.status !== Status.noMemory) throw error;
+    if (status !== Status.noMemory) throw error;
     throw memoryFull(totalBytes, await readMemoryMap(link, { signal }).catch(ignoreNoReply));
   }
 }
 
-async function sendChunk(
-  link: Link,
-  { kind, number, code }: Chunk,
-  signal: AbortSignal | undefined,
-  onSent: (bytes: number) => void,
-): Promise<number> {
+async function sendChunk(link: Link, { kind, number, code }: Chunk, options: BlockOptions): Promise<number> {
   const begin = instruction(kind === "task" ? "beginTask" : "beginSub", 0, number, code.length);
   for (let attempt = 1; ; attempt++) {
-    const [begun] = await link.request(begin, { signal });
+    const [begun] = await link.request(begin, { signal: options.signal });
     if (begun !== Status.ok) return begun;
     try {
-      const status = await sendBlocks(link, code, { signal, onSent, maxBlocks: MAX_BLOCKS, mendsBadSum: true });
+      const status = await sendBlocks(link, code, options);
       if (status !== Status.noDownload || attempt === CHUNK_ATTEMPTS) return status;
     } catch (error) {
       if (!(error instanceof NoReplyError) || attempt === CHUNK_ATTEMPTS) throw error;

@@ -1,8 +1,8 @@
 // One request and its reply at a time, with retries that the brick will not execute twice.
-
+import { viewOf } from "../../common/bytes.js";
 import { UserError } from "../../common/user-error.js";
 import { encode } from "../../compiler/bytecode/encoding.js";
-import { type Instruction, instruction, specOf } from "../../compiler/bytecode/opcodes.js";
+import { type Instruction, instruction, replyLengthsOf, specOf } from "../../compiler/bytecode/opcodes.js";
 import { NO_FIRMWARE, ROM_KEY, TOGGLE_BIT, versionsOf } from "../protocol/frame.js";
 import { diagnose, hasBrickMessage } from "./diagnosis.js";
 import { noFirmware, unplugged } from "./problems.js";
@@ -10,49 +10,53 @@ import type { Transport } from "./transport.js";
 import { Wire } from "./wire.js";
 
 /** Outlasts a tower that is deaf for 2 s after opening. */
-const PATIENCE_MS = 3000;
-/** A brick that has answered is worth more tries than one that may not be there. */
+const TIMEOUT_MS = 3000;
+/** A brick that has answered is worth more attempts than one that may not be there. */
 const ATTEMPTS_AFTER_CONTACT = 12;
 const KEPT_ATTEMPTS = 20;
 const VERSIONS: Instruction = instruction("versions", ...ROM_KEY);
 
 export interface Cancellable {
-  /** Heeded between attempts, since the wire has to fall silent before it can carry anything else. */
+  /** It is checked only between attempts, since the wire has to fall silent before it can carry anything else. */
   readonly signal?: AbortSignal;
 }
 
 export interface RequestOptions extends Cancellable {
   /** Bytes that follow the instruction's own fields. */
   readonly data?: readonly number[];
-  /** What the reply's payload may measure, where the opcode does not tell. */
-  readonly replyLengths?: readonly number[];
   /** No attempt begins after this long, so with 0 there is one. */
   readonly patienceMs?: number;
   /** How long to wait for a brick that has much to do before it answers. */
-  readonly thinkingMs?: number;
-  /** Gives up sooner than retry a request that the brick may no longer know for a repeat. */
-  readonly isHarmfulTwice?: boolean;
-  /** Uses the last request's very opcode byte, to find out whether the brick still remembers it. */
+  readonly processingMs?: number;
+  /** Uses the last request's very opcode byte, to find out whether the brick still has its reply cached. */
   readonly asRepeat?: boolean;
 }
 
-/** A request as an instruction, or as the bytes of its message. */
-export type Request = Instruction | readonly number[];
-
-/** What a link does, for whoever has its turn. */
-export interface Channel {
-  /** Sends a request, and gives its reply's payload. */
-  request(request: Request, options?: RequestOptions): Promise<number[]>;
-  /** Sends a request once, and waits only until it has left the tower. */
-  send(request: Request): Promise<void>;
+/** A request as the bytes of its message, with what the opcode table would tell of an instruction. */
+export interface RawRequest {
+  readonly message: readonly number[];
+  /** The lengths that the reply's payload may have. Empty if no reply comes. */
+  readonly replyLengths: readonly number[];
+  /** It fails rather than be retried when the brick may no longer know it for a repeat. */
+  readonly atMostOnce?: boolean;
 }
 
-export class Link implements Channel {
+export type Request = Instruction | RawRequest;
+
+/** What a job may do while it has the link to itself. */
+export type Channel = Pick<Link, "request" | "send">;
+
+/** A link is unsynchronised at first and after an unanswered request, when the brick's last opcode byte is not known. */
+type ToggleState =
+  { readonly kind: "unsynchronised" } | { readonly kind: "synchronised"; readonly lastOpcodeByte: number };
+
+const UNSYNCHRONISED: ToggleState = { kind: "unsynchronised" };
+
+export class Link {
   wire: Wire;
   /** Whether each of the last attempts was answered, oldest first. */
   readonly recentAttempts: boolean[] = [];
-  /** The opcode byte that the brick has last seen. Unknown at first, and after a request that got no reply. */
-  private lastOpcodeByte: number | undefined;
+  private toggle: ToggleState = UNSYNCHRONISED;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(public transport: Transport) {
@@ -61,19 +65,21 @@ export class Link implements Channel {
 
   /** Whether the last request was answered. */
   get isInTouch(): boolean {
-    return this.lastOpcodeByte !== undefined;
+    return this.toggle.kind === "synchronised";
   }
 
+  /** Sends a request, and gives its reply's payload. */
   request(request: Request, options?: RequestOptions): Promise<number[]> {
-    return this.inTurn((channel) => channel.request(request, options));
+    return this.exclusively((channel) => channel.request(request, options));
   }
 
+  /** Sends a request that gets no reply, once, and waits only until it has left the tower. */
   send(request: Request): Promise<void> {
-    return this.inTurn((channel) => channel.send(request));
+    return this.exclusively((channel) => channel.send(request));
   }
 
   /** No other request comes between those of `job`. */
-  inTurn<Result>(job: (channel: Channel) => Promise<Result>): Promise<Result> {
+  exclusively<Result>(job: (channel: Channel) => Promise<Result>): Promise<Result> {
     const result = this.queue.then(() => job({ request: this.requestNow.bind(this), send: this.sendNow.bind(this) }));
     this.queue = result.catch(() => undefined);
     return result;
@@ -84,103 +90,96 @@ export class Link implements Channel {
   }
 
   async poll(source: number, argument: number, options?: RequestOptions): Promise<number> {
-    return Buffer.from(await this.request(instruction("poll", source, argument), options)).readInt16LE();
+    return viewOf(await this.request(instruction("poll", source, argument), options)).getInt16(0, true);
   }
 
   /** Changes to the transport that `open` gives. If that fails, the link is unplugged until another try succeeds. */
   reopen(open: () => Promise<Transport>): Promise<void> {
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       const old = this.transport;
-      this.use(standInFor(old));
-      // The system gives a tower its old name again only once that has been let go of.
+      this.reset(unpluggedTransport(old));
+      // The system gives a tower its old name again only once that has been closed.
       await old.close().catch(() => undefined);
-      this.use(await open());
+      this.reset(await open());
     });
   }
 
   /** Lets what has been asked for finish first. */
   close(): Promise<void> {
-    return this.inTurn(() => this.transport.close());
+    return this.exclusively(() => this.transport.close());
   }
 
-  private use(transport: Transport): void {
+  private reset(transport: Transport): void {
     this.transport = transport;
     this.wire = new Wire(transport);
-    this.lastOpcodeByte = undefined;
+    this.toggle = UNSYNCHRONISED;
     this.recentAttempts.length = 0;
   }
 
   private async requestNow(request: Request, options: RequestOptions = {}): Promise<number[]> {
     const { signal, patienceMs } = options;
-    // A ping does no harm if the brick takes it for a repeat, and after it the brick's memory is known.
-    if (this.lastOpcodeByte === undefined) await this.exchange(instruction("ping"), { signal, patienceMs });
+    // A ping does no harm if the brick takes it for a repeat, and after it the brick's last opcode byte is known.
+    if (this.toggle.kind === "unsynchronised") await this.exchange(instruction("ping"), { signal, patienceMs });
     return this.exchange(request, options);
   }
 
   private async sendNow(request: Request): Promise<void> {
-    const isAnswered = "op" in request && specOf(request.op).reply !== "silent";
-    // After a message or a remote's button, whether heard or not, any other byte than the last still counts as new.
-    if (isAnswered || !("op" in request)) this.lastOpcodeByte = undefined;
-    await this.wire.send(bytesOf(request), isAnswered ? replyLengthOf(request) : undefined);
+    // After a message or a remote's button, whether received or not, any other byte than the last still counts as new.
+    if (!("op" in request && specOf(request.op).uncached)) this.toggle = UNSYNCHRONISED;
+    await this.wire.send(rawOf(request).message);
   }
 
   private async exchange(request: Request, options: RequestOptions): Promise<number[]> {
-    const { data = [], replyLengths = [replyLengthOf(request)], signal, patienceMs, thinkingMs } = options;
-    const message = [...bytesOf(request), ...data];
-    if (options.asRepeat) message[0] = this.lastOpcodeByte ?? message[0];
-    else if (message[0] === this.lastOpcodeByte) message[0] ^= TOGGLE_BIT;
-
-    const exchange = this.wire.begin(message, replyLengths, thinkingMs);
-    const endMs = this.transport.now() + (patienceMs ?? PATIENCE_MS);
-    let leastAttempts = patienceMs === undefined && this.lastOpcodeByte !== undefined ? ATTEMPTS_AFTER_CONTACT : 1;
-    while (exchange.hearings.length < leastAttempts || this.transport.now() < endMs) {
+    const { data = [], signal, patienceMs, processingMs, asRepeat } = options;
+    const { message, replyLengths, atMostOnce } = rawOf(request);
+    const opcodeByte = toggled(message[0], this.toggle, asRepeat);
+    const exchange = this.wire.begin([opcodeByte, ...message.slice(1), ...data], replyLengths, processingMs);
+    const endMs = this.transport.now() + (patienceMs ?? TIMEOUT_MS);
+    let minAttempts = patienceMs === undefined && this.isInTouch ? ATTEMPTS_AFTER_CONTACT : 1;
+    while (exchange.received.length < minAttempts || this.transport.now() < endMs) {
       signal?.throwIfAborted();
-      if (options.isHarmfulTwice && exchange.hearings.some(hasBrickMessage)) throw mayBeDone();
-      this.lastOpcodeByte = undefined;
-      const reply = await this.wire.attempt(exchange);
-      if (this.recentAttempts.push(reply !== undefined) > KEPT_ATTEMPTS) this.recentAttempts.shift();
-      // A reply that only wants confirming is worth as many tries as any.
-      if (exchange.doubtful) leastAttempts = ATTEMPTS_AFTER_CONTACT;
-      if (!reply) continue;
-      this.lastOpcodeByte = message[0];
-      return reply;
+      if (atMostOnce && exchange.received.some(hasBrickMessage)) throw outcomeUnknown();
+      this.toggle = UNSYNCHRONISED;
+      const attempt = await this.wire.attempt(exchange);
+      if (this.recentAttempts.push(attempt.kind === "accepted") > KEPT_ATTEMPTS) this.recentAttempts.shift();
+      if (attempt.kind === "accepted") {
+        this.toggle = { kind: "synchronised", lastOpcodeByte: opcodeByte };
+        return attempt.payload;
+      }
+      // Even an unconfirmed reply shows that a brick is there.
+      if (attempt.kind === "unconfirmed") minAttempts = ATTEMPTS_AFTER_CONTACT;
     }
     signal?.throwIfAborted();
-    const problem = await diagnose(this.transport, { ...exchange, echoes: this.wire.echoes });
-    throw needsFirmware(request) ? await this.orNoFirmware(problem) : problem;
+    const problem = await diagnose(this.transport, exchange, this.wire.echo);
+    const needsFirmware = !("op" in request && specOf(request.op).rom);
+    throw needsFirmware && (await this.hasLostFirmware()) ? noFirmware() : problem;
   }
 
-  /** A brick that has lost its firmware answers pings and little else. */
-  private async orNoFirmware(problem: Error): Promise<Error> {
-    const exchange = this.wire.begin(encode(VERSIONS), [replyLengthOf(VERSIONS)]);
-    const reply = (await this.wire.attempt(exchange)) ?? exchange.doubtful;
-    return reply && versionsOf(reply).firmware === NO_FIRMWARE ? noFirmware() : problem;
+  private async hasLostFirmware(): Promise<boolean> {
+    const attempt = await this.wire.attempt(this.wire.begin(encode(VERSIONS), replyLengthsOf(VERSIONS)));
+    return attempt.kind !== "timeout" && versionsOf(attempt.payload).firmware === NO_FIRMWARE;
   }
 }
 
+/** The brick answers its last opcode byte from its reply cache, so a new request with that opcode flips the toggle bit. */
+function toggled(code: number, state: ToggleState, asRepeat: boolean | undefined): number {
+  if (state.kind === "unsynchronised") return code;
+  if (asRepeat) return state.lastOpcodeByte;
+  return code === state.lastOpcodeByte ? code ^ TOGGLE_BIT : code;
+}
+
 /** It takes the place of a transport that is closed, so that nothing uses that or closes it twice. */
-function standInFor(closed: Transport): Transport {
+function unpluggedTransport(closed: Transport): Transport {
   const { name, kind } = closed;
   const fail = (): Promise<never> => Promise.reject(unplugged(name));
   return { name, kind, now: closed.now.bind(closed), write: fail, read: fail, close: () => Promise.resolve() };
 }
 
-function bytesOf(request: Request): readonly number[] {
-  return "op" in request ? encode(request) : request;
+function rawOf(request: Request): RawRequest {
+  return "op" in request ? { message: encode(request), replyLengths: replyLengthsOf(request) } : request;
 }
 
-function replyLengthOf(request: Request): number {
-  const { reply = 0 } = "op" in request ? specOf(request.op) : {};
-  if (typeof reply !== "number") throw new Error("the request has no reply of fixed length");
-  return reply;
-}
-
-function needsFirmware(request: Request): boolean {
-  const ofTheRom = ["ping", "versions", "deleteFirmware", "beginFirmware", "block", "unlockFirmware"];
-  return !("op" in request && ofTheRom.includes(request.op));
-}
-
-function mayBeDone(): UserError {
+function outcomeUnknown(): UserError {
   return new UserError(
     "The reply was lost while a brick was sending messages, so the request may or may not have been done, and a retry could do it twice. Stop that brick's program, check, and send it again.",
   );

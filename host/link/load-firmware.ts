@@ -11,8 +11,8 @@ const LOAD_ATTEMPTS = 3;
 const UNLOCK_ATTEMPTS = 4;
 /** The ROM checks the whole image before it answers. */
 const UNLOCK_MS = 2000;
-/** For an answer that is later still, and for the firmware to start. */
-const BOOT_PATIENCE_MS = 12_000;
+/** Allows for a still later reply to the unlock, and for the firmware to start. */
+const BOOT_TIMEOUT_MS = 12_000;
 const MAX_BLOCKS = 0xffff;
 
 export interface LoadOptions extends TransferOptions {
@@ -31,9 +31,8 @@ export async function loadFirmware(
     await link.versions({ signal });
     signal?.throwIfAborted();
     onErase?.(attempt);
-    const isSent = await sendImage(link, image, options).catch((error: unknown) => {
-      if (!(error instanceof NoReplyError) || attempt === LOAD_ATTEMPTS) throw error;
-    });
+    const sending = sendImage(link, image, options);
+    const isSent = await (attempt < LOAD_ATTEMPTS ? sending.catch(ignoreNoReply) : sending);
     const version = isSent ? await unlock(link, image, options) : NO_FIRMWARE;
     if (version !== NO_FIRMWARE) return version;
   }
@@ -42,28 +41,25 @@ export async function loadFirmware(
   );
 }
 
-async function sendImage(
-  link: Link,
-  { bytes, entry, sum }: FirmwareImage,
-  { signal, onProgress }: TransferOptions,
-): Promise<boolean> {
+async function sendImage(link: Link, image: FirmwareImage, { signal, onProgress }: TransferOptions): Promise<boolean> {
+  const { bytes, entry, sum } = image;
   const onSent = (sentBytes: number): void => onProgress?.({ sentBytes, totalBytes: bytes.length });
   onSent(0);
   await link.request(instruction("deleteFirmware", ...ROM_KEY), { signal });
   const [begun] = await link.request(instruction("beginFirmware", entry, sum, 0), { signal });
   if (begun !== Status.ok) return false;
-  return (await sendBlocks(link, bytes, { signal, onSent, maxBlocks: MAX_BLOCKS, mendsBadSum: false })) === Status.ok;
+  return (await sendBlocks(link, bytes, { signal, onSent, maxBlocks: MAX_BLOCKS, retriesBadSum: false })) === Status.ok;
 }
 
 /** The answer to an unlock is easily missed, and running firmware gives none, so the version decides. */
 async function unlock(link: Link, { sum }: FirmwareImage, { signal }: Cancellable): Promise<string | undefined> {
   const expected = legoVersionOf(sum);
   for (let attempt = 0; attempt < UNLOCK_ATTEMPTS; attempt++) {
-    const greeting = await link
-      .request(instruction("unlockFirmware", ...UNLOCK_KEY), { signal, patienceMs: 0, thinkingMs: UNLOCK_MS })
+    const reply = await link
+      .request(instruction("unlockFirmware", ...UNLOCK_KEY), { signal, patienceMs: 0, processingMs: UNLOCK_MS })
       .catch(ignoreNoReply);
-    const versions = await link.versions({ signal, patienceMs: BOOT_PATIENCE_MS }).catch((error: unknown) => {
-      if (!(error instanceof NoReplyError) || expected || !greeting) throw error;
+    const versions = await link.versions({ signal, patienceMs: BOOT_TIMEOUT_MS }).catch((error: unknown) => {
+      if (!(error instanceof NoReplyError) || expected || !reply) throw error;
     });
     if (versions?.firmware === NO_FIRMWARE) continue;
     if (!expected || versions?.firmware === expected) return versions?.firmware;

@@ -1,22 +1,24 @@
 // What the five slots and the datalog take of the brick's memory.
-import type { Chunk } from "../../compiler/bytecode/image.js";
-import { DATALOG_ENTRY_BYTES, SLOT_COUNT, SUB_COUNT, TASK_COUNT } from "../../compiler/bytecode/machine.js";
+import { viewOf } from "../../common/bytes.js";
+import { type Chunk, type ChunkId, isSameChunk } from "../../compiler/bytecode/image.js";
+import { CHUNK_COUNTS, DATALOG_ENTRY_BYTES, SLOT_COUNT } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
+import { mapIndexOf } from "../protocol/ram.js";
 import type { Link, RequestOptions } from "./link.js";
 
 /** The reply takes 1.8 s and cannot be split, so on a bad link it may never come whole. This allows four tries. */
-const PATIENCE_MS = 6500;
-const FIRST_TASK = SLOT_COUNT * SUB_COUNT;
-const DATALOG = FIRST_TASK + SLOT_COUNT * TASK_COUNT;
+const TIMEOUT_MS = 6500;
+/** The datalog's words follow the last slot's tasks. */
+const DATALOG = mapIndexOf(SLOT_COUNT, "task", 0);
 
-export interface StoredChunk extends Pick<Chunk, "kind" | "number"> {
+export interface ChunkExtent extends ChunkId {
   readonly address: number;
   readonly length: number;
 }
 
 export interface StoredSlot {
   /** Those that are not empty. */
-  readonly chunks: readonly StoredChunk[];
+  readonly chunks: readonly ChunkExtent[];
   readonly bytes: number;
 }
 
@@ -28,24 +30,23 @@ export interface MemoryMap {
 
 export async function readMemoryMap(
   link: Link,
-  { signal, patienceMs = PATIENCE_MS }: RequestOptions = {},
+  { signal, patienceMs = TIMEOUT_MS }: RequestOptions = {},
 ): Promise<MemoryMap> {
-  const reply = Buffer.from(await link.request(instruction("memoryMap"), { signal, patienceMs }));
-  const addressAt = (index: number): number => reply.readUInt16BE(2 * index);
-  const chunksOf = (kind: Chunk["kind"], first: number, count: number): StoredChunk[] =>
-    Array.from({ length: count }, (_, number) => {
-      const address = addressAt(first + number);
+  const reply = viewOf(await link.request(instruction("memoryMap"), { signal, patienceMs }));
+  const addressAt = (index: number): number => reply.getUint16(2 * index);
+  const chunksOf = (slot: number, kind: Chunk["kind"]): ChunkExtent[] =>
+    Array.from({ length: CHUNK_COUNTS[kind] }, (_, number) => {
+      const index = mapIndexOf(slot, kind, number);
+      const address = addressAt(index);
       // The firmware adds a return to each sub.
-      return { kind, number, address, length: addressAt(first + number + 1) - address - Number(kind === "sub") };
+      return { kind, number, address, length: addressAt(index + 1) - address - Number(kind === "sub") };
     });
   const slots = Array.from({ length: SLOT_COUNT }, (_, slot): StoredSlot => {
-    const chunks = [
-      ...chunksOf("sub", slot * SUB_COUNT, SUB_COUNT),
-      ...chunksOf("task", FIRST_TASK + slot * TASK_COUNT, TASK_COUNT),
-    ].filter(({ length }) => length > 0);
+    const chunks = [...chunksOf(slot, "sub"), ...chunksOf(slot, "task")].filter(({ length }) => length > 0);
     return { chunks, bytes: chunks.reduce((sum, { length }) => sum + length, 0) };
   });
-  const [firstFree, top] = [addressAt(DATALOG + 2), addressAt(DATALOG + 3)];
+  const firstFree = addressAt(DATALOG + 2);
+  const top = addressAt(DATALOG + 3);
   // Even a datalog of no size has a header.
   const datalogBytes = Math.max(0, firstFree - addressAt(DATALOG) - DATALOG_ENTRY_BYTES);
   return { slots, datalogBytes, freeBytes: top - firstFree };
@@ -54,7 +55,7 @@ export async function readMemoryMap(
 /** Whether the slot's tasks and subs are as long as these. Reading the code itself would take as long as sending it. */
 export function hasShapeOf(slot: StoredSlot, chunks: readonly Chunk[]): boolean {
   const wanted = chunks.filter(({ code }) => code.length > 0);
-  const isStored = ({ kind, number, code }: Chunk): boolean =>
-    slot.chunks.some((it) => it.kind === kind && it.number === number && it.length === code.length);
+  const isStored = (chunk: Chunk): boolean =>
+    slot.chunks.some((it) => isSameChunk(it, chunk) && it.length === chunk.code.length);
   return wanted.length === slot.chunks.length && wanted.every(isStored);
 }

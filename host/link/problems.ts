@@ -1,4 +1,4 @@
-// What can stand between a host and a brick. Every command words each problem the same way.
+// The failures between a host and a brick. Every command words each problem the same way.
 import { UserError } from "../../common/user-error.js";
 
 export type Problem =
@@ -26,12 +26,12 @@ export class LinkError extends UserError {
 /** The port works, but no valid reply came. Trying later may succeed. */
 export class NoReplyError extends LinkError {}
 
-/** Whether a later try may get past it. */
+/** Whether it is a lack of replies, which a later try may get past. */
 export function isSilence(error: unknown): boolean {
   return error instanceof LinkError && ["noEcho", "noBrick", "garbled"].includes(error.problem);
 }
 
-/** For a `catch`, where a reply is welcome but not needed. */
+/** For a `catch`, where the reply is optional. */
 export function ignoreNoReply(error: unknown): undefined {
   if (!(error instanceof NoReplyError)) throw error;
 }
@@ -80,17 +80,11 @@ export interface PortHolder {
 }
 
 export function portBusy(port: string, holder?: PortHolder): LinkError {
-  if (!holder) {
-    return new LinkError(
-      "portBusy",
-      `Cannot open ${port}: another program is using it, such as rcxc in another terminal. End that program, and try again.`,
-    );
-  }
-  const name = holder.name === "" ? "" : ` (${holder.name})`;
-  return new LinkError(
-    "portBusy",
-    `Cannot open ${port}: process ${holder.pid}${name} is using it. End that with Ctrl-C in its terminal or with "kill -INT ${holder.pid}", and try again.`,
-  );
+  const name = holder?.name ? ` (${holder.name})` : "";
+  const advice = holder
+    ? `process ${holder.pid}${name} is using it. End that with Ctrl-C in its terminal or with "kill -INT ${holder.pid}"`
+    : "another program is using it, such as rcxc in another terminal. End that program";
+  return new LinkError("portBusy", `Cannot open ${port}: ${advice}, and try again.`);
 }
 
 export function noPermission(port: string, nextStep: string): LinkError {

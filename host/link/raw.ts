@@ -1,42 +1,19 @@
 // A request that someone has spelt out in hex.
 
+import { fromHex } from "@exodus/bytes/hex.js";
 import { UserError } from "../../common/user-error.js";
 import { hex } from "../../compiler/bytecode/disassemble.js";
-import { decode, lengthOf } from "../../compiler/bytecode/encoding.js";
-import { DATALOG_ENTRY_BYTES, TARGETS } from "../../compiler/bytecode/machine.js";
-import { type Instruction, instruction, isObeyed, type OpName, specOf } from "../../compiler/bytecode/opcodes.js";
-import { HEADER, TOGGLE_BIT } from "../protocol/frame.js";
-import type { Cancellable, Link } from "./link.js";
+import { decode } from "../../compiler/bytecode/encoding.js";
+import { TARGETS } from "../../compiler/bytecode/machine.js";
+import { instruction, isObeyed, replyLengthsOf, specOf } from "../../compiler/bytecode/opcodes.js";
+import { HEADER, requestLength, TOGGLE_BIT } from "../protocol/frame.js";
+import type { Cancellable, Link, RawRequest } from "./link.js";
 import { NoReplyError } from "./problems.js";
 
 /** With its framing, the most that the USB tower's driver takes at once. */
 const MAX_REQUEST_BYTES = 237;
 /** A serial tower falls asleep during a longer one. */
 const MAX_REPLY_BYTES = 256;
-/** Done twice, these do something else than once. */
-const NOT_REPEATABLE: readonly OpName[] = [
-  "add",
-  "subtract",
-  "multiply",
-  "divide",
-  "incrementCounter",
-  "decrementCounter",
-  "log",
-  "setDirection",
-  "setGlobalDirection",
-  "fireEvents",
-  "startTask",
-  "playSound",
-  "playTone",
-  "playVariableTone",
-];
-
-export interface RawRequest {
-  readonly message: readonly number[];
-  /** Absent if no reply comes. */
-  readonly replyLengths?: readonly number[];
-  readonly isHarmfulTwice: boolean;
-}
 
 /** `replyBytes` is for an opcode that LEGO's firmware does not have. */
 export function parseRaw(text: string, replyBytes?: number): RawRequest {
@@ -46,7 +23,7 @@ export function parseRaw(text: string, replyBytes?: number): RawRequest {
     .map((word) => word.replace(/^0x/i, ""));
   if (words.length === 0 || !words.every((word) => /^([\da-f]|([\da-f]{2})+)$/i.test(word)))
     throw new UserError(`"${text}" is not bytes in hex. Write the opcode and its operands, such as 51 03.`);
-  const message = [...Buffer.from(words.map((word) => word.padStart(2, "0")).join(""), "hex")];
+  const message = [...fromHex(words.map((word) => word.padStart(2, "0")).join(""))];
   if (HEADER.includes(message[0]))
     throw new UserError("That begins as a frame does. Leave out the header, the complements and the checksum.");
   if (message.length > MAX_REQUEST_BYTES)
@@ -55,7 +32,7 @@ export function parseRaw(text: string, replyBytes?: number): RawRequest {
   message[0] &= ~TOGGLE_BIT;
 
   const known = decode(message, 0);
-  const length = lengthOf(message[0]) + (known?.op === "block" ? known.args[1] + 1 : 0);
+  const length = requestLength(message);
   if (message.length !== length) {
     throw new UserError(
       `Opcode ${hex([message[0]])} takes ${length - 1} bytes after it, not ${message.length - 1}, and the brick ignores any other length.`,
@@ -64,32 +41,21 @@ export function parseRaw(text: string, replyBytes?: number): RawRequest {
   if (known && !TARGETS.some((target) => isObeyed(known.op, target, "request")))
     throw new UserError(`Opcode ${hex([message[0]])}, ${known.op}, works only in a program. Download one instead.`);
   const replyLengths = replyBytes === undefined && known ? replyLengthsOf(known) : [replyBytes ?? 0];
-  if (replyLengths?.some((bytes) => bytes > MAX_REPLY_BYTES))
+  if (replyLengths.some((bytes) => bytes > MAX_REPLY_BYTES))
     throw new UserError(`A reply has at most ${MAX_REPLY_BYTES} bytes. Ask for less at a time.`);
-  return { message, replyLengths, isHarmfulTwice: !known || NOT_REPEATABLE.includes(known.op) };
-}
-
-function replyLengthsOf({ op, args }: Instruction): number[] | undefined {
-  const { reply = 0 } = specOf(op);
-  if (reply === "varies") return op === "readDatalog" ? [args[1] * DATALOG_ENTRY_BYTES, 0] : [args[1]];
-  return reply === "silent" ? undefined : [reply];
+  return { message, replyLengths, atMostOnce: !known || specOf(known.op).cumulative };
 }
 
 /** Gives the reply's payload, or nothing for a request that has no reply. */
-export async function sendRaw(
-  link: Link,
-  request: RawRequest,
-  { signal }: Cancellable = {},
-): Promise<number[] | undefined> {
-  const { message, replyLengths, isHarmfulTwice } = request;
-  // Shows that there is a brick, wakes the tower, and leaves the brick remembering another opcode.
-  await link.request(instruction("ping"), { signal });
-  if (!replyLengths) return link.send(message).then(() => undefined);
+export async function sendRaw(link: Link, request: RawRequest, options: Cancellable): Promise<number[] | undefined> {
+  // The ping shows that there is a brick, wakes the tower, and leaves the brick remembering another opcode.
+  await link.request(instruction("ping"), options);
+  if (request.replyLengths.length === 0) return link.send(request).then(() => undefined);
   try {
-    return await link.request(message, { signal, replyLengths, isHarmfulTwice });
+    return await link.request(request, options);
   } catch (error) {
     if (!(error instanceof NoReplyError) || error.problem === "garbled") throw error;
-    await link.request(instruction("ping"), { signal });
+    await link.request(instruction("ping"), options);
     throw new UserError(
       "The brick answers a ping but not this request. Check that its firmware has that opcode, and the operands.",
     );

@@ -2,9 +2,8 @@
 // the robot stops even if the host dies or loses sight of it.
 import { OUTPUT_NAMES, OutputMode, Source } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
-import { REMOTE_LAPSE_MS, RemoteButton } from "../../compiler/bytecode/settings.js";
+import { holding, RELEASE, REMOTE_TIMEOUT_MS, RemoteButton } from "../protocol/remote.js";
 import type { ConnectedBrick } from "./connected-brick.js";
-import { holding, RELEASE } from "./remote-buttons.js";
 import { listen } from "./transport.js";
 
 const IDLE_MS = 10;
@@ -17,9 +16,9 @@ export interface DriveOptions {
   /** The outputs of the left wheel and the right, each `A`, `B` or `C`. */
   readonly wheels: readonly [string, string];
   readonly power: number;
-  /** Asked again and again: what to do now, nothing to stand, or `quit`. */
+  /** Is polled for the move to make now. It gives nothing to stand still, or `quit`. */
   readonly wish: () => Move | "quit" | undefined;
-  /** Told of each change, and once when the robot is ready. */
+  /** Called at each change, and once when the robot is ready. */
   readonly onMove?: (move: Move | undefined) => void;
 }
 
@@ -36,20 +35,20 @@ export async function driveFreely(brick: ConnectedBrick, { wheels, power, wish, 
   onMove?.(undefined);
 
   let move: Move | undefined;
-  let lapseMs = Number.NEGATIVE_INFINITY;
+  let heldUntilMs = Number.NEGATIVE_INFINITY;
   try {
-    for (let wished = wish(); wished !== "quit"; wished = wish()) {
-      if (wished !== move) {
-        // If the last release was lost, its buttons count as held until they lapse, and pressing them does nothing.
-        if (move || brick.now() < lapseMs) await link.send(RELEASE);
-        // The brake is acknowledged, so this also finds out whether the brick still hears.
-        if (!wished) await link.request(instruction("setOutput", OutputMode.brake | bothWheels));
-        move = wished;
+    for (let next = wish(); next !== "quit"; next = wish()) {
+      if (next !== move) {
+        // If the last release was lost, its buttons count as held until they time out, and pressing them does nothing.
+        if (move || brick.now() < heldUntilMs) await link.send(RELEASE);
+        // The brake is acknowledged, so this also finds out whether the brick still receives.
+        if (!next) await link.request(instruction("setOutput", OutputMode.brake | bothWheels));
+        move = next;
         onMove?.(move);
       }
       if (move) {
         await link.send(holding(buttonOf(MOVES[move][0], 0) | buttonOf(MOVES[move][1], 1)));
-        lapseMs = brick.now() + REMOTE_LAPSE_MS;
+        heldUntilMs = brick.now() + REMOTE_TIMEOUT_MS;
       } else await listen(link.transport, IDLE_MS);
     }
   } catch (error) {

@@ -2,7 +2,7 @@
 
 import { UserError } from "../../common/user-error.js";
 import { type Instruction, instruction } from "../../compiler/bytecode/opcodes.js";
-import { INFRARED_RANGES } from "../../compiler/bytecode/settings.js";
+import { INFRARED_RANGES, type IrRange } from "../../compiler/bytecode/settings.js";
 
 export interface Settings {
   /** The time of day, such as `14:30`. */
@@ -10,7 +10,7 @@ export interface Settings {
   /** How long the brick stays on when left alone: up to 255, or 0 for ever. */
   readonly idleMinutes?: number;
   /** Of the brick's own infrared. */
-  readonly range?: (typeof INFRARED_RANGES)[number];
+  readonly range?: IrRange;
 }
 
 export function clockText(minutes: number): string {

@@ -1,14 +1,13 @@
 // Stopping a brick, so that no part of a stop can end its program and leave its motors running.
 import { ALL_OUTPUTS, OUTPUT_NAMES, OutputMode, Source, type Target } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
-import { RemoteButton } from "../../compiler/bytecode/settings.js";
+import { holding, RELEASE, RemoteButton } from "../protocol/remote.js";
 import type { Link, RequestOptions } from "./link.js";
 import { LinkError, NoReplyError } from "./problems.js";
-import { holding, RELEASE } from "./remote-buttons.js";
 
 /** A robot that drives may face the tower only now and then, so a stop is tried for long. */
-const STOP_PATIENCE_MS = 15_000;
-const ROUND_PATIENCE_MS = 1000;
+const STOP_TIMEOUT_MS = 15_000;
+const ROUND_TIMEOUT_MS = 1000;
 /** Firmware 2.0 also brakes on this. Firmware 0309 leaves the motors running. */
 const STOP_TASKS = instruction("stopAllTasks");
 const BRAKE = instruction("setOutput", OutputMode.brake | ALL_OUTPUTS);
@@ -28,7 +27,7 @@ export interface StopOptions extends Pick<RequestOptions, "signal" | "patienceMs
 /** Stops every task and brakes the outputs. However it ends, a frame that does both has been sent. */
 export async function stopAndBrake(link: Link, options: StopOptions = {}): Promise<void> {
   try {
-    await insist(link, options);
+    await retryStop(link, options);
   } catch (error) {
     if (!(error instanceof LinkError) || error.problem === "noFirmware") throw error;
     throw new LinkError(
@@ -38,11 +37,11 @@ export async function stopAndBrake(link: Link, options: StopOptions = {}): Promi
   }
 }
 
-async function insist(link: Link, { signal, target, patienceMs = STOP_PATIENCE_MS }: StopOptions): Promise<void> {
+async function retryStop(link: Link, { signal, target, patienceMs = STOP_TIMEOUT_MS }: StopOptions): Promise<void> {
   const startMs = link.transport.now();
   const elapsedMs = (): number => link.transport.now() - startMs;
-  const round = { signal, patienceMs: ROUND_PATIENCE_MS };
-  // The button needs no reply, and a brick whose replies are lost may still hear.
+  const round = { signal, patienceMs: ROUND_TIMEOUT_MS };
+  // The button needs no reply, and a brick whose replies are lost may still receive it.
   if (target !== "rcx2" || !link.isInTouch) await pressStopButton(link);
   for (;;) {
     try {
@@ -50,7 +49,7 @@ async function insist(link: Link, { signal, target, patienceMs = STOP_PATIENCE_M
         // A brick that answers and yet ignores the button for so long has to be stopped in two steps.
         while ((await isAnyOutputOn(link, round)) && elapsedMs() < patienceMs / 2) await pressStopButton(link);
       }
-      // Idle motors do not prove that the button was heard, so requests that are acknowledged make sure.
+      // Idle motors do not prove that the button was received, so requests that are acknowledged make sure.
       await link.request(STOP_TASKS, round);
       if (target !== "rcx2") await link.request(BRAKE, round);
       return;
@@ -63,7 +62,7 @@ async function insist(link: Link, { signal, target, patienceMs = STOP_PATIENCE_M
 }
 
 function pressStopButton(link: Link): Promise<void> {
-  return link.inTurn(async (channel) => {
+  return link.exclusively(async (channel) => {
     for (const press of PRESSES) await channel.send(press);
   });
 }

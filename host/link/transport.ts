@@ -1,3 +1,4 @@
+import { concatBytes } from "../../common/bytes.js";
 import { UserError } from "../../common/user-error.js";
 
 const KINDS = ["serial", "usb", "tcp"] as const;
@@ -18,7 +19,7 @@ export interface Transport {
   close(): Promise<void>;
 }
 
-/** For a caller's own, which may come from plain JavaScript. */
+/** Validates a caller's own transport, which may come from plain JavaScript. */
 export function checkTransport(transport: Transport): Transport {
   const lacking = METHODS.filter((method) => typeof transport?.[method] !== "function").map((method) => `${method}()`);
   if (lacking.length > 0)
@@ -31,10 +32,10 @@ export function checkTransport(transport: Transport): Transport {
 }
 
 /** Lets `ms` pass, and gives all that came in before and meanwhile. */
-export async function listen(transport: Transport, ms: number): Promise<Buffer> {
+export async function listen(transport: Transport, ms: number): Promise<Uint8Array> {
   const deadline = transport.now() + ms;
-  const heard: Uint8Array[] = [];
-  do heard.push(await transport.read(Math.max(0, deadline - transport.now())));
+  const parts: Uint8Array[] = [];
+  do parts.push(await transport.read(Math.max(0, deadline - transport.now())));
   while (transport.now() < deadline);
-  return Buffer.concat(heard);
+  return concatBytes(parts);
 }

@@ -1,153 +1,175 @@
 // Single attempts: putting a frame on the wire, and picking its reply out of echoes, noise and replies to other requests.
 //
-// A reply tells only its request's opcode byte, which every second request may share. So where one could be to an earlier
-// request, it counts only when a repeat, which the brick answers from memory, has brought the same.
+// A reply names only its request's opcode byte, which every second request may share. So a reply that could belong to an
+// earlier request is accepted only once a repeat, which the brick answers from its reply cache, has brought the same.
+import { concatBytes, equalBytes, indexOfBytes } from "../../common/bytes.js";
 import { BYTE_MS, findMessage, frame, frameLength } from "../protocol/frame.js";
 import { ReplyTiming } from "./timing.js";
 import { listen, type Transport } from "./transport.js";
 
-/** A brick is said to be deaf for 30 ms after its reply. That is unverified, so a request heeds it only after a failure. */
-const QUIET_MS = 35;
-/** An attempt goes on while bytes keep coming with shorter gaps, for up to so many times its length on the wire. */
-const TRICKLE = { gapMs: 80, times: 6 } as const;
-/** However long the link has been good, it counts for no more than this after a failure. */
-const MOST_CLEAN_BYTES = 800;
-/** A reply that is in before this share of its request can have left is too soon. */
-const SOONEST_SHARE = 0.75;
-/** Replies to this many earlier exchanges are recognised. Each one that turns up makes so many later ones doubtful. */
-const STALE = { remembered: 3, doubted: 20 } as const;
+/** A brick is said to be deaf for 30 ms after its reply. That is unverified, so a request waits only after a failure. */
+const TURNAROUND_MS = 35;
+/** An overdue attempt goes on while bytes come within `gapMs` of each other, for up to `times` its expected length. */
+const OVERTIME = { gapMs: 80, times: 6 } as const;
+/** A failure caps `cleanBytes` at this before it halves it. */
+const MAX_CLEAN_BYTES = 800;
+/** A reply is early if it is in before this share of its request can have left the tower. */
+const EARLY_SHARE = 0.75;
+/** Stale replies to this many earlier exchanges are recognised. */
+const REMEMBERED_EXCHANGES = 3;
+/** After each stale reply, this many exchanges need their replies confirmed. */
+const CONFIRMED_AFTER_STALE = 20;
+
+/** Whether the tower receives its own bytes. That is `unknown` until a brick has answered. */
+export type Echo = "unknown" | "present" | "absent";
 
 /** A request, and how its attempts have gone. */
 export interface Exchange {
-  readonly sent: Buffer;
+  readonly sent: Uint8Array;
   readonly replyOpcodeByte: number;
   readonly replyLengths: readonly number[];
-  /** Of the request and its reply, and what the brick may need in between. */
+  /** The time of the request and its reply on the wire, and of the brick's processing. */
   readonly expectedMs: number;
-  /** All that came in during each attempt that did not end the exchange. */
-  readonly hearings: Buffer[];
-  sentMs?: number;
+  /** For each attempt that did not end the exchange, all that it received. */
+  readonly received: Uint8Array[];
+  lastSentMs?: number;
   /** A payload that a repeat has yet to confirm. */
-  doubtful?: readonly number[];
+  unconfirmed?: readonly number[];
 }
 
-interface Hearing {
-  readonly bytes: Buffer;
-  /** The payloads of a reply that took its time, and of one that did not. */
-  readonly timely?: number[];
-  readonly tooSoon?: number[];
+export type Attempt =
+  { readonly kind: "accepted" | "unconfirmed"; readonly payload: number[] } | { readonly kind: "timeout" };
+
+/** All that an attempt received, and the payloads in it of a reply that came on time and of one that came early. */
+interface Reception {
+  readonly bytes: Uint8Array;
+  readonly onTime?: number[];
+  readonly early?: number[];
 }
 
 export class Wire {
-  /** Whether the tower hears itself. Unknown until a brick has answered. */
-  echoes: boolean | undefined;
+  echo: Echo = "unknown";
   /** The attempts that have brought no reply, since a brick first answered. */
   failures: number = 0;
-  /** Grows by the bytes of each exchange that succeeds, and is halved by each failure. */
+  /** An estimate of the bytes between failures. Each success adds its bytes, and each failure halves it. */
   cleanBytes: number = Number.POSITIVE_INFINITY;
-  private readonly timing = new ReplyTiming();
+  /**
+   * At `baudRate`, an early reply may be stale and needs confirming. An emulator is `instant`, which is assumed until the
+   * first reply comes on time or a stale one is seen, and again once an exchange's first two replies agree and are early.
+   */
+  private pace: "instant" | "baudRate" = "instant";
+  /** While this is above 0, every reply needs confirming. */
+  private exchangesToConfirm: number = 0;
   /** The present one is the last. */
   private exchanges: readonly Exchange[] = [];
-  private doubtedExchanges: number = 0;
-  /** An emulator may answer sooner than any wire could. The first reply shows that, or two in a row that agree. */
-  private isUnpaced: boolean = true;
-  private repliedMs: number = Number.NEGATIVE_INFINITY;
+  private lastReplyMs: number = Number.NEGATIVE_INFINITY;
+  private readonly timing = new ReplyTiming();
 
   constructor(private readonly transport: Transport) {}
 
-  begin(message: readonly number[], replyLengths: readonly number[], thinkingMs: number = 0): Exchange {
-    const sent = Buffer.from(frame(message));
-    const expectedMs = (sent.length + frameLength(1 + Math.max(...replyLengths))) * BYTE_MS + thinkingMs;
-    const exchange = { sent, replyOpcodeByte: message[0] ^ 0xff, replyLengths, expectedMs, hearings: [] };
-    this.exchanges = [...this.exchanges.slice(-STALE.remembered), exchange];
-    this.doubtedExchanges = Math.max(0, this.doubtedExchanges - 1);
+  begin(message: readonly number[], replyLengths: readonly number[], processingMs: number = 0): Exchange {
+    const sent = frame(message);
+    const expectedMs = (sent.length + frameLength(1 + Math.max(...replyLengths))) * BYTE_MS + processingMs;
+    const exchange = { sent, replyOpcodeByte: message[0] ^ 0xff, replyLengths, expectedMs, received: [] };
+    this.exchanges = [...this.exchanges.slice(-REMEMBERED_EXCHANGES), exchange];
+    this.exchangesToConfirm = Math.max(0, this.exchangesToConfirm - 1);
     return exchange;
   }
 
-  /** Returns when the frame has left, and a brick has had time to act on it and to give any reply, which is ignored. */
-  async send(message: readonly number[], replyLength?: number): Promise<void> {
+  /** For a message that gets no reply. Returns when the frame has left, and a brick has had time to act on it. */
+  async send(message: readonly number[]): Promise<void> {
     const { transport } = this;
     const sent = frame(message);
-    await listen(transport, this.repliedMs + QUIET_MS - transport.now());
-    const bytes = sent.length + (replyLength === undefined ? 0 : frameLength(1 + replyLength));
-    const endMs = transport.now() + bytes * BYTE_MS + QUIET_MS;
+    await listen(transport, this.lastReplyMs + TURNAROUND_MS - transport.now());
+    const endMs = transport.now() + sent.length * BYTE_MS + TURNAROUND_MS;
     await transport.write(sent);
     await listen(transport, endMs - transport.now());
   }
 
-  /** Gives the reply's payload, if it has come and is beyond doubt. */
-  async attempt(exchange: Exchange): Promise<number[] | undefined> {
-    const before = await listen(this.transport, this.failures > 0 ? QUIET_MS : 0);
-    const { bytes, timely, tooSoon } = await this.hear(exchange);
-    const followsSilence = exchange.hearings.length > 0 && !exchange.doubtful && !this.isUnpaced;
-    if ((tooSoon && (timely || followsSilence)) || this.hasStaleReply(Buffer.concat([before, bytes]), exchange)) {
-      this.doubtedExchanges += STALE.doubted;
-      this.isUnpaced = false;
+  async attempt(exchange: Exchange): Promise<Attempt> {
+    const before = await listen(this.transport, this.failures > 0 ? TURNAROUND_MS : 0);
+    const reception = await this.transceive(exchange);
+    if (this.hasStaleReply(exchange, before, reception)) {
+      this.exchangesToConfirm += CONFIRMED_AFTER_STALE;
+      this.pace = "baudRate";
     }
 
-    const payload = timely ?? tooSoon;
-    if (!payload) {
-      if (this.echoes !== undefined)
-        [this.failures, this.cleanBytes] = [this.failures + 1, Math.min(this.cleanBytes, MOST_CLEAN_BYTES) / 2];
-    } else if (
-      `${payload}` === exchange.doubtful?.join() ||
-      (this.doubtedExchanges === 0 && (timely || this.isUnpaced))
-    ) {
-      if (!timely || this.echoes === undefined)
-        this.isUnpaced = !timely && (this.isUnpaced || exchange.hearings.length === 1);
-      this.echoes ||= bytes.includes(exchange.sent);
-      this.cleanBytes += exchange.sent.length + frameLength(1 + payload.length);
-      return payload;
+    const payload = reception.onTime ?? reception.early;
+    if (payload && this.isAcceptable(exchange, payload, reception)) {
+      this.noteSuccess(exchange, payload, reception);
+      return { kind: "accepted", payload };
     }
-    exchange.doubtful = payload ?? exchange.doubtful;
-    exchange.hearings.push(bytes);
-    return undefined;
+    exchange.received.push(reception.bytes);
+    if (payload) {
+      exchange.unconfirmed = payload;
+      return { kind: "unconfirmed", payload };
+    }
+    if (this.echo !== "unknown") {
+      this.failures++;
+      this.cleanBytes = Math.min(this.cleanBytes, MAX_CLEAN_BYTES) / 2;
+    }
+    return { kind: "timeout" };
   }
 
-  /** Sends the request, and listens until its reply is in or overdue. */
-  private async hear(exchange: Exchange): Promise<Hearing> {
+  /** Sends the request, and receives until its reply is in or overdue. */
+  private async transceive(exchange: Exchange): Promise<Reception> {
     const { transport, timing } = this;
-    const { sent, replyOpcodeByte, replyLengths, expectedMs, hearings, sentMs: lastSentMs } = exchange;
+    const { sent, replyOpcodeByte, replyLengths, expectedMs, received, lastSentMs } = exchange;
     const sentMs = transport.now();
-    exchange.sentMs = sentMs;
+    exchange.lastSentMs = sentMs;
     await transport.write(sent);
-    let [bytes, searchFrom, lastByteMs] = [Buffer.alloc(0), 0, 0];
-    let tooSoon: number[] | undefined;
-    const deadline = (): number => {
-      const dueMs = sentMs + expectedMs + timing.slackMs(hearings.length + 1, this.failures > 0);
-      return Math.max(dueMs, Math.min(lastByteMs + TRICKLE.gapMs, dueMs + TRICKLE.times * expectedMs));
-    };
+    const dueMs = (): number => sentMs + expectedMs + timing.slackMs(received.length + 1, this.failures > 0);
+    let bytes: Uint8Array = new Uint8Array();
+    let searchFrom = 0;
+    let lastByteMs = 0;
+    let early: number[] | undefined;
+    const deadline = (): number =>
+      Math.max(dueMs(), Math.min(lastByteMs + OVERTIME.gapMs, dueMs() + OVERTIME.times * expectedMs));
 
     do {
       const more = await transport.read(Math.max(0, deadline() - transport.now()));
       if (more.length === 0) continue;
-      [bytes, lastByteMs] = [Buffer.concat([bytes, more]), transport.now()];
+      bytes = concatBytes([bytes, more]);
+      lastByteMs = transport.now();
       const reply = findMessage(bytes.subarray(searchFrom), replyOpcodeByte, replyLengths);
       if (!reply) continue;
-      const end = searchFrom + reply.end;
-      const replyBytes = bytes.subarray(end - 2 * (reply.payload.length + 2), end);
-      if (this.echoes && end <= sent.length && sent.includes(replyBytes)) {
-        // A request can spell its own reply, and this is its echo.
-        searchFrom = end;
-        continue;
-      }
-      this.repliedMs = lastByteMs;
-      if (lastByteMs - sentMs >= SOONEST_SHARE * sent.length * BYTE_MS) {
+      searchFrom += reply.end;
+      const replyBytes = bytes.subarray(searchFrom - 2 * (reply.payload.length + 2), searchFrom);
+      // A request can spell its own reply, which then comes back in its echo.
+      if (this.echo === "present" && searchFrom <= sent.length && indexOfBytes(sent, replyBytes) >= 0) continue;
+      this.lastReplyMs = lastByteMs;
+      if (lastByteMs - sentMs >= EARLY_SHARE * sent.length * BYTE_MS) {
         timing.noteLateness(lastByteMs - sentMs - expectedMs);
-        return { bytes, timely: reply.payload, tooSoon };
+        return { bytes, onTime: reply.payload, early };
       }
-      [tooSoon, searchFrom] = [reply.payload, end];
-      if (this.isUnpaced) break;
+      early = reply.payload;
+      if (this.pace === "instant") break;
       // It may be the reply to the last attempt, on a link that is slower than was thought.
-      if (lastSentMs !== undefined && !exchange.doubtful) timing.noteLateness(lastByteMs - lastSentMs - expectedMs);
+      if (lastSentMs !== undefined && !exchange.unconfirmed) timing.noteLateness(lastByteMs - lastSentMs - expectedMs);
     } while (transport.now() < deadline());
-    return { bytes, tooSoon };
+    return { bytes, early };
   }
 
-  private hasStaleReply(heard: Buffer, present: Exchange): boolean {
+  /** A reply is stale if it has an earlier exchange's opcode byte, or is early and comes with another or after a timeout. */
+  private hasStaleReply(present: Exchange, before: Uint8Array, { bytes, onTime, early }: Reception): boolean {
+    const followsTimeout = present.received.length > 0 && !present.unconfirmed && this.pace === "baudRate";
+    if (early && (onTime || followsTimeout)) return true;
+    const all = concatBytes([before, bytes]);
     return this.exchanges.some(
       ({ replyOpcodeByte, replyLengths }) =>
-        replyOpcodeByte !== present.replyOpcodeByte && findMessage(heard, replyOpcodeByte, replyLengths),
+        replyOpcodeByte !== present.replyOpcodeByte && findMessage(all, replyOpcodeByte, replyLengths),
     );
+  }
+
+  private isAcceptable({ unconfirmed }: Exchange, payload: readonly number[], { onTime }: Reception): boolean {
+    if (unconfirmed && equalBytes(payload, unconfirmed)) return true;
+    return this.exchangesToConfirm === 0 && (onTime !== undefined || this.pace === "instant");
+  }
+
+  private noteSuccess({ sent, received }: Exchange, payload: readonly number[], { bytes, onTime }: Reception): void {
+    if (onTime && this.echo === "unknown") this.pace = "baudRate";
+    if (!onTime && received.length === 1) this.pace = "instant";
+    if (this.echo !== "present") this.echo = indexOfBytes(bytes, sent) >= 0 ? "present" : "absent";
+    this.cleanBytes += sent.length + frameLength(1 + payload.length);
   }
 }

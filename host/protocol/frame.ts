@@ -1,11 +1,14 @@
 // The infrared wire format, for both ends of the link.
+import { indexOfBytes } from "../../common/bytes.js";
+import { lengthOf } from "../../compiler/bytecode/encoding.js";
 import type { Target } from "../../compiler/bytecode/machine.js";
+import { OPS } from "../../compiler/bytecode/opcodes.js";
 
 export const BAUD_RATE = 2400;
 /** A start bit, eight data bits, parity and a stop bit. */
 export const BYTE_MS = (11 * 1000) / BAUD_RATE;
 export const HEADER: readonly number[] = [0x55, 0xff, 0x00];
-/** Tells a new request from a repeat. The brick answers a repeated opcode byte from memory. */
+/** Tells a new request from a repeat. The brick answers a repeated opcode byte from its cache of the last reply. */
 export const TOGGLE_BIT = 0x08;
 
 /** The operands that `versions` and `deleteFirmware` must carry. */
@@ -41,6 +44,13 @@ export function byteSum(bytes: Iterable<number>): number {
   return sum & 0xff;
 }
 
+/** A request has no length field. Its opcode implies the length, and a block adds its data and their sum. */
+export function requestLength(start: readonly number[]): number {
+  const code = start[0] & ~TOGGLE_BIT;
+  const length = lengthOf(code);
+  return code === OPS.block.code && start.length >= length ? length + (start[3] | (start[4] << 8)) + 1 : length;
+}
+
 export function frameLength(messageLength: number): number {
   return HEADER.length + 2 * (messageLength + 1);
 }
@@ -63,19 +73,21 @@ export function unframe(bytes: ArrayLike<number>, offset: number, length: number
 }
 
 /**
- * The last whole message in `heard` with this opcode byte and a payload of one of these lengths, and where it ends. Some
+ * The last whole message in `bytes` with this opcode byte and a payload of one of these lengths, and where it ends. Some
  * towers clip the header, so only its last byte is required.
  */
 export function findMessage(
-  heard: Buffer,
+  bytes: Uint8Array,
   opcodeByte: number,
   payloadLengths: readonly number[],
 ): { readonly payload: number[]; readonly end: number } | undefined {
-  const start = Buffer.from([0x00, opcodeByte, opcodeByte ^ 0xff]);
+  const start = Uint8Array.of(0x00, opcodeByte, opcodeByte ^ 0xff);
   let found: ReturnType<typeof findMessage>;
-  for (let at = heard.indexOf(start); at >= 0; at = heard.indexOf(start, Math.max(at + 1, found?.end ?? 0))) {
-    const message = payloadLengths.map((length) => unframe(heard, at + 1, 1 + length)).find((it) => it);
+  let at = indexOfBytes(bytes, start);
+  while (at >= 0) {
+    const message = payloadLengths.map((length) => unframe(bytes, at + 1, 1 + length)).find((it) => it);
     if (message) found = { payload: message.slice(1), end: at + 1 + 2 * (message.length + 1) };
+    at = indexOfBytes(bytes, start, Math.max(at + 1, found?.end ?? 0));
   }
   return found;
 }

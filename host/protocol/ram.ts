@@ -1,4 +1,6 @@
-// Where firmware 2.0 keeps things, for `readMemory`. Measured on an emulated processor. Words are big-endian.
+// The layout of the brick's memory. Words are big-endian. The addresses are firmware 2.0's, on an emulated processor.
+import type { Chunk } from "../../compiler/bytecode/image.js";
+import { CHUNK_COUNTS, SLOT_COUNT } from "../../compiler/bytecode/machine.js";
 import type { Firmware } from "./frame.js";
 
 /** The most that LEGO reads at once. A serial tower falls asleep during a much longer reply. */
@@ -7,3 +9,8 @@ export const MAX_READ_BYTES = 150;
 export const NEXT_INSTRUCTION_ADDRESSES = 0xd5d2;
 /** Firmware 0309 cannot be asked. */
 export const VARIABLES_ADDRESSES: Readonly<Record<Firmware, number>> = { "0309": 0, "0328": 0xc998, "0332": 0xc996 };
+
+/** A chunk's word in the memory map, which lists every slot's subs, then every slot's tasks, and then the datalog. */
+export function mapIndexOf(slot: number, kind: Chunk["kind"], number: number): number {
+  return (kind === "sub" ? 0 : SLOT_COUNT * CHUNK_COUNTS.sub) + slot * CHUNK_COUNTS[kind] + number;
+}

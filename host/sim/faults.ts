@@ -1,41 +1,41 @@
 // What can be wrong with a virtual tower, its brick or the room, and how people write it.
 import { UserError } from "../../common/user-error.js";
 
-/** From and until, in milliseconds of the simulation. */
-export type Span = readonly [number, number];
+/** In milliseconds of the simulation. */
+type Interval = readonly [fromMs: number, untilMs: number];
 
-/** How a value is written, and what it comes to. */
-interface Reader<Value> {
+/** Parses the text after a fault's `=`. */
+interface Parser<Value> {
   readonly example: string;
-  read(text: string | undefined): Value | undefined;
+  parse(text: string | undefined): Value | undefined;
 }
 
 const NUMBER = String.raw`(\d+(?:\.\d+)?)`;
 
-function amount(example: string, unit: string, scale: number, most: number): Reader<number> {
+function amount(example: string, unit: string, scale: number, max: number): Parser<number> {
   const pattern = new RegExp(`^${NUMBER} ?(?:${unit})$`);
   return {
     example,
-    read(text): number | undefined {
+    parse(text): number | undefined {
       const value = Number(pattern.exec(text ?? "")?.[1]);
-      return value <= most ? value * scale : undefined;
+      return value <= max ? value * scale : undefined;
     },
   };
 }
 
-const ON: Reader<true> = { example: "", read: (text) => (text === undefined ? true : undefined) };
+const ON: Parser<true> = { example: "", parse: (text) => (text === undefined ? true : undefined) };
 const SHARE = amount("=1%", "%", 0.01, 100);
 const SECONDS = amount("=2s", "s", 1000, 1e6);
 const MILLISECONDS = amount("=300ms", "ms", 1, 60_000);
-const SPAN: Reader<Span> = {
+const INTERVAL: Parser<Interval> = {
   example: "=10s-40s",
-  read(text): Span | undefined {
+  parse(text): Interval | undefined {
     const [, from, until = "Infinity"] = new RegExp(`^${NUMBER}(?:s?-${NUMBER})?s$`).exec(text ?? "") ?? [];
     return Number(from) < Number(until) ? [Number(from) * 1000, Number(until) * 1000] : undefined;
   },
 };
 
-const READERS = {
+const PARSERS = {
   damage: SHARE,
   loss: SHARE,
   light: ON,
@@ -51,17 +51,17 @@ const READERS = {
   sleep: ON,
   "second-brick": ON,
   battery: amount("=6.5V", "v", 1000, 12),
-  off: SPAN,
-  away: SPAN,
+  off: INTERVAL,
+  away: INTERVAL,
   unplug: SECONDS,
 } as const;
-type Name = keyof typeof READERS;
+type Name = keyof typeof PARSERS;
 
 /** Shares are from 0 to 1, times in milliseconds, and the battery in millivolts. */
-export type Faults = { readonly [Key in Name]?: ReturnType<(typeof READERS)[Key]["read"]> };
+export type Faults = { readonly [Key in Name]?: ReturnType<(typeof PARSERS)[Key]["parse"]> };
 
-const NAMES = Object.keys(READERS) as Name[];
-export const FAULT_EXAMPLES: string = NAMES.map((name) => name + READERS[name].example).join(", ");
+const NAMES = Object.keys(PARSERS) as Name[];
+export const FAULT_EXAMPLES: string = NAMES.map((name) => name + PARSERS[name].example).join(", ");
 
 export function parseFaults(texts: readonly string[]): Faults {
   if (!Array.isArray(texts)) throw new UserError('The faults are a list. Write them as in ["loss=1%"].');
@@ -72,14 +72,14 @@ export function parseFaults(texts: readonly string[]): Faults {
       .map((part) => part.trim());
     const name = NAMES.find((it) => it === written);
     if (!name) throw new UserError(`There is no fault "${written}". Use one of: ${FAULT_EXAMPLES}.`);
-    const read = READERS[name].read(value);
-    if (read === undefined)
-      throw new UserError(`"${text}" is not a fault. Write it as in ${name}${READERS[name].example}.`);
-    return [name, read];
+    const parsed = PARSERS[name].parse(value);
+    if (parsed === undefined)
+      throw new UserError(`"${text}" is not a fault. Write it as in ${name}${PARSERS[name].example}.`);
+    return [name, parsed];
   });
   return Object.fromEntries(entries);
 }
 
-export function isDuring(span: Span | undefined, atMs: number): boolean {
-  return span !== undefined && atMs >= span[0] && atMs < span[1];
+export function isDuring(interval: Interval | undefined, atMs: number): boolean {
+  return interval !== undefined && atMs >= interval[0] && atMs < interval[1];
 }

@@ -3,8 +3,8 @@ import { SpatialIndex } from "../geometry/spatial-index.js";
 import type { InfraredRange, Transceiver } from "./infrared.js";
 
 /** Who is near whom is worked out again this often. */
-const FRESH_MS = 100;
-/** Two of the fastest robots close in by less than this meanwhile. */
+const CACHE_MS = 100;
+/** Two of the fastest robots close in by less than this in that time. */
 const DRIFT_MM = 120;
 
 interface Placed {
@@ -13,18 +13,17 @@ interface Placed {
   readonly robot: { readonly pose: Point };
 }
 
-/** What is known until `untilMs`. */
-interface Survey {
+interface NeighbourCache {
   readonly untilMs: number;
   readonly index: SpatialIndex<Placed>;
-  /** Of those that have sent meanwhile. */
+  /** The neighbours of each station that has sent since the cache was made. */
   readonly around: Map<Transceiver, readonly Transceiver[]>;
 }
 
 /** Robots hear each other within a range, all round and through walls. The tower has no place, and reaches them all. */
 export class LimitedRange implements InfraredRange {
   private placed = new Map<Transceiver, Placed>();
-  private survey: Survey | undefined;
+  private cache: NeighbourCache | undefined;
 
   constructor(
     private readonly range: number,
@@ -35,11 +34,11 @@ export class LimitedRange implements InfraredRange {
   /** The stations are the robots', in their order. */
   place(stations: readonly Transceiver[], robots: readonly Placed["robot"][]): void {
     this.placed = new Map(stations.map((station, number) => [station, { number, station, robot: robots[number] }]));
-    this.survey = undefined;
+    this.cache = undefined;
   }
 
   around(sender: Transceiver): readonly Transceiver[] {
-    const { around, index } = this.freshSurvey();
+    const { around, index } = this.freshCache();
     const known = around.get(sender);
     if (known) return known;
     const pose = this.placed.get(sender)?.robot.pose;
@@ -65,11 +64,11 @@ export class LimitedRange implements InfraredRange {
     );
   }
 
-  private freshSurvey(): Survey {
+  private freshCache(): NeighbourCache {
     const { nowMs } = this.clock;
-    if (!this.survey || nowMs >= this.survey.untilMs)
-      this.survey = { untilMs: nowMs + FRESH_MS, index: this.newIndex(), around: new Map() };
-    return this.survey;
+    if (!this.cache || nowMs >= this.cache.untilMs)
+      this.cache = { untilMs: nowMs + CACHE_MS, index: this.newIndex(), around: new Map() };
+    return this.cache;
   }
 
   private newIndex(): SpatialIndex<Placed> {

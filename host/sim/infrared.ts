@@ -12,7 +12,7 @@ interface TimedByte {
 /** Puts bytes on the air one after another, at the wire's pace. */
 export class Transmitter {
   busyUntilMs: number = 0;
-  /** Told when it is given bytes. */
+  /** Called when it is given bytes. */
   onSend: (() => void) | undefined;
   private readonly queue: TimedByte[] = [];
   private lastSent: TimedByte | undefined;
@@ -49,7 +49,7 @@ export interface Transceiver {
   /** A serial tower hears its own bytes. A brick is deaf while it sends. */
   readonly hearsItself: boolean;
   /** What becomes of one of its bytes on the way to the others. Nothing, if it is lost. */
-  asOthersHear?(byte: number, atMs: number): number | undefined;
+  applyFaults?(byte: number, atMs: number): number | undefined;
   receive(byte: number, atMs: number, isOwn: boolean): void;
 }
 
@@ -80,32 +80,29 @@ export class InfraredMedium {
 
   /** Delivers the bytes that have ended by now. */
   propagate(nowMs: number): void {
-    const { senders, stations, range } = this;
+    const { senders, stations } = this;
     for (let index = 0; index < senders.length; index++) {
       const sender = stations[senders[index]];
       const sent = sender.transmitter.takeFinished(nowMs);
-      if (sent) deliver(sender, sent, range?.around(sender) ?? stations, range);
+      if (sent) this.deliver(sender, sent);
       if (sender.transmitter.isIdle) senders.splice(index--, 1);
     }
   }
-}
 
-/** Light is a 0 bit, so bytes that overlap arrive as all light. */
-function deliver(
-  sender: Transceiver,
-  { byte, endMs }: TimedByte,
-  around: readonly Transceiver[],
-  range?: InfraredRange,
-): void {
-  const isRival = (station: Transceiver): boolean => station !== sender && station.transmitter.overlaps(endMs);
-  const rivals = around.filter(isRival);
-  const carried = sender.asOthersHear ? sender.asOthersHear(rivals.length > 0 ? 0 : byte, endMs) : byte;
-  for (const station of around) {
-    const isOwn = station === sender;
-    if (!station.hearsItself && (isOwn || isRival(station))) continue;
-    if (range && !range.connects(sender, station)) continue;
-    const isDrowned = rivals.some((rival) => !range || range.connects(rival, station));
-    const arrived = sender.asOthersHear && !isOwn ? carried : isDrowned ? 0 : byte;
-    if (arrived !== undefined) station.receive(arrived, endMs, isOwn);
+  /** Light is a 0 bit, so bytes that overlap arrive as all light. */
+  private deliver(sender: Transceiver, { byte, endMs }: TimedByte): void {
+    const { stations, range } = this;
+    const around = range?.around(sender) ?? stations;
+    const isColliding = (station: Transceiver): boolean => station !== sender && station.transmitter.overlaps(endMs);
+    const colliders = around.filter(isColliding);
+    const carried = sender.applyFaults?.(colliders.length > 0 ? 0 : byte, endMs);
+    for (const station of around) {
+      const isOwn = station === sender;
+      if (!station.hearsItself && (isOwn || isColliding(station))) continue;
+      if (range && !range.connects(sender, station)) continue;
+      const isJammed = colliders.some((collider) => !range || range.connects(collider, station));
+      const arrived = sender.applyFaults && !isOwn ? carried : isJammed ? 0 : byte;
+      if (arrived !== undefined) station.receive(arrived, endMs, isOwn);
+    }
   }
 }

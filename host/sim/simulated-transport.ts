@@ -1,5 +1,5 @@
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { UserError } from "../../common/user-error.js";
+import { yieldToEventLoop } from "../../common/yield.js";
 import { unplugged } from "../link/problems.js";
 import type { Transport } from "../link/transport.js";
 import type { Engine } from "./engine.js";

@@ -8,7 +8,7 @@ const FRAME_GAP_MS = 1.5 * BYTE_MS;
 /** A serial tower switches its receiver off when it has sent nothing for so long, and needs a moment to wake. */
 const SLEEP = { afterMs: 3000, wakingMs: 10 } as const;
 const SPLIT_GAP_MS = 20;
-/** Room light makes a byte of noise in this share of the bytes' times. */
+/** Room light fills this share of the byte times with noise. */
 const LIGHT_SHARE = 0.3;
 /** The request after next is the first that can have the same opcode byte again. */
 const LATE_BY_REQUESTS: readonly number[] = [1, 2];
@@ -17,15 +17,16 @@ const LATE_BY_REQUESTS: readonly number[] = [1, 2];
 export class VirtualTower implements Transceiver {
   readonly transmitter: Transmitter = new Transmitter();
   readonly hearsItself: boolean = true;
-  /** Told as the host hands over each request. */
+  /** Called as the host hands over each request. */
   onRequest: ((length: number) => void) | undefined;
   private nowMs: number = 0;
-  private readonly heard: { readonly byte: number; readonly dueMs: number }[] = [];
-  private hearsFromMs: number | undefined;
+  private readonly received: { readonly byte: number; readonly dueMs: number }[] = [];
+  private deafUntilMs: number | undefined;
   private requests: number = 0;
+  /** Late replies, by the number of the request that releases them. */
   private readonly heldBack = new Map<number, number[]>();
   private released: { readonly bytes: number[]; readonly dueMs: number } = { bytes: [], dueMs: 0 };
-  /** Of the frame that is coming in from a brick. */
+  /** The frame that is coming in from a brick. `held` collects its bytes if it is to be late. */
   private incoming: { lastMs: number; count: number; held?: number[] } = { lastMs: Number.NEGATIVE_INFINITY, count: 0 };
 
   constructor(
@@ -34,7 +35,7 @@ export class VirtualTower implements Transceiver {
   ) {}
 
   get hasHeard(): boolean {
-    return this.heard.length > 0 && this.heard[0].dueMs <= this.nowMs;
+    return this.received.length > 0 && this.received[0].dueMs <= this.nowMs;
   }
 
   get isUnplugged(): boolean {
@@ -43,26 +44,27 @@ export class VirtualTower implements Transceiver {
 
   /** A host has opened the port. */
   open(): void {
-    this.hearsFromMs = undefined;
+    this.deafUntilMs = undefined;
   }
 
   advanceTo(nowMs: number): void {
     this.nowMs = nowMs;
     if (this.released.bytes.length > 0 && nowMs >= this.released.dueMs)
-      for (const byte of this.released.bytes.splice(0)) this.pass(byte, nowMs);
-    if (this.faults.light && this.random() < LIGHT_SHARE / BYTE_MS) this.pass(Math.floor(this.random() * 256), nowMs);
+      for (const byte of this.released.bytes.splice(0)) this.enqueue(byte, nowMs);
+    if (this.faults.light && this.random() < LIGHT_SHARE / BYTE_MS)
+      this.enqueue(Math.floor(this.random() * 256), nowMs);
   }
 
   /** Takes bytes from the host. */
   send(bytes: Uint8Array): void {
     const { faults, nowMs, transmitter } = this;
     // Not every endpoint tells when it is opened, so the deafness counts from the first request.
-    this.hearsFromMs ??= nowMs + (faults.deaf ?? 0);
+    this.deafUntilMs ??= nowMs + (faults.deaf ?? 0);
     if (faults.sleep && (this.requests === 0 || this.isAsleep(nowMs)))
-      this.hearsFromMs = Math.max(this.hearsFromMs, nowMs + SLEEP.wakingMs);
+      this.deafUntilMs = Math.max(this.deafUntilMs, nowMs + SLEEP.wakingMs);
     this.requests++;
     const late = this.heldBack.get(this.requests) ?? [];
-    // It comes before the echo, or after it, just where the right reply would.
+    // A late reply comes before the echo, or after it, just where the right reply would.
     const lateMs =
       late.length > 0 && this.random() < 0.5
         ? Math.max(nowMs, transmitter.busyUntilMs) + bytes.length * BYTE_MS + 1
@@ -73,22 +75,22 @@ export class VirtualTower implements Transceiver {
     transmitter.send(bytes, nowMs);
   }
 
-  asOthersHear(byte: number, atMs: number): number | undefined {
-    return this.isCutOff(atMs) || isDuring(this.faults.away, atMs) ? undefined : this.throughTheAir(byte);
+  applyFaults(byte: number, atMs: number): number | undefined {
+    return this.isCutOff(atMs) || isDuring(this.faults.away, atMs) ? undefined : this.withNoise(byte);
   }
 
   receive(sent: number, atMs: number, isOwn: boolean): void {
     const { faults } = this;
     if (this.isCutOff(atMs) || this.isAsleep(atMs)) return;
-    const byte = this.throughTheAir(sent);
+    const byte = this.withNoise(sent);
     if (!isOwn) this.receiveFromBrick(byte, atMs);
     else if (byte !== undefined && !faults["no-echo"])
-      this.pass(faults["damaged-echo"] && this.random() < 0.5 ? this.withBitFlipped(byte) : byte, atMs);
+      this.enqueue(faults["damaged-echo"] && this.random() < 0.5 ? this.withBitFlipped(byte) : byte, atMs);
   }
 
   takeHeard(): Uint8Array {
-    const waiting = this.heard.findIndex(({ dueMs }) => dueMs > this.nowMs);
-    return Uint8Array.from(this.heard.splice(0, waiting < 0 ? this.heard.length : waiting), ({ byte }) => byte);
+    const waiting = this.received.findIndex(({ dueMs }) => dueMs > this.nowMs);
+    return Uint8Array.from(this.received.splice(0, waiting < 0 ? this.received.length : waiting), ({ byte }) => byte);
   }
 
   private receiveFromBrick(byte: number | undefined, atMs: number): void {
@@ -102,7 +104,7 @@ export class VirtualTower implements Transceiver {
     const isClipped = ++incoming.count < HEADER.length && faults["clipped-header"];
     if (byte === undefined || isClipped || isDuring(faults.away, atMs)) return;
     if (incoming.held) incoming.held.push(byte);
-    else this.pass(byte, atMs + (faults.delay ?? 0), faults.split ? SPLIT_GAP_MS : 0);
+    else this.enqueue(byte, atMs + (faults.delay ?? 0), faults.split ? SPLIT_GAP_MS : 0);
   }
 
   private holdBack(): number[] {
@@ -113,11 +115,11 @@ export class VirtualTower implements Transceiver {
   }
 
   /** Hands a byte on to the host, behind those before it. */
-  private pass(byte: number, dueMs: number, gapMs: number = 0): void {
-    this.heard.push({ byte, dueMs: Math.max(dueMs, (this.heard.at(-1)?.dueMs ?? -gapMs) + gapMs) });
+  private enqueue(byte: number, dueMs: number, gapMs: number = 0): void {
+    this.received.push({ byte, dueMs: Math.max(dueMs, (this.received.at(-1)?.dueMs ?? -gapMs) + gapMs) });
   }
 
-  private throughTheAir(byte: number): number | undefined {
+  private withNoise(byte: number): number | undefined {
     const { damage = 0, loss = 0, light, parity } = this.faults;
     if (loss > 0 && this.random() < loss) return undefined;
     // A port that knows no parity bit takes it for the stop bit, which must be 1, and gives 0 for such a byte.
@@ -135,7 +137,7 @@ export class VirtualTower implements Transceiver {
   }
 
   private isCutOff(atMs: number): boolean {
-    return this.isUnplugged || atMs < (this.hearsFromMs ?? 0);
+    return this.isUnplugged || atMs < (this.deafUntilMs ?? 0);
   }
 }
 

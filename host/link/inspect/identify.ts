@@ -36,16 +36,14 @@ export async function identify(
   return program.shared.length > 0 && (await hasStarted(brick, program, { signal })) ? { program } : undefined;
 }
 
-/** Until it has, the variables hold what another program left. One with no shared variables does not tell. */
+/** Until it has, the variables hold what another program left. With no shared variables, it is assumed to have. */
 export async function hasStarted(
   brick: ConnectedBrick,
   { shared }: WatchableProgram,
   options: Cancellable,
 ): Promise<boolean> {
-  return (
-    shared.length === 0 ||
-    (await brick.link.poll(Source.variable, FINGERPRINT_VARIABLE, options)) === fingerprintOf(shared)
-  );
+  if (shared.length === 0) return true;
+  return (await brick.link.poll(Source.variable, FINGERPRINT_VARIABLE, options)) === fingerprintOf(shared);
 }
 
 export function variablesOf({ program, stored }: Identified): readonly NamedVariable[] {

@@ -1,5 +1,6 @@
 // A datalog entry tells only which variable, timer or input was logged. The program tells what that was.
 import { decode } from "../../../compiler/bytecode/encoding.js";
+import { isSameChunk } from "../../../compiler/bytecode/image.js";
 import { LOGGED_SOURCES } from "../../../compiler/bytecode/settings.js";
 import type { DatalogEntry } from "../datalog.js";
 import { type Identified, variablesOf } from "./identify.js";
@@ -13,7 +14,7 @@ export function loggedNames(identified: Identified): Map<string, string[]> {
   const names = new Map<string, string[]>();
   const { chunks, sourceMap } = identified.program;
   for (const entry of identified.stored ? sourceMap : []) {
-    const chunk = chunks.find(({ kind, number }) => kind === entry.chunk.kind && number === entry.chunk.number);
+    const chunk = chunks.find((it) => isSameChunk(it, entry.chunk));
     const { op, args = [] } = (chunk && decode(chunk.code, entry.address)) ?? {};
     if (op !== "log") continue;
     const source = LOGGED_SOURCES[args[0]];

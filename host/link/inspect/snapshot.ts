@@ -1,18 +1,18 @@
 // What a brick's inputs, outputs, variables and tasks are at about one moment. Looking changes nothing on it.
 
+import { viewOf } from "../../../common/bytes.js";
 import { MAX_POWER, nameOf, OUTPUT_NAMES, OutputMode, SensorType, Source } from "../../../compiler/bytecode/machine.js";
 import { instruction } from "../../../compiler/bytecode/opcodes.js";
-import { MAX_SLOPE, SensorMode } from "../../../compiler/bytecode/settings.js";
+import { MAX_SLOPE, SensorMode, STATUS_FORWARD_BIT } from "../../../compiler/bytecode/settings.js";
 import type { ShownValue } from "../../../compiler/bytecode/value-type.js";
 import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../../protocol/ram.js";
-import { pieceBytes } from "../blocks.js";
+import { transferBytes } from "../blocks.js";
 import type { ConnectedBrick } from "../connected-brick.js";
 import { hasStarted, type Identified, variablesOf } from "./identify.js";
 import { positionIn, type TaskLine, taskLines } from "./task-lines.js";
 import { isUnset, nameAmong, type Position, shownValueOf } from "./variable-values.js";
 
 const INPUTS: readonly number[] = [0, 1, 2];
-const FORWARD_BIT = 0x08;
 /** Reading this many words of memory takes as long as one poll. */
 const WORDS_PER_POLL = 5;
 
@@ -54,8 +54,9 @@ export class Inspector {
   async snapshot(): Promise<Snapshot> {
     const slot = await this.brick.selectedSlot({ signal: this.signal });
     this.firstSlot ??= slot;
-    const [inputs, outputs]: [InputReading[], string[]] = [[], []];
+    const inputs: InputReading[] = [];
     for (const input of INPUTS) inputs.push(await this.input(input));
+    const outputs: string[] = [];
     for (const output of OUTPUT_NAMES.keys())
       outputs.push(describeStatus(await this.poll(Source.outputStatus, output)));
     this.count++;
@@ -65,12 +66,13 @@ export class Inspector {
     const named = isCurrent ? variablesOf(identified) : [];
     // A task that is past a declaration now will still be when the variables are read.
     const positions = isCurrent ? await this.positions(identified) : [];
+    const running = positions.filter((it) => it !== undefined);
     return {
       slot,
       inputs,
       outputs,
       started: isCurrent,
-      variables: isCurrent ? await this.values(identified, positions) : {},
+      variables: isCurrent ? await this.values(identified, running) : {},
       optimisedAway: named
         .filter((it) => it.place === undefined && it.constant === undefined)
         .map((it) => nameAmong(named, it)),
@@ -79,14 +81,10 @@ export class Inspector {
   }
 
   /** The tasks run on between two requests, so only a place that holds nothing else can be trusted. */
-  private async values(
-    identified: Identified,
-    positions: readonly (Position | undefined)[],
-  ): Promise<Snapshot["variables"]> {
+  private async values(identified: Identified, running: readonly Position[]): Promise<Snapshot["variables"]> {
     const named = variablesOf(identified);
     const places = named.flatMap(({ place }) => place ?? []);
     const words = await this.variables(places);
-    const running = positions.filter((it) => it !== undefined);
     const entries = named.flatMap((variable): [string, ShownValue | null][] => {
       const value = variable.place === undefined ? variable.constant : words[places.indexOf(variable.place)];
       if (value === undefined) return [];
@@ -110,10 +108,11 @@ export class Inspector {
   }
 
   private async variables(places: readonly number[]): Promise<number[]> {
-    const [first, last] = [Math.min(...places), Math.max(...places)];
+    const first = Math.min(...places);
+    const last = Math.max(...places);
     if (this.brick.target === "rcx2" && places.length > 1 && last - first < (places.length - 1) * WORDS_PER_POLL) {
       const words = await this.readWords(VARIABLES_ADDRESSES[this.brick.firmware] + 2 * first, last - first + 1);
-      return places.map((place) => words.readInt16BE(2 * (place - first)));
+      return places.map((place) => words.getInt16(2 * (place - first)));
     }
     const values: number[] = [];
     for (const place of places) values.push(await this.poll(Source.variable, place));
@@ -125,18 +124,18 @@ export class Inspector {
     const { program, stored } = identified;
     const count = 1 + Math.max(...program.chunks.map(({ kind, number }) => (kind === "task" ? number : 0)));
     const words = await this.readWords(NEXT_INSTRUCTION_ADDRESSES, count);
-    return Array.from({ length: count }, (_, task) => positionIn(stored, task, words.readUInt16BE(2 * task)));
+    return Array.from({ length: count }, (_, task) => positionIn(stored, task, words.getUint16(2 * task)));
   }
 
-  private async readWords(address: number, count: number): Promise<Buffer> {
+  private async readWords(address: number, count: number): Promise<DataView> {
     const { link } = this.brick;
     const bytes: number[] = [];
     while (bytes.length < 2 * count) {
-      const length = Math.min(pieceBytes(link, MAX_READ_BYTES) & ~1, 2 * count - bytes.length);
+      const length = Math.min(transferBytes(link, MAX_READ_BYTES) & ~1, 2 * count - bytes.length);
       const request = instruction("readMemory", address + bytes.length, length);
-      bytes.push(...(await link.request(request, { signal: this.signal, replyLengths: [length] })));
+      bytes.push(...(await link.request(request, { signal: this.signal })));
     }
-    return Buffer.from(bytes);
+    return viewOf(bytes);
   }
 
   private poll(source: number, argument: number): Promise<number> {
@@ -145,6 +144,6 @@ export class Inspector {
 }
 
 function describeStatus(status: number): string {
-  if (status & OutputMode.on) return `${status & FORWARD_BIT ? "forward" : "reverse"} ${status & MAX_POWER}`;
+  if (status & OutputMode.on) return `${status & STATUS_FORWARD_BIT ? "forward" : "reverse"} ${status & MAX_POWER}`;
   return status & OutputMode.brake ? "brake" : "coast";
 }

@@ -1,9 +1,9 @@
 // From the address of a task's next instruction to its line in the source.
 
-import { decode, isBranch } from "../../../compiler/bytecode/encoding.js";
-import { specOf } from "../../../compiler/bytecode/opcodes.js";
+import { branchTargets, decode } from "../../../compiler/bytecode/encoding.js";
+import { isSameChunk } from "../../../compiler/bytecode/image.js";
 import { originsOf } from "../../../compiler/bytecode/origins.js";
-import type { Program, SourceLine, SourceMapEntry } from "../../../compiler/bytecode/program.js";
+import type { Program, SourceLine } from "../../../compiler/bytecode/program.js";
 import type { StoredSlot } from "../memory-map.js";
 import type { Position } from "./variable-values.js";
 
@@ -39,17 +39,16 @@ export function taskLines(program: Program, positions: readonly (Position | unde
     });
 }
 
-function lineAt(program: Program, { chunk: { kind, number }, address }: Position): Omit<TaskLine, "task" | "name"> {
-  const isThis = (chunk: SourceMapEntry["chunk"]): boolean => chunk.kind === kind && chunk.number === number;
-  const code = program.chunks.find(isThis)?.code ?? [];
-  const entries = program.sourceMap.filter(({ chunk }) => isThis(chunk));
+function lineAt(program: Program, { chunk, address }: Position): Omit<TaskLine, "task" | "name"> {
+  const code = program.chunks.find((it) => isSameChunk(it, chunk))?.code ?? [];
+  const entries = program.sourceMap.filter((entry) => isSameChunk(entry.chunk, chunk));
   const next = entries.find((entry) => entry.address === address);
   const previous = entries.findLast((entry) => entry.address < address);
   const isJumpedTo = entries.some((entry) => {
-    const { op = "ping", args = [] } = decode(code, entry.address) ?? {};
-    return specOf(op).fields.some((field, index) => isBranch(field) && args[index] === address);
+    const decoded = decode(code, entry.address);
+    return decoded && branchTargets(decoded).includes(address);
   });
-  // A task that sleeps is already at the instruction after its wait, and hardly ever there otherwise, unless it jumps there.
+  // A waiting task already points at the next instruction. So a task found there is in the wait, unless it jumped there.
   const followsWait = previous !== undefined && decode(code, previous.address)?.op === "wait";
   const possible = followsWait ? [previous, isJumpedTo ? next : undefined] : [next ?? previous];
   const origins = possible.flatMap((entry) => (entry ? originsOf(entry) : []));

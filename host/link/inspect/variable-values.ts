@@ -1,19 +1,14 @@
 // What a variable's number may be shown as, given where the program's tasks are.
-import type {
-  AddressRange,
-  NamedVariable,
-  SourceMapEntry,
-  WatchableProgram,
-} from "../../../compiler/bytecode/program.js";
+import { type ChunkId, isSameChunk } from "../../../compiler/bytecode/image.js";
+import type { AddressRange, NamedVariable, WatchableProgram } from "../../../compiler/bytecode/program.js";
 import { NO_VALUE } from "../../../compiler/bytecode/program.js";
 import { type ShownValue, showValue, type ValueType } from "../../../compiler/bytecode/value-type.js";
 
 /** The instruction that a task is about to execute. */
-export type Position = Pick<SourceMapEntry, "chunk" | "address">;
+export type Position = { readonly chunk: ChunkId; readonly address: number };
 
 export function isWithin({ chunk, address }: Position, range: AddressRange): boolean {
-  const isSameChunk = chunk.kind === range.chunk.kind && chunk.number === range.chunk.number;
-  return isSameChunk && address >= range.start && address < range.end;
+  return isSameChunk(chunk, range.chunk) && address >= range.start && address < range.end;
 }
 
 /** Whether a task has yet to reach its declaration. */
@@ -27,15 +22,15 @@ export function shownValueOf(
   variable: NamedVariable,
   value: number,
 ): ShownValue | undefined {
-  const isWiped = program.isDebug !== false && value === NO_VALUE && !program.shared.includes(variable.name);
-  return isWiped ? undefined : showValue(value, variable.type);
+  const isUninitialised = program.isDebug !== false && value === NO_VALUE && !program.shared.includes(variable.name);
+  return isUninitialised ? undefined : showValue(value, variable.type);
 }
 
 export function typeOfShared({ variables }: Pick<WatchableProgram, "variables">, name: string): ValueType | undefined {
   return variables?.find((it) => it.name === name)?.type;
 }
 
-/** No task is held, so no local has a better claim to a bare name than its namesakes have. */
+/** A local that shares its name gets its long name, since no task is paused whose scope could choose among them. */
 export function nameAmong(all: readonly NamedVariable[], variable: NamedVariable): string {
   const { name, longName = name, scope } = variable;
   const isAmbiguous = scope?.isLocal && all.some((it) => it.scope?.name === name && it.scope.line !== scope.line);

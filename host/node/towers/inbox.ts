@@ -19,12 +19,10 @@ export class Inbox {
 
   async read(timeoutMs: number): Promise<Uint8Array> {
     if (this.chunks.length === 0 && !this.failure && timeoutMs > 0) {
-      let timer: NodeJS.Timeout | undefined;
-      await new Promise<void>((resolve) => {
+      const arrival = new Promise<void>((resolve) => {
         this.wake = resolve;
-        timer = setTimeout(resolve, timeoutMs);
       });
-      clearTimeout(timer);
+      await awaitBriefly(arrival, timeoutMs);
     }
     if (this.chunks.length === 0 && this.failure) throw this.failure;
     return Buffer.concat(this.chunks.splice(0));

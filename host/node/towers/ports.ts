@@ -62,8 +62,8 @@ async function openUsb(isShortRange: boolean, isByDefault: boolean): Promise<Tra
   const device = await findUsbTower();
   if (typeof device === "object") return openUsbTower(device, isShortRange);
 
-  const finding = isByDefault ? "No port is named, and no LEGO USB tower was found." : "No LEGO USB tower was found.";
-  const sentences = [finding];
+  const problem = isByDefault ? "No port is named, and no LEGO USB tower was found." : "No LEGO USB tower was found.";
+  const sentences = [problem];
   if (device === "noPackage" && process.platform !== "linux")
     sentences.push('It needs the optional package "usb": install rcxc again without --omit=optional.');
   // Windows may not list a device that has no driver.

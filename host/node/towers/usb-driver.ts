@@ -12,7 +12,7 @@ const NODE = /^legousbtower\d+$/;
 const BUFFER_BYTES = 480;
 const POLL_MS = 4;
 /** The driver takes one write at a time, and the longest is on the air for about 2 s. */
-const WRITE_PATIENCE_MS = 5000;
+const WRITE_TIMEOUT_MS = 5000;
 /** Neither is a failure: the driver has nothing yet, or no room yet. */
 const NOT_YET: readonly (string | undefined)[] = ["EAGAIN", "ETIMEDOUT", "EINTR"];
 
@@ -47,7 +47,7 @@ export async function openUsbDriver(path: string): Promise<Transport> {
     kind: "usb",
     now: () => performance.now(),
     async write(bytes): Promise<void> {
-      const deadline = performance.now() + WRITE_PATIENCE_MS;
+      const deadline = performance.now() + WRITE_TIMEOUT_MS;
       for (let rest = bytes; rest.length > 0; ) {
         const count = await file.write(rest, 0, rest.length, null).then(({ bytesWritten }) => bytesWritten, orNone);
         rest = rest.subarray(count);

@@ -9,7 +9,10 @@ import { isDisconnection, isTimeout, retried } from "./usb-transfers.js";
 
 const NAME = "the USB tower";
 const IDS = { vendorId: 0x0694, productId: 0x0001 } as const;
-const [LOW_POWER_CONFIGURATION, INTERFACE, IN_ENDPOINT, OUT_ENDPOINT] = [1, 0, 1, 2];
+const LOW_POWER_CONFIGURATION = 1;
+const INTERFACE = 0;
+const IN_ENDPOINT = 1;
+const OUT_ENDPOINT = 2;
 const PACKET_BYTES = 8;
 /** Each is a request and its value. */
 const Control = { reset: [0x04, 0], flushBoth: [0x03, 3], shortRange: [0x02, 0x0102] } as const;
@@ -25,7 +28,7 @@ interface Received {
   readonly data?: DataView;
 }
 
-/** As much of WebUSB as is used, with the package's timeouts. The package's own types would make it a must for a build. */
+/** As much of WebUSB as is used, with the package's timeouts. The package's own types would make it required for a build. */
 export interface UsbDevice {
   readonly vendorId: number;
   readonly productId: number;
@@ -99,7 +102,7 @@ function isConfigured(device: UsbDevice): boolean {
   }
 }
 
-/** Even a request that sets something is one that reads. Its reply's third byte is an error code. */
+/** Even a request that sets something is an IN transfer. Its reply's third byte is an error code. */
 async function control(device: UsbDevice, [request, value]: readonly [number, number]): Promise<void> {
   const setup = { requestType: "vendor", recipient: "device", request, value, index: 0 };
   const { data } = await retried(() => device.controlTransferIn(setup, CONTROL_REPLY_BYTES));

@@ -6,8 +6,8 @@ import { pause } from "./inbox.js";
 const TIMED_OUT = /cancel|timed? ?out/i;
 const DISCONNECTED = /disconnected/i;
 const RETRY_PAUSE_MS = 10;
-/** A tower that fails for this long is named before the link takes its silence for a missing brick. */
-const PATIENCE_MS = 1500;
+/** A tower that fails for this long is reported before the link takes its silence for a missing brick. */
+const RETRY_LIMIT_MS = 1500;
 
 export const isTimeout = (error: unknown): boolean => TIMED_OUT.test(causeOf(error));
 export const isDisconnection = (error: unknown): boolean => DISCONNECTED.test(causeOf(error));
@@ -22,7 +22,7 @@ export async function retried<Result>(
     try {
       return await transfer();
     } catch (error) {
-      endMs ??= performance.now() + PATIENCE_MS;
+      endMs ??= performance.now() + RETRY_LIMIT_MS;
       if (isDisconnection(error) || performance.now() >= endMs) throw error;
     }
     // If this fails, so will the next transfer, which tells why.

@@ -1,7 +1,7 @@
 import { Source } from "../../../compiler/bytecode/machine.js";
 import { EventInput } from "../../../compiler/bytecode/settings.js";
-import { anyOperand } from "./handlers.js";
 import type { Machine } from "./machine.js";
+import { anyOperand } from "./sources.js";
 
 /** Fires the events that are due: all of them once a round, or those of one input when an instruction changes it. */
 export function checkEvents(machine: Machine, onlyInput?: number): void {

@@ -1,18 +1,17 @@
 // The opcodes that work both in a program and as a request.
 import { MAX_INT, MAX_POWER, TICK_MS } from "../../../compiler/bytecode/machine.js";
-import type { Args } from "../../../compiler/bytecode/opcodes.js";
+import type { Args, OpsWith } from "../../../compiler/bytecode/opcodes.js";
 import { takesSource } from "../../../compiler/bytecode/operand-rules.js";
 import { EventInput, INFRARED_RANGES, LOG_TYPES, LOGGED_SOURCES } from "../../../compiler/bytecode/settings.js";
 import { byteSum, HEADER, Status } from "../../protocol/frame.js";
 import { checkEvents } from "./check-events.js";
 import { NUMBER_VIEW, selectView } from "./display.js";
-import { anyOperand, type Handlers, type OpsUsed, operand } from "./handlers.js";
+import type { Handler, Handlers } from "./handlers.js";
 import type { Machine } from "./machine.js";
-import { isCounter, readSource, readVariable, writeSource, writeVariable } from "./sources.js";
-import type { Task } from "./task.js";
+import { anyOperand, isCounter, operand, readSource, readVariable, writeSource, writeVariable } from "./sources.js";
+import type { Caller } from "./task.js";
 
-type Caller = Task | undefined;
-type Command<A> = (machine: Machine, args: A, task: Caller) => void;
+type Command<Operands> = Handler<Operands, Caller, void>;
 
 const MODE_BITS = 0xc0;
 const SOUND_COUNT = 6;
@@ -74,7 +73,7 @@ function sendUart(machine: Machine, [first, count]: Args<"sendUart">): void {
   machine.surroundings.sendBytes(Uint8Array.from(framing & Framing.header ? [...HEADER, ...bytes] : bytes));
 }
 
-export const COMMANDS: Handlers<OpsUsed<"both">, Caller, unknown> = {
+export const COMMANDS: Handlers<OpsWith<{ rcx2: "both" }>, Caller, unknown> = {
   set: (machine, [variable, source, argument], task) =>
     writeVariable(machine, task, variable, anyOperand(machine, task, source, argument)),
   add: arithmetic((old, value) => old + value),

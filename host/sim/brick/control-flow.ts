@@ -1,9 +1,9 @@
 // The opcodes that work only in a program.
 import { Source, TestRelation, wrap16 } from "../../../compiler/bytecode/machine.js";
-import type { Args } from "../../../compiler/bytecode/opcodes.js";
-import { anyOperand, type Handlers, type OpsUsed, operand } from "./handlers.js";
+import type { Args, OpsWith } from "../../../compiler/bytecode/opcodes.js";
+import type { Handlers } from "./handlers.js";
 import type { Machine } from "./machine.js";
-import { readVariable, writeVariable } from "./sources.js";
+import { anyOperand, operand, readVariable, writeVariable } from "./sources.js";
 import type { Task } from "./task.js";
 
 const COUNTER_DEPTH = 4;
@@ -44,7 +44,7 @@ function monitor(machine: Machine, [source, argument, target]: Args<"monitor">, 
   task.monitor = task.handlerAt(target, anyOperand(machine, task, source, argument) & 0xffff);
 }
 
-export const CONTROL_FLOW: Handlers<OpsUsed<"program">, Task, void> = {
+export const CONTROL_FLOW: Handlers<OpsWith<{ rcx2: "program" }>, Task, void> = {
   jump,
   jumpFar: jump,
   test,

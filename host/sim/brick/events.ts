@@ -57,11 +57,11 @@ export class EventSlot {
       case EventType.released:
         return this.changed(sensor?.boolean) && this.last === (this.type === EventType.pressed ? 1 : 0);
       case EventType.pulse:
-        return this.changed(sensor?.tallies.pulses);
+        return this.changed(sensor?.totals.pulses);
       case EventType.edge:
-        return this.changed(sensor?.tallies.edges);
+        return this.changed(sensor?.totals.edges);
       case EventType.fastChange:
-        return this.changed(sensor?.tallies.fastMoves);
+        return this.changed(sensor?.totals.fastMoves);
       case EventType.message:
         return inputs.messageArrived;
       default:
@@ -92,7 +92,10 @@ export class EventSlot {
 
   /** A click is low, high and low again within the click time. */
   private checkClick(before: number, nowMs: number): boolean {
-    if (before === Band.low) [this.leftLowMs, this.reachedHigh] = [nowMs, false];
+    if (before === Band.low) {
+      this.leftLowMs = nowMs;
+      this.reachedHigh = false;
+    }
     if (this.band === Band.high) this.reachedHigh = true;
     const { leftLowMs, lastClickMs } = this;
     const limitMs = this.clickTicks * TICK_MS;

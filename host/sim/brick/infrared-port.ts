@@ -1,7 +1,7 @@
 // The brick's end of the infrared link: frames in and out, below the firmware.
-import { encode, lengthOf } from "../../../compiler/bytecode/encoding.js";
-import { instruction, OPS } from "../../../compiler/bytecode/opcodes.js";
-import { frame, HEADER, TOGGLE_BIT, unframe } from "../../protocol/frame.js";
+import { encode } from "../../../compiler/bytecode/encoding.js";
+import { instruction } from "../../../compiler/bytecode/opcodes.js";
+import { frame, HEADER, requestLength, unframe } from "../../protocol/frame.js";
 import { Transmitter } from "../infrared.js";
 
 /** A pause this long abandons a frame. */
@@ -25,7 +25,7 @@ export class InfraredPort {
     pairs.push(byte);
     if (pairs.length % 2 === 1) return;
     const damaged = (pairs[pairs.length - 2] ^ byte) !== 0xff;
-    const length = messageLength(pairs);
+    const length = requestLength(pairs.filter((_, index) => index % 2 === 0));
     if (!damaged && pairs.length < 2 * (length + 1)) return;
     const request = unframe(pairs, 0, length);
     if (request) this.requests.push(request);
@@ -44,10 +44,4 @@ export class InfraredPort {
     this.onMessageSent(this.waitingMessage);
     this.waitingMessage = undefined;
   }
-}
-
-/** There is no length field: the opcode implies it, and a block adds its data and their sum. */
-function messageLength(pairs: readonly number[]): number {
-  const code = pairs[0] & ~TOGGLE_BIT;
-  return code === OPS.block.code ? lengthOf(code) + ((pairs[6] ?? 0) | ((pairs[8] ?? 0) << 8)) + 1 : lengthOf(code);
 }

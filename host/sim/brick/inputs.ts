@@ -39,8 +39,8 @@ export class Input {
   type: number = SensorType.none;
   mode: number = SensorMode.raw;
   boolean: number = 0;
-  /** For events, which look once a round. No request clears these, and a second sample does not hide the first. */
-  readonly tallies: Record<"edges" | "pulses" | "fastMoves", number> = { edges: 0, pulses: 0, fastMoves: 0 };
+  /** Events read these once a round. No request clears them, so no change between two rounds is missed. */
+  readonly totals: Record<"edges" | "pulses" | "fastMoves", number> = { edges: 0, pulses: 0, fastMoves: 0 };
   private count: number = 0;
   private debounce: number = 0;
   private countedBoolean: number = 0;
@@ -104,7 +104,7 @@ export class Input {
     const slope = this.mode & MAX_SLOPE;
     const { raw } = this;
     const movedFast = slope > 0 && Math.abs(raw - previous) > slope;
-    if (movedFast) this.tallies.fastMoves++;
+    if (movedFast) this.totals.fastMoves++;
     if (slope === 0) {
       if (raw < 460) this.boolean = 1;
       else if (raw > 562) this.boolean = 0;
@@ -118,8 +118,8 @@ export class Input {
     else if (this.boolean !== this.countedBoolean) {
       this.countedBoolean = this.boolean;
       this.count++;
-      if (mode === SensorMode.edges) this.tallies.edges++;
-      else if (this.count % 2 === 0) this.tallies.pulses++;
+      if (mode === SensorMode.edges) this.totals.edges++;
+      else if (this.count % 2 === 0) this.totals.pulses++;
       this.debounce = DEBOUNCE_SAMPLES;
     }
   }

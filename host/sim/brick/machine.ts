@@ -8,12 +8,7 @@ import {
   TASK_COUNT,
   type Target,
 } from "../../../compiler/bytecode/machine.js";
-import {
-  DEFAULT_IDLE_MINUTES,
-  EVENT_COUNT,
-  type INFRARED_RANGES,
-  type VIEWS,
-} from "../../../compiler/bytecode/settings.js";
+import { DEFAULT_IDLE_MINUTES, EVENT_COUNT, type IrRange, type View } from "../../../compiler/bytecode/settings.js";
 import { EventSlot } from "./events.js";
 import type { FirmwareProfile } from "./firmware.js";
 import { INPUT_COUNT, Input } from "./inputs.js";
@@ -30,11 +25,12 @@ export type BrickEvent =
   | { readonly kind: "message"; readonly message: number }
   | { readonly kind: "log"; readonly value: number }
   | { readonly kind: "display"; readonly value: number; readonly decimals: number }
-  | { readonly kind: "view"; readonly view: (typeof VIEWS)[number] }
-  | { readonly kind: "range"; readonly range: (typeof INFRARED_RANGES)[number] }
+  | { readonly kind: "view"; readonly view: View }
+  | { readonly kind: "range"; readonly range: IrRange }
   | { readonly kind: "powerOff" };
 
-export interface Surroundings {
+/** The hardware around the processor. */
+export interface Peripherals {
   probe(input: number, powered: boolean): number;
   batteryMillivolts(): number;
   report(event: BrickEvent): void;
@@ -70,16 +66,16 @@ export class Machine {
   shownNumber: { readonly value: number; readonly decimals: number } | undefined;
   idleMinutes: number = DEFAULT_IDLE_MINUTES;
   switchedOn: boolean = true;
-  /** For looking on. The task is still at the instruction. */
+  /** A hook for observers. The task still points at the instruction. */
   beforeInstruction: ((task: Task) => void) | undefined;
-  /** For a debugger: whether the round is to be held before this task's instruction. */
+  /** For a debugger: whether the round is to pause before this task's instruction. */
   holds: ((task: Task) => boolean) | undefined;
-  /** Where a round that was held goes on, so that holding it changes nothing. */
+  /** Where a paused round resumes, so that pausing it changes nothing. */
   heldRound: { readonly task: number; readonly executed: number } | undefined;
 
   constructor(
     readonly firmware: FirmwareProfile,
-    readonly surroundings: Surroundings,
+    readonly surroundings: Peripherals,
     public randomState: number,
   ) {
     this.target = firmware.target;
@@ -94,7 +90,8 @@ export class Machine {
     for (let index = 0; index < this.outputs.length; index++) {
       if (!(mask & (1 << index))) continue;
       change(this.outputs[index]);
-      const [before, after] = [this.drives[index], this.outputs[index].drive()];
+      const before = this.drives[index];
+      const after = this.outputs[index].drive();
       if (before.kind === after.kind && before.power === after.power) continue;
       this.drives[index] = after;
       this.surroundings.report({ kind: "output", output: OUTPUT_NAMES[index], state: describeDrive(after) });

@@ -1,18 +1,13 @@
 // User memory: the five slots' tasks and subs, end to end, and then the datalog.
+import { concatBytes, viewOf } from "../../../common/bytes.js";
 import { decode, lengthOf } from "../../../compiler/bytecode/encoding.js";
 import type { Chunk } from "../../../compiler/bytecode/image.js";
-import {
-  DATALOG_ENTRY_BYTES,
-  MEMORY_BYTES,
-  SLOT_COUNT,
-  SUB_COUNT,
-  TASK_COUNT,
-} from "../../../compiler/bytecode/machine.js";
+import { CHUNK_COUNTS, DATALOG_ENTRY_BYTES, MEMORY_BYTES, SLOT_COUNT } from "../../../compiler/bytecode/machine.js";
 import { type Instruction, OPS } from "../../../compiler/bytecode/opcodes.js";
 import { DATALOG_HEADER } from "../../../compiler/bytecode/settings.js";
+import { mapIndexOf } from "../../protocol/ram.js";
 
 export type ChunkKind = Chunk["kind"];
-export const CHUNK_COUNTS: Readonly<Record<ChunkKind, number>> = { sub: SUB_COUNT, task: TASK_COUNT };
 
 export interface Fetched {
   /** Absent for what the firmware skips. */
@@ -54,18 +49,19 @@ export class Memory {
     Array.from({ length: SLOT_COUNT * CHUNK_COUNTS[kind] }, () => new StoredChunk(kind, 0)),
   );
   /** Entry 0 is a header, which counts the entries in use. */
-  datalog: Buffer = Buffer.from([DATALOG_HEADER, 1, 0]);
+  datalog: Uint8Array = Uint8Array.of(DATALOG_HEADER, 1, 0);
+  datalogWords: DataView = viewOf(this.datalog);
   private readonly capacity: number = this.used() + MEMORY_BYTES;
 
   constructor(private readonly start: number) {}
 
   chunk(slot: number, kind: ChunkKind, number: number): StoredChunk | undefined {
-    return number < CHUNK_COUNTS[kind] ? this.chunks[indexOf(slot, kind, number)] : undefined;
+    return number < CHUNK_COUNTS[kind] ? this.chunks[mapIndexOf(slot, kind, number)] : undefined;
   }
 
   /** Replaces a chunk with an incomplete one of `length` bytes, unless there is no room. */
   allocate(slot: number, kind: ChunkKind, number: number, length: number): StoredChunk | undefined {
-    const index = indexOf(slot, kind, number);
+    const index = mapIndexOf(slot, kind, number);
     if (this.used() - this.chunks[index].length + length > this.capacity) return undefined;
     this.chunks[index] = new StoredChunk(kind, length);
     return this.chunks[index];
@@ -74,7 +70,8 @@ export class Memory {
   createDatalog(entries: number): boolean {
     const size = (entries + 1) * DATALOG_ENTRY_BYTES;
     if (this.used() - this.datalog.length + size > this.capacity) return false;
-    this.datalog = Buffer.alloc(size);
+    this.datalog = new Uint8Array(size);
+    this.datalogWords = viewOf(this.datalog);
     this.datalog.set([DATALOG_HEADER, 1, 0]);
     return true;
   }
@@ -83,14 +80,16 @@ export class Memory {
     const end = this.datalogEnd();
     if (end >= this.datalog.length) return false;
     this.datalog[end] = type;
-    this.datalog.writeInt16LE(value, end + 1);
-    this.datalog.writeUInt16LE(end / DATALOG_ENTRY_BYTES + 1, 1);
+    this.datalogWords.setInt16(end + 1, value, true);
+    this.datalogWords.setUint16(1, end / DATALOG_ENTRY_BYTES + 1, true);
     return true;
   }
 
   loggedValues(): number[] {
     const count = this.datalogEnd() / DATALOG_ENTRY_BYTES - 1;
-    return Array.from({ length: count }, (_, index) => this.datalog.readInt16LE((index + 1) * DATALOG_ENTRY_BYTES + 1));
+    return Array.from({ length: count }, (_, index) =>
+      this.datalogWords.getInt16((index + 1) * DATALOG_ENTRY_BYTES + 1, true),
+    );
   }
 
   /** Each chunk's address; then the datalog's, its next entry's, the first free byte's and the top of memory. */
@@ -107,19 +106,15 @@ export class Memory {
     return this.map()[this.chunks.indexOf(chunk)] ?? 0;
   }
 
-  contents(): Buffer {
-    return Buffer.concat([...this.chunks.map(({ bytes }) => bytes), this.datalog]);
+  contents(): Uint8Array {
+    return concatBytes([...this.chunks.map(({ bytes }) => bytes), this.datalog]);
   }
 
   private datalogEnd(): number {
-    return Math.min(this.datalog.readUInt16LE(1) * DATALOG_ENTRY_BYTES, this.datalog.length);
+    return Math.min(this.datalogWords.getUint16(1, true) * DATALOG_ENTRY_BYTES, this.datalog.length);
   }
 
   private used(): number {
     return this.chunks.reduce((size, { bytes }) => size + bytes.length, this.datalog.length);
   }
-}
-
-function indexOf(slot: number, kind: ChunkKind, number: number): number {
-  return (kind === "sub" ? 0 : SLOT_COUNT * SUB_COUNT) + slot * CHUNK_COUNTS[kind] + number;
 }

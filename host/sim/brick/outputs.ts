@@ -1,4 +1,5 @@
 import { MAX_POWER, OutputDirection, OutputMode } from "../../../compiler/bytecode/machine.js";
+import { STATUS_FORWARD_BIT } from "../../../compiler/bytecode/settings.js";
 
 /** What an output does to its motor. */
 export interface Drive {
@@ -16,7 +17,7 @@ export function describeDrive(drive: Drive): string {
 }
 
 /** The layout of a status reading, which the ordinary and the global settings share. */
-class Settings {
+class OutputState {
   forward: boolean = true;
   power: number = MAX_POWER;
 
@@ -31,14 +32,14 @@ class Settings {
   }
 
   status(): number {
-    return this.mode | (this.forward ? 0x08 : 0) | this.power;
+    return this.mode | (this.forward ? STATUS_FORWARD_BIT : 0) | this.power;
   }
 }
 
 export class Output {
-  readonly own: Settings = new Settings(OutputMode.brake);
+  readonly own: OutputState = new OutputState(OutputMode.brake);
   /** Firmware 2.0's overrides: whether the output may run, whether it is inverted, and its highest power. */
-  readonly global: Settings = new Settings(OutputMode.on);
+  readonly global: OutputState = new OutputState(OutputMode.on);
 
   setMode(mode: number): void {
     // A disabled output can only brake, and only if it was disabled by braking: switched on, it coasts.

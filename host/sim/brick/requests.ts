@@ -1,21 +1,19 @@
 // How running firmware answers the host.
-import { DATALOG_ENTRY_BYTES, littleEndian, MIN_INT, Source } from "../../../compiler/bytecode/machine.js";
-import { type Args, type Instruction, isObeyed, specOf } from "../../../compiler/bytecode/opcodes.js";
-import { Status } from "../../protocol/frame.js";
+import { equalBytes, littleEndian } from "../../../common/bytes.js";
+import { CHUNK_COUNTS, DATALOG_ENTRY_BYTES, MIN_INT, Source } from "../../../compiler/bytecode/machine.js";
+import { type Args, type Instruction, type OpsWith, specOf } from "../../../compiler/bytecode/opcodes.js";
+import { ROM_KEY, Status } from "../../protocol/frame.js";
 import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../../protocol/ram.js";
 import { COMMANDS } from "./commands.js";
 import { Download } from "./download.js";
-import { dispatchTable, type Handlers, type OpsUsed } from "./handlers.js";
+import { dispatchTables, type Handler, type Handlers } from "./handlers.js";
 import type { Machine } from "./machine.js";
-import { CHUNK_COUNTS, type ChunkKind } from "./memory.js";
+import type { ChunkKind } from "./memory.js";
 import { Remote } from "./remote.js";
-import { hasKey, versionsReply } from "./rom.js";
+import { type Payload, versionsReply } from "./rom.js";
 import { readSource } from "./sources.js";
 
-/** The reply's payload, or nothing for silence. */
-type Payload = number[] | undefined;
-
-interface Request {
+interface RequestContext {
   readonly handler: RequestHandler;
   /** What follows a block's fixed fields. */
   readonly tail: readonly number[];
@@ -33,7 +31,7 @@ function deleteChunks(machine: Machine, kind: ChunkKind, only?: number): Payload
   return [];
 }
 
-function begin(kind: ChunkKind): (machine: Machine, args: Args<"beginTask">, request: Request) => Payload {
+function begin(kind: ChunkKind): Handler<Args<"beginTask">, RequestContext, Payload> {
   return (machine, [, number, length], { handler }): Payload => {
     handler.download = undefined;
     if (number >= CHUNK_COUNTS[kind]) return [Status.badNumber];
@@ -51,7 +49,7 @@ function begin(kind: ChunkKind): (machine: Machine, args: Args<"beginTask">, req
 /** The parts of RAM whose places were measured. The rest reads 0. */
 function readMemory({ firmware, memory, variables, tasks }: Machine, [address, count]: Args<"readMemory">): Payload {
   if (count > MAX_READ_BYTES) return undefined;
-  const ram = Buffer.alloc(0x10000 + MAX_READ_BYTES);
+  const ram = new Uint8Array(0x10000 + MAX_READ_BYTES);
   const positions = tasks.map((task) => (task.chunk ? memory.addressOf(task.chunk) + task.address : 0));
   ram.set([...variables].flatMap(bigEndian), VARIABLES_ADDRESSES[firmware.version]);
   ram.set(positions.flatMap(bigEndian), NEXT_INSTRUCTION_ADDRESSES);
@@ -59,13 +57,13 @@ function readMemory({ firmware, memory, variables, tasks }: Machine, [address, c
   return [...ram.subarray(address, address + count)];
 }
 
-const REQUESTS: Handlers<OpsUsed<"request">, Request, Payload> = {
+const REQUESTS: Handlers<OpsWith<{ rcx2: "request" }>, RequestContext, Payload> = {
   poll(machine, [source, argument]): Payload {
     const refused = machine.target === "rcx1" && (source === Source.constant || source === Source.random);
     const value = refused ? undefined : readSource(machine, undefined, source, argument);
     return value === undefined && machine.target === "rcx1" ? undefined : littleEndian(value ?? MIN_INT);
   },
-  versions: (machine, key) => (hasKey(key) ? versionsReply(machine.firmware.version) : undefined),
+  versions: (machine, key) => (equalBytes(key, ROM_KEY) ? versionsReply(machine.firmware.version) : undefined),
   battery: (machine) => littleEndian(machine.surroundings.batteryMillivolts()),
   memoryMap: (machine) => machine.memory.map().flatMap(bigEndian),
   readMemory,
@@ -88,7 +86,7 @@ const REQUESTS: Handlers<OpsUsed<"request">, Request, Payload> = {
     return undefined;
   },
   deleteFirmware(_, key, { handler }): Payload {
-    if (!hasKey(key)) return undefined;
+    if (!equalBytes(key, ROM_KEY)) return undefined;
     handler.returnToRom();
     return [];
   },
@@ -96,8 +94,8 @@ const REQUESTS: Handlers<OpsUsed<"request">, Request, Payload> = {
   unlockFirmware: () => undefined,
 };
 
-const REQUEST_TABLE = dispatchTable<Request, Payload>(REQUESTS);
-const COMMAND_TABLE = dispatchTable<undefined, unknown>(COMMANDS);
+const REQUEST_TABLES = dispatchTables<RequestContext, Payload>(REQUESTS, "request");
+const COMMAND_TABLES = dispatchTables<undefined, unknown>(COMMANDS, "request");
 
 export class RequestHandler {
   download: Download | undefined;
@@ -109,11 +107,11 @@ export class RequestHandler {
   ) {}
 
   answer({ op, args }: Instruction, tail: readonly number[]): Payload {
-    if (!isObeyed(op, this.machine.target, "request")) return undefined;
-    const request = REQUEST_TABLE.get(op);
-    if (request) return request(this.machine, args, { handler: this, tail });
-    const result = COMMAND_TABLE.get(op)?.(this.machine, args, undefined);
-    if (specOf(op).reply === "silent") return undefined;
+    const { machine } = this;
+    const command = COMMAND_TABLES[machine.target].get(op);
+    if (!command) return REQUEST_TABLES[machine.target].get(op)?.(machine, args, { handler: this, tail });
+    const result = command(machine, args, undefined);
+    if (specOf(op).reply === "none") return undefined;
     return Array.isArray(result) ? result : [];
   }
 }

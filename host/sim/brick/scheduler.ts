@@ -1,17 +1,16 @@
 // The firmware's main loop. In a round, each task that is running and not waiting executes one instruction.
-import { isObeyed } from "../../../compiler/bytecode/opcodes.js";
 import { checkEvents } from "./check-events.js";
 import { COMMANDS } from "./commands.js";
 import { CONTROL_FLOW } from "./control-flow.js";
 import { refreshDisplay } from "./display.js";
-import { dispatchTable } from "./handlers.js";
+import { dispatchTables } from "./handlers.js";
 import type { Machine } from "./machine.js";
 import type { StoredChunk } from "./memory.js";
 import type { Task } from "./task.js";
 
-const HANDLERS = dispatchTable<Task, unknown>({ ...COMMANDS, ...CONTROL_FLOW });
+const HANDLERS = dispatchTables<Task, unknown>({ ...COMMANDS, ...CONTROL_FLOW }, "program");
 
-/** Runs one round at the machine's present time, and gives its length in milliseconds: 0 if it is held. */
+/** Runs one round at the machine's present time, and gives its length in milliseconds: 0 if a debugger pauses it. */
 export function runRound(machine: Machine): number {
   const { tasks, heldRound } = machine;
   if (heldRound) machine.heldRound = undefined;
@@ -41,8 +40,6 @@ function step(machine: Machine, task: Task, chunk: StoredChunk): boolean {
   machine.beforeInstruction?.(task);
   const { instruction, next } = chunk.fetch(task.address);
   task.address = next;
-  if (instruction && isObeyed(instruction.op, machine.target, "program")) {
-    HANDLERS.get(instruction.op)?.(machine, instruction.args, task);
-  }
+  if (instruction) HANDLERS[machine.target].get(instruction.op)?.(machine, instruction.args, task);
   return true;
 }

@@ -1,4 +1,4 @@
-// Reading and writing value sources. A request has no task, and so no locals.
+// Reading and writing value sources.
 import {
   COUNTER_COUNT,
   DATALOG_ENTRY_BYTES,
@@ -8,8 +8,9 @@ import {
   TIMER_COUNT,
   wrap16,
 } from "../../../compiler/bytecode/machine.js";
+import { type OperandRole, takesSource } from "../../../compiler/bytecode/operand-rules.js";
 import type { Machine } from "./machine.js";
-import type { Task } from "./task.js";
+import type { Caller } from "./task.js";
 
 const EVENT_SETTINGS: Readonly<Record<number, "clicks" | "upper" | "lower" | "hysteresis" | "clickTicks">> = {
   [Source.clickCounter]: "clicks",
@@ -19,24 +20,35 @@ const EVENT_SETTINGS: Readonly<Record<number, "clicks" | "upper" | "lower" | "hy
   [Source.clickTime]: "clickTicks",
 };
 
-export function readVariable(machine: Machine, task: Task | undefined, variable: number): number | undefined {
+export function readVariable(machine: Machine, task: Caller, variable: number): number | undefined {
   if (variable < GLOBAL_COUNT) return machine.variables[variable];
   return machine.target === "rcx2" ? task?.locals[variable - GLOBAL_COUNT] : undefined;
 }
 
 /** Wraps to 16 bits. A variable that does not exist is left alone. */
-export function writeVariable(machine: Machine, task: Task | undefined, variable: number, value: number): void {
+export function writeVariable(machine: Machine, task: Caller, variable: number, value: number): void {
   if (variable < GLOBAL_COUNT) machine.variables[variable] = value;
   else if (task && machine.target === "rcx2") task.locals[variable - GLOBAL_COUNT] = value;
 }
 
-/** The value, or nothing if this firmware has no such source or argument. */
-export function readSource(
+/** An operand's value, or nothing if the firmware ignores that source in this role. What is invalid reads 0. */
+export function operand(
   machine: Machine,
-  task: Task | undefined,
+  task: Caller,
+  role: OperandRole,
   source: number,
   argument: number,
 ): number | undefined {
+  return takesSource(machine.target, role, source) ? anyOperand(machine, task, source, argument) : undefined;
+}
+
+/** For operands that take every source. */
+export function anyOperand(machine: Machine, task: Caller, source: number, argument: number): number {
+  return readSource(machine, task, source, argument) ?? 0;
+}
+
+/** The value, or nothing if this firmware has no such source or argument. */
+export function readSource(machine: Machine, task: Caller, source: number, argument: number): number | undefined {
   switch (source) {
     case Source.variable:
       return readVariable(machine, task, argument);
@@ -71,12 +83,7 @@ export function readSource(
   }
 }
 
-function readRcx2Source(
-  machine: Machine,
-  task: Task | undefined,
-  source: number,
-  argument: number,
-): number | undefined {
+function readRcx2Source(machine: Machine, task: Caller, source: number, argument: number): number | undefined {
   if (source in EVENT_SETTINGS) return machine.events[argument]?.[EVENT_SETTINGS[source]];
   switch (source) {
     case Source.globalOutputStatus:
@@ -102,19 +109,13 @@ function readRcx2Source(
     default: {
       const cell = datalogCell(machine, task, source, argument);
       if (!cell) return undefined;
-      return cell.word ? machine.memory.datalog.readInt16LE(cell.offset) : machine.memory.datalog[cell.offset];
+      return cell.word ? machine.memory.datalogWords.getInt16(cell.offset, true) : machine.memory.datalog[cell.offset];
     }
   }
 }
 
 /** Firmware 2.0's `setSource`. A source that cannot be written is left alone. */
-export function writeSource(
-  machine: Machine,
-  task: Task | undefined,
-  source: number,
-  argument: number,
-  value: number,
-): void {
+export function writeSource(machine: Machine, task: Caller, source: number, argument: number, value: number): void {
   if (source in EVENT_SETTINGS) {
     if (argument < machine.events.length) machine.events[argument][EVENT_SETTINGS[source]] = value;
   } else if (source === Source.variable || (source === Source.counter && isCounter(argument))) {
@@ -132,7 +133,7 @@ export function writeSource(
   else if (source === Source.uart) machine.uart[argument] = value;
   else {
     const cell = datalogCell(machine, task, source, argument);
-    if (cell?.word) machine.memory.datalog.writeInt16LE(value, cell.offset);
+    if (cell?.word) machine.memory.datalogWords.setInt16(cell.offset, value, true);
     else if (cell) machine.memory.datalog[cell.offset] = value;
   }
 }
@@ -140,7 +141,7 @@ export function writeSource(
 /** Firmware 0332 treats the datalog as an array. Odd sources take the index from a variable. */
 function datalogCell(
   machine: Machine,
-  task: Task | undefined,
+  task: Caller,
   source: number,
   argument: number,
 ): { readonly offset: number; readonly word: boolean } | undefined {

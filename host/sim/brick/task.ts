@@ -1,17 +1,20 @@
 import { LOCAL_COUNT } from "../../../compiler/bytecode/machine.js";
 import type { StoredChunk } from "./memory.js";
 
-export interface Position {
+export interface CodePointer {
   readonly chunk: StoredChunk;
   readonly address: number;
 }
 
 /** Where a task goes when an event in `mask` fires, or when it loses a resource in `mask`. */
-export interface Handler extends Position {
+export interface RegionHandler extends CodePointer {
   readonly mask: number;
   /** Set if the region was opened inside a sub. */
-  readonly caller: Position | undefined;
+  readonly caller: CodePointer | undefined;
 }
+
+/** The task that executes an instruction. A request has none, and so no locals. */
+export type Caller = Task | undefined;
 
 export class Task {
   /** The code being executed, the task's own or a sub's. Absent while the task is stopped. */
@@ -19,10 +22,10 @@ export class Task {
   address: number = 0;
   wakeMs: number = 0;
   /** There is room for one return address, so a nested call loses the first. */
-  caller: Position | undefined;
+  caller: CodePointer | undefined;
   counters: number[] = [];
-  monitor: Handler | undefined;
-  access: Handler | undefined;
+  monitor: RegionHandler | undefined;
+  access: RegionHandler | undefined;
   priority: number = 255;
   triggeredEvents: number = 0;
   /** They outlive a restart. */
@@ -39,12 +42,12 @@ export class Task {
     this.counters = [];
   }
 
-  handlerAt(address: number, mask: number): Handler | undefined {
+  handlerAt(address: number, mask: number): RegionHandler | undefined {
     return this.chunk && { chunk: this.chunk, address, mask, caller: this.caller };
   }
 
   /** Abandons what the task is doing, even a wait or a sub. */
-  interrupt({ chunk, address, caller }: Handler): void {
+  interrupt({ chunk, address, caller }: RegionHandler): void {
     this.chunk = chunk;
     this.address = address;
     this.caller = caller;

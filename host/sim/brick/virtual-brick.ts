@@ -1,6 +1,7 @@
 import { UserError } from "../../../common/user-error.js";
 import { decode, sizeOf } from "../../../compiler/bytecode/encoding.js";
 import type { Chunk } from "../../../compiler/bytecode/image.js";
+import { specOf } from "../../../compiler/bytecode/opcodes.js";
 import { type Firmware, frame, TOGGLE_BIT } from "../../protocol/frame.js";
 import type { Transceiver, Transmitter } from "../infrared.js";
 import { profileOf } from "./firmware.js";
@@ -27,7 +28,7 @@ export class VirtualBrick implements Transceiver {
   private roundMs: number = 0;
   private sampleMs: number = 0;
   private isSwitchOn: boolean = true;
-  private lastExchange: { readonly opcodeByte: number; readonly reply: number[] | undefined } | undefined;
+  private replyCache: { readonly opcodeByte: number; readonly reply: number[] | undefined } | undefined;
 
   constructor(
     firmware: Firmware | "none",
@@ -64,7 +65,7 @@ export class VirtualBrick implements Transceiver {
   setSwitch(isOn: boolean): void {
     if (isOn === this.isSwitchOn) return;
     this.isSwitchOn = isOn;
-    this.lastExchange = undefined;
+    this.replyCache = undefined;
     this.system.download = undefined;
     if (!isOn) this.machine?.switchOff();
     else if (this.machine) this.machine.switchedOn = true;
@@ -74,7 +75,7 @@ export class VirtualBrick implements Transceiver {
     if (this.isSwitchOn) this.port.receive(byte, atMs);
   }
 
-  /** Runs every round that starts up to this time, unless one is held. */
+  /** Runs every round that starts up to this time, unless a debugger pauses one. */
   advanceTo(timeMs: number): void {
     while (this.roundMs <= timeMs) {
       const lengthMs = this.round();
@@ -88,12 +89,12 @@ export class VirtualBrick implements Transceiver {
     if (this.machine?.switchedOn === false) return undefined;
     const [opcodeByte, ...operands] = request;
     const decoded = decode([opcodeByte & ~TOGGLE_BIT, ...operands], 0);
-    const alwaysCounts = decoded?.op === "setMessage" || decoded?.op === "remote";
-    if (this.lastExchange?.opcodeByte !== opcodeByte || alwaysCounts) {
+    const isUncached = decoded && specOf(decoded.op).uncached;
+    if (this.replyCache?.opcodeByte !== opcodeByte || isUncached) {
       const payload = decoded && this.system.answer(decoded, request.slice(sizeOf(decoded.op)));
-      this.lastExchange = { opcodeByte, reply: payload && [opcodeByte ^ 0xff, ...payload] };
+      this.replyCache = { opcodeByte, reply: payload && [opcodeByte ^ 0xff, ...payload] };
     }
-    return this.lastExchange.reply;
+    return this.replyCache.reply;
   }
 
   /** Stores a program in the selected slot and starts it, taking no time. */
@@ -137,7 +138,7 @@ export class VirtualBrick implements Transceiver {
       this.system = this.boot(next);
     };
     if (firmware === "none") return new Rom(reboot);
-    const surroundings = {
+    const peripherals = {
       probe: (input: number, powered: boolean): number => this.probes[input]?.(powered) ?? OPEN_INPUT,
       batteryMillivolts: (): number => Math.round(this.batteryMillivolts),
       report: (event: BrickEvent): void => this.report(event),
@@ -146,7 +147,7 @@ export class VirtualBrick implements Transceiver {
         if (this.transmitter.busyUntilMs <= this.roundMs) this.transmitter.send(bytes, this.roundMs);
       },
     };
-    const machine = new Machine(profileOf(firmware), surroundings, this.randomSeed);
+    const machine = new Machine(profileOf(firmware), peripherals, this.randomSeed);
     machine.nowMs = this.roundMs;
     return new RequestHandler(machine, () => reboot("none"));
   }

@@ -28,7 +28,7 @@ describe("the frame reader", () => {
 
   test("finds a reply in any noise, with its header clipped or whole", () => {
     check(bytes(40), opcode, bytes(30), fc.nat(2), bytes(40), (before, first, payload, clipped, after) => {
-      const heard = Buffer.from([...before, ...frame([first, ...payload]).subarray(clipped), ...after]);
+      const heard = Uint8Array.from([...before, ...frame([first, ...payload]).subarray(clipped), ...after]);
       expect(findMessage(heard, first, [payload.length])).toEqual({ payload, end: heard.length - after.length });
     });
   });
@@ -37,21 +37,25 @@ describe("the frame reader", () => {
     check(opcode, bytes(30), fc.nat(), fc.nat(1), bytes(1), (first, payload, place, removed, added) => {
       const heard = [...frame([first, ...payload])];
       heard.splice(place % heard.length, removed, ...added);
-      expect([undefined, payload]).toContainEqual(findMessage(Buffer.from(heard), first, [payload.length])?.payload);
+      expect([undefined, payload]).toContainEqual(
+        findMessage(Uint8Array.from(heard), first, [payload.length])?.payload,
+      );
     });
   });
 
   test("finds nothing in a frame that is cut short, or in noise", () => {
     check(opcode, bytes(30), fc.nat(), bytes(200), (first, payload, cut, noise) => {
       const whole = frame([first, ...payload]);
-      expect(findMessage(Buffer.from(whole.subarray(0, cut % whole.length)), first, [payload.length])).toBeUndefined();
-      expect(findMessage(Buffer.from(noise), first, [payload.length])).toBeUndefined();
+      expect(
+        findMessage(Uint8Array.from(whole.subarray(0, cut % whole.length)), first, [payload.length]),
+      ).toBeUndefined();
+      expect(findMessage(Uint8Array.from(noise), first, [payload.length])).toBeUndefined();
     });
   });
 });
 
 describe("the firmware reader", () => {
-  const image = firmwareBytes(100);
+  const image = Uint8Array.from(firmwareBytes(100));
   const text = sRecords(image);
 
   test.each([
@@ -79,6 +83,7 @@ describe("the firmware reader", () => {
     [":10010000214601360121470136007EFE09D2190140\n", /not a firmware file/],
     [text.slice(0, text.indexOf("S9")), /cut short/],
     [text.replace("446F", "446E"), /Line 2 is damaged: its checksum/],
+    [text.replace("446F", "446"), /Line 2 is cut short or damaged: its length/],
     [sRecords(image, { at: 0x100 }), /Line 2 is for address 0100/],
     [sRecords(image, { at: 0xeff0 }), /Line 3 is for address F000/],
     [sRecords(image, { entry: 0 }), /starts at address 0000/],
@@ -92,7 +97,7 @@ describe("the firmware reader", () => {
   test("refuses LEGO's firmware with a line missing beyond the part that is summed", () => {
     const whole = withSum(0x544c, 24_944);
     const lines = sRecords(whole).split("\n");
-    expect(parseFirmware(lines.join("\n")).bytes).toEqual(whole);
+    expect(parseFirmware(lines.join("\n")).bytes).toEqual(Uint8Array.from(whole));
     for (const lost of [1400, lines.length - 3])
       expect(() => parseFirmware(lines.toSpliced(lost, 1).join("\n"))).toThrow(/begins as firmware 0328.*missing/);
   });
