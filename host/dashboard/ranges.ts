@@ -1,18 +1,9 @@
-// A range sensor's raw level as the distance that it stands for.
 import type { RangeMapping } from "../../robot/range-mapping.js";
 import type { LotRobot } from "../world/robots.js";
+import { kindOf } from "../world/sensors/kinds.js";
 
-/** By input. */
+/** For each input, the mapping from its raw level to a distance, if its sensor measures one. */
 export function rangesOf(robot: LotRobot | undefined): (RangeMapping | null)[] {
-  const sensors = robot?.sensors.filter((sensor) => sensor.kind === "range") ?? [];
-  return [0, 1, 2].map((input) => sensors.find((sensor) => sensor.input === input)?.mapping ?? null);
-}
-
-/** As a program's `millimetres()` does, it follows the lines between the points, and stays within the two ends. */
-export function millimetresOf(raw: number, { near, between = [], far }: RangeMapping): number {
-  const points = [near, ...between, far].sort((a, b) => a.raw - b.raw);
-  const below = points.findLast((point) => point.raw <= raw) ?? points[0];
-  const above = points.find((point) => point.raw > raw) ?? below;
-  const share = above === below ? 0 : (raw - below.raw) / (above.raw - below.raw);
-  return Math.round(below.millimetres + share * (above.millimetres - below.millimetres));
+  const mappings = robot?.sensors.map((sensor) => ({ ...sensor, mapping: kindOf(sensor).mappingOf?.(sensor) })) ?? [];
+  return [0, 1, 2].map((input) => mappings.find((it) => it.input === input && it.mapping)?.mapping ?? null);
 }

@@ -1,11 +1,12 @@
 // What can be bumped into and seen: boxes and discs.
-import { type Box, coverage, distance, overlap, type Point, type Pose, shareBelow } from "./plane.js";
+import { type Box, coverage, distance, offset, overlap, type Point, type Pose, reachOf, shareBelow } from "./plane.js";
 
 export interface Disc extends Point {
   readonly radius: number;
 }
 
 export type Shape = Box | Disc;
+export type Bounds = Readonly<Record<"west" | "south" | "east" | "north", number>>;
 
 /** The part of a robot that obstacles stop: how far it reaches from the axle. */
 export type Chassis = Readonly<Record<"ahead" | "behind" | "width", number>> | { readonly radius: number };
@@ -23,6 +24,37 @@ export function outlineOf(chassis: Chassis, { x, y, angle }: Pose): Shape {
   const ahead = (chassis.ahead - chassis.behind) / 2;
   const halfLength = (chassis.ahead + chassis.behind) / 2;
   return { x: x + ahead * cos, y: y + ahead * sin, cos, sin, halfLength, halfWidth: chassis.width / 2 };
+}
+
+export const widthOf = (chassis: Chassis): number => ("radius" in chassis ? 2 * chassis.radius : chassis.width);
+
+export function turningRadiusOf(chassis: Chassis): number {
+  return "radius" in chassis ? chassis.radius : Math.hypot(Math.max(chassis.ahead, chassis.behind), chassis.width / 2);
+}
+
+/** How far a chassis reaches from the axle in one direction. */
+export function edgeOf(chassis: Chassis, angle: number): number {
+  if ("radius" in chassis) return chassis.radius;
+  const cos = Math.cos(angle);
+  const toEnd = (cos > 0 ? chassis.ahead : chassis.behind) / Math.abs(cos);
+  return Math.min(toEnd, chassis.width / 2 / Math.abs(Math.sin(angle)));
+}
+
+/** The ray from a mount, which is given in the frame of `pose`. */
+export function rayOf(mount: Pose, pose: Pose): Ray {
+  const { x, y } = offset(pose, mount.x, mount.y);
+  return { x, y, cos: Math.cos(pose.angle + mount.angle), sin: Math.sin(pose.angle + mount.angle) };
+}
+
+/** How far a shape reaches from its centre, along the unit vector (`x`, `y`). */
+export function extentOf(shape: Shape, x: number, y: number): number {
+  return "radius" in shape ? shape.radius : reachOf(shape, x, y);
+}
+
+export function boundsOf(shapes: readonly Shape[]): Bounds {
+  const furthest = (x: number, y: number): number =>
+    shapes.reduce((most, shape) => Math.max(most, shape.x * x + shape.y * y + extentOf(shape, x, y)), -Infinity);
+  return { west: -furthest(-1, 0), south: -furthest(0, -1), east: furthest(1, 0), north: furthest(0, 1) };
 }
 
 export function touches(a: Shape, b: Shape): boolean {

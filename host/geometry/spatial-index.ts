@@ -1,9 +1,9 @@
 // A uniform grid over the floor, so that what is near a place is found without looking at the rest.
-import { type Box, type Point, reachOf } from "./plane.js";
-import type { Ray, Shape } from "./shapes.js";
+import type { Box, Point } from "./plane.js";
+import { type Bounds, extentOf, type Ray, type Shape } from "./shapes.js";
 
 /** The columns and rows of a block of cells. */
-export type CellRange = Readonly<Record<"west" | "south" | "east" | "north", number>>;
+export type CellRange = Bounds;
 
 /** About the size of a robot and of a sensor's reach. */
 const CELL_MM = 250;
@@ -22,8 +22,8 @@ export class SpatialIndex<Item> {
   constructor(private readonly cellMm: number = CELL_MM) {}
 
   spanOf(shape: Shape, margin: number = 0): CellRange {
-    const halfAcross = margin + ("radius" in shape ? shape.radius : reachOf(shape, 1, 0));
-    const halfUp = margin + ("radius" in shape ? shape.radius : reachOf(shape, 0, 1));
+    const halfAcross = margin + extentOf(shape, 1, 0);
+    const halfUp = margin + extentOf(shape, 0, 1);
     return {
       west: this.lineAt(shape.x - halfAcross),
       south: this.lineAt(shape.y - halfUp),

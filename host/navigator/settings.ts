@@ -4,12 +4,11 @@ import { encodeSetting, REFERENCE_SPEED, SETTING_TAKEN, Setting } from "../../ro
 import type { Brick } from "../link/brick.js";
 import { type Lot, REFERENCE_GRID } from "../world/lot.js";
 import { REFERENCE_TRACK } from "../world/measures.js";
-import type { Calibration, EyeLevels } from "../world/schema/world.js";
+import type { Calibration } from "../world/schema/world.js";
+import { type EyeLevels, REFERENCE_LEVELS } from "../world/sensors/light.js";
 
 /** An edited copy may be busy for a while before it looks for settings. */
 const TAKING_MS = 3000;
-/** What the AGV takes an eye to read, unless it is told. */
-const USUAL_EYE: EyeLevels = { floor: 720, tape: 820 };
 
 type Settings = readonly (readonly [Setting, number | undefined])[];
 
@@ -35,7 +34,7 @@ function selfCheckSettings({ spacing, robots: [{ calibration, track }] }: Pick<L
     [Setting.Track, track === REFERENCE_TRACK ? undefined : Math.round(track)],
   ];
   if (!calibration.leftEye && !calibration.rightEye) return [...calibrationSettings(calibration), ...sizes];
-  const { leftEye = USUAL_EYE, rightEye = USUAL_EYE } = calibration;
+  const { leftEye = REFERENCE_LEVELS, rightEye = REFERENCE_LEVELS } = calibration;
   const contrast = Math.round(Math.min(leftEye.tape - leftEye.floor, rightEye.tape - rightEye.floor));
   return [...calibrationSettings({ ...calibration, leftEye, rightEye }), [Setting.Contrast, contrast], ...sizes];
 }

@@ -1,16 +1,11 @@
 // PNG and JPEG files, to and from grey frames. The work is done off the main thread, and sharp loads on first use.
 
-import type { Frame } from "../vision/frame.js";
+import type { ColourPicture, Frame } from "../vision/frame.js";
 import { MAX_PICTURE_SIDE } from "../world/schema/camera.js";
 
-const MAX_MEGAPIXELS = 25;
+export { inColour } from "../vision/frame.js";
 
-/** Four bytes a pixel: red, green, blue and opacity. */
-export interface ColourPicture {
-  readonly width: number;
-  readonly height: number;
-  readonly data: Uint8Array;
-}
+const MAX_MEGAPIXELS = 25;
 
 export function isPngOrJpeg(bytes: Uint8Array): boolean {
   return (bytes[0] === 0x89 && bytes[1] === 0x50) || (bytes[0] === 0xff && bytes[1] === 0xd8);
@@ -36,13 +31,6 @@ export async function decodePicture(bytes: Uint8Array): Promise<Frame> {
   const grey = picture.autoOrient().removeAlpha().toColourspace("b-w").raw();
   const { data, info } = await grey.toBuffer({ resolveWithObject: true }).catch(refuseDamaged);
   return { width: info.width, height: info.height, pixels: new Uint8Array(data.buffer, data.byteOffset, data.length) };
-}
-
-export function inColour({ width, height, pixels }: Frame): ColourPicture {
-  const data = new Uint8Array(4 * pixels.length).fill(255);
-  for (let index = 0; index < pixels.length; index++)
-    data[4 * index] = data[4 * index + 1] = data[4 * index + 2] = pixels[index];
-  return { width, height, data };
 }
 
 export async function encodePng(picture: ColourPicture | Frame): Promise<Buffer> {

@@ -1,4 +1,4 @@
-// The planners, by name.
+// The table of planners. The flags, the dashboard and the library all take their names from it.
 
 import { UserError } from "../../common/user-error.js";
 import { closedAt } from "../world/closures.js";
@@ -35,18 +35,7 @@ export function adaptiveWeight({
   return all === 0 ? 1 : 2 - Math.max(0, roadCount - (closures?.size ?? 0)) / all;
 }
 
-export const PLANNER_NAMES = [
-  "best-first",
-  "dijkstra",
-  "astar",
-  "adaptive",
-  "timed",
-  "timed-dijkstra",
-  "field",
-] as const;
-export type PlannerName = (typeof PLANNER_NAMES)[number];
-
-export const PLANNERS: Readonly<Record<PlannerName, Planner>> = {
+export const PLANNERS = {
   "best-first": timeless(() => BEST_FIRST),
   dijkstra: timeless(() => DIJKSTRA),
   astar: timeless(() => ASTAR),
@@ -54,7 +43,10 @@ export const PLANNERS: Readonly<Record<PlannerName, Planner>> = {
   timed: timed(ASTAR),
   "timed-dijkstra": timed(DIJKSTRA),
   field: { knowsTime: true, plan: descend },
-};
+} as const satisfies Record<string, Planner>;
+
+export type PlannerName = keyof typeof PLANNERS;
+export const PLANNER_NAMES = Object.keys(PLANNERS) as readonly PlannerName[];
 
 export function plannerNamed(name: string): Planner {
   const known = PLANNER_NAMES.find((it) => it === name);

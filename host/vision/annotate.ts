@@ -1,12 +1,9 @@
 // A frame with its zones and verdicts drawn on. Each verdict has a shape of its own, as well as a colour.
 
-import { type ColourPicture, inColour } from "../node/pictures.js";
 import type { Pixel } from "../world/schema/camera.js";
-import type { Frame } from "./frame.js";
+import { type Colour, type ColourPicture, type Frame, inColour } from "./frame.js";
 import type { Judgement, RoadState } from "./judge.js";
 import { outlineOf } from "./zones.js";
-
-type Colour = readonly [red: number, green: number, blue: number];
 
 const COLOURS: Readonly<Record<RoadState | "corner", Colour>> = {
   free: [0, 200, 80],

@@ -2,6 +2,8 @@
 
 /** Between the reference robot's wheels. */
 export const REFERENCE_TRACK = 110;
+/** From the middle of its axle to each of its light sensors. */
+export const REFERENCE_EYE = { ahead: 60, aside: 20 } as const;
 /** How far a bumper gives way, once pressed, before the body behind it is stopped. */
 export const BUMPER_TRAVEL_MM = 4;
 export const TAPE_WIDTH_MM = 19;

@@ -1,6 +1,6 @@
 // The roads that a world's walls and still obstacles leave too little room for.
 import { boxAt, type Point } from "../geometry/plane.js";
-import type { Chassis, Shape } from "../geometry/shapes.js";
+import { type Chassis, type Shape, turningRadiusOf, widthOf } from "../geometry/shapes.js";
 import { Solids } from "../geometry/solids.js";
 import {
   type Crossing,
@@ -79,8 +79,3 @@ function sweptAlong(road: Road, spacing: number, chassis: Chassis): Shape[] {
 const pointOf = ([column, row]: Crossing, spacing: number): Point => ({ x: column * spacing, y: row * spacing });
 /** The same in either direction. */
 const angleOf = ([from, to]: Road): number => (from[0] === to[0] ? Math.PI / 2 : 0);
-const widthOf = (chassis: Chassis): number => ("radius" in chassis ? 2 * chassis.radius : chassis.width);
-
-function turningRadiusOf(chassis: Chassis): number {
-  return "radius" in chassis ? chassis.radius : Math.hypot(Math.max(chassis.ahead, chassis.behind), chassis.width / 2);
-}

@@ -1,32 +1,18 @@
 // A world's robots, one by one, with their gaps filled.
 import { OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
 import { REFERENCE_SPEED } from "../../robot/agv-protocol.js";
-import { DEFAULT_RANGE_MAPPING, type RangeMapping } from "../../robot/range-mapping.js";
 import { offset, type Pose, radians } from "../geometry/plane.js";
-import { type Chassis, outlineOf } from "../geometry/shapes.js";
+import { type Chassis, outlineOf, turningRadiusOf } from "../geometry/shapes.js";
 import { Solids } from "../geometry/solids.js";
 import type { Closure } from "./closures.js";
 import { spellOf } from "./flaws.js";
 import type { Place } from "./grid.js";
 import { boxesAlong, type Layout } from "./layout.js";
-import { BUMPER_TRAVEL_MM, REFERENCE_TRACK } from "./measures.js";
+import { REFERENCE_EYE, REFERENCE_TRACK } from "./measures.js";
 import { at, WorldError } from "./schema/parts.js";
-import {
-  type Calibration,
-  type EyeLevels,
-  MAX_ROBOTS,
-  MAX_SENSORS,
-  type WorldRobot,
-  type WorldSensor,
-} from "./schema/robot.js";
-
-/** Its `mount` has x ahead of the axle and y to the left. Its `input` counts from 0. */
-export type LotSensor = { readonly input?: number; readonly mount: Pose } & (
-  | { readonly kind: "light"; readonly levels?: EyeLevels; readonly view?: number }
-  | { readonly kind: "touch"; readonly width: number }
-  | { readonly kind: "range"; readonly reach: number; readonly resolution: number; readonly mapping: RangeMapping }
-  | { readonly kind: "rotation"; readonly wheel: "left" | "right"; readonly resolution: number }
-);
+import { type Calibration, MAX_ROBOTS, type WorldRobot } from "./schema/robot.js";
+import { kindOf, type LotSensor, type WorldSensor } from "./sensors/kinds.js";
+import { MAX_SENSORS } from "./sensors/sensor-kind.js";
 
 /** What makes a robot less than perfect. An ordinary floor fills in what is left out. */
 export interface Wear {
@@ -57,10 +43,8 @@ export interface LotRobot extends Pick<WorldRobot, "program" | "controller"> {
   readonly calibration: Calibration;
 }
 
-export const REFERENCE_CHASSIS = { ahead: 86, behind: 30, width: 100 } as const;
-export const REFERENCE_MISMATCH_PERCENT = 2;
-const EYE = { ahead: 60, aside: 20 } as const;
-const TICK_MM = 10;
+const REFERENCE_CHASSIS = { ahead: 86, behind: 30, width: 100 } as const;
+const REFERENCE_MISMATCH_PERCENT = 2;
 const FADE_SECONDS = 60;
 /** Between the circles in which two robots of a `count` turn. */
 const GAP_MM = 100;
@@ -129,11 +113,11 @@ function wheelsOf({ wheels = {}, controller }: WorldRobot): LotRobot["wheels"] {
 }
 
 /** With no `sensors`, the reference robot's. */
-export function sensorsOf({ sensors, controller, calibration }: WorldRobot, chassis: Chassis): LotSensor[] {
+function sensorsOf({ sensors, controller, calibration }: WorldRobot, chassis: Chassis): LotSensor[] {
   const given: readonly WorldSensor[] = sensors ?? [
-    { kind: "light", input: 1, at: [EYE.ahead, EYE.aside], levels: calibration?.leftEye },
+    { kind: "light", input: 1, at: [REFERENCE_EYE.ahead, REFERENCE_EYE.aside], levels: calibration?.leftEye },
     { kind: "touch", input: 2 },
-    { kind: "light", input: 3, at: [EYE.ahead, -EYE.aside], levels: calibration?.rightEye },
+    { kind: "light", input: 3, at: [REFERENCE_EYE.ahead, -REFERENCE_EYE.aside], levels: calibration?.rightEye },
   ];
   const ringOf = (sensor: WorldSensor): number => ("ring" in sensor ? sensor.ring : undefined) ?? 1;
   if (given.reduce((sum, sensor) => sum + ringOf(sensor), 0) > MAX_SENSORS)
@@ -148,53 +132,22 @@ export function sensorsOf({ sensors, controller, calibration }: WorldRobot, chas
       if (given.findIndex(({ input }) => input === sensor.input) < index)
         throw refuse(`Input ${sensor.input} has a sensor already. Use another, or give the robot a controller.`);
     }
-    const first = sensorOf(sensor, chassis);
-    if (controller === undefined && first.kind === "range" && first.reach > first.mapping.far.millimetres) {
-      throw refuse(
-        `A brick would read at most ${first.mapping.far.millimetres} mm of this reach. Give the sensor a mapping that goes as far, and rangeSensor the same.`,
-      );
-    }
+    const kind = kindOf(sensor);
+    const settings = kind.settingsOf(sensor, chassis);
+    const problem = controller === undefined && kind.brickProblem?.(settings);
+    if (problem) throw refuse(problem);
+    const { mount } = settings;
+    const input = sensor.input === undefined ? undefined : sensor.input - 1;
     return Array.from({ length: ringOf(sensor) }, (_, number) => {
-      const turned = offset(
-        { x: 0, y: 0, angle: (2 * Math.PI * number) / ringOf(sensor) },
-        first.mount.x,
-        first.mount.y,
-      );
-      return { ...first, mount: { ...turned, angle: turned.angle + first.mount.angle } };
+      const turned = offset({ x: 0, y: 0, angle: (2 * Math.PI * number) / ringOf(sensor) }, mount.x, mount.y);
+      return { kind: sensor.kind, input, ...settings, mount: { ...turned, angle: turned.angle + mount.angle } };
     });
   });
 }
 
-function sensorOf(sensor: WorldSensor, chassis: Chassis): LotSensor {
-  const input = sensor.input === undefined ? undefined : sensor.input - 1;
-  if (sensor.kind === "rotation")
-    return { ...sensor, input, mount: { x: 0, y: 0, angle: 0 }, resolution: sensor.resolution ?? TICK_MM };
-  const angle = radians(sensor.degrees ?? 0);
-  const [edge, width] = [edgeOf(chassis, angle), "radius" in chassis ? 2 * chassis.radius : chassis.width];
-  const mountedAt = (usuallyAway: number): Pose => {
-    const [x, y] = sensor.at ?? [usuallyAway * Math.cos(angle), usuallyAway * Math.sin(angle)];
-    return { x, y, angle };
-  };
-  if (sensor.kind === "light")
-    return { kind: "light", input, mount: mountedAt(EYE.ahead), levels: sensor.levels, view: sensor.view };
-  if (sensor.kind === "touch")
-    return { kind: "touch", input, mount: mountedAt(edge + BUMPER_TRAVEL_MM), width: sensor.width ?? width };
-  const { mapping = DEFAULT_RANGE_MAPPING, reach = mapping.far.millimetres, resolution = 1 } = sensor;
-  return { kind: "range", input, mount: mountedAt(edge), reach, resolution, mapping };
-}
-
-/** How far the body reaches from the axle, that way. */
-function edgeOf(chassis: Chassis, angle: number): number {
-  if ("radius" in chassis) return chassis.radius;
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  return Math.min((cos > 0 ? chassis.ahead : chassis.behind) / Math.abs(cos), chassis.width / 2 / Math.abs(sin));
-}
-
 /** Rows from the south, each from the west. */
 function formation(middle: Pose, { count = 1, apart }: WorldRobot, chassis: Chassis): Pose[] {
-  const turningRadius =
-    "radius" in chassis ? chassis.radius : Math.hypot(Math.max(chassis.ahead, chassis.behind), chassis.width / 2);
-  const step = apart ?? Math.ceil(2 * turningRadius + GAP_MM);
+  const step = apart ?? Math.ceil(2 * turningRadiusOf(chassis) + GAP_MM);
   const columns = Math.ceil(Math.sqrt(count));
   const rows = Math.ceil(count / columns);
   return Array.from({ length: count }, (_, index) => ({

@@ -6,13 +6,21 @@ import { navigate } from "../../host/navigator/navigate.js";
 import { simulatedCameras } from "../../host/sim/camera/index.js";
 import { Engine } from "../../host/sim/engine.js";
 import { parseFaults } from "../../host/sim/faults.js";
-import { referenceBody } from "../../host/sim/physics/body.js";
+import { bodyOf } from "../../host/sim/physics/body.js";
 import { sceneOf } from "../../host/sim/physics/scene.js";
 import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
 import { parsePlace } from "../../host/world/grid.js";
 import { findCrossing, parseLot } from "../../host/world/lot.js";
+import { REFERENCE_SPEED } from "../../robot/agv-protocol.js";
 
 export const ARRIVAL_MM = 80;
+
+/** `speed` scales both wheels, and `rightShare` the right one further. */
+function referenceBody(speed = 1, rightShare = undefined, calibration = {}) {
+  const [robot] = parseLot({ robots: [{ calibration }] }).robots;
+  const wheels = { ...robot.wheels, rightShare: rightShare ?? robot.wheels.rightShare };
+  return bodyOf({ ...robot, wheels, speed: speed * REFERENCE_SPEED });
+}
 
 /** `wrap` may put something between the host and the tower. Unless it `downloads`, the program is on the brick already. */
 export async function setUpTrip(program, options = {}) {

@@ -1,10 +1,8 @@
 // Runs on the same seed, drawn over each other.
 
-import type { ColourPicture } from "../../node/pictures.js";
+import type { Colour, ColourPicture } from "../../vision/frame.js";
 import { type Crossing, crossingOf } from "../../world/grid.js";
 import type { PilotName, Run } from "./run.js";
-
-type Colour = readonly [red: number, green: number, blue: number];
 
 /** Told apart with any colour vision. Each path is shifted within its cells, so that none hides another. */
 export const PENS: Readonly<Record<PilotName, { name: string; colour: Colour; shift: number }>> = {

@@ -9,15 +9,15 @@ import { collide, EIGHT_MOVES, FOUR_MOVES, moved, moveOf, type Stride } from "./
 import type { Pilot } from "./pilot.js";
 import { astarPilot, timedPilot } from "./search-pilots.js";
 
-export const PILOT_NAMES = ["field", "field-4", "astar", "timed"] as const;
-export type PilotName = (typeof PILOT_NAMES)[number];
-
-const PILOTS: Readonly<Record<PilotName, (arena: Arena) => Pilot>> = {
+const PILOTS = {
   field: (arena) => fieldPilot(arena, EIGHT_MOVES),
   "field-4": (arena) => fieldPilot(arena, FOUR_MOVES),
   astar: astarPilot,
   timed: timedPilot,
-};
+} as const satisfies Record<string, (arena: Arena) => Pilot>;
+
+export type PilotName = keyof typeof PILOTS;
+export const PILOT_NAMES = Object.keys(PILOTS) as readonly PilotName[];
 
 /** No mover starts this near to the robot, which could not know of it in time. */
 const CLEARANCE = 3;

@@ -1,12 +1,11 @@
-import { inspect } from "node:util";
 import { diceFor, type Random } from "../../../common/random.js";
 import { degreesOf } from "../../geometry/plane.js";
 import type { Layout } from "../../world/layout.js";
 import type { LotRobot } from "../../world/robots.js";
+import { KINDS, kindOf, type SensorReadings } from "../../world/sensors/kinds.js";
 import type { Driver, Engine } from "../engine.js";
 import { Transmitter } from "../infrared.js";
 import type { Robot } from "../physics/robot.js";
-import { isPressed, lightLevel, rangeOf, ticksOf } from "../physics/sensors.js";
 import { Beacon } from "./beacon.js";
 import type { Controller, Readings, WheelSpeeds } from "./controller.js";
 import { type ControllerCode, failureOf, instantiate } from "./instantiate.js";
@@ -14,6 +13,14 @@ import { type ControllerCode, failureOf, instantiate } from "./instantiate.js";
 /** About as often as a short loop comes round on a brick. */
 const PERIOD_MS = 30;
 const STILL = { left: 0, right: 0 } as const;
+
+function describe(value: unknown): string {
+  if (typeof value === "string") return `'${value}'`;
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value === "function") return "a function";
+  if (typeof value === "object" && value !== null) return Array.isArray(value) ? "a list" : "an object";
+  return String(value);
+}
 
 /** Stands in for a robot's brick, with a function on the host. */
 export class HostDriver implements Driver {
@@ -45,7 +52,8 @@ export class HostDriver implements Driver {
   }
 
   stop(): void {
-    [this.hasEnded, this.robot.aims] = [true, STILL];
+    this.hasEnded = true;
+    this.robot.aims = STILL;
   }
 
   receive(byte: number, atMs: number): void {
@@ -75,7 +83,7 @@ export class HostDriver implements Driver {
       if (Array.isArray(speeds)) throw new Error("it gave a list. Return { left, right }, in mm/s.");
       if (Number.isFinite(left) && Number.isFinite(right)) return { left, right };
       throw new Error(
-        `it gave left ${inspect(speeds?.left)} and right ${inspect(speeds?.right)}. Return { left, right }, as numbers of mm/s.`,
+        `it gave left ${describe(speeds?.left)} and right ${describe(speeds?.right)}. Return { left, right }, as numbers of mm/s.`,
       );
     } catch (error) {
       throw failureOf(this.code, error, `at ${readings.ms} ms`);
@@ -84,13 +92,12 @@ export class HostDriver implements Driver {
 
   private readings(nowMs: number): Readings {
     const { senses, pose, body } = this.robot;
-    const [ranges, lights, rotations]: number[][] = [[], [], []];
-    const touches: boolean[] = [];
+    const lists: Record<string, unknown[]> = {};
+    for (const { list } of KINDS) lists[list] = [];
+    // The sensors are measured in the world file's order, which fixes the order of their random draws.
     for (const sensor of body.mounted) {
-      if (sensor.kind === "range") ranges.push(rangeOf(sensor, senses, pose));
-      else if (sensor.kind === "light") lights.push(lightLevel(sensor, senses, pose));
-      else if (sensor.kind === "touch") touches.push(isPressed(sensor, senses, pose));
-      else rotations.push(ticksOf(sensor, senses));
+      const { list, measure } = kindOf(sensor);
+      lists[list].push(measure(sensor, senses, pose));
     }
     const neighbours = this.beacon?.neighbours(nowMs) ?? [];
     const laplacian = { x: 0, y: 0 };
@@ -100,10 +107,7 @@ export class HostDriver implements Driver {
     }
     return {
       ms: nowMs - this.startMs,
-      ranges,
-      lights,
-      touches,
-      rotations,
+      ...(lists as Record<keyof SensorReadings, never[]>),
       pose: { x: pose.x, y: pose.y, degrees: degreesOf(pose.angle) },
       neighbours,
       laplacian,

@@ -1,17 +1,14 @@
 // A robot's wheels and sensors, and how its motors answer.
 import { REFERENCE_SPEED } from "../../../robot/agv-protocol.js";
-import type { Chassis } from "../../geometry/shapes.js";
-import { REFERENCE_TRACK } from "../../world/measures.js";
-import {
-  type LotRobot,
-  type LotSensor,
-  REFERENCE_CHASSIS,
-  REFERENCE_MISMATCH_PERCENT,
-  sensorsOf,
-} from "../../world/robots.js";
-import type { Calibration } from "../../world/schema/world.js";
+import type { Pose } from "../../geometry/plane.js";
+import type { LotRobot } from "../../world/robots.js";
+import { kindOf, type LotSensor } from "../../world/sensors/kinds.js";
+import type { SensorScene } from "../../world/sensors/sensor-kind.js";
+import { OPEN_INPUT } from "../brick/inputs.js";
 import { type Drive, isRunning } from "../brick/outputs.js";
-import { type Sensor, wired } from "./sensors.js";
+
+/** Gives the raw level on a brick's input, on a robot whose axle is at `pose`. */
+type WiredSensor = (scene: SensorScene, pose: Pose, powered: boolean) => number;
 
 export interface Wheel {
   /** The brick's output, counted from 0. */
@@ -20,21 +17,18 @@ export interface Wheel {
   readonly freeSpeed: number;
 }
 
-export interface Body {
+export interface Body extends Pick<LotRobot, "track" | "chassis"> {
   readonly left: Wheel;
   readonly right: Wheel;
-  /** Between the wheels. */
-  readonly track: number;
-  readonly chassis: Chassis;
   /** By input. */
-  readonly sensors: readonly (Sensor | undefined)[];
+  readonly sensors: readonly (WiredSensor | undefined)[];
   /** All of its sensors, on an input or not. */
   readonly mounted: readonly LotSensor[];
 }
 
 const FREE_SPEED = 135;
 
-export function bodyOf(robot: Pick<LotRobot, "wheels" | "track" | "chassis" | "sensors" | "speed">): Body {
+export function bodyOf(robot: LotRobot): Body {
   const { wheels, track, chassis, sensors } = robot;
   const speed = robot.speed / REFERENCE_SPEED;
   const onInputs = [0, 1, 2].map((number) => sensors.find(({ input }) => input === number));
@@ -48,15 +42,9 @@ export function bodyOf(robot: Pick<LotRobot, "wheels" | "track" | "chassis" | "s
   };
 }
 
-/** `speed` scales both wheels, and `rightShare` the right one further. */
-export function referenceBody(
-  speed: number = 1,
-  rightShare: number = (100 - REFERENCE_MISMATCH_PERCENT) / 100,
-  calibration: Calibration = {},
-): Body {
-  const [chassis, wheels] = [REFERENCE_CHASSIS, { left: 1, right: 2, rightShare }];
-  const sensors = sensorsOf({ calibration }, chassis);
-  return bodyOf({ wheels, track: REFERENCE_TRACK, chassis, sensors, speed: speed * REFERENCE_SPEED });
+function wired(sensor: LotSensor): WiredSensor {
+  const { needsPower, measure, rawOf } = kindOf(sensor);
+  return (scene, pose, powered) => (needsPower && !powered ? OPEN_INPUT : rawOf(measure(sensor, scene, pose), sensor));
 }
 
 const TIME_CONSTANT_MS = 60;

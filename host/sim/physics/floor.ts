@@ -3,7 +3,7 @@ import { shareCovered } from "../../geometry/shapes.js";
 import { SpatialIndex } from "../../geometry/spatial-index.js";
 import type { Patch } from "../../world/flaws.js";
 import { boxesAlong, type Line } from "../../world/layout.js";
-import { MAX_VIEW_MM } from "../../world/schema/robot.js";
+import { MAX_VIEW_MM } from "../../world/sensors/light.js";
 import type { Ground } from "./ground.js";
 import type { Tape } from "./tape.js";
 

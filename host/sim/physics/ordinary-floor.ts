@@ -1,7 +1,8 @@
 // The flaws that `floor: ordinary` stands for: some of each kind, placed by the seed.
 
 import type { Random } from "../../../common/random.js";
-import { type Box, boxAt, offset, type Point, type Pose, reachOf } from "../../geometry/plane.js";
+import { type Box, boxAt, offset, type Point, type Pose } from "../../geometry/plane.js";
+import { boundsOf } from "../../geometry/shapes.js";
 import { ALWAYS, type Closure } from "../../world/closures.js";
 import type { Light, Patch } from "../../world/flaws.js";
 import type { Wear } from "../../world/robots.js";
@@ -70,10 +71,9 @@ function recurring(lastsMs: Span, periodMs: Span, random: Random): Closure {
 /** A slope and a pool of light over the tape, and a shadow and a glare that come and go everywhere. */
 export function ordinaryLights(tape: readonly Box[], random: Random): Light[] {
   if (tape.length === 0) return [];
-  const furthest = (x: number, y: number): number =>
-    tape.reduce((most, box) => Math.max(most, box.x * x + box.y * y + reachOf(box, x, y)), -Infinity);
-  const from: Point = { x: -furthest(-1, 0), y: -furthest(0, -1) };
-  const to: Point = { x: furthest(1, 0) + 1, y: furthest(0, 1) + 1 };
+  const { west, south, east, north } = boundsOf(tape);
+  const from: Point = { x: west, y: south };
+  const to: Point = { x: east + 1, y: north + 1 };
   const radius = pick(random, ORDINARY.poolRadius);
   const pool = { x: pick(random, [from.x, to.x]), y: pick(random, [from.y, to.y]), radius };
   const passing = (sign: number): Light => ({

@@ -1,18 +1,16 @@
 // A world as plain JSON to draw. Millimetres, with x east and y north, and angles in radians left of east.
 
-import { boxAt, type Point, type Pose, reachOf } from "../../geometry/plane.js";
-import { outlineOf, type Shape } from "../../geometry/shapes.js";
+import type { Point, Pose } from "../../geometry/plane.js";
+import { type Bounds, boundsOf, outlineOf, type Shape } from "../../geometry/shapes.js";
 import { boxesAlong, type Finish, type Line } from "../../world/layout.js";
 import type { Lot } from "../../world/lot.js";
 import { OVERHANG_MM } from "../../world/measures.js";
+import { kindOf } from "../../world/sensors/kinds.js";
+import type { Beam } from "../../world/sensors/sensor-kind.js";
 import type { Engine } from "../engine.js";
-import { rangeOf, rayOf } from "./sensors.js";
 
 /** More robots than this are a crowd, which is drawn in less detail. */
 export const MOST_DETAILED = 50;
-/** A little larger than life, so that they show. */
-const EYE_RADIUS_MM = 8;
-const BUMPER_DEPTH_MM = 10;
 
 /** Around its middle. */
 export type Figure =
@@ -29,7 +27,7 @@ export interface Scenery {
   readonly finish?: Finish["circle"];
   readonly infraredRange?: number;
   /** Around all of it, the robots' starts and the obstacles' paths. */
-  readonly bounds: Readonly<Record<"west" | "south" | "east" | "north", number>>;
+  readonly bounds: Bounds;
   /** Each in its own frame: x is ahead of the axle, and y to its left. */
   readonly robots: readonly {
     readonly outline: Figure;
@@ -46,8 +44,7 @@ export interface Moment {
     /** It has touched something in the last half second. */
     readonly isColliding: boolean;
     readonly isSending: boolean;
-    /** One for each range sensor, as far as it reads. */
-    readonly rays: readonly { readonly from: Point; readonly to: Point; readonly hits: boolean }[];
+    readonly rays: readonly Beam[];
   })[];
   /** Those that move. Cars are in the engine's `traffic`. */
   readonly obstacles: readonly Figure[];
@@ -71,26 +68,21 @@ export function sceneryOf(lot: Lot): Scenery {
     obstacles: stillObstacles.map(figureOf),
     finish: finish?.circle,
     infraredRange: infrared?.range,
-    bounds: boundsOf(lot),
+    bounds: boundsOf(shapesIn(lot)),
     robots: lot.robots.map(({ chassis, track, sensors }) => {
       const shown = lot.robots.length <= MOST_DETAILED ? sensors : [];
-      return {
-        outline: figureOf(outlineOf(chassis, { x: 0, y: 0, angle: 0 })),
-        track,
-        eyes: shown.flatMap(({ kind, mount: { x, y } }) =>
-          kind === "light" ? figureOf({ x, y, radius: EYE_RADIUS_MM }) : [],
-        ),
-        bumpers: shown.flatMap((it) =>
-          it.kind === "touch" ? figureOf(boxAt(it.mount, BUMPER_DEPTH_MM, it.width)) : [],
-        ),
-      };
+      const parts = shown.flatMap((sensor) => kindOf(sensor).partOf?.(sensor) ?? []);
+      const drawnAs = (style: "eye" | "bumper"): Figure[] =>
+        parts.filter((part) => part.style === style).map(({ shape }) => figureOf(shape));
+      const outline = figureOf(outlineOf(chassis, { x: 0, y: 0, angle: 0 }));
+      return { outline, track, eyes: drawnAs("eye"), bumpers: drawnAs("bumper") };
     }),
   };
 }
 
-function boundsOf({ layout, robots, grid, spacing }: Lot): Scenery["bounds"] {
+function shapesIn({ layout, robots, grid, spacing }: Lot): Shape[] {
   const corners = [0, 1].map((far) => ({ x: far * (grid.columns - 1) * spacing, y: far * (grid.rows - 1) * spacing }));
-  const shapes: Shape[] = [
+  return [
     ...(layout.hasGridTape ? corners.map((corner) => ({ ...corner, radius: OVERHANG_MM })) : []),
     ...[...layout.tape, ...layout.walls].flatMap(boxesAlong),
     ...layout.stillObstacles,
@@ -100,16 +92,9 @@ function boundsOf({ layout, robots, grid, spacing }: Lot): Scenery["bounds"] {
     // Where there are walls, they keep the scatter in.
     ...robots.map(({ pose, scatter }) => ({ ...pose, radius: layout.walls.length > 0 ? 0 : (scatter?.mm ?? 0) })),
   ];
-  const furthest = (x: number, y: number): number =>
-    shapes.reduce(
-      (most, shape) =>
-        Math.max(most, shape.x * x + shape.y * y + ("radius" in shape ? shape.radius : reachOf(shape, x, y))),
-      Number.NEGATIVE_INFINITY,
-    );
-  return { west: -furthest(-1, 0), south: -furthest(0, -1), east: furthest(1, 0), north: furthest(0, 1) };
 }
 
-/** Looking leaves the run as it is. */
+/** It does not change the run. */
 export function momentOf(engine: Engine): Moment {
   return {
     robots: engine.robots.map(({ pose, collisions, isColliding, body, senses }, index) => ({
@@ -117,12 +102,7 @@ export function momentOf(engine: Engine): Moment {
       collisions,
       isColliding,
       isSending: engine.transceiverOf(index).transmitter.busyUntilMs > engine.nowMs,
-      rays: body.mounted
-        .filter((sensor) => sensor.kind === "range")
-        .map((sensor) => {
-          const [{ x, y, cos, sin }, range] = [rayOf(sensor.mount, pose), rangeOf(sensor, senses, pose)];
-          return { from: { x, y }, to: { x: x + range * cos, y: y + range * sin }, hits: range < sensor.reach };
-        }),
+      rays: body.mounted.flatMap((sensor) => kindOf(sensor).beamOf?.(sensor, senses, pose) ?? []),
     })),
     obstacles: engine.patrols.map(({ shape }) => figureOf(shape)),
     hearing: engine.infraredRange?.pairs() ?? [],

@@ -3,9 +3,9 @@ import { outlineOf } from "../../geometry/shapes.js";
 import { Solid } from "../../geometry/solids.js";
 import { isClosedAt } from "../../world/closures.js";
 import type { Wear } from "../../world/robots.js";
+import type { SensorScene } from "../../world/sensors/sensor-kind.js";
 import type { VirtualBrick } from "../brick/virtual-brick.js";
 import { approach, type Body, nextSpeed } from "./body.js";
-import type { Senses, Surroundings } from "./sensors.js";
 
 /** Pushing and scraping are one collision, until the robot has been clear for this long. */
 const CLEAR_MS = 500;
@@ -15,7 +15,7 @@ export class Robot {
   collisions: number = 0;
   /** In mm/s. Once a host controller has set them, the brick's outputs no longer count. */
   aims: Readonly<Record<"left" | "right", number>> | undefined;
-  readonly senses: Senses;
+  readonly senses: SensorScene;
   private leftSpeed: number = 0;
   private rightSpeed: number = 0;
   private clearMs: number = CLEAR_MS;
@@ -24,7 +24,7 @@ export class Robot {
     readonly brick: VirtualBrick,
     readonly body: Body,
     private place: Pose,
-    { floor, lighting, solids, random }: Surroundings,
+    { floor, lighting, solids, random }: Pick<SensorScene, "floor" | "lighting" | "solids" | "random">,
     private readonly wear: Wear = {},
   ) {
     const self = new Solid("robot", outlineOf(body.chassis, place));

@@ -44,6 +44,10 @@ export function between(what: string, least: number, most: number, unit: string)
   return z.number(refusal).check(z.gte(least, refusal), z.lte(most, refusal));
 }
 
+export function howMany(what: string, most: number): z.ZodMiniNumber<number> {
+  return between(what, 1, most, "").check(z.refine(Number.isInteger, refusing(what, "Use a whole number.")));
+}
+
 /** A day. */
 export const MAX_SECONDS = 86_400;
 export const time: z.ZodMiniNumber<number> = between("A time", 0, MAX_SECONDS, " seconds");

@@ -1,21 +1,13 @@
 // The keys of a robot in a world: what drives it, where it starts, its body and its sensors.
 import * as z from "zod/mini";
 import { OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
-import { LEAST_CONTRAST } from "../../../robot/calibrate-protocol.js";
-import type { RangeMapping } from "../../../robot/range-mapping.js";
+import { SENSOR, type WorldSensor } from "../sensors/kinds.js";
+import { EYE_LEVELS, type EyeLevels } from "../sensors/light.js";
 import { SPELL_CHECKS, SPELL_KEYS, type WorldSpell } from "./flaws.js";
 import { coordinate, degrees, writtenAs } from "./layout.js";
-import { between, listOf, MAX_SECONDS, part, quotedText, refusing } from "./parts.js";
+import { between, howMany, listOf, MAX_SECONDS, part, quotedText, refusing } from "./parts.js";
 
 export const MAX_ROBOTS = 1000;
-export const MAX_SENSORS = 360;
-export const MAX_VIEW_MM = 20;
-
-/** A light sensor's raw readings. Darker is higher. */
-export interface EyeLevels {
-  readonly floor: number;
-  readonly tape: number;
-}
 
 /** What `rcxc calibrate` has measured. What is left out is as on the reference robot. */
 export interface Calibration {
@@ -24,33 +16,6 @@ export interface Calibration {
   /** Of the wheels at full power, in mm/s. */
   readonly speed?: number;
 }
-
-interface Wired {
-  /** 1, 2 or 3. A host controller's sensors need none. */
-  readonly input?: number;
-}
-
-interface Mounted extends Wired {
-  /** Millimetres ahead of the axle's middle, and to its left. */
-  readonly at?: readonly [ahead: number, left: number];
-  /** Left of straight ahead. */
-  readonly degrees?: number;
-  /** That many of it, turned evenly around the axle's middle. */
-  readonly ring?: number;
-}
-
-export type WorldSensor =
-  /** Its `view` is the radius of the spot that it sees, in millimetres. */
-  | (Mounted & { readonly kind: "light"; readonly levels?: EyeLevels; readonly view?: number })
-  | (Mounted & { readonly kind: "touch"; readonly width?: number })
-  | (Mounted & {
-      readonly kind: "range";
-      readonly reach?: number;
-      readonly resolution?: number;
-      readonly mapping?: RangeMapping;
-    })
-  /** Its `resolution` is the millimetres that the wheel rolls for one tick. */
-  | (Wired & { readonly kind: "rotation"; readonly wheel: "left" | "right"; readonly resolution?: number });
 
 /** A value, or the whole numbers from which the seed picks one. */
 export type SharedValue = number | boolean | readonly [least: number, most: number];
@@ -92,78 +57,6 @@ export interface WorldRobot {
   readonly calibration?: Calibration;
 }
 
-const eye = part("An eye", {
-  floor: between("A floor's level", 0, 1023, ""),
-  tape: between("A tape's level", 0, 1023, ""),
-}).check(
-  z.refine(
-    ({ floor, tape }) => tape - floor >= LEAST_CONTRAST,
-    `The tape must read at least ${LEAST_CONTRAST} higher than the floor. Run "rcxc calibrate" with darker tape.`,
-  ),
-);
-
-function howMany(what: string, most: number): z.ZodMiniNumber<number> {
-  return between(what, 1, most, "").check(z.refine(Number.isInteger, refusing(what, "Use a whole number.")));
-}
-
-const input = z.optional(z.literal([1, 2, 3], refusing("An input", "Use 1, 2 or 3.")));
-const fromAxle = between("A sensor's distance from the axle", -500, 500, " mm");
-const mounting = {
-  input,
-  at: z.optional(z.tuple([fromAxle, fromAxle], writtenAs("A sensor's place", "[ahead, left], such as [60, 20]"))),
-  degrees: z.optional(degrees),
-  ring: z.optional(howMany("A ring", MAX_SENSORS)),
-};
-
-const mappingEnd = part("A point of a mapping", {
-  raw: between("A raw level", 0, 1023, ""),
-  millimetres: between("A distance", 0, 5000, " mm"),
-});
-const mapping = part("A mapping", {
-  near: mappingEnd,
-  between: z.optional(listOf("The points between", mappingEnd)),
-  far: mappingEnd,
-}).check(
-  z.refine(({ near, between: inner = [], far }) => {
-    const points = [near, ...inner, far];
-    const isAfter = (point: typeof near, last: typeof near): boolean =>
-      point.millimetres > last.millimetres && (point.raw - last.raw) * (far.raw - near.raw) > 0;
-    return points.slice(1).every((point, index) => isAfter(point, points[index]));
-  }, "Each point of a mapping must be further than the last, with raw levels that only rise or only fall. Change one."),
-);
-
-const sensor = z.discriminatedUnion(
-  "kind",
-  [
-    part("A light sensor", {
-      kind: z.literal("light"),
-      ...mounting,
-      levels: z.optional(eye),
-      view: z.optional(between("A view", 1, MAX_VIEW_MM, " mm")),
-    }),
-    part("A touch sensor", {
-      kind: z.literal("touch"),
-      ...mounting,
-      width: z.optional(between("A bumper's width", 1, 1000, " mm")),
-    }),
-    part("A range sensor", {
-      kind: z.literal("range"),
-      ...mounting,
-      reach: z.optional(between("A reach", 1, 5000, " mm")),
-      resolution: z.optional(between("A resolution", 0.1, 1000, " mm")),
-      mapping: z.optional(mapping),
-    }),
-    part("A rotation sensor", {
-      kind: z.literal("rotation"),
-      input,
-      wheel: z.enum(["left", "right"], refusing("A rotation sensor's wheel", "Use left or right.")),
-      // With finer ticks, a fast wheel would skip levels between two of the brick's samples.
-      resolution: z.optional(between("A tick", 3, 1000, " mm")),
-    }),
-  ],
-  "A sensor needs a kind that rcxc knows. Use kind: light, touch, rotation or range.",
-);
-
 const output = z.optional(
   z.pipe(
     z.string(refusing("An output", "Use A, B or C.")).check(z.toUpperCase()),
@@ -203,8 +96,8 @@ export const ROBOT: z.ZodMiniType<WorldRobot> = part("A robot", {
   ),
   calibration: z.optional(
     part("A calibration", {
-      leftEye: z.optional(eye),
-      rightEye: z.optional(eye),
+      leftEye: z.optional(EYE_LEVELS),
+      rightEye: z.optional(EYE_LEVELS),
       speed,
     }),
   ),
@@ -239,7 +132,7 @@ export const ROBOT: z.ZodMiniType<WorldRobot> = part("A robot", {
     }),
   ),
   held: z.optional(listOf("The times that it is held", part("A hold", SPELL_KEYS).check(...SPELL_CHECKS))),
-  sensors: z.optional(listOf("The sensors", sensor)),
+  sensors: z.optional(listOf("The sensors", SENSOR)),
 }).check(
   z.refine(
     ({ program, controller }) => program === undefined || controller === undefined,

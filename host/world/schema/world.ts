@@ -6,7 +6,8 @@ import { LAYOUT_KEYS, type WorldLayout } from "./layout.js";
 import { between, listOf, MAX_SECONDS, part, quotedText, refusing, shown, time, WorldError } from "./parts.js";
 import { ROBOT, type WorldRobot } from "./robot.js";
 
-export type { Calibration, EyeLevels, WorldRobot } from "./robot.js";
+export type { EyeLevels } from "../sensors/light.js";
+export type { Calibration, WorldRobot } from "./robot.js";
 
 export { MAX_SECONDS };
 

@@ -7,7 +7,7 @@ import { buildProject, failedBuild } from "../../../host/dashboard/build.js";
 import { FreeDriving } from "../../../host/dashboard/free-driving.js";
 import { LotDraft } from "../../../host/dashboard/lot-draft.js";
 import { offeredMazes } from "../../../host/dashboard/mazes.js";
-import { millimetresOf } from "../../../host/dashboard/ranges.js";
+import { millimetresOf } from "../../../host/dashboard/page/brick/millimetres.js";
 import { SimulatedRig } from "../../../host/dashboard/rigs/simulated-rig.js";
 import { Session } from "../../../host/dashboard/session.js";
 import { statusTextOf } from "../../../host/dashboard/status-text.js";

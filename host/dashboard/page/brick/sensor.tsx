@@ -1,10 +1,10 @@
 // An input's reading and its plot: in raw levels, or for a range sensor in millimetres.
 import type { VNode } from "preact";
 import { PLOT_MS } from "../../protocol.js";
-import { millimetresOf } from "../../ranges.js";
 import type { Props } from "../connection.js";
 import { Plot, type Series } from "../plot.js";
 import { Card, Slider } from "../widgets.js";
+import { millimetresOf } from "./millimetres.js";
 
 const MAX_RAW = 1023;
 /** A plot shows whole steps of this many levels, so that noise stays small and the scale seldom jumps. */
