@@ -45,8 +45,12 @@ enum Turn {
   Right,
 }
 
-const [leftEye, middleEye, rightEye] = [lightSensor(1), lightSensor(2), lightSensor(3)];
-const [leftWheel, rightWheel, wheels] = [motor("B"), motor("C"), motor("B", "C")];
+const leftEye = lightSensor(1);
+const middleEye = lightSensor(2);
+const rightEye = lightSensor(3);
+const leftWheel = motor("B");
+const rightWheel = motor("C");
+const wheels = motor("B", "C");
 const clock = timer();
 
 /** The turns from the start, as digits of base 4, seven to a variable. */
@@ -56,7 +60,10 @@ const CAPACITY = PLACES.length * memory.length;
 let length = 0;
 
 /** What the last stop had. */
-let [hasLeft, hasStraight, hasRight, isGoal] = [false, false, false, false];
+let hasLeft = false;
+let hasStraight = false;
+let hasRight = false;
+let isGoal = false;
 
 function turnAt(index: number): Turn {
   return Math.trunc(memory[Math.trunc(index / PLACES.length)] / PLACES[index % PLACES.length]) & 3;
@@ -102,7 +109,10 @@ function followLine(): boolean {
 
 /** Ends with the axle over the next corner or junction, or just short of a dead end. */
 function driveToStop(): void {
-  [hasLeft, hasStraight, hasRight, isGoal] = [false, false, false, false];
+  hasLeft = false;
+  hasStraight = false;
+  hasRight = false;
+  isGoal = false;
   if (followLine()) {
     wheels.forward();
     for (let look = 0; look < LOOKS; look++) {
@@ -111,7 +121,9 @@ function driveToStop(): void {
     }
     sleep(REACH_CENTRE_MS);
     wheels.brake();
-    const [left, middle, right] = [leftEye.raw(), middleEye.raw(), rightEye.raw()];
+    const left = leftEye.raw();
+    const middle = middleEye.raw();
+    const right = rightEye.raw();
     hasStraight = Math.max(left, middle, right) > GREY;
     isGoal = Math.min(left, middle, right) > BLACK;
   }

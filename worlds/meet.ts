@@ -14,7 +14,8 @@ const NEAR_ENOUGH = 100;
 export default function meet({ ms, pose, ranges, neighbours, laplacian }: Readings): WheelSpeeds {
   // The first reports are awaited, so that nobody drives away from a neighbour that it has not yet heard.
   if (ms < 3000 || neighbours.length === 0) return { left: 0, right: 0 };
-  let [east, north] = [-laplacian.x / neighbours.length, -laplacian.y / neighbours.length];
+  let east = -laplacian.x / neighbours.length;
+  let north = -laplacian.y / neighbours.length;
   for (const neighbour of neighbours) {
     const { x, y } = forecast(neighbour, ms);
     const away = Math.hypot(x - pose.x, y - pose.y);
@@ -41,7 +42,8 @@ export default function meet({ ms, pose, ranges, neighbours, laplacian }: Readin
 
 /** Where it is now, if it has kept to the line through its last positions. */
 function forecast({ positions }: Neighbour, ms: number): Position {
-  const [latest, oldest] = [positions[0], positions[positions.length - 1]];
+  const latest = positions[0];
+  const oldest = positions[positions.length - 1];
   const onward = latest === oldest ? 0 : Math.min(1, (ms - latest.atMs) / (latest.atMs - oldest.atMs));
   return { x: latest.x + onward * (latest.x - oldest.x), y: latest.y + onward * (latest.y - oldest.y) };
 }
@@ -51,7 +53,8 @@ function roomToward(heading: number, ranges: readonly number[]): number {
   let room = Number.POSITIVE_INFINITY;
   for (const [index, range] of ranges.entries()) {
     const aside = (2 * Math.PI * index) / ranges.length - heading;
-    const [ahead, across] = [(RADIUS + range) * Math.cos(aside), (RADIUS + range) * Math.sin(aside)];
+    const ahead = (RADIUS + range) * Math.cos(aside);
+    const across = (RADIUS + range) * Math.sin(aside);
     if (ahead > RADIUS / 4 && Math.abs(across) < LANE)
       room = Math.min(room, ahead - Math.sqrt(LANE ** 2 - across ** 2));
   }

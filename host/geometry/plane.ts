@@ -1,5 +1,7 @@
 // Lengths are in millimetres, with x to the east and y to the north. Angles are in radians, left from east.
 
+export type Interval = readonly [least: number, most: number];
+
 export interface Point {
   readonly x: number;
   readonly y: number;
@@ -28,7 +30,8 @@ export function boxAt({ x, y, angle }: Pose, length: number, width: number): Box
 
 /** The pose of something mounted `ahead` of a pose and to its `left`. */
 export function offset({ x, y, angle }: Pose, ahead: number, left: number): Pose {
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const cos = Math.cos(angle);
+  const sin = Math.sin(angle);
   return { x: x + ahead * cos - left * sin, y: y + ahead * sin + left * cos, angle };
 }
 

@@ -1,13 +1,10 @@
 // The words for a trip that ends because the robot's place is in doubt.
+import { LONGEST_ROAD, USUAL_MM } from "../../robot/agv/units.js";
 import type { Crossing } from "../world/grid.js";
 import type { Lot } from "../world/lot.js";
 import type { Doubt } from "./leg-check.js";
 
-/** The AGV's odometer measures a road of at most this many units. */
-const LONGEST_MEASURED_ROAD = 24_000;
-/** The units in a millimetre, which is `MM` in robot/agv/odometer.ts. That module cannot run on the host. */
-const PACKAGED_MM = 20;
-/** A longer one can outlast the patience of a program that only counts crossings. */
+/** A longer road can outlast the patience of a program that only counts crossings. */
 const LONGEST_SAFE_ROAD_MM = 600;
 const OWN_COPY = 'in your own copy of the AGV, which "rcxc init" makes';
 
@@ -18,9 +15,9 @@ export interface TripFailure {
 
 /** Before it has set off. */
 export function notStarted({ spacing }: Lot): string {
-  if (spacing * PACKAGED_MM <= LONGEST_MEASURED_ROAD)
+  if (spacing * USUAL_MM <= LONGEST_ROAD)
     return "The robot found no line between its eyes. Stand it with its axle over a crossing, and check the tape and the light.";
-  const most = Math.floor(LONGEST_MEASURED_ROAD / spacing);
+  const most = Math.floor(LONGEST_ROAD / spacing);
   return `The robot cannot measure roads of ${spacing} mm. MM in agv/odometer.ts must be ${most} or less, ${OWN_COPY}.`;
 }
 

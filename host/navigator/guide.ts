@@ -81,13 +81,15 @@ export class Guide {
   respond(nowMs: number): number | undefined {
     const { tracker } = this.setting;
     const isNewStop = tracker.stop !== this.stop;
-    if (isNewStop) [this.stop, this.decided] = [tracker.stop, undefined];
+    this.stop = tracker.stop;
+    if (isNewStop) this.decided = undefined;
     this.patience.reach(tracker.route[tracker.route.length - 1], nowMs);
     this.review(nowMs, isNewStop);
     if (this.isHolding || tracker.atObstacle) this.checkWalledOff(nowMs);
     this.checkProgress(nowMs);
 
-    const [before, decision] = [this.decided, this.decide(nowMs)];
+    const before = this.decided;
+    const decision = this.decide(nowMs);
     const { action } = decision;
     this.decided = action;
     if (action !== before) this.announce(decision, before);
@@ -98,8 +100,10 @@ export class Guide {
 
   private review(nowMs: number, isNewStop: boolean): void {
     const { lot, state, tracker } = this.setting;
-    if (this.route.length > 1 && isSameCrossing(this.route[1], tracker.place.crossing) && !tracker.atObstacle)
-      [this.route, this.waitsMs] = [this.route.slice(1), this.waitsMs.slice(1)];
+    if (this.route.length > 1 && isSameCrossing(this.route[1], tracker.place.crossing) && !tracker.atObstacle) {
+      this.route = this.route.slice(1);
+      this.waitsMs = this.waitsMs.slice(1);
+    }
     const changed = new Set(state.changed);
     state.changed.clear();
     // It has bumped, or has obeyed an order before that could be replaced.
@@ -122,7 +126,8 @@ export class Guide {
     if (crossings.length > 0 && (isNews || `${crossings}` !== `${this.route}`))
       this.setting.tell({ kind: "plan", route: crossings });
     patience.setWalledOff(isWalledOff, nowMs);
-    [this.route, this.waitsMs] = [crossings, router.waitsAlong(crossings, departure)];
+    this.route = crossings;
+    this.waitsMs = router.waitsAlong(crossings, departure);
     this.reviewMs = nowMs + Math.max(REVIEW_MS, effort / NODES_A_MS);
   }
 
@@ -155,13 +160,9 @@ export class Guide {
   private checkWalledOff(nowMs: number): void {
     if (!this.patience.isSpent(nowMs)) return;
     const { lot, state, patienceMs } = this.setting;
-    const blocked = [...state.suspects()].filter((road) => state.obstruction(road, nowMs));
-    const names = briefly(
-      blocked.map((road) => roadName(roadOf(lot.grid, road))),
-      " ",
-    );
+    const names = state.obstructed(nowMs).map((road) => roadName(roadOf(lot.grid, road)));
     throw new UserError(
-      `No way is left to ${this.goal}, after ${patienceMs / 1000} s of patience. Clear one of the blocked roads: ${names}`,
+      `No way is left to ${this.goal}, after ${patienceMs / 1000} s of patience. Clear one of the blocked roads: ${briefly(names, " ")}`,
     );
   }
 

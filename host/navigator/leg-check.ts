@@ -1,18 +1,19 @@
 // Whether the times of the robot's legs bear out its count of crossings.
-// Each leg allows a span of paces, and legs that follow each other must have a pace in common.
+// Each leg allows an interval of paces, and legs that follow each other must have a pace in common.
 // A pace is a time over the reference robot's. A length is in roads, with a turn as the share of one that it takes.
 
+import type { Interval } from "../geometry/plane.js";
 import { costsOf } from "../planning/costs.js";
 import { QUARTER_TURNS } from "../planning/planner.js";
 import { type Lot, REFERENCE_GRID } from "../world/lot.js";
-import type { Leg, Span } from "./legs.js";
+import type { Leg } from "./legs.js";
 import { paceOf } from "./settings.js";
 
 /** What a kind of program may take, as measured in simulation on tape that is up to 20 mm crooked. */
 interface Allowance {
-  readonly road: Span;
+  readonly road: Interval;
   /** Of the time that the planners reckon for a turn, by the pace. */
-  readonly turn: (pace: number) => Span;
+  readonly turn: (pace: number) => Interval;
   readonly quickestPace: number;
 }
 
@@ -35,7 +36,7 @@ const QUICKEST_OF_CALIBRATED = 0.75;
 /** Batteries fade, so only this many legs in a row have to agree. */
 const LEGS_COMPARED = 4;
 /** Backing off from an obstacle and turning round there, in quarter turns. */
-const TURNING_BACK: Span = [0.5, 3.5];
+const TURNING_BACK: Interval = [0.5, 3.5];
 
 export interface Doubt {
   readonly leg: Leg;
@@ -44,15 +45,15 @@ export interface Doubt {
   readonly since: Leg;
 }
 
-const ANY: Span = [0, Number.POSITIVE_INFINITY];
-const plus = (one: Span, other: Span): Span => [one[0] + other[0], one[1] + other[1]];
-const minus = (one: Span, other: Span): Span => [one[0] - other[1], one[1] - other[0]];
-const common = (spans: readonly Span[]): Span => [
-  Math.max(...spans.map(([least]) => least)),
-  Math.min(...spans.map(([, most]) => most)),
+const ANY: Interval = [0, Number.POSITIVE_INFINITY];
+const plus = (one: Interval, other: Interval): Interval => [one[0] + other[0], one[1] + other[1]];
+const minus = (one: Interval, other: Interval): Interval => [one[0] - other[1], one[1] - other[0]];
+const common = (intervals: readonly Interval[]): Interval => [
+  Math.max(...intervals.map(([least]) => least)),
+  Math.min(...intervals.map(([, most]) => most)),
 ];
-const isEmpty = ([least, most]: Span): boolean => least > most;
-const overlap = (spans: readonly Span[]): boolean => !isEmpty(common(spans));
+const isEmpty = ([least, most]: Interval): boolean => least > most;
+const overlap = (intervals: readonly Interval[]): boolean => !isEmpty(common(intervals));
 const isWholeRoad = ({ end, isReturn }: Leg): boolean => end === "crossing" && !isReturn;
 
 export class LegCheck {
@@ -68,7 +69,8 @@ export class LegCheck {
     private readonly checksItself: () => boolean,
   ) {
     const { road, turn } = costsOf({ spacing, robots: [{ ...robot, calibration: {} }] });
-    [this.roadMs, this.quarter] = [road, turn / road];
+    this.roadMs = road;
+    this.quarter = turn / road;
     this.shortness = Math.max(1, REFERENCE_GRID.spacing / spacing);
     this.quickestCalibrated = robot.calibration.speed ? (QUICKEST_OF_CALIBRATED * paceOf(robot.calibration)) / 100 : 0;
   }
@@ -103,7 +105,7 @@ export class LegCheck {
   }
 
   /** Whether a hand explains this leg's time, by the pace of the others. */
-  private mayHaveBeenHeld(legs: readonly Leg[], paces: readonly Span[], index: number, isOver: boolean): boolean {
+  private mayHaveBeenHeld(legs: readonly Leg[], paces: readonly Interval[], index: number, isOver: boolean): boolean {
     const leg = legs[index];
     const others = paces.filter((_, other) => other !== index);
     const [quickest, slowest] = common(others);
@@ -117,39 +119,40 @@ export class LegCheck {
     return !isOver || (witnesses >= 2 && index < legs.length - 1);
   }
 
-  private turnOf({ quartersLeft, ms }: Leg): Span {
+  private turnOf({ quartersLeft, ms }: Leg): Interval {
     const planned = QUARTER_TURNS[quartersLeft] * this.quarter;
     const [least, most] = this.allowance.turn(ms[0] / (this.roadMs * (1 + planned)));
     return [least * planned, most * planned];
   }
 
-  private lengthOf(leg: Leg): Span {
+  private lengthOf(leg: Leg): Interval {
     const [least, most] = this.allowance.road.map((share) => 1 + (share - 1) * this.shortness);
     return plus([isWholeRoad(leg) ? least : 0, most], this.turnOf(leg));
   }
 
-  private pacesOf(leg: Leg, previous: Leg | undefined): Span {
+  private pacesOf(leg: Leg, previous: Leg | undefined): Interval {
     // A program that checks itself stops by itself, and says whether it has lost time only afterwards.
     if (this.checksItself() && (!isWholeRoad(leg) || previous?.isDelayed)) return ANY;
     if (leg.isReturn && previous) {
       // The way back from an obstacle is as long as the way there.
       const turned = QUARTER_TURNS[previous.quartersLeft];
       const [least, most] = minus(TURNING_BACK, [turned, turned]);
-      const length: Span = [least * this.quarter, most * this.quarter];
+      const length: Interval = [least * this.quarter, most * this.quarter];
       return this.pacesFor(minus(leg.ms, previous.ms), length);
     }
     const [least, most] = this.pacesFor(leg.ms, this.lengthOf(leg));
     return [leg.isDelayed ? 0 : least, isWholeRoad(leg) ? most : ANY[1]];
   }
 
-  private pacesFor(ms: Span, length: Span): Span {
+  private pacesFor(ms: Interval, length: Interval): Interval {
     return [ms[0] / (length[1] * this.roadMs), length[0] > 0 ? ms[1] / (length[0] * this.roadMs) : ANY[1]];
   }
 }
 
 /** Legs to and from obstacles say little of the pace, so they are compared as well but not counted. */
 function firstCompared(legs: readonly Leg[]): number {
-  let [first, count] = [legs.length, 0];
+  let first = legs.length;
+  let count = 0;
   while (first > 0 && count < LEGS_COMPARED && legs.length - first < 4 * LEGS_COMPARED)
     if (isWholeRoad(legs[--first])) count++;
   return first;

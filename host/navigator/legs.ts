@@ -1,7 +1,6 @@
 // Times the robot's legs from its reports. A leg is all that it does between two stops.
+import type { Interval } from "../geometry/plane.js";
 import type { Crossing } from "../world/grid.js";
-
-export type Span = readonly [least: number, most: number];
 
 export interface Leg {
   /** The last crossing before it, as an index into the route. */
@@ -14,21 +13,21 @@ export interface Leg {
   readonly isDelayed: boolean;
   /** Absent while the robot is on it. */
   readonly end?: Ending;
-  /** A report says only that something has happened since the one before, so the time is known as a span. */
-  readonly ms: Span;
+  /** A report says only that something has happened since the one before, so the time is known as an interval. */
+  readonly ms: Interval;
 }
 
 export type Ending = "crossing" | "bump";
 
-/** A leg's time is in doubt by one poll either way, which the check's slack covers. Only a silence leaves a span. */
+/** A leg's time is in doubt by one poll either way, which the check's slack covers. Only a silence leaves an interval. */
 const POLL_MS = 110;
 
 export class LegLog {
   readonly legs: Leg[] = [];
   /** When what the latest report tells can have happened. */
-  private newsMs: Span = [0, 0];
+  private newsMs: Interval = [0, 0];
   private reportMs: number = 0;
-  private beganMs: Span = [0, 0];
+  private beganMs: Interval = [0, 0];
 
   /** Call it for each report, before whatever that tells. */
   hear(askedMs: number, nowMs: number): void {
@@ -49,7 +48,8 @@ export class LegLog {
 
   end(end: Ending): void {
     const { newsMs, beganMs } = this;
-    const [least, most] = [Math.max(0, newsMs[0] - beganMs[1]), newsMs[1] - beganMs[0]];
+    const least = Math.max(0, newsMs[0] - beganMs[1]);
+    const most = newsMs[1] - beganMs[0];
     const trimMs = Math.min(POLL_MS, (most - least) / 2);
     this.amend({ end, ms: [least + trimMs, most - trimMs] });
   }

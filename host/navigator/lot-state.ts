@@ -136,9 +136,14 @@ export class LotState {
     return new Set([...this.bumps.keys(), ...this.everSeenBlocked, ...marked]);
   }
 
+  obstructed(nowMs: number): number[] {
+    return [...this.suspects()].filter((road) => this.obstruction(road, nowMs));
+  }
+
   obstruction(number: number, nowMs: number): Obstruction | undefined {
     if (this.marks.get(number) === "blocked") return { kind: "felt" };
-    const [bump, history] = [this.bumps.get(number), this.believedHistory(number)];
+    const bump = this.bumps.get(number);
+    const history = this.believedHistory(number);
     if (history?.state === "blocked")
       return bump ? { kind: "felt" } : { kind: "seen", sinceMs: history.blockedSinceMs ?? nowMs };
     if (bump) return nowMs - bump.atMs < fadeMsOf(bump) ? { kind: "felt" } : { kind: "doubt", sinceMs: bump.atMs };

@@ -5,29 +5,17 @@ import { hasRoad, isWall, mayDrive, type RoadNetwork } from "../world/road-netwo
 /** A wider or taller map would not fit a terminal. */
 const MAX_SIDE = 25;
 
-/** How a road is drawn. Onward is east or north. */
-type Sign = "onward" | "back" | "blocked" | "obstructed" | "onlyOnward" | "onlyBack" | "free" | "missing";
-type Signs = Readonly<Record<Sign, string>>;
-const ACROSS: Signs = {
-  onward: ">>>",
-  back: "<<<",
-  blocked: "-X-",
-  obstructed: "-O-",
-  onlyOnward: "-→-",
-  onlyBack: "-←-",
-  free: "---",
-  missing: "   ",
-};
-const UP: Signs = {
-  onward: "^",
-  back: "v",
-  blocked: "X",
-  obstructed: "O",
-  onlyOnward: "↑",
-  onlyBack: "↓",
-  free: "|",
-  missing: " ",
-};
+/** How a road is drawn if it runs east, and if it runs north. Onward is those two ways. */
+const SIGNS = {
+  onward: { across: ">>>", up: "^" },
+  back: { across: "<<<", up: "v" },
+  blocked: { across: "-X-", up: "X" },
+  obstructed: { across: "-O-", up: "O" },
+  onlyOnward: { across: "-→-", up: "↑" },
+  onlyBack: { across: "-←-", up: "↓" },
+  free: { across: "---", up: "|" },
+  missing: { across: "   ", up: " " },
+} as const;
 
 export function legendOf({ walls, roads, exits }: RoadNetwork, obstructed: readonly Road[] = []): string {
   const entries = ["S start", "G goal", "> ^ < v route", "X blocked"];
@@ -50,7 +38,7 @@ export function drawRoute(
   const driven = new Map(roadsAlong(route).map((road) => [roadName(road), headingOf(road)]));
   const blockedNames = new Set(blocked.map(roadName));
   const obstructedNames = new Set(obstructed.map(roadName));
-  const signOf = (from: Crossing, to: Crossing): Sign => {
+  const signOf = (from: Crossing, to: Crossing): keyof typeof SIGNS => {
     const road: Road = [from, to];
     const heading = driven.get(roadName(road));
     if (heading !== undefined) return heading === headingOf(road) ? "onward" : "back";
@@ -70,8 +58,8 @@ export function drawRoute(
   const lines: string[] = [];
   for (let row = grid.rows - 1; row >= 0; row--) {
     const across = (column: number): string =>
-      drawCrossing([column, row]) + ACROSS[signOf([column, row], [column + 1, row])];
-    const up = (column: number): string => UP[signOf([column, row - 1], [column, row])];
+      drawCrossing([column, row]) + SIGNS[signOf([column, row], [column + 1, row])].across;
+    const up = (column: number): string => SIGNS[signOf([column, row - 1], [column, row])].up;
     lines.push(`${String(row).padStart(2)}  ${columns.map(across).join("")}`);
     if (row > 0) lines.push(`    ${columns.map(up).join("   ")}`);
   }

@@ -56,7 +56,7 @@ export class Router {
   choose({ place, readyMs, nowMs }: Departure, doubtsCameras: boolean): Choice {
     const { network, state, robot, goal } = this;
     const suspects = [...state.suspects()];
-    const obstructed = suspects.filter((road) => state.obstruction(road, nowMs));
+    const obstructed = state.obstructed(nowMs);
     this.effort = 0;
     const isWalledOff = !this.connects(place.crossing, obstructed);
     this.trials = new Set(isWalledOff ? this.fewestTrials(place.crossing, obstructed, nowMs, doubtsCameras) : []);
@@ -83,13 +83,15 @@ export class Router {
   /** How long the robot will stand at each crossing of a route but the last. */
   waitsAlong(crossings: readonly Crossing[], { place, readyMs, nowMs }: Departure): number[] {
     const { costs } = this.robot;
-    let [heading, atMs] = [place.heading, readyMs];
+    let heading = place.heading;
+    let atMs = readyMs;
     return roadsAlong(crossings).map((road) => {
       const onward = headingOf(road) ?? heading;
       const turningMs = turnMs(costs, turned(onward, -heading));
       const closures = this.closuresOn(roadNumber(this.network.grid, road), nowMs);
       const waitMs = firstGap(closures, atMs, turningMs + costs.exposed) - atMs;
-      [heading, atMs] = [onward, atMs + (Number.isFinite(waitMs) ? waitMs : 0) + turningMs + costs.road];
+      heading = onward;
+      atMs = atMs + (Number.isFinite(waitMs) ? waitMs : 0) + turningMs + costs.road;
       return waitMs;
     });
   }
@@ -115,12 +117,11 @@ export class Router {
     const candidates = [...ofKind("doubt"), ...(doubtsCameras ? ofKind("seen") : [])];
     const suffice = (count: number): boolean => {
       const tried = new Set(candidates.slice(0, count));
-      return this.connects(
-        from,
-        obstructed.filter((road) => !tried.has(road)),
-      );
+      const shut = obstructed.filter((road) => !tried.has(road));
+      return this.connects(from, shut);
     };
-    let [tooFew, enough] = [0, candidates.length];
+    let tooFew = 0;
+    let enough = candidates.length;
     if (enough === 0 || !suffice(enough)) return [];
     while (enough - tooFew > 1) {
       const count = (tooFew + enough) >> 1;

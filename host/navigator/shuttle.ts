@@ -1,4 +1,4 @@
-// The robot at the far end of the link: polls its reports, looks through the cameras and writes the guide's orders.
+// The host's end of the AGV's protocol: it polls the reports and the cameras, and writes the route follower's orders.
 import { UserError } from "../../common/user-error.js";
 import { decodeReport, Status } from "../../robot/agv-protocol.js";
 import type { Brick, StartOptions } from "../link/brick.js";
@@ -18,18 +18,20 @@ const CATCHING_UP_MS = 600;
 
 export type Guided = Pick<Brick, "now" | "start" | "stop" | "read" | "write">;
 
-/** Its methods throw what ends the trip. */
+/** After a silence, no order is sent until `resumeMs`. */
+type Contact = { readonly kind: "lost" } | { readonly kind: "held"; readonly resumeMs: number };
+
+/** Its methods throw when the trip has to end. */
 export class Shuttle {
   private readonly stallLimitMs: number;
   private contactMs: number;
-  private inContact: boolean = true;
+  private contact: Contact = { kind: "held", resumeMs: 0 };
   private newsMs: number;
-  private caughtUpMs: number = 0;
   private owesSettings: boolean = true;
   private lastReport: number | undefined;
   private unsentOrder: number | undefined;
 
-  /** The AGV has just been started, with `options`. */
+  /** The AGV must just have been started, with `options`. */
   constructor(
     private readonly brick: Guided,
     private readonly setting: Setting,
@@ -69,7 +71,7 @@ export class Shuttle {
     while (!this.hasEnded) await this.exchange(guide);
   }
 
-  /** Keeps watch on the robot and on the lot. */
+  /** Keeps polling the robot and the cameras, and gives no order. */
   async standBy(isOver: () => boolean): Promise<void> {
     while (!isOver()) await this.exchange(undefined);
   }
@@ -80,7 +82,8 @@ export class Shuttle {
     await this.attempt(async () => {
       const askedMs = brick.now();
       const report = await brick.read("report", { signal });
-      const nowMs = this.noteContact();
+      const resumeMs = this.noteContact();
+      const nowMs = this.contactMs;
       if (report !== this.lastReport || (guide?.isHolding ?? true)) this.newsMs = nowMs;
       this.lastReport = report;
       const { stop } = setting.tracker;
@@ -93,7 +96,7 @@ export class Shuttle {
       if (hasSent) return;
       // Only now is it known where the robot is, and so which roads it hides.
       this.look(nowMs);
-      if (nowMs < this.caughtUpMs) return;
+      if (nowMs < resumeMs) return;
       if (!this.hasEnded) this.unsentOrder = guide?.respond(nowMs) ?? this.unsentOrder;
       if (this.unsentOrder !== undefined) await brick.write("order", this.unsentOrder, { signal });
       this.unsentOrder = undefined;
@@ -115,25 +118,27 @@ export class Shuttle {
     }
   }
 
-  /** Bears a silence, up to its limit. */
+  /** Runs one exchange, and ignores a missing reply until the silence has passed its limit. */
   private async attempt(talk: () => Promise<void>): Promise<void> {
     this.options.signal?.throwIfAborted();
     try {
       await talk();
     } catch (error) {
       if (!isSilence(error) || this.brick.now() - this.contactMs > SILENCE_LIMIT_MS) throw error;
-      if (this.inContact) this.setting.tell({ kind: "contactLost" });
-      this.inContact = false;
+      if (this.contact.kind === "held") this.setting.tell({ kind: "contactLost" });
+      this.contact = { kind: "lost" };
     }
   }
 
+  /** Gives the time from which orders may be sent. */
   private noteContact(): number {
     this.contactMs = this.brick.now();
-    if (!this.inContact) {
+    if (this.contact.kind === "lost") {
       this.setting.tell({ kind: "contactBack" });
-      [this.inContact, this.newsMs] = [true, this.contactMs];
-      if (this.setting.lot.cameras.length > 0) this.caughtUpMs = this.contactMs + CATCHING_UP_MS;
+      this.newsMs = this.contactMs;
+      const hasCameras = this.setting.lot.cameras.length > 0;
+      this.contact = { kind: "held", resumeMs: hasCameras ? this.contactMs + CATCHING_UP_MS : 0 };
     }
-    return this.contactMs;
+    return this.contact.resumeMs;
   }
 }

@@ -1,4 +1,4 @@
-// Where the robot is, from its reports alone, and which orders it may yet obey.
+// Tracks the robot's place from its reports alone, and remembers which orders it may yet obey.
 import { UserError } from "../../common/user-error.js";
 import { Action, encodeOrder, nextStop, type Report, Status } from "../../robot/agv-protocol.js";
 import { costsOf } from "../planning/costs.js";
@@ -31,6 +31,12 @@ const CAMERA_LAG_MS = 1500;
 
 export const turnMs = ({ turn }: Costs, quartersLeft: number): number => turn * QUARTER_TURNS[quartersLeft];
 
+/** What the robot is doing. A `road` leads to the tracker's `place`, where the robot is due at `dueMs`. */
+type Motion =
+  | { readonly kind: "atCrossing" }
+  | { readonly kind: "atObstacle"; readonly road: Road }
+  | { readonly kind: "driving" | "returning"; readonly road: Road; readonly dueMs: number };
+
 export class Tracker {
   /** The crossings passed. Coming back to one from an obstacle does not list it again. */
   readonly route: Crossing[];
@@ -40,16 +46,11 @@ export class Tracker {
   status: Status | undefined;
   /** The next crossing that the robot comes to, or the one where it stands, and its heading there. */
   place: Place;
-  /** The present stop is an obstacle, from which the robot can only turn back to `place`. */
-  atObstacle: boolean = false;
   /** The program has said that it measures its own roads and turns. */
   checksItself: boolean = false;
-  /** The road to `place`, until the robot is known to have left it. */
-  private road: Road | undefined;
-  private isReturning: boolean = false;
-  private left: { readonly road: Road; readonly atMs: number } | undefined;
-  private dueMs: number = 0;
-  /** For the present stop. One that has been replaced may have been obeyed first. */
+  private motion: Motion = { kind: "atCrossing" };
+  private lastRoad: { readonly road: Road; readonly leftMs: number } | undefined;
+  /** The orders sent for the present stop. The robot may obey one before its replacement arrives. */
   private readonly sent = new Set<Action>();
   private readonly log = new LegLog();
   private readonly check: LegCheck;
@@ -69,13 +70,19 @@ export class Tracker {
     return this.status === Status.Driving || this.status === Status.Delayed;
   }
 
+  /** The present stop is an obstacle, from which the robot can only turn back to `place`. */
+  get atObstacle(): boolean {
+    return this.motion.kind === "atObstacle";
+  }
+
   get canTurnBack(): boolean {
     return this.checksItself || this.lot.spacing >= MIN_SPACING_TO_TURN_BACK;
   }
 
   /** The program has been started afresh, where the robot stood. */
   restart(): void {
-    [this.stop, this.status] = [0, undefined];
+    this.stop = 0;
+    this.status = undefined;
     this.sent.clear();
   }
 
@@ -87,26 +94,29 @@ export class Tracker {
 
   /** When the robot can leave `place`, at the soonest. */
   readyMs(nowMs: number): number {
-    if (this.atObstacle) return nowMs + this.wayBackMs();
-    return this.road ? Math.max(nowMs, this.dueMs) : nowMs;
+    const { motion } = this;
+    if (motion.kind === "atCrossing") return nowMs;
+    return motion.kind === "atObstacle" ? nowMs + this.wayBackMs() : Math.max(nowMs, motion.dueMs);
   }
 
   /** Where the robot should be by now, in columns and rows, if it keeps to its usual times. */
   estimate(nowMs: number): { readonly column: number; readonly row: number; readonly heading: Heading } {
-    const { place, road, costs } = this;
-    const farthest = this.isReturning ? WAY_BACK_SHARE : 1;
-    const toGo = this.atObstacle ? farthest : Math.min(Math.max((this.dueMs - nowMs) / costs.road, 0), farthest);
-    const [column, row] = place.crossing.map((to, axis) => to + (road ? toGo * (road[0][axis] - to) : 0));
+    const { place, motion, costs } = this;
+    const from = motion.kind === "atCrossing" ? place.crossing : motion.road[0];
+    const farthest = motion.kind === "driving" ? 1 : WAY_BACK_SHARE;
+    const toGo = "dueMs" in motion ? Math.min(Math.max((motion.dueMs - nowMs) / costs.road, 0), farthest) : farthest;
+    const [column, row] = place.crossing.map((to, axis) => to + toGo * (from[axis] - to));
     return { column, row, heading: this.atObstacle ? turned(place.heading, 2) : place.heading };
   }
 
   /** The crossings between which a camera may see the robot. */
   path(nowMs: number): readonly Crossing[] {
-    const behind = this.left && nowMs - this.left.atMs < CAMERA_LAG_MS ? [this.left.road[0]] : [];
-    return [...behind, ...(this.road ?? [this.place.crossing])];
+    const { lastRoad, motion, place } = this;
+    const behind = lastRoad && nowMs - lastRoad.leftMs < CAMERA_LAG_MS ? [lastRoad.road[0]] : [];
+    return [...behind, ...(motion.kind === "atCrossing" ? [place.crossing] : motion.road)];
   }
 
-  /** Throws what ends the trip. */
+  /** Throws if the report ends the trip. */
   hear(report: Report, askedMs: number, nowMs: number): void {
     const { status } = report;
     const isNews = report.stop !== this.stop || status !== this.status;
@@ -119,7 +129,7 @@ export class Tracker {
     if (this.isDriving && !this.checksItself) this.checkLegs(false);
     const at = this.place.crossing;
     if (status === Status.Lost && this.stop === 0) throw new UserError(notStarted(this.lot));
-    if (status === Status.Lost) throw this.astray(lost(at, this.isReturning, this.lot, this.checksItself));
+    if (status === Status.Lost) throw this.astray(lost(at, this.hasBumped, this.lot, this.checksItself));
     if (status === Status.Stuck) throw this.astray(stuck(at));
     if (status === Status.Arrived && !this.sent.has(Action.Finish))
       throw new UserError(`The robot ended its trip at ${at} untold. Check its program.`);
@@ -129,12 +139,16 @@ export class Tracker {
     this.tell({ kind: status === Status.Waiting ? "waiting" : "arrived", at });
   }
 
+  private get hasBumped(): boolean {
+    return this.atObstacle || this.motion.kind === "returning";
+  }
+
   /** Since the last report, the robot may have obeyed an order, and may then have bumped into something. */
   private follow({ stop, status, lastAction }: Report, nowMs: number): void {
     const bumpedNow = (): boolean => status === Status.Bumped && stop === nextStop(this.stop);
     const turn = this.sent.has(lastAction) ? TURNS.indexOf(lastAction) : -1;
     if (stop !== this.stop && !bumpedNow() && turn >= 0) this.obey(turn, nowMs);
-    if (bumpedNow() && this.road) this.bump(this.road, nowMs);
+    if (bumpedNow() && this.motion.kind !== "atCrossing") this.bump(this.motion.road, nowMs);
     if (stop === this.stop) return;
     throw new UserError(
       "The robot's reports no longer fit the trip. Was its program restarted, or the brick switched off and on? Start again.",
@@ -142,29 +156,30 @@ export class Tracker {
   }
 
   private obey(quartersLeft: number, nowMs: number): void {
-    const isReturn = this.atObstacle;
-    if (isReturn) this.dueMs = nowMs + this.wayBackMs();
+    const { motion, costs } = this;
+    const isReturn = motion.kind === "atObstacle";
+    if (isReturn) this.motion = { kind: "returning", road: motion.road, dueMs: nowMs + this.wayBackMs() };
     else {
       this.reach(nowMs);
       const heading = turned(this.place.heading, quartersLeft);
-      this.road = [this.place.crossing, neighbour(this.place.crossing, heading)];
-      this.place = { crossing: this.road[1], heading };
-      this.dueMs = nowMs + turnMs(this.costs, quartersLeft) + this.costs.road;
+      const road: Road = [this.place.crossing, neighbour(this.place.crossing, heading)];
+      this.place = { crossing: road[1], heading };
+      this.motion = { kind: "driving", road, dueMs: nowMs + turnMs(costs, quartersLeft) + costs.road };
     }
     this.log.begin({ fromIndex: this.route.length - 1, to: this.place.crossing, quartersLeft, isReturn });
-    this.advance(false);
+    this.countStop();
     this.tell({ kind: "driving", to: this.place.crossing });
   }
 
   private bump(road: Road, nowMs: number): void {
     this.log.end("bump");
     this.checkLegs(false);
-    const [name, isBoxedIn] = [roadName(road), this.isReturning];
-    this.road = [road[1], road[0]];
+    const name = roadName(road);
+    const isBoxedIn = this.hasBumped;
+    this.motion = { kind: "atObstacle", road: [road[1], road[0]] };
     this.place = { crossing: road[0], heading: turned(this.place.heading, 2) };
-    this.isReturning = true;
     this.bumps++;
-    this.advance(true);
+    this.countStop();
     this.state.bump(road, nowMs);
     this.tell({ kind: "bump", road });
     if (isBoxedIn) throw new UserError(`No way is left: the robot is boxed in on ${name}. Clear that road.`);
@@ -174,13 +189,14 @@ export class Tracker {
   }
 
   private reach(nowMs: number): void {
-    const { road, place, route } = this;
-    if (!road) return;
+    const { motion, place, route } = this;
+    if (motion.kind === "atCrossing" || motion.kind === "atObstacle") return;
     this.log.end("crossing");
     this.checkLegs(false);
-    if (!this.isReturning) this.state.pass(road);
+    if (motion.kind === "driving") this.state.pass(motion.road);
     if (!isSameCrossing(place.crossing, route[route.length - 1])) route.push(place.crossing);
-    [this.left, this.road, this.isReturning] = [{ road, atMs: nowMs }, undefined, false];
+    this.lastRoad = { road: motion.road, leftMs: nowMs };
+    this.motion = { kind: "atCrossing" };
   }
 
   private checkLegs(isOver: boolean): void {
@@ -188,21 +204,20 @@ export class Tracker {
     if (doubt) throw this.unsure(doubted(doubt, this.checksItself), doubt.since);
   }
 
-  /** The robot has given up. */
+  /** The error for a robot that has given up by itself. */
   private astray(mishap: TripFailure): UserError {
     const { legs } = this.log;
     return this.unsure(mishap, this.check.firstUnproved(legs.filter(({ end }) => end)));
   }
 
-  /** Cuts the route back to the crossing from which the leg `since` began. */
+  /** Makes the error, and cuts the route back to the crossing from which the leg `since` began. */
   private unsure({ cause, remedy }: TripFailure, since: Leg | undefined): UserError {
     if (since) this.route.length = since.fromIndex + 1;
     return new UserError(`${cause} It was last sure of its place at ${this.route.at(-1)}. ${remedy}`);
   }
 
-  private advance(atObstacle: boolean): void {
+  private countStop(): void {
     this.stop = nextStop(this.stop);
-    this.atObstacle = atObstacle;
     this.sent.clear();
   }
 

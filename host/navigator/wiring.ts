@@ -33,22 +33,15 @@ export function judgeWiring({ bTurnsTo1, cTurnsTo1, bIsForward }: Moves, spin: S
     sensorsSwapped: is1BesideB !== isBLeft,
   };
   const faults = FAULTS.filter((fault) => found[fault]);
-  return { faults, remedies: faults.map((fault) => remedyFor(fault, isBLeft, spin !== undefined)) };
-}
-
-function remedyFor(fault: WiringFault, isBLeft: boolean, areSidesKnown: boolean): string {
-  const reversed = (side: Spin, output: string): string =>
-    `The ${side} motor, on ${output}, is reversed. Turn one of its connectors by half a turn.`;
-  const sensors = "The light sensors are swapped. Put the left one on input 1 and the right one on 3.";
-  switch (fault) {
-    case "leftMotorReversed":
-      return reversed("left", isBLeft ? "B" : "C");
-    case "rightMotorReversed":
-      return reversed("right", isBLeft ? "C" : "B");
-    case "motorsSwapped":
-      return "The motors are swapped. Put the left one on output B and the right one on C, without turning their connectors.";
-    case "sensorsSwapped":
-      if (areSidesKnown) return sensors;
-      return `${sensors} If they are so already, the motors are swapped: the left one goes on B.`;
-  }
+  const reversed = (side: Spin, isOnB: boolean): string =>
+    `The ${side} motor, on ${isOnB ? "B" : "C"}, is reversed. Turn one of its connectors by half a turn.`;
+  const orMotors = spin ? "" : " If they are so already, the motors are swapped: the left one goes on B.";
+  const remedies: Readonly<Record<WiringFault, string>> = {
+    leftMotorReversed: reversed("left", isBLeft),
+    rightMotorReversed: reversed("right", !isBLeft),
+    motorsSwapped:
+      "The motors are swapped. Put the left one on output B and the right one on C, without turning their connectors.",
+    sensorsSwapped: `The light sensors are swapped. Put the left one on input 1 and the right one on 3.${orMotors}`,
+  };
+  return { faults, remedies: faults.map((fault) => remedies[fault]) };
 }

@@ -12,7 +12,9 @@ export interface Itinerary {
 
 export function itineraryOf({ crossings, waits }: Route, query: Query): Itinerary {
   const { network, costs, closures } = query;
-  let [heading, nowMs, turns] = [query.from.heading, query.startMs ?? 0, 0];
+  let heading = query.from.heading;
+  let nowMs = query.startMs ?? 0;
+  let turns = 0;
   let closedRoad: Road | undefined;
   for (const [index, road] of roadsAlong(crossings).entries()) {
     const next = headingOf(road) ?? 0;

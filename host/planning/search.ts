@@ -1,6 +1,6 @@
 // The one search behind every planner. They differ in how they rank a node, and in the closures that they heed.
 import { FOR_EVER, firstGap } from "../world/closures.js";
-import { type Crossing, crossingNumber, crossingOf } from "../world/grid.js";
+import { COLUMN_STEPS, type Crossing, crossingNumber, crossingOf, ROW_STEPS } from "../world/grid.js";
 import { Frontier } from "./frontier.js";
 import { type Answer, QUARTER_TURNS, type Query, type Route } from "./planner.js";
 
@@ -10,8 +10,6 @@ export interface Weights {
   readonly toGo: number;
 }
 
-const COLUMN_STEPS: readonly number[] = [1, 0, -1, 0];
-const ROW_STEPS: readonly number[] = [0, 1, 0, -1];
 const NO_NODE = -1;
 
 /** What is known of each node. It is kept from search to search, so that a short route in a large lot costs little. */
@@ -58,14 +56,17 @@ export function search(query: Query, { soFar, toGo }: Weights): Answer {
   const backBit = turnCost > 0 ? 0 : 1;
   const tables = freshTables(exits.length << shift);
   const { frontier, costs, previous, onward, marks, reached } = tables;
-  const [goal, [goalColumn, goalRow]] = [crossingNumber(grid, to), to];
+  const goal = crossingNumber(grid, to);
+  const [goalColumn, goalRow] = to;
   const costToGo = toGo * roadCost;
   const hasClosures = closures !== undefined && closures.size > 0;
 
   for (let heading = 0; heading <= headingMask; heading++) {
     if (from.heading !== undefined && heading !== (from.heading & headingMask)) continue;
     const node = (crossingNumber(grid, from.crossing) << shift) | heading;
-    [marks[node], costs[node], previous[node]] = [reached, 0, NO_NODE];
+    marks[node] = reached;
+    costs[node] = 0;
+    previous[node] = NO_NODE;
     onward[node] = exits[node >> shift];
     frontier.push(node, 0);
   }

@@ -20,7 +20,8 @@ export function annotate(frame: Frame, { layout: { view, zones }, verdicts }: Ju
   const picture = inColour(frame);
   const pen = Math.max(1, Math.round(frame.width / 500));
   const dot = ([x, y]: Pixel, colour: Colour, side: number = pen): void => {
-    const [left, top] = [Math.round(x - (side - 1) / 2), Math.round(y - (side - 1) / 2)];
+    const left = Math.round(x - (side - 1) / 2);
+    const top = Math.round(y - (side - 1) / 2);
     for (let row = Math.max(0, top); row < Math.min(frame.height, top + side); row++)
       for (let column = Math.max(0, left); column < Math.min(frame.width, left + side); column++)
         picture.data.set(colour, 4 * (row * frame.width + column));
@@ -42,7 +43,8 @@ export function annotate(frame: Frame, { layout: { view, zones }, verdicts }: Ju
 
   for (const [index, { pose }] of zones.entries()) {
     const { state } = verdicts[index];
-    const [colour, mark] = [COLOURS[state], outlineOf(view, pose, MARK_SCALE)];
+    const colour = COLOURS[state];
+    const mark = outlineOf(view, pose, MARK_SCALE);
     loop(outlineOf(view, pose), colour);
     if (state === "blocked") for (const corner of [0, 1]) line(mark[corner], mark[corner + 2], colour);
     if (state === "unknown") loop(diamond(view.toPixel(pose), 10 * pen), colour);

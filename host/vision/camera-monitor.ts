@@ -1,4 +1,4 @@
-// One camera over time: whether it can be believed, and which of its verdicts have lasted.
+// Follows one camera over time: it keeps the camera's condition, and debounces the verdict on each road.
 import { causeOf } from "../../common/user-error.js";
 import type { Point } from "../geometry/plane.js";
 import type { Crossing } from "../world/grid.js";
@@ -11,13 +11,13 @@ import type { ZoneMap } from "./zones.js";
 
 export type CameraState = "live" | "dark" | "lost" | "frozen" | "failed";
 
-export interface Belief {
-  readonly state: RoadState;
-  /** When the first frame came that said so. */
-  readonly sinceMs: number;
-}
+/** A camera is starting until its frames agree. It is dark or lost by what they show, and frozen or failed by its source. */
+type Condition =
+  | { readonly state: "starting"; readonly reason?: never }
+  | { readonly state: "live"; readonly reason?: never }
+  | { readonly state: Exclude<CameraState, "live">; readonly reason: string };
 
-/** A real camera's noise changes every frame. */
+/** A real camera's noise changes every frame, so a picture that stays the same for this long has frozen. */
 const FROZEN_MS = 5000;
 /** A longer pause between two looks says nothing of the camera. */
 const LONGEST_LOOK_MS = 1000;
@@ -25,30 +25,31 @@ const LONGEST_LOOK_MS = 1000;
 const STILL_MS = { first: 500, later: 2500 } as const;
 const FINGERPRINT_STEP_MM = 10;
 
-/** Takes a new value once it has come twice in a row. */
-class Debounced<Value> {
+/** Changes its state only once a new one has come twice in a row. */
+export class Debounced<Value extends { readonly state: string }> {
+  /** When the first frame came that showed the present state. */
   sinceMs: number = 0;
-  private candidate: { readonly value: Value; readonly atMs: number } | undefined;
+  private candidate: { readonly state: string; readonly atMs: number } | undefined;
 
   constructor(public value: Value) {}
 
   offer(value: Value, nowMs: number): void {
-    if (value === this.value) this.candidate = undefined;
-    else if (this.candidate?.value === value) this.force(value, this.candidate.atMs);
-    else this.candidate = { value, atMs: nowMs };
+    if (value.state === this.value.state) this.force(value, nowMs);
+    else if (value.state === this.candidate?.state) this.force(value, this.candidate.atMs);
+    else this.candidate = { state: value.state, atMs: nowMs };
   }
 
   force(value: Value, atMs: number): void {
-    if (value !== this.value) [this.value, this.sinceMs] = [value, atMs];
+    if (value.state !== this.value.state) this.sinceMs = atMs;
+    this.value = value;
     this.candidate = undefined;
   }
 }
 
 export class CameraMonitor {
-  /** Why it is not live. */
-  reason: string | undefined;
-  private readonly condition = new Debounced<CameraState | undefined>(undefined);
-  private readonly roads: readonly Debounced<RoadState>[];
+  readonly condition: Debounced<Condition> = new Debounced<Condition>({ state: "starting" });
+  /** In the order of the camera's zones. */
+  readonly roads: readonly Debounced<{ readonly state: RoadState }>[];
   private readonly judge: Judge;
   /** The zones' middles on the floor. */
   private middles: readonly Point[] = [];
@@ -63,17 +64,7 @@ export class CameraMonitor {
     private readonly source: FrameSource,
   ) {
     this.judge = new Judge(camera, spacing, source.reference);
-    this.roads = camera.zones.map(() => new Debounced<RoadState>("unknown"));
-  }
-
-  /** Nothing until it has shown enough. */
-  get state(): CameraState | undefined {
-    return this.condition.value;
-  }
-
-  /** Of the camera's zone with this index. */
-  belief(index: number): Belief {
-    return { state: this.roads[index].value, sinceMs: this.roads[index].sinceMs };
+    this.roads = camera.zones.map(() => new Debounced({ state: "unknown" }));
   }
 
   look(nowMs: number, robotPath: readonly Crossing[]): void {
@@ -87,37 +78,40 @@ export class CameraMonitor {
     } catch (error) {
       this.giveUp("failed", causeOf(error), nowMs);
     }
-    if (this.unchangedMs > FROZEN_MS && (this.state ?? "live") === "live")
+    if (this.unchangedMs > FROZEN_MS && (this.state === "starting" || this.state === "live"))
       this.giveUp("frozen", `The picture has not changed for ${FROZEN_MS / 1000} s.`, nowMs);
-    if (this.watchedMs > FROZEN_MS && !this.state) this.giveUp("dark", "The picture flickers. Check the light.", nowMs);
+    if (this.watchedMs > FROZEN_MS && this.state === "starting")
+      this.giveUp("dark", "The picture flickers. Check the light.", nowMs);
     for (const [index, middle] of this.middles.entries())
-      if (isHidden(middle, robotPath, this.spacing)) this.roads[index].force("unknown", nowMs);
+      if (isHidden(middle, robotPath, this.spacing)) this.roads[index].force({ state: "unknown" }, nowMs);
+  }
+
+  private get state(): Condition["state"] {
+    return this.condition.value.state;
   }
 
   private take(frame: Frame, nowMs: number, robotPath: readonly Crossing[]): void {
     const layout = this.judge.layoutFor(frame);
     const fingerprint = fingerprintOf(frame, layout, this.spacing);
+    const stillMs = this.state === "starting" ? STILL_MS.first : STILL_MS.later;
     if (fingerprint !== this.last?.fingerprint) this.unchangedMs = 0;
     else if (this.state === "frozen" && this.unchangedMs > FROZEN_MS) return;
-    else if (frame === this.last.frame && nowMs - this.last.atMs < STILL_MS[this.state ? "later" : "first"]) return;
+    else if (frame === this.last.frame && nowMs - this.last.atMs < stillMs) return;
     this.last = { frame, fingerprint, atMs: nowMs };
     this.middles = layout.zones.map(({ pose }) => pose);
 
     const { verdicts, blindness } = this.judge.judge(frame, robotPath);
-    const condition = blindness?.state ?? "live";
-    this.condition.offer(condition, nowMs);
-    if (this.state === condition) this.reason = blindness?.reason;
-    for (const [index, { state }] of verdicts.entries()) this.roads[index].offer(state, nowMs);
+    this.condition.offer(blindness ?? { state: "live" }, nowMs);
+    for (const [index, verdict] of verdicts.entries()) this.roads[index].offer(verdict, nowMs);
   }
 
-  private giveUp(state: CameraState, reason: string, nowMs: number): void {
-    this.condition.force(state, nowMs);
-    this.reason = reason;
-    for (const road of this.roads) road.force("unknown", nowMs);
+  private giveUp(state: Exclude<CameraState, "live">, reason: string, nowMs: number): void {
+    this.condition.force({ state, reason }, nowMs);
+    for (const road of this.roads) road.force({ state: "unknown" }, nowMs);
   }
 }
 
-/** Of the roads alone: a camera that has frozen may still print a running clock in its corner. */
+/** It hashes only the roads, since a camera that has frozen may still print a running clock in its corner. */
 function fingerprintOf(frame: Frame, { view, zones }: ZoneMap, spacing: number): number {
   const comb = { count: Math.round(spacing / FINGERPRINT_STEP_MM), stepMm: FINGERPRINT_STEP_MM };
   const levels = new Int32Array(comb.count);

@@ -1,6 +1,6 @@
 // Moves a view so that its roads lie on the tape that was found, by least squares that give little weight to outliers.
-import type { Point } from "../geometry/plane.js";
-import type { Station, Survey } from "./stations.js";
+import type { Point, Pose } from "../geometry/plane.js";
+import type { Survey } from "./stations.js";
 import type { View } from "./view.js";
 
 /** A ridge that is further than this from the fit counts for little. Each round is stricter than the last. */
@@ -15,7 +15,7 @@ interface Equation {
 
 const dot = (a: readonly number[], b: readonly number[]): number => a.reduce((sum, it, at) => sum + it * b[at], 0);
 
-export function refit({ view, probes }: Survey, stations: readonly Station[]): View {
+export function refit({ view, probes }: Survey, stations: readonly Pose[]): View {
   const [from, to] = view.area;
   const radius = Math.max(to.x - from.x, to.y - from.y) / 2;
   /** How far each term of a small change of perspective moves a point in a direction. */

@@ -1,8 +1,9 @@
 // Finds the lot in each frame: where it was in the last one, or else near where the camera's corners put it.
+import type { Pose } from "../geometry/plane.js";
 import type { Frame } from "./frame.js";
 import { refit } from "./refit.js";
 import { DIMMEST, median, type Polarity } from "./scanner.js";
-import { STATION_SHARES, type Station, type Survey, seenShare, showsGrid, stationsOf, survey } from "./stations.js";
+import { STATION_SHARES, type Survey, seenShare, showsGrid, stationsOf, survey } from "./stations.js";
 import type { View } from "./view.js";
 import type { ZoneMap } from "./zones.js";
 
@@ -36,7 +37,7 @@ const STEADY = { share: 0.8, mm: 4 } as const;
 const LEAST_TAPE_SHARE = 0.15;
 
 export class Registration {
-  private readonly stations: readonly Station[];
+  private readonly stations: readonly Pose[];
   private fitted: Survey | undefined;
 
   constructor(

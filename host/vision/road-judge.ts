@@ -68,13 +68,8 @@ export class RoadJudge {
   }
 }
 
-function isClear(finding: Finding): boolean {
-  return finding === "clear";
-}
-
-function isThing(finding: Finding): boolean {
-  return finding === "hidden" || finding === "beside";
-}
+const isClear = (finding: Finding): boolean => finding === "clear";
+const isThing = (finding: Finding): boolean => finding === "hidden" || finding === "beside";
 
 function worstShare(findings: readonly Finding[], counts: (finding: Finding) => boolean): number {
   let count = 0;

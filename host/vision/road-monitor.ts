@@ -1,8 +1,8 @@
-// All of a lot's cameras together: tells what has changed since the last look.
+// Combines the verdicts of all of a lot's cameras, and reports what has changed since the last look.
 import { UserError } from "../../common/user-error.js";
 import { type Crossing, type Road, roadNumber } from "../world/grid.js";
 import type { Lot } from "../world/lot.js";
-import { type Belief, CameraMonitor, type CameraState } from "./camera-monitor.js";
+import { CameraMonitor, type CameraState } from "./camera-monitor.js";
 import type { FrameSource } from "./frame.js";
 import type { RoadState } from "./judge.js";
 
@@ -13,8 +13,9 @@ export type CameraEvent =
 
 interface WatchedRoad {
   readonly road: Road;
-  readonly beliefs: (() => Belief)[];
-  told: Belief;
+  /** One for each camera that covers it. */
+  readonly zones: CameraMonitor["roads"][number][];
+  told: { readonly state: RoadState; readonly sinceMs: number };
 }
 
 /** Where cameras overlap, the first of these that any of them says counts. */
@@ -22,10 +23,10 @@ const PRECEDENCE: readonly RoadState[] = ["blocked", "free", "unknown"];
 
 export class RoadMonitor {
   private readonly watches: readonly CameraMonitor[];
-  private readonly toldStates: (CameraState | undefined)[] = [];
+  private readonly toldStates: CameraState[] = [];
   private readonly roads = new Map<number, WatchedRoad>();
 
-  /** It tells what has changed since `before` last looked, if it takes the place of that. */
+  /** If it replaces a monitor `before`, it reports only what has changed since that one last looked. */
   constructor({ cameras, grid, spacing }: Lot, sources: readonly FrameSource[], before?: RoadMonitor) {
     if (sources.length !== cameras.length)
       throw new UserError(
@@ -36,8 +37,8 @@ export class RoadMonitor {
       for (const [zone, { road }] of camera.zones.entries()) {
         const number = roadNumber(grid, road);
         const told = before?.roads.get(number)?.told ?? { state: "unknown", sinceMs: 0 };
-        const watched = this.roads.get(number) ?? { road, beliefs: [], told };
-        watched.beliefs.push(() => watch.belief(zone));
+        const watched = this.roads.get(number) ?? { road, zones: [], told };
+        watched.zones.push(watch.roads[zone]);
         this.roads.set(number, watched);
       }
       return watch;
@@ -46,7 +47,7 @@ export class RoadMonitor {
 
   /** Each camera has shown what it sees, or that it sees nothing. */
   get isSettled(): boolean {
-    return this.watches.every(({ state }) => state !== undefined);
+    return this.watches.every(({ condition }) => condition.value.state !== "starting");
   }
 
   /** The robot is somewhere along `robotPath`, so the zones there are unknown. It never throws. */
@@ -54,16 +55,16 @@ export class RoadMonitor {
     const sightings: CameraEvent[] = [];
     for (const [camera, watch] of this.watches.entries()) {
       watch.look(nowMs, robotPath);
-      const { state, reason } = watch;
-      if (state && state !== this.toldStates[camera])
-        sightings.push({ kind: "camera", camera, state, ...(reason && { reason }) });
+      const { state, reason } = watch.condition.value;
+      if (state === "starting" || state === this.toldStates[camera]) continue;
+      sightings.push({ kind: "camera", camera, state, ...(reason && { reason }) });
       this.toldStates[camera] = state;
     }
     for (const watched of this.roads.values()) {
-      const beliefs = watched.beliefs.map((belief) => belief());
-      const state = PRECEDENCE.find((wanted) => beliefs.some((belief) => belief.state === wanted)) ?? "unknown";
+      const { zones } = watched;
+      const state = PRECEDENCE.find((wanted) => zones.some(({ value }) => value.state === wanted)) ?? "unknown";
       if (state === watched.told.state) continue;
-      watched.told = { state, sinceMs: Math.max(watched.told.sinceMs, ...beliefs.map(({ sinceMs }) => sinceMs)) };
+      watched.told = { state, sinceMs: Math.max(watched.told.sinceMs, ...zones.map(({ sinceMs }) => sinceMs)) };
       sightings.push({ kind: "road", road: watched.road, ...watched.told });
     }
     return sightings;

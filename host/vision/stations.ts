@@ -8,9 +8,6 @@ import { DIMMEST, median, type Polarity } from "./scanner.js";
 import type { View } from "./view.js";
 import type { Zone } from "./zones.js";
 
-/** It faces along its tape. */
-export type Station = Pose;
-
 export interface Survey {
   readonly view: View;
   /** One for each station. */
@@ -25,7 +22,8 @@ const OVERHANG_STATION_MM = 60;
 const WIDTH_FACTOR = 1.7;
 const LEAST_SEEN_SHARE = { lot: 0.5, line: 0.3 } as const;
 
-export function stationsOf(zones: readonly Zone[], spacing: number): Station[] {
+/** Each point faces along its tape. */
+export function stationsOf(zones: readonly Zone[], spacing: number): Pose[] {
   const onRoads = zones.flatMap(({ road, pose, leftMm }) => {
     const middle = { ...halfwayAlong(road, spacing), angle: pose.angle };
     return STATION_SHARES.map((share) => offset(middle, (share - 0.5) * spacing, leftMm));
@@ -52,7 +50,7 @@ export function crossingsOf(zones: readonly Zone[]): Crossing[] {
 export function survey(
   frame: Frame,
   view: View,
-  stations: readonly Station[],
+  stations: readonly Pose[],
   reachMm: number,
   polarity: Polarity,
   known: readonly (Probe | undefined)[] = [],

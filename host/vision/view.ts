@@ -47,7 +47,8 @@ export class View {
       USUAL_CORNERS.map(([x, y]) => [Math.round(x * size.width), Math.round(y * size.height)]);
     this.area = areaOf(camera, spacing);
     const [from, to] = this.area;
-    const [width, height] = [to.x - from.x, to.y - from.y];
+    const width = to.x - from.x;
+    const height = to.y - from.y;
     const toSquare = [1 / width, 0, -from.x / width, 0, 1 / height, -from.y / height, 0, 0, 1];
     this.forward = product(fromUnitSquare(this.corners), toSquare);
     this.backward = adjugate(this.forward);
@@ -96,7 +97,8 @@ function fromUnitSquare([a, b, c, d]: readonly Pixel[]): Matrix {
   const cross = (p: readonly number[], q: readonly number[]): number => p[0] * q[1] - p[1] * q[0];
   const [toB, toD] = [b, d].map(([x, y]) => [x - c[0], y - c[1]]);
   const skew = [0, 1].map((axis) => a[axis] - b[axis] + c[axis] - d[axis]);
-  const [g, h] = [cross(skew, toD) / cross(toB, toD), cross(toB, skew) / cross(toB, toD)];
+  const g = cross(skew, toD) / cross(toB, toD);
+  const h = cross(toB, skew) / cross(toB, toD);
   return [...[0, 1].flatMap((axis) => [b[axis] * (1 + g) - a[axis], d[axis] * (1 + h) - a[axis], a[axis]]), g, h, 1];
 }
 

@@ -40,7 +40,8 @@ export function zonesOf(camera: LotCamera, spacing: number, size: Size): ZoneMap
     const halfway = halfwayAlong(road, spacing);
     const angle = from[0] === to[0] ? Math.PI / 2 : 0;
     const pose = { ...(middle ? view.toFloor(...view.scaled(middle)) : halfway), angle };
-    const [east, north] = [Math.abs(pose.x - halfway.x), Math.abs(pose.y - halfway.y)];
+    const east = Math.abs(pose.x - halfway.x);
+    const north = Math.abs(pose.y - halfway.y);
     const [along, across] = angle === 0 ? [east, north] : [north, east];
     if (!(along <= spacing / 2 && across <= spacing / 4))
       throw new UserError(`The zone of ${roadName(road)} is off that road. Move it back, or leave it out of zones.`);
@@ -51,7 +52,8 @@ export function zonesOf(camera: LotCamera, spacing: number, size: Size): ZoneMap
 }
 
 export function outlineOf(view: View, pose: Pose, scale: number = 1): Pixel[] {
-  const [length, width] = [scale * ZONE.length, scale * ZONE.width];
+  const length = scale * ZONE.length;
+  const width = scale * ZONE.width;
   return [
     [-1, -1],
     [1, -1],

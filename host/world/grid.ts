@@ -16,12 +16,9 @@ export type Crossing = readonly [column: number, row: number];
 export type Heading = 0 | 1 | 2 | 3;
 export const HEADINGS: readonly Heading[] = [0, 1, 2, 3];
 export const HEADING_NAMES: readonly string[] = ["east", "north", "west", "south"];
-const STEPS: readonly Crossing[] = [
-  [1, 0],
-  [0, 1],
-  [-1, 0],
-  [0, -1],
-];
+/** By heading. */
+export const COLUMN_STEPS: readonly number[] = [1, 0, -1, 0];
+export const ROW_STEPS: readonly number[] = [0, 1, 0, -1];
 
 export interface Place {
   readonly crossing: Crossing;
@@ -46,7 +43,7 @@ export function turned(heading: Heading, quartersLeft: number): Heading {
 }
 
 export function neighbour([column, row]: Crossing, heading: Heading): Crossing {
-  return [column + STEPS[heading][0], row + STEPS[heading][1]];
+  return [column + COLUMN_STEPS[heading], row + ROW_STEPS[heading]];
 }
 
 export function isSameCrossing(a: Crossing, b: Crossing): boolean {

@@ -1,5 +1,5 @@
 // A world's tape, walls and obstacles, as shapes.
-import { type Box, boxAt, type Point, radians } from "../geometry/plane.js";
+import { type Box, boxAt, distance, type Point, radians } from "../geometry/plane.js";
 import type { Shape } from "../geometry/shapes.js";
 import { TAPE_WIDTH_MM } from "./measures.js";
 import type { Spot, WorldArea, WorldFinish, WorldLine, WorldObstacle } from "./schema/layout.js";
@@ -69,16 +69,15 @@ export function layoutOf(world: World): Layout {
 export function boxesAlong({ points, width }: Line): Box[] {
   return points.slice(1).map((to, index) => {
     const from = points[index];
-    const [east, north] = [to.x - from.x, to.y - from.y];
+    const east = to.x - from.x;
+    const north = to.y - from.y;
     const middle = { x: from.x + east / 2, y: from.y + north / 2, angle: Math.atan2(north, east) };
     return boxAt(middle, Math.hypot(east, north) + width, width);
   });
 }
 
 function lengthOf(points: readonly Point[]): number {
-  return points
-    .slice(1)
-    .reduce((sum, { x, y }, index) => sum + Math.hypot(x - points[index].x, y - points[index].y), 0);
+  return points.slice(1).reduce((sum, point, index) => sum + distance(point, points[index]), 0);
 }
 
 function linesOf(given: readonly WorldLine[], key: string, usualWidth: number): Line[] {

@@ -28,7 +28,8 @@ export function parseMapText(text: string, file: string): World {
     if (!key) throw refuse(first, `The header cannot have ${shown(lines[first].text)}. ${HEADER_HINT}`);
     header.set(key.toLowerCase(), { value: Number(value), index: first });
   }
-  const [width, height] = [header.get("width"), header.get("height")];
+  const width = header.get("width");
+  const height = header.get("height");
   if (!width || !height) throw refuse(first, `The map has no size. ${HEADER_HINT}`);
   const map = lines.slice(++first).map((line) => line.text);
   try {

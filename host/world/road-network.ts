@@ -14,6 +14,7 @@ import {
   roadName,
 } from "./grid.js";
 import { at, shown, WorldError } from "./schema/parts.js";
+import type { World } from "./schema/world.js";
 
 /** Each array is by crossing number. */
 export interface RoadNetwork {
@@ -27,11 +28,7 @@ export interface RoadNetwork {
   readonly roadCount: number;
 }
 
-export interface RoadKeys {
-  readonly map?: readonly string[];
-  readonly missing?: readonly string[];
-  readonly oneWay?: readonly string[];
-}
+type RoadKeys = Pick<World, "map" | "missing" | "oneWay">;
 
 const [EAST, NORTH, WEST, SOUTH] = HEADINGS.map((heading) => 1 << heading);
 /** Moving AI's ground and swamp can be driven on, and so can a warehouse's endpoints. The rest are walls, trees and water. */
@@ -56,7 +53,8 @@ export function networkOf(grid: Grid, { map = [], missing = [], oneWay = [] }: R
   const { columns, rows } = grid;
   const walls = new Uint8Array(columns * rows);
   for (const [index, line] of map.entries()) {
-    const [signs, first] = [line.toUpperCase(), (rows - 1 - index) * columns];
+    const signs = line.toUpperCase();
+    const first = (rows - 1 - index) * columns;
     for (let column = 0; column < columns; column++)
       walls[first + column] = Number(!OPEN_SIGNS.includes(signs[column]));
   }

@@ -1,15 +1,15 @@
 // The robot has no rotation sensors, so it measures distance by how long its wheels have been driven.
 // Firmware 0309's timers are too coarse for that, so a task counts the firmware's rounds.
 import { sleep, task } from "rcxc/robot";
+import { LONGEST_ROAD, USUAL_MM } from "./units.js";
 
 /** The odometer's units in a millimetre. With fewer, it measures longer roads, and less finely. */
-export const MM = 20;
+export const MM = USUAL_MM;
 /** A wheel of the reference robot rolls nearly a millimetre for each degree of a spin. */
 export const DEGREE = Math.trunc((MM * 24) / 25);
 /** The reading is this far ahead of the eyes, as the wheels lag behind their motors and the program behind its eyes. */
 export const LAG = 11 * MM;
-/** A road and a third must fit in 16 bits. */
-export const LONGEST_ROAD_CM = Math.trunc(2400 / MM);
+export const LONGEST_ROAD_CM = Math.trunc(LONGEST_ROAD / (10 * MM));
 /** A reading that is never reached. */
 export const NEVER = 32767;
 const REFERENCE_TRACK_MM = 110;

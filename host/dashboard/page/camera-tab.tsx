@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Pixel, Thresholds } from "../../world/schema/camera.js";
 import type { CameraView } from "../protocol.js";
 import type { Props } from "./connection.js";
-import { type Lasting, useLasting } from "./hooks.js";
+import { moduleState } from "./hooks.js";
 import { SaveButton } from "./lot/lot-editor.js";
 import { ARROWS, pointIn } from "./lot/map-input.js";
 import { BLOCKED, FREE, UNKNOWN } from "./lot/symbols.js";
@@ -19,12 +19,12 @@ const CORNERS = [
 ] as const;
 const SIGNS = { free: FREE, blocked: BLOCKED, unknown: UNKNOWN } as const;
 
-const chosenCamera: Lasting<number> = { value: 0 };
+const useChosenCamera = moduleState(0);
 
 export function CameraTab(props: Props): VNode {
   const { send } = props;
   const { cameras, lot, simulation } = props.state;
-  const [chosen, setChosen] = useLasting(chosenCamera);
+  const [chosen, setChosen] = useChosenCamera();
   const index = Math.min(chosen, cameras.length - 1);
   const { picture, thresholds, hasReference, problem, state, source } = cameras[index];
   const edit = (keys: object, gesture: number): Promise<boolean> =>
@@ -155,7 +155,8 @@ function Picture({ camera, picture, onCorners }: PictureProps): VNode {
       <FrameCanvas camera={camera} number={picture.number} />
       <svg ref={svg} viewBox={`-0.5 -0.5 ${width} ${height}`} aria-label="Zones and corners">
         {picture.zones.map(({ road, outline, state }) => {
-          const [right, top] = [Math.max(...outline.map(([x]) => x)), Math.min(...outline.map(([, y]) => y))];
+          const right = Math.max(...outline.map(([x]) => x));
+          const top = Math.min(...outline.map(([, y]) => y));
           return (
             <g key={road}>
               <polygon class={`zone is-${state}`} points={outline.join(" ")} />

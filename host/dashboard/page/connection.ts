@@ -1,7 +1,7 @@
 // The page's line to rcxc: the state comes in, and commands go out in order.
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { Command } from "../commands.js";
-import type { State } from "../protocol.js";
+import type { SimulationView, State } from "../protocol.js";
 
 /** Resolves to whether it was obeyed. A refusal is shown by itself. */
 export type Send = (command: Command) => Promise<boolean>;
@@ -10,6 +10,8 @@ export interface Props {
   readonly state: State;
   readonly send: Send;
 }
+
+export type SimulationProps = { readonly simulation: SimulationView; readonly send: Send };
 
 export interface Connection {
   readonly state: State | undefined;

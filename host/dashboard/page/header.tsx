@@ -1,9 +1,9 @@
 // What stays in view on every tab.
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { SimulationView, State, Status } from "../protocol.js";
+import type { State, Status } from "../protocol.js";
 import { type StatusText, statusTextOf } from "../status-text.js";
-import type { Connection, Props, Send } from "./connection.js";
+import type { Connection, Props, SimulationProps } from "./connection.js";
 import { LookAt } from "./lot/robot-list.js";
 import { Icon, Select, seconds, Warning } from "./widgets.js";
 
@@ -18,15 +18,7 @@ function linkText({ link: { answered, attempts, isLost } }: Status): [text: stri
   return answered < POOR_BELOW * attempts ? [`poor, ${answered} of ${attempts}`, true] : ["good", false];
 }
 
-function Reading({
-  name,
-  text,
-  isBad,
-}: {
-  readonly name: string;
-  readonly text: string;
-  readonly isBad?: boolean;
-}): VNode {
+function reading(name: string, text: string, isBad?: boolean): VNode {
   return (
     <div class={isBad ? "bad" : ""}>
       <dt>{name}</dt>
@@ -40,7 +32,6 @@ function Reading({
 
 export function Header({ state, send, children }: Props & { readonly children: ComponentChildren }): VNode {
   const { status } = state;
-  const [link, isLinkBad] = linkText(status);
   const volts = status.millivolts === undefined ? "unknown" : `${(status.millivolts / 1000).toFixed(1)} V`;
   const header = useRef<HTMLElement>(null);
   // On a narrow screen the status line sticks right under the header, whose rows wrap.
@@ -59,9 +50,9 @@ export function Header({ state, send, children }: Props & { readonly children: C
       </h1>
       {children}
       <dl class="readings">
-        <Reading name={status.port ? "Real brick" : "Brick"} text={status.port ?? "simulated"} />
-        <Reading name="Link" text={link} isBad={isLinkBad} />
-        <Reading name="Battery" text={status.isBatteryLow ? `${volts}, low` : volts} isBad={status.isBatteryLow} />
+        {reading(status.port ? "Real brick" : "Brick", status.port ?? "simulated")}
+        {reading("Link", ...linkText(status))}
+        {reading("Battery", status.isBatteryLow ? `${volts}, low` : volts, status.isBatteryLow)}
       </dl>
       {status.canNavigate && (
         <button
@@ -95,13 +86,7 @@ export function StatusLine({ state, isConnected, refusal }: Connection & { reado
   );
 }
 
-export function SimulationControls({
-  simulation,
-  send,
-}: {
-  readonly simulation: SimulationView;
-  readonly send: Send;
-}): VNode {
+export function SimulationControls({ simulation, send }: SimulationProps): VNode {
   const { isPaused, speed, nowMs } = simulation;
   return (
     <fieldset class="row" aria-label="Simulation">

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 
-/** A choice that outlasts a reload. */
+/** State that is kept in the browser, and so outlasts a reload. */
 export function useKept(key: string, initial: string): [string, (value: string) => void] {
   const [value, setValue] = useState(() => localStorage.getItem(key) ?? initial);
   const keep = (next: string): void => {
@@ -16,17 +16,15 @@ export function useHash(): string {
   return hash;
 }
 
-/** What `useLasting` keeps. It is made once, outside any component. */
-export interface Lasting<Value> {
-  value: Value;
-}
-
-/** State that outlasts its component, and so a change of tab. */
-export function useLasting<Value>(lasting: Lasting<Value>): [Value, (value: Value) => void] {
-  const [value, setValue] = useState(lasting.value);
-  const keep = (next: Value): void => {
-    lasting.value = next;
-    setValue(next);
+/** Makes a hook whose state outlasts its component, and so a change of tab. Call it outside any component. */
+export function moduleState<Value>(initial: Value): () => [Value, (value: Value) => void] {
+  let latest = initial;
+  return () => {
+    const [value, setValue] = useState(latest);
+    const store = (next: Value): void => {
+      latest = next;
+      setValue(next);
+    };
+    return [value, store];
   };
-  return [value, keep];
 }

@@ -2,6 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Point } from "../../geometry/plane.js";
+import { boundsOf } from "../../geometry/shapes.js";
 import type { Scenery } from "../../sim/physics/picture.js";
 import { briefly, roadName, roadOf } from "../../world/grid.js";
 import { CLEAR_FLOOR_MM, OVERHANG_MM, TAPE_WIDTH_MM } from "../../world/measures.js";
@@ -102,12 +103,11 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
 }
 
 function FreeSheet({ scenery }: { readonly scenery: Scenery }): VNode {
-  const [[west, east], [south, north]] = (["x", "y"] as const).map((axis) => {
-    const places = scenery.tape.flatMap(({ points }) => points.map((point) => point[axis]));
-    return [places.reduce((a, b) => Math.min(a, b)), places.reduce((a, b) => Math.max(a, b))];
-  });
+  const corners = scenery.tape.flatMap(({ points }) => points.map((point) => ({ ...point, radius: 0 })));
+  const { west, south, east, north } = boundsOf(corners);
   const scale = Math.max(east - west, north - south, 500) / 1600;
-  const [gap, margin] = [70 * scale, 160 * scale];
+  const gap = 70 * scale;
+  const margin = 160 * scale;
   return (
     <>
       <Drawing

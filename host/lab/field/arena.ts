@@ -23,8 +23,11 @@ export function randomArena(random: Random): Arena {
   const signs = Array.from({ length: rows }, () => new Array<string>(columns).fill("."));
   for (const shape of [BLOCKS, CUPS]) {
     for (let count = 0; count < shape.count; count++) {
-      const [width, height] = [between(shape.least, shape.most), between(shape.least, shape.most)];
-      const [left, top, openSide] = [between(2, columns - 2 - width), between(0, rows - height), between(0, 3)];
+      const width = between(shape.least, shape.most);
+      const height = between(shape.least, shape.most);
+      const left = between(2, columns - 2 - width);
+      const top = between(0, rows - height);
+      const openSide = between(0, 3);
       for (let y = 0; y < height; y++) {
         for (let x = 0; x < width; x++) {
           const sides = [x === 0, y === 0, x === width - 1, y === height - 1];

@@ -1,11 +1,11 @@
 // Follows the field a step at a time. It plans nothing, and looks no further than the field reaches.
 
+import { leastBy } from "../../../common/least-by.js";
 import { angleBetween, directionAt, repulsionAt } from "../../planning/field/steering.js";
 import { crossingNumber } from "../../world/grid.js";
 import type { Arena } from "./arena.js";
 import { forecast } from "./movers.js";
-import { collide, isOpen, type Move, moved, STAY } from "./moves.js";
-import type { Pilot } from "./pilot.js";
+import { isSafe, type Move, moved, type Pilot, STAY } from "./moves.js";
 
 /** Each visit raises a cell as much as straying this many degrees, so that a local minimum fills up. */
 const DEGREES_A_VISIT = 180;
@@ -20,14 +20,10 @@ export function fieldPilot({ network, to }: Arena, moves: readonly Move[]): Pilo
     const coming = seen.map((stride) => forecast(network, stride));
     // Each mover repels from its next place, and from its present one in case it changes its motion.
     const direction = directionAt(here, to, repulsionAt(here, network, coming.flat()));
-    let [best, least] = [STAY, Number.POSITIVE_INFINITY];
-    for (const [index, move] of moves.entries()) {
-      const there = moved(here, move);
-      if (!isOpen(network, here, move) || coming.some((stride) => collide([here, there], stride))) continue;
-      const straying = angleBetween((360 * index) / moves.length, direction);
-      const badness = straying + DEGREES_A_VISIT * visits[crossingNumber(network.grid, there)];
-      if (badness < least) [best, least] = [move, badness];
-    }
-    return best;
+    const penaltyOf = (move: Move): number =>
+      angleBetween((360 * moves.indexOf(move)) / moves.length, direction) +
+      DEGREES_A_VISIT * visits[crossingNumber(network.grid, moved(here, move))];
+    const safe = moves.filter((move) => isSafe(network, here, move, coming));
+    return leastBy(safe, penaltyOf) ?? STAY;
   };
 }

@@ -26,7 +26,8 @@ export const moveOf = ([from, to]: Stride): Move => [to[0] - from[0], to[1] - fr
 
 /** A diagonal step needs both ways round it open, so that nothing cuts a corner. */
 export function isOpen({ grid, exits }: RoadNetwork, from: Crossing, [east, north]: Move): boolean {
-  const [across, along] = [east > 0 ? 0 : 2, north > 0 ? 1 : 3] as const;
+  const across = east > 0 ? 0 : 2;
+  const along = north > 0 ? 1 : 3;
   const leads = (cell: Crossing, heading: number): boolean =>
     (exits[crossingNumber(grid, cell)] & (1 << heading)) !== 0;
   if ((east !== 0 && !leads(from, across)) || (north !== 0 && !leads(from, along))) return false;
@@ -38,3 +39,10 @@ export function collide([a, nextA]: Stride, [b, nextB]: Stride): boolean {
   const meetHalfway = isSameCrossing(moved(a, nextA), moved(b, nextB)) && !isSameCrossing(a, b);
   return meetHalfway || isSameCrossing(nextA, nextB);
 }
+
+export function isSafe(network: RoadNetwork, here: Crossing, move: Move, coming: readonly Stride[]): boolean {
+  return isOpen(network, here, move) && !coming.some((stride) => collide([here, moved(here, move)], stride));
+}
+
+/** Chooses each step of one run, from where the robot is and the last step that each mover was seen to take. */
+export type Pilot = (here: Crossing, seen: readonly Stride[]) => Move | "stuck";

@@ -28,7 +28,8 @@ class Sheet implements ColourPicture {
 
   constructor(columns: number, rows: number) {
     this.scale = Math.min(24, Math.ceil(WIDEST / Math.max(columns, rows)));
-    [this.width, this.height] = [columns * this.scale, rows * this.scale];
+    this.width = columns * this.scale;
+    this.height = rows * this.scale;
     this.data = new Uint8Array(4 * this.width * this.height).fill(255);
   }
 
@@ -43,7 +44,8 @@ class Sheet implements ColourPicture {
   /** Through cells that are neighbours. */
   line(cells: readonly Crossing[], radius: number, colour: Colour, shift: number = 0): void {
     for (const [index, [column, row]] of cells.slice(0, -1).entries()) {
-      const [east, north] = [cells[index + 1][0] - column, cells[index + 1][1] - row];
+      const east = cells[index + 1][0] - column;
+      const north = cells[index + 1][1] - row;
       this.paint([column + shift, row - shift], 1, colour, (x, y) => {
         const along = Math.max(0, Math.min(1, (x * east + y * north) / (east ** 2 + north ** 2 || 1)));
         return Math.hypot(x - along * east, y - along * north) - radius;
@@ -54,7 +56,8 @@ class Sheet implements ColourPicture {
   /** `outside` says how far a point, given from the cell's middle, is outside the shape. */
   private paint(cell: Crossing, margin: number, colour: Colour, outside: (x: number, y: number) => number): void {
     const { scale, width, height, data } = this;
-    const [middleX, middleY] = [(cell[0] + 0.5) * scale, height - (cell[1] + 0.5) * scale];
+    const middleX = (cell[0] + 0.5) * scale;
+    const middleY = height - (cell[1] + 0.5) * scale;
     const reach = (margin + 0.5) * scale;
     for (let y = Math.max(0, Math.floor(middleY - reach)); y < Math.min(height, middleY + reach); y++) {
       for (let x = Math.max(0, Math.floor(middleX - reach)); x < Math.min(width, middleX + reach); x++) {

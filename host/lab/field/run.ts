@@ -5,8 +5,7 @@ import { type Crossing, crossingOf, isSameCrossing } from "../../world/grid.js";
 import { type Arena, randomArena } from "./arena.js";
 import { fieldPilot } from "./field-pilot.js";
 import { nextStride, randomStride } from "./movers.js";
-import { collide, EIGHT_MOVES, FOUR_MOVES, moved, moveOf, type Stride } from "./moves.js";
-import type { Pilot } from "./pilot.js";
+import { collide, EIGHT_MOVES, FOUR_MOVES, moved, moveOf, type Pilot, type Stride } from "./moves.js";
 import { astarPilot, timedPilot } from "./search-pilots.js";
 
 const PILOTS = {
@@ -55,12 +54,14 @@ export function runOnce(name: PilotName, setup: Setup, seed: number): Run {
   const random = seededRandom(seed);
   const arena = setup.arena ?? randomArena(random);
   const { network, from, to } = arena;
-  const [pilot, room] = [PILOTS[name](arena), roomForMovers(arena)];
+  const pilot = PILOTS[name](arena);
+  const room = roomForMovers(arena);
   let strides = Array.from({ length: setup.movers }, () =>
     randomStride(network, room[Math.floor(random() * room.length)], random),
   );
   const trails = strides.map(([, cell]) => [cell]);
-  const [path, collisions]: Crossing[][] = [[from], []];
+  const path = [from];
+  const collisions: Crossing[] = [];
   let length = 0;
   const ended = (outcome: Run["outcome"]): Run => ({ arena, outcome, path, length, collisions, trails });
 

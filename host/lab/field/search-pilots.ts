@@ -7,8 +7,7 @@ import { ALWAYS, type Closure } from "../../world/closures.js";
 import { type Crossing, contains, isSameCrossing, roadNumber } from "../../world/grid.js";
 import type { Arena } from "./arena.js";
 import { forecast } from "./movers.js";
-import { collide, FOUR_MOVES, isOpen, type Move, moved, moveOf, STAY, type Stride } from "./moves.js";
-import type { Pilot } from "./pilot.js";
+import { FOUR_MOVES, isSafe, type Move, moved, moveOf, type Pilot, STAY, type Stride } from "./moves.js";
 
 /** How many steps ahead the timed planner is told of. Beyond that, over half of the movers have changed their motion. */
 const HORIZON = 10;
@@ -66,8 +65,6 @@ export function timedPilot(arena: Arena): Pilot {
     }
     // The planner takes waiting to be safe, as it is in a lot. Here the robot may have to step aside.
     const planned = hazards.firstMove(PLANNERS.timed, here);
-    const isSafe = (move: Move): boolean =>
-      isOpen(network, here, move) && !coming.some((stride) => collide([here, moved(here, move)], stride));
-    return [planned, ...FOUR_MOVES].find(isSafe) ?? planned;
+    return [planned, ...FOUR_MOVES].find((move) => isSafe(network, here, move, coming)) ?? planned;
   };
 }

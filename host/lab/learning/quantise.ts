@@ -1,5 +1,6 @@
 // Turns a network into whole numbers, so that no step of robot/avoid-network.ts leaves 16 bits for any readings.
 
+import { leastBy } from "../../../common/least-by.js";
 import { UserError } from "../../../common/user-error.js";
 import { MAX_INT } from "../../../compiler/bytecode/machine.js";
 import {
@@ -94,20 +95,16 @@ function straightened(
     const alone = { inputs: quantised.inputs, outputs: [quantised.outputs[index]] };
     const missOf = (bias: number): number =>
       Math.abs(evaluate({ ...alone, layers: [...hidden, [{ ...neuron, bias }]] }, clearView)[0] - wanted[index]);
-    let [best, least] = [neuron.bias, missOf(neuron.bias)];
-    for (let nudge = 1; nudge <= MOST_NUDGE; nudge++) {
-      for (const bias of [neuron.bias + nudge, neuron.bias - nudge]) {
-        const miss = missOf(bias);
-        if (miss < least) [best, least] = [bias, miss];
-      }
-    }
-    return { ...neuron, bias: best };
+    const biases = [neuron.bias];
+    for (let nudge = 1; nudge <= MOST_NUDGE; nudge++) biases.push(neuron.bias + nudge, neuron.bias - nudge);
+    return { ...neuron, bias: leastBy(biases, missOf) ?? neuron.bias };
   });
   return { ...quantised, layers: [...hidden, last] };
 }
 
 function scaleOf(column: Column, levels: number): Scale {
-  const [min, max] = [Math.round(column.min), Math.round(column.max)];
+  const min = Math.round(column.min);
+  const max = Math.round(column.max);
   return { min, max, step: Math.max(1, Math.ceil((max - min) / levels)) };
 }
 
@@ -157,7 +154,8 @@ function piecesOf(curve: (sum: number) => number, knots: readonly number[], one:
     if (rise <= 0 || divisor > MAX_INT) return { from, divisor: 0, offset: Math.min(Math.round(height), most) };
     // The brick's division rounds toward zero, which loses a half on average.
     const offset = Math.round(height - middle / divisor + Math.sign(middle) / 2);
-    const [lowest, highest] = [-Math.trunc(from / divisor), most - Math.trunc((to - 1) / divisor)];
+    const lowest = -Math.trunc(from / divisor);
+    const highest = most - Math.trunc((to - 1) / divisor);
     return { from, divisor, offset: Math.max(lowest, Math.min(offset, highest)) };
   });
   return [

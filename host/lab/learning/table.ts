@@ -54,7 +54,8 @@ export interface Errors {
 }
 
 export function errorsOf({ outputs, patterns }: Table, decide: (readings: readonly number[]) => number[]): Errors {
-  let [total, worst] = [0, 0];
+  let total = 0;
+  let worst = 0;
   for (const { readings, results } of patterns) {
     const misses = decide(readings).map((value, index) => Math.abs(value - results[index]) / spanOf(outputs[index]));
     total += Math.hypot(...misses) / Math.sqrt(misses.length);

@@ -116,12 +116,17 @@ class Team {
 
   /** With no chance, a walker that is back in a state goes that round for ever, so whole rounds can be skipped. */
   private march(walker: Walker, steps: number): number {
-    let [taken, mark, markedAt] = [0, walker.state, 0];
+    let taken = 0;
+    let mark = walker.state;
+    let markedAt = 0;
     while (walker.round === 0 && taken < steps && !this.isOut(walker)) {
       walker.state = this.successors[walker.state];
       taken++;
       if (walker.state === mark) walker.round = taken - markedAt;
-      else if (taken > 2 * markedAt) [mark, markedAt] = [walker.state, taken];
+      else if (taken > 2 * markedAt) {
+        mark = walker.state;
+        markedAt = taken;
+      }
     }
     if (walker.round === 0) return taken;
     this.follow(walker, (steps - taken) % walker.round);
@@ -130,8 +135,9 @@ class Team {
 }
 
 export class MazeRace {
+  /** How many steps each remaining walker has taken. */
+  steps: number = 0;
   private readonly teams: readonly Team[];
-  private done: number = 0;
 
   constructor(
     readonly maze: Maze,
@@ -140,19 +146,14 @@ export class MazeRace {
     this.teams = [...new Set(options.kinds)].map((kind) => new Team(kind, maze, options));
   }
 
-  /** How many each walker that is left has taken. */
-  get steps(): number {
-    return this.done;
-  }
-
   get standings(): Standing[] {
     return this.teams.map((team) => team.standing);
   }
 
   /** Takes a few nanoseconds for each step of each walker that is left. */
   advance(steps: number): void {
-    for (const team of this.teams) team.advance(this.done, steps);
-    this.done += steps;
+    for (const team of this.teams) team.advance(this.steps, steps);
+    this.steps += steps;
   }
 
   /** The walkers of a kind on each cell, by crossing number. */

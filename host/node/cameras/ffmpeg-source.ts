@@ -144,7 +144,8 @@ export class FfmpegSource implements FrameSource {
       const bytes = Buffer.concat(this.chunks);
       const header = PGM_HEADER.exec(bytes.toString("latin1", 0, LONGEST_HEADER));
       if (!header) return;
-      const [width, height] = [Number(header[1]), Number(header[2])];
+      const width = Number(header[1]);
+      const height = Number(header[2]);
       try {
         checkPictureSize(width, height);
       } catch (error) {
@@ -155,7 +156,8 @@ export class FfmpegSource implements FrameSource {
       if (this.toSkip-- <= 0) this.newest = { width, height, pixels: bytes.subarray(header[0].length, this.needed) };
       this.forgetOldComplaints();
       this.chunks = [bytes.subarray(this.needed)];
-      [this.buffered, this.needed] = [bytes.length - this.needed, 1];
+      this.buffered = bytes.length - this.needed;
+      this.needed = 1;
     }
   }
 }

@@ -10,9 +10,6 @@ const MAX_FILE_MB = 64;
 /** A file that is still unreadable after this long is not just half written. */
 const WRITING_MS = 2000;
 
-const unreadable = (file: string, error: unknown): UserError =>
-  new UserError(`Cannot read ${file}: ${causeOf(error)}. Give the path of a PNG or JPEG picture, or of a video.`);
-
 export async function readPicture(file: string): Promise<Frame> {
   try {
     if (disk.sizeOf(file) > MAX_FILE_MB * 1e6) throw new Error(`it is over ${MAX_FILE_MB} MB`);
@@ -27,12 +24,15 @@ export function isPictureFile(file: string): boolean {
   if (/\.(png|jpe?g)$/i.test(file)) return true;
   try {
     disk.sizeOf(file);
-    const [start, descriptor] = [Buffer.alloc(2), openSync(file, "r")];
+    const start = Buffer.alloc(2);
+    const descriptor = openSync(file, "r");
     readSync(descriptor, start);
     closeSync(descriptor);
     return isPngOrJpeg(start) && !/\.mjpe?g$/i.test(file);
   } catch (error) {
-    throw unreadable(file, error);
+    throw new UserError(
+      `Cannot read ${file}: ${causeOf(error)}. Give the path of a PNG or JPEG picture, or of a video.`,
+    );
   }
 }
 

@@ -1,4 +1,5 @@
 // The field planner in a lot: it goes down the field from crossing to crossing, by the road nearest to its direction.
+import { leastBy } from "../../../common/least-by.js";
 import { FOR_EVER, firstGap } from "../../world/closures.js";
 import {
   type Crossing,
@@ -83,7 +84,7 @@ class Descent {
       (DEGREES_A_WAIT * wait) / costs.road +
       // Or it would climb a diagonal as a staircase, with a turn at every crossing.
       (heading === here.heading ? 0 : (DEGREES_A_WAIT * costs.turn) / costs.road);
-    return steps.reduce((best, step) => (badness(step) < badness(best) ? step : best));
+    return leastBy(steps, badness);
   }
 
   /** The robot need not drive the windings by which a minimum was filled: it comes from the best neighbour. */
@@ -106,11 +107,8 @@ class Descent {
     const crossing = neighbour(before.crossing, heading);
     if (!mayDrive(network, [before.crossing, crossing])) return undefined;
     const turning = costs.turn * QUARTER_TURNS[(heading - (before.heading ?? heading)) & 3];
-    const wait = this.waitFor(
-      roadNumber(network.grid, [before.crossing, crossing]),
-      before.cost,
-      turning + costs.exposed,
-    );
+    const road = roadNumber(network.grid, [before.crossing, crossing]);
+    const wait = this.waitFor(road, before.cost, turning + costs.exposed);
     if (wait === FOR_EVER) return undefined;
     if (wait <= this.longestWait)
       return { crossing, heading, before, wait, cost: before.cost + wait + turning + costs.road };

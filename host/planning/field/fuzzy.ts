@@ -18,7 +18,8 @@ function membership({ centre, width }: FuzzySet, value: number): number {
 }
 
 export function infer(rules: readonly FuzzyRule[], inputs: readonly number[]): number {
-  let [weighted, total] = [0, 0];
+  let weighted = 0;
+  let total = 0;
   for (const { when, output } of rules) {
     const firing = when.reduce((product, set, index) => product * (set ? membership(set, inputs[index]) : 1), 1);
     weighted += firing * output;

@@ -43,9 +43,11 @@ export function angleBetween(a: number, b: number): number {
 
 /** The sum of the pushes from the walls nearby and from `obstacles`. One from the next cell is 1. */
 export function repulsionAt(here: Crossing, { grid, walls }: RoadNetwork, obstacles: readonly Point[]): Point {
-  let [pushX, pushY] = [0, 0];
+  let pushX = 0;
+  let pushY = 0;
   const add = ([x, y]: Point, charge: number): void => {
-    const [awayX, awayY] = [here[0] - x, here[1] - y];
+    const awayX = here[0] - x;
+    const awayY = here[1] - y;
     const distance = Math.max(NEAREST, Math.sqrt(awayX ** 2 + awayY ** 2));
     const strength = (charge * Math.max(0, REACH / distance - 1)) / (REACH - 1);
     pushX += (strength * awayX) / distance;
@@ -61,7 +63,8 @@ export function repulsionAt(here: Crossing, { grid, walls }: RoadNetwork, obstac
 
 /** To the left of east. */
 export function directionAt(here: Crossing, goal: Crossing, [pushX, pushY]: Point): number {
-  const [pullX, pullY] = [goal[0] - here[0], goal[1] - here[1]];
+  const pullX = goal[0] - here[0];
+  const pullY = goal[1] - here[1];
   const toGoal = degreesOf(pullX, pullY);
   // Repulsion fades near the goal, or a goal beside an obstacle could never be reached.
   const fading = Math.min(1, (Math.hypot(pullX, pullY) - 1) / REACH);

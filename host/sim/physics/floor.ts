@@ -10,8 +10,6 @@ import type { Tape } from "./tape.js";
 /** The radius of the spot that a light sensor sees, unless the world gives another. */
 const VIEW_MM = 5;
 const CELL_MM = 250;
-/** Nothing asked about reaches further than this from the point that it is looked up by. */
-const REACH_MM = MAX_VIEW_MM;
 
 /** Finds the grid's strips near a point. A cell's list is made when it is first needed, so a large lot costs little. */
 class GridTape {
@@ -20,15 +18,17 @@ class GridTape {
   constructor(private readonly candidates: Tape) {}
 
   near(point: Point): readonly Box[] {
-    const [column, row] = [Math.round(point.x / CELL_MM), Math.round(point.y / CELL_MM)];
+    const column = Math.round(point.x / CELL_MM);
+    const row = Math.round(point.y / CELL_MM);
     const key = column * 2 ** 16 + row;
     let found = this.cells.get(key);
     if (!found) {
-      const [x, y, half] = [column * CELL_MM, row * CELL_MM, CELL_MM / 2 + REACH_MM];
+      const x = column * CELL_MM;
+      const y = row * CELL_MM;
+      const half = CELL_MM / 2 + MAX_VIEW_MM;
       const area = boxAt({ x, y, angle: 0 }, 2 * half, 2 * half);
-      found = this.candidates({ x: x - half, y: y - half }, { x: x + half, y: y + half }).filter((box) =>
-        overlap(area, box),
-      );
+      const strips = this.candidates({ x: x - half, y: y - half }, { x: x + half, y: y + half });
+      found = strips.filter((box) => overlap(area, box));
       this.cells.set(key, found);
     }
     return found;

@@ -1,13 +1,11 @@
 // The flaws that `floor: ordinary` stands for: some of each kind, placed by the seed.
 
 import type { Random } from "../../../common/random.js";
-import { type Box, boxAt, offset, type Point, type Pose } from "../../geometry/plane.js";
+import { type Box, boxAt, type Interval, offset, type Point, type Pose } from "../../geometry/plane.js";
 import { boundsOf } from "../../geometry/shapes.js";
 import { ALWAYS, type Closure } from "../../world/closures.js";
 import type { Light, Patch } from "../../world/flaws.js";
 import type { Wear } from "../../world/robots.js";
-
-type Span = readonly [least: number, most: number];
 
 export const ORDINARY = {
   crookedMm: 15,
@@ -32,7 +30,7 @@ export const ORDINARY = {
   viewMm: [5, 10],
 } as const;
 
-export const pick = (random: Random, [least, most]: Span): number => least + random() * (most - least);
+export const pick = (random: Random, [least, most]: Interval): number => least + random() * (most - least);
 
 /** Spots along the tape, each facing along it. */
 function spotsOn(tape: readonly Box[], everyMm: number, random: Random): Pose[] {
@@ -62,7 +60,7 @@ export function ordinaryWear(tape: readonly Box[], random: Random): Patch[] {
   }));
 }
 
-function recurring(lastsMs: Span, periodMs: Span, random: Random): Closure {
+function recurring(lastsMs: Interval, periodMs: Interval, random: Random): Closure {
   const everyMs = pick(random, periodMs);
   const fromMs = random() * everyMs;
   return { fromMs, untilMs: fromMs + pick(random, lastsMs), everyMs };

@@ -24,7 +24,8 @@ function freePlace(
   random: Random,
 ): Pose {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const [away, bearing] = [limits.mm * Math.sqrt(random()), 2 * Math.PI * random()];
+    const away = limits.mm * Math.sqrt(random());
+    const bearing = 2 * Math.PI * random();
     const ray = { x: pose.x, y: pose.y, cos: Math.cos(bearing), sin: Math.sin(bearing) };
     const angle = pose.angle + limits.angle * (2 * random() - 1);
     const tried = { x: pose.x + away * ray.cos, y: pose.y + away * ray.sin, angle };

@@ -12,10 +12,8 @@ export function tapeOf({ grid, spacing, walls, roads, layout }: Lot): Tape {
   if (!layout.hasGridTape) return () => [];
   /** The numbers of the columns or the rows between two lengths, and of the next one on each side. */
   const linesOver = (least: number, most: number, count: number): number[] => {
-    const [first, last] = [
-      Math.max(0, Math.floor(least / spacing) - 1),
-      Math.min(count - 1, Math.ceil(most / spacing) + 1),
-    ];
+    const first = Math.max(0, Math.floor(least / spacing) - 1);
+    const last = Math.min(count - 1, Math.ceil(most / spacing) + 1);
     return Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => first + index);
   };
 

@@ -6,6 +6,7 @@ import { isMapText } from "../map-file.js";
 import type { KeyPath } from "../schema/parts.js";
 import type { Calibration } from "../schema/world.js";
 import { YamlEditor } from "./yaml-editor.js";
+import { isCompound } from "./yaml-values.js";
 
 /**
  * A value that is left out removes the key. With `was`, a list only loses and gains the items by which it differs from
@@ -104,9 +105,6 @@ function isSameData(a: unknown, b: unknown): boolean {
   if (!isCompound(a) || !isCompound(b)) return (a ?? undefined) === (b ?? undefined);
   return [...Object.keys(a), ...Object.keys(b)].every((key) => isSameData(a[key], b[key]));
 }
-
-const isCompound = (value: unknown): value is Readonly<Record<string, unknown>> =>
-  typeof value === "object" && value !== null;
 
 /** The changes that turn one world into another. Robots and cameras are changed in place, since their paths may have been resolved. */
 export function changesBetween(before: unknown, after: unknown, path: KeyPath = []): Change[] {

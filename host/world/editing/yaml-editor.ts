@@ -4,7 +4,7 @@ import type { YAMLMap, YAMLSeq } from "yaml";
 import { type Document, isCollection, isMap, isNode, isPair, isScalar, isSeq, parseDocument } from "yaml";
 import type { KeyPath } from "../schema/parts.js";
 import { type Token, YamlSource } from "./yaml-source.js";
-import { blockText, inlineText, withoutBrackets } from "./yaml-values.js";
+import { blockText, inlineText, isCompound, withoutBrackets } from "./yaml-values.js";
 
 /** What is made this deep or deeper is written on one line. */
 const FLOW_DEPTH = 4;
@@ -192,8 +192,5 @@ function keysOf(node: unknown): PropertyKey[] {
   return isSeq(node) ? [...node.items.keys()] : [];
 }
 
-const isRecord = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-const isFilled = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && Object.keys(value).length > 0;
+const isRecord = (value: unknown): value is object => isCompound(value) && !Array.isArray(value);
+const isFilled = (value: unknown): value is object => isCompound(value) && Object.keys(value).length > 0;

@@ -3,6 +3,9 @@ import { Document, isScalar, Scalar, type ToStringOptions, visit } from "yaml";
 
 const ONE_LINE: ToStringOptions = { lineWidth: 0, doubleQuotedAsJSON: true };
 
+export const isCompound = (value: unknown): value is Readonly<Record<string, unknown>> =>
+  typeof value === "object" && value !== null;
+
 function documentOf(value: unknown): Document {
   const document = new Document(value, { aliasDuplicateObjects: false });
   visit(document, {

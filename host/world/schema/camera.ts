@@ -99,19 +99,13 @@ export function parseCamera(camera: WorldCamera, site: Site): LotCamera {
   if (roads.length === 0) throw new WorldError(["covers"], "The camera covers no road. Give two opposite corners.");
   const middles = at(["zones"], () => middlesOf(camera, site, roads));
   const threshold = (key: keyof Thresholds): number => camera[key] ?? DEFAULT_THRESHOLDS[key];
-  return {
-    source,
-    corners,
-    size,
-    reference,
-    covers,
-    thresholds: {
-      darkBelow: threshold("darkBelow"),
-      tapeShare: threshold("tapeShare"),
-      changeShare: threshold("changeShare"),
-    },
-    zones: roads.map((road) => ({ road, middle: middles.get(roadNumber(site.grid, road)) })),
+  const thresholds = {
+    darkBelow: threshold("darkBelow"),
+    tapeShare: threshold("tapeShare"),
+    changeShare: threshold("changeShare"),
   };
+  const zones = roads.map((road) => ({ road, middle: middles.get(roadNumber(site.grid, road)) }));
+  return { source, corners, size, reference, covers, thresholds, zones };
 }
 
 function coverOf({ covers }: WorldCamera, { grid, places, spacing }: Site): LotCamera["covers"] {
@@ -146,7 +140,8 @@ function middlesOf({ zones = {} }: WorldCamera, site: Site, covered: readonly Ro
 /** Either way round, since a picture may be mirrored. */
 function isConvex(corners: Corners): boolean {
   const turns = corners.map(([x, y], index) => {
-    const [next, after] = [corners[(index + 1) % 4], corners[(index + 2) % 4]];
+    const next = corners[(index + 1) % 4];
+    const after = corners[(index + 2) % 4];
     return (next[0] - x) * (after[1] - next[1]) - (next[1] - y) * (after[0] - next[0]);
   });
   return turns.every((turn) => turn > 0) || turns.every((turn) => turn < 0);

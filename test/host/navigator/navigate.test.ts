@@ -114,7 +114,7 @@ describe.each([
     const refused = await (await setUp({ world })).drive("1,0");
     expect(refused).toMatchObject({ braked: true, missMm: expect.closeTo(2400, -2) });
     expect(refused.reason).toMatch(/MM in agv\/odometer.ts must be 10 or less/);
-    const coarse = editedAgv("agv/odometer.ts", (text) => text.replace("MM = 20", "MM = 10"));
+    const coarse = editedAgv("agv/odometer.ts", (text) => text.replace("MM = USUAL_MM", "MM = 10"));
     expect((await (await setUp({ world }, buildFile(coarse, { target }))).drive("2,1")).reallyArrived).toBe(true);
   });
 

@@ -4,7 +4,7 @@ import { addTo } from "../../../../common/add-to.js";
 import type { ProgramView, TaskView } from "../../protocol.js";
 import { Variables } from "../brick/variables.js";
 import type { Props } from "../connection.js";
-import { type Lasting, useLasting } from "../hooks.js";
+import { moduleState } from "../hooks.js";
 import { LotMap } from "../lot/map.js";
 import { Card, Check, counted, Select } from "../widgets.js";
 import { highlighted } from "./highlight.js";
@@ -13,7 +13,8 @@ import { Listing, type Row } from "./listing.js";
 function sourceRows({ files, instructions }: ProgramView, file: number): Row[] {
   const withCode = new Set(instructions.flatMap(({ lines }) => lines));
   return (files.at(file)?.lines ?? []).map((text, index) => {
-    const [number, at] = [index + 1, `${file}:${index + 1}`];
+    const number = index + 1;
+    const at = `${file}:${index + 1}`;
     return { at, number, name: `line ${number}`, content: highlighted(text), hasCode: withCode.has(at) };
   });
 }
@@ -33,13 +34,13 @@ function labelOf(name: string, file: number, breakpoints: readonly string[]): st
   return count > 0 ? `${name} (${counted(count, "breakpoint")})` : name;
 }
 
-const shownFile: Lasting<number> = { value: 0 };
+const useShownFile = moduleState(0);
 
 export function CodeTab({ state, send }: Props): VNode {
   const { program, simulation, lot } = state;
   const { tasks = [], breakpoints = [], isPaused = false, heldTask } = simulation ?? {};
   const [chosenTask, setTask] = useState(0);
-  const [chosenFile, setFile] = useLasting(shownFile);
+  const [chosenFile, setFile] = useShownFile();
   const file = chosenFile < program.files.length ? chosenFile : 0;
   const running = tasks.filter(({ instruction }) => instruction !== undefined);
   const task = running.find((it) => it.task === chosenTask) ?? running.at(0);

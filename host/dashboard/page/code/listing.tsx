@@ -28,7 +28,8 @@ export function Listing({ rows, tasksAt, current, follows, breakpoints, onToggle
   const list = useRef<HTMLDivElement>(null);
   const followed = follows ? current : undefined;
   useEffect(() => {
-    const [box, row] = [list.current, followed && list.current?.querySelector<HTMLElement>(".current")];
+    const box = list.current;
+    const row = followed && list.current?.querySelector<HTMLElement>(".current");
     if (!box || !row) return;
     const top = row.offsetTop - box.scrollTop;
     if (top < 0 || top > box.clientHeight - 2 * row.offsetHeight) box.scrollTop = row.offsetTop - box.clientHeight / 3;

@@ -2,30 +2,16 @@
 import type { VNode } from "preact";
 import type { FloorPicture, LightFigure, PatchFigure } from "../../../sim/physics/floor-picture.js";
 import type { Figure } from "../../../sim/physics/picture.js";
-import { placed } from "./geometry.js";
+import { FigureShape } from "./scenery.js";
 
 /** Light is only a tint, so that the map stays legible under the strongest. */
 const TINT = { perRaw: 0.003, most: 0.5 } as const;
 /** It is wider than the view of any world. */
 const WHOLE_FLOOR: Figure = { kind: "box", x: 0, y: 0, angle: 0, length: 6e6, width: 6e6 };
 
-function Painted({
-  figure,
-  ...paint
-}: {
-  readonly figure: Figure;
-  readonly fill: string;
-  readonly opacity: number;
-}): VNode {
-  const common = { fill: paint.fill, "fill-opacity": paint.opacity, transform: placed(figure) };
-  if (figure.kind === "disc") return <circle r={figure.radius} {...common} />;
-  const { length, width } = figure;
-  return <rect x={-length / 2} y={-width / 2} width={length} height={width} {...common} />;
-}
-
 export function Patches({ floor: { worn, marks } }: { readonly floor: FloorPicture }): VNode {
   const painted = (patches: readonly PatchFigure[], fill: string): VNode[] =>
-    patches.map((patch, index) => <Painted key={index} figure={patch} fill={fill} opacity={patch.strength} />);
+    patches.map((patch, index) => <FigureShape key={index} figure={patch} fill={fill} fill-opacity={patch.strength} />);
   return (
     <>
       <g class="worn">{painted(worn, "var(--floor)")}</g>
@@ -59,11 +45,11 @@ function Tint({ id, light: { raw, area, slope } }: { readonly id: string; readon
           {stop(Math.max(0, 1 - area.blur / radius), 1)}
           {stop(1, 0)}
         </radialGradient>
-        <Painted figure={{ ...area, radius }} fill={`url(#${id})`} opacity={opacity} />
+        <FigureShape figure={{ ...area, radius }} fill={`url(#${id})`} fill-opacity={opacity} />
       </>
     );
   }
-  if (!slope) return <Painted figure={area ?? WHOLE_FLOOR} fill={colour} opacity={opacity} />;
+  if (!slope) return <FigureShape figure={area ?? WHOLE_FLOOR} fill={colour} fill-opacity={opacity} />;
   const { from, to } = slope;
   return (
     <>
@@ -71,7 +57,7 @@ function Tint({ id, light: { raw, area, slope } }: { readonly id: string; readon
         {stop(0, 0)}
         {stop(1, 1)}
       </linearGradient>
-      <Painted figure={WHOLE_FLOOR} fill={`url(#${id})`} opacity={opacity} />
+      <FigureShape figure={WHOLE_FLOOR} fill={`url(#${id})`} fill-opacity={opacity} />
     </>
   );
 }

@@ -16,6 +16,10 @@ const SIGN_REACH_MM = 50;
 /** Signs are sized for the part of it that is in view. */
 export type ZoomedLot = LotView & { readonly zoom?: number };
 
+type LayerProps<Key extends keyof State> = { readonly lot: ZoomedLot } & {
+  readonly [It in Key]: NonNullable<State[It]>;
+};
+
 /** Signs grow with the lot, so that they stay as large on the screen, until they would crowd it. */
 export function scaleOf({ columns, rows, spacing, scenery, zoom = 1 }: ZoomedLot): number {
   if (!scenery.hasGridTape) return 1;
@@ -40,7 +44,8 @@ export function Expanded({ lot, search }: { readonly lot: LotView; readonly sear
 
 /** Without a `floor`, the tape lies as it is planned. */
 export function Ground({ lot, floor }: { readonly lot: ZoomedLot; readonly floor?: FloorPicture }): VNode {
-  const [scale, textScale] = [scaleOf(lot), textScaleOf(lot)];
+  const scale = scaleOf(lot);
+  const textScale = textScaleOf(lot);
   const numbers = (count: number): number[] =>
     Array.from({ length: count }, (_, index) => index).filter((it) => it % (count > MOST_NUMBERS ? 10 : 1) === 0);
   const margin = -100 - 55 * textScale;
@@ -94,68 +99,41 @@ export function Ground({ lot, floor }: { readonly lot: ZoomedLot; readonly floor
   );
 }
 
-function Signs({
-  at,
-  scale,
-  sign,
-}: {
-  readonly at: readonly Point[];
-  readonly scale: number;
-  readonly sign: VNode;
-}): VNode {
-  return (
-    <>
-      {at.map((point) => (
-        <g key={`${point.x} ${point.y}`} transform={placed(point, scale)}>
-          {sign}
-        </g>
-      ))}
-    </>
-  );
+function drawSigns(at: readonly Point[], scale: number, sign: VNode): VNode[] {
+  return at.map((point) => (
+    <g key={`${point.x} ${point.y}`} transform={placed(point, scale)}>
+      {sign}
+    </g>
+  ));
 }
 
 export function Cars({ lot, at }: { readonly lot: ZoomedLot; readonly at: readonly Point[] }): VNode {
   const offGrid = (mm: number): number => Math.abs(mm - lot.spacing * Math.round(mm / lot.spacing));
   const isNorthward = ({ x, y }: Point): boolean => offGrid(x) < offGrid(y);
   const poses = at.map((point) => ({ ...point, angle: isNorthward(point) ? Math.PI / 2 : 0 }));
-  return <Signs at={poses} scale={scaleOf(lot)} sign={CAR} />;
+  return <>{drawSigns(poses, scaleOf(lot), CAR)}</>;
 }
 
-export function RoadSigns({
-  lot,
-  roads,
-}: {
-  readonly lot: ZoomedLot;
-  readonly roads: NonNullable<State["roads"]>;
-}): VNode {
+export function RoadSigns({ lot, roads }: LayerProps<"roads">): VNode {
   const known = new Set([...roads.free, ...roads.blocked]);
   const patches = [...(lot.floor?.marks ?? []), ...(lot.floor?.worn ?? [])];
   const reach = SIGN_REACH_MM * scaleOf(lot);
   /** A sign steps aside from a mark or a worn place that it would hide. */
   const clear = ({ x, y }: Point): Point =>
     patches.some((patch) => Math.hypot(patch.x - x, patch.y - y) < reach) ? { x: x + reach, y: y - reach } : { x, y };
-  const signs = (numbers: readonly number[], sign: VNode): VNode => (
-    <Signs
-      at={numbers.map((number) => middleOfRoad(lot, number)).map((at) => (sign === BLOCKED ? at : clear(at)))}
-      scale={sign === BLOCKED ? boldScaleOf(lot) : scaleOf(lot)}
-      sign={sign}
-    />
-  );
+  const middles = (numbers: readonly number[]): Point[] => numbers.map((number) => middleOfRoad(lot, number));
   const isRoomy = lot.roads.length <= MOST_SIGNS;
+  const unknown = lot.roads.filter((number) => !known.has(number));
   return (
     <g>
-      {isRoomy &&
-        signs(
-          lot.roads.filter((number) => !known.has(number)),
-          UNKNOWN,
-        )}
-      {isRoomy && signs(roads.free, FREE)}
-      {signs(roads.blocked, BLOCKED)}
+      {isRoomy && drawSigns(middles(unknown).map(clear), scaleOf(lot), UNKNOWN)}
+      {isRoomy && drawSigns(middles(roads.free).map(clear), scaleOf(lot), FREE)}
+      {drawSigns(middles(roads.blocked), boldScaleOf(lot), BLOCKED)}
     </g>
   );
 }
 
-export function Route({ lot, trip }: { readonly lot: ZoomedLot; readonly trip: NonNullable<State["trip"]> }): VNode {
+export function Route({ lot, trip }: LayerProps<"trip">): VNode {
   const scale = boldScaleOf(lot);
   const along = (route: readonly Crossing[]): Point[] => route.map((crossing) => pointOf(lot, crossing));
   return (
@@ -174,12 +152,11 @@ export function Goal({ lot, goal }: { readonly lot: ZoomedLot; readonly goal: Cr
 /** Beside their crossings, where the robot and the goal do not cover them. */
 export function RideEnds({ lot, rides }: { readonly lot: ZoomedLot; readonly rides: readonly RideView[] }): VNode {
   const scale = textScaleOf(lot);
-  const signs = (end: "from" | "to", stages: readonly RideView["stage"][], east: number, sign: VNode): VNode => {
+  const signs = (end: "from" | "to", stages: readonly RideView["stage"][], east: number, sign: VNode): VNode[] => {
     const crossings = rides.flatMap(({ ends, stage }) => (ends && stages.includes(stage) ? [ends[end]] : []));
     const points = [...new Map(crossings.map((it) => [`${it}`, pointOf(lot, it)])).values()];
-    return (
-      <Signs at={points.map(({ x, y }) => ({ x: x + east * scale, y: y - 70 * scale }))} scale={scale} sign={sign} />
-    );
+    const beside = points.map(({ x, y }) => ({ x: x + east * scale, y: y - 70 * scale }));
+    return drawSigns(beside, scale, sign);
   };
   return (
     <g>

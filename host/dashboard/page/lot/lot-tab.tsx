@@ -4,7 +4,7 @@ import type { Crossing } from "../../../world/grid.js";
 import { Outputs } from "../brick/brick-face.js";
 import { Variables } from "../brick/variables.js";
 import type { Props } from "../connection.js";
-import { type Lasting, useKept, useLasting } from "../hooks.js";
+import { moduleState, useKept } from "../hooks.js";
 import { SpaceView } from "../space/space-view.js";
 import { Card, Segments } from "../widgets.js";
 import { Dialogue } from "./dialogue.js";
@@ -33,7 +33,7 @@ const VIEWS = [
   ["space", "3D"],
 ] as const;
 
-const chosenView: Lasting<"map" | "space"> = { value: "map" };
+const useChosenView = moduleState<"map" | "space">("map");
 
 export function LotTab({ state, send }: Props): VNode | null {
   const [isEditing, setEditing] = useState(false);
@@ -41,7 +41,7 @@ export function LotTab({ state, send }: Props): VNode | null {
   const [cursor, setCursor] = useState<Spot>();
   const [chosen, setChosen] = useState<Crossing>();
   const [search, setSearch] = useKept("search", "");
-  const [view, setView] = useLasting(chosenView);
+  const [view, setView] = useChosenView();
   const { lot, trip, status } = state;
   useEffect(() => void (trip?.isUnderWay && setEditing(false)), [trip?.isUnderWay]);
   if (!lot || !trip) return null;

@@ -14,7 +14,7 @@ export const ARROWS: Readonly<Record<string, Crossing>> = {
 };
 const ZOOM_KEYS: Readonly<Record<string, number>> = { "+": 1, "=": 1, "-": -1 };
 /** A press that moves less than this many pixels is a click. */
-const DRAG_PIXELS = 6;
+export const DRAG_PIXELS = 6;
 /** A touchpad sends many small turns, where a wheel sends one of about 100. */
 const WHEEL_PIXELS = 50;
 
@@ -65,7 +65,8 @@ export function useMapInput(
       press.current = { event, held: floorUnder(event), isDrag: false };
     },
     onPointerMove(event: MouseEvent): void {
-      const [pressed, point] = [press.current, floorUnder(event)];
+      const pressed = press.current;
+      const point = floorUnder(event);
       if (pressed && event.buttons === 1 && viewport.zoom > 1) {
         const { clientX, clientY } = pressed.event;
         pressed.isDrag ||= Math.hypot(event.clientX - clientX, event.clientY - clientY) > DRAG_PIXELS;

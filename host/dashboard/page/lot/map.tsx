@@ -8,7 +8,7 @@ import { middleOfRoad, placed, pointOf, type Spot } from "./geometry.js";
 import { Cars, Expanded, Goal, Ground, RideEnds, RoadSigns, Route, scaleOf, type ZoomedLot } from "./layers.js";
 import { type Pointing, useMapInput } from "./map-input.js";
 import { Robots, robotAt, Trail } from "./robots.js";
-import { Figures, FixedScenery } from "./scenery.js";
+import { drawFigures, FixedScenery } from "./scenery.js";
 import { useViewport, type Viewport } from "./viewport.js";
 
 interface MapProps {
@@ -66,7 +66,7 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
         {isGuided && trip && <Route lot={lot} trip={trip} />}
         {ground}
         {scenery}
-        <Figures figures={simulation?.obstacles ?? []} class="obstacle moving" />
+        {drawFigures(simulation?.obstacles ?? [], "obstacle moving")}
         <Trail lot={lot} trail={state.trail} />
         <Cars lot={lot} at={cars} />
         {isGuided && signs}

@@ -1,9 +1,8 @@
 import type { VNode } from "preact";
-import type { SimulationView } from "../../protocol.js";
-import type { Send } from "../connection.js";
+import type { SimulationProps } from "../connection.js";
 import { Card, Select } from "../widgets.js";
 
-export function RobotList({ simulation }: { readonly simulation: SimulationView }): VNode {
+export function RobotList({ simulation }: Pick<SimulationProps, "simulation">): VNode {
   const { robots, focus } = simulation;
   const { x, y, angle, collisions } = robots[focus];
   const degrees = ((Math.round((angle * 180) / Math.PI) % 360) + 360) % 360;
@@ -32,7 +31,7 @@ export function RobotList({ simulation }: { readonly simulation: SimulationView 
   );
 }
 
-export function LookAt({ simulation, send }: { readonly simulation: SimulationView; readonly send: Send }): VNode {
+export function LookAt({ simulation, send }: SimulationProps): VNode {
   return (
     <Select
       label="Look at"

@@ -6,7 +6,7 @@ import type { Scenery } from "../../../sim/physics/picture.js";
 import type { State } from "../../protocol.js";
 import { pathOf, placed, pointsOf } from "./geometry.js";
 import { boldScaleOf, type ZoomedLot } from "./layers.js";
-import { Figures } from "./scenery.js";
+import { drawFigures } from "./scenery.js";
 import { BELIEVED } from "./symbols.js";
 
 const MOST_LABELLED = 30;
@@ -22,10 +22,10 @@ function Body({ body }: { readonly body: Scenery["robots"][number] }): VNode {
   return (
     <g class="robot">
       <path class="wheel" d={[-1, 1].map((side) => `M-26 ${(side * track) / 2 - 8}h52v16h-52z`).join("")} />
-      <Figures figures={[outline]} />
+      {drawFigures([outline])}
       <path class="wheel" d={`M${outline.x - nose / 3} ${-nose}l${1.7 * nose} ${nose}l${-1.7 * nose} ${nose}z`} />
-      <Figures figures={bumpers} class="bumper" />
-      <Figures figures={eyes} class="eye" />
+      {drawFigures(bumpers, "bumper")}
+      {drawFigures(eyes, "eye")}
     </g>
   );
 }

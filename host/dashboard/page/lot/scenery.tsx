@@ -1,30 +1,30 @@
 // A free-form world's tape, walls and obstacles.
-import type { ComponentChildren, VNode } from "preact";
+import type { RenderableProps, VNode } from "preact";
 import type { Figure, Scenery } from "../../../sim/physics/picture.js";
 import type { Line } from "../../../world/layout.js";
 import { pathOf, placed } from "./geometry.js";
 
-export function Figures({ figures, ...more }: { readonly figures: readonly Figure[]; readonly class?: string }): VNode {
-  return (
-    <>
-      {figures.map((figure, index) => {
-        const common = { ...more, transform: placed(figure) };
-        if (figure.kind === "disc") return <circle key={index} r={figure.radius} {...common} />;
-        const { length, width } = figure;
-        return <rect key={index} x={-length / 2} y={-width / 2} width={length} height={width} rx="6" {...common} />;
-      })}
-    </>
-  );
+type Paint = { readonly class?: string; readonly fill?: string; readonly "fill-opacity"?: number };
+
+/** Its other properties are attributes of the SVG element. A box's corners have the radius `rx`. */
+export function FigureShape({
+  figure,
+  rx,
+  ...paint
+}: { readonly figure: Figure; readonly rx?: number } & Paint): VNode {
+  const common = { ...paint, transform: placed(figure) };
+  if (figure.kind === "disc") return <circle r={figure.radius} {...common} />;
+  const { length, width } = figure;
+  return <rect x={-length / 2} y={-width / 2} width={length} height={width} rx={rx} {...common} />;
+}
+
+export function drawFigures(figures: readonly Figure[], className?: string): VNode[] {
+  return figures.map((figure, index) => <FigureShape key={index} figure={figure} rx={6} class={className} />);
 }
 
 /** The children lie on the tape, and under what stands on the floor. */
-export function FixedScenery({
-  scenery: { tape, walls, obstacles, finish },
-  children,
-}: {
-  readonly scenery: Scenery;
-  readonly children?: ComponentChildren;
-}): VNode {
+export function FixedScenery({ scenery, children }: RenderableProps<{ readonly scenery: Scenery }>): VNode {
+  const { tape, walls, obstacles, finish } = scenery;
   const lines = (all: readonly Line[], kind: string): VNode[] =>
     all.map(({ points, width }, index) => <path key={index} class={kind} d={pathOf([points])} stroke-width={width} />);
   return (
@@ -32,7 +32,7 @@ export function FixedScenery({
       {lines(tape, "free-tape")}
       {children}
       {lines(walls, "free-wall")}
-      <Figures figures={obstacles} class="obstacle" />
+      {drawFigures(obstacles, "obstacle")}
       {finish && <circle class="finish" r={finish.radius} transform={placed(finish)} />}
     </g>
   );

@@ -61,7 +61,8 @@ function startAction(crossing: Crossing, heading: 0 | 1 | 2 | 3): Action {
 }
 
 function roadAction(tool: Tool, road: Road, { trip, roads }: State, lot: LotView): Action | undefined {
-  const [name, number] = [roadName(road), roadNumber(lot, road)];
+  const name = roadName(road);
+  const number = roadNumber(lot, road);
   const isOther = (text: string): boolean => roadNumber(lot, parseRoad(text, lot)) !== number;
   if (tool === "road") return layingAction(road, lot, isOther);
   if (!lot.roads.includes(number) || tool === "place" || !trip) return undefined;

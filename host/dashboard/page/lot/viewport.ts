@@ -30,7 +30,8 @@ const within = (value: number, middle: number, reach: number): number =>
 export function useViewport(lot: LotView): Viewport {
   const { west, south, east, north } = lot.scenery.bounds;
   const margin = lot.scenery.hasGridTape ? 10 + 95 * textScaleOf(lot) : 0.07 * Math.max(east - west, north - south);
-  const [width, height] = [east - west + 2 * margin, north - south + 2 * margin];
+  const width = east - west + 2 * margin;
+  const height = north - south + 2 * margin;
   const middle: Point = { x: (west + east) / 2, y: (south + north) / 2 };
   const mostSteps = Math.max(0, Math.floor(Math.log(Math.max(width, height) / CLOSEST_MM) / Math.log(STEP)));
 
@@ -40,7 +41,8 @@ export function useViewport(lot: LotView): Viewport {
   const zoom = STEP ** steps;
   const x = within(wanted.x, middle.x, (width - width / zoom) / 2);
   const y = within(wanted.y, middle.y, (height - height / zoom) / 2);
-  const [wide, high] = [width / zoom, height / zoom];
+  const wide = width / zoom;
+  const high = height / zoom;
   const pan = (by: Point): void => setWanted({ x: x + by.x, y: y + by.y, steps });
   return {
     zoom,

@@ -2,7 +2,7 @@
 import type { Maze } from "../../../lab/mazes/maze.js";
 import type { MazeRace } from "../../../lab/mazes/race.js";
 import { WALKER_KINDS } from "../../../lab/mazes/rules.js";
-import type { Crossing } from "../../../world/grid.js";
+import { COLUMN_STEPS, type Crossing, crossingOf, HEADINGS, ROW_STEPS } from "../../../world/grid.js";
 
 const CELL = 36;
 const MARGIN = 4;
@@ -22,7 +22,7 @@ export function drawMaze(canvas: HTMLCanvasElement, race: MazeRace, walkers: num
     MARGIN + (column + 0.5) * CELL,
     height - MARGIN - (row + 0.5) * CELL,
   ];
-  const cellAt = (cell: number): [number, number] => middleOf([cell % grid.columns, Math.floor(cell / grid.columns)]);
+  const cellAt = (cell: number): [number, number] => middleOf(crossingOf(grid, cell));
 
   use("--floor");
   pen.fillRect(0, 0, width, height);
@@ -68,13 +68,10 @@ function drawWalls(
   for (const [cell, ways] of roads.entries()) {
     const [x, y] = cellAt(cell);
     if (walls[cell]) pen.fillRect(x - CELL / 2, y - CELL / 2, CELL, CELL);
-    for (const [heading, [dx, dy]] of [
-      [1, 0],
-      [0, -1],
-      [-1, 0],
-      [0, 1],
-    ].entries()) {
+    for (const heading of HEADINGS) {
       if (ways & (1 << heading)) continue;
+      const dx = COLUMN_STEPS[heading];
+      const dy = -ROW_STEPS[heading];
       pen.moveTo(x + ((dx + dy) * CELL) / 2, y + ((dy + dx) * CELL) / 2);
       pen.lineTo(x + ((dx - dy) * CELL) / 2, y + ((dy - dx) * CELL) / 2);
     }

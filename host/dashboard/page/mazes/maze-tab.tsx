@@ -40,7 +40,8 @@ function Race({ mazes }: { readonly mazes: readonly Maze[] }): VNode {
   const [isRunning, setRunning] = useState(false);
   const [, redraw] = useState(0);
   const canvas = useRef<HTMLCanvasElement>(null);
-  const [maze, walkers] = [mazes.find((it) => it.name === name) ?? mazes[0], Number(count)];
+  const maze = mazes.find((it) => it.name === name) ?? mazes[0];
+  const walkers = Number(count);
   const kinds = WALKER_KINDS.filter((kind) => kindList.split(",").includes(kind));
   const race = useMemo(() => raceFor(maze, kinds, walkers), [maze, kindList, walkers, round]);
   const { theme } = document.documentElement.dataset;

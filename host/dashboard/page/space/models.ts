@@ -49,7 +49,8 @@ export const box = (at: Point, length: number, width: number, angle: number = 0)
 export function along({ points, width }: Line, height: number, material: MeshLambertMaterial): Mesh[] {
   return points.slice(1).map((to, index) => {
     const from = points[index];
-    const [dx, dy] = [to.x - from.x, to.y - from.y];
+    const dx = to.x - from.x;
+    const dy = to.y - from.y;
     const middle = { x: from.x + dx / 2, y: from.y + dy / 2 };
     return solid(box(middle, Math.hypot(dx, dy) + width, width, Math.atan2(dy, dx)), height, material);
   });

@@ -15,9 +15,11 @@ import {
   WebGLRenderer,
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { leastBy } from "../../../../common/least-by.js";
 import type { Point } from "../../../geometry/plane.js";
 import type { LotView, State } from "../../protocol.js";
 import { middleOfRoad, pointOf } from "../lot/geometry.js";
+import { DRAG_PIXELS } from "../lot/map-input.js";
 import { along, box, fixedModels, PAINTS, robotModel, solid } from "./models.js";
 
 const UP = new Vector3(0, 0, 1);
@@ -28,9 +30,6 @@ const INKS = {
   hearing: new LineBasicMaterial({ color: 0x7440c9 }),
   trail: new LineBasicMaterial({ color: 0xe07b00 }),
 } as const;
-
-/** A press that moves less than this many pixels is a click. */
-const DRAG_PIXELS = 6;
 
 /** Where the last stage was seen from, so that the next one of the same bounds opens there. */
 let lastView: { readonly bounds: string; readonly position: Vector3; readonly target: Vector3 } | undefined;
@@ -64,7 +63,8 @@ export class Stage {
     holder.append(canvas);
 
     this.robots = lot.scenery.robots.map(robotModel);
-    const [sky, sun] = [new HemisphereLight(0xffffff, 0x666666, 1.9), new DirectionalLight(0xffffff, 1.4)];
+    const sky = new HemisphereLight(0xffffff, 0x666666, 1.9);
+    const sun = new DirectionalLight(0xffffff, 1.4);
     sky.position.copy(UP);
     sun.position.set(-1, -2, 3);
     for (const part of [sky, sun, this.passing, ...this.robots, ...fixedModels(lot)]) scene.add(part);
@@ -107,20 +107,14 @@ export class Stage {
     const route = trip?.route.length ? [trip.believed, ...trip.route.map((crossing) => pointOf(lot, crossing))] : [];
     const raysThat = (hit: boolean): Point[] =>
       robots.flatMap(({ rays }) => rays.flatMap(({ from, to, hits }) => (hits === hit ? [from, to] : [])));
+    const links = hearing.flatMap((pair) => pair.map((robot) => robots[robot]));
+    const steps = trail.slice(1).flatMap((point, index) => [trail[index], point]);
     this.clearPassing();
     passing.add(
       segments(raysThat(true), 30, INKS.hit),
       segments(raysThat(false), 30, INKS.ray),
-      segments(
-        hearing.flatMap((pair) => pair.map((robot) => robots[robot])),
-        70,
-        INKS.hearing,
-      ),
-      segments(
-        trail.slice(1).flatMap((point, index) => [trail[index], point]),
-        5,
-        INKS.trail,
-      ),
+      segments(links, 70, INKS.hearing),
+      segments(steps, 5, INKS.trail),
       ...cars.map((at) => solid(box(at, 60, 60), 60, PAINTS.car)),
       ...obstacles.map((figure) => solid(figure, 140, PAINTS.mover)),
       ...along({ points: route, width: 56 }, 1.5, PAINTS.route),
@@ -164,11 +158,9 @@ export class Stage {
     const pointer = new Vector2((2 * event.offsetX) / clientWidth - 1, 1 - (2 * event.offsetY) / clientHeight);
     const ray = new Raycaster();
     ray.setFromCamera(pointer, this.camera);
-    const distances = this.robots.map(
-      (model) => ray.intersectObject(model).at(0)?.distance ?? Number.POSITIVE_INFINITY,
-    );
-    const nearest = Math.min(...distances);
-    if (Number.isFinite(nearest)) this.onRobot?.(distances.indexOf(nearest));
+    const hits = this.robots.flatMap((model, robot) => ray.intersectObject(model).map((hit) => ({ ...hit, robot })));
+    const nearest = leastBy(hits, ({ distance }) => distance);
+    if (nearest) this.onRobot?.(nearest.robot);
   }
 
   private onKey(event: KeyboardEvent): void {
