@@ -28,10 +28,8 @@ export const spinTenths = shared(0);
 /** Whether motor B drives ahead when it runs forward. */
 export const bIsForward = shared(true);
 
-const eye1 = lightSensor(1);
-const eye3 = lightSensor(3);
-const b = motor("B");
-const c = motor("C");
+const [eye1, eye3] = [lightSensor(1), lightSensor(3)];
+const [b, c] = [motor("B"), motor("C")];
 const wheels = motor("B", "C");
 const levels = [floor1, tape1, floor3, tape3];
 const clock = timer();
@@ -80,8 +78,7 @@ function run(wheel: Motor, isForward: boolean): void {
 
 const sampling = task(() => {
   while (true) {
-    const raw1 = eye1.raw();
-    const raw3 = eye3.raw();
+    const [raw1, raw3] = [eye1.raw(), eye3.raw()];
     if (raw1 < floor1.get()) floor1.set(raw1);
     if (raw1 > tape1.get()) tape1.set(raw1);
     if (raw3 < floor3.get()) floor3.set(raw3);

@@ -45,12 +45,8 @@ enum Turn {
   Right,
 }
 
-const leftEye = lightSensor(1);
-const middleEye = lightSensor(2);
-const rightEye = lightSensor(3);
-const leftWheel = motor("B");
-const rightWheel = motor("C");
-const wheels = motor("B", "C");
+const [leftEye, middleEye, rightEye] = [lightSensor(1), lightSensor(2), lightSensor(3)];
+const [leftWheel, rightWheel, wheels] = [motor("B"), motor("C"), motor("B", "C")];
 const clock = timer();
 
 /** The turns from the start, as digits of base 4, seven to a variable. */
@@ -60,10 +56,7 @@ const CAPACITY = PLACES.length * memory.length;
 let length = 0;
 
 /** What the last stop had. */
-let hasLeft = false;
-let hasStraight = false;
-let hasRight = false;
-let isGoal = false;
+let [hasLeft, hasStraight, hasRight, isGoal] = [false, false, false, false];
 
 function turnAt(index: number): Turn {
   return Math.trunc(memory[Math.trunc(index / PLACES.length)] / PLACES[index % PLACES.length]) & 3;
@@ -109,10 +102,7 @@ function followLine(): boolean {
 
 /** Ends with the axle over the next corner or junction, or just short of a dead end. */
 function driveToStop(): void {
-  hasLeft = false;
-  hasStraight = false;
-  hasRight = false;
-  isGoal = false;
+  [hasLeft, hasStraight, hasRight, isGoal] = [false, false, false, false];
   if (followLine()) {
     wheels.forward();
     for (let look = 0; look < LOOKS; look++) {
@@ -121,9 +111,7 @@ function driveToStop(): void {
     }
     sleep(REACH_CENTRE_MS);
     wheels.brake();
-    const left = leftEye.raw();
-    const middle = middleEye.raw();
-    const right = rightEye.raw();
+    const [left, middle, right] = [leftEye.raw(), middleEye.raw(), rightEye.raw()];
     hasStraight = Math.max(left, middle, right) > GREY;
     isGoal = Math.min(left, middle, right) > BLACK;
   }

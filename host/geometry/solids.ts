@@ -6,13 +6,13 @@ import { type CellRange, isSameRange, SpatialIndex } from "./spatial-index.js";
 export class Solid {
   /** The cells that it was last put in. */
   cells: CellRange | undefined;
-  /** Told when something runs into it. */
+  /** It is called when something runs into the solid. */
   onHit: (() => void) | undefined;
 
   constructor(
     readonly kind: "wall" | "obstacle" | "moving obstacle" | "robot",
     public shape: Shape,
-    /** A car comes and goes. */
+    /** A car's solid stays in the index, and counts only while the car is present. */
     readonly presence: { readonly isPresent: boolean } = ALWAYS,
   ) {}
 }
@@ -41,14 +41,14 @@ export class Solids {
     solid.cells = undefined;
   }
 
-  /** Moves a solid, or else gives what is in its way. A moving obstacle minds only robots. */
+  /** Moves a solid, or else gives what is in its way. Only a robot stops a moving obstacle. */
   tryMove(solid: Solid, shape: Shape): Solid | undefined {
     const cells = this.index.spanOf(shape);
     const inTheWay = this.index.find(cells, (other) => {
       if (other === solid || !other.presence.isPresent || (solid.kind !== "robot" && other.kind !== "robot"))
         return false;
       if (!touches(shape, other.shape)) return false;
-      // Two that move, and were put down on each other, may part.
+      // Two moving solids that overlap already are allowed to move apart.
       return other.kind === "wall" || other.kind === "obstacle" || !touches(solid.shape, other.shape);
     });
     if (!inTheWay) this.put(solid, shape, cells);
@@ -62,7 +62,7 @@ export class Solids {
     );
   }
 
-  /** To the first solid on a ray, or else `reach`. */
+  /** The distance to the first solid on a ray, or else `reach`. */
   range(ray: Ray, reach: number, except?: Solid): number {
     return this.index.nearestAlong(ray, reach, (solid) =>
       solid !== except && solid.presence.isPresent ? distanceAlong(ray, solid.shape) : reach,

@@ -42,7 +42,7 @@ export class SpatialIndex<Item> {
     }
   }
 
-  /** Piece by piece, since a long box that lies aslant spans far more cells than it touches. */
+  /** It adds the box piece by piece, since a long box that lies aslant spans far more cells than it touches. */
   addAlong(item: Item, box: Box, margin: number = 0): void {
     const pieces = Math.ceil((2 * box.halfLength) / this.cellMm);
     const halfLength = box.halfLength / pieces;
@@ -55,7 +55,7 @@ export class SpatialIndex<Item> {
     }
   }
 
-  /** The span is the one that it was added with. */
+  /** The cells must be those that it was added with. */
   remove(item: Item, { west, south, east, north }: CellRange): void {
     for (let column = west; column <= east; column++) {
       for (let row = south; row <= north; row++) {
@@ -70,7 +70,7 @@ export class SpatialIndex<Item> {
     return this.in(this.lineAt(x), this.lineAt(y));
   }
 
-  /** An item is listed once for each of its cells in the span. */
+  /** An item is listed once for each of its cells in the range. */
   all({ west, south, east, north }: CellRange): Item[] {
     const found: Item[] = [];
     for (let column = west; column <= east; column++) {
@@ -79,7 +79,7 @@ export class SpatialIndex<Item> {
     return found;
   }
 
-  /** An item is tried once for each of its cells in the span. */
+  /** An item is tried once for each of its cells in the range. */
   find({ west, south, east, north }: CellRange, isWanted: (item: Item) => boolean): Item | undefined {
     for (let column = west; column <= east; column++) {
       for (let row = south; row <= north; row++) {

@@ -10,7 +10,7 @@ const ORDERS: Readonly<Record<ActionName, string>> = {
   finish: "stop",
 };
 
-type Line = readonly [speaker: "robot" | "navigator" | "camera", words: string];
+type DialogueLine = readonly [speaker: "robot" | "navigator" | "camera", words: string];
 
 /** One line of the dialogue between robot, camera and navigator, or none for what is not worth one. */
 export function describeEvent(event: TripEvent): string | undefined {
@@ -20,7 +20,7 @@ export function describeEvent(event: TripEvent): string | undefined {
 
 const insteadOf = (action: ActionName | undefined): string => (action ? ` (in place of "${ORDERS[action]}")` : "");
 
-export function lineOf(event: TripEvent): Line | undefined {
+export function lineOf(event: TripEvent): DialogueLine | undefined {
   switch (event.kind) {
     case "plan":
       return ["navigator", `plans ${briefly(event.route.map(String), " > ")}`];

@@ -1,4 +1,4 @@
-// What happens on a trip, as the navigator tells it.
+// The events that the navigator emits on a trip.
 
 import type { RoadState } from "../vision/judge.js";
 import type { CameraEvent } from "../vision/road-monitor.js";
@@ -34,4 +34,4 @@ export type TripEventData =
   | { readonly kind: "contactLost" | "contactBack" };
 
 export type TripEvent = { readonly atMs: number } & TripEventData;
-export type EmitEvent = (happening: TripEventData) => void;
+export type EmitEvent = (event: TripEventData) => void;

@@ -1,8 +1,8 @@
-// The words for a trip that ends because the robot's place is in doubt.
+// The messages for a trip that ends because the robot's place is no longer known.
 import { LONGEST_ROAD, USUAL_MM } from "../../robot/agv/units.js";
 import type { Crossing } from "../world/grid.js";
 import type { Lot } from "../world/lot.js";
-import type { Doubt } from "./leg-check.js";
+import type { LegAnomaly } from "./leg-check.js";
 
 /** A longer road can outlast the patience of a program that only counts crossings. */
 const LONGEST_SAFE_ROAD_MM = 600;
@@ -13,7 +13,7 @@ export interface TripFailure {
   readonly remedy: string;
 }
 
-/** Before it has set off. */
+/** The message for a robot that gives up before it has set off. */
 export function notStarted({ spacing }: Lot): string {
   if (spacing * USUAL_MM <= LONGEST_ROAD)
     return "The robot found no line between its eyes. Stand it with its axle over a crossing, and check the tape and the light.";
@@ -38,7 +38,7 @@ export function stuck(to: Crossing): TripFailure {
   };
 }
 
-export function doubted({ leg: { to }, why }: Doubt, checksItself: boolean): TripFailure {
+export function implausibleLeg({ leg: { to }, why }: LegAnomaly, checksItself: boolean): TripFailure {
   const edited = checksItself
     ? ""
     : ' If your program pauses on purpose, see "Checking each leg" in docs/navigating.md.';

@@ -2,7 +2,7 @@
 import { ALWAYS, type Closure, isClosedAt } from "../world/closures.js";
 import type { RoadHistory } from "./road-history.js";
 
-/** A car that may never leave. It is not for ever, so that a robot with no other way drives up to it and waits. */
+/** The wait for a car that may never leave. It is finite, so a robot with no other way drives up and waits. */
 const PARKED_MS = 3_600_000;
 /** A car that is overdue is expected to go in a moment. */
 const MOMENT_MS = 1000;
@@ -13,18 +13,18 @@ const OVERSTAY = 1.5;
 export function forecastFor(history: RoadHistory, staysMs: readonly number[], nowMs: number): readonly Closure[] {
   const until = (waitMs: number): Closure => ({ ...ALWAYS, untilMs: Math.round(nowMs + waitMs) });
   const { state, blockedSinceMs = nowMs } = history;
-  const rhythm = keptRhythm(history, nowMs);
-  if (state !== "blocked") return rhythm ?? [];
-  if (rhythm) return [until(MOMENT_MS / 4), ...rhythm];
-  const likeIt = history.staysMs.length > 0 || !history.hasBeenFree ? history.staysMs : staysMs;
-  return [until(expectedWaitMs(nowMs - blockedSinceMs, likeIt))];
+  const cycle = unbrokenCycle(history, nowMs);
+  if (state !== "blocked") return cycle ?? [];
+  if (cycle) return [until(MOMENT_MS / 4), ...cycle];
+  const similarStaysMs = history.staysMs.length > 0 || !history.hasBeenFree ? history.staysMs : staysMs;
+  return [until(expectedWaitMs(nowMs - blockedSinceMs, similarStaysMs))];
 }
 
-/** The pattern, unless the road has broken it: a car has not come, or has not gone. */
-function keptRhythm({ pattern, state }: RoadHistory, nowMs: number): readonly Closure[] | undefined {
-  if (!pattern || state === "unknown") return pattern?.closures;
-  const fits = (atMs: number): boolean => pattern.closures.some((it) => isClosedAt(it, atMs)) === (state === "blocked");
-  return [0, -1, 1].some((side) => fits(nowMs + side * pattern.toleranceMs)) ? pattern.closures : undefined;
+/** The road's cycle, unless the road has broken it: a car has not come, or has not gone. */
+function unbrokenCycle({ cycle, state }: RoadHistory, nowMs: number): readonly Closure[] | undefined {
+  if (!cycle || state === "unknown") return cycle?.closures;
+  const fits = (atMs: number): boolean => cycle.closures.some((it) => isClosedAt(it, atMs)) === (state === "blocked");
+  return [0, -1, 1].some((side) => fits(nowMs + side * cycle.toleranceMs)) ? cycle.closures : undefined;
 }
 
 function expectedWaitMs(stoodMs: number, staysMs: readonly number[]): number {

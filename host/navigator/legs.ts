@@ -12,44 +12,44 @@ export interface Leg {
   /** The robot has said that it lost time. */
   readonly isDelayed: boolean;
   /** Absent while the robot is on it. */
-  readonly end?: Ending;
+  readonly end?: LegEnd;
   /** A report says only that something has happened since the one before, so the time is known as an interval. */
   readonly ms: Interval;
 }
 
-export type Ending = "crossing" | "bump";
+export type LegEnd = "crossing" | "bump";
 
-/** A leg's time is in doubt by one poll either way, which the check's slack covers. Only a silence leaves an interval. */
+/** A leg's time is uncertain by one poll, which the check's slack covers. Only a silence leaves an interval. */
 const POLL_MS = 110;
 
 export class LegLog {
   readonly legs: Leg[] = [];
-  /** When what the latest report tells can have happened. */
-  private newsMs: Interval = [0, 0];
+  /** The interval in which the latest report's event can have happened. */
+  private eventMs: Interval = [0, 0];
   private reportMs: number = 0;
   private beganMs: Interval = [0, 0];
 
-  /** Call it for each report, before whatever that tells. */
-  hear(askedMs: number, nowMs: number): void {
-    this.newsMs = [this.reportMs, nowMs];
+  /** Call it for each report, before beginning or ending a leg for that report. */
+  noteReport(askedMs: number, nowMs: number): void {
+    this.eventMs = [this.reportMs, nowMs];
     // A brick that is asked again repeats its reply, so a report that took several tries may be from the first.
     this.reportMs = Math.min(askedMs + POLL_MS, nowMs);
   }
 
   begin(leg: Pick<Leg, "fromIndex" | "to" | "quartersLeft" | "isReturn">): void {
     this.legs.push({ ...leg, isDelayed: false, ms: [0, Number.POSITIVE_INFINITY] });
-    this.beganMs = this.newsMs;
+    this.beganMs = this.eventMs;
   }
 
-  goOn(isDelayed: boolean): void {
+  extend(isDelayed: boolean): void {
     const soFarMs = this.reportMs - this.beganMs[1];
     this.amend({ ms: [soFarMs, Number.POSITIVE_INFINITY], ...(isDelayed && { isDelayed }) });
   }
 
-  end(end: Ending): void {
-    const { newsMs, beganMs } = this;
-    const least = Math.max(0, newsMs[0] - beganMs[1]);
-    const most = newsMs[1] - beganMs[0];
+  end(end: LegEnd): void {
+    const { eventMs, beganMs } = this;
+    const least = Math.max(0, eventMs[0] - beganMs[1]);
+    const most = eventMs[1] - beganMs[0];
     const trimMs = Math.min(POLL_MS, (most - least) / 2);
     this.amend({ end, ms: [least + trimMs, most - trimMs] });
   }

@@ -10,9 +10,9 @@ import { RoadHistory } from "./road-history.js";
 export const FADE_MS = 20_000;
 /** Later tries come up to this much sooner or later, or they could fall in step with a car that comes and goes. */
 const FADE_SPREAD_MS = 6000;
-/** Its multiples never repeat, and spread evenly. */
+/** The fractions of its multiples never repeat and spread evenly, so they give a jitter with no random numbers. */
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
-/** A leg that begins this long after a bump knows nothing of it. Each further bump there doubles the time. */
+/** A bump is forgotten for a goal that is begun this long after it. Each further bump there doubles the time. */
 const FORGET_MS = 60_000;
 const KEPT_STAYS = 200;
 
@@ -29,11 +29,11 @@ const fadeMsOf = ({ count }: Bump): number =>
 /** A road that is not known to be free. */
 export type Obstruction =
   /** The robot has just bumped there, or has and a camera sees why, or a person has said so. */
-  | { readonly kind: "felt" }
+  | { readonly kind: "confirmed" }
   /** Only a camera says so. */
   | { readonly kind: "seen"; readonly sinceMs: number }
   /** A bump has faded, or the camera that saw a car sees nothing now. */
-  | { readonly kind: "doubt"; readonly sinceMs: number };
+  | { readonly kind: "stale"; readonly sinceMs: number };
 
 /** Roads are known by their numbers. */
 export class LotState {
@@ -44,13 +44,13 @@ export class LotState {
   private readonly bumps = new Map<number, Bump>();
   private readonly bumpCounts = new Map<number, number>();
   /** The robot has driven through what a camera calls a car there. */
-  private readonly phantoms = new Set<number>();
+  private readonly falsePositives = new Set<number>();
   /** A car was last seen there, too long ago to count. */
   private readonly outdated = new Set<number>();
   private readonly staysMs: number[] = [];
   /** What a person has said of a road, or the robot's passing has shown. */
   private readonly marks = new Map<number, "blocked" | "free">();
-  private isPlanCalledFor: boolean = false;
+  private isReplanRequested: boolean = false;
 
   constructor(private readonly grid: Grid) {}
 
@@ -61,7 +61,7 @@ export class LotState {
     this.histories.set(number, history);
     if (state === "blocked") this.everSeenBlocked.add(number);
     if (state !== "unknown") this.outdated.delete(number);
-    if (state === "free") this.phantoms.delete(number);
+    if (state === "free") this.falsePositives.delete(number);
     const { lastKnown } = history;
     history.record(state, sinceMs);
     if (state === "blocked" || lastKnown === "blocked") this.changed.add(number);
@@ -78,22 +78,22 @@ export class LotState {
     const number = roadNumber(this.grid, road);
     const count = (this.bumpCounts.get(number) ?? 0) + 1;
     this.bumpCounts.set(number, count);
-    this.phantoms.delete(number);
+    this.falsePositives.delete(number);
     if (this.marks.get(number) === "free") this.marks.delete(number);
     this.bumps.set(number, { atMs, count, isSeen: false });
     this.changed.add(number);
   }
 
-  /** The robot has driven it from end to end. */
+  /** Records that the robot has driven a road from end to end. */
   pass(road: Road): void {
     const number = roadNumber(this.grid, road);
     if (!this.marks.has(number)) this.marks.set(number, "free");
     this.bumpCounts.delete(number);
-    if (this.histories.get(number)?.lastKnown === "blocked") this.phantoms.add(number);
+    if (this.histories.get(number)?.lastKnown === "blocked") this.falsePositives.add(number);
     if (this.bumps.delete(number)) this.changed.add(number);
   }
 
-  /** A person's word. Blocked holds until they free the road, and free until a camera or the bumper finds a new car. */
+  /** Records a person's verdict. Blocked holds until they free the road, and free until a new car is found there. */
   mark(road: Road, state: "blocked" | "free"): void {
     this.marks.set(roadNumber(this.grid, road), state);
     if (state === "free") this.pass(road);
@@ -101,13 +101,13 @@ export class LotState {
   }
 
   callForPlan(): void {
-    this.isPlanCalledFor = true;
+    this.isReplanRequested = true;
   }
 
   takeCallForPlan(): boolean {
-    const isCalledFor = this.isPlanCalledFor;
-    this.isPlanCalledFor = false;
-    return isCalledFor;
+    const isRequested = this.isReplanRequested;
+    this.isReplanRequested = false;
+    return isRequested;
   }
 
   /** The roads that are not unknown. */
@@ -115,14 +115,14 @@ export class LotState {
     const found: Record<"free" | "blocked", number[]> = { free: [], blocked: [] };
     for (const number of new Set([...this.histories.keys(), ...this.bumps.keys(), ...this.marks.keys()])) {
       const { kind } = this.obstruction(number, nowMs) ?? {};
-      if (kind === "felt" || kind === "seen") found.blocked.push(number);
+      if (kind === "confirmed" || kind === "seen") found.blocked.push(number);
       else if (!kind && (this.histories.get(number)?.state === "free" || this.marks.has(number)))
         found.free.push(number);
     }
     return found;
   }
 
-  /** Only between legs. Within one, the robot could otherwise go round a maze for ever. */
+  /** Call it only between goals. On the way to one, the robot could otherwise go round a maze for ever. */
   forgetOldBumps(nowMs: number): void {
     for (const [number, { atMs, count }] of this.bumps)
       if (nowMs - atMs > FORGET_MS * 2 ** (count - 1)) this.bumps.delete(number);
@@ -131,26 +131,26 @@ export class LotState {
   }
 
   /** Every road that is, or has been, blocked. */
-  suspects(): Set<number> {
+  everObstructed(): Set<number> {
     const marked = [...this.marks].filter(([, state]) => state === "blocked").map(([number]) => number);
     return new Set([...this.bumps.keys(), ...this.everSeenBlocked, ...marked]);
   }
 
   obstructed(nowMs: number): number[] {
-    return [...this.suspects()].filter((road) => this.obstruction(road, nowMs));
+    return [...this.everObstructed()].filter((road) => this.obstruction(road, nowMs));
   }
 
   obstruction(number: number, nowMs: number): Obstruction | undefined {
-    if (this.marks.get(number) === "blocked") return { kind: "felt" };
+    if (this.marks.get(number) === "blocked") return { kind: "confirmed" };
     const bump = this.bumps.get(number);
     const history = this.believedHistory(number);
     if (history?.state === "blocked")
-      return bump ? { kind: "felt" } : { kind: "seen", sinceMs: history.blockedSinceMs ?? nowMs };
-    if (bump) return nowMs - bump.atMs < fadeMsOf(bump) ? { kind: "felt" } : { kind: "doubt", sinceMs: bump.atMs };
-    return history?.lastKnown === "blocked" ? { kind: "doubt", sinceMs: history.lastSeenMs } : undefined;
+      return bump ? { kind: "confirmed" } : { kind: "seen", sinceMs: history.blockedSinceMs ?? nowMs };
+    if (bump) return nowMs - bump.atMs < fadeMsOf(bump) ? { kind: "confirmed" } : { kind: "stale", sinceMs: bump.atMs };
+    return history?.lastKnown === "blocked" ? { kind: "stale", sinceMs: history.lastSeenMs } : undefined;
   }
 
-  /** Nothing if the cameras know no better than `obstruction` does. */
+  /** Gives nothing if the cameras add nothing to what `obstruction` says. */
   forecast(number: number, nowMs: number): readonly Closure[] | undefined {
     const history = this.believedHistory(number);
     if (!history || (history.state !== "blocked" && this.obstruction(number, nowMs))) return undefined;
@@ -158,7 +158,8 @@ export class LotState {
   }
 
   private believedHistory(number: number): RoadHistory | undefined {
-    const isOverruled = this.marks.get(number) === "blocked" || this.phantoms.has(number) || this.outdated.has(number);
+    const isOverruled =
+      this.marks.get(number) === "blocked" || this.falsePositives.has(number) || this.outdated.has(number);
     return isOverruled ? undefined : this.histories.get(number);
   }
 }

@@ -4,15 +4,15 @@ import type { Crossing } from "../world/grid.js";
 import { MAX_SECONDS } from "../world/schema/world.js";
 
 export const PATIENCE_SECONDS = 120;
-/** Ways that open and close again before the robot gets there are given this many times as long. */
-const CHASING = 5;
+/** The limit is this many times as long while ways open, but close again before the robot gets there. */
+const NO_PROGRESS_FACTOR = 5;
 
 export function checkPatience(seconds: number): number {
   if (typeof seconds === "number" && seconds >= 0 && seconds <= MAX_SECONDS) return seconds;
   throw new UserError(`The patience cannot be ${seconds}. Use 0 to ${MAX_SECONDS} seconds.`);
 }
 
-/** Both of its clocks start again at each crossing that is new on this leg. Those run out, so every leg ends. */
+/** Both time-outs restart at each crossing that is new on the way to this goal. There are only so many, so it ends. */
 export class Patience {
   private readonly visited = new Set<string>();
   private progressMs: number;
@@ -43,9 +43,10 @@ export class Patience {
   }
 
   /** For how long the robot has got no further, if that is too long. It may have had to drive all the way back. */
-  fruitlessMs(nowMs: number): number | undefined {
+  stalledMs(nowMs: number): number | undefined {
     const spentMs = nowMs - this.progressMs;
-    const allowedMs = CHASING * Math.max(this.limitMs, 1000 * PATIENCE_SECONDS) + 2 * this.visited.size * this.roadMs;
+    const allowedMs =
+      NO_PROGRESS_FACTOR * Math.max(this.limitMs, 1000 * PATIENCE_SECONDS) + 2 * this.visited.size * this.roadMs;
     return spentMs > allowedMs ? spentMs : undefined;
   }
 }

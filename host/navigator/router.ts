@@ -18,12 +18,12 @@ export interface Departure {
   readonly nowMs: number;
 }
 
-export interface Choice {
+export interface RouteChoice {
   readonly crossings?: readonly Crossing[];
   /** Every way leads over a road that is, or may be, blocked now. */
   readonly isWalledOff: boolean;
-  /** The nodes that it took. */
-  readonly effort: number;
+  /** The nodes that all of its searches expanded. */
+  readonly expandedNodes: number;
 }
 
 export function noWay(from: Crossing, to: Crossing): UserError {
@@ -33,7 +33,7 @@ export function noWay(from: Crossing, to: Crossing): UserError {
 export class Router {
   /** The roads that the route may take in spite of an obstruction, to let the bumper decide. */
   private trials: ReadonlySet<number> = new Set();
-  private effort: number = 0;
+  private expandedNodes: number = 0;
 
   constructor(
     private readonly network: Lot,
@@ -48,30 +48,23 @@ export class Router {
     const closures: Closures = new Map(shut.map((road) => [road, SHUT]));
     const query = { network: this.network, from: { crossing: from }, to: this.goal, costs: ROADS_ONLY, closures };
     const { route, expanded } = PLANNERS.astar.plan(query);
-    this.effort += expanded;
+    this.expandedNodes += expanded;
     return route !== undefined;
   }
 
-  /** With `doubtsCameras`, a road that only a camera calls blocked may be tried too. */
-  choose({ place, readyMs, nowMs }: Departure, doubtsCameras: boolean): Choice {
+  /** With `distrustsCameras`, a road that only a camera calls blocked may be tried too. */
+  choose({ place, readyMs, nowMs }: Departure, distrustsCameras: boolean): RouteChoice {
     const { network, state, robot, goal } = this;
-    const suspects = [...state.suspects()];
     const obstructed = state.obstructed(nowMs);
-    this.effort = 0;
+    this.expandedNodes = 0;
     const isWalledOff = !this.connects(place.crossing, obstructed);
-    this.trials = new Set(isWalledOff ? this.fewestTrials(place.crossing, obstructed, nowMs, doubtsCameras) : []);
-    const closures: Closures = new Map(
-      suspects.map((road) => [road, this.closuresOn(road, nowMs)] as const).filter(([, times]) => times.length > 0),
-    );
-    const { route, expanded } = this.planner.plan({
-      network,
-      from: place,
-      to: goal,
-      costs: robot.costs,
-      closures,
-      startMs: readyMs,
-    });
-    return { crossings: route && withoutLoops(route.crossings), isWalledOff, effort: this.effort + expanded };
+    this.trials = new Set(isWalledOff ? this.fewestTrials(place.crossing, obstructed, nowMs, distrustsCameras) : []);
+    const byRoad = [...state.everObstructed()].map((road) => [road, this.closuresOn(road, nowMs)] as const);
+    const closures: Closures = new Map(byRoad.filter(([, times]) => times.length > 0));
+    const query = { network, from: place, to: goal, costs: robot.costs, closures, startMs: readyMs };
+    const { route, expanded } = this.planner.plan(query);
+    const crossings = route && withoutLoops(route.crossings);
+    return { crossings, isWalledOff, expandedNodes: this.expandedNodes + expanded };
   }
 
   /** Whether the robot must keep off this road for now, whatever the forecast. */
@@ -102,9 +95,14 @@ export class Router {
     return forecast ?? (this.state.obstruction(road, nowMs) ? SHUT : []);
   }
 
-  /** Those that have gone longest untried come first, so each gets its turn. None if even all would not help. */
-  private fewestTrials(from: Crossing, obstructed: readonly number[], nowMs: number, doubtsCameras: boolean): number[] {
-    const ofKind = (kind: "doubt" | "seen"): number[] =>
+  /** The fewest obstructed roads that would open a way, longest untried first. It gives none if even all would not. */
+  private fewestTrials(
+    from: Crossing,
+    obstructed: readonly number[],
+    nowMs: number,
+    distrustsCameras: boolean,
+  ): number[] {
+    const ofKind = (kind: "stale" | "seen"): number[] =>
       obstructed
         .flatMap((road) => {
           const obstruction = this.state.obstruction(road, nowMs);
@@ -113,8 +111,8 @@ export class Router {
         .sort((a, b) => a.sinceMs - b.sinceMs)
         .map(({ road }) => road);
     // Where a bump ends the trip, it is the last resort.
-    if (!this.robot.canTurnBack && !doubtsCameras) return [];
-    const candidates = [...ofKind("doubt"), ...(doubtsCameras ? ofKind("seen") : [])];
+    if (!this.robot.canTurnBack && !distrustsCameras) return [];
+    const candidates = [...ofKind("stale"), ...(distrustsCameras ? ofKind("seen") : [])];
     const suffice = (count: number): boolean => {
       const tried = new Set(candidates.slice(0, count));
       const shut = obstructed.filter((road) => !tried.has(road));
@@ -132,7 +130,7 @@ export class Router {
   }
 }
 
-/** With time to spare, driving round costs a timed planner no more than standing does. */
+/** A timed planner may fill a wait with a loop, which costs it no more than standing. The robot stands instead. */
 function withoutLoops(crossings: readonly Crossing[]): Crossing[] {
   const lastVisits = new Map(crossings.map((crossing, index) => [`${crossing}`, index]));
   const direct: Crossing[] = [];

@@ -35,27 +35,27 @@ export class Service {
     return [...this.begun, ...this.pending.map(({ ride: { from, to } }) => ({ from, to }))];
   }
 
-  /** `goesOn` is whether the robot has somewhere to go afterwards. */
+  /** `goesOn` says whether the robot has somewhere to go afterwards. */
   async run(
     shuttle: Shuttle,
     elapsedMs: () => number,
-    tell: EmitEvent,
+    emit: EmitEvent,
     goesOn: boolean,
     signal?: AbortSignal,
   ): Promise<void> {
     const isDue = ({ atMs }: LotRide): boolean => atMs <= elapsedMs();
-    const hasNews = (): boolean => this.collect().some(isDue) || this.isDone;
+    const canProceed = (): boolean => this.collect().some(isDue) || this.isDone;
     const stand = async (ms: number): Promise<void> => {
       const untilMs = elapsedMs() + ms;
-      await shuttle.wake();
+      await shuttle.restartIfEnded();
       await shuttle.standBy(() => elapsedMs() >= untilMs);
     };
 
     while (!this.isDone) {
-      if (!hasNews()) {
-        tell({ kind: "idle" });
+      if (!canProceed()) {
+        emit({ kind: "idle" });
         if (this.pending.length === 0) await this.queue?.pause(signal);
-        await shuttle.standBy(hasNews);
+        await shuttle.standBy(canProceed);
         continue;
       }
       const [next] = this.pending.splice(this.pending.findIndex(isDue), 1);
@@ -64,7 +64,7 @@ export class Service {
       const index = this.begun.push(names) - 1;
       const note = (kind: "ride" | "pickUp" | "dropOff", time: "setOut" | "pickedUp" | "droppedOff"): void => {
         this.begun[index] = { ...this.begun[index], [time]: secondsOf(elapsedMs()) };
-        tell({ kind, ...names });
+        emit({ kind, ...names });
       };
       if (next === this.aboard) this.begun[index] = { ...names, setOut: 0, pickedUp: 0 };
       else {

@@ -39,7 +39,7 @@ function selfCheckSettings({ spacing, robots: [{ calibration, track }] }: Pick<L
   return [...calibrationSettings({ ...calibration, leftEye, rightEye }), [Setting.Contrast, contrast], ...sizes];
 }
 
-/** To an AGV that has just started, and has had no order. False if there were none to send. */
+/** The AGV must just have started, and have had no order. Gives false if there were no settings to send. */
 export async function sendSettings(
   brick: Pick<Brick, "read" | "write" | "now">,
   lot: Pick<Lot, "spacing" | "robots">,

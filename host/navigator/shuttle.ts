@@ -6,7 +6,7 @@ import { isSilence } from "../link/problems.js";
 import type { RoadMonitor } from "../vision/road-monitor.js";
 import type { Crossing } from "../world/grid.js";
 import { REFERENCE_GRID } from "../world/lot.js";
-import { Guide, type Setting } from "./guide.js";
+import { RouteFollower, type TripContext } from "./route-follower.js";
 import { paceOf, sendSettings } from "./settings.js";
 
 /** Out of the tower's sight the robot waits at the next crossing, so the navigator can wait too. */
@@ -26,49 +26,49 @@ export class Shuttle {
   private readonly stallLimitMs: number;
   private contactMs: number;
   private contact: Contact = { kind: "held", resumeMs: 0 };
-  private newsMs: number;
-  private owesSettings: boolean = true;
+  private progressMs: number;
+  private needsSettings: boolean = true;
   private lastReport: number | undefined;
   private unsentOrder: number | undefined;
 
   /** The AGV must just have been started, with `options`. */
   constructor(
     private readonly brick: Guided,
-    private readonly setting: Setting,
-    private readonly lookout: Pick<RoadMonitor, "look" | "isSettled">,
+    private readonly context: TripContext,
+    private readonly monitor: Pick<RoadMonitor, "look" | "isSettled">,
     private readonly options: StartOptions,
   ) {
-    const { spacing, robots } = setting.lot;
+    const { spacing, robots } = context.lot;
     this.stallLimitMs =
       STALL_LIMIT_MS * Math.max(1, spacing / REFERENCE_GRID.spacing) * Math.max(1, paceOf(robots[0].calibration) / 100);
-    this.contactMs = this.newsMs = brick.now();
+    this.contactMs = this.progressMs = brick.now();
   }
 
   /** The AGV's program ends at each goal, with a sound. */
   get hasEnded(): boolean {
-    return this.setting.tracker.status === Status.Arrived;
+    return this.context.tracker.status === Status.Arrived;
   }
 
   async prepare(): Promise<void> {
-    await this.standBy(() => this.lookout.isSettled);
+    await this.standBy(() => this.monitor.isSettled);
   }
 
   /** Starts the program again, if it has ended. */
-  async wake(): Promise<void> {
+  async restartIfEnded(): Promise<void> {
     while (this.hasEnded) {
       await this.attempt(async () => {
         await this.brick.start(this.options);
         this.noteContact();
-        this.owesSettings = true;
-        this.setting.tracker.restart();
+        this.needsSettings = true;
+        this.context.tracker.restart();
       });
     }
   }
 
   async driveTo(goal: Crossing): Promise<void> {
-    await this.wake();
-    const guide = new Guide(this.setting, goal, this.brick.now());
-    while (!this.hasEnded) await this.exchange(guide);
+    await this.restartIfEnded();
+    const follower = new RouteFollower(this.context, goal, this.brick.now());
+    while (!this.hasEnded) await this.exchange(follower);
   }
 
   /** Keeps polling the robot and the cameras, and gives no order. */
@@ -76,56 +76,56 @@ export class Shuttle {
     while (!isOver()) await this.exchange(undefined);
   }
 
-  private async exchange(guide: Guide | undefined): Promise<void> {
-    const { brick, setting } = this;
+  private async exchange(follower: RouteFollower | undefined): Promise<void> {
+    const { brick, context } = this;
     const { signal } = this.options;
     await this.attempt(async () => {
       const askedMs = brick.now();
       const report = await brick.read("report", { signal });
       const resumeMs = this.noteContact();
       const nowMs = this.contactMs;
-      if (report !== this.lastReport || (guide?.isHolding ?? true)) this.newsMs = nowMs;
+      if (report !== this.lastReport || (follower?.isHolding ?? true)) this.progressMs = nowMs;
       this.lastReport = report;
-      const { stop } = setting.tracker;
-      setting.tracker.hear(decodeReport(report), askedMs, nowMs);
-      if (this.hasEnded || setting.tracker.stop !== stop) this.unsentOrder = undefined;
+      const { stop } = context.tracker;
+      context.tracker.update(decodeReport(report), askedMs, nowMs);
+      if (this.hasEnded || context.tracker.stop !== stop) this.unsentOrder = undefined;
       // The first report says which settings the program takes.
-      const hasSent = this.owesSettings && (await sendSettings(brick, setting.lot, setting.tracker.checksItself));
-      this.owesSettings = false;
+      const hasSent = this.needsSettings && (await sendSettings(brick, context.lot, context.tracker.checksItself));
+      this.needsSettings = false;
       // The report is then too old to time a leg from.
       if (hasSent) return;
       // Only now is it known where the robot is, and so which roads it hides.
       this.look(nowMs);
       if (nowMs < resumeMs) return;
-      if (!this.hasEnded) this.unsentOrder = guide?.respond(nowMs) ?? this.unsentOrder;
+      if (!this.hasEnded) this.unsentOrder = follower?.respond(nowMs) ?? this.unsentOrder;
       if (this.unsentOrder !== undefined) await brick.write("order", this.unsentOrder, { signal });
       this.unsentOrder = undefined;
     });
-    if (this.contactMs - this.newsMs <= this.stallLimitMs) return;
+    if (this.contactMs - this.progressMs <= this.stallLimitMs) return;
     throw new UserError(
       `The robot has had nothing new to say for ${Math.round(this.stallLimitMs / 1000)} s. Was its program stopped, or the brick switched off and on? Start again.`,
     );
   }
 
   private look(nowMs: number): void {
-    const { state, tracker, tell } = this.setting;
-    for (const sighting of this.lookout.look(nowMs, tracker.path(nowMs))) {
-      if (sighting.kind === "camera") tell(sighting);
+    const { state, tracker, tell } = this.context;
+    for (const event of this.monitor.look(nowMs, tracker.path(nowMs))) {
+      if (event.kind === "camera") tell(event);
       else {
-        const { road, state: verdict, sinceMs } = sighting;
+        const { road, state: verdict, sinceMs } = event;
         tell({ kind: "road", road, state: verdict, was: state.see(road, verdict, sinceMs) });
       }
     }
   }
 
   /** Runs one exchange, and ignores a missing reply until the silence has passed its limit. */
-  private async attempt(talk: () => Promise<void>): Promise<void> {
+  private async attempt(exchange: () => Promise<void>): Promise<void> {
     this.options.signal?.throwIfAborted();
     try {
-      await talk();
+      await exchange();
     } catch (error) {
       if (!isSilence(error) || this.brick.now() - this.contactMs > SILENCE_LIMIT_MS) throw error;
-      if (this.contact.kind === "held") this.setting.tell({ kind: "contactLost" });
+      if (this.contact.kind === "held") this.context.tell({ kind: "contactLost" });
       this.contact = { kind: "lost" };
     }
   }
@@ -134,9 +134,9 @@ export class Shuttle {
   private noteContact(): number {
     this.contactMs = this.brick.now();
     if (this.contact.kind === "lost") {
-      this.setting.tell({ kind: "contactBack" });
-      this.newsMs = this.contactMs;
-      const hasCameras = this.setting.lot.cameras.length > 0;
+      this.context.tell({ kind: "contactBack" });
+      this.progressMs = this.contactMs;
+      const hasCameras = this.context.lot.cameras.length > 0;
       this.contact = { kind: "held", resumeMs: hasCameras ? this.contactMs + CATCHING_UP_MS : 0 };
     }
     return this.contact.resumeMs;

@@ -15,7 +15,7 @@ import {
 } from "../world/grid.js";
 import type { Lot } from "../world/lot.js";
 import type { EmitEvent } from "./events.js";
-import { doubted, lost, notStarted, stuck, type TripFailure } from "./failures.js";
+import { implausibleLeg, lost, notStarted, stuck, type TripFailure } from "./failures.js";
 import { LegCheck } from "./leg-check.js";
 import { type Leg, LegLog } from "./legs.js";
 import type { LotState } from "./lot-state.js";
@@ -58,7 +58,7 @@ export class Tracker {
   constructor(
     private readonly lot: Lot,
     private readonly state: LotState,
-    private readonly tell: EmitEvent,
+    private readonly emit: EmitEvent,
   ) {
     this.place = lot.robots[0].start;
     this.route = [this.place.crossing];
@@ -117,26 +117,26 @@ export class Tracker {
   }
 
   /** Throws if the report ends the trip. */
-  hear(report: Report, askedMs: number, nowMs: number): void {
+  update(report: Report, askedMs: number, nowMs: number): void {
     const { status } = report;
-    const isNews = report.stop !== this.stop || status !== this.status;
+    const hasChanged = report.stop !== this.stop || status !== this.status;
     this.status = status;
     this.checksItself ||= report.lastAction === Action.SelfCheck;
-    this.log.hear(askedMs, nowMs);
+    this.log.noteReport(askedMs, nowMs);
     this.follow(report, nowMs);
-    if (this.isDriving) this.log.goOn(status === Status.Delayed);
+    if (this.isDriving) this.log.extend(status === Status.Delayed);
     // A program that checks itself stops by itself, so its legs are judged only as they end.
     if (this.isDriving && !this.checksItself) this.checkLegs(false);
     const at = this.place.crossing;
     if (status === Status.Lost && this.stop === 0) throw new UserError(notStarted(this.lot));
-    if (status === Status.Lost) throw this.astray(lost(at, this.hasBumped, this.lot, this.checksItself));
-    if (status === Status.Stuck) throw this.astray(stuck(at));
+    if (status === Status.Lost) throw this.gaveUp(lost(at, this.hasBumped, this.lot, this.checksItself));
+    if (status === Status.Stuck) throw this.gaveUp(stuck(at));
     if (status === Status.Arrived && !this.sent.has(Action.Finish))
       throw new UserError(`The robot ended its trip at ${at} untold. Check its program.`);
-    if (!isNews || (status !== Status.Waiting && status !== Status.Arrived)) return;
+    if (!hasChanged || (status !== Status.Waiting && status !== Status.Arrived)) return;
     this.reach(nowMs);
     if (status === Status.Arrived) this.checkLegs(true);
-    this.tell({ kind: status === Status.Waiting ? "waiting" : "arrived", at });
+    this.emit({ kind: status === Status.Waiting ? "waiting" : "arrived", at });
   }
 
   private get hasBumped(): boolean {
@@ -168,7 +168,7 @@ export class Tracker {
     }
     this.log.begin({ fromIndex: this.route.length - 1, to: this.place.crossing, quartersLeft, isReturn });
     this.countStop();
-    this.tell({ kind: "driving", to: this.place.crossing });
+    this.emit({ kind: "driving", to: this.place.crossing });
   }
 
   private bump(road: Road, nowMs: number): void {
@@ -181,7 +181,7 @@ export class Tracker {
     this.bumps++;
     this.countStop();
     this.state.bump(road, nowMs);
-    this.tell({ kind: "bump", road });
+    this.emit({ kind: "bump", road });
     if (isBoxedIn) throw new UserError(`No way is left: the robot is boxed in on ${name}. Clear that road.`);
     if (this.canTurnBack) return;
     const remedy = `Clear ${name}, or lay the crossings at least ${MIN_SPACING_TO_TURN_BACK} mm apart.`;
@@ -200,18 +200,18 @@ export class Tracker {
   }
 
   private checkLegs(isOver: boolean): void {
-    const doubt = this.check.doubt(this.log.legs, isOver);
-    if (doubt) throw this.unsure(doubted(doubt, this.checksItself), doubt.since);
+    const anomaly = this.check.findAnomaly(this.log.legs, isOver);
+    if (anomaly) throw this.placeUnknown(implausibleLeg(anomaly, this.checksItself), anomaly.since);
   }
 
   /** The error for a robot that has given up by itself. */
-  private astray(mishap: TripFailure): UserError {
+  private gaveUp(failure: TripFailure): UserError {
     const { legs } = this.log;
-    return this.unsure(mishap, this.check.firstUnproved(legs.filter(({ end }) => end)));
+    return this.placeUnknown(failure, this.check.firstUnproved(legs.filter(({ end }) => end)));
   }
 
   /** Makes the error, and cuts the route back to the crossing from which the leg `since` began. */
-  private unsure({ cause, remedy }: TripFailure, since: Leg | undefined): UserError {
+  private placeUnknown({ cause, remedy }: TripFailure, since: Leg | undefined): UserError {
     if (since) this.route.length = since.fromIndex + 1;
     return new UserError(`${cause} It was last sure of its place at ${this.route.at(-1)}. ${remedy}`);
   }

@@ -3,26 +3,26 @@ const NONE = -1;
 
 /**
  * The nodes that wait to be expanded, least rank first. On a grid most ranks are equal, so this is a binary heap of
- * piles, each of one rank: a node that joins or leaves a pile costs no sifting. A pile gives its newest node first,
- * which keeps a search going the way that it went. Several piles may have the same rank.
+ * buckets, each of one rank: a node that joins or leaves a bucket costs no sifting. A bucket gives its newest node
+ * first, which keeps a search going the way that it went. Several buckets may have the same rank.
  */
 export class Frontier {
-  /** An entry is a node and the entry under it. A pile is named by its first entry, under which its top is kept. */
+  /** An entry is a node and the entry under it. A bucket is named by its first entry, under which its top is kept. */
   private nodes: Int32Array = new Int32Array(FIRST_CAPACITY);
   private under: Int32Array = new Int32Array(FIRST_CAPACITY);
   private tops: Int32Array = new Int32Array(FIRST_CAPACITY);
-  /** The piles, and beside each its rank. */
+  /** The buckets, and beside each its rank. */
   private heap: Int32Array = new Int32Array(FIRST_CAPACITY);
   private ranks: Float64Array = new Float64Array(FIRST_CAPACITY);
   private entryCount: number = 0;
-  private pileCount: number = 0;
-  private newestPile: number = NONE;
-  /** Equal to no rank once that pile has gone. */
+  private bucketCount: number = 0;
+  private newestBucket: number = NONE;
+  /** Equal to no rank once that bucket has gone. */
   private newestRank: number = Number.NaN;
 
   clear(): void {
     this.entryCount = 0;
-    this.pileCount = 0;
+    this.bucketCount = 0;
     this.newestRank = Number.NaN;
   }
 
@@ -30,18 +30,18 @@ export class Frontier {
     if (this.entryCount === this.nodes.length) this.grow();
     const { tops } = this;
     const entry = this.entryCount++;
-    let pile = this.newestPile;
-    if (rank === this.ranks[0] && this.pileCount > 0) pile = this.heap[0];
-    else if (rank !== this.newestRank) pile = this.addPile(entry, rank);
+    let bucket = this.newestBucket;
+    if (rank === this.ranks[0] && this.bucketCount > 0) bucket = this.heap[0];
+    else if (rank !== this.newestRank) bucket = this.addBucket(entry, rank);
     this.nodes[entry] = node;
-    this.under[entry] = tops[pile];
-    tops[pile] = entry;
+    this.under[entry] = tops[bucket];
+    tops[bucket] = entry;
   }
 
-  /** Negative if there is none. An emptied pile stays until now, as its last node's neighbours often refill it. */
+  /** Negative if there is none. An emptied bucket stays until now, as its last node's neighbours often refill it. */
   pop(): number {
     const { heap, tops } = this;
-    for (; this.pileCount > 0; this.dropFirstPile()) {
+    for (; this.bucketCount > 0; this.dropFirstBucket()) {
       const entry = tops[heap[0]];
       if (entry === NONE) continue;
       tops[heap[0]] = this.under[entry];
@@ -50,26 +50,26 @@ export class Frontier {
     return NONE;
   }
 
-  private addPile(pile: number, rank: number): number {
+  private addBucket(bucket: number, rank: number): number {
     const { heap, ranks } = this;
-    let index = this.pileCount++;
+    let index = this.bucketCount++;
     for (let parent = (index - 1) >> 1; index > 0 && ranks[parent] >= rank; parent = (index - 1) >> 1) {
       heap[index] = heap[parent];
       ranks[index] = ranks[parent];
       index = parent;
     }
-    heap[index] = pile;
+    heap[index] = bucket;
     ranks[index] = rank;
-    this.tops[pile] = NONE;
-    this.newestPile = pile;
+    this.tops[bucket] = NONE;
+    this.newestBucket = bucket;
     this.newestRank = rank;
-    return pile;
+    return bucket;
   }
 
-  private dropFirstPile(): void {
+  private dropFirstBucket(): void {
     const { heap, ranks } = this;
-    if (heap[0] === this.newestPile) this.newestRank = Number.NaN;
-    const last = --this.pileCount;
+    if (heap[0] === this.newestBucket) this.newestRank = Number.NaN;
+    const last = --this.bucketCount;
     let index = 0;
     for (let child = 1; child < last; child = 2 * index + 1) {
       if (child + 1 < last && ranks[child + 1] < ranks[child]) child++;

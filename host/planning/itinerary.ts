@@ -1,4 +1,4 @@
-// What driving a route comes to.
+// Counts the turns on a route, and finds a road on it that will be closed.
 import { firstGap } from "../world/closures.js";
 import { headingOf, type Road, roadNumber, roadsAlong } from "../world/grid.js";
 import { QUARTER_TURNS, type Query, type Route } from "./planner.js";

@@ -24,7 +24,7 @@ export interface Query {
   readonly closures?: Closures;
   /** By default 0. */
   readonly startMs?: number;
-  /** Told the number of the crossing of each node that is expanded. */
+  /** It is called with the crossing's number for each node that is expanded. */
   readonly onExpand?: (crossing: number) => void;
 }
 

@@ -7,13 +7,13 @@ import type { RoadNetwork } from "../world/road-network.js";
 import { ROADS_ONLY } from "./costs.js";
 import { descend } from "./field/descent.js";
 import type { Planner, Query } from "./planner.js";
-import { search, type Weights } from "./search.js";
+import { type RankWeights, search } from "./search.js";
 
-const BEST_FIRST: Weights = { soFar: 0, toGo: 1 };
-const DIJKSTRA: Weights = { soFar: 1, toGo: 0 };
-const ASTAR: Weights = { soFar: 1, toGo: 1 };
+const BEST_FIRST: RankWeights = { soFar: 0, toGo: 1 };
+const DIJKSTRA: RankWeights = { soFar: 1, toGo: 0 };
+const ASTAR: RankWeights = { soFar: 1, toGo: 1 };
 
-function timeless(weigh: (query: Query) => Weights): Planner {
+function untimed(weigh: (query: Query) => RankWeights): Planner {
   return {
     knowsTime: false,
     plan(query) {
@@ -24,7 +24,7 @@ function timeless(weigh: (query: Query) => Weights): Planner {
   };
 }
 
-const timed = (weights: Weights): Planner => ({ knowsTime: true, plan: (query) => search(query, weights) });
+const timed = (weights: RankWeights): Planner => ({ knowsTime: true, plan: (query) => search(query, weights) });
 
 /** From 1 to 2, with the share of a full grid's roads that are blocked, missing or walled up. */
 export function adaptiveWeight({
@@ -36,10 +36,10 @@ export function adaptiveWeight({
 }
 
 export const PLANNERS = {
-  "best-first": timeless(() => BEST_FIRST),
-  dijkstra: timeless(() => DIJKSTRA),
-  astar: timeless(() => ASTAR),
-  adaptive: timeless((query) => ({ soFar: 1, toGo: adaptiveWeight(query) })),
+  "best-first": untimed(() => BEST_FIRST),
+  dijkstra: untimed(() => DIJKSTRA),
+  astar: untimed(() => ASTAR),
+  adaptive: untimed((query) => ({ soFar: 1, toGo: adaptiveWeight(query) })),
   timed: timed(ASTAR),
   "timed-dijkstra": timed(DIJKSTRA),
   field: { knowsTime: true, plan: descend },

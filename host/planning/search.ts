@@ -5,7 +5,7 @@ import { Frontier } from "./frontier.js";
 import { type Answer, QUARTER_TURNS, type Query, type Route } from "./planner.js";
 
 /** A node's rank is the weighted sum of its cost so far and of the Manhattan distance to go. */
-export interface Weights {
+export interface RankWeights {
   readonly soFar: number;
   readonly toGo: number;
 }
@@ -13,7 +13,7 @@ export interface Weights {
 const NO_NODE = -1;
 
 /** What is known of each node. It is kept from search to search, so that a short route in a large lot costs little. */
-class Tables {
+class SearchTables {
   readonly frontier: Frontier = new Frontier();
   readonly costs: Float64Array;
   readonly previous: Int32Array;
@@ -31,10 +31,10 @@ class Tables {
   }
 }
 
-let kept = new Tables(0);
+let kept = new SearchTables(0);
 
-function freshTables(size: number): Tables {
-  if (kept.size < size) kept = new Tables(size);
+function freshTables(size: number): SearchTables {
+  if (kept.size < size) kept = new SearchTables(size);
   kept.reached += 2;
   kept.frontier.clear();
   return kept;
@@ -44,7 +44,7 @@ function freshTables(size: number): Tables {
  * The robot may wait at any crossing, so coming sooner is never worse, and one cost for each node is enough
  * although closures come and go.
  */
-export function search(query: Query, { soFar, toGo }: Weights): Answer {
+export function search(query: Query, { soFar, toGo }: RankWeights): Answer {
   const { network, from, to, closures, startMs = 0, onExpand } = query;
   const { road: roadCost, turn: turnCost, exposed } = query.costs;
   const { grid, exits } = network;
@@ -105,7 +105,12 @@ export function search(query: Query, { soFar, toGo }: Weights): Answer {
   return { expanded };
 }
 
-function routeTo(last: number, shift: number, { network, costs: unit }: Query, { costs, previous }: Tables): Route {
+function routeTo(
+  last: number,
+  shift: number,
+  { network, costs: unit }: Query,
+  { costs, previous }: SearchTables,
+): Route {
   const crossings: Crossing[] = [];
   const waits: number[] = [];
   for (let node = last; node !== NO_NODE; node = previous[node]) {

@@ -5,13 +5,13 @@ import type { Crossing } from "../world/grid.js";
 import type { LotCamera } from "../world/schema/camera.js";
 import type { Frame, FrameSource } from "./frame.js";
 import { Judge, type RoadState } from "./judge.js";
-import { isHidden } from "./robot-cover.js";
+import { isOccluded } from "./occlusion.js";
 import { Scanner } from "./scanner.js";
 import type { ZoneMap } from "./zones.js";
 
 export type CameraState = "live" | "dark" | "lost" | "frozen" | "failed";
 
-/** A camera is starting until its frames agree. It is dark or lost by what they show, and frozen or failed by its source. */
+/** It is starting until two frames agree. It is dark or lost by what they show, and frozen or failed by its source. */
 type Condition =
   | { readonly state: "starting"; readonly reason?: never }
   | { readonly state: "live"; readonly reason?: never }
@@ -19,7 +19,7 @@ type Condition =
 
 /** A real camera's noise changes every frame, so a picture that stays the same for this long has frozen. */
 const FROZEN_MS = 5000;
-/** A longer pause between two looks says nothing of the camera. */
+/** A pause between two looks counts for at most this long, since the delay is not the camera's. */
 const LONGEST_LOOK_MS = 1000;
 /** A picture file that is still there after this long counts as a second frame. The first is not waited on so long. */
 const STILL_MS = { first: 500, later: 2500 } as const;
@@ -50,7 +50,7 @@ export class CameraMonitor {
   readonly condition: Debounced<Condition> = new Debounced<Condition>({ state: "starting" });
   /** In the order of the camera's zones. */
   readonly roads: readonly Debounced<{ readonly state: RoadState }>[];
-  private readonly judge: Judge;
+  private readonly classifier: Judge;
   /** The zones' middles on the floor. */
   private middles: readonly Point[] = [];
   private last: { readonly frame: Frame; readonly fingerprint: number; readonly atMs: number } | undefined;
@@ -63,7 +63,7 @@ export class CameraMonitor {
     private readonly spacing: number,
     private readonly source: FrameSource,
   ) {
-    this.judge = new Judge(camera, spacing, source.reference);
+    this.classifier = new Judge(camera, spacing, source.reference);
     this.roads = camera.zones.map(() => new Debounced({ state: "unknown" }));
   }
 
@@ -76,14 +76,14 @@ export class CameraMonitor {
       const frame = this.source.latestFrame();
       if (frame) this.take(frame, nowMs, robotPath);
     } catch (error) {
-      this.giveUp("failed", causeOf(error), nowMs);
+      this.fail("failed", causeOf(error), nowMs);
     }
     if (this.unchangedMs > FROZEN_MS && (this.state === "starting" || this.state === "live"))
-      this.giveUp("frozen", `The picture has not changed for ${FROZEN_MS / 1000} s.`, nowMs);
+      this.fail("frozen", `The picture has not changed for ${FROZEN_MS / 1000} s.`, nowMs);
     if (this.watchedMs > FROZEN_MS && this.state === "starting")
-      this.giveUp("dark", "The picture flickers. Check the light.", nowMs);
+      this.fail("dark", "The picture flickers. Check the light.", nowMs);
     for (const [index, middle] of this.middles.entries())
-      if (isHidden(middle, robotPath, this.spacing)) this.roads[index].force({ state: "unknown" }, nowMs);
+      if (isOccluded(middle, robotPath, this.spacing)) this.roads[index].force({ state: "unknown" }, nowMs);
   }
 
   private get state(): Condition["state"] {
@@ -91,7 +91,7 @@ export class CameraMonitor {
   }
 
   private take(frame: Frame, nowMs: number, robotPath: readonly Crossing[]): void {
-    const layout = this.judge.layoutFor(frame);
+    const layout = this.classifier.layoutFor(frame);
     const fingerprint = fingerprintOf(frame, layout, this.spacing);
     const stillMs = this.state === "starting" ? STILL_MS.first : STILL_MS.later;
     if (fingerprint !== this.last?.fingerprint) this.unchangedMs = 0;
@@ -100,12 +100,12 @@ export class CameraMonitor {
     this.last = { frame, fingerprint, atMs: nowMs };
     this.middles = layout.zones.map(({ pose }) => pose);
 
-    const { verdicts, blindness } = this.judge.judge(frame, robotPath);
+    const { verdicts, blindness } = this.classifier.judge(frame, robotPath);
     this.condition.offer(blindness ?? { state: "live" }, nowMs);
     for (const [index, verdict] of verdicts.entries()) this.roads[index].offer(verdict, nowMs);
   }
 
-  private giveUp(state: Exclude<CameraState, "live">, reason: string, nowMs: number): void {
+  private fail(state: Exclude<CameraState, "live">, reason: string, nowMs: number): void {
     this.condition.force({ state, reason }, nowMs);
     for (const road of this.roads) road.force({ state: "unknown" }, nowMs);
   }
@@ -113,12 +113,12 @@ export class CameraMonitor {
 
 /** It hashes only the roads, since a camera that has frozen may still print a running clock in its corner. */
 function fingerprintOf(frame: Frame, { view, zones }: ZoneMap, spacing: number): number {
-  const comb = { count: Math.round(spacing / FINGERPRINT_STEP_MM), stepMm: FINGERPRINT_STEP_MM };
-  const levels = new Int32Array(comb.count);
+  const scanLine = { count: Math.round(spacing / FINGERPRINT_STEP_MM), stepMm: FINGERPRINT_STEP_MM };
+  const levels = new Int32Array(scanLine.count);
   let hash = 0;
   for (const { pose } of zones) {
     // A scanner reads across its heading, so this one reads along the road.
-    new Scanner(frame, view, { ...pose, angle: pose.angle + Math.PI / 2 }, comb).add(levels.fill(0), 0, 0, 0);
+    new Scanner(frame, view, { ...pose, angle: pose.angle + Math.PI / 2 }, scanLine).add(levels.fill(0), 0, 0, 0);
     for (const level of levels) hash = (Math.imul(hash, 0x01000193) + level) | 0;
   }
   return hash;

@@ -1,16 +1,16 @@
-// What a frame says of each road: the lot is found in it, its roads are read, and things are told from shadows.
+// Classifies each road in a frame: it finds the lot, reads the levels along the roads, and detects objects on them.
 import { UserError } from "../../common/user-error.js";
 import { offset } from "../geometry/plane.js";
 import { type Crossing, isSameCrossing, type Road } from "../world/grid.js";
 import type { LotCamera, Thresholds } from "../world/schema/camera.js";
-import type { Course } from "./course.js";
-import { type Finding, type Findings, findingsIn } from "./findings.js";
+import type { Centreline } from "./centreline.js";
+import { type Detection, type Detections, detect } from "./detections.js";
 import type { Frame } from "./frame.js";
-import { LotReader, type Sight } from "./lot-reader.js";
-import { type Blindness, MISFIT, NO_TAPE } from "./registration.js";
-import { BLOCKING_SHARE, RoadJudge } from "./road-judge.js";
-import { isHidden } from "./robot-cover.js";
-import { crossingKey, crossingsOf } from "./stations.js";
+import { LotReader, type Observation } from "./lot-reader.js";
+import { isOccluded } from "./occlusion.js";
+import { type FrameFault, MISFIT, NO_TAPE } from "./registration.js";
+import { BLOCKING_SHARE, RoadClassifier } from "./road-classifier.js";
+import { crossingKey, crossingsOf } from "./tape-scan.js";
 import { darkShare, type Zone, type ZoneMap, zonesOf } from "./zones.js";
 
 export type RoadState = "free" | "blocked" | "unknown";
@@ -28,29 +28,29 @@ export interface Judgement {
   /** Where the lot is in this frame, or where its corners put it if it was not found. */
   readonly layout: ZoneMap;
   /** Why every road is unknown, if it is. */
-  readonly blindness?: Blindness;
-  /** With no word of where the robot is, the crossing on which something was taken for it. */
+  readonly blindness?: FrameFault;
+  /** If the robot's place was not given, the one covered crossing, which is taken to be where it stands. */
   readonly presumedRobot?: Crossing;
 }
 
-/** What holds for all frames of one size. */
-interface Setting {
+/** The parts that are set up once for all frames of one size. */
+interface Pipeline {
   readonly layout: ZoneMap;
   readonly crossings: readonly Crossing[];
   readonly reader: LotReader;
-  readonly roads: readonly RoadJudge[];
-  readonly empty?: Sight | Blindness;
+  readonly roads: readonly RoadClassifier[];
+  readonly empty?: Observation | FrameFault;
 }
 
 /** Chance ridges in a picture of something else do not join up into tape on this share of the roads' length. */
 const LEAST_CLEAR_SHARE = 0.5;
-const UNFIT_REFERENCE: Blindness = {
+const UNFIT_REFERENCE: FrameFault = {
   state: "lost",
   reason: "The corners do not fit a grid in the reference. Read the corners again, or take a new reference.",
 };
 
 export class Judge {
-  private setting: Setting | undefined;
+  private pipeline: Pipeline | undefined;
 
   constructor(
     private readonly camera: LotCamera,
@@ -58,56 +58,58 @@ export class Judge {
     private readonly reference?: Frame,
   ) {}
 
-  /** As the camera's corners have it. Throws if frames of this size do not fit those, or its reference. */
+  /** Gives the zones by the camera's corners. Throws if the frame's size does not fit those, or the reference. */
   layoutFor(frame: Frame): ZoneMap {
-    return this.settingFor(frame).layout;
+    return this.pipelineFor(frame).layout;
   }
 
   /** The robot is somewhere along `robotPath`, if that is known. */
   judge(frame: Frame, robotPath: readonly Crossing[] = [], thresholds: Thresholds = this.camera.thresholds): Judgement {
     const { spacing } = this;
-    const { layout, crossings, reader, roads, empty } = this.settingFor(frame);
+    const { layout, crossings, reader, roads, empty } = this.pipelineFor(frame);
     const seen = reader.read(frame);
-    if ("reason" in seen) return blind(layout, seen);
-    if (empty && "reason" in empty) return blind(layout, empty);
-    const { survey, readings } = seen;
-    const findings = findingsIn(readings, empty?.readings);
-    if (clearShare(findings) < LEAST_CLEAR_SHARE) return blind(layout, empty ? MISFIT : NO_TAPE);
+    if ("reason" in seen) return allUnknown(layout, seen);
+    if (empty && "reason" in empty) return allUnknown(layout, empty);
+    const { scan, levels } = seen;
+    const detections = detect(levels, empty?.levels);
+    if (clearShare(detections) < LEAST_CLEAR_SHARE) return allUnknown(layout, empty ? MISFIT : NO_TAPE);
 
-    const atCrossings = new Map(crossings.map((crossing, index) => [crossingKey(crossing), findings.crossings[index]]));
-    const findingAt = (crossing: Crossing): Finding => atCrossings.get(crossingKey(crossing)) ?? "clear";
-    const covered = crossings.filter((crossing) => findingAt(crossing) === "hidden");
+    const atCrossings = new Map(
+      crossings.map((crossing, index) => [crossingKey(crossing), detections.crossings[index]]),
+    );
+    const detectionAt = (crossing: Crossing): Detection => atCrossings.get(crossingKey(crossing)) ?? "clear";
+    const covered = crossings.filter((crossing) => detectionAt(crossing) === "hidden");
     const presumedRobot = robotPath.length === 0 && covered.length === 1 ? covered[0] : undefined;
     const path = presumedRobot ? [presumedRobot] : robotPath;
-    const zones = layout.zones.map((zone, index) => this.onTape(zone, readings.roads[index].course));
+    const zones = layout.zones.map((zone, index) => this.onTape(zone, levels.roads[index].centreline));
     const verdicts = zones.map(({ road, pose }, index): Verdict => {
       const evidence = {
-        slices: readings.roads[index].slices,
-        findings: findings.roads[index],
-        ends: road.filter((end) => !path.some((it) => isSameCrossing(it, end))).map(findingAt),
-        hasBareEnds: road.every((end) => findingAt(end) === "clear"),
+        slices: levels.roads[index].slices,
+        detections: detections.roads[index],
+        ends: road.filter((end) => !path.some((it) => isSameCrossing(it, end))).map(detectionAt),
+        hasBareEnds: road.every((end) => detectionAt(end) === "clear"),
       };
-      const found = roads[index].judge(evidence, path, empty ? thresholds.changeShare : BLOCKING_SHARE);
-      const share = empty ? found.share : darkShare(frame, survey.view, pose, thresholds.darkBelow);
+      const found = roads[index].classify(evidence, path, empty ? thresholds.changeShare : BLOCKING_SHARE);
+      const share = empty ? found.share : darkShare(frame, scan.view, pose, thresholds.darkBelow);
       const lacksTape = !empty && found.state === "free" && share < thresholds.tapeShare;
-      if (isHidden(layout.zones[index].pose, path, spacing)) return { road, share, state: "unknown" };
+      if (isOccluded(layout.zones[index].pose, path, spacing)) return { road, share, state: "unknown" };
       return { road, share, state: lacksTape ? "blocked" : found.state };
     });
-    return { verdicts, layout: { view: survey.view, zones }, presumedRobot };
+    return { verdicts, layout: { view: scan.view, zones }, presumedRobot };
   }
 
-  private onTape(zone: Zone, course: Course): Zone {
+  private onTape(zone: Zone, centreline: Centreline): Zone {
     const { road, pose } = zone;
     const share = pose.angle === 0 ? pose.x / this.spacing - road[0][0] : pose.y / this.spacing - road[0][1];
-    const leftMm = course(share);
+    const leftMm = centreline(share);
     return { road, leftMm, pose: offset(pose, 0, leftMm - zone.leftMm) };
   }
 
-  private settingFor({ width, height, pixels }: Frame): Setting {
+  private pipelineFor({ width, height, pixels }: Frame): Pipeline {
     if (pixels?.length !== width * height)
       throw new UserError(`A ${width}x${height} frame has ${pixels?.length} bytes. Give one for each pixel.`);
-    const { reference, setting, spacing } = this;
-    if (setting?.layout.view.size.width === width && setting.layout.view.size.height === height) return setting;
+    const { reference, pipeline, spacing } = this;
+    if (pipeline?.layout.view.size.width === width && pipeline.layout.view.size.height === height) return pipeline;
     if (reference && (reference.width !== width || reference.height !== height))
       throw new UserError(
         `The frames are ${width}x${height}, and the reference is ${reference.width}x${reference.height}. Take it again.`,
@@ -116,27 +118,29 @@ export class Judge {
     const crossings = crossingsOf(layout.zones);
     const empty = reference && readReference(reference, layout, spacing);
     const reader = new LotReader(layout, spacing, empty && "tape" in empty ? empty.tape : { polarity: 1 });
-    this.setting = { layout, crossings, empty, reader, roads: layout.zones.map(() => new RoadJudge(spacing)) };
-    return this.setting;
+    this.pipeline = { layout, crossings, empty, reader, roads: layout.zones.map(() => new RoadClassifier(spacing)) };
+    return this.pipeline;
   }
 }
 
-/** It may have been taken after a nudge, and its tape may be dark or light. */
-function readReference(frame: Frame, layout: ZoneMap, spacing: number): Sight | Blindness {
+/** The reference may have been taken after the camera was nudged, and its tape may be dark or light. */
+function readReference(frame: Frame, layout: ZoneMap, spacing: number): Observation | FrameFault {
   const fits = ([1, -1] as const).flatMap((polarity) => {
-    const sight = new LotReader(layout, spacing, { polarity }).read(frame);
-    return "reason" in sight ? [] : [{ ...sight, share: clearShare(findingsIn(sight.readings, undefined)) }];
+    const observation = new LotReader(layout, spacing, { polarity }).read(frame);
+    return "reason" in observation
+      ? []
+      : [{ ...observation, share: clearShare(detect(observation.levels, undefined)) }];
   });
   const [best] = fits.filter(({ share }) => share >= LEAST_CLEAR_SHARE).sort((a, b) => b.share - a.share);
   return best ?? UNFIT_REFERENCE;
 }
 
-function clearShare({ roads }: Findings): number {
+function clearShare({ roads }: Detections): number {
   let clear = 0;
-  for (const road of roads) for (const finding of road) if (finding === "clear") clear++;
+  for (const road of roads) for (const detection of road) if (detection === "clear") clear++;
   return clear / roads.reduce((count, road) => count + road.length, 0);
 }
 
-function blind(layout: ZoneMap, blindness: Blindness): Judgement {
+function allUnknown(layout: ZoneMap, blindness: FrameFault): Judgement {
   return { layout, blindness, verdicts: layout.zones.map(({ road }) => ({ road, state: "unknown", share: 0 })) };
 }

@@ -1,62 +1,62 @@
 // Finds and reads the lot in one frame after another, and spends time only on what has changed.
 import type { Crossing } from "../world/grid.js";
+import { ChangeDetector } from "./change-detector.js";
 import type { Frame } from "./frame.js";
-import { type Known, type Readings, readLot } from "./readings.js";
-import { type Blindness, Registration } from "./registration.js";
+import { type CachedLevels, type LotLevels, readLot } from "./levels.js";
+import { type FrameFault, Registration } from "./registration.js";
 import type { Polarity } from "./scanner.js";
-import { crossingKey, crossingsOf, type Survey } from "./stations.js";
-import { Stillness } from "./stillness.js";
+import { crossingKey, crossingsOf, type TapeScan } from "./tape-scan.js";
 import type { ZoneMap } from "./zones.js";
 
-interface Tape {
+interface TapeModel {
   readonly polarity: Polarity;
   /** Frames that are compared must be read with one width. By default it is measured in each. */
   readonly widthMm?: number;
 }
 
-export interface Sight {
-  readonly survey: Survey;
-  readonly readings: Readings;
-  readonly tape: Tape;
+export interface Observation {
+  readonly scan: TapeScan;
+  readonly levels: LotLevels;
+  readonly tape: TapeModel;
 }
 
 export class LotReader {
   private readonly registration: Registration;
   private readonly crossings: readonly Crossing[];
-  private last: { readonly sight: Sight; readonly stillness: Stillness } | undefined;
+  private last: { readonly observation: Observation; readonly changes: ChangeDetector } | undefined;
 
   constructor(
     private readonly layout: ZoneMap,
     private readonly spacing: number,
-    private readonly tape: Tape,
+    private readonly tape: TapeModel,
   ) {
     this.registration = new Registration(layout, spacing, tape.polarity);
     this.crossings = crossingsOf(layout.zones);
   }
 
-  read(frame: Frame): Sight | Blindness {
+  read(frame: Frame): Observation | FrameFault {
     const { last, layout, spacing, crossings } = this;
     const { zones } = layout;
-    const still = last?.stillness.check(frame) ?? [];
-    const survey = this.registration.find(frame, last?.sight.survey, still);
+    const still = last?.changes.check(frame) ?? [];
+    const scan = this.registration.find(frame, last?.observation.scan, still);
     this.last = undefined;
-    if ("reason" in survey) return survey;
-    const kept = last?.stillness.view === survey.view ? last : undefined;
-    const known = kept && this.stillKnown(kept.sight.readings, still);
-    const { polarity, widthMm = survey.tapeWidthMm } = this.tape;
-    const readings = readLot(frame, survey, { zones, crossings, spacing, polarity, tapeWidthMm: widthMm }, known);
-    const sight = { survey, readings, tape: { polarity, widthMm } };
-    this.last = { sight, stillness: kept?.stillness ?? new Stillness(frame, survey.view, zones, spacing) };
-    return sight;
+    if ("reason" in scan) return scan;
+    const kept = last?.changes.view === scan.view ? last : undefined;
+    const cached = kept && this.stillValid(kept.observation.levels, still);
+    const { polarity, widthMm = scan.tapeWidthMm } = this.tape;
+    const levels = readLot(frame, scan, { zones, crossings, spacing, polarity, tapeWidthMm: widthMm }, cached);
+    const observation = { scan, levels, tape: { polarity, widthMm } };
+    this.last = { observation, changes: kept?.changes ?? new ChangeDetector(frame, scan.view, zones, spacing) };
+    return observation;
   }
 
-  private stillKnown({ roads, crossings }: Readings, still: readonly boolean[]): Known {
-    const stirred = new Set<number>();
+  private stillValid({ roads, crossings }: LotLevels, still: readonly boolean[]): CachedLevels {
+    const changed = new Set<number>();
     for (const [zone, { road }] of this.layout.zones.entries())
-      if (!still[zone]) for (const end of road) stirred.add(crossingKey(end));
+      if (!still[zone]) for (const end of road) changed.add(crossingKey(end));
     return {
       roads: roads.map((reading, zone) => (still[zone] ? reading : undefined)),
-      crossings: crossings.map((reading, at) => (stirred.has(crossingKey(this.crossings[at])) ? undefined : reading)),
+      crossings: crossings.map((reading, at) => (changed.has(crossingKey(this.crossings[at])) ? undefined : reading)),
     };
   }
 }

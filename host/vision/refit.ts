@@ -1,11 +1,11 @@
 // Moves a view so that its roads lie on the tape that was found, by least squares that give little weight to outliers.
 import type { Point, Pose } from "../geometry/plane.js";
-import type { Survey } from "./stations.js";
+import type { TapeScan } from "./tape-scan.js";
 import type { View } from "./view.js";
 
 /** A ridge that is further than this from the fit counts for little. Each round is stricter than the last. */
 const TOLERANCES_MM = [200, 100, 50, 25, 12, 6];
-/** What the stations leave open stays as it is. The terms are two of shift, four of turn and stretch, and two of tilt. */
+/** It keeps an undetermined term at 0. The terms are two of shift, four of turn and stretch, and two of tilt. */
 const STIFFNESS = [0.001, 0.001, 0.01, 0.01, 0.01, 0.01, 0.05, 0.05];
 
 interface Equation {
@@ -15,7 +15,7 @@ interface Equation {
 
 const dot = (a: readonly number[], b: readonly number[]): number => a.reduce((sum, it, at) => sum + it * b[at], 0);
 
-export function refit({ view, probes }: Survey, stations: readonly Pose[]): View {
+export function refit({ view, samples }: TapeScan, points: readonly Pose[]): View {
   const [from, to] = view.area;
   const radius = Math.max(to.x - from.x, to.y - from.y) / 2;
   /** How far each term of a small change of perspective moves a point in a direction. */
@@ -25,8 +25,8 @@ export function refit({ view, probes }: Survey, stations: readonly Pose[]): View
     const outward = east * x + north * y;
     return [east, north, east * x, east * y, north * x, north * y, outward * x, outward * y];
   };
-  const equations = stations.flatMap((pose, index): Equation[] => {
-    const { ridge } = probes[index];
+  const equations = points.flatMap((pose, index): Equation[] => {
+    const { ridge } = samples[index];
     if (!ridge) return [];
     return [{ factors: factorsAt(pose, -Math.sin(pose.angle), Math.cos(pose.angle)), value: ridge.offsetMm }];
   });

@@ -3,22 +3,22 @@ import type { Pose } from "../geometry/plane.js";
 import type { Frame } from "./frame.js";
 import { refit } from "./refit.js";
 import { DIMMEST, median, type Polarity } from "./scanner.js";
-import { STATION_SHARES, type Survey, seenShare, showsGrid, stationsOf, survey } from "./stations.js";
+import { SAMPLE_SHARES, samplePointsOf, scanTape, seenShare, showsGrid, type TapeScan } from "./tape-scan.js";
 import type { View } from "./view.js";
 import type { ZoneMap } from "./zones.js";
 
-/** Why a frame says nothing of any road. */
-export interface Blindness {
+/** Why no road can be classified in a frame. */
+export interface FrameFault {
   readonly state: "dark" | "lost";
   readonly reason: string;
 }
 
-const TOO_DARK: Blindness = { state: "dark", reason: "The picture is too dark. Light the lot, or uncover the lens." };
-export const NO_TAPE: Blindness = {
+const TOO_DARK: FrameFault = { state: "dark", reason: "The picture is too dark. Light the lot, or uncover the lens." };
+export const NO_TAPE: FrameFault = {
   state: "dark",
   reason: "The picture shows no tape where the roads should be. Check the lens, the light and the corners.",
 };
-export const MISFIT: Blindness = {
+export const MISFIT: FrameFault = {
   state: "lost",
   reason: "The corners do not fit a grid in the picture. Aim the camera as it was, or read its corners again.",
 };
@@ -33,58 +33,58 @@ const FARTHEST_NUDGE = 0.06;
 const START_SHIFTS = [0, -0.025, 0.025];
 /** The view is kept while this share of its ridges stay within so many millimetres. */
 const STEADY = { share: 0.8, mm: 4 } as const;
-/** With ridges at fewer of its stations, the picture is of no grid at all. */
+/** With ridges at fewer of its sample points, the picture is of no grid at all. */
 const LEAST_TAPE_SHARE = 0.15;
 
 export class Registration {
-  private readonly stations: readonly Pose[];
-  private fitted: Survey | undefined;
+  private readonly points: readonly Pose[];
+  private fitted: TapeScan | undefined;
 
   constructor(
     private readonly layout: ZoneMap,
     private readonly spacing: number,
     private readonly polarity: Polarity,
   ) {
-    this.stations = stationsOf(layout.zones, spacing);
+    this.points = samplePointsOf(layout.zones, spacing);
   }
 
-  /** Roads that are `still` have not changed since the frame that gave the `last` survey. */
-  find(frame: Frame, last?: Survey, still: readonly boolean[] = []): Survey | Blindness {
-    const { fitted, layout, stations, polarity } = this;
+  /** Roads that are `still` have not changed since the frame that gave the `last` scan. */
+  find(frame: Frame, last?: TapeScan, still: readonly boolean[] = []): TapeScan | FrameFault {
+    const { fitted, layout, points, polarity } = this;
     // Tape past the crossings belongs to no road, and can wait until most of the lot has changed.
     const isMostlyStill = still.filter(Boolean).length > still.length / 2;
-    const known = last?.probes.map((it, index) =>
-      (still[Math.floor(index / STATION_SHARES.length)] ?? isMostlyStill) ? it : undefined,
+    const known = last?.samples.map((it, index) =>
+      (still[Math.floor(index / SAMPLE_SHARES.length)] ?? isMostlyStill) ? it : undefined,
     );
-    const near = survey(frame, fitted?.view ?? layout.view, stations, CROOKED_MM, polarity, known);
-    if (median(near.probes.map(({ light = DIMMEST }) => light)) < DIMMEST) return TOO_DARK;
+    const near = scanTape(frame, fitted?.view ?? layout.view, points, CROOKED_MM, polarity, known);
+    if (median(near.samples.map(({ light = DIMMEST }) => light)) < DIMMEST) return TOO_DARK;
     if (fitted && isSteady(fitted, near) && showsGrid(near, layout.zones)) return near;
-    const wide = this.survey(frame, layout.view, SEARCH_REACH * this.spacing);
-    if (seenShare(wide.probes, layout.zones) < LEAST_TAPE_SHARE) return NO_TAPE;
+    const wide = this.scan(frame, layout.view, SEARCH_REACH * this.spacing);
+    if (seenShare(wide.samples, layout.zones) < LEAST_TAPE_SHARE) return NO_TAPE;
     // Where the lot was is tried too, since a wide search can be led astray by other lines on the floor.
     let best = this.better(this.settle(frame, wide), this.settle(frame, near));
     for (const start of this.otherStarts())
-      best ??= this.settle(frame, this.survey(frame, start, SEARCH_REACH * this.spacing));
+      best ??= this.settle(frame, this.scan(frame, start, SEARCH_REACH * this.spacing));
     this.fitted = best ?? fitted;
     return best ?? MISFIT;
   }
 
-  private survey(frame: Frame, view: View, reachMm: number): Survey {
-    return survey(frame, view, this.stations, reachMm, this.polarity);
+  private scan(frame: Frame, view: View, reachMm: number): TapeScan {
+    return scanTape(frame, view, this.points, reachMm, this.polarity);
   }
 
   /** Gives nothing unless it ends on the lot's grid, within a nudge of the corners. */
-  private settle(frame: Frame, first: Survey): Survey | undefined {
-    const second = this.survey(frame, refit(first, this.stations), 2 * CROOKED_MM);
-    const last = this.survey(frame, refit(second, this.stations), CROOKED_MM);
+  private settle(frame: Frame, first: TapeScan): TapeScan | undefined {
+    const second = this.scan(frame, refit(first, this.points), 2 * CROOKED_MM);
+    const last = this.scan(frame, refit(second, this.points), CROOKED_MM);
     const { view, zones } = this.layout;
     const isNudge = last.view.distanceFrom(view) <= FARTHEST_NUDGE * Math.hypot(frame.width, frame.height);
     return isNudge && showsGrid(last, zones) ? last : undefined;
   }
 
-  private better(a: Survey | undefined, b: Survey | undefined): Survey | undefined {
+  private better(a: TapeScan | undefined, b: TapeScan | undefined): TapeScan | undefined {
     if (!a || !b) return a ?? b;
-    return seenShare(b.probes, this.layout.zones) > seenShare(a.probes, this.layout.zones) ? b : a;
+    return seenShare(b.samples, this.layout.zones) > seenShare(a.samples, this.layout.zones) ? b : a;
   }
 
   private otherStarts(): View[] {
@@ -96,10 +96,10 @@ export class Registration {
   }
 }
 
-function isSteady(then: Survey, now: Survey): boolean {
-  const before = then.probes.filter(({ ridge }) => ridge);
-  const kept = then.probes.filter(({ ridge }, index) => {
-    const present = now.probes[index].ridge;
+function isSteady(then: TapeScan, now: TapeScan): boolean {
+  const before = then.samples.filter(({ ridge }) => ridge);
+  const kept = then.samples.filter(({ ridge }, index) => {
+    const present = now.samples[index].ridge;
     return ridge && present && Math.abs(present.offsetMm - ridge.offsetMm) <= STEADY.mm;
   });
   return kept.length >= STEADY.share * before.length;

@@ -10,7 +10,7 @@ export interface Ridge {
   readonly widthMm: number;
 }
 
-export interface Probe {
+export interface RidgeSample {
   readonly ridge?: Ridge;
   /** A band was found, but not of the tape's width. It may be tape under a narrow shadow. */
   readonly isMisshapen?: boolean;
@@ -26,12 +26,12 @@ const LINES_MM = [-15, -5, 5, 15];
 const LEAST_DIFFERENCE = 10;
 
 /** Takes the strongest ridge within reach. */
-export function probe(frame: Frame, view: View, pose: Pose, reachMm: number, polarity: Polarity): Probe {
+export function findRidge(frame: Frame, view: View, pose: Pose, reachMm: number, polarity: Polarity): RidgeSample {
   const reach = Math.ceil(reachMm / STEP_MM);
   const middle = reach + FLANK_STEPS + 1;
-  const comb = { count: 2 * middle + 1, stepMm: STEP_MM };
-  const sums = new Int32Array(comb.count);
-  const scanner = new Scanner(frame, view, pose, comb);
+  const scanLine = { count: 2 * middle + 1, stepMm: STEP_MM };
+  const sums = new Int32Array(scanLine.count);
+  const scanner = new Scanner(frame, view, pose, scanLine);
   for (const ahead of LINES_MM) if (!scanner.add(sums, 0, ahead, 0)) return {};
 
   let light = 0;

@@ -15,15 +15,15 @@ interface WatchedRoad {
   readonly road: Road;
   /** One for each camera that covers it. */
   readonly zones: CameraMonitor["roads"][number][];
-  told: { readonly state: RoadState; readonly sinceMs: number };
+  reported: { readonly state: RoadState; readonly sinceMs: number };
 }
 
 /** Where cameras overlap, the first of these that any of them says counts. */
 const PRECEDENCE: readonly RoadState[] = ["blocked", "free", "unknown"];
 
 export class RoadMonitor {
-  private readonly watches: readonly CameraMonitor[];
-  private readonly toldStates: CameraState[] = [];
+  private readonly monitors: readonly CameraMonitor[];
+  private readonly reportedStates: CameraState[] = [];
   private readonly roads = new Map<number, WatchedRoad>();
 
   /** If it replaces a monitor `before`, it reports only what has changed since that one last looked. */
@@ -32,41 +32,41 @@ export class RoadMonitor {
       throw new UserError(
         `The lot has ${cameras.length} cameras, and ${sources.length} are given. Give one for each, in its order.`,
       );
-    this.watches = cameras.map((camera, index) => {
-      const watch = new CameraMonitor(camera, spacing, sources[index]);
+    this.monitors = cameras.map((camera, index) => {
+      const monitor = new CameraMonitor(camera, spacing, sources[index]);
       for (const [zone, { road }] of camera.zones.entries()) {
         const number = roadNumber(grid, road);
-        const told = before?.roads.get(number)?.told ?? { state: "unknown", sinceMs: 0 };
-        const watched = this.roads.get(number) ?? { road, zones: [], told };
-        watched.zones.push(watch.roads[zone]);
+        const reported = before?.roads.get(number)?.reported ?? { state: "unknown", sinceMs: 0 };
+        const watched = this.roads.get(number) ?? { road, zones: [], reported };
+        watched.zones.push(monitor.roads[zone]);
         this.roads.set(number, watched);
       }
-      return watch;
+      return monitor;
     });
   }
 
   /** Each camera has shown what it sees, or that it sees nothing. */
   get isSettled(): boolean {
-    return this.watches.every(({ condition }) => condition.value.state !== "starting");
+    return this.monitors.every(({ condition }) => condition.value.state !== "starting");
   }
 
   /** The robot is somewhere along `robotPath`, so the zones there are unknown. It never throws. */
   look(nowMs: number, robotPath: readonly Crossing[]): CameraEvent[] {
-    const sightings: CameraEvent[] = [];
-    for (const [camera, watch] of this.watches.entries()) {
-      watch.look(nowMs, robotPath);
-      const { state, reason } = watch.condition.value;
-      if (state === "starting" || state === this.toldStates[camera]) continue;
-      sightings.push({ kind: "camera", camera, state, ...(reason && { reason }) });
-      this.toldStates[camera] = state;
+    const events: CameraEvent[] = [];
+    for (const [camera, monitor] of this.monitors.entries()) {
+      monitor.look(nowMs, robotPath);
+      const { state, reason } = monitor.condition.value;
+      if (state === "starting" || state === this.reportedStates[camera]) continue;
+      events.push({ kind: "camera", camera, state, ...(reason && { reason }) });
+      this.reportedStates[camera] = state;
     }
     for (const watched of this.roads.values()) {
       const { zones } = watched;
       const state = PRECEDENCE.find((wanted) => zones.some(({ value }) => value.state === wanted)) ?? "unknown";
-      if (state === watched.told.state) continue;
-      watched.told = { state, sinceMs: Math.max(watched.told.sinceMs, ...zones.map(({ sinceMs }) => sinceMs)) };
-      sightings.push({ kind: "road", road: watched.road, ...watched.told });
+      if (state === watched.reported.state) continue;
+      watched.reported = { state, sinceMs: Math.max(watched.reported.sinceMs, ...zones.map(({ sinceMs }) => sinceMs)) };
+      events.push({ kind: "road", road: watched.road, ...watched.reported });
     }
-    return sightings;
+    return events;
   }
 }

@@ -11,7 +11,7 @@ export const LEAST_CONTRAST = 20;
 export const DIMMEST = 40;
 
 /** Samples in a line across a road, from its right to its left. The count is odd where one must lie in the middle. */
-export interface Comb {
+export interface ScanLine {
   readonly count: number;
   readonly stepMm: number;
 }
@@ -29,16 +29,16 @@ export class Scanner {
     private readonly frame: Frame,
     private readonly view: View,
     private readonly origin: Pose,
-    private readonly comb: Comb,
+    private readonly scanLine: ScanLine,
   ) {
     this.cos = Math.cos(origin.angle);
     this.sin = Math.sin(origin.angle);
   }
 
-  /** Adds the line that is centred `ahead` of the origin and to its `left`, from `start` on. Tells if that spot is in view. */
+  /** Adds the line centred `ahead` of the origin and to its `left`, from `start` on. True if that spot is in view. */
   add(sums: Int32Array, start: number, ahead: number, left: number): boolean {
     const { cos, sin, origin } = this;
-    const { count, stepMm } = this.comb;
+    const { count, stepMm } = this.scanLine;
     const { width, height, pixels } = this.frame;
     const m = this.view.forward;
     const east = origin.x + ahead * cos - left * sin;

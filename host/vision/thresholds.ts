@@ -17,9 +17,9 @@ const LEAST_TAPE = 15;
 /** The floor is read this far to each side of a zone. */
 const FLOOR_MM = 45;
 
-/** The judge has no reference. */
-export function pickThresholds(frame: Frame, judge: Judge, robotPath: readonly Crossing[] = []): Picked {
-  const { blindness, verdicts, layout } = judge.judge(frame, robotPath, { ...DEFAULT_THRESHOLDS, tapeShare: 0 });
+/** The classifier must have no reference. */
+export function pickThresholds(frame: Frame, classifier: Judge, robotPath: readonly Crossing[] = []): Picked {
+  const { blindness, verdicts, layout } = classifier.judge(frame, robotPath, { ...DEFAULT_THRESHOLDS, tapeShare: 0 });
   if (blindness) throw new UserError(blindness.reason);
   refuse(verdicts.filter(({ state }) => state !== "free"));
   const { view, zones } = layout;

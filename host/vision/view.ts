@@ -1,4 +1,4 @@
-// How a camera sees the floor: the perspective between millimetres in the lot and pixels in its picture.
+// How a camera sees the floor: the homography between millimetres in the lot and pixels in its picture.
 
 import type { Point } from "../geometry/plane.js";
 import { OVERHANG_MM } from "../world/measures.js";

@@ -5,12 +5,12 @@ import { halfwayAlong, type Road, roadName } from "../world/grid.js";
 import { TAPE_WIDTH_MM } from "../world/measures.js";
 import type { LotCamera, Pixel } from "../world/schema/camera.js";
 import type { Frame } from "./frame.js";
-import { type Comb, Scanner } from "./scanner.js";
+import { type ScanLine, Scanner } from "./scanner.js";
 import { type Size, View } from "./view.js";
 
 /** Shorter than a car, and little wider than the tape. */
 export const ZONE = { length: 44, width: 28 } as const;
-const ACROSS: Comb = { count: 14, stepMm: ZONE.width / 14 };
+const ACROSS: ScanLine = { count: 14, stepMm: ZONE.width / 14 };
 const LINES_ALONG = 6;
 /** As a logarithm. A frame of another shape has been cut or turned. */
 const MOST_STRETCH = 0.12;

@@ -15,19 +15,19 @@ export const ALWAYS: Closure = { fromMs: Number.NEGATIVE_INFINITY, untilMs: FOR_
 /** Closures that repeat may never leave a gap. One that has not come after so many of them counts as never. */
 const MAX_WAITS = 1000;
 
-/** The first of a closure's turns that has not ended at `atMs`. */
-export function nextTurn(closure: Closure, atMs: number): Closure | undefined {
+/** The first occurrence of a closure that has not ended at `atMs`. */
+export function nextOccurrence(closure: Closure, atMs: number): Closure | undefined {
   const { fromMs, untilMs, everyMs } = closure;
   if (atMs < untilMs) return closure;
   if (everyMs === undefined) return undefined;
   const periods = Math.floor((atMs - untilMs) / everyMs) + 1;
-  // With fractions of a millisecond, rounding can give the turn that has just ended.
+  // With fractions of a millisecond, rounding can give the occurrence that has just ended.
   const shiftMs = everyMs * (untilMs + everyMs * periods > atMs ? periods : periods + 1);
   return { fromMs: fromMs + shiftMs, untilMs: untilMs + shiftMs };
 }
 
 export function isClosedAt(closure: Closure, atMs: number): boolean {
-  return (nextTurn(closure, atMs)?.fromMs ?? FOR_EVER) <= atMs;
+  return (nextOccurrence(closure, atMs)?.fromMs ?? FOR_EVER) <= atMs;
 }
 
 /** The roads that are closed at a moment, as if they stayed so. */
@@ -43,8 +43,8 @@ export function firstGap(closures: readonly Closure[], readyMs: number, neededMs
   for (let waits = 0; waits < MAX_WAITS && startMs < FOR_EVER; waits++) {
     const before = startMs;
     for (const closure of closures) {
-      const turn = startMs < FOR_EVER ? nextTurn(closure, startMs) : undefined;
-      if (turn && turn.fromMs < startMs + neededMs) startMs = turn.untilMs;
+      const occurrence = startMs < FOR_EVER ? nextOccurrence(closure, startMs) : undefined;
+      if (occurrence && occurrence.fromMs < startMs + neededMs) startMs = occurrence.untilMs;
     }
     if (startMs === before) return startMs;
   }

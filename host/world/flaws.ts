@@ -1,10 +1,10 @@
-// A world's flaws as shapes and times, before the seed has had its say.
+// A world's flaws as shapes and times. Those that the seed places are added by the simulator.
 import type { Point } from "../geometry/plane.js";
 import type { Shape } from "../geometry/shapes.js";
 import { type Closure, FOR_EVER } from "./closures.js";
 import { crossingNumber, type Grid, type Places, parseCrossing } from "./grid.js";
 import { type Layout, pointOf, shapeOf } from "./layout.js";
-import type { WorldFlaws, WorldLight, WorldPatch, WorldSpell } from "./schema/flaws.js";
+import type { WorldFlaws, WorldLight, WorldPatch, WorldSchedule } from "./schema/flaws.js";
 import { at, WorldError } from "./schema/parts.js";
 
 export interface Patch {
@@ -16,7 +16,7 @@ export interface Patch {
 export interface Light {
   /** Added to a reading, so that darker is positive. */
   readonly raw: number;
-  readonly spell: Closure;
+  readonly schedule: Closure;
   readonly area?: { readonly shape: Shape; readonly blur: number };
   readonly slope?: { readonly from: Point; readonly to: Point };
 }
@@ -36,7 +36,7 @@ const BLUR_MM = 10;
 /** Crooked tape and an ordinary floor are laid out road by road. */
 const MAX_FLAWED_CROSSINGS = 10_000;
 
-export function spellOf({ from = 0, until = FOR_EVER, every }: WorldSpell): Closure {
+export function scheduleOf({ from = 0, until = FOR_EVER, every }: WorldSchedule): Closure {
   return { fromMs: 1000 * from, untilMs: 1000 * until, everyMs: every && 1000 * every };
 }
 
@@ -79,7 +79,7 @@ function lightOf(given: WorldLight): Light {
   const { darker = 0, brighter = 0, at: middle, blur = BLUR_MM, slope } = given;
   return {
     raw: darker - brighter,
-    spell: spellOf(given),
+    schedule: scheduleOf(given),
     area: middle && { shape: shapeOf({ ...given, at: middle }), blur },
     slope: slope && { from: pointOf(slope[0]), to: pointOf(slope[1]) },
   };

@@ -2,11 +2,11 @@
 import { type Box, boxAt, distance, type Point, radians } from "../geometry/plane.js";
 import type { Shape } from "../geometry/shapes.js";
 import { TAPE_WIDTH_MM } from "./measures.js";
-import type { Spot, WorldArea, WorldFinish, WorldLine, WorldObstacle } from "./schema/layout.js";
+import type { WorldArea, WorldFinish, WorldLine, WorldObstacle, WorldPoint } from "./schema/layout.js";
 import { WorldError } from "./schema/parts.js";
 import type { World } from "./schema/world.js";
 
-export interface Line {
+export interface Polyline {
   /** A closed line ends with its first point again. */
   readonly points: readonly Point[];
   readonly width: number;
@@ -28,8 +28,8 @@ export interface Finish extends Pick<WorldFinish, "together" | "agree"> {
 export interface Layout {
   /** Whether the grid's roads are taped. */
   readonly hasGridTape: boolean;
-  readonly tape: readonly Line[];
-  readonly walls: readonly Line[];
+  readonly tape: readonly Polyline[];
+  readonly walls: readonly Polyline[];
   readonly stillObstacles: readonly Shape[];
   readonly movingObstacles: readonly MovingObstacle[];
   readonly finish?: Finish;
@@ -42,7 +42,7 @@ const FINISH_RADIUS_MM = 100;
 /** Of all tape, and of all walls. Indexing them takes time and memory by the metre. */
 const MAX_LENGTH_KM = 10;
 
-export const pointOf = ([x, y]: Spot): Point => ({ x, y });
+export const pointOf = ([x, y]: WorldPoint): Point => ({ x, y });
 
 export function layoutOf(world: World): Layout {
   const { grid, map, tape, walls, obstacles, finish, infrared } = world;
@@ -66,7 +66,7 @@ export function layoutOf(world: World): Layout {
 }
 
 /** A box for each stretch. It runs on by half its width at both ends, which fills the corners. */
-export function boxesAlong({ points, width }: Line): Box[] {
+export function boxesAlong({ points, width }: Polyline): Box[] {
   return points.slice(1).map((to, index) => {
     const from = points[index];
     const east = to.x - from.x;
@@ -80,7 +80,7 @@ function lengthOf(points: readonly Point[]): number {
   return points.slice(1).reduce((sum, point, index) => sum + distance(point, points[index]), 0);
 }
 
-function linesOf(given: readonly WorldLine[], key: string, usualWidth: number): Line[] {
+function linesOf(given: readonly WorldLine[], key: string, usualWidth: number): Polyline[] {
   const lines = given.map(({ points, closed, width = usualWidth }) => ({
     points: (closed ? [...points, points[0]] : points).map(pointOf),
     width,

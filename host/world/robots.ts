@@ -1,11 +1,11 @@
-// A world's robots, one by one, with their gaps filled.
+// A world's robots, one by one, with the defaults filled in.
 import { OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
 import { REFERENCE_SPEED } from "../../robot/agv-protocol.js";
 import { offset, type Pose, radians } from "../geometry/plane.js";
 import { type Chassis, outlineOf, turningRadiusOf } from "../geometry/shapes.js";
 import { Solids } from "../geometry/solids.js";
 import type { Closure } from "./closures.js";
-import { spellOf } from "./flaws.js";
+import { scheduleOf } from "./flaws.js";
 import type { Place } from "./grid.js";
 import { boxesAlong, type Layout } from "./layout.js";
 import { REFERENCE_EYE, REFERENCE_TRACK } from "./measures.js";
@@ -15,7 +15,7 @@ import { kindOf, type LotSensor, type WorldSensor } from "./sensors/kinds.js";
 import { MAX_SENSORS } from "./sensors/sensor-kind.js";
 
 /** What makes a robot less than perfect. An ordinary floor fills in what is left out. */
-export interface Wear {
+export interface RobotFlaws {
   readonly holds?: readonly Closure[];
   /** `fade` is the share of its speed that it loses. */
   readonly battery?: { readonly fade: number; readonly overMs: number };
@@ -26,7 +26,7 @@ export interface Wear {
 export interface LotRobot extends Pick<WorldRobot, "program" | "controller"> {
   /** Where the navigator takes it to start. */
   readonly start: Place;
-  /** By `at`, so that `start` says nothing. */
+  /** It is placed by `at`, so `start` does not apply. */
   readonly isPlacedFreely: boolean;
   /** Where the simulator puts it, before any scatter. */
   readonly pose: Pose;
@@ -37,7 +37,7 @@ export interface LotRobot extends Pick<WorldRobot, "program" | "controller"> {
   readonly wheels: Readonly<Record<"left" | "right" | "rightShare", number>>;
   /** At full power, in mm/s. */
   readonly speed: number;
-  readonly wear: Wear;
+  readonly wear: RobotFlaws;
   readonly sensors: readonly LotSensor[];
   readonly shared: NonNullable<WorldRobot["shared"]>;
   readonly calibration: Calibration;
@@ -96,7 +96,7 @@ function robotOf(robot: WorldRobot): Omit<LotRobot, "start" | "pose" | "isPlaced
     wheels: wheelsOf(robot),
     speed: robot.wheels?.speed ?? calibration.speed ?? REFERENCE_SPEED,
     wear: {
-      ...(held && { holds: held.map(spellOf) }),
+      ...(held && { holds: held.map(scheduleOf) }),
       ...(battery && { battery: { fade: battery.fade / 100, overMs: 1000 * (battery.over ?? FADE_SECONDS) } }),
     },
     sensors: sensorsOf(robot, chassis),
@@ -112,7 +112,7 @@ function wheelsOf({ wheels = {}, controller }: WorldRobot): LotRobot["wheels"] {
   return { left: names.indexOf(left), right: names.indexOf(right), rightShare: (100 - mismatch) / 100 };
 }
 
-/** With no `sensors`, the reference robot's. */
+/** A robot with no `sensors` key gets the reference robot's. */
 function sensorsOf({ sensors, controller, calibration }: WorldRobot, chassis: Chassis): LotSensor[] {
   const given: readonly WorldSensor[] = sensors ?? [
     { kind: "light", input: 1, at: [REFERENCE_EYE.ahead, REFERENCE_EYE.aside], levels: calibration?.leftEye },
@@ -145,7 +145,7 @@ function sensorsOf({ sensors, controller, calibration }: WorldRobot, chassis: Ch
   });
 }
 
-/** Rows from the south, each from the west. */
+/** Places the robots of a `count` in a square, in rows from the south, each from the west. */
 function formation(middle: Pose, { count = 1, apart }: WorldRobot, chassis: Chassis): Pose[] {
   const step = apart ?? Math.ceil(2 * turningRadiusOf(chassis) + GAP_MM);
   const columns = Math.ceil(Math.sqrt(count));

@@ -16,7 +16,7 @@ const SHORTEST_SWING = 5 * TRIAL_SPEED;
 const LONGEST_SWING = 150 * TRIAL_SPEED;
 const CLOSE_ENOUGH = 15 * MM;
 
-/** How well the last roads have borne out the speed, and with it the robot's place. */
+/** How well the last roads have confirmed the speed, and with it the robot's place. */
 export enum Trust {
   None,
   OneRoad,

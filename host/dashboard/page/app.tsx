@@ -4,9 +4,9 @@ import type { State } from "../protocol.js";
 import { BrickTab } from "./brick/brick-tab.js";
 import { CameraTab } from "./camera-tab.js";
 import { CodeTab } from "./code/code-tab.js";
-import { type Props, useConnection } from "./connection.js";
+import { type TabProps, useConnection } from "./connection.js";
 import { Header, SimulationControls, StatusLine } from "./header.js";
-import { useHash, useKept } from "./hooks.js";
+import { useHash, useStored } from "./hooks.js";
 import { Speech } from "./lot/dialogue.js";
 import { LotTab } from "./lot/lot-tab.js";
 import { MazeTab } from "./mazes/maze-tab.js";
@@ -15,7 +15,7 @@ import { PlanTab } from "./plan-tab.js";
 interface Tab {
   readonly id: string;
   readonly title: string;
-  readonly View: (props: Props) => VNode | null;
+  readonly View: (props: TabProps) => VNode | null;
 }
 
 function tabsOf({ lot: anyLot, cameras, status, program, simulation }: State): Tab[] {
@@ -35,7 +35,7 @@ export function App(): VNode {
   const connection = useConnection();
   const { state, isConnected, send } = connection;
   const hash = useHash();
-  const [theme, setTheme] = useKept("theme", matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  const [theme, setTheme] = useStored("theme", matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
   document.documentElement.dataset.theme = theme;
   useEffect(() => addEventListener("keydown", ({ key }) => key === "Escape" && send({ kind: "stop" })), [send]);
   if (!state)

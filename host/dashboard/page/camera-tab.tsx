@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Pixel, Thresholds } from "../../world/schema/camera.js";
 import type { CameraView } from "../protocol.js";
-import type { Props } from "./connection.js";
+import type { TabProps } from "./connection.js";
 import { moduleState } from "./hooks.js";
 import { SaveButton } from "./lot/lot-editor.js";
 import { ARROWS, pointIn } from "./lot/map-input.js";
@@ -21,7 +21,7 @@ const SIGNS = { free: FREE, blocked: BLOCKED, unknown: UNKNOWN } as const;
 
 const useChosenCamera = moduleState(0);
 
-export function CameraTab(props: Props): VNode {
+export function CameraTab(props: TabProps): VNode {
   const { send } = props;
   const { cameras, lot, simulation } = props.state;
   const [chosen, setChosen] = useChosenCamera();

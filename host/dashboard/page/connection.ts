@@ -1,12 +1,12 @@
-// The page's line to rcxc: the state comes in, and commands go out in order.
+// The page's connection to rcxc: the state comes in, and commands go out in order.
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { Command } from "../commands.js";
 import type { SimulationView, State } from "../protocol.js";
 
-/** Resolves to whether it was obeyed. A refusal is shown by itself. */
+/** Resolves to whether the command was carried out. The status line shows a refusal, so the caller need not. */
 export type Send = (command: Command) => Promise<boolean>;
 
-export interface Props {
+export interface TabProps {
   readonly state: State;
   readonly send: Send;
 }
@@ -21,11 +21,11 @@ export interface Connection {
   readonly send: Send;
 }
 
-/** On the window, for what moves in the page itself. */
+/** It is dispatched on the window, to stop what runs in the page itself. */
 export const STOP_EVENT = "stop";
-/** These must not wait behind another. */
+/** These commands skip the queue. */
 const URGENT: readonly Command["kind"][] = ["stop", "drive"];
-const HASTY_MS = 1000;
+const AFTER_REFUSAL_MS = 1000;
 const READING = { leastMs: 5000, msALetter: 60 } as const;
 
 export function useConnection(): Connection {
@@ -33,7 +33,7 @@ export function useConnection(): Connection {
   const [isConnected, setConnected] = useState(true);
   const [refusal, setRefusal] = useState<{ readonly text: string }>();
   const queue = useRef<Promise<unknown>>(Promise.resolve());
-  const refusedMs = useRef(-HASTY_MS);
+  const refusedMs = useRef(-AFTER_REFUSAL_MS);
   const stops = useRef(0);
 
   useEffect(() => {
@@ -74,7 +74,7 @@ export function useConnection(): Connection {
       return false;
     };
     if (URGENT.includes(command.kind)) {
-      // Nor may one that was asked for before Stop come after it.
+      // Counting the stops cancels the commands that were queued before this one.
       if (command.kind === "stop") {
         stops.current++;
         dispatchEvent(new Event(STOP_EVENT));
@@ -82,9 +82,10 @@ export function useConnection(): Connection {
       return post();
     }
     // A click on Go also commits the field that it leaves. If that is refused, the robot must not set out.
-    const isHasty = (): boolean => command.kind === "go" && performance.now() - refusedMs.current < HASTY_MS;
+    const followsRefusal = (): boolean =>
+      command.kind === "go" && performance.now() - refusedMs.current < AFTER_REFUSAL_MS;
     const stopsBefore = stops.current;
-    const sent = queue.current.then(() => stops.current === stopsBefore && !isHasty() && post());
+    const sent = queue.current.then(() => stops.current === stopsBefore && !followsRefusal() && post());
     queue.current = sent;
     return sent;
   }, []);

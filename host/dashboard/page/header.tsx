@@ -3,12 +3,12 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { State, Status } from "../protocol.js";
 import { type StatusText, statusTextOf } from "../status-text.js";
-import type { Connection, Props, SimulationProps } from "./connection.js";
+import type { Connection, SimulationProps, TabProps } from "./connection.js";
 import { LookAt } from "./lot/robot-list.js";
 import { Icon, Select, seconds, Warning } from "./widgets.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100] as const;
-/** Of the attempts. */
+/** A link is poor if less than this share of the attempts is answered. */
 const POOR_BELOW = 0.9;
 const DISCONNECTED = "rcxc does not answer, so what you see is old. Start it again.";
 
@@ -30,7 +30,7 @@ function reading(name: string, text: string, isBad?: boolean): VNode {
   );
 }
 
-export function Header({ state, send, children }: Props & { readonly children: ComponentChildren }): VNode {
+export function Header({ state, send, children }: TabProps & { readonly children: ComponentChildren }): VNode {
   const { status } = state;
   const volts = status.millivolts === undefined ? "unknown" : `${(status.millivolts / 1000).toFixed(1)} V`;
   const header = useRef<HTMLElement>(null);

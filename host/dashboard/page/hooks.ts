@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 /** State that is kept in the browser, and so outlasts a reload. */
-export function useKept(key: string, initial: string): [string, (value: string) => void] {
+export function useStored(key: string, initial: string): [string, (value: string) => void] {
   const [value, setValue] = useState(() => localStorage.getItem(key) ?? initial);
   const keep = (next: string): void => {
     localStorage.setItem(key, next);

@@ -7,14 +7,14 @@ import type { Scenery } from "../../sim/physics/picture.js";
 import { briefly, roadName, roadOf } from "../../world/grid.js";
 import { CLEAR_FLOOR_MM, OVERHANG_MM, TAPE_WIDTH_MM } from "../../world/measures.js";
 import type { LotView } from "../protocol.js";
-import type { Props } from "./connection.js";
+import type { TabProps } from "./connection.js";
 import { middleOfRoad, pathOf, placed, pointOf } from "./lot/geometry.js";
 import { Ground, textScaleOf } from "./lot/layers.js";
 import { FixedScenery } from "./lot/scenery.js";
 import { BLOCKED } from "./lot/symbols.js";
 import { Card, counted } from "./widgets.js";
 
-export function PlanTab({ state: { lot } }: Props): VNode | null {
+export function PlanTab({ state: { lot } }: TabProps): VNode | null {
   return useMemo(
     () => lot && (lot.scenery.hasGridTape ? <Sheet lot={lot} /> : <FreeSheet scenery={lot.scenery} />),
     [lot],

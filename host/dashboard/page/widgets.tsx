@@ -90,14 +90,14 @@ interface FieldProps {
   onCommit(text: string): unknown;
 }
 
-/** For a field with typing in it. That press of Esc is not Stop, and the next one is. */
+/** In a field with typing in it, the first Esc only cancels the typing, and the next one stops the robot. */
 export function cancelOnEscape(event: KeyboardEvent, cancel: () => void): void {
   if (event.key !== "Escape") return;
   event.stopPropagation();
   cancel();
 }
 
-/** Shows a value that may change meanwhile, but for what is being typed. Enter or leaving it commits. */
+/** Shows a live value, except while the user is typing. Enter or leaving it commits. */
 export function Field({ label, value, hidesLabel, takesFocus, onCommit, ...more }: FieldProps): VNode {
   const [typed, setTyped] = useState<string>();
   const input = useRef<HTMLInputElement>(null);
@@ -124,7 +124,7 @@ export function Field({ label, value, hidesLabel, takesFocus, onCommit, ...more 
   );
 }
 
-/** What is no number stays as it was typed, for the refusal to quote. */
+/** Text that is no number is passed on as typed, so that the error message can quote it. */
 export const numberIn = (text: string): number | string =>
   text !== "" && Number.isFinite(Number(text)) ? Number(text) : text;
 

@@ -20,7 +20,7 @@ const WIDEST = 1024;
 const TRAIL_STEPS = 6;
 
 /** Takes places and sizes in cells. */
-class Sheet implements ColourPicture {
+class CellCanvas implements ColourPicture {
   readonly width: number;
   readonly height: number;
   readonly data: Uint8Array;
@@ -73,18 +73,18 @@ class Sheet implements ColourPicture {
 export function pictureOf(runs: readonly (readonly [PilotName, Run])[]): ColourPicture {
   const [[, { arena, trails }]] = runs;
   const { grid, walls } = arena.network;
-  const sheet = new Sheet(grid.columns, grid.rows);
-  for (const [number, isWall] of walls.entries()) sheet.square(crossingOf(grid, number), isWall ? WALL : FLOOR);
-  for (const trail of trails) sheet.line(trail.slice(0, TRAIL_STEPS + 1), 0.1, TRAIL);
-  for (const [first] of trails) sheet.disc(first, 0.3, MOVER);
-  for (const [name, { path }] of runs) sheet.line(path, 0.07, PENS[name].colour, PENS[name].shift);
-  for (const end of [arena.from, arena.to]) sheet.disc(end, 0.42, WALL);
-  sheet.disc(arena.from, 0.3, FLOOR);
+  const canvas = new CellCanvas(grid.columns, grid.rows);
+  for (const [number, isWall] of walls.entries()) canvas.square(crossingOf(grid, number), isWall ? WALL : FLOOR);
+  for (const trail of trails) canvas.line(trail.slice(0, TRAIL_STEPS + 1), 0.1, TRAIL);
+  for (const [first] of trails) canvas.disc(first, 0.3, MOVER);
+  for (const [name, { path }] of runs) canvas.line(path, 0.07, PENS[name].colour, PENS[name].shift);
+  for (const end of [arena.from, arena.to]) canvas.disc(end, 0.42, WALL);
+  canvas.disc(arena.from, 0.3, FLOOR);
   for (const [name, { collisions }] of runs) {
     for (const cell of collisions) {
-      sheet.disc(cell, 0.45, COLLISION);
-      sheet.disc(cell, 0.25, PENS[name].colour);
+      canvas.disc(cell, 0.45, COLLISION);
+      canvas.disc(cell, 0.25, PENS[name].colour);
     }
   }
-  return sheet;
+  return canvas;
 }

@@ -4,8 +4,8 @@ import { seededRandom } from "../../../common/random.js";
 import { type Crossing, crossingOf, isSameCrossing } from "../../world/grid.js";
 import { type Arena, randomArena } from "./arena.js";
 import { fieldPilot } from "./field-pilot.js";
-import { nextStride, randomStride } from "./movers.js";
-import { collide, EIGHT_MOVES, FOUR_MOVES, moved, moveOf, type Pilot, type Stride } from "./moves.js";
+import { nextTransition, randomTransition } from "./movers.js";
+import { collide, EIGHT_MOVES, FOUR_MOVES, moved, moveOf, type Pilot, type Transition } from "./moves.js";
 import { astarPilot, timedPilot } from "./search-pilots.js";
 
 const PILOTS = {
@@ -56,10 +56,10 @@ export function runOnce(name: PilotName, setup: Setup, seed: number): Run {
   const { network, from, to } = arena;
   const pilot = PILOTS[name](arena);
   const room = roomForMovers(arena);
-  let strides = Array.from({ length: setup.movers }, () =>
-    randomStride(network, room[Math.floor(random() * room.length)], random),
+  let transitions = Array.from({ length: setup.movers }, () =>
+    randomTransition(network, room[Math.floor(random() * room.length)], random),
   );
-  const trails = strides.map(([, cell]) => [cell]);
+  const trails = transitions.map(([, cell]) => [cell]);
   const path = [from];
   const collisions: Crossing[] = [];
   let length = 0;
@@ -67,13 +67,13 @@ export function runOnce(name: PilotName, setup: Setup, seed: number): Run {
 
   for (let here = from; !isSameCrossing(here, to); here = path[path.length - 1]) {
     if (path.length > setup.cap) return ended("late");
-    const move = pilot(here, strides);
+    const move = pilot(here, transitions);
     if (move === "stuck") return ended("stuck");
-    const own: Stride = [here, moved(here, move)];
-    strides = strides.map((stride) => nextStride(network, stride, random));
-    for (const [index, stride] of strides.entries()) {
-      trails[index].push(stride[1]);
-      if (collide(own, stride) && !isSameCrossing(here, stride[0])) collisions.push(own[1]);
+    const own: Transition = [here, moved(here, move)];
+    transitions = transitions.map((transition) => nextTransition(network, transition, random));
+    for (const [index, transition] of transitions.entries()) {
+      trails[index].push(transition[1]);
+      if (collide(own, transition) && !isSameCrossing(here, transition[0])) collisions.push(own[1]);
     }
     path.push(own[1]);
     length += Math.hypot(...move);

@@ -7,7 +7,7 @@ import { ALWAYS, type Closure } from "../../world/closures.js";
 import { type Crossing, contains, isSameCrossing, roadNumber } from "../../world/grid.js";
 import type { Arena } from "./arena.js";
 import { forecast } from "./movers.js";
-import { FOUR_MOVES, isSafe, type Move, moved, moveOf, type Pilot, STAY, type Stride } from "./moves.js";
+import { type CellOffset, FOUR_MOVES, isSafe, moved, moveOf, type Pilot, STAY, type Transition } from "./moves.js";
 
 /** How many steps ahead the timed planner is told of. Beyond that, over half of the movers have changed their motion. */
 const HORIZON = 10;
@@ -18,7 +18,7 @@ class Hazards {
 
   constructor(private readonly arena: Arena) {}
 
-  closeRoad(road: Stride, closure: Closure): void {
+  closeRoad(road: Transition, closure: Closure): void {
     const { grid } = this.arena.network;
     if (contains(grid, road[1])) addTo(this.closures, roadNumber(grid, road), closure);
   }
@@ -27,7 +27,7 @@ class Hazards {
     for (const move of FOUR_MOVES) this.closeRoad([cell, moved(cell, move)], closure);
   }
 
-  firstMove(planner: Planner, here: Crossing): Move {
+  firstMove(planner: Planner, here: Crossing): CellOffset {
     const { network, to } = this.arena;
     const { route } = planner.plan({
       network,
@@ -40,7 +40,7 @@ class Hazards {
   }
 }
 
-/** Takes the movers to stay where they are. */
+/** It plans as if the movers stayed where they are. */
 export function astarPilot(arena: Arena): Pilot {
   return (here, seen) => {
     const hazards = new Hazards(arena);
@@ -49,18 +49,18 @@ export function astarPilot(arena: Arena): Pilot {
   };
 }
 
-/** Has the field's forecast, carried further. */
+/** It plans with the same forecast as the field pilot, carried `HORIZON` steps ahead. */
 export function timedPilot(arena: Arena): Pilot {
   const { network } = arena;
   return (here, seen) => {
     const hazards = new Hazards(arena);
-    const coming = seen.map((stride) => forecast(network, stride));
-    for (let stride of coming) {
-      for (let step = 0; step < HORIZON; step++, stride = forecast(network, stride)) {
+    const coming = seen.map((transition) => forecast(network, transition));
+    for (let transition of coming) {
+      for (let step = 0; step < HORIZON; step++, transition = forecast(network, transition)) {
         // Closing the roads of the robot's own cell would pin it in the mover's way.
-        if (step > 0 || !isSameCrossing(stride[1], here))
-          hazards.closeCell(stride[1], { fromMs: step, untilMs: step + 1 });
-        else if (Math.hypot(...moveOf(stride)) === 1) hazards.closeRoad(stride, { fromMs: 0, untilMs: 1 });
+        if (step > 0 || !isSameCrossing(transition[1], here))
+          hazards.closeCell(transition[1], { fromMs: step, untilMs: step + 1 });
+        else if (Math.hypot(...moveOf(transition)) === 1) hazards.closeRoad(transition, { fromMs: 0, untilMs: 1 });
       }
     }
     // The planner takes waiting to be safe, as it is in a lot. Here the robot may have to step aside.

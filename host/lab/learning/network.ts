@@ -36,7 +36,7 @@ export const levelOfResult = (value: number, column: Column): number =>
 export const resultOfLevel = (level: number, column: Column): number =>
   within(column.min + ((level - MARGIN) / (1 - 2 * MARGIN)) * spanOf(column), column);
 
-export function fire({ bias, weights }: Neuron, levels: ArrayLike<number>): number {
+export function activate({ bias, weights }: Neuron, levels: ArrayLike<number>): number {
   let sum = bias;
   for (let index = 0; index < weights.length; index++) sum += weights[index] * levels[index];
   return sigmoid(sum);
@@ -45,6 +45,6 @@ export function fire({ bias, weights }: Neuron, levels: ArrayLike<number>): numb
 /** From the readings to the results, each in its column's units and kept within its range. */
 export function predict({ inputs, outputs, layers }: NeuralNetwork, readings: readonly number[]): number[] {
   const first = inputs.map((column, index) => levelOfReading(readings[index], column));
-  const last = layers.reduce((levels, layer) => layer.map((neuron) => fire(neuron, levels)), first);
+  const last = layers.reduce((levels, layer) => layer.map((neuron) => activate(neuron, levels)), first);
   return outputs.map((column, index) => resultOfLevel(last[index], column));
 }

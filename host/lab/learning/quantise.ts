@@ -27,7 +27,7 @@ const LEVELS = 128;
 const RESULT_LEVELS = 256;
 /** With fewer whole numbers in a column's range, rounding would drown what was learnt. */
 const LEAST_SPAN = 5;
-/** The room that is kept in each sum for `straightened`. */
+/** The room that is kept in each sum for `withoutDrift`. */
 const MOST_NUDGE = 1500;
 /** The sums at which the straight pieces of a sigmoid meet. It is flat beyond the last. */
 const HIDDEN_KNOTS = [0.75, 1.4, 2.05, 2.8, 3.9, 5.8];
@@ -67,7 +67,7 @@ export function quantise(network: NeuralNetwork): QuantisedNetwork {
   const inputs = network.inputs.map((column) => scaleOf(column, LEVELS));
   const clearView = network.inputs.map(({ max }) => max);
   const wanted = predict(network, clearView);
-  const outputs = network.outputs.map((column, index) => landingOn(scaleOf(column, RESULT_LEVELS), wanted[index]));
+  const outputs = network.outputs.map((column, index) => alignedTo(scaleOf(column, RESULT_LEVELS), wanted[index]));
   let codings = inputs.map((scale, index) => codingOf(scale, network.inputs[index]));
   const layers = network.layers.map((layer, depth) => {
     const neurons = layer.map((neuron, index): QuantisedNeuron => {
@@ -81,11 +81,11 @@ export function quantise(network: NeuralNetwork): QuantisedNetwork {
     codings = layer.map(() => ({ zero: 0, unit: 1 / LEVELS, most: LEVELS }));
     return neurons;
   });
-  return straightened({ inputs, outputs, layers }, clearView, wanted);
+  return withoutDrift({ inputs, outputs, layers }, clearView, wanted);
 }
 
 /** Rounding must not bring back a drift with nothing in view, so each output's bias is nudged until it is as before. */
-function straightened(
+function withoutDrift(
   quantised: QuantisedNetwork,
   clearView: readonly number[],
   wanted: readonly number[],
@@ -109,7 +109,7 @@ function scaleOf(column: Column, levels: number): Scale {
 }
 
 /** Begins up to a step later, so that `value` is a whole number of steps from there. */
-function landingOn({ min, max, step }: Scale, value: number): Scale {
+function alignedTo({ min, max, step }: Scale, value: number): Scale {
   return { min: min + ((Math.round(value) - min) % step), max, step };
 }
 

@@ -4,7 +4,7 @@ import { type Column, spanOf } from "./network.js";
 
 export const MAX_PATTERNS = 200_000;
 
-export interface Pattern {
+export interface TrainingPattern {
   readonly readings: readonly number[];
   readonly results: readonly number[];
 }
@@ -12,11 +12,11 @@ export interface Pattern {
 export interface Table {
   readonly inputs: readonly Column[];
   readonly outputs: readonly Column[];
-  readonly patterns: readonly Pattern[];
+  readonly patterns: readonly TrainingPattern[];
 }
 
-export function tableOf(inputs: readonly string[], outputs: readonly string[], patterns: readonly Pattern[]): Table {
-  const columns = (names: readonly string[], part: keyof Pattern): Column[] =>
+export function tableOf(inputs: readonly string[], outputs: readonly string[], patterns: Table["patterns"]): Table {
+  const columns = (names: readonly string[], part: keyof TrainingPattern): Column[] =>
     names.map((name, index) => {
       const values = patterns.map((pattern) => pattern[part][index]);
       return { name, min: values.reduce((a, b) => Math.min(a, b)), max: values.reduce((a, b) => Math.max(a, b)) };
@@ -26,7 +26,7 @@ export function tableOf(inputs: readonly string[], outputs: readonly string[], p
 
 /** Every combination of `levels` evenly spaced distances, labelled by the wanderer's rule. */
 export function ruleTable(sensors: number, levels: number): Table {
-  const patterns = Array.from({ length: levels ** sensors }, (_, row): Pattern => {
+  const patterns = Array.from({ length: levels ** sensors }, (_, row): TrainingPattern => {
     const levelOf = (sensor: number): number => Math.floor(row / levels ** (sensors - 1 - sensor)) % levels;
     const readings = Array.from({ length: sensors }, (_, sensor) =>
       Math.round((REACH * levelOf(sensor)) / (levels - 1)),
@@ -38,7 +38,7 @@ export function ruleTable(sensors: number, levels: number): Table {
 }
 
 /** The pattern in which every reading is at its greatest. If there are several, their mean. */
-export function nothingInView({ inputs, outputs, patterns }: Table): Pattern | undefined {
+export function nothingInView({ inputs, outputs, patterns }: Table): TrainingPattern | undefined {
   const clear = patterns.filter(({ readings }) => inputs.every(({ max }, index) => readings[index] === max));
   if (clear.length === 0) return undefined;
   const mean = (index: number): number => clear.reduce((sum, { results }) => sum + results[index], 0) / clear.length;

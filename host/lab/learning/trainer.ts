@@ -1,7 +1,7 @@
 // Back-propagation of the squared error, one pattern at a time, with no momentum.
 import type { Random } from "../../../common/random.js";
-import { fire, levelOfReading, levelOfResult, type NeuralNetwork, type Neuron } from "./network.js";
-import { nothingInView, type Pattern, type Table } from "./table.js";
+import { activate, levelOfReading, levelOfResult, type NeuralNetwork, type Neuron } from "./network.js";
+import { nothingInView, type Table, type TrainingPattern } from "./table.js";
 
 /**
  * The least error on average leaves a little on each pattern. With nothing in view, where a robot spends most of its
@@ -13,8 +13,8 @@ const SAVED_DECIMALS = 6;
 export class Trainer {
   private readonly layers: Neuron[][];
   /** In the network's own levels. */
-  private readonly patterns: Pattern[];
-  private readonly clearView: Pattern | undefined;
+  private readonly patterns: TrainingPattern[];
+  private readonly clearView: TrainingPattern | undefined;
   /** By layer: what each neuron gave, and how fast the error falls as its sum rises. */
   private readonly levels: number[][];
   private readonly slopes: number[][];
@@ -34,7 +34,7 @@ export class Trainer {
       );
     this.levels = this.layers.map((layer) => layer.map(() => 0));
     this.slopes = this.layers.map((layer) => layer.map(() => 0));
-    const inLevels = ({ readings, results }: Pattern): Pattern => ({
+    const inLevels = ({ readings, results }: TrainingPattern): TrainingPattern => ({
       readings: readings.map((value, index) => levelOfReading(value, table.inputs[index])),
       results: results.map((value, index) => levelOfResult(value, table.outputs[index])),
     });
@@ -67,13 +67,13 @@ export class Trainer {
   }
 
   /** One step down the gradient. Gives the largest miss before it. */
-  private learn({ readings, results }: Pattern): number {
+  private learn({ readings, results }: TrainingPattern): number {
     const { layers, levels, slopes, rate } = this;
     const last = layers.length - 1;
     for (let depth = 0; depth <= last; depth++) {
       const below = depth === 0 ? readings : levels[depth - 1];
       for (let n = 0; n < layers[depth].length; n++) {
-        levels[depth][n] = fire(layers[depth][n], below);
+        levels[depth][n] = activate(layers[depth][n], below);
         slopes[depth][n] = depth === last ? results[n] - levels[depth][n] : 0;
       }
     }

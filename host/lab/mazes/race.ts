@@ -29,12 +29,12 @@ export interface Standing {
 
 interface Walker {
   state: number;
-  /** Its own, so that the result does not depend on how the steps are sliced. */
+  /** Each has its own, so that the result does not depend on how the steps are sliced. */
   readonly random: Random;
   /** The steps by the rule before its next random choice. */
   untilChance: number;
-  /** The length of the round that it is known to go for ever, or 0. */
-  round: number;
+  /** The length of the cycle that it is known to be caught in, or 0. */
+  cycleLength: number;
 }
 
 /** The walkers of one kind. */
@@ -57,7 +57,7 @@ class Team {
     this.inside = Array.from({ length: walkers }, (): Walker => {
       const random = seededRandom(seeds() * 2 ** 32);
       const state = scatter ? 4 * cells[Math.floor(random() * cells.length)] + Math.floor(4 * random()) : start;
-      return { state, random, untilChance: this.drawGap(random), round: 0 };
+      return { state, random, untilChance: this.drawGap(random), cycleLength: 0 };
     });
     this.advance(0, 0);
   }
@@ -72,7 +72,7 @@ class Team {
 
   advance(done: number, steps: number): void {
     this.inside = this.inside.filter((walker) => {
-      const taken = RULES[this.kind].chance > 0 ? this.wander(walker, steps) : this.march(walker, steps);
+      const taken = RULES[this.kind].chance > 0 ? this.walkWithChance(walker, steps) : this.walkByRule(walker, steps);
       if (this.isOut(walker)) this.stepsOut.push(done + taken);
       return !this.isOut(walker);
     });
@@ -98,7 +98,7 @@ class Team {
     return taken;
   }
 
-  private wander(walker: Walker, steps: number): number {
+  private walkWithChance(walker: Walker, steps: number): number {
     let taken = 0;
     while (taken < steps && !this.isOut(walker)) {
       if (walker.untilChance > 0) {
@@ -114,22 +114,22 @@ class Team {
     return taken;
   }
 
-  /** With no chance, a walker that is back in a state goes that round for ever, so whole rounds can be skipped. */
-  private march(walker: Walker, steps: number): number {
+  /** With no random choice, a state that repeats is a cycle (found by Brent's method), so whole cycles are skipped. */
+  private walkByRule(walker: Walker, steps: number): number {
     let taken = 0;
     let mark = walker.state;
     let markedAt = 0;
-    while (walker.round === 0 && taken < steps && !this.isOut(walker)) {
+    while (walker.cycleLength === 0 && taken < steps && !this.isOut(walker)) {
       walker.state = this.successors[walker.state];
       taken++;
-      if (walker.state === mark) walker.round = taken - markedAt;
+      if (walker.state === mark) walker.cycleLength = taken - markedAt;
       else if (taken > 2 * markedAt) {
         mark = walker.state;
         markedAt = taken;
       }
     }
-    if (walker.round === 0) return taken;
-    this.follow(walker, (steps - taken) % walker.round);
+    if (walker.cycleLength === 0) return taken;
+    this.follow(walker, (steps - taken) % walker.cycleLength);
     return steps;
   }
 }

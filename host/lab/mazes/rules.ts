@@ -5,7 +5,7 @@ import type { RoadNetwork } from "../../world/road-network.js";
 export const WALKER_KINDS = ["random-left", "left-hand", "straight"] as const;
 export type WalkerKind = (typeof WALKER_KINDS)[number];
 
-interface Rule {
+interface WalkerRule {
   readonly description: string;
   /** It takes the first of these that is open, each in quarter turns to the left. */
   readonly turns: readonly number[];
@@ -15,7 +15,7 @@ interface Rule {
 
 const LEFT_HAND: readonly number[] = [1, 0, 3, 2];
 
-export const RULES: Readonly<Record<WalkerKind, Rule>> = {
+export const RULES: Readonly<Record<WalkerKind, WalkerRule>> = {
   "random-left": {
     description: "the left-hand rule, with a random choice once in a hundred",
     turns: LEFT_HAND,
@@ -30,7 +30,7 @@ function stepFrom({ grid: { columns } }: RoadNetwork, cell: number, heading: num
 }
 
 /** The state after each state. A walker that is shut in stays. */
-export function successorsBy({ turns }: Rule, network: RoadNetwork): Int32Array {
+export function successorsBy({ turns }: WalkerRule, network: RoadNetwork): Int32Array {
   return new Int32Array(4 * network.exits.length).map((_, state) => {
     const turn = turns.find((it) => network.exits[state >> 2] & (1 << ((state + it) & 3)));
     return turn === undefined ? state : stepFrom(network, state >> 2, (state + turn) & 3);

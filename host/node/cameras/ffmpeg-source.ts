@@ -6,7 +6,7 @@ import { causeOf, systemCode, UserError } from "../../../common/user-error.js";
 import type { Frame, FrameSource } from "../../vision/frame.js";
 import type { Pixel } from "../../world/schema/camera.js";
 import { checkPictureSize } from "../pictures.js";
-import { causeIn } from "./ffmpeg-complaint.js";
+import { causeIn } from "./ffmpeg-errors.js";
 import { isWebcam, modesIn, rateAmong, USUAL_RATE, webcamAdvice, webcamArguments } from "./webcam.js";
 
 const FRAMES_A_SECOND = 5;
@@ -16,7 +16,7 @@ const WARM_UP_FRAMES = 5;
 const PGM_HEADER = /^P5\s(\d+)\s(\d+)\s255\s/;
 const LONGEST_HEADER = 32;
 /** Room for a webcam's list of modes. */
-const MAX_COMPLAINT_BYTES = 64_000;
+const MAX_STDERR_BYTES = 64_000;
 
 /** Whatever a source is called, ffmpeg takes it for one local file or one device. */
 export function inputArguments(
@@ -36,7 +36,7 @@ export async function openStream(source: string, size: Pixel | undefined): Promi
     await stream.opened;
     return stream;
   } catch (error) {
-    const rate = rateAmong(modesIn(stream.complaint), size);
+    const rate = rateAmong(modesIn(stream.stderrText), size);
     if (rate === undefined) throw error;
     return new FfmpegSource(source, size, rate);
   }
@@ -53,8 +53,8 @@ export class FfmpegSource implements FrameSource {
   private toSkip: number;
   private newest: Frame | undefined;
   private failure: UserError | undefined;
-  private said: Buffer = Buffer.alloc(0);
-  private saidBeforeLastFrame: number = 0;
+  private stderr: Buffer = Buffer.alloc(0);
+  private stderrBeforeLastFrame: number = 0;
 
   constructor(
     private readonly source: string,
@@ -66,11 +66,11 @@ export class FfmpegSource implements FrameSource {
     const input = inputArguments(source, size, process.platform, rate);
     this.child = spawn("ffmpeg", ["-nostdin", "-v", "error", ...input, ...output, "-f", "image2pipe", "-"], {
       stdio: ["ignore", "pipe", "pipe"],
-      // Ctrl-C is not for it. If this process dies, the closed pipe ends it.
+      // Detaching keeps Ctrl-C from reaching ffmpeg. If this process dies, the closed pipe ends it.
       detached: process.platform !== "win32",
     });
     this.child.stderr?.on("data", (text: Buffer) => {
-      if (this.said.length < MAX_COMPLAINT_BYTES) this.said = Buffer.concat([this.said, text]);
+      if (this.stderr.length < MAX_STDERR_BYTES) this.stderr = Buffer.concat([this.stderr, text]);
     });
     this.child.on("error", (error) => {
       this.failure ??= new UserError(
@@ -81,7 +81,7 @@ export class FfmpegSource implements FrameSource {
     });
     this.ended = new Promise((done) => {
       this.child.on("close", (status) => {
-        const cause = causeIn(this.complaint);
+        const cause = causeIn(this.stderrText);
         if (status === 0) this.failure ??= new UserError(`${source} has no more frames.`);
         else this.fail(cause ? `ffmpeg says "${cause}"` : "ffmpeg was ended");
         done();
@@ -103,8 +103,8 @@ export class FfmpegSource implements FrameSource {
   }
 
   /** What ffmpeg has printed since the frame before the last. */
-  get complaint(): string {
-    return decodeText(this.said);
+  get stderrText(): string {
+    return decodeText(this.stderr);
   }
 
   latestFrame(): Frame | undefined {
@@ -126,15 +126,15 @@ export class FfmpegSource implements FrameSource {
 
   private nextStep(): string {
     if (!isWebcam(this.source)) return "Check the camera's source.";
-    const sizes = new Set(modesIn(this.complaint).map((mode) => mode.size));
+    const sizes = new Set(modesIn(this.stderrText).map((mode) => mode.size));
     if (this.size && sizes.size > 0) return `Give the camera one of these as its size: ${[...sizes].join(", ")}.`;
     return `Check that this terminal may use the webcam, and that no other program does. ${webcamAdvice(process.platform)}`;
   }
 
-  /** What ffmpeg got past is not the cause of a later failure. One more frame may still follow the cause. */
-  private forgetOldComplaints(): void {
-    this.said = this.said.subarray(this.saidBeforeLastFrame);
-    this.saidBeforeLastFrame = this.said.length;
+  /** An error that ffmpeg recovered from did not cause a later failure. One more frame may still follow the cause. */
+  private dropOldStderr(): void {
+    this.stderr = this.stderr.subarray(this.stderrBeforeLastFrame);
+    this.stderrBeforeLastFrame = this.stderr.length;
   }
 
   private receive(chunk: Buffer): void {
@@ -154,7 +154,7 @@ export class FfmpegSource implements FrameSource {
       this.needed = header[0].length + width * height;
       if (bytes.length < this.needed) return;
       if (this.toSkip-- <= 0) this.newest = { width, height, pixels: bytes.subarray(header[0].length, this.needed) };
-      this.forgetOldComplaints();
+      this.dropOldStderr();
       this.chunks = [bytes.subarray(this.needed)];
       this.buffered = bytes.length - this.needed;
       this.needed = 1;

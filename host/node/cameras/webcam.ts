@@ -27,8 +27,8 @@ export function webcamArguments(source: string, size: Pixel | undefined, platfor
 }
 
 /** What ffmpeg lists on macOS when it refuses a rate or a size. It takes only the highest rate of a range. */
-export function modesIn(complaint: string): Mode[] {
-  return [...complaint.matchAll(MODE)].map(([, size, rate]) => ({ size, rate: Number(rate) }));
+export function modesIn(stderr: string): Mode[] {
+  return [...stderr.matchAll(MODE)].map(([, size, rate]) => ({ size, rate: Number(rate) }));
 }
 
 /** The webcam's own rate that is nearest the usual one. Asked for no size, ffmpeg takes the last that is listed. */
@@ -51,8 +51,8 @@ export function webcamAdvice(platform: string): string {
   if (platform === "win32")
     return "Name a webcam as webcam:NAME. List the names with: ffmpeg -f dshow -list_devices true -i dummy";
   const found = linuxWebcams();
-  const finding = found.length > 0 ? `This system has ${found.join(", ")}.` : "No webcam was found, so plug one in.";
-  return `${finding} List the webcams with: ffmpeg -sources v4l2`;
+  const summary = found.length > 0 ? `This system has ${found.join(", ")}.` : "No webcam was found, so plug one in.";
+  return `${summary} List the webcams with: ffmpeg -sources v4l2`;
 }
 
 function linuxWebcams(): string[] {

@@ -13,7 +13,7 @@ import {
 } from "../../world/grid.js";
 import { mayDrive } from "../../world/road-network.js";
 import { type Answer, QUARTER_TURNS, type Query, type Route } from "../planner.js";
-import { angleBetween, directionAt, type Point, REACH, repulsionAt } from "./steering.js";
+import { angleBetween, directionAt, REACH, repulsionAt, type Vector } from "./steering.js";
 
 /** It looks for a way round before it waits longer than this many roads would take. */
 const SHORT_WAIT_ROADS = 2;
@@ -31,9 +31,9 @@ interface Arrival {
 }
 
 export function descend(query: Query): Answer {
-  const hasty = new Descent(query, SHORT_WAIT_ROADS * query.costs.road);
-  const first = hasty.run();
-  if (first.route || !hasty.hasRefusedToWait) return first;
+  const impatient = new Descent(query, SHORT_WAIT_ROADS * query.costs.road);
+  const first = impatient.run();
+  if (first.route || !impatient.hasRefusedToWait) return first;
   const second = new Descent(query, FOR_EVER).run();
   return { ...second, expanded: first.expanded + second.expanded };
 }
@@ -79,12 +79,12 @@ class Descent {
     );
     if (steps.length < 2) return steps.at(0);
     const direction = directionAt(here.crossing, to, repulsionAt(here.crossing, network, this.carsNear(here)));
-    const badness = ({ heading = 0, wait }: Arrival): number =>
+    const penaltyOf = ({ heading = 0, wait }: Arrival): number =>
       angleBetween(90 * heading, direction) +
       (DEGREES_A_WAIT * wait) / costs.road +
-      // Or it would climb a diagonal as a staircase, with a turn at every crossing.
+      // Without this, it would climb a diagonal as a staircase, with a turn at every crossing.
       (heading === here.heading ? 0 : (DEGREES_A_WAIT * costs.turn) / costs.road);
-    return leastBy(steps, badness);
+    return leastBy(steps, penaltyOf);
   }
 
   /** The robot need not drive the windings by which a minimum was filled: it comes from the best neighbour. */
@@ -123,9 +123,9 @@ class Descent {
   }
 
   /** The middles of the roads that are closed now, or will be before the robot is at its next crossing. */
-  private carsNear({ crossing: [column, row], cost }: Arrival): Point[] {
+  private carsNear({ crossing: [column, row], cost }: Arrival): Vector[] {
     const { network, closures, costs } = this.query;
-    const cars: Point[] = [];
+    const cars: Vector[] = [];
     if (!closures?.size) return cars;
     for (let y = Math.max(0, row - REACH); y < Math.min(network.grid.rows, row + REACH); y++) {
       for (let x = Math.max(0, column - REACH); x < Math.min(network.grid.columns, column + REACH); x++) {

@@ -3,13 +3,13 @@ import type { Crossing } from "../../world/grid.js";
 import type { RoadNetwork } from "../../world/road-network.js";
 import { type FuzzyRule, type FuzzySet, infer } from "./fuzzy.js";
 
-export type Point = readonly [x: number, y: number];
+export type Vector = readonly [x: number, y: number];
 
 /** An obstacle further away does not repel. */
 export const REACH = 3;
-/** A cell of wall repels less than what may move: it springs no surprise, and a wall has many. */
+/** A cell of wall repels less than a moving obstacle, since it stays put and a wall has many cells. */
 const WALL_CHARGE = 0.15;
-/** What is closer, or on the spot, repels as from here. */
+/** An obstacle that is closer than this repels as if it were this far. */
 const NEAREST = 0.5;
 
 const WEAK: FuzzySet = { centre: 0, width: 0.25 };
@@ -42,10 +42,10 @@ export function angleBetween(a: number, b: number): number {
 }
 
 /** The sum of the pushes from the walls nearby and from `obstacles`. One from the next cell is 1. */
-export function repulsionAt(here: Crossing, { grid, walls }: RoadNetwork, obstacles: readonly Point[]): Point {
+export function repulsionAt(here: Crossing, { grid, walls }: RoadNetwork, obstacles: readonly Vector[]): Vector {
   let pushX = 0;
   let pushY = 0;
-  const add = ([x, y]: Point, charge: number): void => {
+  const add = ([x, y]: Vector, charge: number): void => {
     const awayX = here[0] - x;
     const awayY = here[1] - y;
     const distance = Math.max(NEAREST, Math.sqrt(awayX ** 2 + awayY ** 2));
@@ -62,7 +62,7 @@ export function repulsionAt(here: Crossing, { grid, walls }: RoadNetwork, obstac
 }
 
 /** To the left of east. */
-export function directionAt(here: Crossing, goal: Crossing, [pushX, pushY]: Point): number {
+export function directionAt(here: Crossing, goal: Crossing, [pushX, pushY]: Vector): number {
   const pullX = goal[0] - here[0];
   const pullY = goal[1] - here[1];
   const toGoal = degreesOf(pullX, pullY);

@@ -35,7 +35,7 @@ export function floorPictureOf(lot: Lot, seed: number): FloorPicture {
     marks: ground.marks.map(patchFigureOf),
     worn: ground.worn.map(patchFigureOf),
     lights: ground.lights
-      .filter(({ spell }) => spell.fromMs <= 0 && spell.untilMs === FOR_EVER)
+      .filter(({ schedule }) => schedule.fromMs <= 0 && schedule.untilMs === FOR_EVER)
       .map(({ raw, slope, area }) => ({ raw, slope, area: area && { ...figureOf(area.shape), blur: area.blur } })),
     cars: [...new Map(cars.map(rounded).map((car) => [`${car.x} ${car.y}`, car])).values()],
   };

@@ -2,10 +2,10 @@ import { type Box, boxAt, coverage, overlap, type Point } from "../../geometry/p
 import { shareCovered } from "../../geometry/shapes.js";
 import { SpatialIndex } from "../../geometry/spatial-index.js";
 import type { Patch } from "../../world/flaws.js";
-import { boxesAlong, type Line } from "../../world/layout.js";
+import { boxesAlong, type Polyline } from "../../world/layout.js";
 import { MAX_VIEW_MM } from "../../world/sensors/light.js";
 import type { Ground } from "./ground.js";
-import type { Tape } from "./tape.js";
+import type { TapeLookup } from "./tape.js";
 
 /** The radius of the spot that a light sensor sees, unless the world gives another. */
 const VIEW_MM = 5;
@@ -15,7 +15,7 @@ const CELL_MM = 250;
 class GridTape {
   private readonly cells = new Map<number, readonly Box[]>();
 
-  constructor(private readonly candidates: Tape) {}
+  constructor(private readonly candidates: TapeLookup) {}
 
   near(point: Point): readonly Box[] {
     const column = Math.round(point.x / CELL_MM);
@@ -42,7 +42,7 @@ export class Floor {
   private readonly marks: SpatialIndex<Patch> | undefined;
   private readonly worn: SpatialIndex<Patch> | undefined;
 
-  constructor(ground: Ground | undefined, tape: readonly Line[]) {
+  constructor(ground: Ground | undefined, tape: readonly Polyline[]) {
     const strips = [...(ground?.crookedGrid ?? []), ...tape].flatMap(boxesAlong);
     this.grid = new GridTape(ground?.straightGrid ?? (() => []));
     this.strips = strips.length > 0 ? new SpatialIndex() : undefined;

@@ -4,17 +4,17 @@ import { diceFor } from "../../../common/random.js";
 import { offset, type Point } from "../../geometry/plane.js";
 import type { Flaws } from "../../world/flaws.js";
 import { type Crossing, crossingNumber, crossingOf, HEADINGS, neighbour } from "../../world/grid.js";
-import { boxesAlong, type Line } from "../../world/layout.js";
+import { boxesAlong, type Polyline } from "../../world/layout.js";
 import type { Lot } from "../../world/lot.js";
 import { OVERHANG_MM, TAPE_WIDTH_MM } from "../../world/measures.js";
 import { ORDINARY, ordinaryLights, ordinaryMarks, ordinaryWear } from "./ordinary-floor.js";
-import { type Tape, tapeOf } from "./tape.js";
+import { type TapeLookup, tapeOf } from "./tape.js";
 
 export interface Ground extends Pick<Flaws, "lights" | "marks" | "worn"> {
   /** The grid's tape, if it lies straight. */
-  readonly straightGrid?: Tape;
+  readonly straightGrid?: TapeLookup;
   /** The grid's tape, if it is crooked. */
-  readonly crookedGrid: readonly Line[];
+  readonly crookedGrid: readonly Polyline[];
   /** Where a crossing really lies. */
   pointAt(crossing: Crossing): Point;
 }
@@ -52,8 +52,8 @@ function shiftsOf({ grid, layout, flaws }: Lot, seed: number): ReadonlyMap<numbe
 }
 
 /** A line for each road, and one for each stub where a crossing has no road. */
-function gridLines({ grid, walls, roads }: Lot, pointAt: Ground["pointAt"]): Line[] {
-  const lines: Line[] = [];
+function gridLines({ grid, walls, roads }: Lot, pointAt: Ground["pointAt"]): Polyline[] {
+  const lines: Polyline[] = [];
   for (let number = 0; number < walls.length; number++) {
     if (walls[number]) continue;
     const crossing = crossingOf(grid, number);

@@ -13,7 +13,7 @@ export class Lighting {
   }
 
   advanceTo(nowMs: number): void {
-    if (this.lights.length > 0) this.present = this.lights.filter(({ spell }) => isClosedAt(spell, nowMs));
+    if (this.lights.length > 0) this.present = this.lights.filter(({ schedule }) => isClosedAt(schedule, nowMs));
   }
 
   /** In raw units. */

@@ -5,12 +5,12 @@ import { type Box, boxAt, type Interval, offset, type Point, type Pose } from ".
 import { boundsOf } from "../../geometry/shapes.js";
 import { ALWAYS, type Closure } from "../../world/closures.js";
 import type { Light, Patch } from "../../world/flaws.js";
-import type { Wear } from "../../world/robots.js";
+import type { RobotFlaws } from "../../world/robots.js";
 
 export const ORDINARY = {
   crookedMm: 15,
   carPercent: [30, 70],
-  /** Of tape, from one to the next on average. */
+  /** The mean length of tape from one mark to the next. */
   markEveryMm: 5000,
   markRadius: [10, 30],
   markAsideMm: [-25, 25],
@@ -76,17 +76,17 @@ export function ordinaryLights(tape: readonly Box[], random: Random): Light[] {
   const pool = { x: pick(random, [from.x, to.x]), y: pick(random, [from.y, to.y]), radius };
   const passing = (sign: number): Light => ({
     raw: sign * pick(random, ORDINARY.shadowRaw),
-    spell: recurring(ORDINARY.changeMs, ORDINARY.changeEveryMs, random),
+    schedule: recurring(ORDINARY.changeMs, ORDINARY.changeEveryMs, random),
   });
   return [
-    { raw: pick(random, ORDINARY.slopeRaw), spell: ALWAYS, slope: { from, to } },
-    { raw: pick(random, ORDINARY.poolRaw), spell: ALWAYS, area: { shape: pool, blur: 2 * radius } },
+    { raw: pick(random, ORDINARY.slopeRaw), schedule: ALWAYS, slope: { from, to } },
+    { raw: pick(random, ORDINARY.poolRaw), schedule: ALWAYS, area: { shape: pool, blur: 2 * radius } },
     passing(1),
     passing(-1),
   ];
 }
 
-export function ordinaryRobot(random: Random): Required<Wear> {
+export function ordinaryRobot(random: Random): Required<RobotFlaws> {
   return {
     holds: [recurring(ORDINARY.holdMs, ORDINARY.holdEveryMs, random)],
     battery: { fade: pick(random, ORDINARY.fade), overMs: ORDINARY.fadeMs },

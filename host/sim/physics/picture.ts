@@ -2,7 +2,7 @@
 
 import type { Point, Pose } from "../../geometry/plane.js";
 import { type Bounds, boundsOf, outlineOf, type Shape } from "../../geometry/shapes.js";
-import { boxesAlong, type Finish, type Line } from "../../world/layout.js";
+import { boxesAlong, type Finish, type Polyline } from "../../world/layout.js";
 import type { Lot } from "../../world/lot.js";
 import { OVERHANG_MM } from "../../world/measures.js";
 import { kindOf } from "../../world/sensors/kinds.js";
@@ -12,7 +12,7 @@ import type { Engine } from "../engine.js";
 /** More robots than this are a crowd, which is drawn in less detail. */
 export const MOST_DETAILED = 50;
 
-/** Around its middle. */
+/** A shape as plain JSON. Its x and y are those of its middle. */
 export type Figure =
   | (Pose & { readonly kind: "box"; readonly length: number; readonly width: number })
   | (Point & { readonly kind: "disc"; readonly radius: number });
@@ -21,8 +21,8 @@ export type Figure =
 export interface Scenery {
   readonly hasGridTape: boolean;
   /** Lines have square ends, which run on by half their width. */
-  readonly tape: readonly Line[];
-  readonly walls: readonly Line[];
+  readonly tape: readonly Polyline[];
+  readonly walls: readonly Polyline[];
   readonly obstacles: readonly Figure[];
   readonly finish?: Finish["circle"];
   readonly infraredRange?: number;

@@ -2,7 +2,7 @@ import { type Pose, roll } from "../../geometry/plane.js";
 import { outlineOf } from "../../geometry/shapes.js";
 import { Solid } from "../../geometry/solids.js";
 import { isClosedAt } from "../../world/closures.js";
-import type { Wear } from "../../world/robots.js";
+import type { RobotFlaws } from "../../world/robots.js";
 import type { SensorScene } from "../../world/sensors/sensor-kind.js";
 import type { VirtualBrick } from "../brick/virtual-brick.js";
 import { approach, type Body, nextSpeed } from "./body.js";
@@ -25,7 +25,7 @@ export class Robot {
     readonly body: Body,
     private place: Pose,
     { floor, lighting, solids, random }: Pick<SensorScene, "floor" | "lighting" | "solids" | "random">,
-    private readonly wear: Wear = {},
+    private readonly wear: RobotFlaws = {},
   ) {
     const self = new Solid("robot", outlineOf(body.chassis, place));
     self.onHit = (): void => this.collide();

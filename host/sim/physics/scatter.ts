@@ -7,7 +7,7 @@ import type { SceneRobot } from "./scene.js";
 
 const ATTEMPTS = 1000;
 
-/** Moves each robot that has a scatter. Those that have not yet moved are in nobody's way. */
+/** Moves each robot that has a scatter. Those that have not yet been moved are left out of the collision test. */
 export function scatter(robots: readonly Robot[], given: readonly SceneRobot[], random: Random): void {
   const waiting = robots.flatMap((robot, index) => {
     const { scatter: limits } = given[index];
@@ -17,7 +17,7 @@ export function scatter(robots: readonly Robot[], given: readonly SceneRobot[], 
   for (const { robot, limits } of waiting) robot.pose = freePlace(robot, limits, random);
 }
 
-/** Near a robot's start, and on the same side of every wall. */
+/** Draws a free pose near a robot's start, and on the same side of every wall. */
 function freePlace(
   { body, pose, senses: { solids } }: Robot,
   limits: Required<SceneRobot>["scatter"],

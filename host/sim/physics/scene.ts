@@ -1,11 +1,11 @@
-// From a lot, which is crossings and roads, to a scene, which is millimetres.
+// Turns a lot, which is in crossings and roads, into a scene, which is in millimetres.
 import { memoised } from "../../../common/memoise.js";
 import { diceFor } from "../../../common/random.js";
 import { boxAt, type Pose } from "../../geometry/plane.js";
 import type { Stay } from "../../world/cars.js";
 import type { Layout } from "../../world/layout.js";
 import type { Lot } from "../../world/lot.js";
-import type { LotRobot, Wear } from "../../world/robots.js";
+import type { LotRobot, RobotFlaws } from "../../world/robots.js";
 import { type Body, bodyOf } from "./body.js";
 import { type Ground, groundOf } from "./ground.js";
 import { ORDINARY, ordinaryRobot, pick } from "./ordinary-floor.js";
@@ -15,7 +15,7 @@ const CAR_SIDE_MM = 60;
 
 export interface SceneRobot extends Pick<LotRobot, "pose" | "scatter"> {
   readonly body: Body;
-  readonly wear?: Wear;
+  readonly wear?: RobotFlaws;
 }
 
 export interface Scene {

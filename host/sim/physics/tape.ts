@@ -6,9 +6,9 @@ import type { Lot } from "../../world/lot.js";
 import { OVERHANG_MM, TAPE_WIDTH_MM } from "../../world/measures.js";
 
 /** The strips between two corners, and perhaps some beyond. */
-export type Tape = (southWest: Point, northEast: Point) => Box[];
+export type TapeLookup = (southWest: Point, northEast: Point) => Box[];
 
-export function tapeOf({ grid, spacing, walls, roads, layout }: Lot): Tape {
+export function tapeOf({ grid, spacing, walls, roads, layout }: Lot): TapeLookup {
   if (!layout.hasGridTape) return () => [];
   /** The numbers of the columns or the rows between two lengths, and of the next one on each side. */
   const linesOver = (least: number, most: number, count: number): number[] => {

@@ -3,7 +3,7 @@
 import type { Box, Point } from "../../geometry/plane.js";
 import { type Shape, touches } from "../../geometry/shapes.js";
 import type { Stay } from "../../world/cars.js";
-import { FOR_EVER, nextTurn } from "../../world/closures.js";
+import { FOR_EVER, nextOccurrence } from "../../world/closures.js";
 
 export interface ScheduledCar extends Box {
   readonly stay: Stay;
@@ -33,7 +33,7 @@ export class Traffic {
     if (nowMs < this.nextChangeMs) return;
     this.nextChangeMs = FOR_EVER;
     for (const car of this.cars) {
-      const { fromMs = FOR_EVER, untilMs = FOR_EVER } = nextTurn(car.stay, nowMs) ?? {};
+      const { fromMs = FOR_EVER, untilMs = FOR_EVER } = nextOccurrence(car.stay, nowMs) ?? {};
       const isDue = fromMs <= nowMs;
       car.isPresent =
         isDue &&

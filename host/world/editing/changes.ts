@@ -93,9 +93,9 @@ function isAlike(a: unknown, b: unknown): boolean {
 /** Where a key goes and a new one beside it gets its value, it is renamed in place, and keeps its comments. */
 function removeOrRename(editor: YamlEditor, path: KeyPath, changes: readonly Change[]): void {
   const old = editor.valueAt(path) ?? undefined;
-  const isHeir = ([other, value]: Change): boolean =>
+  const isReplacement = ([other, value]: Change): boolean =>
     isSameData(other.slice(0, -1), path.slice(0, -1)) && isSameData(value, old) && editor.nodeAt(other) === undefined;
-  const name = old !== undefined && path.length > 1 ? changes.find(isHeir)?.[0].at(-1) : undefined;
+  const name = old !== undefined && path.length > 1 ? changes.find(isReplacement)?.[0].at(-1) : undefined;
   if (typeof name === "string") editor.rename(path, name);
   else editor.remove(path);
 }

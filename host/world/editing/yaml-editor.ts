@@ -109,7 +109,7 @@ export class YamlEditor {
     const last = parent.items.length > 0 ? this.entryOf(parent, parent.items.length - 1) : undefined;
     if (last && !parent.flow) {
       const margin = source.marginAt(last.start);
-      const offset = this.endOfRemarks(last.end, isRoot ? "" : margin || " ");
+      const offset = this.endOfComments(last.end, isRoot ? "" : margin || " ");
       this.load(source.inserting(offset, blockText(addition, Math.max(1, levels), margin)));
       return;
     }
@@ -129,10 +129,10 @@ export class YamlEditor {
   }
 
   /** The end of the line at `offset`, or of the comments that follow it from `margin` on. */
-  private endOfRemarks(offset: number, margin: string): number {
+  private endOfComments(offset: number, margin: string): number {
     const lineEnd = this.source.lineEnd(offset);
-    const remarks = new RegExp(margin === "" ? "^(\\s*#.*)*" : `^(\\n${margin} *#.*)*`);
-    return lineEnd + (remarks.exec(this.text.slice(lineEnd))?.[0].length ?? 0);
+    const comments = new RegExp(margin === "" ? "^(\\s*#.*)*" : `^(\\n${margin} *#.*)*`);
+    return lineEnd + (comments.exec(this.text.slice(lineEnd))?.[0].length ?? 0);
   }
 
   private removeFromFlow({ start, end }: Entry): void {

@@ -83,9 +83,9 @@ export function withPaths(camera: WorldCamera, beside: (path: string) => string)
   return { ...camera, source: isPath ? beside(source) : source, ...(reference && { reference: beside(reference) }) };
 }
 
-type Site = RoadNetwork & { readonly places: Places; readonly spacing: number };
+type CameraSite = RoadNetwork & { readonly places: Places; readonly spacing: number };
 
-export function parseCamera(camera: WorldCamera, site: Site): LotCamera {
+export function parseCamera(camera: WorldCamera, site: CameraSite): LotCamera {
   const { source, corners, size, reference } = camera;
   if (ADDRESS.test(source))
     throw new WorldError(["source"], "A source cannot be a network address. Have a program save its frames to a file.");
@@ -108,7 +108,7 @@ export function parseCamera(camera: WorldCamera, site: Site): LotCamera {
   return { source, corners, size, reference, covers, thresholds, zones };
 }
 
-function coverOf({ covers }: WorldCamera, { grid, places, spacing }: Site): LotCamera["covers"] {
+function coverOf({ covers }: WorldCamera, { grid, places, spacing }: CameraSite): LotCamera["covers"] {
   const [a, b] = (covers ?? ["0,0", `${grid.columns - 1},${grid.rows - 1}`]).map((text) =>
     parseCrossing(text, grid, places),
   );
@@ -123,7 +123,7 @@ function coverOf({ covers }: WorldCamera, { grid, places, spacing }: Site): LotC
   ];
 }
 
-function middlesOf({ zones = {} }: WorldCamera, site: Site, covered: readonly Road[]): Map<number, Pixel> {
+function middlesOf({ zones = {} }: WorldCamera, site: CameraSite, covered: readonly Road[]): Map<number, Pixel> {
   const numbers = new Set(covered.map((road) => roadNumber(site.grid, road)));
   const middles = new Map<number, Pixel>();
   for (const [text, middle] of Object.entries(zones)) {

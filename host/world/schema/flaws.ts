@@ -1,10 +1,10 @@
 // The keys of a world that make its floor less than perfect: light, marks, and worn or crooked tape.
 import * as z from "zod/mini";
-import { AREA_KEYS, degrees, isBoxOrDisc, type Spot, spot, type WorldArea, writtenAs } from "./layout.js";
+import { AREA_KEYS, degrees, isBoxOrDisc, spot, type WorldArea, type WorldPoint, writtenAs } from "./layout.js";
 import { between, listOf, MAX_SECONDS, part, refusing, time } from "./parts.js";
 
 /** In seconds from the start of the robot's program. By default from the start, for ever. */
-export interface WorldSpell {
+export interface WorldSchedule {
   readonly from?: number;
   readonly until?: number;
   /** It happens again, this often. */
@@ -12,14 +12,14 @@ export interface WorldSpell {
 }
 
 /** Light that differs from the usual: everywhere, in an area, or along a slope. */
-export interface WorldLight extends Partial<WorldArea>, WorldSpell {
+export interface WorldLight extends Partial<WorldArea>, WorldSchedule {
   /** The raw units that it adds to a reading, or takes from it. */
   readonly darker?: number;
   readonly brighter?: number;
   /** The millimetres over which an area's edge fades. By default 10. */
   readonly blur?: number;
   /** It grows evenly from nothing at the first spot to its whole at the second. */
-  readonly slope?: readonly [from: Spot, to: Spot];
+  readonly slope?: readonly [from: WorldPoint, to: WorldPoint];
 }
 
 /** A mark on the floor, or a place where the tape is worn. */
@@ -35,25 +35,25 @@ export interface WorldFlaws {
   readonly marks?: readonly WorldPatch[];
   readonly worn?: readonly WorldPatch[];
   /** How far the seed moves each of the grid's crossings at most, or how far each that is named lies east and north. */
-  readonly crooked?: number | Readonly<Record<string, Spot>>;
+  readonly crooked?: number | Readonly<Record<string, WorldPoint>>;
 }
 
 const MAX_PATCHES = 2000;
 const MAX_LIGHTS = 100;
 const MAX_CROOKED_MM = 50;
 
-export const SPELL_KEYS = {
+export const SCHEDULE_KEYS = {
   from: z.optional(time),
   until: z.optional(time),
   every: z.optional(between("A period", 0.01, MAX_SECONDS, " seconds")),
 };
 
-export const SPELL_CHECKS = [
-  z.refine<WorldSpell>(
+export const SCHEDULE_CHECKS = [
+  z.refine<WorldSchedule>(
     ({ from = 0, until }) => until === undefined || until > from,
     "This ends before it begins. Give it an until that is later than its from.",
   ),
-  z.refine<WorldSpell>(
+  z.refine<WorldSchedule>(
     ({ from = 0, until, every }) => every === undefined || (until !== undefined && until - from <= every),
     "This comes again before it has ended. Give it an earlier until, or a longer every.",
   ),
@@ -70,9 +70,9 @@ const light = part("A light", {
   degrees: z.optional(degrees),
   blur: z.optional(between("A blur", 1, 5000, " mm")),
   slope: z.optional(z.tuple([spot, spot], writtenAs("A slope", "two points, such as [[0, 0], [1500, 1000]]"))),
-  ...SPELL_KEYS,
+  ...SCHEDULE_KEYS,
 }).check(
-  ...SPELL_CHECKS,
+  ...SCHEDULE_CHECKS,
   z.refine(
     ({ darker, brighter }) => (darker === undefined) !== (brighter === undefined),
     "A light is darker or brighter. Give it one of the two, such as darker: 60.",

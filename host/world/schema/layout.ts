@@ -3,11 +3,11 @@ import * as z from "zod/mini";
 import { between, listOf, part, refusing, shown } from "./parts.js";
 
 /** Millimetres east and north. */
-export type Spot = readonly [x: number, y: number];
+export type WorldPoint = readonly [x: number, y: number];
 
 /** A strip of tape or a wall, straight from each point to the next. */
 export interface WorldLine {
-  readonly points: readonly Spot[];
+  readonly points: readonly WorldPoint[];
   /** By default 19 for tape, and 10 for a wall. */
   readonly width?: number;
   /** Joins the last point to the first. */
@@ -16,7 +16,7 @@ export interface WorldLine {
 
 /** A box of a `size`, or a disc of a `radius`, with its middle `at` a spot. */
 export interface WorldArea {
-  readonly at: Spot;
+  readonly at: WorldPoint;
   readonly size?: readonly [length: number, width: number];
   readonly degrees?: number;
   readonly radius?: number;
@@ -24,7 +24,7 @@ export interface WorldArea {
 
 export interface WorldObstacle extends WorldArea {
   /** It goes through these spots and back to `at`, for ever. */
-  readonly path?: readonly Spot[];
+  readonly path?: readonly WorldPoint[];
   /** Along the path, in mm/s. By default 50. */
   readonly speed?: number;
 }
@@ -32,7 +32,7 @@ export interface WorldObstacle extends WorldArea {
 /** A run has finished once all that is given here holds. */
 export interface WorldFinish {
   /** Every robot's axle has been within `radius`, by default 100, of this spot. */
-  readonly at?: Spot;
+  readonly at?: WorldPoint;
   readonly radius?: number;
   /** Every robot is within this many millimetres of the middle of them all. */
   readonly together?: number;

@@ -1,4 +1,4 @@
-// What the schema of a world is made of: parts whose refusals name the cause and the next step.
+// The building blocks of a world's schema. Their error messages name the cause and the next step.
 import * as z from "zod/mini";
 import { UserError } from "../../../common/user-error.js";
 
@@ -24,7 +24,7 @@ export const refusing = (what: string, hint: string): { error(issue: { readonly 
   error: ({ input }) => `${what} cannot be ${shown(input)}. ${hint}`,
 });
 
-/** A key that is passed over could send the robot down a road that is not there, so none is. */
+/** It refuses an unknown key, since ignoring a misspelt one could send the robot down a road that is not there. */
 export function part<Shape extends z.core.$ZodLooseShape>(
   what: string,
   shape: Shape,

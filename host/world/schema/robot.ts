@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
 import { SENSOR, type WorldSensor } from "../sensors/kinds.js";
 import { EYE_LEVELS, type EyeLevels } from "../sensors/light.js";
-import { SPELL_CHECKS, SPELL_KEYS, type WorldSpell } from "./flaws.js";
+import { SCHEDULE_CHECKS, SCHEDULE_KEYS, type WorldSchedule } from "./flaws.js";
 import { coordinate, degrees, writtenAs } from "./layout.js";
 import { between, howMany, listOf, MAX_SECONDS, part, quotedText, refusing } from "./parts.js";
 
@@ -50,7 +50,7 @@ export interface WorldRobot {
   /** It loses `fade` percent of its speed, evenly `over` so many seconds, by default 60. */
   readonly battery?: { readonly fade: number; readonly over?: number };
   /** When a hand holds it still, and its wheels slip. */
-  readonly held?: readonly WorldSpell[];
+  readonly held?: readonly WorldSchedule[];
   /** By default the reference robot's two eyes and bumper. */
   readonly sensors?: readonly WorldSensor[];
   /** The navigator sends it to the AGV, and a simulated robot is made to match it. */
@@ -131,7 +131,7 @@ export const ROBOT: z.ZodMiniType<WorldRobot> = part("A robot", {
       over: z.optional(between("A battery's over", 1, MAX_SECONDS, " seconds")),
     }),
   ),
-  held: z.optional(listOf("The times that it is held", part("A hold", SPELL_KEYS).check(...SPELL_CHECKS))),
+  held: z.optional(listOf("The times that it is held", part("A hold", SCHEDULE_KEYS).check(...SCHEDULE_CHECKS))),
   sensors: z.optional(listOf("The sensors", SENSOR)),
 }).check(
   z.refine(

@@ -1,7 +1,7 @@
 // The keys of a world, in a program or in a lot file, and what each may hold.
 import * as z from "zod/mini";
 import { CAMERA, type WorldCamera } from "./camera.js";
-import { FLAW_KEYS, type WorldFlaws, type WorldSpell } from "./flaws.js";
+import { FLAW_KEYS, type WorldFlaws, type WorldSchedule } from "./flaws.js";
 import { LAYOUT_KEYS, type WorldLayout } from "./layout.js";
 import { between, listOf, MAX_SECONDS, part, quotedText, refusing, shown, time, WorldError } from "./parts.js";
 import { ROBOT, type WorldRobot } from "./robot.js";
@@ -12,7 +12,7 @@ export type { Calibration, WorldRobot } from "./robot.js";
 export { MAX_SECONDS };
 
 /** Times are in seconds from the start of the robot's program. A road is written `1,0:2,0`. */
-export interface WorldCar extends WorldSpell {
+export interface WorldCar extends WorldSchedule {
   readonly road: string;
   /** Where its middle stands, in percent of the way from the road's first crossing to its second. By default 50. */
   readonly along?: number;

@@ -47,7 +47,7 @@ export interface SensorKind<Keys extends { readonly kind: string }, Settings ext
   rawOf(value: Value, sensor: Settings): number;
   /** Gives the part that is drawn on the robot, in the robot's frame. */
   partOf?(sensor: Settings): { readonly style: "eye" | "bumper"; readonly shape: Shape };
-  /** Gives the line that is drawn from a running robot. It must draw no random number, or watching would change a run. */
+  /** Gives the line drawn from a running robot. It must use no random number, or watching would change a run. */
   beamOf?(sensor: Settings, scene: SensorScene, pose: Pose): Beam;
   /** With this, the dashboard plots the input in millimetres. */
   mappingOf?(sensor: Settings): RangeMapping;

@@ -190,7 +190,7 @@ describe("when two ways are blocked in turn", () => {
   test("such a chase is given up after five times the patience", () => {
     const patience = new Patience(120_000, 4000, 0);
     for (let lap = 0; lap < 60; lap++) patience.reach([0, lap % 2], 10_000 * lap);
-    expect([600_000, 630_000].map((nowMs) => patience.fruitlessMs(nowMs))).toEqual([undefined, 620_000]);
+    expect([600_000, 630_000].map((nowMs) => patience.stalledMs(nowMs))).toEqual([undefined, 620_000]);
   });
 
   test("the default navigator commits to one, and arrives", async () => {

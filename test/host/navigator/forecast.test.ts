@@ -67,7 +67,7 @@ test("with no rhythm, a car is expected to stay as long as others have, unless i
 test("a bump holds against a camera that says free, until that has seen the car and seen it go", () => {
   const state = having("f0 u1");
   state.bump(ROAD, 2000);
-  expect(having("f5", ROAD, state).obstruction(0, 6000)).toEqual({ kind: "felt" });
+  expect(having("f5", ROAD, state).obstruction(0, 6000)).toEqual({ kind: "confirmed" });
   expect(state.forecast(0, 6000)).toBeUndefined();
   expect(having("b7 f9", ROAD, state).obstruction(0, 9500)).toBeUndefined();
 });
@@ -76,13 +76,13 @@ test("a bump fades, and is forgotten between legs: later, the more often it has 
   const state = new LotState({ columns: 3, rows: 1 });
   const kindAfterLeg = (ms) => state.forgetOldBumps(ms) ?? state.obstruction(0, ms)?.kind;
   state.bump(ROAD, 0);
-  expect([FADE_MS - 1, FADE_MS, 61_000].map(kindAfterLeg)).toEqual(["felt", "doubt", undefined]);
+  expect([FADE_MS - 1, FADE_MS, 61_000].map(kindAfterLeg)).toEqual(["confirmed", "stale", undefined]);
   state.bump(ROAD, 100_000);
-  expect([161_000, 221_000].map(kindAfterLeg)).toEqual(["doubt", undefined]);
+  expect([161_000, 221_000].map(kindAfterLeg)).toEqual(["stale", undefined]);
 });
 
 test("a car that was last seen before the camera went dark is in doubt", () => {
-  expect(having("f0 b5 u9").obstruction(0, 10_000)).toEqual({ kind: "doubt", sinceMs: 9000 });
+  expect(having("f0 b5 u9").obstruction(0, 10_000)).toEqual({ kind: "stale", sinceMs: 9000 });
   expect(having("f0 u9").obstruction(0, 10_000)).toBeUndefined();
 });
 

@@ -1,7 +1,7 @@
 // Opening a webcam on each system. A stand-in plays ffmpeg, and prints as its sources do.
 import { EventEmitter } from "node:events";
 import { afterEach, expect, test, vi } from "vitest";
-import { causeIn } from "../../../host/node/cameras/ffmpeg-complaint.js";
+import { causeIn } from "../../../host/node/cameras/ffmpeg-errors.js";
 import { openStream } from "../../../host/node/cameras/ffmpeg-source.js";
 import { exampleWebcam } from "../../../host/node/cameras/webcam.js";
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Command } from "../../commands.js";
-import type { Props } from "../connection.js";
+import type { TabProps } from "../connection.js";
 import { SaveButton } from "../lot/lot-editor.js";
 import { Plot } from "../plot.js";
 import { Card, counted, Warning } from "../widgets.js";
@@ -9,7 +9,7 @@ import { DrivePad } from "./drive-pad.js";
 import { Sensor } from "./sensor.js";
 import { Variables } from "./variables.js";
 
-export function BrickTab({ state, send }: Props): VNode {
+export function BrickTab({ state, send }: TabProps): VNode {
   const { brick, status, program, lot, simulation } = state;
   // Several bricks would all answer the tower.
   const isAlone = (simulation?.robots.length ?? 1) <= 1;

@@ -18,15 +18,15 @@ export function DrivePad({ send }: { readonly send: Send }): VNode {
   useEffect(() => {
     if (!move) return undefined;
     const release = (): void => setMove(undefined);
-    const wish = async (): Promise<void> => {
+    const sendMove = async (): Promise<void> => {
       if (!(await send({ kind: "drive", move }))) release();
     };
-    const timer = setInterval(wish, REPEAT_MS);
+    const timer = setInterval(sendMove, REPEAT_MS);
     const listening = new AbortController();
     const { signal } = listening;
     for (const type of ["blur", "keyup", "pointerup", "pointercancel"]) addEventListener(type, release, { signal });
     addEventListener("keydown", ({ key }) => key === "Escape" && release(), { signal });
-    void wish();
+    void sendMove();
     return () => {
       clearInterval(timer);
       listening.abort();
@@ -35,11 +35,11 @@ export function DrivePad({ send }: { readonly send: Send }): VNode {
   }, [move, send]);
 
   const onKeyDown = (event: KeyboardEvent, own: Move): void => {
-    const wished = ["Enter", " "].includes(event.key) ? own : KEYS[event.key];
-    if (!wished) return;
+    const pressed = ["Enter", " "].includes(event.key) ? own : KEYS[event.key];
+    if (!pressed) return;
     event.preventDefault();
     // A key that is still down after Stop must not start the robot again.
-    if (!event.repeat) setMove(wished);
+    if (!event.repeat) setMove(pressed);
   };
   return (
     <div class="drive">

@@ -1,7 +1,7 @@
 // An input's reading and its plot: in raw levels, or for a range sensor in millimetres.
 import type { VNode } from "preact";
 import { PLOT_MS } from "../../protocol.js";
-import type { Props } from "../connection.js";
+import type { TabProps } from "../connection.js";
 import { Plot, type Series } from "../plot.js";
 import { Card, Slider } from "../widgets.js";
 import { millimetresOf } from "./millimetres.js";
@@ -17,7 +17,7 @@ function rawScaleOf(points: Series): [number, number] {
   return [least, most];
 }
 
-export function Sensor({ state, send, input }: Props & { readonly input: number }): VNode {
+export function Sensor({ state, send, input }: TabProps & { readonly input: number }): VNode {
   const { brick, samples, simulation } = state;
   const reading = brick.inputs.at(input);
   const range = state.ranges[input];

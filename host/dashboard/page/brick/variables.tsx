@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import type { Props } from "../connection.js";
+import type { TabProps } from "../connection.js";
 import { Card, Field, numberIn } from "../widgets.js";
 
-export function Variables({ state: { brick, program, simulation }, send }: Props): VNode {
+export function Variables({ state: { brick, program, simulation }, send }: TabProps): VNode {
   const isAnyUnread = brick.variables.some(({ value, isShared }) => value === undefined && !isShared);
   return (
     <Card title="Variables" class="grows">

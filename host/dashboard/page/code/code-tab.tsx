@@ -3,14 +3,14 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { addTo } from "../../../../common/add-to.js";
 import type { ProgramView, TaskView } from "../../protocol.js";
 import { Variables } from "../brick/variables.js";
-import type { Props } from "../connection.js";
+import type { TabProps } from "../connection.js";
 import { moduleState } from "../hooks.js";
 import { LotMap } from "../lot/map.js";
 import { Card, Check, counted, Select } from "../widgets.js";
 import { highlighted } from "./highlight.js";
-import { Listing, type Row } from "./listing.js";
+import { Listing, type ListingRow } from "./listing.js";
 
-function sourceRows({ files, instructions }: ProgramView, file: number): Row[] {
+function sourceRows({ files, instructions }: ProgramView, file: number): ListingRow[] {
   const withCode = new Set(instructions.flatMap(({ lines }) => lines));
   return (files.at(file)?.lines ?? []).map((text, index) => {
     const number = index + 1;
@@ -19,7 +19,7 @@ function sourceRows({ files, instructions }: ProgramView, file: number): Row[] {
   });
 }
 
-function bytecodeRows({ instructions }: ProgramView): Row[] {
+function bytecodeRows({ instructions }: ProgramView): ListingRow[] {
   let chunk = "";
   return instructions.map(({ title, address, bytes, text }, index) => {
     chunk = title ?? chunk;
@@ -36,7 +36,7 @@ function labelOf(name: string, file: number, breakpoints: readonly string[]): st
 
 const useShownFile = moduleState(0);
 
-export function CodeTab({ state, send }: Props): VNode {
+export function CodeTab({ state, send }: TabProps): VNode {
   const { program, simulation, lot } = state;
   const { tasks = [], breakpoints = [], isPaused = false, heldTask } = simulation ?? {};
   const [chosenTask, setTask] = useState(0);

@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 
-export interface Row {
+export interface ListingRow {
   /** As a breakpoint names it. */
   readonly at: string;
   readonly number: number;
@@ -14,7 +14,7 @@ export interface Row {
 }
 
 interface ListingProps {
-  readonly rows: readonly Row[];
+  readonly rows: readonly ListingRow[];
   /** The names of the tasks at each row. */
   readonly tasksAt: ReadonlyMap<string, readonly string[]>;
   readonly current: string | undefined;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Line } from "../../protocol.js";
-import { useKept } from "../hooks.js";
+import { useStored } from "../hooks.js";
 import { Card, Check, seconds } from "../widgets.js";
 
 const SPEECH = "speech";
@@ -10,7 +10,7 @@ const PITCHES: Readonly<Record<Line["speaker"], number>> = { robot: 1.6, navigat
 const FOLLOWING_PIXELS = 40;
 
 export function Dialogue({ lines }: { readonly lines: readonly Line[] }): VNode {
-  const [speech, setSpeech] = useKept(SPEECH, "");
+  const [speech, setSpeech] = useStored(SPEECH, "");
   const list = useRef<HTMLDivElement>(null);
   const isFollowing = useRef(true);
   useLayoutEffect(() => {
@@ -37,7 +37,7 @@ export function Dialogue({ lines }: { readonly lines: readonly Line[] }): VNode 
   );
 }
 
-/** On every tab. A voice that has fallen behind skips lines. */
+/** Speaks the dialogue, whichever tab is open. A voice that has fallen behind skips lines. */
 export function Speech({ lines }: { readonly lines: readonly Line[] }): null {
   const heard = useRef(lines.at(-1)?.id ?? -1);
   useEffect(() => {

@@ -5,9 +5,9 @@ import { type Crossing, halfwayAlong, type Road, roadOf } from "../../../world/g
 import type { LotView } from "../../protocol.js";
 
 /** A crossing, or with a half in it the middle of a road. */
-export type Spot = readonly [column: number, row: number];
+export type GridSpot = readonly [column: number, row: number];
 
-export const pointOf = ({ spacing }: LotView, [column, row]: Spot): Point => ({
+export const pointOf = ({ spacing }: LotView, [column, row]: GridSpot): Point => ({
   x: column * spacing,
   y: row * spacing,
 });
@@ -20,8 +20,8 @@ export function placed({ x, y, angle = 0 }: Point & Partial<Pose>, scale: number
   return `translate(${x.toFixed(1)} ${(-y).toFixed(1)}) rotate(${((-angle * 180) / Math.PI).toFixed(1)}) scale(${scale})`;
 }
 
-/** Nothing if it is a crossing. */
-export function roadAt([column, row]: Spot): Road | undefined {
+/** Gives nothing if the position is a crossing. */
+export function roadAt([column, row]: GridSpot): Road | undefined {
   if (Number.isInteger(column) && Number.isInteger(row)) return undefined;
   return [
     [Math.floor(column), Math.floor(row)],
@@ -29,23 +29,25 @@ export function roadAt([column, row]: Spot): Road | undefined {
   ];
 }
 
-export function isInside({ columns, rows }: LotView, [column, row]: Spot): boolean {
+export function isInside({ columns, rows }: LotView, [column, row]: GridSpot): boolean {
   return column >= 0 && column <= columns - 1 && row >= 0 && row <= rows - 1;
 }
 
+/** A press that moves less than this many pixels is a click. */
+export const DRAG_PIXELS = 6;
 /** Within this share of a road, a click means the crossing or the road. */
 const NEAR = 0.25;
 
-export function spotNear(lot: LotView, { x, y }: Point): Spot | undefined {
+export function spotNear(lot: LotView, { x, y }: Point): GridSpot | undefined {
   const snapped = (at: number): number =>
     Math.abs(at - Math.round(at)) < NEAR ? Math.round(at) + 0 : Math.floor(at) + 0.5;
-  const spot: Spot = [snapped(x / lot.spacing), snapped(y / lot.spacing)];
+  const spot: GridSpot = [snapped(x / lot.spacing), snapped(y / lot.spacing)];
   return isInside(lot, spot) && spot.some(Number.isInteger) ? spot : undefined;
 }
 
 /** One press of an arrow key: along a road by halves, and across to the next. */
-export function spotBeyond(lot: LotView, spot: Spot, [east, north]: Crossing): Spot {
+export function spotBeyond(lot: LotView, spot: GridSpot, [east, north]: Crossing): GridSpot {
   const stride = Number.isInteger(spot[east === 0 ? 0 : 1]) ? 0.5 : 1;
-  const next: Spot = [spot[0] + stride * east, spot[1] + stride * north];
+  const next: GridSpot = [spot[0] + stride * east, spot[1] + stride * north];
   return isInside(lot, next) ? next : spot;
 }

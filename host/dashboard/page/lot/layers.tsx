@@ -133,16 +133,10 @@ export function RoadSigns({ lot, roads }: LayerProps<"roads">): VNode {
   );
 }
 
-export function Route({ lot, trip }: LayerProps<"trip">): VNode {
-  const scale = boldScaleOf(lot);
-  const along = (route: readonly Crossing[]): Point[] => route.map((crossing) => pointOf(lot, crossing));
-  return (
-    <g>
-      {trip.route.length > 0 && (
-        <polyline class="route" points={pointsOf([trip.believed, ...along(trip.route)])} stroke-width={56 * scale} />
-      )}
-    </g>
-  );
+export function Route({ lot, trip }: LayerProps<"trip">): VNode | null {
+  if (trip.route.length === 0) return null;
+  const points = [trip.believed, ...trip.route.map((crossing) => pointOf(lot, crossing))];
+  return <polyline class="route" points={pointsOf(points)} stroke-width={56 * boldScaleOf(lot)} />;
 }
 
 export function Goal({ lot, goal }: { readonly lot: ZoomedLot; readonly goal: Crossing }): VNode {

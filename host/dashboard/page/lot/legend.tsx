@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { State } from "../../protocol.js";
 import { BELIEVED, BLOCKED, CAR, DROP_OFF, EXPANDED, FREE, GOAL, ONE_WAY, PICK_UP, ROBOT, UNKNOWN } from "./symbols.js";
 
-type Entry = readonly [text: string, sign: VNode, radius: number];
+type LegendEntry = readonly [text: string, sign: VNode, radius: number];
 
 const ROUTE = <path class="route" d="M-40 0h80" stroke-width="50" />;
 const TRAIL = <path class="trail" d="M-50 0h101" stroke-width="20" stroke-dasharray="0 33" />;
@@ -27,7 +27,7 @@ export function Legend({ state, showsSearch }: { readonly state: State; readonly
   const hasRides = !!state.trip?.rides.some(({ stage }) => stage !== "done");
   const hasRays = robots.some(({ rays }) => rays.length > 0);
   const bodies = lot?.scenery.robots ?? [];
-  const guided: (Entry | false)[] = [
+  const guided: (LegendEntry | false)[] = [
     !!simulation && ["Believed to be", BELIEVED, 120],
     ["Route", ROUTE, 70],
     ["Goal", GOAL, 62],
@@ -38,7 +38,7 @@ export function Legend({ state, showsSearch }: { readonly state: State; readonly
     ["Unknown", UNKNOWN, 27],
     showsSearch && ["Expanded", EXPANDED, 76],
   ];
-  const entries: (Entry | false)[] = [
+  const entries: (LegendEntry | false)[] = [
     [simulation ? "Robot" : "Robot, as far as is known", ROBOT, 92],
     ...(status.canNavigate ? guided : []),
     ["Trail", TRAIL, 64],

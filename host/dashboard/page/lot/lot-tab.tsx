@@ -3,12 +3,12 @@ import { useEffect, useState } from "preact/hooks";
 import type { Crossing } from "../../../world/grid.js";
 import { Outputs } from "../brick/brick-face.js";
 import { Variables } from "../brick/variables.js";
-import type { Props } from "../connection.js";
-import { moduleState, useKept } from "../hooks.js";
+import type { TabProps } from "../connection.js";
+import { moduleState, useStored } from "../hooks.js";
 import { SpaceView } from "../space/space-view.js";
 import { Card, Segments } from "../widgets.js";
 import { Dialogue } from "./dialogue.js";
-import type { Spot } from "./geometry.js";
+import type { GridSpot } from "./geometry.js";
 import { Legend } from "./legend.js";
 import { LotEditor, SaveButton } from "./lot-editor.js";
 import { LotMap } from "./map.js";
@@ -35,12 +35,12 @@ const VIEWS = [
 
 const useChosenView = moduleState<"map" | "space">("map");
 
-export function LotTab({ state, send }: Props): VNode | null {
+export function LotTab({ state, send }: TabProps): VNode | null {
   const [isEditing, setEditing] = useState(false);
   const [wanted, setTool] = useState<Tool>();
-  const [cursor, setCursor] = useState<Spot>();
+  const [cursor, setCursor] = useState<GridSpot>();
   const [chosen, setChosen] = useState<Crossing>();
-  const [search, setSearch] = useKept("search", "");
+  const [search, setSearch] = useStored("search", "");
   const [view, setView] = useChosenView();
   const { lot, trip, status } = state;
   useEffect(() => void (trip?.isUnderWay && setEditing(false)), [trip?.isUnderWay]);
@@ -55,7 +55,7 @@ export function LotTab({ state, send }: Props): VNode | null {
   const onRobot = isCrowd && !isEditing ? (robot: number): void => void send({ kind: "lookAt", robot }) : undefined;
   const [tool] = tools.find(([it]) => it === wanted) ?? tools[0];
   const hovered = cursor && actionAt(tool, cursor, state, lot, chosen);
-  const onAct = (spot: Spot): void => {
+  const onAct = (spot: GridSpot): void => {
     const action = actionAt(tool, spot, state, lot, chosen);
     setChosen(action?.chosen);
     if (action?.command) void send(action.command);

@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import type { Point } from "../../../geometry/plane.js";
 import type { Crossing } from "../../../world/grid.js";
 import type { LotView } from "../../protocol.js";
-import { pointOf, type Spot, spotBeyond, spotNear } from "./geometry.js";
+import { DRAG_PIXELS, type GridSpot, pointOf, spotBeyond, spotNear } from "./geometry.js";
 import type { Viewport } from "./viewport.js";
 
 export const ARROWS: Readonly<Record<string, Crossing>> = {
@@ -13,16 +13,14 @@ export const ARROWS: Readonly<Record<string, Crossing>> = {
   ArrowDown: [0, -1],
 };
 const ZOOM_KEYS: Readonly<Record<string, number>> = { "+": 1, "=": 1, "-": -1 };
-/** A press that moves less than this many pixels is a click. */
-export const DRAG_PIXELS = 6;
 /** A touchpad sends many small turns, where a wheel sends one of about 100. */
 const WHEEL_PIXELS = 50;
 
 export interface Pointing {
-  readonly cursor: Spot | undefined;
+  readonly cursor: GridSpot | undefined;
   readonly chosen: Crossing | undefined;
-  onMove(spot: Spot | undefined): void;
-  onAct(spot: Spot): void;
+  onMove(spot: GridSpot | undefined): void;
+  onAct(spot: GridSpot): void;
 }
 
 /** Where a pointer is, in an SVG's own units. */
@@ -40,7 +38,7 @@ export function useMapInput(
   lot: LotView,
   viewport: Viewport,
   pointing: Pointing | undefined,
-  home: Spot,
+  home: GridSpot,
   takesClick: (point: Point) => boolean,
 ): object {
   const press = useRef<{ readonly event: MouseEvent; readonly held: Point; isDrag: boolean }>(undefined);

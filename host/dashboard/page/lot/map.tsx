@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { Point } from "../../../geometry/plane.js";
 import type { LotView, State } from "../../protocol.js";
 import { Lights, Patches } from "./flaws.js";
-import { middleOfRoad, placed, pointOf, type Spot } from "./geometry.js";
+import { type GridSpot, middleOfRoad, placed, pointOf } from "./geometry.js";
 import { Cars, Expanded, Goal, Ground, RideEnds, RoadSigns, Route, scaleOf, type ZoomedLot } from "./layers.js";
 import { type Pointing, useMapInput } from "./map-input.js";
 import { Robots, robotAt, Trail } from "./robots.js";
@@ -17,9 +17,9 @@ interface MapProps {
   readonly showsSearch?: boolean;
   readonly isEditing?: boolean;
   readonly pointing?: Pointing;
-  /** It is only looked at, whole. */
+  /** A small map always shows the whole lot, and takes no input. */
   readonly isSmall?: boolean;
-  /** Told of a click on a robot, which then does nothing else. */
+  /** It is called for a click on a robot, and that click does nothing else. */
   readonly onRobot?: (robot: number) => void;
 }
 
@@ -51,7 +51,7 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
   const cars = isEditing
     ? (floor?.cars ?? lot.carRoads.map((road) => middleOfRoad(lot, road)))
     : (simulation?.cars ?? []);
-  const ring = (spot: Spot | undefined, kind: string): VNode | undefined =>
+  const ring = (spot: GridSpot | undefined, kind: string): VNode | undefined =>
     spot && <circle class={kind} r="78" transform={placed(pointOf(lot, spot), scaleOf(lot))} />;
 
   return (

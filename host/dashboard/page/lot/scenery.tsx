@@ -1,7 +1,7 @@
 // A free-form world's tape, walls and obstacles.
 import type { RenderableProps, VNode } from "preact";
 import type { Figure, Scenery } from "../../../sim/physics/picture.js";
-import type { Line } from "../../../world/layout.js";
+import type { Polyline } from "../../../world/layout.js";
 import { pathOf, placed } from "./geometry.js";
 
 type Paint = { readonly class?: string; readonly fill?: string; readonly "fill-opacity"?: number };
@@ -25,7 +25,7 @@ export function drawFigures(figures: readonly Figure[], className?: string): VNo
 /** The children lie on the tape, and under what stands on the floor. */
 export function FixedScenery({ scenery, children }: RenderableProps<{ readonly scenery: Scenery }>): VNode {
   const { tape, walls, obstacles, finish } = scenery;
-  const lines = (all: readonly Line[], kind: string): VNode[] =>
+  const lines = (all: readonly Polyline[], kind: string): VNode[] =>
     all.map(({ points, width }, index) => <path key={index} class={kind} d={pathOf([points])} stroke-width={width} />);
   return (
     <g>

@@ -14,7 +14,7 @@ import {
 } from "../../../world/grid.js";
 import type { Command } from "../../commands.js";
 import type { LotView, State } from "../../protocol.js";
-import { roadAt, type Spot } from "./geometry.js";
+import { type GridSpot, roadAt } from "./geometry.js";
 
 export type Tool = "goal" | "start" | "ride" | "road" | "car" | "place";
 
@@ -27,14 +27,20 @@ export const HINTS: Readonly<Record<Tool, string>> = {
   place: "Click a crossing, and give it a name.",
 };
 
-export interface Action {
+export interface ToolAction {
   readonly text: string;
   readonly command?: Command;
   /** The crossing that is chosen afterwards, for a ride's second click or a place's name. */
   readonly chosen?: Crossing;
 }
 
-export function actionAt(tool: Tool, spot: Spot, state: State, lot: LotView, chosen?: Crossing): Action | undefined {
+export function actionAt(
+  tool: Tool,
+  spot: GridSpot,
+  state: State,
+  lot: LotView,
+  chosen?: Crossing,
+): ToolAction | undefined {
   const road = roadAt(spot);
   if (road) return roadAction(tool, road, state, lot);
   if (lot.walls.includes(crossingNumber(lot, spot)) || !state.trip) return undefined;
@@ -55,12 +61,12 @@ export function nameOf({ places }: LotView, crossing: Crossing): string {
   return places.find((place) => isSameCrossing(place.crossing, crossing))?.name ?? `${crossing}`;
 }
 
-function startAction(crossing: Crossing, heading: 0 | 1 | 2 | 3): Action {
+function startAction(crossing: Crossing, heading: 0 | 1 | 2 | 3): ToolAction {
   const start = placeName({ crossing, heading });
   return { text: `Start at ${crossing}, facing ${HEADING_NAMES[heading]}`, command: { kind: "setStart", start } };
 }
 
-function roadAction(tool: Tool, road: Road, { trip, roads }: State, lot: LotView): Action | undefined {
+function roadAction(tool: Tool, road: Road, { trip, roads }: State, lot: LotView): ToolAction | undefined {
   const name = roadName(road);
   const number = roadNumber(lot, road);
   const isOther = (text: string): boolean => roadNumber(lot, parseRoad(text, lot)) !== number;
@@ -86,11 +92,11 @@ function roadAction(tool: Tool, road: Road, { trip, roads }: State, lot: LotView
 }
 
 /** In turn: two-way, one way, the other way, and missing. */
-function layingAction(road: Road, lot: LotView, isOther: (text: string) => boolean): Action | undefined {
+function layingAction(road: Road, lot: LotView, isOther: (text: string) => boolean): ToolAction | undefined {
   if (road.some((end) => lot.walls.includes(crossingNumber(lot, end)))) return undefined;
   const [a, b] = road;
   const [missing, oneWay] = [lot.keys.missing ?? [], lot.keys.oneWay ?? []].map((list) => list.filter(isOther));
-  const edit = (text: string, keys: object): Action => ({
+  const edit = (text: string, keys: object): ToolAction => ({
     text,
     command: { kind: "editLot", keys: { missing, oneWay, ...keys } },
   });

@@ -2,11 +2,11 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { HEADING_NAMES, HEADINGS, type Heading } from "../../../world/grid.js";
 import type { LotView, RideView, TripView } from "../../protocol.js";
-import type { Props, Send } from "../connection.js";
+import type { Send, TabProps } from "../connection.js";
 import { Card, Check, cancelOnEscape, counted, Field, Select, Warning } from "../widgets.js";
 import { nameOf } from "./tools.js";
 
-interface TripProps extends Props {
+interface TripProps extends TabProps {
   readonly lot: LotView;
   readonly trip: TripView;
   readonly showsSearch: boolean;

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Props } from "../connection.js";
+import type { TabProps } from "../connection.js";
 
 /** While they are in view, Ctrl-Z and Ctrl-Shift-Z press them. */
-export function UndoButtons({ state: { history }, send }: Props): VNode {
+export function UndoButtons({ state: { history }, send }: TabProps): VNode {
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
       // A text field has an undo of its own.

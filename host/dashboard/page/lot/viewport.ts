@@ -20,7 +20,7 @@ export interface Viewport {
   pan(by: Point): void;
   /** Moves it by so many fifths of its size. */
   nudge(by: readonly [east: number, north: number]): void;
-  /** Moves it just enough. */
+  /** Moves the view just enough to show a point. */
   reveal(point: Point): void;
 }
 

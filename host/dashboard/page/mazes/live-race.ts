@@ -2,7 +2,7 @@
 import { DEFAULT_CAP, MazeRace, type Standing } from "../../../lab/mazes/race.js";
 
 export const FRAME_MS = 40;
-/** Of the steps so far. */
+/** Each frame adds this share of the steps so far. */
 const SHARE_A_FRAME = 0.015;
 /** The steps of all walkers in a frame, so that the page stays responsive. */
 const MOST_WORK = 3_000_000;
@@ -15,7 +15,7 @@ export class LiveRace extends MazeRace {
   }
 
   nextFrame(): void {
-    // Those that go by no chance cost next to nothing, once they are found to go round.
+    // Walkers that make no random choice cost next to nothing, once their cycle is found.
     const busy = this.standings.find(({ kind }) => kind === "random-left")?.left ?? 0;
     const steps = Math.min(Math.ceil(this.steps * SHARE_A_FRAME) || 1, Math.ceil(MOST_WORK / (busy + 1)));
     this.advance(Math.min(steps, DEFAULT_CAP - this.steps));

@@ -4,7 +4,7 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Maze } from "../../../lab/mazes/maze.js";
 import { RULES, WALKER_KINDS, type WalkerKind } from "../../../lab/mazes/rules.js";
 import { STOP_EVENT } from "../connection.js";
-import { useKept } from "../hooks.js";
+import { useStored } from "../hooks.js";
 import { Plot } from "../plot.js";
 import { Card, Check, counted, Icon, Select } from "../widgets.js";
 import { drawMaze, KIND_SIGNS } from "./draw-maze.js";
@@ -33,9 +33,9 @@ export function MazeTab(): VNode {
 }
 
 function Race({ mazes }: { readonly mazes: readonly Maze[] }): VNode {
-  const [name, setName] = useKept("maze", "loops");
-  const [count, setCount] = useKept("walkers", "1000");
-  const [kindList, setKinds] = useKept("kinds", WALKER_KINDS.join());
+  const [name, setName] = useStored("maze", "loops");
+  const [count, setCount] = useStored("walkers", "1000");
+  const [kindList, setKinds] = useStored("kinds", WALKER_KINDS.join());
   const [round, setRound] = useState(0);
   const [isRunning, setRunning] = useState(false);
   const [, redraw] = useState(0);

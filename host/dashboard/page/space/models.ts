@@ -3,7 +3,7 @@ import { BoxGeometry, CylinderGeometry, Group, Mesh, MeshLambertMaterial, type O
 import type { Point } from "../../../geometry/plane.js";
 import type { Figure, Scenery } from "../../../sim/physics/picture.js";
 import { crossingOf } from "../../../world/grid.js";
-import type { Line } from "../../../world/layout.js";
+import type { Polyline } from "../../../world/layout.js";
 import { TAPE_WIDTH_MM } from "../../../world/measures.js";
 import type { LotView } from "../../protocol.js";
 import { pointOf } from "../lot/geometry.js";
@@ -37,16 +37,11 @@ export function solid(figure: Figure, height: number, material: MeshLambertMater
   return mesh;
 }
 
-export const box = (at: Point, length: number, width: number, angle: number = 0): Figure => ({
-  kind: "box",
-  x: at.x,
-  y: at.y,
-  angle,
-  length,
-  width,
-});
+export function box({ x, y }: Point, length: number, width: number, angle: number = 0): Figure {
+  return { kind: "box", x, y, angle, length, width };
+}
 
-export function along({ points, width }: Line, height: number, material: MeshLambertMaterial): Mesh[] {
+export function along({ points, width }: Polyline, height: number, material: MeshLambertMaterial): Mesh[] {
   return points.slice(1).map((to, index) => {
     const from = points[index];
     const dx = to.x - from.x;

@@ -18,8 +18,7 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { leastBy } from "../../../../common/least-by.js";
 import type { Point } from "../../../geometry/plane.js";
 import type { LotView, State } from "../../protocol.js";
-import { middleOfRoad, pointOf } from "../lot/geometry.js";
-import { DRAG_PIXELS } from "../lot/map-input.js";
+import { DRAG_PIXELS, middleOfRoad, pointOf } from "../lot/geometry.js";
 import { along, box, fixedModels, PAINTS, robotModel, solid } from "./models.js";
 
 const UP = new Vector3(0, 0, 1);
@@ -35,7 +34,7 @@ const INKS = {
 let lastView: { readonly bounds: string; readonly position: Vector3; readonly target: Vector3 } | undefined;
 
 export class Stage {
-  /** Told of a click on a robot. */
+  /** It is called for a click on a robot. */
   onRobot: ((robot: number) => void) | undefined;
   private press: MouseEvent | undefined;
   private readonly renderer = new WebGLRenderer({ antialias: true, alpha: true });
@@ -43,7 +42,7 @@ export class Stage {
   private readonly camera = new PerspectiveCamera(40);
   private readonly controls: OrbitControls;
   private readonly robots: readonly Object3D[];
-  private readonly passing = new Group();
+  private readonly dynamic = new Group();
   private readonly resizes: ResizeObserver;
   private frame: number | undefined;
 
@@ -67,7 +66,7 @@ export class Stage {
     const sun = new DirectionalLight(0xffffff, 1.4);
     sky.position.copy(UP);
     sun.position.set(-1, -2, 3);
-    for (const part of [sky, sun, this.passing, ...this.robots, ...fixedModels(lot)]) scene.add(part);
+    for (const part of [sky, sun, this.dynamic, ...this.robots, ...fixedModels(lot)]) scene.add(part);
 
     Object.assign(camera, { near: side / 20, far: 20 * side }).up.copy(UP);
     this.controls = Object.assign(new OrbitControls(camera, canvas), {
@@ -95,7 +94,7 @@ export class Stage {
   }
 
   show({ simulation, trip, roads, trail }: State): void {
-    const { lot, passing } = this;
+    const { lot, dynamic } = this;
     const { robots = [], cars = [], obstacles = [], hearing = [] } = simulation ?? {};
     const poses = simulation ? robots : trip ? [trip.believed] : [];
     for (const [index, model] of this.robots.entries()) {
@@ -109,8 +108,8 @@ export class Stage {
       robots.flatMap(({ rays }) => rays.flatMap(({ from, to, hits }) => (hits === hit ? [from, to] : [])));
     const links = hearing.flatMap((pair) => pair.map((robot) => robots[robot]));
     const steps = trail.slice(1).flatMap((point, index) => [trail[index], point]);
-    this.clearPassing();
-    passing.add(
+    this.clearDynamic();
+    dynamic.add(
       segments(raysThat(true), 30, INKS.hit),
       segments(raysThat(false), 30, INKS.ray),
       segments(links, 70, INKS.hearing),
@@ -131,7 +130,7 @@ export class Stage {
   close(): void {
     cancelAnimationFrame(this.frame ?? 0);
     this.frame = -1;
-    this.clearPassing();
+    this.clearDynamic();
     this.resizes.disconnect();
     this.controls.dispose();
     this.renderer.dispose();
@@ -139,9 +138,9 @@ export class Stage {
     this.renderer.domElement.remove();
   }
 
-  private clearPassing(): void {
-    for (const part of this.passing.children) if (part instanceof LineSegments) part.geometry.dispose();
-    this.passing.clear();
+  private clearDynamic(): void {
+    for (const part of this.dynamic.children) if (part instanceof LineSegments) part.geometry.dispose();
+    this.dynamic.clear();
   }
 
   private draw(): void {

@@ -19,6 +19,6 @@ export function distanceFromPath({ x, y }: Point, robotPath: readonly Crossing[]
 }
 
 /** Whether the robot may cover the zone with this middle. */
-export function isHidden(middle: Point, robotPath: readonly Crossing[], spacing: number): boolean {
+export function isOccluded(middle: Point, robotPath: readonly Crossing[], spacing: number): boolean {
   return distanceFromPath(middle, robotPath, spacing) < ZONE_REACH_MM;
 }

@@ -1,4 +1,4 @@
-// The navigator's reasoning on one leg, free of the clock and of the link: beliefs go in, and orders come out.
+// Plans and follows the route to one goal, and chooses each order. It uses neither the clock nor the link.
 import { UserError } from "../../common/user-error.js";
 import { Action, Status } from "../../robot/agv-protocol.js";
 import type { Planner } from "../planning/planner.js";
@@ -21,16 +21,16 @@ import { Patience } from "./patience.js";
 import { type Departure, noWay, Router } from "./router.js";
 import { type Tracker, TURNS } from "./tracker.js";
 
-/** A robot that is held has its route thought over this often, or more rarely where a plan takes many nodes. */
+/** A robot that is held has its route planned again this often, or more rarely where a plan takes many nodes. */
 const REVIEW_MS = 1000;
 const NODES_A_MS = 50;
 /** A route is planned afresh once it promises this much more waiting than it did. */
 const SLIP_MS = 1000;
-/** After this share of its patience, the robot tries with its bumper whether the cameras are right. */
-const DOUBTING_SHARE = 0.5;
+/** After this share of its patience, the robot may drive into a road that only a camera calls blocked. */
+const DISTRUST_SHARE = 0.5;
 
-/** What outlasts a leg. */
-export interface Setting {
+/** What all the goals of one trip share. */
+export interface TripContext {
   readonly lot: Lot;
   readonly state: LotState;
   readonly tracker: Tracker;
@@ -45,24 +45,24 @@ type Decision =
 const nameOf = (action: Action): ActionName => TURN_NAMES[TURNS.indexOf(action)] ?? "finish";
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-export class Guide {
+export class RouteFollower {
   private readonly router: Router;
   private readonly patience: Patience;
   /** From the tracker's place on. Empty if there is no way. */
   private route: readonly Crossing[] = [];
-  /** As they were foreseen for `route`. */
+  /** The waits that were forecast when `route` was planned. */
   private waitsMs: readonly number[] = [];
   private reviewMs: number = 0;
   private stop: number;
-  /** For the present stop. */
+  /** The action that was chosen for the present stop. */
   private decided: Action | undefined;
 
   constructor(
-    private readonly setting: Setting,
+    private readonly context: TripContext,
     private readonly goal: Crossing,
     nowMs: number,
   ) {
-    const { lot, state, tracker, planner, patienceMs } = setting;
+    const { lot, state, tracker, planner, patienceMs } = context;
     this.router = new Router(lot, state, planner, tracker, goal);
     this.patience = new Patience(patienceMs, tracker.costs.road, nowMs);
     this.stop = tracker.stop;
@@ -74,12 +74,12 @@ export class Guide {
 
   /** The robot stands at a crossing, and is meant to. */
   get isHolding(): boolean {
-    return this.decided === Action.None && this.setting.tracker.status === Status.Waiting;
+    return this.decided === Action.None && this.context.tracker.status === Status.Waiting;
   }
 
-  /** Once the tracker has heard a report, gives the order to send, if any. Throws what ends the trip. */
+  /** Call it after each report. It gives the order to send, if any, and throws if the trip has to end. */
   respond(nowMs: number): number | undefined {
-    const { tracker } = this.setting;
+    const { tracker } = this.context;
     const isNewStop = tracker.stop !== this.stop;
     this.stop = tracker.stop;
     if (isNewStop) this.decided = undefined;
@@ -99,7 +99,7 @@ export class Guide {
   }
 
   private review(nowMs: number, isNewStop: boolean): void {
-    const { lot, state, tracker } = this.setting;
+    const { lot, state, tracker } = this.context;
     if (this.route.length > 1 && isSameCrossing(this.route[1], tracker.place.crossing) && !tracker.atObstacle) {
       this.route = this.route.slice(1);
       this.waitsMs = this.waitsMs.slice(1);
@@ -116,23 +116,27 @@ export class Guide {
       this.plan(nowMs, false);
   }
 
-  /** Unless `isNews`, a plan that leaves the route as it was is not told. */
-  private plan(nowMs: number, isNews: boolean): void {
+  /** Unless `isForced`, a plan that leaves the route as it was emits no event. */
+  private plan(nowMs: number, isForced: boolean): void {
     const { router, patience, goal } = this;
     const departure = this.departure(nowMs);
-    const { crossings = [], isWalledOff, effort } = router.choose(departure, patience.isSpent(nowMs, DOUBTING_SHARE));
+    const {
+      crossings = [],
+      isWalledOff,
+      expandedNodes,
+    } = router.choose(departure, patience.isSpent(nowMs, DISTRUST_SHARE));
     const from = departure.place.crossing;
-    if (crossings.length === 0 && isNews && !router.connects(from)) throw noWay(from, goal);
-    if (crossings.length > 0 && (isNews || `${crossings}` !== `${this.route}`))
-      this.setting.tell({ kind: "plan", route: crossings });
+    if (crossings.length === 0 && isForced && !router.connects(from)) throw noWay(from, goal);
+    if (crossings.length > 0 && (isForced || `${crossings}` !== `${this.route}`))
+      this.context.tell({ kind: "plan", route: crossings });
     patience.setWalledOff(isWalledOff, nowMs);
     this.route = crossings;
     this.waitsMs = router.waitsAlong(crossings, departure);
-    this.reviewMs = nowMs + Math.max(REVIEW_MS, effort / NODES_A_MS);
+    this.reviewMs = nowMs + Math.max(REVIEW_MS, expandedNodes / NODES_A_MS);
   }
 
   private decide(nowMs: number): Decision {
-    const { place, atObstacle } = this.setting.tracker;
+    const { place, atObstacle } = this.context.tracker;
     if (atObstacle) return { action: Action.Back };
     if (this.route.length === 0) return { action: Action.None, reason: "noWay" };
     if (this.route.length === 1) return { action: Action.Finish };
@@ -144,7 +148,7 @@ export class Guide {
   }
 
   private announce(decision: Decision, before: Action | undefined): void {
-    const { tracker, tell } = this.setting;
+    const { tracker, tell } = this.context;
     const at = tracker.place.crossing;
     const replacing = before ? { replaces: nameOf(before) } : {};
     if ("reason" in decision) tell({ kind: "hold", at, reason: decision.reason, road: decision.road, ...replacing });
@@ -153,13 +157,13 @@ export class Guide {
   }
 
   private departure(nowMs: number): Departure {
-    const { tracker } = this.setting;
+    const { tracker } = this.context;
     return { place: tracker.place, readyMs: Math.round(tracker.readyMs(nowMs)), nowMs };
   }
 
   private checkWalledOff(nowMs: number): void {
     if (!this.patience.isSpent(nowMs)) return;
-    const { lot, state, patienceMs } = this.setting;
+    const { lot, state, patienceMs } = this.context;
     const names = state.obstructed(nowMs).map((road) => roadName(roadOf(lot.grid, road)));
     throw new UserError(
       `No way is left to ${this.goal}, after ${patienceMs / 1000} s of patience. Clear one of the blocked roads: ${briefly(names, " ")}`,
@@ -167,9 +171,9 @@ export class Guide {
   }
 
   private checkProgress(nowMs: number): void {
-    const spentMs = this.patience.fruitlessMs(nowMs);
+    const spentMs = this.patience.stalledMs(nowMs);
     if (spentMs === undefined) return;
-    const remedy = this.setting.planner.knowsTime
+    const remedy = this.context.planner.knowsTime
       ? "Keep one open for longer."
       : 'The "timed" planner would wait for one.';
     throw new UserError(

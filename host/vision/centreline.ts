@@ -3,19 +3,19 @@
 import type { Point } from "../geometry/plane.js";
 import type { Crossing } from "../world/grid.js";
 import { median } from "./scanner.js";
-import { crossingKey, STATION_SHARES, type Survey } from "./stations.js";
+import { crossingKey, SAMPLE_SHARES, type TapeScan } from "./tape-scan.js";
 import type { Zone } from "./zones.js";
 
 /** From a share of a road's length to how far its tape lies to the left there. */
-export type Course = (share: number) => number;
+export type Centreline = (share: number) => number;
 
-export interface Courses {
+export interface Centrelines {
   /** In the order of the zones. */
-  readonly roads: readonly Course[];
+  readonly roads: readonly Centreline[];
   placeOf(crossing: Crossing): Point;
 }
 
-interface Mark {
+interface RidgePoint {
   readonly share: number;
   readonly leftMm: number;
 }
@@ -26,29 +26,29 @@ interface Shift {
   readonly weight: number;
 }
 
-/** Each mark makes a road's word on its crossings count this many times as much. */
-const CREDIT = 4;
+/** Each ridge point on a road multiplies that road's weight in placing its crossings by this. */
+const WEIGHT_A_POINT = 4;
 /** Tape bends gently, so a ridge this far from the line of the others is something else. */
 const SHARPEST_BEND_MM = 6;
-const FEWEST_MARKS = 3;
+const FEWEST_POINTS = 3;
 
-export function coursesOf({ probes }: Survey, zones: readonly Zone[], spacing: number): Courses {
-  const marksOf = zones.map(({ leftMm }, zone) => {
-    const marks: Mark[] = [];
-    for (const [index, share] of STATION_SHARES.entries()) {
-      const { ridge } = probes[zone * STATION_SHARES.length + index];
-      if (ridge) marks.push({ share, leftMm: leftMm + ridge.offsetMm });
+export function centrelinesOf({ samples }: TapeScan, zones: readonly Zone[], spacing: number): Centrelines {
+  const pointsOf = zones.map(({ leftMm }, zone) => {
+    const points: RidgePoint[] = [];
+    for (const [index, share] of SAMPLE_SHARES.entries()) {
+      const { ridge } = samples[zone * SAMPLE_SHARES.length + index];
+      if (ridge) points.push({ share, leftMm: leftMm + ridge.offsetMm });
     }
-    return marks;
+    return points;
   });
-  const roads = marksOf.map((marks, zone) =>
-    marks.length < FEWEST_MARKS ? (): number => zones[zone].leftMm : courseThrough(marks),
+  const roads = pointsOf.map((points, zone) =>
+    points.length < FEWEST_POINTS ? (): number => zones[zone].leftMm : centrelineThrough(points),
   );
   const shifts = new Map<number, { readonly east: Shift[]; readonly north: Shift[] }>();
   for (const [index, { road, pose }] of zones.entries()) {
     for (const [end, crossing] of road.entries()) {
       const shift = shifts.get(crossingKey(crossing)) ?? { east: [], north: [] };
-      const weight = CREDIT ** marksOf[index].length;
+      const weight = WEIGHT_A_POINT ** pointsOf[index].length;
       if (pose.angle === 0) shift.north.push({ weight, mm: roads[index](end) });
       else shift.east.push({ weight, mm: -roads[index](end) });
       shifts.set(crossingKey(crossing), shift);
@@ -66,22 +66,22 @@ function meanOf(shifts: readonly Shift[]): number {
   return shifts.reduce((sum, { weight, mm }) => sum + (weight * mm) / total, 0);
 }
 
-/** Straight from mark to mark, and beyond the outer ones at the road's usual slope. */
-function courseThrough(all: readonly Mark[]): Course {
+/** It runs straight from point to point, and beyond the outer ones at the road's usual slope. */
+function centrelineThrough(all: readonly RidgePoint[]): Centreline {
   const slopes: number[] = [];
   for (const a of all) for (const b of all) if (a.share < b.share) slopes.push(slopeBetween(a, b));
   const slope = median(slopes);
   const start = median(all.map(({ share, leftMm }) => leftMm - slope * share));
-  const marks = all.filter(({ share, leftMm }) => Math.abs(leftMm - slope * share - start) <= SHARPEST_BEND_MM);
+  const points = all.filter(({ share, leftMm }) => Math.abs(leftMm - slope * share - start) <= SHARPEST_BEND_MM);
   return (share): number => {
     let next = 0;
-    while (next < marks.length && marks[next].share < share) next++;
-    const from = marks[Math.max(0, next - 1)];
-    const isBetween = next > 0 && next < marks.length;
-    return from.leftMm + (share - from.share) * (isBetween ? slopeBetween(from, marks[next]) : slope);
+    while (next < points.length && points[next].share < share) next++;
+    const from = points[Math.max(0, next - 1)];
+    const isBetween = next > 0 && next < points.length;
+    return from.leftMm + (share - from.share) * (isBetween ? slopeBetween(from, points[next]) : slope);
   };
 }
 
-function slopeBetween(a: Mark, b: Mark): number {
+function slopeBetween(a: RidgePoint, b: RidgePoint): number {
   return (b.leftMm - a.leftMm) / (b.share - a.share);
 }

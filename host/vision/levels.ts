@@ -2,14 +2,14 @@
 
 import type { Point } from "../geometry/plane.js";
 import type { Crossing } from "../world/grid.js";
-import { type Course, coursesOf } from "./course.js";
+import { type Centreline, centrelinesOf } from "./centreline.js";
 import type { Frame } from "./frame.js";
 import { contrastOf, levelAround, median, type Polarity, Scanner } from "./scanner.js";
-import type { Survey } from "./stations.js";
+import type { TapeScan } from "./tape-scan.js";
 import type { Zone } from "./zones.js";
 
 /** Levels on some tape and round it. */
-export interface Surround {
+export interface Levels {
   readonly tape: number;
   /** The lightest floor. */
   readonly floor: number;
@@ -18,7 +18,7 @@ export interface Surround {
 }
 
 /** A thin cut across a road. Its numbers are whole, which makes the many slices of a frame much cheaper. */
-export interface Slice extends Point, Surround {
+export interface Slice extends Point, Levels {
   readonly isInView: boolean;
   /** The level next to the tape, on its lighter side. */
   readonly flank: number;
@@ -29,30 +29,30 @@ export interface Slice extends Point, Surround {
   readonly edgeContrast: number;
 }
 
-export interface RoadReading {
+export interface RoadLevels {
   readonly slices: readonly Slice[];
-  readonly course: Course;
-  /** What is usual along it. */
+  readonly centreline: Centreline;
+  /** The median along the road. */
   readonly contrast: number;
 }
 
-export interface CrossingReading extends Surround {
+export interface CrossingLevels extends Levels {
   /** Of its middle with the floor in its four corners. */
   readonly contrasts: readonly number[];
 }
 
-export interface Readings {
+export interface LotLevels {
   /** In the order of the zones. */
-  readonly roads: readonly RoadReading[];
+  readonly roads: readonly RoadLevels[];
   /** There is nothing for one that is out of view. */
-  readonly crossings: readonly (CrossingReading | undefined)[];
+  readonly crossings: readonly (CrossingLevels | undefined)[];
 }
 
-export interface Known extends Pick<Readings, "crossings"> {
-  readonly roads: readonly (RoadReading | undefined)[];
+export interface CachedLevels extends Pick<LotLevels, "crossings"> {
+  readonly roads: readonly (RoadLevels | undefined)[];
 }
 
-export interface Site {
+export interface LotGeometry {
   readonly zones: readonly Zone[];
   readonly crossings: readonly Crossing[];
   readonly spacing: number;
@@ -72,32 +72,32 @@ const CROSSING_MARGIN_MM = 27;
 const CORNER_MM = 14;
 const SPOT = { count: 3, stepMm: 3 } as const;
 
-/** What is `known` from an earlier frame is not read again. */
-export function readLot(frame: Frame, survey: Survey, site: Site, known?: Known): Readings {
-  const { zones, spacing, polarity, tapeWidthMm } = site;
-  const { roads: courses, placeOf } = coursesOf(survey, zones, spacing);
+/** What is `cached` from an earlier frame is not read again. */
+export function readLot(frame: Frame, scan: TapeScan, geometry: LotGeometry, cached?: CachedLevels): LotLevels {
+  const { zones, spacing, polarity, tapeWidthMm } = geometry;
+  const { roads: centrelines, placeOf } = centrelinesOf(scan, zones, spacing);
   const flank = Math.round((tapeWidthMm / 2 + FLANK_MM) / STEP_MM);
   const middle = Math.max(WAY_HALF_WIDTH_MM / STEP_MM, flank + 1);
-  const comb = { count: 2 * middle + 1, stepMm: STEP_MM };
+  const scanLine = { count: 2 * middle + 1, stepMm: STEP_MM };
   const marginMm = tapeWidthMm / 2 + CROSSING_MARGIN_MM;
   const count = Math.round((spacing - 2 * marginMm) / SLICE_MM);
-  const lines = new Int32Array((count + 1) * comb.count);
-  const sums = new Int32Array(comb.count);
+  const lines = new Int32Array((count + 1) * scanLine.count);
+  const sums = new Int32Array(scanLine.count);
 
-  const roads = zones.map(({ road, pose: { angle } }, index): RoadReading => {
-    if (known?.roads[index]) return known.roads[index];
-    const course = courses[index];
+  const roads = zones.map(({ road, pose: { angle } }, index): RoadLevels => {
+    if (cached?.roads[index]) return cached.roads[index];
+    const centreline = centrelines[index];
     const axis = angle === 0 ? "x" : "y";
     const origin = { x: road[0][0] * spacing, y: road[0][1] * spacing, angle };
-    const scanner = new Scanner(frame, survey.view, origin, comb);
+    const scanner = new Scanner(frame, scan.view, origin, scanLine);
     const firstMm = placeOf(road[0])[axis] - origin[axis] + marginMm;
     const lastMm = placeOf(road[1])[axis] - origin[axis] - marginMm;
     const slices: Slice[] = [];
     lines.fill(0);
     for (let step = 0; step <= count; step++) {
       const ahead = firstMm + ((lastMm - firstMm) * step) / count;
-      const start = step * comb.count;
-      const isInView = scanner.add(lines, start, ahead, course(ahead / spacing));
+      const start = step * scanLine.count;
+      const isInView = scanner.add(lines, start, ahead, centreline(ahead / spacing));
       if (step === 0) continue;
       // A slice is a line and the one before, against noise.
       for (let at = 0; at < sums.length; at++) sums[at] = lines[start + at] + lines[start + at - sums.length];
@@ -105,12 +105,12 @@ export function readLot(frame: Frame, survey: Survey, site: Site, known?: Known)
       const y = (angle === 0 ? origin.y : origin.y + ahead) | 0;
       slices.push(sliceOf(sums, flank, polarity, x, y, isInView));
     }
-    return { slices, course, contrast: median(slices.map(({ weakContrast }) => weakContrast)) };
+    return { slices, centreline, contrast: median(slices.map(({ weakContrast }) => weakContrast)) };
   });
 
-  const crossings = site.crossings.map((crossing, index) => {
-    if (known?.crossings[index]) return known.crossings[index];
-    const scanner = new Scanner(frame, survey.view, { ...placeOf(crossing), angle: 0 }, SPOT);
+  const crossings = geometry.crossings.map((crossing, index) => {
+    if (cached?.crossings[index]) return cached.crossings[index];
+    const scanner = new Scanner(frame, scan.view, { ...placeOf(crossing), angle: 0 }, SPOT);
     return readCrossing(scanner, tapeWidthMm / 2 + FLANK_MM, polarity);
   });
   return { roads, crossings };
@@ -118,7 +118,7 @@ export function readLot(frame: Frame, survey: Survey, site: Site, known?: Known)
 
 function sliceOf(sums: Int32Array, flank: number, polarity: Polarity, x: number, y: number, isInView: boolean): Slice {
   const middle = sums.length >> 1;
-  // The tape may be a step off its course.
+  // The tape may be a step off its centreline.
   let tape = levelAround(sums, middle, 2);
   for (let at = middle - 1; at <= middle + 1; at += 2) {
     const level = levelAround(sums, at, 2);
@@ -147,7 +147,7 @@ function sliceOf(sums: Int32Array, flank: number, polarity: Polarity, x: number,
   };
 }
 
-function readCrossing(scanner: Scanner, nearMm: number, polarity: Polarity): CrossingReading | undefined {
+function readCrossing(scanner: Scanner, nearMm: number, polarity: Polarity): CrossingLevels | undefined {
   const sums = new Int32Array(SPOT.count);
   let isInView = true;
   const levelAt = (east: number, north: number): number => {

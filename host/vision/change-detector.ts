@@ -1,4 +1,4 @@
-// Tells from a few pixels which roads look as they did when they were last read. Most do, and need not be read again.
+// Detects from a few pixels which roads look as they did when they were last read. Most do, and need not be read again.
 
 import { offset } from "../geometry/plane.js";
 import { halfwayAlong } from "../world/grid.js";
@@ -14,13 +14,13 @@ const CHANGE = { levels: 12, share: 0.08 } as const;
 /** One pixel may be noise. */
 const FEWEST_CHANGES = 2;
 
-interface Sample {
+interface PixelSet {
   readonly indexes: Int32Array;
   readonly levels: Uint8Array;
 }
 
-export class Stillness {
-  private readonly samples: readonly Sample[];
+export class ChangeDetector {
+  private readonly samples: readonly PixelSet[];
 
   /** The frame is the one in which every road has just been read. */
   constructor(
@@ -64,11 +64,11 @@ function indexesAlong(view: View, { road, pose, leftMm }: Zone, spacing: number)
   return new Int32Array(indexes);
 }
 
-function remember({ pixels }: Frame, { indexes, levels }: Sample): void {
+function remember({ pixels }: Frame, { indexes, levels }: PixelSet): void {
   for (let at = 0; at < indexes.length; at++) levels[at] = pixels[indexes[at]];
 }
 
-function countChanges({ pixels }: Frame, { indexes, levels }: Sample): number {
+function countChanges({ pixels }: Frame, { indexes, levels }: PixelSet): number {
   let count = 0;
   for (let at = 0; at < indexes.length; at++) {
     const level = pixels[indexes[at]];
