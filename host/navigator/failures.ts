@@ -1,13 +1,10 @@
-// The words for a trip that ends because the robot's place is in doubt.
+// The messages for a trip that ends because the robot's place is no longer known.
+import { LONGEST_ROAD, USUAL_MM } from "../../robot/agv/units.js";
 import type { Crossing } from "../world/grid.js";
 import type { Lot } from "../world/lot.js";
-import type { Doubt } from "./leg-check.js";
+import type { LegAnomaly } from "./leg-check.js";
 
-/** The AGV's odometer measures a road of at most this many units. */
-const LONGEST_MEASURED_ROAD = 24_000;
-/** The units in a millimetre, which is `MM` in robot/agv/odometer.ts. That module cannot run on the host. */
-const PACKAGED_MM = 20;
-/** A longer one can outlast the patience of a program that only counts crossings. */
+/** A longer road can outlast the patience of a program that only counts crossings. */
 const LONGEST_SAFE_ROAD_MM = 600;
 const OWN_COPY = 'in your own copy of the AGV, which "rcxc init" makes';
 
@@ -16,11 +13,11 @@ export interface TripFailure {
   readonly remedy: string;
 }
 
-/** Before it has set off. */
+/** The message for a robot that gives up before it has set off. */
 export function notStarted({ spacing }: Lot): string {
-  if (spacing * PACKAGED_MM <= LONGEST_MEASURED_ROAD)
+  if (spacing * USUAL_MM <= LONGEST_ROAD)
     return "The robot found no line between its eyes. Stand it with its axle over a crossing, and check the tape and the light.";
-  const most = Math.floor(LONGEST_MEASURED_ROAD / spacing);
+  const most = Math.floor(LONGEST_ROAD / spacing);
   return `The robot cannot measure roads of ${spacing} mm. MM in agv/odometer.ts must be ${most} or less, ${OWN_COPY}.`;
 }
 
@@ -41,7 +38,7 @@ export function stuck(to: Crossing): TripFailure {
   };
 }
 
-export function doubted({ leg: { to }, why }: Doubt, checksItself: boolean): TripFailure {
+export function implausibleLeg({ leg: { to }, why }: LegAnomaly, checksItself: boolean): TripFailure {
   const edited = checksItself
     ? ""
     : ' If your program pauses on purpose, see "Checking each leg" in docs/navigating.md.';

@@ -1,4 +1,4 @@
-// The planners, by name.
+// The table of planners. The flags, the dashboard and the library all take their names from it.
 
 import { UserError } from "../../common/user-error.js";
 import { closedAt } from "../world/closures.js";
@@ -7,13 +7,13 @@ import type { RoadNetwork } from "../world/road-network.js";
 import { ROADS_ONLY } from "./costs.js";
 import { descend } from "./field/descent.js";
 import type { Planner, Query } from "./planner.js";
-import { search, type Weights } from "./search.js";
+import { type RankWeights, search } from "./search.js";
 
-const BEST_FIRST: Weights = { soFar: 0, toGo: 1 };
-const DIJKSTRA: Weights = { soFar: 1, toGo: 0 };
-const ASTAR: Weights = { soFar: 1, toGo: 1 };
+const BEST_FIRST: RankWeights = { soFar: 0, toGo: 1 };
+const DIJKSTRA: RankWeights = { soFar: 1, toGo: 0 };
+const ASTAR: RankWeights = { soFar: 1, toGo: 1 };
 
-function timeless(weigh: (query: Query) => Weights): Planner {
+function untimed(weigh: (query: Query) => RankWeights): Planner {
   return {
     knowsTime: false,
     plan(query) {
@@ -24,7 +24,7 @@ function timeless(weigh: (query: Query) => Weights): Planner {
   };
 }
 
-const timed = (weights: Weights): Planner => ({ knowsTime: true, plan: (query) => search(query, weights) });
+const timed = (weights: RankWeights): Planner => ({ knowsTime: true, plan: (query) => search(query, weights) });
 
 /** From 1 to 2, with the share of a full grid's roads that are blocked, missing or walled up. */
 export function adaptiveWeight({
@@ -35,26 +35,18 @@ export function adaptiveWeight({
   return all === 0 ? 1 : 2 - Math.max(0, roadCount - (closures?.size ?? 0)) / all;
 }
 
-export const PLANNER_NAMES = [
-  "best-first",
-  "dijkstra",
-  "astar",
-  "adaptive",
-  "timed",
-  "timed-dijkstra",
-  "field",
-] as const;
-export type PlannerName = (typeof PLANNER_NAMES)[number];
-
-export const PLANNERS: Readonly<Record<PlannerName, Planner>> = {
-  "best-first": timeless(() => BEST_FIRST),
-  dijkstra: timeless(() => DIJKSTRA),
-  astar: timeless(() => ASTAR),
-  adaptive: timeless((query) => ({ soFar: 1, toGo: adaptiveWeight(query) })),
+export const PLANNERS = {
+  "best-first": untimed(() => BEST_FIRST),
+  dijkstra: untimed(() => DIJKSTRA),
+  astar: untimed(() => ASTAR),
+  adaptive: untimed((query) => ({ soFar: 1, toGo: adaptiveWeight(query) })),
   timed: timed(ASTAR),
   "timed-dijkstra": timed(DIJKSTRA),
   field: { knowsTime: true, plan: descend },
-};
+} as const satisfies Record<string, Planner>;
+
+export type PlannerName = keyof typeof PLANNERS;
+export const PLANNER_NAMES = Object.keys(PLANNERS) as readonly PlannerName[];
 
 export function plannerNamed(name: string): Planner {
   const known = PLANNER_NAMES.find((it) => it === name);

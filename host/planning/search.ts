@@ -1,21 +1,19 @@
 // The one search behind every planner. They differ in how they rank a node, and in the closures that they heed.
 import { FOR_EVER, firstGap } from "../world/closures.js";
-import { type Crossing, crossingNumber, crossingOf } from "../world/grid.js";
+import { COLUMN_STEPS, type Crossing, crossingNumber, crossingOf, ROW_STEPS } from "../world/grid.js";
 import { Frontier } from "./frontier.js";
 import { type Answer, QUARTER_TURNS, type Query, type Route } from "./planner.js";
 
 /** A node's rank is the weighted sum of its cost so far and of the Manhattan distance to go. */
-export interface Weights {
+export interface RankWeights {
   readonly soFar: number;
   readonly toGo: number;
 }
 
-const COLUMN_STEPS: readonly number[] = [1, 0, -1, 0];
-const ROW_STEPS: readonly number[] = [0, 1, 0, -1];
 const NO_NODE = -1;
 
 /** What is known of each node. It is kept from search to search, so that a short route in a large lot costs little. */
-class Tables {
+class SearchTables {
   readonly frontier: Frontier = new Frontier();
   readonly costs: Float64Array;
   readonly previous: Int32Array;
@@ -33,10 +31,10 @@ class Tables {
   }
 }
 
-let kept = new Tables(0);
+let kept = new SearchTables(0);
 
-function freshTables(size: number): Tables {
-  if (kept.size < size) kept = new Tables(size);
+function freshTables(size: number): SearchTables {
+  if (kept.size < size) kept = new SearchTables(size);
   kept.reached += 2;
   kept.frontier.clear();
   return kept;
@@ -46,7 +44,7 @@ function freshTables(size: number): Tables {
  * The robot may wait at any crossing, so coming sooner is never worse, and one cost for each node is enough
  * although closures come and go.
  */
-export function search(query: Query, { soFar, toGo }: Weights): Answer {
+export function search(query: Query, { soFar, toGo }: RankWeights): Answer {
   const { network, from, to, closures, startMs = 0, onExpand } = query;
   const { road: roadCost, turn: turnCost, exposed } = query.costs;
   const { grid, exits } = network;
@@ -58,14 +56,17 @@ export function search(query: Query, { soFar, toGo }: Weights): Answer {
   const backBit = turnCost > 0 ? 0 : 1;
   const tables = freshTables(exits.length << shift);
   const { frontier, costs, previous, onward, marks, reached } = tables;
-  const [goal, [goalColumn, goalRow]] = [crossingNumber(grid, to), to];
+  const goal = crossingNumber(grid, to);
+  const [goalColumn, goalRow] = to;
   const costToGo = toGo * roadCost;
   const hasClosures = closures !== undefined && closures.size > 0;
 
   for (let heading = 0; heading <= headingMask; heading++) {
     if (from.heading !== undefined && heading !== (from.heading & headingMask)) continue;
     const node = (crossingNumber(grid, from.crossing) << shift) | heading;
-    [marks[node], costs[node], previous[node]] = [reached, 0, NO_NODE];
+    marks[node] = reached;
+    costs[node] = 0;
+    previous[node] = NO_NODE;
     onward[node] = exits[node >> shift];
     frontier.push(node, 0);
   }
@@ -104,7 +105,12 @@ export function search(query: Query, { soFar, toGo }: Weights): Answer {
   return { expanded };
 }
 
-function routeTo(last: number, shift: number, { network, costs: unit }: Query, { costs, previous }: Tables): Route {
+function routeTo(
+  last: number,
+  shift: number,
+  { network, costs: unit }: Query,
+  { costs, previous }: SearchTables,
+): Route {
   const crossings: Crossing[] = [];
   const waits: number[] = [];
   for (let node = last; node !== NO_NODE; node = previous[node]) {

@@ -1,5 +1,6 @@
 // Turns a network into whole numbers, so that no step of robot/avoid-network.ts leaves 16 bits for any readings.
 
+import { leastBy } from "../../../common/least-by.js";
 import { UserError } from "../../../common/user-error.js";
 import { MAX_INT } from "../../../compiler/bytecode/machine.js";
 import {
@@ -26,7 +27,7 @@ const LEVELS = 128;
 const RESULT_LEVELS = 256;
 /** With fewer whole numbers in a column's range, rounding would drown what was learnt. */
 const LEAST_SPAN = 5;
-/** The room that is kept in each sum for `straightened`. */
+/** The room that is kept in each sum for `withoutDrift`. */
 const MOST_NUDGE = 1500;
 /** The sums at which the straight pieces of a sigmoid meet. It is flat beyond the last. */
 const HIDDEN_KNOTS = [0.75, 1.4, 2.05, 2.8, 3.9, 5.8];
@@ -66,7 +67,7 @@ export function quantise(network: NeuralNetwork): QuantisedNetwork {
   const inputs = network.inputs.map((column) => scaleOf(column, LEVELS));
   const clearView = network.inputs.map(({ max }) => max);
   const wanted = predict(network, clearView);
-  const outputs = network.outputs.map((column, index) => landingOn(scaleOf(column, RESULT_LEVELS), wanted[index]));
+  const outputs = network.outputs.map((column, index) => alignedTo(scaleOf(column, RESULT_LEVELS), wanted[index]));
   let codings = inputs.map((scale, index) => codingOf(scale, network.inputs[index]));
   const layers = network.layers.map((layer, depth) => {
     const neurons = layer.map((neuron, index): QuantisedNeuron => {
@@ -80,11 +81,11 @@ export function quantise(network: NeuralNetwork): QuantisedNetwork {
     codings = layer.map(() => ({ zero: 0, unit: 1 / LEVELS, most: LEVELS }));
     return neurons;
   });
-  return straightened({ inputs, outputs, layers }, clearView, wanted);
+  return withoutDrift({ inputs, outputs, layers }, clearView, wanted);
 }
 
 /** Rounding must not bring back a drift with nothing in view, so each output's bias is nudged until it is as before. */
-function straightened(
+function withoutDrift(
   quantised: QuantisedNetwork,
   clearView: readonly number[],
   wanted: readonly number[],
@@ -94,25 +95,21 @@ function straightened(
     const alone = { inputs: quantised.inputs, outputs: [quantised.outputs[index]] };
     const missOf = (bias: number): number =>
       Math.abs(evaluate({ ...alone, layers: [...hidden, [{ ...neuron, bias }]] }, clearView)[0] - wanted[index]);
-    let [best, least] = [neuron.bias, missOf(neuron.bias)];
-    for (let nudge = 1; nudge <= MOST_NUDGE; nudge++) {
-      for (const bias of [neuron.bias + nudge, neuron.bias - nudge]) {
-        const miss = missOf(bias);
-        if (miss < least) [best, least] = [bias, miss];
-      }
-    }
-    return { ...neuron, bias: best };
+    const biases = [neuron.bias];
+    for (let nudge = 1; nudge <= MOST_NUDGE; nudge++) biases.push(neuron.bias + nudge, neuron.bias - nudge);
+    return { ...neuron, bias: leastBy(biases, missOf) ?? neuron.bias };
   });
   return { ...quantised, layers: [...hidden, last] };
 }
 
 function scaleOf(column: Column, levels: number): Scale {
-  const [min, max] = [Math.round(column.min), Math.round(column.max)];
+  const min = Math.round(column.min);
+  const max = Math.round(column.max);
   return { min, max, step: Math.max(1, Math.ceil((max - min) / levels)) };
 }
 
 /** Begins up to a step later, so that `value` is a whole number of steps from there. */
-function landingOn({ min, max, step }: Scale, value: number): Scale {
+function alignedTo({ min, max, step }: Scale, value: number): Scale {
   return { min: min + ((Math.round(value) - min) % step), max, step };
 }
 
@@ -157,7 +154,8 @@ function piecesOf(curve: (sum: number) => number, knots: readonly number[], one:
     if (rise <= 0 || divisor > MAX_INT) return { from, divisor: 0, offset: Math.min(Math.round(height), most) };
     // The brick's division rounds toward zero, which loses a half on average.
     const offset = Math.round(height - middle / divisor + Math.sign(middle) / 2);
-    const [lowest, highest] = [-Math.trunc(from / divisor), most - Math.trunc((to - 1) / divisor)];
+    const lowest = -Math.trunc(from / divisor);
+    const highest = most - Math.trunc((to - 1) / divisor);
     return { from, divisor, offset: Math.max(lowest, Math.min(offset, highest)) };
   });
   return [

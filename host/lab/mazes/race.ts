@@ -29,12 +29,12 @@ export interface Standing {
 
 interface Walker {
   state: number;
-  /** Its own, so that the result does not depend on how the steps are sliced. */
+  /** Each has its own, so that the result does not depend on how the steps are sliced. */
   readonly random: Random;
   /** The steps by the rule before its next random choice. */
   untilChance: number;
-  /** The length of the round that it is known to go for ever, or 0. */
-  round: number;
+  /** The length of the cycle that it is known to be caught in, or 0. */
+  cycleLength: number;
 }
 
 /** The walkers of one kind. */
@@ -57,7 +57,7 @@ class Team {
     this.inside = Array.from({ length: walkers }, (): Walker => {
       const random = seededRandom(seeds() * 2 ** 32);
       const state = scatter ? 4 * cells[Math.floor(random() * cells.length)] + Math.floor(4 * random()) : start;
-      return { state, random, untilChance: this.drawGap(random), round: 0 };
+      return { state, random, untilChance: this.drawGap(random), cycleLength: 0 };
     });
     this.advance(0, 0);
   }
@@ -72,7 +72,7 @@ class Team {
 
   advance(done: number, steps: number): void {
     this.inside = this.inside.filter((walker) => {
-      const taken = RULES[this.kind].chance > 0 ? this.wander(walker, steps) : this.march(walker, steps);
+      const taken = RULES[this.kind].chance > 0 ? this.walkWithChance(walker, steps) : this.walkByRule(walker, steps);
       if (this.isOut(walker)) this.stepsOut.push(done + taken);
       return !this.isOut(walker);
     });
@@ -98,7 +98,7 @@ class Team {
     return taken;
   }
 
-  private wander(walker: Walker, steps: number): number {
+  private walkWithChance(walker: Walker, steps: number): number {
     let taken = 0;
     while (taken < steps && !this.isOut(walker)) {
       if (walker.untilChance > 0) {
@@ -114,24 +114,30 @@ class Team {
     return taken;
   }
 
-  /** With no chance, a walker that is back in a state goes that round for ever, so whole rounds can be skipped. */
-  private march(walker: Walker, steps: number): number {
-    let [taken, mark, markedAt] = [0, walker.state, 0];
-    while (walker.round === 0 && taken < steps && !this.isOut(walker)) {
+  /** With no random choice, a state that repeats is a cycle (found by Brent's method), so whole cycles are skipped. */
+  private walkByRule(walker: Walker, steps: number): number {
+    let taken = 0;
+    let mark = walker.state;
+    let markedAt = 0;
+    while (walker.cycleLength === 0 && taken < steps && !this.isOut(walker)) {
       walker.state = this.successors[walker.state];
       taken++;
-      if (walker.state === mark) walker.round = taken - markedAt;
-      else if (taken > 2 * markedAt) [mark, markedAt] = [walker.state, taken];
+      if (walker.state === mark) walker.cycleLength = taken - markedAt;
+      else if (taken > 2 * markedAt) {
+        mark = walker.state;
+        markedAt = taken;
+      }
     }
-    if (walker.round === 0) return taken;
-    this.follow(walker, (steps - taken) % walker.round);
+    if (walker.cycleLength === 0) return taken;
+    this.follow(walker, (steps - taken) % walker.cycleLength);
     return steps;
   }
 }
 
 export class MazeRace {
+  /** How many steps each remaining walker has taken. */
+  steps: number = 0;
   private readonly teams: readonly Team[];
-  private done: number = 0;
 
   constructor(
     readonly maze: Maze,
@@ -140,19 +146,14 @@ export class MazeRace {
     this.teams = [...new Set(options.kinds)].map((kind) => new Team(kind, maze, options));
   }
 
-  /** How many each walker that is left has taken. */
-  get steps(): number {
-    return this.done;
-  }
-
   get standings(): Standing[] {
     return this.teams.map((team) => team.standing);
   }
 
   /** Takes a few nanoseconds for each step of each walker that is left. */
   advance(steps: number): void {
-    for (const team of this.teams) team.advance(this.done, steps);
-    this.done += steps;
+    for (const team of this.teams) team.advance(this.steps, steps);
+    this.steps += steps;
   }
 
   /** The walkers of a kind on each cell, by crossing number. */

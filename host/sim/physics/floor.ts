@@ -2,33 +2,33 @@ import { type Box, boxAt, coverage, overlap, type Point } from "../../geometry/p
 import { shareCovered } from "../../geometry/shapes.js";
 import { SpatialIndex } from "../../geometry/spatial-index.js";
 import type { Patch } from "../../world/flaws.js";
-import { boxesAlong, type Line } from "../../world/layout.js";
-import { MAX_VIEW_MM } from "../../world/schema/robot.js";
+import { boxesAlong, type Polyline } from "../../world/layout.js";
+import { MAX_VIEW_MM } from "../../world/sensors/light.js";
 import type { Ground } from "./ground.js";
-import type { Tape } from "./tape.js";
+import type { TapeLookup } from "./tape.js";
 
 /** The radius of the spot that a light sensor sees, unless the world gives another. */
 const VIEW_MM = 5;
 const CELL_MM = 250;
-/** Nothing asked about reaches further than this from the point that it is looked up by. */
-const REACH_MM = MAX_VIEW_MM;
 
 /** Finds the grid's strips near a point. A cell's list is made when it is first needed, so a large lot costs little. */
 class GridTape {
   private readonly cells = new Map<number, readonly Box[]>();
 
-  constructor(private readonly candidates: Tape) {}
+  constructor(private readonly candidates: TapeLookup) {}
 
   near(point: Point): readonly Box[] {
-    const [column, row] = [Math.round(point.x / CELL_MM), Math.round(point.y / CELL_MM)];
+    const column = Math.round(point.x / CELL_MM);
+    const row = Math.round(point.y / CELL_MM);
     const key = column * 2 ** 16 + row;
     let found = this.cells.get(key);
     if (!found) {
-      const [x, y, half] = [column * CELL_MM, row * CELL_MM, CELL_MM / 2 + REACH_MM];
+      const x = column * CELL_MM;
+      const y = row * CELL_MM;
+      const half = CELL_MM / 2 + MAX_VIEW_MM;
       const area = boxAt({ x, y, angle: 0 }, 2 * half, 2 * half);
-      found = this.candidates({ x: x - half, y: y - half }, { x: x + half, y: y + half }).filter((box) =>
-        overlap(area, box),
-      );
+      const strips = this.candidates({ x: x - half, y: y - half }, { x: x + half, y: y + half });
+      found = strips.filter((box) => overlap(area, box));
       this.cells.set(key, found);
     }
     return found;
@@ -42,7 +42,7 @@ export class Floor {
   private readonly marks: SpatialIndex<Patch> | undefined;
   private readonly worn: SpatialIndex<Patch> | undefined;
 
-  constructor(ground: Ground | undefined, tape: readonly Line[]) {
+  constructor(ground: Ground | undefined, tape: readonly Polyline[]) {
     const strips = [...(ground?.crookedGrid ?? []), ...tape].flatMap(boxesAlong);
     this.grid = new GridTape(ground?.straightGrid ?? (() => []));
     this.strips = strips.length > 0 ? new SpatialIndex() : undefined;

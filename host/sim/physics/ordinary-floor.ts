@@ -1,17 +1,16 @@
 // The flaws that `floor: ordinary` stands for: some of each kind, placed by the seed.
 
 import type { Random } from "../../../common/random.js";
-import { type Box, boxAt, offset, type Point, type Pose, reachOf } from "../../geometry/plane.js";
+import { type Box, boxAt, type Interval, offset, type Point, type Pose } from "../../geometry/plane.js";
+import { boundsOf } from "../../geometry/shapes.js";
 import { ALWAYS, type Closure } from "../../world/closures.js";
 import type { Light, Patch } from "../../world/flaws.js";
-import type { Wear } from "../../world/robots.js";
-
-type Span = readonly [least: number, most: number];
+import type { RobotFlaws } from "../../world/robots.js";
 
 export const ORDINARY = {
   crookedMm: 15,
   carPercent: [30, 70],
-  /** Of tape, from one to the next on average. */
+  /** The mean length of tape from one mark to the next. */
   markEveryMm: 5000,
   markRadius: [10, 30],
   markAsideMm: [-25, 25],
@@ -31,7 +30,7 @@ export const ORDINARY = {
   viewMm: [5, 10],
 } as const;
 
-export const pick = (random: Random, [least, most]: Span): number => least + random() * (most - least);
+export const pick = (random: Random, [least, most]: Interval): number => least + random() * (most - least);
 
 /** Spots along the tape, each facing along it. */
 function spotsOn(tape: readonly Box[], everyMm: number, random: Random): Pose[] {
@@ -61,7 +60,7 @@ export function ordinaryWear(tape: readonly Box[], random: Random): Patch[] {
   }));
 }
 
-function recurring(lastsMs: Span, periodMs: Span, random: Random): Closure {
+function recurring(lastsMs: Interval, periodMs: Interval, random: Random): Closure {
   const everyMs = pick(random, periodMs);
   const fromMs = random() * everyMs;
   return { fromMs, untilMs: fromMs + pick(random, lastsMs), everyMs };
@@ -70,25 +69,24 @@ function recurring(lastsMs: Span, periodMs: Span, random: Random): Closure {
 /** A slope and a pool of light over the tape, and a shadow and a glare that come and go everywhere. */
 export function ordinaryLights(tape: readonly Box[], random: Random): Light[] {
   if (tape.length === 0) return [];
-  const furthest = (x: number, y: number): number =>
-    tape.reduce((most, box) => Math.max(most, box.x * x + box.y * y + reachOf(box, x, y)), -Infinity);
-  const from: Point = { x: -furthest(-1, 0), y: -furthest(0, -1) };
-  const to: Point = { x: furthest(1, 0) + 1, y: furthest(0, 1) + 1 };
+  const { west, south, east, north } = boundsOf(tape);
+  const from: Point = { x: west, y: south };
+  const to: Point = { x: east + 1, y: north + 1 };
   const radius = pick(random, ORDINARY.poolRadius);
   const pool = { x: pick(random, [from.x, to.x]), y: pick(random, [from.y, to.y]), radius };
   const passing = (sign: number): Light => ({
     raw: sign * pick(random, ORDINARY.shadowRaw),
-    spell: recurring(ORDINARY.changeMs, ORDINARY.changeEveryMs, random),
+    schedule: recurring(ORDINARY.changeMs, ORDINARY.changeEveryMs, random),
   });
   return [
-    { raw: pick(random, ORDINARY.slopeRaw), spell: ALWAYS, slope: { from, to } },
-    { raw: pick(random, ORDINARY.poolRaw), spell: ALWAYS, area: { shape: pool, blur: 2 * radius } },
+    { raw: pick(random, ORDINARY.slopeRaw), schedule: ALWAYS, slope: { from, to } },
+    { raw: pick(random, ORDINARY.poolRaw), schedule: ALWAYS, area: { shape: pool, blur: 2 * radius } },
     passing(1),
     passing(-1),
   ];
 }
 
-export function ordinaryRobot(random: Random): Required<Wear> {
+export function ordinaryRobot(random: Random): Required<RobotFlaws> {
   return {
     holds: [recurring(ORDINARY.holdMs, ORDINARY.holdEveryMs, random)],
     battery: { fade: pick(random, ORDINARY.fade), overMs: ORDINARY.fadeMs },

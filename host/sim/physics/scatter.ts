@@ -7,7 +7,7 @@ import type { SceneRobot } from "./scene.js";
 
 const ATTEMPTS = 1000;
 
-/** Moves each robot that has a scatter. Those that have not yet moved are in nobody's way. */
+/** Moves each robot that has a scatter. Those that have not yet been moved are left out of the collision test. */
 export function scatter(robots: readonly Robot[], given: readonly SceneRobot[], random: Random): void {
   const waiting = robots.flatMap((robot, index) => {
     const { scatter: limits } = given[index];
@@ -17,14 +17,15 @@ export function scatter(robots: readonly Robot[], given: readonly SceneRobot[], 
   for (const { robot, limits } of waiting) robot.pose = freePlace(robot, limits, random);
 }
 
-/** Near a robot's start, and on the same side of every wall. */
+/** Draws a free pose near a robot's start, and on the same side of every wall. */
 function freePlace(
   { body, pose, senses: { solids } }: Robot,
   limits: Required<SceneRobot>["scatter"],
   random: Random,
 ): Pose {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const [away, bearing] = [limits.mm * Math.sqrt(random()), 2 * Math.PI * random()];
+    const away = limits.mm * Math.sqrt(random());
+    const bearing = 2 * Math.PI * random();
     const ray = { x: pose.x, y: pose.y, cos: Math.cos(bearing), sin: Math.sin(bearing) };
     const angle = pose.angle + limits.angle * (2 * random() - 1);
     const tried = { x: pose.x + away * ray.cos, y: pose.y + away * ray.sin, angle };

@@ -6,16 +6,14 @@ import type { Lot } from "../../world/lot.js";
 import { OVERHANG_MM, TAPE_WIDTH_MM } from "../../world/measures.js";
 
 /** The strips between two corners, and perhaps some beyond. */
-export type Tape = (southWest: Point, northEast: Point) => Box[];
+export type TapeLookup = (southWest: Point, northEast: Point) => Box[];
 
-export function tapeOf({ grid, spacing, walls, roads, layout }: Lot): Tape {
+export function tapeOf({ grid, spacing, walls, roads, layout }: Lot): TapeLookup {
   if (!layout.hasGridTape) return () => [];
   /** The numbers of the columns or the rows between two lengths, and of the next one on each side. */
   const linesOver = (least: number, most: number, count: number): number[] => {
-    const [first, last] = [
-      Math.max(0, Math.floor(least / spacing) - 1),
-      Math.min(count - 1, Math.ceil(most / spacing) + 1),
-    ];
+    const first = Math.max(0, Math.floor(least / spacing) - 1);
+    const last = Math.min(count - 1, Math.ceil(most / spacing) + 1);
     return Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => first + index);
   };
 

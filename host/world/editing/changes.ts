@@ -6,6 +6,7 @@ import { isMapText } from "../map-file.js";
 import type { KeyPath } from "../schema/parts.js";
 import type { Calibration } from "../schema/world.js";
 import { YamlEditor } from "./yaml-editor.js";
+import { isCompound } from "./yaml-values.js";
 
 /**
  * A value that is left out removes the key. With `was`, a list only loses and gains the items by which it differs from
@@ -92,9 +93,9 @@ function isAlike(a: unknown, b: unknown): boolean {
 /** Where a key goes and a new one beside it gets its value, it is renamed in place, and keeps its comments. */
 function removeOrRename(editor: YamlEditor, path: KeyPath, changes: readonly Change[]): void {
   const old = editor.valueAt(path) ?? undefined;
-  const isHeir = ([other, value]: Change): boolean =>
+  const isReplacement = ([other, value]: Change): boolean =>
     isSameData(other.slice(0, -1), path.slice(0, -1)) && isSameData(value, old) && editor.nodeAt(other) === undefined;
-  const name = old !== undefined && path.length > 1 ? changes.find(isHeir)?.[0].at(-1) : undefined;
+  const name = old !== undefined && path.length > 1 ? changes.find(isReplacement)?.[0].at(-1) : undefined;
   if (typeof name === "string") editor.rename(path, name);
   else editor.remove(path);
 }
@@ -104,9 +105,6 @@ function isSameData(a: unknown, b: unknown): boolean {
   if (!isCompound(a) || !isCompound(b)) return (a ?? undefined) === (b ?? undefined);
   return [...Object.keys(a), ...Object.keys(b)].every((key) => isSameData(a[key], b[key]));
 }
-
-const isCompound = (value: unknown): value is Readonly<Record<string, unknown>> =>
-  typeof value === "object" && value !== null;
 
 /** The changes that turn one world into another. Robots and cameras are changed in place, since their paths may have been resolved. */
 export function changesBetween(before: unknown, after: unknown, path: KeyPath = []): Change[] {

@@ -4,7 +4,7 @@ import type { YAMLMap, YAMLSeq } from "yaml";
 import { type Document, isCollection, isMap, isNode, isPair, isScalar, isSeq, parseDocument } from "yaml";
 import type { KeyPath } from "../schema/parts.js";
 import { type Token, YamlSource } from "./yaml-source.js";
-import { blockText, inlineText, withoutBrackets } from "./yaml-values.js";
+import { blockText, inlineText, isCompound, withoutBrackets } from "./yaml-values.js";
 
 /** What is made this deep or deeper is written on one line. */
 const FLOW_DEPTH = 4;
@@ -109,7 +109,7 @@ export class YamlEditor {
     const last = parent.items.length > 0 ? this.entryOf(parent, parent.items.length - 1) : undefined;
     if (last && !parent.flow) {
       const margin = source.marginAt(last.start);
-      const offset = this.endOfRemarks(last.end, isRoot ? "" : margin || " ");
+      const offset = this.endOfComments(last.end, isRoot ? "" : margin || " ");
       this.load(source.inserting(offset, blockText(addition, Math.max(1, levels), margin)));
       return;
     }
@@ -129,10 +129,10 @@ export class YamlEditor {
   }
 
   /** The end of the line at `offset`, or of the comments that follow it from `margin` on. */
-  private endOfRemarks(offset: number, margin: string): number {
+  private endOfComments(offset: number, margin: string): number {
     const lineEnd = this.source.lineEnd(offset);
-    const remarks = new RegExp(margin === "" ? "^(\\s*#.*)*" : `^(\\n${margin} *#.*)*`);
-    return lineEnd + (remarks.exec(this.text.slice(lineEnd))?.[0].length ?? 0);
+    const comments = new RegExp(margin === "" ? "^(\\s*#.*)*" : `^(\\n${margin} *#.*)*`);
+    return lineEnd + (comments.exec(this.text.slice(lineEnd))?.[0].length ?? 0);
   }
 
   private removeFromFlow({ start, end }: Entry): void {
@@ -192,8 +192,5 @@ function keysOf(node: unknown): PropertyKey[] {
   return isSeq(node) ? [...node.items.keys()] : [];
 }
 
-const isRecord = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-const isFilled = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && Object.keys(value).length > 0;
+const isRecord = (value: unknown): value is object => isCompound(value) && !Array.isArray(value);
+const isFilled = (value: unknown): value is object => isCompound(value) && Object.keys(value).length > 0;

@@ -83,9 +83,9 @@ export function withPaths(camera: WorldCamera, beside: (path: string) => string)
   return { ...camera, source: isPath ? beside(source) : source, ...(reference && { reference: beside(reference) }) };
 }
 
-type Site = RoadNetwork & { readonly places: Places; readonly spacing: number };
+type CameraSite = RoadNetwork & { readonly places: Places; readonly spacing: number };
 
-export function parseCamera(camera: WorldCamera, site: Site): LotCamera {
+export function parseCamera(camera: WorldCamera, site: CameraSite): LotCamera {
   const { source, corners, size, reference } = camera;
   if (ADDRESS.test(source))
     throw new WorldError(["source"], "A source cannot be a network address. Have a program save its frames to a file.");
@@ -99,22 +99,16 @@ export function parseCamera(camera: WorldCamera, site: Site): LotCamera {
   if (roads.length === 0) throw new WorldError(["covers"], "The camera covers no road. Give two opposite corners.");
   const middles = at(["zones"], () => middlesOf(camera, site, roads));
   const threshold = (key: keyof Thresholds): number => camera[key] ?? DEFAULT_THRESHOLDS[key];
-  return {
-    source,
-    corners,
-    size,
-    reference,
-    covers,
-    thresholds: {
-      darkBelow: threshold("darkBelow"),
-      tapeShare: threshold("tapeShare"),
-      changeShare: threshold("changeShare"),
-    },
-    zones: roads.map((road) => ({ road, middle: middles.get(roadNumber(site.grid, road)) })),
+  const thresholds = {
+    darkBelow: threshold("darkBelow"),
+    tapeShare: threshold("tapeShare"),
+    changeShare: threshold("changeShare"),
   };
+  const zones = roads.map((road) => ({ road, middle: middles.get(roadNumber(site.grid, road)) }));
+  return { source, corners, size, reference, covers, thresholds, zones };
 }
 
-function coverOf({ covers }: WorldCamera, { grid, places, spacing }: Site): LotCamera["covers"] {
+function coverOf({ covers }: WorldCamera, { grid, places, spacing }: CameraSite): LotCamera["covers"] {
   const [a, b] = (covers ?? ["0,0", `${grid.columns - 1},${grid.rows - 1}`]).map((text) =>
     parseCrossing(text, grid, places),
   );
@@ -129,7 +123,7 @@ function coverOf({ covers }: WorldCamera, { grid, places, spacing }: Site): LotC
   ];
 }
 
-function middlesOf({ zones = {} }: WorldCamera, site: Site, covered: readonly Road[]): Map<number, Pixel> {
+function middlesOf({ zones = {} }: WorldCamera, site: CameraSite, covered: readonly Road[]): Map<number, Pixel> {
   const numbers = new Set(covered.map((road) => roadNumber(site.grid, road)));
   const middles = new Map<number, Pixel>();
   for (const [text, middle] of Object.entries(zones)) {
@@ -146,7 +140,8 @@ function middlesOf({ zones = {} }: WorldCamera, site: Site, covered: readonly Ro
 /** Either way round, since a picture may be mirrored. */
 function isConvex(corners: Corners): boolean {
   const turns = corners.map(([x, y], index) => {
-    const [next, after] = [corners[(index + 1) % 4], corners[(index + 2) % 4]];
+    const next = corners[(index + 1) % 4];
+    const after = corners[(index + 2) % 4];
     return (next[0] - x) * (after[1] - next[1]) - (next[1] - y) * (after[0] - next[0]);
   });
   return turns.every((turn) => turn > 0) || turns.every((turn) => turn < 0);

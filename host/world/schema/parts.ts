@@ -1,4 +1,4 @@
-// What the schema of a world is made of: parts whose refusals name the cause and the next step.
+// The building blocks of a world's schema. Their error messages name the cause and the next step.
 import * as z from "zod/mini";
 import { UserError } from "../../../common/user-error.js";
 
@@ -24,7 +24,7 @@ export const refusing = (what: string, hint: string): { error(issue: { readonly 
   error: ({ input }) => `${what} cannot be ${shown(input)}. ${hint}`,
 });
 
-/** A key that is passed over could send the robot down a road that is not there, so none is. */
+/** It refuses an unknown key, since ignoring a misspelt one could send the robot down a road that is not there. */
 export function part<Shape extends z.core.$ZodLooseShape>(
   what: string,
   shape: Shape,
@@ -42,6 +42,10 @@ export function part<Shape extends z.core.$ZodLooseShape>(
 export function between(what: string, least: number, most: number, unit: string): z.ZodMiniNumber<number> {
   const refusal = refusing(what, `Use ${least} to ${most}${unit}.`);
   return z.number(refusal).check(z.gte(least, refusal), z.lte(most, refusal));
+}
+
+export function howMany(what: string, most: number): z.ZodMiniNumber<number> {
+  return between(what, 1, most, "").check(z.refine(Number.isInteger, refusing(what, "Use a whole number.")));
 }
 
 /** A day. */

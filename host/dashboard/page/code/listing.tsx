@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 
-export interface Row {
+export interface ListingRow {
   /** As a breakpoint names it. */
   readonly at: string;
   readonly number: number;
@@ -14,7 +14,7 @@ export interface Row {
 }
 
 interface ListingProps {
-  readonly rows: readonly Row[];
+  readonly rows: readonly ListingRow[];
   /** The names of the tasks at each row. */
   readonly tasksAt: ReadonlyMap<string, readonly string[]>;
   readonly current: string | undefined;
@@ -28,7 +28,8 @@ export function Listing({ rows, tasksAt, current, follows, breakpoints, onToggle
   const list = useRef<HTMLDivElement>(null);
   const followed = follows ? current : undefined;
   useEffect(() => {
-    const [box, row] = [list.current, followed && list.current?.querySelector<HTMLElement>(".current")];
+    const box = list.current;
+    const row = followed && list.current?.querySelector<HTMLElement>(".current");
     if (!box || !row) return;
     const top = row.offsetTop - box.scrollTop;
     if (top < 0 || top > box.clientHeight - 2 * row.offsetHeight) box.scrollTop = row.offsetTop - box.clientHeight / 3;
