@@ -3,9 +3,9 @@ import { Option } from "commander";
 import { UserError } from "../common/user-error.js";
 import type { TripEvent } from "../host/navigator/events.js";
 import type { Trip } from "../host/navigator/navigate.js";
+import { OutputFile } from "../host/node/output-file.js";
+import { EVENTS } from "../host/node/output-kinds.js";
 import { printJson } from "./output.js";
-import { OutputFile } from "./output-file.js";
-import { EVENTS } from "./output-kinds.js";
 
 const VERSION = 1;
 export const STANDARD_OUTPUT = "-";
@@ -29,8 +29,8 @@ export function tripLog(log: Log): { onEvent(event: TripEvent): void; onTrip(tri
   };
 }
 
-/** Where a run's words go: to standard output, unless its data does. */
-export function speakerFor({ json, events }: EventFlags): (line: string) => void {
+/** A run's text goes to standard output, unless its data does. */
+export function printerFor({ json, events }: EventFlags): (line: string) => void {
   return json || events === STANDARD_OUTPUT ? console.error : console.log;
 }
 

@@ -28,7 +28,7 @@ export class Keys {
   press({ name, ctrl }: Key): void {
     this.isQuitting ||= name === "q" || name === "escape" || (ctrl === true && ["c", "d", "z"].includes(name ?? ""));
     const move = MOVES.get(name);
-    this.untilMs = this.now() + (move === this.wish() ? HOLD_MS.repeated : HOLD_MS.first);
+    this.untilMs = this.now() + (move === this.requestedMove() ? HOLD_MS.repeated : HOLD_MS.first);
     this.move = move;
   }
 
@@ -37,7 +37,7 @@ export class Keys {
     this.hasEnded = true;
   }
 
-  wish(): Move | "quit" | undefined {
+  requestedMove(): Move | "quit" | undefined {
     const move = this.now() < this.untilMs ? this.move : undefined;
     return this.isQuitting || (this.hasEnded && !move) ? "quit" : move;
   }

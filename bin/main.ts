@@ -8,34 +8,36 @@ import { exitStatusOfFailure, isCancellation } from "./interrupt.js";
 import { printJson } from "./output.js";
 import { escapeControls, surviveClosedStreams, withEscapedConsole } from "./terminal.js";
 
+type LoadCommand = () => Promise<{ define(command: Command): void }>;
+
 /** Only the command that is asked for gets loaded. */
-const COMMANDS: ReadonlyMap<string, (rcxc: Command) => Promise<void>> = new Map([
-  ["init", async (rcxc) => (await import("./commands/init.js")).addInit(rcxc)],
-  ["build", async (rcxc) => (await import("./commands/build.js")).addBuild(rcxc)],
-  ["disasm", async (rcxc) => (await import("./commands/disasm.js")).addDisasm(rcxc)],
-  ["sim", async (rcxc) => (await import("./commands/sim.js")).addSim(rcxc)],
-  ["brick", async (rcxc) => (await import("./commands/brick.js")).addBrick(rcxc)],
-  ["doctor", async (rcxc) => (await import("./commands/doctor.js")).addDoctor(rcxc)],
-  ["firmware", async (rcxc) => (await import("./commands/firmware.js")).addFirmware(rcxc)],
-  ["download", async (rcxc) => (await import("./commands/download.js")).addDownload(rcxc)],
-  ["run", async (rcxc) => (await import("./commands/run.js")).addRun(rcxc)],
-  ["stop", async (rcxc) => (await import("./commands/stop.js")).addStop(rcxc)],
-  ["info", async (rcxc) => (await import("./commands/info.js")).addInfo(rcxc)],
-  ["watch", async (rcxc) => (await import("./commands/watch.js")).addWatch(rcxc)],
-  ["set", async (rcxc) => (await import("./commands/set.js")).addSet(rcxc)],
-  ["datalog", async (rcxc) => (await import("./commands/datalog.js")).addDatalog(rcxc)],
-  ["message", async (rcxc) => (await import("./commands/message.js")).addMessage(rcxc)],
-  ["clear", async (rcxc) => (await import("./commands/clear.js")).addClear(rcxc)],
-  ["config", async (rcxc) => (await import("./commands/config.js")).addConfig(rcxc)],
-  ["raw", async (rcxc) => (await import("./commands/raw.js")).addRaw(rcxc)],
-  ["drive", async (rcxc) => (await import("./commands/drive.js")).addDrive(rcxc)],
-  ["calibrate", async (rcxc) => (await import("./commands/calibrate.js")).addCalibrate(rcxc)],
-  ["camera", async (rcxc) => (await import("./commands/camera.js")).addCamera(rcxc)],
-  ["plan", async (rcxc) => (await import("./commands/plan.js")).addPlan(rcxc)],
-  ["train", async (rcxc) => (await import("./commands/train.js")).addTrain(rcxc)],
-  ["navigate", async (rcxc) => (await import("./commands/navigate.js")).addNavigate(rcxc)],
-  ["mazes", async (rcxc) => (await import("./commands/mazes.js")).addMazes(rcxc)],
-  ["field", async (rcxc) => (await import("./commands/field.js")).addField(rcxc)],
+const COMMANDS: ReadonlyMap<string, LoadCommand> = new Map<string, LoadCommand>([
+  ["init", () => import("./commands/init.js")],
+  ["build", () => import("./commands/build.js")],
+  ["disasm", () => import("./commands/disasm.js")],
+  ["sim", () => import("./commands/sim.js")],
+  ["brick", () => import("./commands/brick.js")],
+  ["doctor", () => import("./commands/doctor.js")],
+  ["firmware", () => import("./commands/firmware.js")],
+  ["download", () => import("./commands/download.js")],
+  ["run", () => import("./commands/run.js")],
+  ["stop", () => import("./commands/stop.js")],
+  ["info", () => import("./commands/info.js")],
+  ["watch", () => import("./commands/watch.js")],
+  ["set", () => import("./commands/set.js")],
+  ["datalog", () => import("./commands/datalog.js")],
+  ["message", () => import("./commands/message.js")],
+  ["clear", () => import("./commands/clear.js")],
+  ["config", () => import("./commands/config.js")],
+  ["raw", () => import("./commands/raw.js")],
+  ["drive", () => import("./commands/drive.js")],
+  ["calibrate", () => import("./commands/calibrate.js")],
+  ["camera", () => import("./commands/camera.js")],
+  ["plan", () => import("./commands/plan.js")],
+  ["train", () => import("./commands/train.js")],
+  ["navigate", () => import("./commands/navigate.js")],
+  ["mazes", () => import("./commands/mazes.js")],
+  ["field", () => import("./commands/field.js")],
 ]);
 
 surviveClosedStreams();
@@ -53,8 +55,8 @@ async function run(args: readonly string[]): Promise<void> {
     .showHelpAfterError("Add --help to see what the command takes.")
     .configureOutput({ outputError: (text, write) => write(escapeControls(text)) })
     .exitOverride();
-  const asked = COMMANDS.get(args[0]);
-  for (const add of asked ? [asked] : COMMANDS.values()) await add(rcxc);
+  for (const [name, load] of COMMANDS)
+    if (name === args[0] || !COMMANDS.has(args[0])) (await load()).define(rcxc.command(name));
   try {
     await rcxc.parseAsync(args, { from: "user" });
   } catch (error) {

@@ -1,53 +1,14 @@
-// The answers of `rcxc plan`, as data and as text.
+// The answers of `rcxc plan`, as text.
 import { addTo } from "../common/add-to.js";
 import { counted } from "../common/counted.js";
 import { drawRoute, legendOf } from "../host/navigator/route-map.js";
-import { itineraryOf } from "../host/planning/itinerary.js";
-import type { Query } from "../host/planning/planner.js";
-import { PLANNERS, type PlannerName } from "../host/planning/planners.js";
+import type { Found, Plan, Planning } from "../host/planning/plan-route.js";
+import type { PlannerName } from "../host/planning/planners.js";
 import { closedAt } from "../host/world/closures.js";
-import { briefly, type Crossing, HEADING_NAMES, headingOf, type Road, roadName, roadOf } from "../host/world/grid.js";
+import { briefly, HEADING_NAMES, headingOf, roadName, roadOf } from "../host/world/grid.js";
 import { tableText } from "./table.js";
 
-interface Found {
-  readonly route: readonly Crossing[];
-  /** In seconds, as are the waits. */
-  readonly cost: number;
-  readonly roads: number;
-  readonly turns: number;
-  readonly waits: readonly { readonly crossing: Crossing; readonly seconds: number }[];
-  readonly meetsCarOn?: string;
-}
-
-interface NotFound {
-  readonly route: null;
-  readonly stuckAt?: Crossing;
-}
-
-export type Plan = { readonly planner: PlannerName; readonly expanded: number } & (Found | NotFound);
-
-export function planWith(planner: PlannerName, query: Query): Plan {
-  const { route, expanded, stuckAt } = PLANNERS[planner].plan(query);
-  if (!route) return { planner, route: null, expanded, stuckAt };
-  const { crossings, cost } = route;
-  const { turns, closedRoad } = itineraryOf(route, query);
-  const waits = route.waits.flatMap((ms, index) =>
-    ms > 0 ? [{ crossing: crossings[index], seconds: ms / 1000 }] : [],
-  );
-  const meetsCarOn = closedRoad && roadName(closedRoad);
-  return {
-    planner,
-    route: crossings,
-    cost: cost / 1000,
-    roads: route.waits.length,
-    turns,
-    waits,
-    meetsCarOn,
-    expanded,
-  };
-}
-
-export function describePlans(plans: readonly Plan[], query: Query, obstructed: readonly Road[]): string {
+export function describePlans({ result: { plans }, query, obstructed }: Planning): string {
   const { network, from, to, closures = new Map(), startMs = 0 } = query;
   const { grid } = network;
   const facing = from.heading === undefined ? "" : ` facing ${HEADING_NAMES[from.heading]}`;
@@ -109,7 +70,8 @@ function tableOf(plans: readonly Plan[]): string {
 
 export function describeLengths(planner: PlannerName, lengths: readonly (number | null)[]): string {
   const found = lengths.filter((length) => length !== null);
-  const [sum, longest] = [found.reduce((a, b) => a + b, 0), found.reduce((a, b) => Math.max(a, b), 0)];
+  const sum = found.reduce((a, b) => a + b, 0);
+  const longest = found.reduce((a, b) => Math.max(a, b), 0);
   const roads = found.length > 0 ? `: ${counted(sum, "road")} in all, and ${longest} in the longest` : "";
   return `${planner} found a way for ${found.length} of ${counted(lengths.length, "row")}${roads}.`;
 }

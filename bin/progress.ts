@@ -1,12 +1,11 @@
+import type { OnProgress } from "../common/progress.js";
 import type { Progress } from "../host/link/blocks.js";
-
-export type ShowProgress = (progress: Progress) => void;
 
 /** Shows a bar on standard error, from the first progress that `job` reports until the last. */
 export async function withProgress<Result>(
   title: string,
-  job: (show: ShowProgress) => Promise<Result>,
-  unit: string = "bytes",
+  unit: string,
+  job: (show: OnProgress) => Promise<Result>,
 ): Promise<Result> {
   const { SingleBar } = await import("cli-progress");
   const bar = new SingleBar({
@@ -19,12 +18,20 @@ export async function withProgress<Result>(
     linewrap: true,
   });
   try {
-    return await job(({ sentBytes, totalBytes }) => {
-      if (bar.isActive) bar.update(sentBytes);
-      else bar.start(totalBytes, sentBytes);
-      if (sentBytes === totalBytes) bar.stop();
+    return await job((done, total) => {
+      if (bar.isActive) bar.update(done);
+      else bar.start(total, done);
+      if (done === total) bar.stop();
     });
   } finally {
     bar.stop();
   }
+}
+
+/** For a transfer over the link. */
+export function withByteProgress<Result>(
+  title: string,
+  job: (show: (progress: Progress) => void) => Promise<Result>,
+): Promise<Result> {
+  return withProgress(title, "bytes", (show) => job(({ sentBytes, totalBytes }) => show(sentBytes, totalBytes)));
 }

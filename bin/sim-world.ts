@@ -2,66 +2,77 @@
 
 import { counted } from "../common/counted.js";
 import { UserError } from "../common/user-error.js";
-import { type Outcome, repeatWorld } from "../host/node/workers/repeat.js";
-import { type LoadedWorld, type LoadOptions, loadWorld, withFirstProgram } from "../host/programs/load-world.js";
+import { nodeRuntime } from "../host/node/controller-runtime.js";
+import { disk } from "../host/node/disk.js";
+import { repeatWorld } from "../host/node/workers/repeat.js";
+import type { Build, LoadOptions, Project } from "../host/programs/load-build.js";
+import { Simulator } from "../host/setup/simulate.js";
+import type { RunOptions, RunOutcome, RunResult } from "../host/sim/runs/run.js";
 import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.js";
-import { type RunOptions, type RunResult, runWorld } from "../host/sim/runs/world-run.js";
+import { type Lot, parseLot, withFirstProgram } from "../host/world/lot.js";
+import type { World } from "../host/world/schema/world.js";
 import { type EventFlags, STANDARD_OUTPUT, withEventLog } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
-import { printResult, warnIfNotDebug } from "./output.js";
+import { printResult } from "./output.js";
 import { withProgress } from "./progress.js";
 import { type WorldFlags, worldOf } from "./world-flags.js";
 
 const LISTED_ROBOTS = 20;
 const LISTED_SEEDS = 10;
 
-export interface SimWorldFlags extends WorldFlags, EventFlags, LoadOptions, RunOptions {
+export interface SimFlags extends WorldFlags, EventFlags, LoadOptions, RunOptions {
   readonly runs?: number;
 }
 
 export const isWorldFile = (file: string): boolean => /\.(ya?ml|json|map)$/i.test(file);
 
-/** The file is a world, or else a program for the first robot of the world that the flags describe. */
-export async function loadSimulated(file: string, flags: SimWorldFlags): Promise<LoadedWorld> {
-  if (isWorldFile(file) && flags.world !== undefined)
-    throw new UserError(`${file} is a world already. Leave out --world, or name a program.`);
-  const worldFile = isWorldFile(file) ? file : flags.world;
-  const given = await worldOf({ ...flags, world: worldFile });
-  if (!given) throw new UserError("This needs a world. Name a world file, or add --world or --grid.");
-  const world = isWorldFile(file) ? given : withFirstProgram(given, file);
-  if (!world.robots?.some(({ program, controller }) => (program ?? controller) !== undefined))
-    throw new UserError(`No robot in ${file} has anything to run. Give one a program or a controller.`);
-  if (worldFile === undefined) return loadWorld(world, flags);
-  return (await import("../host/world/world-file.js")).namingLines(worldFile, () => loadWorld(world, flags));
+/** What the argument and the flags name. With no world, the program runs on a bench. */
+export interface SimSource {
+  readonly program?: string;
+  readonly lotFile?: string;
+  readonly world?: World;
 }
 
-export async function simWorld(file: string, flags: SimWorldFlags): Promise<void> {
-  const loaded = await loadSimulated(file, flags);
-  for (const program of loaded.programs.values()) warnIfNotDebug(program);
+/** The file is a world, or else a program for the first robot of the world that the flags describe. */
+export async function sourceOf(file: string, flags: SimFlags): Promise<SimSource> {
+  if (!isWorldFile(file)) return { program: file, lotFile: flags.world, world: await worldOf(flags) };
+  if (flags.world !== undefined)
+    throw new UserError(`${file} is a world already. Leave out --world, or name a program.`);
+  const world = await worldOf({ ...flags, world: file });
+  if (world?.robots?.some(({ program, controller }) => (program ?? controller) !== undefined))
+    return { lotFile: file, world };
+  throw new UserError(`No robot in ${file} has anything to run. Give one a program or a controller.`);
+}
+
+/** A mistake in the lot file that `load` finds is given its line. */
+export async function withProject<Result>(
+  { program, lotFile, world }: SimSource,
+  { target, debug }: LoadOptions,
+  load: (project: Project) => Promise<Result>,
+): Promise<Result> {
+  const parseAndLoad = (): Promise<Result> => {
+    const lot = world && parseLot(withFirstProgram(world, program));
+    return load({ file: program, lot, target, debug });
+  };
+  if (lotFile === undefined) return parseAndLoad();
+  return (await import("../host/world/world-file.js")).withLineNumbers(disk, lotFile, parseAndLoad);
+}
+
+export async function simWorld(file: string, lot: Lot, build: Build, flags: SimFlags): Promise<void> {
   const { runs, seed, seconds } = flags;
-  const inputs = [file, flags.world, ...loaded.programs.keys(), ...loaded.controllers.keys()];
+  const inputs = [file, flags.world, ...build.listings.keys()];
   await withEventLog(flags, { command: "sim", simulated: true }, inputs, async (log) => {
-    const onOutcome = (outcome: Outcome): void =>
+    const onOutcome = (outcome: RunOutcome): void =>
       log({ atMs: Math.round(outcome.seconds * 1000), kind: "result", ...outcome });
-    const outcomes: readonly (RunResult | Outcome)[] =
+    const outcomes: readonly (RunResult | RunOutcome)[] =
       runs === undefined
-        ? [runWorld(loaded, { seed, seconds })]
-        : await withProgress(
-            "Running",
-            (show) =>
-              repeatWorld(loaded, {
-                runs,
-                seed,
-                seconds,
-                signal: interruptSignal(),
-                onOutcome,
-                onProgress: (sentBytes) => show({ sentBytes, totalBytes: runs }),
-              }),
-            "runs",
+        ? [new Simulator({ ...build, lot, seed, runtime: nodeRuntime }).run.complete(seconds)]
+        : await withProgress("Running", "runs", (onProgress) =>
+            repeatWorld(lot, build, { runs, seed, seconds, signal: interruptSignal(), onOutcome, onProgress }),
           );
     const [first] = outcomes;
     if (runs === undefined) onOutcome(first);
-    const hasFinish = loaded.world.finish !== undefined;
+    const hasFinish = lot.layout.finish !== undefined;
     if (flags.events !== STANDARD_OUTPUT) {
       const summary = summarise(outcomes);
       if ("robots" in first) printResult(flags, first, describeRun(first, hasFinish));
@@ -89,11 +100,11 @@ function describeRun({ finished, seconds, collisions, robots }: RunResult, hasFi
   return [`${ending} ${seconds} s, with ${counted(collisions, "collision")}.`, ...lines].join("\n");
 }
 
-function describeRuns(summary: Summary, outcomes: readonly Outcome[], hasFinish: boolean): string {
+function describeRuns(summary: Summary, outcomes: readonly RunOutcome[], hasFinish: boolean): string {
   const { runs, finished, withoutCollision, seconds, collisions } = summary;
   const spread = ({ mean, deviation, least, most }: Spread): string =>
     `mean ${mean.toFixed(2)}, standard deviation ${deviation.toFixed(2)}, from ${least} to ${most}`;
-  const seedsOf = (title: string, some: readonly Outcome[]): string[] => {
+  const seedsOf = (title: string, some: readonly RunOutcome[]): string[] => {
     const seeds = some.slice(0, LISTED_SEEDS).map(({ seed }) => seed);
     return some.length > 0 ? [`  ${title}: ${seeds.join(", ")}${some.length > seeds.length ? " and more" : ""}`] : [];
   };

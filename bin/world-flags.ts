@@ -2,7 +2,9 @@
 
 import type { Command } from "commander";
 import { UserError } from "../common/user-error.js";
+import { disk } from "../host/node/disk.js";
 import { parseGrid } from "../host/world/grid.js";
+import { withFirstRobot } from "../host/world/lot.js";
 import type { World } from "../host/world/schema/world.js";
 import { parseSeed, repeated } from "./options.js";
 
@@ -42,18 +44,16 @@ export function describesLot({ world, grid, from, car }: WorldFlags): boolean {
 export async function worldOf(flags: WorldFlags): Promise<World | undefined> {
   if (!describesLot(flags)) return undefined;
   const { world: file, grid, from, car } = flags;
-  const world: World = file === undefined ? {} : (await import("../host/world/world-file.js")).readWorld(file);
+  const world: World = file === undefined ? {} : (await import("../host/world/world-file.js")).readWorld(disk, file);
   const size = grid === undefined ? undefined : parseGrid(grid);
   const { map } = world;
   if (size && map && (size.columns !== map[0].length || size.rows !== map.length))
     throw new UserError(
       `${file} has a ${map[0].length}x${map.length} map, which sets the lot's size. Leave out --grid.`,
     );
-  const [first = {}, ...others] = world.robots ?? [];
   return {
-    ...world,
+    ...withFirstRobot(world, from === undefined ? {} : { start: from, at: undefined }),
     grid: size ? { ...world.grid, ...size } : world.grid,
-    robots: [from === undefined ? first : { ...first, start: from, at: undefined }, ...others],
     cars: car?.map((road) => ({ road })) ?? world.cars,
   };
 }

@@ -6,9 +6,10 @@ import { servePty } from "../../host/node/virtual-tower/pty.js";
 import { RealTimeTower } from "../../host/node/virtual-tower/real-time.js";
 import { serveTcp } from "../../host/node/virtual-tower/tcp.js";
 import type { Firmware } from "../../host/protocol/frame.js";
-import { createEngine, withOneRobot } from "../../host/setup/simulate.js";
+import { Simulator } from "../../host/setup/simulate.js";
 import { DEFAULT_FIRMWARE, FIRMWARES } from "../../host/sim/brick/firmware.js";
 import { FAULT_EXAMPLES } from "../../host/sim/faults.js";
+import { parseLot, withOneRobot } from "../../host/world/lot.js";
 import { interruptSignal } from "../interrupt.js";
 import { example, repeated, wholeNumber } from "../options.js";
 import { addWorldFlags, type WorldFlags, worldOf } from "../world-flags.js";
@@ -20,9 +21,8 @@ interface Flags extends WorldFlags {
   readonly fault?: readonly string[];
 }
 
-export function addBrick(rcxc: Command): void {
-  const command = rcxc
-    .command("brick")
+export function define(command: Command): void {
+  command
     .description("serve a virtual tower and brick in real time, on a robot in a lot, until Ctrl-C")
     .addOption(
       new Option("--firmware <version>", "what the brick runs")
@@ -45,7 +45,8 @@ function open(tower: RealTimeTower, { pty, tcp }: Flags): Promise<Endpoint> {
 
 async function brick(flags: Flags): Promise<void> {
   const interrupted = once(interruptSignal(), "abort");
-  const engine = createEngine(withOneRobot((await worldOf(flags)) ?? {}), flags.firmware, flags.seed, flags.fault);
+  const lot = parseLot(withOneRobot((await worldOf(flags)) ?? {}));
+  const { engine } = new Simulator({ lot, firmware: flags.firmware, seed: flags.seed, faults: flags.fault });
   const tower = new RealTimeTower(engine);
   const unplugged = new Promise<void>((resolve) => {
     tower.onUnplugged = resolve;

@@ -1,29 +1,28 @@
 import type { Command } from "commander";
 import { UserError } from "../../common/user-error.js";
-import { calibrate, doubtsAbout, type Measurement } from "../../host/navigator/calibrate.js";
-import { judgeWiring, UNCHECKED_SIDES } from "../../host/navigator/wiring.js";
-import { packageFile } from "../../host/node/disk.js";
-import { compileFile } from "../../host/programs/load-program.js";
+import { disk } from "../../host/node/disk.js";
+import { LotSaver } from "../../host/node/lot-store.js";
+import { assessCalibration, runCalibration } from "../../host/setup/calibration.js";
 import { calibrationChanges } from "../../host/world/editing/changes.js";
 import { parseLot } from "../../host/world/lot.js";
 import type { Calibration } from "../../host/world/schema/world.js";
 import { Step } from "../../robot/calibrate-protocol.js";
-import { askForSpin, WATCH_THE_SPIN } from "../ask-spin.js";
-import { canAsk } from "../confirm.js";
-import { exitStatusOfFailure, interruptSignal } from "../interrupt.js";
+import { askForSpin, canAsk } from "../ask.js";
+import { type PortFlags, withBrick } from "../connection.js";
+import { exitStatusOfFailure } from "../interrupt.js";
 import { example, jsonOption, portOption, slotOption } from "../options.js";
 import { printJson } from "../output.js";
-import { type ShowProgress, withProgress } from "../progress.js";
-import { LotSaver } from "../save-in-lot.js";
-import { type PortFlags, withBrick } from "../session.js";
+import { withByteProgress, withProgress } from "../progress.js";
+
+const WATCH_THE_SPIN =
+  "Watch it from above. After some short swings, it spins round on the spot at least twice. You will be asked which way.";
 
 interface Flags extends PortFlags {
   readonly slot?: number;
 }
 
-export function addCalibrate(rcxc: Command): void {
-  rcxc
-    .command("calibrate")
+export function define(command: Command): void {
+  command
     .description("spin the robot on a crossing, check its wiring, and save its light levels and speed in the lot file")
     .argument("[lot]", "the lot file, which is made if it is not there", "lot.yaml")
     .addOption(portOption())
@@ -37,28 +36,26 @@ async function run(file: string, flags: Flags): Promise<void> {
   const say = flags.json ? console.error : console.log;
   const isAsking = !flags.json && canAsk();
   const saver = new LotSaver(file);
-  const [{ track }] = parseLot(saver.check()).robots;
-  const { calibration, moves } = await withBrick(flags, async (brick, signal) => {
+  const lot = parseLot(saver.check());
+  const measurement = await withBrick(flags, (brick, signal) => {
     console.error("The robot is about to move. It needs its axle over a crossing, and a line between its eyes.");
     if (isAsking) console.error(WATCH_THE_SPIN);
-    const program = await compileFile(packageFile("robot", "calibrate.ts"), { target: brick.target });
-    const measure = (showSteps: ShowProgress): Promise<Measurement> =>
-      withProgress("Downloading", (onProgress) => {
-        const onStep = (step: Step): void => showSteps({ sentBytes: step - 1, totalBytes: Step.Done - 1 });
-        return calibrate(brick, { program, track, slot: flags.slot, signal, onProgress, onStep });
-      });
-    return withProgress("Measuring", measure, "steps");
+    return withProgress("Measuring", "steps", (show) =>
+      withByteProgress("Downloading", (onProgress) => {
+        const onStep = (step: Step): void => show(step - 1, Step.Done - 1);
+        return runCalibration(disk, brick, lot, { slot: flags.slot, signal, onProgress, onStep });
+      }),
+    );
   });
 
+  const { calibration, warnings } = assessCalibration(measurement);
   const { leftEye, rightEye, speed } = calibration;
   say(`input 1  floor ${leftEye.floor}, tape ${leftEye.tape}`);
   say(`input 3  floor ${rightEye.floor}, tape ${rightEye.tape}`);
-  say(`speed    ${speed} mm/s, with wheels ${track} mm apart`);
-  const warnings = doubtsAbout(calibration);
+  say(`speed    ${speed} mm/s, with wheels ${lot.robots[0].track} mm apart`);
   for (const warning of warnings) console.error(`warning: ${warning}`);
-  const spin = isAsking ? await askForSpin(interruptSignal()) : undefined;
-  const { faults: wiring, remedies } = judgeWiring(moves, spin);
-  const unchecked = spin ? [] : [UNCHECKED_SIDES];
+  const spin = isAsking ? await askForSpin() : undefined;
+  const { wiring, remedies, unchecked } = assessCalibration(measurement, spin);
   const error = wiring.length > 0 ? [...remedies, "Nothing is saved. Then calibrate again."].join("\n") : undefined;
   if (error) {
     console.error(error);

@@ -5,8 +5,12 @@ import { counted } from "../../common/counted.js";
 import { UserError } from "../../common/user-error.js";
 import { openCamera } from "../../host/node/cameras/sources.js";
 import { exampleWebcam, webcamAdvice } from "../../host/node/cameras/webcam.js";
+import { disk } from "../../host/node/disk.js";
+import { LotSaver } from "../../host/node/lot-store.js";
+import { isAmong, OutputFile } from "../../host/node/output-file.js";
+import { CAMERA_CHECK, DRAWING, REFERENCE } from "../../host/node/output-kinds.js";
 import { encodePng, inColour } from "../../host/node/pictures.js";
-import { simulate } from "../../host/setup/simulate.js";
+import { Simulator } from "../../host/setup/simulate.js";
 import { ANNOTATION_LEGEND, annotate } from "../../host/vision/annotate.js";
 import type { Frame } from "../../host/vision/frame.js";
 import { Judge, type Judgement } from "../../host/vision/judge.js";
@@ -14,15 +18,12 @@ import { pickThresholds } from "../../host/vision/thresholds.js";
 import type { ZoneMap } from "../../host/vision/zones.js";
 import type { Change } from "../../host/world/editing/changes.js";
 import { roadName } from "../../host/world/grid.js";
-import { type Lot, parseLot } from "../../host/world/lot.js";
+import { type Lot, parseLot, withOneRobot } from "../../host/world/lot.js";
 import { isSimulated, type LotCamera, type Thresholds } from "../../host/world/schema/camera.js";
 import type { World } from "../../host/world/schema/world.js";
 import { readWorld } from "../../host/world/world-file.js";
 import { example, jsonOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
-import { isAmong, OutputFile } from "../output-file.js";
-import { CAMERA_CHECK, DRAWING, REFERENCE } from "../output-kinds.js";
-import { LotSaver } from "../save-in-lot.js";
 
 /** Corners are seldom read more closely than this. */
 const NOTABLE_PIXELS = 3;
@@ -42,9 +43,8 @@ interface Outputs {
   readonly reference?: OutputFile;
 }
 
-export function addCamera(rcxc: Command): void {
-  rcxc
-    .command("camera")
+export function define(command: Command): void {
+  command
     .description("show what a lot's camera makes of each road, or pick its thresholds from the empty lot")
     .argument("[lot]", "the lot file", "lot.yaml")
     .option("--camera <n>", "which of the lot's cameras (default: 1)", wholeNumber(1, 1000))
@@ -59,14 +59,14 @@ export function addCamera(rcxc: Command): void {
 
 async function run(file: string, flags: Flags): Promise<void> {
   const { empty, output } = flags;
-  const world = readWorld(file);
+  const world = readWorld(disk, file);
   const lot = parseLot(world);
   const index = (flags.camera ?? 1) - 1;
   const listed = cameraOf(lot, index, file);
   const outputs = outputsOf(file, lot, listed, flags);
   // Its old reference may be gone, or of another size.
   const camera = { ...listed, source: flags.frame ?? listed.source, ...(flags.reference && { reference: undefined }) };
-  const seen = await lookThrough(camera, index, empty ? { ...world, cars: [] } : world);
+  const seen = await captureFrame(camera, index, empty ? { ...world, cars: [] } : world);
   const { frame } = seen;
   const judge = new Judge(camera, lot.spacing, flags.reference ? frame : seen.reference);
   // Only the simulator is sure to have its robot at the start.
@@ -147,13 +147,13 @@ function outputsOf(file: string, { cameras }: Lot, camera: LotCamera, flags: Fla
   return { lot, picture, reference: new OutputFile(reference, REFERENCE, "--reference", inputs) };
 }
 
-async function lookThrough(
+async function captureFrame(
   camera: LotCamera,
   index: number,
   world: World,
 ): Promise<{ readonly frame: Frame; readonly reference?: Frame }> {
   if (isSimulated(camera.source)) {
-    const source = simulate({ world }).cameras()[index];
+    const source = new Simulator({ lot: parseLot(withOneRobot(world)) }).cameras()[index];
     const frame = source.latestFrame();
     if (frame) return { frame, reference: source.reference };
   }

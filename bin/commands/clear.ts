@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { SLOT_COUNT } from "../../compiler/bytecode/machine.js";
 import { SLOTS } from "../../host/link/connected-brick.js";
-import { confirm, yesOption } from "../confirm.js";
+import { confirm, yesOption } from "../ask.js";
+import { type PortFlags, withBrick } from "../connection.js";
 import { example, jsonOption, portOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
-import { type PortFlags, withBrick } from "../session.js";
 
 interface Flags extends PortFlags {
   readonly slot?: readonly number[];
@@ -12,13 +12,12 @@ interface Flags extends PortFlags {
   readonly yes?: boolean;
 }
 
-export function addClear(rcxc: Command): void {
+export function define(command: Command): void {
   const addSlot = (text: string, earlier: readonly number[] = []): number[] => [
     ...earlier,
     wholeNumber(1, SLOT_COUNT)(text),
   ];
-  rcxc
-    .command("clear")
+  command
     .description("erase all five programs and the datalog, or only what is named")
     .addOption(portOption())
     .option("--slot <1-5>", "erase this slot's program (repeatable)", addSlot)

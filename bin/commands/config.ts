@@ -3,17 +3,16 @@ import { counted } from "../../common/counted.js";
 import { UserError } from "../../common/user-error.js";
 import { INFRARED_RANGES } from "../../compiler/bytecode/settings.js";
 import { clockText, requestsFor, type Settings } from "../../host/link/settings.js";
+import { type PortFlags, withBrick } from "../connection.js";
 import { example, jsonOption, portOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
-import { type PortFlags, withBrick } from "../session.js";
 
 interface Flags extends PortFlags, Pick<Settings, "clock" | "range"> {
   readonly idle?: number;
 }
 
-export function addConfig(rcxc: Command): void {
-  rcxc
-    .command("config")
+export function define(command: Command): void {
+  command
     .description("set the brick's clock, idle time or infrared range")
     .option("--clock <HH:MM|now>", "the time of day")
     .option("--idle <minutes>", "how long it stays on when left alone; 0 is for ever", wholeNumber(0, 255))

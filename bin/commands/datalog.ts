@@ -3,23 +3,23 @@ import { counted } from "../../common/counted.js";
 import { UserError } from "../../common/user-error.js";
 import { hasStarted } from "../../host/link/inspect/identify.js";
 import { loggedNames, sourceName } from "../../host/link/inspect/log-names.js";
+import { disk } from "../../host/node/disk.js";
+import { OutputFile } from "../../host/node/output-file.js";
+import { DATALOG, DATALOG_COLUMNS } from "../../host/node/output-kinds.js";
+import { loadForBrick } from "../../host/programs/load-for-brick.js";
+import { type PortFlags, withBrick } from "../connection.js";
 import { toCsv } from "../csv.js";
 import { debugOption, example, jsonOption, portOption } from "../options.js";
 import { printJson } from "../output.js";
-import { OutputFile } from "../output-file.js";
-import { DATALOG, DATALOG_COLUMNS } from "../output-kinds.js";
-import { withProgress } from "../progress.js";
-import { type PortFlags, withBrick } from "../session.js";
-import { identifierFor } from "../stored-program.js";
+import { withByteProgress } from "../progress.js";
 
 interface Flags extends PortFlags {
   readonly output?: string;
   readonly debug?: boolean;
 }
 
-export function addDatalog(rcxc: Command): void {
-  rcxc
-    .command("datalog")
+export function define(command: Command): void {
+  command
     .description("print the brick's datalog as CSV")
     .argument("[file]", "the program that wrote it, for the names of its variables")
     .addOption(portOption())
@@ -33,11 +33,11 @@ export function addDatalog(rcxc: Command): void {
 async function datalog(file: string | undefined, flags: Flags): Promise<void> {
   const { output, debug } = flags;
   const saved = output === undefined ? undefined : new OutputFile(output, DATALOG, "-o", [file]);
-  const identify = file === undefined ? undefined : await identifierFor(file, debug);
+  const program = file === undefined ? undefined : await loadForBrick(disk, file, debug);
   const entries = await withBrick(flags, async (brick, signal) => {
-    const logged = await withProgress("Reading", (onProgress) => brick.datalog({ signal, onProgress }));
-    const wantsNames = identify !== undefined && logged.length > 0;
-    const found = wantsNames ? await identify(brick, { signal, inAnySlot: true }) : undefined;
+    const logged = await withByteProgress("Reading", (onProgress) => brick.datalog({ signal, onProgress }));
+    const wantsNames = program !== undefined && logged.length > 0;
+    const found = wantsNames ? await program.identify(brick, { signal, inAnySlot: true }) : undefined;
     const identified = found && (await hasStarted(brick, found.program, { signal })) ? found : undefined;
     if (wantsNames && !identified?.stored)
       console.error(`warning: ${file}, as it is now, is not what the brick last started, so names are left out.`);

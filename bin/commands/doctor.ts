@@ -1,16 +1,15 @@
 import type { Command } from "commander";
 import { type Check, checkUp } from "../../host/link/checkup.js";
 import { openPort } from "../../host/node/towers/ports.js";
+import type { PortFlags } from "../connection.js";
 import { exitStatusOfFailure, interruptSignal } from "../interrupt.js";
 import { example, jsonOption, portOption } from "../options.js";
 import { printJson } from "../output.js";
-import type { PortFlags } from "../session.js";
 
 const INDENT = " ".repeat(19);
 
-export function addDoctor(rcxc: Command): void {
-  rcxc
-    .command("doctor")
+export function define(command: Command): void {
+  command
     .description("check the port, the tower, the brick, its firmware, its battery and the link, and say what to do")
     .addOption(portOption())
     .addOption(jsonOption())

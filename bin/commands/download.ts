@@ -2,12 +2,13 @@ import type { Command } from "commander";
 import { UserError } from "../../common/user-error.js";
 import { type Program, sizeOfProgram } from "../../compiler/bytecode/program.js";
 import type { ConnectedBrick } from "../../host/link/connected-brick.js";
+import { disk } from "../../host/node/disk.js";
+import { loadForBrick } from "../../host/programs/load-for-brick.js";
+import { type PortFlags, withBrick } from "../connection.js";
 import { interruptSignal, isCancellation } from "../interrupt.js";
-import { loadForEitherTarget } from "../load-program.js";
 import { debugOption, example, jsonOption, portOption, slotOption } from "../options.js";
 import { describeSize, printJson, warnOfBuild } from "../output.js";
-import { withProgress } from "../progress.js";
-import { type PortFlags, withBrick } from "../session.js";
+import { withByteProgress } from "../progress.js";
 
 interface Flags extends PortFlags {
   readonly slot?: number;
@@ -16,9 +17,8 @@ interface Flags extends PortFlags {
   readonly watch?: boolean;
 }
 
-export function addDownload(rcxc: Command): void {
-  rcxc
-    .command("download")
+export function define(command: Command): void {
+  command
     .description("compile a program for the brick that answers, and send it there")
     .argument("<file>", "a .ts program or an .rcx image")
     .addOption(portOption())
@@ -39,10 +39,10 @@ export function addDownload(rcxc: Command): void {
 }
 
 async function download(file: string, flags: Flags): Promise<void> {
-  const programFor = await loadForEitherTarget(file, flags.debug);
+  const programFile = await loadForBrick(disk, file, flags.debug);
   await withBrick(flags, async (brick, signal) => {
     const { firmware, target } = brick;
-    const program = await programFor(target);
+    const program = await programFile.forTarget(target);
     warnOfBuild(program);
     const slot = await send(brick, program, flags.slot, signal);
     if (!flags.json)
@@ -54,7 +54,7 @@ async function download(file: string, flags: Flags): Promise<void> {
 }
 
 function send(brick: ConnectedBrick, program: Program, slot: number | undefined, signal: AbortSignal): Promise<number> {
-  return withProgress("Downloading", async (show) => {
+  return withByteProgress("Downloading", async (show) => {
     let hasBegun = false;
     try {
       return await brick.download(program, {

@@ -3,9 +3,9 @@ import { type Command, Option } from "commander";
 import { UserError } from "../../common/user-error.js";
 import { MAX_POWER, OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
 import { driveFreely, type Move } from "../../host/link/remote-control.js";
+import { type PortFlags, withBrick } from "../connection.js";
 import { Keys } from "../keys.js";
 import { example, portOption, wholeNumber } from "../options.js";
-import { type PortFlags, withBrick } from "../session.js";
 
 interface Flags extends PortFlags {
   readonly left: string;
@@ -13,9 +13,8 @@ interface Flags extends PortFlags {
   readonly power: number;
 }
 
-export function addDrive(rcxc: Command): void {
-  rcxc
-    .command("drive")
+export function define(command: Command): void {
+  command
     .description("drive with the arrow keys or W, A, S and D; the robot stops when the keys do")
     .addOption(portOption())
     .addOption(new Option("--left <output>", "the left wheel's output").choices(OUTPUT_NAMES).default("B"))
@@ -41,7 +40,7 @@ async function drive(flags: Flags): Promise<void> {
         wheels: [left, right],
         power,
         onMove,
-        wish: () => (signal.aborted ? "quit" : keys.wish()),
+        wish: () => (signal.aborted ? "quit" : keys.requestedMove()),
       });
     } finally {
       release?.();
@@ -49,7 +48,7 @@ async function drive(flags: Flags): Promise<void> {
   });
 }
 
-/** Gives the way to let go of the keyboard again. */
+/** Gives a function that releases the keyboard. */
 function listenTo(keys: Keys): () => void {
   const { stdin } = process;
   console.error("Hold an arrow key, or W, A, S or D. Space stops, and Q ends.");

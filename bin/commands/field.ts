@@ -1,19 +1,20 @@
 import type { Command } from "commander";
 import { counted } from "../../common/counted.js";
 import { UserError } from "../../common/user-error.js";
-import { cellsOf } from "../../host/lab/cells.js";
+import { checkCells } from "../../host/lab/cells.js";
 import { type Arena, RANDOM_GRID } from "../../host/lab/field/arena.js";
 import { type Comparison, compare } from "../../host/lab/field/comparison.js";
 import { PENS, pictureOf } from "../../host/lab/field/picture.js";
 import { PILOT_NAMES, type PilotName, roomForMovers, runOnce, type Setup } from "../../host/lab/field/run.js";
+import { disk } from "../../host/node/disk.js";
+import { OutputFile } from "../../host/node/output-file.js";
+import { DRAWING } from "../../host/node/output-kinds.js";
 import { encodePng } from "../../host/node/pictures.js";
 import { parseOrigin } from "../../host/world/grid.js";
 import { checkNoWall, checkOnCrossing, findCrossing, lastCrossing } from "../../host/world/lot.js";
-import { readWorld } from "../../host/world/world-file.js";
+import { readLot } from "../../host/world/world-file.js";
 import { example, jsonOption, parseSeed, someOf, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
-import { OutputFile } from "../output-file.js";
-import { DRAWING } from "../output-kinds.js";
 import { withProgress } from "../progress.js";
 import { tableText } from "../table.js";
 
@@ -32,9 +33,8 @@ interface Flags {
 /** Two of the pilots search the whole map at every step. */
 const MAX_SIDE = 256;
 
-export function addField(rcxc: Command): void {
-  rcxc
-    .command("field")
+export function define(command: Command): void {
+  command
     .description("compare the potential field with A* and the timed planner, among obstacles that move")
     .argument("[lot]", "a lot file or a Moving AI .map, whose crossings are the cells (default: a random map each run)")
     .option("--from <0,0>", "a cell or a place of that lot (default: the robot's start)")
@@ -51,7 +51,7 @@ export function addField(rcxc: Command): void {
 }
 
 function arenaIn(file: string, flags: Flags): Arena {
-  const lot = cellsOf(readWorld(file), file);
+  const lot = checkCells(readLot(disk, file), file);
   const { columns, rows } = lot.grid;
   if (Math.max(columns, rows) > MAX_SIDE)
     throw new UserError(`${file} is ${columns}x${rows}. Use a map of at most ${MAX_SIDE} cells each way.`);
@@ -74,10 +74,8 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
     console.error(`Drew ${output}: ${names.map((name) => `${name} is ${PENS[name].name}`).join(", ")}.`);
   }
   const seeds = Array.from({ length: runs }, (_, index) => seed + index);
-  const comparison = await withProgress(
-    "Driving",
-    async (show) => compare(names, setup, seeds, (done) => show({ sentBytes: done, totalBytes: runs })),
-    "runs",
+  const comparison = await withProgress("Driving", "runs", async (show) =>
+    compare(names, setup, seeds, (done) => show(done, runs)),
   );
   const where = file ?? `random ${RANDOM_GRID.columns}x${RANDOM_GRID.rows} maps`;
   const heading = `${counted(runs, "run")} on ${where}, with ${counted(movers, "mover")}, for up to ${counted(cap, "step")}.`;

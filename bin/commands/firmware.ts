@@ -7,12 +7,12 @@ import { loadFirmware } from "../../host/link/load-firmware.js";
 import { disk } from "../../host/node/disk.js";
 import { type FirmwareImage, legoVersionOf, parseFirmware } from "../../host/protocol/firmware-file.js";
 import { BYTE_MS, NO_FIRMWARE } from "../../host/protocol/frame.js";
-import { canAsk, confirm, yesOption } from "../confirm.js";
+import { canAsk, confirm, yesOption } from "../ask.js";
+import { type PortFlags, withLink } from "../connection.js";
 import { isCancellation } from "../interrupt.js";
 import { example, jsonOption, portOption } from "../options.js";
 import { printResult } from "../output.js";
-import { withProgress } from "../progress.js";
-import { type PortFlags, withLink } from "../session.js";
+import { withByteProgress } from "../progress.js";
 
 /** Over ten times the text of a firmware that fills the brick. */
 const MAX_FILE_BYTES = 1_000_000;
@@ -21,9 +21,8 @@ interface Flags extends PortFlags {
   readonly yes?: boolean;
 }
 
-export function addFirmware(rcxc: Command): void {
-  rcxc
-    .command("firmware")
+export function define(command: Command): void {
+  command
     .description("load firmware into every brick in view of the tower, erasing their programs")
     .argument("<file>", "your own copy of LEGO's firmware, an .lgo or .srec file")
     .addOption(portOption())
@@ -65,7 +64,7 @@ async function firmware(file: string, flags: Flags): Promise<void> {
       // A brick with no firmware has nothing to lose.
       if (present !== NO_FIRMWARE) await confirm(`This erases the brick's firmware ${present} and its programs.`);
     }
-    return withProgress("Loading", (onProgress) => loadFirmware(link, image, { signal, onProgress, onErase }));
+    return withByteProgress("Loading", (onProgress) => loadFirmware(link, image, { signal, onProgress, onErase }));
   }).catch((error: unknown) => {
     const failure = isCancellation(error) ? new UserError("Cancelled.") : error;
     if (hasErased && failure instanceof UserError)

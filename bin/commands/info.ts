@@ -1,13 +1,12 @@
 import type { Command } from "commander";
 import { counted } from "../../common/counted.js";
 import { volts } from "../../host/link/problems.js";
+import { type PortFlags, withBrick } from "../connection.js";
 import { example, jsonOption, portOption } from "../options.js";
 import { printResult } from "../output.js";
-import { type PortFlags, withBrick } from "../session.js";
 
-export function addInfo(rcxc: Command): void {
-  rcxc
-    .command("info")
+export function define(command: Command): void {
+  command
     .description("show the brick's firmware, battery, clock and memory")
     .addOption(portOption())
     .addOption(jsonOption())

@@ -2,14 +2,13 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { causeOf, systemCode, UserError } from "../../common/user-error.js";
+import { hasStandaloneAgv, labFiles, linkPackage, starterFiles } from "../../host/node/starter.js";
+import { writeUnlessThere } from "../../host/node/write-atomically.js";
 import { example, jsonOption } from "../options.js";
 import { printResult, quoted } from "../output.js";
-import { hasStandaloneAgv, labFiles, linkPackage, starterFiles } from "../starter.js";
-import { writeUnlessThere } from "../write-atomically.js";
 
-export function addInit(rcxc: Command): void {
-  rcxc
-    .command("init")
+export function define(command: Command): void {
+  command
     .description("make a starter project, with an AGV to edit and a lot; files that are there already are kept")
     .argument("[folder]", "where to make it", ".")
     .option("--lab", "add the experiments, in worlds/ and robot/")
@@ -27,7 +26,8 @@ function makeFolder(path: string): void {
 }
 
 function init(folder: string, flags: { readonly json?: boolean; readonly lab?: boolean }): void {
-  const [created, kept]: [string[], string[]] = [[], []];
+  const created: string[] = [];
+  const kept: string[] = [];
   try {
     for (const [name, text] of Object.entries({ ...starterFiles(folder), ...(flags.lab && labFiles()) })) {
       makeFolder(dirname(join(folder, name)));

@@ -4,6 +4,7 @@ import { UserError } from "../../common/user-error.js";
 import { MAZE_NAMES, type Maze, readMaze } from "../../host/lab/mazes/maze.js";
 import { DEFAULT_CAP, MAX_WALKERS, MazeRace, type Standing } from "../../host/lab/mazes/race.js";
 import { RULES, WALKER_KINDS, type WalkerKind } from "../../host/lab/mazes/rules.js";
+import { disk } from "../../host/node/disk.js";
 import { fewestRoads } from "../../host/planning/planners.js";
 import { example, jsonOption, parseSeed, someOf, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
@@ -27,12 +28,11 @@ interface Outcome {
 }
 
 const MAX_CAP = 1_000_000_000;
-/** The steps of all walkers of a kind between two looks at the progress bar. */
+/** The steps of all walkers of a kind between two updates of the progress bar. */
 const SLICE = 50_000_000;
 
-export function addMazes(rcxc: Command): void {
-  rcxc
-    .command("mazes")
+export function define(command: Command): void {
+  command
     .description("send walkers through mazes of cells, and count those that never get out")
     .argument("[maze...]", `${MAZE_NAMES.join(", ")}, or a lot file with a place named exit (default: those seven)`)
     .option("--kind <kind>", `${WALKER_KINDS.join(", ")} (repeatable; default: all)`, someOf(WALKER_KINDS))
@@ -53,20 +53,17 @@ function shortestWay(maze: Maze): number {
 
 async function run(names: readonly string[], flags: Flags): Promise<void> {
   const { kind: kinds = WALKER_KINDS, walkers, cap, seed, scatter = false } = flags;
-  const mazes = (names.length > 0 ? names : MAZE_NAMES).map(readMaze);
+  const mazes = (names.length > 0 ? names : MAZE_NAMES).map((name) => readMaze(disk, name));
   const shortest = mazes.map(shortestWay);
-  const outcomes = await withProgress(
-    "Walking",
-    async (show) =>
-      mazes.map((maze, index): Outcome => {
-        const race = new MazeRace(maze, { kinds, walkers, seed, scatter });
-        while (race.steps < cap) {
-          race.advance(Math.min(cap - race.steps, Math.ceil(SLICE / walkers)));
-          show({ sentBytes: index + Number(race.steps === cap), totalBytes: mazes.length });
-        }
-        return { maze: maze.name, shortest: shortest[index], kinds: race.standings };
-      }),
-    "mazes",
+  const outcomes = await withProgress("Walking", "mazes", async (show) =>
+    mazes.map((maze, index): Outcome => {
+      const race = new MazeRace(maze, { kinds, walkers, seed, scatter });
+      while (race.steps < cap) {
+        race.advance(Math.min(cap - race.steps, Math.ceil(SLICE / walkers)));
+        show(index + Number(race.steps === cap), mazes.length);
+      }
+      return { maze: maze.name, shortest: shortest[index], kinds: race.standings };
+    }),
   );
   printResult(flags, { walkers, cap, seed, scatter, mazes: outcomes }, describe(outcomes, flags));
 }

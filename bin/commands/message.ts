@@ -1,17 +1,16 @@
 import type { Command } from "commander";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { LinkError } from "../../host/link/problems.js";
+import { type PortFlags, withBrick, withLink } from "../connection.js";
 import { example, jsonOption, portOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
-import { type PortFlags, withBrick, withLink } from "../session.js";
 
 interface Flags extends PortFlags {
   readonly broadcast?: boolean;
 }
 
-export function addMessage(rcxc: Command): void {
-  rcxc
-    .command("message")
+export function define(command: Command): void {
+  command
     .description("give the brick an infrared message, and make sure that it has arrived")
     .argument("<1-255>", "what the program's message() will give", wholeNumber(1, 255))
     .addOption(portOption())

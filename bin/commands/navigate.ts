@@ -1,19 +1,22 @@
 import { type Command, Option } from "commander";
 import { counted } from "../../common/counted.js";
 import { UserError } from "../../common/user-error.js";
+import type { Program } from "../../compiler/bytecode/program.js";
 import { describeEvent } from "../../host/navigator/dialogue.js";
 import type { TripEvent } from "../../host/navigator/events.js";
-import { navigate, type Trip } from "../../host/navigator/navigate.js";
+import { guideTrip, reportOf, type Trip } from "../../host/navigator/navigate.js";
 import { PATIENCE_SECONDS } from "../../host/navigator/patience.js";
 import { RideQueue } from "../../host/navigator/rides.js";
 import { drawRoute, legendOf } from "../../host/navigator/route-map.js";
 import { PLANNER_NAMES, type PlannerName } from "../../host/planning/planners.js";
+import type { Rig } from "../../host/setup/rig.js";
 import { isClosedAt } from "../../host/world/closures.js";
 import { type Crossing, HEADING_NAMES, type Road } from "../../host/world/grid.js";
-import { checkOnCrossing, findCrossing, type Lot, lastCrossing, parseLot } from "../../host/world/lot.js";
+import { checkOnCrossing, findCrossing, type Lot, lastCrossing, parseLot, withOneRobot } from "../../host/world/lot.js";
 import { MAX_SECONDS, type World } from "../../host/world/schema/world.js";
-import { type EventFlags, eventsOption, speakerFor, tripLog, withEventLog } from "../event-log.js";
-import { exitStatusOfFailure } from "../interrupt.js";
+import { type RigFlags, withRealRig, withSimulatedRig } from "../agv-rig.js";
+import { type EventFlags, eventsOption, printerFor, tripLog, withEventLog } from "../event-log.js";
+import { exitStatusOfFailure, interruptSignal } from "../interrupt.js";
 import {
   addUiFlags,
   debugOption,
@@ -26,13 +29,12 @@ import {
   wholeNumber,
 } from "../options.js";
 import { printJson } from "../output.js";
-import { parseRideText, readRides } from "../typed-rides.js";
-import { forReal, inSimulation, type Venue, type VenueFlags } from "../venue.js";
+import { parseRideText, readRides } from "../ride-input.js";
 import { addWorldFlags, lotFileOf, type WorldFlags, worldOf } from "../world-flags.js";
 
 const STANDARD_INPUT = "-";
 
-interface Flags extends WorldFlags, VenueFlags, EventFlags, UiFlags {
+interface Flags extends WorldFlags, RigFlags, EventFlags, UiFlags {
   readonly to?: string;
   readonly ride?: readonly string[];
   readonly planner: PlannerName;
@@ -41,9 +43,8 @@ interface Flags extends WorldFlags, VenueFlags, EventFlags, UiFlags {
   readonly program?: string;
 }
 
-export function addNavigate(rcxc: Command): void {
-  const command = rcxc
-    .command("navigate")
+export function define(command: Command): void {
+  command
     .description("guide the AGV across a lot: in simulation, or for real with --port")
     .argument("[lot]", "a lot file, as with --world");
   addWorldFlags(command)
@@ -94,12 +95,12 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const lotFile = lotFileOf(argument, flags);
   const { port, slot, planner, patience } = flags;
   const simulated = port === undefined;
-  const say = speakerFor(flags);
+  const say = printerFor(flags);
   const wholeWorld = (await worldOf({ ...flags, world: lotFile })) ?? {};
   const world = narrowed(wholeWorld, flags);
   const lot = parseLot(world);
   checkOnCrossing(lot);
-  const rides = flags.ride?.includes(STANDARD_INPUT) ? new RideQueue(world, { pausesWhenEmpty: simulated }) : undefined;
+  const rides = flags.ride?.includes(STANDARD_INPUT) ? new RideQueue(lot, { pausesWhenEmpty: simulated }) : undefined;
   const to = flags.to ?? (rides || lot.rides.length > 0 ? undefined : `${lastCrossing(lot)}`);
   const goal = to === undefined ? undefined : findCrossing(to, lot);
   const ownFile = flags.program ?? world.robots?.[0].program;
@@ -107,7 +108,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   say(
     simulated ? "This is a simulation: no real robot moves. Add --port to drive one." : `Guiding the robot at ${port}.`,
   );
-  say(describeErrand(lot, goal));
+  say(describeTrip(lot, goal));
   if (!simulated && flags.car)
     console.error("warning: --car only places simulated cars, so it is ignored with --port.");
 
@@ -116,13 +117,14 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   if (flags.ui) {
     if (rides) throw new UserError("With --ui, rides are added in the page. Leave out --ride -.");
     const { navigateInDashboard } = await import("../dashboard.js");
-    const errand = { to, rides: world.rides ?? [], planner, patience, slot, usesCameras: flags.camera };
-    const setting = { flags, world: wholeWorld, lotFile, ownFile };
-    return withEventLog(flags, header, inputs, (log) => navigateInDashboard(setting, errand, log));
+    const trips = { to, rides: world.rides ?? [], planner, patience, slot, usesCameras: flags.camera };
+    return withEventLog(flags, header, inputs, (log) =>
+      navigateInDashboard({ world: wholeWorld, lotFile, file: ownFile }, flags, { ...trips, ...tripLog(log) }),
+    );
   }
 
   const bumped: Road[] = [];
-  const drive = ({ brick, ...venue }: Venue): Promise<Trip> =>
+  const drive = ({ brick, cameras }: Rig, program: Pick<Program, "shared"> | undefined): Promise<Trip> =>
     withEventLog(flags, header, inputs, async (log) => {
       const logged = tripLog(log);
       const onEvent = (event: TripEvent): void => {
@@ -132,16 +134,17 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
         if (line) say(line);
       };
       const stopReading = rides && readRides(rides);
-      const options = { ...venue, world, to, rides, planner, patience, slot, onEvent };
-      const trip = await navigate(brick, options).finally(() => {
+      const options = { cameras, program, signal: interruptSignal(), to, rides, planner, patience, slot, onEvent };
+      const outcome = await guideTrip(brick, lot, options).finally(() => {
         if (stopReading?.()) process.exitCode = 1;
       });
+      const trip = reportOf(outcome);
       logged.onTrip(trip);
       return trip;
     });
   const trip = await (simulated
-    ? inSimulation(world, ownFile, flags, say, drive)
-    : forReal(world, ownFile, flags, drive));
+    ? withSimulatedRig(parseLot(withOneRobot(world)), ownFile, flags, say, drive)
+    : withRealRig(lot, ownFile, flags, drive));
 
   const end = goal ?? trip.route[trip.route.length - 1];
   if (flags.json) printJson({ simulated, ...trip });
@@ -160,9 +163,9 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   }
 }
 
-function describeErrand({ grid, robots: [{ start }], rides }: Lot, goal: Crossing | undefined): string {
-  const errand = `${goal ? ` to ${goal}` : ""}${rides.length > 0 ? ` with ${counted(rides.length, "ride")}` : ""}`;
-  return `From ${start.crossing} facing ${HEADING_NAMES[start.heading]}${errand}, in a ${grid.columns}x${grid.rows} lot.`;
+function describeTrip({ grid, robots: [{ start }], rides }: Lot, goal: Crossing | undefined): string {
+  const tasks = `${goal ? ` to ${goal}` : ""}${rides.length > 0 ? ` with ${counted(rides.length, "ride")}` : ""}`;
+  return `From ${start.crossing} facing ${HEADING_NAMES[start.heading]}${tasks}, in a ${grid.columns}x${grid.rows} lot.`;
 }
 
 function describeRides(rides: NonNullable<Trip["rides"]>): string {

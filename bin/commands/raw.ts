@@ -1,17 +1,16 @@
 import type { Command } from "commander";
 import { hex } from "../../compiler/bytecode/disassemble.js";
 import { parseRaw, sendRaw } from "../../host/link/raw.js";
+import { type PortFlags, withLink } from "../connection.js";
 import { example, jsonOption, portOption, wholeNumber } from "../options.js";
 import { printJson } from "../output.js";
-import { type PortFlags, withLink } from "../session.js";
 
 interface Flags extends PortFlags {
   readonly reply?: number;
 }
 
-export function addRaw(rcxc: Command): void {
-  rcxc
-    .command("raw")
+export function define(command: Command): void {
+  command
     .description("send one request, and print the bytes of its reply after the opcode")
     .argument("<hex...>", "the opcode and its operands, without the framing")
     .addOption(portOption())

@@ -3,17 +3,16 @@ import { UserError } from "../../common/user-error.js";
 import { isMainTask } from "../../compiler/bytecode/image.js";
 import { readMemoryMap } from "../../host/link/memory-map.js";
 import { ignoreNoReply } from "../../host/link/problems.js";
+import { type PortFlags, withBrick } from "../connection.js";
 import { example, jsonOption, portOption, slotOption } from "../options.js";
 import { printResult } from "../output.js";
-import { type PortFlags, withBrick } from "../session.js";
 
 interface Flags extends PortFlags {
   readonly slot?: number;
 }
 
-export function addRun(rcxc: Command): void {
-  rcxc
-    .command("run")
+export function define(command: Command): void {
+  command
     .description("start a slot's program afresh")
     .addOption(portOption())
     .addOption(slotOption())

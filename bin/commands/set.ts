@@ -2,14 +2,14 @@ import type { Command } from "commander";
 import { parseValue, showValue } from "../../compiler/bytecode/value-type.js";
 import { checkExportsShared, variableOf } from "../../host/link/connected-brick.js";
 import { typeOfShared } from "../../host/link/inspect/variable-values.js";
-import { loadNames } from "../load-program.js";
+import { disk } from "../../host/node/disk.js";
+import { sharedNamesOf } from "../../host/programs/load-for-brick.js";
+import { type PortFlags, withBrick } from "../connection.js";
 import { example, jsonOption, portOption } from "../options.js";
 import { printResult } from "../output.js";
-import { type PortFlags, withBrick } from "../session.js";
 
-export function addSet(rcxc: Command): void {
-  rcxc
-    .command("set")
+export function define(command: Command): void {
+  command
     .description("write a shared variable of the running program")
     .argument("<file>", "that program, as .ts or .rcx")
     .argument("<name>", "an exported shared variable")
@@ -21,7 +21,7 @@ export function addSet(rcxc: Command): void {
 }
 
 async function set(file: string, name: string, text: string, flags: PortFlags): Promise<void> {
-  const program = await loadNames(file);
+  const program = await sharedNamesOf(disk, file);
   checkExportsShared(program);
   variableOf(program.shared, name);
   const type = typeOfShared(program, name);

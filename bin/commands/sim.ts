@@ -1,16 +1,15 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { unreachable } from "../../common/unreachable.js";
 import { UserError } from "../../common/user-error.js";
+import { nodeRuntime } from "../../host/node/controller-runtime.js";
+import { disk } from "../../host/node/disk.js";
 import { MAX_RUNS } from "../../host/node/workers/repeat.js";
-import { loadRunnable } from "../../host/programs/load-program.js";
-import { checkInputLevel, createEngine } from "../../host/setup/simulate.js";
-import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
-import { BrickPlayer } from "../../host/sim/runs/brick-player.js";
-import { DEFAULT_SECONDS, startWorld } from "../../host/sim/runs/world-run.js";
-import { type InputChange, recordRun, type Timeline, type TimelineEvent } from "../../host/sim/timeline.js";
+import { loadBuild } from "../../host/programs/load-build.js";
+import { checkInputLevel, Simulator } from "../../host/setup/simulate.js";
+import { type InputChange, recordTimeline, type Timeline, type TimelineEvent } from "../../host/sim/runs/timeline.js";
 import { MAX_RUN_SECONDS } from "../../host/world/schema/layout.js";
 import { Sound } from "../../robot/index.js";
-import { eventsOption, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
+import { eventsOption, type Log, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
 import {
   addUiFlags,
   debugOption,
@@ -22,17 +21,16 @@ import {
   wholeNumber,
 } from "../options.js";
 import { printJson, warnIfNotDebug } from "../output.js";
-import { isWorldFile, loadSimulated, type SimWorldFlags, simWorld } from "../sim-world.js";
+import { isWorldFile, type SimFlags, simWorld, sourceOf, withProject } from "../sim-world.js";
 import { addWorldFlags, describesLot } from "../world-flags.js";
 
-interface Flags extends SimWorldFlags, UiFlags {
+interface Flags extends SimFlags, UiFlags {
   readonly raw?: string;
   readonly at?: readonly string[];
 }
 
-export function addSim(rcxc: Command): void {
-  const command = rcxc
-    .command("sim")
+export function define(command: Command): void {
+  command
     .description("run a program on the virtual brick, or all the robots of a world, and print what they did")
     .argument("<file>", "a .ts program, an .rcx image or a .yaml world")
     .addOption(targetOption())
@@ -60,33 +58,24 @@ async function sim(file: string, flags: Flags): Promise<void> {
   }
   const levels = flags.raw === undefined ? [] : parseLevels(flags.raw);
   const changes = (flags.at ?? []).map(parseChange);
+  if (flags.ui && (flags.runs !== undefined || flags.seconds !== undefined))
+    throw new UserError("With --ui, one run goes on until Ctrl-C. Leave out --runs and --seconds.");
+  if (isWhole && !inLot) throw new UserError("This needs a world. Name a world file, or add --world or --grid.");
+  const logging = <Result>(job: (log: Log) => Promise<Result>): Promise<Result> =>
+    withEventLog(flags, { command: "sim", simulated: true }, [file, flags.world], job);
   if (flags.ui) {
-    if (flags.runs !== undefined || flags.seconds !== undefined)
-      throw new UserError("With --ui, one run goes on until Ctrl-C. Leave out --runs and --seconds.");
     const { simInDashboard } = await import("../dashboard.js");
-    const header = { command: "sim", simulated: true };
-    return withEventLog(flags, header, [file, flags.world], (log) =>
-      simInDashboard(file, flags, { levels, changes }, log),
-    );
+    return logging(async (onEvent) => simInDashboard(await sourceOf(file, flags), flags, { levels, changes, onEvent }));
   }
-  if (isWhole) return simWorld(file, flags);
-  const loaded = inLot ? await loadSimulated(file, flags) : undefined;
-  const program = loaded?.programs.get(file) ?? (await loadRunnable(file, flags));
-  for (const built of loaded?.programs.values() ?? [program]) warnIfNotDebug(built);
-  const target = flags.target ?? program.target;
+  const build = await withProject(await sourceOf(file, flags), flags, (project) => loadBuild(disk, project));
+  for (const program of build.programs.values()) warnIfNotDebug(program);
+  const { lot } = build.project;
+  if (isWhole && lot) return simWorld(file, lot, build, flags);
 
-  const engine = createEngine(loaded?.world, loaded?.firmware ?? DEFAULT_FIRMWARE[target], flags.seed);
-  for (const [input, raw] of levels.entries()) engine.bricks[0].setInput(input, raw);
-  const player = loaded && startWorld(engine, loaded).players[0];
-  const seconds = flags.seconds ?? loaded?.world.seconds ?? DEFAULT_SECONDS;
-  const timeline = await withEventLog(flags, { command: "sim", simulated: true }, [file, flags.world], async (log) => {
-    const recorded = recordRun(
-      engine,
-      program,
-      seconds * 1000,
-      changes,
-      player instanceof BrickPlayer ? player : undefined,
-    );
+  const { engine, run } = new Simulator({ ...build, lot, seed: flags.seed, levels, runtime: nodeRuntime });
+  const { seconds = run.seconds } = flags;
+  const timeline = await logging(async (log) => {
+    const recorded = recordTimeline(run, seconds * 1000, changes);
     const { events, ...result } = recorded;
     for (const event of events) log(event);
     log({ atMs: engine.nowMs, kind: "result", ...result });

@@ -1,15 +1,14 @@
 import type { Command } from "commander";
 import { stopAndBrake } from "../../host/link/stop.js";
+import { type PortFlags, withLink } from "../connection.js";
 import { example, jsonOption, portOption } from "../options.js";
 import { printResult } from "../output.js";
-import { type PortFlags, withLink } from "../session.js";
 
 /** Someone is watching, and can reach for the switch. */
 const PATIENCE_MS = 5000;
 
-export function addStop(rcxc: Command): void {
-  rcxc
-    .command("stop")
+export function define(command: Command): void {
+  command
     .description("stop the brick's program and brake its motors")
     .addOption(portOption())
     .addOption(jsonOption())

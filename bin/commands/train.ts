@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
@@ -19,12 +18,12 @@ import { type ChosenColumns, readTable } from "../../host/lab/learning/table-fil
 import { Trainer } from "../../host/lab/learning/trainer.js";
 import { networkFrom, type Weights, weightsText } from "../../host/lab/learning/weights-file.js";
 import { disk } from "../../host/node/disk.js";
+import { OutputFile } from "../../host/node/output-file.js";
+import { WEIGHTS_FILE } from "../../host/node/output-kinds.js";
 import { WEIGHTS } from "../../robot/avoid-rule.js";
 import { interruptSignal } from "../interrupt.js";
 import { example, jsonOption, parseSeed, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
-import { OutputFile } from "../output-file.js";
-import { WEIGHTS_FILE } from "../output-kinds.js";
 import { withProgress } from "../progress.js";
 import { tableBytes, tableKind } from "../saved-table.js";
 import { describeTraining, type Training } from "../training-text.js";
@@ -51,11 +50,10 @@ interface Flags extends ChosenColumns {
 
 const list = (text: string): string[] => text.split(",").map((item) => item.trim());
 
-export function addTrain(rcxc: Command): void {
+export function define(command: Command): void {
   const rule = new Option("--rule <sensors>", "in place of a file, the wanderer's rule for this many range sensors");
   const hidden = new Option("--hidden <sizes>", "the neurons in each hidden layer, such as 25 or 8,4");
-  rcxc
-    .command("train")
+  command
     .description("fit a sigmoid network to a table of readings and wheel speeds, and save its weights")
     .argument("[table]", "a CSV file with a row for each pattern: the readings, then the left and the right speed")
     .option("-o, --output <file.json>", "where to write the weights", "weights.json")
@@ -96,7 +94,7 @@ function chosenTable(file: string | undefined, flags: Flags): Table {
     throw new UserError('Name either a CSV file or a rule, as in "rcxc train table.csv" or "rcxc train --rule 5".');
   if (file !== undefined) {
     if (flags.levels !== undefined) throw new UserError("--levels goes with --rule. Leave it out for a file.");
-    return readTable(file, flags);
+    return readTable(disk, file, flags);
   }
   const rows = levels ** Number(rule);
   if (rows > MAX_PATTERNS)
@@ -108,7 +106,7 @@ function chosenTable(file: string | undefined, flags: Flags): Table {
 
 function holdsQuantised(file: string): boolean {
   try {
-    return disk.sizeOf(file) < 1e7 && JSON.parse(decodeText(readFileSync(file))).quantised === true;
+    return disk.sizeOf(file) < 1e7 && JSON.parse(decodeText(disk.read(file))).quantised === true;
   } catch {
     return false;
   }
@@ -137,7 +135,8 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
     throw new UserError(
       `That would train for too long. Use at most ${mostEpochs} --epochs, or fewer --hidden neurons.`,
     );
-  const [inputNames, outputNames] = [inputs, outputs].map((columns) => columns.map(({ name }) => name));
+  const inputNames = inputs.map(({ name }) => name);
+  const outputNames = outputs.map(({ name }) => name);
   if (flags.saveTable !== undefined) {
     const tableFile = new OutputFile(flags.saveTable, tableKind(table), "--save-table", [file]);
     tableFile.save(tableBytes(table));
@@ -168,19 +167,15 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
 
 function train(trainer: Trainer, epochs: number): Promise<NeuralNetwork> {
   const signal = interruptSignal();
-  return withProgress(
-    "Training",
-    async (show) => {
-      for (let epoch = 1; epoch <= epochs; epoch++) {
-        trainer.runEpoch();
-        if (epoch % Math.ceil(epochs / 200) > 0 && epoch < epochs) continue;
-        show({ sentBytes: epoch, totalBytes: epochs });
-        // The bar is drawn by a timer.
-        await setImmediate();
-        signal.throwIfAborted();
-      }
-      return trainer.finish();
-    },
-    "epochs",
-  );
+  return withProgress("Training", "epochs", async (show) => {
+    for (let epoch = 1; epoch <= epochs; epoch++) {
+      trainer.runEpoch();
+      if (epoch % Math.ceil(epochs / 200) > 0 && epoch < epochs) continue;
+      show(epoch, epochs);
+      // The bar is drawn by a timer.
+      await setImmediate();
+      signal.throwIfAborted();
+    }
+    return trainer.finish();
+  });
 }

@@ -5,12 +5,13 @@ import { SensorType, type Target } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { Inspector } from "../../host/link/inspect/snapshot.js";
 import { NoReplyError } from "../../host/link/problems.js";
+import { disk } from "../../host/node/disk.js";
+import { type IdentifiedFile, loadForBrick } from "../../host/programs/load-for-brick.js";
+import { type PortFlags, withBrick } from "../connection.js";
 import { isCancellation } from "../interrupt.js";
 import { debugOption, example, jsonOption, portOption, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
-import { type PortFlags, withBrick } from "../session.js";
 import { describeSnapshot, fitScreen } from "../snapshot-text.js";
-import { type IdentifiedFile, identifierFor } from "../stored-program.js";
 
 /** A robot that drives about is often out of sight for a while. */
 const SILENCE_LIMIT_MS = 60_000;
@@ -21,9 +22,8 @@ interface Flags extends PortFlags {
   readonly debug?: boolean;
 }
 
-export function addWatch(rcxc: Command): void {
-  rcxc
-    .command("watch")
+export function define(command: Command): void {
+  command
     .description("show the brick's sensors and outputs, and its program's variables and lines, until Ctrl-C")
     .argument("[file]", "the program in the selected slot, as .ts or .rcx")
     .addOption(portOption())
@@ -38,9 +38,9 @@ export function addWatch(rcxc: Command): void {
 }
 
 async function watch(file: string | undefined, flags: Flags): Promise<void> {
-  const identify = file === undefined ? undefined : await identifierFor(file, flags.debug);
+  const program = file === undefined ? undefined : await loadForBrick(disk, file, flags.debug);
   await withBrick(flags, async (brick, signal) => {
-    const identified = await identify?.(brick, { signal });
+    const identified = await program?.identify(brick, { signal });
     if (file !== undefined) checkFound(file, identified, brick.target);
     for (const input of flags.light ?? [])
       await brick.link.request(instruction("setSensorType", input - 1, SensorType.light), { signal });
@@ -79,7 +79,8 @@ function checkFound(file: string, identified: IdentifiedFile | undefined, target
 /** On a terminal each reading replaces the last, and is cut to the screen. Elsewhere, those that differ follow each other. */
 function liveDisplay(): (lines: readonly string[]) => void {
   const { stdout } = process;
-  let [shown, height] = ["", 0];
+  let shown = "";
+  let height = 0;
   return (lines): void => {
     const text = lines.join("\n");
     if (text === shown) return;

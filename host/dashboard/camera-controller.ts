@@ -1,4 +1,4 @@
-// The cameras, between the lookout that watches through them and the page that shows their pictures.
+// The cameras, between the road monitor that judges their frames and the page that shows their pictures.
 import { causeOf, UserError } from "../../common/user-error.js";
 import type { Frame, FrameSource } from "../vision/frame.js";
 import { Judge } from "../vision/judge.js";
@@ -17,7 +17,7 @@ const SENT_WIDTH = 960;
 export class CameraController {
   private readonly frames: (Frame | undefined)[] = [];
   private readonly conditions: Pick<CameraView, "state" | "problem">[] = [];
-  private lookout: RoadMonitor;
+  private roadMonitor: RoadMonitor;
   private judges: readonly Judge[] = [];
   private robotPath: readonly Crossing[] = [];
   private frameCount: number = 0;
@@ -28,39 +28,47 @@ export class CameraController {
     private lot: Lot,
     private readonly sources: readonly FrameSource[],
   ) {
-    this.lookout = this.adjust(lot);
+    this.roadMonitor = this.adjust(lot);
   }
 
   get isSettled(): boolean {
-    return this.lookout.isSettled;
+    return this.roadMonitor.isSettled;
   }
 
   /** Takes new corners or thresholds. */
   adjust(lot: Lot): RoadMonitor {
-    const taps = this.sources.map((source, index): FrameSource => {
+    const recorded = this.sources.map((source, index): FrameSource => {
       const latestFrame = (): Frame | undefined => {
         const frame = source.latestFrame();
         if (frame && frame !== this.frames[index]) {
-          [this.frames[index], this.shown] = [frame, undefined];
+          this.frames[index] = frame;
+          this.shown = undefined;
           this.frameCount++;
         }
         return frame;
       };
       return { reference: source.reference, latestFrame };
     });
-    this.judges = taps.map(({ reference }, index) => new Judge(lot.cameras[index], lot.spacing, reference));
-    [this.lot, this.shown] = [lot, undefined];
-    this.lookout = new RoadMonitor({ ...lot, cameras: lot.cameras.slice(0, taps.length) }, taps, this.lookout);
-    return this.lookout;
+    this.judges = recorded.map(({ reference }, index) => new Judge(lot.cameras[index], lot.spacing, reference));
+    this.lot = lot;
+    this.shown = undefined;
+    this.roadMonitor = new RoadMonitor(
+      { ...lot, cameras: lot.cameras.slice(0, recorded.length) },
+      recorded,
+      this.roadMonitor,
+    );
+    return this.roadMonitor;
   }
 
   look(nowMs: number, robotPath: readonly Crossing[]): CameraEvent[] {
     this.robotPath = robotPath;
-    const sightings = this.lookout.look(nowMs, robotPath);
-    for (const it of sightings)
-      if (it.kind === "camera")
-        [this.conditions[it.camera], this.shown] = [{ state: it.state, problem: it.reason }, undefined];
-    return sightings;
+    const events = this.roadMonitor.look(nowMs, robotPath);
+    for (const it of events) {
+      if (it.kind !== "camera") continue;
+      this.conditions[it.camera] = { state: it.state, problem: it.reason };
+      this.shown = undefined;
+    }
+    return events;
   }
 
   pickThresholds(camera: number): Picked {
@@ -79,16 +87,18 @@ export class CameraController {
     const frame = this.frames.at(camera);
     if (!frame) return undefined;
     const stride = Math.ceil(frame.width / SENT_WIDTH);
-    const [width, height] = [Math.floor(frame.width / stride), Math.floor(frame.height / stride)];
-    const bytes = Buffer.alloc(4 + width * height);
-    bytes.writeUInt16BE(height, bytes.writeUInt16BE(width));
+    const width = Math.floor(frame.width / stride);
+    const height = Math.floor(frame.height / stride);
+    const bytes = new Uint8Array(4 + width * height);
+    bytes.set([width >> 8, width, height >> 8, height]);
     for (let y = 0; y < height; y++)
       for (let x = 0; x < width; x++) bytes[4 + y * width + x] = frame.pixels[stride * (y * frame.width + x)];
     return bytes;
   }
 
   private describe(index: number): CameraView {
-    const [camera, frame] = [this.lot.cameras[index], this.frames[index]];
+    const camera = this.lot.cameras[index];
+    const frame = this.frames[index];
     const { source, thresholds } = camera;
     const base = {
       source,

@@ -8,7 +8,7 @@ export interface JobContext {
   onProgress(progress: Progress): void;
 }
 
-/** Gives the words for how it went, if any. */
+/** Gives a notice of how it went, if any. */
 export type Job = (context: JobContext) => Promise<string | undefined>;
 
 export class Jobs {
@@ -19,8 +19,8 @@ export class Jobs {
   private last: Promise<void> = Promise.resolve();
   private isClosed: boolean = false;
 
-  constructor(private readonly watch: (signal: AbortSignal) => Promise<void>) {
-    void this.enqueue(undefined, async ({ signal }) => void (await watch(signal)));
+  constructor(private readonly watch: Job) {
+    void this.enqueue(undefined, watch);
   }
 
   /** Refuses if another is running, and does not wait for the end. */
@@ -30,7 +30,7 @@ export class Jobs {
   }
 
   /** It stands in the status line until the next job or command. */
-  tell(text: string): void {
+  notify(text: string): void {
     this.notice = { text, isError: false };
   }
 
@@ -45,7 +45,7 @@ export class Jobs {
     return this.enqueue(activity, job);
   }
 
-  /** `job` is the last. */
+  /** Runs `job`, and accepts none after it. */
   async close(job: Job): Promise<void> {
     const ended = this.replace(STOPPING, job);
     this.isClosed = true;
@@ -56,7 +56,9 @@ export class Jobs {
     this.controller.abort();
     const controller = new AbortController();
     const { signal } = controller;
-    [this.controller, this.activity, this.progress] = [controller, activity, undefined];
+    this.controller = controller;
+    this.activity = activity;
+    this.progress = undefined;
     const onProgress = ({ sentBytes, totalBytes }: Progress): void => {
       if (!signal.aborted) this.progress = sentBytes / totalBytes;
     };
@@ -64,12 +66,12 @@ export class Jobs {
       try {
         signal.throwIfAborted();
         const text = await job({ signal, onProgress });
-        if (text) this.tell(text);
+        if (text) this.notify(text);
       } catch (error) {
         if (error !== signal.reason) this.notice = { text: causeOf(error), isError: true };
       }
       if (!activity || signal.aborted || this.isClosed) return;
-      void this.enqueue(undefined, async (context) => void (await this.watch(context.signal)));
+      void this.enqueue(undefined, this.watch);
     });
     return this.last;
   }

@@ -14,7 +14,7 @@ export class Journal {
   trail: readonly Point[] = [];
   private count: number = 0;
 
-  tell(event: TripEvent): void {
+  record(event: TripEvent): void {
     const [speaker, words] = lineOf(event) ?? [];
     if (speaker && words)
       this.dialogue = [...this.dialogue.slice(1 - KEPT_LINES), { id: this.count++, atMs: event.atMs, speaker, words }];

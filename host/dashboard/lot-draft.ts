@@ -1,18 +1,19 @@
 // The lot as it is being edited, and its way back into its file.
 
-import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../common/user-error.js";
 import { offset } from "../geometry/plane.js";
+import type { Project } from "../programs/load-build.js";
 import { floorPictureOf } from "../sim/physics/floor-picture.js";
 import { sceneryOf } from "../sim/physics/picture.js";
 import { tapeOf } from "../sim/physics/tape.js";
 import { type Change, changesBetween } from "../world/editing/changes.js";
 import { placeKey, roadNumber } from "../world/grid.js";
-import { type Lot, parseLot } from "../world/lot.js";
+import { type Lot, parseLot, withFirstProgram, withFirstRobot, withOneRobot } from "../world/lot.js";
 import { obstructedRoads } from "../world/obstructed-roads.js";
 import { mayDrive, roadsWithin } from "../world/road-network.js";
 import { checkWorld, type Ride, type World, type WorldRobot } from "../world/schema/world.js";
 import type { LotView } from "./protocol.js";
+import { isSameRide } from "./ride-list.js";
 
 /** A browser draws more too slowly. */
 const MAX_SIDE = 200;
@@ -22,7 +23,7 @@ export interface LotStore {
   readonly file: string;
   /** What that file holds. */
   readonly world: World;
-  /** By somebody else, since it was read. */
+  /** Whether somebody else has changed the file since it was read. */
   hasChanged?(): boolean;
   save(changes: readonly Change[]): void;
 }
@@ -47,12 +48,18 @@ export class LotDraft {
     return this.seed !== undefined;
   }
 
-  /** What to tell someone who may expect to see their edits of the file. */
+  /** A notice for someone who has edited the file and may expect to see that. */
   get staleness(): string | undefined {
     return this.store.hasChanged?.() ? `${this.store.file} has changed. Start rcxc again to load it.` : undefined;
   }
 
-  /** Throws, and changes nothing, if that would be no lot. */
+  /** The lot in which a project is simulated. A lone program runs on the first robot, behind the tower. */
+  simulatedLot({ file, lot }: Project): Lot {
+    const world = withFirstProgram(this.world, file);
+    return parseLot(lot ? world : withOneRobot(world));
+  }
+
+  /** Throws, and changes nothing, if the result would not be a valid lot. */
   edit(keys: object): void {
     this.replace(checkWorld({ ...this.world, ...keys }));
   }
@@ -64,8 +71,7 @@ export class LotDraft {
   }
 
   editRobot(keys: WorldRobot): void {
-    const [first = {}, ...others] = this.world.robots ?? [];
-    this.edit({ robots: [{ ...first, ...keys }, ...others] });
+    this.edit(withFirstRobot(this.world, keys));
   }
 
   addRide(ride: Ride): void {
@@ -76,13 +82,13 @@ export class LotDraft {
   removeRides(removed: readonly Ride[]): void {
     const rides = [...(this.world.rides ?? [])];
     for (const ride of removed) {
-      const index = rides.findLastIndex((it) => isDeepStrictEqual(it, ride));
+      const index = rides.findLastIndex((it) => isSameRide(it, ride));
       if (index >= 0) rides.splice(index, 1);
     }
     this.edit({ rides: rides.length > 0 ? rides : undefined });
   }
 
-  /** An empty `old` adds a name, and an empty `name` removes one. Gives the way to mend what refers to it. */
+  /** An empty `old` adds a name, and an empty `name` removes one. Gives a function that renames references to it. */
   namePlace(crossing: string, old: string, name: string): (text: string) => string {
     const { places = {}, robots, rides, crooked } = this.world;
     const namesake = this.lot.places.get(placeKey(name));

@@ -1,7 +1,8 @@
 // The page's changes to a lot: each is made, passed on to what depends on it, and kept for Undo.
-import { isDeepStrictEqual } from "node:util";
+
 import { unreachable } from "../../common/unreachable.js";
 import { changesBetween } from "../world/editing/changes.js";
+import { placeName } from "../world/grid.js";
 import type { Calibration } from "../world/schema/world.js";
 import type { LotEdit } from "./commands.js";
 import type { Jobs } from "./jobs.js";
@@ -10,53 +11,53 @@ import { LotHistory, type Version } from "./lot-history.js";
 import type { TripController } from "./trip-controller.js";
 
 /** A change of only these keys needs no restart. */
-const OF_THE_ERRAND: readonly PropertyKey[] = ["places", "rides", "robots", "crooked", "cameras"];
+const TRIP_KEYS: readonly PropertyKey[] = ["places", "rides", "robots", "crooked", "cameras"];
 
 export class LotEditor {
   readonly history: LotHistory = new LotHistory(
-    () => ({ world: this.draft.world, rides: this.desk.rides.asked }),
+    () => ({ world: this.draft.world, rides: this.trips.rides.asked }),
     (version) => this.restore(version),
   );
 
   constructor(
     private readonly draft: LotDraft,
-    private readonly desk: TripController,
+    private readonly trips: TripController,
     private readonly jobs: Jobs,
     private readonly restart: () => void,
   ) {}
 
-  obey(edit: LotEdit): void {
-    const { draft, desk } = this;
+  handle(edit: LotEdit): void {
+    const { draft, trips } = this;
     switch (edit.kind) {
       case "setStart":
-        this.whileIdle("the move of the start", () => desk.setStart(edit.start));
+        this.whileIdle("the move of the start", () => trips.setStart(edit.start));
         break;
       case "setFacing":
-        this.whileIdle("the turn of the start", () => desk.setFacing(edit.heading));
+        this.whileIdle("the turn of the start", () => trips.setFacing(edit.heading));
         break;
       case "addRide":
-        this.history.record("the new ride", () => desk.addRide({ from: edit.from.trim(), to: edit.to.trim() }));
+        this.history.record("the new ride", () => trips.addRide({ from: edit.from.trim(), to: edit.to.trim() }));
         break;
       case "clearRides":
-        this.whileIdle("the clearing of the rides", () => desk.clearRides());
+        this.whileIdle("the clearing of the rides", () => trips.clearRides());
         break;
       case "editLot":
         this.whileIdle("the edit of the lot", () => draft.edit(edit.keys));
         this.restart();
         break;
       case "namePlace":
-        this.whileIdle("the naming of a place", () => desk.namePlace(edit.crossing, edit.old, edit.name));
+        this.whileIdle("the naming of a place", () => trips.namePlace(edit.crossing, edit.old, edit.name));
         break;
       case "editCamera":
         this.editCamera(edit.camera, edit.keys, edit.gesture);
         break;
       case "pickThresholds":
-        this.editCamera(edit.camera, desk.cameras.pickThresholds(edit.camera));
+        this.editCamera(edit.camera, trips.cameras.pickThresholds(edit.camera));
         break;
       case "undo":
       case "redo": {
-        const words = this.history.take(edit.kind);
-        this.jobs.tell(`${edit.kind === "undo" ? "Undid" : "Redid"} ${words}.`);
+        const description = this.history.take(edit.kind);
+        this.jobs.notify(`${edit.kind === "undo" ? "Undid" : "Redid"} ${description}.`);
         break;
       }
       default:
@@ -68,28 +69,28 @@ export class LotEditor {
     this.history.record("the calibration", () => this.draft.editRobot({ calibration }));
   }
 
-  private whileIdle(words: string, edit: () => void): void {
+  private whileIdle(description: string, edit: () => void): void {
     this.jobs.checkIdle();
-    this.history.record(words, edit);
+    this.history.record(description, edit);
   }
 
   private editCamera(camera: number, keys: object, gesture?: number): void {
-    const words = "corners" in keys ? "the move of a corner" : "the change of the thresholds";
-    this.history.record(words, () => this.draft.editCamera(camera, keys), gesture);
-    this.desk.cameras.adjust(this.draft.lot);
+    const description = "corners" in keys ? "the move of a corner" : "the change of the thresholds";
+    this.history.record(description, () => this.draft.editCamera(camera, keys), gesture);
+    this.trips.cameras.adjust(this.draft.lot);
   }
 
   private restore({ world, rides }: Version): void {
-    const { draft, desk } = this;
+    const { draft, trips } = this;
     const keys = changesBetween(draft.world, world).map(([[key]]) => key);
     // Only a camera may be adjusted under a robot that drives.
     if (keys.length === 0 || keys.some((key) => key !== "cameras")) this.jobs.checkIdle();
     const { start } = draft.lot.robots[0];
     draft.replace(world);
-    desk.setRides(rides);
-    desk.cameras.adjust(draft.lot);
-    if (keys.some((key) => !OF_THE_ERRAND.includes(key))) this.restart();
+    trips.setRides(rides);
+    trips.cameras.adjust(draft.lot);
+    if (keys.some((key) => !TRIP_KEYS.includes(key))) this.restart();
     // Undo cannot carry a real robot back.
-    else if (!isDeepStrictEqual(start, draft.lot.robots[0].start)) desk.takeLotStart(draft.isSimulated);
+    else if (placeName(start) !== placeName(draft.lot.robots[0].start)) trips.takeLotStart(draft.isSimulated);
   }
 }

@@ -1,5 +1,4 @@
 // Undo and Redo, for all that the page changes in a lot.
-import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../common/user-error.js";
 import { changesBetween } from "../world/editing/changes.js";
 import type { Ride, World } from "../world/schema/world.js";
@@ -14,7 +13,7 @@ export interface Version {
 }
 
 interface Step {
-  readonly words: string;
+  readonly description: string;
   readonly gesture?: number;
   /** What taking the step back leads to. */
   readonly version: Version;
@@ -30,32 +29,34 @@ export class LotHistory {
   ) {}
 
   get view(): State["history"] {
-    return { undo: this.steps.undo.at(-1)?.words, redo: this.steps.redo.at(-1)?.words };
+    return { undo: this.steps.undo.at(-1)?.description, redo: this.steps.redo.at(-1)?.description };
   }
 
   /** Edits in a row that have the same `gesture`, such as those of one drag, are one step. */
-  record(words: string, edit: () => void, gesture?: number): void {
+  record(description: string, edit: () => void, gesture?: number): void {
     const version = this.present();
     edit();
     if (isSame(version, this.present())) return;
     const { undo } = this.steps;
     this.steps.redo = [];
     if (gesture !== undefined && undo.at(-1)?.gesture === gesture) return;
-    this.steps.undo = [...undo.slice(1 - KEPT_STEPS), { words, gesture, version }];
+    this.steps.undo = [...undo.slice(1 - KEPT_STEPS), { description, gesture, version }];
   }
 
-  /** Gives the words for the step. */
-  take(way: "undo" | "redo"): string {
-    const step = this.steps[way].at(-1);
-    if (!step) throw new UserError(`There is nothing to ${way}.`);
+  /** Gives the step's description. */
+  take(direction: "undo" | "redo"): string {
+    const step = this.steps[direction].at(-1);
+    if (!step) throw new UserError(`There is nothing to ${direction}.`);
     const version = this.present();
     this.restore(step.version);
-    this.steps[way].pop();
-    this.steps[way === "undo" ? "redo" : "undo"].push({ words: step.words, version });
-    return step.words;
+    this.steps[direction].pop();
+    this.steps[direction === "undo" ? "redo" : "undo"].push({ description: step.description, version });
+    return step.description;
   }
 }
 
 function isSame(a: Version, b: Version): boolean {
-  return changesBetween(a.world, b.world).length === 0 && isDeepStrictEqual(a.rides, b.rides);
+  return (
+    changesBetween(a.world, b.world).length === 0 && changesBetween({ rides: a.rides }, { rides: b.rides }).length === 0
+  );
 }

@@ -1,8 +1,10 @@
-// What the page is told. It comes in sections, each sent whole whenever it has changed.
+// The state that the page is sent. It comes in sections, each sent whole whenever it has changed.
 import type { RangeMapping } from "../../robot/range-mapping.js";
 import type { Point, Pose } from "../geometry/plane.js";
 import type { HoldReason } from "../navigator/events.js";
 import type { PlannerName } from "../planning/planners.js";
+import type { ProgramListing } from "../programs/listed-program.js";
+import type { TaskState } from "../setup/debugger/debugger.js";
 import type { FloorPicture } from "../sim/physics/floor-picture.js";
 import type { Moment, Scenery } from "../sim/physics/picture.js";
 import type { CameraState } from "../vision/camera-monitor.js";
@@ -123,9 +125,9 @@ export interface VariableView {
 }
 
 export interface BrickView {
-  /** The brick is out of reach, and all that follows is what it last told. */
+  /** The brick is out of reach, and all that follows is what it last reported. */
   readonly isStale?: boolean;
-  /** A real brick cannot tell its display or its sounds. */
+  /** A real brick cannot report its display or its sounds. */
   readonly display?: string;
   readonly sounds?: readonly { readonly id: number; readonly atMs: number; readonly text: string }[];
   readonly isRunning?: boolean;
@@ -142,35 +144,8 @@ export const PLOT_MS = 15_000;
 /** A time in milliseconds, and the three raw levels. */
 export type Sample = readonly number[];
 
-export interface InstructionView {
-  /** Of the task or sub that it begins. */
-  readonly title?: string;
-  readonly address: number;
-  readonly bytes: string;
-  readonly text: string;
-  /** Each as `file:line`, with the file's index. */
-  readonly lines: readonly string[];
-}
-
-export interface ProgramView {
-  readonly name: string;
-  readonly bytes: number;
-  readonly isDebug: boolean;
-  /** Why the debug build shows less than usual. */
-  readonly debugWarning?: string;
-  /** It is a host controller, and the robot has no brick. */
-  readonly isOnHost?: boolean;
-  readonly files: readonly { readonly name: string; readonly lines: readonly string[] }[];
-  readonly instructions: readonly InstructionView[];
-}
-
-export interface TaskView {
-  readonly task: number;
-  readonly name: string;
-  readonly state: "stopped" | "running" | "sleeping";
-  /** Its index among the program's instructions. */
-  readonly instruction?: number;
-}
+export type ProgramView = ProgramListing;
+export type TaskView = TaskState;
 
 /** `value` is that of the variable on which the robots are to agree. */
 export type RobotView = Moment["robots"][number] & { readonly value?: number };

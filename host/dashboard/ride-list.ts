@@ -35,7 +35,7 @@ export class RideList {
     this.entries.push({ ride, stage: "waiting" });
   }
 
-  /** Each ride has got as far as the one that stood in its place. */
+  /** Each ride keeps the stage of the one that it replaces. */
   replace(rides: readonly Ride[]): void {
     this.entries = rides.map((ride, index) => ({ ride, stage: this.entries.at(index)?.stage ?? "waiting" }));
   }
@@ -62,7 +62,7 @@ export class RideList {
     return this.entries.some(({ stage }) => stage !== "done");
   }
 
-  hear(event: TripEvent): void {
+  advance(event: TripEvent): void {
     if (event.kind !== "ride" && event.kind !== "pickUp" && event.kind !== "dropOff") return;
     const [before, after] = STEPS[event.kind];
     const entry = this.entries.find(
@@ -78,12 +78,16 @@ export class RideList {
   }
 }
 
+export function isSameRide(a: Ride, b: Ride): boolean {
+  return a.from === b.from && a.to === b.to && a.at === b.at && a.boarding === b.boarding;
+}
+
 function endsOf(ride: Ride, lot: Lot): RideView["ends"] {
   try {
     const { from, to } = parseRide(ride, lot);
     return { from, to };
   } catch (error) {
-    // Go names the cause.
+    // Pressing Go reports the error.
     if (error instanceof UserError) return undefined;
     throw error;
   }

@@ -1,101 +1,123 @@
 // One run of the dashboard: what the page is shown, and what its commands do.
+
+import type { Files } from "../../common/files.js";
 import { causeOf, UserError } from "../../common/user-error.js";
+import { OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
 import { parseValue } from "../../compiler/bytecode/value-type.js";
 import { typeOfShared } from "../link/inspect/variable-values.js";
 import type { Move } from "../link/remote-control.js";
 import { checkSpeaksProtocol, speaksProtocol } from "../navigator/navigate.js";
-import type { Served } from "../node/dashboard/server.js";
-import { type Build, buildProject, isSameBuild } from "./build.js";
-import { calibrateInto } from "./calibration.js";
+import { type Build, isSameBuild } from "../programs/load-build.js";
+import { assessCalibration, runCalibration } from "../setup/calibration.js";
+import type { LiveSimulation } from "../setup/live-simulation.js";
+import type { Rig } from "../setup/rig.js";
+import type { BrickController } from "./brick/brick-controller.js";
+import { PolledBrick } from "./brick/polled-brick.js";
+import { checkRobot, SimulatedBrick } from "./brick/simulated-brick.js";
+import { simulationView } from "./brick/simulation-view.js";
 import type { Command } from "./commands.js";
 import { FREE_DRIVING, FreeDriving } from "./free-driving.js";
 import { type Job, type JobContext, Jobs } from "./jobs.js";
 import { Journal } from "./journal.js";
+import { loadProject } from "./load-project.js";
 import type { LotDraft } from "./lot-draft.js";
 import { LotEditor } from "./lot-editor.js";
 import { STOPPING, type State } from "./protocol.js";
 import { rangesOf } from "./ranges.js";
-import { RealRig } from "./rigs/real-rig.js";
-import type { Rig } from "./rigs/rig.js";
-import { SimulatedRig } from "./rigs/simulated-rig.js";
 import { statusOf } from "./status.js";
-import { TripController, type TripOptions } from "./trip-controller.js";
+import { TripController, type TripSettings } from "./trip-controller.js";
 
-const REAL_WATCH_MS = 100;
+const REAL_SAMPLE_MS = 100;
 /** These leave the last notice standing. */
-const LOOKING_ON: readonly Command["kind"][] = ["setSpeed", "pause", "drive", "lookAt"];
+const PASSIVE_COMMANDS: readonly Command["kind"][] = ["setSpeed", "pause", "drive", "lookAt"];
 const DRIVING = "Driving";
 const DOES_NOT_BUILD = "The program does not build. Mend its errors, and try again.";
 
 export interface SessionOptions {
+  readonly files: Files;
   readonly rig: Rig;
+  readonly build: Build;
+  /** None for a brick on a bench. */
   readonly draft: LotDraft | undefined;
-  readonly trips: TripOptions;
+  readonly trips: TripSettings;
 }
 
-export class Session implements Served {
+export class Session {
   private readonly rig: Rig;
-  private readonly simulation: SimulatedRig | undefined;
+  private readonly simulation: LiveSimulation | undefined;
+  private readonly brick: BrickController;
+  /** The same as `brick`, if that is a real one. */
+  private readonly polled: PolledBrick | undefined;
   private readonly jobs: Jobs;
   private readonly journal = new Journal();
   private readonly freeDriving = new FreeDriving();
-  private readonly desk: TripController | undefined;
+  private readonly tripController: TripController | undefined;
   private readonly editor: LotEditor | undefined;
-  private readonly timer: NodeJS.Timeout | undefined;
+  private readonly timer: ReturnType<typeof setInterval> | undefined;
+  private build: Build;
   private buildError: string | null = null;
   private pages: number = 0;
 
   constructor(private readonly options: SessionOptions) {
-    const { rig, draft } = options;
+    const { rig, build, draft, trips } = options;
     this.rig = rig;
-    this.simulation = rig instanceof SimulatedRig ? rig : undefined;
-    this.jobs = new Jobs((signal) => rig.watch(signal, (text) => this.jobs.tell(text)));
-    if (rig.build.failure) this.buildError = this.describeFailure(rig.build.failure);
-    this.desk = draft && new TripController(draft, rig, this.journal, options.trips);
-    this.editor = draft && this.desk && new LotEditor(draft, this.desk, this.jobs, () => this.restart());
-    if (this.simulation) this.simulation.onSample = () => this.keepWatch();
-    else this.timer = setInterval(() => this.keepWatch(), REAL_WATCH_MS);
+    this.build = build;
+    this.simulation = rig.simulation;
+    if (rig.simulation) this.brick = new SimulatedBrick(rig.simulation, () => this.sample());
+    else {
+      this.brick = this.polled = new PolledBrick(rig, build, trips.slot);
+      this.timer = setInterval(() => this.sample(), REAL_SAMPLE_MS);
+    }
+    this.jobs = new Jobs(
+      async ({ signal }) => void (await this.polled?.watch(signal, (text) => this.jobs.notify(text))),
+    );
+    if (build.failure) this.buildError = this.describeFailure(build.failure);
+    if (!draft) return;
+    this.tripController = new TripController(draft, rig, this.brick, this.journal, trips);
+    this.editor = new LotEditor(draft, this.tripController, this.jobs, () => this.restart());
   }
 
   state(): State {
-    const { rig, desk, journal } = this;
-    const status = statusOf(rig, this.jobs, this.options.draft?.lot);
-    const simulation = this.simulation?.simulationView() ?? null;
+    const { brick, tripController, journal, simulation } = this;
+    const { draft } = this.options;
+    const status = statusOf(this.rig, brick, this.jobs, draft?.lot);
     const isTakingOver = status.activity === FREE_DRIVING && !this.freeDriving.isInControl;
     return {
       status: isTakingOver ? { ...status, activity: "Taking over" } : status,
-      lot: this.options.draft?.view ?? null,
+      lot: draft?.view ?? null,
       history: this.editor?.history.view ?? {},
-      ...(desk?.views() ?? { trip: null, roads: null, search: null }),
+      ...(tripController?.views() ?? { trip: null, roads: null, search: null }),
       trail: journal.trail,
       dialogue: journal.dialogue,
-      cameras: desk?.cameras.views() ?? [],
-      brick: rig.view(),
-      ranges: rangesOf(this.options.draft?.lot.robots[simulation?.focus ?? 0]),
-      samples: rig.samples,
-      datalog: rig.datalog,
-      program: this.rig.listed.view,
-      buildError: this.buildError ?? this.simulation?.failure ?? null,
-      simulation,
+      cameras: tripController?.cameras.views() ?? [],
+      brick: brick.view(),
+      ranges: rangesOf(draft?.lot.robots[simulation?.focus ?? 0]),
+      samples: brick.samples,
+      datalog: brick.datalog,
+      program: brick.listed.listing,
+      buildError: this.buildError ?? simulation?.failure ?? null,
+      simulation: simulation ? simulationView(simulation) : null,
     };
   }
 
+  /** A camera's latest picture, for the page to draw. */
   frame(camera: number): Uint8Array | undefined {
-    return this.desk?.cameras.frameBytes(camera);
+    return this.tripController?.cameras.frameBytes(camera);
   }
 
+  /** Call it whenever a page opens or closes. */
   setPages(count: number): void {
-    if (count < this.pages) this.freeDriving.wish(undefined);
-    if (this.rig instanceof RealRig) this.rig.isWatched = count > 0;
+    if (count < this.pages) this.freeDriving.request(undefined);
+    if (this.polled) this.polled.isWatched = count > 0;
     this.pages = count;
   }
 
   /** A command that is refused has changed nothing, so it leaves the notice standing. */
-  async obey(command: Command): Promise<void> {
-    const { jobs, rig } = this;
+  async handle(command: Command): Promise<void> {
+    const { jobs, polled } = this;
     const { notice } = jobs;
-    const mayStillMove = rig instanceof RealRig && (rig.isStopOwed || rig.isUnplugged);
-    if (!mayStillMove && !LOOKING_ON.includes(command.kind)) jobs.notice = undefined;
+    const mayStillMove = polled?.isStopPending || polled?.isUnplugged;
+    if (!mayStillMove && !PASSIVE_COMMANDS.includes(command.kind)) jobs.notice = undefined;
     try {
       await this.perform(command);
     } catch (error) {
@@ -105,14 +127,14 @@ export class Session implements Served {
   }
 
   private async perform(command: Command): Promise<void> {
-    const { jobs, rig } = this;
+    const { jobs, brick } = this;
     switch (command.kind) {
       case "go":
         // The second click of a double click asks for what is being done.
         if (jobs.activity === DRIVING) return;
-        checkSpeaksProtocol(this.rig.listed.program);
-        this.trips.checkErrand();
-        return this.startMoving(DRIVING, ({ signal }) => this.trips.go(this.rig.listed.program, signal));
+        checkSpeaksProtocol(brick.listed.program);
+        this.trips.checkCanGo();
+        return this.startMoving(DRIVING, ({ signal }) => this.trips.go(brick.listed.program, signal));
       case "stop":
         return this.interrupt(STOPPING, () => this.stop());
       case "setGoal":
@@ -127,24 +149,22 @@ export class Session implements Served {
       case "download":
         return this.start("Downloading", (context) => this.download(context));
       case "run":
-        if (rig.build.failure) throw new UserError(DOES_NOT_BUILD);
+        if (this.build.failure) throw new UserError(DOES_NOT_BUILD);
         return this.startMoving("Starting", (context) => this.run(context, command.robot));
       case "calibrate":
         jobs.checkIdle();
         this.checkAlone();
         this.checkTower();
         this.trips.isOnStart = false;
-        return this.startMoving("Calibrating", (context) =>
-          calibrateInto(this.edits, this.draft.lot, rig.brick, context),
-        );
+        return this.startMoving("Calibrating", (context) => this.calibrate(context));
       case "readDatalog":
-        return this.start("Reading the datalog", async (context) => void (await rig.readDatalog(context)));
+        return this.start("Reading the datalog", async (context) => void (await this.polled?.readDatalog(context)));
       case "write":
         // Other jobs have another program on the brick, or none.
         if (jobs.activity !== DRIVING) jobs.checkIdle();
-        return rig.write(
+        return brick.write(
           command.name,
-          parseValue(command.name, String(command.value), typeOfShared(rig.listed.program, command.name)),
+          parseValue(command.name, String(command.value), typeOfShared(brick.listed.program, command.name)),
         );
       case "drive":
         return this.drive(command.move);
@@ -154,38 +174,29 @@ export class Session implements Served {
         this.simulated.pacer.speed = command.speed;
         return;
       case "restart":
-        return (
-          this.simulated &&
-          this.interrupt("Restarting", async () => {
-            this.restart();
-            return this.options.draft?.staleness;
-          })
-        );
+        return this.simulated && this.restartWith(undefined, this.options.draft?.staleness);
       case "lookAt":
         jobs.checkIdle();
         this.journal.trail = [];
-        return this.simulated.lookAt(command.robot);
+        return this.simulated.setFocus(checkRobot(this.simulated, command.robot));
       case "step":
         return this.simulated.beginStep(command.task, command.unit);
       case "setBreakpoint":
-        return void this.simulated.breakpoints[command.isSet ? "add" : "delete"](command.at);
+        return void this.simulated.debugger.breakpoints[command.isSet ? "add" : "delete"](command.at);
       case "setDebug":
         return this.simulated && this.rebuild(command.isDebug);
       case "setInput":
         return this.simulated.setInput(command.input, command.raw);
       default:
-        return this.edits.obey(command);
+        return this.edits.handle(command);
     }
   }
 
   /** In simulation, after the source has been saved. If it does not build, the old program runs on. */
-  async rebuild(isDebug: boolean = this.rig.build.isDebug, onlyIfChanged: boolean = false): Promise<void> {
-    const build = await this.build(isDebug).catch(() => undefined);
-    if (!build || (onlyIfChanged && isSameBuild(build, this.rig.build))) return;
-    await this.interrupt("Restarting", async () => {
-      this.restart(build);
-      return "Rebuilt and restarted.";
-    });
+  async rebuild(debug: boolean | undefined, onlyIfChanged: boolean = false): Promise<void> {
+    const build = await this.load(debug).catch(() => undefined);
+    if (!build || (onlyIfChanged && isSameBuild(build, this.build))) return;
+    await this.restartWith(build, "Rebuilt and restarted.");
   }
 
   /** Leaves the motors braked, and throws if it cannot. */
@@ -196,7 +207,7 @@ export class Session implements Served {
   }
 
   private get trips(): TripController {
-    return this.desk ?? noLot();
+    return this.tripController ?? noLot();
   }
 
   private get edits(): LotEditor {
@@ -204,14 +215,14 @@ export class Session implements Served {
   }
 
   private get robotCount(): number {
-    return this.simulation?.robotCount ?? 1;
+    return this.simulation?.simulator.engine.bricks.length ?? 1;
   }
 
   private get draft(): LotDraft {
     return this.options.draft ?? noLot();
   }
 
-  private get simulated(): SimulatedRig {
+  private get simulated(): LiveSimulation {
     if (this.simulation) return this.simulation;
     throw new UserError("Only a simulated brick can do that. Leave out --port.");
   }
@@ -222,13 +233,15 @@ export class Session implements Served {
   }
 
   private checkTower(): void {
-    if (this.rig instanceof RealRig && this.rig.isUnplugged)
-      throw new UserError("That needs the tower. Plug it in, and try again.");
+    if (this.polled?.isUnplugged) throw new UserError("That needs the tower. Plug it in, and try again.");
   }
 
-  private keepWatch(): void {
-    this.desk?.keepWatch();
-    const pose = this.simulation ? this.simulation.pose : this.desk?.believedPose();
+  private sample(): void {
+    const { simulation } = this;
+    this.tripController?.checkCameras();
+    const pose = simulation
+      ? simulation.simulator.engine.robots.at(simulation.focus)?.pose
+      : this.tripController?.believedPose();
     if (pose) this.journal.trace(pose);
   }
 
@@ -238,17 +251,16 @@ export class Session implements Served {
   }
 
   private startMoving(activity: string, job: Job): void {
-    const { rig } = this;
     this.start(activity, (context) =>
       job(context).finally(() => {
-        if (rig instanceof RealRig) rig.isStopOwed = !rig.brick.link.isInTouch;
+        if (this.polled) this.polled.isStopPending = !this.rig.brick.link.isInTouch;
       }),
     );
     this.simulation?.setPaused(false);
   }
 
   private interrupt(activity: string, job: Job): Promise<void> {
-    this.freeDriving.wish(undefined);
+    this.freeDriving.request(undefined);
     return this.whileTimeRuns(this.jobs.replace(activity, job));
   }
 
@@ -257,20 +269,28 @@ export class Session implements Served {
   }
 
   private async stop(): Promise<string> {
-    await this.rig.stop();
+    await this.brick.stop();
     if (this.robotCount > 1) return `Stopped all ${this.robotCount} robots.`;
-    const isAstray = !this.simulation && this.desk?.isOnStart === false;
-    return `Stopped, with the motors braked.${isAstray ? " Put the robot on its start before you press Go." : ""}`;
+    const isOffStart = !this.simulation && this.tripController?.isOnStart === false;
+    return `Stopped, with the motors braked.${isOffStart ? " Put the robot on its start before you press Go." : ""}`;
   }
 
-  private restart(build?: Build): void {
-    this.simulation?.restart(this.options.draft?.world, build);
-    this.desk?.reset(!this.simulation);
+  private restartWith(build: Build | undefined, notice: string | undefined): Promise<void> {
+    return this.interrupt("Restarting", async () => {
+      this.restart(build);
+      return notice;
+    });
   }
 
-  private async build(isDebug: boolean): Promise<Build> {
+  private restart(build: Build = this.build): void {
+    this.simulation?.restart(this.options.draft?.simulatedLot(build.project), build);
+    this.build = build;
+    this.tripController?.reset(!this.simulation);
+  }
+
+  private async load(debug: boolean | undefined = this.build.project.debug): Promise<Build> {
     try {
-      const build = await buildProject(this.rig.build.project, isDebug);
+      const build = await loadProject(this.options.files, { ...this.build.project, debug });
       this.buildError = null;
       return build;
     } catch (error) {
@@ -281,37 +301,50 @@ export class Session implements Served {
   }
 
   private describeFailure(cause: string): string {
-    const upshot = this.rig.build.failure
+    const consequence = this.build.failure
       ? "nothing runs until it is mended"
       : "the brick keeps the program that it had";
-    return `The source does not build, so ${upshot}.\n\n${cause}`;
+    return `The source does not build, so ${consequence}.\n\n${cause}`;
   }
 
   private async download(context: JobContext): Promise<string> {
-    const { rig, robotCount } = this;
-    await rig.download(await this.build(rig.build.isDebug), context);
-    if (this.simulation) this.desk?.reset(false);
+    const { brick, robotCount } = this;
+    const build = await this.load();
+    await brick.download(build, context);
+    this.build = build;
+    if (this.simulation) this.tripController?.reset(false);
     if (robotCount > 1) return `All ${robotCount} robots have their programs, and wait at their starts.`;
-    return `${rig.listed.view.name} is on the brick: ${rig.listed.view.bytes} bytes.`;
+    return `${brick.listed.listing.name} is on the brick: ${brick.listed.listing.bytes} bytes.`;
   }
 
   private async run(context: JobContext, robot: number | undefined): Promise<string | undefined> {
-    await this.rig.run(context, robot);
-    if (this.desk && !speaksProtocol(this.rig.listed.program)) this.desk.isOnStart = false;
+    await this.brick.run(context, robot);
+    if (this.tripController && !speaksProtocol(this.brick.listed.program)) this.tripController.isOnStart = false;
     if (this.robotCount > 1)
       return robot === undefined ? `Started all ${this.robotCount} robots.` : `Started robot #${robot + 1}.`;
-    // A real brick cannot tell whether it runs.
-    return this.simulation ? undefined : `${this.rig.listed.view.name} has been started.`;
+    // A real brick cannot report whether it runs.
+    return this.simulation ? undefined : `${this.brick.listed.listing.name} has been started.`;
+  }
+
+  /** Measures the robot, and puts the figures in the lot. */
+  private async calibrate(context: JobContext): Promise<string> {
+    const measurement = await runCalibration(this.options.files, this.rig.brick, this.draft.lot, context);
+    const { calibration, remedies, warnings, unchecked } = assessCalibration(measurement);
+    if (remedies.length > 0) throw new UserError(remedies.join(" "));
+    this.edits.setCalibration(calibration);
+    const { leftEye, rightEye, speed } = calibration;
+    const figures = `floor ${leftEye.floor} and ${rightEye.floor}, tape ${leftEye.tape} and ${rightEye.tape}, ${speed} mm/s`;
+    return [`Calibrated: ${figures}. Save the lot to keep them.`, ...warnings, ...unchecked].join(" ");
   }
 
   private drive(move: Move | undefined): void {
-    this.freeDriving.wish(move);
+    this.freeDriving.request(move);
     if (!move || this.jobs.activity === FREE_DRIVING) return;
     this.checkAlone();
     this.startMoving(FREE_DRIVING, async ({ signal }) => {
-      if (this.desk) this.desk.isOnStart = false;
-      const { left = "B", right = "C" } = this.options.draft?.world.robots?.[0]?.wheels ?? {};
-      await this.freeDriving.drive(this.rig.brick, [left, right], signal);
+      if (this.tripController) this.tripController.isOnStart = false;
+      const { left, right } = this.options.draft?.lot.robots[0].wheels ?? { left: 1, right: 2 };
+      await this.freeDriving.drive(this.rig.brick, [OUTPUT_NAMES[left], OUTPUT_NAMES[right]], signal);
       return undefined;
     });
   }

@@ -1,4 +1,4 @@
-// The status line's words for how things stand. A refusal is no part of that, and the page shows it beside them.
+// The text of the status line. The page shows a refused command's error beside it.
 import { HEADING_NAMES } from "../world/grid.js";
 import { STOPPING, type State, type Status } from "./protocol.js";
 
@@ -18,7 +18,7 @@ export interface StatusText {
 export function statusTextOf(state: State): StatusText {
   const problem = problemOf(state.status);
   // Next to a problem, "Ready" would be untrue.
-  const text = doingOf(state) ?? (problem === undefined ? restingOf(state) : undefined);
+  const text = activityTextOf(state) ?? (problem === undefined ? idleTextOf(state) : undefined);
   return { text, problem };
 }
 
@@ -28,7 +28,7 @@ function problemOf({ activity, link, notice, towerProblem }: Status): string | u
   return notice?.isError ? notice.text : undefined;
 }
 
-function doingOf({ status, trip, brick, program, simulation }: State): string | undefined {
+function activityTextOf({ status, trip, brick, program, simulation }: State): string | undefined {
   if (simulation?.isPaused && simulation.heldTask !== undefined) return "Held in the code. Step on, or resume.";
   if (trip?.hold) return HOLDS[trip.hold];
   if (status.activity) return simulation?.isPaused ? `${status.activity}, paused.` : `${status.activity}…`;
@@ -40,7 +40,7 @@ function doingOf({ status, trip, brick, program, simulation }: State): string | 
   return `${notice}${program.name} ${brick.isRunning ? "is running" : "is not running"}${where}.`;
 }
 
-function restingOf({ status, trip, brick, program, simulation }: State): string {
+function idleTextOf({ status, trip, brick, program, simulation }: State): string {
   const notice = status.notice?.text;
   if (status.link.isLost && !simulation) return notice ? `${notice} ${SILENT}` : SILENT;
   if (notice) return notice;

@@ -1,23 +1,28 @@
 import { batteryProblem } from "../link/problems.js";
 import { speaksProtocol } from "../navigator/navigate.js";
+import type { Rig } from "../setup/rig.js";
 import type { Lot } from "../world/lot.js";
+import type { BrickController } from "./brick/brick-controller.js";
+import type { PolledBrick } from "./brick/polled-brick.js";
 import type { Jobs } from "./jobs.js";
 import type { Status } from "./protocol.js";
-import { RealRig } from "./rigs/real-rig.js";
-import type { Rig } from "./rigs/rig.js";
 
 /** The link is lost when this many attempts in a row have failed. */
 const LOST_AFTER = 3;
 const UNPLUGGED = "The tower is unplugged. If the robot still moves, switch it off. Plug the tower in again to go on.";
 
-export function statusOf(rig: Rig, { activity, progress, notice }: Jobs, lot: Lot | undefined): Status {
-  const isUnplugged = rig instanceof RealRig && rig.isUnplugged;
-  const { brick } = rig;
+export function statusOf(
+  { brick, simulation }: Rig,
+  controller: BrickController & Partial<Pick<PolledBrick, "isUnplugged" | "reopenProblem">>,
+  { activity, progress, notice }: Jobs,
+  lot: Lot | undefined,
+): Status {
+  const { isUnplugged, reopenProblem, listed } = controller;
   const attempts = brick.link.recentAttempts;
   const isLost = isUnplugged || (attempts.length >= LOST_AFTER && !attempts.slice(-LOST_AFTER).includes(true));
-  const millivolts = isLost ? undefined : rig.millivolts;
+  const millivolts = isLost ? undefined : controller.millivolts;
   return {
-    port: rig instanceof RealRig ? brick.link.transport.name : undefined,
+    port: simulation ? undefined : brick.link.transport.name,
     firmware: brick.firmware,
     activity,
     progress,
@@ -27,9 +32,9 @@ export function statusOf(rig: Rig, { activity, progress, notice }: Jobs, lot: Lo
       attempts: attempts.length,
       isLost,
     },
-    towerProblem: isUnplugged ? (rig.reopenProblem ?? UNPLUGGED) : undefined,
+    towerProblem: isUnplugged ? (reopenProblem ?? UNPLUGGED) : undefined,
     millivolts,
     isBatteryLow: millivolts !== undefined && batteryProblem(millivolts) !== undefined,
-    canNavigate: lot?.layout.hasGridTape === true && speaksProtocol(rig.listed.program),
+    canNavigate: lot?.layout.hasGridTape === true && speaksProtocol(listed.program),
   };
 }

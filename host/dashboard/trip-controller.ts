@@ -6,13 +6,14 @@ import type { Pose } from "../geometry/plane.js";
 import { WrongProgramError } from "../link/connected-brick.js";
 import type { TripEvent } from "../navigator/events.js";
 import { LotState } from "../navigator/lot-state.js";
-import { guideTrip, type NavigateOptions, type Trip } from "../navigator/navigate.js";
+import { guideTrip, reportOf, type Trip, type TripOptions, type TripOutcome } from "../navigator/navigate.js";
 import { RideQueue } from "../navigator/rides.js";
 import { Router } from "../navigator/router.js";
 import type { Tracker } from "../navigator/tracker.js";
 import { costsOf } from "../planning/costs.js";
 import type { Answer, Planner, Query } from "../planning/planner.js";
 import { PLANNER_NAMES, PLANNERS, type PlannerName } from "../planning/planners.js";
+import type { Rig } from "../setup/rig.js";
 import {
   type Crossing,
   contains,
@@ -22,55 +23,68 @@ import {
   parsePlace,
   placeName,
 } from "../world/grid.js";
-import { checkOnCrossing, findCrossing, parseRide } from "../world/lot.js";
+import { checkOnCrossing, findCrossing, type Lot, parseRide } from "../world/lot.js";
 import { findRoad, isWall } from "../world/road-network.js";
 import { poseOf } from "../world/robots.js";
-import type { Ride, World } from "../world/schema/world.js";
+import type { Ride } from "../world/schema/world.js";
+import type { BrickController } from "./brick/brick-controller.js";
 import { CameraController } from "./camera-controller.js";
 import type { Journal } from "./journal.js";
 import type { LotDraft } from "./lot-draft.js";
 import type { SearchView, State, TripView } from "./protocol.js";
 import { RideList } from "./ride-list.js";
-import type { Rig } from "./rigs/rig.js";
 
-export interface TripOptions extends Pick<NavigateOptions, "to" | "patience" | "slot" | "onEvent"> {
+export interface TripSettings extends Pick<TripOptions, "to" | "patience" | "slot" | "onEvent"> {
   readonly planner: PlannerName;
   readonly rides: readonly Ride[];
   readonly usesCameras: boolean;
   readonly onTrip?: (trip: Trip) => void;
 }
 
+interface Idle {
+  readonly kind: "idle";
+  /** The route that the page shows has to be planned again. */
+  readonly isPreviewStale: boolean;
+}
+
+interface UnderWay {
+  readonly kind: "underWay";
+  /** None until the robot's program has started. */
+  tracker?: Tracker;
+  /** Set while the trip takes more rides. */
+  queue?: RideQueue;
+  hold?: TripView["hold"];
+}
+
 export class TripController implements Planner {
   cameras: CameraController;
-  search: SearchView | null = null;
   /** Whether the robot is known to stand on the start. */
   isOnStart: boolean = true;
   rides: RideList;
+  private phase: Idle | UnderWay = { kind: "idle", isPreviewStale: true };
   private state: LotState;
   private start: Place;
   /** The robot has driven, so `start` is where it has got to, and no longer the lot's. */
   private hasDriven: boolean = false;
-  private goal: Crossing | undefined;
-  /** For a restart, which sets the same errand again. */
-  private reachedGoal: Crossing | undefined;
+  /** One that has been reached is kept, since a restart sets it again. */
+  private destination: { readonly crossing: Crossing; readonly isReached: boolean } | undefined;
   private planner: PlannerName;
   private route: readonly Crossing[] = [];
-  private isPreviewDue: boolean = true;
-  private isUnderWay: boolean = false;
-  private hold: TripView["hold"];
-  private tracker: Tracker | undefined;
-  /** That of the present trip, while it takes more. */
-  private queue: RideQueue | undefined;
+  private search: SearchView | null = null;
 
   constructor(
     private readonly draft: LotDraft,
     private readonly rig: Rig,
+    private readonly robot: Pick<BrickController, "place">,
     private readonly journal: Journal,
-    private readonly options: TripOptions,
+    private readonly options: TripSettings,
   ) {
-    this.goal = options.to === undefined ? undefined : findCrossing(options.to, draft.lot);
-    [this.planner, this.rides] = [options.planner, new RideList(options.rides)];
-    [this.state, this.cameras, this.start] = this.afresh();
+    this.setGoal(options.to);
+    this.planner = options.planner;
+    this.rides = new RideList(options.rides);
+    this.state = new LotState(draft.lot.grid);
+    this.cameras = this.newCameras();
+    this.start = draft.lot.robots[0].start;
   }
 
   get knowsTime(): boolean {
@@ -89,18 +103,21 @@ export class TripController implements Planner {
   reset(staysPut: boolean): void {
     const { lot } = this.draft;
     const isInLot = (crossing: Crossing): boolean => contains(lot.grid, crossing) && !isWall(lot, crossing);
-    const { start } = this;
-    [this.state, this.cameras, this.start] = this.afresh();
-    if (staysPut && isInLot(start.crossing)) this.start = start;
-    else {
+    this.state = new LotState(lot.grid);
+    this.cameras = this.newCameras();
+    if (!staysPut || !isInLot(this.start.crossing)) {
+      this.start = lot.robots[0].start;
       this.isOnStart = !staysPut;
       this.hasDriven = false;
       this.journal.trail = [];
       this.journal.dialogue = [];
     }
-    if (!staysPut) [this.goal, this.rides] = [this.goal ?? this.reachedGoal, this.rides.afresh()];
-    if (this.goal && !isInLot(this.goal)) this.goal = undefined;
-    this.isPreviewDue = true;
+    if (!staysPut) {
+      this.destination &&= { ...this.destination, isReached: false };
+      this.rides = this.rides.afresh();
+    }
+    if (this.goal && !isInLot(this.goal)) this.destination = undefined;
+    this.invalidatePreview();
   }
 
   namePlace(crossing: string, old: string, name: string): void {
@@ -129,8 +146,9 @@ export class TripController implements Planner {
   }
 
   setGoal(text: string | undefined): void {
-    this.goal = text === undefined ? undefined : findCrossing(text, this.draft.lot);
-    [this.reachedGoal, this.isPreviewDue] = [undefined, true];
+    const crossing = text === undefined ? undefined : findCrossing(text, this.draft.lot);
+    this.destination = crossing && { crossing, isReached: false };
+    this.invalidatePreview();
   }
 
   setPlanner(planner: PlannerName): void {
@@ -143,12 +161,12 @@ export class TripController implements Planner {
   }
 
   addRide(ride: Ride): void {
-    // A queue of its own refuses a ride before the lot or the robot has heard of it.
-    new RideQueue(this.worldFromHere()).add(ride);
+    // A spare queue checks the ride before the lot or the robot gets it.
+    new RideQueue(this.lotFromHere()).add(ride);
     this.draft.addRide(ride);
-    this.queue?.add(ride);
+    this.underWay?.queue?.add(ride);
     this.rides.add(ride);
-    this.isPreviewDue = true;
+    this.invalidatePreview();
   }
 
   clearRides(): void {
@@ -158,53 +176,58 @@ export class TripController implements Planner {
 
   setRides(rides: readonly Ride[]): void {
     this.rides.replace(rides);
-    this.isPreviewDue = true;
+    this.invalidatePreview();
   }
 
-  checkErrand(): void {
+  checkCanGo(): void {
     checkOnCrossing(this.draft.lot);
     if (!this.goal && !this.rides.hasUnserved)
       throw new UserError("The robot has nowhere to go. Set a goal, or add a ride.");
   }
 
   /** Serves the rides and drives to the goal. Throws if it does not arrive, unless it is cancelled. */
-  async go(program: NavigateOptions["program"], signal: AbortSignal): Promise<string | undefined> {
-    if (!this.isOnStart) this.rig.place(this.start);
+  async go(program: TripOptions["program"], signal: AbortSignal): Promise<string | undefined> {
+    if (!this.isOnStart) this.robot.place(this.start);
     this.journal.trail = [];
-    let [seconds, bumps] = [0, 0];
+    let seconds = 0;
+    let bumps = 0;
     do {
-      const trip = await this.drive(program, signal);
+      const outcome = await this.drive(program, signal);
+      const trip = reportOf(outcome);
       this.options.onTrip?.(trip);
-      if (!trip.arrived && signal.aborted && !trip.reason?.includes("\n")) return undefined;
+      if (!trip.arrived && signal.aborted && !outcome.stopFailure) return undefined;
       if (!trip.arrived) throw new UserError(trip.reason);
-      [seconds, bumps] = [seconds + trip.seconds, bumps + trip.bumps];
-      [this.reachedGoal, this.goal] = [this.goal ?? this.reachedGoal, undefined];
+      seconds += trip.seconds;
+      bumps += trip.bumps;
+      this.destination &&= { ...this.destination, isReached: true };
     } while (this.rides.hasUnserved);
     return `Arrived at ${this.start.crossing} after ${seconds.toFixed(1)} s, with ${counted(bumps, "bump")}.`;
   }
 
-  /** Between trips, nobody else looks through the cameras. */
-  keepWatch(): void {
-    if (this.tracker) return;
+  /** During a trip, the navigator does this itself. */
+  checkCameras(): void {
+    if (this.underWay?.tracker) return;
     for (const it of this.cameras.look(this.rig.brick.now(), this.isOnStart ? [this.start.crossing] : []))
       if (it.kind === "road") this.state.see(it.road, it.state, it.sinceMs);
   }
 
   believedPose(): Pose {
     const { spacing } = this.draft.lot;
-    if (!this.tracker) return poseOf(this.start, spacing);
-    const { column, row, heading } = this.tracker.estimate(this.rig.brick.now());
+    const tracker = this.underWay?.tracker;
+    if (!tracker) return poseOf(this.start, spacing);
+    const { column, row, heading } = tracker.estimate(this.rig.brick.now());
     return poseOf({ crossing: [column, row], heading }, spacing);
   }
 
   views(): Pick<State, "trip" | "roads" | "search"> {
-    if (!this.isUnderWay) this.preview();
-    const { start, goal, planner, isOnStart, isUnderWay, tracker } = this;
+    if (this.phase.kind === "idle") this.preview(this.phase);
+    const { start, goal, planner, isOnStart } = this;
+    const { tracker, hold } = this.underWay ?? {};
     const ahead = tracker ? this.route.findIndex((it) => isSameCrossing(it, tracker.place.crossing)) : 0;
     const trip: TripView = {
-      ...{ start, goal, planner, isOnStart, isUnderWay },
+      ...{ start, goal, planner, isOnStart, isUnderWay: this.phase.kind === "underWay" },
       lotStart: this.hasDriven ? this.draft.lot.robots[0].start : undefined,
-      hold: tracker?.status === Status.Waiting ? this.hold : undefined,
+      hold: tracker?.status === Status.Waiting ? hold : undefined,
       planners: PLANNER_NAMES,
       rides: this.rides.views(this.draft.lot),
       route: ahead < 0 ? [] : this.route.slice(ahead),
@@ -213,61 +236,81 @@ export class TripController implements Planner {
     return { trip, roads: this.state.verdicts(this.rig.brick.now()), search: this.search };
   }
 
-  private afresh(): [LotState, CameraController, Place] {
-    const { lot } = this.draft;
-    const sources = this.options.usesCameras ? this.rig.cameras : [];
-    return [new LotState(lot.grid), new CameraController(lot, sources), lot.robots[0].start];
+  private get goal(): Crossing | undefined {
+    return this.destination?.isReached ? undefined : this.destination?.crossing;
+  }
+
+  private get underWay(): UnderWay | undefined {
+    return this.phase.kind === "underWay" ? this.phase : undefined;
+  }
+
+  private invalidatePreview(): void {
+    if (this.phase.kind === "idle") this.phase = { kind: "idle", isPreviewStale: true };
+  }
+
+  private newCameras(): CameraController {
+    return new CameraController(this.draft.lot, this.options.usesCameras ? this.rig.cameras : []);
   }
 
   private standOn(start: Place): void {
-    this.rig.place(start);
+    this.robot.place(start);
     this.start = start;
-    this.isPreviewDue = true;
+    this.invalidatePreview();
     this.journal.trail = [];
   }
 
   /** The lot, with the robot's start where the robot is. */
-  private worldFromHere(): World {
-    const [first = {}] = this.draft.world.robots ?? [];
-    return { ...this.draft.world, robots: [{ ...first, start: placeName(this.start), at: undefined }] };
+  private lotFromHere(): Lot {
+    const { lot } = this.draft;
+    return { ...lot, robots: [{ ...lot.robots[0], start: this.start, isPlacedFreely: false }] };
   }
 
-  private preview(): void {
+  private preview({ isPreviewStale }: Idle): void {
     const { state, start } = this;
-    if (!(state.takeCallForPlan() || this.isPreviewDue || state.changed.size > 0)) return;
+    if (!(state.takeCallForPlan() || isPreviewStale || state.changed.size > 0)) return;
     state.changed.clear();
-    [this.isPreviewDue, this.route, this.search] = [false, [], null];
-    const [{ lot }, nowMs] = [this.draft, this.rig.brick.now()];
+    this.phase = { kind: "idle", isPreviewStale: false };
+    this.route = [];
+    this.search = null;
+    const { lot } = this.draft;
+    const nowMs = this.rig.brick.now();
     const goal = this.rides.nextStop(start.crossing, lot) ?? this.goal;
     if (!goal) return;
     const router = new Router(lot, state, this, { costs: costsOf(lot), canTurnBack: true }, goal);
     this.route = router.choose({ place: start, readyMs: nowMs, nowMs }, false).crossings ?? [];
   }
 
-  private async drive(program: NavigateOptions["program"], signal: AbortSignal): Promise<Trip> {
+  private async drive(program: TripOptions["program"], signal: AbortSignal): Promise<TripOutcome> {
     const { draft, rig, state, cameras, options } = this;
-    const world = { ...this.worldFromHere(), rides: this.rides.takeWaiting() };
+    const lot = { ...this.lotFromHere(), rides: this.rides.takeWaiting().map((ride) => parseRide(ride, draft.lot)) };
     const aboard = this.rides.aboard && parseRide({ ...this.rides.aboard, at: 0 }, draft.lot);
-    const rides = this.rides.hasUnserved ? new RideQueue(world) : undefined;
+    const rides = this.rides.hasUnserved ? new RideQueue(lot) : undefined;
+    const phase: UnderWay = { kind: "underWay", queue: rides };
     const onEvent = (event: TripEvent): void => {
-      if (event.kind === "hold" || event.kind === "order") this.hold = "reason" in event ? event.reason : undefined;
+      if (event.kind === "hold" || event.kind === "order") phase.hold = "reason" in event ? event.reason : undefined;
       if (event.kind === "plan") this.route = event.route;
       if (event.kind === "idle") {
         rides?.close();
-        this.queue = undefined;
-      } else this.journal.tell(event);
-      this.rides.hear(event);
+        phase.queue = undefined;
+      } else this.journal.record(event);
+      this.rides.advance(event);
       options.onEvent?.(event);
     };
     const onStart = (tracker: Tracker): void => {
-      this.tracker = tracker;
+      phase.tracker = tracker;
       this.hasDriven = true;
     };
-    [this.queue, this.isUnderWay, this.hold] = [rides, true, undefined];
+    this.phase = phase;
     try {
       const { patience, slot } = options;
-      const settings = { world, to: this.goal?.join(), rides, patience, slot, program, signal, onEvent };
-      const trip = await guideTrip(rig.brick, settings, { state, lookout: cameras, planner: this, aboard, onStart });
+      const settings = { to: this.goal?.join(), rides, patience, slot, program, signal, onEvent };
+      const trip = await guideTrip(rig.brick, lot, settings, {
+        state,
+        roadMonitor: cameras,
+        planner: this,
+        aboard,
+        onStart,
+      });
       this.isOnStart = trip.arrived;
       return trip;
     } catch (error) {
@@ -275,9 +318,9 @@ export class TripController implements Planner {
       if (!(error instanceof WrongProgramError)) throw error;
       throw new UserError(`Slot ${error.slot} does not hold the AGV. Press Download, under Brick.`);
     } finally {
-      const { tracker } = this;
+      const { tracker } = phase;
       if (tracker) this.start = { ...tracker.place, crossing: tracker.route[tracker.route.length - 1] };
-      [this.tracker, this.queue, this.isUnderWay, this.isPreviewDue] = [undefined, undefined, false, true];
+      this.phase = { kind: "idle", isPreviewStale: true };
     }
   }
 }

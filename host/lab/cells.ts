@@ -1,14 +1,13 @@
 // The lot as the experiments at cell level see it: its crossings are their cells.
 import { UserError } from "../../common/user-error.js";
-import { type Lot, parseLot } from "../world/lot.js";
-import type { World } from "../world/schema/world.js";
+import type { Lot } from "../world/lot.js";
 
-/** Refuses what their robots would pass through. */
-export function cellsOf(world: World, name: string): Lot {
-  const lot = parseLot(world);
+/** Refuses a lot with walls or obstacles between its cells, since their robots would pass through those. */
+export function checkCells(lot: Lot, name: string): Lot {
   if (!lot.layout.hasGridTape)
     throw new UserError(`${name} has no cells. Give it a map, or run its robots with "rcxc sim".`);
-  const key = (["walls", "obstacles"] as const).find((it) => world[it]?.length);
+  const { walls, stillObstacles, movingObstacles } = lot.layout;
+  const key = walls.length > 0 ? "walls" : stillObstacles.length + movingObstacles.length > 0 && "obstacles";
   if (key) throw new UserError(`${name} has ${key}, which only "rcxc sim" heeds. Draw them in a map, as @.`);
   return lot;
 }

@@ -15,7 +15,7 @@ const SILENCE_LIMIT_MS = 30_000;
 /** More than the slowest robot takes for its longest step. */
 const STALL_LIMIT_MS = 35_000;
 const OPEN_INPUT_FROM = 1015;
-const TRIED = { contrast: 48, slowest: 50, fastest: 400 } as const;
+const TESTED = { contrast: 48, slowest: 50, fastest: 400 } as const;
 const PLACING = "Stand the robot with its axle over a crossing, and a line between its eyes.";
 
 export interface CalibrateOptions extends DownloadOptions {
@@ -32,15 +32,16 @@ export interface Measurement {
   readonly moves: Moves;
 }
 
-/** Where the figures lie outside those at which the AGV is known to arrive. */
-export function doubtsAbout({ leftEye, rightEye, speed }: Required<Calibration>): string[] {
+/** Warns of each figure that lies outside the range in which the AGV is known to arrive. */
+export function calibrationWarnings({ leftEye, rightEye, speed }: Required<Calibration>): string[] {
   const contrast = Math.min(leftEye.tape - leftEye.floor, rightEye.tape - rightEye.floor);
   return [
-    contrast < TRIED.contrast &&
+    contrast < TESTED.contrast &&
       `Tape and floor are only ${contrast} raw apart. Use darker tape, or lower the sensors.`,
-    speed > TRIED.fastest && `Above ${TRIED.fastest} mm/s the robot can miss a turn unnoticed. Gear it down.`,
-    speed < TRIED.slowest && `Under ${TRIED.slowest} mm/s the robot is very slow. Fit fresh batteries, or gear it up.`,
-  ].filter((doubt) => doubt !== false);
+    speed > TESTED.fastest && `Above ${TESTED.fastest} mm/s the robot can miss a turn unnoticed. Gear it down.`,
+    speed < TESTED.slowest &&
+      `Under ${TESTED.slowest} mm/s the robot is very slow. Fit fresh batteries, or gear it up.`,
+  ].filter((warning) => warning !== false);
 }
 
 /** Uses `slot`, or else an empty one. Afterwards that is empty, the motors are braked, and the selection is as it was. */
@@ -56,7 +57,7 @@ export async function calibrate(brick: ConnectedBrick, options: CalibrateOptions
   try {
     await brick.download(program, { slot, signal, onProgress });
     await brick.start({ slot, signal });
-    const read = patientReader(brick, signal);
+    const read = retryingReader(brick, signal);
     await awaitEnd(brick, read, options);
     measurement = await collect(read, track);
   } catch (error) {
@@ -78,7 +79,7 @@ async function emptySlot(brick: ConnectedBrick, signal: AbortSignal | undefined)
 
 type Read = (name: string) => Promise<number>;
 
-function patientReader(brick: ConnectedBrick, signal: AbortSignal | undefined): Read {
+function retryingReader(brick: ConnectedBrick, signal: AbortSignal | undefined): Read {
   return async (name): Promise<number> => {
     const deadline = brick.now() + SILENCE_LIMIT_MS;
     for (;;) {
@@ -92,16 +93,18 @@ function patientReader(brick: ConnectedBrick, signal: AbortSignal | undefined): 
 }
 
 async function awaitEnd(brick: ConnectedBrick, read: Read, { onStep }: CalibrateOptions): Promise<void> {
-  let [step, newsMs] = [0, brick.now()];
+  let step = 0;
+  let steppedMs = brick.now();
   while (step !== Step.Done) {
     const trouble = await read("trouble");
     const latest = await read("step");
     if (trouble !== Trouble.None) throw new UserError(await explain(trouble, latest, read));
     if (latest !== step) {
-      [step, newsMs] = [latest, brick.now()];
+      step = latest;
+      steppedMs = brick.now();
       onStep?.(step);
     }
-    if (brick.now() - newsMs > STALL_LIMIT_MS)
+    if (brick.now() - steppedMs > STALL_LIMIT_MS)
       throw new UserError("The robot's program has stopped. Was the brick switched off, or Run pressed? Start again.");
   }
 }
@@ -130,7 +133,8 @@ async function explain(trouble: Trouble, step: Step, read: Read): Promise<string
 }
 
 async function collect(read: Read, track: number): Promise<Measurement> {
-  const [leftEye, rightEye] = [await levelsOf(1, read), await levelsOf(3, read)];
+  const leftEye = await levelsOf(1, read);
+  const rightEye = await levelsOf(3, read);
   const turns = await read("spinTurns");
   const speed = Math.round((turns * Math.PI * track * 10) / (await read("spinTenths")));
   const moves = {

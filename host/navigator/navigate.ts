@@ -8,8 +8,7 @@ import { type PlannerName, plannerNamed } from "../planning/planners.js";
 import type { FrameSource } from "../vision/frame.js";
 import { RoadMonitor } from "../vision/road-monitor.js";
 import { type Crossing, placeName } from "../world/grid.js";
-import { checkOnCrossing, findCrossing, type LotRide, parseLot } from "../world/lot.js";
-import type { World } from "../world/schema/world.js";
+import { checkOnCrossing, findCrossing, type Lot, type LotRide } from "../world/lot.js";
 import type { EmitEvent, TripEvent } from "./events.js";
 import { LotState } from "./lot-state.js";
 import { checkPatience, PATIENCE_SECONDS } from "./patience.js";
@@ -21,9 +20,7 @@ import { Tracker } from "./tracker.js";
 /** The packaged AGV's shared variables, in its order. An edited copy may have more. */
 const AGV_VARIABLES: readonly string[] = ["report", "order"];
 
-export interface NavigateOptions {
-  /** The lot, with the robot's start and calibration, and the first rides. Its cars are not looked at. */
-  readonly world?: World;
+export interface TripOptions {
   /** Where the trip ends, after any rides: a crossing such as `3,2`, or a place. */
   readonly to?: string;
   /** More rides, which may be added on the way. */
@@ -56,6 +53,16 @@ export interface Trip {
   readonly rides?: readonly RideRecord[];
 }
 
+export interface TripOutcome extends Trip {
+  /** Why the robot could not be stopped after a trip that failed. It may still be moving. */
+  readonly stopFailure?: string;
+}
+
+/** As users see it, with a failure to stop as the last lines of the reason. */
+export function reportOf({ stopFailure, ...trip }: TripOutcome): Trip {
+  return stopFailure ? { ...trip, reason: `${trip.reason}\n${stopFailure}` } : trip;
+}
+
 export function speaksProtocol({ shared }: Pick<Program, "shared">): boolean {
   return AGV_VARIABLES.every((name) => shared.includes(name));
 }
@@ -68,36 +75,33 @@ export function checkSpeaksProtocol({ shared }: Pick<Program, "shared">): void {
   );
 }
 
-/**
- * Guides the AGV program on `brick` through its rides and to its goal. Rejects if the trip cannot begin. Once it has,
- * every ending leaves the tasks stopped and the motors braked.
- */
-export function navigate(brick: Guided, options: NavigateOptions): Promise<Trip> {
-  return guideTrip(brick, options, {});
-}
-
-/** @internal For whoever watches and steers a trip, and keeps what is known of the lot from one to the next. */
+/** Lets the dashboard watch and steer a trip, and keep what is known of the lot from one trip to the next. */
 export interface TripControl {
   readonly state?: LotState;
-  readonly lookout?: Pick<RoadMonitor, "look" | "isSettled">;
+  readonly roadMonitor?: Pick<RoadMonitor, "look" | "isSettled">;
   readonly planner?: Planner;
   /** A ride whose passenger is on board already. */
   readonly aboard?: LotRide;
   readonly onStart?: (tracker: Tracker) => void;
 }
 
-/** @internal */
-export async function guideTrip(brick: Guided, options: NavigateOptions, helm: TripControl): Promise<Trip> {
-  const { world = {}, to, rides, cameras = [], program = { shared: AGV_VARIABLES }, slot, signal, onEvent } = options;
-  const lot = parseLot(world);
+/** Rejects if the trip cannot begin. Once it has, every ending leaves the tasks stopped and the motors braked. */
+export async function guideTrip(
+  brick: Guided,
+  lot: Lot,
+  options: TripOptions,
+  control: TripControl = {},
+): Promise<TripOutcome> {
+  const { to, rides, cameras = [], program = { shared: AGV_VARIABLES }, slot, signal, onEvent } = options;
   checkOnCrossing(lot);
   const goal = to === undefined ? undefined : findCrossing(to, lot);
   if (!goal && !rides && lot.rides.length === 0)
     throw new UserError('The robot has nowhere to go. Give it rides, or a goal such as to: "3,2".');
   for (const ride of lot.rides) checkDrivable(ride, lot);
-  const planner = helm.planner ?? plannerNamed(options.planner ?? "timed");
+  const planner = control.planner ?? plannerNamed(options.planner ?? "timed");
   const patienceMs = 1000 * checkPatience(options.patience ?? PATIENCE_SECONDS);
-  const lookout = helm.lookout ?? new RoadMonitor(cameras.length > 0 ? lot : { ...lot, cameras: [] }, cameras);
+  const roadMonitor =
+    control.roadMonitor ?? new RoadMonitor(cameras.length > 0 ? lot : { ...lot, cameras: [] }, cameras);
   checkSpeaksProtocol(program);
   signal?.throwIfAborted();
 
@@ -110,21 +114,21 @@ export async function guideTrip(brick: Guided, options: NavigateOptions, helm: T
   }
   const startMs = brick.now();
   const elapsedMs = (): number => brick.now() - startMs;
-  const tell: EmitEvent = (happening) => onEvent?.({ atMs: Math.round(elapsedMs()), ...happening });
-  const state = helm.state ?? new LotState(lot.grid);
-  const tracker = new Tracker(lot, state, tell);
-  helm.onStart?.(tracker);
-  const shuttle = new Shuttle(brick, { lot, state, tracker, planner, patienceMs, tell }, lookout, {
+  const emit: EmitEvent = (event) => onEvent?.({ atMs: Math.round(elapsedMs()), ...event });
+  const state = control.state ?? new LotState(lot.grid);
+  const tracker = new Tracker(lot, state, emit);
+  control.onStart?.(tracker);
+  const shuttle = new Shuttle(brick, { lot, state, tracker, planner, patienceMs, tell: emit }, roadMonitor, {
     slot,
     program,
     signal,
   });
-  const service = new Service(lot, lot.rides, rides, helm.aboard);
+  const service = new Service(lot, lot.rides, rides, control.aboard);
 
   let reason: string | undefined;
   try {
     await shuttle.prepare();
-    await service.run(shuttle, elapsedMs, tell, goal !== undefined, signal);
+    await service.run(shuttle, elapsedMs, emit, goal !== undefined, signal);
     if (goal) await shuttle.driveTo(goal);
   } catch (error) {
     if (signal?.aborted && error === signal.reason) reason = "The trip was cancelled.";
@@ -136,7 +140,7 @@ export async function guideTrip(brick: Guided, options: NavigateOptions, helm: T
   }
   const seconds = secondsOf(elapsedMs());
   const stopping = reason === undefined && shuttle.hasEnded ? Promise.resolve() : brick.stop();
-  const warning = await stopping.then(() => undefined, causeOf);
+  const stopFailure = await stopping.then(() => undefined, causeOf);
   const records = service.records();
   const summary = {
     route: tracker.route,
@@ -145,5 +149,5 @@ export async function guideTrip(brick: Guided, options: NavigateOptions, helm: T
     ...(records.length > 0 && { rides: records }),
   };
   if (reason === undefined) return { arrived: true, end: placeName(tracker.place), ...summary };
-  return { arrived: false, reason: warning ? `${reason}\n${warning}` : reason, ...summary };
+  return { arrived: false, reason, stopFailure, ...summary };
 }

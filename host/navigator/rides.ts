@@ -1,7 +1,7 @@
 import { UserError } from "../../common/user-error.js";
 import { fewestRoads } from "../planning/planners.js";
-import { type Lot, type LotRide, parseLot, parseRide } from "../world/lot.js";
-import { checkRide, type Ride, type World } from "../world/schema/world.js";
+import { type Lot, type LotRide, parseRide } from "../world/lot.js";
+import { checkRide, type Ride } from "../world/schema/world.js";
 import { noWay } from "./router.js";
 
 export interface RideQueueOptions {
@@ -9,26 +9,22 @@ export interface RideQueueOptions {
   readonly pausesWhenEmpty?: boolean;
 }
 
-/** @internal */
 export function checkDrivable({ from, to }: LotRide, lot: Lot): void {
   if (fewestRoads(lot, from, to) === undefined) throw noWay(from, to);
   const start = lot.robots[0].start.crossing;
   if (fewestRoads(lot, start, from) === undefined) throw noWay(start, from);
 }
 
-/** Rides for `navigate`, to which more can be added while it runs. It ends once the queue is closed and empty. */
+/** Rides that can be added to during a trip. The trip ends once the queue is closed and empty. */
 export class RideQueue {
-  private readonly lot: Lot;
   private readonly waiting: Ride[] = [];
   private isClosed: boolean = false;
   private wake: (() => void) | undefined;
 
   constructor(
-    world: World = {},
+    private readonly lot: Lot,
     private readonly options: RideQueueOptions = {},
-  ) {
-    this.lot = parseLot(world);
-  }
+  ) {}
 
   /** Throws if the lot has no such places, or no way to them from the robot's start. */
   add(ride: Ride): void {

@@ -1,4 +1,5 @@
 // The `.scen` files of the Moving AI Lab's benchmarks: a start and a goal on each row, counted from the top left.
+import type { Files } from "../../common/files.js";
 import { UserError } from "../../common/user-error.js";
 import { type Closures, closedAt } from "../world/closures.js";
 import { type Crossing, contains } from "../world/grid.js";
@@ -20,11 +21,8 @@ const VERSION_LINE = /^version\b/i;
 const NUMBERS = 7;
 const ROW_HINT = "A row is a bucket, the map's name, width and height, the start's x and y, the goal's, and a length.";
 
-export function readScenario(file: string, network: RoadNetwork): ScenarioRow[] {
-  return parseScenarioText(readWorldText(file, "a Moving AI .scen file"), file, network);
-}
-
-function parseScenarioText(text: string, file: string, network: RoadNetwork): ScenarioRow[] {
+export function readScenario(files: Files, file: string, network: RoadNetwork): ScenarioRow[] {
+  const text = readWorldText(files, file, "a Moving AI .scen file");
   const rows: ScenarioRow[] = [];
   for (const [index, line] of text.split("\n").entries()) {
     const content = line.trim();
@@ -56,7 +54,7 @@ function parseRow(text: string, network: RoadNetwork, refuse: (message: string) 
   return { from: crossingAt("start", fromX, fromY), to: crossingAt("goal", toX, toY), listedLength };
 }
 
-/** The roads on each row's route, or null where there is no way. Counting roads takes no time, so `atMs` lasts. */
+/** The roads on each row's route, or null where there is no way. The cars stay as they are at `atMs`. */
 export function lengthsOf(
   rows: readonly ScenarioRow[],
   planner: Planner,

@@ -70,12 +70,12 @@ export class Engine {
     const bricks = scene ? this.robots.map(({ brick }) => brick) : [newBrick()];
     this.bricks = faults["second-brick"] ? [...bricks, newBrick()] : bricks;
 
-    // Faults have dice of their own, so that they leave the sensors' noise as it is.
-    const luck = seededRandom(~seed);
-    this.tower = new VirtualTower(faults, luck);
+    // Faults have a random stream of their own, so that they leave the sensors' noise as it is.
+    const faultRandom = seededRandom(~seed);
+    this.tower = new VirtualTower(faults, faultRandom);
     this.tower.onRequest = (length): void => {
-      if (faults.messages !== undefined && luck() < faults.messages)
-        this.messageMs = this.nowMs + luck() * (length * BYTE_MS + REPLY_MS);
+      if (faults.messages !== undefined && faultRandom() < faults.messages)
+        this.messageMs = this.nowMs + faultRandom() * (length * BYTE_MS + REPLY_MS);
     };
     this.drivers = [...this.bricks];
     this.infraredRange =

@@ -24,7 +24,7 @@ const OPERATIONS: Readonly<Record<string, readonly [string, (a: number, b: numbe
 };
 const ZERO_ADVICE = "Test the divisor first";
 
-/** Gives a list that grows as the machine runs the program, with one entry for each kind of mishap on each line. */
+/** Gives a list that grows as the machine runs the program, with one entry for each kind of failure on each line. */
 export function watchRuntimeChecks(machine: Machine, { sourceMap }: Program): readonly FailedCheck[] {
   const checksAt = new Map<object | undefined, Map<number, readonly SourceCheck[]>>();
   for (const { chunk, address, checks } of sourceMap) {
@@ -42,7 +42,8 @@ export function watchRuntimeChecks(machine: Machine, { sourceMap }: Program): re
       if (description) addTo(blamed, description, check);
     }
     for (const [description, failed] of blamed) {
-      const [{ kind }, places] = [failed[0], [...new Set(failed.map(({ file, line }) => `${file}:${line}`))]];
+      const { kind } = failed[0];
+      const places = [...new Set(failed.map(({ file, line }) => `${file}:${line}`))];
       const known = failures.find((it) => it.kind === kind && it.places.join() === places.join());
       if (known) known.count++;
       else failures.push({ kind, places, description, firstAtMs: Math.round(machine.nowMs), count: 1 });
@@ -55,7 +56,7 @@ export function describeFailedCheck({ places, description, firstAtMs, count }: F
   return `${places.join(" or ")}: at ${firstAtMs} ms${count > 1 ? ` and ${count - 1} more times` : ""}, ${description}.`;
 }
 
-/** Looking must not use up a random number. */
+/** Reads a source without using up a random number. */
 function peek(machine: Machine, task: Task, { source, argument }: Record<"source" | "argument", number>): number {
   const { randomState } = machine;
   const value = readSource(machine, task, source, argument) ?? 0;
@@ -78,7 +79,8 @@ function describeFailure(check: SourceCheck, machine: Machine, task: Task): stri
       ? `a 16-bit overflow wraps a result. ${OVERFLOW_ADVICE}`
       : `a division by zero leaves the dividend. ${ZERO_ADVICE}`;
   }
-  const [a, b] = [readVariable(machine, task, operation.variable) ?? 0, peek(machine, task, operation.value)];
+  const a = readVariable(machine, task, operation.variable) ?? 0;
+  const b = peek(machine, task, operation.value);
   if (kind === "zeroDivisor")
     return b === 0 ? `a division by zero leaves the dividend, ${a}. ${ZERO_ADVICE}` : undefined;
   const [sign, apply] = OPERATIONS[operation.op];

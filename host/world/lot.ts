@@ -17,7 +17,7 @@ import { gridOfMap, isWall, networkOf, type RoadNetwork } from "./road-network.j
 import { type LotRobot, robotsOf } from "./robots.js";
 import { type LotCamera, parseCamera } from "./schema/camera.js";
 import { at, shown, WorldError } from "./schema/parts.js";
-import { checkWorld, type Ride, type World } from "./schema/world.js";
+import { checkWorld, type Ride, type World, type WorldRobot } from "./schema/world.js";
 
 export interface LotRide {
   /** As it was given. */
@@ -28,7 +28,9 @@ export interface LotRide {
   readonly boardingMs: number;
 }
 
-/** A world with its texts read and its gaps filled. */
+export type RobotEntry = Pick<WorldRobot, "program" | "controller" | "shared">;
+
+/** A world, parsed and with its defaults filled in. It is plain data, so a worker thread can be handed it. */
 export interface Lot extends RoadNetwork {
   readonly spacing: number;
   readonly places: Places;
@@ -36,6 +38,9 @@ export interface Lot extends RoadNetwork {
   readonly flaws: Flaws;
   /** At least one. */
   readonly robots: readonly LotRobot[];
+  /** What each entry of the world's `robots` runs. One with a `count` stands for several robots. */
+  readonly robotEntries: readonly RobotEntry[];
+  readonly seconds?: number;
   readonly cars: readonly Stay[];
   readonly cameras: readonly LotCamera[];
   readonly rides: readonly LotRide[];
@@ -62,12 +67,28 @@ export function parseLot(given: World): Lot {
   };
   return {
     ...lot,
+    seconds: world.seconds,
+    robotEntries: robots.map(({ program, controller, shared }) => ({ program, controller, shared })),
     flaws: flawsOf(world, lot),
     robots: robotsOf(robots.length > 0 ? robots : [{}], startOf, lot),
     cars: cars.flatMap((car, index) => at(["cars", index], () => staysOf(car, lot), `The car on ${car.road}: `)),
     cameras: cameras.map((camera, index) => at(["cameras", index], () => parseCamera(camera, lot))),
     rides: rides.map((ride, index) => at(["rides", index], () => parseRide(ride, lot))),
   };
+}
+
+export function withFirstRobot(world: World, keys: WorldRobot): World {
+  const [first, ...others] = world.robots ?? [];
+  return { ...world, robots: [{ ...first, ...keys }, ...others] };
+}
+
+export const withFirstProgram = (world: World, program: string | undefined): World =>
+  program === undefined ? world : withFirstRobot(world, { program, controller: undefined });
+
+/** For a world behind a tower, where all bricks would answer at once, and only the host writes shared variables. */
+export function withOneRobot(world: World): World {
+  const robots = world.robots?.slice(0, 1).map((robot) => ({ ...robot, count: undefined, shared: undefined }));
+  return { ...world, robots };
 }
 
 function gridOf({ grid: { columns, rows } = {}, map }: World): Grid {
@@ -86,7 +107,8 @@ function placesOf({ places = {} }: World, network: RoadNetwork): Places {
   const found = new Map<string, { readonly name: string; readonly crossing: Crossing }>();
   for (const [name, text] of Object.entries(places)) {
     const refuse = (message: string): WorldError => new WorldError(["places", name], message);
-    const [key, namesake] = [placeKey(name), found.get(placeKey(name))];
+    const key = placeKey(name);
+    const namesake = found.get(key);
     if (key === "" || !PLACE_NAME.test(name))
       throw refuse(`A place cannot be named ${shown(name)}. Use up to 40 characters, with no comma or colon.`);
     if (namesake) throw refuse(`${shown(name)} and ${shown(namesake.name)} are the same name. Change one.`);
@@ -109,7 +131,7 @@ export function findCrossing(text: string, lot: Named): Crossing {
   return checkNoWall(lot, parseCrossing(text, lot.grid, lot.places));
 }
 
-/** For what counts its way from crossing to crossing, and would take a robot that is placed freely to be at 0,0. */
+/** Gives the first robot's start. One that is placed by `at` is refused, since it would seem to stand on 0,0. */
 export function checkOnCrossing({ robots: [{ start, isPlacedFreely }] }: Lot): Place {
   if (!isPlacedFreely) return start;
   throw new UserError('This needs the robot on a crossing. Give it a start, such as "0,0,E", in place of at.');

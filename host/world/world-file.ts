@@ -1,13 +1,12 @@
 // A world as a YAML, JSON or Moving AI file.
 
-import { readFileSync } from "node:fs";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join } from "pathe";
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, Scalar, visit } from "yaml";
 import { decodeText, UNDECODED } from "../../common/decode-text.js";
+import type { Files } from "../../common/files.js";
 import { causeOf, UserError } from "../../common/user-error.js";
-import { disk } from "../node/disk.js";
 import { GRID_LIMIT } from "./grid.js";
-import { parseLot } from "./lot.js";
+import { type Lot, parseLot } from "./lot.js";
 import { isMapText, parseMapText } from "./map-file.js";
 import { withPaths } from "./schema/camera.js";
 import { type KeyPath, shown, WorldError } from "./schema/parts.js";
@@ -23,11 +22,15 @@ const FOREIGN_LINE = /^[ \t]*(\/\/|\/\*|```)/m;
 export const EMPTY_LOT = "version: 1\n";
 
 /** `wanted` is what the file should be, for the message. */
-export function readWorldText(file: string, wanted: string = 'a lot file, such as "rcxc init" makes'): string {
+export function readWorldText(
+  files: Files,
+  file: string,
+  wanted: string = 'a lot file, such as "rcxc init" makes',
+): string {
   try {
-    if (disk.sizeOf(file) > MAX_FILE_MB * 1_000_000)
+    if (files.sizeOf(file) > MAX_FILE_MB * 1_000_000)
       throw new Error(`it is over ${MAX_FILE_MB} MB, and a lot has ${GRID_LIMIT}`);
-    const text = decodeText(readFileSync(file));
+    const text = decodeText(files.read(file));
     if (text.includes("\0")) throw new UserError(`Cannot read ${file}: it is not UTF-8 text. Save it as UTF-8.`);
     // Text that was copied from a page may have no-break spaces.
     return text.replaceAll("\u00a0", " ").replace(/\r(?!\n)/g, "\n");
@@ -38,8 +41,8 @@ export function readWorldText(file: string, wanted: string = 'a lot file, such a
 }
 
 /** Reads a lot file. A mistake is named with its line. */
-export function readWorld(file: string): World {
-  const world = worldFromText(readWorldText(file), file);
+export function readWorld(files: Files, file: string): World {
+  const world = worldFromText(readWorldText(files, file), file);
   const beside = (path: string): string => (isAbsolute(path) ? path : join(dirname(file), path));
   const robots = world.robots?.map(({ program, controller, ...robot }) => ({
     ...robot,
@@ -48,6 +51,10 @@ export function readWorld(file: string): World {
   }));
   const cameras = world.cameras?.map((camera) => withPaths(camera, beside));
   return { ...world, ...(robots && { robots }), ...(cameras && { cameras }) };
+}
+
+export function readLot(files: Files, file: string): Lot {
+  return parseLot(readWorld(files, file));
 }
 
 export function worldFromText(text: string, file: string): World {
@@ -60,15 +67,20 @@ export function worldFromText(text: string, file: string): World {
   const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error" });
   const refuse = (offset: number, message: string): UserError =>
     new UserError(`${file}:${Math.max(1, lineCounter.linePos(offset).line)}: ${message}`);
-  const [flaw] = document.errors;
-  if (flaw?.code === "MULTIPLE_DOCS") throw refuse(flaw.pos[0], "A file holds one lot. Leave out this ---.");
-  const foreign = flaw && FOREIGN_LINE.exec(text);
+  const [syntaxError] = document.errors;
+  if (syntaxError?.code === "MULTIPLE_DOCS")
+    throw refuse(syntaxError.pos[0], "A file holds one lot. Leave out this ---.");
+  const foreign = syntaxError && FOREIGN_LINE.exec(text);
   if (foreign)
     throw refuse(
       foreign.index,
       `A line of a lot cannot begin with ${foreign[1]}. Remove it, or begin a comment with #.`,
     );
-  if (flaw) throw refuse(flaw.pos[0], `${flaw.message}. Check the indentation, the quotes and the brackets there.`);
+  if (syntaxError)
+    throw refuse(
+      syntaxError.pos[0],
+      `${syntaxError.message}. Check the indentation, the quotes and the brackets there.`,
+    );
   visit(document, {
     // A comment may be in any encoding, but a spoilt name or path would match nothing.
     Scalar(_, { value, range }): void {
@@ -99,14 +111,18 @@ export function worldFromText(text: string, file: string): World {
   }
 }
 
-/** For mistakes that show only later, such as once a program is compiled: gives them their line in the world's file. */
-export async function namingLines<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+/** Adds the file and the line to a `WorldError` that is found after reading, such as once a program is compiled. */
+export async function withLineNumbers<Result>(
+  files: Files,
+  file: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
   try {
     return await work();
   } catch (error) {
     if (!(error instanceof WorldError)) throw error;
     const lineCounter = new LineCounter();
-    const offset = offsetOf(parseDocument(readWorldText(file), { lineCounter, logLevel: "error" }), error.path);
+    const offset = offsetOf(parseDocument(readWorldText(files, file), { lineCounter, logLevel: "error" }), error.path);
     throw new UserError(`${file}:${Math.max(1, lineCounter.linePos(offset).line)}: ${error.message}`);
   }
 }

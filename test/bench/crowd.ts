@@ -1,8 +1,8 @@
 // What a step of the world costs as the robots grow in number, on a floor that grows with them.
+
 import { fileURLToPath } from "node:url";
-import { loadWorld } from "../../host/programs/load-world.js";
-import { createEngine } from "../../host/setup/simulate.js";
-import { startWorld } from "../../host/sim/runs/world-run.js";
+import { loadWorld } from "../../host/index.js";
+import { engineFor, startWorld } from "../support/worlds.js";
 import { note, report } from "./report.js";
 
 const COUNTS = [10, 30, 100, 300, 1000];
@@ -47,7 +47,7 @@ function crowdOf(count, robot) {
 /** In microseconds of processor time, for that many such worlds in step with each other. */
 async function costOfStep(count, robot, worlds = 1) {
   const loaded = await loadWorld(crowdOf(count, robot));
-  const engines = Array.from({ length: worlds }, (_, index) => createEngine(loaded.world, loaded.firmware, index + 1));
+  const engines = Array.from({ length: worlds }, (_, index) => engineFor(loaded.world, loaded.firmware, index + 1));
   for (const engine of engines) startWorld(engine, loaded);
   const advance = (ms) => {
     for (let tick = 0; tick < ms; tick++) for (const engine of engines) engine.tick();

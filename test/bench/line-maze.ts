@@ -1,5 +1,5 @@
 // robot/maze.ts on the virtual brick, for both targets: in its two worlds, and in random mazes with other robots.
-import { loadWorld } from "../../host/programs/load-world.js";
+import { loadWorld } from "../../host/index.js";
 import { packagedWorld, randomLineMaze, solve } from "../support/line-mazes.js";
 import { note, report } from "./report.js";
 

@@ -1,10 +1,12 @@
 // The planners' lengths and times on the Moving AI maps, beside other libraries', and how their time grows with the lot.
+
 import { join } from "node:path";
 import { seededRandom } from "../../common/random.js";
+import { readWorld } from "../../host/index.js";
+import { disk } from "../../host/node/disk.js";
 import { PLANNER_NAMES } from "../../host/planning/planners.js";
 import { readScenario } from "../../host/planning/scenarios.js";
 import { parseLot } from "../../host/world/lot.js";
-import { readWorld } from "../../host/world/world-file.js";
 import { randomMap, stepsFrom } from "../support/lots.js";
 import { ourRacer, peerRacers, race } from "./planners/racers.js";
 import { note, report } from "./report.js";
@@ -26,7 +28,7 @@ const printRow = (first, ...cells) => note(first.padEnd(22) + cells.map((it) => 
 function runMap(folder, { name, sum, listedHold }) {
   const world = readWorld(join(folder, `${name}.map`));
   const lot = parseLot(world);
-  const rows = readScenario(join(folder, `${name}-random-1.scen`), lot);
+  const rows = readScenario(disk, join(folder, `${name}-random-1.scen`), lot);
   const shortest = rows.map(({ from, to }) => stepsFrom(world.map, from)(to));
   const racers = [...SEARCHES.map((planner) => ourRacer(planner, lot)), ...peerRacers(world.map)];
   const entries = racers.map((racer) => ({ racer, rows }));

@@ -1,11 +1,11 @@
 // Robots that talk: bricks that agree on a value, and host controllers that meet.
+
+import { loadWorld, readWorld } from "../../host/index.js";
 import { packageFile } from "../../host/node/disk.js";
 import { repeatWorld } from "../../host/node/workers/repeat.js";
-import { loadWorld } from "../../host/programs/load-world.js";
-import { createEngine } from "../../host/setup/simulate.js";
 import { summarise } from "../../host/sim/runs/summary.js";
-import { startWorld } from "../../host/sim/runs/world-run.js";
-import { readWorld } from "../../host/world/world-file.js";
+import { parseLot } from "../../host/world/lot.js";
+import { engineFor, startWorld } from "../support/worlds.js";
 import { report } from "./report.js";
 
 const RUNS = 100;
@@ -13,7 +13,7 @@ const GOAL = 99;
 
 /** Real bricks may all begin with the same random numbers. */
 function withEqualDice(loaded, seed) {
-  const engine = createEngine(loaded.world, loaded.firmware, seed);
+  const engine = engineFor(loaded.world, loaded.firmware, seed);
   for (const { machine } of engine.bricks) machine.randomState = 1;
   const run = startWorld(engine, loaded);
   while (engine.nowMs < 1000 * loaded.world.seconds && run.finishedAtMs === undefined) engine.tick();
@@ -27,7 +27,7 @@ for (const [file, target, isEqual] of [...consensus, ["meet.yaml"]]) {
   const loaded = await loadWorld(readWorld(packageFile("worlds", file)), { target });
   const outcomes = isEqual
     ? Array.from({ length: RUNS }, (_, index) => withEqualDice(loaded, index + 1))
-    : await repeatWorld(loaded, { runs: RUNS });
+    : await repeatWorld(parseLot(loaded.world), loaded, { runs: RUNS });
   const { finished, withoutCollision, seconds } = summarise(outcomes);
   const times =
     seconds &&

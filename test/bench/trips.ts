@@ -1,4 +1,5 @@
 // How often the AGV arrives, how long the reference trip takes, and how fast the simulator runs.
+
 import { compile } from "../../compiler/index.js";
 import { calibrate } from "../../host/navigator/calibrate.js";
 import { judgeWiring } from "../../host/navigator/wiring.js";

@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { describe, expect, test, vi } from "vitest";
 import { writeImage } from "../../compiler/bytecode/image.js";
 import { navigate, readWorld } from "../../host/index.js";
-import { calibrate, doubtsAbout } from "../../host/navigator/calibrate.js";
+import { calibrate, calibrationWarnings } from "../../host/navigator/calibrate.js";
 import { judgeWiring } from "../../host/navigator/wiring.js";
 import { packageFile } from "../../host/node/disk.js";
 import { folderWith } from "../support/files.js";
@@ -74,7 +74,7 @@ describe.each(Object.entries(TARGET_OF))("on firmware %s", (firmware, target) =>
       buildFile(SMALL_AGV_FILE, { target }),
     );
     const { calibration, wiring } = await measure();
-    expect([wiring, doubtsAbout(calibration)]).toEqual([[], []]);
+    expect([wiring, calibrationWarnings(calibration)]).toEqual([[], []]);
     expect(calibration).toEqual({
       leftEye: nearEye(POOR_EYES.leftEye),
       rightEye: nearEye(POOR_EYES.rightEye),

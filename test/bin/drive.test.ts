@@ -34,7 +34,7 @@ describe.each(["0309", "0328"])("on firmware %s", (firmware) => {
       }
       while (presses[0]?.[0] <= engine.nowMs) keys.press({ name: presses.shift()[1] });
       if (presses.length === 0) keys.end();
-      return keys.wish();
+      return keys.requestedMove();
     };
     const failure = await driveFreely(brick, { wheels: ["B", "C"], power: 5, wish }).catch((error) => error);
     engine.advanceTo(engine.nowMs + 1000);

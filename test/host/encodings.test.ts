@@ -1,14 +1,16 @@
 // Every kind of file that users write is read alike, however their editor encodes it.
+
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { finished } from "node:stream/promises";
 import { describe, expect, test } from "vitest";
 import { readLines } from "../../bin/read-lines.js";
+import { readWorld } from "../../host/index.js";
 import { readRows } from "../../host/lab/learning/csv-rows.js";
 import { disk } from "../../host/node/disk.js";
 import { loadController } from "../../host/programs/load-controller.js";
 import { checkEditable } from "../../host/world/editing/changes.js";
-import { readWorld, readWorldText } from "../../host/world/world-file.js";
+import { readWorldText } from "../../host/world/world-file.js";
 import { folderWith } from "../support/files.js";
 import { buildFile } from "../support/programs.js";
 
@@ -24,7 +26,7 @@ const codeOf = (file) => [...loadController(disk, file).modules.values()].map(({
 const KINDS = [
   ["a lot", readWorld, { "lot.yaml": 'version: 1\nplaces: { café: "1,1" }\n' }],
   ["a map", readWorld, { "a.map": "type octile\nheight 1\nwidth 3\nmap\n.@.\n" }],
-  ["a table", readRows, { "a.csv": "é,left\n1,2\n" }],
+  ["a table", (file) => readRows(disk, file), { "a.csv": "é,left\n1,2\n" }],
   [
     "a program and its JSON",
     (file) => buildFile(file).chunks,
@@ -69,5 +71,5 @@ describe.each(Object.entries(ENCODINGS))("in %s", (_, encode) => {
 test("a lot with a comment in an old code page is read, but not saved over", () => {
   const file = saved({ "lot.yaml": "# café\nversion: 1\n" }, (text) => Buffer.from(text, "latin1"));
   expect(readWorld(file)).toEqual({ version: 1 });
-  expect(() => checkEditable(readWorldText(file), file)).toThrow(/saving would spoil. Save it as UTF-8/);
+  expect(() => checkEditable(readWorldText(disk, file), file)).toThrow(/saving would spoil. Save it as UTF-8/);
 });

@@ -2,8 +2,8 @@
 
 import { createEngine } from "../../host/setup/simulate.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
-import { recordRun } from "../../host/sim/timeline.js";
 import { build } from "./programs.js";
+import { recordRun } from "./worlds.js";
 
 /** `earlier` is a program that ends within 300 ms. Times count from the start of `source`. */
 export function runAfter(earlier, source, options = {}) {

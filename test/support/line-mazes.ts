@@ -1,10 +1,9 @@
 // Line mazes for robot/maze.ts, and what its runs in them came to.
 
 import { seededRandom } from "../../common/random.js";
+import { readWorld } from "../../host/index.js";
 import { packageFile } from "../../host/node/disk.js";
-import { createEngine } from "../../host/setup/simulate.js";
-import { startWorld } from "../../host/sim/runs/world-run.js";
-import { readWorld } from "../../host/world/world-file.js";
+import { engineFor, startWorld } from "./worlds.js";
 
 const SPACING = 250;
 const STEPS = [
@@ -56,7 +55,7 @@ export function randomLineMaze(side, seed, robot = {}) {
 
 /** Runs until the program ends. `sounds` are the seconds at which it reached the goal, the start and the goal again. */
 export function solve(loaded, seed) {
-  const engine = createEngine(loaded.world, loaded.firmware, seed);
+  const engine = engineFor(loaded.world, loaded.firmware, seed);
   const run = startWorld(engine, loaded);
   const sounds = [];
   engine.bricks[0].onEvent = ({ kind }) => kind === "sound" && sounds.push(engine.nowMs / 1000);

@@ -1,9 +1,10 @@
 // The commands that talk to a brick, in this process and on virtual time.
+
 import { stripVTControlCharacters } from "node:util";
 import { vi } from "vitest";
 import { main } from "../../bin/main.js";
-import { createEngine } from "../../host/setup/simulate.js";
 import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
+import { engineFor } from "./worlds.js";
 
 const state = vi.hoisted(() => ({ open: undefined, signal: undefined }));
 vi.mock("../../host/node/towers/ports.js", () => ({ openPort: async () => state.open() }));
@@ -11,7 +12,7 @@ vi.mock("../../bin/interrupt.js", async (original) => ({ ...(await original()), 
 
 /** A brick, and an `rcxc` whose every port leads to it. `wrap` may put something between the two. */
 export function brickAtHand({ firmware = "0328", world, seed, faults, engine: given, wrap = (it) => it } = {}) {
-  const engine = given ?? createEngine(world, firmware, seed, faults);
+  const engine = given ?? engineFor(world, firmware, seed, faults);
   let opened = 0;
 
   /** `interruptWhen` is asked before each request, and presses Ctrl-C. */

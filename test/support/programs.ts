@@ -1,4 +1,5 @@
 // Compiling snippets, and running them on the virtual brick.
+
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
@@ -8,9 +9,9 @@ import { compile, formatDiagnostic } from "../../compiler/index.js";
 import { packageFile } from "../../host/node/disk.js";
 import { createEngine } from "../../host/setup/simulate.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
-import { recordRun } from "../../host/sim/timeline.js";
 import { folderWith } from "./files.js";
 import { IMPORTS } from "./oracle/prelude.js";
+import { recordRun } from "./worlds.js";
 
 export { TARGETS } from "../../compiler/bytecode/machine.js";
 

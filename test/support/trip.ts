@@ -1,8 +1,8 @@
 // A whole trip on the real code path, with a robot that may differ from the reference one.
 
 import { distance, offset } from "../../host/geometry/plane.js";
+import { navigate } from "../../host/index.js";
 import { connectThrough } from "../../host/link/connect.js";
-import { navigate } from "../../host/navigator/navigate.js";
 import { simulatedCameras } from "../../host/sim/camera/index.js";
 import { Engine } from "../../host/sim/engine.js";
 import { parseFaults } from "../../host/sim/faults.js";

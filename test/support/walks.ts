@@ -1,11 +1,9 @@
 // A wanderer's walk, judged by more than its collisions: one that stands or rocks on the spot has none.
 
 import { seededRandom } from "../../common/random.js";
+import { loadWorld, readWorld } from "../../host/index.js";
 import { packageFile } from "../../host/node/disk.js";
-import { loadWorld } from "../../host/programs/load-world.js";
-import { createEngine } from "../../host/setup/simulate.js";
-import { startWorld } from "../../host/sim/runs/world-run.js";
-import { readWorld } from "../../host/world/world-file.js";
+import { engineFor, startWorld } from "./worlds.js";
 
 const SQUARE_MM = 250;
 /** A robot lingers for as long as it stays this close to one place. */
@@ -15,7 +13,7 @@ export const loadRoom = (name, target) => loadWorld(readWorld(packageFile("world
 
 /** The robot's place is noted once a second. */
 export function walk(loaded, seed, seconds = loaded.world.seconds) {
-  const engine = createEngine(loaded.world, loaded.firmware, seed);
+  const engine = engineFor(loaded.world, loaded.firmware, seed);
   const run = startWorld(engine, loaded);
   const [robot] = engine.robots;
   const from = ({ x, y }) => Math.hypot(robot.pose.x - x, robot.pose.y - y);

@@ -1,4 +1,5 @@
 // A table of readings and results, from a CSV file.
+import type { Files } from "../../../common/files.js";
 import { UserError } from "../../../common/user-error.js";
 import { type Row, readRows } from "./csv-rows.js";
 import { MAX_PATTERNS, type Table, tableOf } from "./table.js";
@@ -19,9 +20,9 @@ type Refuse = (row: Row, message: string) => UserError;
 const filled = ({ cells }: Row): number => cells.filter((cell) => cell !== "").length;
 const words = ({ cells }: Row): number => cells.filter((cell) => cell !== "" && !NUMBER.test(cell)).length;
 
-export function readTable(file: string, chosen: ChosenColumns = {}): Table {
+export function readTable(files: Files, file: string, chosen: ChosenColumns = {}): Table {
   const refuse: Refuse = ({ line }, message) => new UserError(`${file}:${line}: ${message}`);
-  const { rows, delimiter } = readRows(file);
+  const { rows, delimiter } = readRows(files, file);
   const { header, body } = withoutTitles(rows);
   if (body.length < 2)
     throw new UserError(

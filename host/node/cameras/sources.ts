@@ -2,9 +2,8 @@
 import { UserError } from "../../../common/user-error.js";
 import type { Frame, FrameSource } from "../../vision/frame.js";
 import { Judge } from "../../vision/judge.js";
-import { parseLot } from "../../world/lot.js";
+import type { Lot } from "../../world/lot.js";
 import { isSimulated, type LotCamera } from "../../world/schema/camera.js";
-import type { World } from "../../world/schema/world.js";
 import { isWebcam } from "./webcam.js";
 
 export interface Cameras {
@@ -33,8 +32,7 @@ export async function openCamera({ source, size, reference }: LotCamera): Promis
 }
 
 /** Resolves once each camera has given a frame that fits its corners. Close them when done. */
-export async function openCameras(world: World): Promise<Cameras> {
-  const { cameras, spacing } = parseLot(world);
+export async function openLotCameras({ cameras, spacing }: Lot): Promise<Cameras> {
   const sources: OpenCamera[] = [];
   const close = async (): Promise<void> => void (await Promise.all(sources.map((source) => source.close())));
   try {

@@ -33,9 +33,10 @@ export class Broadcast {
       if (!this.texts.has(name) || this.texts.get(name)?.value !== value)
         this.texts.set(name, { value, text: JSON.stringify(value) });
     for (const [page, sent] of ready) {
-      const news = [...this.texts].filter(([name, { text }]) => sent.get(name) !== text);
-      for (const [name, { text }] of news) sent.set(name, text);
-      if (news.length > 0) page.write(`data: {${news.map(([name, { text }]) => `"${name}":${text}`).join()}}\n\n`);
+      const changed = [...this.texts].filter(([name, { text }]) => sent.get(name) !== text);
+      for (const [name, { text }] of changed) sent.set(name, text);
+      if (changed.length > 0)
+        page.write(`data: {${changed.map(([name, { text }]) => `"${name}":${text}`).join()}}\n\n`);
     }
   }
 

@@ -5,9 +5,10 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import { causeOf, systemCode, UserError } from "../../../common/user-error.js";
-import { type Command, parseCommand } from "../../dashboard/commands.js";
+import { parseCommand } from "../../dashboard/commands.js";
 import { offeredMazes } from "../../dashboard/mazes.js";
-import { packageFile } from "../disk.js";
+import type { Session } from "../../dashboard/session.js";
+import { disk, packageFile } from "../disk.js";
 import { Broadcast } from "./broadcast.js";
 
 const LOOPBACK = "127.0.0.1";
@@ -28,21 +29,15 @@ const HEADERS = {
   "cache-control": "no-store",
 } as const;
 
-export interface Served {
-  state(): object;
-  obey(command: Command): Promise<void>;
-  /** A camera's latest picture, for the page to draw. */
-  frame(camera: number): Uint8Array | undefined;
-  /** Told how many pages are open, whenever one opens or closes. */
-  setPages(count: number): void;
-}
-
 export interface Server {
   readonly url: string;
   close(): void;
 }
 
-export async function serve(served: Served, port: number | undefined): Promise<Server> {
+export async function serve(
+  session: Pick<Session, "state" | "handle" | "frame" | "setPages">,
+  port: number | undefined,
+): Promise<Server> {
   const folder = packageFile("dist", "page");
   const files = new Map(readdirSync(folder).map((name) => [`/${name}`, readFileSync(`${folder}/${name}`)]));
   const server = createServer();
@@ -57,8 +52,8 @@ export async function serve(served: Served, port: number | undefined): Promise<S
   const url = new URL(`http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`);
   const ownHosts = [url.host, url.host.replace(LOOPBACK, "localhost")];
   const broadcast = new Broadcast(
-    () => served.state(),
-    (count) => served.setPages(count),
+    () => session.state(),
+    (count) => session.setPages(count),
   );
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -69,7 +64,7 @@ export async function serve(served: Served, port: number | undefined): Promise<S
     const [path] = (request.url ?? "/").split("?");
     if (request.method === "POST" && path === "/command") {
       try {
-        await served.obey(parseCommand(await bodyOf(request)));
+        await session.handle(parseCommand(await bodyOf(request)));
         broadcast.send();
         return reply(200, "");
       } catch (error) {
@@ -81,7 +76,7 @@ export async function serve(served: Served, port: number | undefined): Promise<S
     const name = path === "/" ? "/index.html" : path;
     const [, camera] = /^\/frame\/(\d+)$/.exec(path) ?? [];
     if (path === "/mazes") return reply(200, mazesAsJson(), "application/json");
-    const body = camera ? served.frame(Number(camera)) : files.get(name);
+    const body = camera ? session.frame(Number(camera)) : files.get(name);
     return body ? reply(200, body, TYPES[extname(name)] ?? "application/octet-stream") : reply(404, "Not found.");
   }
 
@@ -106,7 +101,9 @@ function isForeign({ headers, method, url }: IncomingMessage, ownHosts: readonly
 
 /** The page runs the walkers itself. */
 function mazesAsJson(): string {
-  return JSON.stringify(offeredMazes("."), (_, value: unknown) => (value instanceof Uint8Array ? [...value] : value));
+  return JSON.stringify(offeredMazes(disk, "."), (_, value: unknown) =>
+    value instanceof Uint8Array ? [...value] : value,
+  );
 }
 
 async function bodyOf(request: IncomingMessage): Promise<string> {

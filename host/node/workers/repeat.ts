@@ -1,18 +1,18 @@
 // Repeats a world over seeds, on worker threads.
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import type { OnProgress } from "../../../common/progress.js";
 import { UserError } from "../../../common/user-error.js";
-import type { LoadedWorld } from "../../programs/load-world.js";
-import type { RunOptions, RunResult } from "../../sim/runs/world-run.js";
+import type { RobotCode, RunOptions, RunOutcome } from "../../sim/runs/run.js";
+import type { Lot } from "../../world/lot.js";
 import { packageFile } from "../disk.js";
 
 export const MAX_RUNS = 100_000;
 
-export type Outcome = Omit<RunResult, "robots">;
-export type Answer = { readonly outcome: Outcome } | { readonly refusal: string };
+export type WorkerReply = { readonly outcome: RunOutcome } | { readonly error: string };
 
-export interface Job {
-  readonly loaded: LoadedWorld;
+export interface WorkerData extends RobotCode {
+  readonly lot: Lot;
   readonly seconds?: number;
 }
 
@@ -20,39 +20,42 @@ export interface Job {
 export interface RepeatOptions extends RunOptions {
   readonly runs: number;
   readonly signal?: AbortSignal;
-  /** In the order of their seeds, as soon as can be. */
-  readonly onOutcome?: (outcome: Outcome) => void;
-  readonly onProgress?: (done: number) => void;
+  /** In the order of their seeds, each as early as that order allows. */
+  readonly onOutcome?: (outcome: RunOutcome) => void;
+  readonly onProgress?: OnProgress;
 }
 
 /** The outcomes are in the order of their seeds, and the same on any number of threads. */
-export async function repeatWorld(loaded: LoadedWorld, options: RepeatOptions): Promise<Outcome[]> {
+export async function repeatWorld(lot: Lot, code: RobotCode, options: RepeatOptions): Promise<RunOutcome[]> {
   const { runs, seed = 1, seconds, signal, onOutcome, onProgress } = options;
   signal?.throwIfAborted();
   if (!Number.isInteger(runs) || runs < 1 || runs > MAX_RUNS)
     throw new UserError(`A world cannot be run ${runs} times. Use a whole number from 1 to ${MAX_RUNS}.`);
-  const workerData: Job = { loaded, seconds };
+  const { firmware, programs, controllers } = code;
+  const workerData: WorkerData = { lot, firmware, programs, controllers, seconds };
   // The command is one bundle, but the package also has each module by itself.
   const file = packageFile("dist", "host", "node", "workers", "worker.js");
   const threads = Math.min(runs, availableParallelism());
   const workers = Array.from({ length: threads }, () => new Worker(file, { workerData, execArgv: [] }));
-  const outcomes: Outcome[] = [];
-  let [sent, done, told] = [0, 0, 0];
+  const outcomes: RunOutcome[] = [];
+  let sent = 0;
+  let done = 0;
+  let reported = 0;
   try {
-    onProgress?.(0);
+    onProgress?.(0, runs);
     await new Promise<void>((resolve, reject) => {
       signal?.addEventListener("abort", () => reject(signal.reason));
       for (const worker of workers) {
-        worker.on("message", (answer: Answer) => {
-          if ("refusal" in answer) return reject(new UserError(answer.refusal));
-          outcomes[answer.outcome.seed - seed] = answer.outcome;
+        worker.on("message", (reply: WorkerReply) => {
+          if ("error" in reply) return reject(new UserError(reply.error));
+          outcomes[reply.outcome.seed - seed] = reply.outcome;
           done++;
           try {
-            for (; outcomes[told]; told++) onOutcome?.(outcomes[told]);
+            for (; outcomes[reported]; reported++) onOutcome?.(outcomes[reported]);
           } catch (error) {
             return reject(error);
           }
-          onProgress?.(done);
+          onProgress?.(done, runs);
           if (done === runs) resolve();
           else if (sent < runs) worker.postMessage(seed + sent++);
         });

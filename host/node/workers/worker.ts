@@ -1,19 +1,20 @@
 // A thread of `repeatWorld`. It runs the world with each seed that it is sent.
 import { parentPort, workerData } from "node:worker_threads";
 import { UserError } from "../../../common/user-error.js";
-import { runWorld } from "../../sim/runs/world-run.js";
-import type { Answer, Job } from "./repeat.js";
+import { Simulator } from "../../setup/simulate.js";
+import { nodeRuntime } from "../controller-runtime.js";
+import type { WorkerData, WorkerReply } from "./repeat.js";
 
-const { loaded, seconds } = workerData as Job;
+const { seconds, ...setup } = workerData as WorkerData;
 
-function answerTo(seed: number): Answer {
+function runWith(seed: number): WorkerReply {
   try {
-    const { robots: _, ...outcome } = runWorld(loaded, { seed, seconds });
+    const { robots: _, ...outcome } = new Simulator({ ...setup, seed, runtime: nodeRuntime }).run.complete(seconds);
     return { outcome };
   } catch (error) {
-    if (error instanceof UserError) return { refusal: `${error.message} (seed ${seed})` };
+    if (error instanceof UserError) return { error: `${error.message} (seed ${seed})` };
     throw error;
   }
 }
 
-parentPort?.on("message", (seed: number) => parentPort?.postMessage(answerTo(seed)));
+parentPort?.on("message", (seed: number) => parentPort?.postMessage(runWith(seed)));

@@ -7,7 +7,7 @@ import { Renderer } from "./renderer.js";
 
 const FRAME_MS = 250;
 
-/** One for each of the lot's cameras, whatever its source. They have dice of their own, and leave the run as it is. */
+/** One for each of the lot's cameras, whatever its source. They have their own random streams, and leave the run as it is. */
 export function simulatedCameras(
   lot: Lot,
   engine: Pick<Engine, "nowMs" | "traffic" | "robots" | "patrols">,

@@ -9,10 +9,11 @@ const SHADOWS = 3;
 /** The share of the light that the deepest shadow takes. */
 const DEEPEST = 0.3;
 
-/** For each pixel, from 1 down. */
+/** The share of full light that each pixel gets. */
 export function lightOver({ width, height }: Size, random: Random): Float32Array {
   const angle = 2 * Math.PI * random();
-  const [alongX, alongY] = [Math.cos(angle), Math.sin(angle)];
+  const alongX = Math.cos(angle);
+  const alongY = Math.sin(angle);
   const span = Math.abs(alongX) * width + Math.abs(alongY) * height;
   const light = new Float32Array(width * height);
   for (let y = 0; y < height; y++)
@@ -20,8 +21,10 @@ export function lightOver({ width, height }: Size, random: Random): Float32Array
       light[y * width + x] = 1 - FALL_OFF * (0.5 + ((x - width / 2) * alongX + (y - height / 2) * alongY) / span);
 
   for (let count = 0; count < SHADOWS; count++) {
-    const [middleX, middleY] = [random() * width, random() * height];
-    const [radius, depth] = [(0.06 + 0.12 * random()) * width, DEEPEST * (0.4 + 0.6 * random())];
+    const middleX = random() * width;
+    const middleY = random() * height;
+    const radius = (0.06 + 0.12 * random()) * width;
+    const depth = DEEPEST * (0.4 + 0.6 * random());
     for (let y = Math.max(0, Math.ceil(middleY - radius)); y < Math.min(height, middleY + radius); y++) {
       for (let x = Math.max(0, Math.ceil(middleX - radius)); x < Math.min(width, middleX + radius); x++) {
         const inside = 1 - ((x - middleX) ** 2 + (y - middleY) ** 2) / radius ** 2;

@@ -103,7 +103,8 @@ export class Renderer {
     const number = this.count++ % VERSIONS;
     if (this.versions[number]) return this.versions[number];
     const { bare, noise } = this;
-    const [version, shift] = [new Uint8ClampedArray(bare.length), Math.floor(this.random() * NOISE_TABLE)];
+    const version = new Uint8ClampedArray(bare.length);
+    const shift = Math.floor(this.random() * NOISE_TABLE);
     for (let index = 0; index < bare.length; index++)
       version[index] = bare[index] + noise[(index + shift) % NOISE_TABLE];
     this.versions[number] = version;
@@ -117,7 +118,8 @@ export class Renderer {
     noisiness: number,
   ): void {
     const { indexes, shares } = footprint;
-    const [exposed, shift] = [this.exposed(level), Math.floor(this.random() * NOISE_TABLE)];
+    const exposed = this.exposed(level);
+    const shift = Math.floor(this.random() * NOISE_TABLE);
     for (let at = 0; at < indexes.length; at++) {
       const index = indexes[at];
       const seen = exposed * this.light[index] + noisiness * this.noise[(index + shift) % NOISE_TABLE];

@@ -1,4 +1,4 @@
-// How host controllers tell each other where they are: in frames of the brick's format, on the same air.
+// How host controllers tell each other where they are: in frames of the brick's format, over the same infrared.
 
 import type { Random } from "../../../common/random.js";
 import { frame } from "../../protocol/frame.js";
@@ -38,8 +38,8 @@ export class Beacon {
     if (nowMs < this.nextMs) return;
     // At a fixed period, two whose frames overlap once would overlap for ever.
     this.nextMs = nowMs + this.everyMs * (0.5 + this.random());
-    const operands = Buffer.alloc(5);
-    operands.writeUIntBE((this.number * WRAP_MM + wrapped(own.x)) * WRAP_MM + wrapped(own.y), 0, operands.length);
+    const bits = (this.number * WRAP_MM + wrapped(own.x)) * WRAP_MM + wrapped(own.y);
+    const operands = [4, 3, 2, 1, 0].map((byte) => Math.floor(bits / 256 ** byte) % 256);
     this.port.transmitter.send(frame([OPCODE, ...operands]), nowMs);
   }
 
@@ -51,7 +51,7 @@ export class Beacon {
 
   private hear([opcode, ...operands]: readonly number[], nowMs: number, own: Position): void {
     if (opcode !== OPCODE) return;
-    const bits = Buffer.from(operands).readUIntBE(0, operands.length);
+    const bits = operands.reduce((sum, byte) => sum * 256 + byte, 0);
     const sender = Math.floor(bits / WRAP_MM ** 2);
     const latest = {
       x: unwrapped(Math.floor(bits / WRAP_MM) % WRAP_MM, own.x),

@@ -1,10 +1,6 @@
 // Runs a controller's modules afresh for each robot, so that no two share a variable and no run depends on the last.
-import { Console } from "node:console";
-import { createRequire, SourceMap } from "node:module";
-import { compileFunction } from "node:vm";
 import type { Random } from "../../../common/random.js";
 import { causeOf, UserError } from "../../../common/user-error.js";
-import { disk, packageFile } from "../../node/disk.js";
 import type { Controller } from "./controller.js";
 
 export interface Module {
@@ -15,11 +11,32 @@ export interface Module {
   readonly files: ReadonlyMap<string, string>;
 }
 
-export interface ControllerCode {
+/** Plain data, which a worker thread can be handed. */
+export interface ControllerSource {
   readonly entry: string;
   /** By path. */
   readonly modules: ReadonlyMap<string, Module>;
 }
+
+/** What a platform supplies for running a controller's JavaScript. */
+export interface ControllerRuntime {
+  /** It must keep out of the run's results. */
+  readonly console: Console;
+  /** Makes a function of `code`, whose stack frames name `path`. */
+  compile(code: string, parameters: string[], path: string): unknown;
+  /** Loads a package for the module at `from`. */
+  require(name: string, from: string): unknown;
+  /** All lines and columns count from 0. */
+  originalLine(sourceMap: string, line: number, column: number): number | undefined;
+  shortPath(path: string): string;
+}
+
+export interface ControllerCode extends ControllerSource {
+  readonly runtime: ControllerRuntime;
+}
+
+/** A mistake in a controller's own source. */
+export class ControllerError extends UserError {}
 
 interface Instance {
   exports: { readonly default?: unknown };
@@ -33,30 +50,27 @@ type ModuleBody = (
   console: Console,
 ) => void;
 
-const ERROR_CONSOLE = new Console(process.stderr);
+const PARAMETERS = ["exports", "require", "module", "Math", "console"];
 const bodies = new WeakMap<Module, ModuleBody>();
 
-/** Its `Math.random` is `random`, so that a seed gives one run, and its console keeps out of the results. */
+/** Its `Math.random` is `random`, so that a seed gives one run. */
 export function instantiate(code: ControllerCode, random: Random): Controller {
+  const { runtime } = code;
   const math: Math = Object.create(Math, { random: { value: random } });
   const instances = new Map<string, Instance>();
   const load = (path: string): Instance["exports"] => {
-    const [known, module] = [instances.get(path), code.modules.get(path)];
+    const known = instances.get(path);
+    const module = code.modules.get(path);
     if (known || !module) return known?.exports ?? {};
-    const body =
-      bodies.get(module) ??
-      (compileFunction(module.code, ["exports", "require", "module", "Math", "console"], {
-        filename: path,
-      }) as ModuleBody);
+    const body = bodies.get(module) ?? (runtime.compile(module.code, PARAMETERS, path) as ModuleBody);
     bodies.set(module, body);
     const instance = { exports: {} };
     instances.set(path, instance);
     const require = (name: string): unknown => {
       const file = module.files.get(name);
-      // rcxc is the running copy, wherever the controller lies.
-      return file ? load(file) : createRequire(/^rcxc(\/|$)/.test(name) ? packageFile("package.json") : path)(name);
+      return file ? load(file) : runtime.require(name, path);
     };
-    body(instance.exports, require, instance, math, ERROR_CONSOLE);
+    body(instance.exports, require, instance, math, runtime.console);
     return instance.exports;
   };
   let controller: unknown;
@@ -66,22 +80,22 @@ export function instantiate(code: ControllerCode, random: Random): Controller {
     throw failureOf(code, error, "as it was loaded");
   }
   if (typeof controller === "function") return controller as Controller;
-  throw new UserError(
-    `${disk.shortPath(code.entry)} has no function as its default export. Write "export default function (readings) { return { left: 0, right: 0 }; }". For a brick's program, use the key program.`,
+  throw new ControllerError(
+    `${runtime.shortPath(code.entry)} has no function as its default export. Write "export default function (readings) { return { left: 0, right: 0 }; }". For a brick's program, use the key program.`,
   );
 }
 
 /** What a controller has thrown, with the line of its own that it came from. */
-export function failureOf({ entry, modules }: ControllerCode, error: unknown, when: string): UserError {
+export function failureOf({ entry, modules, runtime }: ControllerCode, error: unknown, when: string): UserError {
   const frames = error instanceof Error ? (error.stack ?? "").split("\n") : [];
   const places = frames.flatMap((frame) =>
     [...modules].flatMap(([path, { sourceMap }]) => {
       const [, line, column] = /^:(\d+):(\d+)/.exec(frame.split(path)[1] ?? "") ?? [];
       if (!line || !sourceMap) return [];
-      const found = new SourceMap(JSON.parse(sourceMap)).findEntry(Number(line) - 1, Number(column) - 1);
-      return "originalLine" in found ? [`${disk.shortPath(path)}:${found.originalLine + 1}`] : [];
+      const original = runtime.originalLine(sourceMap, Number(line) - 1, Number(column) - 1);
+      return original === undefined ? [] : [`${runtime.shortPath(path)}:${original + 1}`];
     }),
   );
   const [cause] = causeOf(error).split("\n");
-  return new UserError(`${places[0] ?? disk.shortPath(entry)}: the controller failed ${when}: ${cause}`);
+  return new ControllerError(`${places[0] ?? runtime.shortPath(entry)}: the controller failed ${when}: ${cause}`);
 }

@@ -1,4 +1,4 @@
-import type { Outcome } from "../../node/workers/repeat.js";
+import type { RunOutcome } from "./run.js";
 
 export interface Spread {
   readonly mean: number;
@@ -29,7 +29,7 @@ function spreadOf(values: readonly number[]): Spread {
   };
 }
 
-export function summarise(outcomes: readonly Outcome[]): Summary {
+export function summarise(outcomes: readonly RunOutcome[]): Summary {
   const finished = outcomes.filter((outcome) => outcome.finished);
   return {
     runs: outcomes.length,

@@ -1,24 +1,27 @@
 // The dashboard with a brick that it knows only through the link.
+
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { instruction } from "../../../compiler/bytecode/opcodes.js";
-import { buildProject } from "../../../host/dashboard/build.js";
 import { LotDraft } from "../../../host/dashboard/lot-draft.js";
-import { RealRig } from "../../../host/dashboard/rigs/real-rig.js";
 import { Session } from "../../../host/dashboard/session.js";
 import { statusTextOf } from "../../../host/dashboard/status-text.js";
 import { portBusy, unplugged } from "../../../host/link/problems.js";
+import { disk } from "../../../host/node/disk.js";
+import { loadBuild } from "../../../host/programs/load-build.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { withFaults } from "../../support/faults.js";
 import { SMALL_AGV_FILE } from "../../support/programs.js";
 import { setUpTrip } from "../../support/trip.js";
 
-const build = await buildProject({ file: SMALL_AGV_FILE }, false);
+const build = await loadBuild(disk, { file: SMALL_AGV_FILE });
 
 async function connected(options, openTower) {
   const { brick, engine } = await setUpTrip(build.programs.get(SMALL_AGV_FILE), options);
   const session = new Session({
-    rig: new RealRig(brick, [], build, { openTower }),
+    files: disk,
+    build,
+    rig: { brick, cameras: [], openTower },
     trips: { planner: "timed", rides: [], to: "1,0" },
     draft: new LotDraft({}, { file: "lot.yaml", world: {} }),
   });
@@ -38,7 +41,7 @@ test("a Stop that does not get through is repeated until it does", async () => {
   });
   await brick.link.request(instruction("setOutput", 0x81));
   isDeaf = true;
-  await session.obey({ kind: "stop" });
+  await session.handle({ kind: "stop" });
   expect((await notice(/could not be told to stop/)).status.link.isLost).toBe(true);
   expect(engine.bricks[0].drive(0).kind).toBe("forward");
   isDeaf = false;
@@ -48,14 +51,14 @@ test("a Stop that does not get through is repeated until it does", async () => {
 
 test("an edit of the lot leaves the robot where it is, unless that crossing goes", async () => {
   const { session, notice } = await connected();
-  await session.obey({ kind: "go" });
+  await session.handle({ kind: "go" });
   await notice(/Arrived/);
-  await session.obey({ kind: "editLot", keys: { missing: ["0,2:1,2"] } });
+  await session.handle({ kind: "editLot", keys: { missing: ["0,2:1,2"] } });
   expect(session.state().trip).toMatchObject({ start: { crossing: [1, 0] }, isOnStart: true });
-  await session.obey({ kind: "editLot", keys: { missing: [], grid: { columns: 1 } } });
+  await session.handle({ kind: "editLot", keys: { missing: [], grid: { columns: 1 } } });
   expect(session.state().trip).toMatchObject({ start: { crossing: [0, 0] }, isOnStart: false });
-  await session.obey({ kind: "setStart", start: "0,1,N" });
-  await session.obey({ kind: "undo" });
+  await session.handle({ kind: "setStart", start: "0,1,N" });
+  await session.handle({ kind: "undo" });
   expect(session.state().trip).toMatchObject({ start: { crossing: [0, 0] }, isOnStart: false });
 });
 
@@ -91,10 +94,10 @@ test("a tower that is unplugged leaves stale readings, and once it is back the S
   const gone = await until((state) => state.brick.isStale);
   expect([gone.status.link.isLost, gone.status.millivolts]).toEqual([true, undefined]);
   expect(statusTextOf(gone)).toEqual({ problem: expect.stringContaining("The tower is unplugged") });
-  await expect(session.obey({ kind: "go" })).rejects.toThrow("needs the tower");
+  await expect(session.handle({ kind: "go" })).rejects.toThrow("needs the tower");
 
   open = () => Promise.reject(portBusy("usb"));
-  await session.obey({ kind: "stop" });
+  await session.handle({ kind: "stop" });
   expect(statusTextOf(session.state()).problem).toContain("another program is using it");
   expect(engine.bricks[0].drive(0).kind).toBe("forward");
 

@@ -1,22 +1,29 @@
 // The dashboard without its page. The test lets the virtual time pass.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { buildProject, failedBuild } from "../../../host/dashboard/build.js";
 import { FreeDriving } from "../../../host/dashboard/free-driving.js";
 import { LotDraft } from "../../../host/dashboard/lot-draft.js";
 import { offeredMazes } from "../../../host/dashboard/mazes.js";
 import { millimetresOf } from "../../../host/dashboard/ranges.js";
-import { SimulatedRig } from "../../../host/dashboard/rigs/simulated-rig.js";
 import { Session } from "../../../host/dashboard/session.js";
 import { statusTextOf } from "../../../host/dashboard/status-text.js";
-import { createEngine } from "../../../host/setup/simulate.js";
+import { nodeRuntime } from "../../../host/node/controller-runtime.js";
+import { disk } from "../../../host/node/disk.js";
+import { failedBuild, loadBuild } from "../../../host/programs/load-build.js";
+import { LiveSimulation } from "../../../host/setup/live-simulation.js";
+import { ControllerError } from "../../../host/sim/controllers/instantiate.js";
 import { withChanges } from "../../../host/world/editing/changes.js";
+import { parseLot } from "../../../host/world/lot.js";
 import { worldFromText } from "../../../host/world/world-file.js";
 import { folderWith } from "../../support/files.js";
 import { AGV_FILE, IMPORTS } from "../../support/programs.js";
+import { engineFor } from "../../support/worlds.js";
 
+const buildProject = ({ world, ...project }, debug) =>
+  loadBuild(disk, { lot: world && parseLot(world), ...project, debug });
 const agv = await buildProject({ file: AGV_FILE }, false);
 
 function sessionOf(build, text, options = {}) {
@@ -27,9 +34,14 @@ function sessionOf(build, text, options = {}) {
     text,
     save: (changes) => (store.text = withChanges(store.text, "", changes)),
   };
-  const rig = new SimulatedRig(world, build, { seed: 1, startsPrograms: build !== agv, ...options });
+  const draft = world && new LotDraft(world, store, options.seed ?? 1);
+  const rig = new LiveSimulation(draft?.simulatedLot(build.project), build, {
+    runtime: nodeRuntime,
+    startsPrograms: build !== agv,
+    ...options,
+  });
   const trips = { planner: "timed", rides: options.rides ?? world?.rides ?? [], usesCameras: true };
-  const session = new Session({ rig, trips, draft: world && new LotDraft(world, store, rig.seed) });
+  const session = new Session({ files: disk, rig, build, trips, draft });
   onTestFinished(() => rig.pacer.close());
   /** Gives the state, once it passes the check. */
   async function until(check) {
@@ -42,7 +54,7 @@ function sessionOf(build, text, options = {}) {
   }
   async function obey(kind, more) {
     let isDone = false;
-    const obeying = session.obey({ kind, ...more }).finally(() => (isDone = true));
+    const obeying = session.handle({ kind, ...more }).finally(() => (isDone = true));
     await Promise.all([obeying, yieldToEventLoop().then(() => until(() => isDone))]);
     return session.state();
   }
@@ -212,10 +224,10 @@ test("every edit can be undone and redone, and a drag is one edit", async () => 
     ["editCamera", ...[101, 102, 103].map((darkBelow) => ({ camera: 0, keys: { darkBelow }, gesture: 1 }))],
     ["editCamera", { camera: 0, keys: { darkBelow: 104 }, gesture: 2 }],
   ]) {
-    for (const command of commands) await session.obey({ kind, ...command });
+    for (const command of commands) await session.handle({ kind, ...command });
     versions.push(shown(session.state()));
   }
-  const after = (kind) => session.obey({ kind }).then(() => shown(session.state()));
+  const after = (kind) => session.handle({ kind }).then(() => shown(session.state()));
   await expect(obey("editLot", { keys: { grid: { columns: 1 } } })).rejects.toThrow("outside");
   for (const version of versions.toReversed().slice(1)) expect(await after("undo")).toEqual(version);
   await expect(after("undo")).rejects.toThrow("nothing to undo");
@@ -265,9 +277,9 @@ cars:
   test("is shown as the run's seed lays it, and the robot is put on the crossing as it lies", async () => {
     const { obey, rig } = sessionOf(agv, text, { seed: 7 });
     const { lot, simulation } = await obey("setStart", { start: "1,1,N" });
-    expect(rig.pose).toMatchObject({ x: 515, y: 490 });
+    expect(rig.simulator.engine.robots[0].pose).toMatchObject({ x: 515, y: 490 });
     expect(lot.floor.cars).toEqual(simulation.cars);
-    const { floor } = createEngine(worldFromText(text, "lot.yaml"), "0328", 7).robots[0].senses;
+    const { floor } = engineFor(worldFromText(text, "lot.yaml"), "0328", 7).robots[0].senses;
     expect(lot.floor.marks.length).toBeGreaterThan(1);
     for (const mark of lot.floor.marks) expect(floor.tapeUnder(mark, 1)).toBeGreaterThanOrEqual(mark.strength);
     expect(lot.floor.crookedTape.flat()).toContainEqual({ x: 515, y: 490 });
@@ -321,7 +333,7 @@ while (true) {
     for (const at of ["0:5", "0:6", "#3"]) await obey("setBreakpoint", { at, isSet: true });
     writeFileSync(build.project.file, edited);
     rig.restart(undefined, await buildProject(build.project, true));
-    expect([...rig.breakpoints]).toEqual(["0:6"]);
+    expect([...rig.debugger.breakpoints]).toEqual(["0:6"]);
   });
 
   /** The variables as they are shown before each instruction of the program. */
@@ -374,9 +386,9 @@ while (true) {
 test("driving by hand ends when the page falls silent", async () => {
   const { rig, until } = sessionOf(agv, "version: 1\n");
   const driving = new FreeDriving(() => rig.brick.now());
-  driving.wish("forward");
+  driving.request("forward");
   void driving.drive(rig.brick, ["B", "C"], new AbortController().signal);
-  const last = await until(({ simulation }) => driving.wish("forward") ?? simulation.nowMs >= 3000);
+  const last = await until(({ simulation }) => driving.request("forward") ?? simulation.nowMs >= 3000);
   expect(last.brick.outputs).toEqual(["brake", "forward 7", "forward 7"]);
   expect((await until(({ brick }) => brick.outputs[1] !== "forward 7")).simulation.nowMs).toBeLessThan(3700);
   await until(({ brick }) => brick.outputs.every((it) => it === "brake"));
@@ -443,7 +455,7 @@ while (true) sleep(100);`;
 
   test("that has never built shows its errors and its source, and runs once it is mended", async () => {
     writeFileSync(join(folder, "a.ts"), `${source}\n// mended`);
-    const failed = failedBuild({ world }, false, "a.ts:1:1: error");
+    const failed = failedBuild(disk, { lot: parseLot(world) }, new ControllerError("a.ts:1:1: error"));
     const { session, obey, until } = sessionOf(failed, JSON.stringify(world));
     const { buildError, program } = await until(({ simulation }) => simulation.nowMs > 100);
     expect(buildError).toMatch(/nothing runs until it is mended.\s+a.ts:1:1/);
@@ -460,5 +472,8 @@ test("a project's own mazes are offered after rcxc's, and its other files are pa
     "lot.yaml": "version: 1\n",
     "broken.yaml": "exit: [",
   });
-  expect(offeredMazes(project).slice(6)).toMatchObject([{ name: "open" }, { name: "mazes/mine.yaml", exit: [3, 2] }]);
+  expect(offeredMazes(disk, project).slice(6)).toMatchObject([
+    { name: "open" },
+    { name: "mazes/mine.yaml", exit: [3, 2] },
+  ]);
 });

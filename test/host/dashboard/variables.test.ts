@@ -3,11 +3,11 @@ import { describe, expect, test } from "vitest";
 import { listing } from "../../../compiler/bytecode/listing.js";
 import { parseValue } from "../../../compiler/bytecode/value-type.js";
 import { compileProgram } from "../../../compiler/compile.js";
-import { listProgram } from "../../../host/dashboard/listed-program.js";
-import { Debugger } from "../../../host/dashboard/rigs/debugger.js";
-import { variableViews } from "../../../host/dashboard/rigs/variable-views.js";
+import { variableViews } from "../../../host/dashboard/brick/variable-views.js";
 import { typeOfShared } from "../../../host/link/inspect/variable-values.js";
 import { disk, packageFile } from "../../../host/node/disk.js";
+import { listProgram } from "../../../host/programs/listed-program.js";
+import { Debugger } from "../../../host/setup/debugger/debugger.js";
 import { DEFAULT_FIRMWARE } from "../../../host/sim/brick/firmware.js";
 import { runRound } from "../../../host/sim/brick/scheduler.js";
 import { VirtualBrick } from "../../../host/sim/brick/virtual-brick.js";
@@ -22,7 +22,7 @@ const fixture = (name) => packageFile("test", "fixtures", "debugger", `${name}.t
 /** The line and the variables at each of the first holds. Input 1 reads 1023, and a sensor on input 2 is pressed. */
 function holdsOf(file, lines, count, options = {}) {
   const { program } = compileProgram(disk, file, options);
-  const listed = listProgram(program, file, options.debug);
+  const listed = listProgram(disk, program, file, options.debug);
   const brick = new VirtualBrick(DEFAULT_FIRMWARE[program.target]);
   const machine = brick.run(program.chunks);
   machine.variables.fill(0x5a5a);
@@ -36,7 +36,7 @@ function holdsOf(file, lines, count, options = {}) {
   for (let round = 0; round < MAX_ROUNDS && holds.length < count; round++) {
     machine.nowMs += runRound(machine);
     if (!machine.heldRound) continue;
-    const shown = variableViews(machine, listed, debug).map(({ name, value }) => [name, value]);
+    const shown = variableViews(debug).map(({ name, value }) => [name, value]);
     holds.push({ line: listed.places[debug.positionOf(debug.held)].entry.origin.line, ...Object.fromEntries(shown) });
   }
   return holds;
@@ -83,10 +83,10 @@ test.each(["rcx1", "rcx2"])("a debug build for %s holds on lines that have no wo
 
 test("a program that has not been started shows nothing", () => {
   const file = sourceFile("let laps = 3; laps++;");
-  const listed = listProgram(compileProgram(disk, file, { debug: true }).program, file, true);
+  const listed = listProgram(disk, compileProgram(disk, file, { debug: true }).program, file, true);
   const machine = new VirtualBrick("0332").run(listed.program.chunks);
   machine.stopTasks();
-  const views = variableViews(machine, listed, new Debugger(machine, listed, new Set()));
+  const views = variableViews(new Debugger(machine, listed, new Set()));
   expect(views).toEqual([{ name: "laps", value: undefined, isShared: false }]);
 });
 

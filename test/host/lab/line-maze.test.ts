@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loadWorld } from "../../../host/programs/load-world.js";
+import { loadWorld } from "../../../host/index.js";
 import { packagedWorld, solve } from "../../support/line-mazes.js";
 
 // A crossing whose left arm turns a corner and ends, whose straight arm ends, and whose right arm leads to the goal.

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
-import { mazeOf, packagedMazes, readMaze } from "../../../host/lab/mazes/maze.js";
+import { MAZE_NAMES, mazeOf, readMaze } from "../../../host/lab/mazes/maze.js";
 import { DEFAULT_CAP, MazeRace } from "../../../host/lab/mazes/race.js";
 import { WALKER_KINDS } from "../../../host/lab/mazes/rules.js";
+import { disk } from "../../../host/node/disk.js";
+import { parseLot } from "../../../host/world/lot.js";
 
-const mazeWith = (map, start, exit) => mazeOf({ map, robots: [{ start }], places: { exit } }, "test");
+const mazeWith = (map, start, exit) => mazeOf(parseLot({ map, robots: [{ start }], places: { exit } }), "test");
 function raced(maze, slices, options = {}) {
   const race = new MazeRace(maze, { kinds: WALKER_KINDS, walkers: 20, seed: 1, ...options });
   for (const steps of slices) race.advance(steps);
@@ -19,7 +21,7 @@ test("the left hand tries a side passage that going straight passes", () => {
 });
 
 test("the random choice gets every walker out of all seven mazes, and the plain rule only out of four", () => {
-  const mazes = packagedMazes();
+  const mazes = MAZE_NAMES.map((name) => readMaze(disk, name));
   expect(mazes.map(({ grid }) => grid)).toEqual(Array(7).fill({ columns: 31, rows: 31 }));
   const standings = mazes.map((maze) => raced(maze, [DEFAULT_CAP]).standings);
   expect(standings.map(([random]) => random.left)).toEqual([0, 0, 0, 0, 0, 0, 0]);
@@ -33,7 +35,9 @@ test("one step in a hundred is a random choice", () => {
 });
 
 test("the slices make no difference, though whole rounds are skipped in a long one", () => {
-  const [whole, sliced] = [[3001], Array(3001).fill(1)].map((it) => raced(readMaze("rooms"), it, { scatter: true }));
+  const [whole, sliced] = [[3001], Array(3001).fill(1)].map((it) =>
+    raced(readMaze(disk, "rooms"), it, { scatter: true }),
+  );
   const summaryOf = (race) => [race.steps, race.standings, WALKER_KINDS.map((kind) => race.crowds(kind))];
   expect(summaryOf(sliced)).toEqual(summaryOf(whole));
   for (const { kind, left } of whole.standings) {

@@ -6,7 +6,7 @@ import { serve } from "../../../host/node/dashboard/server.js";
 
 async function serving() {
   const obeyed = [];
-  const served = { state: () => ({}), obey: async (it) => void obeyed.push(it), frame() {}, setPages() {} };
+  const served = { state: () => ({}), handle: async (it) => void obeyed.push(it), frame() {}, setPages() {} };
   const { url, close } = await serve(served, 0);
   onTestFinished(close);
   async function ask(path, headers, body) {

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readWorld } from "../../../host/index.js";
+import { disk } from "../../../host/node/disk.js";
 import { PLANNERS } from "../../../host/planning/planners.js";
 import { lengthsOf, readScenario } from "../../../host/planning/scenarios.js";
 import { closuresOf } from "../../../host/world/cars.js";
 import { checkEditable } from "../../../host/world/editing/changes.js";
 import { parseLot } from "../../../host/world/lot.js";
 import { isWall } from "../../../host/world/road-network.js";
-import { readWorld } from "../../../host/world/world-file.js";
 import { folderWith } from "../../support/files.js";
 
 const ROWS = ["..@.", ".T..", "G.S."];
@@ -14,7 +15,7 @@ const MAP = `type octile\nheight 3\nwidth 4\nmap\n${ROWS.join("\n")}\n`;
 const SCENARIO = "version 1\n0\ta.map\t4\t3\t0\t0\t3\t0\t6.41\n1\ta.map\t4\t3\t1\t0\t0\t2\t3\n";
 const fileWith = (name, text) => join(folderWith({ [name]: text }), name);
 const lotOf = (text, name = "a.map") => parseLot(readWorld(fileWith(name, text)));
-const rowsOf = (text) => readScenario(fileWith("a.scen", text), parseLot({ map: ROWS }));
+const rowsOf = (text) => readScenario(disk, fileWith("a.scen", text), parseLot({ map: ROWS }));
 
 const SPELLINGS = {
   "CRLF and a byte-order mark": (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`,

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadWorld, runWorld } from "../../../host/index.js";
-import { createEngine } from "../../../host/setup/simulate.js";
 import { ORDINARY } from "../../../host/sim/physics/ordinary-floor.js";
 import { sceneOf } from "../../../host/sim/physics/scene.js";
 import { parseLot } from "../../../host/world/lot.js";
 import { folderWith } from "../../support/files.js";
 import { sourceFile } from "../../support/programs.js";
+import { engineFor } from "../../support/worlds.js";
 
-const sensesOf = (world, seed) => createEngine(world, "0328", seed).robots[0].senses;
+const sensesOf = (world, seed) => engineFor(world, "0328", seed).robots[0].senses;
 const sceneFor = (world, seed) => sceneOf(parseLot(world), seed);
 const tapeAt = (world, ...spots) => spots.map(([x, y]) => sensesOf(world).floor.tapeUnder({ x, y }));
 const darkeningAt = (light, ...spots) => spots.map(([x, y]) => sensesOf({ light }).lighting.darkeningAt({ x, y }) + 0);

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { createEngine } from "../../../host/setup/simulate.js";
 import { simulatedCameras } from "../../../host/sim/camera/index.js";
 import { View } from "../../../host/vision/view.js";
 import { parseLot } from "../../../host/world/lot.js";
 import { judged } from "../../support/frames.js";
+import { engineFor } from "../../support/worlds.js";
 
 const WATCHED = { cameras: [{ source: "sim" }] };
 
 function cameraFor(world, seed = 1) {
-  const engine = createEngine(world, "0328", seed);
+  const engine = engineFor(world, "0328", seed);
   return simulatedCameras(parseLot(world), engine, seed)[0];
 }
 

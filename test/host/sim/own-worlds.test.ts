@@ -4,15 +4,14 @@ import { loadWorld, readWorld, runWorld } from "../../../host/index.js";
 import { packageFile } from "../../../host/node/disk.js";
 import { repeatWorld } from "../../../host/node/workers/repeat.js";
 import { frame } from "../../../host/protocol/frame.js";
-import { createEngine } from "../../../host/setup/simulate.js";
 import { momentOf, sceneryOf } from "../../../host/sim/physics/picture.js";
 import { summarise } from "../../../host/sim/runs/summary.js";
-import { startWorld } from "../../../host/sim/runs/world-run.js";
 import { parseLot } from "../../../host/world/lot.js";
 import { worldFromText } from "../../../host/world/world-file.js";
 import { rcxc } from "../../support/cli.js";
 import { folderWith } from "../../support/files.js";
 import { sourceFile } from "../../support/programs.js";
+import { engineFor, startWorld } from "../../support/worlds.js";
 
 const controllerOf = (source, others = {}) => join(folderWith({ "main.ts": source, ...others }), "main.ts");
 const driving = (left, right) => controllerOf(`export default () => ({ left: ${left}, right: ${right} });`);
@@ -78,7 +77,7 @@ describe("sensors", () => {
       [250, 0],
     ];
     const under = (world) => {
-      const { floor } = createEngine(world, "0328").robots[0].senses;
+      const { floor } = engineFor(world, "0328").robots[0].senses;
       return spots.map(([x, y]) => floor.tapeUnder({ x, y }));
     };
     expect(under({ tape })).toEqual([1, 0.5, 1, 0, 0]);
@@ -109,7 +108,7 @@ describe("collisions", () => {
   test("an obstacle goes to and fro, and waits for a robot in its way", async () => {
     const obstacles = [0, 500].map((y) => ({ at: [400, y], radius: 14, path: [[0, y]], speed: 200 }));
     const loaded = await loadWorld({ obstacles });
-    const engine = createEngine(loaded.world, loaded.firmware);
+    const engine = engineFor(loaded.world, loaded.firmware);
     startWorld(engine, loaded);
     engine.advanceTo(3000);
     const moment = momentOf(engine);
@@ -130,7 +129,7 @@ describe("collisions", () => {
       },
     ];
     const robots = [{ at: [450, 450], count: 9, scatter: [800, 180], body: { radius: 50 } }];
-    const posesFor = (seed) => createEngine({ walls, robots }, "0328", seed).robots.map(({ pose }) => pose);
+    const posesFor = (seed) => engineFor({ walls, robots }, "0328", seed).robots.map(({ pose }) => pose);
     const poses = posesFor(1);
     expect(poses).toEqual(posesFor(1));
     expect(poses).not.toEqual(posesFor(2));
@@ -201,7 +200,7 @@ describe("infrared", () => {
   /** The last message that each of four bricks in a row has had, when some send their own number at these times. */
   function heardAfter(times) {
     const robots = [0, 800, 1600, 2400].map((x) => ({ at: [x, 0] }));
-    const engine = createEngine({ robots, infrared: { range: 900 } }, "0328");
+    const engine = engineFor({ robots, infrared: { range: 900 } }, "0328");
     for (const [index, atMs] of Object.entries(times))
       engine.bricks[index].transmitter.send(frame([0xf7, Number(index) + 1]), atMs);
     engine.advanceTo(200);
@@ -245,7 +244,7 @@ describe("infrared", () => {
 
   test("they agree though they start together and draw the same random numbers", async () => {
     const loaded = await loadWorld(readWorld(packageFile("worlds", "consensus.yaml")));
-    const engine = createEngine(loaded.world, loaded.firmware, 1);
+    const engine = engineFor(loaded.world, loaded.firmware, 1);
     for (const { machine } of engine.bricks) machine.randomState = 1;
     const started = startWorld(engine, loaded);
     engine.advanceTo(40_000);
@@ -317,7 +316,9 @@ test("each of --runs has its own time in the event log, also after a longer one"
 
 test("repeats end with nobody watching their progress", async () => {
   const loaded = await loadWorld({ robots: [{ controller: driving(0, 0) }], seconds: 0.1 });
-  expect(await repeatWorld(loaded, { runs: 1, seed: 5 })).toMatchObject([{ seed: 5, seconds: 0.1 }]);
+  expect(await repeatWorld(parseLot(loaded.world), loaded, { runs: 1, seed: 5 })).toMatchObject([
+    { seed: 5, seconds: 0.1 },
+  ]);
 });
 
 test("a controller's Math.random follows the seed", async () => {

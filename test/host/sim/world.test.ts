@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { roll } from "../../../host/geometry/plane.js";
 import { simulate } from "../../../host/index.js";
 import { BYTE_MS, frame } from "../../../host/protocol/frame.js";
-import { createEngine } from "../../../host/setup/simulate.js";
 import { nextSpeed } from "../../../host/sim/physics/body.js";
 import { build } from "../../support/programs.js";
+import { engineFor } from "../../support/worlds.js";
 
 function speedAfter(ms, drive, from = 0) {
   let speed = from;
@@ -13,7 +13,7 @@ function speedAfter(ms, drive, from = 0) {
 }
 
 function runIn(world, source, ms) {
-  const engine = createEngine(world, "0328");
+  const engine = engineFor(world, "0328");
   const machine = engine.bricks[0].run(build(source).chunks);
   engine.advanceTo(ms);
   return { pose: engine.robots[0].pose, logged: machine.memory.loggedValues() };
@@ -53,7 +53,7 @@ test("an eye reads 720 on the floor and 820 on tape, with noise", () => {
 });
 
 test("an eye has no power until a program sets its type", () => {
-  const engine = createEngine({}, "0328");
+  const engine = engineFor({}, "0328");
   engine.advanceTo(50);
   expect(engine.bricks[0].machine.inputs.map(({ raw }) => raw)).toEqual([1023, 1023, 1023]);
 });
@@ -66,7 +66,7 @@ test("a car presses the bumper and stops the robot", () => {
 });
 
 test("several robots share a world, and hear each other's messages", () => {
-  const engine = createEngine({ robots: [{ start: "0,0,E" }, { start: "1,1,N" }] }, "0309");
+  const engine = engineFor({ robots: [{ start: "0,0,E" }, { start: "1,1,N" }] }, "0309");
   const programs = ["sleep(100); sendMessage(42);", `waitUntil(() => message() === 42); motor("B", "C").forward();`];
   for (const [index, source] of programs.entries()) engine.bricks[index].run(build(source, { target: "rcx1" }).chunks);
   engine.advanceTo(1200);
@@ -74,7 +74,7 @@ test("several robots share a world, and hear each other's messages", () => {
 });
 
 test("the tower echoes at 2400 baud, and the reply follows", () => {
-  const engine = createEngine(undefined, "0328");
+  const engine = engineFor(undefined, "0328");
   engine.tower.transmitter.send(frame([0x10]), 0);
   engine.advanceTo(Math.ceil(6 * BYTE_MS));
   expect(engine.tower.takeHeard()).toEqual(frame([0x10]).slice(0, 6));
@@ -83,7 +83,7 @@ test("the tower echoes at 2400 baud, and the reply follows", () => {
 });
 
 test("the link is half duplex: a request that overlaps a reply is lost, and garbles it", () => {
-  const engine = createEngine(undefined, "0328");
+  const engine = engineFor(undefined, "0328");
   engine.tower.transmitter.send([...frame([0x10]), ...frame([0x14, 0, 2, 7, 0])], 0);
   engine.advanceTo(500);
   expect(engine.bricks[0].machine.variables[0]).toBe(0);

@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { openCameras } from "../../../host/index.js";
+import { openCameras, readWorld } from "../../../host/index.js";
 import { decodePicture, encodePng } from "../../../host/node/pictures.js";
-import { readWorld } from "../../../host/world/world-file.js";
 import { flatFrame, imageOf, jpegOf, judged } from "../../support/frames.js";
 
 const sample = (name) => fileURLToPath(new URL(`pictures/${name}`, import.meta.url));

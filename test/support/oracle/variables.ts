@@ -3,11 +3,11 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ts } from "ts-morph";
 import { compileProgram } from "../../../compiler/compile.js";
-import { listProgram } from "../../../host/dashboard/listed-program.js";
-import { Arrivals } from "../../../host/dashboard/rigs/arrivals.js";
-import { Debugger } from "../../../host/dashboard/rigs/debugger.js";
-import { variableViews } from "../../../host/dashboard/rigs/variable-views.js";
+import { variableViews } from "../../../host/dashboard/brick/variable-views.js";
 import { disk } from "../../../host/node/disk.js";
+import { listProgram } from "../../../host/programs/listed-program.js";
+import { Debugger } from "../../../host/setup/debugger/debugger.js";
+import { LineEntries } from "../../../host/setup/debugger/line-entries.js";
 import { MAIN, runInNode } from "./in-node.js";
 import { runOnBrick } from "./on-brick.js";
 import { wholeProgram } from "./prelude.js";
@@ -123,7 +123,7 @@ export function compareVariables(source, mode, { folder, files = {}, seed = 0 })
   const { program } = compileProgram(disk, file, mode);
   if (!program) return undefined;
   const { seen, firstValues } = valuesInNode(files, text, new Trace(seed));
-  const listed = listProgram(program, file, mode.debug);
+  const listed = listProgram(disk, program, file, mode.debug);
   const trace = new Trace(seed);
   const result = { wrong: new Set(), compared: 0, dashes: new Set(), isDebug: program.isDebug };
 
@@ -147,18 +147,17 @@ export function compareVariables(source, mode, { folder, files = {}, seed = 0 })
   };
   const attach = (machine) => {
     const debug = new Debugger(machine, listed, new Set());
-    const arrivals = new Arrivals(listed);
+    const lineEntries = new LineEntries(listed);
     const looks = listed.places.map(() => 0);
     machine.holds = (task) => {
       const index = debug.positionOf(task);
       if (index === undefined) return false;
       debug.held = task;
-      const lines = arrivals.at(task, index);
+      const lines = lineEntries.at(task, index);
       // An instruction that serves several lines does not tell which of them Node is on.
-      const isPlain = listed.view.instructions[index].lines.length === 1 && lines[0]?.startsWith("0:");
-      if (isPlain && looks[index]++ < MAX_LOOKS_AT_AN_INSTRUCTION)
-        compareAt(lines[0].slice(2), variableViews(machine, listed, debug));
-      arrivals.pass(task, index);
+      const isPlain = listed.listing.instructions[index].lines.length === 1 && lines[0]?.startsWith("0:");
+      if (isPlain && looks[index]++ < MAX_LOOKS_AT_AN_INSTRUCTION) compareAt(lines[0].slice(2), variableViews(debug));
+      lineEntries.pass(task, index);
       return false;
     };
   };

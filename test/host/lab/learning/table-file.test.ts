@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readTable } from "../../../../host/lab/learning/table-file.js";
+import { disk } from "../../../../host/node/disk.js";
 import { folderWith } from "../../../support/files.js";
 
-const read = (text, chosen) => readTable(join(folderWith({ "t.csv": text }), "t.csv"), chosen);
+const read = (text, chosen) => readTable(disk, join(folderWith({ "t.csv": text }), "t.csv"), chosen);
 
 test.each([
   ["a header", "a,left,right\n1.5,-2,3\n4,5,6\n"],

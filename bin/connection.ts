@@ -1,0 +1,38 @@
+// The tower and the brick of one command, from opening the port to letting go of it.
+import { greet } from "../host/link/connect.js";
+import type { ConnectedBrick } from "../host/link/connected-brick.js";
+import { Link } from "../host/link/link.js";
+import { batteryProblem } from "../host/link/problems.js";
+import { openPort } from "../host/node/towers/ports.js";
+import { interruptSignal } from "./interrupt.js";
+
+export interface PortFlags {
+  readonly port?: string;
+  readonly json?: boolean;
+}
+
+/** `signal` is that of Ctrl-C. */
+export async function withLink<Result>(
+  { port }: PortFlags,
+  job: (link: Link, signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const link = new Link(await openPort(port));
+  try {
+    return await job(link, interruptSignal());
+  } finally {
+    await link.close();
+  }
+}
+
+/** For a brick with LEGO's firmware. A low battery is reported first, since the brick may not answer later. */
+export function withBrick<Result>(
+  flags: PortFlags,
+  job: (brick: ConnectedBrick, signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  return withLink(flags, async (link, signal) => {
+    const brick = await greet(link, signal);
+    const problem = batteryProblem(await brick.battery({ signal }));
+    if (problem) console.error(`warning: ${problem.message}`);
+    return job(brick, signal);
+  });
+}

@@ -1,0 +1,26 @@
+// What the session does with a rig's brick. A real one is polled through the link, and a virtual one is read directly.
+import type { ListedProgram } from "../../programs/listed-program.js";
+import type { Build } from "../../programs/load-build.js";
+import type { Place } from "../../world/grid.js";
+import type { JobContext } from "../jobs.js";
+import { type BrickView, PLOT_MS, type Sample } from "../protocol.js";
+
+export interface BrickController {
+  /** The program of the robot in focus. */
+  readonly listed: ListedProgram;
+  readonly millivolts: number | undefined;
+  readonly samples: readonly Sample[];
+  readonly datalog: readonly number[];
+  view(): BrickView;
+  /** A simulated robot is put there. A real one is the user's to place. */
+  place(start: Place): void;
+  download(build: Build, context: JobContext): Promise<void>;
+  /** With no robot named, it runs them all. */
+  run(context: JobContext, robot?: number): Promise<void>;
+  stop(): Promise<void>;
+  write(name: string, value: number): Promise<void>;
+}
+
+export function withSample(samples: readonly Sample[], atMs: number, levels: readonly number[]): Sample[] {
+  return [...samples.filter(([sampledMs]) => sampledMs >= atMs - PLOT_MS), [Math.round(atMs), ...levels]];
+}

@@ -1,0 +1,139 @@
+// A simulation that follows the wall clock, and can be paused, restarted and debugged.
+import { UserError } from "../../common/user-error.js";
+import { ConnectedBrick } from "../link/connected-brick.js";
+import { Link } from "../link/link.js";
+import { type Build, listingOf } from "../programs/load-build.js";
+import { OPEN_INPUT } from "../sim/brick/inputs.js";
+import type { BrickEvent } from "../sim/brick/machine.js";
+import { ROM_VERSION } from "../sim/brick/rom.js";
+import type { InputChange } from "../sim/runs/timeline.js";
+import type { FrameSource } from "../vision/frame.js";
+import type { Lot } from "../world/lot.js";
+import { Breakpoints } from "./debugger/breakpoints.js";
+import { Debugger } from "./debugger/debugger.js";
+import { Pacer } from "./pacer.js";
+import type { Rig } from "./rig.js";
+import { Simulator, type SimulatorOptions } from "./simulate.js";
+
+const SAMPLE_MS = 100;
+
+export interface LiveOptions extends Pick<SimulatorOptions, "seed" | "levels" | "runtime"> {
+  /** Whether the programs run from the first moment, and do not wait for a navigator. */
+  readonly startsPrograms: boolean;
+  /** On a bench, the changes to the inputs. */
+  readonly changes?: readonly InputChange[];
+  /** Gets all that the first brick does. */
+  readonly onEvent?: (event: { readonly atMs: number; readonly kind: string }) => void;
+}
+
+export class LiveSimulation implements Rig {
+  readonly simulation: LiveSimulation = this;
+  readonly pacer: Pacer = new Pacer(
+    () => this.simulator.engine,
+    () => this.step(),
+  );
+  readonly levels: number[];
+  // Each restart sets these anew.
+  simulator!: Simulator;
+  brick!: ConnectedBrick;
+  cameras!: readonly FrameSource[];
+  debugger!: Debugger;
+  /** The robot that the debugger is attached to. */
+  focus: number = 0;
+  /** What a host controller has thrown. */
+  failure: string | undefined;
+  /** Called ten times in each virtual second. */
+  onSample: (() => void) | undefined;
+  onFocusEvent: ((event: BrickEvent, atMs: number) => void) | undefined;
+  private readonly breakpoints = new Breakpoints();
+
+  constructor(
+    private readonly firstLot: Lot | undefined,
+    private build: Build,
+    private readonly options: LiveOptions,
+  ) {
+    this.levels = [0, 1, 2].map((input) => options.levels?.[input] ?? OPEN_INPUT);
+    this.setUp(firstLot, build);
+  }
+
+  /** Nothing may be using the brick. */
+  restart(lot: Lot | undefined = this.simulator.lot, build: Build = this.build): void {
+    if (this.debugger.held || this.failure) this.pacer.isPaused = false;
+    this.failure = undefined;
+    // A simulated camera stays where it hangs, wherever its corners are dragged.
+    const cameras = lot?.cameras.map((it, index) => ({ ...it, corners: this.firstLot?.cameras[index].corners })) ?? [];
+    this.setUp(lot && { ...lot, cameras }, build);
+  }
+
+  setFocus(robot: number): void {
+    this.debugger.machine.holds = undefined;
+    this.focus = robot;
+    this.debugger = this.attachDebugger();
+  }
+
+  setPaused(isPaused: boolean): void {
+    this.debugger.cancelStep();
+    this.pacer.isPaused = isPaused;
+  }
+
+  beginStep(task: number, unit: "instruction" | "line"): void {
+    this.debugger.beginStep(task, unit);
+    this.pacer.isPaused = false;
+  }
+
+  /** On a bench, the level outlasts a restart. */
+  setInput(input: number, raw: number): void {
+    this.simulator.setInput(input, raw);
+    this.levels[input - 1] = raw;
+  }
+
+  private setUp(lot: Lot | undefined, build: Build): void {
+    const { options, levels } = this;
+    const simulator = new Simulator({ ...build, ...options, lot, levels });
+    if (options.startsPrograms) simulator.run.start();
+    for (const [robot, brick] of simulator.engine.bricks.entries()) {
+      brick.onEvent = (event, atMs): void => {
+        if (robot === 0) options.onEvent?.({ atMs: Math.round(atMs), ...event });
+        if (robot === this.focus) this.onFocusEvent?.(event, atMs);
+      };
+    }
+    simulator.engine.tower.open();
+    if (build !== this.build) this.breakpoints.carryOver(this.build, build);
+    this.build = build;
+    this.simulator = simulator;
+    this.brick = new ConnectedBrick(new Link(this.pacer), build.firmware, ROM_VERSION);
+    this.cameras = simulator.cameras();
+    this.debugger = this.attachDebugger();
+  }
+
+  private attachDebugger(): Debugger {
+    const { engine, lot } = this.simulator;
+    const { machine } = engine.bricks[this.focus];
+    if (!machine) throw new Error("a simulated brick has lost its firmware");
+    const { program = this.build.project.file, controller } = lot?.robots[this.focus] ?? {};
+    const path = controller ?? program;
+    const attached = new Debugger(machine, listingOf(this.build, path), this.breakpoints.of(path));
+    machine.holds = (task): boolean => !this.pacer.isHurried && attached.holds(task);
+    return attached;
+  }
+
+  /** Ends a round that the debugger has held, or else lets a millisecond pass. */
+  private step(): void {
+    const { engine } = this.simulator;
+    const { machine } = this.debugger;
+    const { nowMs } = engine;
+    for (const { atMs, input, raw } of this.options.changes ?? []) if (atMs === nowMs) this.setInput(input, raw);
+    try {
+      const wasHeld = machine.heldRound !== undefined;
+      if (wasHeld) engine.bricks[this.focus].advanceTo(nowMs);
+      else engine.tick();
+      if (!machine.heldRound) this.debugger.held = undefined;
+      if (!wasHeld && nowMs % SAMPLE_MS === 0) this.onSample?.();
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      this.failure = error.message;
+      this.pacer.isPaused = true;
+    }
+    if (this.debugger.takeHalt()) this.pacer.isPaused = true;
+  }
+}
