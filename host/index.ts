@@ -13,7 +13,7 @@ import { type Cameras, openLotCameras } from "./node/cameras/sources.js";
 import { nodeRuntime } from "./node/controller-runtime.js";
 import { disk } from "./node/disk.js";
 import { openPort } from "./node/towers/ports.js";
-import { type PlanOptions, type PlanResult, planInLot } from "./planning/plan-route.js";
+import { type PlanOptions, type PlanReport, planInLot } from "./planning/plan-route.js";
 import { type LoadOptions, loadBuild } from "./programs/load-build.js";
 import type { Firmware } from "./protocol/frame.js";
 import { assessCalibration, type CalibrationResult, runCalibration } from "./setup/calibration.js";
@@ -119,7 +119,7 @@ export function runWorld({ world, ...code }: LoadedWorld, { seed, seconds }: Run
 }
 
 /** Gives what `rcxc plan --json` prints. */
-export function planRoute(world: World, options: PlanOptions = {}): PlanResult {
+export function planRoute(world: World, options: PlanOptions = {}): PlanReport {
   return planInLot(parseLot(world), options).result;
 }
 

@@ -38,7 +38,7 @@ interface NotFound {
 
 export type Plan = { readonly planner: PlannerName; readonly expanded: number } & (Found | NotFound);
 
-export interface PlanResult {
+export interface PlanReport {
   readonly from: Crossing;
   readonly to: Crossing;
   /** The roads on which walls and obstacles leave the robot no room, if there are any. */
@@ -50,7 +50,7 @@ export interface PlanResult {
 
 /** The result, with what a map of it needs. */
 export interface Planning {
-  readonly result: PlanResult;
+  readonly result: PlanReport;
   readonly query: Query;
   readonly obstructed: readonly Road[];
 }
