@@ -3,12 +3,13 @@ import { TYPESCRIPT_FILE } from "../../common/files.js";
 import { writeImage } from "../../compiler/bytecode/image.js";
 import { listing } from "../../compiler/bytecode/listing.js";
 import type { Target } from "../../compiler/bytecode/machine.js";
+import { disk } from "../../host/node/disk.js";
+import { OutputFile } from "../../host/node/output-file.js";
+import { IMAGE } from "../../host/node/output-kinds.js";
 import { compileFile } from "../../host/programs/load-program.js";
 import { interruptSignal } from "../interrupt.js";
 import { debugOption, example, targetOption } from "../options.js";
 import { describeImage, warnOfBuild } from "../output.js";
-import { OutputFile } from "../output-file.js";
-import { IMAGE } from "../output-kinds.js";
 
 interface Flags {
   readonly output?: string;
@@ -20,9 +21,8 @@ interface Flags {
   readonly watch?: boolean;
 }
 
-export function addBuild(rcxc: Command): void {
-  rcxc
-    .command("build")
+export function define(command: Command): void {
+  command
     .description("compile a program to an .rcx image")
     .argument("<file>", "the program's main .ts file")
     .option("-o, --output <file.rcx>", "where to write the image (default: beside the source)")
@@ -41,7 +41,7 @@ async function build(file: string, flags: Flags): Promise<void> {
   const output = new OutputFile(path, IMAGE, "-o", [file]);
   const print = (text: string): void => console.log(`${text}\n`);
   const buildOnce = async (): Promise<string> => {
-    const program = await compileFile(file, {
+    const program = await compileFile(disk, file, {
       ...flags,
       onIr: flags.ir ? print : undefined,
       printAfter: flags.printAfter === undefined ? undefined : { pass: flags.printAfter, print },

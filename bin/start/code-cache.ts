@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, constants, fstatSync, mkdirSync, openSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../write-atomically.js";
+import { writeAtomically } from "../../host/node/write-atomically.js";
 import { readBriefly } from "./read-briefly.js";
 
 const DIGEST_BYTES = 32;
