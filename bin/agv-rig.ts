@@ -10,7 +10,7 @@ import { openPort } from "../host/node/towers/ports.js";
 import { sharedNamesOf } from "../host/programs/load-for-brick.js";
 import { loadProgram } from "../host/programs/load-program.js";
 import type { Rig } from "../host/setup/rig.js";
-import { Simulator } from "../host/setup/simulate.js";
+import { Simulator } from "../host/setup/simulator.js";
 import { DEFAULT_FIRMWARE } from "../host/sim/brick/firmware.js";
 import type { Lot } from "../host/world/lot.js";
 import { withBrick } from "./connection.js";

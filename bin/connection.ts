@@ -1,5 +1,5 @@
 // The tower and the brick of one command, from opening the port to letting go of it.
-import { greet } from "../host/link/connect.js";
+import { handshake } from "../host/link/connect.js";
 import type { ConnectedBrick } from "../host/link/connected-brick.js";
 import { Link } from "../host/link/link.js";
 import { batteryProblem } from "../host/link/problems.js";
@@ -30,7 +30,7 @@ export function withBrick<Result>(
   job: (brick: ConnectedBrick, signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   return withLink(flags, async (link, signal) => {
-    const brick = await greet(link, signal);
+    const brick = await handshake(link, signal);
     const problem = batteryProblem(await brick.battery({ signal }));
     if (problem) console.error(`warning: ${problem.message}`);
     return job(brick, signal);

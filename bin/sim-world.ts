@@ -6,7 +6,7 @@ import { nodeRuntime } from "../host/node/controller-runtime.js";
 import { disk } from "../host/node/disk.js";
 import { repeatWorld } from "../host/node/workers/repeat.js";
 import type { Build, LoadOptions, Project } from "../host/programs/load-build.js";
-import { Simulator } from "../host/setup/simulate.js";
+import { Simulator } from "../host/setup/simulator.js";
 import type { RunOptions, RunOutcome, RunResult } from "../host/sim/runs/run.js";
 import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.js";
 import { type Lot, parseLot, withFirstProgram } from "../host/world/lot.js";

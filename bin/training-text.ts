@@ -1,5 +1,5 @@
 import { counted } from "../common/counted.js";
-import type { Errors } from "../host/lab/learning/table.js";
+import type { FitErrors } from "../host/lab/learning/table.js";
 
 /** What `rcxc train` reports. All of it is measured on the weights as they were saved. */
 export interface Training {
@@ -12,13 +12,13 @@ export interface Training {
   readonly rate: number;
   readonly seed: number;
   /** Against the table. */
-  readonly errors: Errors;
+  readonly errors: FitErrors;
   /** Against the network before it was quantised. */
-  readonly quantisation?: Errors;
+  readonly quantisation?: FitErrors;
   readonly nothingInView?: readonly number[];
 }
 
-const describeErrors = ({ meanRms, worst }: Errors): string =>
+const describeErrors = ({ meanRms, worst }: FitErrors): string =>
   `mean RMS error per pattern ${meanRms.toFixed(4)}, worst ${worst.toFixed(4)}`;
 
 export function describeTraining(training: Training): string {

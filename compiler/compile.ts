@@ -76,7 +76,7 @@ function firstThatFits(
 ): Outcome {
   const shortages: Refusal[] = [];
   for (const plan of plansFor(options.target, options.debug)) {
-    const unit = lower(sources, { ...options, isLavish: plan.hasFullDebugInfo }, diagnostics);
+    const unit = lower(sources, { ...options, hasFullDebugInfo: plan.hasFullDebugInfo }, diagnostics);
     if (diagnostics.any) return undefined;
     const passes = new PassManager(unit.tasks, plan, passOptions);
     passes.run(OPTIMISATION);

@@ -6,9 +6,9 @@ import { connectThrough } from "./link/connect.js";
 import { ConnectedBrick } from "./link/connected-brick.js";
 import type { Cancellable } from "./link/link.js";
 import { checkTransport, type Transport } from "./link/transport.js";
+import type { AgvBrick } from "./navigator/agv-client.js";
 import { guideTrip, reportOf, type Trip, type TripOptions } from "./navigator/navigate.js";
 import { RideQueue as LotRideQueue, type RideQueueOptions } from "./navigator/rides.js";
-import type { Guided } from "./navigator/shuttle.js";
 import { type Cameras, openLotCameras } from "./node/cameras/sources.js";
 import { nodeRuntime } from "./node/controller-runtime.js";
 import { disk } from "./node/disk.js";
@@ -17,7 +17,7 @@ import { type PlanOptions, type PlanReport, planInLot } from "./planning/plan-ro
 import { type LoadOptions, loadBuild } from "./programs/load-build.js";
 import type { Firmware } from "./protocol/frame.js";
 import { assessCalibration, type CalibrationResult, runCalibration } from "./setup/calibration.js";
-import { Simulator } from "./setup/simulate.js";
+import { Simulator } from "./setup/simulator.js";
 import { FIRMWARES } from "./sim/brick/firmware.js";
 import { describeDrive } from "./sim/brick/outputs.js";
 import type { RobotCode, RunOptions, RunResult } from "./sim/runs/run.js";
@@ -132,7 +132,7 @@ export interface NavigateOptions extends TripOptions {
  * Guides the AGV program on `brick` through its rides and to its goal. Rejects if the trip cannot begin. Once it has,
  * every ending leaves the tasks stopped and the motors braked.
  */
-export async function navigate(brick: Guided, { world = {}, ...options }: NavigateOptions): Promise<Trip> {
+export async function navigate(brick: AgvBrick, { world = {}, ...options }: NavigateOptions): Promise<Trip> {
   return reportOf(await guideTrip(brick, parseLot(world), options));
 }
 

@@ -6,7 +6,7 @@ import { servePty } from "../../host/node/virtual-tower/pty.js";
 import { RealTimeTower } from "../../host/node/virtual-tower/real-time.js";
 import { serveTcp } from "../../host/node/virtual-tower/tcp.js";
 import type { Firmware } from "../../host/protocol/frame.js";
-import { Simulator } from "../../host/setup/simulate.js";
+import { Simulator } from "../../host/setup/simulator.js";
 import { DEFAULT_FIRMWARE, FIRMWARES } from "../../host/sim/brick/firmware.js";
 import { FAULT_EXAMPLES } from "../../host/sim/faults.js";
 import { parseLot, withOneRobot } from "../../host/world/lot.js";

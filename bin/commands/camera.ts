@@ -9,11 +9,12 @@ import { disk } from "../../host/node/disk.js";
 import { LotSaver } from "../../host/node/lot-store.js";
 import { isAmong, OutputFile } from "../../host/node/output-file.js";
 import { CAMERA_CHECK, DRAWING, REFERENCE } from "../../host/node/output-kinds.js";
-import { encodePng, inColour } from "../../host/node/pictures.js";
-import { Simulator } from "../../host/setup/simulate.js";
+import { encodePng } from "../../host/node/pictures.js";
+import { Simulator } from "../../host/setup/simulator.js";
 import { ANNOTATION_LEGEND, annotate } from "../../host/vision/annotate.js";
 import type { Frame } from "../../host/vision/frame.js";
-import { Judge, type Judgement } from "../../host/vision/judge.js";
+import { inColour } from "../../host/vision/frame.js";
+import { type Classification, FrameClassifier } from "../../host/vision/frame-classifier.js";
 import { pickThresholds } from "../../host/vision/thresholds.js";
 import type { ZoneMap } from "../../host/vision/zones.js";
 import type { Change } from "../../host/world/editing/changes.js";
@@ -68,22 +69,22 @@ async function run(file: string, flags: Flags): Promise<void> {
   const camera = { ...listed, source: flags.frame ?? listed.source, ...(flags.reference && { reference: undefined }) };
   const seen = await captureFrame(camera, index, empty ? { ...world, cars: [] } : world);
   const { frame } = seen;
-  const judge = new Judge(camera, lot.spacing, flags.reference ? frame : seen.reference);
+  const judge = new FrameClassifier(camera, lot.spacing, flags.reference ? frame : seen.reference);
   // Only the simulator is sure to have its robot at the start.
   const robotPath = isSimulated(camera.source) ? [lot.robots[0].start.crossing] : [];
-  const draw = async (judgement: Judgement): Promise<void> =>
+  const draw = async (judgement: Classification): Promise<void> =>
     outputs.picture.save(await encodePng(annotate(frame, judgement)));
 
   let { thresholds } = camera;
   let isDrawn = false;
   try {
     if (!camera.corners && !isSimulated(listed.source)) throw noCorners(file);
-    const first = judge.judge(frame, robotPath);
+    const first = judge.classify(frame, robotPath);
     await draw(first);
     isDrawn = true;
     if (empty) {
-      if (first.blindness) throw new UserError(first.blindness.reason);
-      const picked = flags.reference ? {} : pickThresholds(frame, new Judge(camera, lot.spacing), robotPath);
+      if (first.fault) throw new UserError(first.fault.reason);
+      const picked = flags.reference ? {} : pickThresholds(frame, new FrameClassifier(camera, lot.spacing), robotPath);
       await save(outputs, index, frame, picked);
       thresholds = { ...thresholds, ...picked };
     }
@@ -92,7 +93,7 @@ async function run(file: string, flags: Flags): Promise<void> {
     if (!isDrawn) outputs.picture.save(await encodePng(inColour(frame)));
     throw new UserError(`${error.message}\nThe frame is in ${output}.`);
   }
-  const judgement = judge.judge(frame, robotPath, thresholds);
+  const judgement = judge.classify(frame, robotPath, thresholds);
   if (empty) await draw(judgement);
   const hasReference = Boolean(flags.reference ?? seen.reference);
   const roads = judgement.verdicts.map(({ road, state, share }) => ({
@@ -108,12 +109,12 @@ async function run(file: string, flags: Flags): Promise<void> {
       ({ road, state, share }) =>
         `  ${road.padEnd(12)}${state.padEnd(9)}${String(share).padStart(3)}% ${hasReference ? "changed" : "dark"}`,
     ),
-    ...describeFit(judgement, judge.layoutFor(frame)),
+    ...describeFit(judgement, judge.zoneMapFor(frame)),
     `In ${output}, ${ANNOTATION_LEGEND}.`,
     ...(empty ? [`The ${flags.reference ? "reference is" : "thresholds are"} saved in ${file}.`] : []),
     ...(roads.every(({ state }) => state === "blocked") ? ["If the lot is empty, run this again with --empty."] : []),
   ];
-  const blindness = judgement.blindness?.reason;
+  const blindness = judgement.fault?.reason;
   const result = { width, height, thresholds, roads, picture: output, saved: Boolean(empty), error: blindness };
   printResult(flags, result, lines.join("\n"));
   if (blindness) {
@@ -182,8 +183,8 @@ async function save(
   lot.save(changes);
 }
 
-function describeFit({ layout, presumedRobot }: Judgement, given: ZoneMap): string[] {
-  const pixels = Math.round(layout.view.distanceFrom(given.view));
+function describeFit({ zoneMap, presumedRobot }: Classification, given: ZoneMap): string[] {
+  const pixels = Math.round(zoneMap.view.distanceFrom(given.view));
   return [
     ...(pixels >= NOTABLE_PIXELS ? [`The lot lies up to ${pixels} pixels from its corners, and was followed.`] : []),
     ...(presumedRobot ? [`What stands on ${presumedRobot} is taken for the robot.`] : []),

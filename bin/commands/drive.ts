@@ -40,7 +40,7 @@ async function drive(flags: Flags): Promise<void> {
         wheels: [left, right],
         power,
         onMove,
-        wish: () => (signal.aborted ? "quit" : keys.requestedMove()),
+        nextMove: () => (signal.aborted ? "quit" : keys.requestedMove()),
       });
     } finally {
       release?.();

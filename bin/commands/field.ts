@@ -5,7 +5,7 @@ import { checkCells } from "../../host/lab/cells.js";
 import { type Arena, RANDOM_GRID } from "../../host/lab/field/arena.js";
 import { type Comparison, compare } from "../../host/lab/field/comparison.js";
 import { PENS, pictureOf } from "../../host/lab/field/picture.js";
-import { PILOT_NAMES, type PilotName, roomForMovers, runOnce, type Setup } from "../../host/lab/field/run.js";
+import { type FieldSetup, PILOT_NAMES, type PilotName, roomForMovers, runOnce } from "../../host/lab/field/run.js";
 import { disk } from "../../host/node/disk.js";
 import { OutputFile } from "../../host/node/output-file.js";
 import { DRAWING } from "../../host/node/output-kinds.js";
@@ -67,7 +67,7 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
   const { planner: names = PILOT_NAMES, runs, movers, cap, seed, output } = flags;
   if (file === undefined && (flags.from ?? flags.to) !== undefined)
     throw new UserError("A random map has its own start and goal. Name a lot file, or leave out --from and --to.");
-  const setup: Setup = { arena: file === undefined ? undefined : arenaIn(file, flags), movers, cap };
+  const setup: FieldSetup = { arena: file === undefined ? undefined : arenaIn(file, flags), movers, cap };
   if (output !== undefined) {
     const picture = new OutputFile(output, DRAWING, "-o", [file]);
     picture.save(await encodePng(pictureOf(names.map((name) => [name, runOnce(name, setup, seed)]))));

@@ -25,7 +25,7 @@ function run(flags: Flags): Promise<void> {
   return withBrick(flags, async (brick, signal) => {
     const slot = flags.slot ?? (await brick.selectedSlot({ signal }));
     // The brick acknowledges a start even if there is nothing to start. On a poor link that goes unchecked.
-    const map = await readMemoryMap(brick.link, { signal, patienceMs: 0 }).catch(ignoreNoReply);
+    const map = await readMemoryMap(brick.link, { signal, timeoutMs: 0 }).catch(ignoreNoReply);
     if (map && !map.slots[slot - 1].chunks.some(isMainTask))
       throw new UserError(`Slot ${slot} holds no program. Download one, or name another slot with --slot.`);
     await brick.start({ slot, signal });

@@ -5,7 +5,7 @@ import { nodeRuntime } from "../../host/node/controller-runtime.js";
 import { disk } from "../../host/node/disk.js";
 import { MAX_RUNS } from "../../host/node/workers/repeat.js";
 import { loadBuild } from "../../host/programs/load-build.js";
-import { checkInputLevel, Simulator } from "../../host/setup/simulate.js";
+import { checkInputLevel, Simulator } from "../../host/setup/simulator.js";
 import { type InputChange, recordTimeline, type Timeline, type TimelineEvent } from "../../host/sim/runs/timeline.js";
 import { MAX_RUN_SECONDS } from "../../host/world/schema/layout.js";
 import { Sound } from "../../robot/index.js";

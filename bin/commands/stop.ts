@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc stop --port /dev/ttyUSB0"))
     .action(async (flags: PortFlags) => {
-      await withLink(flags, (link) => stopAndBrake(link, { patienceMs: PATIENCE_MS }));
+      await withLink(flags, (link) => stopAndBrake(link, { timeoutMs: PATIENCE_MS }));
       printResult(flags, { running: false }, "The brick has stopped, and its motors are braked.");
     });
 }

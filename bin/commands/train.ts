@@ -16,7 +16,7 @@ import {
 } from "../../host/lab/learning/table.js";
 import { type ChosenColumns, readTable } from "../../host/lab/learning/table-file.js";
 import { Trainer } from "../../host/lab/learning/trainer.js";
-import { networkFrom, type Weights, weightsText } from "../../host/lab/learning/weights-file.js";
+import { networkFrom, type SavedNetwork, weightsText } from "../../host/lab/learning/weights-file.js";
 import { disk } from "../../host/node/disk.js";
 import { OutputFile } from "../../host/node/output-file.js";
 import { WEIGHTS_FILE } from "../../host/node/output-kinds.js";
@@ -143,7 +143,7 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
   }
 
   const network = await train(new Trainer(table, flags.hidden, rate, seededRandom(seed)), epochs);
-  const weights: Weights = flags.quantise
+  const weights: SavedNetwork = flags.quantise
     ? { quantised: true, ...quantise(network) }
     : { quantised: false, ...network };
   const text = weightsText(weights);

@@ -2,7 +2,8 @@
 import { COUNTER_COUNT, GLOBAL_COUNT, LOCAL_COUNT, TIMER_COUNT } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { Refusal } from "../diagnostics/diagnostic.js";
-import { constantOf, stepsOf, type TaskCode, type Variable, variablesOf } from "../ir/ir.js";
+import { constantOf, stepsOf, variablesOf } from "../ir/def-use.js";
+import type { TaskCode, Variable } from "../ir/ir.js";
 import { mayOverflow } from "../ir/range.js";
 import type { Plan } from "../plan.js";
 import { type Group, groupsOf } from "./coalesce.js";

@@ -2,8 +2,9 @@
 
 import { GLOBAL_COUNT } from "../bytecode/machine.js";
 import { costModelOf } from "../ir/cost-model.js";
+import { copiedBy, variableOf, variablesOf } from "../ir/def-use.js";
 import { Interference } from "../ir/interference.js";
-import { copiedBy, type TaskCode, type Variable, variableOf, variablesOf } from "../ir/ir.js";
+import type { TaskCode, Variable } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
 
 /** Variables that get one place. */

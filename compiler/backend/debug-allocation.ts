@@ -1,7 +1,8 @@
 // Gives the variables of a debug build places in which a host can watch them at any moment.
 import { addTo } from "../../common/add-to.js";
 import { FINGERPRINT_VARIABLE, NO_VALUE } from "../bytecode/program.js";
-import { constant, goto, set, stepsOf, type TaskCode, type Variable, writesOf } from "../ir/ir.js";
+import { stepsOf, writesOf } from "../ir/def-use.js";
+import { constant, goto, set, type TaskCode, type Variable } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
 import type { Allocation } from "./allocate.js";
 import { type Group, isNamed } from "./coalesce.js";

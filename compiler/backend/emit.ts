@@ -3,6 +3,7 @@
 import { unreachable } from "../../common/unreachable.js";
 import { MAX_INT, MIN_INT, Source, TestRelation, wrap16 } from "../bytecode/machine.js";
 import { type CostModel, costModelOf } from "../ir/cost-model.js";
+import { readsAndWritesOf } from "../ir/def-use.js";
 import { holds, mirrored, negated } from "../ir/fold.js";
 import { blocksInStructure, nextBlocks } from "../ir/graph.js";
 import {
@@ -13,7 +14,6 @@ import {
   isCompound,
   type Operand,
   type Relation,
-  readsAndWritesOf,
   type Statement,
   type Step,
   type TaskCode,

@@ -1,15 +1,7 @@
 // Turns `t = sensor; if t > 5` into `if sensor > 5`, where the instruction takes that source.
 
-import {
-  type Assignment,
-  readsOf,
-  type Statement,
-  type Step,
-  type TaskCode,
-  targetOf,
-  type Variable,
-  variableOf,
-} from "../ir/ir.js";
+import { readsOf, targetOf, variableOf } from "../ir/def-use.js";
+import type { Assignment, Statement, Step, TaskCode, Variable } from "../ir/ir.js";
 import { Liveness, stepBackward } from "../ir/liveness.js";
 import { isPrivate, isPure, isStable, touchesFixed } from "../ir/purity.js";
 import { changeEach, updateBlock } from "../ir/rewrite.js";

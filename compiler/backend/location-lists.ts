@@ -4,16 +4,8 @@
 import { addTo } from "../../common/add-to.js";
 import { memoised } from "../../common/memoise.js";
 import { originsOf } from "../bytecode/origins.js";
-import {
-  readsOf,
-  type Step,
-  stepsOf,
-  type TaskCode,
-  targetOf,
-  type Unit,
-  type Variable,
-  variablesOf,
-} from "../ir/ir.js";
+import { readsOf, stepsOf, targetOf, variablesOf } from "../ir/def-use.js";
+import type { Step, TaskCode, Unit, Variable } from "../ir/ir.js";
 import { visitLiveness } from "../ir/liveness.js";
 import type { Origin, Watch } from "../ir/origin.js";
 import { type ReachingStores, type Tracking, visitReachingStores } from "../ir/reaching-stores.js";

@@ -5,7 +5,7 @@ import { fileNamer } from "../bytecode/file-names.js";
 import { isMainTask } from "../bytecode/image.js";
 import { GLOBAL_COUNT } from "../bytecode/machine.js";
 import { originsOf } from "../bytecode/origins.js";
-import type { AddressRange, HeldRange, NamedVariable } from "../bytecode/program.js";
+import type { AddressRange, LocationRange, NamedVariable } from "../bytecode/program.js";
 import type { ValueType } from "../bytecode/value-type.js";
 import type { Variable } from "../ir/ir.js";
 import type { Watch } from "../ir/origin.js";
@@ -30,7 +30,7 @@ export function namedVariables(
   const heldRanges = lazily(() => heldRangesOf(rows, code));
   return rows.map((row, index): NamedVariable => {
     const [{ declaration, variable, constant, point }] = row.watches;
-    const isLasting = row.place !== undefined && variable?.volatile === true;
+    const isStatic = row.place !== undefined && variable?.volatile === true;
     const scopeOf = lazily(() => ({
       name: row.name,
       file: declaration.span.file,
@@ -39,19 +39,19 @@ export function namedVariables(
       ...declaration.scope(),
     }));
     const typeOf = lazily(declaration.type);
-    const unsetRanges = lazily(() => (isLasting && !variable.external ? rangesBefore(point, code) : []));
+    const unsetRanges = lazily(() => (isStatic && !variable.external ? rangesBefore(point, code) : []));
     return {
       ...labels[index],
       place: row.place,
       constant: row.watches.every((it) => it.constant === constant) ? constant : undefined,
-      isLasting,
+      isStatic,
       get scope(): NamedVariable["scope"] {
         return scopeOf();
       },
       get type(): ValueType {
         return typeOf();
       },
-      get ranges(): readonly HeldRange[] {
+      get ranges(): readonly LocationRange[] {
         return heldRanges().get(row) ?? [];
       },
       get unsetRanges(): readonly AddressRange[] {
@@ -106,7 +106,7 @@ function labelsOf(rows: readonly Row[]): Pick<NamedVariable, "name" | "longName"
 }
 
 /** Adds a range, or makes the last one longer. */
-function extend(ranges: HeldRange[], next: HeldRange): void {
+function extend(ranges: LocationRange[], next: LocationRange): void {
   const last = ranges.at(-1);
   const isAlike = last?.chunk === next.chunk && last.place === next.place && last.constant === next.constant;
   const isAdjacent = isAlike && last.end === next.start;
@@ -114,8 +114,8 @@ function extend(ranges: HeldRange[], next: HeldRange): void {
   else ranges.push(next);
 }
 
-function heldRangesOf(rows: readonly Row[], code: readonly Located[]): Map<Row, HeldRange[]> {
-  const ranges = new Map(rows.map((row): [Row, HeldRange[]] => [row, []]));
+function heldRangesOf(rows: readonly Row[], code: readonly Located[]): Map<Row, LocationRange[]> {
+  const ranges = new Map(rows.map((row): [Row, LocationRange[]] => [row, []]));
   const byWatch = new Map(rows.flatMap((row) => row.watches.map((watch) => [watch, ranges.get(row)])));
   for (const { line, ...range } of code) {
     for (const [watch, place] of line.locations?.() ?? [])

@@ -1,24 +1,21 @@
 // Instruction selection: reshapes the IR until each statement is one instruction that this firmware obeys.
 
 import { MIN_INT, type Target, wrap16 } from "../bytecode/machine.js";
+import { constantOf, isAccess, readsOf, variableOf } from "../ir/def-use.js";
 import {
   type Assignment,
   constant,
-  constantOf,
   type Effect,
-  isAccess,
   type Operand,
-  readsOf,
   type Statement,
   set,
   type TaskCode,
   temporary,
   use,
   type Variable,
-  variableOf,
 } from "../ir/ir.js";
 import { Liveness, rewriteStatements } from "../ir/liveness.js";
-import { disowned } from "../ir/origin.js";
+import { withoutStore } from "../ir/origin.js";
 import { isPrivate, isStable, touchesFixed } from "../ir/purity.js";
 import { rangeOf } from "../ir/range.js";
 import { changeEach, updateBlock } from "../ir/rewrite.js";
@@ -72,7 +69,10 @@ function addNegatedProducts(task: TaskCode): boolean {
       const isLastUse = variableOf(subtrahend) === target && isPrivate(target) && !live.has(target);
       const isUnchecked = !statement.checks?.length && !product.checks?.length;
       if (factor !== undefined && isLastUse && isUnchecked && variableOf(minuend) !== target) {
-        statements[index - 1] = { ...disowned(product), operands: product.operands.with(1, constant(wrap16(-factor))) };
+        statements[index - 1] = {
+          ...withoutStore(product),
+          operands: product.operands.with(1, constant(wrap16(-factor))),
+        };
         statements[index] = { ...statement, op: "add", operands: [minuend, use(target)] };
       }
       return [statement];

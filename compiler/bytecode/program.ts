@@ -60,7 +60,7 @@ export interface AddressRange {
 }
 
 /** A task that is about to execute one of these has the variable's value in `place`, or else it is `constant`. */
-export interface HeldRange extends AddressRange {
+export interface LocationRange extends AddressRange {
   readonly place?: number;
   readonly constant?: number;
 }
@@ -84,9 +84,9 @@ export interface NamedVariable {
   /** The global that holds it and nothing else. Absent if it has none. */
   readonly place?: number;
   /** Whether it outlives any call. Then `place` holds it unless a task is in one of `unsetRanges`. */
-  readonly isLasting?: boolean;
+  readonly isStatic?: boolean;
   readonly unsetRanges?: readonly AddressRange[];
-  readonly ranges?: readonly HeldRange[];
+  readonly ranges?: readonly LocationRange[];
   /** In a debug build, its value if that is known and is the same in every call. */
   readonly constant?: number;
 }

@@ -1,7 +1,6 @@
 import { holds } from "../ir/fold.js";
 import {
   type Block,
-  type Exit,
   goto,
   newBlock,
   type Operand,
@@ -9,9 +8,10 @@ import {
   type Rule,
   type Statement,
   successors,
+  type Terminator,
   type Variable,
 } from "../ir/ir.js";
-import { disowned, type Origin } from "../ir/origin.js";
+import { type Origin, withoutStore } from "../ir/origin.js";
 
 /** For the selectors of choices, the keys that they cannot hold. */
 type Exclusions = ReadonlyMap<Variable, ReadonlySet<number>>;
@@ -123,7 +123,7 @@ export class Builder {
   /** Says that the last statement has stored no value that the source knows. */
   disownLast(): void {
     const last = this.current?.statements.pop();
-    if (last) this.current?.statements.push(disowned(last));
+    if (last) this.current?.statements.push(withoutStore(last));
   }
 
   jump(target: Block): void {
@@ -148,7 +148,7 @@ export class Builder {
     this.enter(after);
   }
 
-  leave(exit: Exit): void {
+  leave(exit: Terminator): void {
     const { current, exclusions } = this;
     if (!current) return;
     this.current = undefined;

@@ -7,7 +7,7 @@ import { errors } from "../diagnostics/catalogue.js";
 import { type Diagnostics, type Problem, Refusal, type Span } from "../diagnostics/diagnostic.js";
 import { rulesOf } from "../ir/fold.js";
 import { type Assignment, type Block, constant, type Operand, type Rule, set, use, type Variable } from "../ir/ir.js";
-import type { Origin, Visible, Watch } from "../ir/origin.js";
+import type { Origin, ScopeChain, Watch } from "../ir/origin.js";
 import type { LoweringFacts, Site } from "./analysis/mutability.js";
 import { UncheckedUses } from "./analysis/unchecked-undefined.js";
 import { Builder } from "./builder.js";
@@ -41,7 +41,7 @@ export interface LoweringOptions {
   readonly target: Target;
   readonly debug: boolean;
   /** As in the plan. */
-  readonly isLavish: boolean;
+  readonly hasFullDebugInfo: boolean;
 }
 
 /** Abandons one expression or statement, whose error has been reported. */
@@ -88,7 +88,7 @@ export class Context {
   variableCount: number = 0;
   readonly unsetVariables: Map<Variable, UnsetVariable> = new Map();
   readonly watches: Watch[] = [];
-  visible: Visible | undefined;
+  visible: ScopeChain | undefined;
   pointCount: number = 0;
   /** The blocks of each task that uses a cell after a late write. */
   readonly lateUses: Map<LateWrite, Set<readonly Block[]>> = new Map();

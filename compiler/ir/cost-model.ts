@@ -3,8 +3,9 @@
 import { innermostLoops } from "../../common/graph-loops.js";
 import { sizeOf } from "../bytecode/encoding.js";
 import { TICK_MS } from "../bytecode/machine.js";
+import { constantOf, variableOf } from "./def-use.js";
 import { type BlockLoop, blocksInOrder, loopsOf, nextBlocks } from "./graph.js";
-import { type Block, constantOf, type Statement, type Step, type TaskCode, variableOf } from "./ir.js";
+import type { Block, Statement, Step, TaskCode } from "./ir.js";
 
 export const ASSIGN_BYTES: number = sizeOf("set");
 export const TEST_BYTES: number = sizeOf("test");

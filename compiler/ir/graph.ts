@@ -1,17 +1,8 @@
 // A task's blocks as a graph.
 
 import { findLoops, flowOrder, innermostLoops, type Loop, predecessorsOf } from "../../common/graph-loops.js";
-import {
-  type Block,
-  goto,
-  redirect,
-  type Step,
-  stepsOf,
-  successors,
-  type TaskCode,
-  type Variable,
-  writesOf,
-} from "./ir.js";
+import { stepsOf, writesOf } from "./def-use.js";
+import { type Block, goto, redirect, type Step, successors, type TaskCode, type Variable } from "./ir.js";
 import { handlersOf } from "./regions.js";
 import { areIdentical } from "./rewrite.js";
 

@@ -1,4 +1,5 @@
-import { type Block, copiedBy, type Step, type TaskCode, type Variable, variableOf, writesOf } from "./ir.js";
+import { copiedBy, variableOf, writesOf } from "./def-use.js";
+import type { Block, Step, TaskCode, Variable } from "./ir.js";
 import { visitLiveness } from "./liveness.js";
 
 /** This is far more than can fit, and giving up here keeps the graph small. */

@@ -1,6 +1,5 @@
 // The control-flow IR: each task is a list of blocks of three-address statements over unlimited variables.
 
-import { addTo } from "../../common/add-to.js";
 import type { SourceName } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
 import type { Span } from "../diagnostics/diagnostic.js";
@@ -140,18 +139,18 @@ export interface CountDown extends Common {
   readonly done: Block;
 }
 
-export type Exit =
+export type Terminator =
   | Branch
   | CountDown
   | Guard
   | (Common & { readonly kind: "goto"; readonly target: Block })
   | (Common & { readonly kind: "stop" | "stopAll" });
 
-export type Step = Statement | Exit;
+export type Step = Statement | Terminator;
 
 export interface Block {
   statements: Statement[];
-  exit: Exit;
+  exit: Terminator;
 }
 
 export interface TaskCode {
@@ -178,7 +177,12 @@ export interface Unit {
 
 export const constant = (value: number): Operand => ({ kind: "constant", value });
 export const use = (variable: Variable): Operand => ({ kind: "variable", variable });
-export const goto = (target: Block, origin: Span | undefined): Exit => ({ kind: "goto", target, operands: [], origin });
+export const goto = (target: Block, origin: Span | undefined): Terminator => ({
+  kind: "goto",
+  target,
+  operands: [],
+  origin,
+});
 export const newBlock = (): Block => ({ statements: [], exit: { kind: "stop", operands: [] } });
 
 /** A variable that is made after lowering. */
@@ -198,7 +202,7 @@ export function effect(op: OpName, literals: readonly number[], operands: readon
   return { kind: "effect", op, literals, operands };
 }
 
-export function successors(exit: Exit): readonly Block[] {
+export function successors(exit: Terminator): readonly Block[] {
   if (exit.kind === "branch") return [exit.ifTrue, exit.ifFalse];
   if (exit.kind === "countDown") return [exit.body, exit.done];
   if (exit.kind === "guard") return [exit.body, exit.handler];
@@ -206,7 +210,7 @@ export function successors(exit: Exit): readonly Block[] {
 }
 
 /** The same exit to other blocks. `position` is the block's among the successors. */
-export function redirect(exit: Exit, replace: (next: Block, position: number) => Block): Exit {
+export function redirect(exit: Terminator, replace: (next: Block, position: number) => Block): Terminator {
   const old = successors(exit);
   const next = old.map(replace);
   if (next[0] === old[0] && next[1] === old[1]) return exit;
@@ -221,99 +225,4 @@ export function copyOfTask(task: TaskCode): TaskCode {
   const copies = new Map(task.blocks.map((block) => [block, { ...block, statements: [...block.statements] }]));
   for (const copy of copies.values()) copy.exit = redirect(copy.exit, (next) => copies.get(next) ?? next);
   return { ...task, blocks: [...copies.values()] };
-}
-
-export const isAccess = (step: Step): step is Load | Store => step.kind === "load" || step.kind === "store";
-
-/** The cells that are variables. A load's may also be constants. */
-export function cellVariablesOf(access: Load | Store): readonly Variable[] {
-  return access.kind === "store" ? access.cells : access.cells.flatMap((cell) => variableOf(cell) ?? []);
-}
-
-/** The operand that the step copies into its target, if it is a `set`. */
-export function copiedBy(step: Step | undefined): Operand | undefined {
-  return step?.kind === "assign" && step.op === "set" ? step.operands[0] : undefined;
-}
-
-export function variableOf(operand: Operand | undefined): Variable | undefined {
-  return operand?.kind === "variable" && !operand.source ? operand.variable : undefined;
-}
-
-export function constantOf(operand: Operand | undefined): number | undefined {
-  return operand?.kind === "constant" ? operand.value : undefined;
-}
-
-export function sameOperand(a: Operand, b: Operand): boolean {
-  if (a.kind === "constant") return a.value === constantOf(b);
-  return variableOf(a) !== undefined && variableOf(a) === variableOf(b);
-}
-
-/** The variable that the step is sure to overwrite. */
-export function targetOf(step: Step): Variable | undefined {
-  return step.kind === "assign" || step.kind === "load" ? step.target : undefined;
-}
-
-export function assignsTo(statement: Statement, variable: Variable): boolean {
-  return targetOf(statement) === variable;
-}
-
-/** The variables that the step may change. */
-export function writesOf(step: Step): readonly Variable[] {
-  if (step.kind === "store") return step.cells;
-  return step.kind === "assign" || step.kind === "load" ? [step.target] : [];
-}
-
-function addVariables(operands: readonly Operand[], variables: Variable[]): Variable[] {
-  for (const operand of operands) {
-    if (operand.kind !== "variable") continue;
-    variables.push(operand.variable);
-    if (operand.cells) addVariables(operand.cells, variables);
-  }
-  return variables;
-}
-
-/** The variables whose values the step may need. */
-export function readsOf(step: Step): Variable[] {
-  const reads = addVariables(step.operands, []);
-  return step.kind === "load" ? addVariables(step.cells, reads) : reads;
-}
-
-export const statementsOf = ({ blocks }: TaskCode): Statement[] => blocks.flatMap(({ statements }) => statements);
-
-export function stepsOf({ blocks }: Pick<TaskCode, "blocks">): Step[] {
-  const steps: Step[] = [];
-  for (const { statements, exit } of blocks) {
-    for (const statement of statements) steps.push(statement);
-    steps.push(exit);
-  }
-  return steps;
-}
-
-/** For each variable, the steps for which `mentionsOf` gives it, once for each mention. */
-export function stepsByVariable(
-  steps: readonly Step[],
-  mentionsOf: (step: Step) => readonly Variable[],
-): Map<Variable, Step[]> {
-  const index = new Map<Variable, Step[]>();
-  for (const step of steps) for (const variable of mentionsOf(step)) addTo(index, variable, step);
-  return index;
-}
-
-export const readsAndWritesOf = (step: Step): Variable[] => [...readsOf(step), ...writesOf(step)];
-
-/** Every variable that a task reads or writes, in order of appearance. */
-export function variablesOf(task: TaskCode): Set<Variable> {
-  return new Set(stepsOf(task).flatMap(readsAndWritesOf));
-}
-
-/** The first statement that assigns to a variable, in the order of layout, and where it stands. */
-export function firstStore(
-  { blocks }: TaskCode,
-  variable: Variable,
-): { readonly block: Block; readonly index: number; readonly statement: Statement } | undefined {
-  for (const block of blocks) {
-    const index = block.statements.findIndex((it) => assignsTo(it, variable));
-    if (index >= 0) return { block, index, statement: block.statements[index] };
-  }
-  return undefined;
 }

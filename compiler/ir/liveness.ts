@@ -1,14 +1,6 @@
+import { readsOf, targetOf } from "./def-use.js";
 import { predecessorsIn } from "./graph.js";
-import {
-  type Block,
-  readsOf,
-  type Statement,
-  type Step,
-  successors,
-  type TaskCode,
-  targetOf,
-  type Variable,
-} from "./ir.js";
+import { type Block, type Statement, type Step, successors, type TaskCode, type Variable } from "./ir.js";
 import { closesRegion, handlersOf } from "./regions.js";
 import { changeEach, updateBlock } from "./rewrite.js";
 

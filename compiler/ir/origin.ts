@@ -9,7 +9,7 @@ export interface Origin extends Span {
   readonly point?: number;
   /** The point of the assignment whose value the step stores. Absent if it stores none that the source knows. */
   readonly store?: number;
-  readonly visible?: Visible;
+  readonly visible?: ScopeChain;
   /** In a debug build, the step is a probe that stands where a statement or a loop's iteration begins. */
   readonly isStop?: boolean;
   /** What was passed to the datalog's `add`. */
@@ -38,9 +38,9 @@ export interface Watch {
 }
 
 /** The chain of watches in scope, with those of the inlined callers. The innermost is first. */
-export interface Visible {
+export interface ScopeChain {
   readonly watch: Watch;
-  readonly outer: Visible | undefined;
+  readonly outer: ScopeChain | undefined;
 }
 
 /** For a pass that moves a step to another time, at which the variables are not as its line would find them. */
@@ -49,6 +49,6 @@ export function withoutScope<Kind extends { readonly origin?: Origin }>(step: Ki
 }
 
 /** For a pass that makes a step store another value than the source does, or copies it into each iteration. */
-export function disowned<Kind extends { readonly origin?: Origin }>(step: Kind): Kind {
+export function withoutStore<Kind extends { readonly origin?: Origin }>(step: Kind): Kind {
   return step.origin ? { ...step, origin: { ...step.origin, store: undefined } } : step;
 }

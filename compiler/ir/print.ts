@@ -1,15 +1,6 @@
 import { unreachable } from "../../common/unreachable.js";
-import {
-  type Block,
-  type Exit,
-  type Load,
-  type Operand,
-  type Statement,
-  type Store,
-  type TaskCode,
-  type Variable,
-  variablesOf,
-} from "./ir.js";
+import { variablesOf } from "./def-use.js";
+import type { Block, Load, Operand, Statement, Store, TaskCode, Terminator, Variable } from "./ir.js";
 
 /** Blocks and variables are numbered as they appear. `@` marks a volatile variable, `%` any other. */
 export function printIr(tasks: readonly TaskCode[]): string {
@@ -29,7 +20,7 @@ function printTask({ number, name, blocks }: TaskCode, numbers: ReadonlyMap<Vari
   };
   const at = ({ operands, isIndirect }: Load | Store): string =>
     `${isIndirect ? "through" : "at"} ${operand(operands[0])}`;
-  const step = (it: Statement | Exit): string => {
+  const step = (it: Statement | Terminator): string => {
     const operands = it.operands.map(operand);
     switch (it.kind) {
       case "assign":

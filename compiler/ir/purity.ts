@@ -1,5 +1,6 @@
 // Which variables, operands and statements a pass may drop, repeat or move.
-import { type Assignment, type Load, type Operand, readsAndWritesOf, type Statement, type Variable } from "./ir.js";
+import { readsAndWritesOf } from "./def-use.js";
+import type { Assignment, Load, Operand, Statement, Variable } from "./ir.js";
 
 /** A variable that only its own task's statements change or see. Passes may do as they like with it. */
 export function isPrivate(variable: Variable): boolean {

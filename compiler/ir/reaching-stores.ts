@@ -1,5 +1,6 @@
 // Reaching definitions: which of the source's assignments may have been the last to write each variable.
-import { type Block, type Step, successors, type TaskCode, type Variable, writesOf } from "./ir.js";
+import { writesOf } from "./def-use.js";
+import { type Block, type Step, successors, type TaskCode, type Variable } from "./ir.js";
 import { closesRegion, handlersOf } from "./regions.js";
 
 /** The stores' points, in order. A variable is left out if some path gives it no value, or none from the source. */

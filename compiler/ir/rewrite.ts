@@ -1,5 +1,5 @@
 // Steps are immutable, and a pass keeps those that it does not change. So identity tells whether anything changed.
-import type { Block, Exit, Operand, Statement, Step } from "./ir.js";
+import type { Block, Operand, Statement, Step, Terminator } from "./ir.js";
 
 /** The same step with other operands, or the step itself if `replace` changes none. */
 export function mapOperands<Kind extends Step>(step: Kind, replace: (operand: Operand) => Operand): Kind {
@@ -14,7 +14,7 @@ export function areIdentical<Item>(a: readonly Item[], b: readonly Item[]): bool
 }
 
 /** Gives a block new contents, and says whether they differ from the old. */
-export function updateBlock(block: Block, statements: Statement[], exit: Exit = block.exit): boolean {
+export function updateBlock(block: Block, statements: Statement[], exit: Terminator = block.exit): boolean {
   const changed = exit !== block.exit || !areIdentical(statements, block.statements);
   block.statements = statements;
   block.exit = exit;

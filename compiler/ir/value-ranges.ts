@@ -2,22 +2,10 @@
 
 import { addTo } from "../../common/add-to.js";
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
+import { constantOf, variableOf } from "./def-use.js";
 import { mirrored, negated } from "./fold.js";
 import { blocksInOrder, loopsOf, nextBlocks, type Predecessors, predecessorsIn, writtenIn } from "./graph.js";
-import {
-  type Block,
-  constantOf,
-  type Exit,
-  type Load,
-  type Operand,
-  type Range,
-  type Relation,
-  type Statement,
-  type Store,
-  type TaskCode,
-  type Variable,
-  variableOf,
-} from "./ir.js";
+import type { Block, Load, Operand, Range, Relation, Statement, Store, TaskCode, Terminator, Variable } from "./ir.js";
 import { Liveness } from "./liveness.js";
 import { isPrivate } from "./purity.js";
 import { ANY, narrowed, overlap, rangeOf, resultRange, union, within } from "./range.js";
@@ -65,7 +53,7 @@ export function stepForward(facts: Facts, statement: Statement): void {
 }
 
 /** The facts on the edge to each successor, or none if that edge is never taken. They may share the given map. */
-export function factsAlong(facts: Facts, exit: Exit): (Facts | undefined)[] {
+export function factsAlong(facts: Facts, exit: Terminator): (Facts | undefined)[] {
   if (exit.kind !== "branch") return [facts, facts];
   return [factsWhere(facts, exit.operands, exit.relation), factsWhere(facts, exit.operands, negated(exit.relation))];
 }

@@ -1,21 +1,8 @@
 // Checks the invariants that the passes and the back end rely on.
 
+import { isAccess, readsOf, stepsOf, variableOf, variablesOf, writesOf } from "./def-use.js";
 import { blocksInOrder, nextBlocks } from "./graph.js";
-import {
-  type Block,
-  type Form,
-  isAccess,
-  isCompound,
-  type Range,
-  readsOf,
-  type Step,
-  stepsOf,
-  type TaskCode,
-  type Variable,
-  variableOf,
-  variablesOf,
-  writesOf,
-} from "./ir.js";
+import { type Block, type Form, isCompound, type Range, type Step, type TaskCode, type Variable } from "./ir.js";
 import { Liveness } from "./liveness.js";
 import { printIr } from "./print.js";
 import { ANY, rangeOf, within } from "./range.js";

@@ -1,22 +1,17 @@
 // Whole-program passes over the variables that several tasks use.
 
-import { loopsOf } from "../ir/graph.js";
 import {
-  type Block,
   copiedBy,
-  goto,
-  type Range,
   readsAndWritesOf,
-  type Statement,
   statementsOf,
   stepsByVariable,
   stepsOf,
-  type TaskCode,
   targetOf,
-  type Variable,
   variablesOf,
   writesOf,
-} from "../ir/ir.js";
+} from "../ir/def-use.js";
+import { loopsOf } from "../ir/graph.js";
+import { type Block, goto, type Range, type Statement, type TaskCode, type Variable } from "../ir/ir.js";
 import { isPrivate } from "../ir/purity.js";
 import { union } from "../ir/range.js";
 import { changeEach } from "../ir/rewrite.js";

@@ -1,14 +1,6 @@
 // Algebraic simplification: combines two steps with constants into one.
-import {
-  type Assignment,
-  type Check,
-  constant,
-  constantOf,
-  type Operand,
-  type Probe,
-  temporary,
-  use,
-} from "../ir/ir.js";
+import { constantOf } from "../ir/def-use.js";
+import { type Assignment, type Check, constant, type Operand, type Probe, temporary, use } from "../ir/ir.js";
 import { ANY, includes, mayOverflow } from "../ir/range.js";
 import type { Definitions } from "./available-expressions.js";
 

@@ -1,14 +1,12 @@
 // Annotates each operand with its range, and folds the operations, checks and branches that the ranges decide.
 
 import { MAX_POWER, wrap16 } from "../bytecode/machine.js";
+import { constantOf, copiedBy, sameOperand } from "../ir/def-use.js";
 import {
   type Assignment,
   type Branch,
   type Check,
   constant,
-  constantOf,
-  copiedBy,
-  type Exit,
   goto,
   type Load,
   type Operand,
@@ -16,9 +14,9 @@ import {
   type Statement,
   type Step,
   type Store,
-  sameOperand,
   set,
   type TaskCode,
+  type Terminator,
 } from "../ir/ir.js";
 import { isStable } from "../ir/purity.js";
 import { ANY, bitsOf, includes, outcome, overlap, rangeOf, soleValue, unwrappedRange, within } from "../ir/range.js";
@@ -147,7 +145,7 @@ function sameAs({ op, operands }: Assignment): Operand | undefined {
   }
 }
 
-function simplifyBranch(branch: Branch): Exit {
+function simplifyBranch(branch: Branch): Terminator {
   const { operands, relation, ifTrue, ifFalse, origin } = branch;
   if (!operands.every(isStable)) return branch;
   const [left, right] = operands.map(rangeOf);

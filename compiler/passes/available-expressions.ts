@@ -1,18 +1,8 @@
 // Available expressions: at each step, the assignments whose targets and operands have not changed since.
 
+import { copiedBy, sameOperand, variableOf, writesOf } from "../ir/def-use.js";
 import { blocksInOrder, hasOneEntry, loopsOf, predecessorsIn, writtenIn } from "../ir/graph.js";
-import {
-  type Assignment,
-  type Block,
-  copiedBy,
-  type Operand,
-  type Statement,
-  sameOperand,
-  type TaskCode,
-  type Variable,
-  variableOf,
-  writesOf,
-} from "../ir/ir.js";
+import type { Assignment, Block, Operand, Statement, TaskCode, Variable } from "../ir/ir.js";
 import { isPure, touchesFixed } from "../ir/purity.js";
 
 /** Remembering more would be slow, and would keep values in variables for long. */

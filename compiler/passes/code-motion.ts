@@ -2,6 +2,7 @@
 
 import { lazily } from "../../common/lazily.js";
 import { ASSIGN_BYTES, costModelOf } from "../ir/cost-model.js";
+import { copiedBy, readsAndWritesOf, readsOf, stepsByVariable, writesOf } from "../ir/def-use.js";
 import {
   addPreheader,
   type BlockLoop,
@@ -11,19 +12,7 @@ import {
   predecessorsIn,
   stepsIn,
 } from "../ir/graph.js";
-import {
-  type Assignment,
-  type Block,
-  copiedBy,
-  type Load,
-  readsAndWritesOf,
-  readsOf,
-  type Statement,
-  stepsByVariable,
-  type TaskCode,
-  type Variable,
-  writesOf,
-} from "../ir/ir.js";
+import type { Assignment, Block, Load, Statement, TaskCode, Variable } from "../ir/ir.js";
 import { Liveness } from "../ir/liveness.js";
 import { withoutScope } from "../ir/origin.js";
 import { isPure, touchesFixed } from "../ir/purity.js";

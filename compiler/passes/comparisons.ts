@@ -1,16 +1,9 @@
 // Compares what a value was computed from: `raw / 10 > 5` is `raw >= 60`.
 
 import { wrap16 } from "../bytecode/machine.js";
+import { constantOf } from "../ir/def-use.js";
 import { holds, mirrored, negated, unwrapped } from "../ir/fold.js";
-import {
-  type Assignment,
-  type Branch,
-  constant,
-  constantOf,
-  type Operand,
-  type Range,
-  type Relation,
-} from "../ir/ir.js";
+import { type Assignment, type Branch, constant, type Operand, type Range, type Relation } from "../ir/ir.js";
 import { bitsOf, mayOverflow, rangeOf } from "../ir/range.js";
 import { type DefinitionOf, linearFormOf, withConstant } from "./algebra.js";
 

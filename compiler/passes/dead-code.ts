@@ -1,4 +1,5 @@
-import { copiedBy, type Statement, type TaskCode, type Variable, variableOf } from "../ir/ir.js";
+import { copiedBy, variableOf } from "../ir/def-use.js";
+import type { Statement, TaskCode, Variable } from "../ir/ir.js";
 import { Liveness, rewriteStatements } from "../ir/liveness.js";
 import { isPrivate, isPure, isStable } from "../ir/purity.js";
 

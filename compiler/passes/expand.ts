@@ -1,11 +1,11 @@
 // Builds JavaScript's other operators from the firmware's six. Known ranges allow shorter forms.
 
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
+import { constantOf } from "../ir/def-use.js";
 import {
   type Check,
   type CompoundOp,
   constant,
-  constantOf,
   isCompound,
   type MachineOp,
   newBlock,

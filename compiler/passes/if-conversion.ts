@@ -1,5 +1,6 @@
 // If-conversion. A selection is a branch that only chooses one variable's value, such as a clamp.
 
+import { constantOf, copiedBy, readsOf, sameOperand, stepsByVariable, stepsOf } from "../ir/def-use.js";
 import { fold, holds } from "../ir/fold.js";
 import { predecessorsIn } from "../ir/graph.js";
 import {
@@ -7,15 +8,9 @@ import {
   type Block,
   type Branch,
   constant,
-  constantOf,
-  copiedBy,
   goto,
   type Operand,
-  readsOf,
-  sameOperand,
   set,
-  stepsByVariable,
-  stepsOf,
   type TaskCode,
   temporary,
   use,

@@ -1,4 +1,5 @@
-import { type TaskCode, writesOf } from "../ir/ir.js";
+import { writesOf } from "../ir/def-use.js";
+import type { TaskCode } from "../ir/ir.js";
 import { Liveness } from "../ir/liveness.js";
 import { closesRegion, handlersOf } from "../ir/regions.js";
 

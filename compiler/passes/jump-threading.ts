@@ -3,20 +3,18 @@
 
 import { innermostLoops } from "../../common/graph-loops.js";
 import { bytesOf, type CostModel, costModelOf, JUMP_BYTES, TEST_BYTES } from "../ir/cost-model.js";
+import { copiedBy, readsOf, targetOf } from "../ir/def-use.js";
 import { type BlockLoop, loopsOf } from "../ir/graph.js";
 import {
   type Assignment,
   type Block,
   type Branch,
-  copiedBy,
-  type Exit,
   goto,
-  readsOf,
   redirect,
   type Statement,
   successors,
   type TaskCode,
-  targetOf,
+  type Terminator,
   type Variable,
 } from "../ir/ir.js";
 import { isPure, isStable } from "../ir/purity.js";
@@ -83,8 +81,8 @@ function isSame(a: Shortcut, b: Shortcut): boolean {
 }
 
 /** Gives the block at which the shortcut begins. */
-function addCopy(task: TaskCode, { statements, loopExit, target }: Shortcut, origin: Exit["origin"]): Block {
-  const add = (copied: readonly Statement[], exit: Exit): Block => {
+function addCopy(task: TaskCode, { statements, loopExit, target }: Shortcut, origin: Terminator["origin"]): Block {
+  const add = (copied: readonly Statement[], exit: Terminator): Block => {
     task.blocks.push({ statements: copied.map((it) => ({ ...it })), exit });
     return task.blocks[task.blocks.length - 1];
   };

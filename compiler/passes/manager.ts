@@ -1,6 +1,7 @@
 // Runs lists of passes, and lets a build print or verify the IR between them.
 import { addTo } from "../../common/add-to.js";
-import { type Form, stepsOf, type TaskCode } from "../ir/ir.js";
+import { stepsOf } from "../ir/def-use.js";
+import type { Form, TaskCode } from "../ir/ir.js";
 import { printIr } from "../ir/print.js";
 import { areIdentical } from "../ir/rewrite.js";
 import { verifyIr } from "../ir/verify.js";

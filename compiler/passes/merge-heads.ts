@@ -1,21 +1,18 @@
 // Code hoisting: the statements that begin both arms of a branch are run once, before it.
 
 import { originsOf } from "../bytecode/origins.js";
+import { readsOf, sameOperand, targetOf, variableOf } from "../ir/def-use.js";
 import { hasSoleEdge, predecessorsIn } from "../ir/graph.js";
 import {
   type Block,
   type Branch,
   type Operand,
-  readsOf,
   type Statement,
-  sameOperand,
   set,
   type TaskCode,
-  targetOf,
   temporary,
   use,
   type Variable,
-  variableOf,
 } from "../ir/ir.js";
 import { isPure, isStable, touchesFixed } from "../ir/purity.js";
 import { rangeOf, union } from "../ir/range.js";

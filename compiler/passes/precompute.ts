@@ -1,22 +1,9 @@
 // A variable that is only set to constants, and read by one operation with a constant, is set to the results instead.
 
+import { constantOf, readsOf, stepsByVariable, stepsOf, variableOf, writesOf } from "../ir/def-use.js";
 import { unwrapped } from "../ir/fold.js";
-import {
-  type Assignment,
-  constant,
-  constantOf,
-  readsOf,
-  type Statement,
-  type Step,
-  set,
-  stepsByVariable,
-  stepsOf,
-  type TaskCode,
-  use,
-  variableOf,
-  writesOf,
-} from "../ir/ir.js";
-import { disowned } from "../ir/origin.js";
+import { type Assignment, constant, type Statement, type Step, set, type TaskCode, use } from "../ir/ir.js";
+import { withoutStore } from "../ir/origin.js";
 import { isPure } from "../ir/purity.js";
 import { ANY, includes } from "../ir/range.js";
 
@@ -31,7 +18,7 @@ export function precomputeResults(task: TaskCode): boolean {
     const results = own.flatMap((store) => resultFor(store, reader) ?? []);
     if (results.length < own.length) continue;
     for (const [at, store] of own.entries())
-      replacements.set(store, disowned(set(variable, constant(results[at]), store.origin)));
+      replacements.set(store, withoutStore(set(variable, constant(results[at]), store.origin)));
     replacements.set(reader, set(reader.target, use(variable), reader.origin));
   }
   for (const block of task.blocks) block.statements = block.statements.map((it) => replacements.get(it) ?? it);

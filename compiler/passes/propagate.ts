@@ -1,27 +1,22 @@
 // Copy and constant propagation, common subexpression elimination, and algebraic combining of steps.
 
 import { lazily } from "../../common/lazily.js";
+import { constantOf, copiedBy, readsOf, stepsByVariable, stepsOf, variableOf } from "../ir/def-use.js";
 import { predecessorsIn } from "../ir/graph.js";
 import {
   type Assignment,
   constant,
-  constantOf,
-  copiedBy,
-  type Exit,
   type Operand,
-  readsOf,
   type Statement,
   type Step,
   set,
-  stepsByVariable,
-  stepsOf,
   type TaskCode,
+  type Terminator,
   use,
   type Variable,
-  variableOf,
 } from "../ir/ir.js";
 import { Liveness } from "../ir/liveness.js";
-import { disowned } from "../ir/origin.js";
+import { withoutStore } from "../ir/origin.js";
 import { isPure } from "../ir/purity.js";
 import { mayOverflow, overlap, rangeOf } from "../ir/range.js";
 import { mapOperands, updateBlock } from "../ir/rewrite.js";
@@ -56,7 +51,7 @@ export function propagate(task: TaskCode, plan: Plan): boolean {
       if (statement.kind === "effect") return withoutPowerClamp(statement, definitions, plan.target);
       if (statement.kind !== "assign" || statement.op === "set" || statement.op === "forget") return statement;
       const isOnlyTested = usesOf(statement.target).every(isZeroTest) && isPure(statement);
-      const masked = isOnlyTested ? asDivisibilityMask(disowned(statement)) : undefined;
+      const masked = isOnlyTested ? asDivisibilityMask(withoutStore(statement)) : undefined;
       if (masked) maskedVariables.add(masked.target);
       const combined = masked ?? combine(statement, soleDefinition) ?? statement;
       const earlier = plan.spendsVariables && combined.op !== "set" ? definitions.like(combined) : undefined;
@@ -97,7 +92,7 @@ export function propagate(task: TaskCode, plan: Plan): boolean {
   return changed;
 }
 
-function withoutRanges(exit: Exit, variables: ReadonlySet<Variable | undefined>): Exit {
+function withoutRanges(exit: Terminator, variables: ReadonlySet<Variable | undefined>): Terminator {
   return mapOperands(exit, (it) => (it.kind === "variable" && variables.has(it.variable) ? use(it.variable) : it));
 }
 

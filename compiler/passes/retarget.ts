@@ -1,14 +1,6 @@
 import { lazily } from "../../common/lazily.js";
-import {
-  type Assignment,
-  copiedBy,
-  type Load,
-  type Statement,
-  type TaskCode,
-  targetOf,
-  type Variable,
-  variableOf,
-} from "../ir/ir.js";
+import { copiedBy, targetOf, variableOf } from "../ir/def-use.js";
+import type { Assignment, Load, Statement, TaskCode, Variable } from "../ir/ir.js";
 import { Liveness, stepBackward } from "../ir/liveness.js";
 import { isPrivate } from "../ir/purity.js";
 import { changeEach, updateBlock } from "../ir/rewrite.js";

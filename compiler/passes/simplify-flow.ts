@@ -1,18 +1,9 @@
 // Simplifies the control-flow graph: skips empty blocks, drops unreachable ones and merges straight runs.
 
+import { constantOf, copiedBy, variableOf } from "../ir/def-use.js";
 import { holds } from "../ir/fold.js";
 import { blocksInOrder, hasSoleEdge, predecessorsIn } from "../ir/graph.js";
-import {
-  type Block,
-  constantOf,
-  copiedBy,
-  type Exit,
-  goto,
-  redirect,
-  type Statement,
-  type TaskCode,
-  variableOf,
-} from "../ir/ir.js";
+import { type Block, goto, redirect, type Statement, type TaskCode, type Terminator } from "../ir/ir.js";
 import { isPrivate, isStable } from "../ir/purity.js";
 import { areIdentical, changeEach, updateBlock } from "../ir/rewrite.js";
 
@@ -42,7 +33,7 @@ function destination(from: Block, start: Block): Block {
   return block;
 }
 
-function successorAfter(last: Statement | undefined, exit: Exit): Block | undefined {
+function successorAfter(last: Statement | undefined, exit: Terminator): Block | undefined {
   if (exit.kind !== "branch" || last?.kind !== "assign") return undefined;
   if (last.target !== variableOf(exit.operands[0]) || last.target.name || !isPrivate(last.target)) return undefined;
   const value = constantOf(copiedBy(last));
@@ -51,7 +42,7 @@ function successorAfter(last: Statement | undefined, exit: Exit): Block | undefi
   return holds(exit.relation, value, limit) ? exit.ifTrue : exit.ifFalse;
 }
 
-function decided(exit: Exit): Exit {
+function decided(exit: Terminator): Terminator {
   if (exit.kind !== "branch") return exit;
   const { operands, relation, ifTrue, ifFalse, origin } = exit;
   const [left, right] = operands;

@@ -2,20 +2,9 @@
 
 import { addTo } from "../../common/add-to.js";
 import { UnionFind } from "../../common/union-find.js";
+import { cellVariablesOf, isAccess, stepsByVariable, stepsOf, targetOf, writesOf } from "../ir/def-use.js";
 import { nextBlocks } from "../ir/graph.js";
-import {
-  type Block,
-  cellVariablesOf,
-  isAccess,
-  type Operand,
-  type Step,
-  stepsByVariable,
-  stepsOf,
-  type TaskCode,
-  targetOf,
-  type Variable,
-  writesOf,
-} from "../ir/ir.js";
+import type { Block, Operand, Step, TaskCode, Variable } from "../ir/ir.js";
 import { Liveness } from "../ir/liveness.js";
 import { isPrivate } from "../ir/purity.js";
 import { changeEach, mapOperands, updateBlock } from "../ir/rewrite.js";

@@ -1,11 +1,11 @@
 // The cameras, between the road monitor that judges their frames and the page that shows their pictures.
 import { causeOf, UserError } from "../../common/user-error.js";
 import type { Frame, FrameSource } from "../vision/frame.js";
-import { Judge } from "../vision/judge.js";
+import { FrameClassifier } from "../vision/frame-classifier.js";
 import { type CameraEvent, RoadMonitor } from "../vision/road-monitor.js";
-import { type Picked, pickThresholds } from "../vision/thresholds.js";
+import { type PickedThresholds, pickThresholds } from "../vision/thresholds.js";
 import { View } from "../vision/view.js";
-import { outlineOf } from "../vision/zones.js";
+import { zoneOutlineOf } from "../vision/zones.js";
 import { type Crossing, roadName } from "../world/grid.js";
 import type { Lot } from "../world/lot.js";
 import type { Corners, Pixel } from "../world/schema/camera.js";
@@ -18,7 +18,7 @@ export class CameraController {
   private readonly frames: (Frame | undefined)[] = [];
   private readonly conditions: Pick<CameraView, "state" | "problem">[] = [];
   private roadMonitor: RoadMonitor;
-  private judges: readonly Judge[] = [];
+  private judges: readonly FrameClassifier[] = [];
   private robotPath: readonly Crossing[] = [];
   private frameCount: number = 0;
   private shown: readonly CameraView[] | undefined;
@@ -49,7 +49,9 @@ export class CameraController {
       };
       return { reference: source.reference, latestFrame };
     });
-    this.judges = recorded.map(({ reference }, index) => new Judge(lot.cameras[index], lot.spacing, reference));
+    this.judges = recorded.map(
+      ({ reference }, index) => new FrameClassifier(lot.cameras[index], lot.spacing, reference),
+    );
     this.lot = lot;
     this.shown = undefined;
     this.roadMonitor = new RoadMonitor(
@@ -71,10 +73,10 @@ export class CameraController {
     return events;
   }
 
-  pickThresholds(camera: number): Picked {
+  pickThresholds(camera: number): PickedThresholds {
     const frame = this.frames.at(camera);
     if (!frame) throw new UserError("That camera has shown no picture yet. Wait for one.");
-    return pickThresholds(frame, new Judge(this.lot.cameras[camera], this.lot.spacing), this.robotPath);
+    return pickThresholds(frame, new FrameClassifier(this.lot.cameras[camera], this.lot.spacing), this.robotPath);
   }
 
   views(): readonly CameraView[] {
@@ -113,18 +115,18 @@ export class CameraController {
     const corners: Corners = [a, b, c, d];
     const picture = { number: this.frameCount, size, corners, zones: [] };
     try {
-      const { verdicts, layout, blindness } = this.judges[index].judge(frame, this.robotPath);
+      const { verdicts, zoneMap, fault } = this.judges[index].classify(frame, this.robotPath);
       const scaled = (at: number, from: number, to: number): number =>
         Number((((at + 0.5) * to) / from - 0.5).toFixed(1));
-      const zones = layout.zones.map(({ road, pose }, zone) => ({
+      const zones = zoneMap.zones.map(({ road, pose }, zone) => ({
         road: roadName(road),
-        outline: outlineOf(layout.view, pose).map(
+        outline: zoneOutlineOf(zoneMap.view, pose).map(
           ([x, y]): Pixel => [scaled(x, frame.width, size[0]), scaled(y, frame.height, size[1])],
         ),
         state: verdicts[zone].state,
         share: Math.round(verdicts[zone].share),
       }));
-      return { ...base, picture: { ...picture, zones }, problem: base.problem ?? blindness?.reason };
+      return { ...base, picture: { ...picture, zones }, problem: base.problem ?? fault?.reason };
     } catch (error) {
       return { ...base, picture, problem: causeOf(error) };
     }

@@ -31,7 +31,7 @@ export class FreeDriving {
     const onMove = (): void => {
       this.isInControl = true;
     };
-    return driveFreely(brick, { wheels, power: MAX_POWER, wish: requestedMove, onMove }).finally(() => {
+    return driveFreely(brick, { wheels, power: MAX_POWER, nextMove: requestedMove, onMove }).finally(() => {
       this.isInControl = false;
     });
   }

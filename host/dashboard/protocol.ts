@@ -8,7 +8,7 @@ import type { TaskState } from "../setup/debugger/debugger.js";
 import type { FloorPicture } from "../sim/physics/floor-picture.js";
 import type { Moment, Scenery } from "../sim/physics/picture.js";
 import type { CameraState } from "../vision/camera-monitor.js";
-import type { RoadState } from "../vision/judge.js";
+import type { RoadState } from "../vision/frame-classifier.js";
 import type { Crossing, Place } from "../world/grid.js";
 import type { Corners, Pixel, Thresholds } from "../world/schema/camera.js";
 import type { World } from "../world/schema/world.js";

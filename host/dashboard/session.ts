@@ -253,7 +253,7 @@ export class Session {
   private startMoving(activity: string, job: Job): void {
     this.start(activity, (context) =>
       job(context).finally(() => {
-        if (this.polled) this.polled.isStopPending = !this.rig.brick.link.isInTouch;
+        if (this.polled) this.polled.isStopPending = !this.rig.brick.link.isSynchronised;
       }),
     );
     this.simulation?.setPaused(false);

@@ -11,7 +11,7 @@ import { RideQueue } from "../navigator/rides.js";
 import { Router } from "../navigator/router.js";
 import type { Tracker } from "../navigator/tracker.js";
 import { costsOf } from "../planning/costs.js";
-import type { Answer, Planner, Query } from "../planning/planner.js";
+import type { Planner, PlanResult, Query } from "../planning/planner.js";
 import { PLANNER_NAMES, PLANNERS, type PlannerName } from "../planning/planners.js";
 import type { Rig } from "../setup/rig.js";
 import {
@@ -92,7 +92,7 @@ export class TripController implements Planner {
   }
 
   /** By the planner that is chosen just now. */
-  plan(query: Query): Answer {
+  plan(query: Query): PlanResult {
     const crossings = new Set<number>();
     const answer = PLANNERS[this.planner].plan({ ...query, onExpand: (crossing) => crossings.add(crossing) });
     this.search = { crossings: [...crossings], nodes: answer.expanded };
@@ -153,7 +153,7 @@ export class TripController implements Planner {
 
   setPlanner(planner: PlannerName): void {
     this.planner = planner;
-    this.state.callForPlan();
+    this.state.requestReplan();
   }
 
   mark(road: string, state: "blocked" | "free"): void {
@@ -267,7 +267,7 @@ export class TripController implements Planner {
 
   private preview({ isPreviewStale }: Idle): void {
     const { state, start } = this;
-    if (!(state.takeCallForPlan() || isPreviewStale || state.changed.size > 0)) return;
+    if (!(state.takeReplanRequest() || isPreviewStale || state.changed.size > 0)) return;
     state.changed.clear();
     this.phase = { kind: "idle", isPreviewStale: false };
     this.route = [];

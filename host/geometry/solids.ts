@@ -28,7 +28,7 @@ export class Solids {
   }
 
   /** Adds a solid or moves it, whatever is there. */
-  put(solid: Solid, shape: Shape, cells: CellRange = this.index.spanOf(shape)): void {
+  put(solid: Solid, shape: Shape, cells: CellRange = this.index.cellRangeOf(shape)): void {
     solid.shape = shape;
     if (solid.cells && isSameRange(solid.cells, cells)) return;
     this.lift(solid);
@@ -43,7 +43,7 @@ export class Solids {
 
   /** Moves a solid, or else gives what is in its way. Only a robot stops a moving obstacle. */
   tryMove(solid: Solid, shape: Shape): Solid | undefined {
-    const cells = this.index.spanOf(shape);
+    const cells = this.index.cellRangeOf(shape);
     const inTheWay = this.index.find(cells, (other) => {
       if (other === solid || !other.presence.isPresent || (solid.kind !== "robot" && other.kind !== "robot"))
         return false;
@@ -57,7 +57,7 @@ export class Solids {
 
   touching(shape: Shape, except?: Solid): Solid | undefined {
     return this.index.find(
-      this.index.spanOf(shape),
+      this.index.cellRangeOf(shape),
       (solid) => solid !== except && solid.presence.isPresent && touches(shape, solid.shape),
     );
   }

@@ -21,7 +21,7 @@ export class SpatialIndex<Item> {
 
   constructor(private readonly cellMm: number = CELL_MM) {}
 
-  spanOf(shape: Shape, margin: number = 0): CellRange {
+  cellRangeOf(shape: Shape, margin: number = 0): CellRange {
     const halfAcross = margin + extentOf(shape, 1, 0);
     const halfUp = margin + extentOf(shape, 0, 1);
     return {
@@ -50,7 +50,7 @@ export class SpatialIndex<Item> {
       const along = (2 * piece + 1) * halfLength - box.halfLength;
       this.add(
         item,
-        this.spanOf({ ...box, x: box.x + along * box.cos, y: box.y + along * box.sin, halfLength }, margin),
+        this.cellRangeOf({ ...box, x: box.x + along * box.cos, y: box.y + along * box.sin, halfLength }, margin),
       );
     }
   }

@@ -57,10 +57,10 @@ export async function sendBlocks(link: Link, bytes: Uint8Array, options: BlockOp
     const size = Math.max(transferBytes(link, BLOCK_BYTES.max), min);
     const { request, data } = nextBlock(rest, { min, max: size }, count + 1);
     const minMs = size <= SMALL_BLOCK_BYTES ? TIMEOUT_MS.small : 1.5 * frameLength(data.length) * BYTE_MS;
-    const patienceMs = Math.min(Math.max(link.transport.now() - startMs, minMs), TIMEOUT_MS.max);
+    const timeoutMs = Math.min(Math.max(link.transport.now() - startMs, minMs), TIMEOUT_MS.max);
     let status: number = Status.badBlockSum;
     for (let left = retriesBadSum ? BAD_SUM_ATTEMPTS : 1; left > 0 && status === Status.badBlockSum; left--) {
-      [status] = await link.request(request, { data, patienceMs, signal });
+      [status] = await link.request(request, { data, timeoutMs, signal });
     }
     if (status !== Status.ok) return status;
     offset += data.length - 1;

@@ -1,5 +1,5 @@
 // Tests each part of the path to a brick in turn, and stops at the first that fails.
-import { greet } from "./connect.js";
+import { handshake } from "./connect.js";
 import { garbled } from "./diagnosis.js";
 import { type Cancellable, Link } from "./link.js";
 import { batteryProblem, LinkError, type Problem, volts } from "./problems.js";
@@ -59,7 +59,7 @@ async function* checkBrick(link: Link, signal: AbortSignal | undefined): AsyncGe
   yield passed("tower", transport.kind === "usb" ? "The USB tower works." : `The tower works. It ${echo}.`);
   yield passed("brick", `A brick answers, with ROM ${rom}.`);
 
-  const brick = await greet(link, signal);
+  const brick = await handshake(link, signal);
   yield passed("firmware", `It has firmware ${brick.firmware}, for target ${brick.target}.`);
 
   const millivolts = await brick.battery({ signal });

@@ -23,8 +23,8 @@ export interface DatalogEntry {
 
 export async function readDatalog(link: Link, { signal, onProgress }: TransferOptions = {}): Promise<DatalogEntry[]> {
   const read = async (first: number, count: number): Promise<DataView> => {
-    const patienceMs = isLarge(count) ? 0 : SMALL_READ_TIMEOUT_MS;
-    return viewOf(await link.request(instruction("readDatalog", first, count), { signal, patienceMs }));
+    const timeoutMs = isLarge(count) ? 0 : SMALL_READ_TIMEOUT_MS;
+    return viewOf(await link.request(instruction("readDatalog", first, count), { signal, timeoutMs }));
   };
   // The header counts itself.
   const header = await read(0, 1);

@@ -25,7 +25,7 @@ export interface RequestOptions extends Cancellable {
   /** Bytes that follow the instruction's own fields. */
   readonly data?: readonly number[];
   /** No attempt begins after this long, so with 0 there is one. */
-  readonly patienceMs?: number;
+  readonly timeoutMs?: number;
   /** How long to wait for a brick that has much to do before it answers. */
   readonly processingMs?: number;
   /** Uses the last request's very opcode byte, to find out whether the brick still has its reply cached. */
@@ -64,7 +64,7 @@ export class Link {
   }
 
   /** Whether the last request was answered. */
-  get isInTouch(): boolean {
+  get isSynchronised(): boolean {
     return this.toggle.kind === "synchronised";
   }
 
@@ -117,9 +117,9 @@ export class Link {
   }
 
   private async requestNow(request: Request, options: RequestOptions = {}): Promise<number[]> {
-    const { signal, patienceMs } = options;
+    const { signal, timeoutMs } = options;
     // A ping does no harm if the brick takes it for a repeat, and after it the brick's last opcode byte is known.
-    if (this.toggle.kind === "unsynchronised") await this.exchange(instruction("ping"), { signal, patienceMs });
+    if (this.toggle.kind === "unsynchronised") await this.exchange(instruction("ping"), { signal, timeoutMs });
     return this.exchange(request, options);
   }
 
@@ -130,12 +130,12 @@ export class Link {
   }
 
   private async exchange(request: Request, options: RequestOptions): Promise<number[]> {
-    const { data = [], signal, patienceMs, processingMs, asRepeat } = options;
+    const { data = [], signal, timeoutMs, processingMs, asRepeat } = options;
     const { message, replyLengths, atMostOnce } = rawOf(request);
     const opcodeByte = toggled(message[0], this.toggle, asRepeat);
     const exchange = this.wire.begin([opcodeByte, ...message.slice(1), ...data], replyLengths, processingMs);
-    const endMs = this.transport.now() + (patienceMs ?? TIMEOUT_MS);
-    let minAttempts = patienceMs === undefined && this.isInTouch ? ATTEMPTS_AFTER_CONTACT : 1;
+    const endMs = this.transport.now() + (timeoutMs ?? TIMEOUT_MS);
+    let minAttempts = timeoutMs === undefined && this.isSynchronised ? ATTEMPTS_AFTER_CONTACT : 1;
     while (exchange.received.length < minAttempts || this.transport.now() < endMs) {
       signal?.throwIfAborted();
       if (atMostOnce && exchange.received.some(hasBrickMessage)) throw outcomeUnknown();

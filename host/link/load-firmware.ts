@@ -56,9 +56,9 @@ async function unlock(link: Link, { sum }: FirmwareImage, { signal }: Cancellabl
   const expected = legoVersionOf(sum);
   for (let attempt = 0; attempt < UNLOCK_ATTEMPTS; attempt++) {
     const reply = await link
-      .request(instruction("unlockFirmware", ...UNLOCK_KEY), { signal, patienceMs: 0, processingMs: UNLOCK_MS })
+      .request(instruction("unlockFirmware", ...UNLOCK_KEY), { signal, timeoutMs: 0, processingMs: UNLOCK_MS })
       .catch(ignoreNoReply);
-    const versions = await link.versions({ signal, patienceMs: BOOT_TIMEOUT_MS }).catch((error: unknown) => {
+    const versions = await link.versions({ signal, timeoutMs: BOOT_TIMEOUT_MS }).catch((error: unknown) => {
       if (!(error instanceof NoReplyError) || expected || !reply) throw error;
     });
     if (versions?.firmware === NO_FIRMWARE) continue;

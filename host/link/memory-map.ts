@@ -30,9 +30,9 @@ export interface MemoryMap {
 
 export async function readMemoryMap(
   link: Link,
-  { signal, patienceMs = TIMEOUT_MS }: RequestOptions = {},
+  { signal, timeoutMs = TIMEOUT_MS }: RequestOptions = {},
 ): Promise<MemoryMap> {
-  const reply = viewOf(await link.request(instruction("memoryMap"), { signal, patienceMs }));
+  const reply = viewOf(await link.request(instruction("memoryMap"), { signal, timeoutMs }));
   const addressAt = (index: number): number => reply.getUint16(2 * index);
   const chunksOf = (slot: number, kind: Chunk["kind"]): ChunkExtent[] =>
     Array.from({ length: CHUNK_COUNTS[kind] }, (_, number) => {

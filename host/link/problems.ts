@@ -27,7 +27,7 @@ export class LinkError extends UserError {
 export class NoReplyError extends LinkError {}
 
 /** Whether it is a lack of replies, which a later try may get past. */
-export function isSilence(error: unknown): boolean {
+export function isTransient(error: unknown): boolean {
   return error instanceof LinkError && ["noEcho", "noBrick", "garbled"].includes(error.problem);
 }
 

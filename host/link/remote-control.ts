@@ -17,13 +17,16 @@ export interface DriveOptions {
   readonly wheels: readonly [string, string];
   readonly power: number;
   /** Is polled for the move to make now. It gives nothing to stand still, or `quit`. */
-  readonly wish: () => Move | "quit" | undefined;
+  readonly nextMove: () => Move | "quit" | undefined;
   /** Called at each change, and once when the robot is ready. */
   readonly onMove?: (move: Move | undefined) => void;
 }
 
 /** Stops the brick's program first, and leaves the outputs braked. */
-export async function driveFreely(brick: ConnectedBrick, { wheels, power, wish, onMove }: DriveOptions): Promise<void> {
+export async function driveFreely(
+  brick: ConnectedBrick,
+  { wheels, power, nextMove, onMove }: DriveOptions,
+): Promise<void> {
   const { link } = brick;
   const outputs = wheels.map((name) => OUTPUT_NAMES.indexOf(name));
   const bothWheels = (1 << outputs[0]) | (1 << outputs[1]);
@@ -37,7 +40,7 @@ export async function driveFreely(brick: ConnectedBrick, { wheels, power, wish, 
   let move: Move | undefined;
   let heldUntilMs = Number.NEGATIVE_INFINITY;
   try {
-    for (let next = wish(); next !== "quit"; next = wish()) {
+    for (let next = nextMove(); next !== "quit"; next = nextMove()) {
       if (next !== move) {
         // If the last release was lost, its buttons count as held until they time out, and pressing them does nothing.
         if (move || brick.now() < heldUntilMs) await link.send(RELEASE);

@@ -19,7 +19,7 @@ const STOP_BUTTON = holding(1 << RemoteButton.stop);
  */
 const PRESSES = [STOP_BUTTON, RELEASE, STOP_BUTTON, RELEASE] as const;
 
-export interface StopOptions extends Pick<RequestOptions, "signal" | "patienceMs"> {
+export interface StopOptions extends Pick<RequestOptions, "signal" | "timeoutMs"> {
   /** The brick's, if it is known. */
   readonly target?: Target;
 }
@@ -37,17 +37,17 @@ export async function stopAndBrake(link: Link, options: StopOptions = {}): Promi
   }
 }
 
-async function retryStop(link: Link, { signal, target, patienceMs = STOP_TIMEOUT_MS }: StopOptions): Promise<void> {
+async function retryStop(link: Link, { signal, target, timeoutMs = STOP_TIMEOUT_MS }: StopOptions): Promise<void> {
   const startMs = link.transport.now();
   const elapsedMs = (): number => link.transport.now() - startMs;
-  const round = { signal, patienceMs: ROUND_TIMEOUT_MS };
+  const round = { signal, timeoutMs: ROUND_TIMEOUT_MS };
   // The button needs no reply, and a brick whose replies are lost may still receive it.
-  if (target !== "rcx2" || !link.isInTouch) await pressStopButton(link);
+  if (target !== "rcx2" || !link.isSynchronised) await pressStopButton(link);
   for (;;) {
     try {
       if (target !== "rcx2") {
         // A brick that answers and yet ignores the button for so long has to be stopped in two steps.
-        while ((await isAnyOutputOn(link, round)) && elapsedMs() < patienceMs / 2) await pressStopButton(link);
+        while ((await isAnyOutputOn(link, round)) && elapsedMs() < timeoutMs / 2) await pressStopButton(link);
       }
       // Idle motors do not prove that the button was received, so requests that are acknowledged make sure.
       await link.request(STOP_TASKS, round);
@@ -56,7 +56,7 @@ async function retryStop(link: Link, { signal, target, patienceMs = STOP_TIMEOUT
     } catch (error) {
       if (!(error instanceof NoReplyError) && error !== signal?.reason) throw error;
       await pressStopButton(link);
-      if (!(error instanceof NoReplyError) || elapsedMs() >= patienceMs) throw error;
+      if (!(error instanceof NoReplyError) || elapsedMs() >= timeoutMs) throw error;
     }
   }
 }

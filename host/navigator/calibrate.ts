@@ -8,7 +8,7 @@ import type { ConnectedBrick } from "../link/connected-brick.js";
 import { readMemoryMap } from "../link/memory-map.js";
 import { ignoreNoReply, NoReplyError } from "../link/problems.js";
 import type { Calibration, EyeLevels } from "../world/schema/world.js";
-import type { Moves } from "./wiring.js";
+import type { MotorTests } from "./wiring.js";
 
 /** A robot that spins turns its window away from the tower. */
 const SILENCE_LIMIT_MS = 30_000;
@@ -29,7 +29,7 @@ export interface CalibrateOptions extends DownloadOptions {
 export interface Measurement {
   /** The left eye is the one on input 1. */
   readonly calibration: Required<Calibration>;
-  readonly moves: Moves;
+  readonly moves: MotorTests;
 }
 
 /** Warns of each figure that lies outside the range in which the AGV is known to arrive. */

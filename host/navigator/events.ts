@@ -1,6 +1,6 @@
 // The events that the navigator emits on a trip.
 
-import type { RoadState } from "../vision/judge.js";
+import type { RoadState } from "../vision/frame-classifier.js";
 import type { CameraEvent } from "../vision/road-monitor.js";
 import type { Crossing, Road } from "../world/grid.js";
 

@@ -1,6 +1,6 @@
 // What the navigator believes of each road, from the cameras and from the bumper.
 
-import type { RoadState } from "../vision/judge.js";
+import type { RoadState } from "../vision/frame-classifier.js";
 import type { Closure } from "../world/closures.js";
 import { type Grid, type Road, roadNumber } from "../world/grid.js";
 import { forecastFor } from "./forecast.js";
@@ -97,14 +97,14 @@ export class LotState {
   mark(road: Road, state: "blocked" | "free"): void {
     this.marks.set(roadNumber(this.grid, road), state);
     if (state === "free") this.pass(road);
-    this.callForPlan();
+    this.requestReplan();
   }
 
-  callForPlan(): void {
+  requestReplan(): void {
     this.isReplanRequested = true;
   }
 
-  takeCallForPlan(): boolean {
+  takeReplanRequest(): boolean {
     const isRequested = this.isReplanRequested;
     this.isReplanRequested = false;
     return isRequested;

@@ -9,12 +9,12 @@ import type { FrameSource } from "../vision/frame.js";
 import { RoadMonitor } from "../vision/road-monitor.js";
 import { type Crossing, placeName } from "../world/grid.js";
 import { checkOnCrossing, findCrossing, type Lot, type LotRide } from "../world/lot.js";
+import { type AgvBrick, AgvClient } from "./agv-client.js";
 import type { EmitEvent, TripEvent } from "./events.js";
 import { LotState } from "./lot-state.js";
 import { checkPatience, PATIENCE_SECONDS } from "./patience.js";
+import { RideDispatcher, type RideRecord, secondsOf } from "./ride-dispatcher.js";
 import { checkDrivable, type RideQueue } from "./rides.js";
-import { type RideRecord, Service, secondsOf } from "./service.js";
-import { type Guided, Shuttle } from "./shuttle.js";
 import { Tracker } from "./tracker.js";
 
 /** The packaged AGV's shared variables, in its order. An edited copy may have more. */
@@ -87,7 +87,7 @@ export interface TripControl {
 
 /** Rejects if the trip cannot begin. Once it has, every ending leaves the tasks stopped and the motors braked. */
 export async function guideTrip(
-  brick: Guided,
+  brick: AgvBrick,
   lot: Lot,
   options: TripOptions,
   control: TripControl = {},
@@ -118,12 +118,12 @@ export async function guideTrip(
   const state = control.state ?? new LotState(lot.grid);
   const tracker = new Tracker(lot, state, emit);
   control.onStart?.(tracker);
-  const shuttle = new Shuttle(brick, { lot, state, tracker, planner, patienceMs, tell: emit }, roadMonitor, {
+  const shuttle = new AgvClient(brick, { lot, state, tracker, planner, patienceMs, emit: emit }, roadMonitor, {
     slot,
     program,
     signal,
   });
-  const service = new Service(lot, lot.rides, rides, control.aboard);
+  const service = new RideDispatcher(lot, lot.rides, rides, control.aboard);
 
   let reason: string | undefined;
   try {

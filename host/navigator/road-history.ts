@@ -1,6 +1,6 @@
 // What the cameras have seen of one road, and the cycle in it, if there is one.
 
-import type { RoadState } from "../vision/judge.js";
+import type { RoadState } from "../vision/frame-classifier.js";
 import type { Closure } from "../world/closures.js";
 
 /** A time during which the road was known to be free, or blocked. */

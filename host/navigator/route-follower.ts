@@ -36,7 +36,7 @@ export interface TripContext {
   readonly tracker: Tracker;
   readonly planner: Planner;
   readonly patienceMs: number;
-  readonly tell: EmitEvent;
+  readonly emit: EmitEvent;
 }
 
 type Decision =
@@ -68,7 +68,7 @@ export class RouteFollower {
     this.stop = tracker.stop;
     state.forgetOldBumps(nowMs);
     state.changed.clear();
-    state.takeCallForPlan();
+    state.takeReplanRequest();
     this.plan(nowMs, true);
   }
 
@@ -110,7 +110,7 @@ export class RouteFollower {
     const isOffRoute = isNewStop && !(this.route.length > 0 && isSameCrossing(this.route[0], tracker.place.crossing));
     const isAffected =
       changed.size > 0 && roadsAlong(this.route).some((road) => changed.has(roadNumber(lot.grid, road)));
-    if (state.takeCallForPlan() || isOffRoute || isAffected) this.plan(nowMs, true);
+    if (state.takeReplanRequest() || isOffRoute || isAffected) this.plan(nowMs, true);
     else if (this.decided === Action.None && (changed.size > 0 || nowMs >= this.reviewMs)) this.plan(nowMs, false);
     else if (isNewStop && sum(this.router.waitsAlong(this.route, this.departure(nowMs))) > sum(this.waitsMs) + SLIP_MS)
       this.plan(nowMs, false);
@@ -128,7 +128,7 @@ export class RouteFollower {
     const from = departure.place.crossing;
     if (crossings.length === 0 && isForced && !router.connects(from)) throw noWay(from, goal);
     if (crossings.length > 0 && (isForced || `${crossings}` !== `${this.route}`))
-      this.context.tell({ kind: "plan", route: crossings });
+      this.context.emit({ kind: "plan", route: crossings });
     patience.setWalledOff(isWalledOff, nowMs);
     this.route = crossings;
     this.waitsMs = router.waitsAlong(crossings, departure);
@@ -148,12 +148,12 @@ export class RouteFollower {
   }
 
   private announce(decision: Decision, before: Action | undefined): void {
-    const { tracker, tell } = this.context;
+    const { tracker, emit } = this.context;
     const at = tracker.place.crossing;
     const replacing = before ? { replaces: nameOf(before) } : {};
-    if ("reason" in decision) tell({ kind: "hold", at, reason: decision.reason, road: decision.road, ...replacing });
+    if ("reason" in decision) emit({ kind: "hold", at, reason: decision.reason, road: decision.road, ...replacing });
     else
-      tell({ kind: "order", action: nameOf(decision.action), at: tracker.atObstacle ? undefined : at, ...replacing });
+      emit({ kind: "order", action: nameOf(decision.action), at: tracker.atObstacle ? undefined : at, ...replacing });
   }
 
   private departure(nowMs: number): Departure {

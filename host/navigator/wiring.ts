@@ -2,7 +2,7 @@
 // has watched the robot spin can tell its left from its right.
 
 /** As robot/calibrate.ts describes them. */
-export type Moves = Readonly<Record<"bTurnsTo1" | "cTurnsTo1" | "bIsForward", boolean>>;
+export type MotorTests = Readonly<Record<"bTurnsTo1" | "cTurnsTo1" | "bIsForward", boolean>>;
 /** The way the robot turned in its long spin. Right is clockwise, seen from above. */
 export type Spin = "left" | "right";
 
@@ -19,7 +19,7 @@ export const UNCHECKED_SIDES =
   "Not checked: whether the motors and the light sensors are both swapped, so that the robot turns left for right. See that its left motor is on output B, or run rcxc calibrate on a terminal and say which way it spun.";
 
 /** With no `spin`, the motor on B is taken for the left one. */
-export function judgeWiring({ bTurnsTo1, cTurnsTo1, bIsForward }: Moves, spin: Spin | undefined): Wiring {
+export function diagnoseWiring({ bTurnsTo1, cTurnsTo1, bIsForward }: MotorTests, spin: Spin | undefined): Wiring {
   const motorsAgree = bTurnsTo1 !== cTurnsTo1;
   const cIsForward = bIsForward === motorsAgree;
   // Motor B runs forward in the spin, and a left wheel that drives ahead turns the robot right.

@@ -3,8 +3,6 @@
 import type { ColourPicture, Frame } from "../vision/frame.js";
 import { MAX_PICTURE_SIDE } from "../world/schema/camera.js";
 
-export { inColour } from "../vision/frame.js";
-
 const MAX_MEGAPIXELS = 25;
 
 export function isPngOrJpeg(bytes: Uint8Array): boolean {

@@ -37,7 +37,7 @@ export interface Route {
   readonly cost: number;
 }
 
-export interface Answer {
+export interface PlanResult {
   /** None if there is no way. */
   readonly route?: Route;
   /** The nodes whose neighbours were looked at. A node is a crossing, with a heading if turns cost anything. */
@@ -49,5 +49,5 @@ export interface Answer {
 export interface Planner {
   /** Whether it can make use of when closures begin and end. */
   readonly knowsTime: boolean;
-  plan(query: Query): Answer;
+  plan(query: Query): PlanResult;
 }

@@ -2,7 +2,7 @@
 import { FOR_EVER, firstGap } from "../world/closures.js";
 import { COLUMN_STEPS, type Crossing, crossingNumber, crossingOf, ROW_STEPS } from "../world/grid.js";
 import { Frontier } from "./frontier.js";
-import { type Answer, QUARTER_TURNS, type Query, type Route } from "./planner.js";
+import { type PlanResult, QUARTER_TURNS, type Query, type Route } from "./planner.js";
 
 /** A node's rank is the weighted sum of its cost so far and of the Manhattan distance to go. */
 export interface RankWeights {
@@ -44,7 +44,7 @@ function freshTables(size: number): SearchTables {
  * The robot may wait at any crossing, so coming sooner is never worse, and one cost for each node is enough
  * although closures come and go.
  */
-export function search(query: Query, { soFar, toGo }: RankWeights): Answer {
+export function search(query: Query, { soFar, toGo }: RankWeights): PlanResult {
   const { network, from, to, closures, startMs = 0, onExpand } = query;
   const { road: roadCost, turn: turnCost, exposed } = query.costs;
   const { grid, exits } = network;

@@ -13,7 +13,7 @@ import { Breakpoints } from "./debugger/breakpoints.js";
 import { Debugger } from "./debugger/debugger.js";
 import { Pacer } from "./pacer.js";
 import type { Rig } from "./rig.js";
-import { Simulator, type SimulatorOptions } from "./simulate.js";
+import { Simulator, type SimulatorOptions } from "./simulator.js";
 
 const SAMPLE_MS = 100;
 
@@ -66,7 +66,7 @@ export class LiveSimulation implements Rig {
   }
 
   setFocus(robot: number): void {
-    this.debugger.machine.holds = undefined;
+    this.debugger.machine.shouldPause = undefined;
     this.focus = robot;
     this.debugger = this.attachDebugger();
   }
@@ -113,7 +113,7 @@ export class LiveSimulation implements Rig {
     const { program = this.build.project.file, controller } = lot?.robots[this.focus] ?? {};
     const path = controller ?? program;
     const attached = new Debugger(machine, listingOf(this.build, path), this.breakpoints.of(path));
-    machine.holds = (task): boolean => !this.pacer.isHurried && attached.holds(task);
+    machine.shouldPause = (task): boolean => !this.pacer.isHurried && attached.holds(task);
     return attached;
   }
 
@@ -124,10 +124,10 @@ export class LiveSimulation implements Rig {
     const { nowMs } = engine;
     for (const { atMs, input, raw } of this.options.changes ?? []) if (atMs === nowMs) this.setInput(input, raw);
     try {
-      const wasHeld = machine.heldRound !== undefined;
+      const wasHeld = machine.pausedRound !== undefined;
       if (wasHeld) engine.bricks[this.focus].advanceTo(nowMs);
       else engine.tick();
-      if (!machine.heldRound) this.debugger.held = undefined;
+      if (!machine.pausedRound) this.debugger.held = undefined;
       if (!wasHeld && nowMs % SAMPLE_MS === 0) this.onSample?.();
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

@@ -85,9 +85,9 @@ export class Pacer implements Transport {
   private wakeReader(): boolean {
     const { reader } = this;
     const { tower, nowMs } = this.engine();
-    if (!reader || (!tower.hasHeard && nowMs < reader.deadlineMs)) return false;
+    if (!reader || (!tower.hasReceived && nowMs < reader.deadlineMs)) return false;
     this.reader = undefined;
-    reader.resolve(tower.takeHeard());
+    reader.resolve(tower.takeReceived());
     return true;
   }
 }

@@ -101,7 +101,7 @@ export class Engine {
     if (this.faults.off) this.bricks[0].setSwitch(!isDuring(this.faults.off, this.nowMs));
     if (this.nowMs >= this.messageMs) {
       this.messageMs = Number.POSITIVE_INFINITY;
-      this.bricks[0].machine?.surroundings.sendMessage(1 + (this.nowMs % 255));
+      this.bricks[0].machine?.peripherals.sendMessage(1 + (this.nowMs % 255));
     }
     this.tower.advanceTo(this.nowMs);
     this.medium.propagate(this.nowMs);

@@ -75,7 +75,7 @@ export class LimitedRange implements InfraredRange {
     const index = new SpatialIndex<Placed>(this.range + DRIFT_MM);
     for (const placed of this.placed.values()) {
       const { x, y } = placed.robot.pose;
-      index.add(placed, index.spanOf({ x, y, radius: 0 }));
+      index.add(placed, index.cellRangeOf({ x, y, radius: 0 }));
     }
     return index;
   }
@@ -83,5 +83,5 @@ export class LimitedRange implements InfraredRange {
 
 function within(index: SpatialIndex<Placed>, { x, y }: Point, radius: number): Placed[] {
   const middle = { x, y, radius };
-  return index.all(index.spanOf(middle, DRIFT_MM)).filter(({ robot }) => distance(robot.pose, middle) <= radius);
+  return index.all(index.cellRangeOf(middle, DRIFT_MM)).filter(({ robot }) => distance(robot.pose, middle) <= radius);
 }

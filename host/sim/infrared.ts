@@ -47,7 +47,7 @@ export class Transmitter {
 export interface Transceiver {
   readonly transmitter: Transmitter;
   /** A serial tower hears its own bytes. A brick is deaf while it sends. */
-  readonly hearsItself: boolean;
+  readonly receivesOwnBytes: boolean;
   /** What becomes of one of its bytes on the way to the others. Nothing, if it is lost. */
   applyFaults?(byte: number, atMs: number): number | undefined;
   receive(byte: number, atMs: number, isOwn: boolean): void;
@@ -98,7 +98,7 @@ export class InfraredMedium {
     const carried = sender.applyFaults?.(colliders.length > 0 ? 0 : byte, endMs);
     for (const station of around) {
       const isOwn = station === sender;
-      if (!station.hearsItself && (isOwn || isColliding(station))) continue;
+      if (!station.receivesOwnBytes && (isOwn || isColliding(station))) continue;
       if (range && !range.connects(sender, station)) continue;
       const isJammed = colliders.some((collider) => !range || range.connects(collider, station));
       const arrived = sender.applyFaults && !isOwn ? carried : isJammed ? 0 : byte;

@@ -31,9 +31,9 @@ export class SimulatedTransport implements Transport {
   async read(timeoutMs: number): Promise<Uint8Array> {
     const { engine } = this;
     const deadline = engine.nowMs + timeoutMs;
-    while (!engine.tower.hasHeard && engine.nowMs < deadline) engine.tick();
+    while (!engine.tower.hasReceived && engine.nowMs < deadline) engine.tick();
     if (engine.tower.isUnplugged) throw unplugged(this.name);
-    return engine.tower.takeHeard();
+    return engine.tower.takeReceived();
   }
 
   async close(): Promise<void> {

@@ -16,7 +16,7 @@ const LATE_BY_REQUESTS: readonly number[] = [1, 2];
 /** LEGO's serial tower, with the faults that it is given. */
 export class VirtualTower implements Transceiver {
   readonly transmitter: Transmitter = new Transmitter();
-  readonly hearsItself: boolean = true;
+  readonly receivesOwnBytes: boolean = true;
   /** Called as the host hands over each request. */
   onRequest: ((length: number) => void) | undefined;
   private nowMs: number = 0;
@@ -34,7 +34,7 @@ export class VirtualTower implements Transceiver {
     private readonly random: Random = seededRandom(1),
   ) {}
 
-  get hasHeard(): boolean {
+  get hasReceived(): boolean {
     return this.received.length > 0 && this.received[0].dueMs <= this.nowMs;
   }
 
@@ -88,7 +88,7 @@ export class VirtualTower implements Transceiver {
       this.enqueue(faults["damaged-echo"] && this.random() < 0.5 ? this.withBitFlipped(byte) : byte, atMs);
   }
 
-  takeHeard(): Uint8Array {
+  takeReceived(): Uint8Array {
     const waiting = this.received.findIndex(({ dueMs }) => dueMs > this.nowMs);
     return Uint8Array.from(this.received.splice(0, waiting < 0 ? this.received.length : waiting), ({ byte }) => byte);
   }

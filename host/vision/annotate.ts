@@ -2,8 +2,8 @@
 
 import type { Pixel } from "../world/schema/camera.js";
 import { type Colour, type ColourPicture, type Frame, inColour } from "./frame.js";
-import type { Judgement, RoadState } from "./judge.js";
-import { outlineOf } from "./zones.js";
+import type { Classification, RoadState } from "./frame-classifier.js";
+import { zoneOutlineOf } from "./zones.js";
 
 const COLOURS: Readonly<Record<RoadState | "corner", Colour>> = {
   free: [0, 200, 80],
@@ -16,7 +16,7 @@ const MARK_SCALE = 3;
 export const ANNOTATION_LEGEND =
   "a green box is free, a red cross blocked, an amber diamond unknown; the filled blue corner is the south-west";
 
-export function annotate(frame: Frame, { layout: { view, zones }, verdicts }: Judgement): ColourPicture {
+export function annotate(frame: Frame, { zoneMap: { view, zones }, verdicts }: Classification): ColourPicture {
   const picture = inColour(frame);
   const pen = Math.max(1, Math.round(frame.width / 500));
   const dot = ([x, y]: Pixel, colour: Colour, side: number = pen): void => {
@@ -44,8 +44,8 @@ export function annotate(frame: Frame, { layout: { view, zones }, verdicts }: Ju
   for (const [index, { pose }] of zones.entries()) {
     const { state } = verdicts[index];
     const colour = COLOURS[state];
-    const mark = outlineOf(view, pose, MARK_SCALE);
-    loop(outlineOf(view, pose), colour);
+    const mark = zoneOutlineOf(view, pose, MARK_SCALE);
+    loop(zoneOutlineOf(view, pose), colour);
     if (state === "blocked") for (const corner of [0, 1]) line(mark[corner], mark[corner + 2], colour);
     if (state === "unknown") loop(diamond(view.toPixel(pose), 10 * pen), colour);
   }

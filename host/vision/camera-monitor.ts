@@ -4,7 +4,7 @@ import type { Point } from "../geometry/plane.js";
 import type { Crossing } from "../world/grid.js";
 import type { LotCamera } from "../world/schema/camera.js";
 import type { Frame, FrameSource } from "./frame.js";
-import { Judge, type RoadState } from "./judge.js";
+import { FrameClassifier, type RoadState } from "./frame-classifier.js";
 import { isOccluded } from "./occlusion.js";
 import { Scanner } from "./scanner.js";
 import type { ZoneMap } from "./zones.js";
@@ -50,7 +50,7 @@ export class CameraMonitor {
   readonly condition: Debounced<Condition> = new Debounced<Condition>({ state: "starting" });
   /** In the order of the camera's zones. */
   readonly roads: readonly Debounced<{ readonly state: RoadState }>[];
-  private readonly classifier: Judge;
+  private readonly classifier: FrameClassifier;
   /** The zones' middles on the floor. */
   private middles: readonly Point[] = [];
   private last: { readonly frame: Frame; readonly fingerprint: number; readonly atMs: number } | undefined;
@@ -63,7 +63,7 @@ export class CameraMonitor {
     private readonly spacing: number,
     private readonly source: FrameSource,
   ) {
-    this.classifier = new Judge(camera, spacing, source.reference);
+    this.classifier = new FrameClassifier(camera, spacing, source.reference);
     this.roads = camera.zones.map(() => new Debounced({ state: "unknown" }));
   }
 
@@ -91,7 +91,7 @@ export class CameraMonitor {
   }
 
   private take(frame: Frame, nowMs: number, robotPath: readonly Crossing[]): void {
-    const layout = this.classifier.layoutFor(frame);
+    const layout = this.classifier.zoneMapFor(frame);
     const fingerprint = fingerprintOf(frame, layout, this.spacing);
     const stillMs = this.state === "starting" ? STILL_MS.first : STILL_MS.later;
     if (fingerprint !== this.last?.fingerprint) this.unchangedMs = 0;
@@ -100,8 +100,8 @@ export class CameraMonitor {
     this.last = { frame, fingerprint, atMs: nowMs };
     this.middles = layout.zones.map(({ pose }) => pose);
 
-    const { verdicts, blindness } = this.classifier.judge(frame, robotPath);
-    this.condition.offer(blindness ?? { state: "live" }, nowMs);
+    const { verdicts, fault } = this.classifier.classify(frame, robotPath);
+    this.condition.offer(fault ?? { state: "live" }, nowMs);
     for (const [index, verdict] of verdicts.entries()) this.roads[index].offer(verdict, nowMs);
   }
 

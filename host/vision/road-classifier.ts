@@ -1,7 +1,7 @@
 // Decides from the detections along one road whether the robot can pass.
 import type { Crossing } from "../world/grid.js";
 import type { Detection } from "./detections.js";
-import type { RoadState } from "./judge.js";
+import type { RoadState } from "./frame-classifier.js";
 import { SLICE_MM, type Slice } from "./levels.js";
 import { distanceFromPath, ROBOT_REACH_MM } from "./occlusion.js";
 import { DIMMEST } from "./scanner.js";

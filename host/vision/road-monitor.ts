@@ -4,7 +4,7 @@ import { type Crossing, type Road, roadNumber } from "../world/grid.js";
 import type { Lot } from "../world/lot.js";
 import { CameraMonitor, type CameraState } from "./camera-monitor.js";
 import type { FrameSource } from "./frame.js";
-import type { RoadState } from "./judge.js";
+import type { RoadState } from "./frame-classifier.js";
 
 export type CameraEvent =
   | { readonly kind: "road"; readonly road: Road; readonly state: RoadState; readonly sinceMs: number }

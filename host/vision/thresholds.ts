@@ -4,11 +4,11 @@ import { offset, type Pose } from "../geometry/plane.js";
 import { briefly, type Crossing, type Road, roadName } from "../world/grid.js";
 import { DEFAULT_THRESHOLDS, type Thresholds } from "../world/schema/camera.js";
 import type { Frame } from "./frame.js";
-import type { Judge } from "./judge.js";
+import type { FrameClassifier } from "./frame-classifier.js";
 import { median } from "./scanner.js";
 import { darkShare, levelsIn } from "./zones.js";
 
-export type Picked = Pick<Thresholds, "darkBelow" | "tapeShare">;
+export type PickedThresholds = Pick<Thresholds, "darkBelow" | "tapeShare">;
 
 /** A road stays free until it shows this share of the tape that the faintest one shows now. */
 const MARGIN = 0.6;
@@ -18,11 +18,15 @@ const LEAST_TAPE = 15;
 const FLOOR_MM = 45;
 
 /** The classifier must have no reference. */
-export function pickThresholds(frame: Frame, classifier: Judge, robotPath: readonly Crossing[] = []): Picked {
-  const { blindness, verdicts, layout } = classifier.judge(frame, robotPath, { ...DEFAULT_THRESHOLDS, tapeShare: 0 });
-  if (blindness) throw new UserError(blindness.reason);
+export function pickThresholds(
+  frame: Frame,
+  classifier: FrameClassifier,
+  robotPath: readonly Crossing[] = [],
+): PickedThresholds {
+  const { fault, verdicts, zoneMap } = classifier.classify(frame, robotPath, { ...DEFAULT_THRESHOLDS, tapeShare: 0 });
+  if (fault) throw new UserError(fault.reason);
   refuse(verdicts.filter(({ state }) => state !== "free"));
-  const { view, zones } = layout;
+  const { view, zones } = zoneMap;
   const levelAt = (pose: Pose, pick: (...levels: number[]) => number): number =>
     median(levelsIn(frame, view, pose).map((line) => pick(...line)));
   const tapes = zones.map(({ pose }) => levelAt(pose, Math.min));

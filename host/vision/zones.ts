@@ -51,7 +51,7 @@ export function zonesOf(camera: LotCamera, spacing: number, size: Size): ZoneMap
   return { view, zones };
 }
 
-export function outlineOf(view: View, pose: Pose, scale: number = 1): Pixel[] {
+export function zoneOutlineOf(view: View, pose: Pose, scale: number = 1): Pixel[] {
   const length = scale * ZONE.length;
   const width = scale * ZONE.width;
   return [
@@ -65,7 +65,7 @@ export function outlineOf(view: View, pose: Pose, scale: number = 1): Pixel[] {
 function checkVisible(view: View, road: Road, pose: Pose): void {
   const { width, height } = view.size;
   const name = roadName(road);
-  if (!outlineOf(view, pose).every(([x, y]) => x >= -0.5 && x < width - 0.5 && y >= -0.5 && y < height - 0.5))
+  if (!zoneOutlineOf(view, pose).every(([x, y]) => x >= -0.5 && x < width - 0.5 && y >= -0.5 && y < height - 0.5))
     throw new UserError(`The zone of ${name} is outside the ${width}x${height} picture. Check the corners and zones.`);
   if (view.pixelSpanAt(pose) > TAPE_WIDTH_MM)
     throw new UserError(`The tape of ${name} is under a pixel wide. Check the corners, or use a larger picture.`);

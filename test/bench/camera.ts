@@ -2,7 +2,7 @@
 
 import { seededRandom } from "../../common/random.js";
 import { decodePicture } from "../../host/node/pictures.js";
-import { Judge } from "../../host/vision/judge.js";
+import { FrameClassifier } from "../../host/vision/frame-classifier.js";
 import { roadName } from "../../host/world/grid.js";
 import { parseLot } from "../../host/world/lot.js";
 import { filming, jpegOf } from "../support/frames.js";
@@ -33,13 +33,13 @@ async function measure(title, setUps, shots, goals) {
   for (let seed = 1; seed <= setUps; seed++) {
     const { world, empty, frames, isRaw } = shots(seed);
     const { cameras, spacing } = parseLot(world);
-    const judges = [undefined, await throughJpeg(empty)].map((it) => new Judge(cameras[0], spacing, it));
-    for (const judge of judges) judge.layoutFor(empty);
+    const judges = [undefined, await throughJpeg(empty)].map((it) => new FrameClassifier(cameras[0], spacing, it));
+    for (const judge of judges) judge.zoneMapFor(empty);
     for (const { frame, cars } of frames) {
       const decoded = isRaw ? frame : await throughJpeg(frame);
       for (const [index, tally] of tallies.entries()) {
         const startMs = performance.now();
-        const { verdicts } = judges[index].judge(decoded);
+        const { verdicts } = judges[index].classify(decoded);
         tally.timesMs.push(performance.now() - startMs);
         for (const { road, state } of verdicts) {
           const truth = cars.some((car) => car.road === roadName(road)) ? "blocked" : "free";

@@ -8,7 +8,7 @@ import { connectThrough } from "../../host/link/connect.js";
 import { packageFile } from "../../host/node/disk.js";
 import { servePty } from "../../host/node/virtual-tower/pty.js";
 import { RealTimeTower } from "../../host/node/virtual-tower/real-time.js";
-import { createEngine } from "../../host/setup/simulate.js";
+import { createEngine } from "../../host/setup/simulator.js";
 import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
 import { folderWith } from "../support/files.js";
 import { programOf, randomBytes, storedCode } from "../support/made-up.js";

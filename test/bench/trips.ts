@@ -2,7 +2,7 @@
 
 import { compile } from "../../compiler/index.js";
 import { calibrate } from "../../host/navigator/calibrate.js";
-import { judgeWiring } from "../../host/navigator/wiring.js";
+import { diagnoseWiring } from "../../host/navigator/wiring.js";
 import { packageFile } from "../../host/node/disk.js";
 import { FIRMWARE_TARGETS } from "../../host/protocol/frame.js";
 import { REFERENCE_SPREAD, randomTrip } from "../support/random-trip.js";
@@ -84,7 +84,7 @@ async function runCalibratedTrips(minSpeed, maxSpeed) {
     const { drive, brick } = await setUpTrip(agv[options.firmware], { ...options, eyes: POOR_EYES });
     try {
       const { calibration, moves } = await calibrate(brick, { program: calibrators[options.firmware], track: 110 });
-      const { faults } = judgeWiring(moves, undefined);
+      const { faults } = diagnoseWiring(moves, undefined);
       if (faults.length > 0) throw new Error(`found ${faults}`);
       const errors = Object.entries(POOR_EYES).flatMap(([eye, levels]) =>
         Object.entries(levels).map(([key, level]) => Math.abs(calibration[eye][key] - level)),

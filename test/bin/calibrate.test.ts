@@ -5,7 +5,7 @@ import { describe, expect, test, vi } from "vitest";
 import { writeImage } from "../../compiler/bytecode/image.js";
 import { navigate, readWorld } from "../../host/index.js";
 import { calibrate, calibrationWarnings } from "../../host/navigator/calibrate.js";
-import { judgeWiring } from "../../host/navigator/wiring.js";
+import { diagnoseWiring } from "../../host/navigator/wiring.js";
 import { packageFile } from "../../host/node/disk.js";
 import { folderWith } from "../support/files.js";
 import { programOf, randomBytes } from "../support/made-up.js";
@@ -41,7 +41,11 @@ describe.each(Object.entries(TARGET_OF))("on firmware %s", (firmware, target) =>
       const before = robot.pose.angle;
       const { calibration, moves } = await calibrate(it.brick, { program, track: 110 });
       const spin = robot.pose.angle > before ? "left" : "right";
-      return { calibration, wiring: judgeWiring(moves, spin).faults, unwatched: judgeWiring(moves, undefined).faults };
+      return {
+        calibration,
+        wiring: diagnoseWiring(moves, spin).faults,
+        unwatched: diagnoseWiring(moves, undefined).faults,
+      };
     };
     return { ...it, measure };
   };

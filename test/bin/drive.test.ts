@@ -7,7 +7,7 @@ import { Keys } from "../../bin/keys.js";
 import { connectThrough } from "../../host/link/connect.js";
 import { driveFreely } from "../../host/link/remote-control.js";
 import { packageFile } from "../../host/node/disk.js";
-import { createEngine } from "../../host/setup/simulate.js";
+import { createEngine } from "../../host/setup/simulator.js";
 import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
 import { rcxc, startRcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
@@ -36,7 +36,7 @@ describe.each(["0309", "0328"])("on firmware %s", (firmware) => {
       if (presses.length === 0) keys.end();
       return keys.requestedMove();
     };
-    const failure = await driveFreely(brick, { wheels: ["B", "C"], power: 5, wish }).catch((error) => error);
+    const failure = await driveFreely(brick, { wheels: ["B", "C"], power: 5, nextMove: wish }).catch((error) => error);
     engine.advanceTo(engine.nowMs + 1000);
     return { ...changes, failure };
   }

@@ -3,7 +3,7 @@ import sharp from "sharp";
 import { seededRandom } from "../../common/random.js";
 import { Renderer } from "../../host/sim/camera/renderer.js";
 import { sceneOf } from "../../host/sim/physics/scene.js";
-import { Judge } from "../../host/vision/judge.js";
+import { FrameClassifier } from "../../host/vision/frame-classifier.js";
 import { roadName } from "../../host/world/grid.js";
 import { parseLot } from "../../host/world/lot.js";
 
@@ -22,7 +22,7 @@ export const recoloured = (frame, change) => ({ ...frame, pixels: frame.pixels.m
 export function judged(world, frame, reference) {
   const { cameras, spacing } = parseLot(world);
   const found = {};
-  for (const { road, state } of new Judge(cameras[0], spacing, reference).judge(frame).verdicts)
+  for (const { road, state } of new FrameClassifier(cameras[0], spacing, reference).classify(frame).verdicts)
     if (state !== "free") found[state] = [...(found[state] ?? []), roadName(road)];
   return found;
 }

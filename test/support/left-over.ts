@@ -1,6 +1,6 @@
 // Running a snippet on a brick whose settings another program has changed.
 
-import { createEngine } from "../../host/setup/simulate.js";
+import { createEngine } from "../../host/setup/simulator.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
 import { build } from "./programs.js";
 import { recordRun } from "./worlds.js";

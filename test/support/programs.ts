@@ -7,7 +7,7 @@ import { disassemble } from "../../compiler/bytecode/disassemble.js";
 import { decode } from "../../compiler/bytecode/encoding.js";
 import { compile, formatDiagnostic } from "../../compiler/index.js";
 import { packageFile } from "../../host/node/disk.js";
-import { createEngine } from "../../host/setup/simulate.js";
+import { createEngine } from "../../host/setup/simulator.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
 import { folderWith } from "./files.js";
 import { IMPORTS } from "./oracle/prelude.js";

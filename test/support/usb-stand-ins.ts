@@ -12,8 +12,8 @@ function towerOf(engine) {
   tower.update = () => {
     while (engine.nowMs < performance.now() - zeroMs) {
       engine.tick();
-      if (!engine.tower.hasHeard) continue;
-      tower.received.push(...engine.tower.takeHeard());
+      if (!engine.tower.hasReceived) continue;
+      tower.received.push(...engine.tower.takeReceived());
       tower.lastByteMs = engine.nowMs;
     }
   };

@@ -1,6 +1,6 @@
 // The core's set-up for tests that write a world as a plain object.
 import { nodeRuntime } from "../../host/node/controller-runtime.js";
-import { createEngine } from "../../host/setup/simulate.js";
+import { createEngine } from "../../host/setup/simulator.js";
 import { Run } from "../../host/sim/runs/run.js";
 import { recordTimeline } from "../../host/sim/runs/timeline.js";
 import { parseLot } from "../../host/world/lot.js";

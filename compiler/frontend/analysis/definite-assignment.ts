@@ -2,16 +2,8 @@
 // in for it, and must never be read.
 import { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
-import {
-  assignsTo,
-  type Block,
-  firstStore,
-  readsOf,
-  type Step,
-  successors,
-  type TaskCode,
-  type Variable,
-} from "../../ir/ir.js";
+import { assignsTo, firstStore, readsOf } from "../../ir/def-use.js";
+import { type Block, type Step, successors, type TaskCode, type Variable } from "../../ir/ir.js";
 import type { Context } from "../context.js";
 import { pathOf } from "../debug-info/naming.js";
 import { alternativesOf, hasModifier, mentionsOf } from "../source/syntax.js";

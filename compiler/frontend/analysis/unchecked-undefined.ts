@@ -3,7 +3,8 @@
 import type { ts } from "ts-morph";
 import { addTo } from "../../../common/add-to.js";
 import { errors } from "../../diagnostics/catalogue.js";
-import { readsOf, stepsOf, type TaskCode, use, type Variable, writesOf } from "../../ir/ir.js";
+import { readsOf, stepsOf, writesOf } from "../../ir/def-use.js";
+import { type TaskCode, use, type Variable } from "../../ir/ir.js";
 import type { Context } from "../context.js";
 import { unwrap } from "../source/syntax.js";
 import { branchOver, commonType, gather, keepOptions } from "../values/choices.js";

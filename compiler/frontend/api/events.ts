@@ -2,7 +2,8 @@
 import { MAX_INT, Source, wrap16 } from "../../bytecode/machine.js";
 import { EVENT_COUNT, EventInput, EventType } from "../../bytecode/settings.js";
 import { errors } from "../../diagnostics/catalogue.js";
-import { constant, constantOf, type Effect, effect, type Range, use, type Variable } from "../../ir/ir.js";
+import { constantOf } from "../../ir/def-use.js";
+import { constant, type Effect, effect, type Range, use, type Variable } from "../../ir/ir.js";
 import type { Context } from "../context.js";
 import { type Argument, type Arguments, type Builtin, methods, type Value } from "../values/values.js";
 import { type Bounded, bounded, emitBounded, isGiven, lookUp } from "./arguments.js";

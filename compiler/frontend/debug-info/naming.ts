@@ -53,7 +53,7 @@ function nameValue(context: Context, value: Value, name: Name): void {
   if (type && (value.kind === "dynamic" || value.kind === "choice")) {
     const variable = value.kind === "dynamic" ? value.variable : value.selector;
     if (variable.name === undefined) nameVariable(context, variable, name, type);
-    else if (context.options.isLavish) nameCopy(context, use(variable), name, type);
+    else if (context.options.hasFullDebugInfo) nameCopy(context, use(variable), name, type);
     else addWatch(context, name.node, { declaration: declarationOf(context, name, type), variable });
   } else if (value.kind === "list") nameCells(context, value.owner, value.cells, name);
   else if (value.kind === "record") {
@@ -74,7 +74,7 @@ function nameKnownValue(context: Context, value: Extract<Value, { kind: "constan
   const number = value.kind === "string" ? codeOf(context, value.text) : value.value;
   // A duration may be a fraction, or too long for a variable.
   const exact = value.kind === "constant" && value.flaw ? value.exact : number;
-  const isStored = context.options.isLavish && !name.isTopLevel && exact === number;
+  const isStored = context.options.hasFullDebugInfo && !name.isTopLevel && exact === number;
   if (isStored) nameCopy(context, constant(number), name, type);
   else addWatch(context, name.node, { declaration, constant: exact });
 }

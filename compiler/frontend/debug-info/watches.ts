@@ -54,6 +54,6 @@ export function reopenWatches(context: Context, { node: body, scope }: Closure):
 
 /** Lets a debug build hold at the node's line, whether or not that has any work to do. */
 export function addStop(context: Context, node: ts.Node): void {
-  if (context.options.isLavish)
+  if (context.options.hasFullDebugInfo)
     context.builder.annotate({ kind: "probe", operands: [] }, { ...context.sources.spanOf(node), isStop: true });
 }

@@ -3,16 +3,8 @@ import { MAX_POWER, OutputDirection, OutputMode, SensorType } from "../../byteco
 import { FINGERPRINT_VARIABLE, fingerprintOf } from "../../bytecode/program.js";
 import { DEFAULT_MODES, SensorMode, VIEWS } from "../../bytecode/settings.js";
 import { errors } from "../../diagnostics/catalogue.js";
-import {
-  constant,
-  effect,
-  firstStore,
-  type Statement,
-  set,
-  type TaskCode,
-  type Variable,
-  variablesOf,
-} from "../../ir/ir.js";
+import { firstStore, variablesOf } from "../../ir/def-use.js";
+import { constant, effect, type Statement, set, type TaskCode, type Variable } from "../../ir/ir.js";
 import type { DeclaredShared, InputSetting, Resources } from "../api/resources.js";
 import type { Context } from "../context.js";
 

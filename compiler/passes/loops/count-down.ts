@@ -6,7 +6,6 @@ import { addPreheader, type BlockLoop, nextBlocks } from "../../ir/graph.js";
 import {
   type Block,
   constant,
-  type Exit,
   effect,
   forget,
   goto,
@@ -14,6 +13,7 @@ import {
   type Range,
   type Statement,
   type TaskCode,
+  type Terminator,
   use,
   type Variable,
 } from "../../ir/ir.js";
@@ -145,7 +145,7 @@ function countDown(task: TaskCode, counted: CountedLoop, writer: Writer, stacks:
   if (stacks) writer.emit(effect("pushCounter", [], [count]));
   else writer.assign(left, "set", [count]);
 
-  const exit: Exit = stacks
+  const exit: Terminator = stacks
     ? { kind: "countDown", operands: [], body, done, origin }
     : { kind: "branch", relation: "<", operands: [use(left), constant(0)], ifTrue: done, ifFalse: body, origin };
   const top: Block = { statements: [], exit };

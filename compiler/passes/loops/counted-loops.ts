@@ -2,21 +2,18 @@
 
 import { innermostLoops } from "../../../common/graph-loops.js";
 import { MAX_INT } from "../../bytecode/machine.js";
+import { constantOf, readsOf, variableOf, writesOf } from "../../ir/def-use.js";
 import { holds, mirrored, negated } from "../../ir/fold.js";
 import { type BlockLoop, hasOneEntry, loopsOf, nextBlocks, predecessorsIn, stepsIn } from "../../ir/graph.js";
 import {
   type Assignment,
   type Block,
   type Branch,
-  constantOf,
   type Operand,
   type Relation,
-  readsOf,
   type TaskCode,
   use,
   type Variable,
-  variableOf,
-  writesOf,
 } from "../../ir/ir.js";
 import { isPure, isStable } from "../../ir/purity.js";
 import { ANY, includes, soleValue } from "../../ir/range.js";

@@ -1,7 +1,8 @@
 // An array that a loop is about to fill needs no first values.
 
+import { readsOf, statementsOf, variableOf } from "../../ir/def-use.js";
 import { addPreheader, stepsIn } from "../../ir/graph.js";
-import { forget, readsOf, statementsOf, type TaskCode, use, type Variable, variableOf } from "../../ir/ir.js";
+import { forget, type TaskCode, use, type Variable } from "../../ir/ir.js";
 import { isPrivate } from "../../ir/purity.js";
 import { changeEach } from "../../ir/rewrite.js";
 import { rangeIn } from "../../ir/value-ranges.js";

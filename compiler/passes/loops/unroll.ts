@@ -2,9 +2,10 @@
 
 import { addTo } from "../../../common/add-to.js";
 import { ASSIGN_BYTES, bytesOf, costModelOf, JUMP_BYTES } from "../../ir/cost-model.js";
+import { copiedBy, isAccess } from "../../ir/def-use.js";
 import { nextBlocks, stepsIn } from "../../ir/graph.js";
-import { type Block, copiedBy, goto, isAccess, redirect, type Step, type TaskCode } from "../../ir/ir.js";
-import { disowned } from "../../ir/origin.js";
+import { type Block, goto, redirect, type Step, type TaskCode } from "../../ir/ir.js";
+import { withoutStore } from "../../ir/origin.js";
 import { isPure } from "../../ir/purity.js";
 import { type Facts, factsAlong, joinFacts, stepForward } from "../../ir/value-ranges.js";
 import type { Plan } from "../../plan.js";
@@ -71,7 +72,7 @@ function fitsUnrolled({ loop, facts: start, tripCount = 0 }: CountedLoop, budget
 /** The loop's own blocks become the first iteration. */
 function unroll(task: TaskCode, { loop, latch, test, staysIfTrue, tripCount = 0 }: CountedLoop): void {
   // One iteration's store may be dropped while another's stays, and a debugger could not tell them apart.
-  for (const block of loop.nodes) block.statements = block.statements.map(disowned);
+  for (const block of loop.nodes) block.statements = block.statements.map(withoutStore);
   let next = staysIfTrue ? test.ifFalse : test.ifTrue;
   for (let iteration = tripCount - 1; iteration > 0; iteration--) {
     const copies = new Map(

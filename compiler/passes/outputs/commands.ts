@@ -2,8 +2,9 @@
 
 import { findLoops } from "../../../common/graph-loops.js";
 import { OutputMode } from "../../bytecode/machine.js";
+import { sameOperand, statementsOf } from "../../ir/def-use.js";
 import { nextBlocks } from "../../ir/graph.js";
-import { type Block, type Statement, sameOperand, statementsOf, type TaskCode } from "../../ir/ir.js";
+import type { Block, Statement, TaskCode } from "../../ir/ir.js";
 import { isStable } from "../../ir/purity.js";
 import { handlersOf } from "../../ir/regions.js";
 import { updateBlock } from "../../ir/rewrite.js";

@@ -1,8 +1,9 @@
 // What is known of the outputs' modes, directions and powers at each place in a task.
 
 import { ALL_OUTPUTS, OUTPUT_NAMES, OutputDirection, OutputMode } from "../../bytecode/machine.js";
+import { constantOf, statementsOf } from "../../ir/def-use.js";
 import { blocksInOrder, nextBlocks, predecessorsIn } from "../../ir/graph.js";
-import { type Block, constantOf, type Statement, statementsOf, type TaskCode } from "../../ir/ir.js";
+import type { Block, Statement, TaskCode } from "../../ir/ir.js";
 
 const OPS = ["setOutput", "setDirection", "setPower"] as const;
 

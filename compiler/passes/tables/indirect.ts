@@ -3,13 +3,11 @@
 import { addTo } from "../../../common/add-to.js";
 import { GLOBAL_COUNT, LOCAL_COUNT } from "../../bytecode/machine.js";
 import { ASSIGN_BYTES, CELL_BYTES, costModelOf } from "../../ir/cost-model.js";
+import { cellVariablesOf, constantOf, isAccess, variablesOf } from "../../ir/def-use.js";
 import { Interference } from "../../ir/interference.js";
 import {
-  cellVariablesOf,
   constant,
-  constantOf,
   goto,
-  isAccess,
   type Load,
   type Store,
   set,
@@ -17,7 +15,6 @@ import {
   temporary,
   use,
   type Variable,
-  variablesOf,
 } from "../../ir/ir.js";
 import { exactly } from "../../ir/range.js";
 import { replaceStatements } from "../../ir/writer.js";

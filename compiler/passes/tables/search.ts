@@ -1,18 +1,8 @@
 // Run-time indexes without indirect access: a formula if the cells have one, and otherwise a binary search.
 
 import { wrap16 } from "../../bytecode/machine.js";
-import {
-  constant,
-  constantOf,
-  isAccess,
-  type Load,
-  newBlock,
-  type Operand,
-  type Store,
-  sameOperand,
-  type TaskCode,
-  use,
-} from "../../ir/ir.js";
+import { constantOf, isAccess, sameOperand } from "../../ir/def-use.js";
+import { constant, type Load, newBlock, type Operand, type Store, type TaskCode, use } from "../../ir/ir.js";
 import { isStable } from "../../ir/purity.js";
 import { indexRangeOf } from "../../ir/value-ranges.js";
 import { replaceStatements, type Writer } from "../../ir/writer.js";

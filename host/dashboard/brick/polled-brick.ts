@@ -4,7 +4,7 @@ import { UserError } from "../../../common/user-error.js";
 import type { ConnectedBrick } from "../../link/connected-brick.js";
 import { type Identified, identify } from "../../link/inspect/identify.js";
 import { Inspector, type Snapshot } from "../../link/inspect/snapshot.js";
-import { ignoreNoReply, isSilence, LinkError } from "../../link/problems.js";
+import { ignoreNoReply, isTransient, LinkError } from "../../link/problems.js";
 import { stopAndBrake } from "../../link/stop.js";
 import type { ListedProgram } from "../../programs/listed-program.js";
 import { type Build, listingOf } from "../../programs/load-build.js";
@@ -115,7 +115,7 @@ export class PolledBrick implements BrickController {
           this.isStopPending = false;
         },
         (error: unknown) => {
-          if (!isSilence(error)) throw error;
+          if (!isTransient(error)) throw error;
         },
       );
     }

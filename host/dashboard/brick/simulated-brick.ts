@@ -45,7 +45,7 @@ export class SimulatedBrick implements BrickController {
   }
 
   get millivolts(): number {
-    return this.simulation.debugger.machine.surroundings.batteryMillivolts();
+    return this.simulation.debugger.machine.peripherals.batteryMillivolts();
   }
 
   get samples(): readonly Sample[] {

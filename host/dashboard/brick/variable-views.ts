@@ -6,14 +6,14 @@ import {
   type SourceLine,
 } from "../../../compiler/bytecode/program.js";
 import { variablesIn } from "../../link/inspect/identify.js";
-import { isUnset, isWithin, type Position, shownValueOf } from "../../link/inspect/variable-values.js";
+import { type CodeLocation, isUnset, isWithin, shownValueOf } from "../../link/inspect/variable-values.js";
 import type { Debugger } from "../../setup/debugger/debugger.js";
 import type { Machine } from "../../sim/brick/machine.js";
 import { readVariable } from "../../sim/brick/sources.js";
 import type { Task } from "../../sim/brick/task.js";
 import type { VariableView } from "../protocol.js";
 
-interface Running extends Position {
+interface Running extends CodeLocation {
   readonly task: Task;
   readonly origin: SourceLine | undefined;
 }
@@ -50,13 +50,13 @@ function numberOf(
   running: readonly Running[],
   held: Running | undefined,
 ): number | undefined {
-  const { constant, place, isLasting, ranges = [] } = variable;
+  const { constant, place, isStatic, ranges = [] } = variable;
   if (constant !== undefined && !variable.scope?.isLocal) return constant;
   const readIn = (position: Running): number | undefined => {
     const range = ranges.find((it) => isWithin(position, it));
     return range?.place === undefined ? range?.constant : readVariable(machine, position.task, range.place);
   };
-  if (isLasting && place !== undefined) return isUnset(variable, running) ? undefined : machine.variables[place];
+  if (isStatic && place !== undefined) return isUnset(variable, running) ? undefined : machine.variables[place];
   // Several tasks may be in one function. On its lines, only the held task's value is the one meant.
   if (held && isInScope(variable, held.origin) && (variable.scope?.isLocal || readIn(held) !== undefined))
     return readIn(held);

@@ -1,5 +1,5 @@
 // The pilots side by side, over seeds.
-import { type PilotName, runOnce, type Setup } from "./run.js";
+import { type FieldSetup, type PilotName, runOnce } from "./run.js";
 
 export interface Score {
   readonly planner: PilotName;
@@ -23,7 +23,7 @@ export interface Comparison {
 
 export function compare(
   names: readonly PilotName[],
-  setup: Setup,
+  setup: FieldSetup,
   seeds: readonly number[],
   onRun?: (done: number) => void,
 ): Comparison {

@@ -21,7 +21,7 @@ export const PILOT_NAMES = Object.keys(PILOTS) as readonly PilotName[];
 /** No mover starts this near to the robot, which could not know of it in time. */
 const CLEARANCE = 3;
 
-export interface Setup {
+export interface FieldSetup {
   /** By default, one drawn from the seed. */
   readonly arena?: Arena;
   readonly movers: number;
@@ -50,7 +50,7 @@ export function roomForMovers({ network: { grid, walls }, from }: Arena): Crossi
     .filter((cell) => Math.hypot(...moveOf([from, cell])) > CLEARANCE);
 }
 
-export function runOnce(name: PilotName, setup: Setup, seed: number): Run {
+export function runOnce(name: PilotName, setup: FieldSetup, seed: number): Run {
   const random = seededRandom(seed);
   const arena = setup.arena ?? randomArena(random);
   const { network, from, to } = arena;

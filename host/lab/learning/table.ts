@@ -46,14 +46,14 @@ export function nothingInView({ inputs, outputs, patterns }: Table): TrainingPat
 }
 
 /** As shares of each output's range. */
-export interface Errors {
+export interface FitErrors {
   /** The root mean square over a pattern's outputs, averaged over the patterns. */
   readonly meanRms: number;
   /** Of any one output. */
   readonly worst: number;
 }
 
-export function errorsOf({ outputs, patterns }: Table, decide: (readings: readonly number[]) => number[]): Errors {
+export function errorsOf({ outputs, patterns }: Table, decide: (readings: readonly number[]) => number[]): FitErrors {
   let total = 0;
   let worst = 0;
   for (const { readings, results } of patterns) {

@@ -25,11 +25,11 @@ const schema = z.discriminatedUnion("quantised", [
   }),
 ]);
 
-export type Weights =
+export type SavedNetwork =
   (NeuralNetwork & { readonly quantised: false }) | (QuantisedNetwork & { readonly quantised: true });
 
 /** With each innermost array or object on one line. */
-export function weightsText(weights: Weights): string {
+export function weightsText(weights: SavedNetwork): string {
   const text = JSON.stringify({ version: VERSION, ...weights }, undefined, 2);
   return `${text.replace(/[[{]\n[^[\]{}]*\n *[\]}]/g, (inner) => inner.replace(/\n */g, " "))}\n`;
 }

@@ -51,7 +51,7 @@ export function variablesOf({ program, stored }: Identified): readonly NamedVari
 }
 
 function sharedVariablesIn(program: WatchableProgram): NamedVariable[] {
-  return program.shared.map((name, place) => ({ name, place, isLasting: true, type: typeOfShared(program, name) }));
+  return program.shared.map((name, place) => ({ name, place, isStatic: true, type: typeOfShared(program, name) }));
 }
 
 export function variablesIn(program: WatchableProgram): readonly NamedVariable[] {
@@ -61,7 +61,7 @@ export function variablesIn(program: WatchableProgram): readonly NamedVariable[]
   const symbols = program.symbols.filter(({ kind }) => kind === "variable");
   const named = symbols.map(({ name, number }): NamedVariable => {
     const isAlone = symbols.every((other) => (other.number === number) === (other.name === name));
-    return isAlone && number < GLOBAL_COUNT ? { name, place: number, isLasting: true } : { name };
+    return isAlone && number < GLOBAL_COUNT ? { name, place: number, isStatic: true } : { name };
   });
   return [...new Map(named.map((it) => [it.name, it])).values()];
 }

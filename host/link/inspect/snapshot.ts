@@ -10,7 +10,7 @@ import { transferBytes } from "../blocks.js";
 import type { ConnectedBrick } from "../connected-brick.js";
 import { hasStarted, type Identified, variablesOf } from "./identify.js";
 import { positionIn, type TaskLine, taskLines } from "./task-lines.js";
-import { isUnset, nameAmong, type Position, shownValueOf } from "./variable-values.js";
+import { type CodeLocation, isUnset, nameAmong, shownValueOf } from "./variable-values.js";
 
 const INPUTS: readonly number[] = [0, 1, 2];
 /** Reading this many words of memory takes as long as one poll. */
@@ -81,7 +81,7 @@ export class Inspector {
   }
 
   /** The tasks run on between two requests, so only a place that holds nothing else can be trusted. */
-  private async values(identified: Identified, running: readonly Position[]): Promise<Snapshot["variables"]> {
+  private async values(identified: Identified, running: readonly CodeLocation[]): Promise<Snapshot["variables"]> {
     const named = variablesOf(identified);
     const places = named.flatMap(({ place }) => place ?? []);
     const words = await this.variables(places);
@@ -119,7 +119,7 @@ export class Inspector {
     return values;
   }
 
-  private async positions(identified: Identified): Promise<(Position | undefined)[]> {
+  private async positions(identified: Identified): Promise<(CodeLocation | undefined)[]> {
     if (this.brick.target !== "rcx2" || !identified.stored || identified.program.sourceMap.length === 0) return [];
     const { program, stored } = identified;
     const count = 1 + Math.max(...program.chunks.map(({ kind, number }) => (kind === "task" ? number : 0)));

@@ -5,7 +5,7 @@ import { isSameChunk } from "../../../compiler/bytecode/image.js";
 import { originsOf } from "../../../compiler/bytecode/origins.js";
 import type { Program, SourceLine } from "../../../compiler/bytecode/program.js";
 import type { StoredSlot } from "../memory-map.js";
-import type { Position } from "./variable-values.js";
+import type { CodeLocation } from "./variable-values.js";
 
 export interface TaskLine {
   readonly task: number;
@@ -21,7 +21,7 @@ export interface TaskLine {
 }
 
 /** Nothing if the task is not in the program's code. */
-export function positionIn({ chunks }: StoredSlot, task: number, address: number): Position | undefined {
+export function positionIn({ chunks }: StoredSlot, task: number, address: number): CodeLocation | undefined {
   // Past a task's last instruction lies the next task's first, and past a sub's its return.
   const chunk = chunks.find(
     (it) => (it.kind === "sub" || it.number === task) && address >= it.address && address <= it.address + it.length,
@@ -30,7 +30,7 @@ export function positionIn({ chunks }: StoredSlot, task: number, address: number
 }
 
 /** `positions` are by task. */
-export function taskLines(program: Program, positions: readonly (Position | undefined)[]): TaskLine[] {
+export function taskLines(program: Program, positions: readonly (CodeLocation | undefined)[]): TaskLine[] {
   return program.symbols
     .filter(({ kind }) => kind === "task")
     .map(({ number: task, name }) => {
@@ -39,7 +39,7 @@ export function taskLines(program: Program, positions: readonly (Position | unde
     });
 }
 
-function lineAt(program: Program, { chunk, address }: Position): Omit<TaskLine, "task" | "name"> {
+function lineAt(program: Program, { chunk, address }: CodeLocation): Omit<TaskLine, "task" | "name"> {
   const code = program.chunks.find((it) => isSameChunk(it, chunk))?.code ?? [];
   const entries = program.sourceMap.filter((entry) => isSameChunk(entry.chunk, chunk));
   const next = entries.find((entry) => entry.address === address);

@@ -5,14 +5,14 @@ import { NO_VALUE } from "../../../compiler/bytecode/program.js";
 import { type ShownValue, showValue, type ValueType } from "../../../compiler/bytecode/value-type.js";
 
 /** The instruction that a task is about to execute. */
-export type Position = { readonly chunk: ChunkId; readonly address: number };
+export type CodeLocation = { readonly chunk: ChunkId; readonly address: number };
 
-export function isWithin({ chunk, address }: Position, range: AddressRange): boolean {
+export function isWithin({ chunk, address }: CodeLocation, range: AddressRange): boolean {
   return isSameChunk(chunk, range.chunk) && address >= range.start && address < range.end;
 }
 
 /** Whether a task has yet to reach its declaration. */
-export function isUnset({ unsetRanges = [] }: NamedVariable, positions: readonly Position[]): boolean {
+export function isUnset({ unsetRanges = [] }: NamedVariable, positions: readonly CodeLocation[]): boolean {
   return positions.some((position) => unsetRanges.some((range) => isWithin(position, range)));
 }
 

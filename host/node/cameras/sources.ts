@@ -1,7 +1,7 @@
 // Opens the real cameras that a lot names. The decoders load only when one is opened.
 import { UserError } from "../../../common/user-error.js";
 import type { Frame, FrameSource } from "../../vision/frame.js";
-import { Judge } from "../../vision/judge.js";
+import { FrameClassifier } from "../../vision/frame-classifier.js";
 import type { Lot } from "../../world/lot.js";
 import { isSimulated, type LotCamera } from "../../world/schema/camera.js";
 import { isWebcam } from "./webcam.js";
@@ -42,7 +42,7 @@ export async function openLotCameras({ cameras, spacing }: Lot): Promise<Cameras
       if (!camera.corners) throw new UserError(`Camera ${index + 1} has no corners. Run "rcxc camera" to find them.`);
       const source = await openCamera(camera);
       sources.push(source);
-      new Judge(camera, spacing, source.reference).layoutFor(source.firstFrame);
+      new FrameClassifier(camera, spacing, source.reference).zoneMapFor(source.firstFrame);
     }
   } catch (error) {
     await close();

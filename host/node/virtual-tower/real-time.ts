@@ -43,7 +43,7 @@ export class RealTimeTower {
     this.zeroMs = Math.max(this.zeroMs, performance.now() - engine.nowMs - MAX_LAG_MS);
     engine.advanceTo(Math.floor(performance.now() - this.zeroMs));
     if (engine.tower.isUnplugged) this.onUnplugged?.();
-    const received = engine.tower.takeHeard();
+    const received = engine.tower.takeReceived();
     // What nobody reads is lost, as on a real port.
     if (received.length > 0 && peer?.output.writable && !peer.output.writableNeedDrain) peer.output.write(received);
     if (!this.isBacklogged()) peer?.input.resume();

@@ -1,7 +1,7 @@
 // A thread of `repeatWorld`. It runs the world with each seed that it is sent.
 import { parentPort, workerData } from "node:worker_threads";
 import { UserError } from "../../../common/user-error.js";
-import { Simulator } from "../../setup/simulate.js";
+import { Simulator } from "../../setup/simulator.js";
 import { nodeRuntime } from "../controller-runtime.js";
 import type { WorkerData, WorkerReply } from "./repeat.js";
 

@@ -12,7 +12,7 @@ import {
   turned,
 } from "../../world/grid.js";
 import { mayDrive } from "../../world/road-network.js";
-import { type Answer, QUARTER_TURNS, type Query, type Route } from "../planner.js";
+import { type PlanResult, QUARTER_TURNS, type Query, type Route } from "../planner.js";
 import { angleBetween, directionAt, REACH, repulsionAt, type Vector } from "./steering.js";
 
 /** It looks for a way round before it waits longer than this many roads would take. */
@@ -30,7 +30,7 @@ interface Arrival {
   readonly wait: number;
 }
 
-export function descend(query: Query): Answer {
+export function descend(query: Query): PlanResult {
   const impatient = new Descent(query, SHORT_WAIT_ROADS * query.costs.road);
   const first = impatient.run();
   if (first.route || !impatient.hasRefusedToWait) return first;
@@ -52,7 +52,7 @@ class Descent {
     private readonly longestWait: number,
   ) {}
 
-  run(): Answer {
+  run(): PlanResult {
     const { network, from, to } = this.query;
     const toGo = ({ crossing }: Arrival): number => Math.hypot(crossing[0] - to[0], crossing[1] - to[1]);
     let lowest: Arrival = { ...from, cost: 0, wait: 0 };

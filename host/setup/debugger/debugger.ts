@@ -62,7 +62,7 @@ export class Debugger {
 
   /** Whether the simulation should pause now: the brick is held, or the task that was stepped has ended. */
   takeHalt(): boolean {
-    if (!this.step || this.step.task.chunk) return this.machine.heldRound !== undefined;
+    if (!this.step || this.step.task.chunk) return this.machine.pausedRound !== undefined;
     this.step = undefined;
     return true;
   }

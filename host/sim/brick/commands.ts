@@ -60,7 +60,7 @@ function log(machine: Machine, [source, argument]: Args<"log">): number[] {
     : undefined;
   if (value === undefined) return [Status.ok];
   if (!machine.memory.log(LOG_TYPES[LOGGED_SOURCES[source]] + argument, value)) return [Status.noMemory];
-  machine.surroundings.report({ kind: "log", value });
+  machine.peripherals.report({ kind: "log", value });
   return [Status.ok];
 }
 
@@ -70,7 +70,7 @@ function sendUart(machine: Machine, [first, count]: Args<"sendUart">): void {
   let bytes = [...machine.uart.subarray(first, first + count)];
   if (framing & (Framing.complements | Framing.sum)) bytes.push(byteSum(bytes));
   if (framing & Framing.complements) bytes = bytes.flatMap((byte) => [byte, byte ^ 0xff]);
-  machine.surroundings.sendBytes(Uint8Array.from(framing & Framing.header ? [...HEADER, ...bytes] : bytes));
+  machine.peripherals.sendBytes(Uint8Array.from(framing & Framing.header ? [...HEADER, ...bytes] : bytes));
 }
 
 export const COMMANDS: Handlers<OpsWith<{ rcx2: "both" }>, Caller, unknown> = {
@@ -144,7 +144,7 @@ export const COMMANDS: Handlers<OpsWith<{ rcx2: "both" }>, Caller, unknown> = {
   clearMessage: assign("message", () => 0),
   sendUart,
   setRange: (machine, [range]) =>
-    machine.surroundings.report({ kind: "range", range: INFRARED_RANGES[Math.sign(range)] }),
+    machine.peripherals.report({ kind: "range", range: INFRARED_RANGES[Math.sign(range)] }),
   setIdleTime: assign("idleMinutes", (minutes) => minutes),
   powerOff(machine): void {
     if (machine.idleMinutes !== 0) machine.switchOff();

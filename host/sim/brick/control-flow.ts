@@ -88,6 +88,6 @@ export const CONTROL_FLOW: Handlers<OpsWith<{ rcx2: "program" }>, Task, void> = 
   sendMessage(machine, [source, argument], task): void {
     const value = operand(machine, task, "message", source, argument);
     if (value === undefined || (machine.target === "rcx1" && value !== (value & 0xff))) return;
-    machine.surroundings.sendMessage(value & 0xff);
+    machine.peripherals.sendMessage(value & 0xff);
   },
 };

@@ -10,7 +10,7 @@ export function selectView(machine: Machine, view: number): void {
   if (view === machine.view || view < 0 || view > NUMBER_VIEW) return;
   machine.view = view;
   machine.shownNumber = undefined;
-  if (view !== NUMBER_VIEW) machine.surroundings.report({ kind: "view", view: VIEWS[view] });
+  if (view !== NUMBER_VIEW) machine.peripherals.report({ kind: "view", view: VIEWS[view] });
 }
 
 /** Reports the number on the LCD if it has changed. */
@@ -23,5 +23,5 @@ export function refreshDisplay(machine: Machine): void {
   const { decimals } = displayed;
   if (value === undefined || (value === shownNumber?.value && decimals === shownNumber.decimals)) return;
   machine.shownNumber = { value, decimals };
-  machine.surroundings.report({ kind: "display", value, decimals });
+  machine.peripherals.report({ kind: "display", value, decimals });
 }

@@ -47,7 +47,7 @@ export class Machine {
   hasRun: boolean = false;
   readonly inputs: readonly Input[] = Array.from(
     { length: INPUT_COUNT },
-    (_, input) => new Input((powered) => this.surroundings.probe(input, powered)),
+    (_, input) => new Input((powered) => this.peripherals.probe(input, powered)),
   );
   readonly outputs: readonly Output[] = OUTPUT_NAMES.map(() => new Output());
   readonly drives: Drive[] = this.outputs.map((output) => output.drive());
@@ -69,13 +69,13 @@ export class Machine {
   /** A hook for observers. The task still points at the instruction. */
   beforeInstruction: ((task: Task) => void) | undefined;
   /** For a debugger: whether the round is to pause before this task's instruction. */
-  holds: ((task: Task) => boolean) | undefined;
+  shouldPause: ((task: Task) => boolean) | undefined;
   /** Where a paused round resumes, so that pausing it changes nothing. */
-  heldRound: { readonly task: number; readonly executed: number } | undefined;
+  pausedRound: { readonly task: number; readonly executed: number } | undefined;
 
   constructor(
     readonly firmware: FirmwareProfile,
-    readonly surroundings: Peripherals,
+    readonly peripherals: Peripherals,
     public randomState: number,
   ) {
     this.target = firmware.target;
@@ -94,7 +94,7 @@ export class Machine {
       const after = this.outputs[index].drive();
       if (before.kind === after.kind && before.power === after.power) continue;
       this.drives[index] = after;
-      this.surroundings.report({ kind: "output", output: OUTPUT_NAMES[index], state: describeDrive(after) });
+      this.peripherals.report({ kind: "output", output: OUTPUT_NAMES[index], state: describeDrive(after) });
     }
   }
 
@@ -122,7 +122,7 @@ export class Machine {
     this.stopTasks();
     this.setOutputs(ALL_OUTPUTS, OutputMode.coast);
     this.switchedOn = false;
-    this.surroundings.report({ kind: "powerOff" });
+    this.peripherals.report({ kind: "powerOff" });
   }
 
   selectSlot(slot: number, andStart: boolean): void {
@@ -138,7 +138,7 @@ export class Machine {
   }
 
   play(sound: BrickEvent & { kind: "sound" | "tone" }): void {
-    if (!this.muted) this.surroundings.report(sound);
+    if (!this.muted) this.peripherals.report(sound);
   }
 
   /** From 0 to `max` inclusive. Firmware 2.0's generator; 1.0's was not measured. */

@@ -64,7 +64,7 @@ const REQUESTS: Handlers<OpsWith<{ rcx2: "request" }>, RequestContext, Payload> 
     return value === undefined && machine.target === "rcx1" ? undefined : littleEndian(value ?? MIN_INT);
   },
   versions: (machine, key) => (equalBytes(key, ROM_KEY) ? versionsReply(machine.firmware.version) : undefined),
-  battery: (machine) => littleEndian(machine.surroundings.batteryMillivolts()),
+  battery: (machine) => littleEndian(machine.peripherals.batteryMillivolts()),
   memoryMap: (machine) => machine.memory.map().flatMap(bigEndian),
   readMemory,
   readDatalog({ memory }, [first, count]): Payload {

@@ -12,18 +12,18 @@ const HANDLERS = dispatchTables<Task, unknown>({ ...COMMANDS, ...CONTROL_FLOW },
 
 /** Runs one round at the machine's present time, and gives its length in milliseconds: 0 if a debugger pauses it. */
 export function runRound(machine: Machine): number {
-  const { tasks, heldRound } = machine;
-  if (heldRound) machine.heldRound = undefined;
+  const { tasks, pausedRound } = machine;
+  if (pausedRound) machine.pausedRound = undefined;
   else {
     checkEvents(machine);
     machine.messageArrived = false;
   }
-  let executed = heldRound?.executed ?? 0;
-  for (let number = heldRound?.task ?? 0; number < tasks.length; number++) {
+  let executed = pausedRound?.executed ?? 0;
+  for (let number = pausedRound?.task ?? 0; number < tasks.length; number++) {
     const task = tasks[number];
     if (!task.chunk || task.wakeMs > machine.nowMs) continue;
-    if (machine.holds?.(task)) {
-      machine.heldRound = { task: number, executed };
+    if (machine.shouldPause?.(task)) {
+      machine.pausedRound = { task: number, executed };
       return 0;
     }
     if (step(machine, task, task.chunk)) executed++;

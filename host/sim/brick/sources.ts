@@ -101,7 +101,7 @@ function readRcx2Source(machine: Machine, task: Caller, source: number, argument
     case Source.uart:
       return machine.uart[argument];
     case Source.battery:
-      return machine.surroundings.batteryMillivolts();
+      return machine.peripherals.batteryMillivolts();
     case Source.firmwareVersion:
       return Number(machine.firmware.version);
     case Source.indirect:

@@ -20,7 +20,7 @@ const UNPOWERED: Drive = { kind: "coast", power: 0 };
 /** An RCX. It sees only bytes, input levels and the time. */
 export class VirtualBrick implements Transceiver {
   onEvent: ((event: BrickEvent, atMs: number) => void) | undefined;
-  readonly hearsItself: boolean = false;
+  readonly receivesOwnBytes: boolean = false;
   private readonly probes: Probe[] = [];
   private system: RequestHandler | Rom;
   private readonly port: InfraredPort = new InfraredPort((message) => this.report({ kind: "message", message }));
@@ -119,7 +119,7 @@ export class VirtualBrick implements Transceiver {
 
   private round(): number {
     const { machine, port, roundMs } = this;
-    if (machine?.heldRound) return runRound(machine);
+    if (machine?.pausedRound) return runRound(machine);
     if (machine) machine.nowMs = roundMs;
     for (; this.sampleMs <= roundMs; this.sampleMs += SAMPLE_MS) {
       for (const input of machine?.inputs ?? []) input.sample();

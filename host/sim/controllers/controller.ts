@@ -1,4 +1,5 @@
 // All that a host controller knows. Lengths are in millimetres, with x to the east and y to the north.
+import type { SensorReadings } from "../../world/sensors/kinds.js";
 
 export interface Position {
   readonly x: number;
@@ -12,16 +13,9 @@ export interface Neighbour {
 }
 
 /** Each list of sensors is in the order of the world file. */
-export interface Readings {
+export interface Readings extends SensorReadings {
   /** Since the start. */
   readonly ms: number;
-  /** In millimetres. With nothing in view, the sensor's reach. */
-  readonly ranges: readonly number[];
-  /** Raw levels: darker is higher. */
-  readonly lights: readonly number[];
-  readonly touches: readonly boolean[];
-  /** In ticks since the start. */
-  readonly rotations: readonly number[];
   /** The robot's own axle, and its heading in degrees left of east. */
   readonly pose: Position & { readonly degrees: number };
   readonly neighbours: readonly Neighbour[];

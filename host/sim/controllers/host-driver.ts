@@ -24,7 +24,7 @@ function describe(value: unknown): string {
 
 /** Stands in for a robot's brick, with a function on the host. */
 export class HostDriver implements Driver {
-  readonly hearsItself: boolean = false;
+  readonly receivesOwnBytes: boolean = false;
   readonly transmitter: Transmitter;
   hasEnded: boolean = false;
   private readonly robot: Robot;

@@ -65,7 +65,7 @@ export class Floor {
 function indexOf(patches: readonly Patch[]): SpatialIndex<Patch> | undefined {
   if (patches.length === 0) return undefined;
   const index = new SpatialIndex<Patch>();
-  for (const patch of patches) index.add(patch, index.spanOf(patch.shape, MAX_VIEW_MM));
+  for (const patch of patches) index.add(patch, index.cellRangeOf(patch.shape, MAX_VIEW_MM));
   return index;
 }
 

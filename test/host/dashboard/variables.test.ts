@@ -31,11 +31,11 @@ function holdsOf(file, lines, count, options = {}) {
   machine.inputs[1].value = () => 1;
   Object.defineProperty(machine.inputs[1], "boolean", { value: 1 });
   const debug = new Debugger(machine, listed, new Set(lines.map((line) => `0:${line}`)));
-  machine.holds = (task) => debug.holds(task);
+  machine.shouldPause = (task) => debug.holds(task);
   const holds = [];
   for (let round = 0; round < MAX_ROUNDS && holds.length < count; round++) {
     machine.nowMs += runRound(machine);
-    if (!machine.heldRound) continue;
+    if (!machine.pausedRound) continue;
     const shown = variableViews(debug).map(({ name, value }) => [name, value]);
     holds.push({ line: listed.places[debug.positionOf(debug.held)].entry.origin.line, ...Object.fromEntries(shown) });
   }

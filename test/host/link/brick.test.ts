@@ -4,7 +4,7 @@ import { simulate } from "../../../host/index.js";
 import { connectThrough } from "../../../host/link/connect.js";
 import { parsePort } from "../../../host/node/towers/ports.js";
 import { frame } from "../../../host/protocol/frame.js";
-import { createEngine } from "../../../host/setup/simulate.js";
+import { createEngine } from "../../../host/setup/simulator.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { afterBytes, opcodeOf, withFaults } from "../../support/faults.js";
 import { build, buildFile, SMALL_AGV_FILE } from "../../support/programs.js";

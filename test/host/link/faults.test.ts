@@ -4,7 +4,7 @@ import { instruction } from "../../../compiler/bytecode/opcodes.js";
 import { LinkError, simulate } from "../../../host/index.js";
 import { connectThrough } from "../../../host/link/connect.js";
 import { BYTE_MS, frame, unframe } from "../../../host/protocol/frame.js";
-import { createEngine } from "../../../host/setup/simulate.js";
+import { createEngine } from "../../../host/setup/simulator.js";
 import { parseFaults } from "../../../host/sim/faults.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { opcodeOf, withFaults } from "../../support/faults.js";
@@ -279,7 +279,7 @@ describe("the faults themselves", () => {
     return requests.map((request) => {
       engine.tower.send(frame(request));
       engine.advanceTo(engine.nowMs + 250);
-      return Buffer.from(engine.tower.takeHeard()).toString("hex");
+      return Buffer.from(engine.tower.takeReceived()).toString("hex");
     });
   }
 

@@ -4,7 +4,7 @@ import { hex } from "../../../compiler/bytecode/disassemble.js";
 import { instruction } from "../../../compiler/bytecode/opcodes.js";
 import { Link } from "../../../host/link/link.js";
 import { frame, frameLength } from "../../../host/protocol/frame.js";
-import { createEngine } from "../../../host/setup/simulate.js";
+import { createEngine } from "../../../host/setup/simulator.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { afterBytes, withFaults } from "../../support/faults.js";
 

@@ -5,7 +5,7 @@ import { readImage } from "../../../compiler/bytecode/program.js";
 import { connect } from "../../../host/index.js";
 import { driveFreely } from "../../../host/link/remote-control.js";
 import { HEADER, TOGGLE_BIT } from "../../../host/protocol/frame.js";
-import { createEngine } from "../../../host/setup/simulate.js";
+import { createEngine } from "../../../host/setup/simulator.js";
 import { describeDrive } from "../../../host/sim/brick/outputs.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { programOf } from "../../support/made-up.js";
@@ -99,7 +99,7 @@ describe.each(["0328", "0332"])("on firmware %s, after a program that left limit
     const { brick, outputs } = await afterLimits();
     const seen = [];
     const wish = () => (seen.push(outputs().slice(1)) < 3 ? "forward" : "quit");
-    await driveFreely(brick, { wheels: ["B", "C"], power: 7, wish });
+    await driveFreely(brick, { wheels: ["B", "C"], power: 7, nextMove: wish });
     expect(seen.at(-1)).toEqual(DRIVEN);
   });
 });
@@ -207,7 +207,7 @@ test("driving by hand sets off again at once, although the last release was lost
     losing.frame = (_, opcode) => next === undefined && opcode === 0xd2;
     return next;
   };
-  await driveFreely(brick, { wheels: ["B", "C"], power: 7, wish });
+  await driveFreely(brick, { wheels: ["B", "C"], power: 7, nextMove: wish });
   expect(seen).toEqual(["brake", "forward 7", "brake", "forward 7"]);
 });
 

@@ -2,7 +2,7 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { connect } from "../../../host/index.js";
 import { openPort } from "../../../host/node/towers/ports.js";
-import { createEngine } from "../../../host/setup/simulate.js";
+import { createEngine } from "../../../host/setup/simulator.js";
 import { programOf, randomBytes, storedCode } from "../../support/made-up.js";
 import { legousbtower, usbDevice } from "../../support/usb-stand-ins.js";
 

@@ -77,9 +77,9 @@ test("the tower echoes at 2400 baud, and the reply follows", () => {
   const engine = engineFor(undefined, "0328");
   engine.tower.transmitter.send(frame([0x10]), 0);
   engine.advanceTo(Math.ceil(6 * BYTE_MS));
-  expect(engine.tower.takeHeard()).toEqual(frame([0x10]).slice(0, 6));
+  expect(engine.tower.takeReceived()).toEqual(frame([0x10]).slice(0, 6));
   engine.advanceTo(70);
-  expect(engine.tower.takeHeard().slice(1)).toEqual(frame([0xef]));
+  expect(engine.tower.takeReceived().slice(1)).toEqual(frame([0xef]));
 });
 
 test("the link is half duplex: a request that overlaps a reply is lost, and garbles it", () => {
@@ -87,7 +87,7 @@ test("the link is half duplex: a request that overlaps a reply is lost, and garb
   engine.tower.transmitter.send([...frame([0x10]), ...frame([0x14, 0, 2, 7, 0])], 0);
   engine.advanceTo(500);
   expect(engine.bricks[0].machine.variables[0]).toBe(0);
-  expect(Buffer.from(engine.tower.takeHeard()).includes(frame([0xef]))).toBe(false);
+  expect(Buffer.from(engine.tower.takeReceived()).includes(frame([0xef]))).toBe(false);
 });
 
 test("a simulation refuses what does not exist", () => {

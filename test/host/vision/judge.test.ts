@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../../common/random.js";
 import { decodePicture } from "../../../host/node/pictures.js";
-import { Judge } from "../../../host/vision/judge.js";
+import { FrameClassifier } from "../../../host/vision/frame-classifier.js";
 import { pickThresholds } from "../../../host/vision/thresholds.js";
 import { View } from "../../../host/vision/view.js";
 import { parseLot } from "../../../host/world/lot.js";
@@ -130,7 +130,7 @@ test.each([
 
 test("thresholds are picked from the empty lot, and not from one with a car", () => {
   const { cameras } = parseLot(flat());
-  const pick = (frame) => pickThresholds(frame, new Judge(cameras[0], 500));
+  const pick = (frame) => pickThresholds(frame, new FrameClassifier(cameras[0], 500));
   const pale = { floor: 250, tape: 160, tapePixels: 2 };
   const picked = pick(flatFrame(pale));
   expect(picked).toEqual({ darkBelow: 205, tapeShare: 21 });

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../common/random.js";
-import { Judge } from "../../../host/vision/judge.js";
+import { FrameClassifier } from "../../../host/vision/frame-classifier.js";
 import { parseLot } from "../../../host/world/lot.js";
 import { FLAT_CORNERS, flatFrame, judged, recoloured } from "../../support/frames.js";
 import { studio } from "../../support/photos.js";
 
 const blockedBy = (cars) => ({ blocked: cars.map(({ road }) => road) });
-const judgeOf = (world, reference) => new Judge(parseLot(world).cameras[0], 500, reference);
+const judgeOf = (world, reference) => new FrameClassifier(parseLot(world).cameras[0], 500, reference);
 const blockedIn = ({ verdicts }) => verdicts.map(({ state }) => state[0]).join("");
 const set = studio(1);
 const EMPTY = set.photograph();
@@ -34,7 +34,7 @@ test("one judge follows the camera there and back, and is not misled by what it 
   const judge = judgeOf(set.world);
   const car = { x: 400, y: 0, east: 60, north: 60, level: 210 };
   const frames = [{ things: [car] }, { nudge: { right: 0.02 } }, { nudge: { right: 0.2 } }, { things: [car] }];
-  expect([...frames.map(set.photograph), EMPTY].map((frame) => blockedIn(judge.judge(frame)))).toEqual([
+  expect([...frames.map(set.photograph), EMPTY].map((frame) => blockedIn(judge.classify(frame)))).toEqual([
     "b".padEnd(17, "f"),
     "f".repeat(17),
     "u".repeat(17),
@@ -58,9 +58,9 @@ test.each([
     return x >= 30 && x < 370 && y >= 30 && y < 270 ? flat.pixels[400 * y + x] : 200;
   });
   for (const reference of [undefined, flat]) {
-    const judgement = judgeOf({ cameras: [{ source: "a.png", corners: FLAT_CORNERS }] }, reference).judge(frame);
+    const judgement = judgeOf({ cameras: [{ source: "a.png", corners: FLAT_CORNERS }] }, reference).classify(frame);
     expect(blockedIn(judgement)).toBe("u".repeat(17));
-    expect(judgement.blindness).toMatchObject({ state: "lost", reason: expect.stringMatching(/corners do not fit/) });
+    expect(judgement.fault).toMatchObject({ state: "lost", reason: expect.stringMatching(/corners do not fit/) });
   }
 });
 

@@ -65,9 +65,9 @@ function scriptReadings(machine, trace) {
 }
 
 function traceEffects(machine, trace) {
-  const { surroundings, timers, memory } = machine;
-  surroundings.sendMessage = (message) => trace.add(`message ${message}`);
-  surroundings.report = (event) => {
+  const { peripherals, timers, memory } = machine;
+  peripherals.sendMessage = (message) => trace.add(`message ${message}`);
+  peripherals.report = (event) => {
     if (event.kind === "output") {
       const output = OUTPUT_NAMES.indexOf(event.output);
       trace.drive(output, machine.drives[output]);

@@ -130,10 +130,10 @@ export function compareVariables(source, mode, { folder, files = {}, seed = 0 })
   const hasTasks = program.chunks.some(({ kind, number }) => kind === "task" && number > 0);
   const compareAt = (line, views) => {
     for (const [index, { value }] of views.entries()) {
-      const { scope, type, isLasting } = program.variables[index];
+      const { scope, type, isStatic } = program.variables[index];
       const byTime = scope.file.endsWith(MAIN) && seen.get(`${line}: ${scope.line} ${scope.name}`);
       // Node runs the tasks in another order than the brick does.
-      if (!byTime || (isLasting && hasTasks)) continue;
+      if (!byTime || (isStatic && hasTasks)) continue;
       const values = valuesAround(byTime, trace.readingCount, program.isDebug);
       const number = type.members?.find(({ shown }) => shown === value)?.value;
       const isShownByACopy = () =>
@@ -149,7 +149,7 @@ export function compareVariables(source, mode, { folder, files = {}, seed = 0 })
     const debug = new Debugger(machine, listed, new Set());
     const lineEntries = new LineEntries(listed);
     const looks = listed.places.map(() => 0);
-    machine.holds = (task) => {
+    machine.shouldPause = (task) => {
       const index = debug.positionOf(task);
       if (index === undefined) return false;
       debug.held = task;

@@ -1,8 +1,8 @@
 // Serves rides one at a time, in the order in which they fall due.
 import { type Lot, type LotRide, parseRide } from "../world/lot.js";
+import type { AgvClient } from "./agv-client.js";
 import type { EmitEvent } from "./events.js";
 import type { RideQueue } from "./rides.js";
-import type { Shuttle } from "./shuttle.js";
 
 /** Times are in seconds from the start of the trip, and absent for what has not happened. */
 export interface RideRecord {
@@ -15,7 +15,7 @@ export interface RideRecord {
 
 export const secondsOf = (ms: number): number => Math.round(ms / 10) / 100;
 
-export class Service {
+export class RideDispatcher {
   private readonly begun: RideRecord[] = [];
   private readonly pending: LotRide[];
 
@@ -37,7 +37,7 @@ export class Service {
 
   /** `goesOn` says whether the robot has somewhere to go afterwards. */
   async run(
-    shuttle: Shuttle,
+    agv: AgvClient,
     elapsedMs: () => number,
     emit: EmitEvent,
     goesOn: boolean,
@@ -47,15 +47,15 @@ export class Service {
     const canProceed = (): boolean => this.collect().some(isDue) || this.isDone;
     const stand = async (ms: number): Promise<void> => {
       const untilMs = elapsedMs() + ms;
-      await shuttle.restartIfEnded();
-      await shuttle.standBy(() => elapsedMs() >= untilMs);
+      await agv.restartIfEnded();
+      await agv.standBy(() => elapsedMs() >= untilMs);
     };
 
     while (!this.isDone) {
       if (!canProceed()) {
         emit({ kind: "idle" });
         if (this.pending.length === 0) await this.queue?.pause(signal);
-        await shuttle.standBy(canProceed);
+        await agv.standBy(canProceed);
         continue;
       }
       const [next] = this.pending.splice(this.pending.findIndex(isDue), 1);
@@ -69,11 +69,11 @@ export class Service {
       if (next === this.aboard) this.begun[index] = { ...names, setOut: 0, pickedUp: 0 };
       else {
         note("ride", "setOut");
-        await shuttle.driveTo(from);
+        await agv.driveTo(from);
         note("pickUp", "pickedUp");
         await stand(boardingMs);
       }
-      await shuttle.driveTo(to);
+      await agv.driveTo(to);
       note("dropOff", "droppedOff");
       if (goesOn || !this.isDone) await stand(boardingMs);
     }

@@ -22,20 +22,20 @@ export interface Verdict {
   readonly share: number;
 }
 
-export interface Judgement {
+export interface Classification {
   /** In the order of the camera's zones. */
   readonly verdicts: readonly Verdict[];
   /** Where the lot is in this frame, or where its corners put it if it was not found. */
-  readonly layout: ZoneMap;
+  readonly zoneMap: ZoneMap;
   /** Why every road is unknown, if it is. */
-  readonly blindness?: FrameFault;
+  readonly fault?: FrameFault;
   /** If the robot's place was not given, the one covered crossing, which is taken to be where it stands. */
   readonly presumedRobot?: Crossing;
 }
 
 /** The parts that are set up once for all frames of one size. */
 interface Pipeline {
-  readonly layout: ZoneMap;
+  readonly zoneMap: ZoneMap;
   readonly crossings: readonly Crossing[];
   readonly reader: LotReader;
   readonly roads: readonly RoadClassifier[];
@@ -49,7 +49,7 @@ const UNFIT_REFERENCE: FrameFault = {
   reason: "The corners do not fit a grid in the reference. Read the corners again, or take a new reference.",
 };
 
-export class Judge {
+export class FrameClassifier {
   private pipeline: Pipeline | undefined;
 
   constructor(
@@ -59,20 +59,24 @@ export class Judge {
   ) {}
 
   /** Gives the zones by the camera's corners. Throws if the frame's size does not fit those, or the reference. */
-  layoutFor(frame: Frame): ZoneMap {
-    return this.pipelineFor(frame).layout;
+  zoneMapFor(frame: Frame): ZoneMap {
+    return this.pipelineFor(frame).zoneMap;
   }
 
   /** The robot is somewhere along `robotPath`, if that is known. */
-  judge(frame: Frame, robotPath: readonly Crossing[] = [], thresholds: Thresholds = this.camera.thresholds): Judgement {
+  classify(
+    frame: Frame,
+    robotPath: readonly Crossing[] = [],
+    thresholds: Thresholds = this.camera.thresholds,
+  ): Classification {
     const { spacing } = this;
-    const { layout, crossings, reader, roads, empty } = this.pipelineFor(frame);
+    const { zoneMap, crossings, reader, roads, empty } = this.pipelineFor(frame);
     const seen = reader.read(frame);
-    if ("reason" in seen) return allUnknown(layout, seen);
-    if (empty && "reason" in empty) return allUnknown(layout, empty);
+    if ("reason" in seen) return allUnknown(zoneMap, seen);
+    if (empty && "reason" in empty) return allUnknown(zoneMap, empty);
     const { scan, levels } = seen;
     const detections = detect(levels, empty?.levels);
-    if (clearShare(detections) < LEAST_CLEAR_SHARE) return allUnknown(layout, empty ? MISFIT : NO_TAPE);
+    if (clearShare(detections) < LEAST_CLEAR_SHARE) return allUnknown(zoneMap, empty ? MISFIT : NO_TAPE);
 
     const atCrossings = new Map(
       crossings.map((crossing, index) => [crossingKey(crossing), detections.crossings[index]]),
@@ -81,7 +85,7 @@ export class Judge {
     const covered = crossings.filter((crossing) => detectionAt(crossing) === "hidden");
     const presumedRobot = robotPath.length === 0 && covered.length === 1 ? covered[0] : undefined;
     const path = presumedRobot ? [presumedRobot] : robotPath;
-    const zones = layout.zones.map((zone, index) => this.onTape(zone, levels.roads[index].centreline));
+    const zones = zoneMap.zones.map((zone, index) => this.onTape(zone, levels.roads[index].centreline));
     const verdicts = zones.map(({ road, pose }, index): Verdict => {
       const evidence = {
         slices: levels.roads[index].slices,
@@ -92,10 +96,10 @@ export class Judge {
       const found = roads[index].classify(evidence, path, empty ? thresholds.changeShare : BLOCKING_SHARE);
       const share = empty ? found.share : darkShare(frame, scan.view, pose, thresholds.darkBelow);
       const lacksTape = !empty && found.state === "free" && share < thresholds.tapeShare;
-      if (isOccluded(layout.zones[index].pose, path, spacing)) return { road, share, state: "unknown" };
+      if (isOccluded(zoneMap.zones[index].pose, path, spacing)) return { road, share, state: "unknown" };
       return { road, share, state: lacksTape ? "blocked" : found.state };
     });
-    return { verdicts, layout: { view: scan.view, zones }, presumedRobot };
+    return { verdicts, zoneMap: { view: scan.view, zones }, presumedRobot };
   }
 
   private onTape(zone: Zone, centreline: Centreline): Zone {
@@ -109,24 +113,24 @@ export class Judge {
     if (pixels?.length !== width * height)
       throw new UserError(`A ${width}x${height} frame has ${pixels?.length} bytes. Give one for each pixel.`);
     const { reference, pipeline, spacing } = this;
-    if (pipeline?.layout.view.size.width === width && pipeline.layout.view.size.height === height) return pipeline;
+    if (pipeline?.zoneMap.view.size.width === width && pipeline.zoneMap.view.size.height === height) return pipeline;
     if (reference && (reference.width !== width || reference.height !== height))
       throw new UserError(
         `The frames are ${width}x${height}, and the reference is ${reference.width}x${reference.height}. Take it again.`,
       );
-    const layout = zonesOf(this.camera, spacing, { width, height });
-    const crossings = crossingsOf(layout.zones);
-    const empty = reference && readReference(reference, layout, spacing);
-    const reader = new LotReader(layout, spacing, empty && "tape" in empty ? empty.tape : { polarity: 1 });
-    this.pipeline = { layout, crossings, empty, reader, roads: layout.zones.map(() => new RoadClassifier(spacing)) };
+    const zoneMap = zonesOf(this.camera, spacing, { width, height });
+    const crossings = crossingsOf(zoneMap.zones);
+    const empty = reference && readReference(reference, zoneMap, spacing);
+    const reader = new LotReader(zoneMap, spacing, empty && "tape" in empty ? empty.tape : { polarity: 1 });
+    this.pipeline = { zoneMap, crossings, empty, reader, roads: zoneMap.zones.map(() => new RoadClassifier(spacing)) };
     return this.pipeline;
   }
 }
 
 /** The reference may have been taken after the camera was nudged, and its tape may be dark or light. */
-function readReference(frame: Frame, layout: ZoneMap, spacing: number): Observation | FrameFault {
+function readReference(frame: Frame, zoneMap: ZoneMap, spacing: number): Observation | FrameFault {
   const fits = ([1, -1] as const).flatMap((polarity) => {
-    const observation = new LotReader(layout, spacing, { polarity }).read(frame);
+    const observation = new LotReader(zoneMap, spacing, { polarity }).read(frame);
     return "reason" in observation
       ? []
       : [{ ...observation, share: clearShare(detect(observation.levels, undefined)) }];
@@ -141,6 +145,6 @@ function clearShare({ roads }: Detections): number {
   return clear / roads.reduce((count, road) => count + road.length, 0);
 }
 
-function allUnknown(layout: ZoneMap, blindness: FrameFault): Judgement {
-  return { layout, blindness, verdicts: layout.zones.map(({ road }) => ({ road, state: "unknown", share: 0 })) };
+function allUnknown(zoneMap: ZoneMap, fault: FrameFault): Classification {
+  return { zoneMap, fault, verdicts: zoneMap.zones.map(({ road }) => ({ road, state: "unknown", share: 0 })) };
 }

@@ -2,7 +2,7 @@
 import { UserError } from "../../common/user-error.js";
 import { decodeReport, Status } from "../../robot/agv-protocol.js";
 import type { Brick, StartOptions } from "../link/brick.js";
-import { isSilence } from "../link/problems.js";
+import { isTransient } from "../link/problems.js";
 import type { RoadMonitor } from "../vision/road-monitor.js";
 import type { Crossing } from "../world/grid.js";
 import { REFERENCE_GRID } from "../world/lot.js";
@@ -16,13 +16,13 @@ const STALL_LIMIT_MS = 30_000;
 /** After a silence the cameras' verdicts are stale, and a new one takes two frames. */
 const CATCHING_UP_MS = 600;
 
-export type Guided = Pick<Brick, "now" | "start" | "stop" | "read" | "write">;
+export type AgvBrick = Pick<Brick, "now" | "start" | "stop" | "read" | "write">;
 
 /** After a silence, no order is sent until `resumeMs`. */
 type Contact = { readonly kind: "lost" } | { readonly kind: "held"; readonly resumeMs: number };
 
 /** Its methods throw when the trip has to end. */
-export class Shuttle {
+export class AgvClient {
   private readonly stallLimitMs: number;
   private contactMs: number;
   private contact: Contact = { kind: "held", resumeMs: 0 };
@@ -33,7 +33,7 @@ export class Shuttle {
 
   /** The AGV must just have been started, with `options`. */
   constructor(
-    private readonly brick: Guided,
+    private readonly brick: AgvBrick,
     private readonly context: TripContext,
     private readonly monitor: Pick<RoadMonitor, "look" | "isSettled">,
     private readonly options: StartOptions,
@@ -108,12 +108,12 @@ export class Shuttle {
   }
 
   private look(nowMs: number): void {
-    const { state, tracker, tell } = this.context;
+    const { state, tracker, emit } = this.context;
     for (const event of this.monitor.look(nowMs, tracker.path(nowMs))) {
-      if (event.kind === "camera") tell(event);
+      if (event.kind === "camera") emit(event);
       else {
         const { road, state: verdict, sinceMs } = event;
-        tell({ kind: "road", road, state: verdict, was: state.see(road, verdict, sinceMs) });
+        emit({ kind: "road", road, state: verdict, was: state.see(road, verdict, sinceMs) });
       }
     }
   }
@@ -124,8 +124,8 @@ export class Shuttle {
     try {
       await exchange();
     } catch (error) {
-      if (!isSilence(error) || this.brick.now() - this.contactMs > SILENCE_LIMIT_MS) throw error;
-      if (this.contact.kind === "held") this.context.tell({ kind: "contactLost" });
+      if (!isTransient(error) || this.brick.now() - this.contactMs > SILENCE_LIMIT_MS) throw error;
+      if (this.contact.kind === "held") this.context.emit({ kind: "contactLost" });
       this.contact = { kind: "lost" };
     }
   }
@@ -134,7 +134,7 @@ export class Shuttle {
   private noteContact(): number {
     this.contactMs = this.brick.now();
     if (this.contact.kind === "lost") {
-      this.context.tell({ kind: "contactBack" });
+      this.context.emit({ kind: "contactBack" });
       this.progressMs = this.contactMs;
       const hasCameras = this.context.lot.cameras.length > 0;
       this.contact = { kind: "held", resumeMs: hasCameras ? this.contactMs + CATCHING_UP_MS : 0 };
