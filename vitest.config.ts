@@ -5,8 +5,8 @@ const MOCKING = [
   "test/bin/{brick-commands,calibrate,firmware,inspect,own-files}.test.ts",
   "test/host/node/{towers,webcam}.test.ts",
 ];
-/** These wait for downloads and trips on the wall clock, so they have a command of their own. */
-const END_TO_END = ["test/bin/{dashboard,end-to-end}.test.ts"];
+/** These start a browser, or wait on the wall clock, so they have a command of their own. */
+const END_TO_END = ["test/bin/{dashboard,end-to-end}.test.ts", "test/browser/*.test.ts"];
 
 export default defineConfig({
   test: {
