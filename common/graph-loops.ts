@@ -11,7 +11,7 @@ export interface Loop<Node> {
 type Next<Node> = (node: Node) => readonly Node[];
 
 /** The nodes that the roots lead to, each after those that it leads to, except around a loop. */
-function postorder<Node>(roots: Iterable<Node>, next: Next<Node>, seen: Set<Node> = new Set()): Node[] {
+export function postorder<Node>(roots: Iterable<Node>, next: Next<Node>, seen: Set<Node> = new Set()): Node[] {
   const order: Node[] = [];
   // No recursion: a task may have thousands of blocks in a row.
   const path: [Node, Node[]][] = [];
@@ -37,6 +37,13 @@ function postorder<Node>(roots: Iterable<Node>, next: Next<Node>, seen: Set<Node
 /** Reverse postorder: each reachable node comes before its successors, except along a back edge. */
 export function flowOrder<Node>(entry: Node, next: Next<Node>): Node[] {
   return postorder([entry], next).reverse();
+}
+
+/** The strongly connected components of a whole graph, each before those that it leads to. */
+export function componentsOf<Node>(nodes: readonly Node[], next: Next<Node>, previous: Next<Node>): Node[][] {
+  const seen = new Set<Node>();
+  const roots = postorder(nodes, next).reverse();
+  return roots.map((root) => postorder([root], previous, seen)).filter(({ length }) => length > 0);
 }
 
 export function predecessorsOf<Node>(nodes: readonly Node[], next: Next<Node>): Map<Node, Node[]> {

@@ -1,4 +1,5 @@
-// The pipeline: load, check, lower, optimise, select, generate.
+// The pipeline: load, check, lower, choose the numbers' formats, optimise, select, generate.
+
 import type { Files } from "../common/files.js";
 import { causeOf, UserError } from "../common/user-error.js";
 import { generate } from "./backend/generate.js";
@@ -10,7 +11,9 @@ import { type Diagnostic, Diagnostics, Refusal, startOf } from "./diagnostics/di
 import { check } from "./frontend/check/check.js";
 import { lower } from "./frontend/lower.js";
 import { load, type Sources } from "./frontend/source/load.js";
+import { copyOfTask } from "./ir/ir.js";
 import { printIr } from "./ir/print.js";
+import { chooseFormats } from "./numbers/choose-formats.js";
 import { PassManager, type PassOptions, passNames } from "./passes/manager.js";
 import { OPTIMISATION } from "./passes/pipeline.js";
 import { plansFor, SMALLEST_PLAN } from "./plan.js";
@@ -77,13 +80,15 @@ function firstThatFits(
   const shortages: Refusal[] = [];
   for (const plan of plansFor(options.target, options.debug)) {
     const unit = lower(sources, { ...options, hasFullDebugInfo: plan.hasFullDebugInfo }, diagnostics);
+    if (!diagnostics.any) chooseFormats(unit.tasks, options.debug, diagnostics);
     if (diagnostics.any) return undefined;
+    const asWritten = unit.tasks.map(copyOfTask);
     const passes = new PassManager(unit.tasks, plan, passOptions);
     passes.run(OPTIMISATION);
     const ir = onIr ? printIr(unit.tasks) : "";
     passes.run(SELECTION);
     try {
-      const program = generate(unit, plan);
+      const program = generate(unit, asWritten, plan);
       onIr?.(ir);
       return program;
     } catch (error) {

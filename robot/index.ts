@@ -301,6 +301,9 @@ export const datalog: (size: number) => Datalog = onlyOnTheBrick("datalog");
 /** A random whole number from 0 to `max` inclusive. `max` is a constant. */
 export const random: (max: number) => number = onlyOnTheBrick("random");
 
+/** `x` wrapped to a signed 16-bit integer, as a checksum needs. A fraction is dropped first. It costs nothing. */
+export const int16: (x: number) => number = (x) => (x << 16) >> 16;
+
 /** Restarts `random`, so that the same seed gives the same numbers again. Needs rcx2. */
 export const setRandomSeed: (seed: number) => void = onlyOnTheBrick("setRandomSeed");
 

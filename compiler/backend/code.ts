@@ -76,8 +76,8 @@ export const bytesIn = (codes: readonly Code[]): number => codes.reduce((sum, co
 /** What two instructions must have in common to be one, beside their variables and values. */
 export function shapeOf({ op, literals, checks = [], safety, origin }: Code): string {
   const rules = checks.flatMap((it) => {
-    if (it.kind === "range") return [`${it.what} ${it.min} ${it.max} ${it.offset ?? 0}`];
-    return op === "probe" ? [`${it.kind} ${it.wrapped?.exact}`] : [];
+    if (it.kind === "range") return [`${it.what} ${it.min} ${it.max} ${it.offset ?? 0} ${it.message}`];
+    return op === "probe" ? [`${it.kind} ${it.message}`] : [];
   });
   return `${op} ${literals} ${safety === "unchecked"} ${[...new Set(rules)]}${origin?.isStop ? " stop" : ""}`;
 }

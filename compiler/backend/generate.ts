@@ -1,7 +1,7 @@
 // The back end after instruction selection, in order.
 
 import type { WatchableProgram } from "../bytecode/program.js";
-import type { Unit } from "../ir/ir.js";
+import type { TaskCode, Unit } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
 import { allocate } from "./allocate.js";
 import { bestBlockOrder } from "./block-order.js";
@@ -14,10 +14,11 @@ import { outline } from "./subs/outline.js";
 import { mergeTails } from "./tail-merging.js";
 import { addTrampolines } from "./trampolines.js";
 
-export function generate(unit: Unit, plan: Plan): WatchableProgram {
+/** `asWritten` has the tasks as they were before any pass. */
+export function generate(unit: Unit, asWritten: readonly TaskCode[], plan: Plan): WatchableProgram {
   const { allocation, separated } = allocate(unit.tasks, plan);
   if (plan.isDebug) clearWatchedPlaces(unit.tasks[0], allocation, separated);
-  const locationLists = new LocationLists(unit, allocation, plan);
+  const locationLists = new LocationLists(unit.watches, asWritten, allocation, plan);
   const tasks = unit.tasks.map((task) => {
     const entry = new Emitter(task, allocation, locationLists, plan).run();
     if (plan.optimises) mergeTails(entry);

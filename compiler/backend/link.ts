@@ -123,6 +123,7 @@ function entryOf({ from, probes = [] }: Assembly, chunk: SourceMapEntry["chunk"]
       },
       ...(otherOrigins.length > 0 && { otherOrigins }),
       ...(stopColumn !== undefined && { stopColumn }),
+      ...(from.origin?.note && { note: from.origin.note }),
       ...(logged.length > 0 && { logged }),
       ...(checks.length > 0 && { checks }),
     },

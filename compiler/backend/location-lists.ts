@@ -5,7 +5,7 @@ import { addTo } from "../../common/add-to.js";
 import { memoised } from "../../common/memoise.js";
 import { originsOf } from "../bytecode/origins.js";
 import { readsOf, stepsOf, targetOf, variablesOf } from "../ir/def-use.js";
-import type { Step, TaskCode, Unit, Variable } from "../ir/ir.js";
+import type { Step, TaskCode, Variable } from "../ir/ir.js";
 import { visitLiveness } from "../ir/liveness.js";
 import type { Origin, Watch } from "../ir/origin.js";
 import { type ReachingStores, type Tracking, visitReachingStores } from "../ir/reaching-stores.js";
@@ -15,9 +15,13 @@ import type { Allocation } from "./allocate.js";
 /** The brick's variable that holds each of the source's, as an instruction begins. A constant needs none. */
 export type Locations = ReadonlyMap<Watch, number | undefined>;
 
+/** The same for the inlined copies of a declaration that have one format. */
+export const keyOf = ({ declaration, variable }: Watch): string =>
+  `${declaration.key} ${JSON.stringify(variable?.format)}`;
+
 /** The locations that all of them agree on. The inlined copies of a declaration count as one. */
 export function commonLocations([first, ...others]: readonly (Locations | undefined)[]): Locations {
-  const isAlike = (a: Watch, b: Watch): boolean => a.constant === b.constant && a.declaration.key === b.declaration.key;
+  const isAlike = (a: Watch, b: Watch): boolean => a.constant === b.constant && keyOf(a) === keyOf(b);
   const isIn = (locations: Locations | undefined, watch: Watch, place: number | undefined): boolean =>
     [...(locations ?? [])].some(([other, at]) => at === place && isAlike(other, watch));
   return new Map([...(first ?? [])].filter(([watch, place]) => others.every((it) => isIn(it, watch, place))));
@@ -38,11 +42,12 @@ export class LocationLists {
   private readonly watchedIds: ReadonlySet<number | undefined>;
 
   constructor(
-    private readonly unit: Unit,
+    watches: readonly Watch[],
+    private readonly asWritten: readonly TaskCode[],
     private readonly allocation: Allocation,
     private readonly plan: Plan,
   ) {
-    this.watchedIds = new Set(unit.watches.map(({ variable }) => variable?.id));
+    this.watchedIds = new Set(watches.map(({ variable }) => variable?.id));
   }
 
   before(task: TaskCode, step: Step): Locations | undefined {
@@ -75,7 +80,7 @@ export class LocationLists {
     for (const watch of watchesAt(origin)) {
       const { variable } = watch;
       if (watch.constant !== undefined && !watch.declaration.isTopLevel) locations.set(watch, undefined);
-      if (!variable) continue;
+      if (!variable || variable.format === "hidden") continue;
       const isCurrent = (version: Variable): boolean => stores.get(version)?.join() === expected?.get(watch);
       const holders = variable.volatile ? [variable] : (versions.get(variable.id) ?? []).filter(isCurrent);
       const place = holders.length === 1 ? this.allocation.get(holders[0]) : undefined;
@@ -86,7 +91,7 @@ export class LocationLists {
 
   /** By point, the last stores to each variable in scope, in the program as it was written. */
   private storesInSource({ number }: TaskCode): Map<number | undefined, Map<Watch, string>> {
-    const { asWritten } = this.unit;
+    const { asWritten } = this;
     // A variable that was made private to a task begins with the value that the main task gave it.
     const atStart = new Map<Variable, readonly number[]>();
     for (const step of number === 0 ? [] : stepsOf(asWritten[0])) {

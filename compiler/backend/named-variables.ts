@@ -1,4 +1,5 @@
 // The list of a program's variables that a host gets: their names, their types, and where and when they can be read.
+
 import { addTo } from "../../common/add-to.js";
 import { lazily } from "../../common/lazily.js";
 import { fileNamer } from "../bytecode/file-names.js";
@@ -11,6 +12,7 @@ import type { Variable } from "../ir/ir.js";
 import type { Watch } from "../ir/origin.js";
 import type { Allocation } from "./allocate.js";
 import type { Located } from "./link.js";
+import { keyOf } from "./location-lists.js";
 
 /** The copies of one declaration. Those that live side by side, in globals of their own, have a row each. */
 interface Row {
@@ -38,7 +40,7 @@ export function namedVariables(
       isLocal: !declaration.isTopLevel,
       ...declaration.scope(),
     }));
-    const typeOf = lazily(declaration.type);
+    const typeOf = lazily(() => (typeof variable?.format === "object" ? variable.format : declaration.type()));
     const unsetRanges = lazily(() => (isStatic && !variable.external ? rangesBefore(point, code) : []));
     return {
       ...labels[index],
@@ -64,13 +66,13 @@ export function namedVariables(
 function rowsOf(watches: readonly Watch[], allocation: Allocation, separated: ReadonlySet<Variable>): Row[] {
   const ownPlaceOf = ({ variable, declaration }: Watch): number | undefined => {
     if (variable?.declaration !== declaration.key || !(variable.volatile || separated.has(variable))) return undefined;
+    if (variable.format === "hidden") return undefined;
     const place = allocation.get(variable) ?? GLOBAL_COUNT;
     return place < GLOBAL_COUNT ? place : undefined;
   };
   const groups = new Map<string, Watch[]>();
   for (const watch of watches) {
-    if (watch.variable || watch.constant !== undefined)
-      addTo(groups, `${watch.declaration.key} ${ownPlaceOf(watch)}`, watch);
+    if (watch.variable || watch.constant !== undefined) addTo(groups, `${keyOf(watch)} ${ownPlaceOf(watch)}`, watch);
   }
   const rows = [...groups.values()].flatMap((group): Row[] => {
     const [{ variable, declaration }] = group;

@@ -61,7 +61,9 @@ function section(program: Program, chunk: Chunk, fromSymbols: Namer, loops: Read
       const turn = loops.get(start);
       if (turn) lines.push(`  ; loop @${start}: ${describeTurn(turn)}`);
     }
-    lines.push(`${String(address).padStart(6)}  ${hex(bytes).padEnd(24)} ${text}`);
+    lines.push(
+      `${String(address).padStart(6)}  ${hex(bytes).padEnd(24)} ${text}${entry?.note ? `  ; ${entry.note}` : ""}`,
+    );
   }
   return lines;
 }

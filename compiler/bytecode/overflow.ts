@@ -1,20 +1,32 @@
-// The messages for a 16-bit overflow. An overflow among constants is known before the program runs.
+// What is said of a value that passes the brick's 16 bits.
 import { MAX_INT, MIN_INT } from "./machine.js";
-import type { Program } from "./program.js";
+import type { Program, Wording } from "./program.js";
 
-export const OVERFLOW_ADVICE: string = `Keep results within ${MIN_INT} to ${MAX_INT}, for example by dividing earlier`;
+export const OVERFLOW_ADVICE: string = `It has no bound in sight, so keep it within ${MIN_INT} to ${MAX_INT}, or ask for the wrap with int16()`;
+const CLIPPING_ADVICE = "Divide it, limit it with Math.min or Math.max, or ask for a wrap with int16()";
 
-export function describeWrapped({ exact, value }: Record<"exact" | "value", number>): string {
-  return `a 16-bit overflow makes a constant ${value} instead of ${exact}. ${OVERFLOW_ADVICE}`;
+export function describeCut(): string {
+  return `a 16-bit overflow wraps a result. ${OVERFLOW_ADVICE}`;
 }
 
-/** One for each line on which arithmetic among constants wraps, if the program uses the result. */
+export function describeOutgrown(limit: number): string {
+  return `a value with no bound in sight has passed ${limit} either way, and has no defined result. Limit it, or reset it`;
+}
+
+/** For a result that leaves the program. `reach` is how far it can go, if the compiler can see that. */
+export function clippingOf(limit: number, reach: number | undefined): Wording {
+  return {
+    message: `a result is beyond what the brick can take, so it becomes ${limit}. ${CLIPPING_ADVICE}`,
+    warning: reach
+      ? `this may reach ${reach}, and the brick takes nothing beyond ${limit}. ${CLIPPING_ADVICE}`
+      : undefined,
+  };
+}
+
+/** One for each line that has a risk. */
 export function overflowWarnings({ sourceMap }: Program): string[] {
   const warnings = new Map<string, string>();
-  for (const check of sourceMap.flatMap(({ checks = [] }) => checks)) {
-    const place = `${check.file}:${check.line}`;
-    if (check.kind === "overflow" && check.wrapped && !warnings.has(place))
-      warnings.set(place, `${place}: ${describeWrapped(check.wrapped)}.`);
-  }
+  for (const { file, line, warning } of sourceMap.flatMap(({ checks = [] }) => checks))
+    if (warning) warnings.set(`${file}:${line}`, `${file}:${line}: ${warning}.`);
   return [...warnings.values()];
 }

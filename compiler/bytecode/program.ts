@@ -9,24 +9,30 @@ interface SourceValue {
   readonly argument: number;
 }
 
+export interface Wording {
+  /** What the simulator says of a failure, in place of its usual words. */
+  readonly message?: string;
+  /** What a build says of the risk. */
+  readonly warning?: string;
+}
+
 /** A run-time check that the simulator makes before an instruction, and the line to report if it fails. */
-export type SourceCheck = { readonly file: string; readonly line: number } & (
-  | {
-      readonly kind: "range";
-      readonly what: string;
-      readonly min: number;
-      readonly max: number;
-      readonly value: SourceValue;
-      readonly offset?: number;
-    }
-  /** `operation` is absent if the fault was in arithmetic among constants. */
-  | {
-      readonly kind: "overflow" | "zeroDivisor";
-      /** What a constant would be at full precision, and what it is. */
-      readonly wrapped?: Record<"exact" | "value", number>;
-      readonly operation?: { readonly op: string; readonly variable: number; readonly value: SourceValue };
-    }
-);
+export type SourceCheck = { readonly file: string; readonly line: number } & Wording &
+  (
+    | {
+        readonly kind: "range";
+        readonly what: string;
+        readonly min: number;
+        readonly max: number;
+        readonly value: SourceValue;
+        readonly offset?: number;
+      }
+    /** `operation` is absent if the fault was in arithmetic among constants. */
+    | {
+        readonly kind: "overflow" | "zeroDivisor";
+        readonly operation?: { readonly op: string; readonly variable: number; readonly value: SourceValue };
+      }
+  );
 
 export interface SourceLine {
   readonly file: string;
@@ -48,6 +54,8 @@ export interface SourceMapEntry {
   readonly stopColumn?: number;
   /** The source of the value that it puts in the datalog: of each, if it serves several calls. */
   readonly logged?: readonly string[];
+  /** Says that it works on a wide value, or on a fraction and at which scale. */
+  readonly note?: string;
   /** For the simulator's warnings. */
   readonly checks?: readonly SourceCheck[];
 }

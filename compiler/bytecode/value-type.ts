@@ -5,7 +5,15 @@ import { MAX_INT, MIN_INT } from "./machine.js";
 
 export type ShownValue = number | boolean | string;
 
+/** The variable has the low 16 bits of its value times `scale`, which is `min` or more. */
+export interface FixedType {
+  readonly kind: "fixed";
+  readonly scale: number;
+  readonly min: number;
+}
+
 export type ValueType =
+  | FixedType
   | { readonly kind: "number" | "boolean" }
   /** An enum, or a union of strings or of numbers. */
   | { readonly kind: "members"; readonly members: readonly Member[] };
@@ -29,6 +37,7 @@ function membersOf(type: ValueType | undefined): readonly Member[] | undefined {
 
 /** A number that stands for nothing, such as two flags of an enum together, shows as it is. */
 export function showValue(value: number, type: ValueType | undefined): ShownValue {
+  if (type?.kind === "fixed") return Number(((type.min + ((value - type.min) & 0xffff)) / type.scale).toPrecision(7));
   return membersOf(type)?.find((it) => it.value === value)?.shown ?? value;
 }
 

@@ -4,6 +4,8 @@ import type { Problem } from "./diagnostic.js";
 
 const problem = (number: number, message: string, hint: string): Problem => ({ code: `RCX${number}`, message, hint });
 
+const sizeText = (value: number): string => (Math.abs(value) < 2 ** 53 ? String(Math.round(value)) : "any size");
+
 const MAX_LISTED = 12;
 
 /** Names an array once for all its items, and anything that is repeated once with its count. */
@@ -118,20 +120,14 @@ export const errors = {
   emptyItems: (): Problem =>
     problem(2015, "this array has items that were never set", "fill it first, as in `new Array<number>(8).fill(0)`"),
 
-  wideLiteral: (text: string): Problem =>
-    problem(3001, `${text} does not fit the RCX's 16-bit numbers`, "keep to -32768 to 32767, perhaps in a larger unit"),
-  fractionalLiteral: (text: string): Problem =>
+  tooWide: ({ min, max }: Record<"min" | "max", number>): Problem =>
     problem(
-      3002,
-      `${text} is not a whole number, and the RCX has no others`,
-      "count in a smaller unit, such as tenths",
+      3001,
+      `this may reach ${sizeText(-min > max ? min : max)}, which is more than the 32 bits that rcxc can keep`,
+      "divide earlier, limit it with Math.min and Math.max, or ask for a wrap with int16()",
     ),
-  bareDivision: (): Problem =>
-    problem(
-      3003,
-      "this division may have a fraction, and the RCX has only whole numbers",
-      "write Math.trunc(a / b), Math.floor(a / b) or (a / b) | 0",
-    ),
+  notWhole: (what: string): Problem =>
+    problem(3002, `${what} must be a whole number, and this may have a fraction`, "round it, as with Math.floor"),
   outOfRange: (what: string, value: number, min: number, max: number): Problem =>
     problem(
       3004,
@@ -140,6 +136,24 @@ export const errors = {
     ),
   badMapping: (cause: string, hint: string): Problem =>
     problem(3005, `this range sensor's mapping cannot be used: ${cause}`, hint),
+  imprecise: (): Problem =>
+    problem(
+      3006,
+      "this fraction cannot be kept to within 1 of JavaScript's",
+      "keep a divisor away from zero with a test or Math.max, limit what is multiplied, or add up whole numbers and scale them last",
+    ),
+  notANumber: (what: string): Problem =>
+    problem(
+      3007,
+      `the RCX cannot compute with ${what}`,
+      "Infinity can only be kept and compared; check any division by zero",
+    ),
+  contended: (): Problem =>
+    problem(
+      3008,
+      "this value takes two variables, so another task could catch it half written",
+      "let one task work it out in a variable that is not in an array, or keep it within 16 bits",
+    ),
 
   tooManyVariables: (room: string, names: readonly string[]): Problem =>
     problem(

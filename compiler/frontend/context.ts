@@ -6,7 +6,18 @@ import type { Target } from "../bytecode/machine.js";
 import { errors } from "../diagnostics/catalogue.js";
 import { type Diagnostics, type Problem, Refusal, type Span } from "../diagnostics/diagnostic.js";
 import { rulesOf } from "../ir/fold.js";
-import { type Assignment, type Block, constant, type Operand, type Rule, set, use, type Variable } from "../ir/ir.js";
+import {
+  type Assignment,
+  type Block,
+  constant,
+  EXACT_OPS,
+  type NumberOp,
+  type Operand,
+  type Rule,
+  set,
+  use,
+  type Variable,
+} from "../ir/ir.js";
 import type { Origin, ScopeChain, Watch } from "../ir/origin.js";
 import type { LoweringFacts, Site } from "./analysis/mutability.js";
 import { UncheckedUses } from "./analysis/unchecked-undefined.js";
@@ -280,9 +291,11 @@ export class Context {
   }
 
   /** Emits an operation into a new variable. */
-  compute(op: Assignment["op"], ...operands: readonly Operand[]): Variable {
+  compute(wanted: NumberOp, ...operands: readonly Operand[]): Variable {
     const target = this.newVariable();
-    this.builder.emit({ kind: "assign", op, target, operands }, rulesOf(op));
+    const exactOp = EXACT_OPS.find((it) => it === wanted);
+    const op = wanted === "int16" ? "set" : exactOp ? "divide" : (wanted as Assignment["op"]);
+    this.builder.emit({ kind: "assign", op, exactOp, target, operands }, rulesOf(op));
     return target;
   }
 
@@ -315,21 +328,11 @@ export class Context {
     return isScalar(argument.value) ? argument.value : this.rejectUnstorable(argument, errors.notStorable);
   }
 
-  /** A scalar as the brick will hold it. */
+  /** A scalar as an operand of the IR. */
   operand(value: Scalar): Operand {
     if (value.kind === "dynamic") return use(value.variable);
     if (value.flaw) this.fail(value.flaw.problem, value.flaw.node);
-    const { failedCheck } = value;
-    // An overflow that a mask undoes has done no harm.
-    if (failedCheck && (failedCheck.kind !== "overflow" || value.value !== value.exact)) {
-      const wrapped = { exact: value.exact, value: value.value };
-      this.builder.emit({
-        kind: "probe",
-        operands: [],
-        checks: [failedCheck.kind === "overflow" ? { ...failedCheck, wrapped } : failedCheck],
-      });
-    }
-    return constant(value.value);
+    return constant(value.value + 0);
   }
 
   tooLarge(limit: string): Refusal {

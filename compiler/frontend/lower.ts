@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import type { Diagnostics } from "../diagnostics/diagnostic.js";
-import { copyOfTask, type TaskCode, type Unit } from "../ir/ir.js";
+import type { TaskCode, Unit } from "../ir/ir.js";
 import { checkDefiniteAssignment } from "./analysis/definite-assignment.js";
 import { LoweringFacts } from "./analysis/mutability.js";
 import { checkDropped, testedVariables } from "./analysis/unchecked-undefined.js";
@@ -17,14 +17,14 @@ import { hoistFunctions, lowerStatement } from "./constructs/statements.js";
 import { declareEnum } from "./constructs/structures.js";
 import { Context, type LoweringOptions } from "./context.js";
 import { createArray } from "./library/arrays.js";
-import { createMath } from "./library/math.js";
+import { createMath, int16 } from "./library/math.js";
 import { addBrakingHalt } from "./runtime/halt.js";
 import { addPrologue } from "./runtime/prologue.js";
 import { COLLECTIONS } from "./source/lib.js";
 import type { Sources } from "./source/load.js";
 import { isJson } from "./source/syntax.js";
 import { checkLateWrites } from "./values/cells.js";
-import type { Builtin, Value } from "./values/values.js";
+import { type Builtin, numberValue, type Value } from "./values/values.js";
 
 /** The errors of one run of lowering, which count only if it is the last. */
 class Reports {
@@ -80,7 +80,6 @@ function lowerOnce(context: Context): Unit {
       shared: addPrologue(context, resources, tasks),
       datalogSize: resources.datalogSize ?? 0,
       watches: context.watches,
-      asWritten: tasks.map(copyOfTask),
     };
   } catch (error) {
     // Deep calls of deeply nested functions can exhaust Node's stack within both of their limits.
@@ -93,7 +92,12 @@ function library(context: Context): Record<string, Value> {
     name,
     { kind: "builtin", call: ({ site }) => context.fail(errors.allocation(`a ${name}`), site) },
   ]);
-  return { ...Object.fromEntries(refused), Math: createMath(context), Array: createArray(context) };
+  return {
+    ...Object.fromEntries(refused),
+    Infinity: numberValue(Infinity),
+    Math: createMath(context),
+    Array: createArray(context),
+  };
 }
 
 function apiFunctions(context: Context, resources: Resources): Record<string, Value> {
@@ -102,6 +106,7 @@ function apiFunctions(context: Context, resources: Resources): Record<string, Va
     ...timeFunctions(context),
     ...stateFunctions(context, resources),
     ...signalFunctions(context, resources),
+    int16: (args) => int16(context, args),
   };
   return Object.fromEntries(Object.entries(functions).map(([name, call]) => [name, { kind: "builtin", call }]));
 }

@@ -2,6 +2,8 @@
 
 import type { SourceName } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
+import type { Wording } from "../bytecode/program.js";
+import type { FixedType } from "../bytecode/value-type.js";
 import type { Span } from "../diagnostics/diagnostic.js";
 import type { Origin, Watch } from "./origin.js";
 
@@ -26,6 +28,8 @@ export interface Variable {
   range?: Range;
   /** The number of the brick's variable that it is precoloured with. */
   fixed?: number;
+  /** How a debugger reads it, if it is not a plain 16-bit number. */
+  format?: FixedType | "hidden";
 }
 
 /** The least and the greatest that a value can be. */
@@ -56,13 +60,16 @@ const COMPOUND_OPS = ["xor", "remainder", "floorDivide", "min", "max", ...SHIFTS
 export type CompoundOp = (typeof COMPOUND_OPS)[number];
 export const isCompound = (op: UnaryOp | BinaryOp): op is CompoundOp => COMPOUND_OPS.some((it) => it === op);
 export type BinaryOp = MachineOp | CompoundOp;
+/** These last only until the numbers have their formats. The divisions are exact, rounded up, and rounded to nearest. */
+export const EXACT_OPS = ["quotient", "ceilDivide", "roundDivide", "int16"] as const;
+export type ExactOp = (typeof EXACT_OPS)[number];
+export type NumberOp = UnaryOp | BinaryOp | ExactOp;
 export type Relation = "==" | "!=" | "<" | "<=" | ">" | ">=";
 
 /** A run-time check that the simulator makes. A range is that of the step's first operand plus `offset`. */
 export type Rule =
-  /** `wrapped` is for an overflow among constants. */
-  | { readonly kind: "overflow" | "zeroDivisor"; readonly wrapped?: Record<"exact" | "value", number> }
-  | (Range & { readonly kind: "range"; readonly what: string; readonly offset?: number });
+  | ({ readonly kind: "overflow" | "zeroDivisor" } & Wording)
+  | (Range & { readonly kind: "range"; readonly what: string; readonly offset?: number } & Wording);
 export type Check = Rule & { readonly origin: Span };
 
 /** Operands are read from left to right. */
@@ -78,6 +85,8 @@ interface Common {
 export interface Assignment extends Common {
   readonly kind: "assign";
   readonly op: UnaryOp | BinaryOp;
+  /** What it does in place of `op`. */
+  readonly exactOp?: ExactOp;
   readonly target: Variable;
 }
 
@@ -171,8 +180,6 @@ export interface Unit {
   readonly datalogSize: number;
   /** All that the source names, whether or not it keeps a variable of its own. */
   readonly watches: readonly Watch[];
-  /** The tasks as they were before any pass. */
-  readonly asWritten: readonly TaskCode[];
 }
 
 export const constant = (value: number): Operand => ({ kind: "constant", value });
@@ -192,6 +199,11 @@ export function temporary(origin: Span): Variable {
 
 export function set(target: Variable, value: Operand, origin?: Span): Assignment {
   return { kind: "assign", op: "set", target, operands: [value], origin };
+}
+
+/** Whether it stores what stands in for undefined, which the program never reads. */
+export function isPlaceholder(statement: Statement): boolean {
+  return statement.kind === "assign" && statement.origin?.point !== undefined && statement.origin.store === undefined;
 }
 
 export function forget(target: Variable): Assignment {

@@ -14,6 +14,8 @@ export interface Origin extends Span {
   readonly isStop?: boolean;
   /** What was passed to the datalog's `add`. */
   readonly logged?: string;
+  /** For a listing: why the step takes more than the brick's own instruction. */
+  readonly note?: string;
 }
 
 /** A name in the source, or a path from one, such as `robot.speed`. */

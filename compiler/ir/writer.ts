@@ -14,9 +14,10 @@ import {
   use,
   type Variable,
 } from "./ir.js";
+import type { Origin } from "./origin.js";
 
 export class Writer {
-  origin: Span | undefined;
+  origin: Origin | undefined;
   readonly blocks: Block[];
 
   constructor(

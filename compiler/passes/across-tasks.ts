@@ -10,15 +10,12 @@ import {
   variablesOf,
   writesOf,
 } from "../ir/def-use.js";
-import { loopsOf } from "../ir/graph.js";
-import { type Block, goto, type Range, type Statement, type TaskCode, type Variable } from "../ir/ir.js";
+import { goto, type Range, type Statement, type TaskCode, type Variable } from "../ir/ir.js";
 import { isPrivate } from "../ir/purity.js";
 import { union } from "../ir/range.js";
 import { changeEach } from "../ir/rewrite.js";
+import { soleStart, starts } from "../ir/tasks.js";
 import { resultIn } from "../ir/value-ranges.js";
-
-const starts = (statement: Statement, { number }: TaskCode): boolean =>
-  statement.kind === "effect" && statement.op === "startTask" && statement.literals[0] === number;
 
 /**
  * Makes a variable private to the one task that uses it, if the main task only initialises it and starts that task
@@ -49,21 +46,6 @@ export function privatiseVariables(tasks: readonly TaskCode[]): boolean {
     if (statements.length > 0) task.blocks.unshift({ statements, exit: goto(task.blocks[0], undefined) });
     return statements.length > 0;
   });
-}
-
-/** The block of the main task that starts it, if it is started there once and nowhere else. */
-function soleStart(tasks: readonly TaskCode[], task: TaskCode): Block | undefined {
-  const sites = tasks.flatMap(({ blocks }) =>
-    blocks.flatMap((block) => block.statements.filter((it) => starts(it, task)).map(() => block)),
-  );
-  const [main] = tasks;
-  if (sites.length !== 1 || !main.blocks.includes(sites[0])) return undefined;
-  return loopsOf(main).some(({ nodes }) => nodes.has(sites[0]) || nodes.has(main.blocks[0])) ? undefined : sites[0];
-}
-
-/** Whether the program may start it again after it has been cut short. */
-export function isRestartable(task: TaskCode, tasks: readonly TaskCode[]): boolean {
-  return task !== tasks[0] && soleStart(tasks, task) === undefined;
 }
 
 /** Gives each shared variable the range of all that is stored in it, which holds whenever any task reads it. */

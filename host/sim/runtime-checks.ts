@@ -1,7 +1,7 @@
 // Watches a run for what the language leaves to the programmer: overflows, divisions by zero, and values out of range.
 import { addTo } from "../../common/add-to.js";
 import { wrap16 } from "../../compiler/bytecode/machine.js";
-import { describeWrapped, OVERFLOW_ADVICE } from "../../compiler/bytecode/overflow.js";
+import { describeCut, OVERFLOW_ADVICE } from "../../compiler/bytecode/overflow.js";
 import type { Program, SourceCheck } from "../../compiler/bytecode/program.js";
 import type { Machine } from "./brick/machine.js";
 import { readSource, readVariable } from "./brick/sources.js";
@@ -69,15 +69,14 @@ function describeFailure(check: SourceCheck, machine: Machine, task: Task): stri
     const { what, min, max, offset = 0 } = check;
     const value = wrap16(peek(machine, task, check.value) + offset);
     if (value >= min && value <= max) return undefined;
+    if (check.message) return check.message;
     const limit = value < min ? `${min} or more` : `${max} or less`;
     return `${what} is ${value}, which is out of range and has no defined result. Keep it at ${limit}`;
   }
-  const { kind, operation, wrapped } = check;
-  if (wrapped) return describeWrapped(wrapped);
+  const { kind, operation, message } = check;
+  if (message) return message;
   if (!operation) {
-    return kind === "overflow"
-      ? `a 16-bit overflow wraps a result. ${OVERFLOW_ADVICE}`
-      : `a division by zero leaves the dividend. ${ZERO_ADVICE}`;
+    return kind === "overflow" ? describeCut() : `a division by zero leaves the dividend. ${ZERO_ADVICE}`;
   }
   const a = readVariable(machine, task, operation.variable) ?? 0;
   const b = peek(machine, task, operation.value);

@@ -4,10 +4,10 @@ import { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
 import { assignsTo, firstStore, readsOf } from "../../ir/def-use.js";
 import { type Block, type Step, successors, type TaskCode, type Variable } from "../../ir/ir.js";
+import { withThoseStarted } from "../../ir/tasks.js";
 import type { Context } from "../context.js";
 import { pathOf } from "../debug-info/naming.js";
 import { alternativesOf, hasModifier, mentionsOf } from "../source/syntax.js";
-import { withThoseStarted } from "../values/cells.js";
 import type { StoredType } from "../values/values.js";
 
 const TYPES: readonly (readonly [StoredType, ts.TypeFlags])[] = [

@@ -110,7 +110,7 @@ function without(
 
 /** Puts a known value in a variable, so that its copies can be followed. */
 function traceable(context: Context, value: Value): Value {
-  const isPlain = value.kind === "string" || (value.kind === "constant" && !value.flaw && value.value === value.exact);
+  const isPlain = value.kind === "string" || (value.kind === "constant" && !value.flaw);
   if (!isPlain) return value;
   const variable = context.compute("set", storedOperand(context, value));
   if (value.kind === "string") return textChoice(context, variable, [value.text]);

@@ -1,7 +1,7 @@
 // Checking what the API is given.
-import { MAX_INT, TICK_MS } from "../../bytecode/machine.js";
+import { MAX_INT, MIN_INT, TICK_MS } from "../../bytecode/machine.js";
 import { errors } from "../../diagnostics/catalogue.js";
-import type { Effect, Operand, Probe, Range } from "../../ir/ir.js";
+import { constant, type Effect, type Operand, type Probe, type Range } from "../../ir/ir.js";
 import { itemsOf } from "../constructs/structures.js";
 import type { Context } from "../context.js";
 import type { Argument, Value } from "../values/values.js";
@@ -18,8 +18,15 @@ export interface Bounded {
 
 export const isGiven = ({ value }: Argument): boolean => value.kind !== "undefined";
 
+/** A fraction is rounded to the nearest whole number: a constant now, and any other once it has its format. */
 export function numberOperand(context: Context, argument: Argument): Operand {
-  return context.operand(context.scalar(argument));
+  const operand = context.operand(context.scalar(argument));
+  return operand.kind === "constant" ? constant(Math.round(operand.value) + 0) : operand;
+}
+
+/** For a value that the brick keeps or passes on as it is. */
+export function wordOperand(context: Context, argument: Argument, what: string): Operand {
+  return bounded(context, argument, { what, min: MIN_INT, max: MAX_INT }).operand;
 }
 
 /** A constant is checked now, and any other value in simulation, where `emitBounded` uses it. */
@@ -44,14 +51,16 @@ export function constantIn(context: Context, argument: Argument, what: string, m
   return operand.kind === "constant" ? operand.value : context.fail(errors.notConstant(what), argument.node);
 }
 
-/** A constant duration in 10 ms ticks, worked out at full precision and rounded down. */
+/** A constant duration in 10 ms ticks, rounded down. */
 export function constantTicks(context: Context, argument: Argument, what: string, maxTicks: number = MAX_INT): number {
   const value = context.scalar(argument);
   if (value.kind !== "constant") return context.fail(errors.notConstant(what), argument.node);
+  if (value.flaw) context.operand(value);
   const maxMs = maxTicks * TICK_MS;
-  if (!(value.exact >= 0 && value.exact <= maxMs))
-    context.fail(errors.outOfRange(what, value.exact, 0, maxMs), argument.node);
-  return Math.floor(value.exact / TICK_MS);
+  if (value.value < 0 || value.value > maxMs)
+    context.fail(errors.outOfRange(what, value.value, 0, maxMs), argument.node);
+  // JavaScript makes 0.29 * 1000 a little less than 290.
+  return Math.floor(value.value / TICK_MS + 1e-9);
 }
 
 export function isText({ value }: Argument, text: string): boolean {
@@ -68,7 +77,7 @@ export function choice(
   const { value, node } = argument;
   if (value.kind === "dynamic") return context.fail(errors.notConstant(what), node);
   const index = choices.findIndex((it) =>
-    typeof it === "string" ? isText(argument, it) : value.kind === "constant" && value.exact === it,
+    typeof it === "string" ? isText(argument, it) : value.kind === "constant" && value.value === it,
   );
   if (index >= 0) return index;
   const written = choices.map((it) => JSON.stringify(it));

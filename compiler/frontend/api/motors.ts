@@ -4,7 +4,7 @@ import { constant, effect } from "../../ir/ir.js";
 import type { Context } from "../context.js";
 import { choose } from "../values/merge.js";
 import { type Arguments, type Builtin, methods, UNDEFINED, type Value } from "../values/values.js";
-import { type Bounds, bounded, choice, emitBounded, isGiven, numberOperand } from "./arguments.js";
+import { type Bounds, bounded, choice, emitBounded, isGiven } from "./arguments.js";
 import { command, onlyOnRcx2 } from "./command.js";
 import type { Resources } from "./resources.js";
 
@@ -54,7 +54,7 @@ export function motorFunctions(context: Context, resources: Resources): Record<s
       const { builder } = context;
       const inverted = builder.newBlock();
       const normal = builder.newBlock();
-      builder.branch(numberOperand(context, given.at(0)), "!=", constant(0), inverted, normal);
+      builder.branch(context.operand(context.scalar(given.at(0))), "!=", constant(0), inverted, normal);
       return choose(context, given.site, [
         [inverted, turn(OutputDirection.reverse)],
         [normal, turn(OutputDirection.forward)],

@@ -5,7 +5,7 @@ import { errors } from "../../diagnostics/catalogue.js";
 import { effect } from "../../ir/ir.js";
 import type { Context } from "../context.js";
 import type { Builtin, Value } from "../values/values.js";
-import { type Bounds, bounded, choice, constantIn, constantTicks, emitBounded, numberOperand } from "./arguments.js";
+import { type Bounds, bounded, choice, constantIn, constantTicks, emitBounded, wordOperand } from "./arguments.js";
 import { command, onlyOnRcx2 } from "./command.js";
 import { eventFunctions } from "./events.js";
 import { regionFunctions } from "./regions.js";
@@ -61,7 +61,7 @@ export function signalFunctions(context: Context, resources: Resources): Record<
     },
     ...onlyOnRcx2(context, "work out a sequence of your own, as in `n = (n * 109 + 89) & 255`", {
       setRandomSeed(args): undefined {
-        context.builder.emit(effect("setSource", [Source.random, 0], [numberOperand(context, args.at(0))]));
+        context.builder.emit(effect("setSource", [Source.random, 0], [wordOperand(context, args.at(0), "the seed")]));
       },
     }),
 

@@ -9,7 +9,7 @@ import type { Context } from "../context.js";
 import { typeOfShared } from "../debug-info/shown-types.js";
 import { declarationOf } from "../debug-info/watches.js";
 import { type Arguments, type Builtin, methods, storedTypeOf, type Value } from "../values/values.js";
-import { constantIn, numberOperand } from "./arguments.js";
+import { constantIn, numberOperand, wordOperand } from "./arguments.js";
 import { command, requireOnce } from "./command.js";
 import { closeRegion } from "./regions.js";
 import type { DeclaredTask, Resources } from "./resources.js";
@@ -51,7 +51,9 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
       const set = (given: Arguments): undefined => {
         const value = context.scalar(given.at(0));
         if (value.type !== type) context.fail(errors.mixedTypes(), given.at(0).node);
-        context.store(variable, context.operand(value));
+        if (value.kind === "constant" && value.value % 1)
+          context.fail(errors.notWhole("a shared variable"), given.at(0).node);
+        context.store(variable, wordOperand(context, given.at(0), "a shared value"));
       };
       set(args);
       const typeInSource = (): ts.Type | undefined => typeOfShared(context, args.site);
@@ -71,7 +73,7 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
       const add = (given: Arguments): undefined => {
         const { builder } = context;
         const { origin } = builder;
-        const operand = numberOperand(context, given.at(0));
+        const operand = wordOperand(context, given.at(0), "the logged value");
         builder.origin = origin && { ...origin, logged: given.at(0).node.getText().replace(/\s+/g, " ") };
         builder.emit(effect("log", [], [operand]));
         builder.origin = origin;

@@ -5,7 +5,7 @@ import { invoke } from "../constructs/calls.js";
 import { branchOnTruth, branchOrExplore } from "../constructs/conditions.js";
 import type { Context } from "../context.js";
 import type { Builtin } from "../values/values.js";
-import { constantTicks, numberOperand } from "./arguments.js";
+import { constantTicks } from "./arguments.js";
 
 export function timeFunctions(context: Context): Record<string, Builtin> {
   return {
@@ -16,7 +16,7 @@ export function timeFunctions(context: Context): Record<string, Builtin> {
         builder.emit(effect("wait", [], [constant(constantTicks(context, ms, "the time"))]));
         return;
       }
-      const ticks = use(context.compute("divide", numberOperand(context, ms), constant(TICK_MS)));
+      const ticks = use(context.compute("divide", context.operand(context.scalar(ms)), constant(TICK_MS)));
       const wait = (): void => builder.emit(effect("wait", [], [ticks]));
       // Firmware 0309 takes a negative time for minutes.
       if (context.options.target === "rcx1") builder.when(ticks, ">", constant(0), wait);

@@ -3,8 +3,7 @@ import { NO_TEXT } from "../../diagnostics/catalogue.js";
 import type { Problem } from "../../diagnostics/diagnostic.js";
 
 const UNKNOWN_NAME = 'import it from "rcxc/robot" or declare it; the RCX has little of the standard library but Math';
-const UNKNOWN_MEMBER =
-  "check the spelling; Math has abs, sign, trunc, floor, min and max, and docs/language.md lists what arrays have";
+const UNKNOWN_MEMBER = "check the spelling; docs/language.md lists what arrays have";
 const ALLOCATES =
   "that would allocate memory at run time, which the RCX cannot; use an array of a fixed length, and count what it holds";
 const NARROWED =
@@ -42,14 +41,6 @@ const REPLACEMENTS: readonly (readonly [RegExp, string])[] = [
   [/can't be used to index type '(String|".*")'|^Type '(string|".*")' is not an array type/, NO_TEXT],
   [missing("\\w+", '(string|".*")'), NO_TEXT],
   [missing("bind|call|apply", ".*=>.*"), "use an arrow function, as in `() => robot.stop()`"],
-  [missing("round", "Math"), "for a and b above zero, Math.trunc((a + (b >> 1)) / b) is a / b rounded"],
-  [missing("ceil", "Math"), "-Math.floor(-a / b) is a / b rounded up"],
-  [missing("pow", "Math"), "write `a ** b` for constants; otherwise multiply, or write `1 << n` for a power of two"],
-  [
-    missing("sqrt|cbrt|hypot|a?(sin|cos|tan)h?|atan2|exp|log(2|10)?|PI|E|SQRT2", "Math"),
-    "the RCX has only whole numbers; keep scaled values in an `as const` table, or compare squares",
-  ],
-  [missing("random", "Math"), 'use random() from "rcxc/robot", which gives a whole number'],
   [/^Cannot find name 'console'/, "the RCX has no console; record numbers with datalog(), or show one with display()"],
   [
     /^Cannot find name 'set(Timeout|Interval)'/,

@@ -23,7 +23,6 @@ import {
   type Value,
 } from "../values/values.js";
 import { bindWithDefault } from "./declarations.js";
-import { evaluateRounded } from "./operators.js";
 import { lowerReturn, lowerStatement } from "./statements.js";
 import { evaluateList } from "./structures.js";
 
@@ -48,16 +47,7 @@ class NeedsSpecialisation extends Error {
 }
 
 export function call(context: Context, callee: Argument, node: ts.CallExpression, receiver: Value): Value {
-  const rounding = callee.value.kind === "builtin" ? callee.value.call.rounding : undefined;
-  const rounded = rounding && node.arguments.length === 1 && evaluateRounded(context, node.arguments[0], rounding);
-  return invoke(
-    context,
-    callee,
-    rounded ? [rounded] : evaluateList(context, node.arguments),
-    node,
-    isUnused(context, node),
-    receiver,
-  );
+  return invoke(context, callee, evaluateList(context, node.arguments), node, isUnused(context, node), receiver);
 }
 
 function isUnused(context: Context, node: ts.Node): boolean {
@@ -197,7 +187,7 @@ function withoutImpossibleEnds(context: Context, { callee, site, returns }: Fram
   const first = returns.find((arm) => !isImpossible(arm))?.value;
   if (!first) return returns;
   const fits = (value: Value): boolean => commonType([first, value]) !== undefined;
-  const stand: Value = first.kind === "dynamic" ? { kind: "constant", type: first.type, value: 0, exact: 0 } : first;
+  const stand: Value = first.kind === "dynamic" ? { kind: "constant", type: first.type, value: 0 } : first;
   return returns.map((arm) => {
     if (!isImpossible(arm) || fits(arm.value)) return arm;
     const missing = arm.value.kind === "undefined" ? uncheckedUndefined(context, site ?? callee) : undefined;

@@ -1,4 +1,5 @@
 // Expressions that decide where the program goes: comparisons, `!`, `&&`, `||`, `??` and `?:`.
+
 import { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
 import { holds } from "../../ir/fold.js";
@@ -6,6 +7,7 @@ import { type Block, constant, type Relation, use } from "../../ir/ir.js";
 import { noteComparison, noteTestForUndefined } from "../analysis/unchecked-undefined.js";
 import type { Context } from "../context.js";
 import { unwrap } from "../source/syntax.js";
+import { arithmetic, varyingRatioOf } from "../values/arithmetic.js";
 import { branchOnOptions, choiceOf, narrow, possible } from "../values/choices.js";
 import { choose } from "../values/merge.js";
 import { codeOf, storedOperand } from "../values/strings.js";
@@ -19,6 +21,7 @@ import {
   leavesOf,
   numberValue,
   POISON,
+  type Scalar,
   storedTypeOf,
   UNDEFINED,
   type Value,
@@ -119,6 +122,24 @@ function branchOnStored(context: Context, a: Value, relation: Relation, b: Value
   builder.jump(ifFalse);
 }
 
+/** Multiplies both sides of `dividend / divisor < other` by the divisor's size, so that the comparison is exact. */
+function withoutDivision(
+  context: Context,
+  node: ts.Node,
+  [dividend, divisor]: readonly [Scalar, Scalar],
+  other: Scalar,
+): Scalar[] {
+  if (other.kind === "constant" && !Number.isFinite(other.value)) return [];
+  const signum: Scalar = {
+    kind: "dynamic",
+    type: "number",
+    variable: context.compute("sign", context.operand(divisor)),
+  };
+  const sign = arithmetic(context, node, "|", signum, numberValue(1));
+  const size = arithmetic(context, node, "*", divisor, sign);
+  return [arithmetic(context, node, "*", dividend, sign), arithmetic(context, node, "*", other, size)];
+}
+
 function isFalsy(value: Value): boolean {
   return value.kind === "undefined" || (value.kind === "string" && value.text === "");
 }
@@ -167,6 +188,22 @@ function compareValues(
   const relation = strict ? (comparison === "===" ? "==" : "!=") : comparison;
   const isEquality = relation === "==" || relation === "!=";
   const areTexts = storedTypeOf(a) === "string" && storedTypeOf(b) === "string" && !(isKnown(a) && isKnown(b));
+  const ratio = isScalar(a) && isScalar(b) && a.type === b.type ? (varyingRatioOf(a) ?? varyingRatioOf(b)) : undefined;
+  if (ratio && isScalar(a) && isScalar(b)) {
+    const isLeft = varyingRatioOf(a) !== undefined;
+    const [own, other] = withoutDivision(context, left.node, ratio, isLeft ? b : a);
+    if (other) {
+      compareValues(
+        context,
+        { ...left, value: isLeft ? own : other },
+        comparison,
+        { ...right, value: isLeft ? other : own },
+        ifTrue,
+        ifFalse,
+      );
+      return;
+    }
+  }
   if ((isScalar(a) && isScalar(b) && (a.type === b.type || !strict)) || (areTexts && isEquality)) {
     branchOnStored(context, a, relation, b, ifTrue, ifFalse);
     return;

@@ -5,7 +5,6 @@ import type { Problem } from "../../diagnostics/diagnostic.js";
 import { declaredType } from "../analysis/definite-assignment.js";
 import type { Context } from "../context.js";
 import { nameBinding } from "../debug-info/naming.js";
-import { hasModifier, mentionsOf } from "../source/syntax.js";
 import { newVariableCell, refusePlainString } from "../values/cells.js";
 import { type Argument, type Binding, POISON, storedTypeOf, UNDEFINED, type Value } from "../values/values.js";
 import { ifDefined } from "./conditions.js";
@@ -73,13 +72,5 @@ function bindingFor(context: Context, name: ts.Identifier, { value }: Argument):
   const unsetType = changes && value.kind === "undefined" ? declaredType(context, name) : undefined;
   const binding = changes ? newVariableCell(context, name, value, unsetType) : value;
   nameBinding(context, binding, name);
-  // Whether it is a duration or a mask shows where it is used. With no use at all, it is neither.
-  if (value.kind === "constant" && value.flaw && isNeverUsed(name)) context.operand(value);
   return binding;
-}
-
-function isNeverUsed(name: ts.Identifier): boolean {
-  const declaration = name.parent;
-  if (!ts.isVariableDeclaration(declaration) || hasModifier(declaration, ts.ModifierFlags.Export)) return false;
-  return mentionsOf(name.text, name.getSourceFile()).length === 1;
 }

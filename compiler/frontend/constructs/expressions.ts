@@ -10,6 +10,7 @@ import {
   Arguments,
   type Binding,
   booleanValue,
+  numberValue,
   POISON,
   Scope,
   UNDEFINED,
@@ -19,7 +20,7 @@ import { call } from "./calls.js";
 import { evaluateClass, evaluateNew } from "./classes.js";
 import { chooseBy, ifDefined, isDecision } from "./conditions.js";
 import { type Access, readMember } from "./members.js";
-import { binary, literal, unary } from "./operators.js";
+import { binary, unary } from "./operators.js";
 import { arrayLiteral, declareEnum, evaluateList, objectLiteral, propertyKey } from "./structures.js";
 
 /** Emits the expression's effects, in JavaScript's order, and gives its value. */
@@ -39,7 +40,7 @@ export function evaluateArgument(context: Context, node: ts.Expression): Argumen
 function evaluateNode(context: Context, node: ts.Expression): Value {
   if (ts.isIdentifier(node)) return readName(context, context.symbolOf(node), node);
   if (node.kind === ts.SyntaxKind.ThisKeyword) return context.scope.receiver?.value ?? UNDEFINED;
-  if (ts.isNumericLiteral(node)) return literal(node, Number(node.text));
+  if (ts.isNumericLiteral(node)) return numberValue(Number(node.text));
   if (ts.isStringLiteralLike(node)) return { kind: "string", text: node.text };
   if (node.kind === ts.SyntaxKind.TrueKeyword) return booleanValue(true);
   if (node.kind === ts.SyntaxKind.FalseKeyword) return booleanValue(false);

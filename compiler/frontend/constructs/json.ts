@@ -6,7 +6,6 @@ import { NULL } from "../check/subset.js";
 import type { Context } from "../context.js";
 import { newList } from "../values/cells.js";
 import { booleanValue, numberValue, type Value } from "../values/values.js";
-import { literal } from "./operators.js";
 import { MAX_ITEMS, newObject } from "./structures.js";
 
 export function declareJson(context: Context, file: ts.SourceFile): void {
@@ -31,7 +30,7 @@ function jsonValue(context: Context, node: ts.Expression): Value {
   }
   const parsed: unknown = JSON.parse(node.getText());
   if (typeof parsed === "string") return { kind: "string", text: parsed };
-  if (typeof parsed === "number") return literal(node, parsed);
+  if (typeof parsed === "number") return numberValue(parsed);
   if (typeof parsed === "boolean") return booleanValue(parsed);
-  return { ...numberValue(Number.NaN), flaw: { problem: NULL, node, isMask: false } };
+  return { ...numberValue(Number.NaN), flaw: { problem: NULL, node } };
 }

@@ -252,7 +252,8 @@ export function textOfKey(context: Context, key: Argument): string {
 }
 
 function itemCell(context: Context, { cells }: List, field: string, at: ts.Node): Cell | undefined {
-  if (!/^-?\d+$/.test(field)) return undefined;
+  if (Number.isNaN(Number(field))) return undefined;
+  if (!Number.isInteger(Number(field))) return context.fail(errors.notWhole("an index"), at);
   return cells[Number(field)] ?? context.fail(errors.outOfRange("the index", Number(field), 0, cells.length - 1), at);
 }
 

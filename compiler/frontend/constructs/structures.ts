@@ -18,7 +18,6 @@ import {
 } from "../values/values.js";
 import { evaluate, evaluateArgument } from "./expressions.js";
 import { readMember, structureOf, textOfKey } from "./members.js";
-import { literal } from "./operators.js";
 
 export const MAX_ITEMS = 10_000;
 
@@ -177,11 +176,11 @@ export function declareEnum(context: Context, node: ts.EnumDeclaration): void {
   let next = 0;
   for (const entry of node.members) {
     const name = propertyKey(context, entry.name);
-    const value = entry.initializer ? evaluate(context, entry.initializer) : literal(entry, next);
+    const value = entry.initializer ? evaluate(context, entry.initializer) : numberValue(next);
     context.scope.bind(entry, value);
     fields.set(name, fixedCell(value));
     if (value.kind !== "constant") continue;
-    next = value.exact + 1;
+    next = value.value + 1;
     fields.set(String(value.value), fixedCell({ kind: "string", text: name }));
   }
 }

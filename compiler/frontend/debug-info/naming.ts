@@ -1,5 +1,7 @@
 // Variables take the names that the program knows them by, such as `samples[3]` or `robot.speed`.
+
 import { ts } from "ts-morph";
+import { wrap16 } from "../../bytecode/machine.js";
 import { constant, type Operand, set, use, type Variable } from "../../ir/ir.js";
 import type { Declaration } from "../../ir/origin.js";
 import type { Context } from "../context.js";
@@ -72,11 +74,9 @@ function nameKnownValue(context: Context, value: Extract<Value, { kind: "constan
     return;
   }
   const number = value.kind === "string" ? codeOf(context, value.text) : value.value;
-  // A duration may be a fraction, or too long for a variable.
-  const exact = value.kind === "constant" && value.flaw ? value.exact : number;
-  const isStored = context.options.hasFullDebugInfo && !name.isTopLevel && exact === number;
+  const isStored = context.options.hasFullDebugInfo && !name.isTopLevel && wrap16(number) === number;
   if (isStored) nameCopy(context, constant(number), name, type);
-  else addWatch(context, name.node, { declaration, constant: exact });
+  else addWatch(context, name.node, { declaration, constant: number });
 }
 
 /** The name that a caller gives to an object tells more than the one inside the function that made it. */

@@ -25,6 +25,7 @@ const RESIZING: readonly string[] = ["push", "pop", "shift", "unshift", "splice"
 function checkedLength(context: Context, length: Argument): number {
   const operand = context.operand(context.scalar(length));
   if (operand.kind !== "constant") return context.fail(errors.allocation("a length that is not constant"), length.node);
+  if (!Number.isInteger(operand.value)) return context.fail(errors.notWhole("a length"), length.node);
   if (operand.value >= 0 && operand.value <= MAX_ITEMS) return operand.value;
   return context.fail(errors.outOfRange("the length", operand.value, 0, MAX_ITEMS), length.node);
 }

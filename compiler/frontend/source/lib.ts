@@ -1,6 +1,15 @@
 /** These are declared only so that they can be refused for the right reason. */
 export const COLLECTIONS: readonly string[] = ["Map", "Set", "WeakMap", "WeakSet"];
 
+export const MATH_CONSTANTS = ["E", "LN10", "LN2", "LOG10E", "LOG2E", "PI", "SQRT1_2", "SQRT2"] as const;
+/** These take only constants. */
+// biome-ignore format: a plain list of names
+export const MATH_FUNCTIONS = [
+  "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "clz32", "cos", "cosh", "exp", "expm1",
+  "fround", "hypot", "imul", "log", "log10", "log1p", "log2", "sin", "sinh", "sqrt", "tan", "tanh",
+] as const;
+const WITH_ONE_ARGUMENT = MATH_FUNCTIONS.filter((name) => Math[name].length === 1);
+
 const declareLoosely = (name: string): string => `interface ${name}<Key, Value = Key> { [member: string]: any }
 declare const ${name}: new <Key, Value = Key>(items?: unknown) => any;`;
 
@@ -52,13 +61,23 @@ interface IArguments {}
 interface RegExp {}
 
 interface Math {
+  ${MATH_CONSTANTS.map((name) => `readonly ${name}: number;`).join(" ")}
+  ${WITH_ONE_ARGUMENT.map((name) => `${name}(x: number): number;`).join(" ")}
   abs(x: number): number;
   sign(x: number): number;
   trunc(x: number): number;
   floor(x: number): number;
+  ceil(x: number): number;
+  round(x: number): number;
   min(...values: number[]): number;
   max(...values: number[]): number;
+  hypot(...values: number[]): number;
+  pow(base: number, exponent: number): number;
+  atan2(y: number, x: number): number;
+  imul(a: number, b: number): number;
+  random(): number;
 }
+declare const Infinity: number;
 declare const Math: Math;
 
 type Readonly<Of> = { readonly [Key in keyof Of]: Of[Key] };

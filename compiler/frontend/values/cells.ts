@@ -4,8 +4,8 @@ import { ts } from "ts-morph";
 import { GLOBAL_COUNT, LOCAL_COUNT } from "../../bytecode/machine.js";
 import { NO_VALUE } from "../../bytecode/program.js";
 import { errors } from "../../diagnostics/catalogue.js";
-import { stepsOf } from "../../ir/def-use.js";
 import { constant, type Operand, type TaskCode, use } from "../../ir/ir.js";
+import { withThoseStarted } from "../../ir/tasks.js";
 import type { FieldFacts } from "../analysis/mutability.js";
 import { asStorable } from "../analysis/unchecked-undefined.js";
 import type { Context } from "../context.js";
@@ -142,17 +142,6 @@ function replaces(context: Context, cell: Cell, write: Write): boolean {
   }
   fill(context, cell, owner, write.value);
   return true;
-}
-
-/** The numbers of these tasks, and of all that they may start in turn. */
-export function withThoseStarted(tasks: readonly TaskCode[], numbers: readonly number[]): Set<number> {
-  const running = new Set(numbers);
-  for (const number of running) {
-    for (const step of number < tasks.length ? stepsOf(tasks[number]) : []) {
-      if (step.kind === "effect" && step.op === "startTask") running.add(step.literals[0]);
-    }
-  }
-  return running;
 }
 
 /** Tasks are lowered last and see a cell's last value, which is wrong for one that was running before it was put in. */

@@ -72,7 +72,7 @@ export function tableOf<Option>(
 ): { readonly cells: readonly Option[]; readonly index: Operand } | undefined {
   const first = Math.min(...options.keys());
   const last = Math.max(...options.keys());
-  if (last - first >= options.size * MAX_SPARSENESS) return undefined;
+  if (last - first >= options.size * MAX_SPARSENESS || ![...options.keys()].every(Number.isInteger)) return undefined;
   const cells: Option[] = [];
   for (let key = first; key <= last; key++) cells.push(options.get(key) ?? cells[cells.length - 1]);
   return { cells, index: use(first === 0 ? selector : context.compute("subtract", use(selector), constant(first))) };

@@ -51,24 +51,13 @@ function phiOf(context: Context, arms: readonly Arm[]): Phi {
   const values = arms.map(({ value }) => value);
   const [first] = values;
   if (values.some(({ kind }) => kind === "poison")) return { value: POISON };
-  if (values.every((value) => identityOf(value) === identityOf(first)))
-    return { value: representativeOf(first, values) };
+  if (values.every((value) => identityOf(value) === identityOf(first))) return { value: first };
   const type = commonType(values);
   if (type) return inOneVariable(context, values, type);
   const mixed = values.every(isScalar) && arms.find(({ value }) => !commonType([first, value]));
   if (!mixed) return asChoice(context, values);
   context.report(errors.mixedTypes(), mixed.node);
   return { value: POISON };
-}
-
-/** One constant stands for all that are equal, so it cannot be blamed for what happened on the path to only some. */
-function representativeOf(value: Value, values: readonly Value[]): Value {
-  if (value.kind !== "constant" || !value.failedCheck) return value;
-  const differs = (it: Value): boolean =>
-    it.kind === "constant" &&
-    identityOf(it) === identityOf(value) &&
-    it.failedCheck?.origin !== value.failedCheck?.origin;
-  return values.some(differs) ? { ...value, failedCheck: undefined } : value;
 }
 
 function inOneVariable(context: Context, values: readonly Value[], type: StoredType): Phi {
@@ -78,7 +67,7 @@ function inOneVariable(context: Context, values: readonly Value[], type: StoredT
   const candidates = values.flatMap((value) => [...(choiceOf(value)?.options.values() ?? [value])]);
   const constants = candidates.filter((it) => it.kind === "constant");
   context.handle(candidates.length);
-  const options = new Map(constants.map((it) => [it.value, { ...it, failedCheck: undefined }]));
+  const options = new Map(constants.map((it) => [it.value, it]));
   const source = constants.length === candidates.length ? { selector: variable, options } : undefined;
   return { value: { kind: "dynamic", type, variable, source }, store };
 }
@@ -99,7 +88,7 @@ function asChoice(context: Context, values: readonly Value[]): Phi {
       keys.set(value, () => use(context.compute("add", use(value.selector), constant(start - low))));
       next += high - low + 1;
     } else {
-      options.set(next++, representativeOf(value, values));
+      options.set(next++, value);
       keys.set(identityOf(value), () => constant(start));
     }
   }

@@ -2,9 +2,8 @@
 // `stored` cell cost the brick anything.
 
 import type { ts } from "ts-morph";
-import { wrap16 } from "../../bytecode/machine.js";
 import type { Problem } from "../../diagnostics/diagnostic.js";
-import type { Check, Variable } from "../../ir/ir.js";
+import type { Variable } from "../../ir/ir.js";
 import type { Watch } from "../../ir/origin.js";
 import type { Site, UncheckedUndefined } from "../analysis/mutability.js";
 import type { Builder } from "../builder.js";
@@ -14,24 +13,18 @@ export type ScalarType = "number" | "boolean";
 /** What a variable can hold. */
 export type StoredType = ScalarType | "string";
 
-/** Why a constant is no 16-bit integer. It is an error anywhere but in a duration, or as a bit mask. */
+/** Why a constant is not a number. That is an error wherever it is used. */
 export interface Flaw {
   readonly problem: Problem;
   readonly node: ts.Node;
-  /** A literal from 32768 to 65535. */
-  readonly isMask: boolean;
 }
 
 export interface Constant {
   readonly kind: "constant";
   readonly type: ScalarType;
-  /** The result with each step wrapped to 16 bits. */
+  /** As JavaScript has it. */
   readonly value: number;
-  /** The result at full precision, which is what a duration uses. */
-  readonly exact: number;
   readonly flaw?: Flaw;
-  /** An overflow or a division by zero on the path to it, for the simulator to report where it is used. */
-  readonly failedCheck?: Check;
 }
 
 /** Held in a variable that keeps it for as long as anything can refer to this value. */
@@ -41,6 +34,8 @@ export interface Dynamic {
   readonly variable: Variable;
   /** The constants that it was picked from, for a function of the API that takes only a constant. */
   readonly source?: Keyed<Value>;
+  /** If it is a quotient, its two sides. Rounding or comparing those needs no fraction. */
+  readonly ratio?: readonly [dividend: Scalar, divisor: Scalar];
 }
 
 export type Scalar = Constant | Dynamic;
@@ -85,12 +80,8 @@ export interface Closure {
   readonly home?: Structure;
 }
 
-export interface Builtin {
-  /** Gives the call's value, if it has one. */
-  (args: Arguments): Value | undefined;
-  /** How a division that is written as its argument is rounded. Anywhere else a fraction is an error. */
-  readonly rounding?: "trunc" | "floor";
-}
+/** Gives the call's value, if it has one. */
+export type Builtin = (args: Arguments) => Value | undefined;
 
 /** A place in the lowering of a task. */
 export interface ProgramPoint {
@@ -236,11 +227,11 @@ export const HOLE: Value = { kind: "undefined" };
 export const POISON: Value = { kind: "poison" };
 
 export function numberValue(value: number): Constant {
-  return { kind: "constant", type: "number", value: wrap16(value), exact: value };
+  return { kind: "constant", type: "number", value };
 }
 
 export function booleanValue(value: boolean): Constant {
-  return { kind: "constant", type: "boolean", value: Number(value), exact: Number(value) };
+  return { kind: "constant", type: "boolean", value: Number(value) };
 }
 
 export function isScalar(value: Content): value is Scalar {
@@ -280,7 +271,7 @@ export function methods(
   description: string,
   table: Readonly<Record<string, Builtin>>,
   resource?: Structure["resource"],
-): Value {
+): Structure {
   const fields = Object.entries(table).map(([name, call]): [string, Property] => [
     name,
     fixedCell({ kind: "builtin", call }),
@@ -298,7 +289,7 @@ export function areIdentical(a: Value, b: Value): boolean {
 
 /** Equal for two values if either can stand for the other. */
 export function identityOf(content: Content): unknown {
-  if (content.kind === "constant") return `${content.type} ${content.value} ${content.exact} ${content.flaw?.isMask}`;
+  if (content.kind === "constant") return `${content.type} ${content.value}`;
   if (content.kind === "string") return `"${content.text}`;
   return content.kind === "module" ? content.symbol : content;
 }

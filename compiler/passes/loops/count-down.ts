@@ -20,10 +20,10 @@ import {
 import { Liveness } from "../../ir/liveness.js";
 import { isPrivate } from "../../ir/purity.js";
 import { ANY, exactly, outcome, unwrappedRange, within } from "../../ir/range.js";
+import { isRestartable } from "../../ir/tasks.js";
 import { rangeIn } from "../../ir/value-ranges.js";
 import { Writer } from "../../ir/writer.js";
 import type { Plan } from "../../plan.js";
-import { isRestartable } from "../across-tasks.js";
 import { type CountedLoop, countedLoops } from "./counted-loops.js";
 
 /** Firmware 0309's loop counter. NQC shows it to work one deep, in loops that are left only by running out. */

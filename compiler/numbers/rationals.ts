@@ -1,0 +1,70 @@
+// Constants as ratios of whole numbers.
+
+export interface Ratio {
+  readonly numerator: number;
+  /** Above zero. */
+  readonly denominator: number;
+}
+
+/** The largest denominator that is kept exactly. */
+export const MAX_DENOMINATOR = 2 ** 20;
+/** Any other denominator must be this small, or it could match a constant such as pi by chance. */
+const MAX_NON_DECIMAL = 20_000;
+const DECIMALS = 1_000_000;
+/** What JavaScript's own rounding can leave after a few operations. */
+const FLOAT_ERROR = 1e-14;
+/** A division by a product of such factors can be done in short steps. */
+export const MAX_FACTOR = 256;
+
+export function gcd(a: number, b: number): number {
+  return b === 0 ? Math.abs(a) : gcd(b, a % b);
+}
+
+/** Infinity if it is too large to be exact. */
+export function lcm(a: number, b: number): number {
+  if (a === Infinity || b === Infinity) return Infinity;
+  const multiple = (a / gcd(a, b)) * b;
+  return Number.isSafeInteger(multiple) ? multiple : Infinity;
+}
+
+export function largestDivisor(value: number, limit: number): number {
+  let divisor = Math.min(limit, value);
+  while (value % divisor !== 0) divisor--;
+  return divisor;
+}
+
+function hasSmallFactors(value: number): boolean {
+  const divisor = largestDivisor(value, MAX_FACTOR);
+  return value === 1 || (divisor > 1 && hasSmallFactors(value / divisor));
+}
+
+/** The ratio that was meant, as 3/5 by 0.6. It is found among the convergents of the continued fraction. */
+export function exactRatio(value: number): Ratio | undefined {
+  let earlier = 0;
+  let denominator = 1;
+  let rest = value;
+  while (denominator <= DECIMALS) {
+    const numerator = Math.round(value * denominator);
+    const isPlausible = denominator <= MAX_NON_DECIMAL || DECIMALS % denominator === 0;
+    if (isPlausible && Math.abs(numerator / denominator - value) <= Math.abs(value) * FLOAT_ERROR)
+      return { numerator, denominator };
+    rest = 1 / (rest - Math.floor(rest));
+    const next = Math.floor(rest) * denominator + earlier;
+    earlier = denominator;
+    denominator = next;
+  }
+  return undefined;
+}
+
+/** The simplest ratio with this many right bits that is quick to divide by. */
+export function nearRatio(value: number, bits: number): Ratio {
+  const size = Math.abs(value);
+  for (let step = 1; ; step++) {
+    const denominator = size < 1 ? Math.round(step / size) : step;
+    // Anything this small counts as zero.
+    if (denominator > 2 ** 44) return { numerator: Math.round(value * 2 ** 44), denominator: 2 ** 44 };
+    const numerator = Math.round(value * denominator);
+    const isNear = Math.abs(numerator / denominator - value) <= size / 2 ** bits;
+    if (isNear && hasSmallFactors(denominator)) return { numerator, denominator };
+  }
+}
