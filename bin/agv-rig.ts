@@ -1,6 +1,6 @@
 // The rig for `rcxc navigate`, from its flags: a brick that holds the AGV, simulated or real.
+
 import { UserError } from "../common/user-error.js";
-import type { Target } from "../compiler/bytecode/machine.js";
 import type { Program } from "../compiler/bytecode/program.js";
 import { WrongProgramError } from "../host/link/connected-brick.js";
 import { checkSpeaksProtocol } from "../host/navigator/navigate.js";
@@ -15,16 +15,9 @@ import { DEFAULT_FIRMWARE } from "../host/sim/brick/firmware.js";
 import type { Lot } from "../host/world/lot.js";
 import { withBrick } from "./connection.js";
 import { interruptSignal } from "./interrupt.js";
+import type { SharedFlags } from "./options.js";
 import { describeSize, quoted, warnIfNotDebug } from "./output.js";
 import { withByteProgress } from "./progress.js";
-
-export interface RigFlags {
-  readonly port?: string;
-  readonly slot?: number;
-  readonly target?: Target;
-  readonly debug?: boolean;
-  readonly seed?: number;
-}
 
 /** `program` is none for the packaged AGV on a real brick. */
 type Job<Result> = (rig: Rig, program: Pick<Program, "shared"> | undefined) => Promise<Result>;
@@ -35,7 +28,7 @@ export const packagedAgv = (): string => disk.shortPath(packageFile("robot", "ag
 export async function withSimulatedRig<Result>(
   lot: Lot,
   ownFile: string | undefined,
-  { slot, target = "rcx2", debug, seed }: RigFlags,
+  { slot, target = "rcx2", debug, seed }: SharedFlags,
   say: (line: string) => void,
   job: Job<Result>,
 ): Promise<Result> {
@@ -54,7 +47,7 @@ export async function withSimulatedRig<Result>(
 export async function withRealRig<Result>(
   lot: Lot,
   ownFile: string | undefined,
-  flags: RigFlags,
+  flags: SharedFlags,
   job: Job<Result>,
 ): Promise<Result> {
   const program = ownFile === undefined ? undefined : await sharedNamesOf(disk, ownFile);
@@ -75,7 +68,7 @@ export async function withRealRig<Result>(
   }
 }
 
-function notTheAgv({ slot }: WrongProgramError, ownFile: string | undefined, flags: RigFlags): UserError {
+function notTheAgv({ slot }: WrongProgramError, ownFile: string | undefined, flags: SharedFlags): UserError {
   const command = `rcxc download ${quoted(ownFile ?? packagedAgv())} --port ${quoted(flags.port ?? "")}${flags.slot ? ` --slot ${slot}` : ""}`;
   const hint = ownFile ? "" : "\nIf it holds your own copy with other shared variables, name that with --program.";
   return new UserError(

@@ -1,19 +1,16 @@
 // The tower and the brick of one command, from opening the port to letting go of it.
+
 import { handshake } from "../host/link/connect.js";
 import type { ConnectedBrick } from "../host/link/connected-brick.js";
 import { Link } from "../host/link/link.js";
 import { batteryProblem } from "../host/link/problems.js";
 import { openPort } from "../host/node/towers/ports.js";
 import { interruptSignal } from "./interrupt.js";
-
-export interface PortFlags {
-  readonly port?: string;
-  readonly json?: boolean;
-}
+import type { SharedFlags } from "./options.js";
 
 /** `signal` is that of Ctrl-C. */
 export async function withLink<Result>(
-  { port }: PortFlags,
+  { port }: Pick<SharedFlags, "port">,
   job: (link: Link, signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const link = new Link(await openPort(port));
@@ -26,7 +23,7 @@ export async function withLink<Result>(
 
 /** For a brick with LEGO's firmware. A low battery is reported first, since the brick may not answer later. */
 export function withBrick<Result>(
-  flags: PortFlags,
+  flags: Pick<SharedFlags, "port">,
   job: (brick: ConnectedBrick, signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   return withLink(flags, async (link, signal) => {

@@ -12,22 +12,17 @@ import { lotStoreFor } from "../host/node/lot-store.js";
 import { type Build, failedBuild, listingOf } from "../host/programs/load-build.js";
 import { IMAGE_FILE } from "../host/programs/load-program.js";
 import { type LiveOptions, LiveSimulation } from "../host/setup/live-simulation.js";
-import type { World } from "../host/world/schema/world.js";
-import { packagedAgv, type RigFlags, withRealRig } from "./agv-rig.js";
-import { type EventFlags, printerFor } from "./event-log.js";
+import { packagedAgv, withRealRig } from "./agv-rig.js";
+import { printerFor } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
-import type { UiFlags } from "./options.js";
+import type { SharedFlags } from "./options.js";
 import { printJson, warnIfNotDebug } from "./output.js";
-import { type SimFlags, type SimSource, withProject } from "./sim-world.js";
+import { type SimSource, withProject } from "./sim-world.js";
 
-type Flags = UiFlags & RigFlags & EventFlags & { readonly to?: string };
+type Flags = SharedFlags & { readonly to?: string };
 
 export async function navigateInDashboard(
-  {
-    world,
-    lotFile,
-    file = packagedAgv(),
-  }: { readonly world: World; readonly lotFile?: string; readonly file?: string },
+  { world = {}, lotFile, program: file = packagedAgv() }: SimSource,
   flags: Flags,
   trips: TripSettings,
 ): Promise<void> {
@@ -49,7 +44,7 @@ export async function navigateInDashboard(
 
 export async function simInDashboard(
   source: SimSource,
-  flags: Flags & SimFlags,
+  flags: Flags,
   options: Pick<LiveOptions, "levels" | "changes" | "onEvent">,
 ): Promise<void> {
   const { seed = 1 } = flags;

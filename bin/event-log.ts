@@ -1,19 +1,15 @@
 // `--events`: a run's events as JSON lines, each written as it happens, so that a crash loses none.
-import { Option } from "commander";
+
 import { UserError } from "../common/user-error.js";
 import type { TripEvent } from "../host/navigator/events.js";
 import type { Trip } from "../host/navigator/navigate.js";
 import { OutputFile } from "../host/node/output-file.js";
 import { EVENTS } from "../host/node/output-kinds.js";
+import type { SharedFlags } from "./options.js";
 import { printJson } from "./output.js";
 
 const VERSION = 1;
 export const STANDARD_OUTPUT = "-";
-
-export interface EventFlags {
-  readonly events?: string;
-  readonly json?: boolean;
-}
 
 export type Log = <Event extends { readonly atMs: number; readonly kind: string }>(event: Event) => void;
 
@@ -30,16 +26,13 @@ export function tripLog(log: Log): { onEvent(event: TripEvent): void; onTrip(tri
 }
 
 /** A run's text goes to standard output, unless its data does. */
-export function printerFor({ json, events }: EventFlags): (line: string) => void {
+export function printerFor({ json, events }: SharedFlags): (line: string) => void {
   return json || events === STANDARD_OUTPUT ? console.error : console.log;
 }
 
-export const eventsOption = (): Option =>
-  new Option("--events <file>", "write each event there as a line of JSON; - is standard output");
-
 /** The first line has the log's version and the `header`. `inputs` are the run's own files, which it must not replace. */
 export async function withEventLog<Result>(
-  { events: file, json }: EventFlags,
+  { events: file, json }: SharedFlags,
   header: object,
   inputs: readonly (string | undefined)[],
   run: (log: Log) => Promise<Result>,

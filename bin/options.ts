@@ -1,6 +1,20 @@
 // The flags that several commands share.
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { SLOT_COUNT, TARGETS } from "../compiler/bytecode/machine.js";
+import { SLOT_COUNT, TARGETS, type Target } from "../compiler/bytecode/machine.js";
+
+/** Those that a command does not offer are absent. */
+export interface SharedFlags {
+  readonly port?: string;
+  readonly slot?: number;
+  readonly target?: Target;
+  readonly debug?: boolean;
+  readonly seed?: number;
+  readonly yes?: boolean;
+  readonly events?: string;
+  readonly ui?: boolean;
+  readonly uiPort?: number;
+  readonly json?: boolean;
+}
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text): number => {
@@ -39,17 +53,12 @@ export function example(line: string): string {
   return `\nExample:\n  ${line}`;
 }
 
-export interface UiFlags {
-  readonly ui?: boolean;
-  readonly uiPort?: number;
-}
-
-export function addUiFlags(command: Command): Command {
-  const port = new Option(
-    "--ui-port <port>",
-    "the dashboard's port; 0 picks a free one (default: 7290, if it is free)",
-  );
+/** The ways to follow a run: its events, the dashboard and JSON. */
+export function addReportFlags(command: Command): Command {
+  const uiPort = "the dashboard's port; 0 picks a free one (default: 7290, if it is free)";
   return command
+    .option("--events <file>", "write each event there as a line of JSON; - is standard output")
     .option("--ui", "serve a dashboard on this machine until Ctrl-C, and print its address")
-    .addOption(port.argParser(wholeNumber(0, 65535)).implies({ ui: true }));
+    .addOption(new Option("--ui-port <port>", uiPort).argParser(wholeNumber(0, 65535)).implies({ ui: true }))
+    .addOption(jsonOption());
 }

@@ -3,6 +3,13 @@ import { globalsUsed } from "../compiler/bytecode/disassemble.js";
 import { GLOBAL_COUNT, MEMORY_BYTES } from "../compiler/bytecode/machine.js";
 import { overflowWarnings } from "../compiler/bytecode/overflow.js";
 import { type Program, sizeOfProgram } from "../compiler/bytecode/program.js";
+import { exitStatusOfFailure } from "./interrupt.js";
+
+/** For a command that has a result to print although it has failed. */
+export function fail(reason: string): void {
+  console.error(reason);
+  process.exitCode = exitStatusOfFailure();
+}
 
 export function printJson(value: object): void {
   console.log(JSON.stringify(value));

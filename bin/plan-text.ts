@@ -61,11 +61,10 @@ function tableOf(plans: readonly Plan[]): string {
     plan.route
       ? [`${plan.cost.toFixed(1)} s`, plan.roads, plan.turns, plan.waits.length]
       : [plan.stuckAt ? "stuck" : "no way", "", "", ""];
-  const rows = [
+  return tableText([
     ["Planner", "Cost", "Roads", "Turns", "Waits", "Expanded"],
-    ...plans.map((plan) => [plan.planner, ...figuresOf(plan), plan.expanded].map(String)),
-  ];
-  return tableText(rows);
+    ...plans.map((plan) => [plan.planner, ...figuresOf(plan), plan.expanded]),
+  ]);
 }
 
 export function describeLengths(planner: PlannerName, lengths: readonly (number | null)[]): string {

@@ -11,7 +11,7 @@ import type { RunOptions, RunOutcome, RunResult } from "../host/sim/runs/run.js"
 import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.js";
 import { type Lot, parseLot, withFirstProgram } from "../host/world/lot.js";
 import type { World } from "../host/world/schema/world.js";
-import { type EventFlags, STANDARD_OUTPUT, withEventLog } from "./event-log.js";
+import { STANDARD_OUTPUT, withEventLog } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
 import { printResult } from "./output.js";
 import { withProgress } from "./progress.js";
@@ -20,7 +20,7 @@ import { type WorldFlags, worldOf } from "./world-flags.js";
 const LISTED_ROBOTS = 20;
 const LISTED_SEEDS = 10;
 
-export interface SimFlags extends WorldFlags, EventFlags, LoadOptions, RunOptions {
+export interface SimFlags extends WorldFlags, RunOptions {
   readonly runs?: number;
 }
 

@@ -6,14 +6,13 @@ import { disk } from "../host/node/disk.js";
 import { parseGrid } from "../host/world/grid.js";
 import { withFirstRobot } from "../host/world/lot.js";
 import type { World } from "../host/world/schema/world.js";
-import { parseSeed, repeated } from "./options.js";
+import { parseSeed, repeated, type SharedFlags } from "./options.js";
 
-export interface WorldFlags {
+export interface WorldFlags extends SharedFlags {
   readonly world?: string;
   readonly grid?: string;
   readonly from?: string;
   readonly car?: readonly string[];
-  readonly seed?: number;
 }
 
 /** Those that say what lies on the floor. */

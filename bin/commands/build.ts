@@ -2,19 +2,16 @@ import type { Command } from "commander";
 import { TYPESCRIPT_FILE } from "../../common/files.js";
 import { writeImage } from "../../compiler/bytecode/image.js";
 import { listing } from "../../compiler/bytecode/listing.js";
-import type { Target } from "../../compiler/bytecode/machine.js";
 import { disk } from "../../host/node/disk.js";
 import { OutputFile } from "../../host/node/output-file.js";
 import { IMAGE } from "../../host/node/output-kinds.js";
 import { compileFile } from "../../host/programs/load-program.js";
 import { interruptSignal } from "../interrupt.js";
-import { debugOption, example, targetOption } from "../options.js";
+import { debugOption, example, type SharedFlags, targetOption } from "../options.js";
 import { describeImage, warnOfBuild } from "../output.js";
 
-interface Flags {
+interface Flags extends SharedFlags {
   readonly output?: string;
-  readonly target?: Target;
-  readonly debug?: boolean;
   readonly listing?: boolean;
   readonly ir?: boolean;
   readonly printAfter?: string;

@@ -8,18 +8,13 @@ import { parseLot } from "../../host/world/lot.js";
 import type { Calibration } from "../../host/world/schema/world.js";
 import { Step } from "../../robot/calibrate-protocol.js";
 import { askForSpin, canAsk } from "../ask.js";
-import { type PortFlags, withBrick } from "../connection.js";
-import { exitStatusOfFailure } from "../interrupt.js";
-import { example, jsonOption, portOption, slotOption } from "../options.js";
-import { printJson } from "../output.js";
+import { withBrick } from "../connection.js";
+import { example, jsonOption, portOption, type SharedFlags, slotOption } from "../options.js";
+import { fail, printJson } from "../output.js";
 import { withByteProgress, withProgress } from "../progress.js";
 
 const WATCH_THE_SPIN =
   "Watch it from above. After some short swings, it spins round on the spot at least twice. You will be asked which way.";
-
-interface Flags extends PortFlags {
-  readonly slot?: number;
-}
 
 export function define(command: Command): void {
   command
@@ -32,7 +27,7 @@ export function define(command: Command): void {
     .action(run);
 }
 
-async function run(file: string, flags: Flags): Promise<void> {
+async function run(file: string, flags: SharedFlags): Promise<void> {
   const say = flags.json ? console.error : console.log;
   const isAsking = !flags.json && canAsk();
   const saver = new LotSaver(file);
@@ -57,10 +52,8 @@ async function run(file: string, flags: Flags): Promise<void> {
   const spin = isAsking ? await askForSpin() : undefined;
   const { wiring, remedies, unchecked } = assessCalibration(measurement, spin);
   const error = wiring.length > 0 ? [...remedies, "Nothing is saved. Then calibrate again."].join("\n") : undefined;
-  if (error) {
-    console.error(error);
-    process.exitCode = exitStatusOfFailure();
-  } else {
+  if (error) fail(error);
+  else {
     save(saver, calibration);
     say(spin ? `The wiring is right, and the figures are saved in ${file}.` : `The figures are saved in ${file}.`);
     for (const text of unchecked) say(text);

@@ -2,14 +2,13 @@ import type { Command } from "commander";
 import { SLOT_COUNT } from "../../compiler/bytecode/machine.js";
 import { SLOTS } from "../../host/link/connected-brick.js";
 import { confirm, yesOption } from "../ask.js";
-import { type PortFlags, withBrick } from "../connection.js";
-import { example, jsonOption, portOption, wholeNumber } from "../options.js";
+import { withBrick } from "../connection.js";
+import { example, jsonOption, portOption, type SharedFlags, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 
-interface Flags extends PortFlags {
+interface Flags extends Omit<SharedFlags, "slot"> {
   readonly slot?: readonly number[];
   readonly datalog?: boolean;
-  readonly yes?: boolean;
 }
 
 export function define(command: Command): void {

@@ -3,11 +3,11 @@ import { counted } from "../../common/counted.js";
 import { UserError } from "../../common/user-error.js";
 import { INFRARED_RANGES } from "../../compiler/bytecode/settings.js";
 import { clockText, requestsFor, type Settings } from "../../host/link/settings.js";
-import { type PortFlags, withBrick } from "../connection.js";
-import { example, jsonOption, portOption, wholeNumber } from "../options.js";
+import { withBrick } from "../connection.js";
+import { example, jsonOption, portOption, type SharedFlags, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 
-interface Flags extends PortFlags, Pick<Settings, "clock" | "range"> {
+interface Flags extends SharedFlags, Pick<Settings, "clock" | "range"> {
   readonly idle?: number;
 }
 

@@ -3,19 +3,18 @@ import { counted } from "../../common/counted.js";
 import { UserError } from "../../common/user-error.js";
 import { hasStarted } from "../../host/link/inspect/identify.js";
 import { loggedNames, sourceName } from "../../host/link/inspect/log-names.js";
+import { toCsv } from "../../host/node/csv.js";
 import { disk } from "../../host/node/disk.js";
 import { OutputFile } from "../../host/node/output-file.js";
 import { DATALOG, DATALOG_COLUMNS } from "../../host/node/output-kinds.js";
 import { loadForBrick } from "../../host/programs/load-for-brick.js";
-import { type PortFlags, withBrick } from "../connection.js";
-import { toCsv } from "../csv.js";
-import { debugOption, example, jsonOption, portOption } from "../options.js";
+import { withBrick } from "../connection.js";
+import { debugOption, example, jsonOption, portOption, type SharedFlags } from "../options.js";
 import { printJson } from "../output.js";
 import { withByteProgress } from "../progress.js";
 
-interface Flags extends PortFlags {
+interface Flags extends SharedFlags {
   readonly output?: string;
-  readonly debug?: boolean;
 }
 
 export function define(command: Command): void {

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import { type Check, checkUp } from "../../host/link/checkup.js";
 import { openPort } from "../../host/node/towers/ports.js";
-import type { PortFlags } from "../connection.js";
 import { exitStatusOfFailure, interruptSignal } from "../interrupt.js";
-import { example, jsonOption, portOption } from "../options.js";
+import { example, jsonOption, portOption, type SharedFlags } from "../options.js";
 import { printJson } from "../output.js";
 
 const INDENT = " ".repeat(19);
@@ -17,7 +16,7 @@ export function define(command: Command): void {
     .action(doctor);
 }
 
-async function doctor({ port, json }: PortFlags): Promise<void> {
+async function doctor({ port, json }: SharedFlags): Promise<void> {
   const checks: Check[] = [];
   for await (const check of checkUp(() => openPort(port), { signal: interruptSignal() })) {
     checks.push(check);

@@ -4,16 +4,14 @@ import { type Program, sizeOfProgram } from "../../compiler/bytecode/program.js"
 import type { ConnectedBrick } from "../../host/link/connected-brick.js";
 import { disk } from "../../host/node/disk.js";
 import { loadForBrick } from "../../host/programs/load-for-brick.js";
-import { type PortFlags, withBrick } from "../connection.js";
+import { withBrick } from "../connection.js";
 import { interruptSignal, isCancellation } from "../interrupt.js";
-import { debugOption, example, jsonOption, portOption, slotOption } from "../options.js";
+import { debugOption, example, jsonOption, portOption, type SharedFlags, slotOption } from "../options.js";
 import { describeSize, printJson, warnOfBuild } from "../output.js";
 import { withByteProgress } from "../progress.js";
 
-interface Flags extends PortFlags {
-  readonly slot?: number;
+interface Flags extends SharedFlags {
   readonly run?: boolean;
-  readonly debug?: boolean;
   readonly watch?: boolean;
 }
 
@@ -54,20 +52,15 @@ async function download(file: string, flags: Flags): Promise<void> {
 }
 
 function send(brick: ConnectedBrick, program: Program, slot: number | undefined, signal: AbortSignal): Promise<number> {
-  return withByteProgress("Downloading", async (show) => {
-    let hasBegun = false;
-    try {
-      return await brick.download(program, {
-        slot,
-        signal,
-        onProgress(progress): void {
-          hasBegun = true;
-          show(progress);
-        },
-      });
-    } catch (error) {
-      if (!hasBegun || !isCancellation(error)) throw error;
-      throw new UserError("Cancelled. The slot holds no part of a program that can start, so download again.");
-    }
+  let hasBegun = false;
+  return withByteProgress("Downloading", (show) => {
+    const onProgress: typeof show = (progress) => {
+      hasBegun = true;
+      show(progress);
+    };
+    return brick.download(program, { slot, signal, onProgress });
+  }).catch((error: unknown) => {
+    if (!hasBegun || !isCancellation(error)) throw error;
+    throw new UserError("Cancelled. The slot holds no part of a program that can start, so download again.");
   });
 }

@@ -3,11 +3,11 @@ import { type Command, Option } from "commander";
 import { UserError } from "../../common/user-error.js";
 import { MAX_POWER, OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
 import { driveFreely, type Move } from "../../host/link/remote-control.js";
-import { type PortFlags, withBrick } from "../connection.js";
+import { withBrick } from "../connection.js";
 import { Keys } from "../keys.js";
-import { example, portOption, wholeNumber } from "../options.js";
+import { example, portOption, type SharedFlags, wholeNumber } from "../options.js";
 
-interface Flags extends PortFlags {
+interface Flags extends SharedFlags {
   readonly left: string;
   readonly right: string;
   readonly power: number;

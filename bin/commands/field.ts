@@ -13,12 +13,12 @@ import { encodePng } from "../../host/node/pictures.js";
 import { parseOrigin } from "../../host/world/grid.js";
 import { checkNoWall, checkOnCrossing, findCrossing, lastCrossing } from "../../host/world/lot.js";
 import { readLot } from "../../host/world/world-file.js";
-import { example, jsonOption, parseSeed, someOf, wholeNumber } from "../options.js";
+import { example, jsonOption, parseSeed, type SharedFlags, someOf, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 import { withProgress } from "../progress.js";
 import { tableText } from "../table.js";
 
-interface Flags {
+interface Flags extends SharedFlags {
   readonly from?: string;
   readonly to?: string;
   readonly planner?: readonly PilotName[];
@@ -27,7 +27,6 @@ interface Flags {
   readonly cap: number;
   readonly seed: number;
   readonly output?: string;
-  readonly json?: boolean;
 }
 
 /** Two of the pilots search the whole map at every step. */

@@ -8,18 +8,14 @@ import { disk } from "../../host/node/disk.js";
 import { type FirmwareImage, legoVersionOf, parseFirmware } from "../../host/protocol/firmware-file.js";
 import { BYTE_MS, NO_FIRMWARE } from "../../host/protocol/frame.js";
 import { canAsk, confirm, yesOption } from "../ask.js";
-import { type PortFlags, withLink } from "../connection.js";
+import { withLink } from "../connection.js";
 import { isCancellation } from "../interrupt.js";
-import { example, jsonOption, portOption } from "../options.js";
+import { example, jsonOption, portOption, type SharedFlags } from "../options.js";
 import { printResult } from "../output.js";
 import { withByteProgress } from "../progress.js";
 
 /** Over ten times the text of a firmware that fills the brick. */
 const MAX_FILE_BYTES = 1_000_000;
-
-interface Flags extends PortFlags {
-  readonly yes?: boolean;
-}
 
 export function define(command: Command): void {
   command
@@ -42,7 +38,7 @@ function readFirmware(file: string): FirmwareImage {
   }
 }
 
-async function firmware(file: string, flags: Flags): Promise<void> {
+async function firmware(file: string, flags: SharedFlags): Promise<void> {
   const image = readFirmware(file);
   const known = legoVersionOf(image.sum);
   const minutes = Math.ceil((2 * image.bytes.length * BYTE_MS) / 60_000);

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { counted } from "../../common/counted.js";
 import { volts } from "../../host/link/problems.js";
-import { type PortFlags, withBrick } from "../connection.js";
-import { example, jsonOption, portOption } from "../options.js";
+import { withBrick } from "../connection.js";
+import { example, jsonOption, portOption, type SharedFlags } from "../options.js";
 import { printResult } from "../output.js";
 
 export function define(command: Command): void {
@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .action(info);
 }
 
-function info(flags: PortFlags): Promise<void> {
+function info(flags: SharedFlags): Promise<void> {
   return withBrick(flags, async (brick, signal) => {
     const found = await brick.info({ signal });
     const { firmware, rom, batteryMillivolts, clock, slot, memory } = found;
@@ -25,19 +25,13 @@ function info(flags: PortFlags): Promise<void> {
       ["battery", volts(batteryMillivolts)],
       ["clock", clock],
       ["selected", `slot ${slot}`],
-      ...(memory?.slots.map((bytes, index) => [`slot ${index + 1}`, size(bytes)]) ?? []),
-      ...(memory
-        ? [
-            ["datalog", size(memory.datalog)],
-            ["free", counted(memory.free, "byte")],
-          ]
-        : []),
     ];
-    printResult(
-      flags,
-      { ...found, target: brick.target },
-      rows.map(([name, text]) => name.padEnd(10) + text).join("\n"),
-    );
+    if (memory) {
+      rows.push(...memory.slots.map((bytes, index) => [`slot ${index + 1}`, size(bytes)]));
+      rows.push(["datalog", size(memory.datalog)], ["free", counted(memory.free, "byte")]);
+    }
+    const table = rows.map(([name, text]) => name.padEnd(10) + text).join("\n");
+    printResult(flags, { ...found, target: brick.target }, table);
     if (!memory) console.error('warning: the link is too poor to read how the memory is used. Run "rcxc doctor".');
   });
 }

@@ -6,18 +6,17 @@ import { DEFAULT_CAP, MAX_WALKERS, MazeRace, type Standing } from "../../host/la
 import { RULES, WALKER_KINDS, type WalkerKind } from "../../host/lab/mazes/rules.js";
 import { disk } from "../../host/node/disk.js";
 import { fewestRoads } from "../../host/planning/planners.js";
-import { example, jsonOption, parseSeed, someOf, wholeNumber } from "../options.js";
+import { example, jsonOption, parseSeed, type SharedFlags, someOf, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 import { withProgress } from "../progress.js";
 import { tableText } from "../table.js";
 
-interface Flags {
+interface Flags extends SharedFlags {
   readonly kind?: readonly WalkerKind[];
   readonly walkers: number;
   readonly cap: number;
   readonly scatter?: boolean;
   readonly seed: number;
-  readonly json?: boolean;
 }
 
 interface Outcome {

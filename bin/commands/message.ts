@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { LinkError } from "../../host/link/problems.js";
-import { type PortFlags, withBrick, withLink } from "../connection.js";
-import { example, jsonOption, portOption, wholeNumber } from "../options.js";
+import { withBrick, withLink } from "../connection.js";
+import { example, jsonOption, portOption, type SharedFlags, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 
-interface Flags extends PortFlags {
+interface Flags extends SharedFlags {
   readonly broadcast?: boolean;
 }
 

@@ -14,27 +14,17 @@ import { isClosedAt } from "../../host/world/closures.js";
 import { type Crossing, HEADING_NAMES, type Road } from "../../host/world/grid.js";
 import { checkOnCrossing, findCrossing, type Lot, lastCrossing, parseLot, withOneRobot } from "../../host/world/lot.js";
 import { MAX_SECONDS, type World } from "../../host/world/schema/world.js";
-import { type RigFlags, withRealRig, withSimulatedRig } from "../agv-rig.js";
-import { type EventFlags, eventsOption, printerFor, tripLog, withEventLog } from "../event-log.js";
-import { exitStatusOfFailure, interruptSignal } from "../interrupt.js";
-import {
-  addUiFlags,
-  debugOption,
-  example,
-  jsonOption,
-  repeated,
-  slotOption,
-  targetOption,
-  type UiFlags,
-  wholeNumber,
-} from "../options.js";
-import { printJson } from "../output.js";
+import { withRealRig, withSimulatedRig } from "../agv-rig.js";
+import { printerFor, tripLog, withEventLog } from "../event-log.js";
+import { interruptSignal } from "../interrupt.js";
+import { addReportFlags, debugOption, example, repeated, slotOption, targetOption, wholeNumber } from "../options.js";
+import { fail, printJson } from "../output.js";
 import { parseRideText, readRides } from "../ride-input.js";
 import { addWorldFlags, lotFileOf, type WorldFlags, worldOf } from "../world-flags.js";
 
 const STANDARD_INPUT = "-";
 
-interface Flags extends WorldFlags, RigFlags, EventFlags, UiFlags {
+interface Flags extends WorldFlags {
   readonly to?: string;
   readonly ride?: readonly string[];
   readonly planner: PlannerName;
@@ -64,10 +54,8 @@ export function define(command: Command): void {
     .option("--port <port>", "guide the brick at this tower; RCX_PORT is not used, so only this moves a real robot")
     .addOption(slotOption())
     .addOption(targetOption().conflicts("port"))
-    .addOption(debugOption())
-    .addOption(eventsOption());
-  addUiFlags(command)
-    .addOption(jsonOption())
+    .addOption(debugOption());
+  addReportFlags(command)
     .addHelpText("after", example("rcxc navigate --grid 4x3 --from 0,0,E --to 3,2 --car 2,0:3,0"))
     .action(run);
 }
@@ -119,7 +107,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
     const { navigateInDashboard } = await import("../dashboard.js");
     const trips = { to, rides: world.rides ?? [], planner, patience, slot, usesCameras: flags.camera };
     return withEventLog(flags, header, inputs, (log) =>
-      navigateInDashboard({ world: wholeWorld, lotFile, file: ownFile }, flags, { ...trips, ...tripLog(log) }),
+      navigateInDashboard({ world: wholeWorld, lotFile, program: ownFile }, flags, { ...trips, ...tripLog(log) }),
     );
   }
 
@@ -157,10 +145,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   if (trip.arrived) {
     say(`Arrived at ${end} after ${trip.seconds.toFixed(1)} s of driving, with ${counted(trip.bumps, "bump")}.`);
     if (!simulated) say(`A next trip starts with --from ${trip.end}`);
-  } else {
-    console.error(trip.reason);
-    process.exitCode = exitStatusOfFailure();
-  }
+  } else fail(trip.reason ?? "");
 }
 
 function describeTrip({ grid, robots: [{ start }], rides }: Lot, goal: Crossing | undefined): string {

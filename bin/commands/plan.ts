@@ -9,13 +9,12 @@ import { type Lot, parseLot } from "../../host/world/lot.js";
 import { obstructedRoads, withoutRoads } from "../../host/world/obstructed-roads.js";
 import { MAX_SECONDS } from "../../host/world/schema/world.js";
 import { example, jsonOption, repeated } from "../options.js";
-import { printResult } from "../output.js";
+import { fail, printResult } from "../output.js";
 import { describeLengths, describePlans } from "../plan-text.js";
 import { addLotFlags, lotFileOf, type WorldFlags, worldOf } from "../world-flags.js";
 
-interface Flags extends Omit<WorldFlags, "seed">, PlanOptions {
+interface Flags extends WorldFlags, PlanOptions {
   readonly scen?: string;
-  readonly json?: boolean;
 }
 
 export function define(command: Command): void {
@@ -50,9 +49,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   if (flags.scen !== undefined) return planScenario(lot, flags.scen, flags);
   const planning = planInLot(lot, flags);
   printResult(flags, planning.result, describePlans(planning));
-  if (planning.result.error === undefined) return;
-  console.error(planning.result.error);
-  process.exitCode = 1;
+  if (planning.result.error !== undefined) fail(planning.result.error);
 }
 
 function planScenario(lot: Lot, file: string, flags: Flags): void {

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { hex } from "../../compiler/bytecode/disassemble.js";
 import { parseRaw, sendRaw } from "../../host/link/raw.js";
-import { type PortFlags, withLink } from "../connection.js";
-import { example, jsonOption, portOption, wholeNumber } from "../options.js";
+import { withLink } from "../connection.js";
+import { example, jsonOption, portOption, type SharedFlags, wholeNumber } from "../options.js";
 import { printJson } from "../output.js";
 
-interface Flags extends PortFlags {
+interface Flags extends SharedFlags {
   readonly reply?: number;
 }
 

@@ -3,13 +3,9 @@ import { UserError } from "../../common/user-error.js";
 import { isMainTask } from "../../compiler/bytecode/image.js";
 import { readMemoryMap } from "../../host/link/memory-map.js";
 import { ignoreNoReply } from "../../host/link/problems.js";
-import { type PortFlags, withBrick } from "../connection.js";
-import { example, jsonOption, portOption, slotOption } from "../options.js";
+import { withBrick } from "../connection.js";
+import { example, jsonOption, portOption, type SharedFlags, slotOption } from "../options.js";
 import { printResult } from "../output.js";
-
-interface Flags extends PortFlags {
-  readonly slot?: number;
-}
 
 export function define(command: Command): void {
   command
@@ -21,7 +17,7 @@ export function define(command: Command): void {
     .action(run);
 }
 
-function run(flags: Flags): Promise<void> {
+function run(flags: SharedFlags): Promise<void> {
   return withBrick(flags, async (brick, signal) => {
     const slot = flags.slot ?? (await brick.selectedSlot({ signal }));
     // The brick acknowledges a start even if there is nothing to start. On a poor link that goes unchecked.

@@ -4,8 +4,8 @@ import { checkExportsShared, variableOf } from "../../host/link/connected-brick.
 import { typeOfShared } from "../../host/link/inspect/variable-values.js";
 import { disk } from "../../host/node/disk.js";
 import { sharedNamesOf } from "../../host/programs/load-for-brick.js";
-import { type PortFlags, withBrick } from "../connection.js";
-import { example, jsonOption, portOption } from "../options.js";
+import { withBrick } from "../connection.js";
+import { example, jsonOption, portOption, type SharedFlags } from "../options.js";
 import { printResult } from "../output.js";
 
 export function define(command: Command): void {
@@ -20,7 +20,7 @@ export function define(command: Command): void {
     .action(set);
 }
 
-async function set(file: string, name: string, text: string, flags: PortFlags): Promise<void> {
+async function set(file: string, name: string, text: string, flags: SharedFlags): Promise<void> {
   const program = await sharedNamesOf(disk, file);
   checkExportsShared(program);
   variableOf(program.shared, name);

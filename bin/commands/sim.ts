@@ -9,22 +9,13 @@ import { checkInputLevel, Simulator } from "../../host/setup/simulator.js";
 import { type InputChange, recordTimeline, type Timeline, type TimelineEvent } from "../../host/sim/runs/timeline.js";
 import { MAX_RUN_SECONDS } from "../../host/world/schema/layout.js";
 import { Sound } from "../../robot/index.js";
-import { eventsOption, type Log, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
-import {
-  addUiFlags,
-  debugOption,
-  example,
-  jsonOption,
-  repeated,
-  targetOption,
-  type UiFlags,
-  wholeNumber,
-} from "../options.js";
+import { type Log, STANDARD_OUTPUT, withEventLog } from "../event-log.js";
+import { addReportFlags, debugOption, example, repeated, targetOption, wholeNumber } from "../options.js";
 import { printJson, warnIfNotDebug } from "../output.js";
 import { isWorldFile, type SimFlags, simWorld, sourceOf, withProject } from "../sim-world.js";
 import { addWorldFlags, describesLot } from "../world-flags.js";
 
-interface Flags extends SimFlags, UiFlags {
+interface Flags extends SimFlags {
   readonly raw?: string;
   readonly at?: readonly string[];
 }
@@ -39,10 +30,8 @@ export function define(command: Command): void {
     .option("--seconds <n>", "how long to run, in virtual time (default: the world's, or 10)", parseSeconds)
     .option("--runs <n>", "repeat a world with that many seeds, on every core, and sum up", wholeNumber(1, MAX_RUNS))
     .option("--raw <A,B,C>", "on the bench, the three inputs' raw levels (default: 1023 each)")
-    .option("--at <MS:INPUT=RAW>", "on the bench, change an input at that time (repeatable)", repeated)
-    .addOption(eventsOption());
-  addUiFlags(command)
-    .addOption(jsonOption())
+    .option("--at <MS:INPUT=RAW>", "on the bench, change an input at that time (repeatable)", repeated);
+  addReportFlags(command)
     .addHelpText(
       "after",
       example("rcxc sim bumper.ts --seconds 2 --at 300:2=50 --at 500:2=1023\n  rcxc sim world.yaml --runs 100"),

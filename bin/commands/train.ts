@@ -1,52 +1,14 @@
-import { resolve } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { decodeText } from "../../common/decode-text.js";
-import { seededRandom } from "../../common/random.js";
-import { UserError } from "../../common/user-error.js";
-import { type NeuralNetwork, predict } from "../../host/lab/learning/network.js";
-import { checkQuantisable, quantise } from "../../host/lab/learning/quantise.js";
-import {
-  errorsOf,
-  MAX_PATTERNS,
-  nothingInView,
-  relabelled,
-  ruleTable,
-  type Table,
-} from "../../host/lab/learning/table.js";
-import { type ChosenColumns, readTable } from "../../host/lab/learning/table-file.js";
-import { Trainer } from "../../host/lab/learning/trainer.js";
-import { networkFrom, type SavedNetwork, weightsText } from "../../host/lab/learning/weights-file.js";
-import { disk } from "../../host/node/disk.js";
-import { OutputFile } from "../../host/node/output-file.js";
-import { WEIGHTS_FILE } from "../../host/node/output-kinds.js";
+import { counted } from "../../common/counted.js";
+import type { FitErrors } from "../../host/lab/learning/table.js";
+import { DEFAULT_LEVELS, type Training, type TrainingOptions, trainNetwork } from "../../host/node/train-network.js";
 import { WEIGHTS } from "../../robot/avoid-rule.js";
 import { interruptSignal } from "../interrupt.js";
-import { example, jsonOption, parseSeed, wholeNumber } from "../options.js";
+import { example, jsonOption, parseSeed, type SharedFlags, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 import { withProgress } from "../progress.js";
-import { tableBytes, tableKind } from "../saved-table.js";
-import { describeTraining, type Training } from "../training-text.js";
 
-const DEFAULT_LEVELS = 5;
-/** How many patterns are shown in all, if the epochs are not given. */
-const DEFAULT_SHOWINGS = 1_000_000;
 const MAX_HIDDEN = { layers: 3, neurons: 200 } as const;
-/** Patterns times epochs times weights: some minutes of work. */
-const MAX_UPDATES = 5e10;
-
-interface Flags extends ChosenColumns {
-  readonly output: string;
-  readonly rule?: string;
-  readonly levels?: number;
-  readonly saveTable?: string;
-  readonly hidden: readonly number[];
-  readonly rate: number;
-  readonly epochs?: number;
-  readonly seed: number;
-  readonly quantise?: boolean;
-  readonly json?: boolean;
-}
 
 const list = (text: string): string[] => text.split(",").map((item) => item.trim());
 
@@ -88,94 +50,27 @@ function learningRate(text: string): number {
   throw new InvalidArgumentError("Use a number above 0 and up to 10, such as 0.5.");
 }
 
-function chosenTable(file: string | undefined, flags: Flags): Table {
-  const { rule, levels = DEFAULT_LEVELS } = flags;
-  if ((file === undefined) === (rule === undefined))
-    throw new UserError('Name either a CSV file or a rule, as in "rcxc train table.csv" or "rcxc train --rule 5".');
-  if (file !== undefined) {
-    if (flags.levels !== undefined) throw new UserError("--levels goes with --rule. Leave it out for a file.");
-    return readTable(disk, file, flags);
-  }
-  const rows = levels ** Number(rule);
-  if (rows > MAX_PATTERNS)
-    throw new UserError(
-      `${rule} sensors at ${levels} levels make ${rows} rows, and a table can have ${MAX_PATTERNS}. Use fewer --levels.`,
-    );
-  return ruleTable(Number(rule), levels);
-}
-
-function holdsQuantised(file: string): boolean {
-  try {
-    return disk.sizeOf(file) < 1e7 && JSON.parse(decodeText(disk.read(file))).quantised === true;
-  } catch {
-    return false;
-  }
-}
-
-function checkNames({ output, saveTable, quantise: isForBrick }: Flags): void {
-  if (!isForBrick && holdsQuantised(output))
-    throw new UserError(
-      `${output} holds weights for a brick, which cannot use fractions. Add --quantise, or use another name.`,
-    );
-  if (saveTable !== undefined && resolve(output) === resolve(saveTable))
-    throw new UserError("--save-table and -o name the same file. Change one.");
-}
-
-async function run(file: string | undefined, flags: Flags): Promise<void> {
-  const weightsFile = new OutputFile(flags.output, WEIGHTS_FILE, "-o", [file]);
-  checkNames(flags);
-  const table = chosenTable(file, flags);
-  if (flags.quantise) checkQuantisable(table);
-  const { inputs, outputs, patterns } = table;
-  const { output, rate, seed, epochs = Math.ceil(DEFAULT_SHOWINGS / patterns.length) } = flags;
-  const layers = [inputs.length, ...flags.hidden, outputs.length];
-  const weightCount = layers.slice(1).reduce((sum, size, index) => sum + size * (layers[index] + 1), 0);
-  const mostEpochs = Math.floor(MAX_UPDATES / (weightCount * patterns.length));
-  if (epochs > mostEpochs)
-    throw new UserError(
-      `That would train for too long. Use at most ${mostEpochs} --epochs, or fewer --hidden neurons.`,
-    );
-  const inputNames = inputs.map(({ name }) => name);
-  const outputNames = outputs.map(({ name }) => name);
-  if (flags.saveTable !== undefined) {
-    const tableFile = new OutputFile(flags.saveTable, tableKind(table), "--save-table", [file]);
-    tableFile.save(tableBytes(table));
-  }
-
-  const network = await train(new Trainer(table, flags.hidden, rate, seededRandom(seed)), epochs);
-  const weights: SavedNetwork = flags.quantise
-    ? { quantised: true, ...quantise(network) }
-    : { quantised: false, ...network };
-  const text = weightsText(weights);
-  weightsFile.save(Buffer.from(text));
-
-  const saved = networkFrom(JSON.parse(text));
-  const clearView = nothingInView(table);
-  const training: Training = {
-    ...{ output, inputs: inputNames, outputs: outputNames, layers, patterns: patterns.length, epochs, rate, seed },
-    errors: errorsOf(table, saved),
-    quantisation: flags.quantise
-      ? errorsOf(
-          relabelled(table, (readings) => predict(network, readings)),
-          saved,
-        )
-      : undefined,
-    nothingInView: clearView && saved(clearView.readings),
-  };
+async function run(file: string | undefined, flags: TrainingOptions & SharedFlags): Promise<void> {
+  const training = await withProgress("Training", "epochs", (show) =>
+    trainNetwork(file, flags, interruptSignal(), show),
+  );
   printResult(flags, training, describeTraining(training));
 }
 
-function train(trainer: Trainer, epochs: number): Promise<NeuralNetwork> {
-  const signal = interruptSignal();
-  return withProgress("Training", "epochs", async (show) => {
-    for (let epoch = 1; epoch <= epochs; epoch++) {
-      trainer.runEpoch();
-      if (epoch % Math.ceil(epochs / 200) > 0 && epoch < epochs) continue;
-      show(epoch, epochs);
-      // The bar is drawn by a timer.
-      await setImmediate();
-      signal.throwIfAborted();
-    }
-    return trainer.finish();
-  });
+const describeErrors = ({ meanRms, worst }: FitErrors): string =>
+  `mean RMS error per pattern ${meanRms.toFixed(4)}, worst ${worst.toFixed(4)}`;
+
+function describeTraining(training: Training): string {
+  const { output, inputs, outputs, layers, patterns, epochs, rate, errors, quantisation, nothingInView } = training;
+  const results = nothingInView?.map((value, index) => `${outputs[index]} ${Number(value.toPrecision(4))}`);
+  return [
+    `${output}: a ${layers.join("-")} network${quantisation ? " in 16 bits" : ""}, from ${inputs.join(", ")} to ${outputs.join(", ")}`,
+    `${counted(patterns, "pattern")}, ${counted(epochs, "epoch")} at the rate ${rate}. Errors are shares of an output's range.`,
+    `Against the table: ${describeErrors(errors)}`,
+    quantisation && `Against the unquantised network: ${describeErrors(quantisation)}`,
+    results && `With nothing in view: ${results.join(", ")}`,
+    quantisation ? undefined : "These weights are for the host. For a program on the brick, add --quantise.",
+  ]
+    .filter((line) => line !== undefined)
+    .join("\n");
 }

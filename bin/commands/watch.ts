@@ -7,19 +7,18 @@ import { Inspector } from "../../host/link/inspect/snapshot.js";
 import { NoReplyError } from "../../host/link/problems.js";
 import { disk } from "../../host/node/disk.js";
 import { type IdentifiedFile, loadForBrick } from "../../host/programs/load-for-brick.js";
-import { type PortFlags, withBrick } from "../connection.js";
+import { withBrick } from "../connection.js";
 import { isCancellation } from "../interrupt.js";
-import { debugOption, example, jsonOption, portOption, wholeNumber } from "../options.js";
+import { debugOption, example, jsonOption, portOption, type SharedFlags, wholeNumber } from "../options.js";
 import { printResult } from "../output.js";
 import { describeSnapshot, fitScreen } from "../snapshot-text.js";
 
 /** A robot that drives about is often out of sight for a while. */
 const SILENCE_LIMIT_MS = 60_000;
 
-interface Flags extends PortFlags {
+interface Flags extends SharedFlags {
   readonly light?: readonly number[];
   readonly once?: boolean;
-  readonly debug?: boolean;
 }
 
 export function define(command: Command): void {

@@ -3,7 +3,7 @@
 import type { Point } from "../geometry/plane.js";
 import { lineOf } from "../navigator/dialogue.js";
 import type { TripEvent } from "../navigator/events.js";
-import type { Line } from "./protocol.js";
+import { type Line, rounded } from "./protocol.js";
 
 const KEPT_LINES = 200;
 const KEPT_POINTS = 1000;
@@ -23,6 +23,6 @@ export class Journal {
   trace({ x, y }: Point): void {
     const last = this.trail.at(-1);
     if (last && Math.hypot(x - last.x, y - last.y) < TRAIL_STEP_MM) return;
-    this.trail = [...this.trail.slice(1 - KEPT_POINTS), { x: Math.round(x), y: Math.round(y) }];
+    this.trail = [...this.trail.slice(1 - KEPT_POINTS), rounded({ x, y })];
   }
 }

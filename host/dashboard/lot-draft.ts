@@ -12,7 +12,7 @@ import { type Lot, parseLot, withFirstProgram, withFirstRobot, withOneRobot } fr
 import { obstructedRoads } from "../world/obstructed-roads.js";
 import { mayDrive, roadsWithin } from "../world/road-network.js";
 import { checkWorld, type Ride, type World, type WorldRobot } from "../world/schema/world.js";
-import type { LotView } from "./protocol.js";
+import { type LotView, rounded } from "./protocol.js";
 import { isSameRide } from "./ride-list.js";
 
 /** A browser draws more too slowly. */
@@ -136,9 +136,7 @@ export class LotDraft {
       spacing,
       tape: strips.map((strip) => {
         const pose = { ...strip, angle: Math.atan2(strip.sin, strip.cos) };
-        const ends = [-1, 1].map((end) => offset(pose, end * strip.halfLength, 0));
-        const [from, to] = ends.map(({ x, y }) => ({ x: Math.round(x), y: Math.round(y) }));
-        return [from, to];
+        return [rounded(offset(pose, -strip.halfLength, 0)), rounded(offset(pose, strip.halfLength, 0))];
       }),
       walls: [...lot.walls.keys()].filter((crossing) => lot.walls[crossing]),
       roads: roads.map((road) => roadNumber(grid, road)),

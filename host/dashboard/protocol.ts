@@ -15,6 +15,9 @@ import type { World } from "../world/schema/world.js";
 
 export const STOPPING = "Stopping";
 
+/** Points are sent in whole millimetres. */
+export const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
+
 export interface Status {
   /** The tower, unless the brick is simulated. */
   readonly port?: string;
@@ -34,8 +37,6 @@ export interface Status {
   readonly canNavigate: boolean;
 }
 
-export type EditableKeys = Pick<World, "grid" | "missing" | "oneWay" | "cars">;
-
 /** Roads and crossings are known by their numbers. */
 export interface LotView {
   readonly columns: number;
@@ -53,7 +54,7 @@ export interface LotView {
   /** The roads on which walls and still obstacles leave the robot no room. */
   readonly obstructed: readonly number[];
   readonly scenery: Scenery;
-  readonly keys: EditableKeys;
+  readonly keys: Pick<World, "grid" | "missing" | "oneWay" | "cars">;
   readonly isFromMap: boolean;
   readonly file: string;
   readonly isSaved: boolean;
@@ -144,9 +145,6 @@ export const PLOT_MS = 15_000;
 /** A time in milliseconds, and the three raw levels. */
 export type Sample = readonly number[];
 
-export type ProgramView = ProgramListing;
-export type TaskView = TaskState;
-
 /** `value` is that of the variable on which the robots are to agree. */
 export type RobotView = Moment["robots"][number] & { readonly value?: number };
 
@@ -157,7 +155,7 @@ export interface SimulationView extends Pick<Moment, "obstacles" | "hearing"> {
   /** A line as `file:line`, or an instruction as `#index`. */
   readonly breakpoints: readonly string[];
   readonly heldTask?: number;
-  readonly tasks: readonly TaskView[];
+  readonly tasks: readonly TaskState[];
   /** On a bench, the levels that the sliders hold. */
   readonly levels?: readonly number[];
   readonly finishedAtMs?: number;
@@ -183,7 +181,7 @@ export interface State {
   readonly ranges: readonly (RangeMapping | null)[];
   readonly samples: readonly Sample[];
   readonly datalog: readonly number[];
-  readonly program: ProgramView;
+  readonly program: ProgramListing;
   /** Why the source as it is now does not build, or what a host controller has thrown. */
   readonly buildError: string | null;
   readonly simulation: SimulationView | null;

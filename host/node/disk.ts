@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { type FileStatus, Files } from "../../common/files.js";
@@ -32,3 +32,14 @@ class Disk extends Files {
 export const disk: Files = new Disk();
 
 export const packageFile = (...segments: readonly string[]): string => disk.packageFile(...segments);
+
+export function startOf(path: string, size: number): Buffer {
+  const content = Buffer.alloc(size);
+  const descriptor = openSync(path, "r");
+  try {
+    readSync(descriptor, content);
+    return content;
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -8,7 +8,6 @@ import {
   fstatSync,
   lstatSync,
   openSync,
-  readSync,
   realpathSync,
   statSync,
   writeFileSync,
@@ -16,6 +15,7 @@ import {
 import { dirname } from "node:path";
 import { TYPESCRIPT_FILE } from "../../common/files.js";
 import { causeOf, UserError } from "../../common/user-error.js";
+import { startOf } from "./disk.js";
 import { replaceFile } from "./write-atomically.js";
 
 /** This is more than the largest table or network, which are known only by the whole of their text. */
@@ -143,16 +143,5 @@ function statsOf(path: string): BigIntStats | undefined {
     return statSync(path, { bigint: true });
   } catch {
     return undefined;
-  }
-}
-
-function startOf(path: string, size: number): Buffer {
-  const content = Buffer.alloc(size);
-  const descriptor = openSync(path, "r");
-  try {
-    readSync(descriptor, content);
-    return content;
-  } finally {
-    closeSync(descriptor);
   }
 }

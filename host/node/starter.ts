@@ -45,10 +45,9 @@ export function hasStandaloneAgv(folder: string): boolean {
   return existsSync(path) && !(statSync(path).isFile() && /["']\.\/agv\//.test(decodeText(readFileSync(path))));
 }
 
-function agvModules(): Record<string, string> {
-  const paths = readdirSync(packageFile("robot", "agv")).map((name) => `agv/${name}`);
-  return Object.fromEntries(paths.map((path) => [path, readFileSync(packageFile("robot", path), "utf8")]));
-}
+/** The paths of what one of the package's folders holds. */
+const within = (folder: string): string[] => readdirSync(packageFile(folder)).map((name) => `${folder}/${name}`);
+const copyOf = (path: string): string => readFileSync(packageFile(path), "utf8");
 
 /** By path. */
 export function starterFiles(folder: string): Record<string, string> {
@@ -56,6 +55,7 @@ export function starterFiles(folder: string): Record<string, string> {
     .toLowerCase()
     .replace(/[^a-z\d]+/g, "-")
     .replace(/^-|-$/g, "");
+  const modules = hasStandaloneAgv(folder) ? [] : within("robot/agv");
   return {
     "package.json": asJson({
       // A project that had the package's own name would import itself.
@@ -65,20 +65,19 @@ export function starterFiles(folder: string): Record<string, string> {
       dependencies: { rcxc: `file:${packageFile()}` },
     }),
     "tsconfig.json": asJson(TSCONFIG),
-    "agv.ts": readFileSync(packageFile("robot", "agv.ts"), "utf8"),
-    ...(hasStandaloneAgv(folder) ? {} : agvModules()),
+    "agv.ts": copyOf("robot/agv.ts"),
+    ...Object.fromEntries(modules.map((path) => [`agv/${basename(path)}`, copyOf(path)])),
     "lot.yaml": LOT,
   };
 }
 
 /** The experiments, by their paths, which refer to each other. */
 export function labFiles(): Record<string, string> {
-  const within = (folder: string): string[] => readdirSync(packageFile(folder)).map((name) => `${folder}/${name}`);
   const paths = [
     ...[...within("worlds"), ...within("worlds/mazes")].filter((path) => extname(path) !== ""),
     ...within("robot").filter((path) => /^robot\/(avoid|consensus|maze)/.test(path)),
   ];
-  return Object.fromEntries(paths.map((path) => [path, readFileSync(packageFile(path), "utf8")]));
+  return Object.fromEntries(paths.map((path) => [path, copyOf(path)]));
 }
 
 /** Makes the link that `npm install` would, unless an rcxc is within reach already. False if it cannot. */

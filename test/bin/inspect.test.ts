@@ -2,10 +2,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { toCsv } from "../../bin/csv.js";
 import { fitScreen } from "../../bin/snapshot-text.js";
 import { compileProgram } from "../../compiler/compile.js";
 import { writeImage } from "../../compiler/index.js";
+import { toCsv } from "../../host/node/csv.js";
 import { disk } from "../../host/node/disk.js";
 import { folderWith } from "../support/files.js";
 import { buildWithNqc } from "../support/nqc.js";

@@ -110,14 +110,12 @@ export class PolledBrick implements BrickController {
 
   private async stopOnceInReach(signal: AbortSignal): Promise<boolean> {
     while (this.isStopPending && !signal.aborted) {
-      await stopAndBrake(this.brick.link, { signal, target: this.brick.target }).then(
-        () => {
-          this.isStopPending = false;
-        },
-        (error: unknown) => {
-          if (!isTransient(error)) throw error;
-        },
-      );
+      try {
+        await stopAndBrake(this.brick.link, { signal, target: this.brick.target });
+        this.isStopPending = false;
+      } catch (error) {
+        if (!isTransient(error)) throw error;
+      }
     }
     return !this.isStopPending;
   }

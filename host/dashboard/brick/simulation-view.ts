@@ -1,10 +1,7 @@
 // The state of a simulation, in few digits, since it is sent many times a second.
-import type { Point } from "../../geometry/plane.js";
 import type { LiveSimulation } from "../../setup/live-simulation.js";
 import { MOST_DETAILED, momentOf } from "../../sim/physics/picture.js";
-import type { RobotView, SimulationView } from "../protocol.js";
-
-const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
+import { type RobotView, rounded, type SimulationView } from "../protocol.js";
 
 export function simulationView(simulation: LiveSimulation): SimulationView {
   const { simulator, focus, pacer, debugger: debug } = simulation;

@@ -1,9 +1,9 @@
 // A picture file as a camera: another program may keep replacing it.
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { causeOf, UserError } from "../../../common/user-error.js";
 import type { Frame, FrameSource } from "../../vision/frame.js";
-import { disk } from "../disk.js";
+import { disk, startOf } from "../disk.js";
 import { decodePicture, isPngOrJpeg } from "../pictures.js";
 
 const MAX_FILE_MB = 64;
@@ -24,11 +24,7 @@ export function isPictureFile(file: string): boolean {
   if (/\.(png|jpe?g)$/i.test(file)) return true;
   try {
     disk.sizeOf(file);
-    const start = Buffer.alloc(2);
-    const descriptor = openSync(file, "r");
-    readSync(descriptor, start);
-    closeSync(descriptor);
-    return isPngOrJpeg(start) && !/\.mjpe?g$/i.test(file);
+    return isPngOrJpeg(startOf(file, 2)) && !/\.mjpe?g$/i.test(file);
   } catch (error) {
     throw new UserError(
       `Cannot read ${file}: ${causeOf(error)}. Give the path of a PNG or JPEG picture, or of a video.`,

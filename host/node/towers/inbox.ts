@@ -29,10 +29,6 @@ export class Inbox {
   }
 }
 
-export function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
-
 /** Waits for `job`, but for no longer than `ms`, and whether or not it succeeds. */
 export function awaitBriefly(job: Promise<unknown>, ms: number): Promise<void> {
   return new Promise((resolve) => {

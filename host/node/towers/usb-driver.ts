@@ -1,11 +1,11 @@
 // The LEGO USB tower through Linux's legousbtower driver. It has no settings, and withholds a reply until 50 ms after it.
 import { constants } from "node:fs";
 import { type FileHandle, open, readdir, stat } from "node:fs/promises";
+import { sleep } from "../../../common/timers.js";
 import { causeOf, systemCode } from "../../../common/user-error.js";
 import { LinkError, noPermission, portBusy, unplugged } from "../../link/problems.js";
 import type { Transport } from "../../link/transport.js";
 import { holderOf } from "./holder.js";
-import { pause } from "./inbox.js";
 
 const FOLDERS: readonly string[] = ["/dev/usb", "/dev"];
 const NODE = /^legousbtower\d+$/;
@@ -52,7 +52,7 @@ export async function openUsbDriver(path: string): Promise<Transport> {
         const count = await file.write(rest, 0, rest.length, null).then(({ bytesWritten }) => bytesWritten, orNone);
         rest = rest.subarray(count);
         if (performance.now() > deadline) throw unplugged(path);
-        if (count === 0) await pause(POLL_MS);
+        if (count === 0) await sleep(POLL_MS);
       }
     },
     async read(timeoutMs): Promise<Uint8Array> {
@@ -60,7 +60,7 @@ export async function openUsbDriver(path: string): Promise<Transport> {
       for (;;) {
         const count = await file.read(buffer, 0, buffer.length, null).then(({ bytesRead }) => bytesRead, orNone);
         if (count > 0 || performance.now() >= deadline) return Uint8Array.from(buffer.subarray(0, count));
-        await pause(POLL_MS);
+        await sleep(POLL_MS);
       }
     },
     // The driver waits for a write that is still on its way.

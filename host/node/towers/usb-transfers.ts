@@ -1,6 +1,7 @@
 // Transfers through the `usb` package. It throws every failure, as in "transferIn error: Stall", and returns none.
+
+import { sleep } from "../../../common/timers.js";
 import { causeOf } from "../../../common/user-error.js";
-import { pause } from "./inbox.js";
 
 /** The package reports a timeout as "Cancelled". */
 const TIMED_OUT = /cancel|timed? ?out/i;
@@ -27,6 +28,6 @@ export async function retried<Result>(
     }
     // If this fails, so will the next transfer, which tells why.
     await clearHalt?.().catch(() => undefined);
-    await pause(RETRY_PAUSE_MS);
+    await sleep(RETRY_PAUSE_MS);
   }
 }

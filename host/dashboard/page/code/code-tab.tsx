@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { addTo } from "../../../../common/add-to.js";
-import type { ProgramView, TaskView } from "../../protocol.js";
+import type { ProgramListing } from "../../../programs/listed-program.js";
+import type { TaskState } from "../../../setup/debugger/debugger.js";
 import { Variables } from "../brick/variables.js";
 import type { TabProps } from "../connection.js";
 import { moduleState } from "../hooks.js";
@@ -10,7 +11,7 @@ import { Card, Check, counted, Select } from "../widgets.js";
 import { highlighted } from "./highlight.js";
 import { Listing, type ListingRow } from "./listing.js";
 
-function sourceRows({ files, instructions }: ProgramView, file: number): ListingRow[] {
+function sourceRows({ files, instructions }: ProgramListing, file: number): ListingRow[] {
   const withCode = new Set(instructions.flatMap(({ lines }) => lines));
   return (files.at(file)?.lines ?? []).map((text, index) => {
     const number = index + 1;
@@ -19,7 +20,7 @@ function sourceRows({ files, instructions }: ProgramView, file: number): Listing
   });
 }
 
-function bytecodeRows({ instructions }: ProgramView): ListingRow[] {
+function bytecodeRows({ instructions }: ProgramListing): ListingRow[] {
   let chunk = "";
   return instructions.map(({ title, address, bytes, text }, index) => {
     chunk = title ?? chunk;
@@ -44,7 +45,7 @@ export function CodeTab({ state, send }: TabProps): VNode {
   const file = chosenFile < program.files.length ? chosenFile : 0;
   const running = tasks.filter(({ instruction }) => instruction !== undefined);
   const task = running.find((it) => it.task === chosenTask) ?? running.at(0);
-  const placesOf = ({ instruction }: TaskView): string[] =>
+  const placesOf = ({ instruction }: TaskState): string[] =>
     instruction === undefined
       ? []
       : [`#${instruction}`, ...(program.instructions[instruction]?.lines.slice(0, 1) ?? [])];

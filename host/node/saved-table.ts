@@ -1,8 +1,9 @@
 // The table that `rcxc train --save-table` writes.
-import { ruleTable, type Table } from "../host/lab/learning/table.js";
-import type { OutputKind } from "../host/node/output-file.js";
-import { WEIGHTS } from "../robot/avoid-rule.js";
+
+import { WEIGHTS } from "../../robot/avoid-rule.js";
+import { ruleTable, type Table } from "../lab/learning/table.js";
 import { toCsv } from "./csv.js";
+import type { OutputKind } from "./output-file.js";
 
 export function tableBytes({ inputs, outputs, patterns }: Table): Buffer {
   const names = [...inputs, ...outputs].map(({ name }) => name);
