@@ -20,8 +20,8 @@ export class LotEditor {
   );
 
   constructor(
-    private readonly draft: LotDraft,
-    private readonly trips: TripController,
+    readonly draft: LotDraft,
+    readonly trips: TripController,
     private readonly jobs: Jobs,
     private readonly restart: () => void,
   ) {}

@@ -86,6 +86,8 @@ export interface TripView {
   readonly believed: Pose;
 }
 
+export type RoadsView = Readonly<Record<"free" | "blocked", readonly number[]>>;
+
 export interface SearchView {
   readonly crossings: readonly number[];
   readonly nodes: number;
@@ -170,7 +172,7 @@ export interface State {
   readonly lot: LotView | null;
   /** The edits of the lot that Undo and Redo would act on, in words. */
   readonly history: { readonly undo?: string; readonly redo?: string };
-  readonly roads: Readonly<Record<"free" | "blocked", readonly number[]>> | null;
+  readonly roads: RoadsView | null;
   readonly trip: TripView | null;
   readonly search: SearchView | null;
   readonly trail: readonly Point[];

@@ -51,7 +51,6 @@ export class Session {
   private readonly jobs: Jobs;
   private readonly journal = new Journal();
   private readonly freeDriving = new FreeDriving();
-  private readonly tripController: TripController | undefined;
   private readonly editor: LotEditor | undefined;
   private readonly timer: ReturnType<typeof setInterval> | undefined;
   private build: Build;
@@ -73,23 +72,23 @@ export class Session {
     );
     if (build.failure) this.buildError = this.describeFailure(build.failure);
     if (!draft) return;
-    this.tripController = new TripController(draft, rig, this.brick, this.journal, trips);
-    this.editor = new LotEditor(draft, this.tripController, this.jobs, () => this.restart());
+    const tripController = new TripController(draft, rig, this.brick, this.journal, trips);
+    this.editor = new LotEditor(draft, tripController, this.jobs, () => this.restart());
   }
 
   state(): State {
-    const { brick, tripController, journal, simulation } = this;
-    const { draft } = this.options;
+    const { brick, journal, simulation } = this;
+    const { draft, trips, history } = this.editor ?? {};
     const status = statusOf(this.rig, brick, this.jobs, draft?.lot);
     const isTakingOver = status.activity === FREE_DRIVING && !this.freeDriving.isInControl;
     return {
       status: isTakingOver ? { ...status, activity: "Taking over" } : status,
       lot: draft?.view ?? null,
-      history: this.editor?.history.view ?? {},
-      ...(tripController?.views() ?? { trip: null, roads: null, search: null }),
+      history: history?.view ?? {},
+      ...(trips?.views() ?? { trip: null, roads: null, search: null }),
       trail: journal.trail,
       dialogue: journal.dialogue,
-      cameras: tripController?.cameras.views() ?? [],
+      cameras: trips?.cameras.views() ?? [],
       brick: brick.view(),
       ranges: rangesOf(draft?.lot.robots[simulation?.focus ?? 0]),
       samples: brick.samples,
@@ -102,7 +101,7 @@ export class Session {
 
   /** A camera's latest picture, for the page to draw. */
   frame(camera: number): Uint8Array | undefined {
-    return this.tripController?.cameras.frameBytes(camera);
+    return this.editor?.trips.cameras.frameBytes(camera);
   }
 
   /** Call it whenever a page opens or closes. */
@@ -133,19 +132,19 @@ export class Session {
         // The second click of a double click asks for what is being done.
         if (jobs.activity === DRIVING) return;
         checkSpeaksProtocol(brick.listed.program);
-        this.trips.checkCanGo();
-        return this.startMoving(DRIVING, ({ signal }) => this.trips.go(brick.listed.program, signal));
+        this.inLot.trips.checkCanGo();
+        return this.startMoving(DRIVING, ({ signal }) => this.inLot.trips.go(brick.listed.program, signal));
       case "stop":
         return this.interrupt(STOPPING, () => this.stop());
       case "setGoal":
         jobs.checkIdle();
-        return this.trips.setGoal(command.goal);
+        return this.inLot.trips.setGoal(command.goal);
       case "setPlanner":
-        return this.trips.setPlanner(command.planner);
+        return this.inLot.trips.setPlanner(command.planner);
       case "mark":
-        return this.trips.mark(command.road, command.state);
+        return this.inLot.trips.mark(command.road, command.state);
       case "saveLot":
-        return this.draft.save();
+        return this.inLot.draft.save();
       case "download":
         return this.start("Downloading", (context) => this.download(context));
       case "run":
@@ -155,7 +154,7 @@ export class Session {
         jobs.checkIdle();
         this.checkAlone();
         this.checkTower();
-        this.trips.isOnStart = false;
+        this.inLot.trips.isOnStart = false;
         return this.startMoving("Calibrating", (context) => this.calibrate(context));
       case "readDatalog":
         return this.start("Reading the datalog", async (context) => void (await this.polled?.readDatalog(context)));
@@ -188,7 +187,7 @@ export class Session {
       case "setInput":
         return this.simulated.setInput(command.input, command.raw);
       default:
-        return this.edits.handle(command);
+        return this.inLot.handle(command);
     }
   }
 
@@ -206,20 +205,14 @@ export class Session {
     if (this.jobs.notice?.isError) throw new UserError(this.jobs.notice.text);
   }
 
-  private get trips(): TripController {
-    return this.tripController ?? noLot();
-  }
-
-  private get edits(): LotEditor {
-    return this.editor ?? noLot();
+  /** For the commands that need a lot. */
+  private get inLot(): LotEditor {
+    if (this.editor) return this.editor;
+    throw new UserError("The brick lies on a bench. Start rcxc again with a lot, such as --grid 4x3.");
   }
 
   private get robotCount(): number {
     return this.simulation?.simulator.engine.bricks.length ?? 1;
-  }
-
-  private get draft(): LotDraft {
-    return this.options.draft ?? noLot();
   }
 
   private get simulated(): LiveSimulation {
@@ -238,10 +231,10 @@ export class Session {
 
   private sample(): void {
     const { simulation } = this;
-    this.tripController?.checkCameras();
+    this.editor?.trips.checkCameras();
     const pose = simulation
       ? simulation.simulator.engine.robots.at(simulation.focus)?.pose
-      : this.tripController?.believedPose();
+      : this.editor?.trips.believedPose();
     if (pose) this.journal.trace(pose);
   }
 
@@ -271,7 +264,7 @@ export class Session {
   private async stop(): Promise<string> {
     await this.brick.stop();
     if (this.robotCount > 1) return `Stopped all ${this.robotCount} robots.`;
-    const isOffStart = !this.simulation && this.tripController?.isOnStart === false;
+    const isOffStart = !this.simulation && this.editor?.trips.isOnStart === false;
     return `Stopped, with the motors braked.${isOffStart ? " Put the robot on its start before you press Go." : ""}`;
   }
 
@@ -285,7 +278,7 @@ export class Session {
   private restart(build: Build = this.build): void {
     this.simulation?.restart(this.options.draft?.simulatedLot(build.project), build);
     this.build = build;
-    this.tripController?.reset(!this.simulation);
+    this.editor?.trips.reset(!this.simulation);
   }
 
   private async load(debug: boolean | undefined = this.build.project.debug): Promise<Build> {
@@ -312,14 +305,14 @@ export class Session {
     const build = await this.load();
     await brick.download(build, context);
     this.build = build;
-    if (this.simulation) this.tripController?.reset(false);
+    if (this.simulation) this.editor?.trips.reset(false);
     if (robotCount > 1) return `All ${robotCount} robots have their programs, and wait at their starts.`;
     return `${brick.listed.listing.name} is on the brick: ${brick.listed.listing.bytes} bytes.`;
   }
 
   private async run(context: JobContext, robot: number | undefined): Promise<string | undefined> {
     await this.brick.run(context, robot);
-    if (this.tripController && !speaksProtocol(this.brick.listed.program)) this.tripController.isOnStart = false;
+    if (this.editor && !speaksProtocol(this.brick.listed.program)) this.editor.trips.isOnStart = false;
     if (this.robotCount > 1)
       return robot === undefined ? `Started all ${this.robotCount} robots.` : `Started robot #${robot + 1}.`;
     // A real brick cannot report whether it runs.
@@ -328,10 +321,10 @@ export class Session {
 
   /** Measures the robot, and puts the figures in the lot. */
   private async calibrate(context: JobContext): Promise<string> {
-    const measurement = await runCalibration(this.options.files, this.rig.brick, this.draft.lot, context);
+    const measurement = await runCalibration(this.options.files, this.rig.brick, this.inLot.draft.lot, context);
     const { calibration, remedies, warnings, unchecked } = assessCalibration(measurement);
     if (remedies.length > 0) throw new UserError(remedies.join(" "));
-    this.edits.setCalibration(calibration);
+    this.inLot.setCalibration(calibration);
     const { leftEye, rightEye, speed } = calibration;
     const figures = `floor ${leftEye.floor} and ${rightEye.floor}, tape ${leftEye.tape} and ${rightEye.tape}, ${speed} mm/s`;
     return [`Calibrated: ${figures}. Save the lot to keep them.`, ...warnings, ...unchecked].join(" ");
@@ -342,14 +335,10 @@ export class Session {
     if (!move || this.jobs.activity === FREE_DRIVING) return;
     this.checkAlone();
     this.startMoving(FREE_DRIVING, async ({ signal }) => {
-      if (this.tripController) this.tripController.isOnStart = false;
+      if (this.editor) this.editor.trips.isOnStart = false;
       const { left, right } = this.options.draft?.lot.robots[0].wheels ?? { left: 1, right: 2 };
       await this.freeDriving.drive(this.rig.brick, [OUTPUT_NAMES[left], OUTPUT_NAMES[right]], signal);
       return undefined;
     });
   }
-}
-
-function noLot(): never {
-  throw new UserError("The brick lies on a bench. Start rcxc again with a lot, such as --grid 4x3.");
 }

@@ -11,6 +11,7 @@ import { Speech } from "./lot/dialogue.js";
 import { LotTab } from "./lot/lot-tab.js";
 import { MazeTab } from "./mazes/maze-tab.js";
 import { PlanTab } from "./plan-tab.js";
+import { Button } from "./widgets.js";
 
 interface Tab {
   readonly id: string;
@@ -61,9 +62,7 @@ export function App(): VNode {
         <StatusLine {...connection} state={state} />
         <div class="row">
           {state.simulation && id !== "mazes" && <SimulationControls simulation={state.simulation} send={send} />}
-          <button type="button" onClick={() => setTheme(otherTheme)}>
-            {theme === "dark" ? "Light theme" : "Dark theme"}
-          </button>
+          <Button label={theme === "dark" ? "Light theme" : "Dark theme"} onClick={() => setTheme(otherTheme)} />
         </div>
       </div>
       {state.buildError && (

@@ -9,7 +9,7 @@ import { SaveButton } from "./lot/lot-editor.js";
 import { ARROWS, pointIn } from "./lot/map-input.js";
 import { BLOCKED, FREE, UNKNOWN } from "./lot/symbols.js";
 import { UndoButtons } from "./lot/undo-buttons.js";
-import { Card, Select, Slider, Warning } from "./widgets.js";
+import { Button, Card, Select, Slider, Table, Warning } from "./widgets.js";
 
 const CORNERS = [
   ["SW", "south-west"],
@@ -73,32 +73,24 @@ export function CameraTab(props: TabProps): VNode {
             <>
               {slider("darkBelow", "Tape is darker than", 255)}
               {slider("tapeShare", "Tape in a free zone", 100, "%")}
-              <button type="button" onClick={() => send({ kind: "pickThresholds", camera: index })}>
-                Pick them from the empty lot
-              </button>
+              <Button
+                label="Pick them from the empty lot"
+                onClick={() => send({ kind: "pickThresholds", camera: index })}
+              />
             </>
           )}
         </Card>
         <Card title="Roads in this frame" class="grows">
           <div class="scrolls">
-            <table class="verdicts">
-              <thead>
-                <tr>
-                  <th>Road</th>
-                  <th>Verdict</th>
-                  <th>{hasReference ? "Changed" : "Dark"}</th>
+            <Table headings={["Road", "Verdict", hasReference ? "Changed" : "Dark"]}>
+              {picture?.zones.map(({ road, state: verdict, share }) => (
+                <tr key={road} class={`is-${verdict}`}>
+                  <td>{road}</td>
+                  <td>{verdict}</td>
+                  <td>{share}%</td>
                 </tr>
-              </thead>
-              <tbody>
-                {picture?.zones.map(({ road, state: verdict, share }) => (
-                  <tr key={road} class={`is-${verdict}`}>
-                    <td>{road}</td>
-                    <td>{verdict}</td>
-                    <td>{share}%</td>
-                  </tr>
-                ))}
-              </tbody>
-            </table>
+              ))}
+            </Table>
           </div>
         </Card>
       </aside>
@@ -204,7 +196,9 @@ function FrameCanvas({ camera, number }: { readonly camera: number; readonly num
 }
 
 function draw(canvas: HTMLCanvasElement, bytes: ArrayBuffer): void {
-  const [width, height] = [0, 2].map((at) => new DataView(bytes).getUint16(at));
+  const header = new DataView(bytes);
+  const width = header.getUint16(0);
+  const height = header.getUint16(2);
   const image = new ImageData(width, height);
   const colours = new Uint32Array(image.data.buffer);
   for (const [index, level] of new Uint8Array(bytes, 4).entries()) colours[index] = 0xff000000 | (level * 0x010101);

@@ -1,7 +1,7 @@
 // The page's connection to rcxc: the state comes in, and commands go out in order.
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { Command } from "../commands.js";
-import type { SimulationView, State } from "../protocol.js";
+import type { State } from "../protocol.js";
 
 /** Resolves to whether the command was carried out. The status line shows a refusal, so the caller need not. */
 export type Send = (command: Command) => Promise<boolean>;
@@ -10,8 +10,6 @@ export interface TabProps {
   readonly state: State;
   readonly send: Send;
 }
-
-export type SimulationProps = { readonly simulation: SimulationView; readonly send: Send };
 
 export interface Connection {
   readonly state: State | undefined;

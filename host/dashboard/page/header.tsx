@@ -1,11 +1,10 @@
 // What stays in view on every tab.
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { State, Status } from "../protocol.js";
+import type { SimulationView, State, Status } from "../protocol.js";
 import { type StatusText, statusTextOf } from "../status-text.js";
-import type { Connection, SimulationProps, TabProps } from "./connection.js";
-import { LookAt } from "./lot/robot-list.js";
-import { Icon, Select, seconds, Warning } from "./widgets.js";
+import type { Connection, Send, TabProps } from "./connection.js";
+import { Button, Icon, Select, seconds, Warning } from "./widgets.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100] as const;
 /** A link is poor if less than this share of the attempts is answered. */
@@ -55,15 +54,13 @@ export function Header({ state, send, children }: TabProps & { readonly children
         {reading("Battery", status.isBatteryLow ? `${volts}, low` : volts, status.isBatteryLow)}
       </dl>
       {status.canNavigate && (
-        <button
-          type="button"
+        <Button
+          icon="play"
+          label="Go"
           class="big go"
           aria-disabled={!!status.activity}
           onClick={() => status.activity || send({ kind: "go" })}
-        >
-          <Icon name="play" />
-          Go
-        </button>
+        />
       )}
       <button type="button" class="big stop" aria-keyshortcuts="Escape" onClick={() => send({ kind: "stop" })}>
         <Icon name="stop" />
@@ -86,23 +83,31 @@ export function StatusLine({ state, isConnected, refusal }: Connection & { reado
   );
 }
 
+type SimulationProps = { readonly simulation: SimulationView; readonly send: Send };
+
 export function SimulationControls({ simulation, send }: SimulationProps): VNode {
-  const { isPaused, speed, nowMs } = simulation;
+  const { isPaused, speed, nowMs, robots, focus } = simulation;
   return (
     <fieldset class="row" aria-label="Simulation">
-      {simulation.robots.length > 1 && <LookAt simulation={simulation} send={send} />}
+      {robots.length > 1 && (
+        <Select
+          label="Look at"
+          value={focus}
+          options={robots.map((_, robot) => [robot, `#${robot + 1}`])}
+          onChange={(robot) => send({ kind: "lookAt", robot })}
+        />
+      )}
       <span class="clock">
         {isPaused && "Paused at "}
         {isPaused ? `${(nowMs / 1000).toFixed(3)} s` : seconds(nowMs)}
       </span>
-      <button type="button" class="pause" onClick={() => send({ kind: "pause", isPaused: !isPaused })}>
-        <Icon name={isPaused ? "play" : "pause"} />
-        {isPaused ? "Resume" : "Pause"}
-      </button>
-      <button type="button" onClick={() => send({ kind: "restart" })}>
-        <Icon name="restart" />
-        Restart
-      </button>
+      <Button
+        icon={isPaused ? "play" : "pause"}
+        label={isPaused ? "Resume" : "Pause"}
+        class="pause"
+        onClick={() => send({ kind: "pause", isPaused: !isPaused })}
+      />
+      <Button icon="restart" label="Restart" onClick={() => send({ kind: "restart" })} />
       <Select
         label="Speed"
         value={speed}

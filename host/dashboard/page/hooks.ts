@@ -10,9 +10,22 @@ export function useStored(key: string, initial: string): [string, (value: string
   return [value, keep];
 }
 
+export function useStoredFlag(key: string): [boolean, (isOn: boolean) => void] {
+  const [value, setValue] = useStored(key, "");
+  return [value !== "", (isOn) => setValue(isOn ? "on" : "")];
+}
+
+/** Listens for as long as the component is shown. */
+export function useWindowEvent<Sent extends Event>(type: string, listener: (event: Sent) => void): void {
+  useEffect(() => {
+    addEventListener(type, listener as EventListener);
+    return () => removeEventListener(type, listener as EventListener);
+  }, [type, listener]);
+}
+
 export function useHash(): string {
   const [hash, setHash] = useState(location.hash.slice(1));
-  useEffect(() => addEventListener("hashchange", () => setHash(location.hash.slice(1))), []);
+  useWindowEvent("hashchange", () => setHash(location.hash.slice(1)));
   return hash;
 }
 

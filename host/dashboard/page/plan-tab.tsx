@@ -9,10 +9,10 @@ import { CLEAR_FLOOR_MM, OVERHANG_MM, TAPE_WIDTH_MM } from "../../world/measures
 import type { LotView } from "../protocol.js";
 import type { TabProps } from "./connection.js";
 import { middleOfRoad, pathOf, placed, pointOf } from "./lot/geometry.js";
-import { Ground, textScaleOf } from "./lot/layers.js";
+import { drawSigns, Ground, textScaleOf } from "./lot/layers.js";
 import { FixedScenery } from "./lot/scenery.js";
 import { BLOCKED } from "./lot/symbols.js";
-import { Card, counted } from "./widgets.js";
+import { Button, Card, counted } from "./widgets.js";
 
 export function PlanTab({ state: { lot } }: TabProps): VNode | null {
   return useMemo(
@@ -26,8 +26,12 @@ const mm = (length: number): string => `${Math.round(length).toLocaleString("en"
 function Sheet({ lot }: { readonly lot: LotView }): VNode {
   const { x: width, y: height } = pointOf(lot, [lot.columns - 1, lot.rows - 1]);
   const scale = textScaleOf(lot);
-  const [near, far, furthest, before] = [70, 160, 250, 100].map((distance) => CLEAR_FLOOR_MM + distance * scale);
-  const [floorWidth, floorHeight] = [width, height].map((side) => side + 2 * CLEAR_FLOOR_MM);
+  const near = CLEAR_FLOOR_MM + 70 * scale;
+  const far = CLEAR_FLOOR_MM + 160 * scale;
+  const furthest = CLEAR_FLOOR_MM + 250 * scale;
+  const before = CLEAR_FLOOR_MM + 100 * scale;
+  const floorWidth = width + 2 * CLEAR_FLOOR_MM;
+  const floorHeight = height + 2 * CLEAR_FLOOR_MM;
   const lengths = lot.tape.map(([a, b]) => Math.round(Math.hypot(b.x - a.x, b.y - a.y)));
   const strips = [...new Set(lengths)].sort((a, b) => b - a);
   const across = (from: number, to: number, beyond: number): VNode => (
@@ -37,6 +41,7 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
     <Dimension from={{ x: width + beyond, y: from }} to={{ x: width + beyond, y: to }} scale={scale} />
   );
   const obstructed = lot.obstructed.map((road) => roadName(roadOf(lot, road)));
+  const crosses = lot.obstructed.map((road) => middleOfRoad(lot, road));
   const margin = furthest + 80 * scale;
   return (
     <>
@@ -50,11 +55,7 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
         />
         <Ground lot={lot} />
         <FixedScenery scenery={lot.scenery} />
-        {lot.obstructed.map((road) => (
-          <g key={road} transform={placed(middleOfRoad(lot, road), scale)}>
-            {BLOCKED}
-          </g>
-        ))}
+        {drawSigns(crosses, scale, BLOCKED)}
         {lot.columns > 1 && across(0, lot.spacing, near)}
         {lot.rows > 1 && up(0, lot.spacing, near)}
         {across(width, width + OVERHANG_MM, near)}
@@ -63,41 +64,36 @@ function Sheet({ lot }: { readonly lot: LotView }): VNode {
         {across(-CLEAR_FLOOR_MM, width + CLEAR_FLOOR_MM, furthest)}
         {up(-CLEAR_FLOOR_MM, height + CLEAR_FLOOR_MM, furthest)}
       </Drawing>
-      <aside>
-        <Instructions>
-          <ul>
+      <Instructions>
+        <ul>
+          <li>
+            {lot.columns} by {lot.rows} crossings, {mm(lot.spacing)} apart from middle to middle. North is up.
+          </li>
+          <li>Use matt black tape, {mm(TAPE_WIDTH_MM)} wide, on a light floor.</li>
+          <li>Run it {mm(OVERHANG_MM)} past each crossing where no road goes on.</li>
+          <li>
+            Keep {mm(CLEAR_FLOOR_MM)} of floor clear round the outer lines, up to the dashes: {mm(floorWidth)} by{" "}
+            {mm(floorHeight)} in all.
+          </li>
+          {width > 0 && height > 0 && (
+            <li>It is square when both diagonals between the corner crossings are {mm(Math.hypot(width, height))}.</li>
+          )}
+          {lot.oneWay.length > 0 && <li>Arrows are one-way roads. Do not tape them.</li>}
+          {obstructed.length > 0 && (
             <li>
-              {lot.columns} by {lot.rows} crossings, {mm(lot.spacing)} apart from middle to middle. North is up.
+              Walls and obstacles leave the robot no room on the roads marked with a cross: {briefly(obstructed, ", ")}.
             </li>
-            <li>Use matt black tape, {mm(TAPE_WIDTH_MM)} wide, on a light floor.</li>
-            <li>Run it {mm(OVERHANG_MM)} past each crossing where no road goes on.</li>
-            <li>
-              Keep {mm(CLEAR_FLOOR_MM)} of floor clear round the outer lines, up to the dashes: {mm(floorWidth)} by{" "}
-              {mm(floorHeight)} in all.
+          )}
+        </ul>
+        <h3>Cut {(lengths.reduce((sum, length) => sum + length, 0) / 1000).toFixed(1)} m in all</h3>
+        <ul class="pieces">
+          {strips.map((length) => (
+            <li key={length}>
+              {counted(lengths.filter((it) => it === length).length, "strip")} of {mm(length)}
             </li>
-            {width > 0 && height > 0 && (
-              <li>
-                It is square when both diagonals between the corner crossings are {mm(Math.hypot(width, height))}.
-              </li>
-            )}
-            {lot.oneWay.length > 0 && <li>Arrows are one-way roads. Do not tape them.</li>}
-            {obstructed.length > 0 && (
-              <li>
-                Walls and obstacles leave the robot no room on the roads marked with a cross:{" "}
-                {briefly(obstructed, ", ")}.
-              </li>
-            )}
-          </ul>
-          <h3>Cut {(lengths.reduce((sum, length) => sum + length, 0) / 1000).toFixed(1)} m in all</h3>
-          <ul class="pieces">
-            {strips.map((length) => (
-              <li key={length}>
-                {counted(lengths.filter((it) => it === length).length, "strip")} of {mm(length)}
-              </li>
-            ))}
-          </ul>
-        </Instructions>
-      </aside>
+          ))}
+        </ul>
+      </Instructions>
     </>
   );
 }
@@ -108,6 +104,7 @@ function FreeSheet({ scenery }: { readonly scenery: Scenery }): VNode {
   const scale = Math.max(east - west, north - south, 500) / 1600;
   const gap = 70 * scale;
   const margin = 160 * scale;
+  const labels = scenery.tape.map(({ points: [first, second] }) => midway(first, midway(first, second)));
   return (
     <>
       <Drawing
@@ -116,35 +113,27 @@ function FreeSheet({ scenery }: { readonly scenery: Scenery }): VNode {
         <FixedScenery scenery={scenery} />
         <Dimension from={{ x: west, y: north + gap }} to={{ x: east, y: north + gap }} scale={scale} />
         <Dimension from={{ x: west - gap, y: south }} to={{ x: west - gap, y: north }} scale={scale} />
-        {scenery.tape.map(({ points }, index) => (
-          <text
-            key={index}
-            class="place"
-            x="18"
-            y="-18"
-            transform={placed(midway(points[0], midway(points[0], points[1])), scale)}
-          >
+        {labels.map((point, index) => (
+          <text key={index} class="place" x="18" y="-18" transform={placed(point, scale)}>
             {index + 1}
           </text>
         ))}
       </Drawing>
-      <aside>
-        <Instructions>
-          <p>
-            Each line runs through these points, in millimetres east and north, and on by half its width at each end.
-            The dimensions begin at ({west}, {south}
-            ).
-          </p>
-          <p>Keep {mm(CLEAR_FLOOR_MM)} of floor clear round the outer lines.</p>
-          <ol class="pieces">
-            {scenery.tape.map(({ points, width }, index) => (
-              <li key={index}>
-                {points.map(({ x, y }) => `(${x}, ${y})`).join(" → ")} <span class="hint">{mm(width)} wide</span>
-              </li>
-            ))}
-          </ol>
-        </Instructions>
-      </aside>
+      <Instructions>
+        <p>
+          Each line runs through these points, in millimetres east and north, and on by half its width at each end. The
+          dimensions begin at ({west}, {south}
+          ).
+        </p>
+        <p>Keep {mm(CLEAR_FLOOR_MM)} of floor clear round the outer lines.</p>
+        <ol class="pieces">
+          {scenery.tape.map(({ points, width }, index) => (
+            <li key={index}>
+              {points.map(({ x, y }) => `(${x}, ${y})`).join(" → ")} <span class="hint">{mm(width)} wide</span>
+            </li>
+          ))}
+        </ol>
+      </Instructions>
     </>
   );
 }
@@ -160,15 +149,12 @@ function Drawing({ viewBox, children }: { readonly viewBox: string; readonly chi
 }
 
 function Instructions({ children }: { readonly children: ComponentChildren }): VNode {
-  const printing = (
-    <button type="button" onClick={() => print()}>
-      Print
-    </button>
-  );
   return (
-    <Card title="Laying the tape" class="instructions" aside={printing}>
-      {children}
-    </Card>
+    <aside>
+      <Card title="Laying the tape" class="instructions" aside={<Button label="Print" onClick={() => print()} />}>
+        {children}
+      </Card>
+    </aside>
   );
 }
 

@@ -1,5 +1,5 @@
 // The small parts that every tab is made of.
-import type { ComponentChildren, VNode } from "preact";
+import type { ButtonHTMLAttributes, ComponentChildren, RenderableProps, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 export const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
@@ -26,6 +26,20 @@ export function Icon({ name }: { readonly name: keyof typeof ICONS }): VNode {
   );
 }
 
+interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
+  readonly label: string | number;
+  readonly icon?: keyof typeof ICONS;
+}
+
+export function Button({ label, icon, ...attributes }: ButtonProps): VNode {
+  return (
+    <button type="button" {...attributes}>
+      {icon && <Icon name={icon} />}
+      {label}
+    </button>
+  );
+}
+
 interface CardProps {
   readonly title: string;
   readonly aside?: ComponentChildren;
@@ -45,6 +59,21 @@ export function Card({ title, aside, children, ...more }: CardProps): VNode {
   );
 }
 
+export function Table({ headings, children }: RenderableProps<{ readonly headings: readonly string[] }>): VNode {
+  return (
+    <table>
+      <thead>
+        <tr>
+          {headings.map((heading) => (
+            <th key={heading}>{heading}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </table>
+  );
+}
+
 interface ChoiceProps<Value> {
   readonly label: string;
   readonly value: Value;
@@ -57,9 +86,7 @@ export function Segments<Value extends string>({ label, value, options, onChange
   return (
     <fieldset class="segments" aria-label={label}>
       {options.map(([option, text]) => (
-        <button key={option} type="button" aria-pressed={option === value} onClick={() => onChange(option)}>
-          {text}
-        </button>
+        <Button label={text} key={option} aria-pressed={option === value} onClick={() => onChange(option)} />
       ))}
     </fieldset>
   );

@@ -3,7 +3,7 @@ import type { Command } from "../../commands.js";
 import type { TabProps } from "../connection.js";
 import { SaveButton } from "../lot/lot-editor.js";
 import { Plot } from "../plot.js";
-import { Card, counted, Warning } from "../widgets.js";
+import { Button, Card, counted, Warning } from "../widgets.js";
 import { BrickFace, Sounds } from "./brick-face.js";
 import { DrivePad } from "./drive-pad.js";
 import { Sensor } from "./sensor.js";
@@ -15,9 +15,7 @@ export function BrickTab({ state, send }: TabProps): VNode {
   const isAlone = (simulation?.robots.length ?? 1) <= 1;
   const robot = simulation?.focus ?? 0;
   const action = (command: Command, text: string): VNode => (
-    <button type="button" disabled={!!status.activity} onClick={() => send(command)}>
-      {text}
-    </button>
+    <Button label={text} disabled={!!status.activity} onClick={() => send(command)} />
   );
   return (
     <>

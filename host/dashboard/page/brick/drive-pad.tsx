@@ -48,7 +48,7 @@ export function DrivePad({ send }: { readonly send: Send }): VNode {
           <button
             key={it}
             type="button"
-            class={it}
+            style={{ gridArea: it }}
             aria-label={`Drive ${it}`}
             aria-pressed={it === move}
             onPointerDown={({ button }) => button === 0 && setMove(it)}

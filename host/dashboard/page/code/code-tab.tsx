@@ -7,7 +7,7 @@ import { Variables } from "../brick/variables.js";
 import type { TabProps } from "../connection.js";
 import { moduleState } from "../hooks.js";
 import { LotMap } from "../lot/map.js";
-import { Card, Check, counted, Select } from "../widgets.js";
+import { Button, Card, Check, counted, Select } from "../widgets.js";
 import { highlighted } from "./highlight.js";
 import { Listing, type ListingRow } from "./listing.js";
 
@@ -61,9 +61,11 @@ export function CodeTab({ state, send }: TabProps): VNode {
   const onToggle = (at: string, isSet: boolean): void => void send({ kind: "setBreakpoint", at, isSet });
   const listing = { tasksAt, breakpoints, follows: isPaused, onToggle: simulation ? onToggle : undefined };
   const step = (unit: "line" | "instruction"): VNode => (
-    <button type="button" disabled={!task} onClick={() => task && send({ kind: "step", unit, task: task.task })}>
-      Step {unit}
-    </button>
+    <Button
+      label={`Step ${unit}`}
+      disabled={!task}
+      onClick={() => task && send({ kind: "step", unit, task: task.task })}
+    />
   );
   const files = program.files.length > 1 && (
     <Select

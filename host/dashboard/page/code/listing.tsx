@@ -1,6 +1,7 @@
 // Rows of source or of bytecode, with their breakpoints and the tasks that are at them.
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { Button } from "../widgets.js";
 
 export interface ListingRow {
   /** As a breakpoint names it. */
@@ -56,17 +57,15 @@ export function Listing({ rows, tasksAt, current, follows, breakpoints, onToggle
             {title && <h3>{title}</h3>}
             <div class={`code-row ${at === current ? "current" : ""}`} aria-current={at === current || undefined}>
               {onToggle && (hasCode || isSet) ? (
-                <button
-                  type="button"
+                <Button
+                  label={number}
                   class="gutter"
                   aria-label={`Breakpoint at ${name}`}
                   aria-pressed={isSet}
                   tabIndex={row === first ? 0 : -1}
                   onClick={() => onToggle(at, !isSet)}
                   onKeyDown={onKeyDown}
-                >
-                  {number}
-                </button>
+                />
               ) : (
                 <span class="gutter">{number}</span>
               )}

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Line } from "../../protocol.js";
-import { useStored } from "../hooks.js";
+import { useStoredFlag } from "../hooks.js";
 import { Card, Check, seconds } from "../widgets.js";
 
 const SPEECH = "speech";
@@ -10,7 +10,7 @@ const PITCHES: Readonly<Record<Line["speaker"], number>> = { robot: 1.6, navigat
 const FOLLOWING_PIXELS = 40;
 
 export function Dialogue({ lines }: { readonly lines: readonly Line[] }): VNode {
-  const [speech, setSpeech] = useStored(SPEECH, "");
+  const [speaks, setSpeaks] = useStoredFlag(SPEECH);
   const list = useRef<HTMLDivElement>(null);
   const isFollowing = useRef(true);
   useLayoutEffect(() => {
@@ -20,9 +20,7 @@ export function Dialogue({ lines }: { readonly lines: readonly Line[] }): VNode 
     const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = list.current ?? {};
     isFollowing.current = scrollHeight - scrollTop - clientHeight < FOLLOWING_PIXELS;
   };
-  const speak = "speechSynthesis" in window && (
-    <Check label="Speak" isOn={speech !== ""} onChange={(isOn) => setSpeech(isOn ? "on" : "")} />
-  );
+  const speak = "speechSynthesis" in window && <Check label="Speak" isOn={speaks} onChange={setSpeaks} />;
   return (
     <Card title="Dialogue" class="grows" aside={speak}>
       <div class="dialogue scrolls" role="log" ref={list} onScroll={onScroll}>

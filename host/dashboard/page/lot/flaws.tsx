@@ -9,24 +9,19 @@ const TINT = { perRaw: 0.003, most: 0.5 } as const;
 /** It is wider than the view of any world. */
 const WHOLE_FLOOR: Figure = { kind: "box", x: 0, y: 0, angle: 0, length: 6e6, width: 6e6 };
 
-export function Patches({ floor: { worn, marks } }: { readonly floor: FloorPicture }): VNode {
+export function Flaws({ floor: { worn, marks, lights } }: { readonly floor: FloorPicture }): VNode {
   const painted = (patches: readonly PatchFigure[], fill: string): VNode[] =>
     patches.map((patch, index) => <FigureShape key={index} figure={patch} fill={fill} fill-opacity={patch.strength} />);
   return (
     <>
       <g class="worn">{painted(worn, "var(--floor)")}</g>
       <g class="marks">{painted(marks, "var(--tape)")}</g>
+      <g class="lights">
+        {lights.map((light, index) => (
+          <Tint key={index} id={`light-${index}`} light={light} />
+        ))}
+      </g>
     </>
-  );
-}
-
-export function Lights({ floor }: { readonly floor: FloorPicture }): VNode {
-  return (
-    <g class="lights">
-      {floor.lights.map((light, index) => (
-        <Tint key={index} id={`light-${index}`} light={light} />
-      ))}
-    </g>
   );
 }
 

@@ -2,11 +2,11 @@
 import type { VNode } from "preact";
 import type { Point } from "../../../geometry/plane.js";
 import type { FloorPicture } from "../../../sim/physics/floor-picture.js";
-import { type Crossing, crossingOf, headingOf } from "../../../world/grid.js";
+import { crossingOf, headingOf } from "../../../world/grid.js";
 import { TAPE_WIDTH_MM } from "../../../world/measures.js";
-import type { LotView, RideView, SearchView, State } from "../../protocol.js";
+import type { LotView, RideView, RoadsView, SearchView, TripView } from "../../protocol.js";
 import { middleOfRoad, pathOf, placed, pointOf, pointsOf } from "./geometry.js";
-import { BLOCKED, CAR, DROP_OFF, FREE, GOAL, ONE_WAY, PICK_UP, UNKNOWN } from "./symbols.js";
+import { BLOCKED, CAR, DROP_OFF, FREE, ONE_WAY, PICK_UP, UNKNOWN } from "./symbols.js";
 
 /** With more roads than this, only the blocked ones get a sign. */
 const MOST_SIGNS = 400;
@@ -15,10 +15,6 @@ const SIGN_REACH_MM = 50;
 
 /** Signs are sized for the part of it that is in view. */
 export type ZoomedLot = LotView & { readonly zoom?: number };
-
-type LayerProps<Key extends keyof State> = { readonly lot: ZoomedLot } & {
-  readonly [It in Key]: NonNullable<State[It]>;
-};
 
 /** Signs grow with the lot, so that they stay as large on the screen, until they would crowd it. */
 export function scaleOf({ columns, rows, spacing, scenery, zoom = 1 }: ZoomedLot): number {
@@ -52,6 +48,15 @@ export function Ground({ lot, floor }: { readonly lot: ZoomedLot; readonly floor
   const crooked = floor?.crookedTape.length ? floor.crookedTape : undefined;
   // Tape that is drawn wider than it is would hide small marks, and show beside its worn places.
   const widening = floor?.worn.length || floor?.marks.length ? 1 : Math.max(1, scale);
+  const arrows = lot.oneWay.map(([from, to]) => ({
+    ...pointOf(lot, [0.7 * from[0] + 0.3 * to[0], 0.7 * from[1] + 0.3 * to[1]]),
+    angle: ((headingOf([from, to]) ?? 0) * Math.PI) / 2,
+  }));
+  const axisLabel = (number: number, at: Point): VNode => (
+    <text key={number} class="axis" dy="0.35em" transform={placed(at, textScale)}>
+      {number}
+    </text>
+  );
   return (
     <g>
       <path class="wall" d={squares(lot, lot.walls, 1)} />
@@ -61,25 +66,9 @@ export function Ground({ lot, floor }: { readonly lot: ZoomedLot; readonly floor
         stroke-width={TAPE_WIDTH_MM * widening}
         stroke-linecap={crooked && "square"}
       />
-      {lot.oneWay.map((road) => {
-        const [from, to] = road;
-        const at = pointOf(lot, [0.7 * from[0] + 0.3 * to[0], 0.7 * from[1] + 0.3 * to[1]]);
-        return (
-          <g key={`${road}`} transform={placed({ ...at, angle: ((headingOf(road) ?? 0) * Math.PI) / 2 }, scale)}>
-            {ONE_WAY}
-          </g>
-        );
-      })}
-      {[lot.columns, lot.rows].flatMap((count, axis) =>
-        numbers(count).map((number) => {
-          const at = axis === 0 ? { x: number * lot.spacing, y: margin } : { x: margin, y: number * lot.spacing };
-          return (
-            <text key={`${axis} ${number}`} class="axis" dy="0.35em" transform={placed(at, textScale)}>
-              {number}
-            </text>
-          );
-        }),
-      )}
+      {drawSigns(arrows, scale, ONE_WAY)}
+      {numbers(lot.columns).map((column) => axisLabel(column, { x: column * lot.spacing, y: margin }))}
+      {numbers(lot.rows).map((row) => axisLabel(row, { x: margin, y: row * lot.spacing }))}
       {lot.places.map(({ name, crossing }) => {
         const isEast = crossing[0] > (lot.columns - 1) / 2;
         return (
@@ -99,7 +88,7 @@ export function Ground({ lot, floor }: { readonly lot: ZoomedLot; readonly floor
   );
 }
 
-function drawSigns(at: readonly Point[], scale: number, sign: VNode): VNode[] {
+export function drawSigns(at: readonly Point[], scale: number, sign: VNode): VNode[] {
   return at.map((point) => (
     <g key={`${point.x} ${point.y}`} transform={placed(point, scale)}>
       {sign}
@@ -114,7 +103,7 @@ export function Cars({ lot, at }: { readonly lot: ZoomedLot; readonly at: readon
   return <>{drawSigns(poses, scaleOf(lot), CAR)}</>;
 }
 
-export function RoadSigns({ lot, roads }: LayerProps<"roads">): VNode {
+export function RoadSigns({ lot, roads }: { readonly lot: ZoomedLot; readonly roads: RoadsView }): VNode {
   const known = new Set([...roads.free, ...roads.blocked]);
   const patches = [...(lot.floor?.marks ?? []), ...(lot.floor?.worn ?? [])];
   const reach = SIGN_REACH_MM * scaleOf(lot);
@@ -133,14 +122,10 @@ export function RoadSigns({ lot, roads }: LayerProps<"roads">): VNode {
   );
 }
 
-export function Route({ lot, trip }: LayerProps<"trip">): VNode | null {
+export function Route({ lot, trip }: { readonly lot: ZoomedLot; readonly trip: TripView }): VNode | null {
   if (trip.route.length === 0) return null;
   const points = [trip.believed, ...trip.route.map((crossing) => pointOf(lot, crossing))];
   return <polyline class="route" points={pointsOf(points)} stroke-width={56 * boldScaleOf(lot)} />;
-}
-
-export function Goal({ lot, goal }: { readonly lot: ZoomedLot; readonly goal: Crossing }): VNode {
-  return <g transform={placed(pointOf(lot, goal), textScaleOf(lot))}>{GOAL}</g>;
 }
 
 /** Beside their crossings, where the robot and the goal do not cover them. */

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { type Crossing, crossingNumber, isSameCrossing } from "../../../world/grid.js";
 import type { LotView } from "../../protocol.js";
 import type { Send } from "../connection.js";
-import { Card, Field, numberIn } from "../widgets.js";
+import { Button, Card, Field, numberIn } from "../widgets.js";
 
 interface EditorProps {
   readonly lot: LotView;
@@ -12,9 +12,12 @@ interface EditorProps {
 export function SaveButton({ lot, send }: EditorProps): VNode {
   const name = lot.file.split(/[\\/]/).at(-1);
   return (
-    <button type="button" disabled={lot.isSaved} title={lot.file} onClick={() => send({ kind: "saveLot" })}>
-      {lot.isSaved ? "No changes to save" : `Save to ${name}`}
-    </button>
+    <Button
+      label={lot.isSaved ? "No changes to save" : `Save to ${name}`}
+      disabled={lot.isSaved}
+      title={lot.file}
+      onClick={() => send({ kind: "saveLot" })}
+    />
   );
 }
 

@@ -4,9 +4,9 @@ import type { Crossing } from "../../../world/grid.js";
 import { Outputs } from "../brick/brick-face.js";
 import { Variables } from "../brick/variables.js";
 import type { TabProps } from "../connection.js";
-import { moduleState, useStored } from "../hooks.js";
+import { moduleState, useStoredFlag } from "../hooks.js";
 import { SpaceView } from "../space/space-view.js";
-import { Card, Segments } from "../widgets.js";
+import { Button, Card, Segments } from "../widgets.js";
 import { Dialogue } from "./dialogue.js";
 import type { GridSpot } from "./geometry.js";
 import { Legend } from "./legend.js";
@@ -40,7 +40,7 @@ export function LotTab({ state, send }: TabProps): VNode | null {
   const [wanted, setTool] = useState<Tool>();
   const [cursor, setCursor] = useState<GridSpot>();
   const [chosen, setChosen] = useState<Crossing>();
-  const [search, setSearch] = useStored("search", "");
+  const [showsSearch, setShowsSearch] = useStoredFlag("search");
   const [view, setView] = useChosenView();
   const { lot, trip, status } = state;
   useEffect(() => void (trip?.isUnderWay && setEditing(false)), [trip?.isUnderWay]);
@@ -55,11 +55,13 @@ export function LotTab({ state, send }: TabProps): VNode | null {
   const onRobot = isCrowd && !isEditing ? (robot: number): void => void send({ kind: "lookAt", robot }) : undefined;
   const [tool] = tools.find(([it]) => it === wanted) ?? tools[0];
   const hovered = cursor && actionAt(tool, cursor, state, lot, chosen);
+  const toolHint = trip.isUnderWay && tool !== "ride" ? "Click a road to block or free it." : HINTS[tool];
   const onAct = (spot: GridSpot): void => {
     const action = actionAt(tool, spot, state, lot, chosen);
     setChosen(action?.chosen);
     if (action?.command) void send(action.command);
   };
+  const pointing = hasGridTape ? { cursor, chosen, onMove: setCursor, onAct } : undefined;
   const choose = (next: Tool | undefined): void => {
     setTool(next);
     setChosen(undefined);
@@ -81,42 +83,30 @@ export function LotTab({ state, send }: TabProps): VNode | null {
           {(isEditing || state.history.undo || state.history.redo) && <UndoButtons state={state} send={send} />}
           {(isEditing || !lot.isSaved) && <SaveButton lot={lot} send={send} />}
           {hasGridTape && (
-            <button type="button" disabled={trip.isUnderWay} onClick={toggleEditing}>
-              {isEditing ? "Done editing" : "Edit the lot"}
-            </button>
+            <Button
+              label={isEditing ? "Done editing" : "Edit the lot"}
+              disabled={trip.isUnderWay}
+              onClick={toggleEditing}
+            />
           )}
         </header>
         <p id="map-hint" class="hint" aria-live="polite">
           {onRobot && "Click a robot to look at it. "}
           {!isFlat && "Drag or use the arrow keys to look round. The wheel, + and − zoom."}
-          {isFlat &&
-            hasGridTape &&
-            (hovered
-              ? `Click or Enter: ${hovered.text}`
-              : trip.isUnderWay && tool !== "ride"
-                ? "Click a road to block or free it."
-                : HINTS[tool])}
+          {isFlat && hasGridTape && (hovered ? `Click or Enter: ${hovered.text}` : toolHint)}
         </p>
         {isFlat ? (
-          <LotMap
-            {...{ state, lot, isEditing, onRobot }}
-            showsSearch={search !== ""}
-            pointing={hasGridTape ? { cursor, chosen, onMove: setCursor, onAct } : undefined}
-          />
+          <LotMap {...{ state, lot, isEditing, onRobot, showsSearch, pointing }} />
         ) : (
           <SpaceView {...{ state, lot, onRobot }} />
         )}
-        {isFlat && <Legend state={state} showsSearch={search !== ""} />}
+        {isFlat && <Legend state={state} showsSearch={showsSearch} />}
       </section>
       <aside>
         {isEditing && <LotEditor lot={lot} send={send} chosen={chosen} />}
         {!isEditing && status.canNavigate && (
           <>
-            <TripPanel
-              {...{ state, send, lot, trip }}
-              showsSearch={search !== ""}
-              onSearch={(on) => setSearch(on ? "on" : "")}
-            />
+            <TripPanel {...{ state, send, lot, trip, showsSearch }} onSearch={setShowsSearch} />
             <Dialogue lines={state.dialogue} />
           </>
         )}

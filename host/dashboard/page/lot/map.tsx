@@ -3,12 +3,14 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Point } from "../../../geometry/plane.js";
 import type { LotView, State } from "../../protocol.js";
-import { Lights, Patches } from "./flaws.js";
+import { Button } from "../widgets.js";
+import { Flaws } from "./flaws.js";
 import { type GridSpot, middleOfRoad, placed, pointOf } from "./geometry.js";
-import { Cars, Expanded, Goal, Ground, RideEnds, RoadSigns, Route, scaleOf, type ZoomedLot } from "./layers.js";
+import { Cars, Expanded, Ground, RideEnds, RoadSigns, Route, scaleOf, textScaleOf, type ZoomedLot } from "./layers.js";
 import { type Pointing, useMapInput } from "./map-input.js";
 import { Robots, robotAt, Trail } from "./robots.js";
 import { drawFigures, FixedScenery } from "./scenery.js";
+import { GOAL } from "./symbols.js";
 import { useViewport, type Viewport } from "./viewport.js";
 
 interface MapProps {
@@ -38,12 +40,7 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
   const ground = useMemo(() => lot.scenery.hasGridTape && <Ground lot={lot} floor={lot.floor} />, [lot]);
   const { floor } = wholeLot;
   const scenery = useMemo(
-    () => (
-      <FixedScenery scenery={wholeLot.scenery}>
-        {floor && <Patches floor={floor} />}
-        {floor && <Lights floor={floor} />}
-      </FixedScenery>
-    ),
+    () => <FixedScenery scenery={wholeLot.scenery}>{floor && <Flaws floor={floor} />}</FixedScenery>,
     [wholeLot, floor],
   );
   const expanded = useMemo(() => search && <Expanded lot={wholeLot} search={search} />, [wholeLot, search]);
@@ -70,7 +67,7 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
         <Trail lot={lot} trail={state.trail} />
         <Cars lot={lot} at={cars} />
         {isGuided && signs}
-        {isGuided && trip?.goal && <Goal lot={lot} goal={trip.goal} />}
+        {isGuided && trip?.goal && <g transform={placed(pointOf(lot, trip.goal), textScaleOf(lot))}>{GOAL}</g>}
         {isGuided && trip && <RideEnds lot={lot} rides={trip.rides} />}
         <Robots lot={lot} state={state} />
         {ring(pointing?.chosen, "chosen")}
@@ -85,17 +82,9 @@ function ZoomButtons({ viewport, robot }: { readonly viewport: Viewport; readonl
   const { zoom, canZoomIn, zoomBy, showAll } = viewport;
   return (
     <div class="zoom">
-      <button type="button" aria-label="Zoom in" disabled={!canZoomIn} onClick={() => zoomBy(1, robot)}>
-        +
-      </button>
-      <button type="button" aria-label="Zoom out" disabled={zoom === 1} onClick={() => zoomBy(-1, robot)}>
-        −
-      </button>
-      {zoom > 1 && (
-        <button type="button" aria-label="Show all" onClick={showAll}>
-          All
-        </button>
-      )}
+      <Button label="+" aria-label="Zoom in" disabled={!canZoomIn} onClick={() => zoomBy(1, robot)} />
+      <Button label="−" aria-label="Zoom out" disabled={zoom === 1} onClick={() => zoomBy(-1, robot)} />
+      {zoom > 1 && <Button label="All" aria-label="Show all" onClick={showAll} />}
     </div>
   );
 }

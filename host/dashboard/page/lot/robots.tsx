@@ -61,6 +61,9 @@ export function Robots({ lot, state }: { readonly lot: ZoomedLot; readonly state
   const scale = status.canNavigate ? Math.max(1, boldScaleOf(lot)) : 1;
   const fine = fineScaleOf(lot);
   const { robots = [], hearing = [], focus = 0 } = simulation ?? {};
+  const drawn = robots.slice(0, bodies.length);
+  const labelled = robots.length > 1 && robots.length <= MOST_LABELLED ? drawn : [];
+  const reaches = scenery.robots.map(reachOf);
   const rays = robots.flatMap((robot) => robot.rays);
   const raysThat = (hits: boolean): string =>
     pathOf(rays.filter((ray) => ray.hits === hits).map(({ from, to }) => [from, to]));
@@ -69,28 +72,21 @@ export function Robots({ lot, state }: { readonly lot: ZoomedLot; readonly state
       <path class="hearing" d={pathOf(hearing.map((pair) => pair.map((robot) => robots[robot])))} />
       <path class="ray" d={raysThat(false)} />
       <path class="ray hits" d={raysThat(true)} />
-      {robots.slice(0, bodies.length).map((robot, index) => {
-        const reach = reachOf(scenery.robots[index]);
-        return (
-          <g key={index} transform={placed(robot, scale)}>
-            {robots.length > 1 && index === focus && <circle class="in-focus" r={1.5 * reach} />}
-            {robot.isSending && scenery.infraredRange !== undefined && <circle class="sending" r={1.3 * reach} />}
-            {robot.isColliding && <circle class="colliding" r={1.15 * reach} />}
-            {bodies[index]}
-          </g>
-        );
-      })}
-      {robots.length > 1 &&
-        robots.length <= MOST_LABELLED &&
-        robots.slice(0, bodies.length).map(({ x, y, value }, index) => (
-          <text
-            key={index}
-            class="robot-label"
-            transform={placed({ x, y: y + 1.4 * reachOf(scenery.robots[index]) }, 0.9 * fine)}
-          >
-            {value === undefined ? `#${index + 1}` : `#${index + 1}: ${value}`}
-          </text>
-        ))}
+      {drawn.map((robot, index) => (
+        <g key={index} transform={placed(robot, scale)}>
+          {robots.length > 1 && index === focus && <circle class="in-focus" r={1.5 * reaches[index]} />}
+          {robot.isSending && scenery.infraredRange !== undefined && (
+            <circle class="sending" r={1.3 * reaches[index]} />
+          )}
+          {robot.isColliding && <circle class="colliding" r={1.15 * reaches[index]} />}
+          {bodies[index]}
+        </g>
+      ))}
+      {labelled.map(({ x, y, value }, index) => (
+        <text key={index} class="robot-label" transform={placed({ x, y: y + 1.4 * reaches[index] }, 0.9 * fine)}>
+          {value === undefined ? `#${index + 1}` : `#${index + 1}: ${value}`}
+        </text>
+      ))}
       {trip && (!simulation || status.canNavigate) && (
         <g transform={placed(trip.believed, scale)}>{simulation ? BELIEVED : bodies[0]}</g>
       )}

@@ -1,17 +1,13 @@
 // A free-form world's tape, walls and obstacles.
-import type { RenderableProps, VNode } from "preact";
+import type { RenderableProps, SVGAttributes, VNode } from "preact";
 import type { Figure, Scenery } from "../../../sim/physics/picture.js";
 import type { Polyline } from "../../../world/layout.js";
 import { pathOf, placed } from "./geometry.js";
 
-type Paint = { readonly class?: string; readonly fill?: string; readonly "fill-opacity"?: number };
+type FigureProps = { readonly figure: Figure } & Pick<SVGAttributes, "class" | "fill" | "fill-opacity" | "rx">;
 
 /** Its other properties are attributes of the SVG element. A box's corners have the radius `rx`. */
-export function FigureShape({
-  figure,
-  rx,
-  ...paint
-}: { readonly figure: Figure; readonly rx?: number } & Paint): VNode {
+export function FigureShape({ figure, rx, ...paint }: FigureProps): VNode {
   const common = { ...paint, transform: placed(figure) };
   if (figure.kind === "disc") return <circle r={figure.radius} {...common} />;
   const { length, width } = figure;
@@ -26,10 +22,12 @@ export function drawFigures(figures: readonly Figure[], className?: string): VNo
 export function FixedScenery({ scenery, children }: RenderableProps<{ readonly scenery: Scenery }>): VNode {
   const { tape, walls, obstacles, finish } = scenery;
   const lines = (all: readonly Polyline[], kind: string): VNode[] =>
-    all.map(({ points, width }, index) => <path key={index} class={kind} d={pathOf([points])} stroke-width={width} />);
+    all.map(({ points, width }, index) => (
+      <path key={index} class={kind} d={pathOf([points])} stroke-width={width} stroke-linecap="square" />
+    ));
   return (
     <g>
-      {lines(tape, "free-tape")}
+      {lines(tape, "tape")}
       {children}
       {lines(walls, "free-wall")}
       {drawFigures(obstacles, "obstacle")}

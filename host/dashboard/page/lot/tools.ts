@@ -48,7 +48,8 @@ export function actionAt(
   if (tool === "place") return { text: `Name ${spot}`, chosen: spot };
   if (tool === "ride") {
     if (!chosen) return { text: `Pick up at ${spot}`, chosen: spot };
-    const [from, to] = [chosen, spot].map((crossing) => nameOf(lot, crossing));
+    const from = nameOf(lot, chosen);
+    const to = nameOf(lot, spot);
     return { text: `Add a ride from ${from} to ${to}`, command: { kind: "addRide", from, to } };
   }
   if (isUnderWay) return undefined;
@@ -95,7 +96,8 @@ function roadAction(tool: Tool, road: Road, { trip, roads }: State, lot: LotView
 function layingAction(road: Road, lot: LotView, isOther: (text: string) => boolean): ToolAction | undefined {
   if (road.some((end) => lot.walls.includes(crossingNumber(lot, end)))) return undefined;
   const [a, b] = road;
-  const [missing, oneWay] = [lot.keys.missing ?? [], lot.keys.oneWay ?? []].map((list) => list.filter(isOther));
+  const missing = lot.keys.missing?.filter(isOther) ?? [];
+  const oneWay = lot.keys.oneWay?.filter(isOther) ?? [];
   const edit = (text: string, keys: object): ToolAction => ({
     text,
     command: { kind: "editLot", keys: { missing, oneWay, ...keys } },

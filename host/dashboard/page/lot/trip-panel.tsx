@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { HEADING_NAMES, HEADINGS, type Heading } from "../../../world/grid.js";
 import type { LotView, RideView, TripView } from "../../protocol.js";
 import type { Send, TabProps } from "../connection.js";
-import { Card, Check, cancelOnEscape, counted, Field, Select, Warning } from "../widgets.js";
+import { Button, Card, Check, cancelOnEscape, counted, Field, Select, Warning } from "../widgets.js";
 import { nameOf } from "./tools.js";
 
 interface TripProps extends TabProps {
@@ -111,9 +111,7 @@ function Rides({ trip: { rides, isUnderWay }, send }: { readonly trip: TripView;
               </li>
             ))}
           </ol>
-          <button type="button" disabled={isUnderWay} onClick={() => send({ kind: "clearRides" })}>
-            Clear
-          </button>
+          <Button label="Clear" disabled={isUnderWay} onClick={() => send({ kind: "clearRides" })} />
         </div>
       )}
     </>

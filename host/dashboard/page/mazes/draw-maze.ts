@@ -7,11 +7,12 @@ import { COLUMN_STEPS, type Crossing, crossingOf, HEADINGS, ROW_STEPS } from "..
 const CELL = 36;
 const MARGIN = 4;
 export const KIND_SIGNS: readonly string[] = ["●", "■", "▲"];
-const KIND_COLOURS: readonly string[] = ["--accent", "--warm", "--violet"];
+export const KIND_COLOURS: readonly string[] = ["--accent", "--warm", "--violet"];
 
 export function drawMaze(canvas: HTMLCanvasElement, race: MazeRace, walkers: number): void {
   const { grid, start, exit } = race.maze;
-  const [width, height] = [grid.columns, grid.rows].map((cells) => cells * CELL + 2 * MARGIN);
+  const width = grid.columns * CELL + 2 * MARGIN;
+  const height = grid.rows * CELL + 2 * MARGIN;
   const pen = Object.assign(canvas, { width, height }).getContext("2d");
   if (!pen) return;
   const style = getComputedStyle(canvas);
@@ -33,16 +34,15 @@ export function drawMaze(canvas: HTMLCanvasElement, race: MazeRace, walkers: num
     textAlign: "center",
     textBaseline: "middle",
   });
-  for (const [letter, crossing, colour] of [
-    ["S", start.crossing, "--faint"],
-    ["E", exit, "--good"],
-  ] as const) {
+  const mark = (letter: string, crossing: Crossing, colour: string): void => {
     const [x, y] = middleOf(crossing);
     use(colour);
     pen.fillRect(x - 0.45 * CELL, y - 0.45 * CELL, 0.9 * CELL, 0.9 * CELL);
     use("--card");
     pen.fillText(letter, x, y + 2);
-  }
+  };
+  mark("S", start.crossing, "--faint");
+  mark("E", exit, "--good");
   pen.globalAlpha = 0.85;
   for (const [index, kind] of WALKER_KINDS.entries()) {
     use(KIND_COLOURS[index]);

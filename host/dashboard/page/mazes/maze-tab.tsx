@@ -4,10 +4,10 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Maze } from "../../../lab/mazes/maze.js";
 import { RULES, WALKER_KINDS, type WalkerKind } from "../../../lab/mazes/rules.js";
 import { STOP_EVENT } from "../connection.js";
-import { useStored } from "../hooks.js";
+import { useStored, useWindowEvent } from "../hooks.js";
 import { Plot } from "../plot.js";
-import { Card, Check, counted, Icon, Select } from "../widgets.js";
-import { drawMaze, KIND_SIGNS } from "./draw-maze.js";
+import { Button, Card, Check, counted, Select, Table } from "../widgets.js";
+import { drawMaze, KIND_COLOURS, KIND_SIGNS } from "./draw-maze.js";
 import { FRAME_MS, LiveRace } from "./live-race.js";
 
 const COUNTS = [1, 10, 100, 1000, 10_000] as const;
@@ -53,13 +53,9 @@ function Race({ mazes }: { readonly mazes: readonly Maze[] }): VNode {
       else race.nextFrame();
       redraw(race.steps);
     }, FRAME_MS);
-    const hold = (): void => setRunning(false);
-    addEventListener(STOP_EVENT, hold);
-    return () => {
-      clearInterval(timer);
-      removeEventListener(STOP_EVENT, hold);
-    };
+    return () => clearInterval(timer);
   }, [race, isRunning]);
+  useWindowEvent(STOP_EVENT, () => setRunning(false));
   useEffect(() => void (canvas.current && drawMaze(canvas.current, race, walkers)), [race, race.steps, theme]);
   const startOver = (): void => {
     lastRace = undefined;
@@ -80,14 +76,13 @@ function Race({ mazes }: { readonly mazes: readonly Maze[] }): VNode {
             onChange={setCount}
           />
           <span class="spacer" />
-          <button type="button" disabled={race.isOver} onClick={() => setRunning(!isRunning)}>
-            <Icon name={isRunning ? "pause" : "play"} />
-            {isRunning ? "Hold the walkers" : "Let them walk"}
-          </button>
-          <button type="button" disabled={race.steps === 0} onClick={startOver}>
-            <Icon name="restart" />
-            Back to the start
-          </button>
+          <Button
+            icon={isRunning ? "pause" : "play"}
+            label={isRunning ? "Hold the walkers" : "Let them walk"}
+            disabled={race.isOver}
+            onClick={() => setRunning(!isRunning)}
+          />
+          <Button icon="restart" label="Back to the start" disabled={race.steps === 0} onClick={startOver} />
         </header>
         <p class="hint">They walk from S to the exit, E. A larger mark is more walkers on a cell.</p>
         <div class="picture">
@@ -100,7 +95,7 @@ function Race({ mazes }: { readonly mazes: readonly Maze[] }): VNode {
             <div key={kind}>
               <div class="row">
                 <Check label={kind} isOn={kinds.includes(kind)} onChange={() => toggle(kind)} />
-                <span class={`kind-${index}`}>{KIND_SIGNS[index]}</span>
+                <span style={{ color: `var(${KIND_COLOURS[index]})` }}>{KIND_SIGNS[index]}</span>
                 <svg class="dash" aria-hidden="true">
                   <line class={`series series-${index}`} x1="5%" x2="100%" y1="50%" y2="50%" />
                 </svg>
@@ -134,24 +129,15 @@ function Standings({ race, walkers }: { readonly race: LiveRace; readonly walker
         ticks={ticks}
       />
       <p class="hint plot-caption">Steps, on a log scale</p>
-      <table>
-        <thead>
-          <tr>
-            <th>Kind</th>
-            <th>Left</th>
-            <th>Mean steps out</th>
+      <Table headings={["Kind", "Left", "Mean steps out"]}>
+        {standings.map(({ kind, left, meanSteps }) => (
+          <tr key={kind}>
+            <td>{kind}</td>
+            <td>{left.toLocaleString("en")}</td>
+            <td>{meanSteps === null ? "–" : Math.round(meanSteps).toLocaleString("en")}</td>
           </tr>
-        </thead>
-        <tbody>
-          {standings.map(({ kind, left, meanSteps }) => (
-            <tr key={kind}>
-              <td>{kind}</td>
-              <td>{left.toLocaleString("en")}</td>
-              <td>{meanSteps === null ? "–" : Math.round(meanSteps).toLocaleString("en")}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
     </Card>
   );
 }

@@ -24,10 +24,7 @@ export function SpaceView({ state, lot, onRobot }: SpaceProps): VNode {
     );
     return () => void opening.then((opened) => opened?.close()).catch(() => undefined);
   }, [layout]);
-  useEffect(() => void (stage !== "failed" && stage?.show(state)), [stage, state]);
-  useEffect(() => {
-    if (stage && stage !== "failed") stage.onRobot = onRobot;
-  }, [stage, onRobot]);
+  useEffect(() => void (stage !== "failed" && stage?.show(state, onRobot)), [stage, state, onRobot]);
   return (
     <div class="picture" ref={holder}>
       {stage === "failed" && <Warning>This browser cannot draw in 3D here. Turn on WebGL, or use the map.</Warning>}

@@ -35,7 +35,7 @@ let lastView: { readonly bounds: string; readonly position: Vector3; readonly ta
 
 export class Stage {
   /** It is called for a click on a robot. */
-  onRobot: ((robot: number) => void) | undefined;
+  private onRobot: ((robot: number) => void) | undefined;
   private press: MouseEvent | undefined;
   private readonly renderer = new WebGLRenderer({ antialias: true, alpha: true });
   private readonly scene = new Scene();
@@ -93,7 +93,8 @@ export class Stage {
     this.resizes.observe(holder);
   }
 
-  show({ simulation, trip, roads, trail }: State): void {
+  show({ simulation, trip, roads, trail }: State, onRobot?: (robot: number) => void): void {
+    this.onRobot = onRobot;
     const { lot, dynamic } = this;
     const { robots = [], cars = [], obstacles = [], hearing = [] } = simulation ?? {};
     const poses = simulation ? robots : trip ? [trip.believed] : [];
