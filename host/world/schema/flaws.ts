@@ -1,7 +1,7 @@
 // The keys of a world that make its floor less than perfect: light, marks, and worn or crooked tape.
 import * as z from "zod/mini";
 import { AREA_KEYS, degrees, isBoxOrDisc, spot, type WorldArea, type WorldPoint, writtenAs } from "./layout.js";
-import { between, listOf, MAX_SECONDS, part, refusing, time } from "./parts.js";
+import { between, listOf, MAX_SECONDS, part, partial, refusing, time } from "./parts.js";
 
 /** In seconds from the start of the robot's program. By default from the start, for ever. */
 export interface WorldSchedule {
@@ -43,9 +43,9 @@ const MAX_LIGHTS = 100;
 const MAX_CROOKED_MM = 50;
 
 export const SCHEDULE_KEYS = {
-  from: z.optional(time),
-  until: z.optional(time),
-  every: z.optional(between("A period", 0.01, MAX_SECONDS, " seconds")),
+  from: time,
+  until: time,
+  every: between("A period", 0.01, MAX_SECONDS, " seconds"),
 };
 
 export const SCHEDULE_CHECKS = [
@@ -59,17 +59,17 @@ export const SCHEDULE_CHECKS = [
   ),
 ];
 
-const change = z.optional(between("A change of light", 0, 500, " raw"));
+const change = between("A change of light", 0, 500, " raw");
 
-const light = part("A light", {
+const light = partial("A light", {
   darker: change,
   brighter: change,
-  at: z.optional(spot),
+  at: spot,
   size: AREA_KEYS.size,
   radius: AREA_KEYS.radius,
-  degrees: z.optional(degrees),
-  blur: z.optional(between("A blur", 1, 5000, " mm")),
-  slope: z.optional(z.tuple([spot, spot], writtenAs("A slope", "two points, such as [[0, 0], [1500, 1000]]"))),
+  degrees,
+  blur: between("A blur", 1, 5000, " mm"),
+  slope: z.tuple([spot, spot], writtenAs("A slope", "two points, such as [[0, 0], [1500, 1000]]")),
   ...SCHEDULE_KEYS,
 }).check(
   ...SCHEDULE_CHECKS,
@@ -96,16 +96,14 @@ function patches(what: string, all: string): z.ZodMiniType<readonly WorldPatch[]
 const shift = between("A crossing's shift", -MAX_CROOKED_MM, MAX_CROOKED_MM, " mm");
 
 export const FLAW_KEYS = {
-  floor: z.optional(z.enum(["perfect", "ordinary"], refusing("A floor", "Use perfect or ordinary."))),
-  light: z.optional(
-    listOf("The lights", light).check(z.maxLength(MAX_LIGHTS, `The lights may be ${MAX_LIGHTS} at most. Use fewer.`)),
+  floor: z.enum(["perfect", "ordinary"], refusing("A floor", "Use perfect or ordinary.")),
+  light: listOf("The lights", light).check(
+    z.maxLength(MAX_LIGHTS, `The lights may be ${MAX_LIGHTS} at most. Use fewer.`),
   ),
-  marks: z.optional(patches("A mark", "The marks")),
-  worn: z.optional(patches("A worn place", "The worn places")),
-  crooked: z.optional(
-    z.union(
-      [between("crooked", 0, MAX_CROOKED_MM, " mm"), z.record(z.string(), z.tuple([shift, shift]))],
-      refusing("crooked", `Use up to ${MAX_CROOKED_MM} mm, or name crossings in quotes, as in { "1,0": [15, -10] }.`),
-    ),
+  marks: patches("A mark", "The marks"),
+  worn: patches("A worn place", "The worn places"),
+  crooked: z.union(
+    [between("crooked", 0, MAX_CROOKED_MM, " mm"), z.record(z.string(), z.tuple([shift, shift]))],
+    refusing("crooked", `Use up to ${MAX_CROOKED_MM} mm, or name crossings in quotes, as in { "1,0": [15, -10] }.`),
   ),
 };

@@ -1,6 +1,6 @@
 // The keys of a world that are in millimetres: tape, walls, obstacles, the finish and the infrared's range.
 import * as z from "zod/mini";
-import { between, listOf, part, refusing, shown } from "./parts.js";
+import { between, listOf, part, partial, refusing, shown } from "./parts.js";
 
 /** Millimetres east and north. */
 export type WorldPoint = readonly [x: number, y: number];
@@ -105,13 +105,13 @@ const obstacle = part("An obstacle", {
   ),
 );
 
-const finish = part("A finish", {
-  at: z.optional(spot),
-  radius: z.optional(between("A finish's radius", 1, MAX_COORDINATE_MM, " mm")),
-  together: z.optional(between("together", 1, MAX_COORDINATE_MM, " mm")),
-  agree: z.optional(z.string(refusing("agree", "Give the name of a shared variable."))),
-  within: z.optional(between("within", 0, 65_535, "")),
-  hold: z.optional(between("hold", 0, MAX_RUN_SECONDS, " seconds")),
+const finish = partial("A finish", {
+  at: spot,
+  radius: between("A finish's radius", 1, MAX_COORDINATE_MM, " mm"),
+  together: between("together", 1, MAX_COORDINATE_MM, " mm"),
+  agree: z.string(refusing("agree", "Give the name of a shared variable.")),
+  within: between("within", 0, 65_535, ""),
+  hold: between("hold", 0, MAX_RUN_SECONDS, " seconds"),
 }).check(
   z.refine(
     ({ at, together, agree }) => (at ?? together ?? agree) !== undefined,
@@ -125,19 +125,15 @@ const finish = part("A finish", {
 );
 
 export const LAYOUT_KEYS = {
-  tape: z.optional(listOf("The strips of tape", line("A strip of tape"))),
-  walls: z.optional(listOf("The walls", line("A wall"))),
-  obstacles: z.optional(
-    listOf("The obstacles", obstacle).check(
-      z.maxLength(MAX_OBSTACLES, `A world has at most ${shown(MAX_OBSTACLES)} obstacles. Use fewer.`),
-    ),
+  tape: listOf("The strips of tape", line("A strip of tape")),
+  walls: listOf("The walls", line("A wall")),
+  obstacles: listOf("The obstacles", obstacle).check(
+    z.maxLength(MAX_OBSTACLES, `A world has at most ${shown(MAX_OBSTACLES)} obstacles. Use fewer.`),
   ),
-  finish: z.optional(finish),
-  infrared: z.optional(
-    part("infrared", {
-      range: between("An infrared range", 1, 10_000, " mm"),
-      every: z.optional(between("The time between reports", 0.2, 60, " seconds")),
-    }),
-  ),
-  seconds: z.optional(between("A run's length", 0.001, MAX_RUN_SECONDS, " seconds")),
+  finish,
+  infrared: part("infrared", {
+    range: between("An infrared range", 1, 10_000, " mm"),
+    every: z.optional(between("The time between reports", 0.2, 60, " seconds")),
+  }),
+  seconds: between("A run's length", 0.001, MAX_RUN_SECONDS, " seconds"),
 };

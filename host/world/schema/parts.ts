@@ -39,6 +39,14 @@ export function part<Shape extends z.core.$ZodLooseShape>(
   });
 }
 
+/** A part whose keys may all be left out. */
+export function partial<Shape extends z.core.$ZodLooseShape>(
+  what: string,
+  shape: Shape,
+): z.ZodMiniObject<{ [Key in keyof Shape]: z.ZodMiniOptional<Shape[Key]> }, z.core.$strict> {
+  return z.partial(part(what, shape));
+}
+
 export function between(what: string, least: number, most: number, unit: string): z.ZodMiniNumber<number> {
   const refusal = refusing(what, `Use ${least} to ${most}${unit}.`);
   return z.number(refusal).check(z.gte(least, refusal), z.lte(most, refusal));

@@ -5,7 +5,7 @@ import { SENSOR, type WorldSensor } from "../sensors/kinds.js";
 import { EYE_LEVELS, type EyeLevels } from "../sensors/light.js";
 import { SCHEDULE_CHECKS, SCHEDULE_KEYS, type WorldSchedule } from "./flaws.js";
 import { coordinate, degrees, writtenAs } from "./layout.js";
-import { between, howMany, listOf, MAX_SECONDS, part, quotedText, refusing } from "./parts.js";
+import { between, howMany, listOf, MAX_SECONDS, part, partial, quotedText, refusing } from "./parts.js";
 
 export const MAX_ROBOTS = 1000;
 
@@ -57,12 +57,8 @@ export interface WorldRobot {
   readonly calibration?: Calibration;
 }
 
-const output = z.optional(
-  z.pipe(
-    z.string(refusing("An output", "Use A, B or C.")).check(z.toUpperCase()),
-    z.enum(OUTPUT_NAMES, refusing("An output", "Use A, B or C.")),
-  ),
-);
+const outputRefusal = refusing("An output", "Use A, B or C.");
+const output = z.pipe(z.string(outputRefusal).check(z.toUpperCase()), z.enum(OUTPUT_NAMES, outputRefusal));
 
 const sharedValue = z.union(
   [
@@ -75,64 +71,48 @@ const sharedValue = z.union(
   refusing("A shared value", "Use a number, true, false, or whole numbers [least, most] for the seed to pick from."),
 );
 
-const speed = z.optional(between("A speed", 30, 500, " mm/s"));
+const speed = between("A speed", 30, 500, " mm/s");
 
-export const ROBOT: z.ZodMiniType<WorldRobot> = part("A robot", {
-  start: z.optional(quotedText("A start", "0,0,E")),
-  program: z.optional(z.string(refusing("A program", "Give its path, such as agv.ts."))),
-  body: z.optional(
-    part("A body", {
-      track: z.optional(between("A track", 40, 400, " mm")),
-      ahead: z.optional(between("A body's length ahead", 5, 500, " mm")),
-      behind: z.optional(between("A body's length behind", 0, 500, " mm")),
-      width: z.optional(between("A body's width", 10, 1000, " mm")),
-      radius: z.optional(between("A body's radius", 5, 500, " mm")),
-    }).check(
-      z.refine(
-        ({ radius, ahead, behind, width }) => radius === undefined || (ahead ?? behind ?? width) === undefined,
-        "A body is a box or a disc. Leave out either its radius, or ahead, behind and width.",
-      ),
+export const ROBOT: z.ZodMiniType<WorldRobot> = partial("A robot", {
+  start: quotedText("A start", "0,0,E"),
+  program: z.string(refusing("A program", "Give its path, such as agv.ts.")),
+  body: partial("A body", {
+    track: between("A track", 40, 400, " mm"),
+    ahead: between("A body's length ahead", 5, 500, " mm"),
+    behind: between("A body's length behind", 0, 500, " mm"),
+    width: between("A body's width", 10, 1000, " mm"),
+    radius: between("A body's radius", 5, 500, " mm"),
+  }).check(
+    z.refine(
+      ({ radius, ahead, behind, width }) => radius === undefined || (ahead ?? behind ?? width) === undefined,
+      "A body is a box or a disc. Leave out either its radius, or ahead, behind and width.",
     ),
   ),
-  calibration: z.optional(
-    part("A calibration", {
-      leftEye: z.optional(EYE_LEVELS),
-      rightEye: z.optional(EYE_LEVELS),
-      speed,
-    }),
+  calibration: partial("A calibration", { leftEye: EYE_LEVELS, rightEye: EYE_LEVELS, speed }),
+  controller: z.string(refusing("A controller", "Give its path, such as wander.ts.")),
+  at: z.tuple(
+    [coordinate, coordinate, z.optional(degrees)],
+    writtenAs("A robot's at", "[x, y, degrees], such as [200, 200, 90]"),
   ),
-  controller: z.optional(z.string(refusing("A controller", "Give its path, such as wander.ts."))),
-  at: z.optional(
-    z.tuple(
-      [coordinate, coordinate, z.optional(degrees)],
-      writtenAs("A robot's at", "[x, y, degrees], such as [200, 200, 90]"),
-    ),
+  scatter: z.tuple(
+    [between("A scatter", 0, 100_000, " mm"), between("A scatter's angle", 0, 360, " degrees")],
+    writtenAs("A scatter", "[mm, degrees], such as [100, 180]"),
   ),
-  scatter: z.optional(
-    z.tuple(
-      [between("A scatter", 0, 100_000, " mm"), between("A scatter's angle", 0, 360, " degrees")],
-      writtenAs("A scatter", "[mm, degrees], such as [100, 180]"),
-    ),
-  ),
-  count: z.optional(howMany("A count", MAX_ROBOTS)),
-  apart: z.optional(between("apart", 0, 10_000, " mm")),
-  shared: z.optional(z.record(z.string(), sharedValue, refusing("shared", "Name each value, as in { speed: 5 }."))),
-  wheels: z.optional(
-    part("wheels", {
-      left: output,
-      right: output,
-      mismatch: z.optional(between("A mismatch", -20, 20, " percent")),
-      speed,
-    }),
-  ),
-  battery: z.optional(
-    part("A battery", {
-      fade: between("A battery's fade", 0, 100, " percent"),
-      over: z.optional(between("A battery's over", 1, MAX_SECONDS, " seconds")),
-    }),
-  ),
-  held: z.optional(listOf("The times that it is held", part("A hold", SCHEDULE_KEYS).check(...SCHEDULE_CHECKS))),
-  sensors: z.optional(listOf("The sensors", SENSOR)),
+  count: howMany("A count", MAX_ROBOTS),
+  apart: between("apart", 0, 10_000, " mm"),
+  shared: z.record(z.string(), sharedValue, refusing("shared", "Name each value, as in { speed: 5 }.")),
+  wheels: partial("wheels", {
+    left: output,
+    right: output,
+    mismatch: between("A mismatch", -20, 20, " percent"),
+    speed,
+  }),
+  battery: part("A battery", {
+    fade: between("A battery's fade", 0, 100, " percent"),
+    over: z.optional(between("A battery's over", 1, MAX_SECONDS, " seconds")),
+  }),
+  held: listOf("The times that it is held", partial("A hold", SCHEDULE_KEYS).check(...SCHEDULE_CHECKS)),
+  sensors: listOf("The sensors", SENSOR),
 }).check(
   z.refine(
     ({ program, controller }) => program === undefined || controller === undefined,

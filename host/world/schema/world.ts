@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { CAMERA, type WorldCamera } from "./camera.js";
 import { FLAW_KEYS, type WorldFlaws, type WorldSchedule } from "./flaws.js";
 import { LAYOUT_KEYS, type WorldLayout } from "./layout.js";
-import { between, listOf, MAX_SECONDS, part, quotedText, refusing, shown, time, WorldError } from "./parts.js";
+import { between, listOf, MAX_SECONDS, part, partial, quotedText, refusing, shown, time, WorldError } from "./parts.js";
 import { ROBOT, type WorldRobot } from "./robot.js";
 
 export type { EyeLevels } from "../sensors/light.js";
@@ -81,26 +81,22 @@ const places = z.record(
   refusing("The places", 'Give each a name, as in { gate: "0,0" }.'),
 );
 
-const side = z.optional(z.number(refusing("A number of crossings", "Use a whole number, such as 4.")));
+const side = z.number(refusing("A number of crossings", "Use a whole number, such as 4."));
 
-const SCHEMA: z.ZodMiniType<World> = part("A world", {
-  version: z.optional(
-    z.literal(1, {
-      error: ({ input }) =>
-        `The world has version ${shown(input)}, and this rcxc reads 1. ${Number(input) > 1 ? "Use a newer rcxc." : "Write version: 1."}`,
-    }),
-  ),
-  grid: z.optional(
-    part("A grid", { columns: side, rows: side, spacing: z.optional(between("A spacing", 200, 5000, " mm")) }),
-  ),
-  map: z.optional(listOf("A map's rows", quotedText("A map's row", "..@."))),
-  missing: z.optional(listOf("The missing roads", road)),
-  oneWay: z.optional(listOf("The one-way roads", road)),
-  places: z.optional(places),
-  robots: z.optional(listOf("The robots", ROBOT)),
-  cars: z.optional(listOf("The cars", car)),
-  cameras: z.optional(listOf("The cameras", CAMERA)),
-  rides: z.optional(listOf("The rides", ride)),
+const SCHEMA: z.ZodMiniType<World> = partial("A world", {
+  version: z.literal(1, {
+    error: ({ input }) =>
+      `The world has version ${shown(input)}, and this rcxc reads 1. ${Number(input) > 1 ? "Use a newer rcxc." : "Write version: 1."}`,
+  }),
+  grid: partial("A grid", { columns: side, rows: side, spacing: between("A spacing", 200, 5000, " mm") }),
+  map: listOf("A map's rows", quotedText("A map's row", "..@.")),
+  missing: listOf("The missing roads", road),
+  oneWay: listOf("The one-way roads", road),
+  places,
+  robots: listOf("The robots", ROBOT),
+  cars: listOf("The cars", car),
+  cameras: listOf("The cameras", CAMERA),
+  rides: listOf("The rides", ride),
   ...LAYOUT_KEYS,
   ...FLAW_KEYS,
 });
