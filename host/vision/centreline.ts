@@ -3,8 +3,8 @@
 import type { Point } from "../geometry/plane.js";
 import type { Crossing } from "../world/grid.js";
 import { median } from "./scanner.js";
-import { crossingKey, SAMPLE_SHARES, type TapeScan } from "./tape-scan.js";
-import type { Zone } from "./zones.js";
+import { SAMPLE_SHARES, type TapeScan } from "./tape-scan.js";
+import { crossingKey, type Zone } from "./zones.js";
 
 /** From a share of a road's length to how far its tape lies to the left there. */
 export type Centreline = (share: number) => number;
@@ -32,7 +32,7 @@ const WEIGHT_A_POINT = 4;
 const SHARPEST_BEND_MM = 6;
 const FEWEST_POINTS = 3;
 
-export function centrelinesOf({ samples }: TapeScan, zones: readonly Zone[], spacing: number): Centrelines {
+export function centrelinesOf({ samples, view: { spacing } }: TapeScan, zones: readonly Zone[]): Centrelines {
   const pointsOf = zones.map(({ leftMm }, zone) => {
     const points: RidgePoint[] = [];
     for (const [index, share] of SAMPLE_SHARES.entries()) {

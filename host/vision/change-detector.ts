@@ -27,10 +27,9 @@ export class ChangeDetector {
     frame: Frame,
     readonly view: View,
     zones: readonly Zone[],
-    spacing: number,
   ) {
     this.samples = zones.map((zone) => {
-      const indexes = indexesAlong(view, zone, spacing);
+      const indexes = indexesAlong(view, zone);
       const sample = { indexes, levels: new Uint8Array(indexes.length) };
       remember(frame, sample);
       return sample;
@@ -47,7 +46,8 @@ export class ChangeDetector {
   }
 }
 
-function indexesAlong(view: View, { road, pose, leftMm }: Zone, spacing: number): Int32Array {
+function indexesAlong(view: View, { road, pose, leftMm }: Zone): Int32Array {
+  const { spacing } = view;
   const { width, height } = view.size;
   const start = offset({ ...halfwayAlong(road, spacing), angle: pose.angle }, -spacing / 2, leftMm);
   const cos = Math.cos(start.angle);

@@ -10,8 +10,7 @@ import { LotReader, type Observation } from "./lot-reader.js";
 import { isOccluded } from "./occlusion.js";
 import { type FrameFault, MISFIT, NO_TAPE } from "./registration.js";
 import { BLOCKING_SHARE, RoadClassifier } from "./road-classifier.js";
-import { crossingKey, crossingsOf } from "./tape-scan.js";
-import { darkShare, type Zone, type ZoneMap, zonesOf } from "./zones.js";
+import { crossingKey, darkShare, type Zone, type ZoneMap, zonesOf } from "./zones.js";
 
 export type RoadState = "free" | "blocked" | "unknown";
 
@@ -36,7 +35,6 @@ export interface Classification {
 /** The parts that are set up once for all frames of one size. */
 interface Pipeline {
   readonly zoneMap: ZoneMap;
-  readonly crossings: readonly Crossing[];
   readonly reader: LotReader;
   readonly roads: readonly RoadClassifier[];
   readonly empty?: Observation | FrameFault;
@@ -70,7 +68,8 @@ export class FrameClassifier {
     thresholds: Thresholds = this.camera.thresholds,
   ): Classification {
     const { spacing } = this;
-    const { zoneMap, crossings, reader, roads, empty } = this.pipelineFor(frame);
+    const { zoneMap, reader, roads, empty } = this.pipelineFor(frame);
+    const { crossings } = zoneMap;
     const seen = reader.read(frame);
     if ("reason" in seen) return allUnknown(zoneMap, seen);
     if (empty && "reason" in empty) return allUnknown(zoneMap, empty);
@@ -99,7 +98,7 @@ export class FrameClassifier {
       if (isOccluded(zoneMap.zones[index].pose, path, spacing)) return { road, share, state: "unknown" };
       return { road, share, state: lacksTape ? "blocked" : found.state };
     });
-    return { verdicts, zoneMap: { view: scan.view, zones }, presumedRobot };
+    return { verdicts, zoneMap: { view: scan.view, zones, crossings }, presumedRobot };
   }
 
   private onTape(zone: Zone, centreline: Centreline): Zone {
@@ -119,18 +118,18 @@ export class FrameClassifier {
         `The frames are ${width}x${height}, and the reference is ${reference.width}x${reference.height}. Take it again.`,
       );
     const zoneMap = zonesOf(this.camera, spacing, { width, height });
-    const crossings = crossingsOf(zoneMap.zones);
-    const empty = reference && readReference(reference, zoneMap, spacing);
-    const reader = new LotReader(zoneMap, spacing, empty && "tape" in empty ? empty.tape : { polarity: 1 });
-    this.pipeline = { zoneMap, crossings, empty, reader, roads: zoneMap.zones.map(() => new RoadClassifier(spacing)) };
+    const empty = reference && readReference(reference, zoneMap);
+    const tape = empty && "tape" in empty ? empty.tape : undefined;
+    const reader = new LotReader(zoneMap, tape?.polarity ?? 1, tape?.widthMm);
+    this.pipeline = { zoneMap, empty, reader, roads: zoneMap.zones.map(() => new RoadClassifier(spacing)) };
     return this.pipeline;
   }
 }
 
 /** The reference may have been taken after the camera was nudged, and its tape may be dark or light. */
-function readReference(frame: Frame, zoneMap: ZoneMap, spacing: number): Observation | FrameFault {
+function readReference(frame: Frame, zoneMap: ZoneMap): Observation | FrameFault {
   const fits = ([1, -1] as const).flatMap((polarity) => {
-    const observation = new LotReader(zoneMap, spacing, { polarity }).read(frame);
+    const observation = new LotReader(zoneMap, polarity).read(frame);
     return "reason" in observation
       ? []
       : [{ ...observation, share: clearShare(detect(observation.levels, undefined)) }];

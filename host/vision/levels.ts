@@ -1,12 +1,11 @@
 // The levels of tape and floor along each road and at each crossing, in a frame where the lot has been found.
 
 import type { Point } from "../geometry/plane.js";
-import type { Crossing } from "../world/grid.js";
 import { type Centreline, centrelinesOf } from "./centreline.js";
 import type { Frame } from "./frame.js";
 import { contrastOf, levelAround, median, type Polarity, Scanner } from "./scanner.js";
 import type { TapeScan } from "./tape-scan.js";
-import type { Zone } from "./zones.js";
+import type { ZoneMap } from "./zones.js";
 
 /** Levels on some tape and round it. */
 export interface Levels {
@@ -52,12 +51,9 @@ export interface CachedLevels extends Pick<LotLevels, "crossings"> {
   readonly roads: readonly (RoadLevels | undefined)[];
 }
 
-export interface LotGeometry {
-  readonly zones: readonly Zone[];
-  readonly crossings: readonly Crossing[];
-  readonly spacing: number;
+export interface TapeModel {
   readonly polarity: Polarity;
-  readonly tapeWidthMm: number;
+  readonly widthMm: number;
 }
 
 export const SLICE_MM = 5;
@@ -73,9 +69,10 @@ const CORNER_MM = 14;
 const SPOT = { count: 3, stepMm: 3 } as const;
 
 /** What is `cached` from an earlier frame is not read again. */
-export function readLot(frame: Frame, scan: TapeScan, geometry: LotGeometry, cached?: CachedLevels): LotLevels {
-  const { zones, spacing, polarity, tapeWidthMm } = geometry;
-  const { roads: centrelines, placeOf } = centrelinesOf(scan, zones, spacing);
+export function readLot(frame: Frame, scan: TapeScan, map: ZoneMap, tape: TapeModel, cached?: CachedLevels): LotLevels {
+  const { spacing } = scan.view;
+  const { polarity, widthMm: tapeWidthMm } = tape;
+  const { roads: centrelines, placeOf } = centrelinesOf(scan, map.zones);
   const flank = Math.round((tapeWidthMm / 2 + FLANK_MM) / STEP_MM);
   const middle = Math.max(WAY_HALF_WIDTH_MM / STEP_MM, flank + 1);
   const scanLine = { count: 2 * middle + 1, stepMm: STEP_MM };
@@ -84,7 +81,7 @@ export function readLot(frame: Frame, scan: TapeScan, geometry: LotGeometry, cac
   const lines = new Int32Array((count + 1) * scanLine.count);
   const sums = new Int32Array(scanLine.count);
 
-  const roads = zones.map(({ road, pose: { angle } }, index): RoadLevels => {
+  const roads = map.zones.map(({ road, pose: { angle } }, index): RoadLevels => {
     if (cached?.roads[index]) return cached.roads[index];
     const centreline = centrelines[index];
     const axis = angle === 0 ? "x" : "y";
@@ -108,7 +105,7 @@ export function readLot(frame: Frame, scan: TapeScan, geometry: LotGeometry, cac
     return { slices, centreline, contrast: median(slices.map(({ weakContrast }) => weakContrast)) };
   });
 
-  const crossings = geometry.crossings.map((crossing, index) => {
+  const crossings = map.crossings.map((crossing, index) => {
     if (cached?.crossings[index]) return cached.crossings[index];
     const scanner = new Scanner(frame, scan.view, { ...placeOf(crossing), angle: 0 }, SPOT);
     return readCrossing(scanner, tapeWidthMm / 2 + FLANK_MM, polarity);

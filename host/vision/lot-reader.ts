@@ -1,18 +1,10 @@
-// Finds and reads the lot in one frame after another, and spends time only on what has changed.
-import type { Crossing } from "../world/grid.js";
 import { ChangeDetector } from "./change-detector.js";
 import type { Frame } from "./frame.js";
-import { type CachedLevels, type LotLevels, readLot } from "./levels.js";
+import { type CachedLevels, type LotLevels, readLot, type TapeModel } from "./levels.js";
 import { type FrameFault, Registration } from "./registration.js";
 import type { Polarity } from "./scanner.js";
-import { crossingKey, crossingsOf, type TapeScan } from "./tape-scan.js";
-import type { ZoneMap } from "./zones.js";
-
-interface TapeModel {
-  readonly polarity: Polarity;
-  /** Frames that are compared must be read with one width. By default it is measured in each. */
-  readonly widthMm?: number;
-}
+import type { TapeScan } from "./tape-scan.js";
+import { crossingKey, type ZoneMap } from "./zones.js";
 
 export interface Observation {
   readonly scan: TapeScan;
@@ -22,41 +14,37 @@ export interface Observation {
 
 export class LotReader {
   private readonly registration: Registration;
-  private readonly crossings: readonly Crossing[];
   private last: { readonly observation: Observation; readonly changes: ChangeDetector } | undefined;
 
   constructor(
     private readonly layout: ZoneMap,
-    private readonly spacing: number,
-    private readonly tape: TapeModel,
+    private readonly polarity: Polarity,
+    /** Frames that are compared must be read with one width of tape. By default it is measured in each. */
+    private readonly widthMm?: number,
   ) {
-    this.registration = new Registration(layout, spacing, tape.polarity);
-    this.crossings = crossingsOf(layout.zones);
+    this.registration = new Registration(layout, polarity);
   }
 
   read(frame: Frame): Observation | FrameFault {
-    const { last, layout, spacing, crossings } = this;
-    const { zones } = layout;
+    const { last, layout } = this;
     const still = last?.changes.check(frame) ?? [];
     const scan = this.registration.find(frame, last?.observation.scan, still);
     this.last = undefined;
     if ("reason" in scan) return scan;
     const kept = last?.changes.view === scan.view ? last : undefined;
     const cached = kept && this.stillValid(kept.observation.levels, still);
-    const { polarity, widthMm = scan.tapeWidthMm } = this.tape;
-    const levels = readLot(frame, scan, { zones, crossings, spacing, polarity, tapeWidthMm: widthMm }, cached);
-    const observation = { scan, levels, tape: { polarity, widthMm } };
-    this.last = { observation, changes: kept?.changes ?? new ChangeDetector(frame, scan.view, zones, spacing) };
+    const tape = { polarity: this.polarity, widthMm: this.widthMm ?? scan.tapeWidthMm };
+    const observation = { scan, tape, levels: readLot(frame, scan, layout, tape, cached) };
+    this.last = { observation, changes: kept?.changes ?? new ChangeDetector(frame, scan.view, layout.zones) };
     return observation;
   }
 
   private stillValid({ roads, crossings }: LotLevels, still: readonly boolean[]): CachedLevels {
-    const changed = new Set<number>();
-    for (const [zone, { road }] of this.layout.zones.entries())
-      if (!still[zone]) for (const end of road) changed.add(crossingKey(end));
+    const { zones, crossings: places } = this.layout;
+    const changed = new Set(zones.flatMap(({ road }, zone) => (still[zone] ? [] : road.map(crossingKey))));
     return {
       roads: roads.map((reading, zone) => (still[zone] ? reading : undefined)),
-      crossings: crossings.map((reading, at) => (changed.has(crossingKey(this.crossings[at])) ? undefined : reading)),
+      crossings: crossings.map((reading, at) => (changed.has(crossingKey(places[at])) ? undefined : reading)),
     };
   }
 }

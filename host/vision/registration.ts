@@ -42,10 +42,10 @@ export class Registration {
 
   constructor(
     private readonly layout: ZoneMap,
-    private readonly spacing: number,
+
     private readonly polarity: Polarity,
   ) {
-    this.points = samplePointsOf(layout.zones, spacing);
+    this.points = samplePointsOf(layout);
   }
 
   /** Roads that are `still` have not changed since the frame that gave the `last` scan. */
@@ -59,12 +59,12 @@ export class Registration {
     const near = scanTape(frame, fitted?.view ?? layout.view, points, CROOKED_MM, polarity, known);
     if (median(near.samples.map(({ light = DIMMEST }) => light)) < DIMMEST) return TOO_DARK;
     if (fitted && isSteady(fitted, near) && showsGrid(near, layout.zones)) return near;
-    const wide = this.scan(frame, layout.view, SEARCH_REACH * this.spacing);
+    const reachMm = SEARCH_REACH * layout.view.spacing;
+    const wide = this.scan(frame, layout.view, reachMm);
     if (seenShare(wide.samples, layout.zones) < LEAST_TAPE_SHARE) return NO_TAPE;
     // Where the lot was is tried too, since a wide search can be led astray by other lines on the floor.
     let best = this.better(this.settle(frame, wide), this.settle(frame, near));
-    for (const start of this.otherStarts())
-      best ??= this.settle(frame, this.scan(frame, start, SEARCH_REACH * this.spacing));
+    for (const start of this.otherStarts()) best ??= this.settle(frame, this.scan(frame, start, reachMm));
     this.fitted = best ?? fitted;
     return best ?? MISFIT;
   }

@@ -1,12 +1,14 @@
 // Samples a frame's tape at fixed points, and checks that what is found there is the lot's grid.
 
+import { addTo } from "../../common/add-to.js";
 import { offset, type Pose } from "../geometry/plane.js";
-import { type Crossing, HEADINGS, halfwayAlong, MAX_CROSSINGS, neighbour, roadName } from "../world/grid.js";
+import { HEADINGS, halfwayAlong, neighbour, roadName } from "../world/grid.js";
+import { poseOf } from "../world/robots.js";
 import type { Frame } from "./frame.js";
 import { findRidge, type RidgeSample } from "./ridge.js";
 import { DIMMEST, median, type Polarity } from "./scanner.js";
 import type { View } from "./view.js";
-import type { Zone } from "./zones.js";
+import type { Zone, ZoneMap } from "./zones.js";
 
 export interface TapeScan {
   readonly view: View;
@@ -23,27 +25,19 @@ const WIDTH_FACTOR = 1.7;
 const LEAST_SEEN_SHARE = { lot: 0.5, line: 0.3 } as const;
 
 /** Each point faces along its tape. */
-export function samplePointsOf(zones: readonly Zone[], spacing: number): Pose[] {
+export function samplePointsOf({ view: { spacing }, zones, crossings }: ZoneMap): Pose[] {
   const onRoads = zones.flatMap(({ road, pose, leftMm }) => {
     const middle = { ...halfwayAlong(road, spacing), angle: pose.angle };
     return SAMPLE_SHARES.map((share) => offset(middle, (share - 0.5) * spacing, leftMm));
   });
   // Only the tape that runs on past the crossings shows a slide along a single row. A lot need not have it.
   const roads = new Set(zones.flatMap(({ road: [from, to] }) => [roadName([from, to]), roadName([to, from])]));
-  const overhangs = crossingsOf(zones).flatMap((crossing) =>
-    HEADINGS.filter((heading) => !roads.has(roadName([crossing, neighbour(crossing, heading)]))).map((heading) => {
-      const centre = { x: crossing[0] * spacing, y: crossing[1] * spacing, angle: (heading * Math.PI) / 2 };
-      return offset(centre, OVERHANG_SAMPLE_MM, 0);
-    }),
+  const overhangs = crossings.flatMap((crossing) =>
+    HEADINGS.filter((heading) => !roads.has(roadName([crossing, neighbour(crossing, heading)]))).map((heading) =>
+      offset(poseOf({ crossing, heading }, spacing), OVERHANG_SAMPLE_MM, 0),
+    ),
   );
   return [...onRoads, ...overhangs];
-}
-
-/** It stands in for a crossing's number, which needs the lot's size, and a camera does not know that. */
-export const crossingKey = ([column, row]: Crossing): number => row * MAX_CROSSINGS + column;
-
-export function crossingsOf(zones: readonly Zone[]): Crossing[] {
-  return [...new Map(zones.flatMap(({ road }) => road.map((crossing) => [crossingKey(crossing), crossing]))).values()];
 }
 
 /** A point whose sample is `known` is not read again. */
@@ -83,10 +77,8 @@ export function showsGrid({ samples }: TapeScan, zones: readonly Zone[]): boolea
   for (const [index, { road, pose }] of zones.entries()) {
     const axis = pose.angle === 0 ? 0 : 1;
     const own = samples.slice(index * SAMPLE_SHARES.length, (index + 1) * SAMPLE_SHARES.length);
-    const line = 2 * road[0][1 - axis] + axis;
-    const rung = 2 * road[0][axis] + axis;
-    lines.set(line, own.concat(lines.get(line) ?? []));
-    rungs.set(rung, own.concat(rungs.get(rung) ?? []));
+    addTo(lines, 2 * road[0][1 - axis] + axis, ...own);
+    addTo(rungs, 2 * road[0][axis] + axis, ...own);
   }
   const showsTape = (group: readonly RidgeSample[]): boolean =>
     group.filter(({ ridge, isMisshapen }) => ridge ?? isMisshapen).length >= LEAST_SEEN_SHARE.line * group.length;

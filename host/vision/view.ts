@@ -37,7 +37,7 @@ export class View {
 
   constructor(
     private readonly camera: LotCamera,
-    private readonly spacing: number,
+    readonly spacing: number,
     readonly size: Size,
     corners?: readonly Pixel[],
   ) {

@@ -1,7 +1,7 @@
 // Each road's zone: the patch of its tape that the thresholds apply to, and where its verdict is drawn.
 import { UserError } from "../../common/user-error.js";
 import { offset, type Pose } from "../geometry/plane.js";
-import { halfwayAlong, type Road, roadName } from "../world/grid.js";
+import { type Crossing, halfwayAlong, MAX_CROSSINGS, type Road, roadName } from "../world/grid.js";
 import { TAPE_WIDTH_MM } from "../world/measures.js";
 import type { LotCamera, Pixel } from "../world/schema/camera.js";
 import type { Frame } from "./frame.js";
@@ -26,7 +26,12 @@ export interface Zone {
 export interface ZoneMap {
   readonly view: View;
   readonly zones: readonly Zone[];
+  /** The ends of the zones' roads, each once. */
+  readonly crossings: readonly Crossing[];
 }
+
+/** It stands in for a crossing's number, which needs the lot's size, and a camera does not know that. */
+export const crossingKey = ([column, row]: Crossing): number => row * MAX_CROSSINGS + column;
 
 /** Throws if the camera cannot judge its roads in frames of this size. */
 export function zonesOf(camera: LotCamera, spacing: number, size: Size): ZoneMap {
@@ -48,7 +53,8 @@ export function zonesOf(camera: LotCamera, spacing: number, size: Size): ZoneMap
     checkVisible(view, road, pose);
     return { road, pose, leftMm: angle === 0 ? pose.y - halfway.y : halfway.x - pose.x };
   });
-  return { view, zones };
+  const ends = new Map(zones.flatMap(({ road }) => road.map((end) => [crossingKey(end), end])));
+  return { view, zones, crossings: [...ends.values()] };
 }
 
 export function zoneOutlineOf(view: View, pose: Pose, scale: number = 1): Pixel[] {
