@@ -24,42 +24,26 @@ export interface Assembled {
  */
 export function assemble(lines: readonly AssemblyLine[], maxBytes: number): Assembled | { readonly size: number } {
   const far = new Set<AssemblyLine>();
-  for (;;) {
-    const { addresses, instructions, size } = layOut(lines, far);
-    if (size > maxBytes) return { size };
-    const tooShort = lines.filter((line, index) => {
-      const placed = instructions[index];
-      return line.kind === "branch" && !far.has(line) && placed && !tryEncode(placed, addresses[index]);
-    });
-    if (tooShort.length === 0) {
-      const bytes = instructions.flatMap((placed, index) => (placed ? encode(placed, addresses[index]) : []));
-      return { code: Uint8Array.from(bytes), addresses };
-    }
-    for (const line of tooShort) far.add(line);
-  }
-}
-
-interface Placement {
-  readonly addresses: readonly number[];
-  readonly instructions: readonly (Instruction | undefined)[];
-  readonly size: number;
-}
-
-function layOut(lines: readonly AssemblyLine[], far: ReadonlySet<AssemblyLine>): Placement {
   const formOf = (line: AssemblyLine & { kind: "branch" }): OpName => (far.has(line) ? OPS[line.op].far : line.op);
-  const labels = new Map<number, number>();
-  const addresses: number[] = [];
-  let size = 0;
-  for (const line of lines) {
-    addresses.push(size);
-    if (line.kind === "label") labels.set(line.label, size);
-    else size += sizeOf(line.kind === "branch" ? formOf(line) : line.instruction.op);
+  for (;;) {
+    const labels = new Map<number, number>();
+    const addresses: number[] = [];
+    let size = 0;
+    for (const line of lines) {
+      addresses.push(size);
+      if (line.kind === "label") labels.set(line.label, size);
+      else size += sizeOf(line.kind === "branch" ? formOf(line) : line.instruction.op);
+    }
+    if (size > maxBytes) return { size };
+
+    const encoded = lines.map((line, index): number[] | undefined => {
+      if (line.kind !== "branch") return line.kind === "label" ? [] : encode(line.instruction, addresses[index]);
+      const target = labels.get(line.label);
+      if (target === undefined) throw new Error(`label ${line.label} is not defined`);
+      const branch = { op: formOf(line), args: [...line.args, target] };
+      return far.has(line) ? encode(branch, addresses[index]) : tryEncode(branch, addresses[index]);
+    });
+    if (encoded.every((bytes) => bytes !== undefined)) return { code: Uint8Array.from(encoded.flat()), addresses };
+    for (const [index, line] of lines.entries()) if (!encoded[index]) far.add(line);
   }
-  const instructions = lines.map((line): Instruction | undefined => {
-    if (line.kind !== "branch") return line.kind === "label" ? undefined : line.instruction;
-    const target = labels.get(line.label);
-    if (target === undefined) throw new Error(`label ${line.label} is not defined`);
-    return { op: formOf(line), args: [...line.args, target] };
-  });
-  return { addresses, instructions, size };
 }

@@ -11,12 +11,9 @@ const MAX_NAMES = 3;
 
 /** The bytecode, with the time of each loop, and each source line above the instructions that it became. */
 export function listing(program: Program): string {
-  const fromSymbols = namerOf(program.symbols);
   // Finding the loops of a larger image could take minutes.
   const fits = sizeOfProgram(program) <= MEMORY_BYTES;
-  const sections = program.chunks.map((chunk) =>
-    section(program, chunk, fromSymbols, fits ? loopTimes(program, chunk) : new Map()),
-  );
+  const sections = program.chunks.map((chunk) => section(program, chunk, fits ? loopTimes(program, chunk) : new Map()));
   if (!fits) sections.push([`; Loops are not timed, as a brick holds only ${MEMORY_BYTES} bytes.`]);
   return sections.map((lines) => lines.map(printable).join("\n")).join("\n\n");
 }
@@ -27,11 +24,8 @@ export interface ListedChunk {
 }
 
 /** A chunk's instructions, with the names that hold at each. */
-export function listChunk(
-  { sourceMap, symbols }: Program,
-  { kind, number, code }: Chunk,
-  fromSymbols: Namer = namerOf(symbols),
-): ListedChunk {
+export function listChunk({ sourceMap, symbols }: Program, { kind, number, code }: Chunk): ListedChunk {
+  const fromSymbols = namerOf(symbols);
   const own = sourceMap.filter(({ chunk }) => isSameChunk(chunk, { kind, number }));
   const entries = new Map(own.map((entry) => [entry.address, entry]));
   const hasSource = sourceMap.length > 0;
@@ -45,8 +39,8 @@ export function listChunk(
   };
 }
 
-function section(program: Program, chunk: Chunk, fromSymbols: Namer, loops: ReadonlyMap<number, Duration>): string[] {
-  const { title, instructions } = listChunk(program, chunk, fromSymbols);
+function section(program: Program, chunk: Chunk, loops: ReadonlyMap<number, Duration>): string[] {
+  const { title, instructions } = listChunk(program, chunk);
   const hasSource = program.sourceMap.length > 0;
   const nameOfFile = fileNamer(filesOf(program));
   const lines = [`${title}: ${chunk.code.length} bytes`];

@@ -1,6 +1,8 @@
 // Firmware 2.0's overrides: an output's limit, inversion and disabling, and muting. They outlive the program that set
 // them, a download and the Run button, so each start has to undo them.
-import { decode, isBranch, lengthOf, sizeOf } from "./encoding.js";
+
+import { disassemble } from "./disassemble.js";
+import { decode, isBranch } from "./encoding.js";
 import { type Image, isMainTask } from "./image.js";
 import { ALL_OUTPUTS, MAX_POWER, OutputDirection, OutputMode, Source } from "./machine.js";
 import { type Instruction, instruction, specOf } from "./opcodes.js";
@@ -28,13 +30,8 @@ export function dependsOnOverrides(code: Code): boolean {
   return undoing(driven, isAudible).some((needed) => !undone.some((done) => covers(done, needed)));
 }
 
-/** How many of the code's bytes undo overrides at its start. */
-export function bytesUndoingOverrides(code: Code): number {
-  return undoingAtStart(code).reduce((bytes, { op }) => bytes + sizeOf(op), 0);
-}
-
 /** The first of each kind, among what the main task is sure to do before an override could show. */
-function undoingAtStart({ chunks }: Code): Instruction[] {
+export function undoingAtStart({ chunks }: Code): Instruction[] {
   const main = instructionsIn(chunks.find(isMainTask)?.code ?? new Uint8Array());
   const end = main
     .map(({ op }) => specOf(op))
@@ -56,10 +53,5 @@ function outputsDrivenBy({ op, args }: Instruction): number {
 }
 
 function instructionsIn(code: Uint8Array): Instruction[] {
-  const found: Instruction[] = [];
-  for (let address = 0; address < code.length; address += lengthOf(code[address])) {
-    const decoded = decode(code, address);
-    if (decoded) found.push(decoded);
-  }
-  return found;
+  return disassemble(code).flatMap(({ address }) => decode(code, address) ?? []);
 }

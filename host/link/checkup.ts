@@ -2,7 +2,7 @@
 import { handshake } from "./connect.js";
 import { garbled } from "./diagnosis.js";
 import { type Cancellable, Link } from "./link.js";
-import { batteryProblem, LinkError, type Problem, volts } from "./problems.js";
+import { batteryProblem, LinkError, PARTS_AT_FAULT, type Problem, volts } from "./problems.js";
 import type { Transport } from "./transport.js";
 
 /** The link is judged on this many exchanges, among which one failure can be chance. */
@@ -10,24 +10,11 @@ const TRIAL_EXCHANGES = 20;
 const TOLERATED_FAILURES = 1;
 
 export interface Check {
-  readonly name: "port" | "tower" | "brick" | "firmware" | "battery" | "link";
+  readonly name: (typeof PARTS_AT_FAULT)[Problem];
   readonly ok: boolean;
   readonly text: string;
   readonly problem?: Problem;
 }
-
-const PARTS_AT_FAULT: Readonly<Record<Problem, Check["name"]>> = {
-  noPort: "port",
-  noPermission: "port",
-  portBusy: "port",
-  unplugged: "port",
-  noEcho: "tower",
-  noBrick: "brick",
-  garbled: "link",
-  noFirmware: "firmware",
-  unknownFirmware: "firmware",
-  lowBattery: "battery",
-};
 
 const passed = (name: Check["name"], text: string): Check => ({ name, ok: true, text });
 const failed = ({ problem, message }: LinkError): Check => ({

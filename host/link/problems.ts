@@ -1,17 +1,21 @@
 // The failures between a host and a brick. Every command words each problem the same way.
 import { UserError } from "../../common/user-error.js";
 
-export type Problem =
-  | "noPort"
-  | "noPermission"
-  | "portBusy"
-  | "unplugged"
-  | "noEcho"
-  | "noBrick"
-  | "garbled"
-  | "noFirmware"
-  | "unknownFirmware"
-  | "lowBattery";
+/** Each problem, and the part of the path to the brick that it lies in. */
+export const PARTS_AT_FAULT = {
+  noPort: "port",
+  noPermission: "port",
+  portBusy: "port",
+  unplugged: "port",
+  noEcho: "tower",
+  noBrick: "brick",
+  garbled: "link",
+  noFirmware: "firmware",
+  unknownFirmware: "firmware",
+  lowBattery: "battery",
+} as const;
+
+export type Problem = keyof typeof PARTS_AT_FAULT;
 
 /** A failure of the port, the tower, the infrared or the brick. */
 export class LinkError extends UserError {

@@ -35,7 +35,7 @@ export class AgvClient {
   constructor(
     private readonly brick: AgvBrick,
     private readonly context: TripContext,
-    private readonly monitor: Pick<RoadMonitor, "look" | "isSettled">,
+    private readonly monitor: Pick<RoadMonitor, "look">,
     private readonly options: StartOptions,
   ) {
     const { spacing, robots } = context.lot;
@@ -47,10 +47,6 @@ export class AgvClient {
   /** The AGV's program ends at each goal, with a sound. */
   get hasEnded(): boolean {
     return this.context.tracker.status === Status.Arrived;
-  }
-
-  async prepare(): Promise<void> {
-    await this.standBy(() => this.monitor.isSettled);
   }
 
   /** Starts the program again, if it has ended. */

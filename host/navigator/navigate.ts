@@ -118,18 +118,15 @@ export async function guideTrip(
   const state = control.state ?? new LotState(lot.grid);
   const tracker = new Tracker(lot, state, emit);
   control.onStart?.(tracker);
-  const shuttle = new AgvClient(brick, { lot, state, tracker, planner, patienceMs, emit: emit }, roadMonitor, {
-    slot,
-    program,
-    signal,
-  });
-  const service = new RideDispatcher(lot, lot.rides, rides, control.aboard);
+  const context = { lot, state, tracker, planner, patienceMs, emit };
+  const agv = new AgvClient(brick, context, roadMonitor, { slot, program, signal });
+  const dispatcher = new RideDispatcher(lot, lot.rides, rides, control.aboard);
 
   let reason: string | undefined;
   try {
-    await shuttle.prepare();
-    await service.run(shuttle, elapsedMs, emit, goal !== undefined, signal);
-    if (goal) await shuttle.driveTo(goal);
+    await agv.standBy(() => roadMonitor.isSettled);
+    await dispatcher.run(agv, elapsedMs, emit, goal !== undefined, signal);
+    if (goal) await agv.driveTo(goal);
   } catch (error) {
     if (signal?.aborted && error === signal.reason) reason = "The trip was cancelled.";
     else if (error instanceof UserError) reason = error.message;
@@ -139,9 +136,9 @@ export async function guideTrip(
     }
   }
   const seconds = secondsOf(elapsedMs());
-  const stopping = reason === undefined && shuttle.hasEnded ? Promise.resolve() : brick.stop();
+  const stopping = reason === undefined && agv.hasEnded ? Promise.resolve() : brick.stop();
   const stopFailure = await stopping.then(() => undefined, causeOf);
-  const records = service.records();
+  const records = dispatcher.records();
   const summary = {
     route: tracker.route,
     seconds,

@@ -120,11 +120,8 @@ export class RouteFollower {
   private plan(nowMs: number, isForced: boolean): void {
     const { router, patience, goal } = this;
     const departure = this.departure(nowMs);
-    const {
-      crossings = [],
-      isWalledOff,
-      expandedNodes,
-    } = router.choose(departure, patience.isSpent(nowMs, DISTRUST_SHARE));
+    const distrustsCameras = patience.isSpent(nowMs, DISTRUST_SHARE);
+    const { crossings = [], isWalledOff, expandedNodes } = router.choose(departure, distrustsCameras);
     const from = departure.place.crossing;
     if (crossings.length === 0 && isForced && !router.connects(from)) throw noWay(from, goal);
     if (crossings.length > 0 && (isForced || `${crossings}` !== `${this.route}`))

@@ -1,10 +1,12 @@
 // The layout of the brick's memory. Words are big-endian. The addresses are firmware 2.0's, on an emulated processor.
 import type { Chunk } from "../../compiler/bytecode/image.js";
-import { CHUNK_COUNTS, SLOT_COUNT } from "../../compiler/bytecode/machine.js";
+import { CHUNK_COUNTS, SLOT_COUNT, type Target } from "../../compiler/bytecode/machine.js";
 import type { Firmware } from "./frame.js";
 
 /** The most that LEGO reads at once. A serial tower falls asleep during a much longer reply. */
 export const MAX_READ_BYTES = 150;
+/** The lowest address of user memory, which was measured on firmware 1.0 too. */
+export const MEMORY_STARTS: Readonly<Record<Target, number>> = { rcx1: 0xceba, rcx2: 0xd65e };
 /** A word for each task. */
 export const NEXT_INSTRUCTION_ADDRESSES = 0xd5d2;
 /** Firmware 0309 cannot be asked. */

@@ -1,8 +1,6 @@
 // What can be wrong with a virtual tower, its brick or the room, and how people write it.
 import { UserError } from "../../common/user-error.js";
-
-/** In milliseconds of the simulation. */
-type Interval = readonly [fromMs: number, untilMs: number];
+import type { Interval } from "../geometry/plane.js";
 
 /** Parses the text after a fault's `=`. */
 interface Parser<Value> {

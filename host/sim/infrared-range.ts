@@ -1,6 +1,6 @@
 import { distance, type Point } from "../geometry/plane.js";
 import { SpatialIndex } from "../geometry/spatial-index.js";
-import type { InfraredRange, Transceiver } from "./infrared.js";
+import type { Transceiver } from "./infrared.js";
 
 /** Who is near whom is worked out again this often. */
 const CACHE_MS = 100;
@@ -21,7 +21,7 @@ interface NeighbourCache {
 }
 
 /** Robots hear each other within a range, all round and through walls. The tower has no place, and reaches them all. */
-export class LimitedRange implements InfraredRange {
+export class LimitedRange {
   private placed = new Map<Transceiver, Placed>();
   private cache: NeighbourCache | undefined;
 
@@ -37,6 +37,7 @@ export class LimitedRange implements InfraredRange {
     this.cache = undefined;
   }
 
+  /** At least those that hear this station, and those that they hear. */
   around(sender: Transceiver): readonly Transceiver[] {
     const { around, index } = this.freshCache();
     const known = around.get(sender);

@@ -1,5 +1,6 @@
 // The air between towers and bricks: 2400 baud, half duplex, and no addresses.
 import { BYTE_MS } from "../protocol/frame.js";
+import type { LimitedRange } from "./infrared-range.js";
 
 /** Times are sums of fractions, so two that should be equal may differ by this much. */
 const ROUNDING_MS = 1e-6;
@@ -53,13 +54,6 @@ export interface Transceiver {
   receive(byte: number, atMs: number, isOwn: boolean): void;
 }
 
-/** Who can hear whom. */
-export interface InfraredRange {
-  /** At least those that hear this station, and those that they hear. */
-  around(station: Transceiver): readonly Transceiver[];
-  connects(a: Transceiver, b: Transceiver): boolean;
-}
-
 /** Carries bytes between stations. It looks only at those that are sending, so a silent crowd costs nothing. */
 export class InfraredMedium {
   /** The numbers of the stations that have bytes to send, in order. */
@@ -67,7 +61,7 @@ export class InfraredMedium {
 
   constructor(
     private readonly stations: readonly Transceiver[],
-    private readonly range?: InfraredRange,
+    private readonly range?: LimitedRange,
   ) {
     for (const [number, { transmitter }] of stations.entries()) {
       transmitter.onSend = (): void => {

@@ -1,7 +1,7 @@
 // The size and speed of our code beside NQC's, with both run on the virtual brick.
 import { isDeepStrictEqual } from "node:util";
-import { bytesUndoingOverrides } from "../../compiler/bytecode/overrides.js";
 import { sizeOfProgram } from "../../compiler/bytecode/program.js";
+import { bytesUndoingOverrides } from "../support/overrides.js";
 import { buildNqcVersion, buildOurVersion, observe, pairsFor } from "../support/pairs.js";
 import { TARGETS } from "../support/programs.js";
 import { isInstalled } from "../support/tools.js";

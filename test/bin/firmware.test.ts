@@ -31,7 +31,7 @@ test.each(["none", "0309"])(
     const result = await load(FILE, { interruptWhen: ({ stderr }) => void warnings.push(stderr) });
     expect(warnings[0]).toMatch(/^Every brick in view of the tower will be overwritten/);
     expect(result).toMatchObject({ ...LOADED, stderr: expect.stringMatching(/Loading .* 100%/) });
-    expect(it.machine.firmware.version).toBe("0328");
+    expect(it.machine.firmware).toBe("0328");
   },
 );
 

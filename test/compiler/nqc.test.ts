@@ -1,9 +1,9 @@
 // Our encodings beside NQC's, so that a wrong row in the one instruction table cannot go unnoticed.
 import { describe, expect, test } from "vitest";
 import { disassemble, hex } from "../../compiler/bytecode/disassemble.js";
-import { bytesUndoingOverrides } from "../../compiler/bytecode/overrides.js";
 import { API_ENTRIES } from "../support/api-entries.js";
 import { buildWithNqc, listWithNqc } from "../support/nqc.js";
+import { bytesUndoingOverrides } from "../support/overrides.js";
 import { AGV_FILE, build, buildFile, TARGETS } from "../support/programs.js";
 import { lacks } from "../support/tools.js";
 

@@ -3,6 +3,7 @@
 import { createEngine } from "../../host/setup/simulator.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
 import { build } from "./programs.js";
+import { startOn } from "./start-on.js";
 import { recordRun } from "./worlds.js";
 
 /** `earlier` is a program that ends within 300 ms. Times count from the start of `source`. */
@@ -11,7 +12,7 @@ export function runAfter(earlier, source, options = {}) {
   const engine = createEngine(undefined, firmware);
   const [brick] = engine.bricks;
   for (const [input, level] of raw.entries()) brick.setInput(input, level);
-  brick.run(build(earlier, { target }).chunks);
+  startOn(brick, build(earlier, { target }).chunks);
   engine.advanceTo(300);
   brick.machine.variables.fill(0x5a5a);
   const later = changes.map((change) => ({ ...change, atMs: change.atMs + 300 }));

@@ -11,6 +11,7 @@ import { createEngine } from "../../host/setup/simulator.js";
 import { DEFAULT_FIRMWARE } from "../../host/sim/brick/firmware.js";
 import { folderWith } from "./files.js";
 import { IMPORTS } from "./oracle/prelude.js";
+import { startOn } from "./start-on.js";
 import { recordRun } from "./worlds.js";
 
 export { TARGETS } from "../../compiler/bytecode/machine.js";
@@ -81,7 +82,7 @@ const TIME_BUDGET_MS = 600_000;
 
 export function datalogAtEnd(program) {
   const { brick } = usedBrick(program.target);
-  const machine = brick.run(program.chunks);
+  const machine = startOn(brick, program.chunks);
   for (let ms = 0; machine.tasks.some((task) => task.chunk); ms += 100) {
     if (ms > TIME_BUDGET_MS) throw new Error("the program does not end");
     brick.advanceTo(ms);

@@ -48,17 +48,15 @@ export function checkQuantisable({ inputs, outputs }: Pick<Table, "inputs" | "ou
         `The column "${name}" runs from ${min} to ${max}, and the brick has only 16-bit integers. ${advice}`,
       );
     if (Math.max(-min, max, max - min) > MAX_INT - RESULT_LEVELS) throw refuse("Give it in a larger unit.");
-    if (
-      max - min < LEAST_SPAN &&
-      !(Number.isInteger(min) && Number.isInteger(max) && inputs.some((it) => it.name === name))
-    )
-      throw min === max
-        ? new UserError(
-            `The column "${name}" is always ${min}, so it has no range to count in. Add rows where it differs.`,
-          )
-        : refuse(
-            `It needs a range of ${LEAST_SPAN} or more. Give it in a smaller unit, such as millimetres or percent.`,
-          );
+    const isWholeInput = Number.isInteger(min) && Number.isInteger(max) && inputs.some((it) => it.name === name);
+    if (max - min >= LEAST_SPAN || isWholeInput) continue;
+    if (min === max)
+      throw new UserError(
+        `The column "${name}" is always ${min}, so it has no range to count in. Add rows where it differs.`,
+      );
+    throw refuse(
+      `It needs a range of ${LEAST_SPAN} or more. Give it in a smaller unit, such as millimetres or percent.`,
+    );
   }
 }
 

@@ -8,6 +8,7 @@ import {
   type Heading,
   isSameCrossing,
   neighbour,
+  type Origin,
   roadNumber,
   turned,
 } from "../../world/grid.js";
@@ -21,9 +22,7 @@ const SHORT_WAIT_ROADS = 2;
 const DEGREES_A_WAIT = 90;
 
 /** How the robot comes to a crossing. */
-interface Arrival {
-  readonly crossing: Crossing;
-  readonly heading?: Heading;
+interface Arrival extends Origin {
   readonly cost: number;
   readonly before?: Arrival;
   /** At the crossing before. */

@@ -5,7 +5,7 @@ import { anyOperand } from "./sources.js";
 
 /** Fires the events that are due: all of them once a round, or those of one input when an instruction changes it. */
 export function checkEvents(machine: Machine, onlyInput?: number): void {
-  const { events, inputs, messageArrived, nowMs } = machine;
+  const { events, inputs } = machine;
   if (!events.some((event) => event.active)) return;
   const valueAt = (input: number): number => {
     if (input < EventInput.timers) return inputs[input].value();
@@ -13,10 +13,9 @@ export function checkEvents(machine: Machine, onlyInput?: number): void {
     if (input === EventInput.message) return machine.message;
     return anyOperand(machine, undefined, Source.counter, input - EventInput.counters);
   };
-  const seen = { valueAt, sensors: inputs, messageArrived, nowMs };
   let mask = 0;
   for (const [bit, event] of events.entries()) {
-    if (event.active && event.input === (onlyInput ?? event.input) && event.check(seen)) mask |= 1 << bit;
+    if (event.active && event.input === (onlyInput ?? event.input) && event.check(machine, valueAt)) mask |= 1 << bit;
   }
   machine.fireEvents(mask);
 }

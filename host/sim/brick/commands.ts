@@ -96,9 +96,7 @@ export const COMMANDS: Handlers<OpsWith<{ rcx2: "both" }>, Caller, unknown> = {
   setDirection: (machine, [bits]) => machine.changeOutputs(bits, ({ own }) => own.setDirection(bits & MODE_BITS)),
   setPower: power("own"),
   setGlobalOutput: (machine, [bits]) =>
-    machine.changeOutputs(bits, (output) =>
-      output.setGlobalMode(bits & MODE_BITS, machine.firmware.version !== "0332"),
-    ),
+    machine.changeOutputs(bits, (output) => output.setGlobalMode(bits & MODE_BITS, machine.firmware !== "0332")),
   setGlobalDirection: (machine, [bits]) =>
     machine.changeOutputs(bits, ({ global }) => global.setDirection(bits & MODE_BITS)),
   setMaxPower: power("global"),

@@ -2,15 +2,9 @@
 import { MAX_INT, MIN_INT, TICK_MS, wrap16 } from "../../../compiler/bytecode/machine.js";
 import { EventType } from "../../../compiler/bytecode/settings.js";
 import type { Input } from "./inputs.js";
+import type { Machine } from "./machine.js";
 
 const Band = { low: 0, normal: 1, high: 2, unknown: 3 } as const;
-
-export interface EventInputs {
-  valueAt(input: number): number;
-  readonly sensors: readonly Input[];
-  readonly messageArrived: boolean;
-  readonly nowMs: number;
-}
 
 export class EventSlot {
   upper: number = MAX_INT;
@@ -50,8 +44,8 @@ export class EventSlot {
   }
 
   /** True if the event fires. */
-  check(inputs: EventInputs): boolean {
-    const sensor: Input | undefined = inputs.sensors[this.input];
+  check({ inputs, messageArrived, nowMs }: Machine, valueAt: (input: number) => number): boolean {
+    const sensor: Input | undefined = inputs[this.input];
     switch (this.type) {
       case EventType.pressed:
       case EventType.released:
@@ -63,9 +57,9 @@ export class EventSlot {
       case EventType.fastChange:
         return this.changed(sensor?.totals.fastMoves);
       case EventType.message:
-        return inputs.messageArrived;
+        return messageArrived;
       default:
-        return this.checkBands(inputs.valueAt(this.input), inputs.nowMs);
+        return this.checkBands(valueAt(this.input), nowMs);
     }
   }
 

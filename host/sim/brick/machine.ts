@@ -9,8 +9,9 @@ import {
   type Target,
 } from "../../../compiler/bytecode/machine.js";
 import { DEFAULT_IDLE_MINUTES, EVENT_COUNT, type IrRange, type View } from "../../../compiler/bytecode/settings.js";
+import { FIRMWARE_TARGETS, type Firmware } from "../../protocol/frame.js";
+import { MEMORY_STARTS } from "../../protocol/ram.js";
 import { EventSlot } from "./events.js";
-import type { FirmwareProfile } from "./firmware.js";
 import { INPUT_COUNT, Input } from "./inputs.js";
 import { Memory } from "./memory.js";
 import { type Drive, describeDrive, Output } from "./outputs.js";
@@ -74,12 +75,12 @@ export class Machine {
   pausedRound: { readonly task: number; readonly executed: number } | undefined;
 
   constructor(
-    readonly firmware: FirmwareProfile,
+    readonly firmware: Firmware,
     readonly peripherals: Peripherals,
     public randomState: number,
   ) {
-    this.target = firmware.target;
-    this.memory = new Memory(firmware.memoryStart);
+    this.target = FIRMWARE_TARGETS[firmware];
+    this.memory = new Memory(MEMORY_STARTS[this.target]);
   }
 
   get isRunning(): boolean {

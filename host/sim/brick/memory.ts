@@ -53,7 +53,7 @@ export class Memory {
   datalogWords: DataView = viewOf(this.datalog);
   private readonly capacity: number = this.used() + MEMORY_BYTES;
 
-  constructor(private readonly start: number) {}
+  constructor(readonly start: number) {}
 
   chunk(slot: number, kind: ChunkKind, number: number): StoredChunk | undefined {
     return number < CHUNK_COUNTS[kind] ? this.chunks[mapIndexOf(slot, kind, number)] : undefined;

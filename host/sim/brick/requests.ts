@@ -51,9 +51,9 @@ function readMemory({ firmware, memory, variables, tasks }: Machine, [address, c
   if (count > MAX_READ_BYTES) return undefined;
   const ram = new Uint8Array(0x10000 + MAX_READ_BYTES);
   const positions = tasks.map((task) => (task.chunk ? memory.addressOf(task.chunk) + task.address : 0));
-  ram.set([...variables].flatMap(bigEndian), VARIABLES_ADDRESSES[firmware.version]);
+  ram.set([...variables].flatMap(bigEndian), VARIABLES_ADDRESSES[firmware]);
   ram.set(positions.flatMap(bigEndian), NEXT_INSTRUCTION_ADDRESSES);
-  ram.set(memory.contents(), firmware.memoryStart);
+  ram.set(memory.contents(), memory.start);
   return [...ram.subarray(address, address + count)];
 }
 
@@ -63,7 +63,7 @@ const REQUESTS: Handlers<OpsWith<{ rcx2: "request" }>, RequestContext, Payload> 
     const value = refused ? undefined : readSource(machine, undefined, source, argument);
     return value === undefined && machine.target === "rcx1" ? undefined : littleEndian(value ?? MIN_INT);
   },
-  versions: (machine, key) => (equalBytes(key, ROM_KEY) ? versionsReply(machine.firmware.version) : undefined),
+  versions: (machine, key) => (equalBytes(key, ROM_KEY) ? versionsReply(machine.firmware) : undefined),
   battery: (machine) => littleEndian(machine.peripherals.batteryMillivolts()),
   memoryMap: (machine) => machine.memory.map().flatMap(bigEndian),
   readMemory,

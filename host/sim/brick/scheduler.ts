@@ -1,4 +1,6 @@
 // The firmware's main loop. In a round, each task that is running and not waiting executes one instruction.
+
+import { ROUND_TIMES } from "../../../compiler/bytecode/machine.js";
 import { checkEvents } from "./check-events.js";
 import { COMMANDS } from "./commands.js";
 import { CONTROL_FLOW } from "./control-flow.js";
@@ -29,7 +31,8 @@ export function runRound(machine: Machine): number {
     if (step(machine, task, task.chunk)) executed++;
   }
   refreshDisplay(machine);
-  return machine.firmware.roundMs + machine.firmware.taskMs * executed;
+  const { roundMs, taskMs } = ROUND_TIMES[machine.target];
+  return roundMs + taskMs * executed;
 }
 
 function step(machine: Machine, task: Task, chunk: StoredChunk): boolean {

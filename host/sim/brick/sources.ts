@@ -103,7 +103,7 @@ function readRcx2Source(machine: Machine, task: Caller, source: number, argument
     case Source.battery:
       return machine.peripherals.batteryMillivolts();
     case Source.firmwareVersion:
-      return Number(machine.firmware.version);
+      return Number(machine.firmware);
     case Source.indirect:
       return readVariable(machine, task, readVariable(machine, task, argument) ?? -1);
     default: {
@@ -145,7 +145,7 @@ function datalogCell(
   source: number,
   argument: number,
 ): { readonly offset: number; readonly word: boolean } | undefined {
-  if (machine.firmware.version !== "0332") return undefined;
+  if (machine.firmware !== "0332") return undefined;
   if (source < Source.datalogTypeIndirect || source > Source.datalogByte) return undefined;
   const index = source % 2 === 1 ? (readVariable(machine, task, argument) ?? -1) : argument;
   const word = source === Source.datalogValue || source === Source.datalogValueIndirect;

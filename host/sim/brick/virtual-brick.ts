@@ -4,7 +4,6 @@ import type { Chunk } from "../../../compiler/bytecode/image.js";
 import { specOf } from "../../../compiler/bytecode/opcodes.js";
 import { type Firmware, frame, TOGGLE_BIT } from "../../protocol/frame.js";
 import type { Transceiver, Transmitter } from "../infrared.js";
-import { profileOf } from "./firmware.js";
 import { InfraredPort } from "./infrared-port.js";
 import { OPEN_INPUT, type Probe, SAMPLE_MS } from "./inputs.js";
 import { type BrickEvent, Machine } from "./machine.js";
@@ -97,13 +96,7 @@ export class VirtualBrick implements Transceiver {
     return this.replyCache.reply;
   }
 
-  /** Stores a program in the selected slot and starts it, taking no time. */
-  run(chunks: readonly Chunk[]): Machine {
-    const machine = this.store(chunks);
-    machine.startTask(0);
-    return machine;
-  }
-
+  /** Stores a program in the selected slot, taking no time. */
   store(chunks: readonly Chunk[]): Machine {
     const { machine } = this;
     if (!machine) throw new UserError("A brick with no firmware cannot run a program. Choose a firmware for it.");
@@ -147,7 +140,7 @@ export class VirtualBrick implements Transceiver {
         if (this.transmitter.busyUntilMs <= this.roundMs) this.transmitter.send(bytes, this.roundMs);
       },
     };
-    const machine = new Machine(profileOf(firmware), peripherals, this.randomSeed);
+    const machine = new Machine(firmware, peripherals, this.randomSeed);
     machine.nowMs = this.roundMs;
     return new RequestHandler(machine, () => reboot("none"));
   }

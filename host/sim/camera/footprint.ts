@@ -1,7 +1,7 @@
 // The pixels that a shape on the floor covers.
 
-import { boxAt, coverage, distance, type Point, reachOf } from "../../geometry/plane.js";
-import type { Shape } from "../../geometry/shapes.js";
+import { coverage, distance, type Point } from "../../geometry/plane.js";
+import { boundsOf, type Shape } from "../../geometry/shapes.js";
 import type { View } from "../../vision/view.js";
 
 /** Each pixel, and the share of it. */
@@ -18,13 +18,13 @@ export const SURROUNDINGS_MM = 500;
 
 export function footprintOf(view: View, shape: Shape): Footprint {
   const { width, height } = view.size;
-  const box = "radius" in shape ? boxAt({ ...shape, angle: 0 }, 2 * shape.radius, 2 * shape.radius) : shape;
+  const bounds = boundsOf([shape]);
   // A long wall may pass behind the camera, where perspective has no meaning, so only the part near the lot counts.
   const [from, to] = view.area;
-  const west = Math.max(box.x - reachOf(box, 1, 0), from.x - SURROUNDINGS_MM);
-  const east = Math.min(box.x + reachOf(box, 1, 0), to.x + SURROUNDINGS_MM);
-  const south = Math.max(box.y - reachOf(box, 0, 1), from.y - SURROUNDINGS_MM);
-  const north = Math.min(box.y + reachOf(box, 0, 1), to.y + SURROUNDINGS_MM);
+  const west = Math.max(bounds.west, from.x - SURROUNDINGS_MM);
+  const east = Math.min(bounds.east, to.x + SURROUNDINGS_MM);
+  const south = Math.max(bounds.south, from.y - SURROUNDINGS_MM);
+  const north = Math.min(bounds.north, to.y + SURROUNDINGS_MM);
   if (west > east || south > north) return { indexes: [], shares: [] };
   const corners = [west, east].flatMap((x) => [south, north].map((y) => view.toPixel({ x, y })));
   const [[left, right], [top, bottom]] = [width, height].map((count, axis) => {

@@ -29,6 +29,8 @@ const TOP = { rimMm: 30, leastHalfMm: 5 } as const;
 /** Noise over the whole picture is slow, so the bare lot is drawn in a few versions, and each frame starts from one. */
 const VERSIONS = 3;
 
+type Canvas = Float32Array | Uint8ClampedArray;
+
 export class Renderer {
   private readonly view: View;
   private readonly light: Float32Array;
@@ -87,7 +89,7 @@ export class Renderer {
     this.paint(this.bare, { indexes, shares: shares.map((share) => share * strength) }, level, 0);
   }
 
-  private paintSolids(target: Float32Array | Uint8ClampedArray, shapes: readonly Shape[], noisiness: number): void {
+  private paintSolids(target: Canvas, shapes: readonly Shape[], noisiness: number): void {
     for (const shape of shapes)
       this.paint(target, footprintOf(this.view, resized(shape, sidesOf)), LEVELS.side, noisiness);
     for (const shape of shapes)
@@ -111,12 +113,7 @@ export class Renderer {
     return version;
   }
 
-  private paint(
-    target: Float32Array | Uint8ClampedArray,
-    footprint: Footprint,
-    level: number,
-    noisiness: number,
-  ): void {
+  private paint(target: Canvas, footprint: Footprint, level: number, noisiness: number): void {
     const { indexes, shares } = footprint;
     const exposed = this.exposed(level);
     const shift = Math.floor(this.random() * NOISE_TABLE);

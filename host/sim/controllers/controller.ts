@@ -1,10 +1,9 @@
 // All that a host controller knows. Lengths are in millimetres, with x to the east and y to the north.
+
+import type { Point } from "../../geometry/plane.js";
 import type { SensorReadings } from "../../world/sensors/kinds.js";
 
-export interface Position {
-  readonly x: number;
-  readonly y: number;
-}
+export type Position = Point;
 
 /** A robot that has been heard lately. */
 export interface Neighbour {

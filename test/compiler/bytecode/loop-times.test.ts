@@ -5,6 +5,7 @@ import { Source, TestRelation } from "../../../compiler/bytecode/machine.js";
 import { instruction } from "../../../compiler/bytecode/opcodes.js";
 import { DEFAULT_FIRMWARE } from "../../../host/sim/brick/firmware.js";
 import { VirtualBrick } from "../../../host/sim/brick/virtual-brick.js";
+import { startOn } from "../../support/start-on.js";
 
 const op = (name, ...args) => ({ kind: "instruction", instruction: instruction(name, ...args) });
 const at = (label) => ({ kind: "label", label });
@@ -25,7 +26,7 @@ const timesOf = (image, index = 0) => [...loopTimes(image, image.chunks[index]).
 /** The mean time between one count and the next. */
 function measuredMs({ target, chunks }, choice) {
   const brick = new VirtualBrick(DEFAULT_FIRMWARE[target]);
-  const { variables } = brick.run(chunks);
+  const { variables } = startOn(brick, chunks);
   variables[1] = choice;
   brick.advanceTo(30_000);
   return 30_000 / variables[0];

@@ -15,6 +15,7 @@ import { folderWith } from "../../support/files.js";
 import { brickAtHand } from "../../support/on-brick.js";
 import { compareVariables } from "../../support/oracle/variables.js";
 import { buildFile, sourceFile } from "../../support/programs.js";
+import { startOn } from "../../support/start-on.js";
 
 const MAX_ROUNDS = 5000;
 const fixture = (name) => packageFile("test", "fixtures", "debugger", `${name}.ts`);
@@ -24,7 +25,7 @@ function holdsOf(file, lines, count, options = {}) {
   const { program } = compileProgram(disk, file, options);
   const listed = listProgram(disk, program, file, options.debug);
   const brick = new VirtualBrick(DEFAULT_FIRMWARE[program.target]);
-  const machine = brick.run(program.chunks);
+  const machine = startOn(brick, program.chunks);
   machine.variables.fill(0x5a5a);
   Object.defineProperty(machine.inputs[0], "raw", { value: 1023 });
   machine.inputs[0].value = () => 40;
@@ -84,7 +85,7 @@ test.each(["rcx1", "rcx2"])("a debug build for %s holds on lines that have no wo
 test("a program that has not been started shows nothing", () => {
   const file = sourceFile("let laps = 3; laps++;");
   const listed = listProgram(disk, compileProgram(disk, file, { debug: true }).program, file, true);
-  const machine = new VirtualBrick("0332").run(listed.program.chunks);
+  const machine = startOn(new VirtualBrick("0332"), listed.program.chunks);
   machine.stopTasks();
   const views = variableViews(new Debugger(machine, listed, new Set()));
   expect(views).toEqual([{ name: "laps", value: undefined, isShared: false }]);

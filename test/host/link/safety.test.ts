@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { writeImage } from "../../../compiler/bytecode/image.js";
-import { bytesUndoingOverrides } from "../../../compiler/bytecode/overrides.js";
 import { readImage } from "../../../compiler/bytecode/program.js";
 import { connect } from "../../../host/index.js";
 import { driveFreely } from "../../../host/link/remote-control.js";
@@ -9,7 +8,9 @@ import { createEngine } from "../../../host/setup/simulator.js";
 import { describeDrive } from "../../../host/sim/brick/outputs.js";
 import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { programOf } from "../../support/made-up.js";
+import { bytesUndoingOverrides } from "../../support/overrides.js";
 import { build } from "../../support/programs.js";
+import { startOn } from "../../support/start-on.js";
 
 const bytes = (hex) => Buffer.from(hex.replaceAll(" ", ""), "hex");
 
@@ -49,7 +50,7 @@ describe.each(["0328", "0332"])("on firmware %s, after a program that left limit
   const DRIVEN = ["forward 7", "forward 7"];
   async function afterLimits() {
     const it = await setUp(firmware);
-    it.virtual.run(leaving.chunks);
+    startOn(it.virtual, leaving.chunks);
     it.pass(100);
     const sounds = [];
     it.virtual.onEvent = (event) => event.kind === "sound" && sounds.push(event.sound);
@@ -62,7 +63,7 @@ describe.each(["0328", "0332"])("on firmware %s, after a program that left limit
 
   test("a compiled program undoes them itself, so the Run button is safe", async () => {
     const { virtual, outcome } = await afterLimits();
-    virtual.run(own.chunks);
+    startOn(virtual, own.chunks);
     expect(outcome()).toEqual([...DRIVEN, [1]]);
   });
 
@@ -122,7 +123,7 @@ describe.each(["0309", "0328"])("a stop on firmware %s", (firmware) => {
     const it = await setUp(firmware);
     for (const buttons of earlierButtons) it.virtual.answer([0xd2, ...bytes(buttons)]);
     const start = () => {
-      it.virtual.run(driver.chunks);
+      startOn(it.virtual, driver.chunks);
       it.pass(1000);
     };
     start();
@@ -188,7 +189,7 @@ test("on the virtual brick, a motor's button lapses after 300 ms, and the stop b
   pass(20);
   expect(outputs()[0]).toBe("brake");
   press("4000");
-  virtual.run(programOf(bytes("2181 2783")).chunks);
+  startOn(virtual, programOf(bytes("2181 2783")).chunks);
   pass(5000);
   press("4000");
   expect(virtual.machine.isRunning).toBe(true);

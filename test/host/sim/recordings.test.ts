@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { describeDrive } from "../../../host/sim/brick/outputs.js";
 import { VirtualBrick } from "../../../host/sim/brick/virtual-brick.js";
+import { startOn } from "../../support/start-on.js";
 
 const recordings = (name) =>
   readFileSync(new URL(`../../vectors/${name}.jsonl`, import.meta.url), "utf8")
@@ -25,7 +26,7 @@ function replay(firmware, { raw, changes = [], subs, tasks, runMs }) {
     if (event.kind === "message") messages.push(event.message);
   };
   setInputs(raw);
-  const machine = brick.run([...chunks("sub", subs), ...chunks("task", tasks)]);
+  const machine = startOn(brick, [...chunks("sub", subs), ...chunks("task", tasks)]);
   for (const change of changes) {
     brick.advanceTo(change.atMs);
     setInputs(change.raw);

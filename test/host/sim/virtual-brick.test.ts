@@ -4,6 +4,7 @@ import { seededRandom } from "../../../common/random.js";
 import { hex } from "../../../compiler/bytecode/disassemble.js";
 import { byteSum } from "../../../host/protocol/frame.js";
 import { VirtualBrick } from "../../../host/sim/brick/virtual-brick.js";
+import { startOn } from "../../support/start-on.js";
 
 const bytes = (text) => Buffer.from(text.replaceAll(" ", ""), "hex");
 const tasks = (...codes) => codes.map((code, number) => ({ kind: "task", number, code: bytes(code) }));
@@ -21,7 +22,7 @@ test.each([
 ])("rounds on %s take as long as measured, within 5%", (firmware, roundMsByTasks) => {
   for (const [count, roundMs] of Object.entries(roundMsByTasks)) {
     const brick = new VirtualBrick(firmware);
-    const machine = brick.run(tasks("24 00 02 01 00 27 86", ...Array(count - 1).fill("27 81")));
+    const machine = startOn(brick, tasks("24 00 02 01 00 27 86", ...Array(count - 1).fill("27 81")));
     for (let number = 1; number < count; number++) machine.startTask(number);
     brick.advanceTo(10_000);
     expect(10_000 / (2 * machine.variables[0]) / roundMs).toBeCloseTo(1, 1);
@@ -32,7 +33,7 @@ test("each of five slots has its own program, and one task can be deleted", () =
   const brick = new VirtualBrick("0309");
   for (const slot of [0, 1, 2, 3, 4]) {
     ask(brick, `91 0${slot}`);
-    brick.run(tasks(`14 0${slot} 02 07 00`));
+    startOn(brick, tasks(`14 0${slot} 02 07 00`));
   }
   ask(brick, "61 00");
   for (const slot of [1, 3, 4]) {
@@ -48,7 +49,7 @@ test.each([
   ["0332", "96 c9"],
 ])("firmware %s reads its variables, its code and each task's place from RAM", (firmware, address) => {
   const brick = new VirtualBrick(firmware);
-  brick.run(tasks("14 01 02 34 12 43 02 64 00 50"));
+  startOn(brick, tasks("14 01 02 34 12 43 02 64 00 50"));
   brick.advanceTo(100);
   expect(ask(brick, `63 ${address} 04`)).toBe("00 00 12 34");
   const [high, low] = bytes(ask(brick, "63 d2 d5 02"));
@@ -69,7 +70,7 @@ test("a brick that is switched off is silent", () => {
 
 test("the remote drives a motor while its button is held, and runs a program", () => {
   const brick = new VirtualBrick("0328");
-  brick.run(tasks("24 00 02 01 00"));
+  startOn(brick, tasks("24 00 02 01 00"));
   ask(brick, "d2 00 08");
   brick.advanceTo(100);
   expect(brick.drive(0).kind).toBe("forward");
@@ -88,7 +89,7 @@ test.each([0, 4, 9])("no fast change is lost beside %i busy tasks", (busy) => {
   brick.setInput(0, 700);
   for (const request of ["42 00 0a", "93 00 00 07"]) ask(brick, request);
   brick.advanceTo(50);
-  const machine = brick.run(tasks(COUNT_EVENTS, ...Array(busy).fill("27 81")));
+  const machine = startOn(brick, tasks(COUNT_EVENTS, ...Array(busy).fill("27 81")));
   for (let number = 1; number <= busy; number++) machine.startTask(number);
   for (let step = 1; step <= 40; step++) {
     brick.advanceTo(step * 207);
@@ -105,7 +106,7 @@ test.each([
 ])("an event counts %s, and takes no notice of clearing the sensor", (_, mode, type, count) => {
   const brick = new VirtualBrick("0328");
   for (const request of [`42 00 ${mode}`, `93 00 00 ${type}`]) ask(brick, request);
-  const machine = brick.run(tasks(COUNT_EVENTS));
+  const machine = startOn(brick, tasks(COUNT_EVENTS));
   for (const [step, raw] of [50, 1023, 50, 1023, 1023].entries()) {
     brick.advanceTo((step + 1) * 400);
     brick.setInput(0, raw);
@@ -117,7 +118,7 @@ test.each([
 
 test("a counter's event fires even if the count is undone within the round", () => {
   const brick = new VirtualBrick("0328");
-  const machine = brick.run(tasks(COUNT_EVENTS));
+  const machine = startOn(brick, tasks(COUNT_EVENTS));
   for (const request of ["93 00 08 0a", "05 1c 00 02 00 00"]) ask(brick, request);
   brick.advanceTo(100);
   for (const request of ["97 00", "a7 00"]) ask(brick, request);
@@ -173,7 +174,10 @@ test.each(["0309", "0328"])("on %s, any bytes can be run or asked without a faul
   let replies = 0;
   for (let count = 0; count < 1500; count++) {
     const brick = new VirtualBrick(firmware);
-    brick.run([0, 1].flatMap((number) => ["task", "sub"].map((kind) => ({ kind, number, code: noise(60) }))));
+    startOn(
+      brick,
+      [0, 1].flatMap((number) => ["task", "sub"].map((kind) => ({ kind, number, code: noise(60) }))),
+    );
     for (let ms = 0; ms < 200; ms += 20) {
       brick.advanceTo(ms);
       const reply = brick.answer([...noise(8)]) ?? [];

@@ -4,6 +4,7 @@ import { simulate } from "../../../host/index.js";
 import { BYTE_MS, frame } from "../../../host/protocol/frame.js";
 import { nextSpeed } from "../../../host/sim/physics/body.js";
 import { build } from "../../support/programs.js";
+import { startOn } from "../../support/start-on.js";
 import { engineFor } from "../../support/worlds.js";
 
 function speedAfter(ms, drive, from = 0) {
@@ -14,7 +15,7 @@ function speedAfter(ms, drive, from = 0) {
 
 function runIn(world, source, ms) {
   const engine = engineFor(world, "0328");
-  const machine = engine.bricks[0].run(build(source).chunks);
+  const machine = startOn(engine.bricks[0], build(source).chunks);
   engine.advanceTo(ms);
   return { pose: engine.robots[0].pose, logged: machine.memory.loggedValues() };
 }
@@ -68,7 +69,8 @@ test("a car presses the bumper and stops the robot", () => {
 test("several robots share a world, and hear each other's messages", () => {
   const engine = engineFor({ robots: [{ start: "0,0,E" }, { start: "1,1,N" }] }, "0309");
   const programs = ["sleep(100); sendMessage(42);", `waitUntil(() => message() === 42); motor("B", "C").forward();`];
-  for (const [index, source] of programs.entries()) engine.bricks[index].run(build(source, { target: "rcx1" }).chunks);
+  for (const [index, source] of programs.entries())
+    startOn(engine.bricks[index], build(source, { target: "rcx1" }).chunks);
   engine.advanceTo(1200);
   expect(engine.robots.map(({ pose }) => Math.round(pose.y / 100))).toEqual([0, 6]);
 });

@@ -7,6 +7,7 @@ import { DEFAULT_FIRMWARE } from "../../../host/sim/brick/firmware.js";
 import { runRound } from "../../../host/sim/brick/scheduler.js";
 import { VirtualBrick } from "../../../host/sim/brick/virtual-brick.js";
 import { watchRuntimeChecks } from "../../../host/sim/runtime-checks.js";
+import { startOn } from "../start-on.js";
 import { READINGS } from "./trace.js";
 
 const MAX_ROUNDS = 3_000_000;
@@ -114,7 +115,7 @@ function mishapsOf(machine, program, trace) {
  * time goes on waits, sensors or infrared.
  */
 export function runOnBrick(program, trace, firstValues, onMachine) {
-  const machine = new VirtualBrick(DEFAULT_FIRMWARE[program.target]).run(program.chunks);
+  const machine = startOn(new VirtualBrick(DEFAULT_FIRMWARE[program.target]), program.chunks);
   soil(machine, trace);
   scriptReadings(machine, trace);
   traceEffects(machine, trace);
