@@ -1,5 +1,5 @@
-/** The same function, which works out its result only once for each first argument. */
-export function memoised<Args extends readonly [unknown, ...unknown[]], Result>(
+/** The same function, which works out its result only once for each first argument, or at all if it has none. */
+export function memoised<Args extends readonly unknown[], Result>(
   work: (...args: Args) => Result,
 ): (...args: Args) => Result {
   const results = new Map<unknown, { readonly result: Result }>();

@@ -18,7 +18,7 @@ const LAYERS = [
   ["host/programs/"],
   ["host/setup/"],
   ["host/dashboard/"],
-  ["host/node/", "host/browser/"],
+  ["host/node/"],
   ["compiler/index.ts", "host/index.ts", "bin/"],
 ];
 const WITH_NODE = ["host/node/", "compiler/index.ts", "host/index.ts", "bin/"];

@@ -1,11 +1,10 @@
 // A `require` that spares V8 from parsing and compiling what it has before. That is most of a cold build's time.
 import { isAscii } from "node:buffer";
-import { closeSync, openSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
 import { dirname } from "node:path";
 import { Script } from "node:vm";
 import { type CodeCache, entryName } from "./code-cache.js";
-import { readBriefly } from "./read-briefly.js";
 
 /** Has native parts, which are left to Node. */
 const UNCACHED_PACKAGE = "serialport";
@@ -50,11 +49,9 @@ export class CachedLoader {
   /** Nothing for a file that is not a CommonJS script. */
   private compile(filename: string): Script | undefined {
     if (!/\.c?js$/.test(filename)) return undefined;
-    const file = openSync(filename, "r");
-    const source = readBriefly(file, HEAD, TAIL);
-    closeSync(file);
+    const source = readFileSync(filename);
     const name = entryName(source);
-    const text = source.toString(isAscii(source) ? "latin1" : "utf8");
+    const text = HEAD + source.toString(isAscii(source) ? "latin1" : "utf8") + TAIL;
     try {
       for (const cache of this.caches) {
         const cachedData = cache.read(name);

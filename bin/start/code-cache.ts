@@ -1,10 +1,19 @@
 // V8's compiled code for a source file, kept on disk. V8 checks neither that it is whole nor that it belongs to the
 // source, so an entry is named by a hash of the source and of Node's version, and begins with a hash of itself.
 import { createHash } from "node:crypto";
-import { closeSync, constants, fstatSync, mkdirSync, openSync, readdirSync, rmSync, statSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../host/node/write-atomically.js";
-import { readBriefly } from "./read-briefly.js";
 
 const DIGEST_BYTES = 32;
 const ENTRY_NAME = /^[0-9a-f]{64}\.v8/;
@@ -25,7 +34,7 @@ export class CodeCache {
     private readonly owner: number | undefined,
   ) {}
 
-  /** Nothing if the entry is missing, damaged or not to be trusted. The bytes last until the next read. */
+  /** Nothing if the entry is missing, damaged or not to be trusted. */
   read(name: string): Buffer | undefined {
     let file: number | undefined;
     try {
@@ -34,7 +43,7 @@ export class CodeCache {
       const stats = fstatSync(file);
       const trusted = this.owner === undefined || (stats.uid === this.owner && !(stats.mode & WRITABLE_BY_OTHERS));
       if (!trusted || !stats.isFile()) return undefined;
-      const entry = readBriefly(file);
+      const entry = readFileSync(file);
       const code = entry.subarray(DIGEST_BYTES);
       return digestOf(code).equals(entry.subarray(0, DIGEST_BYTES)) ? code : undefined;
     } catch {

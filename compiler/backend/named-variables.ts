@@ -1,6 +1,6 @@
 // The list of a program's variables that a host gets: their names, their types, and where and when they can be read.
 import { addTo } from "../../common/add-to.js";
-import { lazily } from "../../common/lazily.js";
+import { memoised } from "../../common/memoise.js";
 import { fileNamer } from "../bytecode/file-names.js";
 import { isMainTask } from "../bytecode/image.js";
 import { GLOBAL_COUNT } from "../bytecode/machine.js";
@@ -27,19 +27,19 @@ export function namedVariables(
 ): NamedVariable[] {
   const rows = rowsOf(watches, allocation, new Set(separated));
   const labels = labelsOf(rows);
-  const heldRanges = lazily(() => heldRangesOf(rows, code));
+  const heldRanges = memoised(() => heldRangesOf(rows, code));
   return rows.map((row, index): NamedVariable => {
     const [{ declaration, variable, constant, point }] = row.watches;
     const isStatic = row.place !== undefined && variable?.volatile === true;
-    const scopeOf = lazily(() => ({
+    const scopeOf = memoised(() => ({
       name: row.name,
       file: declaration.span.file,
       line: declaration.span.line,
       isLocal: !declaration.isTopLevel,
       ...declaration.scope(),
     }));
-    const typeOf = lazily(declaration.type);
-    const unsetRanges = lazily(() => (isStatic && !variable.external ? rangesBefore(point, code) : []));
+    const typeOf = memoised(declaration.type);
+    const unsetRanges = memoised(() => (isStatic && !variable.external ? rangesBefore(point, code) : []));
     return {
       ...labels[index],
       place: row.place,

@@ -43,7 +43,7 @@ export const errors = {
     problem(
       1002,
       `cannot find the module "${specifier}"`,
-      'a program can import "rcxc/robot", "rcxc/robot/agv", its own .ts and .json files, and installed packages',
+      'a program can import "rcxc/robot", "rcxc/robot/agv", its own .ts and .json files by path or by a tsconfig.json alias, and installed packages',
     ),
   tooDeep: (limit: number): Problem =>
     problem(

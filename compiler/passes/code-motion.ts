@@ -1,6 +1,6 @@
 // Code motion: hoists invariants out of loops, and sinks a computation into the one branch that needs it.
 
-import { lazily } from "../../common/lazily.js";
+import { memoised } from "../../common/memoise.js";
 import { ASSIGN_BYTES, costModelOf } from "../ir/cost-model.js";
 import { copiedBy, readsAndWritesOf, readsOf, stepsByVariable, writesOf } from "../ir/def-use.js";
 import {
@@ -25,7 +25,7 @@ const isMovable = (statement: Statement): statement is Assignment | Load =>
 
 export function sinkComputations(task: TaskCode): boolean {
   const predecessors = predecessorsIn(task);
-  const liveness = lazily(() => new Liveness(task));
+  const liveness = memoised(() => new Liveness(task));
   return changeEach(task.blocks, (block) => {
     const { exit } = block;
     if (exit.kind !== "branch" || exit.ifTrue === exit.ifFalse || !block.statements.some(isMovable)) return false;

@@ -1,6 +1,6 @@
 // Copy and constant propagation, common subexpression elimination, and algebraic combining of steps.
 
-import { lazily } from "../../common/lazily.js";
+import { memoised } from "../../common/memoise.js";
 import { constantOf, copiedBy, readsOf, stepsByVariable, stepsOf, variableOf } from "../ir/def-use.js";
 import { predecessorsIn } from "../ir/graph.js";
 import {
@@ -34,7 +34,7 @@ const isZeroTest = (step: Step): boolean => isEquality(step) && step.operands.so
 export function propagate(task: TaskCode, plan: Plan): boolean {
   const readers = stepsByVariable(stepsOf(task), readsOf);
   const usesOf = (variable: Variable): Step[] => readers.get(variable) ?? [];
-  const liveness = lazily(() => new Liveness(task));
+  const liveness = memoised(() => new Liveness(task));
   const predecessors = predecessorsIn(task);
   /** Remainders that became masks. Only their being zero is kept, so their old ranges are wrong. */
   const maskedVariables = new Set<Variable | undefined>();

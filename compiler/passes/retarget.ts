@@ -1,4 +1,4 @@
-import { lazily } from "../../common/lazily.js";
+import { memoised } from "../../common/memoise.js";
 import { copiedBy, targetOf, variableOf } from "../ir/def-use.js";
 import type { Assignment, Load, Statement, TaskCode, Variable } from "../ir/ir.js";
 import { Liveness, stepBackward } from "../ir/liveness.js";
@@ -13,7 +13,7 @@ function isCopiedBy(first: Statement | undefined, copy: Statement): first is Ass
 
 /** Turns `t = a + b; x = t` into `x = a + b`, where nothing else reads `t`. */
 export function retarget(task: TaskCode, { optimises }: Plan): boolean {
-  const liveness = lazily(() => new Liveness(task));
+  const liveness = memoised(() => new Liveness(task));
   const isRemovable = (variable: Variable): boolean =>
     isPrivate(variable) && variable.fixed === undefined && (optimises || variable.name === undefined);
   return changeEach(task.blocks, (block) => {

@@ -15,16 +15,28 @@ const PAUSE_MS = 200;
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The two take turns, so that a busy spell slows both. */
-function coldBuild(env) {
-  const build = [packageFile("bin", "rcxc.js"), "build", AGV_FILE, "-o", join(folderWith(), "agv.rcx")];
+/** The median time of Node with each list of arguments. They take turns, so that a busy spell slows all. */
+function timesOf(commands, env) {
   const timeOf = (args) => {
     const startMs = performance.now();
     execFileSync(process.execPath, args, { env });
     return performance.now() - startMs;
   };
-  const runs = Array.from({ length: RUNS }, () => [timeOf(["-e", ""]), timeOf(build)]);
-  const [emptyMs, buildMs] = [0, 1].map((which) => median(runs.map((run) => run[which])));
+  const runs = Array.from({ length: RUNS }, () => commands.map(timeOf));
+  return commands.map((_, which) => median(runs.map((run) => run[which])));
+}
+
+const COMMAND = packageFile("bin", "rcxc.js");
+const building = (file) => ["build", file, "-o", join(folderWith(), "built.rcx")];
+
+function coldBuild(env) {
+  const [emptyMs, buildMs] = timesOf(
+    [
+      ["-e", ""],
+      [COMMAND, ...building(AGV_FILE)],
+    ],
+    env,
+  );
   const ratio = buildMs / emptyMs;
   return {
     ratio,
@@ -61,6 +73,20 @@ report(cold.ratio <= GOALS.timesEmptyNode, `cold build: ${cold.text} (goal: at m
 // Node reads those certificates at every start, which flatters the ratio.
 const { NODE_EXTRA_CA_CERTS, ...plain } = process.env;
 if (NODE_EXTRA_CA_CERTS) note(`without NODE_EXTRA_CA_CERTS, which is set here: ${coldBuild(plain).text}`);
+
+const small = building(packageFile("test", "bench", "programs", "bumper.ts"));
+const uncached = ["-e", "require(process.argv[1]).main(process.argv.slice(2))", packageFile("dist", "bin", "main.cjs")];
+const [withMs, withoutMs] = timesOf(
+  [
+    [COMMAND, ...small],
+    [...uncached, ...small],
+  ],
+  plain,
+);
+report(
+  withMs < withoutMs,
+  `a small build with the code cache: ${withMs.toFixed(0)} ms, ${(withMs / withoutMs).toFixed(2)} of the time without`,
+);
 
 const times = await rebuilds();
 const [typical, first, slowest] = [median(times), times[0], Math.max(...times)].map(Math.round);

@@ -1,7 +1,6 @@
 // What the core does in a browser, with its files in memory.
 import { writeImage } from "../../compiler/bytecode/image.js";
 import { formatDiagnostic } from "../../compiler/diagnostics/diagnostic.js";
-import { MemoryFiles } from "../../host/browser/memory-files.js";
 import { LotDraft } from "../../host/dashboard/lot-draft.js";
 import { Session } from "../../host/dashboard/session.js";
 import { guideTrip } from "../../host/navigator/navigate.js";
@@ -10,6 +9,7 @@ import { LiveSimulation } from "../../host/setup/live-simulation.js";
 import { Simulator } from "../../host/setup/simulator.js";
 import { parseLot } from "../../host/world/lot.js";
 import { readWorld } from "../../host/world/world-file.js";
+import { MemoryFiles } from "../support/memory-files.js";
 
 export async function scenario(contents) {
   const files = new MemoryFiles();

@@ -85,6 +85,11 @@ test("tells of every path that it reads or looks for, even if it then refuses on
   expect(names).toEqual(expect.arrayContaining(["main.ts", "gone.ts", join("gone", "index.ts"), "binary.ts"]));
 });
 
+test.each(["a.d.ts", "back\\slash.ts"])("%s is refused with its cause", (name) => {
+  const { diagnostics } = compile(join(folderWith({ [name]: "export type N = 1;" }), name));
+  expect(diagnostics).toMatchObject([{ code: "RCX1001", message: expect.stringMatching(/only types|backslash/) }]);
+});
+
 describe("an import", () => {
   const importing = (specifier) => `${IMPORTS}import { twice } from "${specifier}"; playSound(twice(2));`;
   const TWICE = "export const twice = (n: number): number => 2 * n;";
@@ -114,6 +119,24 @@ describe("an import", () => {
     ['import { twice } from "gears"; playSound(twice(true));', "TS2345"],
   ])("of a built package is checked by its declarations, and runs its JavaScript: %s", (source, expected) => {
     expect(outcome(withPackage(MANIFEST, BUILT, IMPORTS + source))).toBe(expected);
+  });
+
+  test("of a package for both kinds of module takes the ES one", () => {
+    const exports = { types: "./index.d.ts", import: "./index.mjs", require: "./index.js" };
+    const files = {
+      "index.d.ts": BUILT["dist/twice.d.ts"],
+      "index.mjs": BUILT["dist/twice.js"],
+      "index.js": "exports.a = 1;",
+    };
+    expect(outcome(withPackage({ exports }, files))).toBe(4);
+  });
+
+  test.each([
+    ["./T.TS", "T.TS", 4],
+    ["./t.js", "t.js", "RCX1002"],
+    ["./t", "t.tsx", "RCX1002"],
+  ])("of the program's own %s needs TypeScript, in any case", (specifier, name, expected) => {
+    expect(outcome(folderWith({ "main.ts": importing(specifier), [name]: TWICE }))).toBe(expected);
   });
 
   test("of CommonJS or of mere declarations is refused, unless it is for types", () => {

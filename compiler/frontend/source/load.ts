@@ -49,7 +49,11 @@ export function load(
   onInput?.(mainPath);
   const graph = new ModuleGraph(workspace, diagnostics);
   const main = graph.add(mainPath);
-  if (main.file.statements.length === 0) throw new Refusal(errors.unreadableFile("it is empty"), startOf(mainPath));
+  if (main.file.statements.length === 0 || main.file.isDeclarationFile)
+    throw new Refusal(
+      errors.unreadableFile(main.file.isDeclarationFile ? "it holds only types" : "it is empty"),
+      startOf(mainPath),
+    );
   workspace.keepOnly((path) => graph.modules.has(path));
 
   // A checker that throws, as when its stack overflows, leaves its work half done. Nothing of that is reused.

@@ -14,6 +14,8 @@ export function readSource(fileSystem: SourceFileSystem, path: string): string {
   let text: string;
   try {
     if (fileSystem.files.sizeOf(path) > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES} bytes`);
+    if (/^\/.*\\/.test(fileSystem.files.realPath(path)))
+      throw new Error("TypeScript takes the backslash in its path for a slash, so rename it");
     text = fileSystem.readFileSync(path);
   } catch (error) {
     throw refuse(causeOf(error));

@@ -1,6 +1,7 @@
 // Which file an import means, by TypeScript's own rules.
-import { dirname } from "pathe";
+import { dirname, resolve } from "pathe";
 import { ts } from "ts-morph";
+import { TYPESCRIPT_FILE } from "../../../common/files.js";
 import type { SourceFileSystem } from "./file-system.js";
 
 export const COMPILER_OPTIONS: ts.CompilerOptions = {
@@ -37,22 +38,31 @@ export interface Resolution {
 }
 
 export function resolveImport(fileSystem: SourceFileSystem, specifier: string, from: string): Resolution | undefined {
-  if (/^rcxc(\/|$)/.test(specifier)) {
-    const name = PACKAGED.get(specifier);
-    const path = name && fileSystem.realpathSync(fileSystem.files.packageFile("robot", name));
-    return path ? { types: path, code: path } : undefined;
-  }
-  const options = ts.isExternalModuleNameRelative(specifier) ? COMPILER_OPTIONS : optionsAround(fileSystem, from);
-  const find = (isWanted: (path: string) => boolean): string | undefined => {
+  const isRelative = ts.isExternalModuleNameRelative(specifier);
+  const packaged = PACKAGED.get(specifier);
+  if (!packaged && /^rcxc(\/|$)/.test(specifier)) return undefined;
+  const named = packaged ? fileSystem.files.packageFile("robot", packaged) : resolve(dirname(from), specifier);
+  const isNamedInFull = (packaged || isRelative) && TYPESCRIPT_FILE.test(named) && !DECLARATION_FILE.test(named);
+  if (isNamedInFull && fileSystem.fileExistsSync(named))
+    return { types: fileSystem.realpathSync(named), code: fileSystem.realpathSync(named) };
+
+  const options = isRelative ? COMPILER_OPTIONS : optionsAround(fileSystem, from);
+  // JavaScript is not type-checked, so only a package may have it.
+  const isSource = (path: string): boolean =>
+    JAVASCRIPT_FILE.test(path) ? path.includes("/node_modules/") || JAVASCRIPT_FILE.test(from) : !path.endsWith("sx");
+  const find = (wantsTypes: boolean): string | undefined => {
     const { resolvedModule } = ts.resolveModuleName(specifier, from, options, {
-      fileExists: (path) => isWanted(path) && fileSystem.fileExistsSync(path),
-      readFile: (path) => fileSystem.readFileSync(path),
+      fileExists: (path) =>
+        isSource(path) && (wantsTypes || !DECLARATION_FILE.test(path)) && fileSystem.fileExistsSync(path),
+      // TypeScript always prefers a package's "types", and Node never looks at them.
+      readFile: (path) =>
+        fileSystem.readFileSync(path).replace(wantsTypes ? /^/ : /(?<=")(types|typings)(?="\s*:)/g, ""),
     });
     return resolvedModule && fileSystem.realpathSync(resolvedModule.resolvedFileName);
   };
-  const types = find(() => true);
+  const types = find(true);
   if (types === undefined) return undefined;
-  const code = DECLARATION_FILE.test(types) ? find((path) => !DECLARATION_FILE.test(path)) : types;
+  const code = DECLARATION_FILE.test(types) ? find(false) : types;
   const isDeclared = code === undefined || (JAVASCRIPT_FILE.test(code) && !JAVASCRIPT_FILE.test(from));
   return { types: isDeclared ? types : code, code };
 }
