@@ -1,5 +1,4 @@
 // Bounds the error of every fraction, and gives more precision to those that lead to a result which needs it.
-import { lazily } from "../../../common/lazily.js";
 import { memoised } from "../../../common/memoise.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import type { Problem } from "../../diagnostics/diagnostic.js";
@@ -67,7 +66,7 @@ export function chooseScales(
 const causesOf = ({ node, operands }: Decision): ValueNode[] => [...(node ? [node] : []), ...operands];
 
 class ErrorBounds {
-  private readonly solution = lazily(() =>
+  private readonly solution = memoised(() =>
     solve(this.ranges.components, {
       isWhole: () => false,
       roundsOf: (component) => this.ranges.tripCounts.roundsOf(component, ENDLESS_TURNS),
