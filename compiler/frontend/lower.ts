@@ -1,4 +1,5 @@
 // From checked TypeScript to IR: the modules' top levels become task 0, and each task() becomes another.
+
 import { ts } from "ts-morph";
 import { errors } from "../diagnostics/catalogue.js";
 import type { Diagnostics } from "../diagnostics/diagnostic.js";
@@ -17,6 +18,7 @@ import { hoistFunctions, lowerStatement } from "./constructs/statements.js";
 import { declareEnum } from "./constructs/structures.js";
 import { Context, type LoweringOptions } from "./context.js";
 import { createArray } from "./library/arrays.js";
+import { createConsole } from "./library/console.js";
 import { createMath, int16 } from "./library/math.js";
 import { addBrakingHalt } from "./runtime/halt.js";
 import { addPrologue } from "./runtime/prologue.js";
@@ -67,7 +69,7 @@ function lowerOnce(context: Context): Unit {
   const { sources, options } = context;
   const resources = new Resources();
   try {
-    provide(context, sources.lib, library(context));
+    provide(context, sources.lib, library(context, resources));
     if (sources.api) provide(context, sources.api, apiFunctions(context, resources));
     const written = [lowerMain(context), ...lowerTasks(context, resources)];
     checkLateWrites(context, written);
@@ -87,13 +89,14 @@ function lowerOnce(context: Context): Unit {
   }
 }
 
-function library(context: Context): Record<string, Value> {
+function library(context: Context, resources: Resources): Record<string, Value> {
   const refused = COLLECTIONS.map((name): [string, Value] => [
     name,
     { kind: "builtin", call: ({ site }) => context.fail(errors.allocation(`a ${name}`), site) },
   ]);
   return {
     ...Object.fromEntries(refused),
+    console: createConsole(context, resources),
     Infinity: numberValue(Infinity),
     Math: createMath(context),
     Array: createArray(context),

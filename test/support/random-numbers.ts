@@ -1,7 +1,9 @@
 // Random programs of arithmetic alone, with wide values and fractions, and their results in plain JavaScript.
 import { seededRandom } from "../../common/random.js";
 
-const WHOLE = [0, 1, 2, 3, 5, 7, 10, 16, 50, 100, 255, 256, 360, 997, 1000, 1023, 4096, 30011, 32767, 32768, 65535, 1e5];
+const WHOLE = [
+  0, 1, 2, 3, 5, 7, 10, 16, 50, 100, 255, 256, 360, 997, 1000, 1023, 4096, 30011, 32767, 32768, 65535, 1e5,
+];
 /** JavaScript computes with these exactly, so a comparison of them has one right outcome. */
 const DYADIC = [0.5, 0.25, 1.5, 2.75, 0.125, 100.5];
 const INEXACT = ["0.1", "0.6", "0.02", "1.3", "9.81", "0.003", "Math.PI", "Math.SQRT2", "(Math.PI / 180)", "(1 / 3)"];
@@ -17,7 +19,14 @@ export function randomNumberProgram(seed) {
   const oneOf = (...makers) => pick(makers)();
   const signed = (value) => (random() < 0.25 ? `(-${value})` : `${value}`);
   const number = (value) => [signed(value), Math.abs(Number(new Function(`return ${value}`)()))];
-  const wholes = [["a", 1023], ["b", 1023], ["(c - 512)", 512], ["(a - b)", 1023], ["p", 32768], ["(q >> 6)", 512]];
+  const wholes = [
+    ["a", 1023],
+    ["b", 1023],
+    ["(c - 512)", 512],
+    ["(a - b)", 1023],
+    ["p", 32768],
+    ["(q >> 6)", 512],
+  ];
   const inexacts = [];
   const lines = [];
   /** By how much each logged value may differ from JavaScript's. */
@@ -29,8 +38,20 @@ export function randomNumberProgram(seed) {
     }
   };
   const join = (make, [a, x], [b, y], size) => [make(a, b), size(x, y)];
-  const sum = (a, b) => join((l, r) => `(${l} ${pick("+-")} ${r})`, a, b, (x, y) => x + y);
-  const product = (a, b) => join((l, r) => `(${l} * ${r})`, a, b, (x, y) => x * y);
+  const sum = (a, b) =>
+    join(
+      (l, r) => `(${l} ${pick("+-")} ${r})`,
+      a,
+      b,
+      (x, y) => x + y,
+    );
+  const product = (a, b) =>
+    join(
+      (l, r) => `(${l} * ${r})`,
+      a,
+      b,
+      (x, y) => x * y,
+    );
   const extreme = (a, b) => join((l, r) => `Math.${pick(["min", "max"])}(${l}, ${r})`, a, b, Math.max);
   const rounding = () => `Math.${pick(["trunc", "floor", "ceil", "round"])}`;
   const divisor = (depth) => {
@@ -50,18 +71,52 @@ export function randomNumberProgram(seed) {
         () => product(next(), next()),
         () => product(next(), number(pick(WHOLE))),
         () => extreme(next(), next()),
-        () => around((x) => `${rounding()}(${x} / ${divisor(depth)})`, undefined, within(() => product(next(), next()), 2 ** 31)),
+        () =>
+          around(
+            (x) => `${rounding()}(${x} / ${divisor(depth)})`,
+            undefined,
+            within(() => product(next(), next()), 2 ** 31),
+          ),
         () => around((x) => `${rounding()}(${x} / ${divisor(depth)})`),
-        () => around((x) => `${rounding()}(${x})`, (x) => x + 1, exact(depth - 1)),
+        () =>
+          around(
+            (x) => `${rounding()}(${x})`,
+            (x) => x + 1,
+            exact(depth - 1),
+          ),
         () => around((x) => `(${x} % ${divisor(depth)})`),
         () => around((x) => `Math.${pick(["abs", "sign"])}(${x})`),
-        () => around((x) => `(${x} ${pick("&|^")} ${random() < 0.5 ? pick(MASKS) : next()[0]})`, () => LIMIT),
-        () => around((x) => `(${x} & ${pick(MASKS.slice(0, 4))})`, () => 65535),
+        () =>
+          around(
+            (x) => `(${x} ${pick("&|^")} ${random() < 0.5 ? pick(MASKS) : next()[0]})`,
+            () => LIMIT,
+          ),
+        () =>
+          around(
+            (x) => `(${x} & ${pick(MASKS.slice(0, 4))})`,
+            () => 65535,
+          ),
         () => around((x) => `(${x} >> ${pick([below(20), "(c & 15)", "c"])})`),
-        () => around((x) => `(${x} >>> ${pick([2 + below(20), "((c & 7) + 2)"])})`, () => LIMIT),
-        () => around((x) => `(${x} << ${pick([below(8), "(c & 7)"])})`, (x) => x * 128),
-        () => around((x) => `int16(${x})`, () => 32768),
-        () => around((x) => `(~${x})`, (x) => x + 1),
+        () =>
+          around(
+            (x) => `(${x} >>> ${pick([2 + below(20), "((c & 7) + 2)"])})`,
+            () => LIMIT,
+          ),
+        () =>
+          around(
+            (x) => `(${x} << ${pick([below(8), "(c & 7)"])})`,
+            (x) => x * 128,
+          ),
+        () =>
+          around(
+            (x) => `int16(${x})`,
+            () => 32768,
+          ),
+        () =>
+          around(
+            (x) => `(~${x})`,
+            (x) => x + 1,
+          ),
         () => join((l, r) => `(${condition(depth)} ? ${l} : ${r})`, next(), next(), Math.max),
       ),
     );
@@ -69,7 +124,14 @@ export function randomNumberProgram(seed) {
 
   function exact(depth) {
     if (random() < 0.6) return whole(depth);
-    return within(() => oneOf(() => product(whole(depth - 1), number(pick(DYADIC))), () => sum(whole(depth - 1), number(pick(DYADIC)))), 2 ** 26);
+    return within(
+      () =>
+        oneOf(
+          () => product(whole(depth - 1), number(pick(DYADIC))),
+          () => sum(whole(depth - 1), number(pick(DYADIC))),
+        ),
+      2 ** 26,
+    );
   }
 
   function inexact(depth) {
@@ -84,7 +146,13 @@ export function randomNumberProgram(seed) {
           () => sum(next(), number(pick(INEXACT))),
           () => product(next(), next()),
           () => extreme(next(), next()),
-          () => join((l, r) => `(${l} / (Math.abs(${r}) + ${pick([1, 2.5, 10])}))`, next(), next(), (x) => x),
+          () =>
+            join(
+              (l, r) => `(${l} / (Math.abs(${r}) + ${pick([1, 2.5, 10])}))`,
+              next(),
+              next(),
+              (x) => x,
+            ),
           () => join((l, r) => `(${condition(1)} ? ${l} : ${r})`, next(), next(), Math.max),
         ),
       30000,
@@ -132,7 +200,11 @@ export function randomNumberProgram(seed) {
       },
       () => {
         const [input, most] = within(() => inexact(1), 3000);
-        const update = [`${name} * 0.9 + ${input} * 0.1`, `${name} + (${input} - ${name}) / 4`, `${name} * 0.75 + ${input}`];
+        const update = [
+          `${name} * 0.9 + ${input} * 0.1`,
+          `${name} + (${input} - ${name}) / 4`,
+          `${name} * 0.75 + ${input}`,
+        ];
         lines.push(`let ${name} = 0;`);
         loop(turns, `${name} = ${pick(update)};`);
         logRounded(name);

@@ -30,7 +30,6 @@ const BY_KIND: Readonly<Partial<Record<ts.SyntaxKind, Problem>>> = {
   [Kind.AwaitExpression]: ASYNC,
   [Kind.AwaitKeyword]: ASYNC,
   [Kind.YieldExpression]: GENERATORS,
-  [Kind.TemplateExpression]: TEXT,
   [Kind.TaggedTemplateExpression]: TEXT,
   [Kind.RegularExpressionLiteral]: TEXT,
   [Kind.TypeOfExpression]: TYPE_TESTS,

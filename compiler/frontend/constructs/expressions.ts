@@ -2,6 +2,7 @@ import { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
 import { noteTestForUndefined, undefinedOf, withoutRefused } from "../analysis/unchecked-undefined.js";
 import type { Context } from "../context.js";
+import { joinText } from "../library/text.js";
 import { hasModifier, isAccess, isJson, unwrap } from "../source/syntax.js";
 import { readCell } from "../values/cells.js";
 import { narrow } from "../values/choices.js";
@@ -42,6 +43,7 @@ function evaluateNode(context: Context, node: ts.Expression): Value {
   if (node.kind === ts.SyntaxKind.ThisKeyword) return context.scope.receiver?.value ?? UNDEFINED;
   if (ts.isNumericLiteral(node)) return numberValue(Number(node.text));
   if (ts.isStringLiteralLike(node)) return { kind: "string", text: node.text };
+  if (ts.isTemplateExpression(node)) return template(context, node);
   if (node.kind === ts.SyntaxKind.TrueKeyword) return booleanValue(true);
   if (node.kind === ts.SyntaxKind.FalseKeyword) return booleanValue(false);
   if (isDecision(node)) {
@@ -74,6 +76,12 @@ function evaluateNode(context: Context, node: ts.Expression): Value {
     return UNDEFINED;
   }
   return context.fail(errors.unsupported("this kind of expression", "see docs/language.md for what can"), node);
+}
+
+function template(context: Context, { head, templateSpans }: ts.TemplateExpression): Value {
+  const literal = ({ text }: ts.TemplateLiteralLikeNode): Value => ({ kind: "string", text });
+  const rest = templateSpans.flatMap((span) => [evaluate(context, span.expression), literal(span.literal)]);
+  return joinText([literal(head), ...rest]);
 }
 
 const isSuper = (node: ts.Node): boolean => node.kind === ts.SyntaxKind.SuperKeyword;

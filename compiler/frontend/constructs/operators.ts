@@ -1,7 +1,9 @@
 // Unary and binary operators, and assignment.
+
 import { ts } from "ts-morph";
 import type { Context } from "../context.js";
 import { power } from "../library/math.js";
+import { isText, joinText } from "../library/text.js";
 import { isAssignment, unwrap } from "../source/syntax.js";
 import { arithmetic, isOperator, round } from "../values/arithmetic.js";
 import { numberValue, type Value } from "../values/values.js";
@@ -47,6 +49,8 @@ export function binary(context: Context, node: ts.BinaryExpression): Value {
   }
   const right = evaluateArgument(context, node.right);
   if (operator === ",") return right.value;
+  if (operator === "+" && (isText(left.value) || isText(right.value)))
+    return finish(joinText([left.value, right.value]));
   const a = context.scalar(left);
   const b = context.scalar(right);
   return finish(isOperator(operator) ? arithmetic(context, node, operator, a, b) : power(context, node, a, b));

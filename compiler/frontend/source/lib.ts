@@ -80,6 +80,11 @@ interface Math {
 declare const Infinity: number;
 declare const Math: Math;
 
+interface Console {
+  log(...values: unknown[]): void;
+}
+declare const console: Console;
+
 type Readonly<Of> = { readonly [Key in keyof Of]: Of[Key] };
 type Partial<Of> = { [Key in keyof Of]?: Of[Key] };
 type Required<Of> = { [Key in keyof Of]-?: Of[Key] };

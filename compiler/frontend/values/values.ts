@@ -183,6 +183,8 @@ export type Value =
   | Closure
   | { readonly kind: "builtin"; readonly call: Builtin; readonly statics?: Readonly<Record<string, Builtin>> }
   | { readonly kind: "string"; readonly text: string }
+  /** Text with values in it that are not known until the program runs. Only `console.log` takes it. */
+  | { readonly kind: "template"; readonly parts: readonly Value[] }
   | { readonly kind: "undefined"; readonly unchecked?: UncheckedUndefined }
   | List
   | Choice
@@ -298,6 +300,7 @@ const DESCRIPTIONS: Readonly<Record<Exclude<Value["kind"], Scalar["kind"] | "cho
   closure: "a function",
   builtin: "a function",
   string: "a string",
+  template: "a string",
   undefined: "undefined",
   list: "an array",
   record: "an object",

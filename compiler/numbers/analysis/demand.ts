@@ -74,7 +74,8 @@ export class Demands {
   /** What the node needs of one of its inputs. */
   onInput(node: ValueNode, input: ValueNode, position: number): Demand {
     const own = this.of(node);
-    if (!this.isNative(node)) return Demand.Full;
+    // A value that fits may still meet a wide one later, and then needs its high part too.
+    if (!this.isNative(node) || (own === Demand.Full && !node.step)) return Demand.Full;
     const isMask =
       node.op === "and" && node.inputs.some((it) => within(this.ranges.of(it), MASK) && !this.ranges.isOpen(it));
     if (node.op === "int16" || isMask) return Demand.Masked;

@@ -53,7 +53,7 @@ function bestBase({ range }: Atom, remainder: number, divisor: number): number {
 
 function reduce(sum: Sum, divisor: number, split: Split): Reduction | undefined {
   const terms = new Map(sum.terms);
-  const maxSplits = divisor <= MAX_FACTOR ? Infinity : MAX_SPLITS;
+  const maxSplits = divisor <= MAX_FACTOR ? MAX_SPLITS + 2 * terms.size : MAX_SPLITS;
   for (let splits = 0; splits <= maxSplits; splits++) {
     const remainders = [...terms].map(([atom, weight]) => [atom, nearestRemainder(weight, divisor)] as const);
     const remainder = sumOf(remainders, nearestRemainder(sum.constant, divisor));
