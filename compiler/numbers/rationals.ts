@@ -8,9 +8,10 @@ export interface Ratio {
 
 /** The largest denominator that is kept exactly. */
 export const MAX_DENOMINATOR = 2 ** 20;
-/** Any other denominator must be this small, or it could match a constant such as pi by chance. */
-const MAX_NON_DECIMAL = 20_000;
+/** Unless it is a decimal, a ratio's two parts multiply to no more than this, or it could match pi by chance. */
+const MAX_COMPLEXITY = 2 ** 33;
 const DECIMALS = 1_000_000;
+const MAX_STEPS = 20_000;
 /** What JavaScript's own rounding can leave after a few operations. */
 const FLOAT_ERROR = 1e-14;
 /** A division by a product of such factors can be done in short steps. */
@@ -43,9 +44,9 @@ export function exactRatio(value: number): Ratio | undefined {
   let earlier = 0;
   let denominator = 1;
   let rest = value;
-  while (denominator <= DECIMALS) {
+  while (denominator <= MAX_COMPLEXITY) {
     const numerator = Math.round(value * denominator);
-    const isPlausible = denominator <= MAX_NON_DECIMAL || DECIMALS % denominator === 0;
+    const isPlausible = Math.abs(numerator) * denominator <= MAX_COMPLEXITY || DECIMALS % denominator === 0;
     if (isPlausible && Math.abs(numerator / denominator - value) <= Math.abs(value) * FLOAT_ERROR)
       return { numerator, denominator };
     rest = 1 / (rest - Math.floor(rest));
@@ -59,12 +60,13 @@ export function exactRatio(value: number): Ratio | undefined {
 /** The simplest ratio with this many right bits that is quick to divide by. */
 export function nearRatio(value: number, bits: number): Ratio {
   const size = Math.abs(value);
-  for (let step = 1; ; step++) {
-    const denominator = size < 1 ? Math.round(step / size) : step;
-    // Anything this small counts as zero.
-    if (denominator > 2 ** 44) return { numerator: Math.round(value * 2 ** 44), denominator: 2 ** 44 };
-    const numerator = Math.round(value * denominator);
+  const over = (denominator: number): Ratio => ({ numerator: Math.round(value * denominator), denominator });
+  const power = 2 ** Math.min(Math.max(0, bits - Math.floor(Math.log2(size))), 44);
+  for (let step = 1; step <= MAX_STEPS; step++) {
+    const { numerator, denominator } = over(size < 1 ? Math.round(step / size) : step);
+    if (denominator >= power) break;
     const isNear = Math.abs(numerator / denominator - value) <= size / 2 ** bits;
     if (isNear && hasSmallFactors(denominator)) return { numerator, denominator };
   }
+  return over(power);
 }

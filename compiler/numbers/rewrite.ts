@@ -285,11 +285,8 @@ export class Rewriter {
     const isCapped = cap !== undefined && cap !== ANY;
     const sum = this.valueOf(statement, node);
     const parts = layout.partsOf(this.writer, isCapped ? sum : bounded(sum, this.storage.rangeOf(node)));
-    if (isCapped && parts.length > 1)
-      this.probe(
-        { kind: "range", what: "", ...layout.highRangeOf(layout.range), message: describeOutgrown(cap.max) },
-        parts[1],
-      );
+    if (isCapped && layout.highRange)
+      this.probe({ kind: "range", what: "", ...layout.highRange, message: describeOutgrown(cap.max) }, parts[1]);
     return parts;
   }
 

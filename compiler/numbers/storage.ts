@@ -28,7 +28,7 @@ export class Storage {
       return new Slot(variable, fitsOneVariable(range) ? range : exactly(0));
     const definitions = groups.definitionsOf(variable);
     const widest = definitions.find((node) => !fits(this.rangeOf(node))) ?? definitions[0];
-    if (!new Layout(range).fitsTwoVariables) refuse(errors.tooWide(this.analysis.ranges.of(widest)), widest.step);
+    if (new Layout(range).partCount > 2) refuse(errors.tooWide(this.analysis.ranges.of(widest)), widest.step);
     if (!graph.sharing.isContended(variable)) return new Slot(variable, range);
     const isIndexed = definitions.some(({ step }) => step?.kind !== "assign");
     if (isIndexed || graph.sharing.writersOf(variable).length > 1) refuse(errors.contended(), widest.step);

@@ -161,8 +161,9 @@ export class Operations {
   private divide(dividend: Sum, divisor: Sum, rounding: Rounding): Sum {
     const { writer } = this;
     const isConstant = divisor.terms.size === 0;
-    const isExact = isConstant && gcd(commonFactorOf(dividend), dividend.constant) % divisor.constant === 0;
-    if (isExact) return cancel(dividend, divisor.constant);
+    if (isConstant && divisor.constant === 1) return dividend;
+    const common = [dividend, divisor].reduce((all, it) => gcd(all, gcd(commonFactorOf(it), it.constant)), 0);
+    if (common > 1) return this.divide(cancel(dividend, common), cancel(divisor, common), rounding);
     if (rounding === "ceil") return this.divide(addConstant(add(dividend, divisor), -1), divisor, "floor");
     if (rounding === "round") return this.divide(add(dividend, divideByConstant(writer, divisor, 2)), divisor, "floor");
     if (rounding === "trunc" && dividend.range.min < 0) {

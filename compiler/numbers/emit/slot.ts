@@ -1,7 +1,7 @@
-// Where a whole number of up to 32 bits is kept. One variable has its low 16 bits. If those do not tell its values
+// Where a whole number is kept. One variable has its low 16 bits. If those do not tell its values
 // apart, a second has the number divided by a power of two, rounded down.
 import { constant, newBlock, type Operand, type Range, use, type Variable } from "../../ir/ir.js";
-import { ANY } from "../../ir/range.js";
+import { ANY, overlap } from "../../ir/range.js";
 import type { Writer } from "../../ir/writer.js";
 import { fitsOneVariable, magnitudeOf } from "../analysis/intervals.js";
 import { lowBitsOf } from "./arithmetic.js";
@@ -17,39 +17,39 @@ export function companionOf({ id, storage, origin, name, volatile }: Variable, s
 }
 
 export class Layout {
-  /** What the high part counts. Nothing if there is none. */
-  readonly unit: number | undefined;
+  /** What the high part counts, and how that is kept in turn. Only a step within a formula needs a third part. */
+  private readonly high: { readonly unit: number; readonly layout: Layout } | undefined;
+  readonly partCount: number;
 
   constructor(readonly range: Range) {
     const unit = Math.min(2 ** Math.ceil(Math.log2(magnitudeOf(range) / HIGH_LIMIT)), 2 ** 16);
-    this.unit = fitsOneVariable(range) ? undefined : unit;
+    this.high = fitsOneVariable(range) ? undefined : { unit, layout: new Layout(inUnits(range, unit)) };
+    this.partCount = 1 + (this.high?.layout.partCount ?? 0);
   }
 
-  get fitsTwoVariables(): boolean {
-    return fitsOneVariable(this.highRangeOf(this.range));
+  get highRange(): Range | undefined {
+    return this.high?.layout.range;
   }
 
-  highRangeOf({ min, max }: Range): Range {
-    return { min: Math.floor(min / (this.unit ?? 1)), max: Math.floor(max / (this.unit ?? 1)) };
-  }
-
-  /** The low part, and the high one if there is one. */
+  /** The low part comes first. */
   partsOf(writer: Writer, sum: Sum): Operand[] {
-    const high = this.unit ? [divideByConstant(writer, sum, this.unit)] : [];
-    return [sum, ...high].map((part) => lowBitsOf(writer, part));
+    const higher = this.high?.layout.partsOf(writer, divideByConstant(writer, sum, this.high.unit)) ?? [];
+    return [lowBitsOf(writer, sum), ...higher];
   }
 
   /** The parts must not change while the sum is in use. */
-  sumOf(writer: Writer, [low, high]: readonly Operand[], range: Range): Sum {
-    const { unit } = this;
-    if (!unit || fitsOneVariable(range)) return fromLowBits(low, range);
+  sumOf(writer: Writer, [low, ...higher]: readonly Operand[], range: Range): Sum {
+    if (!this.high || fitsOneVariable(range)) return fromLowBits(low, range);
+    const { unit, layout } = this.high;
     const digit = unit < 2 ** 16 ? writer.compute("and", [low, constant(unit - 1)]) : low;
-    const sum = add(
-      scale(fromLowBits(high, this.highRangeOf(range)), unit),
-      fromLowBits(digit, { min: 0, max: unit - 1 }),
-    );
+    const high = layout.sumOf(writer, higher, inUnits(range, unit));
+    const sum = add(scale(high, unit), fromLowBits(digit, { min: 0, max: unit - 1 }));
     return { ...bounded(sum, range), congruent: atomSum({ operand: low, range: ANY }) };
   }
+}
+
+function inUnits({ min, max }: Range, unit: number): Range {
+  return { min: Math.floor(min / unit), max: Math.floor(max / unit) };
 }
 
 export class Slot {
@@ -58,12 +58,13 @@ export class Slot {
 
   constructor(variable: Variable, range: Range) {
     this.layout = new Layout(range);
-    this.parts = this.layout.unit ? [variable, companionOf(variable, "high")] : [variable];
+    this.parts = [variable, ...Array.from({ length: this.layout.partCount - 1 }, () => companionOf(variable, "high"))];
   }
 
   /** `range` is what is known of the value here. */
   read(writer: Writer, range: Range = this.layout.range): Sum {
-    return this.layout.sumOf(writer, this.copyParts(writer, fitsOneVariable(range) ? 1 : 2), range);
+    const known = overlap(range, this.layout.range) ?? range;
+    return this.layout.sumOf(writer, this.copyParts(writer, fitsOneVariable(known) ? 1 : this.parts.length), known);
   }
 
   write(writer: Writer, sum: Sum): void {

@@ -2,7 +2,7 @@
 // takes no instruction. Only a division, a comparison or a store has to bring the terms together.
 import type { Operand, Range } from "../../ir/ir.js";
 import { exactly, overlap, soleValue } from "../../ir/range.js";
-import { fits, plus, scaledBy } from "../analysis/intervals.js";
+import { fits, fitsOneVariable, plus, scaledBy } from "../analysis/intervals.js";
 import { gcd } from "../rationals.js";
 
 /** A 16-bit value that does not change. It is in a variable, or else it is a sum that has not been worked out yet. */
@@ -80,6 +80,7 @@ export function compact(sum: Sum): Sum {
 /** The value in `range` that has these low 16 bits. The range must have no two such. */
 export function fromLowBits(operand: Operand, range: Range): Sum {
   if (fits(range)) return atomSum({ operand, range });
+  if (!fitsOneVariable(range)) throw new Error(`16 bits cannot tell ${range.min} to ${range.max} apart`);
   const offset = range.min >= 0 && range.max < 2 ** 16 ? 2 ** 15 : range.min + 2 ** 15;
   const low = { operand, range: { min: -(2 ** 15), max: 2 ** 15 - 1 } };
   const definition = sumOf([[low, 1]], -offset);
