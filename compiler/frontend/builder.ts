@@ -131,7 +131,9 @@ export class Builder {
   }
 
   branch(left: Operand, relation: Relation, right: Operand, ifTrue: Block, ifFalse: Block): void {
-    if (left.kind === "constant" && right.kind === "constant") {
+    // An expression whose value is not used ends in such a branch.
+    if (ifTrue === ifFalse) this.jump(ifTrue);
+    else if (left.kind === "constant" && right.kind === "constant") {
       this.jump(holds(relation, left.value, right.value) ? ifTrue : ifFalse);
     } else {
       this.onStep();

@@ -1,6 +1,6 @@
 // The robot has no rotation sensors, so it measures distance by how long its wheels have been driven.
 // Firmware 0309's timers are too coarse for that, so a task counts the firmware's rounds.
-import { sleep, task } from "rcxc/robot";
+import { int16, sleep, task } from "rcxc/robot";
 import { LONGEST_ROAD, USUAL_MM } from "./units.js";
 
 /** The odometer's units in a millimetre. With fewer, it measures longer roads, and less finely. */
@@ -47,10 +47,11 @@ export function startOdometer(): void {
 
 export const isFast = (): boolean => odometer.speed >= odometer.fast;
 
+// These products stay within 16 bits, which the compiler cannot see. Saying so spares it the wide arithmetic.
 export function setSpeed(speed: number): void {
   odometer.speed = speed;
-  odometer.spinRate = Math.trunc((speed * (isFast() ? FAST_SPIN : REFERENCE_TRACK_MM)) / odometer.trackMm);
+  odometer.spinRate = int16(int16(speed * (isFast() ? FAST_SPIN : REFERENCE_TRACK_MM)) / odometer.trackMm);
 }
 
 /** For a robot that takes this percentage of the reference robot's time. */
-export const speedAt = (percent: number): number => Math.trunc((odometer.fast * 78 + (percent >> 1)) / percent);
+export const speedAt = (percent: number): number => int16(int16(odometer.fast * 78 + (percent >> 1)) / percent);

@@ -1,5 +1,5 @@
 // How the robot learns its speed: roughly before it sets out, and then from each road.
-import { sleep, waitUntil } from "rcxc/robot";
+import { int16, sleep, waitUntil } from "rcxc/robot";
 import { leftEye, rightEye } from "./body.js";
 import { isDelayed, startsStraight } from "./dialogue.js";
 import { giveUp } from "./ending.js";
@@ -93,8 +93,8 @@ export function learnPace(late: number): void {
   else pace.trust = isPaceKnown() && !isDelayed() ? Trust.Full : Trust.OneRoad;
   // The crossing is only a moment away, so the sums are spared where they would change little.
   if (error <= CLOSE_ENOUGH || error > odometer.road >> 2) return;
-  const counts = Math.trunc((odometer.road + Math.trunc(late / 2)) / odometer.speed);
-  setSpeed(Math.trunc((odometer.roadCm * 10 * MM + (counts >> 1)) / counts));
+  const counts = int16(int16(odometer.road + Math.trunc(late / 2)) / odometer.speed);
+  setSpeed(int16(int16(odometer.roadCm * 10 * MM + (counts >> 1)) / counts));
   // The speed is a small whole number, so the road keeps what rounding has lost.
-  odometer.road = counts * odometer.speed;
+  odometer.road = int16(counts * odometer.speed);
 }

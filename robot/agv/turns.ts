@@ -1,6 +1,6 @@
 // Spinning from one line to the next. How long that takes tells which line it is.
 // The eyes are 37 degrees apart. In a quarter turn, the trailing one meets the old line after 10, and the leading one the new after 63.
-import { waitUntil } from "rcxc/robot";
+import { int16, waitUntil } from "rcxc/robot";
 import { Action } from "rcxc/robot/agv";
 import { reportDelay } from "./dialogue.js";
 import { giveUp } from "./ending.js";
@@ -27,7 +27,7 @@ export function backToCrossing(away: number): void {
   while (!bothAreOver(light.limit)) if (odometer.reading > 110 * MM) giveUp();
   drive(true);
   // This is at full speed, so the overshoot that it makes up for grows with that.
-  passTo(45 * MM + 13 * odometer.speed);
+  passTo(int16(45 * MM + 13 * odometer.speed));
   halt();
 }
 

@@ -117,7 +117,8 @@ export function intervalOf(op: NumberOp, a: Range, b: Range, areWhole: boolean):
     case "shiftRightUnsigned":
       return shiftOf(op, asInteger(a), asInteger(b));
     case "int16":
-      return fits(a) ? asInteger(a) : ANY;
+      // What has no bound in sight has none after wrapping either.
+      return fits(a) ? asInteger(a) : isBounded(a) ? ANY : UNBOUNDED;
     default:
       return a;
   }

@@ -59,6 +59,11 @@ export class Ranges {
       // A sum from one loop may be the count of another.
       this.tripCounts = new TripCounts(graph, this.ideal, this.isWhole);
     }
+    // Tasks cannot take turns to write two variables, so what they share has 16 bits if it has no bound anyway.
+    for (const [variable, definitions] of graph.definitionsOf) {
+      if (!variable.volatile || graph.sharing.writersOf(variable).length < 2) continue;
+      for (const node of definitions) if (this.isOpen(node) && this.isWhole(node)) this.caps.set(node, ANY);
+    }
     this.refresh(this.slackOf);
     this.infinity = this.standInForInfinity();
     if (this.infinity > MAX_INT) this.refresh(this.slackOf);

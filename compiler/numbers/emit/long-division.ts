@@ -8,7 +8,7 @@ import { largestDivisor } from "../rationals.js";
 import { compute, evaluated, lowBitsOf, multiply, operandOf } from "./arithmetic.js";
 import { flagFor, when } from "./comparison.js";
 import { divideByConstant } from "./short-division.js";
-import { Slot } from "./slot.js";
+import { condensed, Slot } from "./slot.js";
 import { add, atomSum, bounded, commonFactorOf, compact, constantSum, type Sum, scale, subtract } from "./sum.js";
 
 /** A dividend that needs more 16-bit divisions than this is divided bit by bit, in a loop. */
@@ -17,7 +17,7 @@ const MAX_BITS = 15;
 
 /** Rounds down. The divisor is above zero. */
 export function longDivision(writer: Writer, dividend: Sum, given: Sum): Sum {
-  const divisor = evaluated(writer, given);
+  const divisor = condensed(writer, given);
   const exact = quotientOf(dividend.range, divisor.range, 1);
   const range = { min: Math.floor(exact.min), max: Math.floor(exact.max) };
   if (range.min === range.max) return constantSum(range.min);
@@ -32,9 +32,9 @@ export function longDivision(writer: Writer, dividend: Sum, given: Sum): Sum {
   const isShort = largestBase >= 2 && 2 ** Math.floor(Math.log2(largestBase)) >= excess ** (1 / MAX_DIGITS);
   const base = isShort ? digitBase(dividend, excess, largestBase) : 2 ** bits;
 
-  const high = divideByConstant(writer, dividend, base);
-  const low = remainderOf(dividend, scale(high, base), base);
-  const upper = evaluated(writer, longDivision(writer, evaluated(writer, high), divisor));
+  const high = condensed(writer, divideByConstant(writer, dividend, base));
+  const low = evaluated(writer, remainderOf(dividend, scale(high, base), base));
+  const upper = evaluated(writer, longDivision(writer, high, divisor));
   const rest = remainderOf(high, multiply(writer, upper, divisor), divisor.range.max);
   const lower = isShort
     ? longDivision(writer, add(scale(rest, base), low), divisor)

@@ -7,8 +7,8 @@ import { gcd, lcm } from "../rationals.js";
 import { compute, evaluated, lowBitsOf, multiply } from "./arithmetic.js";
 import { flagFor, when, withoutSign } from "./comparison.js";
 import { longDivision } from "./long-division.js";
-import { divideByConstant } from "./short-division.js";
-import { Slot } from "./slot.js";
+import { divideByConstant, truncateMultiple } from "./short-division.js";
+import { condensed, Slot } from "./slot.js";
 import {
   add,
   addConstant,
@@ -73,7 +73,7 @@ export class Operations {
     }
     switch (op) {
       case "multiply":
-        return { sum: multiply(writer, a.sum, b.sum), scale: a.scale * b.scale };
+        return { sum: this.product(a.sum, b.sum), scale: a.scale * b.scale };
       case "abs":
         return { ...a, sum: withoutSign(writer, a.sum).size };
       case "sign":
@@ -102,6 +102,13 @@ export class Operations {
   rescaled({ sum, scale: from }: Fixed, to: number): Sum {
     const common = gcd(from, to);
     return this.rounded({ sum: scale(sum, to / common), scale: from / common }, sum.terms.size > 0 ? "rough" : "round");
+  }
+
+  private product(a: Sum, b: Sum): Sum {
+    const { writer } = this;
+    const isPlain = a.terms.size === 0 || b.terms.size === 0;
+    const factor = (sum: Sum): Sum => (isPlain || fits(sum.range) ? sum : condensed(writer, sum));
+    return multiply(writer, factor(a), factor(b));
   }
 
   private atOneScale(op: NumberOp, a: Sum, b: Sum, range: Range): Sum {
@@ -174,6 +181,8 @@ export class Operations {
         };
         return compute(writer, "divide", [dividend, divisor], { min: range.min + 0, max: range.max });
       }
+      const multiple = isConstant && truncateMultiple(writer, dividend, divisor.constant);
+      if (multiple) return multiple;
       const { size, sign } = withoutSign(writer, dividend);
       return multiply(writer, this.divide(size, divisor, "floor"), sign);
     }

@@ -3,13 +3,14 @@
 import { constant, newBlock, type Operand, type Range, use, type Variable } from "../../ir/ir.js";
 import { ANY, overlap } from "../../ir/range.js";
 import type { Writer } from "../../ir/writer.js";
-import { fitsOneVariable, magnitudeOf } from "../analysis/intervals.js";
-import { lowBitsOf } from "./arithmetic.js";
+import { fits, fitsOneVariable, magnitudeOf } from "../analysis/intervals.js";
+import { evaluated, lowBitsOf } from "./arithmetic.js";
 import { divideByConstant } from "./short-division.js";
 import { add, atomSum, bounded, fromLowBits, type Sum, scale } from "./sum.js";
 
 /** The high part stays within this where it can, so that passing a limit shows before it wraps. */
 const HIGH_LIMIT = 2 ** 14;
+const MAX_TERMS = 3;
 
 /** Another variable that is seen by the same tasks. */
 export function companionOf({ id, storage, origin, name, volatile }: Variable, suffix: string): Variable {
@@ -122,4 +123,11 @@ export class BufferedSlot extends Slot {
     work(this.copies[1]);
     writer.jump(done);
   }
+}
+
+/** The same number in few terms. Each term keeps a variable busy, and is multiplied by each term of another factor. */
+export function condensed(writer: Writer, sum: Sum): Sum {
+  if (sum.terms.size <= MAX_TERMS || fits(sum.range)) return evaluated(writer, sum);
+  const layout = new Layout(sum.range);
+  return layout.sumOf(writer, layout.partsOf(writer, sum), sum.range);
 }
