@@ -70,7 +70,10 @@ class ErrorBounds {
     solve(this.ranges.components, {
       isWhole: () => false,
       roundsOf: (component) => this.ranges.tripCounts.roundsOf(component, ENDLESS_TURNS),
-      evaluate: (node, bounds): Range => ({ min: 0, max: this.ranges.isWhole(node) ? 0 : this.errorOf(node, bounds) }),
+      evaluate: (node, bounds): Range => {
+        const isExact = this.ranges.isWhole(node) || !this.ranges.isReached(node);
+        return { min: 0, max: isExact ? 0 : this.errorOf(node, bounds) };
+      },
     }),
   );
 

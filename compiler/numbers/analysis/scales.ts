@@ -14,7 +14,7 @@ import type { Ranges } from "./ranges.js";
 import { sourcesOf, type ValueGraph, type ValueNode } from "./value-graph.js";
 
 /** The most that a rounded value may reach at its scale: in one variable, in two that are quick to work on, and in two. */
-const CAPACITIES = [Math.floor(MAX_INT * 0.97), 2 ** 23, 2 ** 30];
+const CAPACITIES = [Math.floor(MAX_INT * 0.99), 2 ** 23, 2 ** 30];
 /** The same for an exact value: in variables, and within a formula. */
 const EXACT_CAPACITY = { stored: 2 ** 30, unstored: 2 ** 40 } as const;
 const CONSTANT_BITS = [20, 25, 30];

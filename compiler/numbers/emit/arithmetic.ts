@@ -36,14 +36,21 @@ export function lowBitsOf(writer: Writer, sum: Sum): Operand {
   const form = lowFormOf(sum);
   const product = (variable: Variable, weight: number): Operand =>
     weight === 1 ? use(variable) : writer.compute("multiply", [use(variable), constant(weight)]);
+  const terms = [...form.weights];
+  // A variable that is being updated usually comes first. Adding the rest to it last lets it change in place.
+  const last = terms.length > 1 ? terms.find(([, weight]) => weight === 1) : undefined;
   // A term that has to be multiplied is copied anyway, so the others are added to that copy.
   const rank = (weight: number): number => (weight === -1 ? 2 : Number(weight === 1));
+  const others = terms.filter((term) => term !== last).sort(([, a], [, b]) => rank(a) - rank(b));
+  const isSubtracted = last !== undefined && others.every(([, weight]) => weight < 0);
   let total: Operand | undefined;
-  for (const [variable, weight] of [...form.weights].sort(([, a], [, b]) => rank(a) - rank(b))) {
+  for (const [variable, signed] of others) {
+    const weight = isSubtracted ? wrap16(-signed) : signed;
     if (weight === -1 && total) total = writer.compute("subtract", [total, use(variable)]);
     else total = total ? writer.compute("add", [total, product(variable, weight)]) : product(variable, weight);
   }
   if (!total) return constant(form.constant);
+  if (last) total = writer.compute(isSubtracted ? "subtract" : "add", [use(last[0]), total]);
   return form.constant === 0 ? total : writer.compute("add", [total, constant(form.constant)]);
 }
 

@@ -1,7 +1,7 @@
 // Dividing a sum by a constant. Each weight is a multiple of the divisor and a remainder. The multiples need no
 // instruction, and terms are split into digits until the remainders together fit one 16-bit division.
 import { leastBy } from "../../../common/least-by.js";
-import { MAX_INT } from "../../bytecode/machine.js";
+import { MAX_INT, MIN_INT } from "../../bytecode/machine.js";
 import type { Range } from "../../ir/ir.js";
 import type { Writer } from "../../ir/writer.js";
 import { fits, magnitudeOf } from "../analysis/intervals.js";
@@ -61,10 +61,7 @@ class Reducer {
     for (let splits = 0; splits <= maxSplits; splits++) {
       const remainders = [...terms].map(([atom, weight]) => [atom, this.remainderOf(weight)] as const);
       const remainder = sumOf(remainders, this.remainderOf(sum.constant));
-      if (fits(remainder.range)) {
-        const multiples = [...terms].map(([atom, weight]) => [atom, this.multipleOf(weight)] as const);
-        return { multiple: sumOf(multiples, this.multipleOf(sum.constant)), remainder, splits };
-      }
+      if (fits(remainder.range)) return { ...this.withFewestMultiples(terms, remainder, sum.constant), splits };
       const shareOf = ([atom, weight]: readonly [Atom, number]): number => Math.abs(weight) * magnitudeOf(atom.range);
       const [atom, rest] = remainders.reduce((a, b) => (shareOf(b) > shareOf(a) ? b : a));
       if (magnitudeOf(atom.range) < 2) return undefined;
@@ -75,6 +72,20 @@ class Reducer {
       terms.set(high, weight * base).set(low, weight);
     }
     return undefined;
+  }
+
+  /** A term that is in both parts is multiplied twice, so it stays whole in the remainder where that still fits. */
+  private withFewestMultiples(terms: Sum["terms"], least: Sum, constant: number): Omit<Reduction, "splits"> {
+    let remainder = least;
+    const multiples = new Map([...terms].map(([atom, weight]) => [atom, this.multipleOf(weight)]));
+    for (const [atom, weight] of terms) {
+      const whole = sumOf(new Map(remainder.terms).set(atom, weight), remainder.constant);
+      const turnsNegative = whole.range.min < 0 && remainder.range.min >= 0;
+      if (!remainder.terms.has(atom) || !fits(whole.range) || turnsNegative) continue;
+      remainder = whole;
+      multiples.delete(atom);
+    }
+    return { multiple: sumOf(multiples, this.multipleOf(constant)), remainder };
   }
 
   private multipleOf(weight: number): number {
@@ -153,6 +164,8 @@ function divideNarrow(writer: Writer, sum: Sum, divisor: number, isRough: boolea
   const round = isRough ? Math.trunc : Math.floor;
   const range = { min: round(min / divisor) + 0, max: round(max / divisor) + 0 };
   if (range.min === range.max) return constantSum(range.min);
+  const isNegated = isRough && min > MIN_INT && [...sum.terms.values()].every((weight) => weight < 0);
+  if (isNegated) return scale(divideNarrow(writer, scale(sum, -1), divisor, true), -1);
   if (isRough || min >= 0) return compute(writer, "divide", [sum, constantSum(divisor)], range);
   // The brick rounds toward zero, so a sum that may be negative is lifted above it.
   const lifted = addConstant(sum, -range.min * divisor);

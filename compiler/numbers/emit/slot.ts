@@ -64,7 +64,7 @@ export class Slot {
 
   /** `range` is what is known of the value here. */
   read(writer: Writer, range: Range = this.layout.range): Sum {
-    const known = overlap(range, this.layout.range) ?? range;
+    const known = fitsOneVariable(range) ? range : (overlap(range, this.layout.range) ?? range);
     return this.layout.sumOf(writer, this.copyParts(writer, fitsOneVariable(known) ? 1 : this.parts.length), known);
   }
 
