@@ -31,6 +31,8 @@ const WIDE_CAP = around(2 ** 30);
 const FRACTION_CAP = around(2 ** 15);
 /** An inexact divisor that may be zero is refused later. Until then it is at least this. */
 const LEAST_DIVISOR = 2 ** -15;
+/** A percentage is the narrowest reading whose total soon passes 16 bits. */
+const LEAST_READING = 100;
 const ZERO = exactly(0);
 
 /** What fixed point adds to a value, or takes from it, at most. */
@@ -53,8 +55,10 @@ export class Ranges {
     this.denominators = denominatorsOf(graph);
     this.ideal = this.solveIdeal(undefined);
     this.tripCounts = new TripCounts(graph, this.ideal, this.isWhole);
-    const gainsByCounts = (node: ValueNode): boolean => isCarried(node) && !fits(this.ideal[node.id] ?? ZERO);
-    if (this.tripCounts.size > 0 && graph.nodes.some(gainsByCounts)) {
+    const gainsByCounts = (component: Component): boolean =>
+      component.some((node) => isCarried(node) && !fits(this.ideal[node.id] ?? ZERO)) &&
+      this.tripCounts.roundsOf(component) !== undefined;
+    if (this.components.some(gainsByCounts)) {
       this.ideal = this.solveIdeal(this.tripCounts);
       // A sum from one loop may be the count of another.
       this.tripCounts = new TripCounts(graph, this.ideal, this.isWhole);
@@ -131,17 +135,37 @@ export class Ranges {
     return op === "add" || op === "subtract" || op === "abs" || op === "divide" || op === "floorDivide";
   }
 
-  /** The nodes of recurrences that are counted, but too long to follow. They have a bound, which may be wide. */
-  private readonly longLoops = memoised((tripCounts: TripCounts): ReadonlySet<ValueNode> => {
+  /** The nodes of the recurrences that have no bound in sight, and yet are sure to need more than 16 bits. */
+  private readonly longRunning = memoised((): ReadonlySet<ValueNode> => {
     const isLong = (component: Component): boolean => {
-      const rounds = component.length > 1 ? tripCounts.roundsOf(component) : undefined;
-      return rounds !== undefined && !canFollow(component, rounds);
+      const rounds = this.tripCounts.roundsOf(component);
+      return rounds ? !canFollow(component, rounds) : this.isTotalForMean(component);
     };
-    return new Set(this.components.filter(isLong).flat());
+    return new Set(this.components.filter((component) => component.length > 1 && isLong(component)).flat());
   });
 
   private isInLongLoop(node: ValueNode): boolean {
-    return this.longLoops(this.tripCounts).has(node);
+    return this.longRunning().has(node);
+  }
+
+  /** A total of readings that is then divided. Where it is reset every so many turns, no range shows that. */
+  private isTotalForMean(component: Component): boolean {
+    const inside = new Set(component);
+    const steps = component.filter(({ op }) => op !== "set" && op !== "phi" && op !== "pi");
+    const addends = steps.flatMap(({ inputs }) => inputs.filter((input) => !inside.has(input)));
+    const isReading = ({ id }: ValueNode): boolean => {
+      const range = this.ideal[id] ?? ZERO;
+      return range.min >= 0 && isBounded(range) && range.max - range.min >= LEAST_READING;
+    };
+    if (!steps.every(({ op }) => op === "add") || addends.length === 0 || !addends.every(isReading)) return false;
+    for (const node of inside) {
+      for (const user of this.graph.usersOf(node).filter((it) => sourcesOf(it).includes(node))) {
+        if ((isDivision(user) || user.op === "shiftRight") && user.inputs[0] === node && user.inputs[1].value !== 1)
+          return true;
+        if (user.op === "set" || user.op === "phi" || user.op === "pi") inside.add(user);
+      }
+    }
+    return false;
   }
 
   private capRunaways(component: Component, intervals: Intervals): boolean {

@@ -31,7 +31,9 @@ export interface Equations {
 const LIMIT = 2 ** 34;
 /** Stands for any bound that no build could hold. */
 const HUGE = 2 ** 60;
-const GROWTH = { whole: 2, fraction: 1.25 } as const;
+/** A whole bound is widened to the limit of one of these numbers of bits, and a fraction's by this factor. */
+const WHOLE_BITS = [4, 7, 8, 10, 12, 14, 15, 16, 20, 24, 28, 31, 32];
+const GROWTH = 1.25;
 /** A bound is widened to the values that the program tests for, but only this often. */
 const MAX_TESTED_WIDENINGS = 40;
 const NARROWINGS = 6;
@@ -148,11 +150,9 @@ class Recurrence {
 /** The next threshold at or above a bound. A lower bound is passed negated, with a `direction` of -1. */
 function widened(bound: number, tested: readonly number[], direction: number, isWhole: boolean): number {
   let threshold = 0;
-  // Those of whole values are the limits of so many bits.
-  const offset = isWhole && direction > 0 ? 1 : 0;
-  const growth = isWhole ? GROWTH.whole : GROWTH.fraction;
-  if (bound > 0) threshold = growth ** Math.ceil(Math.log(bound + offset) / Math.log(growth) - 1e-9) - offset;
-  if (threshold < bound) threshold = (threshold + offset) * growth - offset;
+  if (bound > 0 && !isWhole) threshold = GROWTH ** Math.ceil(Math.log(bound) / Math.log(GROWTH) + 1e-9);
+  if (bound > 0 && isWhole)
+    threshold = WHOLE_BITS.map((bits) => 2 ** bits - Number(direction > 0)).find((it) => it >= bound) ?? Infinity;
   for (const value of tested) if (value * direction >= bound) threshold = Math.min(threshold, value * direction);
   return threshold > LIMIT ? Infinity : threshold;
 }

@@ -1,0 +1,235 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { listing } from "../../compiler/bytecode/listing.js";
+import { overflowWarnings } from "../../compiler/bytecode/overflow.js";
+import { sizeOfProgram } from "../../compiler/bytecode/program.js";
+import { showValue } from "../../compiler/bytecode/value-type.js";
+import { compileProgram } from "../../compiler/compile.js";
+import { packageFile } from "../../host/node/disk.js";
+import { MemoryFiles } from "../support/memory-files.js";
+import { buildFile, run, TARGETS } from "../support/programs.js";
+import { loggedInJavaScript, randomNumberProgram } from "../support/random-numbers.js";
+
+const files = new MemoryFiles();
+files.write("/rcxc/robot/index.ts", readFileSync(packageFile("robot", "index.ts")));
+const IMPORT = `import { datalog, int16, lightSensor, motor, playSound, shared, sleep, task }
+  from "rcxc/robot";\n`;
+const START =
+  "const log = datalog(40), a = lightSensor(1).raw(), b = lightSensor(2).raw(), c = lightSensor(3).raw();\n";
+const READINGS = [
+  [702, 1023, 820],
+  [0, 1, 1023],
+  [1023, 511, 0],
+];
+
+function compiled(source, options = {}) {
+  files.write("main.ts", IMPORT + source);
+  return compileProgram(files, "main.ts", { verifiesIr: true, ...options });
+}
+
+function built(source, options) {
+  const { program, diagnostics } = compiled(source, options);
+  expect(diagnostics).toEqual([]);
+  return program;
+}
+
+/** Runs for as long as the program takes. */
+function outcome(program, raw = READINGS[0]) {
+  for (let ms = 2000; ; ms *= 8) {
+    const result = run(program, { raw, ms });
+    if (result.eventsOf("end").length > 0 || ms > 100_000) return result;
+  }
+}
+
+function expectLikeJavaScript(source, tolerance, readings = READINGS, targets = TARGETS) {
+  for (const target of targets) {
+    const program = built(source, { target });
+    for (const raw of readings) {
+      const { datalog, warnings } = outcome(program, raw);
+      const expected = loggedInJavaScript(source, raw);
+      const isNear = (value, index) => Math.abs(value - datalog[index]) <= (tolerance[index] ?? tolerance);
+      expect(datalog).toEqual(expected.map((value, index) => (isNear(value, index) ? datalog[index] : value)));
+      expect(warnings).toEqual([]);
+    }
+  }
+}
+
+const logging = (expressions) => START + expressions.map((it) => `log.add(${it});`).join("\n");
+
+test.each(["whole.ts", "fractions.ts"])("%s logs what Node does", (name) => {
+  const fixture = (file) => packageFile("test", "fixtures", "numbers", file);
+  const { raw, logs } = JSON.parse(readFileSync(fixture("expected.json"), "utf8"));
+  for (const options of [{ target: "rcx1" }, { target: "rcx2" }, { debug: true }])
+    expect(outcome(buildFile(fixture(name), options), raw)).toMatchObject({ datalog: logs[name], warnings: [] });
+});
+
+describe("exactly as in JavaScript", () => {
+  test.each(
+    Object.entries({
+      constants: logging([
+        "90_000 / 1000",
+        "Math.round(440 * 2 ** (7 / 12))",
+        "1000 * Math.sin(Math.PI / 6)",
+        "1e9 % 7",
+      ]),
+      "a divisor that changes": logging([
+        "Math.trunc(((a - b) * 100) / (c + 5))",
+        "Math.floor((a * -b) / (c + 40))",
+        "(a * b) % (c + 1)",
+      ]),
+      "a quotient that is multiplied or compared": logging([
+        "Math.round((a / (b + 1)) * 30)",
+        "a / (c - 500.5) > 2.2 ? 1 : 0",
+      ]),
+      "decimal fractions": logging([
+        "Math.floor(a * 0.25 + b / 8)",
+        "Math.round(-a / 2)",
+        "Math.ceil((a - b) * 0.5)",
+        "(a * 0.5) % 2 > 1 ? 1 : 0",
+      ]),
+      "any two 16-bit factors": `${START} const x = shared(-32768), y = shared(-32767), z = shared(32767);
+      log.add(int16(Math.trunc((x.get() * y.get()) / z.get()))); log.add(x.get() * y.get() > z.get() * z.get() ? 1 : 0);
+      log.add((x.get() * z.get()) >> 16); log.add(Math.max(-9, Math.min(9, x.get() * z.get())));`,
+      masks: logging([
+        "(a * 64) & 0x8000 ? 1 : 0",
+        "((a * b) & 0xff00) >> 8",
+        "(1 << (a & 15)) > 100 ? 1 : 0",
+        "-a >>> 20",
+        "int16(a * b * c)",
+      ]),
+      "sums in counted loops": `${START} let sum = 0, product = 1, older = 0, newer = 1;
+      for (let i = 0; i < 10; i++) for (let j = 0; j < 12; j++) sum += a;
+      for (let n = 3; n-- > 0; ) product *= b;
+      for (let i = 0; i < 30; i++) [older, newer] = [newer, older + newer];
+      log.add(Math.trunc(sum / 120)); log.add(Math.trunc(product / 1e5)); log.add(Math.trunc(older / 100));`,
+      "a total that is reset every so many turns": `${START} const stop = shared(100); let total = 0, count = 0;
+      for (let i = 0; i < stop.get(); i++) {
+        total += a;
+        if (++count === 50) { log.add(Math.round(total / count)); total = 0; count = 0; }
+      }`,
+      "a count past 32767": `${START} let turns = 0; for (let i = 0; i < 70_000; i += 7000) turns++; log.add(turns);`,
+      "a remainder that feeds itself": `${START} let seed = a;
+      for (let i = 0; i < 4; i++) { seed = (seed * 75 + 74) % 65537; log.add(seed >> 2); }`,
+      "Infinity as a first extreme": `${START} let least = Infinity, most = -Infinity, nearest = Infinity;
+      log.add(least === Infinity ? 1 : 0);
+      for (const it of [a, b, c]) { least = Math.min(least, it); if (it > most) most = it; if (it * it < nearest) nearest = it * it; }
+      log.add(Math.round((least + most) / 2)); log.add(nearest >> 6);`,
+      "wide items of an array": `${START} const items = [a * b, 100000, -5]; items[a % 3] += c * 99; log.add(items[b % 3] >> 7);`,
+    }),
+  )("%s", (_, source) => expectLikeJavaScript(source, 0));
+});
+
+describe("within 1 of JavaScript", () => {
+  test.each(
+    Object.entries({
+      filters: `${START} let low = 0, slow = 0, leak = 0;
+      for (let i = 0; i < 40; i++) { low = low * 0.9 + a * 0.1; slow += (b - slow) * 0.01; leak = leak * 0.95 + (c - 500); }
+      log.add(low); log.add(slow); log.add(leak);`,
+      "a table of sines": `${START} const sines = Array.from({ length: 12 }, (_, i) => Math.sin((i * Math.PI) / 6));
+      log.add(b * 20 * sines[a % 12]);`,
+      "a stored quotient": `${START} let share = 0; if (b > c) share = (a - c) / (b - c); log.add(share * 20);`,
+      "a sum with no bound in sight": `${START} const stop = shared(9); let heading = 0;
+      for (let i = 0; i < stop.get(); i++) heading += a * (Math.PI / 3); log.add(heading);`,
+    }),
+  )("%s", (_, source) => expectLikeJavaScript(source, 1));
+
+  test.each(Array.from({ length: 12 }, (_, index) => index + 1))("random arithmetic %i", (seed) => {
+    const { source, tolerances, readings } = randomNumberProgram(seed);
+    expectLikeJavaScript(source, tolerances, readings.slice(0, 2), [TARGETS[seed % 2]]);
+  });
+});
+
+test.each([
+  ["RCX3001", "let p = 1; for (let i = 0; i < 4; i++) p *= a; log.add(p / 1e9);"],
+  ["RCX3001", "let hash = 0; for (let i = 0; i < 20; i++) hash = hash * 31 + a; log.add(hash & 255);"],
+  ["RCX3002", "log.add([1, 2, 3][a / 500]);"],
+  ["RCX3002", "shared(0).set(a * 0.5);"],
+  ["RCX3002", "shared(0.5);"],
+  ["RCX3004", "log.add(90_000);"],
+  ["RCX3004", "log.add(a + 90_000);"],
+  ["RCX3006", "log.add(1 / (a * Math.PI - b));"],
+  ["RCX3007", "log.add(a + Math.sqrt(-1));"],
+  ["RCX3007", "log.add(a * Infinity);"],
+  ["RCX3008", "let wide = 0; task(() => { wide = a * b; }).start(); wide = a * c; log.add(wide >> 8);"],
+  ["RCX2001", "log.add(Math.sqrt(a));"],
+])("%s refuses %s", (code, source) => {
+  expect(compiled(START + source).diagnostics).toMatchObject([{ code, line: 4 }]);
+});
+
+test("a bounded result that the brick cannot take is clipped, and both the build and the run say so", () => {
+  const program = built(`${START} log.add(a * 100); log.add(b * -b); log.add(int16(a * 100));`);
+  const { datalog, warnings } = outcome(program);
+  expect(datalog).toEqual([32767, -32768, 4664]);
+  expect(overflowWarnings(program)).toEqual([expect.stringMatching(/^main.ts:4: this may reach/)]);
+  expect(warnings[0]).toMatch(/^main.ts:4: .*becomes 32767/);
+});
+
+test("only what has no bound in sight wraps, and that is reported", () => {
+  const { datalog, warnings } = outcome(
+    built(`${START} const n = shared(30000);\nlog.add(n.get() + 5000);\nlog.add((n.get() + 5000) & 255);`),
+  );
+  expect(datalog).toEqual([-30536, 184]);
+  expect(warnings).toEqual([expect.stringMatching(/^main.ts:5: .*30000 \+ 5000 = 35000/)]);
+});
+
+test("a fraction with no bound in sight is reported once it has passed 16 bits", () => {
+  const source = `${START} const stop = shared(45); let sum = 0; for (let i = 0; i < stop.get(); i++) sum += a + 0.5; log.add(sum);`;
+  expect(outcome(built(source))).toMatchObject({ datalog: [31613], warnings: [] });
+  expect(outcome(built(source), [1023]).warnings[0]).toMatch(/has passed 32768/);
+});
+
+test("the API rounds a fraction, and waits for up to 327 s", () => {
+  const source = `${START} motor("A").forward(a / 200); motor("B").forward(2.5); sleep(a * 100.5); playSound(0);`;
+  const { outputs, eventsOf } = outcome(built(source));
+  expect(outputs.slice(0, 2)).toEqual(["forward 4", "forward 3"]);
+  expect(eventsOf("sound")[0].atMs).toBeCloseTo(70_600, -3);
+});
+
+test("another task never sees a wide value half written, even if its writer is stopped", () => {
+  const source = `${START} let wide = 65535;
+    const writer = task(() => { for (;;) { wide = a + 64833; wide = -a - 64834; } });
+    let torn = 0;
+    for (let i = 0; i < 30; i++) {
+      writer.start(); sleep(i * 10);
+      if (wide !== 65535 && wide !== -65536) torn++;
+      writer.stop();
+      if (wide !== 65535 && wide !== -65536) torn++;
+    }
+    log.add(torn); log.add(Math.abs(wide) >> 8 >= 255 ? 1 : 0);`;
+  for (const target of TARGETS) expect(outcome(built(source, { target })).datalog).toEqual([0, 1]);
+});
+
+test("code that needs none of this has no note, and a listing shows each scale and each wide step", () => {
+  expect(listing(built(logging(["a + b", "Math.trunc((a * 30) / 7)", "(a * b) & 255"])))).not.toMatch(/wide|fraction/);
+  const text = listing(
+    built(`${START} let level = 0; for (;;) { level += (a - level) * 0.25; log.add(level); log.add((a * b) >> 5); }`),
+  );
+  expect(text).toMatch(/level\*(\d+)\[\d+\].*; fraction, in units of 1\/\1/);
+  expect(text).toMatch(/; wide/);
+});
+
+test("factors cancel before anything is made wide", () => {
+  const sizeOf = (expression) => sizeOfProgram(built(logging([expression])));
+  expect(sizeOf("Math.trunc((a * 1000) / 4000)")).toBe(sizeOf("Math.trunc(a / 4)"));
+  expect(sizeOf("a * 1000 > 500_000 ? 1 : 0")).toBe(sizeOf("a > 500 ? 1 : 0"));
+});
+
+test("a debugger shows a fraction and an unsigned value as JavaScript has them", () => {
+  const program = built(
+    `${START} let half = a / 2, sum = a * 60; half += 0.25; sum += 1; log.add(half); log.add(sum >> 2);`,
+    { debug: true },
+  );
+  const { variables } = outcome(program);
+  const shown = (name) =>
+    program.variables.filter((it) => it.name === name).map(({ place, type }) => showValue(variables[place], type));
+  expect([...shown("half"), ...shown("sum")]).toEqual([351.25, 42121]);
+});
+
+test("a wait can be worked out from a long time", () => {
+  const timesOf = (name, kind) => {
+    const { eventsOf } = run(buildFile(packageFile("test", "fixtures", "numbers", name)), { ms: 91_000 });
+    return eventsOf(kind).map(({ atMs }) => Math.round(atMs / 1000));
+  };
+  expect(timesOf("back.ts", "sound")).toEqual([40, 80]);
+  expect(timesOf("pause.ts", "end")).toEqual([90]);
+});
