@@ -4,6 +4,7 @@ import { report } from "./report.js";
 
 const BENCHMARKS = {
   compiler: () => import("./compiler.js"),
+  pid: () => import("./pid.js"),
   build: () => import("./build-time.js"),
   download: () => import("./download.js"),
   planners: () => import("./planners.js"),

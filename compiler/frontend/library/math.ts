@@ -58,15 +58,32 @@ export function createMath(context: Context): Value {
     (op: "abs" | "sign"): Builtin =>
     (args): Scalar =>
       operate(context, args.site, op, Math[op], [context.scalar(args.at(0))]);
+  // A whole limit can as well be applied after rounding, where the optimiser can often spare its test.
+  const limited = new Map<Scalar, { readonly op: "min" | "max"; readonly operands: readonly Scalar[] }>();
+  const limit = (site: ts.Node, op: "min" | "max", operands: readonly Scalar[]): Scalar => {
+    const result = operate(context, site, op, Math[op], operands);
+    if (operands.some((it) => it.kind === "constant" && Number.isInteger(it.value)))
+      limited.set(result, { op, operands });
+    return result;
+  };
+  const rounded = (site: ts.Node, name: Rounding, value: Scalar): Scalar => {
+    const made = limited.get(value);
+    if (!made) return round(context, site, name, value);
+    return limit(
+      site,
+      made.op,
+      made.operands.map((it) => rounded(site, name, it)),
+    );
+  };
   const rounding =
     (name: Rounding): Builtin =>
     (args): Scalar =>
-      round(context, args.site, name, context.scalar(args.at(0)));
+      rounded(args.site, name, context.scalar(args.at(0)));
   const extreme =
     (op: "min" | "max"): Builtin =>
     ({ all, site }): Scalar => {
       const [first = numberValue(Math[op]()), ...others] = all.map((argument) => context.scalar(argument));
-      return others.reduce((best, next) => operate(context, site, op, Math[op], [best, next]), first);
+      return others.reduce((best, next) => limit(site, op, [best, next]), first);
     };
   const random: Builtin = ({ site }): Scalar => {
     const drawn = context.read({

@@ -6,6 +6,7 @@ import { UnionFind } from "../../../common/union-find.js";
 import { MAX_INT } from "../../bytecode/machine.js";
 import { cellVariablesOf } from "../../ir/def-use.js";
 import type { Variable } from "../../ir/ir.js";
+import { union } from "../../ir/range.js";
 import { exactRatio, lcm, nearRatio, type Ratio } from "../rationals.js";
 import { naturalScale, scalingOf } from "./denominators.js";
 import { magnitudeOf } from "./intervals.js";
@@ -159,7 +160,13 @@ export class Scales {
 
   /** The natural scale if it fits the capacity. Otherwise the value is rounded, to a divisor of it if one is near. */
   private affordable(group: Variable, natural: number, capacity: number): number {
-    const magnitude = Math.max(...this.groups.definitionsOf(group).map((node) => magnitudeOf(this.ranges.of(node))));
+    const range = this.groups
+      .definitionsOf(group)
+      .map((node) => this.ranges.of(node))
+      .reduce(union);
+    // Rounding a value that may be negative is shorter if there is room to lift it above zero first.
+    const needsRoom = capacity === CAPACITIES[0] && !this.groups.isStored(group);
+    const magnitude = Math.max(magnitudeOf(range), needsRoom ? range.max - range.min : 0);
     if (natural * magnitude <= capacity && natural <= MAX_SCALE) return natural;
     this.inexact.add(group);
     const most = Math.min(MAX_SCALE, CAPACITIES[this.precisions.get(group) ?? 0] / magnitude);
