@@ -140,7 +140,7 @@ export const errors = {
     problem(
       3006,
       "this fraction cannot be kept to within 1 of JavaScript's",
-      "keep a divisor away from zero with a test or Math.max, limit what is multiplied, or add up whole numbers and scale them last",
+      "round earlier what is meant to be whole, keep a divisor away from zero, clamp what is multiplied, or add up whole numbers and scale them last",
     ),
   notANumber: (what: string): Problem =>
     problem(

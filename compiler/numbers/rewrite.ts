@@ -32,13 +32,15 @@ import type { NumberAnalysis } from "./choose-formats.js";
 import { evaluated, lowBitsOf, operandOf } from "./emit/arithmetic.js";
 import { comparison, when } from "./emit/comparison.js";
 import { aligned, type Fixed, Operations, whole } from "./emit/operations.js";
-import { BufferedSlot } from "./emit/slot.js";
+import { BufferedSlot, condensed } from "./emit/slot.js";
 import { atomSum, bounded, constantSum, fromLowBits, type Sum, scale } from "./emit/sum.js";
 import type { Storage } from "./storage.js";
 
 /** A step of a formula may be this wide. Past `MAX_EXACT`, JavaScript itself loses bits. */
 const MAX_UNSTORED = 2 ** 47;
 const MAX_EXACT = Number.MAX_SAFE_INTEGER;
+/** Each term of a formula that has not been worked out keeps a variable busy. */
+const MAX_PENDING_TERMS = 6;
 
 export class Rewriter {
   /** The steps of formulas, which are worked out where they are used. */
@@ -250,7 +252,8 @@ export class Rewriter {
       slot.writeParts(this.writer, this.partsOf(statement, node, variable));
       return;
     }
-    const sum = bounded(this.valueOf(statement, node), this.storage.rangeOf(node));
+    const exact = bounded(this.valueOf(statement, node), this.storage.rangeOf(node));
+    const sum = exact.terms.size > MAX_PENDING_TERMS ? condensed(this.writer, exact) : exact;
     this.writer.assign(variable, "set", [lowBitsOf(this.writer, sum)]);
     // With one user, the terms may cancel against that one's. With more, they would be worked out for each.
     const isShared = groups.consumersOf(node).length > 1 || graph.usersOf(node).some(({ op }) => op === "pi");
