@@ -1,44 +1,43 @@
 // One random program, tried in some modes.
-
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { ALL_MODES, compare } from "../support/oracle/compare.js";
 import { compareVariables } from "../support/oracle/variables.js";
-import { randomProgram } from "../support/random-program.js";
+import { programOf } from "./programs.js";
 
-/** The optimiser gets most of the time: each program is optimised for one target, and every fourth also is not. */
-export function modesFor(seed, targets, everyMode = false) {
+/** The rules let the compiler refuse these: more than 32 bits, too little precision, and too many variables or bytes. */
+const FAIR_REFUSALS = ["RCX3001", "RCX3006", "RCX4001", "RCX4004"];
+
+/** The optimiser gets most of the time: each program is optimised for one target, and every eighth also is not. */
+function modesFor(seed, targets, everyMode) {
   const modes = ALL_MODES.filter(({ target }) => targets.includes(target));
   if (everyMode) return modes;
   const target = targets[seed % targets.length];
-  return modes.filter((mode) => mode.target === target && (!mode.debug || seed % 8 < 2));
-}
-
-function wrongVariables(source, modes, options) {
-  return modes.flatMap((mode) => {
-    const { wrong = [] } = compareVariables(source, mode, options) ?? {};
-    return wrong.length > 0 ? [{ mode, kind: "wrong variable", detail: wrong.join("\n") }] : [];
-  });
+  return modes.filter((mode) => mode.target === target && (!mode.debug || seed % 16 < 2));
 }
 
 /** As `compare`, but a program that fails in Node, or breaks the brick, is a finding too. */
-export function findingsOf(source, modes, { folder, seed, files, checksVariables = true }) {
+export function outcomeOf(source, modes, { seed, files, checksVariables }) {
   // Running costs little beside compiling, so each program gets three sets of readings. The last finds the motors on.
   const scripts = [[seed * 3], [seed * 3 + 1], [seed * 3 + 2, true]];
+  const built = new Map();
   try {
-    const { findings } = compare(source, modes, { folder, files, scripts });
-    return checksVariables && findings.length === 0 ? wrongVariables(source, modes, { folder, files, seed }) : findings;
+    const outcome = compare(source, modes, { files, scripts, onCompiled: (program, mode) => built.set(mode, program) });
+    for (const [mode, compiled] of checksVariables && outcome.findings.length === 0 ? built : []) {
+      const { wrong } = compareVariables(source, mode, { files, seed, compiled });
+      if (wrong.length > 0) outcome.findings.push({ mode, kind: "wrong variable", detail: wrong.join("\n") });
+    }
+    return outcome;
   } catch (error) {
-    return [{ mode: modes[0], kind: `exception "${error.message}"`, detail: error.stack }];
+    const finding = { mode: modes[0], kind: `exception "${error.message}"`, detail: error.stack };
+    return { findings: [finding], toTheEnd: 0, toAWrap: 0 };
   }
 }
 
-export function trial(seed, folder, everyMode, checksVariables, verifiesIr = true) {
-  const { source, files, targets } = randomProgram(seed);
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+/** `checksVariables` compares what the debugger shows at each line too, and `verifiesIr` checks it after every pass. */
+export function trial(seed, { everyMode = false, checksVariables = false, verifiesIr = false }) {
+  const { source, files, targets } = programOf(seed);
   const modes = modesFor(seed, targets, everyMode).map((mode) => ({ ...mode, verifiesIr }));
-  return { source, files, modes, findings: findingsOf(source, modes, { folder, seed, files, checksVariables }) };
+  return { source, files, modes, ...outcomeOf(source, modes, { seed, files, checksVariables }) };
 }
 
-/** A program that is too big for the brick proves nothing, but is no fault. */
-export const isFailure = ({ kind }) => kind !== "no room";
+/** A program that is fairly refused proves nothing, but is no fault. */
+export const isFailure = ({ codes }) => !codes?.every((code) => FAIR_REFUSALS.includes(code));

@@ -1,17 +1,17 @@
 // Real JavaScript as the oracle: a snippet must do on the virtual brick what it does in Node.
 import { expect } from "vitest";
-import { folderWith } from "./files.js";
 import { ALL_MODES, compare, describeFinding } from "./oracle/compare.js";
 
 export { ALL_MODES };
 
 /**
- * The snippet may use `rcxc/robot`, `log` and `opaque`, and must end. The options are `files` that it imports, and
- * those of `compare`. Gives the trace.
+ * The snippet may use `rcxc/robot`, `log`, `logNear` and `opaque`, and must end. The options are those of `compare`,
+ * and `wraps`, for a snippet that is meant to part from JavaScript at a reported wrap. Gives the trace.
  */
-export function expectSameAsJs(source, modes = ALL_MODES, options = {}) {
-  const { lines, findings } = compare(source, modes, { folder: folderWith(options.files), ...options });
+export function expectSameAsJs(source, modes = ALL_MODES, { wraps = false, ...options } = {}) {
+  const { lines, findings, toAWrap } = compare(source, modes, options);
   if (findings.length > 0) expect.fail(`${findings.map(describeFinding).join("\n")}\n${source}`);
+  expect(toAWrap > 0, `whether a value with no bound in sight wraps in\n${source}`).toBe(wraps);
   expect(lines, "the snippet does nothing that can be seen").not.toEqual([]);
   return lines;
 }

@@ -11,7 +11,8 @@ import { TASKS } from "./random-program/tasks.js";
 import { bare, constantIn } from "./random-program/values.js";
 
 /** In instructions, roughly. Most programs are small, since a fault shows as well in those, and sooner. */
-const SIZES = [15, 25, 25, 40, 40, 60, 60, 120];
+const SIZES = [15, 15, 25, 25, 25, 40, 40, 40, 60, 60, 100];
+const NUMBER_KINDS = [[], [], ["wide"], ["wide"], ["fraction"], ["wide", "fraction"]];
 const MAX_TASK_GROUPS = 2;
 
 function unknownVariable(scope) {
@@ -32,7 +33,7 @@ function crowd(scope) {
 
 /** The host can watch it, so the trace has each value that it takes. */
 function exportedVariable(scope) {
-  const [name, bounds] = [scope.name("seen"), scope.anyRange()];
+  const [name, bounds] = [scope.name("seen"), scope.narrowRange()];
   const first = constantIn(scope.dice, bounds);
   scope.numbers.push({ ...bounds, text: `${name}.get()`, dynamic: true, changing: true });
   scope.functions.push({ name: `${name}.set`, parameters: [bounds], size: 1, turns: 1 });
@@ -63,7 +64,7 @@ const LIKE_TYPE_ARGUMENTS = /< (?=\(.*[^=]> ?\()/g;
 /** Gives the `source`, the `files` that it imports, and the `targets` that can run it: most programs keep to what both have. */
 export function randomProgram(seed) {
   const dice = new Dice(seed);
-  const scope = new Scope(dice, dice.chance(0.25) ? "rcx2" : "rcx1");
+  const scope = new Scope(dice, dice.chance(0.25) ? "rcx2" : "rcx1", dice.pick(NUMBER_KINDS));
   const { program } = scope;
   const lines = dice.some(1, 3, () => unknownVariable(scope));
   if (dice.chance(0.25)) lines.push(dice.form(ARRAYS, scope));

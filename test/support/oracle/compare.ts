@@ -1,25 +1,23 @@
 // Judges a snippet. Nothing here needs vitest, so the fuzzer uses it too.
-import { writeFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
 import { TARGETS } from "../../../compiler/bytecode/machine.js";
-import { compile, formatDiagnostic } from "../../../compiler/index.js";
+import { formatDiagnostic } from "../../../compiler/index.js";
 import { describeFailedCheck } from "../../../host/sim/runtime-checks.js";
+import { compileFiles } from "./build.js";
 import { MAIN, runInNode } from "./in-node.js";
 import { runOnBrick } from "./on-brick.js";
 import { wholeProgram } from "./prelude.js";
-import { Trace } from "./trace.js";
+import { agree, Trace } from "./trace.js";
 
 export const ALL_MODES = TARGETS.flatMap((target) => [false, true].map((debug) => ({ target, debug })));
-/** Too many variables, and too many bytes. */
-const NO_ROOM = ["RCX4001", "RCX4004"];
 const CONTEXT_LINES = 4;
 
 export const nameOfMode = ({ target = "rcx2", debug = false }) => (debug ? `${target} --debug` : target);
 
-function differenceOf(expected, actual) {
-  const longer = expected.length > actual.length ? expected : actual;
-  const at = longer.findIndex((_, index) => expected[index] !== actual[index]);
-  if (at < 0) return undefined;
+/** Describes the first difference among the first `count` entries, if there is one. */
+export function differenceOf(expected, actual, count = Math.max(expected.length, actual.length)) {
+  let at = 0;
+  while (at < count && agree(expected[at], actual[at])) at++;
+  if (at === count) return undefined;
   const shown = (lines) => lines.slice(at, at + CONTEXT_LINES).join("; ") || "nothing more";
   return [
     `the traces differ at entry ${at + 1}`,
@@ -29,47 +27,63 @@ function differenceOf(expected, actual) {
   ].join("\n");
 }
 
-/** A warning may be missing, its operation having been optimised away, but must name a line where Node saw the same. */
-function wasSeen({ kind, places }, incidents, folder) {
-  return places.some((place) => incidents.has(`${kind} at ${relative(folder, place).replaceAll(sep, "/")}`));
-}
-
-function judge(file, mode, runs, onCompiled) {
-  const { program, diagnostics } = compile(file, mode);
-  if (!program) {
-    const codes = [...new Set(diagnostics.map(({ code }) => code))];
-    const kind = codes.every((code) => NO_ROOM.includes(code)) ? "no room" : `refused with ${codes.join(", ")}`;
-    return { kind, detail: diagnostics.map(formatDiagnostic).join("\n") };
-  }
-  onCompiled?.(program);
-  for (const { newTrace, inNode } of runs) {
-    const onBrick = runOnBrick(program, newTrace(), inNode.firstValues);
-    const detail = differenceOf(inNode.lines, onBrick.lines);
-    if (detail) return { kind: "mismatch", detail };
-    const unfounded = onBrick.mishaps.find((mishap) => !wasSeen(mishap, inNode.incidents, dirname(file)));
-    if (unfounded) return { kind: "false warning", detail: describeFailedCheck(unfounded) };
-  }
-  return undefined;
+export function refusalOf(diagnostics) {
+  const codes = [...new Set(diagnostics.map(({ code }) => code))].sort();
+  return { kind: `refused with ${codes.join(", ")}`, codes, detail: diagnostics.map(formatDiagnostic).join("\n") };
 }
 
 /**
- * Gives Node's trace, and a finding for each mode in which the brick did not do the same. `folder` must already hold
- * the other `files`. Each of `scripts` is one run, as the arguments of its `Trace`, which choose the readings and the
- * dirt on the brick. `onCompiled` gets each program before it runs.
+ * Only the compiler knows which values have no bound in sight, so the simulator's word is taken for a wrap: from the
+ * first that it reports, the brick may go its own way. That report, and each before it, must name a line where Node
+ * saw the same. Gives a finding, or else whether the whole run was alike.
  */
-export function compare(source, modes, { folder, files = {}, scripts = [[0]], onCompiled }) {
-  const text = wholeProgram(source);
-  const runs = scripts.map((script) => {
-    const newTrace = () => new Trace(...script);
-    return { newTrace, inNode: runInNode({ ...files, [MAIN]: text }, newTrace()) };
-  });
-  const file = join(folder, MAIN);
-  writeFileSync(file, text);
-  const findings = modes.flatMap((mode) => {
-    const finding = judge(file, mode, runs, onCompiled);
-    return finding ? [{ mode, ...finding }] : [];
-  });
-  return { lines: runs[0].inNode.lines, findings };
+function judge(program, { newTrace, inNode, incidents }) {
+  const { lines, mishaps, beforeWrap } = runOnBrick(program, newTrace(), inNode.firstValues);
+  const detail = differenceOf(inNode.lines, lines, beforeWrap?.lineCount);
+  if (detail) return { finding: { kind: "mismatch", detail } };
+  const wasSeen = ({ kind, places }) => places.some((place) => incidents().has(`${kind} at ${place}`));
+  const unfounded = mishaps.slice(0, beforeWrap?.mishapCount).find((mishap) => !wasSeen(mishap));
+  if (unfounded) return { finding: { kind: "false warning", detail: describeFailedCheck(unfounded) } };
+  return { isWhole: !beforeWrap || !differenceOf(inNode.lines, lines) };
+}
+
+function runOf(files, script) {
+  const newTrace = () => new Trace(...script);
+  let watched = null;
+  // Few runs have a report to check, and only those pay for watching every value.
+  const incidents = () => {
+    watched ??= runInNode(files, newTrace(), true);
+    return watched.incidents;
+  };
+  return { newTrace, inNode: runInNode(files, newTrace()), incidents };
+}
+
+/**
+ * Gives Node's trace, a finding for each mode in which the brick did not do the same, and how many runs were compared
+ * `toTheEnd` or only `toAWrap`. Each of `scripts` is one run, as the arguments of its `Trace`, which choose the
+ * readings and the dirt on the brick. `onCompiled` gets each program, and its mode, before it runs.
+ */
+export function compare(source, modes, { files: others = {}, scripts = [[0]], onCompiled } = {}) {
+  const files = { ...others, [MAIN]: wholeProgram(source) };
+  const runs = scripts.map((script) => runOf(files, script));
+  const result = { lines: runs[0].inNode.lines, findings: [], toTheEnd: 0, toAWrap: 0 };
+  for (const mode of modes) {
+    const { program, diagnostics } = compileFiles(files, mode);
+    if (!program) {
+      result.findings.push({ mode, ...refusalOf(diagnostics) });
+      continue;
+    }
+    onCompiled?.(program, mode);
+    for (const run of runs) {
+      const { finding, isWhole } = judge(program, run);
+      if (finding) {
+        result.findings.push({ mode, ...finding });
+        break;
+      }
+      result[isWhole ? "toTheEnd" : "toAWrap"]++;
+    }
+  }
+  return result;
 }
 
 export const describeFinding = ({ mode, kind, detail }) => `${nameOfMode(mode)}: ${kind}: ${detail}`;

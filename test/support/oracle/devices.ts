@@ -1,9 +1,13 @@
 // The model's motors and sensors.
-import { OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
+import { MAX_INT, MIN_INT, OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
 import { DEFAULT_RANGE_MAPPING } from "../../../robot/range-mapping.js";
 import { driveOf } from "./trace.js";
 
-export function inRange(what, value, low, high) {
+/** A number as the API takes it: rounded, and clipped to 16 bits. */
+export const taken = (value) => Math.min(Math.max(Math.round(value), MIN_INT), MAX_INT);
+
+export function inRange(what, given, low, high) {
+  const value = taken(given);
   if (value >= low && value <= high) return value;
   throw new RangeError(`${what} ${value} is outside ${low} to ${high}`);
 }

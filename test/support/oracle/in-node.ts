@@ -29,9 +29,10 @@ function exportsOf({ exports }) {
 
 /**
  * Gives the trace's lines, each exported shared variable's first value, and the incidents, such as
- * `overflow at main.ts:3`. Throws if the program does not end, or does what has no defined result.
+ * `overflow at main.ts:3`, which has those only if it `watches`. Throws if the program does not end, or does what has
+ * no defined result.
  */
-export function runInNode(files, trace) {
+export function runInNode(files, trace, watches = false) {
   const [tasks, cells, incidents] = [new Tasks(), new Map(), new Set()];
   const robot = createModel(trace, tasks, cells);
   const modules = new Map();
@@ -48,12 +49,17 @@ export function runInNode(files, trace) {
       module,
       require: (specifier) => (specifier === "rcxc/robot" ? robot : load(resolve(files, name, specifier))),
       ...createHooks(
+        trace,
         (kind, line) => incidents.add(`${kind} at ${name}:${line}`),
         () => tasks.turn(),
       ),
     };
-    if (latest.text !== files[name])
-      latest = { text: files[name], run: new Function(...Object.keys(scope), instrument(files[name])) };
+    if (latest.text !== files[name] || latest.watches !== watches)
+      latest = {
+        text: files[name],
+        watches,
+        run: new Function(...Object.keys(scope), instrument(files[name], watches)),
+      };
     latest.run(...Object.values(scope));
     return module.exports;
   }

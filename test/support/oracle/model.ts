@@ -1,6 +1,6 @@
 // `rcxc/robot` in Node, as its doc comments describe it. Each call adds to the trace what the brick should do.
 import * as api from "../../../robot/index.js";
-import { inRange, motorFunctions, sensorFunctions } from "./devices.js";
+import { inRange, motorFunctions, sensorFunctions, taken } from "./devices.js";
 import { regionFunctions } from "./regions.js";
 import { READINGS } from "./trace.js";
 
@@ -54,7 +54,7 @@ export function createModel(trace, tasks, cells) {
     ...soundFunctions(trace),
     ...displayFunctions(trace),
     sleep(ms) {
-      trace.wait(Math.floor(ms / 10));
+      trace.wait(taken(Math.floor(ms / 10)));
       tasks.letOthersRun();
     },
     waitUntil: (condition) => tasks.waitUntil(condition),
@@ -72,7 +72,8 @@ export function createModel(trace, tasks, cells) {
     },
     shared(initial) {
       const cell = { initial: +initial, value: initial, name: undefined };
-      const set = (value) => {
+      const set = (given) => {
+        const value = typeof given === "number" ? taken(given) : given;
         if (value !== cell.value) trace.store(() => cell.name, +value);
         cell.value = value;
       };
@@ -84,7 +85,7 @@ export function createModel(trace, tasks, cells) {
     message: () => message.read("message"),
     clearMessage: message.reset,
     setInfraredRange: (range) => trace.add(`range ${range}`),
-    datalog: () => ({ add: (value) => trace.add(`log ${value}`) }),
+    datalog: () => ({ add: (value) => trace.add(`log ${taken(value)}`) }),
     random: (max) => trace.read(`random up to ${max}`, [0, max]),
   };
   // The enums are the real ones, and so is any function that has no model, which throws.

@@ -11,6 +11,8 @@ import { startOn } from "../start-on.js";
 import { READINGS } from "./trace.js";
 
 const MAX_ROUNDS = 3_000_000;
+/** After a wrap, a loop may never end. */
+const MAX_ROUNDS_AFTER_WRAP = 20_000;
 const NEVER = "never cleared";
 
 /** Leaves what another program might have, so that whatever a start fails to set shows. */
@@ -110,9 +112,31 @@ function mishapsOf(machine, program, trace) {
   return mishaps;
 }
 
+/** The model clips a result as the brick does, so that is no reason to differ. */
+export const isWrap = ({ kind, description }) =>
+  kind === "overflow" && !description.includes("beyond what the brick can take");
+
+/** Gives a function that says how many lines of the trace were settled at the first wrap, and how many mishaps it makes. */
+function watchForWrap(machine, trace, mishaps) {
+  const look = machine.beforeInstruction;
+  let beforeWrap = null;
+  const notice = () => {
+    if (beforeWrap || !mishaps.some(isWrap)) return;
+    // The outputs' latest changes may yet be merged with later ones.
+    const lineCount = trace.lines().findLastIndex((line) => !line.startsWith("output")) + 1;
+    beforeWrap = { lineCount, mishapCount: mishaps.findIndex(isWrap) + 1 };
+  };
+  if (look)
+    machine.beforeInstruction = (task) => {
+      look(task);
+      notice();
+    };
+  return () => beforeWrap;
+}
+
 /**
- * Gives the trace's lines, and the mishaps that the simulator would warn of. The rounds are run from here, so that no
- * time goes on waits, sensors or infrared.
+ * Gives the trace's lines, the mishaps that the simulator would warn of, and what came `beforeWrap` if one is a wrap.
+ * The rounds are run from here, so that no time goes on waits, sensors or infrared.
  */
 export function runOnBrick(program, trace, firstValues, onMachine) {
   const machine = startOn(new VirtualBrick(DEFAULT_FIRMWARE[program.target]), program.chunks);
@@ -120,16 +144,17 @@ export function runOnBrick(program, trace, firstValues, onMachine) {
   scriptReadings(machine, trace);
   traceEffects(machine, trace);
   const mishaps = mishapsOf(machine, program, trace);
-  onMachine?.(machine);
+  const beforeWrap = watchForWrap(machine, trace, mishaps);
+  onMachine?.(machine, mishaps);
   const lookAtShared = watchShared(machine, trace, program.shared, firstValues);
 
-  for (let round = 0; round < MAX_ROUNDS; round++) {
+  for (let round = 0; round < (beforeWrap() ? MAX_ROUNDS_AFTER_WRAP : MAX_ROUNDS); round++) {
     let wakeMs = Number.POSITIVE_INFINITY;
     for (const task of machine.tasks) if (task.chunk) wakeMs = Math.min(wakeMs, task.wakeMs);
-    if (wakeMs === Number.POSITIVE_INFINITY) return { lines: trace.lines(), mishaps };
+    if (wakeMs === Number.POSITIVE_INFINITY) return { lines: trace.lines(), mishaps, beforeWrap: beforeWrap() };
     machine.nowMs = Math.max(machine.nowMs, wakeMs);
     machine.nowMs += runRound(machine);
     lookAtShared();
   }
-  return { lines: [...trace.lines(), "no end"], mishaps };
+  return { lines: [...trace.lines(), "no end"], mishaps, beforeWrap: beforeWrap() };
 }

@@ -12,8 +12,16 @@ const PRELUDE = [
   "function opaque(value: number): number { cell.set(value); return cell.get(); } ",
 ].join(" ");
 
+/** For a fraction that JavaScript does not hold exactly: the brick may log 1 more or less than Node. */
+const LOG_NEAR = "function logNear(value: number): void { theLog.add(value); } ";
+
 /** Imports only what the snippet mentions, which is quicker to check. */
 export function wholeProgram(source) {
   const words = new Set((PRELUDE + source).match(/\w+/g));
-  return importOf(Object.keys(api).filter((name) => words.has(name))) + PRELUDE + source;
+  return (
+    importOf(Object.keys(api).filter((name) => words.has(name))) +
+    PRELUDE +
+    (words.has("logNear") ? LOG_NEAR : "") +
+    source
+  );
 }

@@ -1,12 +1,5 @@
-// The hooks that instrumented code calls: JavaScript's operations, with the language's four stated exceptions.
-import { MAX_INT, wrap16 } from "../../../compiler/bytecode/machine.js";
-import { ARITHMETIC } from "./instrument.js";
-
-const OPERATIONS = Object.fromEntries(
-  ARITHMETIC.map((token) => [token, new Function("a", "b", `return a ${token} b`)]),
-);
-/** These lose nothing, even where a mask such as 0x8000 makes JavaScript's result positive. */
-const BITWISE = ["&", "|", "^"];
+// The hooks that instrumented code calls.
+import { MAX_INT, MIN_INT } from "../../../compiler/bytecode/machine.js";
 
 function checked(array, key) {
   const isIndex = typeof key === "string" && !Number.isNaN(Number(key));
@@ -22,27 +15,23 @@ const BOUNDS = {
 /** An index outside it has no defined result, so a program that uses one proves nothing. */
 export const boundedArray = (array) => new Proxy(array, BOUNDS);
 
-/** `notice` hears of each overflow and division by zero, and `turn` of each turn of a loop. */
-export function createHooks(notice, turn) {
+/** `notice` hears of each value beyond 16 bits and each division by zero, and `turn` of each turn of a loop. */
+export function createHooks(trace, notice, turn) {
+  /** `neutral` is the divisor that leaves the dividend. */
+  const nonZero = (neutral) => (divisor, line) => {
+    if (divisor !== 0) return divisor;
+    notice("zeroDivisor", line);
+    return neutral;
+  };
   return {
-    $operate(token, a, b, line) {
-      if (b === 0 && (token === "/" || token === "%")) {
-        notice("zeroDivisor", line);
-        return a;
-      }
-      const exact = OPERATIONS[token](a, b);
-      // A fraction is on its way to being rounded.
-      if (!Number.isInteger(exact)) return exact;
-      // JavaScript's own shift drops what passes 32 bits, which is an overflow all the same.
-      const whole = token === "<<" ? a * 2 ** (b & 31) : exact;
-      if (wrap16(exact) !== whole && !BITWISE.includes(token)) notice("overflow", line);
-      return wrap16(exact);
+    $divisor: nonZero(1),
+    $modulus: nonZero(Number.POSITIVE_INFINITY),
+    /** `step` is what a postfix operator has added since. */
+    $watch(value, line, step) {
+      if (typeof value === "number" && (value + step < MIN_INT || value + step > MAX_INT)) notice("overflow", line);
+      return value;
     },
-    $abs(line, value) {
-      if (Math.abs(value) > MAX_INT) notice("overflow", line);
-      return Math.min(Math.abs(value), MAX_INT);
-    },
-    $with: (change, object, key) => change(object, key),
+    $logNear: (value) => trace.logNear(Math.round(value)),
     $array: boundedArray,
     $turn: turn,
   };

@@ -43,6 +43,14 @@ export function driveOf({ mode, forward, power, inverted = false, maxPower = MAX
   return { kind: forward === inverted ? "reverse" : "forward", power: Math.min(power, maxPower) };
 }
 
+const NEAR = "log about ";
+
+/** Whether an entry of the brick's trace is what Node's asks for. */
+export function agree(expected, actual) {
+  if (!expected?.startsWith(NEAR)) return expected === actual;
+  return Math.abs(Number(expected.slice(NEAR.length)) - Number(actual?.replace(/^log /, ""))) <= 1;
+}
+
 export class Trace {
   /** How the last program left the outputs. */
   firstOutputs;
@@ -69,6 +77,10 @@ export class Trace {
 
   add(text) {
     this.#entries.push(text);
+  }
+
+  logNear(value) {
+    this.add(NEAR + value);
   }
 
   drive(output, drive) {

@@ -1,15 +1,12 @@
 // Compares the variables that the dashboard shows, wherever a breakpoint would hold, with those in Node.
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { ts } from "ts-morph";
-import { compileProgram } from "../../../compiler/compile.js";
 import { variableViews } from "../../../host/dashboard/brick/variable-views.js";
-import { disk } from "../../../host/node/disk.js";
 import { listProgram } from "../../../host/programs/listed-program.js";
 import { Debugger } from "../../../host/setup/debugger/debugger.js";
 import { LineEntries } from "../../../host/setup/debugger/line-entries.js";
+import { compileFiles, memory } from "./build.js";
 import { MAIN, runInNode } from "./in-node.js";
-import { runOnBrick } from "./on-brick.js";
+import { isWrap, runOnBrick } from "./on-brick.js";
 import { wholeProgram } from "./prelude.js";
 import { Trace } from "./trace.js";
 
@@ -115,15 +112,16 @@ function valuesAround(byTime, now, isDebug) {
   return new Set(near.flatMap((time) => [...(byTime.get(time) ?? [])]));
 }
 
-/** Gives the wrong values, how many were compared, and how many that Node has were a dash. Nothing if it has no room. */
-export function compareVariables(source, mode, { folder, files = {}, seed = 0 }) {
+/**
+ * Gives the wrong values up to the first wrap, how many were compared, and how many that Node has were a dash. Nothing
+ * if it is refused. `compiled` is the program, if it has just been built.
+ */
+export function compareVariables(source, mode, { files = {}, seed = 0, compiled } = {}) {
   const text = wholeProgram(source);
-  const file = join(folder, MAIN);
-  writeFileSync(file, text);
-  const { program } = compileProgram(disk, file, mode);
+  const program = compiled ?? compileFiles({ ...files, [MAIN]: text }, mode).program;
   if (!program) return undefined;
   const { seen, firstValues } = valuesInNode(files, text, new Trace(seed));
-  const listed = listProgram(disk, program, file, mode.debug);
+  const listed = listProgram(memory, program, MAIN, mode.debug);
   const trace = new Trace(seed);
   const result = { wrong: new Set(), compared: 0, dashes: new Set(), isDebug: program.isDebug };
 
@@ -145,13 +143,13 @@ export function compareVariables(source, mode, { folder, files = {}, seed = 0 })
         result.wrong.add(`${scope.name} is ${value} at line ${line}, and in Node ${[...values].join(" or ")}`);
     }
   };
-  const attach = (machine) => {
+  const attach = (machine, mishaps) => {
     const debug = new Debugger(machine, listed, new Set());
     const lineEntries = new LineEntries(listed);
     const looks = listed.places.map(() => 0);
     machine.shouldPause = (task) => {
       const index = debug.positionOf(task);
-      if (index === undefined) return false;
+      if (index === undefined || mishaps.some(isWrap)) return false;
       debug.held = task;
       const lines = lineEntries.at(task, index);
       // An instruction that serves several lines does not tell which of them Node is on.

@@ -2,10 +2,10 @@
 import { numberIn, test } from "./expressions.js";
 import { declareFunction, thenCalled } from "./functions.js";
 import { POINT } from "./objects.js";
-import { range, union } from "./ranges.js";
+import { boundsOf, range, union } from "./ranges.js";
 import { braces } from "./scope.js";
 import { observe, statements } from "./statements.js";
-import { bare, constantIn, literal } from "./values.js";
+import { bare, constantIn, literal, value } from "./values.js";
 
 const list = (items) => `[${items.join(", ")}]`;
 
@@ -55,10 +55,10 @@ const LAYOUTS = {
   ],
 };
 
-function enter(scope, name, { path, length }, { low, high }, writable) {
-  const element = { low, high, writable, textIn: (at) => name + path(at) };
+function enter(scope, name, { path, length }, bounds, writable) {
+  const element = { ...boundsOf(bounds), writable, textIn: (at) => name + path(at) };
   scope.numbers.push(element, element);
-  if (length) scope.arrays.push({ text: name, low, high, length, writable });
+  if (length) scope.arrays.push({ text: name, ...boundsOf(bounds), length, writable });
 }
 
 /** Evenly spaced, or nearly, or with many repeats: what the optimiser might turn into arithmetic or fewer tests. */
@@ -75,7 +75,7 @@ function table(scope) {
   const text = layout.text();
   enter(scope, name, layout, entries.reduce(union), false);
   if (dice.chance(0.75)) return `const ${name} = ${text} as const;`;
-  const file = `${dice.seed}-${name}.json`;
+  const file = `${name}.json`;
   scope.program.files[file] = `{ "rows": ${text.replace(/[xy](?=:)/g, '"$&"')} }`;
   const data = scope.need(`${name}File`, `import ${name}File from "./${file}";`);
   return dice.pick([`const ${name} = ${data}.rows;`, `const { rows: ${name} } = ${data};`]);
@@ -104,8 +104,8 @@ export function sweep(scope, array = scope.dice.pickRecent(scope.arrays)) {
     exits: [...scope.exits, () => "break;", () => "continue;"],
   });
   inner.numbers.push({ text: i, ...range(from, array.length - 1 - short), changing: true });
-  const [element, { low, high }] = [`${array.text}[${i}]`, array];
-  inner.numbers.push({ text: element, low, high, writable: array.writable, changing: true });
+  const element = `${array.text}[${i}]`;
+  inner.numbers.push({ text: element, ...boundsOf(array), writable: array.writable, changing: true });
   inner.spend(3 + array.length);
   const neighbour = `${array.text}[${i} ${from ? "-" : "+"} 1]`;
   const early = dice.chance(0.2)
@@ -118,7 +118,7 @@ export function sweep(scope, array = scope.dice.pickRecent(scope.arrays)) {
   ])();
   const body = braces([
     ...early,
-    ...(work.length > 0 ? work : [observe(inner, { text: element })]),
+    ...(work.length > 0 ? work : [observe(inner, value(element, array))]),
     ...(dice.chance(0.25) ? [`if ${test(scope, 0)} break;`] : []),
   ]);
   return dice.chance(0.75)
@@ -142,7 +142,7 @@ function passed(scope) {
 /** Makes every element of the mutable arrays count towards the trace. */
 export function observeArrays(scope) {
   const shown = scope.arrays.filter(({ writable }) => writable && scope.dice.chance(0.7));
-  return shown.map(({ text }) => `for (const item of ${text}) log(item);`);
+  return shown.map((array) => `for (const item of ${array.text}) ${observe(scope, value("item", array))}`);
 }
 
 export const ARRAYS = { table: [3, table], mutable: [4, mutable], passed: [2, passed] };

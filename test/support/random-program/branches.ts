@@ -1,10 +1,9 @@
 // `if`, `switch` and labelled blocks.
-import { wrap16 } from "../../../compiler/bytecode/machine.js";
 import { comparison, condition, leaf, number, place, test } from "./expressions.js";
-import { range } from "./ranges.js";
+import { contains, range, union } from "./ranges.js";
 import { braces } from "./scope.js";
 import { block, declare, observe, statement, statements } from "./statements.js";
-import { constantIn, constantNear, fit, literal } from "./values.js";
+import { constantIn, constantNear, fit, literal, value } from "./values.js";
 
 const ifElse = (scope, first, second) => `if ${test(scope)} ${first} else ${second}`;
 
@@ -34,14 +33,16 @@ function ladder(scope, depth) {
   const subject = inner.numbers.at(-1);
   const steps = scope.dice.some(1, 3, () => {
     const [relation, bound] = [scope.dice.pick(["<", "<=", ">", ">=", "==="]), constantNear(scope.dice, subject)];
+    const step = 1 / Math.max(subject.scale, bound.scale);
     const narrowed = {
       ...subject,
-      low: { ">": bound.low + 1, ">=": bound.low, "===": bound.low }[relation] ?? subject.low,
-      high: { "<": bound.low - 1, "<=": bound.low, "===": bound.low }[relation] ?? subject.high,
+      low: { ">": bound.low + step, ">=": bound.low, "===": bound.low }[relation] ?? subject.low,
+      high: { "<": bound.low - step, "<=": bound.low, "===": bound.low }[relation] ?? subject.high,
     };
     const branch = inner.inner();
     // A branch that cannot run may still be compiled with the subject as a constant.
-    if (narrowed.low <= narrowed.high && subject.dynamic) branch.numbers.push(narrowed, narrowed);
+    if (narrowed.low <= narrowed.high && contains(subject, narrowed) && subject.dynamic)
+      branch.numbers.push(narrowed, narrowed);
     return `if ${comparison(subject, relation, bound)} ${block(branch, depth, 2)}`;
   });
   return braces([declaration, [...steps, block(inner, 0, 1)].join(" else ")]);
@@ -61,9 +62,12 @@ function decided(scope, depth) {
 export function clamp(scope, given) {
   const { dice } = scope;
   const name = scope.name("limited");
+  let bounds = given;
   const steps = dice.some(1, 2, () => {
     const limit = constantNear(dice, given);
-    const stored = literal(wrap16(limit.low + dice.pick([0, 0, 0, 1, -1]))).text;
+    const nearMiss = literal(limit.low + dice.pick([0, 0, 0, 1, -1]));
+    const stored = nearMiss.text;
+    bounds = union(bounds, nearMiss);
     const beyond = comparison({ text: name }, dice.pick(["<", "<=", ">", ">="]), limit);
     return dice.pick([
       `if ${beyond} ${name} = ${stored};`,
@@ -73,7 +77,7 @@ export function clamp(scope, given) {
   });
   scope.spend(5);
   const joint = steps[0].startsWith("if") && dice.chance(0.5) ? " else " : "\n";
-  return braces([`let ${name}: number = ${given.text};`, steps.join(joint), observe(scope, { text: name })]);
+  return braces([`let ${name}: number = ${given.text};`, steps.join(joint), observe(scope, value(name, bounds))]);
 }
 
 function switchStatement(scope, depth) {

@@ -8,7 +8,6 @@ export class Dice {
   #biases = new Map();
 
   constructor(seed) {
-    this.seed = seed;
     this.#random = seededRandom(seed);
   }
 

@@ -6,7 +6,7 @@ import { axle, clock, opaque, reading, touch } from "./readings.js";
 import { fire } from "./regions.js";
 import { braces } from "./scope.js";
 import { observe } from "./statements.js";
-import { apply, bare, constantIn, fit, literal } from "./values.js";
+import { apply, applyExactly, bare, constantIn, fit, literal } from "./values.js";
 
 const POWER = range(0, 7);
 const MOTORS = { left: '"A"', right: '"C"', wheels: '"A", "C"', arm: '"B"', all: '"A", "B", "C"' };
@@ -73,12 +73,12 @@ function clampedPower(scope) {
   ]);
 }
 
-/** A constant time must not be negative, and is not wrapped, so a computed one must be known only at run time. */
+/** A constant time must not be negative or too long, so a computed one must be known only at run time. */
 function sleep(scope) {
   const { dice } = scope;
   scope.spend(2);
   if (dice.chance(0.5)) return `sleep(${dice.pick(["0", "9", "10", "10", "25", "100", "2560", "60 * 1000"])});`;
-  const made = dice.chance(0.3) ? apply("*", leaf(scope), literal(dice.pick([10, 20, 100]))) : number(scope, 1);
+  const made = dice.chance(0.3) ? applyExactly("*", leaf(scope), literal(dice.pick([10, 20, 100]))) : number(scope, 1);
   return `sleep(${bare(made.dynamic ? made : opaque(scope, made))});`;
 }
 

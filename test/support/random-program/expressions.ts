@@ -1,14 +1,27 @@
 // Number expressions and conditions. Each text is in brackets, unless it needs none anywhere.
+import { FRACTION_NUMBERS, WIDE_NUMBERS } from "./arithmetic.js";
 import { callOf } from "./calls.js";
-import { FULL, isFull, RESULTS, range, union } from "./ranges.js";
+import { FULL, isFull, ROUNDINGS, range } from "./ranges.js";
 import { reading, touch } from "./readings.js";
-import { anyConstant, apply, bare, constantIn, constantNear, fit, literal, value } from "./values.js";
+import {
+  anyConstant,
+  apply,
+  applyExactly,
+  bare,
+  constantIn,
+  constantNear,
+  either,
+  fit,
+  literal,
+  value,
+  written,
+} from "./values.js";
 
 const DIVISORS = [1, 2, 2, 3, 4, 4, 5, 7, 8, 10, 16, 100, 256, 16384, -1, -2, -3, -8, 0];
 const MASKS = [1, 1, 2, 3, 3, 4, 6, 7, 7, 8, 15, 31, 0xf0, 255, 256, 1023, 32767, -2, -4, -256];
 const SHIFTS = [0, 1, 1, 1, 2, 2, 3, 4, 5, 7, 8, 14, 15, 16, 17, 31, 32, 33];
 const CONSTANTS_FOR = {
-  ...Object.fromEntries(["trunc", "floor", "%"].map((it) => [it, DIVISORS])),
+  ...Object.fromEntries([...ROUNDINGS, "%"].map((it) => [it, DIVISORS])),
   ...Object.fromEntries(["&", "|", "^"].map((it) => [it, MASKS])),
   ...Object.fromEntries(["<<", ">>", ">>>"].map((it) => [it, SHIFTS])),
 };
@@ -82,14 +95,15 @@ function nearOverflow(scope) {
   const operand = fit(dice, leaf(scope), dice.pick([range(0, 1023), range(0, 255), range(-128, 127)]));
   if (operand.high < 2) return undefined;
   const excess = dice.between(0, 1);
+  const combine = scope.program.numbers.includes("wide") ? applyExactly : apply;
   return dice.pick([
-    apply("+", operand, literal(FULL.high - operand.high + excess)),
-    apply("-", literal(FULL.low + operand.high - excess), operand),
-    apply("*", operand, literal(Math.floor(FULL.high / operand.high) + excess)),
+    combine("+", operand, literal(FULL.high - operand.high + excess)),
+    combine("-", literal(FULL.low + operand.high - excess), operand),
+    combine("*", operand, literal(Math.floor(FULL.high / operand.high) + excess)),
   ]);
 }
 
-/** An assignment, as an expression. Whatever it stores is within the range of its target. */
+/** An assignment, as an expression. What it stores is within the range of its target, unless a count passes 16 bits. */
 export function update(scope, depth) {
   const { dice } = scope;
   const target = place(scope);
@@ -97,22 +111,31 @@ export function update(scope, depth) {
   scope.spend(1);
   const made = (text) => value(`(${text})`, target);
   if (isFull(target) && dice.chance(0.25))
-    return made(dice.pick(["++_", "_++", "--_", "_--"]).replace("_", target.text));
+    return made(dice.pick(["++_", "_++", "--_", "_--", "_ += 3", "_ -= 2"]).replace("_", () => target.text));
   if (dice.chance(0.55)) {
     const operator = dice.pick(COMPOUND);
     const right = rightOperand(scope, operator, target, depth);
-    const result = apply(operator, target, right);
-    const fitted = fit(dice, result, target);
-    return made(fitted === result ? `${target.text} ${operator}= ${bare(right)}` : `${target.text} = ${bare(fitted)}`);
+    const fitted = fit(dice, apply(operator, target, right), target);
+    const isPlain = fitted.text === written(operator, target, right).text;
+    return made(isPlain ? `${target.text} ${operator}= ${bare(right)}` : `${target.text} = ${bare(fitted)}`);
   }
   const token = dice.chance(0.1) ? dice.pick(["||=", "&&="]) : "=";
   return made(`${target.text} ${token} ${bare(numberIn(scope, target, depth))}`);
 }
 
+/** One of the forms that `formsOf` gives, in a program that has this kind of number. They cost more than others. */
+const ofKind = (kind, formsOf) => (scope, depth) => {
+  if (!scope.program.numbers.includes(kind)) return undefined;
+  scope.spend(4);
+  return scope.dice.form(formsOf(), scope, depth);
+};
+
 const NUMBERS = {
+  wide: [12, ofKind("wide", () => WIDE_NUMBERS)],
+  fraction: [12, ofKind("fraction", () => FRACTION_NUMBERS)],
   sum: [8, binary("+", "-")],
   product: [2, binary("*")],
-  quotient: [3, binary("trunc", "floor")],
+  quotient: [3, binary("trunc", "trunc", "floor", "floor", "ceil", "round")],
   remainder: [2, binary("%")],
   mask: [3, binary("&")],
   bits: [2, binary("|", "^", "^")],
@@ -123,18 +146,15 @@ const NUMBERS = {
   update: [1.5, update],
   call: [5, (scope, depth) => callOf(scope, depth, ({ result }) => result)],
   math: [1.5, (scope, depth) => apply(scope.dice.pick(["abs", "abs", "sign"]), number(scope, depth))],
-  negation: [
-    1.5,
-    (scope, depth) => {
-      const [operand, isNot] = [number(scope, depth), scope.dice.chance(0.4)];
-      return { ...apply("-", literal(isNot ? -1 : 0), operand), text: `(${isNot ? "~" : "-"}${operand.text})` };
-    },
-  ],
+  negation: [1.5, (scope, depth) => apply(scope.dice.chance(0.4) ? "not" : "negation", number(scope, depth))],
   orZero: [
     0.7,
     (scope, depth) => {
       const [a, b] = [number(scope, depth), literal(scope.dice.pick(DIVISORS))];
-      return value(`((${a.text} / ${b.text}) | 0)`, RESULTS.trunc(a, b), a.dynamic);
+      const made = apply("trunc", a, b);
+      return made.text === `Math.trunc(${a.text} / ${b.text})`
+        ? { ...made, text: `((${a.text} / ${b.text}) | 0)` }
+        : made;
     },
   ],
   choice: [
@@ -142,17 +162,17 @@ const NUMBERS = {
     (scope, depth) => {
       const test = condition(scope, depth);
       const [a, b] = [0, 1].map(() => (scope.dice.chance(0.4) ? anyConstant(scope.dice) : number(scope, depth)));
-      return value(`(${test} ? ${a.text} : ${b.text})`, union(a, b));
+      return either(a, b, (x, y) => `(${test} ? ${x.text} : ${y.text})`);
     },
   ],
   logical: [
     1,
     (scope, depth) => {
       const [a, b] = [number(scope, depth), number(scope, depth)];
-      return value(`(${truthOf(a)} ${scope.dice.pick(["&&", "||"])} ${b.text})`, union(a, b));
+      return either(a, b, (x, y) => `(${truthOf(x)} ${scope.dice.pick(["&&", "||"])} ${y.text})`);
     },
   ],
-  truth: [0.7, (scope, depth) => value(`(+${condition(scope, depth)})`, range(0, 1))],
+  truth: [0.7, (scope, depth) => value(`(+${condition(scope, depth)})`, range(0, 1), false, true)],
 };
 
 /** TypeScript refuses to test what it sees to be a literal. */

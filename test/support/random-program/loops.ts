@@ -3,12 +3,12 @@ import { MAX_INT, MIN_INT } from "../../../compiler/bytecode/machine.js";
 import { sweep } from "./arrays.js";
 import { clamp } from "./branches.js";
 import { comparison, condition, leaf, number, test } from "./expressions.js";
-import { range, union } from "./ranges.js";
+import { boundsOf, FULL, isNarrow, range, union } from "./ranges.js";
 import { opaque } from "./readings.js";
 import { braces } from "./scope.js";
 import { stateMachine } from "./state-machines.js";
 import { observe, statements } from "./statements.js";
-import { apply, bare, fit, literal, value } from "./values.js";
+import { apply, bare, bounded, fit, literal, value } from "./values.js";
 
 const COUNTS = [0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 8, 10, 17, 254, 255, 255, 256, 256, 257];
 
@@ -79,7 +79,7 @@ function counted(scope, body, count = scope.dice.pick(COUNTS)) {
   // The first clause of a `for` may hold no function.
   const outlives = !shape.includes("(_;") || declaration.includes("=>") || dice.chance(0.25);
   const text = loop(scope, count + Number(shape.startsWith("do")), (inner) => {
-    if (dice.chance(0.55)) inner.numbers.push({ text: i, low, high: Math.max(low, high), changing: true });
+    if (dice.chance(0.55)) inner.numbers.push({ text: i, ...range(low, Math.max(low, high)), changing: true });
     const lines = body(inner);
     if (shape.endsWith(`${i}++) $`) && dice.chance(0.1)) lines.push(`if ${test(inner, 0)} ${i}++;`);
     return shape.replace("(_;", outlives ? "(;" : `(${declaration};`).replace("$", () => braces(lines));
@@ -91,7 +91,7 @@ function counted(scope, body, count = scope.dice.pick(COUNTS)) {
 /** A loop that only runs out, which is the kind that the firmware can count, at the limits of its counter. */
 function repeat(scope) {
   const body = (inner) => [
-    `${inner.sum} = ${inner.sum} * 3 + 1;`,
+    `${inner.sum} = int16(${inner.sum} * 3 + 1);`,
     ...statements(inner.inner({ exits: [], numbers: [...scope.numbers] }), 0, 1),
   ];
   return counted(scope, body, scope.dice.pick([0, 1, 255, 255, 256, 256, 257]));
@@ -125,11 +125,11 @@ function guarded(scope, depth) {
 /** Takes a value apart, as in counting its bits or digits. */
 function shrinking(scope, depth) {
   const rest = scope.name("rest");
-  const first = apply("abs", leaf(scope));
+  const first = apply("abs", fit(scope.dice, leaf(scope), FULL));
   if (first.text.includes("=>")) return undefined;
   const step = scope.dice.pick([`${rest} >>= 2`, `${rest} = Math.trunc(${rest} / 10)`, `${rest} &= ${rest} - 1`]);
   return loop(scope, 15, (inner) => {
-    inner.numbers.push({ text: rest, low: Math.min(1, first.high), high: first.high, changing: true });
+    inner.numbers.push({ text: rest, ...range(Math.min(1, first.high), first.high), changing: true });
     return `for (let ${rest} = ${first.text}; ${rest} > 0; ${step}) ${braces(statements(inner, depth))}`;
   });
 }
@@ -158,7 +158,8 @@ function exhaustive(scope) {
       quiet: true,
     });
     scope.program.limit += 10;
-    const logs = dice.some(1, 3, () => `log(${dice.chance(0.6) ? condition(focus) : number(focus, 3).text});`);
+    const shown = () => (dice.chance(0.6) ? condition(focus) : fit(dice, number(focus, 3), FULL).text);
+    const logs = dice.some(1, 3, () => `log(${shown()});`);
     inner.numbers.push(...focus.numbers);
     const more = dice.chance(0.4) ? [clamp(inner, focus.numbers[0])] : [];
     return `for (let ${i} = 0; ${i} < ${size}; ${i}++) ${braces([`const ${x}: number = ${first};`, ...logs, ...more])}`;
@@ -167,7 +168,8 @@ function exhaustive(scope) {
 
 function forOf(scope, depth) {
   const { dice } = scope;
-  const items = dice.some(1, 4, () => (dice.chance(0.6) ? literal(dice.between(-2, 9)) : leaf(scope)));
+  const given = dice.some(1, 4, () => (dice.chance(0.6) ? literal(dice.between(-2, 9)) : leaf(scope)));
+  const items = given.every(isNarrow) ? given : given.map(bounded);
   const array = (dice.chance(0.7) && dice.pick(scope.arrays)) || {
     ...value(`[${items.map(bare).join(", ")}]`, items.reduce(union)),
     length: items.length,
@@ -175,8 +177,8 @@ function forOf(scope, depth) {
   if (scope.room < array.length * 4) return undefined;
   const item = scope.name("item");
   const make = (inner) => {
-    inner.numbers.push({ text: item, low: array.low, high: array.high, changing: true });
-    const body = [...statements(inner, depth, 2), ...(dice.chance(0.6) ? [observe(inner, { text: item })] : [])];
+    inner.numbers.push({ text: item, ...boundsOf(array), changing: true });
+    const body = [...statements(inner, depth, 2), ...(dice.chance(0.6) ? [observe(inner, value(item, array))] : [])];
     return `for (const ${item} of ${array.text}) ${braces(body)}`;
   };
   return loop(scope, array.length, make, { copies: scope.copies * array.length });

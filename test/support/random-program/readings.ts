@@ -1,7 +1,7 @@
 // Values from outside the program.
 import { READINGS } from "../oracle/trace.js";
 import { FULL, range } from "./ranges.js";
-import { value } from "./values.js";
+import { fit, value } from "./values.js";
 
 const device = (name, made) => (scope) => scope.need(name, `const ${name} = ${made};`);
 const eye = device("eye", "lightSensor(1)");
@@ -18,7 +18,8 @@ function thirdInput(name, made) {
 export const axle = thirdInput("axle", "rotationSensor(3)");
 const thermometer = thirdInput("thermometer", "temperatureSensor(3)");
 
-const read = (text, [low, high]) => value(text, range(low, high), true);
+/** A timer and a count of turns have no bound in sight. */
+const read = (text, [low, high]) => value(text, range(low, high), true, high < FULL.high);
 const method = (deviceIn, name, bounds) => (scope) => {
   const receiver = deviceIn(scope);
   return receiver && read(`${receiver}.${name}()`, bounds);
@@ -44,9 +45,10 @@ const FORMS = {
 export const reading = (scope) => (scope.quiet ? undefined : scope.dice.form(FORMS, scope));
 export const touch = (scope) => (scope.quiet ? undefined : `${bumper(scope)}.pressed()`);
 
-/** The same value, of which the compiler knows nothing. */
+/** The same value, if a shared variable can hold it, of which the compiler knows nothing. */
 export function opaque(scope, given) {
   if (scope.quiet) return given;
   scope.spend(2);
-  return value(`opaque(${given.text})`, given, true);
+  const held = fit(scope.dice, given, FULL);
+  return value(`opaque(${held.text})`, held, true);
 }

@@ -10,6 +10,18 @@ const RANGES = [
   ...[range(1, 10), range(0, 100), range(-8, 7), range(-100, 100), range(-9, 0), range(32700, 32767)],
 ];
 
+/** By the kind of number that a program must have to use them. */
+const MORE_RANGES = {
+  wide: [
+    range(0, 65_535),
+    range(0, 100_000),
+    range(-70_000, 70_000),
+    range(32_000, 33_000),
+    range(-(2 ** 24), 2 ** 24),
+  ],
+  fraction: [range(0, 1, 8), range(-8, 8, 4), range(0, 100, 2), range(-1000, 1000, 8), range(0, 30_000, 4)],
+};
+
 export class Scope {
   /** Each has a range that always holds, and `text`, or `textIn(scope)`. It may be `writable`, or else `changing`. */
   numbers = [];
@@ -30,9 +42,20 @@ export class Scope {
   /** The variable that sums up results where a log would be too long, or is not allowed. */
   sum = "sum";
 
-  constructor(dice, target) {
+  /** `numbers` names the kinds that the program has beyond whole ones of 16 bits: "wide" and "fraction". */
+  constructor(dice, target, numbers) {
     this.dice = dice;
-    this.program = { target, names: 0, cells: 0, size: 0, limit: 0, mostTurns: 1, preamble: new Map(), files: {} };
+    this.program = {
+      target,
+      numbers,
+      names: 0,
+      cells: 0,
+      size: 0,
+      limit: 0,
+      mostTurns: 1,
+      preamble: new Map(),
+      files: {},
+    };
   }
 
   inner(changes = {}) {
@@ -52,8 +75,13 @@ export class Scope {
     return `${prefix}${this.program.names++}`;
   }
 
-  anyRange() {
+  narrowRange() {
     return this.dice.pick(RANGES);
+  }
+
+  anyRange() {
+    const kind = this.dice.chance(0.35) && this.dice.pick(this.program.numbers);
+    return kind ? this.dice.pick(MORE_RANGES[kind]) : this.narrowRange();
   }
 
   /** Declares something at the top of the program, once, and gives its name. */

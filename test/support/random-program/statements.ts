@@ -1,4 +1,5 @@
 // Blocks, and the statements that do not branch.
+import { inexact, total } from "./arithmetic.js";
 import { BRANCHES } from "./branches.js";
 import { callOf } from "./calls.js";
 import { EFFECTS } from "./effects.js";
@@ -6,32 +7,46 @@ import { condition, leaf, number, numberIn, place, test, update, use } from "./e
 import { closure } from "./functions.js";
 import { LOOPS } from "./loops.js";
 import { destructuring } from "./objects.js";
-import { contains, FULL } from "./ranges.js";
+import { contains, FULL, isNarrow, magnitude } from "./ranges.js";
 import { opaque, reading } from "./readings.js";
 import { canOpenRegion, region } from "./regions.js";
 import { braces } from "./scope.js";
-import { bare, constantIn, fit } from "./values.js";
+import { applyExactly, bare, constantIn, fit, literal, narrowed, value, written } from "./values.js";
 
-/** Makes a value count towards the trace. */
-export function observe(scope, { text }) {
+/** A log takes a whole number of 16 bits, so it is shown one part of a wide value or of a fraction. */
+function partOf(scope, given) {
+  const { dice } = scope;
+  if (given.low === undefined || isNarrow(given)) return given;
+  // The API rounds and clips what it is given, but refuses a constant that is too large.
+  if (dice.chance(0.25) && (given.dynamic || magnitude(given) < FULL.high)) return given;
+  const whole = given.scale > 1 ? written("*", given, literal(given.scale)) : given;
+  return narrowed(isNarrow(whole) || dice.chance(0.5) ? whole : written(">>", whole, literal(dice.pick([8, 15, 16]))));
+}
+
+/** Makes a value count towards the trace. One without a range must be a whole number of about 16 bits. */
+export function observe(scope, given) {
   scope.spend(2);
+  const { text } = partOf(scope, given);
   const sums = scope.quiet || scope.dice.chance(scope.turns > 30 ? 0.9 : 0.1);
   if (!sums) return `log(${bare({ text })});`;
-  return scope.dice.chance(0.5) ? `${scope.sum} += ${text};` : `${scope.sum} = ${scope.sum} * 3 + ${text};`;
+  return `${scope.sum} = int16(${scope.sum}${scope.dice.chance(0.5) ? "" : " * 3"} + ${text});`;
 }
 
 export function declare(scope, first, bounds = undefined) {
   const text = scope.name(bounds ? "v" : "c");
   scope.spend(1);
-  const { low, high } = bounds ?? first;
-  scope.numbers.push({ text, low, high, dynamic: first.dynamic, writable: Boolean(bounds) });
+  const made = value(text, bounds ?? first, first.dynamic, !bounds && first.isBounded);
+  scope.numbers.push({ ...made, writable: Boolean(bounds) });
   return `${bounds ? "let" : "const"} ${text}: number = ${bare(first)};`;
 }
 
 /** A value that the compiler cannot know, though it may know its range. */
 export function unknownIn(scope, bounds) {
   const { dice } = scope;
-  return fit(dice, dice.chance(0.5) ? reading(scope) : opaque(scope, constantIn(dice, bounds)), bounds);
+  const unknown = dice.chance(0.5) ? reading(scope) : opaque(scope, constantIn(dice, bounds));
+  if (isNarrow(bounds)) return fit(dice, unknown, bounds);
+  const factor = bounds.scale > 1 ? dice.pick([1, 3]) / bounds.scale : dice.pick([61, 257, -1000]);
+  return fit(dice, applyExactly("*", unknown, literal(factor)), bounds);
 }
 
 function variable(scope) {
@@ -50,7 +65,8 @@ function flag(scope) {
 function copy(scope) {
   const source = leaf(scope);
   const target = place(scope, (it) => contains(it, source));
-  return target && scope.dice.chance(0.7) ? `${target.text} = ${source.text};` : declare(scope, source, FULL);
+  if (target && scope.dice.chance(0.7)) return `${target.text} = ${fit(scope.dice, source, target).text};`;
+  return declare(scope, source, isNarrow(source) ? FULL : source);
 }
 
 const terminated = (made) => made && `${bare(made)};`;
@@ -63,6 +79,7 @@ export const SIMPLE = {
   constant: [2, (scope) => declare(scope, number(scope))],
   copy: [1.5, copy],
   flag: [1, flag],
+  inexact: [2, (scope) => inexact(scope)],
   destructuring: [0.6, destructuring],
   call: [4, (scope) => terminated(callOf(scope, 1))],
   effect: [7, (scope) => (scope.quiet || scope.turns > 100 ? undefined : scope.dice.form(EFFECTS, scope))],
@@ -75,6 +92,7 @@ export const SIMPLE = {
 const COMPOUND = {
   branch: [5, (scope, depth) => scope.dice.form(BRANCHES, scope, depth)],
   loop: [5, (scope, depth) => scope.dice.form(LOOPS, scope, depth)],
+  total: [1.5, (scope, depth) => total(scope, depth)],
   closure: [0.4, closure],
   region: [4, (scope, depth) => (canOpenRegion(scope) ? region(scope, depth) : undefined)],
 };

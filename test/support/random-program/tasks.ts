@@ -46,7 +46,8 @@ function atOnce(scope) {
   const lines = [declareFunction(scope, { quiet: true })];
   const callee = scope.functions.at(-1);
   const results = dice.some(2, 3, () => scope.name("result"));
-  const work = (result) => (inner) => dice.some(1, 2, () => `${result} += ${call(inner.quietened(), callee, 0).text};`);
+  const work = (result) => (inner) =>
+    dice.some(1, 2, () => `${result} = int16(${result} + ${call(inner.quietened(), callee, 0).text});`);
   const mainJoinsIn = dice.chance(0.6);
   const tasks = results.slice(Number(mainJoinsIn)).map((result) => flaggedTask(scope, work(result)));
   return [
