@@ -40,7 +40,7 @@ const SNIPPETS = {
   "short circuits skip their effects": `const t = (n: number) => { log(n); return opaque(n) > 2; };
     if (t(1) && t(2) || t(3) && !t(4)) log(0); t(5) || t(6); t(1) ? t(7) : t(8); log(t(0) && t(9));`,
   "logical assignment": `let a = opaque(0); a ||= 5; log(a); a &&= 7; log(a); a ||= 9; log(a);`,
-  "compound assignment": `let a = opaque(1000);
+  "compound assignment": `let a = opaque(300);
     log(a += 5); log(a -= 7); log(a *= 100); log(a %= 777); log(a <<= 3); log(a >>= 1); log(a &= 0xff0); log(a |= 5); log(a ^= 255);`,
   "early returns from loops": `function root(n: number): number {
       for (let r = 0; ; r++) { for (let k = 0; k < 2; k++) if (r * r > n) return r - 1; } }

@@ -72,20 +72,52 @@ test("the oracle notices a motor that was left running, and is not set up before
 });
 
 test.each([
-  ["an overflow", "log(opaque(32767) + 1);"],
-  ["a division by zero", "log(Math.trunc(opaque(5) / opaque(0)));"],
-  ["an overflow of a reading", "for (let i = 0; i < 20; i++) log(opaque(32000) + lightSensor(1).raw());"],
-])("the oracle notices a warning of %s on the wrong line", (_, source) => {
-  expectSameAsJs(source);
+  ["an overflow", "log(opaque(32767) + 1);", true],
+  ["a division by zero", "log(Math.trunc(opaque(5) / opaque(0)));", false],
+  ["an overflow of a reading", "for (let i = 0; i < 20; i++) log(opaque(32000) + lightSensor(1).raw());", true],
+  ["a clipped result", "for (let i = 0; i < 20; i++) log(lightSensor(1).raw() * 100);", false],
+])("the oracle notices a warning of %s on the wrong line", (_, source, wraps) => {
+  expectSameAsJs(source, ALL_MODES, { wraps });
   const onCompiled = ({ sourceMap }) => {
     for (const entry of sourceMap) entry.checks = entry.checks?.map((check) => ({ ...check, line: 2 }));
   };
   for (const mode of ALL_MODES) expect(() => expectSameAsJs(source, [mode], { onCompiled })).toThrow("false warning");
 });
 
+describe("a report excuses only what follows a wrap:", () => {
+  const modes = [{ target: "rcx1", debug: true }];
+  const wrongMessage = (program) => rewrite({ 1: 6 })(instructionsOf(program).find(named("sendMessage")));
+  const WRAP = "log(opaque(32767) + 1);";
+
+  test("a wrap that is not reported is a difference", () => {
+    const onCompiled = ({ sourceMap }) => {
+      for (const entry of sourceMap) entry.checks = undefined;
+    };
+    expect(() => expectSameAsJs(WRAP, modes, { wraps: true, onCompiled })).toThrow("the traces differ");
+  });
+
+  test("a snippet must say that it wraps", () => expect(() => expectSameAsJs(WRAP, modes)).toThrow("wraps in"));
+
+  test.each([
+    ["before a wrap", `sendMessage(5); ${WRAP}`],
+    ["after a clipped result", "log((opaque(1000) & 1023) * 100); sendMessage(5);"],
+    ["after a division by zero", "log(opaque(5) % opaque(0)); sendMessage(5);"],
+  ])("a fault %s is seen", (_, source) => {
+    expect(() => expectSameAsJs(source, modes, { onCompiled: wrongMessage })).toThrow("brick: message 6");
+  });
+});
+
+test("an inexact fraction may be out by 1, and no more", () => {
+  const logging = (value) => (program) => rewrite({ 2: value })(instructionsOf(program).find((it) => it.args[2] === 1234));
+  const check = (source, value) => () => expectSameAsJs(source, [{}], { onCompiled: logging(value) });
+  expect(check("logNear(1234.1);", 1235)).not.toThrow();
+  expect(check("logNear(1234.1);", 1232)).toThrow("the traces differ");
+  expect(check("log(1234.1);", 1235)).toThrow("the traces differ");
+});
+
 test("a snippet that does nothing, or is refused, does not pass", () => {
   expect(() => expectSameAsJs("opaque(1);")).toThrow("nothing that can be seen");
-  expect(() => expectSameAsJs("log(opaque(1) / 2);")).toThrow("RCX3003");
+  expect(() => expectSameAsJs("log(opaque(0.5));")).toThrow("RCX3002");
 });
 
 // What the random programs leave out.
@@ -105,20 +137,21 @@ test.each(
 )("the model and the brick agree on %s", (_, source) => void expectSameAsJs(source, [{}, { debug: true }]));
 
 describe("in Node", () => {
-  const run = (source, files) => runInNode({ ...files, "main.ts": wholeProgram(source) }, new Trace(0));
+  const run = (source, files) => runInNode({ ...files, "main.ts": wholeProgram(source) }, new Trace(0), true);
   const logsOf = (source, files) => run(source, files).lines.map((line) => Number(line.replace("log ", "")));
 
   test.each([
     ["const a = [10, 20]; let i = 0; a[i++] += i; log(a[0]); log(a[1]); log(i);", [11, 20, 1]],
     ["const a = [1]; a[0] += (a[0] = 5); log(a[0]);", [6]],
-    ["const o = { f: 32767 }; const get = () => (log(1), o); log(get().f++); log(o.f);", [1, 32767, -32768]],
+    ["const o = { f: 32767 }; const get = () => (log(1), o); log(get().f++); log(o.f / 2);", [1, 32767, 16384]],
     [
-      "class C { #n = 1; get n() { log(7); return this.#n++; } set n(v) { log(v); } } new C().n *= 300 * 300;",
-      [7, 24464],
+      "class C { #n = 1; get n() { log(7); return this.#n++; } set n(v) { log(v / 10); } } new C().n *= 300 * 300;",
+      [7, 9000],
     ],
     ["const a = [1, 2]; let i = 0; [a[i++], a[i++]] = [a[1], a[0]]; log(a[0]); log(a[1]);", [2, 1]],
-    ["class P { constructor(readonly n = 200 * 200) {} } enum E { A = -2, B } log(new P().n); log(E.B);", [-25536, -1]],
-    ["log(Math.trunc(5 / Math.trunc(-1 / 2))); log(-1 % 1); log(Math.abs(-32768));", [5, 0, 32767]],
+    ["class P { constructor(readonly n = 200 * 200) {} } enum E { A = -2, B } log(new P().n >> 1); log(E.B);", [20000, -1]],
+    ["log(Math.trunc(5 / Math.trunc(-1 / 2))); log(-1 % 1); let n = 7; n %= 0; n /= 0; log(n);", [5, 0, 7]],
+    ["log(2.5); log(-2.5); log(40000); log(-1e9); log(int16(40000));", [3, -2, 32767, -32768, -25536]],
   ])("%s", (source, logs) => expect(logsOf(source)).toEqual(logs));
 
   test("modules and JSON are imported", () => {
@@ -127,8 +160,8 @@ describe("in Node", () => {
       "lib.ts": "export let n = 32767; export const up = () => n++;",
     };
     const source =
-      'import data from "./data.json"; import { n, up } from "./lib.js"; up(); log(n); log(data.notes[1]);';
-    expect(logsOf(source, files)).toEqual([-32768, 4]);
+      'import data from "./data.json"; import { n, up } from "./lib.js"; up(); log(n >> 1); log(data.notes[1]);';
+    expect(logsOf(source, files)).toEqual([16384, 4]);
   });
 
   test.each([
@@ -137,6 +170,11 @@ describe("in Node", () => {
     ['motor("A").setPower(8);', "power 8"],
     ["while (true);", "does not end"],
   ])("%s proves nothing", (source, cause) => expect(() => run(source)).toThrow(cause));
+
+  test("the lines are noted where a value leaves 16 bits, or a divisor is zero", () => {
+    const source = "let n = 32766;\nn++;\nn++;\nn = 5 % 0;\nlog(-32768);\nn = Math.abs(-32768);";
+    expect([...run(source).incidents]).toEqual(["overflow at main.ts:3", "zeroDivisor at main.ts:4", "overflow at main.ts:6"]);
+  });
 
   test("readings keep to their range and reach both of its ends", () => {
     const { lines } = run(`${EYE} for (let i = 0; i < 200; i++) eye.raw();`);

@@ -7,9 +7,9 @@ import { build, sourceFile, TARGETS } from "../support/programs.js";
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join(" ");
 /** About 100 bytes, with a loop and an early return. */
 const MIX = `function mix(a: number, b: number): number {
-  let sum = a * 3 + b;
+  let sum = int16(a * 3 + b);
   while (sum > 900) sum = Math.trunc(sum / 3) - b;
-  if (sum < 0) return sum * sum + 5;
+  if (sum < 0) return int16(sum * sum + 5);
   playTone(440, 20); playTone(550, 20); playTone(660, 20);
   return (sum ^ 85) % 77;
 }`;
@@ -27,7 +27,7 @@ describe.each(TARGETS)("on %s", (target) => {
   });
 
   test("a program fits that would not with every call copied", () => {
-    const source = `${MIX} let x = opaque(1); ${times(70, (n) => `x += mix(x, opaque(${n}));`)} log(x);`;
+    const source = `${MIX} let x = opaque(1); ${times(70, (n) => `x = int16(x + mix(x, opaque(${n})));`)} log(x);`;
     expect(optimised(source, target).size).toBeLessThan(1500);
     expectSameAsJs(source, [{ target, debug: true }]);
   });

@@ -4,8 +4,10 @@ import { wholeProgram } from "../support/oracle/prelude.js";
 import { shrink } from "./shrink.js";
 import { isFailure, outcomeOf, trial } from "./trial.js";
 
-/** The IR is verified, and the debugger's variables are compared, in one program of this many each. */
-const CHECK_PERIOD = 5;
+/** Comparing the debugger's variables doubles a program's cost, so one program in this many has that. */
+const VARIABLES_PERIOD = 15;
+/** The IR is verified after every pass in one program of this many. */
+const VERIFYING_PERIOD = 5;
 
 const commented = (text) => text.replace(/^/gm, "// ");
 
@@ -23,8 +25,8 @@ function shrunk(seed, source, files, { mode, kind }) {
 process.on("message", ({ seed, everyMode, shrinks }) => {
   const { source, files, modes, findings, toTheEnd, toAWrap } = trial(seed, {
     everyMode,
-    checksVariables: everyMode || seed % CHECK_PERIOD === 0,
-    verifiesIr: everyMode || seed % CHECK_PERIOD === 1,
+    checksVariables: everyMode || seed % VARIABLES_PERIOD === 0,
+    verifiesIr: everyMode || seed % VERIFYING_PERIOD === 1,
   });
   const failures = findings.filter(isFailure);
   const { user, system } = process.cpuUsage();

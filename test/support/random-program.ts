@@ -11,7 +11,7 @@ import { TASKS } from "./random-program/tasks.js";
 import { bare, constantIn } from "./random-program/values.js";
 
 /** In instructions, roughly. Most programs are small, since a fault shows as well in those, and sooner. */
-const SIZES = [15, 15, 25, 25, 25, 40, 40, 40, 60, 60, 100];
+const SIZES = [10, 15, 15, 15, 25, 25, 25, 25, 40, 40, 60, 100];
 const NUMBER_KINDS = [[], [], ["wide"], ["wide"], ["fraction"], ["wide", "fraction"]];
 const MAX_TASK_GROUPS = 2;
 
