@@ -31,7 +31,7 @@ describe.each([false, true])("with debug %s", (debug) => {
     const source = `${BUMP} let stage = 0, laps = 0, doubled = 0; const before = lightSensor(1).raw() + 1;
       runUntil(bump, () => { stage = 1; sleep(100); stage = 2; sleep(1000); stage = 3; });
       log(stage); log(before);
-      runUntil(whenAbove(timer(), 2), () => { while (true) { laps++; doubled = laps * 3 - laps; } });
+      runUntil(whenAbove(timer(), 2), () => { while (true) { laps++; doubled = int16(laps * 3 - laps); } });
       log(laps > 5); log(doubled === laps * 2 || doubled === laps * 2 - 2);`;
     expect(logged(source, { raw: [720], changes: PRESS })).toEqual([2, 721, 1, 1]);
   });

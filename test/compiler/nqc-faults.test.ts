@@ -1,6 +1,6 @@
 // What NQC has miscompiled at one time or another. Displaying a local is in api-devices.test.ts, and leaving an event
 // block early in api-events.test.ts.
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { isBranch } from "../../compiler/bytecode/encoding.js";
 import { specOf } from "../../compiler/bytecode/opcodes.js";
 import { expectSameAsJs } from "../support/oracle.js";
@@ -111,11 +111,11 @@ const SHAPES = [
   (bytes) => twice(`if (opaque(i)) { ${filler(bytes)} }`),
   (bytes) => twice(`if (opaque(i)) { ${filler(bytes)} } else { ${filler(bytes, 100)} }`),
   (bytes) => `let i = opaque(0); do { ${filler(bytes)} } while (++i < opaque(2));`,
-  (bytes) => `for (let i = 0; i < 3; i++) { ${filler(bytes)} } log(1);`,
   // Only another task can end this loop, so no layout does without a plain jump back.
   (bytes) => `let go = false; let turns = 0; const judge = task(() => { if (++turns > 2) stopAllTasks(); go = true; });
     while (true) { go = false; judge.start(); waitUntil(() => go); ${filler(bytes)} }`,
 ];
+const countedLoop = (bytes) => `for (let i = 0; i < 3; i++) { ${filler(bytes)} } log(1);`;
 const SPANS = [126, 127, 128, 129, 130, 254, 255, 256, 257, 258];
 const TRIAL_BYTES = 180;
 
@@ -129,27 +129,32 @@ function branchesOf(program) {
   });
 }
 
-describe.each(TARGETS)("on %s", (target) => {
-  function branchesWhenRun(source) {
-    const branches = [];
-    expectSameAsJs(source, [{ target }], { onCompiled: (program) => branches.push(...branchesOf(program)) });
-    return branches;
-  }
+function branchesWhenRun(source, target) {
+  const branches = [];
+  expectSameAsJs(source, [{ target }], { onCompiled: (program) => branches.push(...branchesOf(program)) });
+  return branches;
+}
 
-  test("branches land rightly at spans of 126 to 130 and 254 to 258 bytes", () => {
-    const branches = SHAPES.flatMap((shape) => {
-      // However the blocks are laid out, a trial shows what each branch spans besides the filler.
-      const extras = branchesWhenRun(shape(TRIAL_BYTES))
-        .map(({ offset }) => Math.abs(offset) - TRIAL_BYTES)
-        .filter((extra) => extra >= 0 && extra < 70);
-      // The span is a byte or two more or less where a branch takes its other form.
-      const lengths = extras.flatMap((extra) => SPANS.flatMap((span) => [-1, 0, 1].map((off) => span - extra + off)));
-      return [...new Set(lengths)].flatMap((bytes) => branchesWhenRun(shape(bytes)));
-    });
-    const offsets = new Set(branches.map(({ offset }) => offset));
-    expect(SPANS.flatMap((span) => [span, -span]).filter((offset) => !offsets.has(offset))).toEqual([]);
-    // The last that a short form reaches, and the first after it. Forward, the longer form adds a byte to the span.
-    const edges = { jump: -127, jumpFar: -128, test: 255, testFar: 257 };
-    for (const [op, offset] of Object.entries(edges)) expect(branches).toContainEqual({ op, offset });
-  });
+/** The branches of a shape, with fillers that take each of them to each of the spans. */
+function branchesAtSpans(shape, target) {
+  // However the blocks are laid out, a trial shows what each branch spans besides the filler.
+  const extras = branchesWhenRun(shape(TRIAL_BYTES), target)
+    .map(({ offset }) => Math.abs(offset) - TRIAL_BYTES)
+    .filter((extra) => extra >= 0 && extra < 70);
+  // The span is a byte or two more or less where a branch takes its other form.
+  const lengths = extras.flatMap((extra) => SPANS.flatMap((span) => [-1, 0, 1].map((off) => span - extra + off)));
+  return [...new Set(lengths)].flatMap((bytes) => branchesWhenRun(shape(bytes), target));
+}
+
+test("branches land rightly at spans of 126 to 130 and 254 to 258 bytes", () => {
+  // The targets have the same branches, but for those that count a loop.
+  const branches = [
+    ...[...SHAPES, countedLoop].flatMap((shape) => branchesAtSpans(shape, "rcx2")),
+    ...branchesAtSpans(countedLoop, "rcx1"),
+  ];
+  const offsets = new Set(branches.map(({ offset }) => offset));
+  expect(SPANS.flatMap((span) => [span, -span]).filter((offset) => !offsets.has(offset))).toEqual([]);
+  // The last that a short form reaches, and the first after it. Forward, the longer form adds a byte to the span.
+  const edges = { jump: -127, jumpFar: -128, test: 255, testFar: 257 };
+  for (const [op, offset] of Object.entries(edges)) expect(branches).toContainEqual({ op, offset });
 });

@@ -24,6 +24,7 @@ const CALLS = {
   ],
   "OutputLimits.disable": [`outputLimits("B", "C").disable()`, "SetGlobalOutput(OUT_BC, OUT_FLOAT)"],
   "OutputLimits.enable": [`outputLimits("B").enable()`, "EnableOutput(OUT_B)"],
+  int16: ["x.set(int16(x.get() * 300))", "x *= 300"],
   "LightSensor.raw": ["x.set(lightSensor(3).raw())", "x = SensorValueRaw(2)"],
   "RangeSensor.raw": ["x.set(rangeSensor(3).raw())", "x = SensorValueRaw(2)"],
   "LightSensor.percent": ["x.set(lightSensor(2).percent())", "x = SENSOR_2"],
@@ -150,7 +151,7 @@ const OUTLINES = {
 const ARITHMETIC = [
   ["x.set(x.get() + 300); y.set(y.get() * -2)", "x += 300; y *= -2"],
   ["x.set(x.get() - y.get()); y.set(Math.trunc(y.get() / 7))", "x -= y; y /= 7"],
-  ["x.set(x.get() & 0xff00); y.set(y.get() | 5)", "x &= 0xff00; y |= 5"],
+  ["x.set(int16(x.get() & 0xff00)); y.set(y.get() | 5)", "x &= 0xff00; y |= 5"],
   ["x.set(Math.abs(y.get())); y.set(Math.sign(x.get()))", "x = abs(y); y = sign(x)"],
   ["if (x.get() === 300) playSound(0)", "if (x == 300) PlaySound(0)"],
   ["if (x.get() > -5) playSound(0)", "if (x > -5) PlaySound(0)"],

@@ -58,6 +58,6 @@ test.each(TARGETS)("the stated exceptions to JavaScript, on %s", (target) => {
     const [zero, least, most] = [shared(0), shared(-32768), shared(32767)];
     out.add(most.get() + 1); out.add(most.get() * 2); out.add(Math.trunc(least.get() / -1));
     out.add(Math.trunc(most.get() / zero.get())); out.add(Math.floor(-5 / zero.get())); out.add(7 % zero.get());
-    out.add(Math.abs(least.get())); out.add(most.get() & 0xff00); out.add(most.get() ^ 0xffff);`;
+    out.add(Math.abs(least.get())); out.add(most.get() & 0xff00); out.add(int16(most.get() ^ 0xffff));`;
   expect(datalogAtEnd(build(source, { target }))).toEqual([-32768, -2, -32768, 32767, -5, 7, 32767, 0x7f00, -32768]);
 });

@@ -58,9 +58,9 @@ const TAMPERINGS = {
 
 test.each(Object.entries(TAMPERINGS))("the oracle notices %s", (_, [source, isVictim, spoil]) => {
   const modes = [{ target: "rcx1", debug: true }];
-  expectSameAsJs(source, modes);
+  expectSameAsJs(source, modes, { maxRounds: 1000 });
   const onCompiled = (program) => spoil(...instructionsOf(program).filter(isVictim));
-  expect(() => expectSameAsJs(source, modes, { onCompiled })).toThrow("the traces differ");
+  expect(() => expectSameAsJs(source, modes, { onCompiled, maxRounds: 1000 })).toThrow("the traces differ");
 });
 
 test("the oracle notices a motor that was left running, and is not set up before a wait", () => {

@@ -30,6 +30,11 @@ describe.each(TARGETS)("on %s", (target) => {
     expect(run(program, { raw: [0, 102, 1023] }).datalog).toEqual([0, 1, 300]);
   });
 
+  test("a fraction in a mapping is rounded, as any argument is", () => {
+    const program = build(`datalog(1).add(rangeSensor(1, ${written([100, 0], [900, 2.5])}).millimetres());`, { target });
+    expect(run(program, { raw: [1000] }).datalog).toEqual([3]);
+  });
+
   test.each([
     ["a curved one", CURVED],
     ["the largest remainders", mappingOf([0, 7], [1023, 29162])],
@@ -47,7 +52,6 @@ describe.each(TARGETS)("on %s", (target) => {
 test.each([
   [`rangeSensor(1, ${written([100, 0], [1024, 300])})`, "RCX3004", /far.raw is 1024/],
   [`rangeSensor(1, ${written([100, -1], [900, 300])})`, "RCX3004", /near.millimetres is -1/],
-  [`rangeSensor(1, ${written([100, 0], [900, 2.5])})`, "RCX3002", /2.5/],
   [`rangeSensor(1, ${written([100, 300], [900, 0])})`, "RCX3005", /far, at 0 mm, is no farther than near/],
   [`rangeSensor(1, ${written([100, 0], [100, 300])})`, "RCX3005", /stays/],
   [`rangeSensor(1, ${written([100, 0], [600, 80], [500, 300])})`, "RCX3005", /turns back from 600 at between\[0\]/],

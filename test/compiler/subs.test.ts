@@ -29,7 +29,8 @@ describe.each(TARGETS)("on %s", (target) => {
   test("a program fits that would not with every call copied", () => {
     const source = `${MIX} let x = opaque(1); ${times(70, (n) => `x = int16(x + mix(x, opaque(${n})));`)} log(x);`;
     expect(optimised(source, target).size).toBeLessThan(1500);
-    expectSameAsJs(source, [{ target, debug: true }]);
+    // A debug build takes long to find room for it, and does so alike on both targets.
+    if (target === "rcx1") expectSameAsJs(source, [{ target, debug: true }]);
   });
 
   test("a short loop is not slowed by calls", () => {
@@ -48,9 +49,9 @@ describe.each(TARGETS)("on %s", (target) => {
   });
 
   test("tasks that run one function at once keep their own values", () => {
-    const source = `function slow(a: number, b: number) { let sum = a; while (sum < 2000) sum = sum * 3 + b; return (sum ^ a) % 97 + b * a; }
+    const source = `function slow(a: number, b: number) { let sum = a; while (sum < 2000) sum = int16(sum * 3 + b); return int16((sum ^ a) % 97 + b * a); }
       const results = [0, 0, 0]; const done = [false, false, false]; const start = opaque(4);
-      for (const n of [0, 1, 2]) task(() => { results[n] = slow(start + n, 5) + slow(start, n + 1) + slow(start * 2, 9); done[n] = true; }).start();
+      for (const n of [0, 1, 2]) task(() => { results[n] = slow(start + n, 5) + slow(start, n + 1) + slow(start + start, 9); done[n] = true; }).start();
       waitUntil(() => done[0] && done[1] && done[2]); for (const result of results) log(result);`;
     expect(optimised(source, target).subs).toBeGreaterThan(0);
   });

@@ -70,7 +70,7 @@ function bundleWorker() {
     packages: "external",
     define: { "import.meta.url": JSON.stringify(import.meta.url) },
   });
-  process.on("exit", () => rmSync(outfile));
+  process.on("exit", () => rmSync(outfile, { force: true }));
   return outfile;
 }
 

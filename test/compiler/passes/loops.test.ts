@@ -71,7 +71,7 @@ describe.each(TARGETS)("on %s", (target) => {
   });
 
   test("a short loop over an array is written out", () => {
-    const source = `${EYE} const a = [0, 0, 0]; for (let i = 0; i < 3; i++) a[i] = eye.raw(); log(a[0] - a[1] * a[2]);`;
+    const source = `${EYE} const a = [0, 0, 0]; for (let i = 0; i < 3; i++) a[i] = eye.raw(); log(int16(a[0] - a[1] * a[2]));`;
     const { count } = optimised(source, target);
     expect([count("test"), count("setSource")]).toEqual([0, 0]);
   });

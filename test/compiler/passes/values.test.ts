@@ -54,7 +54,7 @@ const CASES = {
   "a mask that keeps every bit goes": ["log(eye.raw() & 0x3ff); log(Math.abs(eye.raw()));", { and: 0, abs: 0 }],
   "a test that the range decides goes, and its reading stays": ["if (eye.raw() > 2000) log(1); log(2);", { test: 0 }],
   "a quotient is compared by its dividend": ["if (Math.trunc(eye.raw() / 10) > 57) log(1); log(2);", { divide: 0 }],
-  "a sum that may wrap is not": ["if (opaque(32767) + 5 > 0) log(1); log(2);", { add: 1 }],
+  "a sum that may wrap is not": ["if (opaque(32762) + 5 > 0) log(1); log(2);", { add: 1 }],
   "constants are joined": [
     "log(opaque(9) + 1 + 2 - 10); log(opaque(4) * 3 * 5);",
     { add: 1, subtract: 0, multiply: 1 },

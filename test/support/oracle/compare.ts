@@ -37,8 +37,8 @@ export function refusalOf(diagnostics) {
  * first that it reports, the brick may go its own way. That report, and each before it, must name a line where Node
  * saw the same. Gives a finding, or else whether the whole run was alike.
  */
-function judge(program, { newTrace, inNode, incidents }) {
-  const { lines, mishaps, beforeWrap } = runOnBrick(program, newTrace(), inNode.firstValues);
+function judge(program, { newTrace, inNode, incidents }, maxRounds) {
+  const { lines, mishaps, beforeWrap } = runOnBrick(program, newTrace(), inNode.firstValues, { maxRounds });
   const detail = differenceOf(inNode.lines, lines, beforeWrap?.lineCount);
   if (detail) return { finding: { kind: "mismatch", detail } };
   const wasSeen = ({ kind, places }) => places.some((place) => incidents().has(`${kind} at ${place}`));
@@ -61,9 +61,10 @@ function runOf(files, script) {
 /**
  * Gives Node's trace, a finding for each mode in which the brick did not do the same, and how many runs were compared
  * `toTheEnd` or only `toAWrap`. Each of `scripts` is one run, as the arguments of its `Trace`, which choose the
- * readings and the dirt on the brick. `onCompiled` gets each program, and its mode, before it runs.
+ * readings and the dirt on the brick. `onCompiled` gets each program, and its mode, before it runs. After
+ * `maxRounds` of the scheduler, a run counts as endless.
  */
-export function compare(source, modes, { files: others = {}, scripts = [[0]], onCompiled } = {}) {
+export function compare(source, modes, { files: others = {}, scripts = [[0]], onCompiled, maxRounds } = {}) {
   const files = { ...others, [MAIN]: wholeProgram(source) };
   const runs = scripts.map((script) => runOf(files, script));
   const result = { lines: runs[0].inNode.lines, findings: [], toTheEnd: 0, toAWrap: 0 };
@@ -75,7 +76,7 @@ export function compare(source, modes, { files: others = {}, scripts = [[0]], on
     }
     onCompiled?.(program, mode);
     for (const run of runs) {
-      const { finding, isWhole } = judge(program, run);
+      const { finding, isWhole } = judge(program, run, maxRounds);
       if (finding) {
         result.findings.push({ mode, ...finding });
         break;

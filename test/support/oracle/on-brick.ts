@@ -138,7 +138,7 @@ function watchForWrap(machine, trace, mishaps) {
  * Gives the trace's lines, the mishaps that the simulator would warn of, and what came `beforeWrap` if one is a wrap.
  * The rounds are run from here, so that no time goes on waits, sensors or infrared.
  */
-export function runOnBrick(program, trace, firstValues, onMachine) {
+export function runOnBrick(program, trace, firstValues, { onMachine, maxRounds = MAX_ROUNDS } = {}) {
   const machine = startOn(new VirtualBrick(DEFAULT_FIRMWARE[program.target]), program.chunks);
   soil(machine, trace);
   scriptReadings(machine, trace);
@@ -148,7 +148,7 @@ export function runOnBrick(program, trace, firstValues, onMachine) {
   onMachine?.(machine, mishaps);
   const lookAtShared = watchShared(machine, trace, program.shared, firstValues);
 
-  for (let round = 0; round < (beforeWrap() ? MAX_ROUNDS_AFTER_WRAP : MAX_ROUNDS); round++) {
+  for (let round = 0; round < (beforeWrap() ? MAX_ROUNDS_AFTER_WRAP : maxRounds); round++) {
     let wakeMs = Number.POSITIVE_INFINITY;
     for (const task of machine.tasks) if (task.chunk) wakeMs = Math.min(wakeMs, task.wakeMs);
     if (wakeMs === Number.POSITIVE_INFINITY) return { lines: trace.lines(), mishaps, beforeWrap: beforeWrap() };

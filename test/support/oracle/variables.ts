@@ -159,6 +159,6 @@ export function compareVariables(source, mode, { files = {}, seed = 0, compiled 
       return false;
     };
   };
-  runOnBrick(program, trace, firstValues, attach);
+  runOnBrick(program, trace, firstValues, { onMachine: attach });
   return { ...result, wrong: [...result.wrong], dashes: [...result.dashes] };
 }
