@@ -6,7 +6,7 @@ const MOCKING = [
   "test/host/node/{towers,webcam}.test.ts",
 ];
 /** These start a browser, or wait on the wall clock, so they have a command of their own. */
-const END_TO_END = ["test/bin/{dashboard,end-to-end}.test.ts", "test/browser/*.test.ts"];
+const END_TO_END = ["test/bin/{dashboard,editor,end-to-end}.test.ts", "test/browser/*.test.ts"];
 
 export default defineConfig({
   test: {

@@ -14,6 +14,7 @@ type LoadCommand = () => Promise<{ define(command: Command): void }>;
 const COMMANDS: ReadonlyMap<string, LoadCommand> = new Map<string, LoadCommand>([
   ["init", () => import("./commands/init.js")],
   ["build", () => import("./commands/build.js")],
+  ["check", () => import("./commands/check.js")],
   ["disasm", () => import("./commands/disasm.js")],
   ["sim", () => import("./commands/sim.js")],
   ["brick", () => import("./commands/brick.js")],

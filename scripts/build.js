@@ -27,7 +27,8 @@ if (!existsSync(join(root, "tsconfig.build.json"))) process.exit(0);
 // It also runs this for a clone that a project links to. Building that again would break its other uses meanwhile.
 if (isPreparedForAnotherProject() && existsSync(join(root, "dist", "bin", "start", "launch.cjs"))) process.exit(0);
 
-if (!existsSync(typescript)) {
+// The plugin is built against the types of TypeScript 6, which an older install lacks.
+if (!existsSync(typescript) || !existsSync(`${typescript}6`)) {
   // A global install from git passes its global mode down to this one, unless told otherwise.
   const flags = ["--global=false", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
   run("npm", ["ci", ...flags], { shell: process.platform === "win32" });
@@ -35,4 +36,5 @@ if (!existsSync(typescript)) {
 rmSync(join(root, "dist"), { recursive: true, force: true });
 run(process.execPath, [join(typescript, "bin", "tsc"), "-p", "tsconfig.build.json"]);
 run(process.execPath, [join("scripts", "page.js")]);
+run(process.execPath, [join("scripts", "editor.js")]);
 run(process.execPath, [join("scripts", "bundle.js")]);

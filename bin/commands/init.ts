@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { causeOf, systemCode, UserError } from "../../common/user-error.js";
-import { hasStandaloneAgv, labFiles, linkPackage, starterFiles } from "../../host/node/starter.js";
+import { hasStandaloneAgv, labFiles, lacksPlugin, linkPackage, starterFiles } from "../../host/node/starter.js";
 import { writeUnlessThere } from "../../host/node/write-atomically.js";
 import { example, jsonOption } from "../options.js";
 import { printResult, quoted } from "../output.js";
@@ -44,11 +44,15 @@ function init(folder: string, flags: { readonly json?: boolean; readonly lab?: b
     ...(created.length > 0 ? [`Made ${listed(created)}.`] : []),
     ...(kept.length > 0 ? [`Kept your ${listed(kept)}.`] : []),
     ...(hasStandaloneAgv(folder) ? [`For the present AGV and its modules, run "rcxc init" on a new folder.`] : []),
+    ...(lacksPlugin(folder)
+      ? [`For rcxc's errors in your editor, remove tsconfig.json and run "rcxc init" again.`]
+      : []),
     "Next:",
     ...(folder === "." ? [] : [`  cd ${quoted(folder)}`]),
     "  rcxc navigate lot.yaml    # drives agv.ts across the lot, in simulation",
     ...(flags.lab ? ["  rcxc sim worlds/maze.yaml # solves a line maze; add --ui to watch"] : []),
     "  rcxc doctor               # checks a real tower and brick",
+    "  npm install               # gets the TypeScript that shows rcxc's errors in an editor",
   ];
   printResult(flags, { folder, created, kept }, lines.join("\n"));
 }

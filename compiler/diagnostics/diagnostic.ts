@@ -23,6 +23,8 @@ export interface Diagnostic extends Problem {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+  /** How many characters are at fault. They may run on over several lines. */
+  readonly length: number;
   /** The source around the error, with the place marked. Empty if the file could not be read. */
   readonly frame: string;
   /** For an error inside a function, the calls that first led to it, innermost first. */
@@ -66,6 +68,7 @@ export class Diagnostics {
       file,
       line,
       column,
+      length: span.length,
       frame: frameOf(span),
       ...(calls.length > 0 && { calledFrom }),
     });

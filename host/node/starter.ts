@@ -21,20 +21,42 @@ cars:
 #   - source: sim
 `;
 
+/** Robot programs are checked as the compiler checks them, against its own library. */
 const TSCONFIG = {
   compilerOptions: {
-    target: "es2023",
-    lib: ["es2023"],
+    target: "es2022",
+    noLib: true,
+    types: ["rcxc/robot/lib"],
+    plugins: [{ name: "rcxc", target: "rcx2" }],
     module: "preserve",
     moduleResolution: "bundler",
     moduleDetection: "force",
     allowImportingTsExtensions: true,
     resolveJsonModule: true,
-    types: [],
     strict: true,
     skipLibCheck: true,
     noEmit: true,
   },
+  exclude: ["node_modules", "host", "worlds"],
+};
+
+/** An editor takes the nearest tsconfig.json, so each folder of host code has one. */
+const HOST_TSCONFIG = {
+  extends: "../tsconfig.json",
+  // "*" finds Node's types once they are installed, and is no error until then.
+  compilerOptions: { target: "es2023", noLib: false, lib: ["es2023"], types: ["*"] },
+  // With `files`, a folder that holds no code yet is no error either.
+  files: [],
+  include: ["."],
+  exclude: [],
+};
+
+/** tsserver looks for plugins beside itself, so VS Code must run the project's own. Each setting has had two names. */
+const VS_CODE_SETTINGS = {
+  "js/ts.tsdk.path": "node_modules/typescript/lib",
+  "js/ts.tsdk.promptToUseWorkspaceVersion": true,
+  "typescript.tsdk": "node_modules/typescript/lib",
+  "typescript.enablePromptUseWorkspaceTsdk": true,
 };
 
 const asJson = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;
@@ -43,6 +65,12 @@ const asJson = (value: object): string => `${JSON.stringify(value, undefined, 2)
 export function hasStandaloneAgv(folder: string): boolean {
   const path = join(folder, "agv.ts");
   return existsSync(path) && !(statSync(path).isFile() && /["']\.\/agv\//.test(decodeText(readFileSync(path))));
+}
+
+/** Whether the folder's tsconfig.json leaves rcxc's errors out of the editor. */
+export function lacksPlugin(folder: string): boolean {
+  const path = join(folder, "tsconfig.json");
+  return !(statSync(path, { throwIfNoEntry: false })?.isFile() && decodeText(readFileSync(path)).includes('"rcxc"'));
 }
 
 /** The paths of what one of the package's folders holds. */
@@ -63,8 +91,12 @@ export function starterFiles(folder: string): Record<string, string> {
       private: true,
       type: "module",
       dependencies: { rcxc: `file:${packageFile()}` },
+      // TypeScript 7 loads no plugins.
+      devDependencies: { "@types/node": "^20.19.0", typescript: "^6.0.3" },
     }),
     "tsconfig.json": asJson(TSCONFIG),
+    "host/tsconfig.json": asJson(HOST_TSCONFIG),
+    ".vscode/settings.json": asJson(VS_CODE_SETTINGS),
     "agv.ts": copyOf("robot/agv.ts"),
     ...Object.fromEntries(modules.map((path) => [`agv/${basename(path)}`, copyOf(path)])),
     "lot.yaml": LOT,
@@ -77,7 +109,10 @@ export function labFiles(): Record<string, string> {
     ...[...within("worlds"), ...within("worlds/mazes")].filter((path) => extname(path) !== ""),
     ...within("robot").filter((path) => /^robot\/(avoid|consensus|maze)/.test(path)),
   ];
-  return Object.fromEntries(paths.map((path) => [path, copyOf(path)]));
+  return {
+    ...Object.fromEntries(paths.map((path) => [path, copyOf(path)])),
+    "worlds/tsconfig.json": asJson(HOST_TSCONFIG),
+  };
 }
 
 /** Makes the link that `npm install` would, unless an rcxc is within reach already. False if it cannot. */

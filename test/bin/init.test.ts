@@ -1,22 +1,18 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { packageFile } from "../../host/node/disk.js";
 import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
 import { agvFiles } from "../support/programs.js";
+import { tsc } from "../support/typescript.js";
 
 test("a new project type-checks as it is, and its lot is driven by its own AGV, with flags over the file", async () => {
   const parent = folderWith();
   expect((await rcxc(["init", "My Robot"], { cwd: parent })).stdout).toContain("cd 'My Robot'");
   const cwd = join(parent, "My Robot");
   expect(JSON.parse(readFileSync(join(cwd, "package.json"), "utf8")).name).toBe("my-robot");
-  const tsc = spawnSync(process.execPath, [packageFile("node_modules", "typescript", "bin", "tsc")], {
-    cwd,
-    encoding: "utf8",
-  });
-  expect(tsc).toMatchObject({ status: 0, stdout: "" });
+  expect(tsc(cwd)).toMatchObject({ status: 0, stdout: "" });
+  expect(tsc(join(cwd, "host"))).toMatchObject({ status: 0, stdout: "" });
 
   const { stdout } = await rcxc(["navigate", join("My Robot", "lot.yaml"), "--from", "2,0,E", "--to", "3,0"], {
     cwd: parent,
@@ -28,12 +24,22 @@ test("a new project type-checks as it is, and its lot is driven by its own AGV, 
 test("files that are there are kept", async () => {
   const cwd = folderWith({ "agv.ts": "mine" });
   const { created, kept } = JSON.parse((await rcxc(["init", "--json"], { cwd })).stdout);
-  expect([created, kept]).toEqual([["package.json", "tsconfig.json", "lot.yaml"], ["agv.ts"]]);
+  expect([created, kept]).toEqual([
+    ["package.json", "tsconfig.json", "host/tsconfig.json", ".vscode/settings.json", "lot.yaml"],
+    ["agv.ts"],
+  ]);
   expect(readFileSync(join(cwd, "agv.ts"), "utf8")).toBe("mine");
   expect(await rcxc(["init", "agv.ts"], { cwd })).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/a file has that name/),
   });
+});
+
+test("a tsconfig.json without the plugin is kept, with the way to get one that has it", async () => {
+  const cwd = folderWith({ "tsconfig.json": "{}" });
+  expect((await rcxc(["init"], { cwd })).stdout).toContain("remove tsconfig.json");
+  rmSync(join(cwd, "tsconfig.json"));
+  expect((await rcxc(["init"], { cwd })).stdout).not.toContain("remove tsconfig.json");
 });
 
 test("an AGV of one file gets no modules, and one that has them gets only those that it lacks", async () => {
