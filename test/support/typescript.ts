@@ -30,6 +30,9 @@ export function startEditor(project, server = undefined) {
     heard.emit(message.event ?? `reply ${message.request_seq}`, message);
   });
 
+  let updates = 0;
+  heard.on("projectsUpdatedInBackground", () => updates++);
+
   let seq = 0;
   async function request(command, args) {
     child.stdin.write(`${JSON.stringify({ seq: ++seq, type: "request", command, arguments: args })}\n`);
@@ -58,9 +61,10 @@ export function startEditor(project, server = undefined) {
   /** Asks again each time that the server says it has news, until the errors pass the test. */
   async function errorsOnce(name, isExpected) {
     for (;;) {
-      const news = once(heard, "projectsUpdatedInBackground", { signal: AbortSignal.timeout(30_000) }).catch(() => {});
+      const known = updates;
       const errors = await errorsIn(name);
-      if (isExpected(errors) || !(await news)) return errors;
+      if (isExpected(errors)) return errors;
+      if (updates === known) await once(heard, "projectsUpdatedInBackground");
     }
   }
   return { request, type, errorsIn, errorsOnce };

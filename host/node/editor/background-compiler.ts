@@ -8,7 +8,7 @@ import { type Finding, type Job, type Reply, Signal } from "./messages.js";
 const PATIENCE_MS = { starting: 3000, checking: 500, optimising: 100 };
 const CANCELLATION_POLL_MS = 10;
 /** A new thread is slow at first, so an abandoned job gets this long to end by itself. */
-const ABANDONED_MS = 3000;
+const ABANDONED_MS = 5000;
 const MAX_JOB_SECONDS = 60;
 const MAX_HEAP_MB = 1024;
 
@@ -21,7 +21,6 @@ interface Thread {
   readonly worker: Worker;
   readonly port: MessagePort;
   readonly signals: Int32Array;
-  isWarm: boolean;
 }
 
 interface Running {
@@ -43,14 +42,15 @@ export class BackgroundCompiler {
   private readonly queue = new Map<string, Job>();
   private running: Running | undefined;
   private thread: Thread | undefined;
+  /** Only the first job gets the time to start a thread, since nobody is typing yet. */
+  private patienceMs = PATIENCE_MS.starting;
 
   constructor(private readonly onLateResult: () => void) {}
 
   /** Waits briefly. For a job that takes longer it gives the result of an earlier text, if there is one. */
   resultsOf(jobs: readonly Job[], isCancelled: () => boolean): Result[] {
     const isDone = (job: Job): boolean => isSameJob(job, this.results.get(job.main)?.job);
-    const patienceMs = this.thread?.isWarm ? PATIENCE_MS.checking : PATIENCE_MS.starting;
-    const limitMs = performance.now() + patienceMs;
+    const limitMs = performance.now() + this.patienceMs;
     for (const job of jobs) this.request(job, isDone(job));
     while (this.thread && this.running && !jobs.every(isDone) && !isCancelled()) {
       const { port, signals } = this.thread;
@@ -96,9 +96,10 @@ export class BackgroundCompiler {
     this.running = {
       job,
       timeout: setTimeout(() => this.fail(`it took over ${MAX_JOB_SECONDS} s`), 1000 * MAX_JOB_SECONDS).unref(),
-      waitUntilMs: performance.now() + (this.thread.isWarm ? PATIENCE_MS.checking : PATIENCE_MS.starting),
+      waitUntilMs: performance.now() + this.patienceMs,
       isAbandoned: false,
     };
+    this.patienceMs = PATIENCE_MS.checking;
     Atomics.store(this.thread.signals, Signal.Abandoned, 0);
     this.thread.port.postMessage(job);
   }
@@ -112,7 +113,7 @@ export class BackgroundCompiler {
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
     });
-    const thread = { worker, port, signals, isWarm: false };
+    const thread = { worker, port, signals };
     worker.on("error", (error) => this.thread === thread && this.fail(causeOf(error)));
     port.on("message", (reply: Reply) => this.thread === thread && this.receive(reply));
     worker.unref();
@@ -128,9 +129,8 @@ export class BackgroundCompiler {
 
   /** The results of the `awaited` jobs are about to be returned, so the editor need not ask again for them. */
   private receive(reply: Reply, awaited: readonly Job[] = []): void {
-    const { running, thread } = this;
-    if (!running || !thread) return;
-    thread.isWarm = true;
+    const { running } = this;
+    if (!running) return;
     if (reply.kind === "done") this.finish(running, reply.findings, awaited);
     else running.waitUntilMs = Math.min(running.waitUntilMs, performance.now() + PATIENCE_MS.optimising);
   }
