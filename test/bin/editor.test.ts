@@ -41,7 +41,7 @@ const REFUSALS = [
   ["log.add([1, 2][eye.raw() / 1000]);", 3002, "1000"],
   ["datalog(5);", 4006, "datalog(5)"],
   ["log.add(Date.now());", 2304, "Date"],
-  ["[2, 1].sort();", 2339, "sort"],
+  ["eye.glow();", 2339, "glow"],
   ['import "./missing.js";', 1002, '"./missing.js"'],
 ];
 
@@ -145,7 +145,7 @@ test("the server answers while the AGV is compiled, and says when it has the res
 });
 
 test.each(["typescript", "typescript6"])("tsc of %s finds the type errors that rcxc does", async (name) => {
-  const source = `${HEAD}[2, 1].sort();\nlog.add(Date.now());\nlog.add(parseInt("1"));\nfor (const n of [1]) log.add(n);`;
+  const source = `${HEAD}eye.glow();\nlog.add(Date.now());\nlog.add(parseInt("1"));\nfor (const n of [1]) log.add(n);`;
   const project = await projectWith({ "a.ts": source }, "--lab");
   const expected = compile(join(project, "a.ts")).diagnostics.map((it) => `a.ts(${it.line},${it.column})`);
   expect(expected).toHaveLength(3);
