@@ -26,12 +26,15 @@ function listed(all: readonly string[]): string {
 
 const INSTEAD: Readonly<Record<string, string>> = {
   "a string":
-    'the RCX has no text; use an enum, or a type such as "left" | "right", whose values can be kept and compared',
+    'only console.log takes text; use an enum, or a type such as "left" | "right", whose values can be kept and compared',
   "an outcome": "keep its answer instead, as in `done = outcome.finished()`",
-  undefined: "the RCX has no undefined; give it a first value, a default if it is a parameter, or add `?? 0`",
+  undefined:
+    "test it with `!== undefined` first, add `?? 0`, or give it a default if it is a parameter; to keep it, add `| undefined` to the type",
 };
 export const NO_TEXT =
-  "the RCX has no text: a string can only be kept and compared; for a series of letters, use an array";
+  "the RCX has no text: a string can only be kept, compared and given to console.log; for a series of letters, use an array";
+export const NO_PROMISES =
+  "await one call at a time; sleep(ms) and waitUntil(() => ...) wait by themselves, and task(() => ...).start() runs work in parallel";
 const FIXED_LENGTH =
   "use an array of fixed length, as in `new Array<number>(8).fill(0)`, and keep a count of the items in use";
 const SET_ONCE =
@@ -119,6 +122,20 @@ export const errors = {
     ),
   emptyItems: (): Problem =>
     problem(2015, "this array has items that were never set", "fill it first, as in `new Array<number>(8).fill(0)`"),
+  notAwaited: (): Problem =>
+    problem(
+      2016,
+      "this call of an async function is not awaited, so JavaScript would run it in turns with what follows",
+      "put `await` before the call, or run it in parallel with `task(() => ...).start()`",
+    ),
+  asyncCallback: (): Problem =>
+    problem(
+      2017,
+      "this function is async, and what calls it would not wait for it",
+      "leave out `async` and `await`, since sleep() and waitUntil() wait by themselves; for forEach or map, use for...of",
+    ),
+  frozen: (): Problem =>
+    problem(2018, "this has been frozen, so it cannot be changed", "leave out Object.freeze, or change a copy"),
 
   tooWide: ({ min, max }: Record<"min" | "max", number>): Problem =>
     problem(

@@ -48,20 +48,25 @@ export function startOf(file: string, lines: readonly string[] = []): Span {
 
 /** Collects one run's errors. */
 export class Diagnostics {
-  private readonly found = new Map<string, Diagnostic>();
+  private readonly found: Diagnostic[] = [];
   private readonly settledLines = new Set<string>();
 
   get any(): boolean {
-    return this.found.size > 0;
+    return this.found.length > 0;
   }
 
-  /** A function that is inlined many times meets the same error many times, and reports it once. */
+  /** A function that is inlined many times meets the same error many times, and reports it once for each cause. */
   report(problem: Problem, span: Span, calls: readonly Span[] = []): void {
     const { file, line, column } = span;
-    const key = `${file}:${line}:${column}:${problem.code}`;
-    if (this.found.has(key) || this.settledLines.has(`${file}:${line}`) || this.found.size >= MAX_DIAGNOSTICS) return;
+    if (this.settledLines.has(`${file}:${line}`) || this.found.length >= MAX_DIAGNOSTICS) return;
+    const route = (positions: readonly Position[] = []): string => positions.map(positionText).join();
+    const isRepeated = (it: Diagnostic): boolean =>
+      it.code === problem.code &&
+      positionText(it) === positionText(span) &&
+      (it.message === problem.message || route(it.calledFrom) === route(calls));
+    if (this.found.some(isRepeated)) return;
     const calledFrom = calls.map((call) => ({ file: call.file, line: call.line, column: call.column }));
-    this.found.set(key, {
+    this.found.push({
       ...problem,
       file,
       line,
@@ -73,13 +78,11 @@ export class Diagnostics {
 
   /** What a later stage finds on a line that has an error already is an echo of it. */
   finishStage(): void {
-    for (const { file, line } of this.found.values()) this.settledLines.add(`${file}:${line}`);
+    for (const { file, line } of this.found) this.settledLines.add(`${file}:${line}`);
   }
 
   sorted(): Diagnostic[] {
-    return [...this.found.values()].sort(
-      (a, b) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column,
-    );
+    return this.found.toSorted((a, b) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column);
   }
 }
 

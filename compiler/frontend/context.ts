@@ -79,8 +79,17 @@ export interface JumpTarget {
   readonly continueTo?: Block;
 }
 
+/** Why nothing else in its task can run while a call waits. An async function needs one of these reasons. */
+export interface Sequencing {
+  readonly isAwaited: boolean;
+  /** Nothing follows it in its task. */
+  readonly isLast: boolean;
+}
+
 /** A call that is being inlined. */
 export interface Frame {
+  /** Only an async call asks for it. */
+  readonly sequencing?: () => Sequencing;
   readonly callee?: FunctionNode | ts.ClassLikeDeclaration;
   readonly site?: ts.Node;
   /** If so, its paths may return values that could not be merged. */
@@ -246,13 +255,25 @@ export class Context {
     builder.origin = this.facts.spans.get(node) ?? this.sources.spanOf(node);
     this.facts.spans.set(node, builder.origin);
     try {
+      return this.orElse(fallback, work);
+    } finally {
+      builder.origin = outer;
+    }
+  }
+
+  orElse<Result>(fallback: Result, work: () => Result): Result {
+    try {
       return work();
     } catch (error) {
       if (error instanceof Abandoned) return fallback;
       throw error;
-    } finally {
-      builder.origin = outer;
     }
+  }
+
+  /** Lowers part of something that was refused, for the errors that it may hold. What follows stays reachable. */
+  explore(work: () => void): void {
+    if (this.builder.reachable)
+      this.builder.when(use(this.newVariable()), "!=", constant(0), () => this.orElse(undefined, work));
   }
 
   inScope<Result>(scope: Scope, work: () => Result): Result {

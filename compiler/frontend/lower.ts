@@ -1,7 +1,7 @@
 // From checked TypeScript to IR: the modules' top levels become task 0, and each task() becomes another.
 
 import { ts } from "ts-morph";
-import { errors } from "../diagnostics/catalogue.js";
+import { errors, NO_PROMISES } from "../diagnostics/catalogue.js";
 import type { Diagnostics } from "../diagnostics/diagnostic.js";
 import type { TaskCode, Unit } from "../ir/ir.js";
 import { checkDefiniteAssignment } from "./analysis/definite-assignment.js";
@@ -12,6 +12,7 @@ import { Resources } from "./api/resources.js";
 import { signalFunctions } from "./api/signals.js";
 import { stateFunctions } from "./api/state.js";
 import { timeFunctions } from "./api/time.js";
+import { AS_TASK } from "./constructs/async.js";
 import { invoke } from "./constructs/calls.js";
 import { declareJson } from "./constructs/json.js";
 import { hoistFunctions, lowerStatement } from "./constructs/statements.js";
@@ -20,13 +21,14 @@ import { Context, type LoweringOptions } from "./context.js";
 import { createArray } from "./library/arrays.js";
 import { createConsole } from "./library/console.js";
 import { createMath, int16 } from "./library/math.js";
+import { createObject } from "./library/objects.js";
 import { addBrakingHalt } from "./runtime/halt.js";
 import { addPrologue } from "./runtime/prologue.js";
 import { COLLECTIONS } from "./source/lib.js";
 import type { Sources } from "./source/load.js";
 import { isJson } from "./source/syntax.js";
 import { checkLateWrites } from "./values/cells.js";
-import { type Builtin, numberValue, type Value } from "./values/values.js";
+import { type Builtin, numberValue, UNDEFINED, type Value } from "./values/values.js";
 
 /** The errors of one run of lowering, which count only if it is the last. */
 class Reports {
@@ -100,6 +102,11 @@ function library(context: Context, resources: Resources): Record<string, Value> 
     Infinity: numberValue(Infinity),
     Math: createMath(context),
     Array: createArray(context),
+    Object: createObject(context),
+    Promise: {
+      kind: "builtin",
+      call: ({ site }) => context.fail(errors.unsupported("a promise of your own", NO_PROMISES), site),
+    },
   };
 }
 
@@ -138,7 +145,9 @@ function lowerMain(context: Context): TaskCode {
 function lowerTasks(context: Context, { tasks }: Resources): TaskCode[] {
   return tasks.map(({ name, body, site }, index) => {
     context.builder = context.newBuilder();
-    context.repeating(() => context.attempt(site, undefined, () => void invoke(context, body, [], site, true)));
+    context.repeating(() =>
+      context.attempt(site, undefined, () => void invoke(context, body, [], site, true, UNDEFINED, AS_TASK)),
+    );
     const number = index + 1;
     return {
       number,

@@ -38,6 +38,41 @@ const ARRAYS = {
     for ([p.y, b] of [[4, 5]]) log(p.y); for (const n of [a, b, c, p.x, ...v]) log(n);`,
 };
 
+const SEARCHES = {
+  "find gives the item as it was when tested": `const a = [opaque(3), 8, 9]; log(a.find((n) => n > 5) ?? -1); log(a.findLast((n) => n > 5)!);
+    log(a.find((n) => n > 9) ?? -1); log(a.find((_, i) => a[i]++ > 0)!); log(a.findLastIndex((n) => n < 9)); log(a.lastIndexOf(opaque(7)));
+    const rules = [{ below: 2, n: 1 }, { below: 6, n: 2 }]; for (let i = 0; i < 9; i += 4) { const rule = rules.find((it) => i < it.below); log(rule ? rule.n++ : 0); }`,
+  "at counts from either end": `const a = [opaque(3), 8, 9]; log(a.at(-1)!); log(a.at(3) ?? -1); for (let i = -4; i < 4; i++) log(a.at(i) ?? -1);`,
+  "iterators read each item at its turn": `const a = [opaque(1), 2, 3]; for (const [i, n] of a.entries()) { if (i < 2) a[i + 1] += n; log(n); }
+    for (const pair of a.entries()) { a[0] = 0; log(pair[1]); } for (const i of a.keys()) log(i); log([...a.values()][2]); log(Array.from(a.entries())[1][0]);
+    for (const [i, n] of [[5], [6, 7]][opaque(1)].entries()) log(i * 10 + n);`,
+  "copies, and a stable sort": `const a = [opaque(21), 13, opaque(20), 5]; const byTens = (x: number, y: number) => Math.trunc(x / 10) - Math.trunc(y / 10);
+    for (const n of [...a.toSorted(byTens), ...a.slice(1, -1).concat(7, [8]), ...a.toReversed()]) log(n); a.reverse().sort(byTens); a.forEach((n) => log(n));
+    log([{ n: 2 }, { n: 1 }].sort((x, y) => x.n - y.n)[0].n);`,
+  "keys come in JavaScript's order": `const o = { b: opaque(1), 7: 2, a: 3, 2: 4, get c() { return this.a + 2; } }; for (const n of Object.values(o)) log(n);
+    for (const [key, n] of Object.entries(Object.freeze({ x: 1, y: 2 }))) log(key === "y" ? n : 0); enum E { A = 3, B = 1 } log(Object.keys(E).indexOf("A"));
+    enum S { L = "l", R = "r" } for (const s of Object.values(S)) log(s === S.R); log(Object.keys({ a: 1 }).length);
+    class P { x = 1; late?: number; #own = 2; constructor(public y: number) {} } const p = new P(5); if (opaque(1)) p.late = 6; log(Object.keys(p).indexOf("late"));`,
+  "toFixed of a constant": `log((1.005).toFixed(2) === "1.00"); log((2.5).toFixed() === "3"); log((12).toString() === "12");`,
+};
+
+const OPTIONALS = {
+  "a field is tested, set and cleared": `class Edge { private last?: number; step(n: number) { const d = this.last === undefined ? -1 : n - this.last; this.last = n; return d; }
+      reset() { this.last = undefined; } } const e = new Edge(); for (let i = 0; i < 6; i++) { log(e.step(i * i)); if (i === 2) e.reset(); }`,
+  "a least value so far": `let best: number | undefined; log(best ?? -1);
+    for (let i = 0; i < 4; i++) { const n = opaque((i * 3) & 3) + 4 - i; if (best === undefined || n < best) best = n; log(best); } log(best!);`,
+  "zero and false are not undefined": `let n: number | undefined, b: boolean | undefined = true;
+    for (let i = 0; i < 4; i++) { log(!n); log(n === 0); log(n || 7); log(b === false); log(b ?? true); n ??= i; if (i === 1) n++; if (i === 2) n = undefined; b = i === 1 ? undefined : i > 1; }`,
+  "narrowing that a function has made stale": `let n: number | undefined = 1, copy: number | undefined = 2; const clear = () => { n = undefined; };
+    if (opaque(1)) clear(); log(n ?? -1); copy = n; log(copy === undefined); n = 4; let next = n; next++; copy = next; if (opaque(0)) copy = undefined; log(copy ?? -1);`,
+  "a result that may be undefined is kept": `const look = (i: number) => (i & 1 ? i : undefined); let seen = look(opaque(0)); const state = { seen: look(opaque(1)) };
+    for (let i = 0; i < 4; i++) { log(seen ?? -1); const { seen: was = -2 } = state; log(was); state.seen = seen; seen = look(i); if (seen) log(seen + 1); }`,
+  "items and strings that may be undefined": `const a = new Array<number | undefined>(3).fill(undefined); let side: "l" | "r" | undefined;
+    for (let i = 0; i < 5; i++) { const at = i % 3; log(a[at] ?? -1); a[at] = i; if (i === 3) a[opaque(1)] = undefined; log(side === "l"); log(!side); side = i & 1 ? "l" : i ? undefined : "r"; }
+    a.fill(undefined); log(a[0] ?? -1);`,
+  "a variable starts afresh in each turn": `for (let i = 0; i < 3; i++) { let n: number | undefined; const o: { n?: number } = {}; if (i === 1) n = o.n = 5; log(n ?? -1); log(o.n ?? -1); }`,
+};
+
 const OBJECTS = {
   "objects are passed by reference": `const p = { x: 1, y: 2 }; const alias = p; const copy = { ...p };
     function move(it: { x: number }, by: number) { it.x += by; } move(alias, opaque(4)); move(copy, 1); log(p.x); log(copy.x); log(p === alias);`,
@@ -134,7 +169,7 @@ const STRINGS = {
     for (let i = 0; i < 2; i++) { motor(side)[how](3); side = "B"; how = "reverse"; }`,
 };
 
-test.each(Object.entries({ ...ARRAYS, ...OBJECTS, ...CLASSES, ...STRINGS }))("%s", (_, source) => {
+test.each(Object.entries({ ...ARRAYS, ...SEARCHES, ...OPTIONALS, ...OBJECTS, ...CLASSES, ...STRINGS }))("%s", (_, source) => {
   expectSameAsJs(source);
 });
 

@@ -1,5 +1,5 @@
-// Definite assignment, for variables and fields that start without a value. The brick has no `undefined`, so a 0 stands
-// in for it, and must never be read.
+// Definite assignment, for variables and fields that start without a value. A 0 stands in for `undefined`. If it
+// may be read, the variable needs a flag.
 import { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
 import { assignsTo, firstStore, readsOf } from "../../ir/def-use.js";
@@ -8,6 +8,8 @@ import { withThoseStarted } from "../../ir/tasks.js";
 import type { Context } from "../context.js";
 import { pathOf } from "../debug-info/naming.js";
 import { alternativesOf, hasModifier, mentionsOf } from "../source/syntax.js";
+import { factsOf } from "../values/cells.js";
+import { makeOptional } from "../values/optionals.js";
 import type { StoredType } from "../values/values.js";
 
 const TYPES: readonly (readonly [StoredType, ts.TypeFlags])[] = [
@@ -32,8 +34,14 @@ export function checkDefiniteAssignment(
   const unchecked = new Set([...names].filter((name) => !isCheckedByTypeScript(context, name)));
   for (const [variable, { owner, field, started }] of context.unsetVariables) {
     if (!(unchecked.has(owner.node) || tested.has(variable)) || !mayBeReadFirst(variable, tasks, started)) continue;
+    const fieldFacts = factsOf(owner, field);
+    if (fieldFacts.admitsUndefined) {
+      makeOptional(context, fieldFacts);
+      continue;
+    }
     const what = `${pathOf(owner.name?.text ?? "this", owner, field)}, which may be read while it is still undefined,`;
-    context.report(errors.unsupported(what, "give it a first value where it is declared"), owner.node);
+    const hint = "give it a first value where it is declared, or add `| undefined` to its type and test for that";
+    context.report(errors.unsupported(what, hint), owner.node);
   }
 }
 

@@ -8,6 +8,10 @@ export interface FieldFacts {
   changes: boolean;
   /** It may still be undefined when it first gets a value of this type. */
   unsetType?: StoredType;
+  /** Its type in the source includes undefined. */
+  admitsUndefined?: boolean;
+  /** It may be read while it is undefined, so it has a flag beside its value. */
+  isOptional?: boolean;
   /** The program may add it at run time as undefined, which leaves no trace of whether it has. */
   mayBeAbsent?: boolean;
   /** Every string that it may hold. */
@@ -17,6 +21,8 @@ export interface FieldFacts {
 /** An undefined that the types rule out. */
 export interface UncheckedUndefined {
   isTrusted: boolean;
+  /** It comes from an optional value, where a test or a `!` has narrowed the type. */
+  isNarrowed?: boolean;
   /** The expressions whose use cannot take it. */
   readonly refusedAt: Set<ts.Node>;
 }

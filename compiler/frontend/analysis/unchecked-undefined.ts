@@ -1,15 +1,24 @@
 // An unchecked `undefined` is one that the types rule out, and that can still occur: any number passes for an enum, and
 // narrowing overlooks what a function assigns. It is kept where the program tests for it. Elsewhere the type is trusted.
-import type { ts } from "ts-morph";
+import { ts } from "ts-morph";
 import { addTo } from "../../../common/add-to.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import { readsOf, stepsOf, writesOf } from "../../ir/def-use.js";
 import { type TaskCode, use, type Variable } from "../../ir/ir.js";
 import type { Context } from "../context.js";
-import { unwrap } from "../source/syntax.js";
-import { branchOver, commonType, gather, keepOptions } from "../values/choices.js";
+import { isWrapper, mayBeUndefined, unwrap } from "../source/syntax.js";
+import { branchOver, commonType, gather, keepOptions, mapOptions } from "../values/choices.js";
 import { storedOperand, textChoice } from "../values/strings.js";
-import { identityOf, type Keyed, leavesOf, UNDEFINED, uncheckedIn, uncheckedOf, type Value } from "../values/values.js";
+import {
+  identityOf,
+  type Keyed,
+  leavesOf,
+  UNDEFINED,
+  UNSET,
+  uncheckedIn,
+  uncheckedOf,
+  type Value,
+} from "../values/values.js";
 import type { UncheckedUndefined } from "./mutability.js";
 
 /** How one run of lowering has seen the program use each unchecked undefined. */
@@ -21,6 +30,8 @@ export class UncheckedUses {
   readonly sought: Set<UncheckedUndefined> = new Set();
   /** The variables that are tested for undefined, which none can hold. */
   readonly tested: Set<Variable> = new Set();
+  /** The variables that have a flag, which answers such a test in their place. */
+  readonly flagged: Set<Variable> = new Set();
   /** The variables that hold a value whose missing case was dropped. */
   readonly dropped: { readonly variable: Variable; readonly unchecked: UncheckedUndefined; readonly node: ts.Node }[] =
     [];
@@ -42,6 +53,35 @@ export function uncheckedUndefined(context: Context, node: ts.Node): Value | und
   if (site.unchecked.isTrusted) return undefined;
   context.uncheckedUses.raised.add(site.unchecked);
   return { kind: "undefined", unchecked: site.unchecked };
+}
+
+const isAsserted = (node: ts.Node): boolean =>
+  ts.isNonNullExpression(node) || (isWrapper(node) && isAsserted(node.expression));
+
+/** Where a test or a `!` has ruled undefined out of an optional value's type, what is left of it is unchecked. */
+export function asNarrowed(context: Context, value: Value, expression: ts.Expression): Value {
+  if (value.kind !== "choice" || value.isText) return value;
+  const isRuledOut = (leaf: Value): boolean =>
+    leaf === UNSET || (leaf.kind === "undefined" && !leaf.unchecked && isAsserted(expression));
+  const isAffected = (it: Value): boolean => leavesOf(it).some(isRuledOut);
+  if (!isAffected(value) || mayBeUndefined(context.sources.checker.getTypeAtLocation(expression))) return value;
+
+  const missing = uncheckedUndefined(context, expression);
+  const unchecked = missing && uncheckedOf(missing);
+  if (unchecked) unchecked.isNarrowed = true;
+  const convert = (it: Value): Value => {
+    if (it.kind !== "choice" || !isAffected(it)) return isRuledOut(it) ? (missing ?? it) : it;
+    if (missing) return { kind: "choice", ...mapOptions(it, convert) };
+    const kept = keepOptions(it, (option) => !isRuledOut(option));
+    const isNested = [...kept.options.values()].some(isAffected);
+    return isNested ? branchOver(context, kept, expression, convert, identityOf) : gather(context, kept, expression);
+  };
+  return convert(value);
+}
+
+/** A flag records the undefined, so the type must not be trusted. */
+export function noteUndefinedIsKept({ uncheckedUses }: Context, value: Value): void {
+  for (const unchecked of uncheckedIn(value)) uncheckedUses.sought.add(unchecked);
 }
 
 /** What a chain with `?.` gives when this link ends it. */
@@ -131,6 +171,7 @@ export function testedVariables({ uncheckedUses }: Context, tasks: readonly Task
     );
     for (const target of writesOf(step)) addTo(sources, target, ...copied);
   }
+  for (const variable of uncheckedUses.flagged) sources.delete(variable);
   for (const variable of tested) for (const source of sources.get(variable) ?? []) tested.add(source);
   return tested;
 }

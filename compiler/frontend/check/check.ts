@@ -29,7 +29,7 @@ function withoutCascades(found: readonly ts.Diagnostic[]): readonly ts.Diagnosti
 export function check({ program, checked, typeErrors, spanAt, spanOf }: Sources, diagnostics: Diagnostics): boolean {
   const report = (found: readonly ts.Diagnostic[]): void => {
     for (const { file, start = 0, length = 1, code, messageText } of withoutCascades(found)) {
-      const problem = explain(code, ts.flattenDiagnosticMessageText(messageText, "\n"));
+      const problem = explain(code, ts.flattenDiagnosticMessageText(messageText, "\n"), file?.text.slice(start) ?? "");
       if (file) diagnostics.report(problem, spanAt(file, start, length));
     }
     diagnostics.finishStage();

@@ -7,18 +7,14 @@ import { JSON_FILE } from "../source/syntax.js";
 const { SyntaxKind: Kind } = ts;
 
 const EXCEPTIONS = errors.unsupported("an exception", "return a boolean or an enum that says what went wrong");
-const ASYNC = errors.unsupported(
-  "async code",
-  "use task() for work in parallel; sleep() and waitUntil() block by themselves",
-);
 const GENERATORS = errors.unsupported("a generator", "pass a function to call for each value");
 const TEXT = errors.unsupported(
-  "text that is built or searched",
+  "a regular expression or a tagged template",
   'use numbers, an enum, or a union such as "left" | "right"',
 );
 const TYPE_TESTS = errors.unsupported("a test of a value's type or keys", "compare with an enum or with undefined");
 
-export const NULL: Problem = errors.unsupported("null", "use a number or an enum member that stands for none");
+export const NULL: Problem = errors.unsupported("null", "use undefined, as in `let last: number | undefined`");
 
 const BY_KIND: Readonly<Partial<Record<ts.SyntaxKind, Problem>>> = {
   [Kind.AnyKeyword]: errors.anyType(),
@@ -26,18 +22,19 @@ const BY_KIND: Readonly<Partial<Record<ts.SyntaxKind, Problem>>> = {
   [Kind.AccessorKeyword]: errors.unsupported("`accessor`", "use a plain field, or a getter and a setter"),
   [Kind.TryStatement]: EXCEPTIONS,
   [Kind.ThrowStatement]: EXCEPTIONS,
-  [Kind.AsyncKeyword]: ASYNC,
-  [Kind.AwaitExpression]: ASYNC,
-  [Kind.AwaitKeyword]: ASYNC,
+  [Kind.AwaitKeyword]: errors.unsupported("`for await`", "use for...of, and await each call in its body"),
   [Kind.YieldExpression]: GENERATORS,
   [Kind.TaggedTemplateExpression]: TEXT,
   [Kind.RegularExpressionLiteral]: TEXT,
   [Kind.TypeOfExpression]: TYPE_TESTS,
   [Kind.InstanceOfKeyword]: TYPE_TESTS,
   [Kind.InKeyword]: TYPE_TESTS,
-  [Kind.ForInStatement]: errors.unsupported("for...in", "use for...of over a constant array"),
+  [Kind.ForInStatement]: errors.unsupported(
+    "for...in",
+    "use for...of over Object.keys(), Object.values() or Object.entries()",
+  ),
   [Kind.DeleteExpression]: errors.readOnly(),
-  [Kind.BigIntLiteral]: errors.unsupported("a bigint", "keep to -32768 to 32767"),
+  [Kind.BigIntLiteral]: errors.unsupported("a bigint", "use a plain number"),
   [Kind.NullKeyword]: NULL,
   [Kind.ModuleDeclaration]: errors.unsupported("a namespace", "put its contents in a file, and import that"),
   [Kind.ImportEqualsDeclaration]: errors.unsupported("`import =`", "use `import { name } from`"),

@@ -1,14 +1,12 @@
 // The left side of an assignment: a name, a member or a pattern.
 import { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
-import { withoutRefused } from "../analysis/unchecked-undefined.js";
 import type { Context } from "../context.js";
 import { isAccess, isPattern, unwrap, withoutDefault } from "../source/syntax.js";
 import { readCell, writeCell } from "../values/cells.js";
-import { narrow } from "../values/choices.js";
 import type { Argument, Value } from "../values/values.js";
 import { OBJECT_REST, orDefault } from "./declarations.js";
-import { accessOf, evaluateSubject, lookUp } from "./expressions.js";
+import { accessOf, asUsed, evaluateSubject, lookUp } from "./expressions.js";
 import { memberPlace, type Place } from "./members.js";
 import { itemAt, member, propertyKey, restOf } from "./structures.js";
 
@@ -17,11 +15,15 @@ export function placeOf(context: Context, expression: ts.Expression): Place {
   const node = unwrap(expression);
   if (isAccess(node)) {
     const place = memberPlace(context, { ...accessOf(context, node, evaluateSubject(context, node)), isTarget: true });
-    return { ...place, read: () => withoutRefused(context, place.read(), node) };
+    return { ...place, read: () => asUsed(context, place.read(), expression) };
   }
   const binding = lookUp(context, context.symbolOf(node), node);
+  if (binding.kind === "poison") return { read: () => binding, write: () => undefined };
   if (binding.kind !== "cell") return context.reject({ value: binding, node }, errors.readOnly);
-  return { read: () => narrow(context, readCell(context, binding)), write: (it) => writeCell(context, binding, it) };
+  return {
+    read: () => asUsed(context, readCell(context, binding), expression),
+    write: (it) => writeCell(context, binding, it),
+  };
 }
 
 /** `source` is asked for the value once the target has been evaluated. */

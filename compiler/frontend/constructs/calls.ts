@@ -3,9 +3,9 @@
 import { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
 import { uncheckedUndefined } from "../analysis/unchecked-undefined.js";
-import type { Arm, Context, Frame } from "../context.js";
+import { Abandoned, type Arm, type Context, type Frame, type Sequencing } from "../context.js";
 import { addStop, inBlock, reopenWatches } from "../debug-info/watches.js";
-import { alternativesOf } from "../source/syntax.js";
+import { mayBeUndefined } from "../source/syntax.js";
 import { newList } from "../values/cells.js";
 import { branchOver, choiceOf, commonType, narrow, possible, soleOption } from "../values/choices.js";
 import { merge } from "../values/merge.js";
@@ -22,12 +22,16 @@ import {
   UNDEFINED,
   type Value,
 } from "../values/values.js";
+import { AS_TASK, isAsync, sequencingOf } from "./async.js";
 import { bindWithDefault } from "./declarations.js";
 import { lowerReturn, lowerStatement } from "./statements.js";
 import { evaluateList } from "./structures.js";
 
 /** A function may call itself where constants end the recursion within this depth. */
 const MAX_CALL_DEPTH = 64;
+
+/** What the caller does with a call. */
+type Usage = Pick<Frame, "isResultUnused" | "sequencing">;
 
 /** Unwinds to the outermost call of a function that recurses without end, so that it is reported once. */
 class EndlessRecursion extends Error {
@@ -47,7 +51,44 @@ class NeedsSpecialisation extends Error {
 }
 
 export function call(context: Context, callee: Argument, node: ts.CallExpression, receiver: Value): Value {
-  return invoke(context, callee, evaluateList(context, node.arguments), node, isUnused(context, node), receiver);
+  const { frame, builder } = context;
+  const args = evaluateList(context, node.arguments);
+  const { clock } = builder;
+  const sequencing = (): Sequencing => sequencingOf(context, frame, node);
+  try {
+    return invoke(context, callee, args, node, isUnused(context, node), receiver, sequencing);
+  } catch (error) {
+    if (error instanceof Abandoned && builder.clock === clock) exploreCallbacks(context, args, node);
+    throw error;
+  }
+}
+
+/** Finds the errors in the functions that are written in a call which was refused. */
+function exploreCallbacks(context: Context, args: readonly Argument[], site: ts.Node): void {
+  for (const { value, node } of args) {
+    if (value.kind === "closure" && value.node === node) exploreCall(context, value, [], site, POISON);
+  }
+}
+
+/** Any argument that is not given is unknown. */
+function exploreCall(
+  context: Context,
+  closure: Closure,
+  args: readonly Argument[],
+  site: ts.Node,
+  receiver: Value,
+): void {
+  const unknown = closure.node.parameters.slice(args.length).map((): Argument => ({ value: POISON, node: site }));
+  const given = new Arguments([...args, ...unknown], site);
+  context.explore(() =>
+    inline(
+      context,
+      closure,
+      given,
+      { isResultUnused: true, sequencing: AS_TASK },
+      { value: receiver, home: closure.home },
+    ),
+  );
 }
 
 function isUnused(context: Context, node: ts.Node): boolean {
@@ -56,6 +97,7 @@ function isUnused(context: Context, node: ts.Node): boolean {
   if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) return context.frame.isResultUnused === true;
   const passesItOn =
     ts.isParenthesizedExpression(parent) ||
+    ts.isAwaitExpression(parent) ||
     (ts.isConditionalExpression(parent) && parent.condition !== node) ||
     (ts.isBinaryExpression(parent) && parent.right === node && ["&&", "||"].includes(parent.operatorToken.getText()));
   return passesItOn && isUnused(context, parent);
@@ -68,17 +110,24 @@ export function invoke(
   site: ts.Node,
   isResultUnused: boolean = false,
   receiver: Value = UNDEFINED,
+  sequencing?: () => Sequencing,
 ): Value {
   if (!context.builder.reachable) return POISON;
   const value = narrow(context, callee.value);
   const given = new Arguments(args, site);
+  if (value.kind === "closure" && isAsync(value.node) && !(sequencing?.().isAwaited || sequencing?.().isLast)) {
+    if (sequencing) context.report(errors.notAwaited(), site);
+    else context.report(errors.asyncCallback(), callee.node);
+    exploreCall(context, value, args, site, receiver);
+    return POISON;
+  }
   if (value.kind === "closure")
-    return inline(context, value, given, isResultUnused, { value: receiver, home: value.home });
+    return inline(context, value, given, { isResultUnused, sequencing }, { value: receiver, home: value.home });
   if (value.kind === "builtin") return callBuiltin(context, value.call, given);
   if (value.kind !== "choice")
     return context.reject({ ...callee, value }, (found) => errors.wrongKind("a function", found));
   const callOne = (option: Value): Value =>
-    invoke(context, { ...callee, value: option }, args, site, isResultUnused, receiver);
+    invoke(context, { ...callee, value: option }, args, site, isResultUnused, receiver, sequencing);
   return branchOver(context, value, site, callOne, identityOf);
 }
 
@@ -113,12 +162,12 @@ export function inline(
   context: Context,
   closure: Closure,
   args: Arguments,
-  isResultUnused: boolean,
+  usage: Usage,
   receiver: Receiver,
   prologue?: () => void,
 ): Value {
   const { node, scope } = closure;
-  return inFrame(context, node, args.site, isResultUnused, () =>
+  return inFrame(context, node, args.site, usage, () =>
     context.inScope(ts.isArrowFunction(node) ? new Scope(scope) : new Scope(scope, receiver), () => {
       reopenWatches(context, closure);
       bindParameters(context, node.parameters, args);
@@ -136,12 +185,12 @@ export function inFrame(
   context: Context,
   callee: Frame["callee"],
   site: ts.Node,
-  isResultUnused: boolean,
+  usage: Usage,
   work: () => void,
 ): Value {
   const { builder, frames } = context;
   if (frames.length > MAX_CALL_DEPTH) refuseDepth(context);
-  const frame: Frame = { callee, site, isResultUnused, returns: [], targets: [] };
+  const frame: Frame = { ...usage, callee, site, returns: [], targets: [] };
   frames.push(frame);
   try {
     inBlock(context, work);
@@ -175,9 +224,9 @@ function withoutImpossibleEnds(context: Context, { callee, site, returns }: Fram
   if (!callee || ts.isClassLike(callee) || returns.length <= 1) return returns;
   const { checker } = context.sources;
   const signature = checker.getSignatureFromDeclaration(callee);
-  const type = signature && checker.getReturnTypeOfSignature(signature);
-  const canBeUndefined = ts.TypeFlags.VoidLike | ts.TypeFlags.Unknown | ts.TypeFlags.Any;
-  const mayEnd = !type || alternativesOf(type).some(({ flags }) => flags & canBeUndefined);
+  const declared = signature && checker.getReturnTypeOfSignature(signature);
+  const type = declared && (checker.getAwaitedType(declared) ?? declared);
+  const mayEnd = !type || mayBeUndefined(type);
   const isImpossible = ({ node, value }: Arm): boolean => {
     if (!ts.isReturnStatement(node)) return value.kind === "undefined" && !mayEnd;
     return (

@@ -106,7 +106,13 @@ export function evaluateNew(context: Context, node: ts.NewExpression): Value {
     if (value.kind === "builtin") return value.call(args) ?? UNDEFINED;
     const { definition } = classOf(context, { ...callee, value });
     const owner = newOwner(context, "object", node);
-    const instance: Structure = { kind: "record", fields: new Map(), prototype: definition.methods, owner };
+    const instance: Structure = {
+      kind: "record",
+      fields: new Map(),
+      prototype: definition.methods,
+      owner,
+      declared: new Set(),
+    };
     constructing(context, instance, () => construct(context, definition, instance, args));
     return instance;
   };
@@ -122,6 +128,8 @@ function construct(context: Context, definition: ClassDefinition, instance: Stru
 
   const addFields = (given: Arguments): void => {
     if (parent) construct(context, parent, instance, given);
+    for (const { name } of properties) instance.declared?.add(name.getText());
+    for (const [member, key] of definition.keys) if (!isStatic(member)) instance.declared?.add(key);
     context.inScope(new Scope(scope, receiver), () => {
       for (const member of node.members) if (!isStatic(member)) initialise(context, instance, definition, member);
     });
@@ -138,11 +146,18 @@ function construct(context: Context, definition: ClassDefinition, instance: Stru
     addProperties();
   };
 
-  inFrame(context, node, args.site, true, () => {
+  inFrame(context, node, args.site, { isResultUnused: true }, () => {
     if (!parent || !written) addFields(args);
     if (written && context.builder.reachable) {
       const closure: Closure = { kind: "closure", node: written, scope };
-      inline(context, closure, args, true, { ...receiver, callSuper }, parent ? undefined : addProperties);
+      inline(
+        context,
+        closure,
+        args,
+        { isResultUnused: true },
+        { ...receiver, callSuper },
+        parent ? undefined : addProperties,
+      );
     }
     lowerReturn(context, undefined, node);
   });

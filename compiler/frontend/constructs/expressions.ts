@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
-import { noteTestForUndefined, undefinedOf, withoutRefused } from "../analysis/unchecked-undefined.js";
+import { asNarrowed, noteTestForUndefined, undefinedOf, withoutRefused } from "../analysis/unchecked-undefined.js";
 import type { Context } from "../context.js";
 import { joinText } from "../library/text.js";
 import { hasModifier, isAccess, isJson, unwrap } from "../source/syntax.js";
@@ -17,6 +17,7 @@ import {
   UNDEFINED,
   type Value,
 } from "../values/values.js";
+import { evaluateAwait } from "./async.js";
 import { call } from "./calls.js";
 import { evaluateClass, evaluateNew } from "./classes.js";
 import { chooseBy, ifDefined, isDecision } from "./conditions.js";
@@ -28,10 +29,13 @@ import { arrayLiteral, declareEnum, evaluateList, objectLiteral, propertyKey } f
 export function evaluate(context: Context, expression: ts.Expression): Value {
   if (!context.builder.reachable) return POISON;
   const node = unwrap(expression);
-  const value = context.attempt(node, POISON, () =>
-    withoutRefused(context, narrow(context, evaluateNode(context, node)), node),
-  );
+  const value = context.attempt(node, POISON, () => asUsed(context, evaluateNode(context, node), expression));
   return context.builder.reachable ? value : POISON;
+}
+
+/** Leaves out what the tests on the way here, or the expression's type, have ruled out. */
+export function asUsed(context: Context, value: Value, expression: ts.Expression): Value {
+  return withoutRefused(context, asNarrowed(context, narrow(context, value), expression), expression);
 }
 
 export function evaluateArgument(context: Context, node: ts.Expression): Argument {
@@ -71,6 +75,7 @@ function evaluateNode(context: Context, node: ts.Expression): Value {
   if (ts.isCallExpression(node)) return evaluateCall(context, node);
   if (ts.isNewExpression(node)) return evaluateNew(context, node);
   if (ts.isClassExpression(node)) return evaluateClass(context, node);
+  if (ts.isAwaitExpression(node)) return evaluateAwait(context, node);
   if (ts.isVoidExpression(node)) {
     evaluate(context, node.expression);
     return UNDEFINED;
@@ -118,7 +123,9 @@ function evaluateAccess(
 ): Value {
   return continueChain(context, node, evaluateSubject(context, node), (subject) => {
     const access = accessOf(context, node, subject);
-    return use(readMember(context, access), access.receiver ?? subject.value);
+    // After an error here, a call's arguments may hold more.
+    const value = context.orElse(POISON, () => readMember(context, access));
+    return use(value, access.receiver ?? subject.value);
   });
 }
 
@@ -142,6 +149,12 @@ function closure(context: Context, node: ts.ArrowFunction | ts.FunctionExpressio
   return value;
 }
 
+function isLetOrConst(declaration: ts.Node): boolean {
+  if (!ts.isVariableDeclaration(declaration) && !ts.isBindingElement(declaration)) return false;
+  const isAmbient = declaration.getSourceFile().isDeclarationFile || hasModifier(declaration, ts.ModifierFlags.Ambient);
+  return !isAmbient && (ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.BlockScoped) !== 0;
+}
+
 export function lookUp(context: Context, symbol: ts.Symbol | undefined, at: ts.Node): Binding {
   if (symbol && context.sources.checker.isUndefinedSymbol(symbol)) return UNDEFINED;
   const key = symbol && context.keyOf(symbol);
@@ -151,8 +164,8 @@ export function lookUp(context: Context, symbol: ts.Symbol | undefined, at: ts.N
   if (isConstEnum && !context.scope.find(key)) declareEnum(context, key);
   const binding = key && context.scope.find(key);
   if (binding) return binding;
-  // A declaration that was refused leaves its name unbound.
-  if (context.diagnostics.any) return POISON;
+  // Any other declaration leaves its name unbound if it was refused.
+  if (context.diagnostics.any && !(key && isLetOrConst(key))) return POISON;
   const name = at.getText();
   return context.fail(key ? errors.usedBeforeDeclaration(name) : errors.unsupported(name, "declare or import it"), at);
 }

@@ -46,7 +46,7 @@ export function lowerLoop(context: Context, node: Loop, labels: readonly string[
 }
 
 /** Unrolled, so that each item is as constant in the body as it is in the array. */
-export function lowerForOf(context: Context, node: ts.ForOfStatement, labels: readonly string[]): void {
+export function lowerForOf(context: Context, node: ts.ForInOrOfStatement, labels: readonly string[]): void {
   const { builder } = context;
   const { initializer, expression, statement } = node;
   const after = builder.newBlock();
@@ -69,7 +69,7 @@ export function lowerForOf(context: Context, node: ts.ForOfStatement, labels: re
     }
     return UNDEFINED;
   };
-  const list = evaluateArgument(context, expression);
+  const list = ts.isForOfStatement(node) ? evaluateArgument(context, expression) : { value: POISON, node: expression };
   // After an error in the array, one turn finds those in the body.
   if (!context.attempt(expression, undefined, () => forEachLength(context, list, unroll)))
     turn({ ...list, value: POISON });

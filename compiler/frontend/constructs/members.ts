@@ -6,6 +6,7 @@ import { constant, use } from "../../ir/ir.js";
 import { probeKeys, uncheckedUndefined } from "../analysis/unchecked-undefined.js";
 import type { Context } from "../context.js";
 import { arrayMethod } from "../library/arrays.js";
+import { numberMethod } from "../library/numbers.js";
 import { alternativesOf } from "../source/syntax.js";
 import {
   contentOf,
@@ -25,6 +26,7 @@ import {
   type Dynamic,
   fixedCell,
   HOLE,
+  isScalar,
   type Keyed,
   type List,
   numberValue,
@@ -94,6 +96,10 @@ export function memberPlace(context: Context, written: Access): Place {
         const places = table.cells.map((cell) => storageOf(context, cell, write));
         const variables = places.map(({ variable }) => variable);
         context.storeAt(variables, table.index, operandFor(context, places, write));
+        if (places.every(({ flag }) => !flag)) return;
+        // A cell that needs no flag gets one that nothing reads, so that the flags form a table.
+        const flags = places.map(({ flag }) => flag ?? context.newVariable());
+        context.storeAt(flags, table.index, constant(1));
         return;
       }
       eachPath((place) => {
@@ -275,6 +281,7 @@ function readFixed(context: Context, access: Access): Value {
   if (value.kind === "builtin" && value.statics && Object.hasOwn(value.statics, field)) {
     return { kind: "builtin", call: value.statics[field] };
   }
+  if (isScalar(value) && value.type === "number") return numberMethod(context, value, field, subject.node);
   if (value.kind === "list") {
     const cell = itemCell(context, value, field, key.node);
     return cell ? withoutHole(readCell(context, cell)) : arrayMethod(context, value, field, key.node);

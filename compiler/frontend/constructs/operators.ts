@@ -17,13 +17,13 @@ export function unary(context: Context, node: ts.PrefixUnaryExpression | ts.Post
   const { operator } = node;
   const operand = unwrap(node.operand);
   if (operator === Kind.PlusPlusToken || operator === Kind.MinusMinusToken) {
-    const place = placeOf(context, operand);
+    const place = placeOf(context, node.operand);
     const old = context.scalar({ value: place.read(), node: operand });
     const value = arithmetic(context, node, operator === Kind.PlusPlusToken ? "+" : "-", old, numberValue(1));
     place.write({ value, node, target: operand });
     return ts.isPrefixUnaryExpression(node) ? value : old;
   }
-  const before = context.scalar(evaluateArgument(context, operand));
+  const before = context.scalar(evaluateArgument(context, node.operand));
   if (operator === Kind.MinusToken) return arithmetic(context, node, "*", before, numberValue(-1));
   if (operator === Kind.TildeToken && before.kind === "constant")
     return arithmetic(context, node, "^", before, numberValue(-1));

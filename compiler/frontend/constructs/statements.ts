@@ -3,10 +3,10 @@ import { errors } from "../../diagnostics/catalogue.js";
 import type { Context, JumpTarget } from "../context.js";
 import { addStop, inBlock } from "../debug-info/watches.js";
 import { endArm } from "../values/merge.js";
-import { UNDEFINED } from "../values/values.js";
+import { POISON, UNDEFINED } from "../values/values.js";
 import { evaluateClass } from "./classes.js";
 import { branchOrExplore, compare, decide } from "./conditions.js";
-import { declareVariables } from "./declarations.js";
+import { bind, declareVariables } from "./declarations.js";
 import { evaluate, evaluateArgument } from "./expressions.js";
 import { lowerForOf, lowerLoop } from "./loops.js";
 import { declareEnum } from "./structures.js";
@@ -20,6 +20,8 @@ const INERT: readonly ts.SyntaxKind[] = [
   ts.SyntaxKind.ExportDeclaration,
   ts.SyntaxKind.EmptyStatement,
 ];
+
+export const isInert = ({ kind }: ts.Statement): boolean => INERT.includes(kind);
 
 /** A debugger holds at the statements inside these, or on each of their turns. */
 const STOP_ELSEWHERE: readonly ts.SyntaxKind[] = [
@@ -38,7 +40,7 @@ export function hoistFunctions(context: Context, statements: readonly ts.Stateme
 }
 
 export function lowerStatement(context: Context, node: ts.Statement, labels: readonly string[] = []): void {
-  if (!context.builder.reachable || INERT.includes(node.kind)) return;
+  if (!context.builder.reachable || isInert(node)) return;
   context.attempt(node, undefined, () => {
     if (!STOP_ELSEWHERE.includes(node.kind)) addStop(context, node);
     if (ts.isExpressionStatement(node)) lowerEffects(context, node.expression);
@@ -57,8 +59,20 @@ export function lowerStatement(context: Context, node: ts.Statement, labels: rea
     else if (ts.isEnumDeclaration(node)) declareEnum(context, node);
     else if (ts.isClassDeclaration(node)) context.scope.bind(node, evaluateClass(context, node));
     else if (ts.isExportAssignment(node)) context.scope.bind(node, evaluate(context, node.expression));
-    else context.fail(errors.unsupported("this kind of statement", "see docs/language.md for what can"), node);
+    else refuseStatement(context, node);
   });
+}
+
+/** The statements inside it may hold errors of their own. */
+function refuseStatement(context: Context, node: ts.Statement): void {
+  context.report(errors.unsupported("this kind of statement", "see docs/language.md for what can"), node);
+  if (ts.isTryStatement(node)) {
+    const caught = node.catchClause?.variableDeclaration;
+    if (caught) bind(context, caught.name, { value: POISON, node });
+    for (const block of [node.tryBlock, node.catchClause?.block, node.finallyBlock]) {
+      if (block) context.explore(() => lowerStatement(context, block));
+    }
+  } else if (ts.isForInStatement(node)) lowerForOf(context, node, []);
 }
 
 function lowerBlock(context: Context, statements: readonly ts.Statement[]): void {

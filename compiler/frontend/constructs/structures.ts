@@ -20,6 +20,8 @@ import { evaluate, evaluateArgument } from "./expressions.js";
 import { readMember, structureOf, textOfKey } from "./members.js";
 
 export const MAX_ITEMS = 10_000;
+/** The description of an enum's object. */
+export const ENUM = "an enum";
 
 export function member(context: Context, subject: Argument, key: string, at: ts.Node): Value {
   return readMember(context, { subject, key: { value: { kind: "string", text: key }, node: at } });
@@ -42,7 +44,10 @@ export function lengthOf(context: Context, list: Argument): number {
 /** Past the end it is undefined. */
 export function itemAt(context: Context, subject: Argument, index: number): Value {
   sharedLength(context, subject);
-  return readMember(context, { subject, key: { value: numberValue(index), node: subject.node }, mayOverrun: true });
+  const key: Argument = { value: numberValue(index), node: subject.node };
+  const item = readMember(context, { subject, key, mayOverrun: true });
+  const isEntry = leavesOf(subject.value).some((it) => it.kind === "list" && it.isEntries);
+  return isEntry ? newList(context, subject.node, [key.value, item]) : item;
 }
 
 /** What the items hold now. */
@@ -129,9 +134,18 @@ export function objectLiteral(context: Context, node: ts.ObjectLiteralExpression
 }
 
 /** The fields of which only the running program could tell whether the object has them. */
-function uncertainKeys(value: Value): string[] {
-  const facts = leavesOf(value).flatMap((it) => (it.kind === "record" ? [...(it.owner?.site.fields ?? [])] : []));
-  return facts.filter(([, { mayBeAbsent }]) => mayBeAbsent).map(([key]) => key);
+export function uncertainKeys(value: Value): string[] {
+  return leavesOf(value).flatMap((it) => {
+    if (it.kind !== "record") return [];
+    const isAddedLater = (key: string): boolean => {
+      const property = it.fields.get(key);
+      return property?.kind === "cell" && property.isAddedLater === true && !it.declared?.has(key);
+    };
+    const facts = [...(it.owner?.site.fields ?? [])];
+    return facts
+      .filter(([key, { mayBeAbsent, isOptional }]) => mayBeAbsent || (isOptional && isAddedLater(key)))
+      .map(([key]) => key);
+  });
 }
 
 export function newObject(context: Context, node: ts.Node, parts: ReadonlyMap<string, Value | Accessor>): Structure {
@@ -164,7 +178,7 @@ function privateKey(context: Context, name: ts.PrivateIdentifier): string {
   return `${name.text} ${home.pos} ${home.getSourceFile().fileName}`;
 }
 
-function isPrivateKey(key: string): boolean {
+export function isPrivateKey(key: string): boolean {
   return /^#\S+ \d+ /.test(key);
 }
 
@@ -172,7 +186,7 @@ export function declareEnum(context: Context, node: ts.EnumDeclaration): void {
   const key = context.declarationOf(node.name) ?? node;
   const earlier = key === node ? undefined : context.scope.find(key);
   const fields = new Map(earlier?.kind === "record" ? earlier.fields : []);
-  context.scope.bind(key, { kind: "record", fields, description: "an enum" });
+  context.scope.bind(key, { kind: "record", fields, description: ENUM });
   let next = 0;
   for (const entry of node.members) {
     const name = propertyKey(context, entry.name);

@@ -48,6 +48,8 @@ export function nameCell(context: Context, { owner, field, content }: Cell): voi
   const name: Name = { ...whole, text: pathOf(whole.text, owner, field), type };
   if (content.kind === "stored") nameVariable(context, content.variable, name, content.type);
   else nameValue(context, content, name);
+  if (content.kind === "stored" && content.flag)
+    nameVariable(context, content.flag, { ...name, text: `${name.text} !== undefined` }, "boolean");
 }
 
 function nameValue(context: Context, value: Value, name: Name): void {

@@ -20,16 +20,44 @@ export function forEachNode(root: ts.Node, visit: (node: ts.Node) => void): void
   root.forEachChild((child) => forEachNode(child, visit));
 }
 
-/** The expression inside any parentheses and type assertions, which change nothing at run time. */
-export function unwrap(node: ts.Expression): ts.Expression {
-  const isWrapper =
+type Wrapper =
+  | ts.ParenthesizedExpression
+  | ts.AssertionExpression
+  | ts.SatisfiesExpression
+  | ts.NonNullExpression
+  | ts.ExpressionWithTypeArguments;
+
+/** Parentheses and type assertions change nothing at run time. */
+export function isWrapper(node: ts.Node): node is Wrapper {
+  return (
     ts.isParenthesizedExpression(node) ||
     ts.isAsExpression(node) ||
     ts.isSatisfiesExpression(node) ||
     ts.isNonNullExpression(node) ||
     ts.isTypeAssertionExpression(node) ||
-    ts.isExpressionWithTypeArguments(node);
-  return isWrapper ? unwrap(node.expression) : node;
+    ts.isExpressionWithTypeArguments(node)
+  );
+}
+
+export function unwrap(node: ts.Expression): ts.Expression {
+  return isWrapper(node) ? unwrap(node.expression) : node;
+}
+
+/** The expression with all the wrappers around it. */
+export function wrapped(node: ts.Node): ts.Node {
+  return isWrapper(node.parent) ? wrapped(node.parent) : node;
+}
+
+/** The expression that has this one's value whenever this one is evaluated, as `c ? a : b` has that of `a`. */
+export function passedOn(node: ts.Node): ts.Node {
+  const { parent } = node;
+  const passesItOn =
+    isWrapper(parent) ||
+    (ts.isConditionalExpression(parent) && parent.condition !== node) ||
+    (ts.isBinaryExpression(parent) &&
+      parent.right === node &&
+      ["&&", "||", "??"].includes(parent.operatorToken.getText()));
+  return passesItOn ? passedOn(parent) : node;
 }
 
 export function isAssignment(kind: ts.SyntaxKind): boolean {
@@ -91,6 +119,11 @@ export function hasModifier(declaration: ts.Declaration, modifier: ts.ModifierFl
 /** The members of a union, or else the type itself. */
 export function alternativesOf(type: ts.Type): readonly ts.Type[] {
   return type.isUnion() ? type.types : [type];
+}
+
+export function mayBeUndefined(type: ts.Type): boolean {
+  const loose = ts.TypeFlags.VoidLike | ts.TypeFlags.Unknown | ts.TypeFlags.Any;
+  return alternativesOf(type).some(({ flags }) => flags & loose);
 }
 
 export function importsOf(file: ts.SourceFile): { readonly specifier: ts.StringLiteral; readonly typeOnly: boolean }[] {

@@ -7,16 +7,19 @@ import { errors } from "../../diagnostics/catalogue.js";
 import { constant, type Operand, type TaskCode, use } from "../../ir/ir.js";
 import { withThoseStarted } from "../../ir/tasks.js";
 import type { FieldFacts } from "../analysis/mutability.js";
-import { asStorable } from "../analysis/unchecked-undefined.js";
+import { asStorable, noteUndefinedIsKept } from "../analysis/unchecked-undefined.js";
 import type { Context } from "../context.js";
 import { nameCell } from "../debug-info/naming.js";
 import { alternativesOf } from "../source/syntax.js";
+import { branchOver } from "./choices.js";
+import { makeOptional, needsFlag, noteDeclaredType, noteWrite, optionalValue, presentTypeOf } from "./optionals.js";
 import { storedOperand, textChoice, textsOf } from "./strings.js";
 import {
   type Argument,
   type Cell,
   type Content,
   HOLE,
+  identityOf,
   type List,
   type Owner,
   POISON,
@@ -39,7 +42,7 @@ export function newOwner(context: Context, kind: Owner["kind"], node: ts.Node): 
 }
 
 /** An array's items count as one, so that they lie side by side for a run-time index. */
-function factsOf(owner: Owner, field: string): FieldFacts {
+export function factsOf(owner: Owner, field: string): FieldFacts {
   return owner.site.about(owner.kind === "array" ? "" : field);
 }
 
@@ -65,7 +68,10 @@ export function requireRoom(context: Context, items: number, at: ts.Node): void 
 /** A field that is added while the program runs needs its variable from the start. */
 export function addLaterFields(context: Context, { fields }: Structure, owner: Owner): void {
   for (const [field, { unsetType }] of owner.site.fields) {
-    if (unsetType && !fields.has(field)) fields.set(field, newCell(context, owner, field, UNDEFINED));
+    if (!unsetType || fields.has(field)) continue;
+    const cell = newCell(context, owner, field, UNDEFINED);
+    cell.isAddedLater = true;
+    fields.set(field, cell);
   }
 }
 
@@ -76,13 +82,22 @@ export function noteMayBeAbsent(context: Context, owner: Owner, field: string): 
 }
 
 function fill(context: Context, cell: Cell, owner: Owner, given: Value): void {
-  const { changes, unsetType, texts } = factsOf(owner, cell.field);
-  const value = changes ? asStorable(context, given, owner.node) : given;
+  const fieldFacts = factsOf(owner, cell.field);
+  const { changes, unsetType } = fieldFacts;
+  if (changes && given.kind === "choice" && needsFlag(given, fieldFacts)) makeOptional(context, fieldFacts);
+  const value = changes && !fieldFacts.isOptional ? asStorable(context, given, owner.node) : given;
   const isUnset = value.kind === "undefined" && value !== HOLE;
-  const type = isUnset ? unsetType : changes && storedTypeOf(value);
+  const type = isUnset ? unsetType : changes && (fieldFacts.isOptional ? presentTypeOf(value) : storedTypeOf(value));
   cell.content = value;
-  if (type) {
-    const stored: Stored = { kind: "stored", type, texts, variable: context.newVariable() };
+  if (type && fieldFacts.isOptional) {
+    const stored = newStored(context, type, fieldFacts);
+    // No path may leave the variable without a value, since it is read along with its flag.
+    if (!storedTypeOf(value)) context.store(stored.variable, constant(0));
+    store(context, stored, { value, node: owner.node });
+    cell.content = stored;
+    cell.isUnset = isUnset;
+  } else if (type) {
+    const stored = newStored(context, type, fieldFacts);
     const standIn = constant(context.options.debug ? NO_VALUE : 0);
     context.store(stored.variable, isUnset ? standIn : operandFor(context, [stored], { value, node: owner.node }));
     if (isUnset) {
@@ -93,6 +108,13 @@ function fill(context: Context, cell: Cell, owner: Owner, given: Value): void {
     cell.isUnset = isUnset;
   }
   nameCell(context, cell);
+}
+
+function newStored(context: Context, type: StoredType, { texts, isOptional }: FieldFacts): Stored {
+  const variable = context.newVariable();
+  if (!isOptional) return { kind: "stored", type, texts, variable };
+  context.uncheckedUses.flagged.add(variable);
+  return { kind: "stored", type, texts, variable, flag: context.newVariable() };
 }
 
 export function contentOf(context: Context, cell: Cell): Content {
@@ -106,6 +128,11 @@ export function contentOf(context: Context, cell: Cell): Content {
 /** A variable is read once, here: a later assignment does not change the value given. */
 export function readContent(context: Context, content: Content): Value {
   if (content.kind !== "stored") return content;
+  if (content.flag) {
+    // The flag is read first and written last, so a task that finds it set also finds a value.
+    const flag = context.compute("set", use(content.flag));
+    return optionalValue(flag, readContent(context, { ...content, flag: undefined }));
+  }
   if (content.type !== "string") return context.read(use(content.variable), content.type);
   const selector = context.compute("set", use(content.variable));
   return content.texts.size > 0 ? textChoice(context, selector, content.texts) : UNDEFINED;
@@ -116,16 +143,34 @@ export function readCell(context: Context, cell: Cell): Value {
 }
 
 export function writeCell(context: Context, cell: Cell, write: Write): void {
-  if (replaces(context, cell, write)) return;
-  const stored = storageOf(context, cell, write);
-  context.store(stored.variable, operandFor(context, [stored], write));
+  if (!cell.owner?.isFrozen && replaces(context, cell, write)) return;
+  store(context, storageOf(context, cell, write), write);
+}
+
+function store(context: Context, stored: Stored, write: Write): void {
+  const { variable, flag } = stored;
+  const { value, node } = write;
+  if (flag) noteUndefinedIsKept(context, value);
+  // After an error in the value, the variable still counts as set.
+  if (value.kind === "poison") context.store(variable, constant(0));
+  else if (flag && value.kind === "undefined") context.store(flag, constant(0));
+  else if (flag && value.kind === "choice" && !value.isText) {
+    const storeOne = (option: Value): Value => {
+      store(context, stored, { ...write, value: option });
+      return UNDEFINED;
+    };
+    branchOver(context, value, node, storeOne, identityOf);
+  } else {
+    context.store(variable, operandFor(context, [stored], write));
+    if (flag) context.store(flag, constant(1));
+  }
 }
 
 /** A write that is sure to run once, before any code that is lowered after it, can be done by the compiler. */
 function replaces(context: Context, cell: Cell, write: Write): boolean {
   const { owner } = cell;
   const before = contentOf(context, cell);
-  if (!owner || !context.followsOnce(owner.birth)) return before === write.value && !storedTypeOf(before);
+  if (!owner || !context.followsOnce(owner.birth)) return changesNothing(before, write.value);
   const { builder } = context;
   // Until its constructor has ended, only a task that was started meanwhile can know of an object.
   const started = builder.started.slice(owner.isUnderConstruction ? owner.birth.starts : 0);
@@ -144,6 +189,11 @@ function replaces(context: Context, cell: Cell, write: Write): boolean {
   return true;
 }
 
+function changesNothing(before: Content, value: Value): boolean {
+  if (before.kind === "undefined" && before !== HOLE) return value.kind === "undefined";
+  return before === value && !storedTypeOf(before);
+}
+
 /** Tasks are lowered last and see a cell's last value, which is wrong for one that was running before it was put in. */
 export function checkLateWrites(context: Context, tasks: readonly TaskCode[]): void {
   for (const [write, users] of context.lateUses) {
@@ -156,30 +206,50 @@ export function checkLateWrites(context: Context, tasks: readonly TaskCode[]): v
 /** The variable of a cell that is about to change. If it has none yet, this run of lowering will not be the last. */
 export function storageOf(context: Context, cell: Cell, write: Write): Stored {
   const content = contentOf(context, cell);
+  if (cell.owner?.isFrozen) context.fail(errors.frozen(), write.target ?? write.node);
   cell.isUnset = false;
-  if (content.kind === "stored") return content;
+  const fieldFacts = cell.owner && factsOf(cell.owner, cell.field);
+  if (fieldFacts) noteWrite(context, fieldFacts, write);
+  if (content.kind === "stored") {
+    if (content.flag || !fieldFacts?.isOptional) return content;
+    cell.content = newStored(context, content.type, fieldFacts);
+    return cell.content;
+  }
   // If the assignment is refused, reading what it should have put there is no second error.
   if (write.target && content.kind === "undefined") cell.content = POISON;
-  cell.content = { ...noteChange(context, cell, content, write), kind: "stored", variable: context.newVariable() };
+  const { type, facts } = noteChange(context, cell, content, write);
+  cell.content = newStored(context, type, facts);
   return cell.content;
 }
 
-function noteChange(context: Context, cell: Cell, before: Value, write: Write): Pick<Stored, "type" | "texts"> {
+function noteChange(
+  context: Context,
+  cell: Cell,
+  before: Value,
+  write: Write,
+): { type: StoredType; facts: FieldFacts } {
   const at = write.target ?? write.node;
   if (!cell.owner) return context.fail(errors.readOnly(), at);
-  const given = storedTypeOf(write.value) ?? context.rejectUnstorable(write, errors.changesAtRunTime);
+  const fieldFacts = factsOf(cell.owner, cell.field);
+  noteWrite(context, fieldFacts, write);
+  if (before.kind === "choice" && needsFlag(before, fieldFacts)) makeOptional(context, fieldFacts);
+  const typeOf = (value: Value): StoredType | undefined =>
+    fieldFacts.isOptional ? presentTypeOf(value) : storedTypeOf(value);
+  const isCleared = write.value.kind === "undefined" && fieldFacts.isOptional;
+  const given =
+    typeOf(isCleared ? before : write.value) ??
+    context.rejectUnstorable(isCleared ? { value: before, node: at } : write, errors.changesAtRunTime);
   if (before === HOLE) return context.fail(errors.emptyItems(), at);
   const isUnset = before.kind === "undefined";
   const type = isUnset
     ? given
-    : (storedTypeOf(asStorable(context, before, at)) ??
+    : (typeOf(asStorable(context, before, at)) ??
       context.rejectUnstorable({ value: before, node: at }, errors.changesAtRunTime));
-  const fieldFacts = factsOf(cell.owner, cell.field);
   if (!fieldFacts.changes || (isUnset && !fieldFacts.unsetType)) context.facts.isStale = true;
   fieldFacts.changes = true;
   if (isUnset) fieldFacts.unsetType ??= type;
   for (const text of textsOf(before)) fieldFacts.texts.add(text);
-  return { type, texts: fieldFacts.texts };
+  return { type, facts: fieldFacts };
 }
 
 /** The value as any one of these variables will hold it. */
@@ -209,5 +279,6 @@ export function newVariableCell(context: Context, name: ts.Identifier, value: Va
   const fieldFacts = factsOf(owner, "");
   fieldFacts.changes = true;
   fieldFacts.unsetType ??= unsetType;
+  if (value.kind === "choice") noteDeclaredType(context, fieldFacts, name);
   return newCell(context, owner, "", value);
 }

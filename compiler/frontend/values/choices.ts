@@ -4,6 +4,7 @@ import { type Block, constant, type Operand, use } from "../../ir/ir.js";
 import type { Context } from "../context.js";
 import { readContent } from "./cells.js";
 import { choose } from "./merge.js";
+import { optionalValue } from "./optionals.js";
 import { storedOperand, textChoice, textsOf } from "./strings.js";
 import {
   type Content,
@@ -88,6 +89,7 @@ function tryToGather(context: Context, keyed: Keyed<Content>): Value | undefined
   if (contents.some(({ kind }) => kind === "poison")) return POISON;
   const only = soleOption(keyed);
   if (only) return readContent(context, only);
+  if (contents.some((it) => it.kind === "stored" && it.flag)) return tryToGatherOptional(context, keyed);
   const values = (): Keyed<Value> => mapOptions(keyed, (content) => readContent(context, content));
   const type = commonType(contents);
   if (!type) return { kind: "choice", ...values() };
@@ -101,6 +103,20 @@ function tryToGather(context: Context, keyed: Keyed<Content>): Value | undefined
   const source = contents.every(isKnown) ? values() : undefined;
   if (type !== "string") return { kind: "dynamic", type, variable, source };
   return { ...textChoice(context, variable, contents.flatMap(textsOf)), source };
+}
+
+/** The flags are one table, and the values another. */
+function tryToGatherOptional(context: Context, keyed: Keyed<Content>): Value | undefined {
+  const values = mapOptions(keyed, (it): Content => (it.kind === "stored" ? { ...it, flag: undefined } : it));
+  if (!commonType([...values.options.values()])) return undefined;
+  const flags = tableOf(
+    context,
+    mapOptions(keyed, (it) => (it.kind === "stored" && it.flag ? use(it.flag) : constant(1))),
+  );
+  if (!flags) return undefined;
+  const flag = context.load(flags.cells, flags.index);
+  const present = tryToGather(context, values);
+  return present && optionalValue(flag, present);
 }
 
 /**

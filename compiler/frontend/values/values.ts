@@ -109,6 +109,7 @@ export interface Owner {
   readonly site: Site;
   readonly birth: ProgramPoint;
   isUnderConstruction: boolean;
+  isFrozen?: boolean;
   name?: Name;
 }
 
@@ -117,6 +118,8 @@ export interface Stored {
   readonly kind: "stored";
   readonly type: StoredType;
   readonly variable: Variable;
+  /** If the cell may be undefined, this holds 1 while it has a value and 0 while it has none. */
+  readonly flag?: Variable;
   readonly texts: Set<string>;
 }
 
@@ -139,6 +142,8 @@ export interface Cell {
   content: Content;
   /** Its variable stands in for undefined, and no store to it has been lowered. */
   isUnset?: boolean;
+  /** It was made ahead of the assignment that adds it to its object. */
+  isAddedLater?: boolean;
   lateWrite?: LateWrite;
 }
 
@@ -154,6 +159,8 @@ export interface List {
   readonly kind: "list";
   readonly owner: Owner;
   readonly cells: readonly Cell[];
+  /** It stands for the array's `entries()`, so each item comes paired with its index. */
+  readonly isEntries?: boolean;
 }
 
 /** How a class makes its instances. */
@@ -173,6 +180,8 @@ export interface Structure {
   readonly owner?: Owner;
   readonly prototype?: Structure;
   readonly definition?: ClassDefinition;
+  /** The fields that an instance's classes have declared, in JavaScript's order. */
+  readonly declared?: Set<string>;
   readonly description?: string;
   /** The task, timer or shared variable behind it, which takes the first name that the program gives it. */
   readonly resource?: { name?: string };
@@ -184,7 +193,12 @@ export type Value =
   | { readonly kind: "builtin"; readonly call: Builtin; readonly statics?: Readonly<Record<string, Builtin>> }
   | { readonly kind: "string"; readonly text: string }
   /** Text with values in it that are not known until the program runs. Only `console.log` takes it. */
-  | { readonly kind: "template"; readonly parts: readonly Value[] }
+  | {
+      readonly kind: "template";
+      readonly parts: readonly Value[];
+      /** Its one part is a number, shown with this many decimals. */
+      readonly digits?: number;
+    }
   | { readonly kind: "undefined"; readonly unchecked?: UncheckedUndefined }
   | List
   | Choice
@@ -226,6 +240,8 @@ export class Scope {
 export const UNDEFINED: Value = { kind: "undefined" };
 /** An item of `new Array(n)` that has not been set. */
 export const HOLE: Value = { kind: "undefined" };
+/** What an optional variable or field gives while its flag is 0. */
+export const UNSET: Value = { kind: "undefined" };
 export const POISON: Value = { kind: "poison" };
 
 export function numberValue(value: number): Constant {
@@ -244,9 +260,10 @@ export function isKnown({ kind }: Content): boolean {
   return kind === "constant" || kind === "string";
 }
 
-/** Nothing if no variable can hold it. */
+/** Nothing if no one variable can hold it. */
 export function storedTypeOf(content: Content): StoredType | undefined {
-  if (isScalar(content) || content.kind === "stored") return content.type;
+  if (content.kind === "stored") return content.flag ? undefined : content.type;
+  if (isScalar(content)) return content.type;
   return content.kind === "string" || (content.kind === "choice" && content.isText) ? "string" : undefined;
 }
 
