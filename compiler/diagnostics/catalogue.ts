@@ -26,7 +26,7 @@ function listed(all: readonly string[]): string {
 
 const INSTEAD: Readonly<Record<string, string>> = {
   "a string":
-    'only console.log takes text; use an enum, or a type such as "left" | "right", whose values can be kept and compared',
+    'only console.log takes text that is joined while the program runs; a literal such as "left" can be kept and compared, but for a number use an enum',
   "an outcome": "keep its answer instead, as in `done = outcome.finished()`",
   undefined:
     "test it with `!== undefined` first, add `?? 0`, or give it a default if it is a parameter; to keep it, add `| undefined` to the type",

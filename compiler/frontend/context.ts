@@ -28,6 +28,7 @@ import {
   type Argument,
   type Dynamic,
   describe,
+  type Flaw,
   isScalar,
   type LateWrite,
   leavesOf,
@@ -36,6 +37,7 @@ import {
   type Scalar,
   type ScalarType,
   Scope,
+  storedTypeOf,
   uncheckedIn,
 } from "./values/values.js";
 
@@ -107,6 +109,8 @@ export class Context {
   repeatDepth: number = 0;
   variableCount: number = 0;
   readonly unsetVariables: Map<Variable, UnsetVariable> = new Map();
+  /** The copies of optional values and of their flags. */
+  readonly optionalReads: Set<Variable> = new Set();
   readonly watches: Watch[] = [];
   visible: ScopeChain | undefined;
   pointCount: number = 0;
@@ -118,6 +122,8 @@ export class Context {
   beforeFailure: ((node: ts.Node) => void) | undefined;
   readonly mainOrigin: Span;
   private body: symbol = Symbol();
+  /** The innermost node that is being lowered. */
+  private lowering: ts.Node | undefined;
   private steps: number = 0;
   private operations: number = 0;
 
@@ -226,7 +232,9 @@ export class Context {
   /** Fails because no variable can hold the value. Of a choice, it names the option that is to blame. */
   rejectUnstorable({ value, node }: Argument, problem: (found: string) => Problem): never {
     const leaves = leavesOf(value);
-    const culprit = leaves.find(({ kind }) => kind === "undefined") ?? leaves.find((leaf) => !isScalar(leaf));
+    const undefinedLeaf = leaves.find(({ kind }) => kind === "undefined");
+    const reference = leaves.find((leaf) => leaf.kind !== "undefined" && !storedTypeOf(leaf));
+    const culprit = reference ?? undefinedLeaf ?? leaves.find((leaf) => !isScalar(leaf));
     return culprit ? this.reject({ value: culprit, node }, problem) : this.fail(errors.mixedTypes(), node);
   }
 
@@ -250,14 +258,16 @@ export class Context {
   /** Lowers one node. After an error in it, lowering goes on with `fallback`, to find the other errors. */
   attempt<Result>(node: ts.Node, fallback: Result, work: () => Result): Result {
     this.spend(1);
-    const { builder } = this;
+    const { builder, lowering } = this;
     const outer = builder.origin;
+    this.lowering = node;
     builder.origin = this.facts.spans.get(node) ?? this.sources.spanOf(node);
     this.facts.spans.set(node, builder.origin);
     try {
       return this.orElse(fallback, work);
     } finally {
       builder.origin = outer;
+      this.lowering = lowering;
     }
   }
 
@@ -352,8 +362,17 @@ export class Context {
   /** A scalar as an operand of the IR. */
   operand(value: Scalar): Operand {
     if (value.kind === "dynamic") return use(value.variable);
-    if (value.flaw) this.fail(value.flaw.problem, value.flaw.node);
+    if (value.flaw) this.failAtUse(value.flaw);
     return constant(value.value + 0);
+  }
+
+  /** A flawed constant is an error only where it is used, so that line is blamed, and the hint names the other. */
+  private failAtUse({ problem, node }: Flaw): never {
+    const { file, line } = this.sources.spanOf(node);
+    const user = this.lowering ?? node;
+    const at = this.sources.spanOf(user);
+    if (ts.findAncestor(node, (it) => it === user) || (at.file === file && at.line === line)) this.fail(problem, node);
+    return this.fail({ ...problem, hint: `${problem.hint}; the value comes from ${file}:${line}` }, user);
   }
 
   tooLarge(limit: string): Refusal {

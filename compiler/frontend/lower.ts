@@ -28,6 +28,7 @@ import { COLLECTIONS } from "./source/lib.js";
 import type { Sources } from "./source/load.js";
 import { isJson } from "./source/syntax.js";
 import { checkLateWrites } from "./values/cells.js";
+import { dropUnusedReads } from "./values/optionals.js";
 import { type Builtin, numberValue, UNDEFINED, type Value } from "./values/values.js";
 
 /** The errors of one run of lowering, which count only if it is the last. */
@@ -78,6 +79,7 @@ function lowerOnce(context: Context): Unit {
     const tested = testedVariables(context, written);
     checkDefiniteAssignment(context, written, tested);
     checkDropped(context, tested);
+    dropUnusedReads(context, written);
     const tasks = options.target === "rcx1" ? addBrakingHalt(context, written) : written;
     return {
       tasks,

@@ -14,18 +14,17 @@ const EYE = "const eye = lightSensor(1);";
 const REFUSED = {
   "a missing module": `import { x } from "./nowhere"; // RCX1002\nimport "node:fs"; // RCX1002`,
   "a syntax error": "let x = ; // TS1109",
-  "a type error": `sleep("long"); // TS2345\nconsole.log(1); // TS2584\nMath.sqrt(4); // TS2339`,
+  "a type error": `sleep("long"); // TS2345\nDate.now(); // TS2304\nMath.root(4); // TS2339`,
   "deep nesting": `sleep(${"(".repeat(5000)}1${")".repeat(5000)}); // RCX1003`,
   "syntax that the RCX has no means for, even where it never runs": `function unused() {
     class Robot { accessor speed = 1; } // RCX2001
     class Other { constructor() { return this; } } // RCX2001
     try { sleep(1); } finally {} // RCX2001
-    const later = async () => {}; // RCX2001
+    async function later() { for await (const n of [1]) sleep(n); } // RCX2001
     function* items() {} // RCX2001
     var old = 1; // RCX2001
-    const text = \`at \${old}\`; // RCX2001
     const none = null; // RCX2001
-    for (const key in {}) {} // RCX2001
+    const has = "a" in {}; // RCX2001
     const loose: any = 1; // RCX2002
     throw 1; // RCX2001
   }`,
@@ -34,15 +33,13 @@ const REFUSED = {
   } sleep(down(eye.raw()));`,
   "mutual recursion": `function a(): void {
     b(); }\nfunction b(): void { a(); } // RCX2003\na();`,
-  "a string in a variable": `let name = "a"; // RCX2004\nname = "b";`,
-  "joined strings": `const name = "a" + 1; // RCX2004`,
+  "joined text in a variable": `let name = "a";\nwhile (true) name += "b"; // RCX2004`,
   "a union of strings as a number or as text": `${EYE} const side = eye.raw() > 5 ? "left" : "right";
     sleep(+side); // RCX2004
-    const joined = side + "!"; // RCX2004
     if (side < "m") sleep(10); // RCX2004
     shared(side); // RCX2004
     sleep(side as unknown as number); // RCX2004
-    const robot = { name: "a" }; robot.name = side; // RCX2004`,
+    const robot = { name: "a" }; if (message()) robot.name = side + "!"; // RCX2014`,
   "a number that may be undefined": `${EYE} const SOME: Record<number, number> = { 1: 10 };
     sleep(SOME[eye.raw()]); // RCX2004`,
   "a length that is chosen at run time": `${EYE}\nMath.max(...(eye.raw() > 5 ? [1] : [1, 2])); // RCX2005`,
@@ -73,12 +70,6 @@ const REFUSED = {
   "items that were never set": `${EYE} const list = new Array<number>(3);
     list.map(() => 1); // RCX2015
     list[eye.raw()] = 1; // RCX2015`,
-  "fields that may be read before they have a value": `${EYE} class Edge { last?: number;
-      seen(now: number) { const was = this.last; this.last = now; return now !== was; } }
-    const edge = new Edge(); // RCX2001
-    const late: { n?: number } = {}; // RCX2001
-    task(() => sleep(late.n ?? 10)).start(); late.n = 20;
-    while (true) edge.seen(eye.raw());`,
   "a class that makes itself": "class Chain {\nnext: Chain = new Chain(); // RCX2003\n} new Chain();",
   "constants that are not": `${EYE}
     playSound(eye.raw()); // RCX2008
@@ -100,19 +91,7 @@ const REFUSED = {
     const reader = task(() => sleep(late)); task(() => reader.start()).start();
     let late: number; // RCX2001
     sleep(50); late = 1;`,
-  "a quotient of a constant that has wrapped": "const MS = 60 * 1000;\nsendMessage(MS / 1000); // RCX3001",
   "a false assertion": `motor("D" as "A"); // RCX2011`,
-  "wide literals": `${EYE}
-    const big = eye.raw() + 70000; // RCX3001
-    const low = eye.raw() < -32769; // RCX3001
-    const notMask = eye.raw() * 40000; // RCX3001
-    const unused = 32768; // RCX3001`,
-  fractions: `${EYE}\nsleep(eye.raw() * 0.5); // RCX3002`,
-  "bare divisions": `${EYE} let n = eye.raw();
-    sleep(n / 2); // RCX3003
-    n /= 2; // RCX3003
-    n = 7 / 2; // RCX3003
-    n = Math.trunc(n / 2 + 1); // RCX3003`,
   "constants out of range": `
     motor("A").forward(8); // RCX3004
     sendMessage(256); // RCX3004
@@ -143,10 +122,42 @@ const REFUSED = {
   "errors of every stage, in one run": `${EYE}
     var old = 1; // RCX2001
     sleep(true); // TS2345
-    if (eye.raw() / 2 > 1) { // RCX3003
+    if (Math.sqrt(eye.raw()) > 1) { // RCX2001
       motor("A").forward(9); // RCX3004
     } else sendMessage(999); // RCX3004
     task(() => playTone(1, 9999)); // RCX3004`,
+  "async calls that JavaScript would interleave": `async function go() { await sleep(10); }
+    async function leaves() { go(); } // RCX2016
+    await leaves();
+    const kept = go(); // RCX2016
+    go().then(() => sleep(10)); // RCX2016
+    for (let i = 0; i < 2; i++) go(); // RCX2016
+    [1, 2].forEach(() => go()); // RCX2016
+    await [1, 2].forEach(async () => await go()); // RCX2017
+    await new Promise<void>((resolve) => resolve()); // RCX2001
+    task(async () => { go(); // RCX2016
+      go(); });
+    go();`,
+  "keys that only the running program knows": `const o: { a?: number } = {}; if (message()) o.a = 1;
+    Object.keys(o); // RCX2001
+    sleep({ a: 5, ...o }.a ?? 0); // RCX2001
+    Object.keys(motor("A")); // RCX2011`,
+  "a change to what is frozen": `const o: { a: number } = Object.freeze({ a: 1 });\no.a = 2; // RCX2018`,
+  "errors inside and after what is refused": `async function spin() { while (true)
+      motor("A").forward(9); } // RCX3004
+    spin(); // RCX2016
+    setInterval(() => // TS2304
+      sleep(-1), 10); // RCX3004
+    try { // RCX2001
+      sleep(-2); // RCX3004
+    } catch { sleep(-3); } // RCX3004
+    [1].push( // RCX2013
+      random(-4)); // RCX3004
+    const early = () => late; // RCX2010
+    early(); const late = 1;`,
+  "a flawed constant at each of its uses": `const RATIO = 0 / 0;
+    sleep(RATIO); // RCX3007
+    sleep(message() * RATIO); // RCX3007`,
   "an error in a function that is called twice, once": `function go() {
     motor("A").forward(9); // RCX3004
   } go(); go();`,
@@ -167,13 +178,13 @@ test.each(Object.entries(REFUSED))("refuses %s", (_, source) => {
 });
 
 test("an error shows its file, line, code, frame and hint", () => {
-  const file = sourceFile("\nconst eye = lightSensor(1);\nsleep(eye.raw() / 2);");
+  const file = sourceFile("\nconst eye = lightSensor(1);\nplaySound(eye.raw());");
   expect(formatDiagnostic(compile(file).diagnostics[0])).toBe(
-    `${file}:3:7: error RCX3003: this division may have a fraction, and the RCX has only whole numbers
+    `${file}:3:11: error RCX2008: the sound must be a constant
   2 | const eye = lightSensor(1);
-> 3 | sleep(eye.raw() / 2);
-    |       ^^^^^^^^^^^^^
-  hint: write Math.trunc(a / b), Math.floor(a / b) or (a / b) | 0`,
+> 3 | playSound(eye.raw());
+    |           ^^^^^^^^^
+  hint: use a literal or a const, or an if statement with one in each branch`,
   );
 });
 
@@ -182,7 +193,7 @@ test.each([
     "enum S { A, B } let s = S.A; const go = () => { s = S.B; }; go(); switch (s) { case S.B: }",
     /State\.Idle as State/,
   ],
-  [`let side = "left"; side = "right";`, /use an enum/],
+  [`let side = "left"; side += message();`, /only console\.log/],
   ["function f(n?: number) { sleep(n! + 1); } f();", /a default if it is a parameter/],
   ["sleep(Number(true));", /write \+flag/],
 ])("the hint for %s says what to write", (source, hint) => {

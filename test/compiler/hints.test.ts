@@ -40,9 +40,9 @@ describe.each([
 test.each([
   "list.push(3)",
   "list.pop()",
-  "list.concat(list)",
-  "list.slice(1)",
-  "table.slice(1)",
+  "list.flat()",
+  "list.slice(message())",
+  "table.filter((n) => n > 1)",
   "new Map()",
   "new Set()",
 ])("%s is refused for allocating", (use) => {
@@ -79,11 +79,24 @@ test.each([
     /in the constructor/,
     "class A { twice: number; constructor(private n: number) { this.twice = this.n * 2; } } sleep(new A(5).twice);",
   ],
-  ["Math.random();", /random\(\) from/],
-  ["console.log(1);", /datalog\(\).*display\(\)/],
   ["setTimeout(() => {}, 10);", /sleep\(ms\)/],
   ["Date.now();", /timer\(\)/],
-  ["Object.freeze({ a: 1 });", /as const/],
+  ["performance.now();", /fastTimer\(\)/],
+  ["setInterval(() => {}, 10);", /task\(/],
+  ["Number(true);", /\+flag/],
+  ["Number.MAX_VALUE;", /Infinity/],
+  ["Number.isInteger(1);", /Math\.trunc/],
+  ['parseInt("1");', /Math\.trunc/],
+  ["NaN;", /undefined/],
+  ["console.error(1);", /console\.log/],
+  ["Object.assign({}, {});", /spread/],
+  ["new Uint8Array(4);", /plain array/],
+  ["let last: number | null = null;", /undefined/, "let last: number | undefined; last ??= message(); sleep(last);"],
+  ["const go = async () => {}; go(); go();", /`await`.*task\(/, "const go = async () => {}; await go(); go();"],
+  ["const go = async () => {}; await Promise.all([go(), go()]);", /one call at a time/],
+  ["await new Promise((resolve) => setTimeout(resolve, 10));", /sleep\(ms\)/],
+  ["waitUntil(async () => true);", /cannot be async/],
+  ["[1].forEach(async () => {});", /for\.\.\.of/],
   ["motor();", /^pass "A", "B" or "C"/],
   ["waitFor([]);", /one or more/],
   ['whenPressed(sensor(1, "edges"));', /^pass touchSensor/, 'waitFor(whenPressed(sensor(1, "boolean")));'],
@@ -103,39 +116,31 @@ test("an error inside a function names the calls that led to it", () => {
     go(3);
     new Robot(9);
     go(10);`);
-  expect(errors).toMatchObject([{ code: "RCX3004", line: 1, calledFrom: [{ line: 2 }, { line: 4, column: 5 }] }]);
+  expect(errors).toMatchObject([
+    { code: "RCX3004", line: 1, calledFrom: [{ line: 2 }, { line: 4, column: 5 }] },
+    { code: "RCX3004", line: 1, calledFrom: [{ line: 5 }] },
+  ]);
   expect(formatDiagnostic(errors[0])).toMatch(
     /\n {2}called from .*main\.ts:2:\d+\n {2}called from .*main\.ts:4:5\n {2}hint/,
   );
 });
 
-test.each(["sleep(-1);", "task(() => sleep(-1)).start();", "const go = (p: number) => sendMessage(p); go(0.5);"])(
-  "%s names no call",
-  (source) => {
-    expect(errorsOf(source).map((error) => "calledFrom" in error)).toEqual([false]);
-  },
-);
+test.each(["sleep(-1);", "task(() => sleep(-1)).start();"])("%s names no call", (source) => {
+  expect(errorsOf(source).map((error) => "calledFrom" in error)).toEqual([false]);
+});
 
 test.each([
-  ["list.find((it) => it > 1)", /findIndex/],
-  ["list.entries()", /forEach/],
-  ["list.sort((a, b) => a - b)", /swaps two/],
-  ["list.reverse()", /swaps two/],
-  ["list.at(-1)", /length - 1/],
-  ["list.join()", /no text/],
+  ["list.entries()", /for\.\.\.of/],
+  ["list.sort()", /a - b/],
+  ["list.join()", /console\.log/],
   ["task(() => sleep(10)).join()", /waitUntil/],
-  ['[motor("A"), motor("C")].reverse(3)', /drives both/],
+  ['[motor("A"), motor("C")].forward(3)', /drives both/],
   ['type Side = "l" | "r"; const side: Side = message() ? "l" : "r"; side.length', /no text/],
   ['const first = "SOS"[0]', /no text/],
   ['const [first] = "SOS"', /no text/],
   ['"SOS".length', /no text/],
   ['for (const letter of "SOS") sleep(10)', /no text/],
   ["(() => 1).bind(list)", /arrow function/],
-  ["Math.round(3)", /rounded$/],
-  ["Math.ceil(3)", /rounded up/],
-  ["Math.pow(2, 3)", /multiply/],
-  ["Math.sqrt(4)", /table/],
-  ["Math.PI", /table/],
   ["let out = runUntil(pressed, () => {}); while (!out.finished()) out = runUntil(pressed, () => {})", /finished\(\)/],
   ["let best = { n: 0 }; while (true) if (message() > best.n) best = { n: message() }", /field by field/],
 ])("%s is valid JavaScript, and is told what to write instead", (use, hint) => {
@@ -144,23 +149,12 @@ test.each([
   ]);
 });
 
-test("the ways to round that the hints give are right", () => {
-  const source = `const out = datalog(40);
-    for (let a = message() + 1; a < 8; a++) for (const b of [3, 4]) { out.add(Math.trunc((a + (b >> 1)) / b)); out.add(-Math.floor(-a / b)); }`;
-  const expected = [1, 2, 3, 4, 5, 6, 7].flatMap((a) => [3, 4].flatMap((b) => [Math.round(a / b), Math.ceil(a / b)]));
-  expect(run(build(source)).datalog).toEqual(expected);
-});
-
 test("a missing method is one error, and hides no other untyped parameter", () => {
-  const errors = errorsOf("[1].find(\n(it) => {\nconst twice = (n) => n * 2; });");
+  const errors = errorsOf("[1].flatMap(\n(it) => {\nconst twice = (n) => n * 2; });");
   expect(errors.map(({ code, line }) => [code, line])).toEqual([
     ["TS2550", 1],
     ["TS7006", 3],
   ]);
-});
-
-test("a method that allocates is not offered another that does", () => {
-  expect(errorsOf("[1, 2].slice(1);")[0].message).not.toMatch(/splice/);
 });
 
 test("a shortage names an array once, and a line that makes many tasks once", () => {

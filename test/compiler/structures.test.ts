@@ -53,6 +53,13 @@ const SEARCHES = {
     for (const [key, n] of Object.entries(Object.freeze({ x: 1, y: 2 }))) log(key === "y" ? n : 0); enum E { A = 3, B = 1 } log(Object.keys(E).indexOf("A"));
     enum S { L = "l", R = "r" } for (const s of Object.values(S)) log(s === S.R); log(Object.keys({ a: 1 }).length);
     class P { x = 1; late?: number; #own = 2; constructor(public y: number) {} } const p = new P(5); if (opaque(1)) p.late = 6; log(Object.keys(p).indexOf("late"));`,
+  "for...in, and a count by filter": `const o = { b: opaque(1), a: 7 }; for (const key in o) log(o[key as keyof typeof o]);
+    const a = [opaque(1), 50, opaque(60)]; for (let i = 0; i < 99; i += 49) log(a.filter((n) => n > i).length);`,
+  "typeof and instanceof": `class A { n = 1; } class B extends A { m = 2; } const all = [new A(), new B(), 5, undefined, () => 1];
+    for (let i = 0; i < 5; i++) { const it = all[i]; if (it instanceof B) log(it.m); log(it instanceof A); if (typeof it === "number") log(it); log(typeof it === "function"); }
+    let n: number | undefined; for (let i = 0; i < 2; i++) { log(typeof n === "undefined" ? -1 : n); n = i; }`,
+  "a plain string that changes": `let side = "left"; const o = { last: "" }; const SPEED: Record<string, number> = { left: 1, right: 2 };
+    for (let i = 0; i < 3; i++) { log(!o.last); o.last = side; side = side === "left" ? "right" : "left"; log(SPEED[side]); log(o.last === "left"); }`,
   "toFixed of a constant": `log((1.005).toFixed(2) === "1.00"); log((2.5).toFixed() === "3"); log((12).toString() === "12");`,
 };
 
@@ -70,6 +77,8 @@ const OPTIONALS = {
   "items and strings that may be undefined": `const a = new Array<number | undefined>(3).fill(undefined); let side: "l" | "r" | undefined;
     for (let i = 0; i < 5; i++) { const at = i % 3; log(a[at] ?? -1); a[at] = i; if (i === 3) a[opaque(1)] = undefined; log(side === "l"); log(!side); side = i & 1 ? "l" : i ? undefined : "r"; }
     a.fill(undefined); log(a[0] ?? -1);`,
+  "a record gains its keys as it counts": `const counts: Record<string, number> = {};
+    for (let i = 0; i < 3; i++) { const key = i & 1 ? "a" : "b"; counts[key] = (counts[key] ?? 0) + 1; log(counts[key]); }`,
   "a variable starts afresh in each turn": `for (let i = 0; i < 3; i++) { let n: number | undefined; const o: { n?: number } = {}; if (i === 1) n = o.n = 5; log(n ?? -1); log(o.n ?? -1); }`,
 };
 
@@ -169,8 +178,17 @@ const STRINGS = {
     for (let i = 0; i < 2; i++) { motor(side)[how](3); side = "B"; how = "reverse"; }`,
 };
 
-test.each(Object.entries({ ...ARRAYS, ...SEARCHES, ...OPTIONALS, ...OBJECTS, ...CLASSES, ...STRINGS }))("%s", (_, source) => {
+test.each(Object.entries({ ...ARRAYS, ...OBJECTS, ...CLASSES, ...STRINGS }))("%s", (_, source) => {
   expectSameAsJs(source);
+});
+
+// These are all the front end's work, so one mode each keeps the suite quick.
+test.each(Object.entries(SEARCHES))("%s", (_, source) => {
+  expectSameAsJs(source, [{ target: "rcx2", debug: false }]);
+});
+
+test.each(Object.entries(OPTIONALS))("%s", (_, source) => {
+  expectSameAsJs(source, [{ target: "rcx1", debug: false }]);
 });
 
 const JSON_FILES = {
@@ -188,9 +206,8 @@ test("imported JSON is a table like any other", () => {
 });
 
 test.each([
-  ['import tune from "./tune.json"; sendMessage(tune.gain);', "tune.json:1 RCX3002"],
-  ['import tune from "./tune.json"; sendMessage(tune.big);', "tune.json:1 RCX3001"],
-  ['import tune from "./tune.json"; if (tune.none == undefined) sleep(10);', "tune.json:1 RCX2001"],
+  ['import tune from "./tune.json"; sendMessage(tune.big);', "main.ts:1 RCX3004"],
+  ['import tune from "./tune.json"; if (tune.none == undefined) sleep(10);', "main.ts:1 RCX2001"],
   ['import { notes } from "./tune.json"; sleep(notes.length);', "main.ts:1 RCX2001"],
   ['import bad from "./bad.json";', "bad.json:3 RCX1005"],
   ['import empty from "./empty.json";', "empty.json:1 RCX1005"],

@@ -15,7 +15,7 @@ import type { StoredType } from "../values/values.js";
 const TYPES: readonly (readonly [StoredType, ts.TypeFlags])[] = [
   ["boolean", ts.TypeFlags.BooleanLike],
   ["number", ts.TypeFlags.NumberLike],
-  ["string", ts.TypeFlags.StringLiteral],
+  ["string", ts.TypeFlags.StringLiteral | ts.TypeFlags.String],
 ];
 
 /** The type of variable that the name's own type calls for, if it is unambiguous. */
@@ -35,7 +35,8 @@ export function checkDefiniteAssignment(
   for (const [variable, { owner, field, started }] of context.unsetVariables) {
     if (!(unchecked.has(owner.node) || tested.has(variable)) || !mayBeReadFirst(variable, tasks, started)) continue;
     const fieldFacts = factsOf(owner, field);
-    if (fieldFacts.admitsUndefined) {
+    // A record's type says that it has every key, so there a test for undefined speaks for the type.
+    if (fieldFacts.admitsUndefined || (owner.kind === "object" && tested.has(variable))) {
       makeOptional(context, fieldFacts);
       continue;
     }

@@ -40,6 +40,14 @@ const REPLACEMENTS: readonly (readonly [RegExp, string])[] = [
   [/can't be used to index type '(String|".*")'|^Type '(string|".*")' is not an array type/, NO_TEXT],
   [missing("\\w+", '(string|".*")'), NO_TEXT],
   [missing("bind|call|apply", ".*=>.*"), "use an arrow function, as in `() => robot.stop()`"],
+  [
+    /[Tt]ype 'Promise<.*>' is not assignable/,
+    "await the call first; a callback cannot be async, unless it is a task's body",
+  ],
+  [
+    /is possibly 'undefined'|^ *Type 'undefined' is not assignable/m,
+    "test it with `!== undefined` first, or give it a default with `??`",
+  ],
   [missing("\\w+", "Console"), "use console.log, which is all that the console has"],
   [
     missing("catch|finally", "Promise<.*"),
@@ -49,10 +57,7 @@ const REPLACEMENTS: readonly (readonly [RegExp, string])[] = [
   [missing("assign", "ObjectConstructor"), "use a spread, as in `{ ...defaults, ...options }`, or assign the fields"],
   [missing("\\w+", "ObjectConstructor"), "Object has only keys, values, entries and freeze"],
   [missing("\\w+", "ArrayConstructor"), "Array has only from; write a literal, or `new Array<number>(8).fill(0)`"],
-  [
-    unknown("setTimeout|setImmediate|queueMicrotask"),
-    "use sleep(ms) to wait, in a task() if other work must go on meanwhile",
-  ],
+  [unknown("setTimeout"), "use sleep(ms) to wait, in a task() if other work must go on meanwhile"],
   [
     unknown("setInterval|requestAnimationFrame"),
     "loop with sleep(ms), as in `task(() => { while (true) { work(); sleep(100); } }).start()`",

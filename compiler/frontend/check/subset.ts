@@ -12,7 +12,6 @@ const TEXT = errors.unsupported(
   "a regular expression or a tagged template",
   'use numbers, an enum, or a union such as "left" | "right"',
 );
-const TYPE_TESTS = errors.unsupported("a test of a value's type or keys", "compare with an enum or with undefined");
 
 export const NULL: Problem = errors.unsupported("null", "use undefined, as in `let last: number | undefined`");
 
@@ -26,13 +25,7 @@ const BY_KIND: Readonly<Partial<Record<ts.SyntaxKind, Problem>>> = {
   [Kind.YieldExpression]: GENERATORS,
   [Kind.TaggedTemplateExpression]: TEXT,
   [Kind.RegularExpressionLiteral]: TEXT,
-  [Kind.TypeOfExpression]: TYPE_TESTS,
-  [Kind.InstanceOfKeyword]: TYPE_TESTS,
-  [Kind.InKeyword]: TYPE_TESTS,
-  [Kind.ForInStatement]: errors.unsupported(
-    "for...in",
-    "use for...of over Object.keys(), Object.values() or Object.entries()",
-  ),
+  [Kind.InKeyword]: errors.unsupported("`in`", "compare the field with undefined, or give each object a `kind` field"),
   [Kind.DeleteExpression]: errors.readOnly(),
   [Kind.BigIntLiteral]: errors.unsupported("a bigint", "use a plain number"),
   [Kind.NullKeyword]: NULL,

@@ -32,7 +32,7 @@ function isClass(value: Value): value is Class {
   return value.kind === "record" && value.definition !== undefined;
 }
 
-function classOf(context: Context, argument: Argument): Class {
+export function classOf(context: Context, argument: Argument): Class {
   if (isClass(argument.value)) return argument.value;
   return context.reject(argument, (found) => errors.wrongKind("a class", found));
 }

@@ -5,8 +5,8 @@ import type { Problem } from "../../diagnostics/diagnostic.js";
 import { declaredType } from "../analysis/definite-assignment.js";
 import type { Context } from "../context.js";
 import { nameBinding } from "../debug-info/naming.js";
-import { newVariableCell, refusePlainString } from "../values/cells.js";
-import { type Argument, type Binding, POISON, storedTypeOf, UNDEFINED, type Value } from "../values/values.js";
+import { newVariableCell } from "../values/cells.js";
+import { type Argument, type Binding, POISON, UNDEFINED, type Value } from "../values/values.js";
 import { ifDefined } from "./conditions.js";
 import { evaluate } from "./expressions.js";
 import { itemAt, member, propertyKey, restOf } from "./structures.js";
@@ -68,7 +68,6 @@ function pick(context: Context, whole: Argument, element: ts.BindingElement, ind
 
 function bindingFor(context: Context, name: ts.Identifier, { value }: Argument): Binding {
   const changes = context.isAssigned(name.parent) && value.kind !== "poison";
-  if (changes && storedTypeOf(value) === "string") refusePlainString(context, name);
   const unsetType = changes && value.kind === "undefined" ? declaredType(context, name) : undefined;
   const binding = changes ? newVariableCell(context, name, value, unsetType) : value;
   nameBinding(context, binding, name);

@@ -24,6 +24,7 @@ import { chooseBy, ifDefined, isDecision } from "./conditions.js";
 import { type Access, readMember } from "./members.js";
 import { binary, unary } from "./operators.js";
 import { arrayLiteral, declareEnum, evaluateList, objectLiteral, propertyKey } from "./structures.js";
+import { typeOf } from "./type-tests.js";
 
 /** Emits the expression's effects, in JavaScript's order, and gives its value. */
 export function evaluate(context: Context, expression: ts.Expression): Value {
@@ -75,6 +76,7 @@ function evaluateNode(context: Context, node: ts.Expression): Value {
   if (ts.isCallExpression(node)) return evaluateCall(context, node);
   if (ts.isNewExpression(node)) return evaluateNew(context, node);
   if (ts.isClassExpression(node)) return evaluateClass(context, node);
+  if (ts.isTypeOfExpression(node)) return typeOf(context, evaluateArgument(context, node.expression));
   if (ts.isAwaitExpression(node)) return evaluateAwait(context, node);
   if (ts.isVoidExpression(node)) {
     evaluate(context, node.expression);

@@ -1,6 +1,7 @@
 import { ts } from "ts-morph";
 import type { Context } from "../context.js";
 import { addStop, inBlock } from "../debug-info/watches.js";
+import { keyList } from "../library/objects.js";
 import { type Argument, POISON, Scope, UNDEFINED, type Value } from "../values/values.js";
 import { assign } from "./assignment.js";
 import { decide } from "./conditions.js";
@@ -69,7 +70,9 @@ export function lowerForOf(context: Context, node: ts.ForInOrOfStatement, labels
     }
     return UNDEFINED;
   };
-  const list = ts.isForOfStatement(node) ? evaluateArgument(context, expression) : { value: POISON, node: expression };
+  const subject = evaluateArgument(context, expression);
+  const keys = (): Value => context.attempt(expression, POISON, () => keyList(context, subject));
+  const list = ts.isForInStatement(node) ? { ...subject, value: keys() } : subject;
   // After an error in the array, one turn finds those in the body.
   if (!context.attempt(expression, undefined, () => forEachLength(context, list, unroll)))
     turn({ ...list, value: POISON });

@@ -10,6 +10,7 @@ import { numberValue, type Value } from "../values/values.js";
 import { assign, placeOf } from "./assignment.js";
 import { shortCircuit } from "./conditions.js";
 import { evaluate, evaluateArgument } from "./expressions.js";
+import { isInstance } from "./type-tests.js";
 
 const { SyntaxKind: Kind } = ts;
 
@@ -49,6 +50,7 @@ export function binary(context: Context, node: ts.BinaryExpression): Value {
   }
   const right = evaluateArgument(context, node.right);
   if (operator === ",") return right.value;
+  if (operator === "instanceof") return isInstance(context, left, right);
   if (operator === "+" && (isText(left.value) || isText(right.value)))
     return finish(joinText([left.value, right.value]));
   const a = context.scalar(left);

@@ -28,6 +28,7 @@ const STOP_ELSEWHERE: readonly ts.SyntaxKind[] = [
   ts.SyntaxKind.Block,
   ts.SyntaxKind.WhileStatement,
   ts.SyntaxKind.ForOfStatement,
+  ts.SyntaxKind.ForInStatement,
 ];
 
 /** A function declaration can be called from above. */
@@ -49,7 +50,7 @@ export function lowerStatement(context: Context, node: ts.Statement, labels: rea
       hoistFunctions(context, node.statements);
       lowerBlock(context, node.statements);
     } else if (ts.isIfStatement(node)) lowerIf(context, node);
-    else if (ts.isForOfStatement(node)) lowerForOf(context, node, labels);
+    else if (ts.isForOfStatement(node) || ts.isForInStatement(node)) lowerForOf(context, node, labels);
     else if (ts.isForStatement(node) || ts.isWhileStatement(node) || ts.isDoStatement(node))
       inBlock(context, () => lowerLoop(context, node, labels));
     else if (ts.isSwitchStatement(node)) lowerSwitch(context, node);
@@ -72,7 +73,7 @@ function refuseStatement(context: Context, node: ts.Statement): void {
     for (const block of [node.tryBlock, node.catchClause?.block, node.finallyBlock]) {
       if (block) context.explore(() => lowerStatement(context, block));
     }
-  } else if (ts.isForInStatement(node)) lowerForOf(context, node, []);
+  }
 }
 
 function lowerBlock(context: Context, statements: readonly ts.Statement[]): void {

@@ -1,7 +1,8 @@
 // `Array` and the methods of arrays. A length is a constant, so each method is unrolled.
 import { ts } from "ts-morph";
 import { errors } from "../../diagnostics/catalogue.js";
-import { type Block, constant } from "../../ir/ir.js";
+import type { Problem } from "../../diagnostics/diagnostic.js";
+import { type Block, constant, use } from "../../ir/ir.js";
 import { invoke } from "../constructs/calls.js";
 import { branchOnTruth, branchOrExplore, compare } from "../constructs/conditions.js";
 import { readMember } from "../constructs/members.js";
@@ -16,6 +17,7 @@ import {
   type Arguments,
   type Builtin,
   booleanValue,
+  fixedCell,
   HOLE,
   type List,
   leavesOf,
@@ -25,7 +27,11 @@ import {
   type Value,
 } from "../values/values.js";
 
-const RESIZING: readonly string[] = ["push", "pop", "shift", "unshift", "splice", "filter"];
+const RESIZING: readonly string[] = ["push", "pop", "shift", "unshift", "splice"];
+const FILTERING: Problem = {
+  ...errors.allocation("an array's filter()"),
+  hint: "test each item in a for...of, or use find(); only `filter(...).length` needs no new array",
+};
 
 function checkedLength(context: Context, length: Argument): number {
   const operand = context.operand(context.scalar(length));
@@ -233,6 +239,20 @@ function methodsOf(context: Context, list: List): Readonly<Record<string, Builti
         total = callBack(context, args.at(0), args.site, [total, item(index), numberValue(index), list]);
       }
       return total;
+    },
+    filter(args): Value {
+      const user = wrapped(args.site).parent;
+      if (!ts.isPropertyAccessExpression(user) || user.name.text !== "length") context.fail(FILTERING, args.site);
+      const { builder } = context;
+      const count = context.compute("set", constant(0));
+      for (const index of forwards) {
+        const hit = builder.newBlock();
+        const miss = builder.newBlock();
+        branchOrExplore(context, args.site, hit, miss, () => passes(args, index, item(index), hit, miss));
+        if (builder.enter(hit)) context.store(count, use(context.compute("add", use(count), constant(1))));
+        builder.enter(miss);
+      }
+      return { kind: "record", fields: new Map([["length", fixedCell(context.read(use(count)))]]) };
     },
     some: search(passes, () => booleanValue(true), booleanValue(false)),
     every: search(fails, () => booleanValue(false), booleanValue(true)),

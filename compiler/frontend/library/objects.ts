@@ -39,6 +39,15 @@ function keysOf(context: Context, { value, node }: Argument): string[] {
   return others.every(isSame) ? keys : context.fail(errors.chosenAtRunTime("the set of this object's fields"), node);
 }
 
+/** What for...in goes through. */
+export function keyList(context: Context, subject: Argument): Value {
+  return newList(
+    context,
+    subject.node,
+    keysOf(context, subject).map((text) => ({ kind: "string", text })),
+  );
+}
+
 export function createObject(context: Context): Value {
   const listing =
     (itemFor: (key: Value, read: () => Value, site: ts.Node) => Value): Builtin =>

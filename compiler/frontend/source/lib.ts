@@ -30,7 +30,7 @@ interface ReadonlyArray<T> {
   find(test: (item: T, index: number, array: readonly T[]) => unknown): T | undefined;
   findLast<S extends T>(test: (item: T, index: number, array: readonly T[]) => item is S): S | undefined;
   findLast(test: (item: T, index: number, array: readonly T[]) => unknown): T | undefined;
-  /** Refused: the RCX cannot allocate. Test each item in a for...of, or count with reduce. */
+  /** Only to count, as in filter(test).length: the RCX cannot allocate the result. */
   filter(test: (item: T, index: number, array: readonly T[]) => unknown): T[];
   reduce(add: (total: T, item: T, index: number, array: readonly T[]) => T, first?: T): T;
   reduce<U>(add: (total: U, item: T, index: number, array: readonly T[]) => U, first: U): U;

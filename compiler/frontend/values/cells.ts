@@ -1,6 +1,6 @@
 // The fields of objects, the items of arrays, and `let` variables. A cell takes a variable only if it changes.
 
-import { ts } from "ts-morph";
+import type { ts } from "ts-morph";
 import { GLOBAL_COUNT, LOCAL_COUNT } from "../../bytecode/machine.js";
 import { NO_VALUE } from "../../bytecode/program.js";
 import { errors } from "../../diagnostics/catalogue.js";
@@ -10,7 +10,6 @@ import type { FieldFacts } from "../analysis/mutability.js";
 import { asStorable, noteUndefinedIsKept } from "../analysis/unchecked-undefined.js";
 import type { Context } from "../context.js";
 import { nameCell } from "../debug-info/naming.js";
-import { alternativesOf } from "../source/syntax.js";
 import { branchOver } from "./choices.js";
 import { makeOptional, needsFlag, noteDeclaredType, noteWrite, optionalValue, presentTypeOf } from "./optionals.js";
 import { storedOperand, textChoice, textsOf } from "./strings.js";
@@ -131,7 +130,7 @@ export function readContent(context: Context, content: Content): Value {
   if (content.flag) {
     // The flag is read first and written last, so a task that finds it set also finds a value.
     const flag = context.compute("set", use(content.flag));
-    return optionalValue(flag, readContent(context, { ...content, flag: undefined }));
+    return optionalValue(context, flag, readContent(context, { ...content, flag: undefined }));
   }
   if (content.type !== "string") return context.read(use(content.variable), content.type);
   const selector = context.compute("set", use(content.variable));
@@ -262,15 +261,7 @@ export function operandFor(context: Context, places: readonly Stored[], write: W
     for (const text of written) texts.add(text);
     if (texts.size > size) context.facts.isStale = true;
   }
-  if (given === "string" && write.target) refusePlainString(context, write.target);
   return storedOperand(context, write.value);
-}
-
-export function refusePlainString(context: Context, name: ts.Node): void {
-  const types = alternativesOf(context.sources.checker.getTypeAtLocation(name));
-  if (types.some(({ flags }) => flags & (ts.TypeFlags.String | ts.TypeFlags.Any))) {
-    context.fail(errors.notStorable("a string"), name);
-  }
 }
 
 /** A `let` or a parameter that is assigned to somewhere. `unsetType` is its type if it has no first value. */

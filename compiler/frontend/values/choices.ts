@@ -1,7 +1,7 @@
 // Values that are picked at run time from a known few: by an index, a key or a condition.
 import type { ts } from "ts-morph";
 import { type Block, constant, type Operand, use } from "../../ir/ir.js";
-import type { Context } from "../context.js";
+import { Abandoned, type Context } from "../context.js";
 import { readContent } from "./cells.js";
 import { choose } from "./merge.js";
 import { optionalValue } from "./optionals.js";
@@ -116,7 +116,7 @@ function tryToGatherOptional(context: Context, keyed: Keyed<Content>): Value | u
   if (!flags) return undefined;
   const flag = context.load(flags.cells, flags.index);
   const present = tryToGather(context, values);
-  return present && optionalValue(flag, present);
+  return present && optionalValue(context, flag, present);
 }
 
 /**
@@ -174,7 +174,15 @@ export function branchOnOptions(
   test: (option: Value) => void,
   classify: (option: Value) => unknown,
 ): void {
-  for (const [block, start] of split(context, keyed, classify)) if (context.builder.enter(block)) test(start());
+  const { builder } = context;
+  const failed = builder.newBlock();
+  for (const [block, start] of split(context, keyed, classify)) {
+    if (!builder.enter(block)) continue;
+    context.orElse(undefined, () => test(start()));
+    builder.jump(failed);
+  }
+  // After an error every option stays possible, so that the errors of each are found further on.
+  if (builder.enter(failed)) throw new Abandoned();
 }
 
 /** Lowers `work` once for each class of options, and joins the results. */

@@ -1,6 +1,7 @@
 // A number, boolean or string that may be undefined while the program runs. A flag beside it says whether it counts.
 import { ts } from "ts-morph";
-import type { Variable } from "../../ir/ir.js";
+import { readsOf, stepsOf, targetOf } from "../../ir/def-use.js";
+import type { Statement, TaskCode, Variable } from "../../ir/ir.js";
 import type { FieldFacts } from "../analysis/mutability.js";
 import type { Context } from "../context.js";
 import { alternativesOf } from "../source/syntax.js";
@@ -8,8 +9,23 @@ import type { Write } from "./cells.js";
 import { commonType } from "./choices.js";
 import { leavesOf, type StoredType, UNSET, type Value } from "./values.js";
 
-export function optionalValue(flag: Variable, present: Value): Value {
+export function optionalValue(context: Context, flag: Variable, present: Value): Value {
+  context.optionalReads.add(flag);
+  if (present.kind === "dynamic") context.optionalReads.add(present.variable);
+  if (present.kind === "choice") context.optionalReads.add(present.selector);
   return { kind: "choice", selector: flag, options: new Map([UNSET, present].entries()) };
+}
+
+/** A test needs only the flag, and a narrowed use only the value. The optimiser would keep both reads if tasks share them. */
+export function dropUnusedReads({ optionalReads }: Context, tasks: readonly TaskCode[]): void {
+  if (optionalReads.size === 0) return;
+  const used = new Set(tasks.flatMap(stepsOf).flatMap(readsOf));
+  const isUnused = (statement: Statement): boolean => {
+    const target = targetOf(statement);
+    return target !== undefined && optionalReads.has(target) && !used.has(target) && target.name === undefined;
+  };
+  for (const block of tasks.flatMap(({ blocks }) => blocks))
+    block.statements = block.statements.filter((it) => !isUnused(it));
 }
 
 /** The type of variable that can hold the value whenever it is not undefined. */
