@@ -10,6 +10,7 @@ import { numberValue, type Value } from "../values/values.js";
 import { assign, placeOf } from "./assignment.js";
 import { shortCircuit } from "./conditions.js";
 import { evaluate, evaluateArgument } from "./expressions.js";
+import { isInstance } from "./type-tests.js";
 
 const { SyntaxKind: Kind } = ts;
 
@@ -17,13 +18,13 @@ export function unary(context: Context, node: ts.PrefixUnaryExpression | ts.Post
   const { operator } = node;
   const operand = unwrap(node.operand);
   if (operator === Kind.PlusPlusToken || operator === Kind.MinusMinusToken) {
-    const place = placeOf(context, operand);
+    const place = placeOf(context, node.operand);
     const old = context.scalar({ value: place.read(), node: operand });
     const value = arithmetic(context, node, operator === Kind.PlusPlusToken ? "+" : "-", old, numberValue(1));
     place.write({ value, node, target: operand });
     return ts.isPrefixUnaryExpression(node) ? value : old;
   }
-  const before = context.scalar(evaluateArgument(context, operand));
+  const before = context.scalar(evaluateArgument(context, node.operand));
   if (operator === Kind.MinusToken) return arithmetic(context, node, "*", before, numberValue(-1));
   if (operator === Kind.TildeToken && before.kind === "constant")
     return arithmetic(context, node, "^", before, numberValue(-1));
@@ -49,6 +50,7 @@ export function binary(context: Context, node: ts.BinaryExpression): Value {
   }
   const right = evaluateArgument(context, node.right);
   if (operator === ",") return right.value;
+  if (operator === "instanceof") return isInstance(context, left, right);
   if (operator === "+" && (isText(left.value) || isText(right.value)))
     return finish(joinText([left.value, right.value]));
   const a = context.scalar(left);
