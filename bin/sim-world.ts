@@ -7,6 +7,7 @@ import { disk } from "../host/node/disk.js";
 import { repeatWorld } from "../host/node/workers/repeat.js";
 import type { Build, LoadOptions, Project } from "../host/programs/load-build.js";
 import { Simulator } from "../host/setup/simulator.js";
+import type { ConsoleLine } from "../host/sim/brick/console-tap.js";
 import type { RunOptions, RunOutcome, RunResult } from "../host/sim/runs/run.js";
 import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.js";
 import { type Lot, parseLot, withFirstProgram } from "../host/world/lot.js";
@@ -71,6 +72,7 @@ export async function simWorld(file: string, lot: Lot, build: Build, flags: SimF
             repeatWorld(lot, build, { runs, seed, seconds, signal: interruptSignal(), onOutcome, onProgress }),
           );
     const [first] = outcomes;
+    if ("robots" in first) for (const line of linesOf(first)) log({ kind: "console", ...line });
     if (runs === undefined) onOutcome(first);
     const hasFinish = lot.layout.finish !== undefined;
     if (flags.events !== STANDARD_OUTPUT) {
@@ -84,7 +86,19 @@ export async function simWorld(file: string, lot: Lot, build: Build, flags: SimF
   });
 }
 
-function describeRun({ finished, seconds, collisions, robots }: RunResult, hasFinish: boolean): string {
+/** What all the robots have printed, in the order of time. They count from 1. */
+function linesOf({ robots }: RunResult): (ConsoleLine & { readonly robot: number })[] {
+  return robots
+    .flatMap((it, index) => it.console?.map((line) => ({ ...line, robot: index + 1 })) ?? [])
+    .sort((a, b) => a.atMs - b.atMs);
+}
+
+function describeRun(result: RunResult, hasFinish: boolean): string {
+  const { finished, seconds, collisions, robots } = result;
+  const printed = linesOf(result).map(({ atMs, robot, text }) => {
+    const start = `${String(atMs).padStart(7)} ms  robot ${robot} prints `;
+    return start + text.replaceAll("\n", `\n${" ".repeat(start.length)}`);
+  });
   const ending = finished ? "Finished after" : hasFinish ? "Not finished after" : "Ran for";
   const lines = robots
     .slice(0, LISTED_ROBOTS)
@@ -97,7 +111,7 @@ function describeRun({ finished, seconds, collisions, robots }: RunResult, hasFi
       ].join("; "),
     );
   if (robots.length > LISTED_ROBOTS) lines.push(`  and ${robots.length - LISTED_ROBOTS} more, which --json lists`);
-  return [`${ending} ${seconds} s, with ${counted(collisions, "collision")}.`, ...lines].join("\n");
+  return [...printed, `${ending} ${seconds} s, with ${counted(collisions, "collision")}.`, ...lines].join("\n");
 }
 
 function describeRuns(summary: Summary, outcomes: readonly RunOutcome[], hasFinish: boolean): string {

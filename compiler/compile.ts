@@ -14,6 +14,7 @@ import { load, type Sources } from "./frontend/source/load.js";
 import { copyOfTask } from "./ir/ir.js";
 import { printIr } from "./ir/print.js";
 import { chooseFormats } from "./numbers/choose-formats.js";
+import { finishPrinting } from "./numbers/printing.js";
 import { PassManager, type PassOptions, passNames } from "./passes/manager.js";
 import { OPTIMISATION } from "./passes/pipeline.js";
 import { plansFor, SMALLEST_PLAN } from "./plan.js";
@@ -82,6 +83,7 @@ function firstThatFits(
     const unit = lower(sources, { ...options, hasFullDebugInfo: plan.hasFullDebugInfo }, diagnostics);
     if (!diagnostics.any) chooseFormats(unit.tasks, options.debug, diagnostics);
     if (diagnostics.any) return undefined;
+    finishPrinting(unit);
     const asWritten = unit.tasks.map(copyOfTask);
     const passes = new PassManager(unit.tasks, plan, passOptions);
     passes.run(OPTIMISATION);

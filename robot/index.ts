@@ -6,19 +6,28 @@ export type Output = "A" | "B" | "C";
 /** An input of the brick. */
 export type Input = 1 | 2 | 3;
 
-/** One output or several together. Each starts forward at power 7, and stays as it is when the program ends. */
+/**
+ * One output or several together. Each starts forward at power 7, and stays as it is when the program ends. A power
+ * that is a fraction rounds as by `Math.round`.
+ */
 export interface Motor {
   /** Runs forward, at `power` (0 to 7) if given, and otherwise at the power last set. */
   forward(power?: number): void;
   /** Runs in reverse, at `power` (0 to 7) if given, and otherwise at the power last set. */
   reverse(power?: number): void;
+  /** Runs in the direction that it has, at `power` (0 to 7) if given, and otherwise at the power last set. */
+  run(power?: number): void;
+  /** Runs as `run` does, pauses this task as `sleep(ms)` does, and then brakes. */
+  runFor(ms: number, power?: number): void;
   /** Stops quickly and resists turning. */
   brake(): void;
   /** Cuts the power and lets the motor run out. */
   coast(): void;
   /** Swaps the direction. A motor that is off stays off. */
   flip(): void;
-  /** Sets the power, 0 to 7, without switching on. Power 0 is weak, not off. */
+  /** Sets the direction without switching on. A motor that is running turns round at once. */
+  setDirection(direction: "forward" | "reverse"): void;
+  /** Sets the power, 0 to 7, without switching on. Power 0 is weak, not off. A fraction rounds as by `Math.round`. */
   setPower(power: number): void;
 }
 
@@ -144,7 +153,7 @@ export interface Shared<T> {
 }
 
 export interface Datalog {
-  /** Appends a value. A full log ignores it. */
+  /** Appends a value, rounded as by `Math.round`. A full log ignores it. */
   add(value: number): void;
 }
 
@@ -201,7 +210,7 @@ export const motor: (...outputs: readonly Output[]) => Motor = onlyOnTheBrick("m
 /** The light sensor on this input. */
 export const lightSensor: (input: Input) => LightSensor = onlyOnTheBrick("lightSensor");
 
-/** The touch sensor on this input. */
+/** The touch sensor on this input. It may be stacked on a light sensor, which reads 100 percent while it is pressed. */
 export const touchSensor: (input: Input) => TouchSensor = onlyOnTheBrick("touchSensor");
 
 /** The rotation sensor on this input. */
@@ -232,7 +241,7 @@ export const sensor: (input: Input, mode: SensorMode, options?: SensorOptions) =
  */
 export const outputLimits: (...outputs: readonly Output[]) => OutputLimits = onlyOnTheBrick("outputLimits");
 
-/** Pauses this task. The time rounds down to 10 ms, and may be up to 327,670 ms if it is constant. */
+/** Pauses this task. The time rounds down to 10 ms, and may be up to 327,670 ms, constant or not. */
 export const sleep: (ms: number) => void = onlyOnTheBrick("sleep");
 
 /** Pauses this task until the condition holds, testing it over and over. */
@@ -283,7 +292,10 @@ export const display: (value: number, decimals?: number) => void = onlyOnTheBric
 /** Makes the LCD follow the watch, an input or an output, as the View button does. The choice is a constant. */
 export const selectView: (view: "watch" | Input | Output) => void = onlyOnTheBrick("selectView");
 
-/** Broadcasts 1 to 255 by infrared. That takes 41 ms; one message can wait its turn, and a later one replaces it. */
+/**
+ * Broadcasts 0 to 255 by infrared. That takes 41 ms; one message can wait its turn, and a later one replaces it.
+ * A brick that hears 0 reads it as no message.
+ */
 export const sendMessage: (message: number) => void = onlyOnTheBrick("sendMessage");
 
 /** The last infrared message, or 0 if none has come since the start or `clearMessage`. */
@@ -298,13 +310,13 @@ export const setInfraredRange: (range: "short" | "long") => void = onlyOnTheBric
 /** The brick's one datalog, empty, with room for a constant number of values. Each takes 3 bytes of memory. */
 export const datalog: (size: number) => Datalog = onlyOnTheBrick("datalog");
 
-/** A random whole number from 0 to `max` inclusive. `max` is a constant. */
+/** A random whole number from 0 to `max` inclusive. `max` is a constant. `Math.random()` gives steps of 1/32768. */
 export const random: (max: number) => number = onlyOnTheBrick("random");
 
 /** `x` wrapped to a signed 16-bit integer, as a checksum needs. A fraction is dropped first. It costs nothing. */
 export const int16: (x: number) => number = (x) => (x << 16) >> 16;
 
-/** Restarts `random`, so that the same seed gives the same numbers again. Needs rcx2. */
+/** Restarts `random` and `Math.random`, so that the same seed gives the same numbers again. Needs rcx2. */
 export const setRandomSeed: (seed: number) => void = onlyOnTheBrick("setRandomSeed");
 
 /** The battery's voltage in millivolts, about 9,000 when fresh. Needs rcx2. */

@@ -20,6 +20,9 @@ interface Flags extends SimFlags {
   readonly at?: readonly string[];
 }
 
+/** The later lines of one text stand under its first, so that none can pass for an event. */
+const CONTINUATION = " ".repeat("1234567 ms  prints ".length);
+
 export function define(command: Command): void {
   command
     .description("run a program on the virtual brick, or all the robots of a world, and print what they did")
@@ -116,6 +119,8 @@ function describe(event: TimelineEvent): string {
       return `sends message ${event.message}`;
     case "log":
       return `logs ${event.value}`;
+    case "console":
+      return `prints ${event.text.replaceAll("\n", `\n${CONTINUATION}`)}`;
     case "display":
       return `display shows ${(event.value / 10 ** event.decimals).toFixed(event.decimals)}`;
     case "view":

@@ -19,6 +19,7 @@ import type { Unit } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
 import type { Allocation } from "./allocate.js";
 import { bytesIn, type Line } from "./code.js";
+import { consoleFormatOf, withRoom } from "./console-room.js";
 import { namedPlaces } from "./emit.js";
 import { type Assembly, assemblyOf } from "./short-forms.js";
 import type { Outlined } from "./subs/outline.js";
@@ -40,6 +41,8 @@ export function link(
     ...unit.tasks.map(({ number, name }, index) => ({ kind: "task" as const, number, name, lines: tasks[index] })),
     ...subs.map((lines, number) => ({ kind: "sub" as const, number, name: nameOfSub(lines), lines })),
   ];
+  const format = unit.printing && consoleFormatOf(unit.printing, unit.datalogSize, bytesOfCode(tasks, subs, plan));
+  if (format) parts[0].lines = withRoom(parts[0].lines, format);
   const chunks: Chunk[] = [];
   const sourceMap: SourceMapEntry[] = [];
   const located: Located[] = [];
@@ -58,7 +61,7 @@ export function link(
     // The firmware adds a return to each sub.
     return [what, result.code.length + Number(kind === "sub")];
   });
-  checkSize(unit, sizes, [...tasks, ...subs].flat());
+  checkSize(unit, format?.capacity ?? unit.datalogSize, sizes, [...tasks, ...subs].flat());
   const program: Program = {
     target: plan.target,
     chunks,
@@ -69,8 +72,18 @@ export function link(
     ],
     shared: unit.shared,
     sourceMap,
+    ...(format && { console: format }),
   };
   return { program, located };
+}
+
+/** The firmware adds a return to each sub. */
+function bytesOfCode(tasks: Outlined["tasks"], subs: Outlined["subs"], plan: Plan): number {
+  return [...tasks, ...subs].reduce((sum, lines) => {
+    const instructions = assemblyOf(lines, plan).map(({ line }) => line);
+    const result = assemble(instructions, MEMORY_BYTES);
+    return sum + ("code" in result ? result.code.length : result.size);
+  }, subs.length);
 }
 
 /** The name omits the file, so that an image is the same whatever its source is called. */
@@ -87,7 +100,7 @@ function largestFirst(sizes: readonly Size[]): string[] {
   return [...totals].sort((a, b) => b[1] - a[1]).map(([what, bytes]) => `${what} takes ${bytes}`);
 }
 
-function checkSize({ tasks, datalogSize }: Unit, code: readonly Size[], lines: readonly Line[]): void {
+function checkSize({ tasks }: Unit, datalogSize: number, code: readonly Size[], lines: readonly Line[]): void {
   const sizes: readonly Size[] = datalogSize > 0 ? [...code, ["the datalog", datalogSize * DATALOG_ENTRY_BYTES]] : code;
   const total = sizes.reduce((sum, [, size]) => sum + size, 0);
   if (total <= MEMORY_BYTES) return;

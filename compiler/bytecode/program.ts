@@ -1,4 +1,5 @@
 // A compiled program, as the host sees it. Nothing here needs the compiler proper.
+import type { ConsoleFormat } from "./console.js";
 import { type ChunkId, type Image, type ImageSymbol, parseImage, storedName } from "./image.js";
 import { GLOBAL_COUNT, MAX_INT, MIN_INT } from "./machine.js";
 import type { ValueType } from "./value-type.js";
@@ -107,6 +108,8 @@ export interface Program extends Image {
   readonly shared: readonly string[];
   /** Empty for a program that was read from an image. */
   readonly sourceMap: readonly SourceMapEntry[];
+  /** The text of its `console.log` lines, and how they are logged. Absent if it has none, or was read from an image. */
+  readonly console?: ConsoleFormat;
   /** Says why this is an optimised build, if a debug build was asked for and does not fit the brick. */
   readonly debugWarning?: string;
 }
@@ -122,10 +125,14 @@ export interface WatchableProgram extends Program {
 /** Where a program with exported `shared` variables publishes their fingerprint, once they have their first values. */
 export const FINGERPRINT_VARIABLE = GLOBAL_COUNT - 1;
 
-/** FNV-1a, folded to 1-32767: 0 means none. Programs stored on bricks depend on it, so it cannot change. */
 export function fingerprintOf(sharedNames: readonly string[]): number {
+  return fingerprintOfText(sharedNames.map(storedName).join(","));
+}
+
+/** FNV-1a, folded to 1-32767: 0 means none. Programs stored on bricks depend on it, so it cannot change. */
+export function fingerprintOfText(text: string): number {
   let hash = 0x811c9dc5;
-  for (const char of sharedNames.map(storedName).join(",")) hash = Math.imul(hash ^ char.charCodeAt(0), 0x01000193);
+  for (const char of text) hash = Math.imul(hash ^ char.charCodeAt(0), 0x01000193);
   return ((hash >>> 0) % MAX_INT) + 1;
 }
 

@@ -20,6 +20,7 @@ import { Context, type LoweringOptions } from "./context.js";
 import { createArray } from "./library/arrays.js";
 import { createConsole } from "./library/console.js";
 import { createMath, int16 } from "./library/math.js";
+import { addChannels } from "./runtime/channels.js";
 import { addBrakingHalt } from "./runtime/halt.js";
 import { addPrologue } from "./runtime/prologue.js";
 import { COLLECTIONS } from "./source/lib.js";
@@ -79,6 +80,7 @@ function lowerOnce(context: Context): Unit {
     const tasks = options.target === "rcx1" ? addBrakingHalt(context, written) : written;
     return {
       tasks,
+      printing: addChannels(context, resources, tasks),
       shared: addPrologue(context, resources, tasks),
       datalogSize: resources.datalogSize ?? 0,
       watches: context.watches,

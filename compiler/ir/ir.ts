@@ -6,6 +6,7 @@ import type { Wording } from "../bytecode/program.js";
 import type { FixedType } from "../bytecode/value-type.js";
 import type { Span } from "../diagnostics/diagnostic.js";
 import type { Origin, Watch } from "./origin.js";
+import type { Printing } from "./printing.js";
 
 export interface Variable {
   /** The order in which lowering made it. */
@@ -178,6 +179,8 @@ export interface Unit {
   /** The names of the exported shared variables, in the order of their places. */
   readonly shared: readonly string[];
   readonly datalogSize: number;
+  /** Absent if the program prints nothing. */
+  readonly printing?: Printing;
   /** All that the source names, whether or not it keeps a variable of its own. */
   readonly watches: readonly Watch[];
 }

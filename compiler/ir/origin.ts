@@ -1,8 +1,9 @@
-// The debug information of a step. Passes only carry it along, so it never changes the code.
+// The debug information of a step. Only `printed` and `isLasting` have any bearing on the code.
 
 import type { ValueType } from "../bytecode/value-type.js";
 import type { Span } from "../diagnostics/diagnostic.js";
 import type { Variable } from "./ir.js";
+import type { PrintedValue } from "./printing.js";
 
 export interface Origin extends Span {
   /** Counts the steps as lowering made them, so that it tells the inlined copies of a line apart. */
@@ -14,6 +15,10 @@ export interface Origin extends Span {
   readonly isStop?: boolean;
   /** What was passed to the datalog's `add`. */
   readonly logged?: string;
+  /** The step logs this value of a `console.log` line. */
+  readonly printed?: PrintedValue;
+  /** The step sets a direction in a program that may switch the motor on without setting it again. */
+  readonly isLasting?: boolean;
   /** For a listing: why the step takes more than the brick's own instruction. */
   readonly note?: string;
 }

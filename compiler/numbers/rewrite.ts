@@ -1,4 +1,5 @@
 // Rewrites a task's steps in 16-bit operations. A step that the brick's own instruction gets right stays as it is.
+
 import { MAX_INT, MIN_INT, wrap16 } from "../bytecode/machine.js";
 import { clippingOf, describeCut, describeOutgrown } from "../bytecode/overflow.js";
 import { errors } from "../diagnostics/catalogue.js";
@@ -34,6 +35,7 @@ import { comparison, when } from "./emit/comparison.js";
 import { aligned, type Fixed, Operations, whole } from "./emit/operations.js";
 import { BufferedSlot, condensed } from "./emit/slot.js";
 import { atomSum, bounded, constantSum, fromLowBits, type Sum, scale } from "./emit/sum.js";
+import { logPrinted } from "./printing.js";
 import type { Storage } from "./storage.js";
 
 /** A step of a formula may be this wide. Past `MAX_EXACT`, JavaScript itself loses bits. */
@@ -327,8 +329,12 @@ export class Rewriter {
   private withResult(statement: Statement, node: ValueNode | undefined): Statement {
     const { ranges, demands, refuse } = this.analysis;
     const { writer } = this;
-    if (!node || demands.isNarrow(node)) return this.withLowBits(statement);
     const [operand] = statement.operands;
+    if (node && statement.origin?.printed) {
+      const reader = { lowBits: () => this.lowBits(operand), exact: () => this.read(operand, node) };
+      return logPrinted(writer, this.analysis, statement, statement.origin.printed, node, reader);
+    }
+    if (!node || demands.isNarrow(node)) return this.withLowBits(statement);
     const isShared = statement.kind === "assign" && statement.target.declaration !== undefined;
     if (!ranges.isWhole(node) && (isShared || statement.kind === "probe"))
       refuse(errors.notWhole(isShared ? "a shared variable" : "an index"), statement);

@@ -127,6 +127,12 @@ export interface VariableView {
   readonly isShared: boolean;
 }
 
+/** The lines of `console.log`. A real brick cannot tell their times. */
+export interface ConsoleView {
+  readonly lines: readonly { readonly id: number; readonly text: string; readonly atMs?: number }[];
+  readonly warning?: string;
+}
+
 export interface BrickView {
   /** The brick is out of reach, and all that follows is what it last reported. */
   readonly isStale?: boolean;
@@ -183,6 +189,8 @@ export interface State {
   readonly ranges: readonly (RangeMapping | null)[];
   readonly samples: readonly Sample[];
   readonly datalog: readonly number[];
+  /** Null if the program prints nothing. */
+  readonly console: ConsoleView | null;
   readonly program: ProgramListing;
   /** Why the source as it is now does not build, or what a host controller has thrown. */
   readonly buildError: string | null;

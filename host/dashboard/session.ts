@@ -93,6 +93,7 @@ export class Session {
       ranges: rangesOf(draft?.lot.robots[simulation?.focus ?? 0]),
       samples: brick.samples,
       datalog: brick.datalog,
+      console: brick.console,
       program: brick.listed.listing,
       buildError: this.buildError ?? simulation?.failure ?? null,
       simulation: simulation ? simulationView(simulation) : null,

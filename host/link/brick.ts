@@ -1,6 +1,8 @@
 // A brick at the other end of a link, real or virtual, as programs see it.
+
 import type { Target } from "../../compiler/bytecode/machine.js";
 import type { Program } from "../../compiler/bytecode/program.js";
+import type { ConsoleOutput } from "../protocol/console-lines.js";
 import type { Firmware } from "../protocol/frame.js";
 import type { TransferOptions } from "./blocks.js";
 import type { DatalogEntry } from "./datalog.js";
@@ -57,7 +59,10 @@ export interface Brick {
   write(name: string, value: number | boolean, options?: Cancellable): Promise<void>;
   /** Gives the brick a message from 1 to 255, once. */
   sendMessage(message: number, options?: Cancellable): Promise<void>;
+  /** What the program has put in its own log, without the lines of `console.log`. */
   datalog(options?: TransferOptions): Promise<DatalogEntry[]>;
+  /** The lines that this program has printed with `console.log`. Rejects if another program made the datalog. */
+  console(program: Pick<Program, "console">, options?: TransferOptions): Promise<ConsoleOutput>;
   info(options?: Cancellable): Promise<BrickInfo>;
   configure(settings: Settings, options?: Cancellable): Promise<void>;
   /** Stops the brick, and erases what is named. With nothing named, that is every slot and the datalog. */

@@ -12,10 +12,11 @@ import {
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { dependsOnOverrides, UNDO_OVERRIDES } from "../../compiler/bytecode/overrides.js";
 import { FINGERPRINT_VARIABLE, fingerprintOf, type Program, sizeOfProgram } from "../../compiler/bytecode/program.js";
+import { type ConsoleOutput, consoleOutputOf } from "../protocol/console-lines.js";
 import { FIRMWARE_TARGETS, type Firmware } from "../protocol/frame.js";
 import type { TransferOptions } from "./blocks.js";
 import type { Brick, BrickInfo, ClearOptions, DownloadOptions, StartOptions } from "./brick.js";
-import { type DatalogEntry, readDatalog } from "./datalog.js";
+import { type DatalogEntry, ownLogOf, readDatalog } from "./datalog.js";
 import { emptySelectedSlot, sendChunks } from "./download.js";
 import type { Cancellable, Link } from "./link.js";
 import { readMemoryMap } from "./memory-map.js";
@@ -138,8 +139,16 @@ export class ConnectedBrick implements Brick {
     return deliverMessage(this.link, message, options);
   }
 
-  datalog(options?: TransferOptions): Promise<DatalogEntry[]> {
-    return readDatalog(this.link, options);
+  async datalog(options?: TransferOptions): Promise<DatalogEntry[]> {
+    return ownLogOf(await readDatalog(this.link, options));
+  }
+
+  async console(program: Pick<Program, "console">, options?: TransferOptions): Promise<ConsoleOutput> {
+    if (!program?.console)
+      throw new UserError("The program has no lines of console.log. Pass one that prints, compiled from its .ts file.");
+    const output = consoleOutputOf(await readDatalog(this.link, options), program.console);
+    if (output) return output;
+    throw new UserError("The datalog does not hold this program's lines. Download and start it first.");
   }
 
   async info({ signal }: Cancellable = {}): Promise<BrickInfo> {

@@ -3,6 +3,7 @@ import { UserError } from "../../common/user-error.js";
 import { DATALOG_ENTRY_BYTES, MEMORY_BYTES } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { DATALOG_HEADER, LOG_TYPES } from "../../compiler/bytecode/settings.js";
+import { ownEntriesOf, type StoredEntry } from "../protocol/console-lines.js";
 import { MAX_READ_BYTES } from "../protocol/ram.js";
 import { type TransferOptions, transferBytes } from "./blocks.js";
 import type { Link } from "./link.js";
@@ -21,7 +22,8 @@ export interface DatalogEntry {
   readonly value: number;
 }
 
-export async function readDatalog(link: Link, { signal, onProgress }: TransferOptions = {}): Promise<DatalogEntry[]> {
+/** All of it, with the entries of `console.log`. */
+export async function readDatalog(link: Link, { signal, onProgress }: TransferOptions = {}): Promise<StoredEntry[]> {
   const read = async (first: number, count: number): Promise<DataView> => {
     const timeoutMs = isLarge(count) ? 0 : SMALL_READ_TIMEOUT_MS;
     return viewOf(await link.request(instruction("readDatalog", first, count), { signal, timeoutMs }));
@@ -31,7 +33,7 @@ export async function readDatalog(link: Link, { signal, onProgress }: TransferOp
   const counted = header.byteLength > 0 && header.getUint8(0) === DATALOG_HEADER ? header.getUint16(1, true) - 1 : 0;
   const total = Math.max(0, Math.min(counted, Math.floor(MEMORY_BYTES / DATALOG_ENTRY_BYTES)));
 
-  const entries: DatalogEntry[] = [];
+  const entries: StoredEntry[] = [];
   const counts = [1];
   while (entries.length < total) {
     const max = Math.floor(transferBytes(link, MAX_READ_BYTES) / DATALOG_ENTRY_BYTES);
@@ -44,13 +46,18 @@ export async function readDatalog(link: Link, { signal, onProgress }: TransferOp
     if (reply.byteLength === 0)
       throw new UserError("The datalog was replaced while it was being read. Stop the program, and read it again.");
     for (let at = 0; at < reply.byteLength; at += DATALOG_ENTRY_BYTES)
-      entries.push(entryOf(reply.getUint8(at), reply.getInt16(at + 1, true)));
+      entries.push({ type: reply.getUint8(at), value: reply.getInt16(at + 1, true) });
     onProgress?.({ sentBytes: entries.length * DATALOG_ENTRY_BYTES, totalBytes: total * DATALOG_ENTRY_BYTES });
   }
   return entries;
 }
 
-function entryOf(type: number, value: number): DatalogEntry {
+/** The entries of the program's own log. */
+export function ownLogOf(entries: readonly StoredEntry[]): DatalogEntry[] {
+  return ownEntriesOf(entries).map(entryOf);
+}
+
+function entryOf({ type, value }: StoredEntry): DatalogEntry {
   const sources = Object.keys(LOG_TYPES) as DatalogEntry["source"][];
   const source = sources.findLast((it) => LOG_TYPES[it] <= type) ?? "variable";
   return { source, number: type - LOG_TYPES[source] + Number(source === "input"), value };

@@ -1,7 +1,8 @@
 import { UserError } from "../../common/user-error.js";
 import { type Chunk, isMainTask } from "../../compiler/bytecode/image.js";
+import { DATALOG_ENTRY_BYTES } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
-import { sizeOfProgram } from "../../compiler/bytecode/program.js";
+import { type Program, sizeOfProgram } from "../../compiler/bytecode/program.js";
 import { Status } from "../protocol/frame.js";
 import { type BlockOptions, sendBlocks, type TransferOptions } from "./blocks.js";
 import type { Cancellable, Link } from "./link.js";
@@ -70,6 +71,22 @@ async function sendChunk(link: Link, { kind, number, code }: Chunk, options: Blo
       if (!(error instanceof NoReplyError) || attempt === CHUNK_ATTEMPTS) throw error;
     }
   }
+}
+
+/** A brick that cannot make a program's datalog runs on without a word, so this says when the one for its lines will not fit. */
+export async function consoleWarningFor(
+  link: Link,
+  program: Program,
+  { signal }: Cancellable,
+): Promise<string | undefined> {
+  if (!program.console) return undefined;
+  const map = await readMemoryMap(link, { signal }).catch(ignoreNoReply);
+  const needed = program.console.capacity * DATALOG_ENTRY_BYTES;
+  if (!map || needed <= map.freeBytes + map.datalogBytes) return undefined;
+  return (
+    `the datalog, with the lines of console.log, needs ${needed} bytes, and ${map.freeBytes + map.datalogBytes} are free, ` +
+    'so this program cannot make it. See what the other slots hold with "rcxc info", and free one with "rcxc clear --slot N".'
+  );
 }
 
 function memoryFull(neededBytes: number, map: MemoryMap | undefined): UserError {

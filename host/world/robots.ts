@@ -129,7 +129,9 @@ function sensorsOf({ sensors, controller, calibration }: WorldRobot, chassis: Ch
         throw refuse("A brick's input takes one sensor. For a ring, give the robot a controller.");
       if (sensor.input === undefined)
         throw refuse("This sensor has no input. Give it 1, 2 or 3, or for more sensors give the robot a controller.");
-      if (given.findIndex(({ input }) => input === sensor.input) < index)
+      const kinds = given.slice(0, index + 1).flatMap(({ input, kind }) => (input === sensor.input ? [kind] : []));
+      const isStacked = kinds.length === 2 && kinds.includes("light") && kinds.includes("touch");
+      if (kinds.length > 1 && !isStacked)
         throw refuse(`Input ${sensor.input} has a sensor already. Use another, or give the robot a controller.`);
     }
     const kind = kindOf(sensor);

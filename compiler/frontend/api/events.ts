@@ -13,6 +13,11 @@ import type { Resources } from "./resources.js";
 /** A source of the event's own, such as its upper threshold, and what to write to it. */
 type Setting = readonly [source: number, value: Bounded];
 
+const STACKED_BUTTON = errors.unsupported(
+  "an event on a touch sensor that shares its input with a light sensor",
+  "test pressed() with waitUntil(), or give the touch sensor an input of its own",
+);
+
 const fixed = (value: number): Bounded => ({
   operand: constant(value),
   bounds: { what: "the level", min: value, max: value },
@@ -58,8 +63,10 @@ export function eventFunctions(context: Context, resources: Resources): Record<s
 
   const onButton =
     (type: number): Builtin =>
-    (args): Value =>
-      define(
+    (args): Value => {
+      // The firmware's own test would take a bright floor for a press.
+      if (resources.stackedButtons.has(args.at(0).value)) context.fail(STACKED_BUTTON, args.at(0).node);
+      return define(
         args,
         lookUp(
           context,
@@ -70,6 +77,7 @@ export function eventFunctions(context: Context, resources: Resources): Record<s
         ),
         type,
       );
+    };
 
   const level = (argument: Argument, range: Range): Bounded =>
     bounded(context, argument, { what: "the level", ...range });

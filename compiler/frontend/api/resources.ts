@@ -1,5 +1,7 @@
 // What a program has claimed of the brick, from which its set-up code is made.
+
 import type { ts } from "ts-morph";
+import type { Piece } from "../../bytecode/console.js";
 import type { SensorType } from "../../bytecode/machine.js";
 import type { SensorModeName } from "../../bytecode/settings.js";
 import type { Effect, Guard, Operand, Range, Variable } from "../../ir/ir.js";
@@ -25,6 +27,15 @@ export interface DeclaredTask {
   name?: string;
   readonly body: Argument;
   readonly site: ts.Node;
+  isStarted?: boolean;
+  /** It may be stopped or started afresh while it runs. */
+  mayBeCut?: boolean;
+}
+
+/** A call of `console.log`. For each of its values, `digits` has the decimals that `toFixed` asks for. */
+export interface DeclaredLine {
+  readonly pieces: readonly Piece[];
+  readonly digits: readonly (number | undefined)[];
 }
 
 export interface DeclaredShared {
@@ -35,6 +46,8 @@ export interface DeclaredShared {
 export class Resources {
   /** A bit for each output that the program drives. */
   outputs: number = 0;
+  /** It switches a motor on without setting its direction. */
+  keepsDirections: boolean = false;
   /** A bit for each output that it sets limits on. */
   limitedOutputs: number = 0;
   /** Each with the bits of its outputs. */
@@ -44,6 +57,8 @@ export class Resources {
   readonly eventSources = new Map<Value, EventSource>();
   /** The sensors in boolean mode, each with its input. */
   readonly buttons = new Map<Value, number>();
+  /** The touch sensors that share an input with a light sensor. */
+  readonly stackedButtons = new Set<Value>();
   /** Each with its bit. */
   readonly events = new Map<Value, number>();
   readonly eventSetUp: Effect[] = [];
@@ -57,6 +72,9 @@ export class Resources {
   readonly tasks: DeclaredTask[] = [];
   readonly shared = new Map<Value, DeclaredShared>();
   datalogSize: number | undefined;
+  readonly lines: DeclaredLine[] = [];
+  /** A line of `console.log` has reached a task, so the console makes the datalog. */
+  prints: boolean = false;
   readsMessages: boolean = false;
   /** How many variables had been made when the main task first started another. */
   variablesAtFirstStart: number = Number.POSITIVE_INFINITY;

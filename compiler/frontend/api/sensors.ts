@@ -1,11 +1,14 @@
 // Sensors. An input's type and mode are set once, before the program's first line.
+
 import { MAX_INT, MIN_INT, SensorType } from "../../bytecode/machine.js";
 import { DEFAULT_MODES, MAX_SLOPE, SensorMode, type SensorModeName } from "../../bytecode/settings.js";
 import { errors } from "../../diagnostics/catalogue.js";
-import type { Range } from "../../ir/ir.js";
+import { constant, type Range, use } from "../../ir/ir.js";
+import type { LoweringFacts } from "../analysis/mutability.js";
 import { member } from "../constructs/structures.js";
 import type { Context } from "../context.js";
-import { type Argument, type Arguments, type Builtin, methods, type Value } from "../values/values.js";
+import { choose } from "../values/merge.js";
+import { type Argument, type Arguments, type Builtin, booleanValue, methods, type Value } from "../values/values.js";
 import { choice, constantIn, isGiven } from "./arguments.js";
 import { command, reading } from "./command.js";
 import { distanceOf, MAX_RAW, pointsOf } from "./ranging.js";
@@ -36,6 +39,21 @@ const MODES: Readonly<Record<SensorModeName, Mode>> = {
   angle: { type: "rotation", levels: SIGNED, counts: true },
 };
 const MODE_NAMES = Object.keys(SensorMode) as SensorModeName[];
+
+/** A closed switch pulls the level below this, and a light sensor in any light does not. */
+const STACKED_PRESS_RAW = 250;
+/** The inputs that have both a touch and a light sensor. The set lasts for all runs of one lowering. */
+const STACKED_INPUTS = new WeakMap<LoweringFacts, Set<number>>();
+
+function stackedInputs(facts: LoweringFacts): Set<number> {
+  const inputs = STACKED_INPUTS.get(facts) ?? new Set<number>();
+  STACKED_INPUTS.set(facts, inputs);
+  return inputs;
+}
+
+function settingOf(type: keyof typeof SensorType): Omit<InputSetting, "counts"> {
+  return { name: type, type, mode: DEFAULT_MODES[SensorType[type]], slope: 0 };
+}
 
 type Methods = Readonly<Record<"value" | "raw" | "pressed" | "reset", Builtin>>;
 
@@ -77,9 +95,32 @@ export function sensorFunctions(context: Context, resources: Resources): Record<
   };
 
   const standard =
-    (type: keyof typeof SensorType, pick: (all: Methods) => Record<string, Builtin>): Builtin =>
-    (args): Value =>
-      claim(args, inputOf(args), { name: type, type, mode: DEFAULT_MODES[SensorType[type]], slope: 0 }, pick);
+    (type: keyof typeof SensorType, pick: (all: Methods) => Record<string, Builtin>) =>
+    (args: Arguments): Value =>
+      claim(args, inputOf(args), settingOf(type), pick);
+  const light = standard("light", ({ value, raw }) => ({ percent: value, raw }));
+  const touch = standard("touch", ({ pressed }) => ({ pressed }));
+
+  /** A touch sensor that came first has been lowered as if it were alone, so the lowering begins again. */
+  const noteStacking = (input: number, other: "light" | "touch"): void => {
+    if (resources.sensors.get(input)?.name !== other) return;
+    stackedInputs(context.facts).add(input);
+    if (other === "light") return;
+    resources.sensors.delete(input);
+    context.facts.isStale = true;
+  };
+
+  const isShorted = (input: number, { site }: Arguments): Value => {
+    const { builder } = context;
+    const { variable } = context.read({ kind: "reading", source: "sensorRaw", argument: input, range: RAW });
+    const pressed = builder.newBlock();
+    const released = builder.newBlock();
+    builder.branch(use(variable), "<", constant(STACKED_PRESS_RAW), pressed, released);
+    return choose(context, site, [
+      [pressed, () => booleanValue(true)],
+      [released, () => booleanValue(false)],
+    ]);
+  };
 
   const option = (options: Argument, key: string, max: number, otherwise: number = 0): number => {
     const { node } = options;
@@ -88,8 +129,19 @@ export function sensorFunctions(context: Context, resources: Resources): Record<
   };
 
   return {
-    lightSensor: standard("light", ({ value, raw }) => ({ percent: value, raw })),
-    touchSensor: standard("touch", ({ pressed }) => ({ pressed })),
+    lightSensor(args): Value {
+      noteStacking(inputOf(args), "touch");
+      return light(args);
+    },
+    touchSensor(args): Value {
+      const input = inputOf(args);
+      noteStacking(input, "light");
+      if (!stackedInputs(context.facts).has(input)) return touch(args);
+      const value = claim(args, input, settingOf("light"), () => ({ pressed: () => isShorted(input, args) }));
+      resources.eventSources.delete(value);
+      resources.stackedButtons.add(value);
+      return value;
+    },
     temperatureSensor: standard("temperature", ({ value }) => ({ celsiusTenths: value })),
     rotationSensor: standard("rotation", ({ value, reset }) => ({ ticks: value, reset })),
     rangeSensor(args): Value {

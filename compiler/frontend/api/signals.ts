@@ -14,7 +14,7 @@ import type { Resources } from "./resources.js";
 const MAX_TONE_TICKS = 255;
 const LAST_SOUND = 5;
 const FREQUENCY: Bounds = { what: "the frequency", min: 0, max: MAX_INT };
-const MESSAGE: Bounds = { what: "the message", min: 1, max: 255 };
+const MESSAGE: Bounds = { what: "the message", min: 0, max: 255 };
 
 export function signalFunctions(context: Context, resources: Resources): Record<string, Builtin> {
   const muting =

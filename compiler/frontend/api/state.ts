@@ -10,7 +10,7 @@ import { typeOfShared } from "../debug-info/shown-types.js";
 import { declarationOf } from "../debug-info/watches.js";
 import { type Arguments, type Builtin, methods, storedTypeOf, type Value } from "../values/values.js";
 import { constantIn, numberOperand, wordOperand } from "./arguments.js";
-import { command, requireOnce } from "./command.js";
+import { requireOnce } from "./command.js";
 import { closeRegion } from "./regions.js";
 import type { DeclaredTask, Resources } from "./resources.js";
 
@@ -32,9 +32,15 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
       }
       const start = (): undefined => {
         resources.variablesAtFirstStart = Math.min(resources.variablesAtFirstStart, context.variableCount);
+        declared.mayBeCut ||= declared.isStarted || context.repeatDepth > 0;
+        declared.isStarted = true;
         context.builder.emit(effect("startTask", [number]));
       };
-      return methods("a task", { start, stop: command(context, "stopTask", number) }, declared);
+      const stop = (): undefined => {
+        declared.mayBeCut = true;
+        context.builder.emit(effect("stopTask", [number]));
+      };
+      return methods("a task", { start, stop }, declared);
     },
 
     stopAllTasks(): undefined {

@@ -4,23 +4,26 @@ import { constant, effect, use } from "../../ir/ir.js";
 import { invoke } from "../constructs/calls.js";
 import { branchOnTruth, branchOrExplore } from "../constructs/conditions.js";
 import type { Context } from "../context.js";
-import type { Builtin } from "../values/values.js";
+import type { Argument, Builtin } from "../values/values.js";
 import { constantTicks } from "./arguments.js";
+
+/** Works the time out now, and gives what emits the wait. */
+export function prepareWait(context: Context, ms: Argument): () => void {
+  const { builder } = context;
+  const ticks =
+    ms.value.kind === "constant"
+      ? constant(constantTicks(context, ms, "the time"))
+      : use(context.compute("divide", context.operand(context.scalar(ms)), constant(TICK_MS)));
+  const wait = (): void => builder.emit(effect("wait", [], [ticks]));
+  // Firmware 0309 takes a negative time for minutes.
+  const needsTest = context.options.target === "rcx1" && ticks.kind !== "constant";
+  return needsTest ? (): void => builder.when(ticks, ">", constant(0), wait) : wait;
+}
 
 export function timeFunctions(context: Context): Record<string, Builtin> {
   return {
     sleep(args): undefined {
-      const { builder } = context;
-      const ms = args.at(0);
-      if (ms.value.kind === "constant") {
-        builder.emit(effect("wait", [], [constant(constantTicks(context, ms, "the time"))]));
-        return;
-      }
-      const ticks = use(context.compute("divide", context.operand(context.scalar(ms)), constant(TICK_MS)));
-      const wait = (): void => builder.emit(effect("wait", [], [ticks]));
-      // Firmware 0309 takes a negative time for minutes.
-      if (context.options.target === "rcx1") builder.when(ticks, ">", constant(0), wait);
-      else wait();
+      prepareWait(context, args.at(0))();
     },
 
     waitUntil(args): undefined {

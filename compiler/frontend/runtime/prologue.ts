@@ -15,6 +15,7 @@ export function addPrologue(context: Context, resources: Resources, tasks: reado
   const names = [...exported.values()];
   const statements = [...exported].map(([shared, name], place) => publish(main, shared, name, place));
 
+  if (resources.keepsDirections) markDirections(tasks);
   const seenBySeveral = markVolatile(tasks);
   // A task that is started above a declaration may look at the variable before that has run.
   const declaredLate = ({ id, fixed }: Variable): boolean =>
@@ -67,6 +68,16 @@ function publish(main: TaskCode, { variable, initial }: DeclaredShared, name: st
   return declaration.statement;
 }
 
+function markDirections(tasks: readonly TaskCode[]): void {
+  for (const block of tasks.flatMap(({ blocks }) => blocks)) {
+    block.statements = block.statements.map((it) =>
+      it.kind === "effect" && it.op === "setDirection" && it.origin
+        ? { ...it, origin: { ...it.origin, isLasting: true } }
+        : it,
+    );
+  }
+}
+
 /** Marks and gives the variables that more than one task uses. */
 function markVolatile(tasks: readonly TaskCode[]): Variable[] {
   const seen = new Set<Variable>();
@@ -81,7 +92,7 @@ function markVolatile(tasks: readonly TaskCode[]): Variable[] {
 function deviceSetUp(resources: Resources): Statement[] {
   const { sensors, datalogSize, events, eventSetUp } = resources;
   const statements = [...outputSetUp(resources), ...[...sensors].flatMap(inputSetUp)];
-  if (datalogSize !== undefined) statements.push(effect("createDatalog", [datalogSize]));
+  if (datalogSize !== undefined && !resources.prints) statements.push(effect("createDatalog", [datalogSize]));
   if (resources.readsMessages) statements.push(effect("clearMessage", []));
   // An earlier program's display would go on showing a variable that is now ours.
   if (resources.usesDisplay) statements.push(effect("selectView", [], [constant(VIEWS.indexOf("watch"))]));

@@ -1,9 +1,11 @@
 // Bounds the error of every fraction, and gives more precision to those that lead to a result which needs it.
+
 import { memoised } from "../../../common/memoise.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import type { Problem } from "../../diagnostics/diagnostic.js";
 import type { Range, Step, Variable } from "../../ir/ir.js";
 import { includes } from "../../ir/range.js";
+import { toleranceOf } from "../printing.js";
 import { isBitwise, isDivision, scalingOf } from "./denominators.js";
 import { absoluteOf, magnitudeOf, ROUNDINGS } from "./intervals.js";
 import { linearFormOf } from "./linear-forms.js";
@@ -97,7 +99,7 @@ class ErrorBounds {
       }
       if (node && node.op in ROUNDINGS)
         return [{ step, node, operands, error: this.errorOf(node, bounds), wanted: MAX_ERROR }];
-      return !node || isBitwise(node) ? [{ step, operands, error, wanted: MAX_ERROR }] : [];
+      return !node || isBitwise(node) ? [{ step, operands, error, wanted: toleranceOf(step) ?? MAX_ERROR }] : [];
     });
   }
 

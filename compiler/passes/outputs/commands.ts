@@ -115,9 +115,9 @@ function joinCommands({ block, before, mayBeStopped }: BlockContext): Statement[
   const kept: Candidate[] = [];
   for (const [index, statement] of block.statements.entries()) {
     const command = commandOf(statement);
-    // A direction is set again whenever a motor is switched on, but a power is not.
-    const mayMove =
-      command !== undefined && isInvisible(before[index], command) && (!mayBeStopped || command.op !== "setPower");
+    // Unless the program uses `run`, a direction is set again whenever a motor is switched on. A power is not.
+    const isLasting = command?.op === "setPower" || statement.origin?.isLasting === true;
+    const mayMove = command !== undefined && isInvisible(before[index], command) && !(mayBeStopped && isLasting);
     const entry = { statement, command, isInvisible: mayMove };
     if (!joinWithEarlier(kept, entry)) kept.push(entry);
   }

@@ -3,7 +3,7 @@ import type { ListedProgram } from "../../programs/listed-program.js";
 import type { Build } from "../../programs/load-build.js";
 import type { Place } from "../../world/grid.js";
 import type { JobContext } from "../jobs.js";
-import { type BrickView, PLOT_MS, type Sample } from "../protocol.js";
+import { type BrickView, type ConsoleView, PLOT_MS, type Sample } from "../protocol.js";
 
 export interface BrickController {
   /** The program of the robot in focus. */
@@ -11,6 +11,7 @@ export interface BrickController {
   readonly millivolts: number | undefined;
   readonly samples: readonly Sample[];
   readonly datalog: readonly number[];
+  readonly console: ConsoleView | null;
   view(): BrickView;
   /** A simulated robot is put there. A real one is the user's to place. */
   place(start: Place): void;

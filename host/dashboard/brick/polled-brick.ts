@@ -1,21 +1,27 @@
 // A brick at the far end of a tower. All that is known of it has been polled.
+
 import { sleep } from "../../../common/timers.js";
 import { UserError } from "../../../common/user-error.js";
 import type { ConnectedBrick } from "../../link/connected-brick.js";
+import { readDatalog } from "../../link/datalog.js";
+import { consoleWarningFor } from "../../link/download.js";
 import { type Identified, identify } from "../../link/inspect/identify.js";
 import { Inspector, type Snapshot } from "../../link/inspect/snapshot.js";
 import { ignoreNoReply, isTransient, LinkError } from "../../link/problems.js";
 import { stopAndBrake } from "../../link/stop.js";
 import type { ListedProgram } from "../../programs/listed-program.js";
 import { type Build, listingOf } from "../../programs/load-build.js";
+import { consoleOutputOf, headerOf, ownEntriesOf } from "../../protocol/console-lines.js";
 import type { Rig } from "../../setup/rig.js";
 import type { JobContext } from "../jobs.js";
-import type { BrickView, Sample } from "../protocol.js";
+import type { BrickView, ConsoleView, Sample } from "../protocol.js";
 import { type BrickController, withSample } from "./brick-controller.js";
 
 const UNWATCHED_MS = 200;
 const REOPEN_MS = 300;
 const SNAPSHOTS_A_BATTERY_READING = 10;
+const FULL = "The datalog is full, so any later lines are lost.";
+const OTHER_LINES = "This program does not have the text of the datalog's lines. Open the .ts file that wrote them.";
 
 export class PolledBrick implements BrickController {
   listed: ListedProgram;
@@ -31,6 +37,8 @@ export class PolledBrick implements BrickController {
   isStopPending: boolean = false;
   /** The brick has not answered since the snapshot was taken. */
   private isOutOfReach: boolean = false;
+  private memoryWarning: string | undefined;
+  private printed: ConsoleView | undefined;
   private snapshot: Snapshot | undefined;
   /** Nothing until the brick has been asked. */
   private found: { readonly identified?: Identified } | undefined;
@@ -44,6 +52,11 @@ export class PolledBrick implements BrickController {
   ) {
     this.brick = rig.brick;
     this.listed = listingOf(build, build.project.file);
+  }
+
+  get console(): ConsoleView | null {
+    if (this.memoryWarning) return { lines: [], warning: `Memory is short: ${this.memoryWarning}` };
+    return this.printed ?? (this.listed.program.console ? { lines: [] } : null);
   }
 
   view(): BrickView {
@@ -152,6 +165,7 @@ export class PolledBrick implements BrickController {
     const listed = listingOf(build, build.project.file);
     await this.brick.download(listed.program, { ...context, slot: this.slot });
     this.listed = listed;
+    this.memoryWarning = await consoleWarningFor(this.brick.link, listed.program, context);
   }
 
   run({ signal }: JobContext): Promise<void> {
@@ -180,7 +194,12 @@ export class PolledBrick implements BrickController {
   }
 
   async readDatalog(context: JobContext): Promise<void> {
-    this.datalog = (await this.brick.datalog(context)).map(({ value }) => value);
+    const entries = await readDatalog(this.brick.link, context);
+    this.datalog = ownEntriesOf(entries).map(({ value }) => value);
+    const output = consoleOutputOf(entries, this.listed.program.console);
+    const lines = output?.lines.map((text, id) => ({ id, text })) ?? [];
+    const problem = output ? output.isFull && FULL : headerOf(entries) && OTHER_LINES;
+    this.printed = output || problem ? { lines, warning: problem || undefined } : undefined;
   }
 }
 

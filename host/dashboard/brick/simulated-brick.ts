@@ -8,11 +8,12 @@ import type { LiveSimulation } from "../../setup/live-simulation.js";
 import { describeFailedCheck } from "../../sim/runtime-checks.js";
 import type { Place } from "../../world/grid.js";
 import type { JobContext } from "../jobs.js";
-import type { BrickView, Sample } from "../protocol.js";
+import type { BrickView, ConsoleView, Sample } from "../protocol.js";
 import { type BrickController, withSample } from "./brick-controller.js";
 import { describeSound, viewOf } from "./machine-view.js";
 
 const KEPT_SOUNDS = 8;
+const SHOWN_LINES = 200;
 
 interface Recording {
   samples: readonly Sample[];
@@ -56,6 +57,13 @@ export class SimulatedBrick implements BrickController {
     return this.simulation.debugger.machine.memory.loggedValues();
   }
 
+  get console(): ConsoleView | null {
+    const all = this.simulation.debugger.machine.console?.lines;
+    if (!all) return null;
+    const first = Math.max(0, all.length - SHOWN_LINES);
+    return { lines: all.slice(first).map((line, index) => ({ id: first + index, ...line })) };
+  }
+
   view(): BrickView {
     const { simulator, focus } = this.simulation;
     const controller = simulator.run.controllers.get(focus);
@@ -64,6 +72,7 @@ export class SimulatedBrick implements BrickController {
       return { isRunning: !controller.hasEnded, inputs: [], outputs: [], variables, warnings: [] };
     }
     const warnings = simulator.run.programs.get(focus)?.failedChecks.map(describeFailedCheck) ?? [];
+    warnings.push(...(simulator.run.programs.get(focus)?.consoleWarnings ?? []));
     return { ...viewOf(this.simulation.debugger), sounds: this.recording.sounds, warnings };
   }
 

@@ -1,8 +1,10 @@
 // The opcodes that work both in a program and as a request.
+import { HEADER_ENTRIES } from "../../../compiler/bytecode/console.js";
 import { MAX_INT, MAX_POWER, TICK_MS } from "../../../compiler/bytecode/machine.js";
 import type { Args, OpsWith } from "../../../compiler/bytecode/opcodes.js";
 import { takesSource } from "../../../compiler/bytecode/operand-rules.js";
 import { EventInput, INFRARED_RANGES, LOG_TYPES, LOGGED_SOURCES } from "../../../compiler/bytecode/settings.js";
+import { headerOf, isConsoleType } from "../../protocol/console-lines.js";
 import { byteSum, HEADER, Status } from "../../protocol/frame.js";
 import { checkEvents } from "./check-events.js";
 import { NUMBER_VIEW, selectView } from "./display.js";
@@ -59,8 +61,22 @@ function log(machine: Machine, [source, argument]: Args<"log">): number[] {
     ? readSource(machine, undefined, source, argument)
     : undefined;
   if (value === undefined) return [Status.ok];
-  if (!machine.memory.log(LOG_TYPES[LOGGED_SOURCES[source]] + argument, value)) return [Status.noMemory];
-  machine.peripherals.report({ kind: "log", value });
+  const { memory } = machine;
+  const entry = { type: LOG_TYPES[LOGGED_SOURCES[source]] + argument, value };
+  const first = memory.entries(HEADER_ENTRIES);
+  const header = headerOf(first.length > 0 ? first : [entry]);
+  const isConsole = header !== undefined && isConsoleType(header, entry.type);
+  if (isConsole && machine.console?.hear(machine, header, entry) === false) return [Status.noMemory];
+  if (!memory.log(entry.type, value)) return [Status.noMemory];
+  const isKept = !header || (!isConsole && ++machine.ownEntryCount <= header.ownSize);
+  if (isKept) machine.peripherals.report({ kind: "log", value });
+  return [Status.ok];
+}
+
+function createDatalog(machine: Machine, [entries]: Args<"createDatalog">): number[] {
+  if (!machine.memory.createDatalog(entries)) return [Status.noMemory];
+  machine.ownEntryCount = 0;
+  machine.console?.reset();
   return [Status.ok];
 }
 
@@ -122,7 +138,7 @@ export const COMMANDS: Handlers<OpsWith<{ rcx2: "both" }>, Caller, unknown> = {
     selectView(machine, NUMBER_VIEW);
     machine.displayed = { source, argument, decimals };
   },
-  createDatalog: (machine, [entries]) => [machine.memory.createDatalog(entries) ? Status.ok : Status.noMemory],
+  createDatalog,
   log,
 
   setEvent: (machine, [event, input, type]) => machine.events[event]?.configure(input, type),

@@ -1,4 +1,5 @@
 // The state of a running firmware, and the operations on it that programs and requests share.
+
 import {
   ALL_OUTPUTS,
   GLOBAL_COUNT,
@@ -11,6 +12,7 @@ import {
 import { DEFAULT_IDLE_MINUTES, EVENT_COUNT, type IrRange, type View } from "../../../compiler/bytecode/settings.js";
 import { FIRMWARE_TARGETS, type Firmware } from "../../protocol/frame.js";
 import { MEMORY_STARTS } from "../../protocol/ram.js";
+import type { ConsoleTap } from "./console-tap.js";
 import { EventSlot } from "./events.js";
 import { INPUT_COUNT, Input } from "./inputs.js";
 import { Memory } from "./memory.js";
@@ -25,6 +27,7 @@ export type BrickEvent =
   | { readonly kind: "tone"; readonly hz: number; readonly ms: number }
   | { readonly kind: "message"; readonly message: number }
   | { readonly kind: "log"; readonly value: number }
+  | { readonly kind: "console"; readonly text: string }
   | { readonly kind: "display"; readonly value: number; readonly decimals: number }
   | { readonly kind: "view"; readonly view: View }
   | { readonly kind: "range"; readonly range: IrRange }
@@ -67,6 +70,10 @@ export class Machine {
   shownNumber: { readonly value: number; readonly decimals: number } | undefined;
   idleMinutes: number = DEFAULT_IDLE_MINUTES;
   switchedOn: boolean = true;
+  /** In a datalog that has lines of `console.log`, how many entries are not theirs. */
+  ownEntryCount: number = 0;
+  /** An observer that has the text of the program's lines. */
+  console: ConsoleTap | undefined;
   /** A hook for observers. The task still points at the instruction. */
   beforeInstruction: ((task: Task) => void) | undefined;
   /** For a debugger: whether the round is to pause before this task's instruction. */

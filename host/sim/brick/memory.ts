@@ -1,10 +1,12 @@
 // User memory: the five slots' tasks and subs, end to end, and then the datalog.
+
 import { concatBytes, viewOf } from "../../../common/bytes.js";
 import { decode, lengthOf } from "../../../compiler/bytecode/encoding.js";
 import type { Chunk } from "../../../compiler/bytecode/image.js";
 import { CHUNK_COUNTS, DATALOG_ENTRY_BYTES, MEMORY_BYTES, SLOT_COUNT } from "../../../compiler/bytecode/machine.js";
 import { type Instruction, OPS } from "../../../compiler/bytecode/opcodes.js";
 import { DATALOG_HEADER } from "../../../compiler/bytecode/settings.js";
+import { ownEntriesOf, type StoredEntry } from "../../protocol/console-lines.js";
 import { mapIndexOf } from "../../protocol/ram.js";
 
 export type ChunkKind = Chunk["kind"];
@@ -85,11 +87,18 @@ export class Memory {
     return true;
   }
 
+  /** The first `most` of them. */
+  entries(most: number = Infinity): StoredEntry[] {
+    const length = Math.min(most, this.datalogEnd() / DATALOG_ENTRY_BYTES - 1);
+    return Array.from({ length }, (_, index) => {
+      const at = (index + 1) * DATALOG_ENTRY_BYTES;
+      return { type: this.datalog[at], value: this.datalogWords.getInt16(at + 1, true) };
+    });
+  }
+
+  /** Those of the program's own log, without what `console.log` has put between them. */
   loggedValues(): number[] {
-    const count = this.datalogEnd() / DATALOG_ENTRY_BYTES - 1;
-    return Array.from({ length: count }, (_, index) =>
-      this.datalogWords.getInt16((index + 1) * DATALOG_ENTRY_BYTES + 1, true),
-    );
+    return ownEntriesOf(this.entries()).map(({ value }) => value);
   }
 
   /** Each chunk's address; then the datalog's, its next entry's, the first free byte's and the top of memory. */

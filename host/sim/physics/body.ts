@@ -31,15 +31,21 @@ const FREE_SPEED = 135;
 export function bodyOf(robot: LotRobot): Body {
   const { wheels, track, chassis, sensors } = robot;
   const speed = robot.speed / REFERENCE_SPEED;
-  const onInputs = [0, 1, 2].map((number) => sensors.find(({ input }) => input === number));
+  const onInputs = [0, 1, 2].map((number) => sensors.filter(({ input }) => input === number).map(wired));
   return {
     left: { output: wheels.left, freeSpeed: FREE_SPEED * speed },
     right: { output: wheels.right, freeSpeed: FREE_SPEED * speed * wheels.rightShare },
     track,
     chassis,
-    sensors: onInputs.map((sensor) => sensor && wired(sensor)),
+    sensors: onInputs.map(stacked),
     mounted: sensors,
   };
+}
+
+/** Of two sensors on one input, the one that pulls the level lower decides it. */
+function stacked([first, second]: readonly WiredSensor[]): WiredSensor | undefined {
+  if (!second) return first;
+  return (scene, pose, powered) => Math.min(first(scene, pose, powered), second(scene, pose, powered));
 }
 
 function wired(sensor: LotSensor): WiredSensor {

@@ -2,6 +2,8 @@ import { encode } from "../../../compiler/bytecode/encoding.js";
 import { OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
 import { dependsOnOverrides, UNDO_OVERRIDES } from "../../../compiler/bytecode/overrides.js";
 import { FINGERPRINT_VARIABLE, fingerprintOf, type Program } from "../../../compiler/bytecode/program.js";
+import { headerOf } from "../../protocol/console-lines.js";
+import { ConsoleTap } from "../brick/console-tap.js";
 import type { Machine } from "../brick/machine.js";
 import { isRunning } from "../brick/outputs.js";
 import type { Engine } from "../engine.js";
@@ -22,6 +24,7 @@ export class ProgramRunner {
   ) {
     this.machine = engine.bricks[robot].store(program.chunks);
     this.failedChecks = watchRuntimeChecks(this.machine, program);
+    this.machine.console = program.console && new ConsoleTap(program.console);
   }
 
   /** The shared variables get the world's values once the program has set its own first ones. */
@@ -56,6 +59,11 @@ export class ProgramRunner {
   get shared(): Record<string, number> {
     const names = this.isPublished ? this.program.shared : [];
     return Object.fromEntries(names.map((name, variable) => [name, this.machine.variables[variable]]));
+  }
+
+  get consoleWarnings(): string[] {
+    if (this.program.console || !headerOf(this.machine.memory.entries(1))) return [];
+    return ["The program uses console.log, and an image does not hold the text. To see the lines, run its .ts file."];
   }
 
   get motorWarnings(): string[] {

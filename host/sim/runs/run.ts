@@ -1,10 +1,12 @@
 // One run of a lot or a bench, with each robot on its own program or controller.
+
 import { diceFor, type Random } from "../../../common/random.js";
 import type { Program } from "../../../compiler/bytecode/program.js";
 import { degreesOf } from "../../geometry/plane.js";
 import type { Firmware } from "../../protocol/frame.js";
 import type { Lot } from "../../world/lot.js";
 import type { SharedValue } from "../../world/schema/robot.js";
+import type { ConsoleLine } from "../brick/console-tap.js";
 import { HostDriver } from "../controllers/host-driver.js";
 import type { ControllerRuntime, ControllerSource } from "../controllers/instantiate.js";
 import type { Engine } from "../engine.js";
@@ -37,6 +39,8 @@ export interface RobotResult {
   readonly collisions: number;
   readonly shared: Readonly<Record<string, number>>;
   readonly datalog: readonly number[];
+  /** The lines of `console.log`. Absent if its program has none. */
+  readonly console?: readonly ConsoleLine[];
 }
 
 export interface RunResult {
@@ -142,14 +146,20 @@ export class Run {
         collisions,
         shared: { ...this.runnerOf(number)?.shared },
         datalog: this.programs.get(number)?.machine.memory.loggedValues() ?? [],
+        ...linesOf(this.programs.get(number)),
       })),
       warnings: [
         ...failedCheckWarnings(programs),
-        ...new Set(programs.flatMap(({ motorWarnings }) => motorWarnings)),
+        ...new Set(programs.flatMap(({ motorWarnings, consoleWarnings }) => [...motorWarnings, ...consoleWarnings])),
         ...unsetWarnings(this.lot?.layout.finish?.agree, this.controllers),
       ],
     };
   }
+}
+
+function linesOf(runner: ProgramRunner | undefined): Pick<RobotResult, "console"> {
+  const tap = runner?.machine.console;
+  return tap ? { console: [...tap.lines] } : {};
 }
 
 /** Robots with one program mostly fail the same checks, so each line is reported once. */

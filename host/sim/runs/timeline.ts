@@ -68,7 +68,7 @@ export function recordTimeline(run: Run, durationMs: number, changes: readonly I
     }
   }
 
-  const warnings = [...failedChecks.map(describeFailedCheck), ...runner.motorWarnings];
+  const warnings = [...failedChecks.map(describeFailedCheck), ...runner.motorWarnings, ...runner.consoleWarnings];
   if (!program.chunks.some(isMainTask)) {
     warnings.push("The image has no main task, so nothing ran. Build it again from a program that has one.");
   }

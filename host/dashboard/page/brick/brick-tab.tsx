@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import type { Command } from "../../commands.js";
+import type { ConsoleView } from "../../protocol.js";
 import type { TabProps } from "../connection.js";
 import { SaveButton } from "../lot/lot-editor.js";
 import { Plot } from "../plot.js";
-import { Button, Card, counted, Warning } from "../widgets.js";
+import { Button, Card, counted, seconds, Warning } from "../widgets.js";
 import { BrickFace, Sounds } from "./brick-face.js";
 import { DrivePad } from "./drive-pad.js";
 import { Sensor } from "./sensor.js";
@@ -57,10 +58,35 @@ export function BrickTab({ state, send }: TabProps): VNode {
       </div>
       <div class="column">
         <Variables state={state} send={send} />
+        {state.console && (
+          <Card title="Console" class="grows" aside={!simulation && action({ kind: "readDatalog" }, "Read lines")}>
+            <ConsoleLines {...state.console} />
+          </Card>
+        )}
         <Card title="Datalog" class="grows" aside={!simulation && action({ kind: "readDatalog" }, "Read")}>
           <Datalog values={state.datalog} />
         </Card>
       </div>
+    </>
+  );
+}
+
+/** The newest is first, so it is in view. */
+function ConsoleLines({ lines, warning }: ConsoleView): VNode {
+  return (
+    <>
+      {warning && <Warning>{warning}</Warning>}
+      {lines.length === 0 ? (
+        <p class="hint">No lines.</p>
+      ) : (
+        <ol class="console scrolls" aria-label="Console">
+          {lines.toReversed().map(({ id, atMs, text }) => (
+            <li key={id}>
+              {atMs !== undefined && <time>{seconds(atMs)}</time>} <samp>{text}</samp>
+            </li>
+          ))}
+        </ol>
+      )}
     </>
   );
 }
