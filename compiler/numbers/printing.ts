@@ -7,7 +7,8 @@ import { AS_IT_IS, channelOf, fingerprintOfLines, type PrintedValue } from "../i
 import type { Writer } from "../ir/writer.js";
 import { Demand } from "./analysis/demand.js";
 import { fits, magnitudeOf } from "./analysis/intervals.js";
-import { sourcesOf, type ValueNode } from "./analysis/value-graph.js";
+import type { Ranges } from "./analysis/ranges.js";
+import { sourcesOf, type ValueGraph, type ValueNode } from "./analysis/value-graph.js";
 import type { NumberAnalysis } from "./choose-formats.js";
 import { lowBitsOf } from "./emit/arithmetic.js";
 import type { Fixed } from "./emit/operations.js";
@@ -21,9 +22,24 @@ const MAX_TERMS = 3;
 const MAX_CONDENSED = 2 ** 30;
 const PASSING_OPS = new Set(["set", "phi", "pi", "min", "max", "abs"]);
 
-/** The error that is worth a second variable to get under, if the step prints its operand. */
-export function toleranceOf({ origin }: Step): number | undefined {
-  return origin?.printed && 10 ** -Math.min(origin.printed.digits ?? USUAL_DECIMALS, MAX_DECIMALS) / 2;
+/**
+ * The error that is worth a second variable to get under, if the step prints its operand. Printing must not slow a
+ * control loop down, so unless `toFixed` asks for more, a fraction that steers the program is shown as it is held.
+ */
+export function toleranceOf(step: Step, graph: ValueGraph, ranges: Ranges): number | undefined {
+  const printed = step.origin?.printed;
+  if (!printed) return undefined;
+  const fractionsIn = (nodes: readonly ValueNode[]): ValueNode[] =>
+    ancestorsOf(nodes, (it) => !ranges.isWhole(it)).filter((it) => !ranges.isWhole(it));
+  if (printed.digits === undefined) {
+    const deciding = [...graph.operandsOf].flatMap(([other, operands]) => {
+      const result = graph.resultOf.get(other);
+      return (result ? ranges.isWhole(result) : !other.origin?.printed) ? operands : [];
+    });
+    const steering = new Set(fractionsIn(deciding));
+    if (fractionsIn(graph.operandsOf.get(step) ?? []).some((it) => steering.has(it))) return undefined;
+  }
+  return 10 ** -Math.min(printed.digits ?? USUAL_DECIMALS, MAX_DECIMALS) / 2;
 }
 
 /** The two ways to read a printed value. */
@@ -42,7 +58,7 @@ export function logPrinted(
   reader: Reader,
 ): Statement {
   const isInfinite = (it: ValueNode): boolean => Math.abs(it.value ?? 0) === Infinity;
-  const infinity = ancestorsOf(node, ({ op }) => PASSING_OPS.has(op)).some(isInfinite) ? ranges.infinity : undefined;
+  const infinity = ancestorsOf([node], ({ op }) => PASSING_OPS.has(op)).some(isInfinite) ? ranges.infinity : undefined;
   let parts: Operand[];
   if (demands.isNarrow(node) || demands.of(node) < Demand.Full) {
     writer.origin = statement.origin;
@@ -51,7 +67,7 @@ export function logPrinted(
   } else {
     const { sum, scale } = reader.exact();
     const isRounded = (it: ValueNode): boolean => !it.test && !ranges.isWhole(it) && scales.slackOf(it) > 0;
-    const decimals = ancestorsOf(node, (it) => !ranges.isWhole(it)).some(isRounded) ? USUAL_DECIMALS : undefined;
+    const decimals = ancestorsOf([node], (it) => !ranges.isWhole(it)).some(isRounded) ? USUAL_DECIMALS : undefined;
     const isLong = sum.terms.size > MAX_TERMS && magnitudeOf(sum.range) <= MAX_CONDENSED;
     const logged = fits(sum.range) || !isLong ? sum : condensed(writer, sum);
     if (fits(sum.range) || logged.terms.size === 0) {
@@ -71,9 +87,9 @@ export function logPrinted(
   return { ...log, origin: writer.origin };
 }
 
-/** The node and all that flows into it through the nodes that `passes` accepts. */
-function ancestorsOf(node: ValueNode, passes: (node: ValueNode) => boolean): ValueNode[] {
-  const all = new Set([node]);
+/** The nodes and all that flows into them through those that `passes` accepts. */
+function ancestorsOf(nodes: readonly ValueNode[], passes: (node: ValueNode) => boolean): ValueNode[] {
+  const all = new Set(nodes);
   for (const it of all) if (passes(it)) for (const source of sourcesOf(it)) all.add(source);
   return [...all];
 }

@@ -38,7 +38,7 @@ test("download warns if the other slots leave the lines no room", async () => {
 });
 
 test("sim shows the lines of a program, and of each robot in a world", async () => {
-  const world = "robots:\n  - { at: [400, 400], program: main.ts, count: 2 }\n";
+  const world = "version: 1\nrobots:\n  - { at: [400, 400], program: main.ts, count: 2 }\n";
   const file = sourceFile('console.log("hello", message());', { "world.yaml": world });
   const { rcxc } = brickAtHand();
   expect((await rcxc(`sim ${file} --seconds 1`)).stdout).toMatch(/ ms {2}prints hello 0\n/);

@@ -73,7 +73,7 @@ test("a world may wire a touch and a light sensor to one input, but no other pai
   });
   const program = build(`const eye = lightSensor(2); const bumper = touchSensor(2); const log = datalog(2);
     log.add(eye.percent()); motor("B", "C").run(); waitUntil(() => bumper.pressed()); log.add(eye.percent());`);
-  const [before, after] = recordRun(engineFor(worldWith("touch", "light")), program, 4000, []).datalog;
+  const [before, after] = recordRun(engineFor(worldWith("touch", "light"), "0328"), program, 4000, []).datalog;
   expect([Math.abs(before - 48) <= 1, after]).toEqual([true, 100]);
   expect(() => parseLot(worldWith("light", "light"))).toThrow("has a sensor already");
   expect(() => parseLot(worldWith("light", "touch", "touch"))).toThrow("has a sensor already");

@@ -94,6 +94,15 @@ test("a fraction that is not exact has two decimals", () => {
   }
 });
 
+test("printing a fraction that steers the robot adds only the logging", () => {
+  const loopWith = (line) =>
+    instructionsOf(
+      build(`const eye = lightSensor(1); let level = 0;
+        while (true) { level = level * 0.9 + eye.percent(); ${line} motor("A").setPower(level / 150); }`),
+    ).length;
+  expect(loopWith("console.log(level);") - loopWith('console.log("turn");')).toBeLessThanOrEqual(2);
+});
+
 test("an event that cuts a line short leaves the next ones right", () => {
   const source = `const go = signal();
     task(() => { while (true) { sleep(random(4) * 10); go.fire(); } }).start();

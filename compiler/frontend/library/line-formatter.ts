@@ -157,14 +157,21 @@ export class LineFormatter {
     const fields = Object.entries(Object.fromEntries(object.fields)).filter(([key]) => !/^#\S+ \d+ /.test(key));
     if (fields.length > 0 && style.within.length > MAX_DEPTH) return [`[${name ?? "Object"}]`];
     const inner = { within: [...style.within, object] };
-    const parts = fields.flatMap(([key, field]): Piece[][] => {
+    const parts: Piece[][] = [];
+    for (const [key, field] of fields) {
       const label = `${/^[A-Za-z_]\w*$/.test(key) ? key : quoted(key)}: `;
-      if (field.kind === "accessor")
-        return [[label, `[${[field.get && "Getter", field.set && "Setter"].filter(Boolean).join("/")}]`]];
+      if (field.kind === "accessor") {
+        parts.push([label, `[${[field.get && "Getter", field.set && "Setter"].filter(Boolean).join("/")}]`]);
+        continue;
+      }
       const value = member(context, { value: object, node: site }, key, site);
-      const isAbsent = value.kind === "undefined" && object.owner?.site.fields.get(key)?.mayBeAbsent;
-      return isAbsent ? [] : [[label, ...this.format(value, inner)]];
-    });
+      const mayBeAbsent = object.owner?.site.fields.get(key)?.mayBeAbsent;
+      if (mayBeAbsent && value.kind === "undefined") continue;
+      const pieces = this.format(value, inner);
+      const previous = mayBeAbsent && value.kind === "choice" ? parts.at(-1) : undefined;
+      if (previous) previous.push(...ifDefined(`, ${label}`, pieces));
+      else parts.push([label, ...pieces]);
+    }
     const prefix = name ? `${name} ` : "";
     return parts.length > 0 ? [`${prefix}{ `, ...joined(parts, ", "), " }"] : [`${prefix}{}`];
   }
@@ -213,6 +220,15 @@ export class LineFormatter {
 
 function joined(parts: readonly (readonly Piece[])[], separator: string): Piece[] {
   return parts.flatMap((part, index) => (index > 0 ? [separator, ...part] : part));
+}
+
+/** The label and the value, or nothing where the value is undefined. */
+function ifDefined(label: string, pieces: readonly Piece[]): Piece[] {
+  const [only] = pieces;
+  if (pieces.length === 1 && only === "undefined") return [];
+  if (pieces.length !== 1 || typeof only === "string" || only.kind !== "choice") return [label, ...pieces];
+  const options = Object.entries(only.options).map(([key, option]) => [key, ifDefined(label, option)]);
+  return [{ ...only, options: Object.fromEntries(options) }];
 }
 
 function escaped(text: string, quote: string): string {

@@ -184,7 +184,12 @@ export type Value =
   | { readonly kind: "builtin"; readonly call: Builtin; readonly statics?: Readonly<Record<string, Builtin>> }
   | { readonly kind: "string"; readonly text: string }
   /** Text with values in it that are not known until the program runs. Only `console.log` takes it. */
-  | { readonly kind: "template"; readonly parts: readonly Value[]; readonly digits?: number }
+  | {
+      readonly kind: "template";
+      readonly parts: readonly Value[];
+      /** Its one part is a number, shown with this many decimals. */
+      readonly digits?: number;
+    }
   | { readonly kind: "undefined"; readonly unchecked?: UncheckedUndefined }
   | List
   | Choice

@@ -99,7 +99,9 @@ class ErrorBounds {
       }
       if (node && node.op in ROUNDINGS)
         return [{ step, node, operands, error: this.errorOf(node, bounds), wanted: MAX_ERROR }];
-      return !node || isBitwise(node) ? [{ step, operands, error, wanted: toleranceOf(step) ?? MAX_ERROR }] : [];
+      return !node || isBitwise(node)
+        ? [{ step, operands, error, wanted: toleranceOf(step, this.graph, this.ranges) ?? MAX_ERROR }]
+        : [];
     });
   }
 
