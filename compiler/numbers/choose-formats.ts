@@ -1,7 +1,7 @@
 // Lowering computes with JavaScript's numbers, and the brick has 16-bit integers. This stage finds the range of every
 // value, picks a format for each that needs one, and rewrites the steps that use them.
 import { addTo } from "../../common/add-to.js";
-import { type Diagnostics, type Problem, Refusal, type Span } from "../diagnostics/diagnostic.js";
+import type { Diagnostics, Problem, Span } from "../diagnostics/diagnostic.js";
 import { readsOf, stepsOf, targetOf, variablesOf } from "../ir/def-use.js";
 import { constant, type Statement, type Step, set, type TaskCode, type Variable } from "../ir/ir.js";
 import { Demands } from "./analysis/demand.js";
@@ -11,6 +11,7 @@ import { Ranges } from "./analysis/ranges.js";
 import { Groups, type Scales } from "./analysis/scales.js";
 import { ValueGraph, type ValueNode } from "./analysis/value-graph.js";
 import { scaledRange } from "./emit/operations.js";
+import { checkLimits } from "./limits.js";
 import { Rewriter } from "./rewrite.js";
 import { Storage } from "./storage.js";
 
@@ -20,8 +21,6 @@ export interface NumberAnalysis {
   readonly groups: Groups;
   readonly scales: Scales;
   readonly demands: Demands;
-  /** Gives up on the program. */
-  refuse(problem: Problem, step: Step | undefined): never;
 }
 
 export function chooseFormats(tasks: readonly TaskCode[], isDebug: boolean, diagnostics: Diagnostics): void {
@@ -29,17 +28,15 @@ export function chooseFormats(tasks: readonly TaskCode[], isDebug: boolean, diag
   const graph = new ValueGraph(tasks);
   const ranges = new Ranges(graph);
   const groups = new Groups(graph);
-  const scales = chooseScales(graph, ranges, groups, (problem, step) => diagnostics.report(problem, spanOf(step)));
-  if (diagnostics.any) return;
+  const refuse = (problem: Problem, step: Step | undefined): void => diagnostics.report(problem, spanOf(step));
+  const scales = chooseScales(graph, ranges, groups, refuse);
   const isWatched = (node: ValueNode): boolean =>
     isDebug && node.variable?.name !== undefined && fitsOneVariable(scaledRange(ranges.of(node), scales.of(node)));
   const demands = new Demands(graph, ranges, scales, isWatched);
-  const refuse = (problem: Problem, step: Step | undefined): never => {
-    throw new Refusal(problem, spanOf(step));
-  };
-
-  const analysis: NumberAnalysis = { graph, ranges, groups, scales, demands, refuse };
+  const analysis: NumberAnalysis = { graph, ranges, groups, scales, demands };
   const storage = new Storage(analysis);
+  checkLimits(analysis, storage, refuse);
+  if (diagnostics.any) return;
   for (const variable of graph.definitionsOf.keys()) storage.describe(variable);
   for (const task of tasks) removeUnused(task, new Rewriter(task, analysis, storage).run(), isDebug);
   for (const version of storage.versions) {

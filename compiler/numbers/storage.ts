@@ -1,6 +1,5 @@
 // How each variable holds its values: at which scale, in how many of the brick's variables, and what a debugger shows.
 import { memoised } from "../../common/memoise.js";
-import { errors } from "../diagnostics/catalogue.js";
 import type { Range, Variable } from "../ir/ir.js";
 import { exactly, union } from "../ir/range.js";
 import { Demand } from "./analysis/demand.js";
@@ -8,7 +7,7 @@ import { fits, fitsOneVariable } from "./analysis/intervals.js";
 import type { ValueNode } from "./analysis/value-graph.js";
 import type { NumberAnalysis } from "./choose-formats.js";
 import { scaledRange } from "./emit/operations.js";
-import { BufferedSlot, Layout, Slot } from "./emit/slot.js";
+import { BufferedSlot, Slot } from "./emit/slot.js";
 
 export class Storage {
   /** Each must be set before its first use. */
@@ -22,16 +21,11 @@ export class Storage {
   }
 
   readonly slotOf: (variable: Variable) => Slot = memoised((variable: Variable) => {
-    const { graph, groups, refuse } = this.analysis;
+    const { graph, groups } = this.analysis;
     const range = this.rangeOfGroup(groups.of(variable));
     if (fitsOneVariable(range) || !groups.isStored(variable))
       return new Slot(variable, fitsOneVariable(range) ? range : exactly(0));
-    const definitions = groups.definitionsOf(variable);
-    const widest = definitions.find((node) => !fits(this.rangeOf(node))) ?? definitions[0];
-    if (new Layout(range).partCount > 2) refuse(errors.tooWide(this.analysis.ranges.of(widest)), widest.step);
     if (!graph.sharing.isContended(variable)) return new Slot(variable, range);
-    const isIndexed = definitions.some(({ step }) => step?.kind !== "assign");
-    if (isIndexed || graph.sharing.writersOf(variable).length > 1) refuse(errors.contended(), widest.step);
     const slot = new BufferedSlot(variable, range);
     this.versions.push(slot.version);
     return slot;
@@ -55,7 +49,7 @@ export class Storage {
   }
 
   /** Of the values that something needs in full. */
-  private readonly rangeOfGroup = memoised((group: Variable): Range => {
+  readonly rangeOfGroup: (group: Variable) => Range = memoised((group: Variable): Range => {
     const { groups, demands } = this.analysis;
     const needed = groups.definitionsOf(group).filter((node) => demands.of(node) === Demand.Full);
     return needed.length > 0 ? needed.map((node) => this.rangeOf(node)).reduce(union) : exactly(0);

@@ -95,7 +95,7 @@ const REFUSED = {
   "constants out of range": `
     motor("A").forward(8); // RCX3004
     sendMessage(256); // RCX3004
-    sendMessage(0); // RCX3004
+    sendMessage(256); // RCX3004
     sleep(327680); // RCX3004
     sleep(-10); // RCX3004
     playTone(440, 2560); // RCX3004

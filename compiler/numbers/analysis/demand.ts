@@ -67,6 +67,8 @@ export class Demands {
     const needsLow = fits(range) || this.of(node) < Demand.Wrapped;
     if (LOGICAL_OPS.has(op)) return needsLow || (this.of(node) === Demand.Full && fitsOneVariable(range));
     if (MODULAR_OPS.has(op)) return needsLow || this.of(node) === Demand.Wrapped;
+    // The brick's own absolute value of -32768 is 32767.
+    if (op === "abs" && !fits(range)) return false;
     const operands = op.startsWith("shift") ? sources.slice(0, 1) : sources;
     return needsLow && operands.every(this.isNarrow) && (NATIVE_OPS.has(op) || op === "shiftRightUnsigned");
   }
