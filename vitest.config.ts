@@ -2,11 +2,11 @@ import { defineConfig } from "vitest/config";
 
 /** These replace modules, so each needs its own copies. The rest share a worker's loaded and warmed-up compiler. */
 const MOCKING = [
-  "test/bin/{brick-commands,calibrate,firmware,inspect,own-files}.test.ts",
+  "test/bin/{brick-commands,calibrate,console,firmware,inspect,own-files}.test.ts",
   "test/host/node/{towers,webcam}.test.ts",
 ];
 /** These start a browser, or wait on the wall clock, so they have a command of their own. */
-const END_TO_END = ["test/bin/{dashboard,end-to-end}.test.ts", "test/browser/*.test.ts"];
+const END_TO_END = ["test/bin/{dashboard,editor,end-to-end}.test.ts", "test/browser/*.test.ts"];
 
 export default defineConfig({
   test: {

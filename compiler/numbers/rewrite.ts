@@ -1,7 +1,7 @@
 // Rewrites a task's steps in 16-bit operations. A step that the brick's own instruction gets right stays as it is.
+
 import { MAX_INT, MIN_INT, wrap16 } from "../bytecode/machine.js";
 import { clippingOf, describeCut, describeOutgrown } from "../bytecode/overflow.js";
-import { errors } from "../diagnostics/catalogue.js";
 import { variableOf } from "../ir/def-use.js";
 import { blocksInOrder } from "../ir/graph.js";
 import {
@@ -21,12 +21,12 @@ import {
   use,
   type Variable,
 } from "../ir/ir.js";
-import { ANY, overlap } from "../ir/range.js";
+import { ANY } from "../ir/range.js";
 import { mapOperands } from "../ir/rewrite.js";
 import { Writer } from "../ir/writer.js";
 import { Demand, nativeOpOf } from "./analysis/demand.js";
 import { scalingOf } from "./analysis/denominators.js";
-import { fits, magnitudeOf } from "./analysis/intervals.js";
+import { fits } from "./analysis/intervals.js";
 import type { ValueNode } from "./analysis/value-graph.js";
 import type { NumberAnalysis } from "./choose-formats.js";
 import { evaluated, lowBitsOf, operandOf } from "./emit/arithmetic.js";
@@ -34,11 +34,9 @@ import { comparison, when } from "./emit/comparison.js";
 import { aligned, type Fixed, Operations, whole } from "./emit/operations.js";
 import { BufferedSlot, condensed } from "./emit/slot.js";
 import { atomSum, bounded, constantSum, fromLowBits, type Sum, scale } from "./emit/sum.js";
+import { logPrinted } from "./printing.js";
 import type { Storage } from "./storage.js";
 
-/** A step of a formula may be this wide. Past `MAX_EXACT`, JavaScript itself loses bits. */
-const MAX_UNSTORED = 2 ** 47;
-const MAX_EXACT = Number.MAX_SAFE_INTEGER;
 /** Each term of a formula that has not been worked out keeps a variable busy. */
 const MAX_PENDING_TERMS = 6;
 
@@ -103,22 +101,17 @@ export class Rewriter {
 
   /** Gives the statement if it can stay, perhaps with other operands. Otherwise it writes what replaces it. */
   private statement(statement: Statement): Statement | undefined {
-    const { graph, demands, ranges, refuse } = this.analysis;
+    const { graph, demands, ranges } = this.analysis;
     const node = graph.resultOf.get(statement);
     const operands = this.operandsOf(statement);
     this.begin(statement, node ? [node, ...node.inputs] : operands);
     if (!node?.variable) return this.withResult(statement, operands[0]);
     if (isPlaceholder(statement)) return statement;
     const demand = demands.of(node);
-    const magnitude = magnitudeOf(this.storage.rangeOf(node));
-    const isTooWide = demand === Demand.Full ? magnitude > MAX_UNSTORED : magnitude > MAX_EXACT && !ranges.isOpen(node);
-    if (demand > Demand.None && isTooWide) refuse(errors.tooWide(ranges.of(node)), statement);
-
     const slot = this.storage.slotOf(node.variable);
     const needsHigh = demand === Demand.Full && slot.parts.length > 1;
     const isAsItIs = this.analysis.scales.of(node) === 1 && !needsHigh && !(slot instanceof BufferedSlot);
     if (statement.kind === "load" || statement.kind === "store") {
-      if (!ranges.isWhole(operands[0])) refuse(errors.notWhole("an index"), statement);
       if (isAsItIs && demands.isNative(node)) return this.native(statement, node);
       if (demand > Demand.None || statement.kind === "store") this.access(statement, node, needsHigh);
       else slot.writeParts(this.writer, [constant(0)]);
@@ -325,19 +318,19 @@ export class Rewriter {
 
   /** What leaves the program is rounded to the nearest whole number, and held within 16 bits. */
   private withResult(statement: Statement, node: ValueNode | undefined): Statement {
-    const { ranges, demands, refuse } = this.analysis;
+    const { ranges, demands } = this.analysis;
     const { writer } = this;
-    if (!node || demands.isNarrow(node)) return this.withLowBits(statement);
     const [operand] = statement.operands;
-    const isShared = statement.kind === "assign" && statement.target.declaration !== undefined;
-    if (!ranges.isWhole(node) && (isShared || statement.kind === "probe"))
-      refuse(errors.notWhole(isShared ? "a shared variable" : "an index"), statement);
+    if (node && statement.origin?.printed) {
+      const reader = { lowBits: () => this.lowBits(operand), exact: () => this.read(operand, node) };
+      return logPrinted(writer, this.analysis, statement, statement.origin.printed, node, reader);
+    }
+    if (!node || demands.isNarrow(node)) return this.withLowBits(statement);
     if (statement.kind === "probe") return { ...statement, operands: [this.index(operand, node)] };
     if (demands.of(node) < Demand.Full) return this.withLowBits(statement);
 
     const sum = evaluated(writer, new Operations(writer).rounded(this.read(operand, node), "round"));
     if (fits(sum.range)) return { ...statement, operands: [operandOf(writer, sum)] };
-    if (!overlap(sum.range, ANY)) refuse(errors.outOfRange("this", sum.range.min, MIN_INT, MAX_INT), statement);
     const result = writer.copy(lowBitsOf(writer, sum));
     for (const limit of [MAX_INT, MIN_INT]) {
       const reach = limit > 0 ? sum.range.max : sum.range.min;

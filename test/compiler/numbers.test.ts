@@ -96,6 +96,7 @@ describe("exactly as in JavaScript", () => {
         "(1 << (a & 15)) > 100 ? 1 : 0",
         "-a >>> 20",
         "int16(a * b * c)",
+        "int16(Math.abs((a >> 10) - 32768))",
       ]),
       "sums in counted loops": `${START} let sum = 0, product = 1, older = 0, newer = 1;
       for (let i = 0; i < 10; i++) for (let j = 0; j < 12; j++) sum += a;
@@ -154,6 +155,16 @@ test.each([
   ["RCX2001", "log.add(Math.sqrt(a));"],
 ])("%s refuses %s", (code, source) => {
   expect(compiled(START + source).diagnostics).toMatchObject([{ code, line: 4 }]);
+});
+
+test("every refusal comes in one run, and none for what follows from another", () => {
+  const source = `${START} let p = 1; for (let i = 0; i < 6; i++) p *= a;
+    log.add(p / 1e9);
+    log.add([1, 2, 3][a / 500]);
+    log.add(1 / (a * Math.PI - b));
+    log.add(Math.sqrt(a));`;
+  const found = compiled(source).diagnostics.map(({ line, code }) => `${line} ${code}`);
+  expect(found).toEqual(["4 RCX3001", "6 RCX3002", "7 RCX3006", "8 RCX2001"]);
 });
 
 test("a bounded result that the brick cannot take is clipped, and both the build and the run say so", () => {
