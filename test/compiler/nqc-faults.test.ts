@@ -21,7 +21,11 @@ const COUNTS = [0, 1, 255, 256, 257];
 
 const FAULTS = {
   "a = a * 2 + a * 3": forValues("a", [7, -3, 10000], "a = int16(a * 2 + a * 3); log(a);"),
-  "a = b - a": forValues("a", [7, -32768], "const b = opaque(20); a = int16(b - a); log(a); a = int16(b - (b - a) - a); log(a);"),
+  "a = b - a": forValues(
+    "a",
+    [7, -32768],
+    "const b = opaque(20); a = int16(b - a); log(a); a = int16(b - (b - a) - a); log(a);",
+  ),
   "the same on a variable that another task uses": `let a = opaque(7); let done = false; const b = opaque(20);
     task(() => { a = a * 2 + a * 3; a = b - a; done = true; }).start(); waitUntil(() => done); a = b - a; log(a);`,
   "the same on a variable that the host watches": `export const a = shared(7); const b = opaque(20);

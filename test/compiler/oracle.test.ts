@@ -108,7 +108,8 @@ describe("a report excuses only what follows a wrap:", () => {
 });
 
 test("an inexact fraction may be out by 1, and no more", () => {
-  const logging = (value) => (program) => rewrite({ 2: value })(instructionsOf(program).find((it) => it.args[2] === 1234));
+  const logging = (value) => (program) =>
+    rewrite({ 2: value })(instructionsOf(program).find((it) => it.args[2] === 1234));
   const check = (source, value) => () => expectSameAsJs(source, [{}], { onCompiled: logging(value) });
   expect(check("logNear(1234.1);", 1235)).not.toThrow();
   expect(check("logNear(1234.1);", 1232)).toThrow("the traces differ");
@@ -149,7 +150,10 @@ describe("in Node", () => {
       [7, 9000],
     ],
     ["const a = [1, 2]; let i = 0; [a[i++], a[i++]] = [a[1], a[0]]; log(a[0]); log(a[1]);", [2, 1]],
-    ["class P { constructor(readonly n = 200 * 200) {} } enum E { A = -2, B } log(new P().n >> 1); log(E.B);", [20000, -1]],
+    [
+      "class P { constructor(readonly n = 200 * 200) {} } enum E { A = -2, B } log(new P().n >> 1); log(E.B);",
+      [20000, -1],
+    ],
     ["log(Math.trunc(5 / Math.trunc(-1 / 2))); log(-1 % 1); let n = 7; n %= 0; n /= 0; log(n);", [5, 0, 7]],
     ["log(2.5); log(-2.5); log(40000); log(-1e9); log(int16(40000));", [3, -2, 32767, -32768, -25536]],
   ])("%s", (source, logs) => expect(logsOf(source)).toEqual(logs));
@@ -173,7 +177,11 @@ describe("in Node", () => {
 
   test("the lines are noted where a value leaves 16 bits, or a divisor is zero", () => {
     const source = "let n = 32766;\nn++;\nn++;\nn = 5 % 0;\nlog(-32768);\nn = Math.abs(-32768);";
-    expect([...run(source).incidents]).toEqual(["overflow at main.ts:3", "zeroDivisor at main.ts:4", "overflow at main.ts:6"]);
+    expect([...run(source).incidents]).toEqual([
+      "overflow at main.ts:3",
+      "zeroDivisor at main.ts:4",
+      "overflow at main.ts:6",
+    ]);
   });
 
   test("readings keep to their range and reach both of its ends", () => {

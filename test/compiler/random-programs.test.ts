@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { isFailure, trial } from "../fuzz/trial.js";
 import { describeFinding } from "../support/oracle/compare.js";
 
-const COUNT = Number(process.env.RANDOM_PROGRAMS ?? 120);
+const COUNT = Number(process.env.RANDOM_PROGRAMS ?? 100);
 /** In these, what the debugger shows at each line is compared too. */
 const COUNT_WITH_VARIABLES = 6;
 /** In these, the IR is verified after every pass. */

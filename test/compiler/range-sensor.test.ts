@@ -31,7 +31,9 @@ describe.each(TARGETS)("on %s", (target) => {
   });
 
   test("a fraction in a mapping is rounded, as any argument is", () => {
-    const program = build(`datalog(1).add(rangeSensor(1, ${written([100, 0], [900, 2.5])}).millimetres());`, { target });
+    const program = build(`datalog(1).add(rangeSensor(1, ${written([100, 0], [900, 2.5])}).millimetres());`, {
+      target,
+    });
     expect(run(program, { raw: [1000] }).datalog).toEqual([3]);
   });
 

@@ -13,8 +13,10 @@ function arithmeticProgram(seed) {
   let logs = 0;
   const snippet = source
     .replace(/^const log = .*/, "")
+    // TypeScript refuses to compare two different literals.
+    .replace(/ [!=]== /g, " + 0$&")
     .replaceAll("log.add(", () => (tolerances[logs++] > 0 ? "logNear(" : "log("));
-  return { source: snippet, files: {}, targets: TARGETS };
+  return { source: snippet, files: {}, targets: TARGETS, hasInexactVariables: true };
 }
 
 /** Gives what `randomProgram` does, and the `text` of the main file. */

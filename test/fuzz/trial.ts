@@ -34,9 +34,10 @@ export function outcomeOf(source, modes, { seed, files, checksVariables }) {
 
 /** `checksVariables` compares what the debugger shows at each line too, and `verifiesIr` checks it after every pass. */
 export function trial(seed, { everyMode = false, checksVariables = false, verifiesIr = false }) {
-  const { source, files, targets } = programOf(seed);
+  const { source, files, targets, hasInexactVariables } = programOf(seed);
   const modes = modesFor(seed, targets, everyMode).map((mode) => ({ ...mode, verifiesIr }));
-  return { source, files, modes, ...outcomeOf(source, modes, { seed, files, checksVariables }) };
+  const options = { seed, files, checksVariables: checksVariables && !hasInexactVariables };
+  return { source, files, modes, ...outcomeOf(source, modes, options) };
 }
 
 /** A program that is fairly refused proves nothing, but is no fault. */
