@@ -117,7 +117,7 @@ const REFUSED = {
   "arrays that multiply": `const f0 = () => Array(10000).fill(0); ${lines(40, (n) => `const f${n + 1} = () => { f${n}(); f${n}(); };`)}
     f40(); // RCX4005`,
   "a second datalog": "datalog(1);\ndatalog(2); // RCX4006",
-  "two kinds of sensor on one input": "lightSensor(1); lightSensor(1);\ntouchSensor(1); // RCX4007",
+  "two kinds of sensor on one input": "lightSensor(1); lightSensor(1);\nrotationSensor(1); // RCX4007",
   "a varying tone on rcx1": `${EYE}\nplayTone(eye.raw(), 100); // RCX4008`,
   "errors of every stage, in one run": `${EYE}
     var old = 1; // RCX2001

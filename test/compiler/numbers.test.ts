@@ -151,7 +151,7 @@ test.each([
   ["RCX3006", "log.add(1 / (a * Math.PI - b));"],
   ["RCX3007", "log.add(a + Math.sqrt(-1));"],
   ["RCX3007", "log.add(a * Infinity);"],
-  ["RCX3008", "let wide = 0; task(() => { wide = a * b; }).start(); wide = a * c; log.add(wide >> 8);"],
+  ["RCX3008", "let wide = 0; task(() => { wide = a * b; }).start(); wide = 5; log.add(wide >> 8);"],
   ["RCX2001", "log.add(Math.sqrt(a));"],
 ])("%s refuses %s", (code, source) => {
   expect(compiled(START + source).diagnostics).toMatchObject([{ code, line: 4 }]);
