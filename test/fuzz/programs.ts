@@ -2,7 +2,7 @@
 import { TARGETS } from "../../compiler/bytecode/machine.js";
 import { wholeProgram } from "../support/oracle/prelude.js";
 import { randomNumberProgram } from "../support/random-numbers.js";
-import { randomProgram } from "../support/random-program.js";
+import { randomProgram, unlikeTypeArguments } from "../support/random-program.js";
 
 /** One program in this many is arithmetic alone. It is odd, so that these meet every mode. */
 const ARITHMETIC_PERIOD = 11;
@@ -11,7 +11,7 @@ const ARITHMETIC_PERIOD = 11;
 function arithmeticProgram(seed) {
   const { source, tolerances } = randomNumberProgram(seed);
   let logs = 0;
-  const snippet = source
+  const snippet = unlikeTypeArguments(source)
     .replace(/^const log = .*/, "")
     // TypeScript refuses to compare two different literals.
     .replace(/ [!=]== /g, " + 0$&")

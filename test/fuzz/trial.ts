@@ -3,8 +3,11 @@ import { ALL_MODES, compare } from "../support/oracle/compare.js";
 import { compareVariables } from "../support/oracle/variables.js";
 import { programOf } from "./programs.js";
 
-/** The rules let the compiler refuse these: more than 32 bits, too little precision, and too many variables or bytes. */
-const FAIR_REFUSALS = ["RCX3001", "RCX3006", "RCX4001", "RCX4004"];
+/**
+ * The rules let the compiler refuse these: more than 32 bits, too little precision, a wide value that another task could
+ * catch half written, and too many variables or bytes.
+ */
+const FAIR_REFUSALS = ["RCX3001", "RCX3006", "RCX3008", "RCX4001", "RCX4004"];
 
 /** The optimiser gets most of the time: each program is optimised for one target, and every eighth also is not. */
 function modesFor(seed, targets, everyMode) {

@@ -59,7 +59,7 @@ const TOP_LEVEL = {
 };
 
 /** TypeScript takes `a < (b > (c))` and `a << (f<T>(b))` for calls with type arguments, but not with a sign. */
-const LIKE_TYPE_ARGUMENTS = /< (?=\(.*[^=]> ?\()/g;
+export const unlikeTypeArguments = (source) => source.replace(/< (?=\(.*[^=]> ?\()/g, "$&+");
 
 /** Gives the `source`, the `files` that it imports, and the `targets` that can run it: most programs keep to what both have. */
 export function randomProgram(seed) {
@@ -71,8 +71,6 @@ export function randomProgram(seed) {
   program.limit = program.size + dice.pick(SIZES);
   for (let count = 0; scope.room > 0 && count < 20; count++) lines.push(dice.form(TOP_LEVEL, scope));
   lines.push(observe(scope, number(scope)), ...observeSince(scope, 0), ...observeArrays(scope), "log(sum);");
-  const source = ["", ...program.preamble.values(), "let sum = 0;", ...lines]
-    .join("\n")
-    .replace(LIKE_TYPE_ARGUMENTS, "$&+");
+  const source = unlikeTypeArguments(["", ...program.preamble.values(), "let sum = 0;", ...lines].join("\n"));
   return { source, files: program.files, targets: program.target === "rcx2" ? ["rcx2"] : TARGETS };
 }
