@@ -1,7 +1,7 @@
 // Statements that act on the world.
 
 import { condition, leaf, number, numberIn } from "./expressions.js";
-import { range } from "./ranges.js";
+import { isNarrow, range } from "./ranges.js";
 import { axle, clock, opaque, reading, touch } from "./readings.js";
 import { fire } from "./regions.js";
 import { braces } from "./scope.js";
@@ -9,6 +9,7 @@ import { observe } from "./statements.js";
 import { apply, applyExactly, bare, constantIn, fit, literal } from "./values.js";
 
 const POWER = range(0, 7);
+const LONG_SLEEP = range(0, 327_670, 64);
 const MOTORS = { left: '"A"', right: '"C"', wheels: '"A", "C"', arm: '"B"', all: '"A", "B", "C"' };
 
 export function anyMotor(scope) {
@@ -79,7 +80,8 @@ function sleep(scope) {
   scope.spend(2);
   if (dice.chance(0.5)) return `sleep(${dice.pick(["0", "9", "10", "10", "25", "100", "2560", "60 * 1000"])});`;
   const made = dice.chance(0.3) ? applyExactly("*", leaf(scope), literal(dice.pick([10, 20, 100]))) : number(scope, 1);
-  return `sleep(${bare(made.dynamic ? made : opaque(scope, made))});`;
+  const unknown = made.dynamic ? made : opaque(scope, made);
+  return `sleep(${bare(isNarrow(unknown) ? unknown : fit(dice, unknown, LONG_SLEEP))});`;
 }
 
 function waitUntil(scope) {
@@ -120,6 +122,13 @@ function display(scope) {
   return `display(${bare(numberIn(scope, range(-9999, 9999)))}${scope.dice.pick(["", "", ", 1"])});`;
 }
 
+/** A value that is always too large is refused, so this one is made from a fresh reading, which may be zero. */
+function clipped(scope) {
+  if (!scope.program.numbers.includes("wide")) return undefined;
+  scope.spend(8);
+  return `log(random(1000) * ${scope.dice.pick([33, 65, 1000, -50])});`;
+}
+
 const onRcx2 = (make) => (scope) => (scope.program.target === "rcx2" ? make(scope) : undefined);
 
 export const EFFECTS = {
@@ -136,6 +145,7 @@ export const EFFECTS = {
   sound: [1.5, ({ dice }) => `playSound(Sound.${dice.pick(["Click", "Beep", "FastUp"])});`],
   tone: [1, tone],
   message: [1, (scope) => `sendMessage(${bare(numberIn(scope, range(1, 255)))});`],
+  clipped: [1, clipped],
   reset: [1, reset],
   unusedReading: [0.5, (scope) => `${reading(scope).text};`],
 };

@@ -17,8 +17,8 @@ import { applyExactly, bare, constantIn, fit, literal, narrowed, value, written 
 function partOf(scope, given) {
   const { dice } = scope;
   if (given.low === undefined || isNarrow(given)) return given;
-  // The API rounds and clips what it is given, but refuses a constant that is too large.
-  if (dice.chance(0.25) && (given.dynamic || magnitude(given) < FULL.high)) return given;
+  // The API rounds what it is given.
+  if (dice.chance(0.25) && magnitude(given) < FULL.high) return given;
   const whole = given.scale > 1 ? written("*", given, literal(given.scale)) : given;
   return narrowed(isNarrow(whole) || dice.chance(0.5) ? whole : written(">>", whole, literal(dice.pick([8, 15, 16]))));
 }
