@@ -103,6 +103,10 @@ describe("exactly as in JavaScript", () => {
       for (let n = 3; n-- > 0; ) product *= b;
       for (let i = 0; i < 30; i++) [older, newer] = [newer, older + newer];
       log.add(Math.trunc(sum / 120)); log.add(Math.trunc(product / 1e5)); log.add(Math.trunc(older / 100));`,
+      "a wide constant beside a value with no bound": `${START} const x = shared(-32768); log.add(x.get() + 40000);`,
+      "a fraction that nested loops only pass on": `${START} let half = a / 2;
+      for (let i = 0; i < 2; i++) for (let j = 0; j < 2; j++) if (b > 600) half = (Math.ceil(half) % 101) + 1;
+      log.add(half * 2);`,
       "a total that is reset every so many turns": `${START} const stop = shared(100); let total = 0, count = 0;
       for (let i = 0; i < stop.get(); i++) {
         total += a;

@@ -66,7 +66,10 @@ export class Demands {
     const range = this.ranges.of(node);
     const needsLow = fits(range) || this.of(node) < Demand.Wrapped;
     if (LOGICAL_OPS.has(op)) return needsLow || (this.of(node) === Demand.Full && fitsOneVariable(range));
-    if (MODULAR_OPS.has(op)) return needsLow || this.of(node) === Demand.Wrapped;
+    // A value that is known to be wide is never cut, even if what it meets has no bound in sight.
+    const isKnownWide = (input: ValueNode): boolean => !this.ranges.isOpen(input) && !fits(this.ranges.of(input));
+    if (MODULAR_OPS.has(op))
+      return needsLow || (this.of(node) === Demand.Wrapped && !(this.ranges.isOpen(node) && sources.some(isKnownWide)));
     // The brick's own absolute value of -32768 is 32767.
     if (op === "abs" && !fits(range)) return false;
     const operands = op.startsWith("shift") ? sources.slice(0, 1) : sources;

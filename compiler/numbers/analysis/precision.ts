@@ -58,7 +58,7 @@ export function chooseScales(
     scales = new Scales(ranges, groups, precisions);
     decisions = new ErrorBounds(graph, ranges, scales).decisions();
   }
-  for (const { step } of decisions.filter(({ error }) => error > MAX_ERROR)) refuse(errors.imprecise(), step);
+  for (const { step } of decisions.filter(({ error }) => !(error <= MAX_ERROR))) refuse(errors.imprecise(), step);
   // The slack is worked out from the present ranges, before they are replaced.
   const slacks = graph.nodes.map(scales.slackOf);
   ranges.refresh(({ id }) => slacks[id]);

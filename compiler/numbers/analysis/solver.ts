@@ -3,7 +3,7 @@
 import { componentsOf, postorder } from "../../../common/graph-loops.js";
 import type { Range } from "../../ir/ir.js";
 import { overlap, union, within } from "../../ir/range.js";
-import { around, fits, isBounded, magnitudeOf } from "./intervals.js";
+import { around, fits, isBounded, magnitudeOf, UNBOUNDED } from "./intervals.js";
 import type { ValueGraph, ValueNode } from "./value-graph.js";
 
 /** By the nodes' ids. A value that no run can give has none. */
@@ -100,6 +100,8 @@ class Recurrence {
       const old = intervals[node.id];
       let next = equations.evaluate(node, intervals);
       if (isCarried(node)) {
+        // Infinite bounds can cancel, and then nothing is known.
+        if (next && (Number.isNaN(next.min) || Number.isNaN(next.max))) next = UNBOUNDED;
         next = old && next ? merge(node, old, next) : (next ?? old);
         hasChanged ||= old?.min !== next?.min || old?.max !== next?.max;
       }
@@ -150,7 +152,8 @@ class Recurrence {
 /** The next threshold at or above a bound. A lower bound is passed negated, with a `direction` of -1. */
 function widened(bound: number, tested: readonly number[], direction: number, isWhole: boolean): number {
   let threshold = 0;
-  if (bound > 0 && !isWhole) threshold = GROWTH ** Math.ceil(Math.log(bound) / Math.log(GROWTH) + 1e-9);
+  if (bound > 0 && !isWhole)
+    threshold = Math.max(bound, GROWTH ** Math.ceil(Math.log(bound) / Math.log(GROWTH) - 1e-9));
   if (bound > 0 && isWhole)
     threshold = WHOLE_BITS.map((bits) => 2 ** bits - Number(direction > 0)).find((it) => it >= bound) ?? Infinity;
   for (const value of tested) if (value * direction >= bound) threshold = Math.min(threshold, value * direction);

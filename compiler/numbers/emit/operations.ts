@@ -1,6 +1,6 @@
 // JavaScript's operators on wide and fixed-point numbers.
-import { type Check, constant, type NumberOp, type Operand, type Range } from "../../ir/ir.js";
-import { ANY, shiftCounts, within } from "../../ir/range.js";
+import { type Check, constant, type NumberOp, newBlock, type Operand, type Range, use } from "../../ir/ir.js";
+import { ANY, shiftCounts, union, within } from "../../ir/range.js";
 import type { Writer } from "../../ir/writer.js";
 import { around, fits, fitsOneVariable, INT32, magnitudeOf } from "../analysis/intervals.js";
 import { gcd, lcm } from "../rationals.js";
@@ -200,9 +200,26 @@ export class Operations {
       return add(scale(high, 2 ** 16), fromLowBits(part(a, b), UNSIGNED));
     }
     if (op === "int16") return atomSum({ operand: lowBitsOf(writer, a), range: ANY });
-    const power = this.powerOfTwo(b);
-    if (op === "shiftLeft") return this.wrapped(multiply(writer, this.wrapped(a, INT32), power), INT32);
-    return this.divide(this.wrapped(a, op === "shiftRight" ? INT32 : { min: 0, max: 2 ** 32 - 1 }), power, "floor");
+    if (op === "shiftLeft") return this.wrapped(multiply(writer, this.wrapped(a, INT32), this.powerOfTwo(b)), INT32);
+    return this.shiftRight(this.wrapped(a, op === "shiftRight" ? INT32 : { min: 0, max: 2 ** 32 - 1 }), b);
+  }
+
+  /** A count that changes halves the value in a loop, which is far quicker than a long division. */
+  private shiftRight(value: Sum, count: Sum): Sum {
+    const { writer } = this;
+    const counts = shiftCounts(count.range);
+    if (counts.min === counts.max) return divideByConstant(writer, value, 2 ** counts.min);
+    const result = new Slot(writer.variable(), union(value.range, ZERO.range));
+    result.write(writer, value);
+    const left = writer.copy(writer.compute("and", [lowBitsOf(writer, count), constant(31)]));
+    const again = newBlock();
+    const done = newBlock();
+    writer.jump(again);
+    writer.assign(left, "subtract", [use(left), constant(1)]);
+    writer.require(use(left), ">=", constant(0), done);
+    result.write(writer, divideByConstant(writer, result.read(writer), 2));
+    writer.jump(again, done);
+    return result.read(writer);
   }
 
   private highHalf(sum: Sum): Sum {
