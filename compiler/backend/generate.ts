@@ -1,15 +1,18 @@
 // The back end after instruction selection, in order.
 
-import type { WatchableProgram } from "../bytecode/program.js";
+import type { SourceMapEntry, WatchableProgram } from "../bytecode/program.js";
+import type { Replay } from "../bytecode/replay.js";
 import type { TaskCode, Unit } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
 import { allocate } from "./allocate.js";
 import { bestBlockOrder } from "./block-order.js";
+import type { Line } from "./code.js";
 import { clearWatchedPlaces } from "./debug-allocation.js";
 import { Emitter } from "./emit.js";
-import { link } from "./link.js";
+import { type Located, link } from "./link.js";
 import { LocationLists } from "./location-lists.js";
 import { namedVariables } from "./named-variables.js";
+import { cuesOf, replayOf } from "./replay.js";
 import { outline } from "./subs/outline.js";
 import { mergeTails } from "./tail-merging.js";
 import { addTrampolines } from "./trampolines.js";
@@ -26,5 +29,21 @@ export function generate(unit: Unit, asWritten: readonly TaskCode[], plan: Plan)
   });
   const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan) : { tasks, subs: [] };
   const { program, located } = link(unit, code, allocation, plan);
+  addReplay(program.sourceMap, located, [...code.tasks, ...code.subs], replayOf(asWritten, allocation, plan));
   return { ...program, isDebug: plan.isDebug, variables: namedVariables(unit.watches, allocation, separated, located) };
+}
+
+/** `entries` and `located` list the same instructions. */
+function addReplay(
+  entries: readonly SourceMapEntry[],
+  located: readonly Located[],
+  parts: readonly (readonly Line[])[],
+  replay: Replay | undefined,
+): void {
+  if (!replay || entries.length === 0) return;
+  Object.assign(entries[0], { replay });
+  const instructions = new Set(located.map(({ line }) => line));
+  const cues = new Map(parts.flatMap((lines) => [...cuesOf(lines, instructions, replay.volatile)]));
+  for (const [index, { line }] of located.entries())
+    if (cues.has(line)) Object.assign(entries[index], { cue: cues.get(line) });
 }

@@ -1,9 +1,16 @@
 // What is said of a value that passes the brick's 16 bits.
-import { MAX_INT, MIN_INT } from "./machine.js";
+import { MAX_INT, MIN_INT, wrap16 } from "./machine.js";
 import type { Program, Wording } from "./program.js";
 
-export const OVERFLOW_ADVICE: string = `It has no bound in sight, so keep it within ${MIN_INT} to ${MAX_INT}, or ask for the wrap with int16()`;
+const OVERFLOW_ADVICE: string = `It has no bound in sight, so keep it within ${MIN_INT} to ${MAX_INT}, or ask for the wrap with int16()`;
 const CLIPPING_ADVICE = "Divide it, limit it with Math.min or Math.max, or ask for a wrap with int16()";
+
+const SIGNS: Readonly<Record<string, string>> = { add: "+", subtract: "-", multiply: "*", shiftLeft: "<<" };
+
+export function describeWrap(op: string, left: number, right: number, exact: number): string {
+  const sum = `${left} ${SIGNS[op] ?? "/"} ${right} = ${exact}`;
+  return `a 16-bit overflow wraps ${sum} to ${wrap16(exact)}. ${OVERFLOW_ADVICE}`;
+}
 
 export function describeCut(): string {
   return `a 16-bit overflow wraps a result. ${OVERFLOW_ADVICE}`;

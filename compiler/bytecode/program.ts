@@ -1,13 +1,8 @@
 // A compiled program, as the host sees it. Nothing here needs the compiler proper.
 import { type ChunkId, type Image, type ImageSymbol, parseImage, storedName } from "./image.js";
 import { GLOBAL_COUNT, MAX_INT, MIN_INT } from "./machine.js";
+import type { Cue, Replay, SourceValue } from "./replay.js";
 import type { ValueType } from "./value-type.js";
-
-/** A source and its argument. */
-interface SourceValue {
-  readonly source: number;
-  readonly argument: number;
-}
 
 export interface Wording {
   /** What the simulator says of a failure, in place of its usual words. */
@@ -58,6 +53,9 @@ export interface SourceMapEntry {
   readonly note?: string;
   /** For the simulator's warnings. */
   readonly checks?: readonly SourceCheck[];
+  /** For the simulator's reports of wraps. The program's first instruction has the replay, if anything can wrap. */
+  readonly replay?: Replay;
+  readonly cue?: Cue;
 }
 
 /** The instructions from `start` up to `end`, which is left out. */

@@ -9,7 +9,7 @@ export function removeDeadCode(task: TaskCode): boolean {
   return rewriteStatements(task, (statement, live) => (isNeeded(statement, live) ? [statement] : []), liveness);
 }
 
-function isNeeded(statement: Statement, live: ReadonlySet<Variable>): boolean {
+export function isNeeded(statement: Statement, live: ReadonlySet<Variable>): boolean {
   if (statement.kind === "store") {
     return !statement.operands.every(isStable) || statement.cells.some((cell) => !isPrivate(cell) || live.has(cell));
   }

@@ -1,11 +1,15 @@
 // Watches a run for what the language leaves to the programmer: overflows, divisions by zero, and values out of range.
 import { addTo } from "../../common/add-to.js";
 import { wrap16 } from "../../compiler/bytecode/machine.js";
-import { describeCut, OVERFLOW_ADVICE } from "../../compiler/bytecode/overflow.js";
-import type { Program, SourceCheck } from "../../compiler/bytecode/program.js";
+import { describeCut, describeWrap } from "../../compiler/bytecode/overflow.js";
+import type { Program, SourceCheck, SourceMapEntry } from "../../compiler/bytecode/program.js";
+import type { Replay, Site } from "../../compiler/bytecode/replay.js";
+import { unwrapped } from "../../compiler/ir/fold.js";
+import type { MachineOp } from "../../compiler/ir/ir.js";
 import type { Machine } from "./brick/machine.js";
 import { readSource, readVariable } from "./brick/sources.js";
 import type { Task } from "./brick/task.js";
+import { type ReplayContext, TaskReplay } from "./replay.js";
 
 export interface FailedCheck {
   readonly kind: SourceCheck["kind"];
@@ -16,40 +20,67 @@ export interface FailedCheck {
   count: number;
 }
 
-const OPERATIONS: Readonly<Record<string, readonly [string, (a: number, b: number) => number]>> = {
-  add: ["+", (a, b) => a + b],
-  subtract: ["-", (a, b) => a - b],
-  multiply: ["*", (a, b) => a * b],
-  divide: ["/", (a, b) => (b === 0 ? a : Math.trunc(a / b))],
-};
 const ZERO_ADVICE = "Test the divisor first";
 
 /** Gives a list that grows as the machine runs the program, with one entry for each kind of failure on each line. */
 export function watchRuntimeChecks(machine: Machine, { sourceMap }: Program): readonly FailedCheck[] {
-  const checksAt = new Map<object | undefined, Map<number, readonly SourceCheck[]>>();
-  for (const { chunk, address, checks } of sourceMap) {
-    const stored = machine.memory.chunk(machine.slot, chunk.kind, chunk.number);
-    if (checks) checksAt.set(stored, (checksAt.get(stored) ?? new Map()).set(address, checks));
+  const entriesOf = new Map<object | undefined, SourceMapEntry[]>();
+  for (const entry of sourceMap.filter(({ checks, cue }) => checks ?? cue)) {
+    const stored = machine.memory.chunk(machine.slot, entry.chunk.kind, entry.chunk.number);
+    const entries = entriesOf.get(stored) ?? [];
+    entries[entry.address] = entry;
+    entriesOf.set(stored, entries);
   }
   const failures: FailedCheck[] = [];
-  if (checksAt.size === 0) return failures;
+  if (entriesOf.size === 0) return failures;
+  const record = (kind: FailedCheck["kind"], sites: readonly Site[], describe: () => string): void => {
+    const places = [...new Set(sites.map(({ file, line }) => `${file}:${line}`))];
+    const known = failures.find((it) => it.kind === kind && it.places.join() === places.join());
+    if (known) known.count++;
+    else failures.push({ kind, places, description: describe(), firstAtMs: Math.round(machine.nowMs), count: 1 });
+  };
+  const replayOf = replaysOn(machine, sourceMap[0].replay, (site, describe) => record("overflow", [site], describe));
   machine.beforeInstruction = (task): void => {
-    const checks = checksAt.get(task.chunk)?.get(task.address);
-    if (!checks) return;
+    const entry = entriesOf.get(task.chunk)?.[task.address];
+    const replay = replayOf(task);
+    replay?.beforeInstruction(entry?.cue);
+    if (!entry?.checks) return;
     const blamed = new Map<string, SourceCheck[]>();
-    for (const check of checks) {
+    let wraps = false;
+    for (const check of entry.checks) {
       const description = describeFailure(check, machine, task);
-      if (description) addTo(blamed, description, check);
+      if (!description) continue;
+      // An instruction's own numbers may be the optimiser's, so they serve only where the replay cannot.
+      if (check.kind === "overflow" && replay && !replay.isLost) wraps = true;
+      else addTo(blamed, description, check);
     }
-    for (const [description, failed] of blamed) {
-      const { kind } = failed[0];
-      const places = [...new Set(failed.map(({ file, line }) => `${file}:${line}`))];
-      const known = failures.find((it) => it.kind === kind && it.places.join() === places.join());
-      if (known) known.count++;
-      else failures.push({ kind, places, description, firstAtMs: Math.round(machine.nowMs), count: 1 });
-    }
+    if (wraps) replay?.seekWrap();
+    for (const [description, failed] of blamed) record(failed[0].kind, failed, () => description);
   };
   return failures;
+}
+
+/** Gives the replay of a task's present run. */
+function replaysOn(
+  machine: Machine,
+  replay: Replay | undefined,
+  report: ReplayContext["report"],
+): (task: Task) => TaskReplay | undefined {
+  if (!replay) return () => undefined;
+  const { slot } = machine;
+  const context: ReplayContext = { machine, replay, values: Int16Array.from(replay.values), report };
+  // A task gets a new stack of loop counters each time that it starts, so that stands for the run.
+  const runs = new WeakMap<object, TaskReplay>();
+  return (task) => {
+    const known = runs.get(task.counters);
+    if (known) return known;
+    const code = machine.slot === slot ? replay.tasks[machine.tasks.indexOf(task)] : undefined;
+    if (!code) return undefined;
+    const run = new TaskReplay(context, code, task);
+    run.isLost = task.address !== 0;
+    runs.set(task.counters, run);
+    return run;
+  };
 }
 
 export function describeFailedCheck({ places, description, firstAtMs, count }: FailedCheck): string {
@@ -82,9 +113,6 @@ function describeFailure(check: SourceCheck, machine: Machine, task: Task): stri
   const b = peek(machine, task, operation.value);
   if (kind === "zeroDivisor")
     return b === 0 ? `a division by zero leaves the dividend, ${a}. ${ZERO_ADVICE}` : undefined;
-  const [sign, apply] = OPERATIONS[operation.op];
-  const exact = apply(a, b);
-  return exact === wrap16(exact)
-    ? undefined
-    : `a 16-bit overflow wraps ${a} ${sign} ${b} = ${exact} to ${wrap16(exact)}. ${OVERFLOW_ADVICE}`;
+  const exact = unwrapped(operation.op as MachineOp, [a, b]);
+  return exact === wrap16(exact) ? undefined : describeWrap(operation.op, a, b, exact);
 }
