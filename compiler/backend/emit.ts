@@ -47,6 +47,8 @@ export class Emitter {
     private readonly allocation: Allocation,
     private readonly locationLists: LocationLists,
     private readonly plan: Plan,
+    /** The simulator's replay counts the readings of a volatile variable, even one that is only stored back. */
+    private readonly isReplayed: boolean,
   ) {
     this.costs = costModelOf(task, plan.speed);
     const empty = (block: Block, rank: number): CodeBlock => ({
@@ -137,7 +139,8 @@ export class Emitter {
     if (isCompound(op)) throw new Error(`${op} was not expanded`);
     const { source, argument: target } = this.value(use(assignment.target));
     if (source === Source.timer) return { op: "clearTimer", literals: [target] };
-    if (op === "set" && values[0].source === source && values[0].argument === target) return undefined;
+    const changesNothing = op === "set" && values[0].source === source && values[0].argument === target;
+    if (changesNothing && !(this.isReplayed && assignment.target.volatile)) return undefined;
     const risks = [
       ...(mayOverflow(assignment) ? ["overflow"] : []),
       ...(op === "divide" && includes(rangeOf(operands[1]), 0) ? ["zeroDivisor"] : []),

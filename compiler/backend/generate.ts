@@ -12,7 +12,7 @@ import { Emitter } from "./emit.js";
 import { type Located, link } from "./link.js";
 import { LocationLists } from "./location-lists.js";
 import { namedVariables } from "./named-variables.js";
-import { cuesOf, replayOf } from "./replay.js";
+import { cuesOf, mayWrap, replayOf } from "./replay.js";
 import { outline } from "./subs/outline.js";
 import { mergeTails } from "./tail-merging.js";
 import { addTrampolines } from "./trampolines.js";
@@ -22,8 +22,9 @@ export function generate(unit: Unit, asWritten: readonly TaskCode[], plan: Plan)
   const { allocation, separated } = allocate(unit.tasks, plan);
   if (plan.isDebug) clearWatchedPlaces(unit.tasks[0], allocation, separated);
   const locationLists = new LocationLists(unit.watches, asWritten, allocation, plan);
+  const isReplayed = asWritten.some(mayWrap);
   const tasks = unit.tasks.map((task) => {
-    const entry = new Emitter(task, allocation, locationLists, plan).run();
+    const entry = new Emitter(task, allocation, locationLists, plan, isReplayed).run();
     if (plan.optimises) mergeTails(entry);
     return addTrampolines(bestBlockOrder(entry).lines(), plan);
   });

@@ -4,12 +4,13 @@ import { Source } from "../bytecode/machine.js";
 import { OVERWRITING } from "../bytecode/opcodes.js";
 import { describeCut } from "../bytecode/overflow.js";
 import type { Cue, Register, Replay, ReplayStep, ReplayTask, Site, SourceValue } from "../bytecode/replay.js";
-import { constantOf, copiedBy, statementsOf, variablesOf } from "../ir/def-use.js";
+import { constantOf, copiedBy, isAccess, statementsOf, variableOf, variablesOf, writesOf } from "../ir/def-use.js";
 import { blocksInOrder } from "../ir/graph.js";
 import {
   type Block,
   type Check,
   copyOfTask,
+  isCompound,
   type Operand,
   type Statement,
   type TaskCode,
@@ -41,21 +42,32 @@ function overflowCheckOf(statement: Statement): Check | undefined {
 
 const siteOf = ({ origin: { file, line } }: Check): Site => ({ file, line });
 
-function volatilePlaces(allocation: Allocation): number[] {
-  return [...allocation].flatMap(([{ volatile, storage }, place]) => (volatile && storage === "variable" ? place : []));
+export const mayWrap = (task: TaskCode): boolean => statementsOf(task).some(overflowCheckOf);
+
+/**
+ * A variable that can change is always copied before it is used, and a `const` is not. So only a `const` is given to
+ * the steps whose expansions read an operand several times.
+ */
+function settledVariables(tasks: readonly TaskCode[]): Set<Variable> {
+  const repeated = tasks
+    .flatMap(statementsOf)
+    .filter((it) => isAccess(it) || (it.kind === "assign" && isCompound(it.op)))
+    .flatMap(({ operands }) => operands.flatMap((it) => variableOf(it) ?? []));
+  return new Set(repeated.filter(({ volatile, external }) => volatile && !external));
 }
 
 /** Undefined if nothing can wrap. */
 export function replayOf(asWritten: readonly TaskCode[], allocation: Allocation, plan: Plan): Replay | undefined {
   const used = asWritten.map((task) => (plan.isDebug ? task : withoutUnused(task)));
-  const mayWrap = used.map((task) => statementsOf(task).some(overflowCheckOf));
-  if (!mayWrap.includes(true)) return undefined;
+  if (!used.some(mayWrap)) return undefined;
+  const settled = settledVariables(asWritten);
   const registers = new Registers();
   const tasks: (ReplayTask | undefined)[] = [];
   // The main task gives the others' variables their first values.
-  for (const [index, task] of used.entries())
-    if (index === 0 || mayWrap[index]) tasks[task.number] = new Encoder(task, allocation, registers).run();
-  return { tasks, values: registers.values, volatile: volatilePlaces(allocation) };
+  for (const task of used.filter((it) => it.number === 0 || mayWrap(it)))
+    tasks[task.number] = new Encoder(task, allocation, registers, settled).run();
+  const changing = [...allocation].filter(([it]) => it.volatile && it.storage === "variable" && !settled.has(it));
+  return { tasks, values: registers.values, volatile: changing.map(([, place]) => place) };
 }
 
 /** A constant stays, since it may be the first value of a variable that has become another task's own. */
@@ -84,12 +96,16 @@ class Registers {
 
 class Encoder {
   private readonly steps: ReplayStep[] = [];
+  private readonly written: ReadonlySet<Variable>;
 
   constructor(
     private readonly task: TaskCode,
     private readonly allocation: Allocation,
     private readonly registers: Registers,
-  ) {}
+    private readonly settled: ReadonlySet<Variable>,
+  ) {
+    this.written = new Set(statementsOf(task).flatMap(writesOf));
+  }
 
   run(): ReplayTask {
     const { steps, task, allocation, registers } = this;
@@ -144,9 +160,11 @@ class Encoder {
     if (operand.kind === "constant") return undefined;
     const source = sourceOf(operand);
     if (operand.kind === "reading") return { source, argument: operand.argument };
-    if (source === Source.variable && !operand.variable.volatile) return undefined;
+    const { variable } = operand;
+    const isOwn = !variable.volatile || (this.settled.has(variable) && this.written.has(variable));
+    if (source === Source.variable && isOwn) return undefined;
     // A variable has no place if the code that uses it is never reached.
-    return { source, argument: this.allocation.get(operand.variable) ?? -1 };
+    return { source, argument: this.allocation.get(variable) ?? -1 };
   }
 }
 

@@ -64,7 +64,7 @@ export interface Replay {
   readonly tasks: readonly (ReplayTask | undefined)[];
   /** What the registers hold at first. */
   readonly values: readonly number[];
-  /** The brick's variables that something other than one task may change, so that reading one is an input. */
+  /** The brick's variables that may change at any time, so that reading one is a cue. Others can be read at will. */
   readonly volatile: readonly number[];
 }
 

@@ -165,8 +165,13 @@ export class TaskReplay {
   }
 
   private read(target: number, { source, argument }: SourceValue): boolean {
+    const { machine, replay, values } = this.context;
+    if (source === Source.variable && !replay.volatile.includes(argument)) {
+      values[target] = readVariable(machine, this.task, argument) ?? 0;
+      return true;
+    }
     const index = this.inputs.findIndex((it) => it.source === source && it.argument === argument);
-    if (index >= 0) this.context.values[target] = this.inputs.splice(index, 1)[0].value;
+    if (index >= 0) values[target] = this.inputs.splice(index, 1)[0].value;
     return index >= 0;
   }
 

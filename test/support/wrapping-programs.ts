@@ -25,7 +25,10 @@ const code = (parts: TemplateStringsArray, ...values: readonly (Code | string | 
 };
 
 function operation(left: Code | string, sign: string, right: Code | string | number): Code {
-  return { source: code`(${left} ${sign} ${right})`.source, traced: code`op(LINE, ${left}, "${sign}", ${right})`.traced };
+  return {
+    source: code`(${left} ${sign} ${right})`.source,
+    traced: code`op(LINE, ${left}, "${sign}", ${right})`.traced,
+  };
 }
 
 function linesOf(dice: Dice): Code[] {
@@ -98,8 +101,14 @@ export function wrappingProgram(seed: number): WrappingProgram {
   new Function("op", "shared", "datalog", traced.join("\n"))(
     op,
     (first: number) => {
- let value = first;
- return { get: () => value, set: (next: number) => { value = next; } }; },
+      let value = first;
+      return {
+        get: () => value,
+        set: (next: number) => {
+          value = next;
+        },
+      };
+    },
     () => ({ add: (value: number) => datalog.push(value) }),
   );
   return {
