@@ -1,25 +1,30 @@
 // The pipeline: load, check, lower, choose the numbers' formats, optimise, select, generate.
 
 import type { Files } from "../common/files.js";
+import { memoised } from "../common/memoise.js";
 import { causeOf, UserError } from "../common/user-error.js";
-import { generate } from "./backend/generate.js";
+import { generate, TooManyBytes } from "./backend/generate.js";
 import { SELECTION } from "./backend/select.js";
-import { TARGETS, type Target } from "./bytecode/machine.js";
+import { MEMORY_BYTES, TARGETS, type Target } from "./bytecode/machine.js";
 import type { Program, WatchableProgram } from "./bytecode/program.js";
 import { errors } from "./diagnostics/catalogue.js";
 import { type Diagnostic, Diagnostics, Refusal, startOf } from "./diagnostics/diagnostic.js";
 import { check } from "./frontend/check/check.js";
 import { lower } from "./frontend/lower.js";
 import { load, type Sources } from "./frontend/source/load.js";
-import { copyOfTask } from "./ir/ir.js";
+import { bytesOf } from "./ir/cost-model.js";
+import { stepsOf } from "./ir/def-use.js";
+import { copyOfTask, type Unit } from "./ir/ir.js";
 import { printIr } from "./ir/print.js";
+import { snapshotOf } from "./ir/snapshot.js";
 import { chooseFormats } from "./numbers/choose-formats.js";
 import { PassManager, type PassOptions, passNames } from "./passes/manager.js";
 import { OPTIMISATION } from "./passes/pipeline.js";
-import { plansFor, SMALLEST_PLAN } from "./plan.js";
+import { type Plan, plansFor, SMALLEST_PLAN } from "./plan.js";
 
-/** Except in a debug build, the plans after the smallest save only variables, so they cannot cure this error. */
-const TOO_MANY_BYTES = errors.tooManyBytes(0, 0, []).code;
+const SUSPECT_BYTES = 2 * MEMORY_BYTES;
+/** A plan that also weighs time can come out a little smaller than the one for size alone, but not by a fifth. */
+const HOPELESS_BYTES = 1.25 * MEMORY_BYTES;
 
 const PASS_NAMES = [...new Set([OPTIMISATION, SELECTION].flatMap(passNames))];
 
@@ -75,36 +80,62 @@ function firstThatFits(
   sources: Sources,
   options: Required<CompileOptions>,
   diagnostics: Diagnostics,
-  { onIr, ...passOptions }: BuildOptions,
+  hooks: BuildOptions,
 ): Outcome {
-  const shortages: Refusal[] = [];
-  for (const plan of plansFor(options.target, options.debug)) {
-    const unit = lower(sources, { ...options, hasFullDebugInfo: plan.hasFullDebugInfo }, diagnostics);
+  const lowered = memoised((hasFullDebugInfo: boolean): (() => Unit) | undefined => {
+    const unit = lower(sources, { ...options, hasFullDebugInfo }, diagnostics);
     if (!diagnostics.any) chooseFormats(unit.tasks, options.debug, diagnostics);
-    if (diagnostics.any) return undefined;
-    const asWritten = unit.tasks.map(copyOfTask);
-    const passes = new PassManager(unit.tasks, plan, passOptions);
-    passes.run(OPTIMISATION);
-    const ir = onIr ? printIr(unit.tasks) : "";
-    passes.run(SELECTION);
-    try {
-      const program = generate(unit, asWritten, plan);
-      onIr?.(ir);
-      return program;
-    } catch (error) {
-      // Only a lack of room is refused here, and a later plan may find enough.
-      if (!(error instanceof Refusal)) throw error;
-      shortages.push(error);
-      if (!options.debug && error === shortages[SMALLEST_PLAN] && error.problem.code === TOO_MANY_BYTES) break;
-    }
+    return diagnostics.any ? undefined : snapshotOf(unit);
+  });
+  const refusals = new Map<Plan, Refusal>();
+  const attempt = (plan: Plan, buildOptions: BuildOptions): Outcome => {
+    const unit = refusals.has(plan) ? undefined : lowered(plan.hasFullDebugInfo)?.();
+    const outcome = unit ? build(unit, plan, buildOptions) : refusals.get(plan);
+    if (outcome instanceof Refusal) refusals.set(plan, outcome);
+    return outcome;
+  };
+  const plans = plansFor(options.target, options.debug);
+  const smallest = plans[SMALLEST_PLAN];
+  if (!options.debug && looksTooLarge(lowered(false)?.())) {
+    const outcome = attempt(smallest, {});
+    if (outcome instanceof TooManyBytes && outcome.bytes > HOPELESS_BYTES) return outcome;
   }
-  return options.debug ? shortages.at(-1) : shortages[SMALLEST_PLAN];
+  for (const plan of plans) {
+    const outcome = attempt(plan, hooks);
+    if (!(outcome instanceof Refusal)) return outcome;
+    // Except in a debug build, the plans after the smallest save only variables.
+    if (!options.debug && plan === smallest && outcome instanceof TooManyBytes) break;
+  }
+  return refusals.get(options.debug ? plans[plans.length - 1] : smallest);
+}
+
+/** Only a guess, which chooses the plan to try first. Most assignments will vanish, so they are not counted. */
+function looksTooLarge(unit: Unit | undefined): boolean {
+  const steps = unit?.tasks.flatMap(stepsOf).filter(({ kind }) => kind !== "assign") ?? [];
+  return steps.reduce((sum, step) => sum + bytesOf(step), 0) > SUSPECT_BYTES;
+}
+
+function build(unit: Unit, plan: Plan, { onIr, ...passOptions }: BuildOptions): Outcome {
+  const asWritten = unit.tasks.map(copyOfTask);
+  const passes = new PassManager(unit.tasks, plan, passOptions);
+  passes.run(OPTIMISATION);
+  const ir = onIr ? printIr(unit.tasks) : "";
+  passes.run(SELECTION);
+  try {
+    const program = generate(unit, asWritten, plan);
+    onIr?.(ir);
+    return program;
+  } catch (error) {
+    // Only a lack of room is refused here, and a later plan may find enough.
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
 }
 
 /** Falls back on the optimised build, with a warning, when no debug build fits. */
-function inPlaceOfDebugBuild(optimised: Outcome, { problem }: Refusal): Outcome {
+function inPlaceOfDebugBuild(optimised: Outcome, shortage: Refusal): Outcome {
   if (!optimised || optimised instanceof Refusal) return optimised;
-  const lack = problem.code === TOO_MANY_BYTES ? "memory" : "variables";
+  const lack = shortage instanceof TooManyBytes ? "memory" : "variables";
   const remedy = optimised.target === "rcx1" && lack === "variables" ? "use rcx2, which has more, or " : "";
   const debugWarning =
     `a full debug build needs more ${lack} than an ${optimised.target} has, so this one is optimised. ` +

@@ -2,20 +2,31 @@
 
 import type { SourceMapEntry, WatchableProgram } from "../bytecode/program.js";
 import type { Replay } from "../bytecode/replay.js";
+import { Refusal } from "../diagnostics/diagnostic.js";
 import type { TaskCode, Unit } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
-import { allocate } from "./allocate.js";
+import { type Allocation, allocate } from "./allocate.js";
 import { bestBlockOrder } from "./block-order.js";
-import type { Line } from "./code.js";
+import { bytesIn, type Line } from "./code.js";
 import { clearWatchedPlaces } from "./debug-allocation.js";
 import { Emitter } from "./emit.js";
 import { type Located, link } from "./link.js";
 import { LocationLists } from "./location-lists.js";
 import { namedVariables } from "./named-variables.js";
 import { cuesOf, mayWrap, replayOf } from "./replay.js";
-import { outline } from "./subs/outline.js";
+import { type Outlined, outline } from "./subs/outline.js";
 import { mergeTails } from "./tail-merging.js";
 import { addTrampolines } from "./trampolines.js";
+
+/** `bytes` are the code's, with every branch counted as near. */
+export class TooManyBytes extends Refusal {
+  constructor(
+    { problem, span }: Refusal,
+    readonly bytes: number,
+  ) {
+    super(problem, span);
+  }
+}
 
 /** `asWritten` has the tasks as they were before any pass. */
 export function generate(unit: Unit, asWritten: readonly TaskCode[], plan: Plan): WatchableProgram {
@@ -29,9 +40,17 @@ export function generate(unit: Unit, asWritten: readonly TaskCode[], plan: Plan)
     return addTrampolines(bestBlockOrder(entry).lines(), plan);
   });
   const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan) : { tasks, subs: [] };
-  const { program, located } = link(unit, code, allocation, plan);
+  const { program, located } = linkOrRefuse(unit, code, allocation, plan);
   addReplay(program.sourceMap, located, [...code.tasks, ...code.subs], replayOf(asWritten, allocation, plan));
   return { ...program, isDebug: plan.isDebug, variables: namedVariables(unit.watches, allocation, separated, located) };
+}
+
+function linkOrRefuse(unit: Unit, code: Outlined, allocation: Allocation, plan: Plan): ReturnType<typeof link> {
+  try {
+    return link(unit, code, allocation, plan);
+  } catch (error) {
+    throw error instanceof Refusal ? new TooManyBytes(error, bytesIn([...code.tasks, ...code.subs].flat())) : error;
+  }
 }
 
 /** `entries` and `located` list the same instructions. */

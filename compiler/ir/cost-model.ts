@@ -1,6 +1,7 @@
 // The cost model. Costs are in bytes, and time is converted to bytes by how much it slows the enclosing loop.
 
 import { innermostLoops } from "../../common/graph-loops.js";
+import { memoised } from "../../common/memoise.js";
 import { sizeOf } from "../bytecode/encoding.js";
 import { TICK_MS } from "../bytecode/machine.js";
 import { constantOf, variableOf } from "./def-use.js";
@@ -55,6 +56,7 @@ export interface CostModel {
 }
 
 export function costModelOf(task: TaskCode, speed: number): CostModel {
+  if (speed === 0) return { at: () => 0, along: () => 0 };
   const order = blocksInOrder(task);
   const loops = loopsOf(task);
   const innermost = innermostLoops(loops);
@@ -67,12 +69,13 @@ export function costModelOf(task: TaskCode, speed: number): CostModel {
 
   const counts = frequenciesOf(order, odds, loops.length > 0 ? SWEEPS : 1);
 
+  const timeIn = memoised((block: Block): number => {
+    const duration = block.statements.reduce((sum, it) => sum + durationOf(it), block.exit.kind === "goto" ? 0.5 : 1);
+    return (counts.get(block) ?? 0) * duration;
+  });
   const timeOf = (blocks: Iterable<Block>): number => {
     let time = 0;
-    for (const block of blocks) {
-      const duration = block.statements.reduce((sum, it) => sum + durationOf(it), block.exit.kind === "goto" ? 0.5 : 1);
-      time += (counts.get(block) ?? 0) * duration;
-    }
+    for (const block of blocks) time += timeIn(block);
     return time;
   };
   const whole = timeOf(order) + LEAST_RUN;

@@ -1,5 +1,6 @@
 // A task's blocks as a graph.
 
+import { addTo } from "../../common/add-to.js";
 import { findLoops, flowOrder, innermostLoops, type Loop, predecessorsOf } from "../../common/graph-loops.js";
 import { stepsOf, writesOf } from "./def-use.js";
 import { type Block, goto, redirect, type Step, successors, type TaskCode, type Variable } from "./ir.js";
@@ -62,6 +63,15 @@ export function hasSoleEdge(task: TaskCode, predecessors: Predecessors, block: B
 export const stepsIn = ({ nodes }: BlockLoop): Step[] => stepsOf({ blocks: [...nodes] });
 export const writtenIn = (loop: BlockLoop): Set<Variable> => new Set(stepsIn(loop).flatMap(writesOf));
 
+/** Tells whether a loop writes a variable. Loops may nest very deeply, so it does not list each one's writes. */
+export function loopWritesIn({ blocks }: TaskCode): (loop: BlockLoop, variable: Variable) => boolean {
+  const writers = new Map<Variable, Block[]>();
+  for (const block of blocks)
+    for (const statement of block.statements)
+      for (const variable of writesOf(statement)) addTo(writers, variable, block);
+  return ({ nodes }, variable) => writers.get(variable)?.some((block) => nodes.has(block)) ?? false;
+}
+
 /** The order of a structured program: a loop's blocks lie together, and both arms of a branch precede their join. */
 export function blocksInStructure(task: TaskCode): Block[] {
   const innermost = innermostLoops(loopsOf(task));
@@ -73,7 +83,9 @@ export function blocksInStructure(task: TaskCode): Block[] {
 
 /** Whether the only way in is through the header. */
 export function hasOneEntry({ header, nodes }: BlockLoop, predecessors: Predecessors): boolean {
-  return [...nodes].every((block) => block === header || !predecessors.get(block)?.some((from) => !nodes.has(from)));
+  for (const block of nodes)
+    if (block !== header && predecessors.get(block)?.some((from) => !nodes.has(from))) return false;
+  return true;
 }
 
 /** Adds an empty block on every edge that enters the loop's header from outside. */

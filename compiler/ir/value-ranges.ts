@@ -1,10 +1,11 @@
 // Value range analysis: abstract interpretation on intervals, with widening at loop headers.
 
 import { addTo } from "../../common/add-to.js";
+import { memoised } from "../../common/memoise.js";
 import { MAX_INT, MIN_INT } from "../bytecode/machine.js";
 import { constantOf, variableOf } from "./def-use.js";
 import { mirrored, negated } from "./fold.js";
-import { blocksInOrder, loopsOf, nextBlocks, type Predecessors, predecessorsIn, writtenIn } from "./graph.js";
+import { blocksInOrder, loopsOf, loopWritesIn, nextBlocks, type Predecessors, predecessorsIn } from "./graph.js";
 import type { Block, Load, Operand, Range, Relation, Statement, Store, TaskCode, Terminator, Variable } from "./ir.js";
 import { Liveness } from "./liveness.js";
 import { isPrivate } from "./purity.js";
@@ -96,7 +97,8 @@ export class ValueRanges {
     this.liveness = new Liveness(task);
     this.predecessors = predecessorsIn(task);
     const order = blocksInOrder(task);
-    const changing = new Map(loopsOf(task).map((loop) => [loop.header, { variables: writtenIn(loop), widenings: 0 }]));
+    const changing = new Map(loopsOf(task).map((loop) => [loop.header, { ...loop, widenings: 0 }]));
+    const writes = memoised(() => loopWritesIn(task));
     const limits = comparedConstants(task);
 
     let hasWidened = false;
@@ -110,7 +112,8 @@ export class ValueRanges {
         if (!facts || (old && covers(old, facts))) continue;
         const grown = old ? joinFacts([old, facts], old.keys()) : facts;
         hasWidened ||= old !== undefined && loop !== undefined;
-        if (old && loop) widen(grown, old, loop.variables, ++loop.widenings > MAX_WIDENINGS ? undefined : limits);
+        if (old && loop)
+          widen(grown, old, (it) => writes()(loop, it), ++loop.widenings > MAX_WIDENINGS ? undefined : limits);
         this.run(block, grown);
         for (const next of nextBlocks(block)) pending.add(next);
       }
@@ -182,12 +185,12 @@ function comparedConstants({ blocks }: TaskCode): Map<Variable, number[]> {
 function widen(
   facts: Facts,
   old: Facts,
-  variables: ReadonlySet<Variable>,
+  isWritten: (variable: Variable) => boolean,
   limits: ReadonlyMap<Variable, number[]> | undefined,
 ): void {
   for (const [variable, { min, max }] of facts) {
     const before = old.get(variable);
-    if (!before || !variables.has(variable) || (min === before.min && max === before.max)) continue;
+    if (!before || (min === before.min && max === before.max) || !isWritten(variable)) continue;
     const steps = limits ? [...THRESHOLDS, ...(limits.get(variable) ?? [])] : [MIN_INT, MAX_INT];
     facts.set(variable, {
       min: min < before.min ? Math.max(...steps.filter((step) => step <= min)) : min,

@@ -11,6 +11,10 @@ const MAX_AVAILABLE = 40;
 export class Definitions {
   constructor(private list: readonly Assignment[] = []) {}
 
+  get isEmpty(): boolean {
+    return this.list.length === 0;
+  }
+
   of(operand: Operand): Assignment | undefined {
     const variable = variableOf(operand);
     return variable && this.list.find(({ target }) => target === variable);
@@ -67,7 +71,7 @@ export function withDefinitions(task: TaskCode, visit: (block: Block, definition
     const isPlainLoop = loop && unseen.every((from) => loop.nodes.has(from)) && hasOneEntry(loop, predecessors);
     const isHandler = sources.some(({ exit }) => exit.kind === "guard" && exit.handler === block);
     const definitions = Definitions.commonTo(isHandler || (unseen.length > 0 && !isPlainLoop) ? [] : seen);
-    if (isPlainLoop) {
+    if (isPlainLoop && !definitions.isEmpty) {
       const written = writtenIn(loop);
       definitions.forget((variable) => written.has(variable));
     }

@@ -6,6 +6,7 @@ const BENCHMARKS = {
   compiler: () => import("./compiler.js"),
   pid: () => import("./pid.js"),
   build: () => import("./build-time.js"),
+  refusals: () => import("./refusals.js"),
   download: () => import("./download.js"),
   planners: () => import("./planners.js"),
   trips: () => import("./trips.js"),
