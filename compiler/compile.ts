@@ -3,8 +3,9 @@
 import type { Files } from "../common/files.js";
 import { memoised } from "../common/memoise.js";
 import { causeOf, UserError } from "../common/user-error.js";
-import { generate, TooManyBytes } from "./backend/generate.js";
+import { generate } from "./backend/generate.js";
 import { SELECTION } from "./backend/select.js";
+import { Shortage } from "./backend/shortage.js";
 import { MEMORY_BYTES, TARGETS, type Target } from "./bytecode/machine.js";
 import type { Program, WatchableProgram } from "./bytecode/program.js";
 import { errors } from "./diagnostics/catalogue.js";
@@ -23,8 +24,8 @@ import { OPTIMISATION } from "./passes/pipeline.js";
 import { type Plan, plansFor, SMALLEST_PLAN } from "./plan.js";
 
 const SUSPECT_BYTES = 2 * MEMORY_BYTES;
-/** A plan that also weighs time can come out a little smaller than the one for size alone, but not by a fifth. */
-const HOPELESS_BYTES = 1.25 * MEMORY_BYTES;
+/** A plan can come out a little smaller than the one that is meant to be smallest, but not by a fifth. */
+const HOPELESS_EXCESS = 1.25;
 
 const PASS_NAMES = [...new Set([OPTIMISATION, SELECTION].flatMap(passNames))];
 
@@ -62,8 +63,8 @@ export function compileProgram(
     const attempt = (isDebug: boolean): Outcome =>
       firstThatFits(sources, { target, debug: isDebug }, diagnostics, hooks);
     let outcome = check(sources, diagnostics) ? attempt(debug) : undefined;
-    if (debug && outcome instanceof Refusal) outcome = inPlaceOfDebugBuild(attempt(false), outcome);
-    if (outcome instanceof Refusal) throw outcome;
+    if (debug && outcome instanceof Shortage) outcome = inPlaceOfDebugBuild(attempt(false), outcome);
+    if (outcome instanceof Shortage) throw outcome;
     if (outcome) return { program: outcome, diagnostics: [] };
   } catch (error) {
     if (error instanceof Refusal) diagnostics.report(error.problem, error.span);
@@ -73,8 +74,8 @@ export function compileProgram(
   return { diagnostics: diagnostics.sorted() };
 }
 
-/** A refusal means that the program does not fit. Undefined means that its errors have been reported. */
-type Outcome = WatchableProgram | Refusal | undefined;
+/** A shortage means that the program does not fit. Undefined means that its errors have been reported. */
+type Outcome = WatchableProgram | Shortage | undefined;
 
 function firstThatFits(
   sources: Sources,
@@ -87,26 +88,33 @@ function firstThatFits(
     if (!diagnostics.any) chooseFormats(unit.tasks, options.debug, diagnostics);
     return diagnostics.any ? undefined : snapshotOf(unit);
   });
-  const refusals = new Map<Plan, Refusal>();
+  const refusals = new Map<Plan, Shortage>();
   const attempt = (plan: Plan, buildOptions: BuildOptions): Outcome => {
     const unit = refusals.has(plan) ? undefined : lowered(plan.hasFullDebugInfo)?.();
     const outcome = unit ? build(unit, plan, buildOptions) : refusals.get(plan);
-    if (outcome instanceof Refusal) refusals.set(plan, outcome);
+    if (outcome instanceof Shortage) refusals.set(plan, outcome);
     return outcome;
   };
   const plans = plansFor(options.target, options.debug);
   const smallest = plans[SMALLEST_PLAN];
   if (!options.debug && looksTooLarge(lowered(false)?.())) {
     const outcome = attempt(smallest, {});
-    if (outcome instanceof TooManyBytes && outcome.bytes > HOPELESS_BYTES) return outcome;
+    if (isHopeless(outcome, "memory")) return outcome;
   }
   for (const plan of plans) {
     const outcome = attempt(plan, hooks);
-    if (!(outcome instanceof Refusal)) return outcome;
+    if (!(outcome instanceof Shortage)) return outcome;
     // Except in a debug build, the plans after the smallest save only variables.
-    if (!options.debug && plan === smallest && outcome instanceof TooManyBytes) break;
+    if (!options.debug && plan === smallest && outcome.lack === "memory") break;
+    // The last two plans are those that need the fewest variables.
+    const isFarOff = (it: Plan): boolean => isHopeless(attempt(it, {}), "variables");
+    if (isHopeless(outcome, "variables") && plans.slice(-2).every(isFarOff)) return outcome;
   }
   return refusals.get(options.debug ? plans[plans.length - 1] : smallest);
+}
+
+function isHopeless(outcome: Outcome, lack: Shortage["lack"]): boolean {
+  return outcome instanceof Shortage && outcome.lack === lack && outcome.excess > HOPELESS_EXCESS;
 }
 
 /** Only a guess, which chooses the plan to try first. Most assignments will vanish, so they are not counted. */
@@ -127,15 +135,14 @@ function build(unit: Unit, plan: Plan, { onIr, ...passOptions }: BuildOptions): 
     return program;
   } catch (error) {
     // Only a lack of room is refused here, and a later plan may find enough.
-    if (error instanceof Refusal) return error;
+    if (error instanceof Shortage) return error;
     throw error;
   }
 }
 
 /** Falls back on the optimised build, with a warning, when no debug build fits. */
-function inPlaceOfDebugBuild(optimised: Outcome, shortage: Refusal): Outcome {
-  if (!optimised || optimised instanceof Refusal) return optimised;
-  const lack = shortage instanceof TooManyBytes ? "memory" : "variables";
+function inPlaceOfDebugBuild(optimised: Outcome, { lack }: Shortage): Outcome {
+  if (!optimised || optimised instanceof Shortage) return optimised;
   const remedy = optimised.target === "rcx1" && lack === "variables" ? "use rcx2, which has more, or " : "";
   const debugWarning =
     `a full debug build needs more ${lack} than an ${optimised.target} has, so this one is optimised. ` +

@@ -5,32 +5,26 @@ import type { Replay } from "../bytecode/replay.js";
 import { Refusal } from "../diagnostics/diagnostic.js";
 import type { TaskCode, Unit } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
-import { type Allocation, allocate } from "./allocate.js";
+import { allocate } from "./allocate.js";
 import { bestBlockOrder } from "./block-order.js";
-import { bytesIn, type Line } from "./code.js";
+import type { Line } from "./code.js";
 import { clearWatchedPlaces } from "./debug-allocation.js";
 import { Emitter } from "./emit.js";
 import { type Located, link } from "./link.js";
 import { LocationLists } from "./location-lists.js";
 import { namedVariables } from "./named-variables.js";
 import { cuesOf, mayWrap, replayOf } from "./replay.js";
-import { type Outlined, outline } from "./subs/outline.js";
+import { lackOfMemory, lackOfVariables, type Shortage } from "./shortage.js";
+import { outline } from "./subs/outline.js";
 import { mergeTails } from "./tail-merging.js";
 import { addTrampolines } from "./trampolines.js";
 
-/** `bytes` are the code's, with every branch counted as near. */
-export class TooManyBytes extends Refusal {
-  constructor(
-    { problem, span }: Refusal,
-    readonly bytes: number,
-  ) {
-    super(problem, span);
-  }
-}
-
 /** `asWritten` has the tasks as they were before any pass. */
 export function generate(unit: Unit, asWritten: readonly TaskCode[], plan: Plan): WatchableProgram {
-  const { allocation, separated } = allocate(unit.tasks, plan);
+  const { allocation, separated } = measuringShortage(
+    () => allocate(unit.tasks, plan),
+    (refusal) => lackOfVariables(refusal, unit.tasks, plan),
+  );
   if (plan.isDebug) clearWatchedPlaces(unit.tasks[0], allocation, separated);
   const locationLists = new LocationLists(unit.watches, asWritten, allocation, plan);
   const isReplayed = asWritten.some(mayWrap);
@@ -40,16 +34,19 @@ export function generate(unit: Unit, asWritten: readonly TaskCode[], plan: Plan)
     return addTrampolines(bestBlockOrder(entry).lines(), plan);
   });
   const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan) : { tasks, subs: [] };
-  const { program, located } = linkOrRefuse(unit, code, allocation, plan);
+  const { program, located } = measuringShortage(
+    () => link(unit, code, allocation, plan),
+    (refusal) => lackOfMemory(refusal, [...code.tasks, ...code.subs].flat()),
+  );
   addReplay(program.sourceMap, located, [...code.tasks, ...code.subs], replayOf(asWritten, allocation, plan));
   return { ...program, isDebug: plan.isDebug, variables: namedVariables(unit.watches, allocation, separated, located) };
 }
 
-function linkOrRefuse(unit: Unit, code: Outlined, allocation: Allocation, plan: Plan): ReturnType<typeof link> {
+function measuringShortage<Result>(work: () => Result, measure: (refusal: Refusal) => Shortage): Result {
   try {
-    return link(unit, code, allocation, plan);
+    return work();
   } catch (error) {
-    throw error instanceof Refusal ? new TooManyBytes(error, bytesIn([...code.tasks, ...code.subs].flat())) : error;
+    throw error instanceof Refusal ? measure(error) : error;
   }
 }
 

@@ -1,6 +1,8 @@
 // A replay is a program as it was written, in a form that the simulator can run beside the optimised bytes.
 // No pass drops, repeats or reorders a reading, so the replay takes its readings from the instructions that make them.
 
+import type { Operator, Relation } from "./operators.js";
+
 /** A source and its argument. */
 export interface SourceValue {
   readonly source: number;
@@ -9,10 +11,6 @@ export interface SourceValue {
 
 /** An index into the replay's values, which hold its variables and its constants. */
 export type Register = number;
-
-type Shift = "shiftLeft" | "shiftRight" | "shiftRightUnsigned";
-type Arithmetic = "add" | "subtract" | "multiply" | "divide" | "floorDivide" | "remainder";
-export type Operator = Arithmetic | Shift | "set" | "abs" | "sign" | "and" | "or" | "xor" | "min" | "max";
 
 export interface Site {
   readonly file: string;
@@ -46,7 +44,7 @@ export type ReplayStep =
   | { readonly kind: "goto"; readonly to: number }
   | {
       readonly kind: "branch";
-      readonly relation: "==" | "!=" | "<" | "<=" | ">" | ">=";
+      readonly relation: Relation;
       readonly left: Register;
       readonly right: Register;
       readonly ifTrue: number;

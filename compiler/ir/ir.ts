@@ -2,6 +2,7 @@
 
 import type { SourceName } from "../bytecode/machine.js";
 import type { OpName } from "../bytecode/opcodes.js";
+import type { Relation } from "../bytecode/operators.js";
 import type { Wording } from "../bytecode/program.js";
 import type { FixedType } from "../bytecode/value-type.js";
 import type { Span } from "../diagnostics/diagnostic.js";
@@ -64,7 +65,7 @@ export type BinaryOp = MachineOp | CompoundOp;
 export const EXACT_OPS = ["quotient", "ceilDivide", "roundDivide", "int16"] as const;
 export type ExactOp = (typeof EXACT_OPS)[number];
 export type NumberOp = UnaryOp | BinaryOp | ExactOp;
-export type Relation = "==" | "!=" | "<" | "<=" | ">" | ">=";
+export type { Relation };
 
 /** A run-time check that the simulator makes. A range is that of the step's first operand plus `offset`. */
 export type Rule =

@@ -117,7 +117,8 @@ class Threader {
     if (!facts) return undefined;
     const passed = new Set<Block>();
     const statements: Statement[] = [];
-    let best: (Shortcut & { readonly gain: number }) | undefined;
+    let best: Shortcut | undefined;
+    let bestGain = 0;
     let loopExit: LoopExit | undefined;
     let skipped = 0;
     let block: Block | undefined = start;
@@ -138,9 +139,12 @@ class Threader {
       }
       // A test that always has the same outcome is folded anyway.
       if (!block || !this.ranges.goesBothWays(here)) continue;
-      const shortcut: Shortcut = { statements: [...statements], loopExit, target: block };
+      const shortcut: Shortcut = { statements: statements.slice(), loopExit, target: block };
       const gain = statements.length === 0 && !loopExit ? 0 : this.gainOf(from, position, shortcut, ++skipped);
-      if (gain >= (best?.gain ?? 0)) best = { ...shortcut, gain };
+      if (gain >= bestGain) {
+        best = shortcut;
+        bestGain = gain;
+      }
     }
     return best;
   }
@@ -166,6 +170,7 @@ class Threader {
     // From outside, only a loop's own test is skipped. Skipping another would give it a new header in mid-body.
     const loop = this.innermost.get(block);
     if (loop && !loop.nodes.has(from) && successors(block.exit).every((next) => loop.nodes.has(next))) return false;
+    if (copied.length === 0) return true;
     // Skipping a test of what the copy computes, such as a counter's next value, would unroll the loop.
     const computed = new Set<Variable | undefined>();
     for (const statement of copied) {

@@ -1,9 +1,9 @@
 // Runs a task as it was written beside its optimised bytes, on the same readings, to find the wraps of the source.
 // It does nothing until an instruction shows that the task has got further, and then catches up.
 import { Source, wrap16 } from "../../compiler/bytecode/machine.js";
+import { COMPARISONS, OPERATIONS } from "../../compiler/bytecode/operators.js";
 import { describeWrap } from "../../compiler/bytecode/overflow.js";
 import type { Cue, Replay, ReplayStep, ReplayTask, Site, SourceValue } from "../../compiler/bytecode/replay.js";
-import { holds, unwrapped } from "../../compiler/ir/fold.js";
 import type { Machine } from "./brick/machine.js";
 import { readSource, readVariable } from "./brick/sources.js";
 import type { Task } from "./brick/task.js";
@@ -50,15 +50,18 @@ export class TaskReplay {
     if (task.address === this.handler?.address && !task.caller) this.interrupt(this.handler.position);
     if (!cue) return;
     this.take(cue);
-    const isOwed = (): boolean => this.inputs.length > 0 || this.meeting !== undefined;
-    if (isOwed()) this.advance("cue");
-    if (isOwed()) this.isLost = true;
+    if (this.isBehind()) this.advance("cue");
+    if (this.isBehind()) this.isLost = true;
     else if (cue.isEffect) this.advance("effect");
   }
 
   /** For an instruction that wraps, since a loop may have no cue. */
   seekWrap(): void {
     if (!this.isLost) this.advance("wrap");
+  }
+
+  private isBehind(): boolean {
+    return this.inputs.length > 0 || this.meeting !== undefined;
   }
 
   private interrupt(position: number): void {
@@ -99,7 +102,7 @@ export class TaskReplay {
       if (next === undefined) return;
       this.position = next;
       if (goal === "cue") {
-        if (this.inputs.length === 0 && !this.meeting) return;
+        if (!this.isBehind()) return;
       } else if (goal === "wrap") {
         if (this.hasWrapped) return;
       } else {
@@ -121,7 +124,7 @@ export class TaskReplay {
         const { op, site } = step;
         const left = values[step.left];
         const right = values[step.right];
-        const exact = op === "set" ? left : unwrapped(op, [left, right]);
+        const exact = op === "set" ? left : OPERATIONS[op](left, right);
         values[step.target] = exact;
         if (!site || exact === wrap16(exact)) return next;
         this.hasWrapped = true;
@@ -153,7 +156,7 @@ export class TaskReplay {
       case "goto":
         return step.to;
       case "branch":
-        return holds(step.relation, values[step.left], values[step.right]) ? step.ifTrue : step.ifFalse;
+        return COMPARISONS[step.relation](values[step.left], values[step.right]) ? step.ifTrue : step.ifFalse;
       case "stop":
         return undefined;
     }

@@ -1,11 +1,10 @@
 // Watches a run for what the language leaves to the programmer: overflows, divisions by zero, and values out of range.
 import { addTo } from "../../common/add-to.js";
 import { wrap16 } from "../../compiler/bytecode/machine.js";
+import { OPERATIONS, type Operator } from "../../compiler/bytecode/operators.js";
 import { describeCut, describeWrap } from "../../compiler/bytecode/overflow.js";
 import type { Program, SourceCheck, SourceMapEntry } from "../../compiler/bytecode/program.js";
 import type { Replay, Site } from "../../compiler/bytecode/replay.js";
-import { unwrapped } from "../../compiler/ir/fold.js";
-import type { MachineOp } from "../../compiler/ir/ir.js";
 import type { Machine } from "./brick/machine.js";
 import { readSource, readVariable } from "./brick/sources.js";
 import type { Task } from "./brick/task.js";
@@ -113,6 +112,6 @@ function describeFailure(check: SourceCheck, machine: Machine, task: Task): stri
   const b = peek(machine, task, operation.value);
   if (kind === "zeroDivisor")
     return b === 0 ? `a division by zero leaves the dividend, ${a}. ${ZERO_ADVICE}` : undefined;
-  const exact = unwrapped(operation.op as MachineOp, [a, b]);
+  const exact = OPERATIONS[operation.op as Operator](a, b);
   return exact === wrap16(exact) ? undefined : describeWrap(operation.op, a, b, exact);
 }

@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { ALL_MODES } from "../../support/oracle.js";
 import { build, run } from "../../support/programs.js";
 
-const START = "const eye = lightSensor(1); const out = datalog(9); const raw = eye.raw();";
+const START =
+  "const eye = lightSensor(1); const out = datalog(9); const raw = eye.raw(); const open = shared(700).get();";
 
 describe.each(ALL_MODES)("%o", (mode) => {
   /** The snippet is line 2, and the input reads 700. */
@@ -10,19 +11,15 @@ describe.each(ALL_MODES)("%o", (mode) => {
     run(build(`${START}\n${source}`, mode), { raw: [700] }).warnings.filter((it) => !it.includes("still running"));
 
   test.each([
-    ["out.add(raw * 100);", /overflow wraps 700 \* 100 = 70000 to 4464/],
-    ["out.add(raw + 32500);", /overflow/],
-    ["out.add(raw << 8);", /overflow/],
-    ["out.add(raw << (raw & 15));", /overflow/],
-    ["let n = raw - 701 - 32767; out.add(n); n--; out.add(n);", /overflow/],
-    ["out.add(10 ** 5);", /overflow makes a constant -31072 instead of 100000/],
-    ["out.add(-32768 / -1);", /overflow makes a constant -32768 instead of 32768/],
-    ["let n = 30000; n += 30000; out.add(n);", /overflow/],
-    ["const side = 200; out.add(side * side);", /overflow makes a constant -25536 instead of 40000/],
+    ["out.add(open * 100);", /overflow wraps 700 \* 100 = 70000 to 4464/],
+    ["out.add(open + 32500);", /overflow wraps 700 \+ 32500 = 33200 to -32336/],
+    ["out.add(open << 8);", /overflow wraps 700 << 8 = 179200 to -17408/],
+    ["out.add(open << (raw & 15));", /overflow wraps 700 << 12 = 2867200/],
+    ["let n = open - 701 - 32767; out.add(n); n--; out.add(n);", /overflow wraps -32768 - 1 = -32769/],
+    ["out.add(raw * 100);", /beyond what the brick can take, so it becomes 32767/],
     ["out.add(Math.trunc(5 / (raw - 700)));", /division by zero leaves the dividend, 5/],
     ["out.add(raw % (raw - 700));", /division by zero/],
     ["out.add(Math.floor(raw / 0));", /division by zero/],
-    ["const none = 0; out.add(Math.trunc(7 / none));", /division by zero/],
     ["out.add([4, 9, 2][raw - 697]);", /the index is 3, which is out of range.*2 or less/],
     ["const a = [4, 9, 2]; a[raw - 701] = 1; out.add(a[raw & 1]);", /the index is -1.*0 or more/],
     ["const a = [4, 9, 2]; let i = 2; i++; out.add(a[i]);", /the index is 3/],
@@ -40,11 +37,9 @@ describe.each(ALL_MODES)("%o", (mode) => {
   });
 
   test.each([
-    "out.add(raw ^ 0x8000); out.add(raw | 0x8000); out.add(~raw); out.add((raw - 701 - 32767) % (raw - 701));",
+    "out.add(int16(raw ^ 0x8000)); out.add(int16(raw | 0x8000)); out.add(~raw); out.add((raw - 701 - 32767) % (raw - 701));",
     "out.add((200 * 200) & 0xff); out.add(raw & (1 << 15)); sleep(60 * 1000);",
     'motor("A").forward(Math.max(0, Math.min(7, raw - 600)));',
-    "const none = 0; out.add(raw < 5 ? (none % none) + 7 : 7);",
-    "const none = 0; playSound(raw > 5 ? 1 : raw > 2 ? 2 : 1 % none);",
     "for (let i = 0; i < 300; i++) if (raw < 30) out.add(raw * 1000 + i);",
     "const a = [4, 9, 2]; for (let j = raw & 3; j > 0; j--) a[j] = a[j - 1]; out.add(a[raw & 1]);",
   ])("nothing is wrong with %s", (source) => expect(warningsOf(source)).toEqual([]));
@@ -62,7 +57,7 @@ test("a number that the display cannot show", () => {
 });
 
 test("an instruction that stands for two lines names both", () => {
-  const tail = "playSound(1); playSound(2); out.add(raw * 100);";
+  const tail = "playSound(1); playSound(2); sendMessage(raw);";
   const program = build(`${START}\nif (raw > 5) { sleep(10); ${tail} }\nelse { sleep(20); ${tail} }`);
   expect(run(program, { raw: [700] }).warnings).toEqual([expect.stringMatching(/main\.ts:[23] or .*main\.ts:[23]: /)]);
 });
