@@ -21,7 +21,7 @@ import { snapshotOf } from "./ir/snapshot.js";
 import { chooseFormats } from "./numbers/choose-formats.js";
 import { PassManager, type PassOptions, passNames } from "./passes/manager.js";
 import { OPTIMISATION } from "./passes/pipeline.js";
-import { type Plan, plansFor, SMALLEST_PLAN } from "./plan.js";
+import { type Plan, plansFor } from "./plan.js";
 
 const SUSPECT_BYTES = 2 * MEMORY_BYTES;
 /** A plan can come out a little smaller than the one that is meant to be smallest, but not by a fifth. */
@@ -96,16 +96,16 @@ function firstThatFits(
     return outcome;
   };
   const plans = plansFor(options.target, options.debug);
-  const smallest = plans[SMALLEST_PLAN];
-  if (!options.debug && looksTooLarge(lowered(false)?.())) {
-    const outcome = attempt(smallest, {});
-    if (isHopeless(outcome, "memory")) return outcome;
-  }
+  // This plan is for size alone. If no optimised plan fits, its shortage is the one to report.
+  const smallest = plans[plans.findIndex(({ speed }) => speed === 0)];
+  const isFarTooLarge = (): boolean => isHopeless(attempt(smallest, {}), "memory");
+  if (looksTooLarge(lowered(plans[0].hasFullDebugInfo)?.()) && isFarTooLarge()) return refusals.get(smallest);
   for (const plan of plans) {
     const outcome = attempt(plan, hooks);
     if (!(outcome instanceof Shortage)) return outcome;
     // Except in a debug build, the plans after the smallest save only variables.
     if (!options.debug && plan === smallest && outcome.lack === "memory") break;
+    if (options.debug && isHopeless(outcome, "memory") && isFarTooLarge()) return outcome;
     // The last two plans are those that need the fewest variables.
     const isFarOff = (it: Plan): boolean => isHopeless(attempt(it, {}), "variables");
     if (isHopeless(outcome, "variables") && plans.slice(-2).every(isFarOff)) return outcome;

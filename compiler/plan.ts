@@ -18,9 +18,6 @@ export interface Plan {
 
 const BALANCED_SPEED = 100;
 
-/** If no optimised plan fits, this one's shortage is the one to report. */
-export const SMALLEST_PLAN = 1;
-
 export function plansFor(target: Target, debug: boolean): Plan[] {
   const first = {
     target,
