@@ -23,7 +23,7 @@ import { PassManager, type PassOptions, passNames } from "./passes/manager.js";
 import { OPTIMISATION } from "./passes/pipeline.js";
 import { type Plan, plansFor } from "./plan.js";
 
-const SUSPECT_BYTES = 2 * MEMORY_BYTES;
+const SUSPECT_BYTES = 1.25 * MEMORY_BYTES;
 /** A plan can come out a little smaller than the one that is meant to be smallest, but not by a fifth. */
 const HOPELESS_EXCESS = 1.25;
 
