@@ -66,8 +66,10 @@ export function replayOf(asWritten: readonly TaskCode[], allocation: Allocation,
   // The main task gives the others' variables their first values.
   for (const task of used.filter((it) => it.number === 0 || mayWrap(it)))
     tasks[task.number] = new Encoder(task, allocation, registers, settled).run();
-  const changing = [...allocation].filter(([it]) => it.volatile && it.storage === "variable" && !settled.has(it));
-  return { tasks, values: registers.values, volatile: changing.map(([, place]) => place) };
+  // A table of constants that a pass has put in variables is no input, even if several tasks share it.
+  const variables = new Set(asWritten.flatMap((task) => [...variablesOf(task)]));
+  const changing = [...variables].filter((it) => it.volatile && it.storage === "variable" && !settled.has(it));
+  return { tasks, values: registers.values, volatile: changing.flatMap((it) => allocation.get(it) ?? []) };
 }
 
 /** A constant stays, since it may be the first value of a variable that has become another task's own. */
