@@ -1,26 +1,32 @@
 // The pipeline: load, check, lower, choose the numbers' formats, optimise, select, generate.
 
 import type { Files } from "../common/files.js";
+import { memoised } from "../common/memoise.js";
 import { causeOf, UserError } from "../common/user-error.js";
 import { generate } from "./backend/generate.js";
 import { SELECTION } from "./backend/select.js";
-import { TARGETS, type Target } from "./bytecode/machine.js";
+import { Shortage } from "./backend/shortage.js";
+import { MEMORY_BYTES, TARGETS, type Target } from "./bytecode/machine.js";
 import type { Program, WatchableProgram } from "./bytecode/program.js";
 import { errors } from "./diagnostics/catalogue.js";
 import { type Diagnostic, Diagnostics, Refusal, startOf } from "./diagnostics/diagnostic.js";
 import { check } from "./frontend/check/check.js";
 import { lower } from "./frontend/lower.js";
 import { load, type Sources } from "./frontend/source/load.js";
-import { copyOfTask } from "./ir/ir.js";
+import { bytesOf } from "./ir/cost-model.js";
+import { stepsOf } from "./ir/def-use.js";
+import { copyOfTask, type Unit } from "./ir/ir.js";
 import { printIr } from "./ir/print.js";
+import { snapshotOf } from "./ir/snapshot.js";
 import { chooseFormats } from "./numbers/choose-formats.js";
 import { finishPrinting } from "./numbers/printing.js";
 import { PassManager, type PassOptions, passNames } from "./passes/manager.js";
 import { OPTIMISATION } from "./passes/pipeline.js";
-import { plansFor, SMALLEST_PLAN } from "./plan.js";
+import { type Plan, plansFor } from "./plan.js";
 
-/** Except in a debug build, the plans after the smallest save only variables, so they cannot cure this error. */
-const TOO_MANY_BYTES = errors.tooManyBytes(0, 0, []).code;
+const SUSPECT_BYTES = 1.25 * MEMORY_BYTES;
+/** A plan can come out a little smaller than the one that is meant to be smallest, but not by a fifth. */
+const HOPELESS_EXCESS = 1.25;
 
 const PASS_NAMES = [...new Set([OPTIMISATION, SELECTION].flatMap(passNames))];
 
@@ -58,8 +64,8 @@ export function compileProgram(
     const attempt = (isDebug: boolean): Outcome =>
       firstThatFits(sources, { target, debug: isDebug }, diagnostics, hooks);
     let outcome = check(sources, diagnostics) ? attempt(debug) : undefined;
-    if (debug && outcome instanceof Refusal) outcome = inPlaceOfDebugBuild(attempt(false), outcome);
-    if (outcome instanceof Refusal) throw outcome;
+    if (debug && outcome instanceof Shortage) outcome = inPlaceOfDebugBuild(attempt(false), outcome);
+    if (outcome instanceof Shortage) throw outcome;
     if (outcome) return { program: outcome, diagnostics: [] };
   } catch (error) {
     if (error instanceof Refusal) diagnostics.report(error.problem, error.span);
@@ -69,44 +75,77 @@ export function compileProgram(
   return { diagnostics: diagnostics.sorted() };
 }
 
-/** A refusal means that the program does not fit. Undefined means that its errors have been reported. */
-type Outcome = WatchableProgram | Refusal | undefined;
+/** A shortage means that the program does not fit. Undefined means that its errors have been reported. */
+type Outcome = WatchableProgram | Shortage | undefined;
 
 function firstThatFits(
   sources: Sources,
   options: Required<CompileOptions>,
   diagnostics: Diagnostics,
-  { onIr, ...passOptions }: BuildOptions,
+  hooks: BuildOptions,
 ): Outcome {
-  const shortages: Refusal[] = [];
-  for (const plan of plansFor(options.target, options.debug)) {
-    const unit = lower(sources, { ...options, hasFullDebugInfo: plan.hasFullDebugInfo }, diagnostics);
+  const lowered = memoised((hasFullDebugInfo: boolean): (() => Unit) | undefined => {
+    const unit = lower(sources, { ...options, hasFullDebugInfo }, diagnostics);
     chooseFormats(unit.tasks, options.debug, diagnostics);
     if (diagnostics.any) return undefined;
     finishPrinting(unit);
-    const asWritten = unit.tasks.map(copyOfTask);
-    const passes = new PassManager(unit.tasks, plan, passOptions);
-    passes.run(OPTIMISATION);
-    const ir = onIr ? printIr(unit.tasks) : "";
-    passes.run(SELECTION);
-    try {
-      const program = generate(unit, asWritten, plan);
-      onIr?.(ir);
-      return program;
-    } catch (error) {
-      // Only a lack of room is refused here, and a later plan may find enough.
-      if (!(error instanceof Refusal)) throw error;
-      shortages.push(error);
-      if (!options.debug && error === shortages[SMALLEST_PLAN] && error.problem.code === TOO_MANY_BYTES) break;
-    }
+    return snapshotOf(unit);
+  });
+  const refusals = new Map<Plan, Shortage>();
+  const attempt = (plan: Plan, buildOptions: BuildOptions): Outcome => {
+    const unit = refusals.has(plan) ? undefined : lowered(plan.hasFullDebugInfo)?.();
+    const outcome = unit ? build(unit, plan, buildOptions) : refusals.get(plan);
+    if (outcome instanceof Shortage) refusals.set(plan, outcome);
+    return outcome;
+  };
+  const plans = plansFor(options.target, options.debug);
+  // This plan is for size alone. If no optimised plan fits, its shortage is the one to report.
+  const smallest = plans[plans.findIndex(({ speed }) => speed === 0)];
+  const isFarTooLarge = (): boolean => isHopeless(attempt(smallest, {}), "memory");
+  if (looksTooLarge(lowered(plans[0].hasFullDebugInfo)?.()) && isFarTooLarge()) return refusals.get(smallest);
+  for (const plan of plans) {
+    const outcome = attempt(plan, hooks);
+    if (!(outcome instanceof Shortage)) return outcome;
+    // Except in a debug build, the plans after the smallest save only variables.
+    if (!options.debug && plan === smallest && outcome.lack === "memory") break;
+    if (options.debug && isHopeless(outcome, "memory") && isFarTooLarge()) return outcome;
+    // The last two plans are those that need the fewest variables.
+    const isFarOff = (it: Plan): boolean => isHopeless(attempt(it, {}), "variables");
+    if (isHopeless(outcome, "variables") && plans.slice(-2).every(isFarOff)) return outcome;
   }
-  return options.debug ? shortages.at(-1) : shortages[SMALLEST_PLAN];
+  return refusals.get(options.debug ? plans[plans.length - 1] : smallest);
+}
+
+function isHopeless(outcome: Outcome, lack: Shortage["lack"]): boolean {
+  return outcome instanceof Shortage && outcome.lack === lack && outcome.excess > HOPELESS_EXCESS;
+}
+
+/** Only a guess, which chooses the plan to try first. Most assignments will vanish, so they are not counted. */
+function looksTooLarge(unit: Unit | undefined): boolean {
+  const steps = unit?.tasks.flatMap(stepsOf).filter(({ kind }) => kind !== "assign") ?? [];
+  return steps.reduce((sum, step) => sum + bytesOf(step), 0) > SUSPECT_BYTES;
+}
+
+function build(unit: Unit, plan: Plan, { onIr, ...passOptions }: BuildOptions): Outcome {
+  const asWritten = unit.tasks.map(copyOfTask);
+  const passes = new PassManager(unit.tasks, plan, passOptions);
+  passes.run(OPTIMISATION);
+  const ir = onIr ? printIr(unit.tasks) : "";
+  passes.run(SELECTION);
+  try {
+    const program = generate(unit, asWritten, plan);
+    onIr?.(ir);
+    return program;
+  } catch (error) {
+    // Only a lack of room is refused here, and a later plan may find enough.
+    if (error instanceof Shortage) return error;
+    throw error;
+  }
 }
 
 /** Falls back on the optimised build, with a warning, when no debug build fits. */
-function inPlaceOfDebugBuild(optimised: Outcome, { problem }: Refusal): Outcome {
-  if (!optimised || optimised instanceof Refusal) return optimised;
-  const lack = problem.code === TOO_MANY_BYTES ? "memory" : "variables";
+function inPlaceOfDebugBuild(optimised: Outcome, { lack }: Shortage): Outcome {
+  if (!optimised || optimised instanceof Shortage) return optimised;
   const remedy = optimised.target === "rcx1" && lack === "variables" ? "use rcx2, which has more, or " : "";
   const debugWarning =
     `a full debug build needs more ${lack} than an ${optimised.target} has, so this one is optimised. ` +
