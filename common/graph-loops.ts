@@ -55,24 +55,48 @@ export function predecessorsOf<Node>(nodes: readonly Node[], next: Next<Node>): 
 /** Every loop that can be reached, each before those inside it. A loop's nodes come in the order of flow. */
 export function findLoops<Node>(entry: Node, next: Next<Node>): Loop<Node>[] {
   const all = flowOrder(entry, next);
-  const predecessors = predecessorsOf(all, next);
+  // Loops may nest hundreds deep, and each is searched again, so the search works on the nodes' ranks.
   const ranks = new Map(all.map((node, rank) => [node, rank]));
-  const loops: Loop<Node>[] = [];
-  const search = (nodes: readonly Node[], parent: Loop<Node> | undefined): void => {
-    const inside = new Set(nodes);
-    const forward: Next<Node> = (node) => next(node).filter((it) => inside.has(it));
-    const backward: Next<Node> = (node) => predecessors.get(node)?.filter((it) => inside.has(it)) ?? [];
-    const seen = new Set<Node>();
-    for (const root of parent ? postorder(nodes, forward).reverse() : nodes) {
-      const component = postorder([root], backward, seen);
-      if (component.length === 0 || (component.length === 1 && !next(root).includes(root))) continue;
-      component.sort((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
-      loops.push({ header: component[0], nodes: new Set(component), parent });
+  const forward = all.map((node) => next(node).map((it) => ranks.get(it) ?? 0));
+  const backward = all.map((): number[] => []);
+  for (const [rank, successors] of forward.entries())
+    for (const successor of successors) backward[successor].push(rank);
+  const isOpen = new Uint8Array(all.length);
+  const edgesLeft = new Int32Array(all.length);
+  /** Adds the open nodes that the root leads to, in postorder, and closes them. */
+  const visit = (root: number, edges: readonly (readonly number[])[], order: number[]): number[] => {
+    const path: number[] = [];
+    for (let found: number = root; ; ) {
+      if (found >= 0 && isOpen[found]) {
+        isOpen[found] = 0;
+        edgesLeft[found] = edges[found].length;
+        path.push(found);
+      }
+      if (path.length === 0) return order;
+      const top = path[path.length - 1];
+      found = edgesLeft[top] > 0 ? edges[top][--edgesLeft[top]] : -1;
+      if (found < 0) order.push(path.pop() ?? top);
     }
   };
-  search(all, undefined);
-  for (const loop of loops) search([...loop.nodes].slice(1), loop);
-  return loops;
+  const found: { readonly loop: Loop<Node>; readonly members: Int32Array }[] = [];
+  const search = (members: Int32Array, parent: Loop<Node> | undefined): void => {
+    const order: number[] = [];
+    for (const member of members) isOpen[member] = 1;
+    for (const member of members) if (isOpen[member]) visit(member, forward, order);
+    for (const member of members) isOpen[member] = 1;
+    for (const root of order.reverse()) {
+      if (!isOpen[root]) continue;
+      const component = visit(root, backward, []);
+      if (component.length === 1 && !forward[root].includes(root)) continue;
+      const sorted = Int32Array.from(component).sort();
+      const nodes = new Set<Node>();
+      for (const rank of sorted) nodes.add(all[rank]);
+      found.push({ loop: { header: all[sorted[0]], nodes, parent }, members: sorted });
+    }
+  };
+  search(Int32Array.from(all.keys()), undefined);
+  for (const { loop, members } of found) search(members.subarray(1), loop);
+  return found.map(({ loop }) => loop);
 }
 
 /** For each node in a loop, the innermost one that holds it. */

@@ -89,7 +89,10 @@ export class Scales {
     if (known !== undefined) return known;
     const definitions = this.groups.definitionsOf(group);
     const isStored = this.groups.isStored(group);
-    if (definitions.every(this.ranges.isWhole)) return 1;
+    if (definitions.every(this.ranges.isWhole)) {
+      this.chosen.set(group, 1);
+      return 1;
+    }
     let scale: number;
     if (isStored && this.choosing.has(group)) {
       // It is computed from itself, so only the denominators can tell an exact scale.
