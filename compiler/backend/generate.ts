@@ -1,30 +1,66 @@
 // The back end after instruction selection, in order.
 
-import type { WatchableProgram } from "../bytecode/program.js";
+import type { SourceMapEntry, WatchableProgram } from "../bytecode/program.js";
+import type { Replay } from "../bytecode/replay.js";
+import { Refusal } from "../diagnostics/diagnostic.js";
 import type { TaskCode, Unit } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
 import { allocate } from "./allocate.js";
 import { bestBlockOrder } from "./block-order.js";
+import type { Line } from "./code.js";
 import { clearWatchedPlaces } from "./debug-allocation.js";
 import { Emitter } from "./emit.js";
-import { link } from "./link.js";
+import { type Located, link } from "./link.js";
 import { LocationLists } from "./location-lists.js";
 import { namedVariables } from "./named-variables.js";
+import { cuesOf, mayWrap, replayOf } from "./replay.js";
+import { lackOfMemory, lackOfVariables, type Shortage } from "./shortage.js";
 import { outline } from "./subs/outline.js";
 import { mergeTails } from "./tail-merging.js";
 import { addTrampolines } from "./trampolines.js";
 
 /** `asWritten` has the tasks as they were before any pass. */
 export function generate(unit: Unit, asWritten: readonly TaskCode[], plan: Plan): WatchableProgram {
-  const { allocation, separated } = allocate(unit.tasks, plan);
+  const { allocation, separated } = measuringShortage(
+    () => allocate(unit.tasks, plan),
+    (refusal) => lackOfVariables(refusal, unit.tasks, plan),
+  );
   if (plan.isDebug) clearWatchedPlaces(unit.tasks[0], allocation, separated);
   const locationLists = new LocationLists(unit.watches, asWritten, allocation, plan);
+  const isReplayed = asWritten.some(mayWrap);
   const tasks = unit.tasks.map((task) => {
-    const entry = new Emitter(task, allocation, locationLists, plan).run();
+    const entry = new Emitter(task, allocation, locationLists, plan, isReplayed).run();
     if (plan.optimises) mergeTails(entry);
     return addTrampolines(bestBlockOrder(entry).lines(), plan);
   });
   const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan) : { tasks, subs: [] };
-  const { program, located } = link(unit, code, allocation, plan);
+  const { program, located } = measuringShortage(
+    () => link(unit, code, allocation, plan),
+    (refusal) => lackOfMemory(refusal, [...code.tasks, ...code.subs].flat()),
+  );
+  addReplay(program.sourceMap, located, [...code.tasks, ...code.subs], replayOf(asWritten, allocation, plan));
   return { ...program, isDebug: plan.isDebug, variables: namedVariables(unit.watches, allocation, separated, located) };
+}
+
+function measuringShortage<Result>(work: () => Result, measure: (refusal: Refusal) => Shortage): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof Refusal ? measure(error) : error;
+  }
+}
+
+/** `entries` and `located` list the same instructions. */
+function addReplay(
+  entries: readonly SourceMapEntry[],
+  located: readonly Located[],
+  parts: readonly (readonly Line[])[],
+  replay: Replay | undefined,
+): void {
+  if (!replay || entries.length === 0) return;
+  Object.assign(entries[0], { replay });
+  const instructions = new Set(located.map(({ line }) => line));
+  const cues = new Map(parts.flatMap((lines) => [...cuesOf(lines, instructions, replay.volatile)]));
+  for (const [index, { line }] of located.entries())
+    if (cues.has(line)) Object.assign(entries[index], { cue: cues.get(line) });
 }
