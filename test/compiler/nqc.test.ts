@@ -13,6 +13,9 @@ import { lacks } from "../support/tools.js";
 const CALLS = {
   "Motor.forward": [`motor("B").forward(x.get())`, "SetPower(OUT_B, x); OnFwd(OUT_B)"],
   "Motor.reverse": [`motor("A", "C").reverse(3)`, "SetPower(OUT_A + OUT_C, 3); OnRev(OUT_A + OUT_C)"],
+  "Motor.run": [`motor("B").run()`, "On(OUT_B)"],
+  "Motor.runFor": [`motor("B").runFor(500)`, "OnFor(OUT_B, 50)"],
+  "Motor.setDirection": [`motor("B").setDirection("reverse")`, "Rev(OUT_B)"],
   "Motor.brake": [`motor("C").brake()`, "Off(OUT_C)"],
   "Motor.coast": [`motor("C").coast()`, "Float(OUT_C)"],
   "Motor.flip": [`motor("C").flip()`, "Toggle(OUT_C)"],

@@ -39,6 +39,8 @@ export function motorFunctions(trace) {
       {
         forward: (old, power = old.power) => ({ mode: "on", forward: true, power: level(power) }),
         reverse: (old, power = old.power) => ({ mode: "on", forward: false, power: level(power) }),
+        run: (old, power = old.power) => ({ mode: "on", power: level(power) }),
+        setDirection: (_, direction) => ({ forward: direction === "forward" }),
         brake: () => ({ mode: "brake" }),
         coast: () => ({ mode: "coast" }),
         flip: (old) => ({ forward: !old.forward }),

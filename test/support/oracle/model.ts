@@ -47,16 +47,27 @@ export function createModel(trace, tasks, cells) {
     const { read, reset } = resettable(trace);
     return { tenths: () => read("timer"), hundredths: () => read("fastTimer"), reset };
   }
+  function sleep(ms) {
+    trace.wait(taken(Math.floor(ms / 10)));
+    tasks.letOthersRun();
+  }
+  function motor(...names) {
+    const made = motors.motor(...names);
+    const runFor = (ms, power) => {
+      made.run(power);
+      sleep(ms);
+      made.brake();
+    };
+    return { ...made, runFor };
+  }
   const model = {
     ...motors,
+    motor,
     ...sensorFunctions(trace),
     ...regionFunctions(tasks),
     ...soundFunctions(trace),
     ...displayFunctions(trace),
-    sleep(ms) {
-      trace.wait(taken(Math.floor(ms / 10)));
-      tasks.letOthersRun();
-    },
+    sleep,
     waitUntil: (condition) => tasks.waitUntil(condition),
     timer,
     fastTimer: timer,
@@ -81,7 +92,7 @@ export function createModel(trace, tasks, cells) {
       cells.set(handle, cell);
       return handle;
     },
-    sendMessage: (value) => trace.add(`message ${inRange("message", value, 1, 255)}`),
+    sendMessage: (value) => trace.add(`message ${inRange("message", value, 0, 255)}`),
     message: () => message.read("message"),
     clearMessage: message.reset,
     setInfraredRange: (range) => trace.add(`range ${range}`),

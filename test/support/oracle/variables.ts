@@ -45,6 +45,9 @@ function withLooks(text) {
     const { parent } = node;
     if (parent && (ts.isForOfStatement(parent) || ts.isForStatement(parent)) && parent.statement === node)
       return `{ ${lookAt(node, lineOf(parent))}; ${lookAt(node)}; ${made}; ${lookAt(node)}; ${lookAt(node, lineOf(parent))}; }`;
+    // A default has a look on the function's line, which a call that gives the argument must have too.
+    if (ts.isBlock(node) && parent.parameters?.some(({ initializer }) => initializer))
+      return `{ ${lookAt(node, lineOf(parent))}; ${made.slice(1)}`;
     if (
       !parent ||
       ts.isBlock(node) ||

@@ -22,6 +22,8 @@ function motorCommand(scope) {
   const { dice } = scope;
   scope.spend(2);
   const power = () => (dice.chance(0.75) ? dice.pick([7, 7, 3, 3, 0]) : bare(numberIn(scope, POWER)));
+  if (dice.chance(0.08)) return `${anyMotor(scope)}.setDirection("${dice.pick(["forward", "reverse"])}");`;
+  if (dice.chance(0.04)) return `${anyMotor(scope)}.runFor(${dice.pick([10, 250])}, ${power()});`;
   const method = dice.pick([
     "forward",
     "forward",
@@ -31,9 +33,10 @@ function motorCommand(scope) {
     "brake",
     "coast",
     "flip",
+    "run",
     "setPower",
   ]);
-  const takesPower = method === "setPower" || (["forward", "reverse"].includes(method) && dice.chance(0.5));
+  const takesPower = method === "setPower" || (["forward", "reverse", "run"].includes(method) && dice.chance(0.5));
   return `${anyMotor(scope)}.${method}(${takesPower ? power() : ""});`;
 }
 
@@ -144,7 +147,7 @@ export const EFFECTS = {
   waitUntil: [1, waitUntil],
   sound: [1.5, ({ dice }) => `playSound(Sound.${dice.pick(["Click", "Beep", "FastUp"])});`],
   tone: [1, tone],
-  message: [1, (scope) => `sendMessage(${bare(numberIn(scope, range(1, 255)))});`],
+  message: [1, (scope) => `sendMessage(${bare(numberIn(scope, range(0, 255)))});`],
   clipped: [1, clipped],
   reset: [1, reset],
   unusedReading: [0.5, (scope) => `${reading(scope).text};`],
