@@ -23,6 +23,13 @@ function swap(first, second) {
   rewrite(first.args)(second);
 }
 
+/** Changes the line of everything that has one, however deep it lies. */
+function moveToLine(part, line) {
+  if (typeof part !== "object" || part === null) return;
+  if ("line" in part) part.line = line;
+  for (const inner of Object.values(part)) moveToLine(inner, line);
+}
+
 const EYE = "const eye = lightSensor(1);";
 /** A program, which of its instructions to spoil, and how. */
 const TAMPERINGS = {
@@ -78,9 +85,7 @@ test.each([
   ["a clipped result", "for (let i = 0; i < 20; i++) log(lightSensor(1).raw() * 100);", false],
 ])("the oracle notices a warning of %s on the wrong line", (_, source, wraps) => {
   expectSameAsJs(source, ALL_MODES, { wraps });
-  const onCompiled = ({ sourceMap }) => {
-    for (const entry of sourceMap) entry.checks = entry.checks?.map((check) => ({ ...check, line: 2 }));
-  };
+  const onCompiled = ({ sourceMap }) => moveToLine(sourceMap, 2);
   for (const mode of ALL_MODES) expect(() => expectSameAsJs(source, [mode], { onCompiled })).toThrow("false warning");
 });
 
@@ -91,7 +96,7 @@ describe("a report excuses only what follows a wrap:", () => {
 
   test("a wrap that is not reported is a difference", () => {
     const onCompiled = ({ sourceMap }) => {
-      for (const entry of sourceMap) entry.checks = undefined;
+      for (const entry of sourceMap) Object.assign(entry, { checks: undefined, cue: undefined, replay: undefined });
     };
     expect(() => expectSameAsJs(WRAP, modes, { wraps: true, onCompiled })).toThrow("the traces differ");
   });

@@ -13,7 +13,7 @@ const PRELUDE = [
 ].join(" ");
 
 /** For a fraction that JavaScript does not hold exactly: the brick may log 1 more or less than Node. */
-const LOG_NEAR = "function logNear(near: number): void { theLog.add(near); } ";
+const LOG_NEAR = "function logNear(value: number): void { theLog.add(value); } ";
 
 /** Imports only what the snippet mentions, which is quicker to check. */
 export function wholeProgram(source) {

@@ -129,7 +129,10 @@ export function compareVariables(source, mode, { files = {}, seed = 0, compiled 
   const result = { wrong: new Set(), compared: 0, dashes: new Set(), isDebug: program.isDebug };
 
   const hasTasks = program.chunks.some(({ kind, number }) => kind === "task" && number > 0);
+  // Node does not go through the prelude's `logNear`, so it has not seen the variables from there.
+  const unseenLine = source.includes("logNear") ? "1" : undefined;
   const compareAt = (line, views) => {
+    if (line === unseenLine) return;
     for (const [index, { value }] of views.entries()) {
       const { scope, type, isStatic } = program.variables[index];
       const byTime = scope.file.endsWith(MAIN) && seen.get(`${line}: ${scope.line} ${scope.name}`);
