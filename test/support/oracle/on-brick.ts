@@ -107,6 +107,15 @@ function watchShared(machine, trace, names, firstValues) {
 /** The simulator's own watcher, whose looks at an operand are no readings. */
 function mishapsOf(machine, program, trace) {
   const mishaps = watchRuntimeChecks(machine, program);
+  // The watcher puts the random state back after each look, which may be at two readings.
+  property(
+    machine,
+    "randomState",
+    () => 0,
+    () => {
+      trace.peeks = 0;
+    },
+  );
   const look = machine.beforeInstruction;
   if (look) machine.beforeInstruction = (task) => trace.peeking(() => look(task));
   return mishaps;

@@ -106,18 +106,24 @@ export class Trace {
 
   /** The next scripted value: often an edge of the range, and often small. */
   read(name, [low, high, ...apart]) {
-    const random = seededRandom(this.seed * SCRIPT_SPACING + this.#readings + 1);
+    const random = seededRandom(this.seed * SCRIPT_SPACING + this.#readings + this.peeks + 1);
     const [kind, place] = [random(), random()];
     const within = (from, to) => from + Math.floor(place * (to - from + 1));
     const edges = [low, high, Math.min(low + 1, high), Math.max(high - 1, low), ...apart];
     let value = within(low, high);
     if (kind < 0.35) value = edges[within(0, edges.length - 1)];
     else if (kind < 0.55) value = within(Math.max(low, -20), Math.min(high, 20));
-    if (this.#isPeeking) return value;
+    if (this.#isPeeking) {
+      this.peeks++;
+      return value;
+    }
     this.#readings++;
     this.add(`read ${name}: ${value}`);
     return value;
   }
+
+  /** How many of the readings to come have been looked at. */
+  peeks = 0;
 
   /** What `look` reads is what the program is about to, and is not traced. */
   peeking(look) {
