@@ -37,8 +37,14 @@ export const NO_PROMISES =
   "await one call at a time; sleep(ms) and waitUntil(() => ...) wait by themselves, and task(() => ...).start() runs work in parallel";
 const FIXED_LENGTH =
   "use an array of fixed length, as in `new Array<number>(8).fill(0)`, and keep a count of the items in use";
-const SET_ONCE =
-  "set it once, outside any loop or condition and before its tasks start: choose with `c ? a : b`, and fill an array with `Array.from({ length: 3 }, (_, i) => ...)`; or keep the candidates in an array and change an index";
+const ONE_KIND =
+  "what changes holds only numbers, only booleans, only strings, or only objects, arrays, functions and devices; use a variable for each kind, and undefined for none";
+const MAKE_ONCE =
+  "make it once, before the loop or outside the task, in a const or with `Array.from({ length: 3 }, (_, i) => ...)`, and assign that";
+const COPY_INSTEAD: Readonly<Record<string, string>> = {
+  "an object": "; or copy its numbers field by field",
+  "an array": "; or copy its numbers item by item",
+};
 const ONLY_NUMBERS = "only numbers, booleans and enums exist while the program runs; keep anything else in a const";
 
 export const errors = {
@@ -114,14 +120,22 @@ export const errors = {
     problem(2012, "this key must be a constant", "look it up in an array or an object of your own, or use a switch"),
   allocation: (what: string): Problem =>
     problem(2013, `${what} needs memory to be allocated while the program runs, which the RCX cannot do`, FIXED_LENGTH),
-  changesAtRunTime: (what: string): Problem =>
+  changesAtRunTime: (what: string, outlivesItsTurn: boolean = false): Problem =>
     problem(
       2014,
-      `a variable or field that holds ${what} cannot change while the program runs`,
-      INSTEAD[what] ?? SET_ONCE + (what === "an object" ? "; or copy its numbers field by field" : ""),
+      outlivesItsTurn
+        ? `${what} that is made in a loop or a task cannot be kept in a variable or field from outside it`
+        : `this variable or field cannot change to or from ${what} while the program runs`,
+      INSTEAD[what] ?? (outlivesItsTurn ? MAKE_ONCE + (COPY_INSTEAD[what] ?? "") : ONE_KIND),
     ),
-  emptyItems: (): Problem =>
-    problem(2015, "this array has items that were never set", "fill it first, as in `new Array<number>(8).fill(0)`"),
+  emptyItems: (holdsObjects: boolean = false): Problem =>
+    problem(
+      2015,
+      "this array has items that were never set",
+      holdsObjects
+        ? "make it with its items, as in `Array.from({ length: 3 }, (_, i) => ...)`, or add `.fill(undefined)`"
+        : "fill it first, as in `new Array<number>(8).fill(0)`",
+    ),
   notAwaited: (): Problem =>
     problem(
       2016,

@@ -20,6 +20,7 @@ import {
 } from "../ir/ir.js";
 import type { Origin, ScopeChain, Watch } from "../ir/origin.js";
 import type { LoweringFacts, Site } from "./analysis/mutability.js";
+import { Referents } from "./analysis/referents.js";
 import { UncheckedUses } from "./analysis/unchecked-undefined.js";
 import { Builder } from "./builder.js";
 import type { Sources } from "./source/load.js";
@@ -109,7 +110,7 @@ export class Context {
   repeatDepth: number = 0;
   variableCount: number = 0;
   readonly unsetVariables: Map<Variable, UnsetVariable> = new Map();
-  /** The copies of optional values and of their flags. */
+  /** The copies of optional values, of their flags and of references. */
   readonly optionalReads: Set<Variable> = new Set();
   readonly watches: Watch[] = [];
   visible: ScopeChain | undefined;
@@ -118,10 +119,14 @@ export class Context {
   readonly lateUses: Map<LateWrite, Set<readonly Block[]>> = new Map();
   readonly uncheckedUses: UncheckedUses = new UncheckedUses();
   readonly textCodes: Map<string, number> = new Map();
+  readonly referents: Referents = new Referents(this);
   /** Hears of an error before it is reported, and may throw to try another way. */
   beforeFailure: ((node: ts.Node) => void) | undefined;
   readonly mainOrigin: Span;
   private body: symbol = Symbol();
+  private bodyCount: number = 0;
+  /** The loops and tasks around the present code, each numbered by when it was begun. */
+  private readonly openBodies: number[] = [];
   /** The innermost node that is being lowered. */
   private lowering: ts.Node | undefined;
   private steps: number = 0;
@@ -300,16 +305,23 @@ export class Context {
     const outer = this.body;
     this.body = Symbol();
     this.repeatDepth++;
+    this.openBodies.push(++this.bodyCount);
     try {
       work();
     } finally {
+      this.openBodies.pop();
       this.repeatDepth--;
       this.body = outer;
     }
   }
 
   now(): ProgramPoint {
-    return { body: this.body, clock: this.builder.clock, starts: this.builder.started.length };
+    return { body: this.body, clock: this.builder.clock, starts: this.builder.started.length, bodies: this.bodyCount };
+  }
+
+  /** Whether a loop or task around the present code began between the two, so that only the later one can come again. */
+  repeatsBetween(earlier: ProgramPoint, later: ProgramPoint): boolean {
+    return this.openBodies.some((body) => earlier.bodies < body && body <= later.bodies);
   }
 
   /** Whether the present code runs just once after that moment, and before all that is lowered later in its task. */

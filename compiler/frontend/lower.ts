@@ -131,7 +131,8 @@ function provide(context: Context, file: ts.SourceFile, values: Readonly<Record<
     if (ts.isEnumDeclaration(statement)) declareEnum(context, statement);
     if (!ts.isVariableStatement(statement)) continue;
     for (const declaration of statement.declarationList.declarations) {
-      context.globals.bind(declaration, values[declaration.name.getText()]);
+      const value = values[declaration.name.getText()];
+      context.globals.bind(declaration, value && context.referents.add(value, declaration));
     }
   }
 }
@@ -139,6 +140,10 @@ function provide(context: Context, file: ts.SourceFile, values: Readonly<Record<
 function lowerMain(context: Context): TaskCode {
   const { modules, api } = context.sources;
   const statements = modules.flatMap((file) => (file === api || isJson(file) ? [] : file.statements));
+  for (const file of context.facts.hasReferences ? modules : []) {
+    const symbol = context.sources.checker.getSymbolAtLocation(file);
+    if (symbol) context.referents.add({ kind: "module", symbol: context.resolve(symbol) }, file);
+  }
   for (const file of modules.filter(isJson)) declareJson(context, file);
   hoistFunctions(context, statements);
   for (const statement of statements) lowerStatement(context, statement);

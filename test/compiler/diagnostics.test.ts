@@ -62,11 +62,13 @@ const REFUSED = {
     const seen: Map<number, number> = new Map(); // RCX2013
     new Set([1]).has(1); // RCX2013
     counts[eye.raw()] = 1; // RCX2013`,
-  "devices, functions and objects that change": `${EYE} let wheel = motor("A"); const robot = { act() {}, at: { x: 1 } };
-    if (eye.raw() > 5) wheel = motor("B"); // RCX2014
+  "devices, functions and objects that outlive their turn": `${EYE} let wheel = motor("A"); const robot = { act() {}, at: { x: 1 } };
+    if (eye.raw() > 5) wheel = motor("B");
+    while (eye.raw() > 5) wheel = motor("C"); // RCX2014
     for (let i = 0; i < 2; i++) robot.at = { x: i }; // RCX2014
     task(() => robot.act()).start();
-    robot.act = () => sleep(10); // RCX2014`,
+    task(() => { robot.act = () => sleep(10); }).start(); // RCX2014
+    let either: number | number[] = [1]; if (message()) either = 2; // RCX2014`,
   "items that were never set": `${EYE} const list = new Array<number>(3);
     list.map(() => 1); // RCX2015
     list[eye.raw()] = 1; // RCX2015`,

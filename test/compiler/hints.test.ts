@@ -55,8 +55,6 @@ test.each(["[1].lenght", "({ a: 1 }).push"])("%s is taken for a misspelling", (u
 });
 
 const POINT = "class P { constructor(public x: number) {} }";
-const wheel = (body) => `class W { m: ReturnType<typeof motor>; constructor(c: boolean) { ${body} } }
-  new W(message() > 0).m.forward();`;
 const fiveTimes = (declarations) => `${declarations} ${"wait();".repeat(5)}`;
 
 test.each([
@@ -68,11 +66,6 @@ test.each([
     `${POINT} const ps = new Array<P>(3); for (let i = 0; i < 3; i++) ps[i] = new P(i);\nsleep(ps[1].x);`,
     /Array\.from/,
     `${POINT} const ps = Array.from({ length: 3 }, (_, i) => new P(i)); sleep(ps[1].x);`,
-  ],
-  [
-    wheel('if (c) this.m = motor("A"); else this.m = motor("B");'),
-    /c \? a : b/,
-    wheel('this.m = c ? motor("A") : motor("B");'),
   ],
   [
     "class A { twice = this.n * 2; constructor(private n: number) {} }",

@@ -16,6 +16,13 @@ export interface FieldFacts {
   mayBeAbsent?: boolean;
   /** Every string that it may hold. */
   readonly texts: Set<string>;
+  /** If it is a reference, the codes that it may hold: one set for each time that a run makes the cell. */
+  referents?: Set<number>[];
+}
+
+/** Stands for one object, array, function or device in every run. It gets a code once a reference holds it. */
+export interface Identity {
+  code?: number;
 }
 
 /** An undefined that the types rule out. */
@@ -32,6 +39,12 @@ export class Site {
   readonly fields: Map<string, FieldFacts> = new Map();
   unchecked: UncheckedUndefined | undefined;
   private readonly inner = new Map<ts.Node, Site>();
+  private readonly identities: Identity[] = [];
+
+  identity(ordinal: number): Identity {
+    this.identities[ordinal] ??= {};
+    return this.identities[ordinal];
+  }
 
   within(node: ts.Node): Site {
     const site = this.inner.get(node) ?? new Site();
@@ -53,6 +66,9 @@ export class LoweringFacts {
   readonly spans: Map<ts.Node, Span> = new Map();
   /** The present run has found something that it should have known from its start. */
   isStale: boolean = false;
+  hasReferences: boolean = false;
+  /** The highest code that an identity has. */
+  lastCode: number = 0;
   /** The work of all runs together. */
   steps: number = 0;
 }

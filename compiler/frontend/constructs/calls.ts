@@ -141,7 +141,7 @@ function callBuiltin(context: Context, builtin: Builtin, args: Arguments): Value
   };
   let choice: Keyed<Value>;
   try {
-    return builtin(args) ?? UNDEFINED;
+    return context.referents.add(builtin(args) ?? UNDEFINED, args.site);
   } catch (error) {
     if (!(error instanceof NeedsSpecialisation) || error.args !== args) throw error;
     choice = error.choice;

@@ -55,7 +55,7 @@ export function evaluateClass(context: Context, node: ts.ClassLikeDeclaration): 
     owner,
     definition,
   };
-  scope.bind(node, made);
+  scope.bind(node, context.referents.add(made, node));
 
   for (const member of node.members) {
     if (hasModifier(member, ts.ModifierFlags.Abstract)) continue;
@@ -64,6 +64,7 @@ export function evaluateClass(context: Context, node: ts.ClassLikeDeclaration): 
     const home = isStatic(member) ? made : methods;
     const key = propertyKey(context, member.name);
     const closure: Closure = { kind: "closure", node: member, scope, home };
+    context.referents.add(closure, member);
     home.fields.set(key, ts.isAccessor(member) ? accessorWith(home.fields.get(key), closure) : fixedCell(closure));
   }
 
@@ -113,6 +114,7 @@ export function evaluateNew(context: Context, node: ts.NewExpression): Value {
       owner,
       declared: new Set(),
     };
+    context.referents.add(instance, node);
     constructing(context, instance, () => construct(context, definition, instance, args));
     return instance;
   };

@@ -10,6 +10,7 @@ import { unwrap } from "../source/syntax.js";
 import { arithmetic, varyingRatioOf } from "../values/arithmetic.js";
 import { branchOnOptions, choiceOf, narrow, possible } from "../values/choices.js";
 import { choose } from "../values/merge.js";
+import { codesToCompare } from "../values/references.js";
 import { codeOf, storedOperand } from "../values/strings.js";
 import {
   type Argument,
@@ -206,6 +207,11 @@ function compareValues(
   }
   if ((isScalar(a) && isScalar(b) && (a.type === b.type || !strict)) || (areTexts && isEquality)) {
     branchOnStored(context, a, relation, b, ifTrue, ifFalse);
+    return;
+  }
+  const codes = isEquality ? codesToCompare(context, a, b) : undefined;
+  if (codes) {
+    context.builder.branch(codes[0], relation, codes[1], ifTrue, ifFalse);
     return;
   }
   const [chosen, other] = a.kind === "choice" ? [a, b] : [b, a];

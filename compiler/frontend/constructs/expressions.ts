@@ -141,14 +141,17 @@ function evaluateCall(context: Context, node: ts.CallExpression): Value {
     continueChain(context, node, { value, node: node.expression }, (it) =>
       call(context, { ...it, value: withoutRefused(context, it.value, callee) }, node, receiver),
     );
-  return isAccess(callee) ? evaluateAccess(context, callee, finish) : finish(evaluate(context, callee), UNDEFINED);
+  if (!isAccess(callee)) return finish(evaluate(context, node.expression), UNDEFINED);
+  return evaluateAccess(context, callee, (value, receiver) =>
+    finish(asNarrowed(context, value, node.expression), receiver),
+  );
 }
 
 function closure(context: Context, node: ts.ArrowFunction | ts.FunctionExpression): Value {
   const value: Value = { kind: "closure", node, scope: new Scope(context.scope) };
   // A function expression can call itself by its own name.
   value.scope.bind(node, value);
-  return value;
+  return context.referents.add(value, node);
 }
 
 function isLetOrConst(declaration: ts.Node): boolean {

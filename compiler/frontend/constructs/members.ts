@@ -20,6 +20,7 @@ import {
   writeCell,
 } from "../values/cells.js";
 import { branchOver, gather, keepOptions, mapOptions, narrow, possible, tableOf } from "../values/choices.js";
+import { codeFor, isReference } from "../values/references.js";
 import {
   type Argument,
   type Cell,
@@ -89,6 +90,7 @@ export function memberPlace(context: Context, written: Access): Place {
       return gather(context, contents, node);
     },
     write(write: Write): void {
+      if (!storedTypeOf(write.value) && writesReferences(context, cellsFor(true), write)) return;
       const cells = storedTypeOf(write.value) && cellsFor(true);
       const table = cells && tableOf(context, cells);
       if (table) {
@@ -108,6 +110,17 @@ export function memberPlace(context: Context, written: Access): Place {
       });
     },
   };
+}
+
+/** Writes to the chosen one of several references with one store, if they form a table. */
+function writesReferences(context: Context, cells: Keyed<Cell> | undefined, write: Write): boolean {
+  const isWritable = ({ content, owner }: Cell): boolean => isReference(content) && !owner?.isFrozen;
+  const table = cells && [...cells.options.values()].every(isWritable) && tableOf(context, cells);
+  if (!table) return false;
+  const places = table.cells.map((cell) => contentOf(context, cell)).filter(isReference);
+  const variables = places.map(({ variable }) => variable);
+  context.storeAt(variables, table.index, codeFor(context, places, write));
+  return true;
 }
 
 export function readMember(context: Context, access: Access): Value {

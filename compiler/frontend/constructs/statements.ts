@@ -36,7 +36,7 @@ export function hoistFunctions(context: Context, statements: readonly ts.Stateme
   for (const node of statements) {
     if (!ts.isFunctionDeclaration(node) || !node.body) continue;
     const key = (node.name && context.declarationOf(node.name)) ?? node;
-    context.scope.bind(key, { kind: "closure", node, scope: context.scope });
+    context.scope.bind(key, context.referents.add({ kind: "closure", node, scope: context.scope }, node));
   }
 }
 

@@ -125,6 +125,7 @@ export function objectLiteral(context: Context, node: ts.ObjectLiteralExpression
     else if (ts.isShorthandPropertyAssignment(property)) parts.set(key, evaluate(context, property.name));
     else {
       const closure: Closure = { kind: "closure", node: property, scope: context.scope };
+      context.referents.add(closure, property);
       parts.set(key, ts.isAccessor(property) ? accessorWith(parts.get(key), closure) : closure);
     }
   }
@@ -143,7 +144,10 @@ export function uncertainKeys(value: Value): string[] {
     };
     const facts = [...(it.owner?.site.fields ?? [])];
     return facts
-      .filter(([key, { mayBeAbsent, isOptional }]) => mayBeAbsent || (isOptional && isAddedLater(key)))
+      .filter(
+        ([key, { mayBeAbsent, isOptional, referents }]) =>
+          mayBeAbsent || ((isOptional || referents) && isAddedLater(key)),
+      )
       .map(([key]) => key);
   });
 }
@@ -155,7 +159,7 @@ export function newObject(context: Context, node: ts.Node, parts: ReadonlyMap<st
     made.fields.set(key, part.kind === "accessor" ? part : newCell(context, owner, key, part));
   }
   addLaterFields(context, made, owner);
-  return made;
+  return context.referents.add(made, node);
 }
 
 /** A getter and a setter of one name are one property. */
@@ -186,7 +190,7 @@ export function declareEnum(context: Context, node: ts.EnumDeclaration): void {
   const key = context.declarationOf(node.name) ?? node;
   const earlier = key === node ? undefined : context.scope.find(key);
   const fields = new Map(earlier?.kind === "record" ? earlier.fields : []);
-  context.scope.bind(key, { kind: "record", fields, description: ENUM });
+  context.scope.bind(key, context.referents.add({ kind: "record", fields, description: ENUM }, node));
   let next = 0;
   for (const entry of node.members) {
     const name = propertyKey(context, entry.name);

@@ -47,6 +47,7 @@ export function nameCell(context: Context, { owner, field, content }: Cell): voi
   const type = (): ts.Type | undefined => typeOfCell(context, whole.type(), owner, field);
   const name: Name = { ...whole, text: pathOf(whole.text, owner, field), type };
   if (content.kind === "stored") nameVariable(context, content.variable, name, content.type);
+  else if (content.kind === "reference") nameVariable(context, content.variable, name, "reference");
   else nameValue(context, content, name);
   if (content.kind === "stored" && content.flag)
     nameVariable(context, content.flag, { ...name, text: `${name.text} !== undefined` }, "boolean");
@@ -88,7 +89,7 @@ function nameCells(context: Context, owner: Owner, cells: readonly Cell[], name:
   for (const cell of cells) nameCell(context, cell);
 }
 
-function nameVariable(context: Context, variable: Variable, name: Name, type: StoredType): void {
+function nameVariable(context: Context, variable: Variable, name: Name, type: StoredType | "reference"): void {
   const declaration: Declaration = declarationOf(context, name, type);
   variable.name = name.text;
   variable.declaration = declaration.key;

@@ -1,19 +1,30 @@
 // What a variable's numbers stand for, by its type in the source.
 import { ts } from "ts-morph";
 import type { Member, ValueType } from "../../bytecode/value-type.js";
+import { UNDEFINED_CODE } from "../analysis/referents.js";
 import type { Context } from "../context.js";
 import { alternativesOf } from "../source/syntax.js";
-import type { Owner, StoredType } from "../values/values.js";
+import { describe, type Owner, type StoredType, type Value } from "../values/values.js";
 
 /** Ask only after lowering, when every string has its code. */
-export function shownType(context: Context, stored: StoredType, type: ts.Type | undefined): ValueType {
+export function shownType(context: Context, stored: StoredType | "reference", type: ts.Type | undefined): ValueType {
   if (stored === "boolean") return { kind: "boolean" };
   if (stored === "string")
     return { kind: "members", members: [...context.textCodes].map(([shown, value]) => ({ shown, value })) };
+  if (stored === "reference") {
+    const members = [...context.referents.held].map(([value, it]) => ({ shown: labelOf(it), value }));
+    return { kind: "members", members: [{ shown: "undefined", value: UNDEFINED_CODE }, ...members] };
+  }
   const alternatives = type ? alternativesOf(type).filter(({ flags }) => !(flags & ts.TypeFlags.Undefined)) : [];
   const members = alternatives.flatMap((it) => (it.isNumberLiteral() ? [memberOf(it)] : []));
   const areAllKnown = members.length > 0 && members.length === alternatives.length;
   return areAllKnown ? { kind: "members", members } : { kind: "number" };
+}
+
+function labelOf(value: Value): string {
+  if (value.kind === "closure") return ts.getNameOfDeclaration(value.node)?.getText() ?? describe(value);
+  const name = value.kind === "list" || value.kind === "record" ? value.owner?.name?.text : undefined;
+  return name ?? describe(value);
 }
 
 function memberOf({ value, symbol }: ts.NumberLiteralType): Member {

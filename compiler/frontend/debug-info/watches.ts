@@ -11,7 +11,7 @@ function scopeNodeOf(node: ts.Node): ts.Node {
   return ts.findAncestor(node, opensScope) ?? node.getSourceFile();
 }
 
-export function declarationOf(context: Context, name: Name, stored: StoredType): Declaration {
+export function declarationOf(context: Context, name: Name, stored: StoredType | "reference"): Declaration {
   const { text, node, isTopLevel } = name;
   const span = context.sources.spanOf(node);
   const scope = (): { first: number; last: number } => {

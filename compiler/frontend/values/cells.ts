@@ -8,10 +8,12 @@ import { constant, type Operand, type TaskCode, use } from "../../ir/ir.js";
 import { withThoseStarted } from "../../ir/tasks.js";
 import type { FieldFacts } from "../analysis/mutability.js";
 import { asStorable, noteUndefinedIsKept } from "../analysis/unchecked-undefined.js";
+import { propertyOf } from "../constructs/members.js";
 import type { Context } from "../context.js";
 import { nameCell } from "../debug-info/naming.js";
 import { branchOver } from "./choices.js";
 import { makeOptional, needsFlag, noteDeclaredType, noteWrite, optionalValue, presentTypeOf } from "./optionals.js";
+import { hasCode, isReference, newReference, noteReference, readReference, writeReference } from "./references.js";
 import { storedOperand, textChoice, textsOf } from "./strings.js";
 import {
   type Argument,
@@ -54,8 +56,10 @@ export function newCell(context: Context, owner: Owner, field: string, value: Va
 export function newList(context: Context, node: ts.Node, items: readonly Value[]): List {
   context.handle(items.length);
   const owner = newOwner(context, "array", node);
-  if (factsOf(owner, "").changes) requireRoom(context, items.length, node);
-  return { kind: "list", owner, cells: items.map((item, index) => newCell(context, owner, String(index), item)) };
+  const { changes, referents } = factsOf(owner, "");
+  if (changes || referents) requireRoom(context, items.length, node);
+  const cells = items.map((item, index) => newCell(context, owner, String(index), item));
+  return context.referents.add<List>({ kind: "list", owner, cells }, node);
 }
 
 /** Spares the later stages a table that cannot possibly fit. */
@@ -65,10 +69,13 @@ export function requireRoom(context: Context, items: number, at: ts.Node): void 
 }
 
 /** A field that is added while the program runs needs its variable from the start. */
-export function addLaterFields(context: Context, { fields }: Structure, owner: Owner): void {
-  for (const [field, { unsetType }] of owner.site.fields) {
-    if (!unsetType || fields.has(field)) continue;
-    const cell = newCell(context, owner, field, UNDEFINED);
+export function addLaterFields(context: Context, { fields, prototype }: Structure, owner: Owner): void {
+  for (const [field, { unsetType, referents }] of owner.site.fields) {
+    if (!(unsetType || referents) || fields.has(field)) continue;
+    // Until a method is replaced, the object has that of its class.
+    const inherited = referents && propertyOf(prototype, field);
+    if (inherited?.kind === "accessor") continue;
+    const cell = newCell(context, owner, field, inherited?.content.kind === "closure" ? inherited.content : UNDEFINED);
     cell.isAddedLater = true;
     fields.set(field, cell);
   }
@@ -82,7 +89,12 @@ export function noteMayBeAbsent(context: Context, owner: Owner, field: string): 
 
 function fill(context: Context, cell: Cell, owner: Owner, given: Value): void {
   const fieldFacts = factsOf(owner, cell.field);
-  const { changes, unsetType } = fieldFacts;
+  const { changes, unsetType, referents } = fieldFacts;
+  if (referents && given !== HOLE && hasCode(given)) {
+    cell.content = newReference(context, owner, referents, given);
+    nameCell(context, cell);
+    return;
+  }
   if (changes && given.kind === "choice" && needsFlag(given, fieldFacts)) makeOptional(context, fieldFacts);
   const value = changes && !fieldFacts.isOptional ? asStorable(context, given, owner.node) : given;
   const isUnset = value.kind === "undefined" && value !== HOLE;
@@ -126,6 +138,7 @@ export function contentOf(context: Context, cell: Cell): Content {
 
 /** A variable is read once, here: a later assignment does not change the value given. */
 export function readContent(context: Context, content: Content): Value {
+  if (isReference(content)) return readReference(context, content);
   if (content.kind !== "stored") return content;
   if (content.flag) {
     // The flag is read first and written last, so a task that finds it set also finds a value.
@@ -143,7 +156,16 @@ export function readCell(context: Context, cell: Cell): Value {
 
 export function writeCell(context: Context, cell: Cell, write: Write): void {
   if (!cell.owner?.isFrozen && replaces(context, cell, write)) return;
-  store(context, storageOf(context, cell, write), write);
+  const content = contentOf(context, cell);
+  if (cell.owner?.isFrozen) context.fail(errors.frozen(), write.target ?? write.node);
+  if (isReference(content)) writeReference(context, content, write);
+  else if (content.kind === "stored" || !becomesReference(context, cell, content, write))
+    store(context, storageOf(context, cell, write), write);
+}
+
+/** If so, this run of lowering will not be the last. */
+function becomesReference(context: Context, { owner, field }: Cell, before: Value, { value }: Write): boolean {
+  return owner !== undefined && before !== HOLE && noteReference(context, factsOf(owner, field), before, value);
 }
 
 function store(context: Context, stored: Stored, write: Write): void {
@@ -169,6 +191,7 @@ function store(context: Context, stored: Stored, write: Write): void {
 function replaces(context: Context, cell: Cell, write: Write): boolean {
   const { owner } = cell;
   const before = contentOf(context, cell);
+  if (isReference(before)) return false;
   if (!owner || !context.followsOnce(owner.birth)) return changesNothing(before, write.value);
   const { builder } = context;
   // Until its constructor has ended, only a task that was started meanwhile can know of an object.
@@ -180,7 +203,7 @@ function replaces(context: Context, cell: Cell, write: Write): boolean {
     const earlier = cell.lateWrite;
     const redo = (): void => {
       earlier?.redo();
-      noteChange(context, cell, before, write);
+      if (!becomesReference(context, cell, before, write)) noteChange(context, cell, before, write);
     };
     cell.lateWrite = { builder, started, node: write.node, redo };
   }
@@ -206,6 +229,8 @@ export function checkLateWrites(context: Context, tasks: readonly TaskCode[]): v
 export function storageOf(context: Context, cell: Cell, write: Write): Stored {
   const content = contentOf(context, cell);
   if (cell.owner?.isFrozen) context.fail(errors.frozen(), write.target ?? write.node);
+  if (isReference(content))
+    return context.reject({ ...write, node: write.target ?? write.node }, errors.changesAtRunTime);
   cell.isUnset = false;
   const fieldFacts = cell.owner && factsOf(cell.owner, cell.field);
   if (fieldFacts) noteWrite(context, fieldFacts, write);
@@ -231,6 +256,7 @@ function noteChange(
   if (!cell.owner) return context.fail(errors.readOnly(), at);
   const fieldFacts = factsOf(cell.owner, cell.field);
   noteWrite(context, fieldFacts, write);
+  if (before === HOLE && hasCode(write.value)) return context.fail(errors.emptyItems(true), at);
   if (before.kind === "choice" && needsFlag(before, fieldFacts)) makeOptional(context, fieldFacts);
   const typeOf = (value: Value): StoredType | undefined =>
     fieldFacts.isOptional ? presentTypeOf(value) : storedTypeOf(value);

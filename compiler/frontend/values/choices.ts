@@ -5,6 +5,7 @@ import { Abandoned, type Context } from "../context.js";
 import { readContent } from "./cells.js";
 import { choose } from "./merge.js";
 import { optionalValue } from "./optionals.js";
+import { gatherReferences } from "./references.js";
 import { storedOperand, textChoice, textsOf } from "./strings.js";
 import {
   type Content,
@@ -92,7 +93,7 @@ function tryToGather(context: Context, keyed: Keyed<Content>): Value | undefined
   if (contents.some((it) => it.kind === "stored" && it.flag)) return tryToGatherOptional(context, keyed);
   const values = (): Keyed<Value> => mapOptions(keyed, (content) => readContent(context, content));
   const type = commonType(contents);
-  if (!type) return { kind: "choice", ...values() };
+  if (!type) return gatherReferences(context, keyed) ?? { kind: "choice", ...values() };
 
   const table = tableOf(context, keyed);
   if (!table) return undefined;

@@ -90,6 +90,8 @@ export interface ProgramPoint {
   readonly clock: number;
   /** How many tasks had been started. */
   readonly starts: number;
+  /** How many bodies of loops and tasks had been begun. */
+  readonly bodies: number;
 }
 
 export interface Name {
@@ -123,7 +125,18 @@ export interface Stored {
   readonly texts: Set<string>;
 }
 
-export type Content = Value | Stored;
+/** The variable of a cell that changes between objects, arrays, functions, devices and undefined. It holds a code. */
+export interface Reference {
+  readonly kind: "reference";
+  readonly variable: Variable;
+  readonly birth: ProgramPoint;
+  /** Every code that it may hold. */
+  readonly codes: Set<number>;
+  /** Those whose store has been lowered in this run. */
+  readonly written: Set<number>;
+}
+
+export type Content = Value | Stored | Reference;
 
 /** A write that the compiler did itself, though tasks were running. */
 export interface LateWrite {
