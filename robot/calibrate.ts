@@ -1,6 +1,6 @@
 // What `rcxc calibrate` runs. The robot stands on a crossing, with a line between its eyes, and ends as it began.
 // It takes nothing for granted about which way the motors turn or which eye is on which side.
-import { lightSensor, type Motor, motor, shared, sleep, stopAllTasks, task, timer, waitUntil } from "rcxc/robot";
+import { int16, lightSensor, type Motor, motor, shared, sleep, stopAllTasks, task, timer, waitUntil } from "rcxc/robot";
 import { LEAST_CONTRAST, Step, Trouble } from "./calibrate-protocol.js";
 
 const SWEEP_MS = 600;
@@ -203,7 +203,7 @@ function spin(isFirst1: boolean, motorsAgree: boolean): number {
   }
   centre(turn, isFirst1);
   // A line lies between the eyes for about two fifths of a spin on a crossing, and for one fifth on a plain line.
-  if (astrideTicks < Math.trunc((spinTicks * 2) / 7)) giveUp(Trouble.OffCentre);
+  if (astrideTicks < Math.trunc(int16(spinTicks * 2) / 7)) giveUp(Trouble.OffCentre);
   for (const level of levels) level.set(Math.trunc(level.get() / lines));
   spinTurns.set(Math.trunc(lines / LINES_A_TURN));
   return Math.trunc(spinTicks / spinTurns.get());

@@ -16,6 +16,10 @@ export function describeCut(): string {
   return `a 16-bit overflow wraps a result. ${OVERFLOW_ADVICE}`;
 }
 
+export function describeAbsolute(): string {
+  return `a 16-bit overflow makes Math.abs(${MIN_INT}) ${MAX_INT}. Its argument has no bound in sight, so keep that above ${MIN_INT}`;
+}
+
 export function describeOutgrown(limit: number): string {
   return `a value with no bound in sight has passed ${limit} either way, and has no defined result. Limit it, or reset it`;
 }

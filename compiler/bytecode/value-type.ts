@@ -37,7 +37,8 @@ function membersOf(type: ValueType | undefined): readonly Member[] | undefined {
 
 /** A number that stands for nothing, such as two flags of an enum together, shows as it is. */
 export function showValue(value: number, type: ValueType | undefined): ShownValue {
-  if (type?.kind === "fixed") return Number(((type.min + ((value - type.min) & 0xffff)) / type.scale).toPrecision(7));
+  if (type?.kind === "fixed")
+    return Number(((type.min + ((value - type.min) & 0xffff)) / type.scale).toPrecision(type.scale > 1 ? 7 : 15));
   return membersOf(type)?.find((it) => it.value === value)?.shown ?? value;
 }
 

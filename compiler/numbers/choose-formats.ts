@@ -39,9 +39,9 @@ export function chooseFormats(tasks: readonly TaskCode[], isDebug: boolean, diag
   if (diagnostics.any) return;
   for (const variable of graph.definitionsOf.keys()) storage.describe(variable);
   for (const task of tasks) removeUnused(task, new Rewriter(task, analysis, storage).run(), isDebug);
-  for (const version of storage.versions) {
-    const [first] = version.volatile ? tasks : tasks.filter((task) => variablesOf(task).has(version));
-    first?.blocks[0].statements.unshift(set(version, constant(0)));
+  for (const preset of storage.presets) {
+    const [first] = preset.volatile ? tasks : tasks.filter((task) => variablesOf(task).has(preset));
+    first?.blocks[0].statements.unshift(set(preset, constant(0)));
   }
 }
 

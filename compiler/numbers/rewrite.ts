@@ -1,7 +1,7 @@
 // Rewrites a task's steps in 16-bit operations. A step that the brick's own instruction gets right stays as it is.
 
 import { MAX_INT, MIN_INT, wrap16 } from "../bytecode/machine.js";
-import { clippingOf, describeCut, describeOutgrown } from "../bytecode/overflow.js";
+import { clippingOf, describeAbsolute, describeCut, describeOutgrown } from "../bytecode/overflow.js";
 import { variableOf } from "../ir/def-use.js";
 import { blocksInOrder } from "../ir/graph.js";
 import {
@@ -26,7 +26,7 @@ import { mapOperands } from "../ir/rewrite.js";
 import { Writer } from "../ir/writer.js";
 import { Demand, nativeOpOf } from "./analysis/demand.js";
 import { scalingOf } from "./analysis/denominators.js";
-import { fits } from "./analysis/intervals.js";
+import { fits, fitsOneVariable } from "./analysis/intervals.js";
 import type { ValueNode } from "./analysis/value-graph.js";
 import type { NumberAnalysis } from "./choose-formats.js";
 import { evaluated, lowBitsOf, operandOf } from "./emit/arithmetic.js";
@@ -144,6 +144,7 @@ export class Rewriter {
       const input = node.inputs[position];
       if (demands.onInput(node, input, position) === Demand.Wrapped) this.reportCut(operand, input);
     }
+    if (node.op === "abs" && ranges.wraps(node)) this.reportLeastInt(given[0]);
     const demand = demands.of(node);
     const isSafe = fits(ranges.of(node)) && node.inputs.every(demands.isNarrow);
     const isReported = ranges.wraps(node)
@@ -165,6 +166,12 @@ export class Rewriter {
     const report = (): void => this.probe({ kind: "overflow", message: describeCut() });
     when(this.writer, sum, ">", constantSum(MAX_INT), report);
     when(this.writer, sum, "<", constantSum(MIN_INT), report);
+  }
+
+  /** The brick's absolute value of -32768 is no wrap of the true one, so even a mask shows the difference. */
+  private reportLeastInt(operand: Operand): void {
+    const rule: Rule = { kind: "range", what: "", min: -MAX_INT, max: MAX_INT, message: describeAbsolute() };
+    this.probe(rule, this.lowBits(operand));
   }
 
   private probe(rule: Rule, ...operands: readonly Operand[]): void {
@@ -250,7 +257,8 @@ export class Rewriter {
     this.writer.assign(variable, "set", [lowBitsOf(this.writer, sum)]);
     // With one user, the terms may cancel against that one's. With more, they would be worked out for each.
     const isShared = groups.consumersOf(node).length > 1 || graph.usersOf(node).some(({ op }) => op === "pi");
-    if (!fits(sum.range) || !isShared) this.unstored.set(variable, sum);
+    const isInLowBits = fits(sum.range) && fitsOneVariable(this.storage.rangeOf(node));
+    if (!isInLowBits || !isShared) this.unstored.set(variable, sum);
   }
 
   private partsOf(statement: Assignment | Store, node: ValueNode, variable: Variable): Operand[] {

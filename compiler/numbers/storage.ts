@@ -10,8 +10,8 @@ import { scaledRange } from "./emit/operations.js";
 import { BufferedSlot, Slot } from "./emit/slot.js";
 
 export class Storage {
-  /** Each must be set before its first use. */
-  readonly versions: Variable[] = [];
+  /** Each may be read before the program writes it, so it must be set first. */
+  readonly presets: Variable[] = [];
 
   constructor(private readonly analysis: NumberAnalysis) {}
 
@@ -27,7 +27,7 @@ export class Storage {
       return new Slot(variable, fitsOneVariable(range) ? range : exactly(0));
     if (!graph.sharing.isContended(variable)) return new Slot(variable, range);
     const slot = new BufferedSlot(variable, range);
-    this.versions.push(slot.version);
+    this.presets.push(slot.version, ...slot.firstParts);
     return slot;
   });
 

@@ -1,4 +1,5 @@
 // One order, from its turn to the next stop. If the crossing does not come, the robot goes back and tries once more.
+import { int16 } from "rcxc/robot";
 import { Action } from "rcxc/robot/agv";
 import { bumper } from "./body.js";
 import { reportDelay } from "./dialogue.js";
@@ -30,7 +31,7 @@ function faceBack(): Action {
   reverseBy(road.course === Course.FromBump ? BACK_OFF - PULL : 0);
   // Where a crossing has been missed, it may be right beside the robot.
   turnRound(road.course === Course.FromBump ? 125 * DEGREE : 138 * DEGREE);
-  odometer.reading = odometer.road + BACK_OFF - away;
+  odometer.reading = int16(odometer.road + BACK_OFF - away);
   return Action.Straight;
 }
 

@@ -87,14 +87,17 @@ test.each([
   expect(stderr).toMatch(message);
 });
 
-test("warns once of a constant that wraps, but not where it is a duration or is masked", async () => {
+test("warns once of a result that may be too large to log, but not where it is a duration or is masked", async () => {
   const beat = `${IMPORTS}\nconst beat = Math.trunc((60 * 1000) / 120), out = datalog(9);\nsleep(beat); out.add((300 * 300) & 255); out.add(message() & ~(1 << 15));`;
-  const cwd = folderWith({ "fine.ts": beat, "wraps.ts": `${beat}\nout.add(beat); out.add(beat + 1);` });
+  const cwd = folderWith({
+    "fine.ts": beat,
+    "wraps.ts": `${beat}\nout.add(message() * beat); out.add(message() * 300);`,
+  });
   expect(await rcxc(["build", "fine.ts"], { cwd })).toMatchObject({ status: 0, stderr: "" });
   expect(await rcxc(["build", "wraps.ts"], { cwd })).toMatchObject({
     status: 0,
     stderr: expect.stringMatching(
-      /^warning: wraps\.ts:2: a 16-bit overflow makes a constant -46 instead of 500\. .*\n$/,
+      /^warning: wraps\.ts:4: this may reach \d+, and the brick takes nothing beyond 32767\. .*\n$/,
     ),
   });
 });

@@ -152,6 +152,7 @@ test.each([
     "scripts/build.mjs": fs.readFileSync(packageFile("scripts", "build.js")),
     "tsconfig.build.json": "",
     "node_modules/typescript/bin/tsc": "process.exit(7);",
+    "node_modules/typescript6/package.json": "",
     ...(isBuilt && { "dist/bin/start/launch.cjs": "" }),
   });
   const prefix = project === "own" ? clone : folder;

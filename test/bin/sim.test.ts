@@ -16,7 +16,7 @@ const cwd = folderWith({
   "touch.rcx": writeImage(build(SOURCE)),
   "eye.rcx": writeImage(build("export const level = shared(lightSensor(1).raw());")),
   "empty.rcx": writeImage({ target: "rcx2", chunks: [], symbols: [] }),
-  "bad.ts": "const half = 0.5;",
+  "bad.ts": 'import { shared } from "rcxc/robot"; export const half = shared(0.5);',
   "text.rcx": "not an image",
 });
 const BENCH = ["--raw", "700,1023,1023", "--at", "300:2=50", "--seconds", "1"];

@@ -248,3 +248,36 @@ test("a wait can be worked out from a long time", () => {
   expect(timesOf("back.ts", "sound")).toEqual([40, 80]);
   expect(timesOf("pause.ts", "end")).toEqual([90]);
 });
+
+describe("a total with no bound in sight", () => {
+  const OPAQUE = "const cell = shared(0); function opaque(v: number) { cell.set(v); return cell.get(); }";
+  const outcomeOf = (source) => outcome(built(`${START} ${OPAQUE} let s = 0, n = 0; ${source}`));
+
+  test.each([
+    ["compared with a wide limit", "while (s < 100000 && n < 99) { s += opaque(9000); n++; } log.add(n);", 12],
+    ["clamped to one", "while (opaque(n++) < 9) s = Math.min(100000, s + opaque(20000)); log.add(s >> 3);", 12500],
+    ["scaled for a mean", "while (opaque(n) < 50) { s += b; n++; } log.add(Math.trunc((s * 10) / n));", 10230],
+    ["of halves", "while (opaque(n) < 99) { s += (a + b) / 2; n++; } log.add(Math.trunc(s / n));", 862],
+    ["that leaks by a shift", "while (opaque(n++) < 200) s += b - (s >> 6); log.add(s >> 6);", 979],
+  ])("is exact when %s", (_, source, expected) => {
+    expect(outcomeOf(source)).toMatchObject({ datalog: [expected], warnings: [] });
+  });
+
+  test("has the absolute value of -32768 reported, even under a mask", () => {
+    const { warnings } = outcomeOf("log.add(Math.abs(opaque(-32768)) & 63);");
+    expect(warnings).toEqual([expect.stringContaining("Math.abs(-32768)")]);
+  });
+});
+
+test.each([
+  [
+    "a wide remainder that is a constant",
+    "let v = 0; int16((v = (Math.max(v, 100000) % 140001) - 70000)); log.add(v);",
+  ],
+  [
+    "a filter in a filter",
+    "let x = 0, y = 0; for (;;) { for (let i = 0; i < 9; i++) x += (a - x) / 4; y += (x - y) / 8; log.add(y); }",
+  ],
+])("compiles %s", (_, source) => {
+  expect(compiled(START + source).diagnostics).toEqual([]);
+});

@@ -23,16 +23,17 @@ import {
 } from "./intervals.js";
 import { isRounding, linearFormOf } from "./linear-forms.js";
 import { type Component, canFollow, componentsIn, type Intervals, isCarried, solve } from "./solver.js";
+import { isMeantToBeWide } from "./totals.js";
 import { TripCounts } from "./trip-counts.js";
 import { areSameValue, sourcesOf, type ValueGraph, type ValueNode } from "./value-graph.js";
 
 /** What a recurrence with no bound in sight may hold if it has wide values in it, or if it is a fraction. */
 const WIDE_CAP = around(2 ** 30);
 const FRACTION_CAP = around(2 ** 15);
+/** A wide total of fractions gives up at most this much of its range to them. */
+const FINEST_TOTAL = 2 ** 10;
 /** An inexact divisor that may be zero is refused later. Until then it is at least this. */
 const LEAST_DIVISOR = 2 ** -15;
-/** A percentage is the narrowest reading whose total soon passes 16 bits. */
-const LEAST_READING = 100;
 const ZERO = exactly(0);
 
 /** What fixed point adds to a value, or takes from it, at most. */
@@ -139,33 +140,14 @@ export class Ranges {
   private readonly longRunning = memoised((): ReadonlySet<ValueNode> => {
     const isLong = (component: Component): boolean => {
       const rounds = this.tripCounts.roundsOf(component);
-      return rounds ? !canFollow(component, rounds) : this.isTotalForMean(component);
+      if (rounds && !canFollow(component, rounds)) return true;
+      return isMeantToBeWide(component, this.graph, this.ideal);
     };
     return new Set(this.components.filter((component) => component.length > 1 && isLong(component)).flat());
   });
 
   private isInLongLoop(node: ValueNode): boolean {
     return this.longRunning().has(node);
-  }
-
-  /** A total of readings that is then divided. Where it is reset every so many turns, no range shows that. */
-  private isTotalForMean(component: Component): boolean {
-    const inside = new Set(component);
-    const steps = component.filter(({ op }) => op !== "set" && op !== "phi" && op !== "pi");
-    const addends = steps.flatMap(({ inputs }) => inputs.filter((input) => !inside.has(input)));
-    const isReading = ({ id }: ValueNode): boolean => {
-      const range = this.ideal[id] ?? ZERO;
-      return range.min >= 0 && isBounded(range) && range.max - range.min >= LEAST_READING;
-    };
-    if (!steps.every(({ op }) => op === "add") || addends.length === 0 || !addends.every(isReading)) return false;
-    for (const node of inside) {
-      for (const user of this.graph.usersOf(node).filter((it) => sourcesOf(it).includes(node))) {
-        if ((isDivision(user) || user.op === "shiftRight") && user.inputs[0] === node && user.inputs[1].value !== 1)
-          return true;
-        if (user.op === "set" || user.op === "phi" || user.op === "pi") inside.add(user);
-      }
-    }
-    return false;
   }
 
   private capRunaways(component: Component, intervals: Intervals): boolean {
@@ -183,8 +165,14 @@ export class Ranges {
       !inside.has(node) && !this.isOpen(node) && !fits(intervals[node.id] ?? ZERO);
     const takesWide = this.isInLongLoop(component[0]) || component.some((node) => this.addendsOf(node).some(isWide));
     const uncapped = [...stores].filter((node) => node.step && node.op !== "phi" && !this.caps.has(node));
-    for (const node of uncapped) this.caps.set(node, takesWide ? WIDE_CAP : this.isWhole(node) ? ANY : FRACTION_CAP);
+    for (const node of uncapped) this.caps.set(node, this.capOf(node, takesWide));
     return uncapped.length > 0;
+  }
+
+  private capOf(node: ValueNode, takesWide: boolean): Range {
+    if (!takesWide) return this.isWhole(node) ? ANY : FRACTION_CAP;
+    const denominator = Math.min(this.denominators[node.id] || FINEST_TOTAL, FINEST_TOTAL);
+    return around(WIDE_CAP.max / 2 ** Math.ceil(Math.log2(denominator)));
   }
 
   private addendsOf(node: ValueNode): readonly ValueNode[] {
@@ -251,8 +239,8 @@ export class Ranges {
     }
     for (const [step, weight] of form.steps) {
       // A shift of more than 32 bits drops the rest.
-      if (step.op.startsWith("shift") && !within(intervals[step.inputs[0].id] ?? ZERO, around(2 ** 15)))
-        return undefined;
+      const safe = step.op === "shiftLeft" ? around(2 ** 15) : INT32;
+      if (step.op.startsWith("shift") && !within(intervals[step.inputs[0].id] ?? ZERO, safe)) return undefined;
       const slack = isIdeal || step.op === "pi" ? 0 : this.slackOf(step);
       range = widenedBy(range, Math.abs(weight) * (slack + Number(isRounding(step))));
     }

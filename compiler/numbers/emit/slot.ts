@@ -96,6 +96,11 @@ export class BufferedSlot extends Slot {
     this.copies = [new Slot(variable, range), new Slot(companionOf(variable, "spare"), range)];
   }
 
+  /** The copy that version 0 picks. */
+  get firstParts(): readonly Variable[] {
+    return this.copies[0].parts;
+  }
+
   override copyParts(writer: Writer, count: number): Operand[] {
     const again = newBlock();
     writer.jump(again);

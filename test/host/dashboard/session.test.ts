@@ -356,9 +356,9 @@ while (true) {
   });
 
   test("a debug build that had to be optimised says so, and shows only what it is sure of", async () => {
-    const text = NUMBERS.map((n) => `const v${n} = message() + ${n}; total.set(total.get() + v${n} * v${n});`).join(
-      "\n",
-    );
+    const text = NUMBERS.map(
+      (n) => `const v${n} = message() + ${n}; total.set(int16(total.get() + v${n} * v${n}));`,
+    ).join("\n");
     const { program, shown } = await shownAtEachStep(`export const total = shared(0);\n${text}`, "rcx1");
     expect(program.debugWarning).toMatch(/more variables than an rcx1 has/);
     const locals = shown.flatMap(({ total: _, ...others }) => Object.entries(others));

@@ -57,7 +57,7 @@ test("a number that the display cannot show", () => {
 });
 
 test("an instruction that stands for two lines names both", () => {
-  const tail = "playSound(1); playSound(2); sendMessage(raw);";
+  const tail = "playSound(1); playSound(2); display(raw * 20);";
   const program = build(`${START}\nif (raw > 5) { sleep(10); ${tail} }\nelse { sleep(20); ${tail} }`);
   expect(run(program, { raw: [700] }).warnings).toEqual([expect.stringMatching(/main\.ts:[23] or .*main\.ts:[23]: /)]);
 });

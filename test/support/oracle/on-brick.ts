@@ -122,8 +122,7 @@ function mishapsOf(machine, program, trace) {
 }
 
 /** The model clips a result as the brick does, so that is no reason to differ. */
-export const isWrap = ({ kind, description }) =>
-  kind === "overflow" && !description.includes("beyond what the brick can take");
+export const isWrap = ({ description }) => description.includes("16-bit overflow");
 
 /** Gives a function that says how many lines of the trace were settled at the first wrap, and how many mishaps it makes. */
 function watchForWrap(machine, trace, mishaps) {
