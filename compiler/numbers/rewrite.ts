@@ -1,7 +1,7 @@
 // Rewrites a task's steps in 16-bit operations. A step that the brick's own instruction gets right stays as it is.
 
 import { MAX_INT, MIN_INT, wrap16 } from "../bytecode/machine.js";
-import { clippingOf, describeAbsolute, describeCut, describeOutgrown } from "../bytecode/overflow.js";
+import { clippingOf, describeCut, describeOutgrown } from "../bytecode/overflow.js";
 import { variableOf } from "../ir/def-use.js";
 import { blocksInOrder } from "../ir/graph.js";
 import {
@@ -144,7 +144,6 @@ export class Rewriter {
       const input = node.inputs[position];
       if (demands.onInput(node, input, position) === Demand.Wrapped) this.reportCut(operand, input);
     }
-    if (node.op === "abs" && ranges.wraps(node)) this.reportLeastInt(given[0]);
     const demand = demands.of(node);
     const isSafe = fits(ranges.of(node)) && node.inputs.every(demands.isNarrow);
     const isReported = ranges.wraps(node)
@@ -152,6 +151,9 @@ export class Rewriter {
       : isSafe || (demand === Demand.Wrapped && !fits(ranges.of(node)));
     const checks = isReported ? statement.checks : statement.checks?.filter(({ kind }) => kind !== "overflow");
     const result = this.withLowBits(statement);
+    // The brick's absolute value of -32768 is no wrap of the true one, so even a mask shows the difference.
+    if (node.op === "abs" && ranges.wraps(node))
+      return { ...result, checks: [{ kind: "overflow", origin: statement.origin ?? this.task.origin }] };
     if (nativeOpOf(node) !== node.op)
       return { ...result, op: "set", exactOp: undefined, operands: [result.operands[0]], checks: undefined };
     const cells = result.kind === "load" ? { cells: result.cells.map((cell) => this.lowBits(cell)) } : {};
@@ -166,12 +168,6 @@ export class Rewriter {
     const report = (): void => this.probe({ kind: "overflow", message: describeCut() });
     when(this.writer, sum, ">", constantSum(MAX_INT), report);
     when(this.writer, sum, "<", constantSum(MIN_INT), report);
-  }
-
-  /** The brick's absolute value of -32768 is no wrap of the true one, so even a mask shows the difference. */
-  private reportLeastInt(operand: Operand): void {
-    const rule: Rule = { kind: "range", what: "", min: -MAX_INT, max: MAX_INT, message: describeAbsolute() };
-    this.probe(rule, this.lowBits(operand));
   }
 
   private probe(rule: Rule, ...operands: readonly Operand[]): void {

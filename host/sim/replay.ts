@@ -1,8 +1,8 @@
 // Runs a task as it was written beside its optimised bytes, on the same readings, to find the wraps of the source.
 // It does nothing until an instruction shows that the task has got further, and then catches up.
-import { Source, wrap16 } from "../../compiler/bytecode/machine.js";
+import { MIN_INT, Source, wrap16 } from "../../compiler/bytecode/machine.js";
 import { COMPARISONS, OPERATIONS } from "../../compiler/bytecode/operators.js";
-import { describeWrap } from "../../compiler/bytecode/overflow.js";
+import { describeAbsolute, describeWrap } from "../../compiler/bytecode/overflow.js";
 import type { Cue, Replay, ReplayStep, ReplayTask, Site, SourceValue } from "../../compiler/bytecode/replay.js";
 import type { Machine } from "./brick/machine.js";
 import { readSource, readVariable } from "./brick/sources.js";
@@ -126,9 +126,10 @@ export class TaskReplay {
         const right = values[step.right];
         const exact = op === "set" ? left : OPERATIONS[op](left, right);
         values[step.target] = exact;
-        if (!site || exact === wrap16(exact)) return next;
+        const isLeastAbsolute = op === "abs" && left === MIN_INT;
+        if (!site || (exact === wrap16(exact) && !isLeastAbsolute)) return next;
         this.hasWrapped = true;
-        report(site, () => describeWrap(op, left, right, exact));
+        report(site, () => (isLeastAbsolute ? describeAbsolute() : describeWrap(op, left, right, exact)));
         return next;
       }
       case "read":

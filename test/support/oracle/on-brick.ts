@@ -122,7 +122,8 @@ function mishapsOf(machine, program, trace) {
 }
 
 /** The model clips a result as the brick does, so that is no reason to differ. */
-export const isWrap = ({ description }) => description.includes("16-bit overflow");
+export const isWrap = ({ kind, description }) =>
+  kind === "overflow" && !description.includes("beyond what the brick can take");
 
 /** Gives a function that says how many lines of the trace were settled at the first wrap, and how many mishaps it makes. */
 function watchForWrap(machine, trace, mishaps) {
