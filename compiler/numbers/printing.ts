@@ -8,7 +8,7 @@ import type { Writer } from "../ir/writer.js";
 import { Demand } from "./analysis/demand.js";
 import { fits, magnitudeOf } from "./analysis/intervals.js";
 import type { Ranges } from "./analysis/ranges.js";
-import { sourcesOf, type ValueGraph, type ValueNode } from "./analysis/value-graph.js";
+import { ancestorsOf, type ValueGraph, type ValueNode } from "./analysis/value-graph.js";
 import type { NumberAnalysis } from "./choose-formats.js";
 import { lowBitsOf } from "./emit/arithmetic.js";
 import type { Fixed } from "./emit/operations.js";
@@ -85,13 +85,6 @@ export function logPrinted(
     writer.assign(printed.variable, "set", [part]);
   }
   return { ...log, origin: writer.origin };
-}
-
-/** The nodes and all that flows into them through those that `passes` accepts. */
-function ancestorsOf(nodes: readonly ValueNode[], passes: (node: ValueNode) => boolean): ValueNode[] {
-  const all = new Set(nodes);
-  for (const it of all) if (passes(it)) for (const source of sourcesOf(it)) all.add(source);
-  return [...all];
 }
 
 /** Fills in the lines' lengths, and makes the datalog with its header. The linker gives that its size. */

@@ -27,7 +27,7 @@ import { Writer } from "../ir/writer.js";
 import { Demand, nativeOpOf } from "./analysis/demand.js";
 import { scalingOf } from "./analysis/denominators.js";
 import { fits, fitsOneVariable } from "./analysis/intervals.js";
-import type { ValueNode } from "./analysis/value-graph.js";
+import { ancestorsOf, type ValueNode } from "./analysis/value-graph.js";
 import type { NumberAnalysis } from "./choose-formats.js";
 import { evaluated, lowBitsOf, operandOf } from "./emit/arithmetic.js";
 import { comparison, when } from "./emit/comparison.js";
@@ -137,8 +137,9 @@ export class Rewriter {
       this.unstored.set(target, scale(fromLowBits(operand, ranges.of(scaling.input)), scaling.factor));
   }
 
-  private native<Kind extends Statement>(statement: Kind, node: ValueNode): Kind {
+  private native<Kind extends Statement>(written: Kind, node: ValueNode): Kind {
     const { demands, ranges } = this.analysis;
+    const statement = this.isMadeFromZeros(node) ? { ...written, checks: undefined } : written;
     const given = statement.kind === "load" ? [] : statement.operands.slice(-node.inputs.length);
     for (const [position, operand] of given.entries()) {
       const input = node.inputs[position];
@@ -159,6 +160,16 @@ export class Rewriter {
     const cells = result.kind === "load" ? { cells: result.cells.map((cell) => this.lowBits(cell)) } : {};
     const isSame = isReported && result.kind !== "load" && !(result.kind === "assign" && result.exactOp);
     return isSame ? result : { ...result, ...cells, checks, exactOp: undefined };
+  }
+
+  /** A wide value that nothing needs is left at zero, so a check on what is made from it would speak of that zero. */
+  private isMadeFromZeros(node: ValueNode): boolean {
+    const { demands } = this.analysis;
+    const isUnneeded = (it: ValueNode): boolean => demands.of(it) === Demand.None;
+    if (!isUnneeded(node) || !node.step?.checks?.length) return false;
+    return ancestorsOf([node], isUnneeded).some(
+      (it) => it.step && isUnneeded(it) && !demands.isNative(it) && it.op !== "input",
+    );
   }
 
   /** A value that was worked out in full has no instruction whose overflow would show that it is cut. */

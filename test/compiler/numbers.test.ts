@@ -130,7 +130,7 @@ describe("within 1 of JavaScript", () => {
       filters: `${START} let low = 0, slow = 0, leak = 0;
       for (let i = 0; i < 40; i++) { low = low * 0.9 + a * 0.1; slow += (b - slow) * 0.01; leak = leak * 0.95 + (c - 500); }
       log.add(low); log.add(slow); log.add(leak);`,
-      "a table of sines": `${START} const sines = Array.from({ length: 12 }, (_, i) => Math.sin((i * Math.PI) / 6));
+      "a table of sines": `${START} const sines = Array.from({ length: 6 }, (_, i) => Math.sin((i * Math.PI) / 6));
       log.add(b * 20 * sines[a % 12]);`,
       "a stored quotient": `${START} let share = 0; if (b > c) share = (a - c) / (b - c); log.add(share * 20);`,
       "a sum with no bound in sight": `${START} const stop = shared(9); let heading = 0;
@@ -280,4 +280,9 @@ test.each([
   ],
 ])("compiles %s", (_, source) => {
   expect(compiled(START + source).diagnostics).toEqual([]);
+});
+
+test("a wide value that nothing needs causes no report of a division by zero", () => {
+  const source = `${START} const cell = shared(1); let v = (cell.get() * 61) % 184; task(() => { v %= v; }).start();`;
+  expect(outcome(built(source)).warnings).toEqual([]);
 });

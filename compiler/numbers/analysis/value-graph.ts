@@ -231,3 +231,10 @@ export class ValueGraph {
     }
   }
 }
+
+/** The nodes and all that flows into them through those that `passes` accepts. */
+export function ancestorsOf(nodes: readonly ValueNode[], passes: (node: ValueNode) => boolean): ValueNode[] {
+  const all = new Set(nodes);
+  for (const it of all) if (passes(it)) for (const source of sourcesOf(it)) all.add(source);
+  return [...all];
+}
