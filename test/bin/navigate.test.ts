@@ -1,8 +1,9 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { disk } from "../../host/node/disk.js";
 import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
-import { agvFiles, IMPORTS, SMALL_AGV_FILE } from "../support/programs.js";
+import { IMPORTS, SMALL_AGV_FILE } from "../support/programs.js";
 
 const QUICK_TO_BUILD = `--program ${disk.shortPath(SMALL_AGV_FILE)}`;
 const navigate = (line, options) => rcxc(["navigate", ...line.split(" ")], options);
@@ -44,7 +45,7 @@ test("says when no way is left", async () => {
 });
 
 test("--program guides an edited copy, anywhere on the disk", async () => {
-  const files = agvFiles();
+  const files = { "agv.ts": readFileSync(SMALL_AGV_FILE, "utf8") };
   const late = `${IMPORTS}export const mood = shared(1);\nsleep(10000);`;
   const cwd = folderWith({
     ...files,

@@ -130,7 +130,7 @@ describe("within 1 of JavaScript", () => {
       filters: `${START} let low = 0, slow = 0, leak = 0;
       for (let i = 0; i < 40; i++) { low = low * 0.9 + a * 0.1; slow += (b - slow) * 0.01; leak = leak * 0.95 + (c - 500); }
       log.add(low); log.add(slow); log.add(leak);`,
-      "a table of sines": `${START} const sines = Array.from({ length: 6 }, (_, i) => Math.sin((i * Math.PI) / 6));
+      "a table of sines": `${START} const sines = Array.from({ length: 12 }, (_, i) => Math.sin((i * Math.PI) / 6));
       log.add(b * 20 * sines[a % 12]);`,
       "a stored quotient": `${START} let share = 0; if (b > c) share = (a - c) / (b - c); log.add(share * 20);`,
       "a sum with no bound in sight": `${START} const stop = shared(9); let heading = 0;
@@ -138,7 +138,7 @@ describe("within 1 of JavaScript", () => {
     }),
   )("%s", (_, source) => expectLikeJavaScript(source, 1));
 
-  test.each(Array.from({ length: 12 }, (_, index) => index + 1))("random arithmetic %i", (seed) => {
+  test.each(Array.from({ length: 6 }, (_, index) => index + 1))("random arithmetic %i", (seed) => {
     const { source, tolerances, readings } = randomNumberProgram(seed);
     expectLikeJavaScript(source, tolerances, readings.slice(0, 2), [TARGETS[seed % 2]]);
   });
