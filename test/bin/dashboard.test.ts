@@ -137,8 +137,8 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     await press("Step line");
     await expect.poll(currentLine, SLOWLY).toContain("total += step.get()");
 
-    writeFileSync(join(cwd, "a.ts"), COUNTER.replace("(total)", "(total / 2)"));
-    await see("a.ts:4:11: error RCX3003");
+    writeFileSync(join(cwd, "a.ts"), COUNTER.replace("(total)", "(totl)"));
+    await see("a.ts:4:11: error TS2552");
     writeFileSync(join(cwd, "a.ts"), COUNTER.replace("(total)", "(total + 500)"));
     await see("display(total + 500)");
     expect([await page.getByRole("alert").count(), problems]).toEqual([0, []]);

@@ -23,7 +23,7 @@ const marks = (errors) => errors.map(({ marked }) => marked);
 /** Each with its code, and the text that is marked. */
 const REFUSALS = [
   ["const a = [1]; a.push(eye.raw());", 2013, "push"],
-  ["log.add([1, 2].filter((n) => n > eye.raw()).length);", 2013, "filter"],
+  ["const a = [1, 2]; a.pop();", 2013, "pop"],
   ["const a = new Array<number>(eye.raw()).fill(0);", 2013, "eye.raw()"],
   ["const seen = new Map<number, number>();", 2013, "Map"],
   ["const nothing = null;", 2001, "null"],
@@ -31,8 +31,8 @@ const REFUSALS = [
   ["function f(n: number): number { return n > 0 ? f(n - 1) + 1 : 0; } log.add(f(eye.raw()));", 2003, "f(n - 1)"],
   ["throw 1;", 2001, "throw 1;"],
   ["function* numbers() {}", 2001, "function*"],
-  ['if (typeof eye === "object") sleep(10);', 2001, "typeof eye"],
-  ["for (const key in { a: 1 }) sleep(10);", 2001, "for (const key"],
+  ["try { sleep(10); } finally {}", 2001, "try"],
+  ['if ("a" in eye) sleep(10);', 2001, "in"],
   ["const a: { b?: number } = { b: 1 }; delete a.b;", 2007, "delete a.b"],
   ["let a: any = 1;", 2002, "any"],
   ["var a = 1;", 2001, "var a = 1"],

@@ -131,6 +131,6 @@ test("an image keeps its own log apart, and warns that it has no text", () => {
 });
 
 test("the square tells its sides", () => {
-  const program = buildFile(packageFile("test", "fixtures", "console", "square.ts"));
+  const program = buildFile(packageFile("test", "fixtures", "first-drafts", "square.ts"));
   expect(textsOf(run(program, { ms: 14_000 }))).toEqual(["side 1", "side 2", "side 3", "side 4"]);
 });
