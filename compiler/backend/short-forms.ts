@@ -48,9 +48,13 @@ export function assemblyOf(lines: readonly Line[], plan: Plan): Assembly[] {
     const following = lines.at(index + 1);
     assembly.push({ line: { kind: "label", label: index } });
     if (targets.has(index)) latest = undefined;
-    if (isSpareStop(from, latest, following)) continue;
-    if (from.op === "probe") probes.push(from);
-    if (from.op === "probe" && !targets.has(index + 1) && !needsInstruction(from, following)) continue;
+    if (from.op === "probe") {
+      const isSpare = isSpareStop(from, latest, following);
+      if (!isSpare) probes.push(from);
+      // Another path must not run into the probes of this one.
+      const endsPath = probes.length > 0 && targets.has(index + 1);
+      if (!endsPath && (isSpare || !needsInstruction(from, following))) continue;
+    }
     const fuses =
       following && !targets.has(index + 1) && (following.to ?? 0) > index + 1 && countsDown(from, following, plan);
     assembly.push({ line: fuses ? decrement(from, following.to ?? 0) : formOf(from, index, plan), from, probes });

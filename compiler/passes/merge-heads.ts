@@ -14,6 +14,7 @@ import {
   use,
   type Variable,
 } from "../ir/ir.js";
+import { withoutScope } from "../ir/origin.js";
 import { isPure, isStable, touchesFixed } from "../ir/purity.js";
 import { rangeOf, union } from "../ir/range.js";
 import { closesRegion } from "../ir/regions.js";
@@ -81,5 +82,6 @@ function mergedFrom(a: Statement, b: Statement): Statement | undefined {
     it.kind === "variable" ? { ...it, range: union(rangeOf(it), rangeOf(b.operands[at])) } : it,
   );
   const otherOrigins = [...(a.otherOrigins ?? []), ...originsOf(b)];
-  return { ...a, operands, otherOrigins, checks: [...(a.checks ?? []), ...(b.checks ?? [])] };
+  // It runs before the test, when neither line is sure to come.
+  return withoutScope({ ...a, operands, otherOrigins, checks: [...(a.checks ?? []), ...(b.checks ?? [])] });
 }
