@@ -43,5 +43,5 @@ export function trial(seed, { everyMode = false, checksVariables = false, verifi
   return { source, files, modes, ...outcomeOf(source, modes, options) };
 }
 
-/** A program that is fairly refused proves nothing, but is no fault. */
-export const isFailure = ({ codes }) => !codes?.every((code) => FAIR_REFUSALS.includes(code));
+/** A program that is fairly refused, or for a reason that Node bears out, proves nothing, but is no fault. */
+export const isFailure = ({ unprovenCodes }) => !unprovenCodes?.every((code) => FAIR_REFUSALS.includes(code));

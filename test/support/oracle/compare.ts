@@ -37,11 +37,11 @@ export function refusalOf(diagnostics) {
  * first that it reports, the brick may go its own way. That report, and each before it, must name a line where Node
  * saw the same. Gives a finding, or else whether the whole run was alike.
  */
-function judge(program, { newTrace, inNode, incidents }, maxRounds) {
+function judge(program, { newTrace, inNode, watch }, maxRounds) {
   const { lines, mishaps, beforeWrap } = runOnBrick(program, newTrace(), inNode.firstValues, { maxRounds });
   const detail = differenceOf(inNode.lines, lines, beforeWrap?.lineCount);
   if (detail) return { finding: { kind: "mismatch", detail } };
-  const wasSeen = ({ kind, places }) => places.some((place) => incidents().has(`${kind} at ${place}`));
+  const wasSeen = ({ kind, places }) => places.some((place) => watch().incidents.has(`${kind} at ${place}`));
   const unfounded = mishaps.slice(0, beforeWrap?.mishapCount).find((mishap) => !wasSeen(mishap));
   if (unfounded) return { finding: { kind: "false warning", detail: describeFailedCheck(unfounded) } };
   return { isWhole: !beforeWrap || !differenceOf(inNode.lines, lines) };
@@ -51,11 +51,20 @@ function runOf(files, script) {
   const newTrace = () => new Trace(...script);
   let watched = null;
   // Few runs have a report to check, and only those pay for watching every value.
-  const incidents = () => {
+  const watch = () => {
     watched ??= runInNode(files, newTrace(), true);
-    return watched.incidents;
+    return watched;
   };
-  return { newTrace, inNode: runInNode(files, newTrace()), incidents };
+  return { newTrace, inNode: runInNode(files, newTrace()), watch };
+}
+
+/** Whether it says that a value cannot fit, and Node passed one at least as far out to a call on that line. */
+function isBorneOut(diagnostic, runs) {
+  const claim = /^(.+):(\d+):\d+: error RCX3004: this is (-?\d+),/.exec(formatDiagnostic(diagnostic));
+  if (!claim) return false;
+  const isAsClaimed = ({ file, line, value }) =>
+    file === claim[1] && line === Number(claim[2]) && Math.round(value) / Number(claim[3]) >= 1;
+  return runs.some(({ watch }) => watch().wideArguments.some(isAsClaimed));
 }
 
 /**
@@ -71,7 +80,8 @@ export function compare(source, modes, { files: others = {}, scripts = [[0]], on
   for (const mode of modes) {
     const { program, diagnostics } = compileFiles(files, mode);
     if (!program) {
-      result.findings.push({ mode, ...refusalOf(diagnostics) });
+      const unprovenCodes = diagnostics.filter((it) => !isBorneOut(it, runs)).map(({ code }) => code);
+      result.findings.push({ mode, ...refusalOf(diagnostics), unprovenCodes });
       continue;
     }
     onCompiled?.(program, mode);

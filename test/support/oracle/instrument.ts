@@ -16,7 +16,7 @@ const STEPS = { [Kind.PlusPlusToken]: 1, [Kind.MinusMinusToken]: -1 };
 const lineOf = (node) => node.getSourceFile().getLineAndCharacterOfPosition(node.getStart()).line + 1;
 
 /** Whether a node is really the left side of a destructuring assignment, or a part of one. */
-function isPattern(node) {
+export function isPattern(node) {
   const { parent } = node;
   if (ts.isBinaryExpression(parent)) return parent.left === node && parent.operatorToken.kind === Kind.EqualsToken;
   if (ts.isForOfStatement(parent)) return parent.initializer === node;
@@ -24,13 +24,15 @@ function isPattern(node) {
   return nests.some((is) => is(parent)) && isPattern(parent);
 }
 
+const isArgument = (node) =>
+  ts.isCallExpression(node.parent) && node.parent.arguments.includes(node) && !ts.isSpreadElement(node);
+
 /** Whether a number is made here, or is handed on to where it may have to fit. */
 function isWatched(node) {
-  const { parent } = node;
   if (ts.isBinaryExpression(node)) return !isPattern(node);
   if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) return true;
   if (ts.isCallExpression(node) && node.expression.getText().startsWith("Math.")) return true;
-  return ts.isCallExpression(parent) && parent.arguments.includes(node) && !ts.isSpreadElement(node);
+  return isArgument(node);
 }
 
 function withHookedChildren(node, hook) {
@@ -54,6 +56,7 @@ function hooked(node, watches) {
   if (ts.isArrayLiteralExpression(node) && !isPattern(node)) text = ` $array(${text})`;
   if (watches && isWatched(node))
     text = ` $watch((${text}), ${lineOf(node)}, ${ts.isPostfixUnaryExpression(node) ? STEPS[node.operator] : 0})`;
+  if (watches && isArgument(node)) text = ` $pass(${text}, ${lineOf(parent)})`;
   const divisor = ts.isBinaryExpression(parent) && parent.right === node && DIVISORS[parent.operatorToken.kind];
   if (divisor) return ` ${divisor}(${text}, ${lineOf(parent)})`;
   return ts.isIterationStatement(parent, false) && parent.statement === node ? `{ $turn(); ${text} }` : text;

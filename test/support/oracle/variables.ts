@@ -6,6 +6,7 @@ import { Debugger } from "../../../host/setup/debugger/debugger.js";
 import { LineEntries } from "../../../host/setup/debugger/line-entries.js";
 import { compileFiles, memory } from "./build.js";
 import { MAIN, runInNode } from "./in-node.js";
+import { isPattern } from "./instrument.js";
 import { isWrap, runOnBrick } from "./on-brick.js";
 import { wholeProgram } from "./prelude.js";
 import { Trace } from "./trace.js";
@@ -23,17 +24,31 @@ function declaredBy(node) {
   return [...declarations, ...(ts.isFunctionLike(node) ? node.parameters : [])].flatMap(({ name }) => namesIn(name));
 }
 
-/** The same source on the same lines, which calls `$look` around each statement and each part of a loop's head. */
+/** Whether it may change a variable while its statement still has work to do. */
+function isInnerEffect(node) {
+  const { SyntaxKind: Kind } = ts;
+  if (!node.parent || ts.isExpressionStatement(node.parent)) return false;
+  if (ts.isCallExpression(node)) return !ts.isOptionalChain(node);
+  if (!ts.isBinaryExpression(node)) return [Kind.PlusPlusToken, Kind.MinusMinusToken].includes(node.operator);
+  const { kind } = node.operatorToken;
+  return kind >= Kind.FirstAssignment && kind <= Kind.LastAssignment && !isPattern(node);
+}
+
+/**
+ * The same source on the same lines, which calls `$look` around each statement and each part of a loop's head, and
+ * `$lookMidway` after each effect inside one.
+ */
 function withLooks(text) {
   const file = ts.createSourceFile(MAIN, text, ts.ScriptTarget.ES2022, true);
   const lineOf = (node) => file.getLineAndCharacterOfPosition(node.getStart()).line + 1;
-  const lookAt = (node, line = lineOf(node)) => {
+  const gettersAt = (node) => {
     const inScope = new Map();
     for (let outer = node.parent; outer; outer = outer.parent)
       for (const name of declaredBy(outer)) if (!inScope.has(name.text)) inScope.set(name.text, lineOf(name));
     const getters = [...inScope].map(([name, line]) => `"${line} ${name}": () => ${name}`);
-    return `$look(${line}, { ${getters} })`;
+    return `{ ${getters} }`;
   };
+  const lookAt = (node, line = lineOf(node)) => `$look(${line}, ${gettersAt(node)})`;
   const rewrite = (node) => {
     let made = "";
     let position = node.getStart();
@@ -42,6 +57,7 @@ function withLooks(text) {
       position = child.end;
     });
     made += text.slice(position, node.end);
+    if (isInnerEffect(node)) made = ` $lookMidway(${made}, ${lineOf(node)}, ${gettersAt(node)})`;
     const { parent } = node;
     if (parent && (ts.isForOfStatement(parent) || ts.isForStatement(parent)) && parent.statement === node)
       return `{ ${lookAt(node, lineOf(parent))}; ${lookAt(node)}; ${made}; ${lookAt(node)}; ${lookAt(node, lineOf(parent))}; }`;
@@ -91,28 +107,39 @@ function declaredLeavesOf(name, get) {
 /** By line and variable, and then by the number of readings so far, the values that Node has seen. */
 function valuesInNode(files, text, trace) {
   const seen = new Map();
-  globalThis.$look = (line, getters) => {
+  const seenMidway = new Map();
+  const note = (notes, line, getters) => {
     for (const [name, get] of Object.entries(getters)) {
       for (const [path, value] of declaredLeavesOf(name, get)) {
-        const byTime = seen.get(`${line}: ${path}`) ?? new Map();
-        seen.set(`${line}: ${path}`, byTime);
+        const byTime = notes.get(`${line}: ${path}`) ?? new Map();
+        notes.set(`${line}: ${path}`, byTime);
         byTime.set(trace.readingCount, (byTime.get(trace.readingCount) ?? new Set()).add(value));
       }
     }
   };
+  globalThis.$look = (line, getters) => note(seen, line, getters);
+  globalThis.$lookMidway = (result, line, getters) => {
+    note(seenMidway, line, getters);
+    return result;
+  };
   const { firstValues } = runInNode({ ...files, [MAIN]: withLooks(text) }, trace);
-  return { seen, firstValues };
+  return { seen, seenMidway, firstValues };
 }
 
 const isCopy = (a, b) => a.name === b.name && a.line === b.line;
 const isDeclaredAt = (scope, line) => scope.line < line;
 
-/** An optimised line may be resumed after a call that has read something, or be moved past a reading. */
-function valuesAround(byTime, now, isDebug) {
+/**
+ * An optimised line may be moved past a reading. It may also be entered again midway, after a call or by a loop of its
+ * own, when a part of it has had its effect.
+ */
+function valuesAround(byTime, midway, now, isDebug) {
   if (isDebug && byTime.has(now)) return byTime.get(now);
   const times = [...byTime.keys()];
   const near = [times.findLast((it) => it < now), now, times.find((it) => it > now)];
-  return new Set(near.flatMap((time) => [...(byTime.get(time) ?? [])]));
+  const between = isDebug ? [] : [...midway].filter(([time]) => time >= (near[0] ?? now) && time <= (near[2] ?? now));
+  const sets = [...near.map((time) => byTime.get(time) ?? []), ...between.map(([, values]) => values)];
+  return new Set(sets.flatMap((values) => [...values]));
 }
 
 /**
@@ -123,7 +150,7 @@ export function compareVariables(source, mode, { files = {}, seed = 0, compiled 
   const text = wholeProgram(source);
   const program = compiled ?? compileFiles({ ...files, [MAIN]: text }, mode).program;
   if (!program) return undefined;
-  const { seen, firstValues } = valuesInNode(files, text, new Trace(seed));
+  const { seen, seenMidway, firstValues } = valuesInNode(files, text, new Trace(seed));
   const listed = listProgram(memory, program, MAIN, mode.debug);
   const trace = new Trace(seed);
   const result = { wrong: new Set(), compared: 0, dashes: new Set(), isDebug: program.isDebug };
@@ -135,10 +162,11 @@ export function compareVariables(source, mode, { files = {}, seed = 0, compiled 
     if (line === unseenLine) return;
     for (const [index, { value }] of views.entries()) {
       const { scope, type, isStatic } = program.variables[index];
-      const byTime = scope.file.endsWith(MAIN) && seen.get(`${line}: ${scope.line} ${scope.name}`);
+      const key = `${line}: ${scope.line} ${scope.name}`;
+      const byTime = scope.file.endsWith(MAIN) && seen.get(key);
       // Node runs the tasks in another order than the brick does.
       if (!byTime || (isStatic && hasTasks)) continue;
-      const values = valuesAround(byTime, trace.readingCount, program.isDebug);
+      const values = valuesAround(byTime, seenMidway.get(key) ?? [], trace.readingCount, program.isDebug);
       const number = type.members?.find(({ shown }) => shown === value)?.value;
       const isShownByACopy = () =>
         views.some((it, at) => it.value !== undefined && isCopy(program.variables[at].scope, scope));
