@@ -6,19 +6,38 @@ import type { Block, Statement, TaskCode } from "./ir.js";
 export const starts = (statement: Statement, { number }: TaskCode): boolean =>
   statement.kind === "effect" && statement.op === "startTask" && statement.literals[0] === number;
 
+interface Start {
+  readonly starter: TaskCode;
+  readonly block: Block;
+}
+
+/** The only place that starts it, unless that is in a loop. */
+function soleSite(tasks: readonly TaskCode[], task: TaskCode): Start | undefined {
+  const sites = tasks.flatMap((starter) =>
+    starter.blocks.flatMap((block) =>
+      block.statements.filter((it) => starts(it, task)).map(() => ({ starter, block })),
+    ),
+  );
+  if (sites.length !== 1) return undefined;
+  const [{ starter, block }] = sites;
+  return loopsOf(starter).some(({ nodes }) => nodes.has(block) || nodes.has(starter.blocks[0])) ? undefined : sites[0];
+}
+
 /** The block of the main task that starts it, if it is started there once and nowhere else. */
 export function soleStart(tasks: readonly TaskCode[], task: TaskCode): Block | undefined {
-  const sites = tasks.flatMap(({ blocks }) =>
-    blocks.flatMap((block) => block.statements.filter((it) => starts(it, task)).map(() => block)),
-  );
-  const [main] = tasks;
-  if (sites.length !== 1 || !main.blocks.includes(sites[0])) return undefined;
-  return loopsOf(main).some(({ nodes }) => nodes.has(sites[0]) || nodes.has(main.blocks[0])) ? undefined : sites[0];
+  const site = soleSite(tasks, task);
+  return site?.starter === tasks[0] ? site.block : undefined;
 }
 
 /** Whether the program may start it again after it has been cut short. */
 export function isRestartable(task: TaskCode, tasks: readonly TaskCode[]): boolean {
-  return task !== tasks[0] && soleStart(tasks, task) === undefined;
+  const chain = new Set([task]);
+  for (const started of chain) {
+    if (started === tasks[0]) return false;
+    const site = soleSite(tasks, started);
+    if (site) chain.add(site.starter);
+  }
+  return true;
 }
 
 /** The numbers of these tasks, and of all that they may start in turn. */

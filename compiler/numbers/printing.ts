@@ -8,7 +8,7 @@ import type { Writer } from "../ir/writer.js";
 import { Demand } from "./analysis/demand.js";
 import { fits, magnitudeOf } from "./analysis/intervals.js";
 import type { Ranges } from "./analysis/ranges.js";
-import { ancestorsOf, type ValueGraph, type ValueNode } from "./analysis/value-graph.js";
+import { ancestorsOf, isClamp, isCopy, type ValueGraph, type ValueNode } from "./analysis/value-graph.js";
 import type { NumberAnalysis } from "./choose-formats.js";
 import { lowBitsOf } from "./emit/arithmetic.js";
 import type { Fixed } from "./emit/operations.js";
@@ -20,7 +20,6 @@ const MAX_DECIMALS = 4;
 /** Logging this many terms of a sum is quicker than adding them up, and takes little more room. */
 const MAX_TERMS = 3;
 const MAX_CONDENSED = 2 ** 30;
-const PASSING_OPS = new Set(["set", "phi", "pi", "min", "max", "abs"]);
 
 /**
  * The error that is worth a second variable to get under, if the step prints its operand. Printing must not slow a
@@ -58,7 +57,8 @@ export function logPrinted(
   reader: Reader,
 ): Statement {
   const isInfinite = (it: ValueNode): boolean => Math.abs(it.value ?? 0) === Infinity;
-  const infinity = ancestorsOf([node], ({ op }) => PASSING_OPS.has(op)).some(isInfinite) ? ranges.infinity : undefined;
+  const passesOn = (it: ValueNode): boolean => isCopy(it) || isClamp(it) || it.op === "abs";
+  const infinity = ancestorsOf([node], passesOn).some(isInfinite) ? ranges.infinity : undefined;
   let parts: Operand[];
   if (demands.isNarrow(node) || demands.of(node) < Demand.Full) {
     writer.origin = statement.origin;

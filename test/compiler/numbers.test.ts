@@ -130,6 +130,12 @@ describe("within 1 of JavaScript", () => {
       filters: `${START} let low = 0, slow = 0, leak = 0;
       for (let i = 0; i < 40; i++) { low = low * 0.9 + a * 0.1; slow += (b - slow) * 0.01; leak = leak * 0.95 + (c - 500); }
       log.add(low); log.add(slow); log.add(leak);`,
+      "a filter whose gain changes": `${START} let level = 0;
+      for (let i = 0; i < 30; i++) level += (i < 9 ? 0.5 : 0.1) * (b - 20 * i - level); log.add(level);`,
+      "filters in an array": `${START} const levels = [0, 500, 0];
+      for (let i = 0; i < 14; i++) { levels[i % 3] += (i < 6 ? 0.5 : 0.25) * (a - levels[i % 3]); } for (const it of levels) log.add(it);`,
+      "a running mean": `${START} let mean = 0;
+      for (let n = 1; n <= 20; n++) mean += (c - 7 * n - mean) / n; log.add(mean);`,
       "a table of sines": `${START} const sines = Array.from({ length: 12 }, (_, i) => Math.sin((i * Math.PI) / 6));
       log.add(b * 20 * sines[a % 12]);`,
       "a stored quotient": `${START} let share = 0; if (b > c) share = (a - c) / (b - c); log.add(share * 20);`,
@@ -267,6 +273,49 @@ describe("a total with no bound in sight", () => {
     const { warnings } = outcomeOf("log.add(Math.abs(opaque(-32768)) & 63);");
     expect(warnings).toEqual([expect.stringContaining("Math.abs(-32768)")]);
   });
+});
+
+describe("a total that starts afresh with a counter", () => {
+  const batches = (size, use) => `${START} const more = shared(${2 * size}); let sum = 0, n = 0;
+    while (more.get() > 0) { more.set(more.get() - 1); sum += b; if (++n === ${size}) { log.add(${use}); sum = 0; n = 0; } }`;
+
+  test("costs nothing while it fits", () => {
+    expect(listing(built(batches(32, "Math.trunc(sum / 32)")))).not.toContain("wide");
+    expect(outcome(built(batches(32, "Math.trunc(sum / 32)"))).datalog).toEqual([1023, 1023]);
+  });
+
+  test.each([33, 70])("is exact with %i readings", (size) => {
+    expect(outcome(built(batches(size, "sum > 33000 ? 1 : 0")))).toMatchObject({ datalog: [1, 1], warnings: [] });
+  });
+
+  test("is exact when a turn adds to it after the reset", () => {
+    const source = `${START} const end = shared(0); let left = 7, sum = 0, n = 0;
+      while (left-- !== end.get()) { if (++n > 1) { log.add(sum >> 2); n = 0; sum = c; } sum += b * 17; }`;
+    expectLikeJavaScript(source, 0);
+  });
+
+  test("has no bound if another variable carries it over", () => {
+    const source = batches(20, "Math.trunc(sum / 20)").replace(
+      "sum = 0; n = 0;",
+      "const kept = sum; sum = 0; n = 0; sum = kept;",
+    );
+    expect(outcome(built(source))).toMatchObject({ datalog: [1023, 2046], warnings: [] });
+  });
+});
+
+test.each([
+  [
+    "a total that two tasks write",
+    "let s = 0; task(() => { for (let i = 0; i < 50; i++) s += b; }).start(); sleep(1500); log.add(s / 50); s = 0;",
+    1023,
+  ],
+  [
+    "a product in a task that another starts once",
+    "let x = b; const inner = task(() => { x *= b; log.add(Math.trunc(x / 1000)); }); task(() => inner.start()).start();",
+    1046,
+  ],
+])("%s is exact", (_, source, expected) => {
+  expect(outcome(built(START + source))).toMatchObject({ datalog: [expected], warnings: [] });
 });
 
 test.each([

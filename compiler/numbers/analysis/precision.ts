@@ -8,7 +8,7 @@ import { includes } from "../../ir/range.js";
 import { toleranceOf } from "../printing.js";
 import { isBitwise, isDivision, scalingOf } from "./denominators.js";
 import { absoluteOf, magnitudeOf, ROUNDINGS } from "./intervals.js";
-import { linearFormOf } from "./linear-forms.js";
+import { extremeGains, type Gain, linearFormOf, weightAt } from "./linear-forms.js";
 import type { Ranges } from "./ranges.js";
 import { type Groups, MAX_PRECISION, Scales } from "./scales.js";
 import { type Intervals, solve } from "./solver.js";
@@ -111,11 +111,22 @@ class ErrorBounds {
   private errorOf(node: ValueNode, bounds: Intervals): number {
     const errorIn = ({ id }: ValueNode): number => bounds[id]?.max ?? 0;
     const form = this.linearFormOf(node);
-    if (!form) return this.propagated(node, errorIn) + this.slackOf(node);
-    let error = 0;
-    for (const [leaf, weight] of form.leaves) error += Math.abs(weight) * errorIn(leaf) || 0;
-    for (const [step, weight] of form.steps) error += Math.abs(weight) * this.slackOf(step);
-    return error;
+    const gains = form && extremeGains(form, (it) => this.ranges.of(it));
+    if (!gains) return this.propagated(node, errorIn) + this.slackOf(node);
+    const errorAt = (gain: number): number => {
+      let error = 0;
+      for (const [leaf, weight] of form.leaves) error += Math.abs(weightAt(weight, gain)) * errorIn(leaf) || 0;
+      for (const [step, weight] of form.steps) error += Math.abs(weightAt(weight, gain)) * this.slackOf(step);
+      return error;
+    };
+    return Math.max(...gains.map(errorAt)) + (form.gain ? this.fromGain(form.gain, errorIn) : 0);
+  }
+
+  /** What the error of the gain itself comes to. */
+  private fromGain({ step, by, weight }: Gain, errorIn: (input: ValueNode) => number): number {
+    if (errorIn(by) === 0) return 0;
+    const withExactGain = this.propagated(step, (input) => (input === by ? 0 : errorIn(input)));
+    return withExactGain < Infinity ? Math.abs(weight) * (this.propagated(step, errorIn) - withExactGain) : Infinity;
   }
 
   /** What the operands' errors come to in the result. */

@@ -21,11 +21,11 @@ import {
   times,
   UNBOUNDED,
 } from "./intervals.js";
-import { isRounding, linearFormOf } from "./linear-forms.js";
+import { extremeGains, isRounding, type LinearForm, linearFormOf, weightAt } from "./linear-forms.js";
 import { type Component, canFollow, componentsIn, type Intervals, isCarried, solve } from "./solver.js";
 import { isMeantToBeWide } from "./totals.js";
 import { TripCounts } from "./trip-counts.js";
-import { areSameValue, sourcesOf, type ValueGraph, type ValueNode } from "./value-graph.js";
+import { areSameValue, isClamp, isCopy, sourcesOf, type ValueGraph, type ValueNode } from "./value-graph.js";
 
 /** What a recurrence with no bound in sight may hold if it has wide values in it, or if it is a fraction. */
 const WIDE_CAP = around(2 ** 30);
@@ -180,11 +180,10 @@ export class Ranges {
   }
 
   private standInForInfinity(): number {
-    const { nodes, usersOf, operandsOf } = this.graph;
-    const holders = new Set(nodes.filter(({ value }) => value !== undefined && !Number.isFinite(value)));
-    if (holders.size === 0) return MAX_INT;
-    const passesOn = ({ op }: ValueNode): boolean => ["set", "phi", "pi", "min", "max"].includes(op);
-    for (const node of holders) for (const user of usersOf(node).filter(passesOn)) holders.add(user);
+    const { nodes, operandsOf } = this.graph;
+    const infinities = nodes.filter(({ value }) => value !== undefined && !Number.isFinite(value));
+    if (infinities.length === 0) return MAX_INT;
+    const holders = this.graph.descendantsOf(infinities, (user) => isCopy(user) || isClamp(user));
     const meetings = [...[...holders].map(({ inputs }) => inputs), ...operandsOf.values()];
     const peers = meetings.filter((all) => all.some((it) => holders.has(it))).flat();
     const isBeyond = (node: ValueNode): boolean => !holders.has(node) && !(this.isOpen(node) && fits(this.of(node)));
@@ -229,20 +228,26 @@ export class Ranges {
 
   private byLinearForm(node: ValueNode, intervals: Intervals, isIdeal: boolean): Range | undefined {
     const form = node.op === "add" || node.op === "subtract" ? this.linearFormOf(node) : undefined;
-    if (!form) return undefined;
+    const gains = form && extremeGains(form, ({ id }) => intervals[id]);
+    if (!gains) return undefined;
+    const ranges = gains.map((gain) => this.formAt(form, gain, intervals, isIdeal));
+    return ranges.every((range) => range !== undefined) ? ranges.reduce(union) : undefined;
+  }
+
+  private formAt(form: LinearForm, gain: number, intervals: Intervals, isIdeal: boolean): Range | undefined {
     let range = ZERO;
     for (const [leaf, weight] of form.leaves) {
       const part = intervals[leaf.id];
       // What cancels may have wrapped on the way.
       if (!part || !isBounded(part) || (!isIdeal && this.isOpen(leaf))) return undefined;
-      range = plus(range, scaledBy(part, weight));
+      range = plus(range, scaledBy(part, weightAt(weight, gain)));
     }
     for (const [step, weight] of form.steps) {
       // A shift of more than 32 bits drops the rest.
       const safe = step.op === "shiftLeft" ? around(2 ** 15) : INT32;
       if (step.op.startsWith("shift") && !within(intervals[step.inputs[0].id] ?? ZERO, safe)) return undefined;
       const slack = isIdeal || step.op === "pi" ? 0 : this.slackOf(step);
-      range = widenedBy(range, Math.abs(weight) * (slack + Number(isRounding(step))));
+      range = widenedBy(range, Math.abs(weightAt(weight, gain)) * (slack + Number(isRounding(step))));
     }
     return range;
   }

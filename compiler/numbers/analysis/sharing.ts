@@ -56,10 +56,20 @@ export class Sharing {
     return others.length > 0 && this.stores[0].get(variable)?.every(isEarly) ? others : writers;
   });
 
+  /** Whether it is written in a region, which may be cut short. */
+  isInterruptible(variable: Variable): boolean {
+    const stores = this.storesTo(variable);
+    return [...this.inRegions.values()].some((all) => stores.some((store) => all.includes(store)));
+  }
+
+  private storesTo(variable: Variable): Statement[] {
+    return this.stores.flatMap((it) => it.get(variable) ?? []);
+  }
+
   /** Whether something may read it between two of its writer's instructions, or after that was cut short. */
   isContended(variable: Variable): boolean {
-    const stores = this.stores.flatMap((it) => it.get(variable) ?? []);
-    const isInterruptible = [...this.inRegions.values()].some((all) => stores.some((store) => all.includes(store)));
+    const stores = this.storesTo(variable);
+    const isInterruptible = this.isInterruptible(variable);
     if (!variable.volatile) return isInterruptible && stores.length > 1;
     const [writer, ...others] = this.writersOf(variable);
     if (isInterruptible || others.length > 0 || this.isRestartable(writer)) return true;
@@ -69,7 +79,7 @@ export class Sharing {
     return readers.some((task) => stores.some((store) => this.stepsBeside(task).has(store)));
   }
 
-  private readonly isRestartable = memoised((task: TaskCode) => isRestartable(task, this.tasks));
+  readonly isRestartable: (task: TaskCode) => boolean = memoised((task: TaskCode) => isRestartable(task, this.tasks));
 
   /** The main task's steps that may run once this task has been started. */
   private readonly stepsBeside = memoised(({ number }: TaskCode): ReadonlySet<Step> => {

@@ -16,6 +16,8 @@ export type Component = readonly ValueNode[];
 export interface Rounds {
   readonly count: number;
   readonly endsAtHeader: boolean;
+  /** Whether the rounds are counted from wherever in the loop it starts afresh. */
+  readonly isFromReset?: boolean;
 }
 
 export interface Equations {
@@ -134,13 +136,18 @@ class Recurrence {
   }
 
   /** After n sweeps, the intervals hold for every run that has gone round fewer than n times. */
-  private follow({ count, endsAtHeader }: Rounds, bounds: ReadonlyMap<ValueNode, Range | undefined>): void {
+  private follow(
+    { count, endsAtHeader, isFromReset }: Rounds,
+    bounds: ReadonlyMap<ValueNode, Range | undefined>,
+  ): void {
     const { component, intervals } = this;
     const merge = (phi: ValueNode, old: Range, next: Range): Range => {
       const grown = overlap(union(old, next), bounds.get(phi) ?? next) ?? old;
       return isBounded(grown) && magnitudeOf(grown) > HUGE ? around(HUGE) : grown;
     };
     this.clear();
+    const body = component.filter((node) => !isCarried(node));
+    if (isFromReset) this.sweep(merge, body);
     for (let round = 0; round < count; round++) if (!this.sweep(merge)) return;
     const header = component.find(isCarried)?.loop?.header;
     const isAtHeader = ({ block, test }: ValueNode): boolean => (test?.block ?? block) === header;

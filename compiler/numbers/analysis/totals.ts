@@ -4,12 +4,10 @@ import { exactly } from "../../ir/range.js";
 import { isDivision } from "./denominators.js";
 import { fits, isBounded } from "./intervals.js";
 import type { Component, Intervals } from "./solver.js";
-import { sourcesOf, type ValueGraph, type ValueNode } from "./value-graph.js";
+import { isClamp, isCopy, type ValueGraph, type ValueNode } from "./value-graph.js";
 
 /** A percentage is the narrowest reading whose total soon passes 16 bits. */
 const LEAST_READING = 100;
-
-const isCopy = ({ op }: ValueNode): boolean => op === "set" || op === "phi" || op === "pi";
 
 /** `ideal` has the ranges in which what has no bound is infinite. */
 export function isMeantToBeWide(component: Component, graph: ValueGraph, ideal: Intervals): boolean {
@@ -20,27 +18,14 @@ export function isMeantToBeWide(component: Component, graph: ValueGraph, ideal: 
   return meetsWideLimit(component, graph, rangeOf) || isTotalForMean(component, graph, rangeOf);
 }
 
-/** The recurrence, and the values that `passesOn` leads to from it. */
-function withThoseMadeFrom(
-  component: Component,
-  { usersOf }: ValueGraph,
-  passesOn: (user: ValueNode) => boolean,
-): Set<ValueNode> {
-  const all = new Set(component);
-  for (const node of all)
-    for (const user of usersOf(node)) if (passesOn(user) && sourcesOf(user).includes(node)) all.add(user);
-  return all;
-}
-
 /** It is compared with a constant of more than 16 bits, or clamped to one. */
 function meetsWideLimit(component: Component, graph: ValueGraph, rangeOf: (node: ValueNode) => Range): boolean {
-  const copies = withThoseMadeFrom(component, graph, (user) => isCopy(user) || user.op === "abs");
+  const copies = graph.descendantsOf(component, (user) => isCopy(user) || user.op === "abs");
   const isLimit = (node: ValueNode): boolean => Number.isFinite(node.value) && !fits(rangeOf(node));
   const meets = (operands: readonly ValueNode[]): boolean =>
     operands.some(isLimit) && operands.some((it) => copies.has(it));
-  const isClamp = ({ op, inputs }: ValueNode): boolean => (op === "min" || op === "max") && meets(inputs);
-  if ([...copies].some((node) => graph.usersOf(node).some(isClamp))) return true;
-  return [...graph.operandsOf].some(([{ kind }, operands]) => kind === "branch" && meets(operands));
+  const clamps = (user: ValueNode): boolean => isClamp(user) && meets(user.inputs);
+  return [...copies].some((node) => graph.usersOf(node).some(clamps) || graph.comparisonsOf(node).some(meets));
 }
 
 /** A total of readings that is then divided. Where it is reset every so many turns, no range shows that. */
@@ -53,7 +38,7 @@ function isTotalForMean(component: Component, graph: ValueGraph, rangeOf: (node:
     return max - min >= LEAST_READING && max - min < Infinity && Math.abs(min + max) >= (max - min) / 2;
   };
   if (!steps.every(({ op }) => op === "add") || addends.length === 0 || !addends.every(isReading)) return false;
-  const totals = withThoseMadeFrom(component, graph, (user) => isCopy(user) || user.op === "multiply");
+  const totals = graph.descendantsOf(component, (user) => isCopy(user) || user.op === "multiply");
   const divides = (user: ValueNode): boolean =>
     (isDivision(user) || user.op === "shiftRight") && totals.has(user.inputs[0]) && user.inputs[1].value !== 1;
   return [...totals].some((node) => graph.usersOf(node).some(divides));

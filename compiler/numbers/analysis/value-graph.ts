@@ -18,6 +18,7 @@ import {
   type Variable,
 } from "../../ir/ir.js";
 import { Liveness } from "../../ir/liveness.js";
+import { areIdentical } from "../../ir/rewrite.js";
 import { Sharing } from "./sharing.js";
 
 /** Says that `through(value + offset)` stands in this relation to a pi's second input. */
@@ -53,6 +54,15 @@ export interface ValueNode {
   readonly alias?: { readonly root: ValueNode; readonly offset: number };
 }
 
+interface Load {
+  readonly index: ValueNode;
+  readonly node: ValueNode;
+}
+
+/** A load is compared with this many before it, and their indexes to this depth. */
+const RECENT_LOADS = 8;
+const MAX_INDEX_DEPTH = 4;
+
 type State = Map<Variable, ValueNode>;
 
 export const aliasOf = (node: ValueNode): NonNullable<ValueNode["alias"]> => node.alias ?? { root: node, offset: 0 };
@@ -60,6 +70,17 @@ export const aliasOf = (node: ValueNode): NonNullable<ValueNode["alias"]> => nod
 export function areSameValue(a: ValueNode, b: ValueNode): boolean {
   return aliasOf(a).root === aliasOf(b).root && aliasOf(a).offset === aliasOf(b).offset;
 }
+
+/** Whether they are one value, or are worked out alike from the same values. */
+function areAlike(a: ValueNode, b: ValueNode, depth: number): boolean {
+  if (a.op === "constant") return a.value === b.value;
+  if (areSameValue(a, b)) return a.carriedFrom !== 0;
+  if (depth === 0 || a.op !== b.op || a.step?.kind !== "assign") return false;
+  return a.inputs.every((input, position) => areAlike(input, b.inputs[position], depth - 1));
+}
+
+export const isCopy = ({ op }: ValueNode): boolean => op === "set" || op === "phi" || op === "pi";
+export const isClamp = ({ op }: ValueNode): boolean => op === "min" || op === "max";
 
 /** The inputs whose values flow into the node. A pi's second input only bounds it. */
 export const sourcesOf = ({ op, inputs }: ValueNode): ValueNode[] => (op === "pi" ? inputs.slice(0, 1) : inputs);
@@ -69,9 +90,11 @@ export class ValueGraph {
   readonly operandsOf: Map<Step, readonly ValueNode[]> = new Map();
   readonly resultOf: Map<Step, ValueNode> = new Map();
   readonly definitionsOf: Map<Variable, ValueNode[]> = new Map();
+  /** The values that a block leaves in variables which may still be read. */
+  readonly valuesAfter: Map<Block, ValueNode[]> = new Map();
   readonly sharing: Sharing;
 
-  constructor(tasks: readonly TaskCode[]) {
+  constructor(readonly tasks: readonly TaskCode[]) {
     this.sharing = new Sharing(tasks);
     for (const task of tasks) this.addTask(task);
     for (const [variable, phi] of this.anyStores) phi.inputs.push(...(this.definitionsOf.get(variable) ?? []));
@@ -85,8 +108,29 @@ export class ValueGraph {
     return users;
   });
 
+  /** The operands of each branch that tests it. */
+  readonly comparisonsOf: (node: ValueNode) => readonly (readonly ValueNode[])[] = (node) =>
+    this.comparisons(this).get(node) ?? [];
+
+  private readonly comparisons = memoised(({ operandsOf }: ValueGraph) => {
+    const comparisons = new Map<ValueNode, (readonly ValueNode[])[]>();
+    for (const [{ kind }, sides] of operandsOf)
+      if (kind === "branch") for (const side of sides) addTo(comparisons, side, sides);
+    return comparisons;
+  });
+
+  /** The nodes, and all that they flow into through the users that `passes` accepts. */
+  descendantsOf(nodes: readonly ValueNode[], passes: (user: ValueNode) => boolean): Set<ValueNode> {
+    const all = new Set(nodes);
+    for (const node of all)
+      for (const user of this.usersOf(node)) if (passes(user) && sourcesOf(user).includes(node)) all.add(user);
+    return all;
+  }
+
   /** For a variable that another task may have written, the phi of all that is ever stored in it. */
   private readonly anyStores = new Map<Variable, ValueNode>();
+
+  private readonly loads: Load[] = [];
 
   private add(node: Omit<ValueNode, "id">): ValueNode {
     const { op, inputs, value, range, variable, step, block, carriedFrom, loop, test, alias } = node;
@@ -129,6 +173,7 @@ export class ValueGraph {
         const live = liveness.before(next);
         const kept: State = new Map();
         for (const [variable, node] of state) if (variable.volatile || live.has(variable)) kept.set(variable, node);
+        addTo(this.valuesAfter, block, ...kept.values());
         if (exit.kind === "branch") this.refine(kept, block, exit, position === 0);
         const phis = headerPhis.get(next);
         if (!phis) addTo(arriving, next, kept);
@@ -189,14 +234,25 @@ export class ValueGraph {
     if (variable.external || variable.storage === "timer") return;
     const op = step.kind === "assign" ? (step.exactOp ?? step.op) : step.kind === "load" ? "phi" : "set";
     const inputs = step.kind === "load" ? step.cells.map(read) : operands.slice(step.kind === "store" ? 1 : 0);
-    const node = this.add({ op, inputs, variable, step, block, alias: this.aliasFor(op, inputs) });
+    const alias = step.kind === "load" ? this.earlierLoad(operands[0], inputs) : this.aliasFor(op, inputs);
+    const node = this.add({ op, inputs, variable, step, block, alias });
     this.resultOf.set(step, node);
+    if (step.kind === "load") this.loads.push({ index: operands[0], node });
     for (const target of new Set(targets)) {
       addTo(this.definitionsOf, target, node);
       if (!this.sharing.isFollowedBy(task, target)) continue;
       const before = step.kind === "store" ? this.valueIn(state, target, task) : undefined;
       state.set(target, before ? this.add({ op: "phi", inputs: [before, node], variable: target }) : node);
     }
+  }
+
+  /** `levels[i] += (raw - levels[i]) / 4` reads one item twice. */
+  private earlierLoad(index: ValueNode, cells: readonly ValueNode[]): ValueNode["alias"] {
+    if (cells.some(({ carriedFrom }) => carriedFrom === 0)) return undefined;
+    const isSame = ({ index: other, node }: Load): boolean =>
+      areIdentical(node.inputs, cells) && areAlike(index, other, MAX_INDEX_DEPTH);
+    const earlier = this.loads.slice(-RECENT_LOADS).find(isSame);
+    return earlier && aliasOf(earlier.node);
   }
 
   private aliasFor(op: ValueNode["op"], [a, b]: readonly ValueNode[]): ValueNode["alias"] {
