@@ -36,7 +36,7 @@ const CONTROL_OPS: ReadonlySet<string> = new Set([
 ]);
 
 function overflowCheckOf(statement: Statement): Check | undefined {
-  if (statement.kind === "assign" && statement.op !== "abs" && !mayOverflow(statement)) return undefined;
+  if (statement.kind === "assign" && !mayOverflow(statement)) return undefined;
   return statement.checks?.find(({ kind }) => kind === "overflow");
 }
 

@@ -1,5 +1,6 @@
 // What is said of a value that passes the brick's 16 bits.
 import { MAX_INT, MIN_INT, wrap16 } from "./machine.js";
+import { OPERATIONS, type Operator } from "./operators.js";
 import type { Program, Wording } from "./program.js";
 
 const OVERFLOW_ADVICE: string = `It has no bound in sight, so keep it within ${MIN_INT} to ${MAX_INT}, or ask for the wrap with int16()`;
@@ -7,7 +8,15 @@ const CLIPPING_ADVICE = "Divide it, limit it with Math.min or Math.max, or ask f
 
 const SIGNS: Readonly<Record<string, string>> = { add: "+", subtract: "-", multiply: "*", shiftLeft: "<<" };
 
-export function describeWrap(op: string, left: number, right: number, exact: number): string {
+/** Whether the brick's result is not the true one. Its absolute value saturates, and the others wrap. */
+export function overflows(op: Operator, left: number, right: number): boolean {
+  const exact = op === "abs" ? Math.abs(left) : OPERATIONS[op](left, right);
+  return exact !== wrap16(exact);
+}
+
+export function describeOverflow(op: Operator, left: number, right: number): string {
+  if (op === "abs") return describeAbsolute();
+  const exact = OPERATIONS[op](left, right);
   const sum = `${left} ${SIGNS[op] ?? "/"} ${right} = ${exact}`;
   return `a 16-bit overflow wraps ${sum} to ${wrap16(exact)}. ${OVERFLOW_ADVICE}`;
 }
@@ -16,7 +25,7 @@ export function describeCut(): string {
   return `a 16-bit overflow wraps a result. ${OVERFLOW_ADVICE}`;
 }
 
-export function describeAbsolute(): string {
+function describeAbsolute(): string {
   return `a 16-bit overflow makes Math.abs(${MIN_INT}) ${MAX_INT}. Its argument has no bound in sight, so keep that above ${MIN_INT}`;
 }
 

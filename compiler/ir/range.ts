@@ -95,6 +95,8 @@ export function unwrappedRange(op: Assignment["op"], [a, b]: readonly Range[]): 
 }
 
 export function mayOverflow({ op, operands }: Assignment): boolean {
+  // The absolute value saturates, so its result's range does not show it.
+  if (op === "abs") return includes(rangeOf(operands[0]), MIN_INT);
   return !within(unwrappedRange(op, operands.map(rangeOf)), ANY);
 }
 

@@ -1,8 +1,8 @@
 // Runs a task as it was written beside its optimised bytes, on the same readings, to find the wraps of the source.
 // It does nothing until an instruction shows that the task has got further, and then catches up.
-import { MIN_INT, Source, wrap16 } from "../../compiler/bytecode/machine.js";
+import { Source } from "../../compiler/bytecode/machine.js";
 import { COMPARISONS, OPERATIONS } from "../../compiler/bytecode/operators.js";
-import { describeAbsolute, describeWrap } from "../../compiler/bytecode/overflow.js";
+import { describeOverflow, overflows } from "../../compiler/bytecode/overflow.js";
 import type { Cue, Replay, ReplayStep, ReplayTask, Site, SourceValue } from "../../compiler/bytecode/replay.js";
 import type { Machine } from "./brick/machine.js";
 import { readSource, readVariable } from "./brick/sources.js";
@@ -124,12 +124,10 @@ export class TaskReplay {
         const { op, site } = step;
         const left = values[step.left];
         const right = values[step.right];
-        const exact = op === "set" ? left : OPERATIONS[op](left, right);
-        values[step.target] = exact;
-        const isLeastAbsolute = op === "abs" && left === MIN_INT;
-        if (!site || (exact === wrap16(exact) && !isLeastAbsolute)) return next;
+        values[step.target] = op === "set" ? left : OPERATIONS[op](left, right);
+        if (!site || !overflows(op, left, right)) return next;
         this.hasWrapped = true;
-        report(site, () => (isLeastAbsolute ? describeAbsolute() : describeWrap(op, left, right, exact)));
+        report(site, () => describeOverflow(op, left, right));
         return next;
       }
       case "read":

@@ -1,8 +1,9 @@
 // Watches a run for what the language leaves to the programmer: overflows, divisions by zero, and values out of range.
 import { addTo } from "../../common/add-to.js";
 import { wrap16 } from "../../compiler/bytecode/machine.js";
-import { OPERATIONS, type Operator } from "../../compiler/bytecode/operators.js";
-import { describeCut, describeWrap } from "../../compiler/bytecode/overflow.js";
+import { OVERWRITING } from "../../compiler/bytecode/opcodes.js";
+import type { Operator } from "../../compiler/bytecode/operators.js";
+import { describeCut, describeOverflow, overflows } from "../../compiler/bytecode/overflow.js";
 import type { Program, SourceCheck, SourceMapEntry } from "../../compiler/bytecode/program.js";
 import type { Replay, Site } from "../../compiler/bytecode/replay.js";
 import type { Machine } from "./brick/machine.js";
@@ -112,6 +113,7 @@ function describeFailure(check: SourceCheck, machine: Machine, task: Task): stri
   const b = peek(machine, task, operation.value);
   if (kind === "zeroDivisor")
     return b === 0 ? `a division by zero leaves the dividend, ${a}. ${ZERO_ADVICE}` : undefined;
-  const exact = OPERATIONS[operation.op as Operator](a, b);
-  return exact === wrap16(exact) ? undefined : describeWrap(operation.op, a, b, exact);
+  const op = operation.op as Operator;
+  const left = OVERWRITING.has(op) ? b : a;
+  return overflows(op, left, b) ? describeOverflow(op, left, b) : undefined;
 }
