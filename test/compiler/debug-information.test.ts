@@ -62,9 +62,9 @@ test("a whole number shows with all its digits, and a fraction with seven", () =
   expect(showValue(1, { kind: "fixed", scale: 3, min: 0 })).toBe(0.3333333);
 });
 
-test("the fuzzer accepts that a value cannot fit only if Node passes such a value", () => {
-  const [borneOut] = findingsOf("log(message() + 40000);");
-  const [neverRun] = findingsOf("if (opaque(0) === 1) sendMessage(300);");
-  expect([borneOut.codes, neverRun.codes]).toEqual([["RCX3004"], ["RCX3004"]]);
-  expect([isFailure(borneOut), isFailure(neverRun)]).toEqual([false, true]);
+test("the fuzzer accepts the refusal of a value beyond 16 bits, and no other that is out of range", () => {
+  const [tooWide] = findingsOf("log(message() + 40000);");
+  const [other] = findingsOf("if (opaque(0) === 1) sendMessage(300);");
+  expect([tooWide.codes, other.codes]).toEqual([["RCX3004"], ["RCX3004"]]);
+  expect([isFailure(tooWide), isFailure(other)]).toEqual([false, true]);
 });

@@ -5,9 +5,9 @@ import { programOf } from "./programs.js";
 
 /**
  * The rules let the compiler refuse these: more than 32 bits, too little precision, a wide value that another task could
- * catch half written, and too many variables or bytes.
+ * catch half written, and too many variables or bytes. So they do a computed value that cannot fit whenever its line runs.
  */
-const FAIR_REFUSALS = ["RCX3001", "RCX3006", "RCX3008", "RCX4001", "RCX4004"];
+const FAIR_REFUSAL = /^(RCX(3001|3006|3008|4001|4004) |RCX3004 this is )/;
 
 /** The optimiser gets most of the time: each program is optimised for one target, and every eighth also is not. */
 function modesFor(seed, targets, everyMode) {
@@ -43,5 +43,5 @@ export function trial(seed, { everyMode = false, checksVariables = false, verifi
   return { source, files, modes, ...outcomeOf(source, modes, options) };
 }
 
-/** A program that is fairly refused, or for a reason that Node bears out, proves nothing, but is no fault. */
-export const isFailure = ({ unprovenCodes }) => !unprovenCodes?.every((code) => FAIR_REFUSALS.includes(code));
+/** A program that is fairly refused proves nothing, but is no fault. */
+export const isFailure = ({ reasons }) => !reasons?.every((reason) => FAIR_REFUSAL.test(reason));

@@ -29,7 +29,13 @@ export function differenceOf(expected, actual, count = Math.max(expected.length,
 
 export function refusalOf(diagnostics) {
   const codes = [...new Set(diagnostics.map(({ code }) => code))].sort();
-  return { kind: `refused with ${codes.join(", ")}`, codes, detail: diagnostics.map(formatDiagnostic).join("\n") };
+  const reasons = diagnostics.map(({ code, message }) => `${code} ${message}`);
+  return {
+    kind: `refused with ${codes.join(", ")}`,
+    codes,
+    reasons,
+    detail: diagnostics.map(formatDiagnostic).join("\n"),
+  };
 }
 
 /**
@@ -37,11 +43,11 @@ export function refusalOf(diagnostics) {
  * first that it reports, the brick may go its own way. That report, and each before it, must name a line where Node
  * saw the same. Gives a finding, or else whether the whole run was alike.
  */
-function judge(program, { newTrace, inNode, watch }, maxRounds) {
+function judge(program, { newTrace, inNode, incidents }, maxRounds) {
   const { lines, mishaps, beforeWrap } = runOnBrick(program, newTrace(), inNode.firstValues, { maxRounds });
   const detail = differenceOf(inNode.lines, lines, beforeWrap?.lineCount);
   if (detail) return { finding: { kind: "mismatch", detail } };
-  const wasSeen = ({ kind, places }) => places.some((place) => watch().incidents.has(`${kind} at ${place}`));
+  const wasSeen = ({ kind, places }) => places.some((place) => incidents().has(`${kind} at ${place}`));
   const unfounded = mishaps.slice(0, beforeWrap?.mishapCount).find((mishap) => !wasSeen(mishap));
   if (unfounded) return { finding: { kind: "false warning", detail: describeFailedCheck(unfounded) } };
   return { isWhole: !beforeWrap || !differenceOf(inNode.lines, lines) };
@@ -51,20 +57,11 @@ function runOf(files, script) {
   const newTrace = () => new Trace(...script);
   let watched = null;
   // Few runs have a report to check, and only those pay for watching every value.
-  const watch = () => {
+  const incidents = () => {
     watched ??= runInNode(files, newTrace(), true);
-    return watched;
+    return watched.incidents;
   };
-  return { newTrace, inNode: runInNode(files, newTrace()), watch };
-}
-
-/** Whether it says that a value cannot fit, and Node passed one at least as far out to a call on that line. */
-function isBorneOut(diagnostic, runs) {
-  const claim = /^(.+):(\d+):\d+: error RCX3004: this is (-?\d+),/.exec(formatDiagnostic(diagnostic));
-  if (!claim) return false;
-  const isAsClaimed = ({ file, line, value }) =>
-    file === claim[1] && line === Number(claim[2]) && Math.round(value) / Number(claim[3]) >= 1;
-  return runs.some(({ watch }) => watch().wideArguments.some(isAsClaimed));
+  return { newTrace, inNode: runInNode(files, newTrace()), incidents };
 }
 
 /**
@@ -80,8 +77,7 @@ export function compare(source, modes, { files: others = {}, scripts = [[0]], on
   for (const mode of modes) {
     const { program, diagnostics } = compileFiles(files, mode);
     if (!program) {
-      const unprovenCodes = diagnostics.filter((it) => !isBorneOut(it, runs)).map(({ code }) => code);
-      result.findings.push({ mode, ...refusalOf(diagnostics), unprovenCodes });
+      result.findings.push({ mode, ...refusalOf(diagnostics) });
       continue;
     }
     onCompiled?.(program, mode);

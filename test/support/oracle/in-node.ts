@@ -29,14 +29,13 @@ function exportsOf({ exports }) {
 
 /**
  * Gives the trace's lines, each exported shared variable's first value, and the incidents, such as
- * `overflow at main.ts:3`. It has those, and the `wideArguments`, only if it `watches`. Throws if the program does not
- * end, or does what has no defined result.
+ * `overflow at main.ts:3`, which has those only if it `watches`. Throws if the program does not end, or does what has
+ * no defined result.
  */
 export function runInNode(files, trace, watches = false) {
   const [tasks, cells, incidents] = [new Tasks(), new Map(), new Set()];
   const robot = createModel(trace, tasks, cells);
   const modules = new Map();
-  const wideArguments = [];
 
   function load(name) {
     if (modules.has(name)) return modules.get(name).exports;
@@ -49,11 +48,11 @@ export function runInNode(files, trace, watches = false) {
     const scope = {
       module,
       require: (specifier) => (specifier === "rcxc/robot" ? robot : load(resolve(files, name, specifier))),
-      ...createHooks(trace, {
-        notice: (kind, line) => incidents.add(`${kind} at ${name}:${line}`),
-        pass: (value, line) => wideArguments.push({ file: name, line, value }),
-        turn: () => tasks.turn(),
-      }),
+      ...createHooks(
+        trace,
+        (kind, line) => incidents.add(`${kind} at ${name}:${line}`),
+        () => tasks.turn(),
+      ),
     };
     if (latest.text !== files[name] || latest.watches !== watches)
       latest = {
@@ -76,5 +75,5 @@ export function runInNode(files, trace, watches = false) {
     cell.name = name;
     firstValues[name] = cell.initial;
   }
-  return { lines: trace.lines(), firstValues, incidents, wideArguments };
+  return { lines: trace.lines(), firstValues, incidents };
 }

@@ -24,15 +24,13 @@ export function isPattern(node) {
   return nests.some((is) => is(parent)) && isPattern(parent);
 }
 
-const isArgument = (node) =>
-  ts.isCallExpression(node.parent) && node.parent.arguments.includes(node) && !ts.isSpreadElement(node);
-
 /** Whether a number is made here, or is handed on to where it may have to fit. */
 function isWatched(node) {
+  const { parent } = node;
   if (ts.isBinaryExpression(node)) return !isPattern(node);
   if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) return true;
   if (ts.isCallExpression(node) && node.expression.getText().startsWith("Math.")) return true;
-  return isArgument(node);
+  return ts.isCallExpression(parent) && parent.arguments.includes(node) && !ts.isSpreadElement(node);
 }
 
 function withHookedChildren(node, hook) {
@@ -56,7 +54,6 @@ function hooked(node, watches) {
   if (ts.isArrayLiteralExpression(node) && !isPattern(node)) text = ` $array(${text})`;
   if (watches && isWatched(node))
     text = ` $watch((${text}), ${lineOf(node)}, ${ts.isPostfixUnaryExpression(node) ? STEPS[node.operator] : 0})`;
-  if (watches && isArgument(node)) text = ` $pass(${text}, ${lineOf(parent)})`;
   const divisor = ts.isBinaryExpression(parent) && parent.right === node && DIVISORS[parent.operatorToken.kind];
   if (divisor) return ` ${divisor}(${text}, ${lineOf(parent)})`;
   return ts.isIterationStatement(parent, false) && parent.statement === node ? `{ $turn(); ${text} }` : text;

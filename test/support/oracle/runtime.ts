@@ -15,11 +15,8 @@ const BOUNDS = {
 /** An index outside it has no defined result, so a program that uses one proves nothing. */
 export const boundedArray = (array) => new Proxy(array, BOUNDS);
 
-/**
- * `notice` hears of each value beyond 16 bits and each division by zero, `pass` of each argument beyond 16 bits, and
- * `turn` of each turn of a loop.
- */
-export function createHooks(trace, { notice, pass, turn }) {
+/** `notice` hears of each value beyond 16 bits and each division by zero, and `turn` of each turn of a loop. */
+export function createHooks(trace, notice, turn) {
   /** `neutral` is the divisor that leaves the dividend. */
   const nonZero = (neutral) => (divisor, line) => {
     if (divisor !== 0) return divisor;
@@ -32,10 +29,6 @@ export function createHooks(trace, { notice, pass, turn }) {
     /** `step` is what a postfix operator has added since. */
     $watch(value, line, step) {
       if (typeof value === "number" && (value + step < MIN_INT || value + step > MAX_INT)) notice("overflow", line);
-      return value;
-    },
-    $pass(value, line) {
-      if (typeof value === "number" && (value < MIN_INT || value > MAX_INT)) pass(value, line);
       return value;
     },
     $logNear: (value) => trace.logNear(Math.round(value)),
