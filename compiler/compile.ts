@@ -101,20 +101,23 @@ function firstThatFits(
   const plans = plansFor(options.target, options.debug);
   // This plan is for size alone. If no optimised plan fits, its shortage is the one to report.
   const smallest = plans[plans.findIndex(({ speed }) => speed === 0)];
+  const last = plans[plans.length - 1];
   const isFarTooLarge = (): boolean => isHopeless(attempt(smallest, {}), "memory");
   if (looksTooLarge(lowered(plans[0].hasFullDebugInfo)?.()) && isFarTooLarge()) return refusals.get(smallest);
   for (const plan of plans) {
     const outcome = attempt(plan, hooks);
     if (!(outcome instanceof Shortage)) return outcome;
-    // Except in a debug build, the plans after the smallest save only variables.
-    if (!options.debug && plan === smallest && outcome.lack === "memory") break;
+    // The plans after the smallest save only variables. In a debug build that saves bytes too, most in the last plan.
+    if (plan === smallest && outcome.lack === "memory" && (!options.debug || lacksMemory(attempt(last, {})))) break;
     if (options.debug && isHopeless(outcome, "memory") && isFarTooLarge()) return outcome;
     // The last two plans are those that need the fewest variables.
     const isFarOff = (it: Plan): boolean => isHopeless(attempt(it, {}), "variables");
     if (isHopeless(outcome, "variables") && plans.slice(-2).every(isFarOff)) return outcome;
   }
-  return refusals.get(options.debug ? plans[plans.length - 1] : smallest);
+  return refusals.get(options.debug ? last : smallest);
 }
+
+const lacksMemory = (outcome: Outcome): boolean => outcome instanceof Shortage && outcome.lack === "memory";
 
 function isHopeless(outcome: Outcome, lack: Shortage["lack"]): boolean {
   return outcome instanceof Shortage && outcome.lack === lack && outcome.excess > HOPELESS_EXCESS;

@@ -47,7 +47,7 @@ export class BlockOrder {
     }
     return parts
       .flat()
-      .map(([code, target, weight]) => ({ ...code, weight, to: target && (starts.get(resolve(target)) ?? count) }));
+      .map(([code, target, weight]) => ({ weight, to: target && (starts.get(resolve(target)) ?? count), ...code }));
   }
 
   private terminatorAt(rank: number): { readonly terminator: CodeTerminator | undefined; readonly jumps: boolean } {

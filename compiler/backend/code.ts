@@ -79,7 +79,7 @@ export function shapeOf({ op, literals, checks = [], safety, origin }: Code): st
     if (it.kind === "range") return [`${it.what} ${it.min} ${it.max} ${it.offset ?? 0} ${it.message}`];
     return op === "probe" ? [`${it.kind} ${it.message}`] : [];
   });
-  return `${op} ${literals} ${safety === "unchecked"} ${[...new Set(rules)]}${origin?.isStop ? " stop" : ""}`;
+  return `${op} ${literals} ${safety === "unchecked"} ${rules.length > 1 ? [...new Set(rules)] : rules}${origin?.isStop ? " stop" : ""}`;
 }
 
 /** Equal for instructions that are interchangeable. */

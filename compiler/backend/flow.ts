@@ -4,12 +4,15 @@ import { flowOrder } from "../../common/graph-loops.js";
 import { JUMP_BYTES } from "../ir/cost-model.js";
 import { type CodeBlock, type CodeTerminator, END } from "./code.js";
 
+const onlyJumps = ({ codes, terminators }: CodeBlock): boolean =>
+  codes.length === 0 && terminators.length === 1 && !terminators[0].code;
+
 /** Follows an edge past the blocks that only jump. */
 export function resolve(start: CodeBlock): CodeBlock {
-  if (start.codes.length > 0) return start;
+  if (!onlyJumps(start)) return start;
   const seen = new Set<CodeBlock>();
   let block = start;
-  while (block.codes.length === 0 && block.terminators.length === 1 && !block.terminators[0].code && !seen.has(block)) {
+  while (onlyJumps(block) && !seen.has(block)) {
     seen.add(block);
     block = block.terminators[0].other;
   }
@@ -25,5 +28,9 @@ export function reachableFrom(entry: CodeBlock): CodeBlock[] {
 /** Time no longer counts at a task's end. */
 export const costOfJump = ({ other, weight }: CodeTerminator): number =>
   JUMP_BYTES + (resolve(other) === END ? 0 : weight);
-export const cheapest = ({ terminators }: CodeBlock): CodeTerminator | undefined =>
-  terminators.toSorted((a, b) => costOfJump(a) - costOfJump(b)).at(0);
+
+export function cheapest({ terminators }: CodeBlock): CodeTerminator | undefined {
+  let best: CodeTerminator | undefined;
+  for (const terminator of terminators) if (!best || costOfJump(terminator) < costOfJump(best)) best = terminator;
+  return best;
+}

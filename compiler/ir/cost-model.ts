@@ -1,11 +1,10 @@
 // The cost model. Costs are in bytes, and time is converted to bytes by how much it slows the enclosing loop.
 
-import { innermostLoops } from "../../common/graph-loops.js";
 import { memoised } from "../../common/memoise.js";
 import { sizeOf } from "../bytecode/encoding.js";
 import { TICK_MS } from "../bytecode/machine.js";
 import { constantOf, variableOf } from "./def-use.js";
-import { type BlockLoop, blocksInOrder, loopsOf, nextBlocks } from "./graph.js";
+import { type BlockLoop, blocksInOrder, innermostLoopsOf, loopsOf, nextBlocks } from "./graph.js";
 import type { Block, Statement, Step, TaskCode } from "./ir.js";
 
 export const ASSIGN_BYTES: number = sizeOf("set");
@@ -59,7 +58,7 @@ export function costModelOf(task: TaskCode, speed: number): CostModel {
   if (speed === 0) return { at: () => 0, along: () => 0 };
   const order = blocksInOrder(task);
   const loops = loopsOf(task);
-  const innermost = innermostLoops(loops);
+  const innermost = innermostLoopsOf(task);
   const oddsOf = (block: Block): number[] => {
     const shares = nextBlocks(block).map((next) => (innermost.get(block)?.nodes.has(next) ? USUAL_TRIP_COUNT - 1 : 1));
     const total = shares.reduce((sum, share) => sum + share, 0);
@@ -79,9 +78,9 @@ export function costModelOf(task: TaskCode, speed: number): CostModel {
     return time;
   };
   const whole = timeOf(order) + LEAST_RUN;
-  const times = new Map(loops.map((loop) => [loop, timeOf(loop.nodes)]));
+  const timeOfLoop = memoised((loop: BlockLoop): number => timeOf(loop.nodes));
   const weightIn = (block: Block, loop: BlockLoop | undefined): number =>
-    (speed * (counts.get(block) ?? 0)) / ((loop && times.get(loop)) || whole);
+    (speed * (counts.get(block) ?? 0)) / ((loop && timeOfLoop(loop)) || whole);
   return {
     at: (block) => weightIn(block, innermost.get(block)),
     along(block, position): number {

@@ -82,7 +82,12 @@ export const readsAndWritesOf = (step: Step): Variable[] => [...readsOf(step), .
 
 /** Every variable that a task reads or writes, in order of appearance. */
 export function variablesOf(task: TaskCode): Set<Variable> {
-  return new Set(stepsOf(task).flatMap(readsAndWritesOf));
+  const variables = new Set<Variable>();
+  for (const step of stepsOf(task)) {
+    for (const variable of readsOf(step)) variables.add(variable);
+    for (const variable of writesOf(step)) variables.add(variable);
+  }
+  return variables;
 }
 
 /** The first statement that assigns to a variable, in the order of layout, and where it stands. */

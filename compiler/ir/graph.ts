@@ -5,7 +5,6 @@ import { findLoops, flowOrder, innermostLoops, type Loop, predecessorsOf } from 
 import { stepsOf, writesOf } from "./def-use.js";
 import { type Block, goto, redirect, type Step, successors, type TaskCode, type Variable } from "./ir.js";
 import { handlersOf } from "./regions.js";
-import { areIdentical } from "./rewrite.js";
 
 export type BlockLoop = Loop<Block>;
 export type Predecessors = ReadonlyMap<Block, readonly Block[]>;
@@ -14,22 +13,35 @@ export const nextBlocks = (block: Block): readonly Block[] => successors(block.e
 
 /** Most passes change only statements, so the analyses of the edges are cached until an edge changes. */
 interface CfgCache {
-  /** Each block, then its successors, then `undefined`. */
+  /** Three entries for each block: itself and its successors, of which it has at most two. */
   readonly edges: readonly (Block | undefined)[];
   order?: readonly Block[];
   loops?: readonly BlockLoop[];
+  innermost?: ReadonlyMap<Block, BlockLoop>;
   predecessors?: Predecessors;
 }
 
 const caches = new WeakMap<TaskCode, CfgCache>();
 
 function cacheOf(task: TaskCode): CfgCache {
-  const edges: (Block | undefined)[] = [];
-  for (const block of task.blocks) edges.push(block, ...nextBlocks(block), undefined);
   const known = caches.get(task);
-  const cache = known && areIdentical(known.edges, edges) ? known : { edges };
+  if (known && hasEdges(task, known.edges)) return known;
+  const edges: (Block | undefined)[] = [];
+  for (const block of task.blocks) {
+    const next = nextBlocks(block);
+    edges.push(block, next.at(0), next.at(1));
+  }
+  const cache = { edges };
   caches.set(task, cache);
   return cache;
+}
+
+function hasEdges({ blocks }: TaskCode, edges: CfgCache["edges"]): boolean {
+  if (edges.length !== 3 * blocks.length) return false;
+  return blocks.every((block, at) => {
+    const next = nextBlocks(block);
+    return edges[3 * at] === block && edges[3 * at + 1] === next.at(0) && edges[3 * at + 2] === next.at(1);
+  });
 }
 
 export function blocksInOrder(task: TaskCode): readonly Block[] {
@@ -46,6 +58,13 @@ export function loopsOf(task: TaskCode): readonly BlockLoop[] {
   const withHandlers = (block: Block): Block[] => [...nextBlocks(block), ...(handlers.get(block) ?? [])];
   cache.loops = findLoops(task.blocks[0], handlers.size > 0 ? withHandlers : nextBlocks);
   return cache.loops;
+}
+
+/** For each block in a loop, the innermost one that holds it. */
+export function innermostLoopsOf(task: TaskCode): ReadonlyMap<Block, BlockLoop> {
+  const cache = cacheOf(task);
+  cache.innermost ??= innermostLoops(loopsOf(task));
+  return cache.innermost;
 }
 
 /** A block is listed once for each of its edges. */
@@ -74,7 +93,7 @@ export function loopWritesIn({ blocks }: TaskCode): (loop: BlockLoop, variable: 
 
 /** The order of a structured program: a loop's blocks lie together, and both arms of a branch precede their join. */
 export function blocksInStructure(task: TaskCode): Block[] {
-  const innermost = innermostLoops(loopsOf(task));
+  const innermost = innermostLoopsOf(task);
   return flowOrder(task.blocks[0], (block) => {
     const leaves = (next: Block): number => Number(!innermost.get(block)?.nodes.has(next));
     return nextBlocks(block).toSorted((a, b) => leaves(a) - leaves(b));

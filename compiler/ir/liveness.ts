@@ -1,6 +1,7 @@
-import { readsOf, targetOf } from "./def-use.js";
+import { addTo } from "../../common/add-to.js";
+import { targetOf } from "./def-use.js";
 import { predecessorsIn } from "./graph.js";
-import { type Block, type Statement, type Step, successors, type TaskCode, type Variable } from "./ir.js";
+import { type Block, type Operand, type Statement, type Step, successors, type TaskCode, type Variable } from "./ir.js";
 import { closesRegion, handlersOf } from "./regions.js";
 import { changeEach, updateBlock } from "./rewrite.js";
 
@@ -10,7 +11,16 @@ type Live = ReadonlySet<Variable>;
 export function stepBackward(live: Set<Variable>, step: Step): void {
   const target = targetOf(step);
   if (target) live.delete(target);
-  for (const variable of readsOf(step)) if (!variable.volatile) live.add(variable);
+  addReads(live, step.operands);
+  if (step.kind === "load") addReads(live, step.cells);
+}
+
+function addReads(live: Set<Variable>, operands: readonly Operand[]): void {
+  for (const operand of operands) {
+    if (operand.kind !== "variable") continue;
+    if (!operand.variable.volatile) live.add(operand.variable);
+    if (operand.cells) addReads(live, operand.cells);
+  }
 }
 
 /** Which variables' values may still be read, at each place in a task. */
@@ -23,7 +33,11 @@ export class Liveness {
     this.handlers = handlersOf(task);
     const predecessors = predecessorsIn(task);
     const visit =
-      isNeeded && ((statement: Statement, live: Live): Statement[] => (isNeeded(statement, live) ? [statement] : []));
+      isNeeded &&
+      ((statement: Statement, live: Live): readonly Statement[] | undefined =>
+        isNeeded(statement, live) ? undefined : DROPPED);
+    const guarded = new Map<Block, Block[]>();
+    for (const [inside, handlers] of this.handlers) for (const handler of handlers) addTo(guarded, handler, inside);
     const pending = new Set(task.blocks.toReversed());
     for (const block of pending) {
       pending.delete(block);
@@ -31,7 +45,7 @@ export class Liveness {
       if (live.size === this.before(block).size) continue;
       this.atEntry.set(block, live);
       for (const from of predecessors.get(block) ?? []) pending.add(from);
-      for (const [inside, handlers] of this.handlers) if (handlers.includes(block)) pending.add(inside);
+      for (const inside of guarded.get(block) ?? []) pending.add(inside);
     }
   }
 
@@ -70,6 +84,7 @@ export class Liveness {
 }
 
 const NONE: Live = new Set();
+const DROPPED: readonly Statement[] = [];
 
 /** Visits every step, with the variables that are live after it. */
 export function visitLiveness(task: TaskCode, visit: (step: Step, live: Live) => void): void {

@@ -68,7 +68,9 @@ function factsWhere(facts: Facts, operands: readonly Operand[], relation: Relati
     const range = sides[position];
     if (!range) return undefined;
     const variable = variableOf(operands[position]);
-    if (variable) result = new Map(result).set(variable, range);
+    if (!variable) continue;
+    const known = result.get(variable);
+    if (known?.min !== range.min || known.max !== range.max) result = new Map(result).set(variable, range);
   }
   return result;
 }
@@ -99,7 +101,7 @@ export class ValueRanges {
     const order = blocksInOrder(task);
     const changing = new Map(loopsOf(task).map((loop) => [loop.header, { ...loop, widenings: 0 }]));
     const writes = memoised(() => loopWritesIn(task));
-    const limits = comparedConstants(task);
+    const limits = memoised(() => comparedConstants(task));
 
     let hasWidened = false;
     const pending = new Set([order[0]]);
@@ -113,7 +115,7 @@ export class ValueRanges {
         const grown = old ? joinFacts([old, facts], old.keys()) : facts;
         hasWidened ||= old !== undefined && loop !== undefined;
         if (old && loop)
-          widen(grown, old, (it) => writes()(loop, it), ++loop.widenings > MAX_WIDENINGS ? undefined : limits);
+          widen(grown, old, (it) => writes()(loop, it), ++loop.widenings > MAX_WIDENINGS ? undefined : limits());
         this.run(block, grown);
         for (const next of nextBlocks(block)) pending.add(next);
       }

@@ -1,10 +1,10 @@
 // Jump threading. Where the edge into a block decides the tests ahead, it goes straight to where they lead, with a copy
 // of the statements between if that pays. This turns a state variable into jumps, and moves a loop's test to its end.
 
-import { innermostLoops } from "../../common/graph-loops.js";
+import { addTo } from "../../common/add-to.js";
 import { bytesOf, type CostModel, costModelOf, JUMP_BYTES, TEST_BYTES } from "../ir/cost-model.js";
 import { copiedBy, readsOf, targetOf } from "../ir/def-use.js";
-import { type BlockLoop, loopsOf } from "../ir/graph.js";
+import { type BlockLoop, innermostLoopsOf } from "../ir/graph.js";
 import {
   type Assignment,
   type Block,
@@ -12,6 +12,7 @@ import {
   goto,
   redirect,
   type Statement,
+  type Step,
   successors,
   type TaskCode,
   type Terminator,
@@ -56,16 +57,16 @@ export function threadJumps(task: TaskCode, { speed }: Plan): boolean {
   const threader = new Threader(task, ranges, speed);
   let changed = false;
   const blocks = [...task.blocks];
-  const shared: (readonly [Shortcut, Block])[] = [];
+  const copiesByTarget = new Map<Block, (readonly [Shortcut, Block])[]>();
   // Threading without copies goes first, or a block would be copied to skip a test that it can skip by itself.
   for (const maxCopied of [0, MAX_COPIED]) {
     for (const block of blocks) {
       block.exit = redirect(block.exit, (next, position) => {
         const shortcut = threader.find(block, position, next, maxCopied);
         if (!shortcut) return next;
-        const copy =
-          shared.find(([other]) => isSame(other, shortcut))?.[1] ?? addCopy(task, shortcut, block.exit.origin);
-        if (shortcut.loopExit) shared.push([shortcut, copy]);
+        const shared = copiesByTarget.get(shortcut.target)?.find(([other]) => isSame(other, shortcut))?.[1];
+        const copy = shared ?? addCopy(task, shortcut, block.exit.origin);
+        if (shortcut.loopExit && !shared) addTo(copiesByTarget, shortcut.target, [shortcut, copy]);
         changed ||= copy !== next;
         return copy;
       });
@@ -74,9 +75,9 @@ export function threadJumps(task: TaskCode, { speed }: Plan): boolean {
   return applyRanges(task, ranges) || changed;
 }
 
+/** Compares two shortcuts to one target. */
 function isSame(a: Shortcut, b: Shortcut): boolean {
-  if (a.target !== b.target || a.loopExit?.tester !== b.loopExit?.tester || a.loopExit?.at !== b.loopExit?.at)
-    return false;
+  if (a.loopExit?.tester !== b.loopExit?.tester || a.loopExit?.at !== b.loopExit?.at) return false;
   return areIdentical(a.statements, b.statements);
 }
 
@@ -103,7 +104,7 @@ class Threader {
     private readonly ranges: ValueRanges,
     private readonly speed: number,
   ) {
-    this.innermost = innermostLoops(loopsOf(task));
+    this.innermost = innermostLoopsOf(task);
     this.known = new Set(task.blocks);
   }
 
@@ -117,6 +118,7 @@ class Threader {
     if (!facts) return undefined;
     const passed = new Set<Block>();
     const statements: Statement[] = [];
+    const computed = new Set<Variable | undefined>();
     let best: Shortcut | undefined;
     let bestGain = 0;
     let loopExit: LoopExit | undefined;
@@ -124,14 +126,18 @@ class Threader {
     let block: Block | undefined = start;
     while (block && passed.size < MAX_BLOCKS_AHEAD && !passed.has(block) && this.mayPass(from, block)) {
       passed.add(block);
-      if (statements.push(...block.statements) > maxCopied) break;
-      for (const statement of block.statements) stepForward(facts, statement);
+      if (statements.length + block.statements.length > maxCopied) break;
+      for (const statement of block.statements) {
+        statements.push(statement);
+        stepForward(facts, statement);
+        if (!copiedBy(statement) || readsAnyOf(statement, computed)) computed.add(targetOf(statement));
+      }
       const here: Block = block;
       if (here.exit.kind !== "branch") {
         block = here.exit.kind === "goto" ? here.exit.target : undefined;
         continue;
       }
-      block = this.maySkip(from, here, statements) ? takenSuccessor(here.exit, facts) : undefined;
+      block = this.maySkip(from, here, computed) ? takenSuccessor(here.exit, facts) : undefined;
       if (!block && copiesTests && !loopExit) {
         loopExit = this.loopExitAt(here, from, statements.length);
         block = loopExit?.inside;
@@ -166,17 +172,12 @@ class Threader {
     return block.statements.length === 0 || (block !== from && (this.innermost.get(block)?.nodes.has(from) ?? true));
   }
 
-  private maySkip(from: Block, block: Block, copied: readonly Statement[]): boolean {
+  private maySkip(from: Block, block: Block, computed: ReadonlySet<Variable | undefined>): boolean {
     // From outside, only a loop's own test is skipped. Skipping another would give it a new header in mid-body.
     const loop = this.innermost.get(block);
     if (loop && !loop.nodes.has(from) && successors(block.exit).every((next) => loop.nodes.has(next))) return false;
-    if (copied.length === 0) return true;
     // Skipping a test of what the copy computes, such as a counter's next value, would unroll the loop.
-    const computed = new Set<Variable | undefined>();
-    for (const statement of copied) {
-      if (!copiedBy(statement) || readsOf(statement).some((it) => computed.has(it))) computed.add(targetOf(statement));
-    }
-    return !readsOf(block.exit).some((it) => computed.has(it));
+    return !readsAnyOf(block.exit, computed);
   }
 
   private gainOf(from: Block, position: number, { statements, loopExit, target }: Shortcut, skipped: number): number {
@@ -195,6 +196,10 @@ class Threader {
     const sharers = loopExit ? EDGES_INTO_A_STATE : 1;
     return skipped * (this.costs.along(from, position) + SHARE_OF_TEST_BYTES) - (bytes + jump) / sharers;
   }
+}
+
+function readsAnyOf(step: Step, variables: ReadonlySet<Variable | undefined>): boolean {
+  return variables.size > 0 && readsOf(step).some((it) => variables.has(it));
 }
 
 function takenSuccessor({ operands, relation, ifTrue, ifFalse }: Branch, facts: Facts): Block | undefined {

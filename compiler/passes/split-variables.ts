@@ -24,23 +24,37 @@ export function splitVariables(task: TaskCode): boolean {
     addTo(versions, variable, version);
     return version;
   };
-  const versionsAt = (block: Block): Map<Variable, Version> =>
-    new Map([...liveness.before(block)].filter((it) => candidates.has(it)).map((it) => [it, newVersion(it)]));
-  const entering = new Map(task.blocks.map((block) => [block, versionsAt(block)]));
+  const entering = new Map<Block, Map<Variable, Version>>();
+  /** A block takes over the versions of the first edge that is seen to enter it, so few need to be made or joined. */
+  const enter = (block: Block, arriving?: (variable: Variable) => Version | undefined): Map<Variable, Version> => {
+    const live = new Map<Variable, Version>();
+    for (const variable of liveness.before(block))
+      if (candidates.has(variable)) live.set(variable, arriving?.(variable) ?? newVersion(variable));
+    entering.set(block, live);
+    return live;
+  };
   const assigned = new Map<Step, Version>();
   const liveRanges = new UnionFind<Version>();
 
   for (const block of task.blocks) {
-    const leaving = new Map(entering.get(block));
+    const atEntry = entering.get(block) ?? enter(block);
+    const latest = new Map<Variable, Version>();
     for (const statement of block.statements) {
       const target = targetOf(statement);
       if (!target || !candidates.has(target)) continue;
       const version = newVersion(target);
       assigned.set(statement, version);
-      leaving.set(target, version);
+      latest.set(target, version);
     }
-    for (const [variable, version] of nextBlocks(block).flatMap((next) => [...(entering.get(next) ?? [])]))
-      liveRanges.join(version, leaving.get(variable) ?? version);
+    const leaving = (variable: Variable): Version | undefined => latest.get(variable) ?? atEntry.get(variable);
+    for (const next of nextBlocks(block)) {
+      const known = entering.get(next);
+      if (!known) enter(next, leaving);
+      for (const version of known?.values() ?? []) {
+        const other = leaving(version.variable);
+        if (other && other !== version) liveRanges.join(version, other);
+      }
+    }
   }
 
   const names = new Map<Version, Variable>();
@@ -51,7 +65,7 @@ export function splitVariables(task: TaskCode): boolean {
   if (names.size === 0) return false;
   const nameOf = (version: Version | undefined): Variable | undefined => version && names.get(liveRanges.find(version));
   return changeEach(task.blocks, (block) => {
-    const current = new Map(entering.get(block));
+    const current = entering.get(block) ?? enter(block);
     const rename = <Kind extends Step>(step: Kind): Kind => {
       const renamed = mapOperands(step, (operand): Operand => {
         const variable = operand.kind === "variable" && nameOf(current.get(operand.variable));
