@@ -7,7 +7,7 @@ import { generate } from "./backend/generate.js";
 import { SELECTION } from "./backend/select.js";
 import { Shortage } from "./backend/shortage.js";
 import { MEMORY_BYTES, TARGETS, type Target } from "./bytecode/machine.js";
-import type { Program, WatchableProgram } from "./bytecode/program.js";
+import { type Program, sizeOfProgram, type WatchableProgram } from "./bytecode/program.js";
 import { errors } from "./diagnostics/catalogue.js";
 import { type Diagnostic, Diagnostics, Refusal, startOf } from "./diagnostics/diagnostic.js";
 import { check } from "./frontend/check/check.js";
@@ -15,11 +15,13 @@ import { lower } from "./frontend/lower.js";
 import { load, type Sources } from "./frontend/source/load.js";
 import { bytesOf } from "./ir/cost-model.js";
 import { stepsOf } from "./ir/def-use.js";
-import { copyOfTask, type Unit } from "./ir/ir.js";
+import { copyOfTask, type TaskCode, type Unit } from "./ir/ir.js";
 import { printIr } from "./ir/print.js";
 import { snapshotOf } from "./ir/snapshot.js";
+import { verifyIr } from "./ir/verify.js";
 import { chooseFormats } from "./numbers/choose-formats.js";
 import { finishPrinting } from "./numbers/printing.js";
+import { forkingsOf } from "./passes/fork/fork.js";
 import { PassManager, type PassOptions, passNames } from "./passes/manager.js";
 import { OPTIMISATION } from "./passes/pipeline.js";
 import { type Plan, plansFor } from "./plan.js";
@@ -41,6 +43,8 @@ export interface CompileOptions {
 export interface BuildOptions extends CompileOptions, PassOptions {
   /** Gets the text of the IR as the back end receives it. */
   readonly onIr?: (text: string) => void;
+  /** By default arithmetic is forked over spare tasks where that pays. The others are for tests and benchmarks. */
+  readonly forks?: "never" | "always";
 }
 
 export interface CompileResult {
@@ -62,7 +66,7 @@ export function compileProgram(
   try {
     const sources = load(files, file, diagnostics);
     const attempt = (isDebug: boolean): Outcome =>
-      firstThatFits(sources, { target, debug: isDebug }, diagnostics, hooks);
+      firstThatFits(sources, { target, debug: isDebug }, diagnostics, debug ? { ...hooks, forks: "never" } : hooks);
     let outcome = check(sources, diagnostics) ? attempt(debug) : undefined;
     if (debug && outcome instanceof Shortage) outcome = inPlaceOfDebugBuild(attempt(false), outcome);
     if (outcome instanceof Shortage) throw outcome;
@@ -129,16 +133,30 @@ function looksTooLarge(unit: Unit | undefined): boolean {
   return steps.reduce((sum, step) => sum + bytesOf(step), 0) > SUSPECT_BYTES;
 }
 
-function build(unit: Unit, plan: Plan, { onIr, ...passOptions }: BuildOptions): Outcome {
+function build(unit: Unit, plan: Plan, { onIr, forks, ...passOptions }: BuildOptions): Outcome {
   const asWritten = unit.tasks.map(copyOfTask);
   const passes = new PassManager(unit.tasks, plan, passOptions);
   passes.run(OPTIMISATION);
   const ir = onIr ? printIr(unit.tasks) : "";
   passes.run(SELECTION);
+  const generated = (tasks: readonly TaskCode[]): WatchableProgram | Shortage =>
+    orShortage(() => generate({ ...unit, tasks }, asWritten, plan));
+  const plain = generated(unit.tasks);
+  if (plain instanceof Shortage) return plain;
+  onIr?.(ir);
+  if (forks === "never") return plain;
+  const bytes = sizeOfProgram(plain);
+  for (const { tasks, worth } of forkingsOf(unit.tasks, plan, bytes, forks === "always")) {
+    if (passOptions.verifiesIr) verifyIr(tasks, "selected", "fork");
+    const forked = generated(tasks);
+    if (!(forked instanceof Shortage) && sizeOfProgram(forked) - bytes <= worth) return forked;
+  }
+  return plain;
+}
+
+function orShortage(make: () => WatchableProgram): WatchableProgram | Shortage {
   try {
-    const program = generate(unit, asWritten, plan);
-    onIr?.(ir);
-    return program;
+    return make();
   } catch (error) {
     // Only a lack of room is refused here, and a later plan may find enough.
     if (error instanceof Shortage) return error;

@@ -3,6 +3,7 @@
 import { GLOBAL_COUNT } from "../bytecode/machine.js";
 import { costModelOf } from "../ir/cost-model.js";
 import { copiedBy, variableOf, variablesOf } from "../ir/def-use.js";
+import { handedOverIn } from "../ir/helpers.js";
 import { Interference } from "../ir/interference.js";
 import type { TaskCode, Variable } from "../ir/ir.js";
 import type { Plan } from "../plan.js";
@@ -26,8 +27,10 @@ export function groupsOf(task: TaskCode, plan: Plan, refuse: (overflow: readonly
   const interference = new Interference(task);
   if (interference.overflow) throw refuse(interference.overflow);
   const groups = new Map<Variable, Group>();
+  const handedOver = handedOverIn(task);
   for (const variable of variablesOf(task)) {
-    const { volatile, fixed, global = false } = variable;
+    const { volatile, fixed } = variable;
+    const global = variable.global || handedOver.has(variable);
     if (!volatile)
       groups.set(variable, { members: [variable], conflicts: new Set(), copies: new Set(), fixed, global });
   }

@@ -45,7 +45,7 @@ export class Emitter {
   constructor(
     private readonly task: TaskCode,
     private readonly allocation: Allocation,
-    private readonly locationLists: LocationLists,
+    private readonly locationLists: Pick<LocationLists, "before">,
     private readonly plan: Plan,
     /** The simulator's replay counts the readings of a volatile variable, even one that is only stored back. */
     private readonly isReplayed: boolean,

@@ -10,6 +10,7 @@ import { bestBlockOrder } from "./block-order.js";
 import type { Line } from "./code.js";
 import { clearWatchedPlaces } from "./debug-allocation.js";
 import { Emitter } from "./emit.js";
+import { closeJoins, markHelpers, partsOf, withHandOversPinned } from "./helpers.js";
 import { type Located, link } from "./link.js";
 import { LocationLists } from "./location-lists.js";
 import { namedVariables } from "./named-variables.js";
@@ -28,17 +29,23 @@ export function generate(unit: Unit, asWritten: readonly TaskCode[], plan: Plan)
   if (plan.isDebug) clearWatchedPlaces(unit.tasks[0], allocation, separated);
   const locationLists = new LocationLists(unit.watches, asWritten, allocation, plan);
   const isReplayed = asWritten.some(mayWrap);
-  const tasks = unit.tasks.map((task) => {
-    const entry = new Emitter(task, allocation, locationLists, plan, isReplayed).run();
+  const parts = partsOf(unit.tasks, plan, locationLists);
+  const split = { ...unit, tasks: parts.map(({ task }) => task) };
+  const tasks = parts.map((part) => {
+    const entry = new Emitter(part.task, allocation, part.locationLists, part.plan, isReplayed).run();
     if (plan.optimises) mergeTails(entry);
-    return addTrampolines(bestBlockOrder(entry).lines(), plan);
+    return addTrampolines(closeJoins(bestBlockOrder(entry).lines()), plan);
   });
-  const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan) : { tasks, subs: [] };
+  const code = plan.usesSubs
+    ? outline(split.tasks, tasks, withHandOversPinned(unit.tasks, allocation), plan)
+    : { tasks, subs: [] };
   const { program, located } = measuringShortage(
-    () => link(unit, code, allocation, plan),
+    () => link(split, code, allocation, plan),
     (refusal) => lackOfMemory(refusal, [...code.tasks, ...code.subs].flat()),
   );
-  addReplay(program.sourceMap, located, [...code.tasks, ...code.subs], replayOf(asWritten, allocation, plan));
+  const replay = replayOf(asWritten, allocation, plan);
+  addReplay(program.sourceMap, located, [...code.tasks, ...code.subs], replay, asWritten.length);
+  markHelpers(program.sourceMap, located, unit.tasks);
   return { ...program, isDebug: plan.isDebug, variables: namedVariables(unit.watches, allocation, separated, located) };
 }
 
@@ -56,11 +63,12 @@ function addReplay(
   located: readonly Located[],
   parts: readonly (readonly Line[])[],
   replay: Replay | undefined,
+  ownTasks: number,
 ): void {
   if (!replay || entries.length === 0) return;
   Object.assign(entries[0], { replay });
   const instructions = new Set(located.map(({ line }) => line));
-  const cues = new Map(parts.flatMap((lines) => [...cuesOf(lines, instructions, replay.volatile)]));
+  const cues = new Map(parts.flatMap((lines) => [...cuesOf(lines, instructions, replay.volatile, ownTasks)]));
   for (const [index, { line }] of located.entries())
     if (cues.has(line)) Object.assign(entries[index], { cue: cues.get(line) });
 }

@@ -187,11 +187,15 @@ function stepsOfExit(
   return [{ kind: "branch", relation, left, right, ifTrue: startOf(ifTrue), ifFalse: startOf(ifFalse) }];
 }
 
-/** `instructions` are the lines that became instructions. The others are done by a neighbour's. */
+/**
+ * `instructions` are the lines that became instructions. The others are done by a neighbour's. The tasks
+ * from number `ownTasks` on are helpers, of which the source knows nothing.
+ */
 export function cuesOf(
   lines: readonly Line[],
   instructions: ReadonlySet<Line>,
   volatile: readonly number[],
+  ownTasks: number,
 ): Map<Line, Cue> {
   const inputsOf = ({ op, target, values }: Line): SourceValue[] => {
     const own = target === undefined || OVERWRITING.has(op) ? [] : [{ source: Source.variable, argument: target }];
@@ -213,6 +217,7 @@ export function cuesOf(
     const inputs = [...probed, ...inputsOf(line), ...fusedTest.map((it) => ({ ...it, offset: -1 }))];
     const isEffect = target === undefined ? !CONTROL_OPS.has(op) : volatile.includes(target);
     probed = [];
+    if (op === "startTask" && line.literals[0] >= ownTasks) continue;
     if (MEETING_OPS.has(op)) cues.set(line, { inputs, meets: { op, value: values.at(0) } });
     else if (isEffect || inputs.length > 0) cues.set(line, { inputs, isEffect });
   }

@@ -57,6 +57,10 @@ export interface SourceMapEntry {
   /** For the simulator's reports of wraps. The program's first instruction has the replay, if anything can wrap. */
   readonly replay?: Replay;
   readonly cue?: Cue;
+  /** It starts, ends, stops or waits for a helper task, so a breakpoint on its line does not hold there. */
+  readonly isHandOver?: boolean;
+  /** The first instruction of a helper has the number of the task whose arithmetic it does. */
+  readonly helps?: number;
 }
 
 /** The instructions from `start` up to `end`, which is left out. */

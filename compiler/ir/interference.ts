@@ -1,4 +1,5 @@
 import { copiedBy, variableOf, writesOf } from "./def-use.js";
+import { racesIn } from "./helpers.js";
 import type { Block, Step, TaskCode, Variable } from "./ir.js";
 import { visitLiveness } from "./liveness.js";
 
@@ -21,6 +22,7 @@ export class Interference {
         for (const other of live) if (!equals.get(step)?.has(other)) this.add(target, other);
       }
     });
+    for (const [a, b] of racesIn(task)) if (!b.volatile) this.add(a, b);
   }
 
   of(variable: Variable): Set<Variable> {

@@ -6,6 +6,7 @@ import type { Relation } from "../bytecode/operators.js";
 import type { Wording } from "../bytecode/program.js";
 import type { FixedType } from "../bytecode/value-type.js";
 import type { Span } from "../diagnostics/diagnostic.js";
+import type { Helper } from "./helpers.js";
 import type { Origin, Watch } from "./origin.js";
 import type { Printing } from "./printing.js";
 
@@ -92,7 +93,10 @@ export interface Assignment extends Common {
   readonly target: Variable;
 }
 
-/** An instruction that changes no variable: its literal arguments, and at most one operand. */
+/**
+ * An instruction that changes no variable: its literal arguments, and at most one operand. The join of a fork is a
+ * `test` of two, which repeats while it holds.
+ */
 export interface Effect extends Common {
   readonly kind: "effect";
   readonly op: OpName;
@@ -170,6 +174,8 @@ export interface TaskCode {
   readonly origin: Span;
   /** The first is the entry. */
   blocks: Block[];
+  /** Forking sets these, after every other pass. Their blocks are among the task's. */
+  helpers?: readonly Helper[];
 }
 
 /** `expanded` IR has no compound operation and only indirect table accesses. `selected` IR is also two-address code. */

@@ -19,6 +19,8 @@ export interface Origin extends Span {
   readonly printed?: PrintedValue;
   /** The step sets a direction in a program that may switch the motor on without setting it again. */
   readonly isLasting?: boolean;
+  /** The step starts, ends, stops or waits for a helper, and does none of its line's own work. */
+  readonly isHandOver?: boolean;
   /** For a listing: why the step takes more than the brick's own instruction. */
   readonly note?: string;
 }

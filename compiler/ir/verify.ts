@@ -55,6 +55,7 @@ function faultOf(step: Step, form: Form): string | undefined {
 
 function operandCounts(step: Step): readonly number[] {
   if (step.kind === "assign") return [step.op === "forget" ? 0 : ["set", "abs", "sign"].includes(step.op) ? 1 : 2];
+  if (step.kind === "effect" && step.op === "test") return [2];
   if (step.kind === "effect" || step.kind === "probe") return [0, 1];
   return [step.kind === "branch" || step.kind === "store" ? 2 : step.kind === "load" ? 1 : 0];
 }

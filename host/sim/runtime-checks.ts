@@ -40,11 +40,16 @@ export function watchRuntimeChecks(machine: Machine, { sourceMap }: Program): re
     else failures.push({ kind, places, description: describe(), firstAtMs: Math.round(machine.nowMs), count: 1 });
   };
   const replayOf = replaysOn(machine, sourceMap[0].replay, (site, describe) => record("overflow", [site], describe));
+  const parents = new Map<Task, Task>();
+  for (const { chunk, helps } of sourceMap)
+    if (helps !== undefined) parents.set(machine.tasks[chunk.number], machine.tasks[helps]);
   machine.beforeInstruction = (task): void => {
     const entry = entriesOf.get(task.chunk)?.[task.address];
-    const replay = replayOf(task);
-    replay?.beforeInstruction(entry?.cue);
-    if (!entry?.checks) return;
+    replayOf(task)?.beforeInstruction(entry?.cue);
+    const owner = parents.get(task) ?? task;
+    // Nothing will read the results of a helper whose parent has been stopped.
+    if (!entry?.checks || !owner.chunk) return;
+    const replay = replayOf(owner);
     const blamed = new Map<string, SourceCheck[]>();
     let wraps = false;
     for (const check of entry.checks) {

@@ -22,7 +22,7 @@ export class LineEntries {
     const withStops = new Set(listing.instructions.flatMap(({ lines }, index) => (isStop(index) ? lines : [])));
     // Where a debug build says that a line's statements begin, the return from a call enters no line.
     this.lines = listing.instructions.map(({ lines }, index) =>
-      lines.filter((it) => isStop(index) || !withStops.has(it)),
+      places[index].entry?.isHandOver ? [] : lines.filter((it) => isStop(index) || !withStops.has(it)),
     );
     this.marks = columns.map((column, index) => (column === undefined ? index : -column - 1));
   }
