@@ -8,6 +8,8 @@ import type { Block, TaskCode, Variable } from "./ir.js";
 export interface Helper {
   readonly number: number;
   readonly origin: Span;
+  /** The count that its join waits on, if the fork leaves that at 0 and does not clear it as it begins. */
+  readonly keptCount?: Variable;
   /** The first is the only way in, and the last the only way out. */
   readonly blocks: readonly Block[];
   /** What may run while it does: the blocks from its end to the join, which include those of later helpers. */

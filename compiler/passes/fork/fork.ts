@@ -7,21 +7,22 @@ import { ROUND_TIMES } from "../../bytecode/machine.js";
 import { costModelOf } from "../../ir/cost-model.js";
 import { loopsOf } from "../../ir/graph.js";
 import type { Helper } from "../../ir/helpers.js";
-import { copyOfTask, type Step, type TaskCode } from "../../ir/ir.js";
+import { type Block, copyOfTask, type Step, type TaskCode } from "../../ir/ir.js";
 import type { Plan } from "../../plan.js";
+import { balance } from "./balance.js";
 import { dependencesOf, freeCopiesIn, type Node } from "./dependences.js";
 import { stopLeftOvers } from "./left-overs.js";
 import { applySchedule } from "./rewrite.js";
-import { type Action, leastTimeOf, scheduleOf, sharesOf } from "./schedule.js";
+import { type Action, leastTimeOf, type Schedule, scheduleOf, sharesOf } from "./schedule.js";
 import { chooseShares, type Prices } from "./shares.js";
 import { type Stretch, stepsOfPiece, stretchesOf } from "./stretches.js";
 
 /** The last two of the brick's ten are left for a launcher and for the host. */
 const MOST_TASKS = 8;
-/** Its start, its stop and its last instruction, half of a join, and a copy. */
-const HELPER_BYTES = 18;
+/** Its start, its stop, its last instruction, and half of a join. */
+const HELPER_BYTES = 13;
 /** A fork must save this share of the time of its loop. */
-const LEAST_SHARE = 0.1;
+const LEAST_SHARE = 0.2;
 /** A program may grow by this many times the share of a loop's time that it saves. */
 const GROWTH = 1.5;
 /** A larger program may grow only by as many bytes as one of this size, since the loop is then one of many. */
@@ -85,8 +86,8 @@ export function* forkingsOf(
 
 function candidatesIn(task: TaskCode, tasks: readonly TaskCode[], plan: Plan, bytesPerShare: number): Candidate[] {
   const isFree = bytesPerShare === Number.POSITIVE_INFINITY;
-  const costs = memoised(() => costModelOf(task, 1));
   const freeCopies = memoised(() => freeCopiesIn(task));
+  const shares = memoised(() => sharesPerRoundIn(task, freeCopies()));
   const { roundMs, taskMs } = ROUND_TIMES[plan.target];
   // Any other task with a loop may be running, and loses as much time to a helper as the parent does.
   const slowed = 1 + tasks.filter((other) => other !== task && loopsOf(other).length > 0).length;
@@ -94,12 +95,20 @@ function candidatesIn(task: TaskCode, tasks: readonly TaskCode[], plan: Plan, by
   return stretchesOf(task).flatMap((stretch): Candidate[] => {
     const steps = stretch.pieces.flatMap(stepsOfPiece).length;
     if (steps < LEAST_STEPS && !isFree) return [];
-    const sharePerRound = costs().at(stretch.block);
+    const sharePerRound = shares().get(stretch.block) ?? 0;
     if (steps * sharePerRound < LEAST_SHARE && !isFree) return [];
     const helper = HELPER_BYTES / (sharePerRound * bytesPerShare);
     const prices = isFree ? FREE : { handOver: 1, sideBySide, helper, grains: GRAINS };
     return [{ task, stretch, nodes: dependencesOf(stretch.pieces, freeCopies()), prices, sharePerRound }];
   });
+}
+
+/** For each block, the share of its loop's time that one round there is, by the cost model. */
+function sharesPerRoundIn(task: TaskCode, freeCopies: ReadonlySet<Step>): Map<Block, number> {
+  const lean = copyOfTask(task);
+  for (const block of lean.blocks) block.statements = block.statements.filter((it) => !freeCopies.has(it));
+  const costs = costModelOf(lean, 1);
+  return new Map(task.blocks.map((block, at) => [block, costs.at(lean.blocks[at])]));
 }
 
 /** The stretch that gains most has the first pick of the spare tasks. */
@@ -115,12 +124,15 @@ function chooseForks(candidates: readonly Candidate[], spare: number): Fork[] {
 
 function forkOf(candidate: Candidate, spare: number): Fork | undefined {
   const { nodes, prices, sharePerRound } = candidate;
-  const shares = chooseShares(nodes, spare, prices);
-  if (shares.length === 0) return undefined;
+  const dealt = chooseShares(nodes, spare, prices);
   const alone = scheduleOf(nodes, [], prices);
-  const forked = scheduleOf(nodes, shares, prices);
-  const share = (alone.time - forked.time) * sharePerRound;
+  const shareOf = ({ time }: Schedule): number => (alone.time - time) * sharePerRound;
+  // Balancing takes a while, and seldom doubles the gain.
+  const isPromising = prices === FREE || shareOf(scheduleOf(nodes, dealt, prices)) >= LEAST_SHARE / 2;
+  if (dealt.length === 0 || !isPromising) return undefined;
+  const forked = scheduleOf(nodes, balance(nodes, dealt, prices), prices);
+  const share = shareOf(forked);
   // Long arms may seldom be taken, so the fork must not lose where they are skipped.
-  const pays = share >= LEAST_SHARE && leastTimeOf(forked, prices) <= leastTimeOf(alone, prices);
+  const pays = share >= LEAST_SHARE && leastTimeOf(nodes, forked, prices) <= leastTimeOf(nodes, alone, prices);
   return pays || prices === FREE ? { ...candidate, actions: forked.actions, share } : undefined;
 }

@@ -4,7 +4,7 @@
 import { stepsOf, writesOf } from "../../ir/def-use.js";
 import { blocksInOrder } from "../../ir/graph.js";
 import type { Helper } from "../../ir/helpers.js";
-import { type Block, effect, goto, type Statement, type TaskCode } from "../../ir/ir.js";
+import { type Block, constant, effect, goto, type Statement, set, type TaskCode } from "../../ir/ir.js";
 import type { Origin } from "../../ir/origin.js";
 import { handlersOf } from "../../ir/regions.js";
 
@@ -30,10 +30,15 @@ function stopBefore(block: Block, helpers: readonly Helper[], origin: Origin | u
   const rest: Block = { statements: block.statements.slice(first.length), exit: block.exit };
   block.statements = first;
   block.exit = goto(rest, undefined);
-  const stops = helpers.map(({ number }) => ({ ...effect("stopTask", [number]), origin }));
+  const counts = new Set(helpers.flatMap(({ keptCount }) => keptCount ?? []));
+  const stops = [
+    ...helpers.map(({ number }) => effect("stopTask", [number])),
+    ...[...counts].map((count) => set(count, constant(0))),
+  ].map((it) => ({ ...it, origin }));
   return { statements: [...first.map((it) => ({ ...it })), ...stops], exit: goto(rest, undefined) };
 }
 
 function maySkipStops(statement: Statement): boolean {
-  return writesOf(statement).every(({ volatile, storage }) => volatile || storage === "timer");
+  const hasOwnPlace = writesOf(statement).every(({ volatile, storage }) => volatile || storage === "timer");
+  return hasOwnPlace && !statement.origin?.isHandOver;
 }

@@ -18,7 +18,7 @@ import {
   temporary,
 } from "../../ir/ir.js";
 import { type Origin, withoutScope } from "../../ir/origin.js";
-import type { Action, Share } from "./schedule.js";
+import { type Action, type Share, sharesOf } from "./schedule.js";
 import { type Piece, stepsOfPiece } from "./stretches.js";
 
 /** Gives the new helpers, which are numbered from `firstNumber`. */
@@ -33,7 +33,7 @@ export function applySchedule(
   const head = actions.findIndex((action, at) => !runs(action, at));
   const tail = actions.toReversed().findIndex((action, at) => !runs(action, pieces.length - 1 - at));
   const { block, rest } = cutOut(task, pieces[head], pieces[pieces.length - 1 - tail]);
-  const writer = new ScheduleWriter(block, task.origin, firstNumber);
+  const writer = new ScheduleWriter(block, task.origin, firstNumber, actions);
   for (const action of actions.slice(head, actions.length - tail)) {
     if (action.kind === "run") writer.write(action.node.piece);
     else if (action.kind === "start") writer.start(action.share);
@@ -63,8 +63,13 @@ function cutOut(task: TaskCode, first: Piece, last: Piece): { block: Block; rest
 
 class ScheduleWriter {
   readonly helpers: Helper[] = [];
-  /** How many helpers have ended. Each adds 1 as its last instruction. */
+  /** How many helpers have ended. Each adds to it as its last instruction. */
   private readonly ended: Operand & { readonly kind: "variable" };
+  /**
+   * The number of helpers, if there are several joins. The last helper then takes away what the others add, which
+   * spares the parent a round to clear the count. A sole join could not tell that 0 from the one that it began with.
+   */
+  private readonly fullCount: number | undefined;
   private readonly blocks: Block[] = [];
   /** The helpers that have not been joined, each with the number of blocks up to its end. */
   private running: (Omit<Helper, "meanwhile"> & { readonly end: number })[] = [];
@@ -73,7 +78,10 @@ class ScheduleWriter {
     private block: Block,
     private readonly taskOrigin: Span,
     private readonly firstNumber: number,
+    actions: readonly Action[],
   ) {
+    const joins = actions.filter(({ kind }) => kind === "join");
+    this.fullCount = joins.length > 1 ? sharesOf(actions).length : undefined;
     this.ended = { kind: "variable", variable: temporary(taskOrigin) };
   }
 
@@ -98,16 +106,19 @@ class ScheduleWriter {
     const { variable } = this.ended;
     const count = this.helpers.length + this.running.length;
     const number = this.firstNumber + count;
-    const source = share.flatMap(({ piece }) => stepsOfPiece(piece)).findLast((it) => it.origin)?.origin;
-    const origin = source ?? this.taskOrigin;
-    if (count === 0) this.emit(set(variable, constant(0)), origin, "no helper has ended");
+    const longestFirst = share.toSorted((a, b) => b.rounds.usual - a.rounds.usual);
+    const steps = longestFirst.flatMap(({ piece }) => stepsOfPiece(piece));
+    const origin = steps.find((it) => it.origin)?.origin ?? this.taskOrigin;
+    const keptCount = this.fullCount === undefined ? undefined : variable;
+    if (count === 0 && !keptCount) this.emit(set(variable, constant(0)), origin, "no helper has ended");
     this.emit(effect("startTask", [number]), origin);
     const begin = this.blocks.length;
     this.continueIn(newBlock());
     for (const { piece } of share) this.write(piece);
-    const operands = [{ ...this.ended, range: { min: 0, max: TASK_COUNT } }, constant(1)];
+    const range = { min: -TASK_COUNT, max: TASK_COUNT };
+    const operands = [{ ...this.ended, range }, constant(count + 1 === this.fullCount ? -count : 1)];
     this.emit({ kind: "assign", op: "add", target: variable, operands }, origin, "tells that it has ended");
-    this.running.push({ number, origin, blocks: this.blocks.slice(begin), end: this.blocks.length });
+    this.running.push({ number, origin, keptCount, blocks: this.blocks.slice(begin), end: this.blocks.length });
     this.continueIn(newBlock());
   }
 
@@ -115,7 +126,8 @@ class ScheduleWriter {
     const { origin } = this.running[0];
     for (const { end, ...helper } of this.running.splice(0))
       this.helpers.push({ ...helper, meanwhile: this.blocks.slice(end) });
-    const operands = [constant(this.helpers.length), this.ended];
+    const { length } = this.helpers;
+    const operands = [constant(length === this.fullCount ? 0 : length), this.ended];
     this.emit(effect("test", [TestRelation["!="]], operands), origin, "waits for the helpers");
     this.continueIn(newBlock());
   }
