@@ -5,8 +5,12 @@ const MOCKING = [
   "test/bin/{brick-commands,calibrate,console,firmware,inspect,own-files}.test.ts",
   "test/host/node/{towers,webcam}.test.ts",
 ];
-/** These start a browser, wait on the wall clock, or build the whole AGV often, so they have a command of their own. */
-const END_TO_END = ["test/bin/{dashboard,editor,end-to-end,init,navigate}.test.ts", "test/browser/*.test.ts"];
+/** These start a browser, wait on the wall clock, or make many large builds, so they have a command of their own. */
+const END_TO_END = [
+  "test/bin/{dashboard,editor,end-to-end,init,navigate}.test.ts",
+  "test/browser/*.test.ts",
+  "test/compiler/passes/fork*.test.ts",
+];
 
 export default defineConfig({
   test: {

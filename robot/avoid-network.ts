@@ -37,9 +37,10 @@ function squash(sum: number, pieces: readonly Piece[], first: number, last: numb
   return sum < pieces[middle].from ? squash(sum, pieces, first, middle - 1) : squash(sum, pieces, middle, last);
 }
 
-function fire({ bias, weights, sigmoid }: QuantisedNeuron, levels: readonly number[]): number {
+function fire({ bias, weights, sigmoid }: QuantisedNeuron, levels: readonly number[], base: number): number {
   const sum = weights.reduce((total, weight, index) => total + levels[index] * weight, bias);
-  return squash(sum, sigmoid, 0, sigmoid.length - 1);
+  const pieces = sigmoid.map(({ from, divisor, offset }) => ({ from, divisor, offset: base + offset }));
+  return squash(sum, pieces, 0, pieces.length - 1);
 }
 
 /** From the readings to the results, each in the units of the table that the network was trained on. */
@@ -49,6 +50,12 @@ export function evaluate({ inputs, outputs, layers }: QuantisedNetwork, readings
     const { min, max, step } = inputs[index];
     return Math.trunc((Math.max(min, Math.min(reading, max)) - min) / step);
   });
-  const last = layers.reduce((levels, layer) => layer.map((neuron) => fire(neuron, levels)), first);
-  return outputs.map(({ min, step }, index) => min + last[index] * step);
+  // A result's least value goes into its sigmoid's offsets, as far as it is whole steps, where adding it takes no time.
+  const baseOf = (depth: number, index: number): number =>
+    depth === layers.length - 1 ? Math.trunc(outputs[index].min / outputs[index].step) : 0;
+  const last = layers.reduce(
+    (levels, layer, depth) => layer.map((neuron, index) => fire(neuron, levels, baseOf(depth, index))),
+    first,
+  );
+  return outputs.map(({ min, step }, index) => (min % step) + last[index] * step);
 }

@@ -3,12 +3,12 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { seededRandom } from "../../common/random.js";
-import { loopTimes } from "../../compiler/bytecode/loop-times.js";
 import { sizeOfProgram } from "../../compiler/bytecode/program.js";
 import { errorsOf, ruleTable } from "../../host/lab/learning/table.js";
 import { networkFrom } from "../../host/lab/learning/weights-file.js";
 import { packageFile } from "../../host/node/disk.js";
 import { REACH, wheelSpeeds } from "../../robot/avoid-rule.js";
+import { timeDecisions } from "../support/decision-time.js";
 import { folderWith } from "../support/files.js";
 import { buildFile, TARGETS } from "../support/programs.js";
 import { loadRoom, refurnished, walk } from "../support/walks.js";
@@ -60,7 +60,7 @@ reproduce("robot", "avoid-neural.ts", 3);
 const onBricks = ["avoid", "avoid-neural"].flatMap((name) => TARGETS.map((target) => [name, target]));
 for (const [name, target] of onBricks) {
   const program = buildFile(packageFile("robot", `${name}.ts`), { target });
-  const [{ leastMs, mostMs }] = program.chunks.flatMap((chunk) => [...loopTimes(program, chunk).values()]);
+  const { leastMs, mostMs } = timeDecisions(program, 1000);
   note(
     `${name} ${target}: ${sizeOfProgram(program)} bytes, ${leastMs.toFixed(0)} to ${mostMs.toFixed(0)} ms a decision`,
   );

@@ -5,6 +5,7 @@ import { report } from "./report.js";
 const BENCHMARKS = {
   compiler: () => import("./compiler.js"),
   pid: () => import("./pid.js"),
+  fork: () => import("./fork.js"),
   build: () => import("./build-time.js"),
   refusals: () => import("./refusals.js"),
   download: () => import("./download.js"),

@@ -32,7 +32,7 @@ const command = new Command("npm run fuzz --")
 const [from, count] = command.processedArgs;
 const options = command.opts();
 
-const totals = { programs: 0, failed: 0, builds: 0, toTheEnd: 0, toAWrap: 0, findings: new Map() };
+const totals = { programs: 0, failed: 0, builds: 0, forked: 0, toTheEnd: 0, toAWrap: 0, findings: new Map() };
 const startMs = Date.now();
 /** The seeds that workers have, and have not answered. */
 const pending = new Set();
@@ -101,7 +101,7 @@ async function trySeed(seed, ask) {
   };
   pending.delete(seed);
   totals.programs++;
-  for (const key of ["builds", "toTheEnd", "toAWrap"]) totals[key] += reply?.[key] ?? 0;
+  for (const key of ["builds", "forked", "toTheEnd", "toAWrap"]) totals[key] += reply?.[key] ?? 0;
   for (const { kind } of findings) totals.findings.set(kind, (totals.findings.get(kind) ?? 0) + 1);
   if (!file) return;
   totals.failed++;
@@ -120,9 +120,9 @@ async function work(bundle) {
 }
 
 function finish() {
-  const { builds, findings, toTheEnd, toAWrap } = totals;
+  const { builds, forked, findings, toTheEnd, toAWrap } = totals;
   const outcomes = [...findings].sort().map(([kind, number]) => `\n  ${number} ${kind}`);
-  console.log(`${builds} builds${outcomes.join("")}`);
+  console.log(`${builds} builds, ${forked} of them forked${outcomes.join("")}`);
   console.log(`${toTheEnd} runs were compared to their end, and ${toAWrap} only up to a reported wrap`);
   console.log(progress());
   process.exit(totals.failed === 0 && totals.programs === count ? 0 : 1);

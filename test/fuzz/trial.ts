@@ -9,6 +9,9 @@ import { programOf } from "./programs.js";
  */
 const FAIR_REFUSAL = /^(RCX(3001|3006|3008|4001|4004) |RCX3004 this is )/;
 
+/** Forking hardly ever pays in a random program, so one in this many is forked wherever it can be. */
+const FORKING_PERIOD = 3;
+
 /** The optimiser gets most of the time: each program is optimised for one target, and every eighth also is not. */
 function modesFor(seed, targets, everyMode) {
   const modes = ALL_MODES.filter(({ target }) => targets.includes(target));
@@ -28,17 +31,19 @@ export function outcomeOf(source, modes, { seed, files, checksVariables }) {
       const { wrong } = compareVariables(source, mode, { files, seed, compiled });
       if (wrong.length > 0) outcome.findings.push({ mode, kind: "wrong variable", detail: wrong.join("\n") });
     }
-    return outcome;
+    const forked = [...built.values()].filter(({ sourceMap }) => sourceMap.some(({ helps }) => helps !== undefined));
+    return { ...outcome, forked: forked.length };
   } catch (error) {
     const finding = { mode: modes[0], kind: `exception "${error.message}"`, detail: error.stack };
-    return { findings: [finding], toTheEnd: 0, toAWrap: 0 };
+    return { findings: [finding], toTheEnd: 0, toAWrap: 0, forked: 0 };
   }
 }
 
 /** `checksVariables` compares what the debugger shows at each line too, and `verifiesIr` checks it after every pass. */
 export function trial(seed, { everyMode = false, checksVariables = false, verifiesIr = false }) {
   const { source, files, targets, hasInexactVariables } = programOf(seed);
-  const modes = modesFor(seed, targets, everyMode).map((mode) => ({ ...mode, verifiesIr }));
+  const forks = seed % FORKING_PERIOD === 0 ? "always" : undefined;
+  const modes = modesFor(seed, targets, everyMode).map((mode) => ({ ...mode, verifiesIr, forks }));
   const options = { seed, files, checksVariables: checksVariables && !hasInexactVariables };
   return { source, files, modes, ...outcomeOf(source, modes, options) };
 }

@@ -23,7 +23,7 @@ function shrunk(seed, source, files, { mode, kind }) {
 }
 
 process.on("message", ({ seed, everyMode, shrinks }) => {
-  const { source, files, modes, findings, toTheEnd, toAWrap } = trial(seed, {
+  const { source, files, modes, findings, toTheEnd, toAWrap, forked } = trial(seed, {
     everyMode,
     checksVariables: everyMode || seed % VARIABLES_PERIOD === 0,
     verifiesIr: everyMode || seed % VERIFYING_PERIOD === 1,
@@ -32,6 +32,7 @@ process.on("message", ({ seed, everyMode, shrinks }) => {
   const { user, system } = process.cpuUsage();
   process.send({
     builds: modes.length,
+    forked,
     toTheEnd,
     toAWrap,
     cpuMs: (user + system) / 1000,

@@ -5,6 +5,9 @@ import { runRound } from "../../host/sim/brick/scheduler.js";
 import { VirtualBrick } from "../../host/sim/brick/virtual-brick.js";
 import { startOn } from "./start-on.js";
 
+/** 0.6 of the 230.0 and 357.2 ms that avoid-neural.ts took by this measure, with one task and a shared sigmoid. */
+export const DECISION_GOAL_MS = { rcx1: 138.0, rcx2: 214.3 };
+
 /** Every reading is a new random level, the same in each run. `decisions` has the motors' states after each. */
 export function timeDecisions(program, count) {
   const machine = startOn(new VirtualBrick(DEFAULT_FIRMWARE[program.target]), program.chunks);
