@@ -19,7 +19,8 @@ import { memory } from "../../support/oracle/build.js";
 import { MAIN } from "../../support/oracle/in-node.js";
 import { compareVariables } from "../../support/oracle/variables.js";
 import { expectSameAsJs } from "../../support/oracle.js";
-import { buildFile, run, sourceFile } from "../../support/programs.js";
+import { build, buildFile, run, sourceFile } from "../../support/programs.js";
+import { wrappingProgram } from "../../support/wrapping-programs.js";
 
 const LOOP = "for (let i = 0; i < 20; i++) log(think(lightSensor(1).raw() & 255));";
 const NETWORK_LOOP = typed(NETWORK) + LOOP;
@@ -82,13 +83,19 @@ test("helpers come after the program's own tasks, and end at task 7", () => {
   );
 });
 
+function warningsOf(program) {
+  const { warnings } = run(program, { ms: 5000 });
+  return warnings.map((it) => it.replace(/^.*main\.ts|at \d+ ms/g, "")).sort();
+}
+
 test.each(TARGETS)("a wrap and a division by zero in a helper are reported on %s as they are without it", (target) => {
   const source = `export const n = shared(20000 as number); export const zero = shared(0 as number);
     for (let i = 0; i < 9; i++) {
       const [a, b, c, d] = [n.get(), n.get(), n.get(), zero.get()];
       const sum = a + 3 + a + 4 + a;
-      const quotient = Math.trunc(Math.trunc(b / d) / 3) & 63;
-      const other = [3, 5, 7, 9, 11, 13].reduce((x, k) => (x & 63) * k, c);
+      const other = [3, 5, 7].reduce((x, k) => (x & 63) * k, c);
+      const quotient = (Math.trunc(Math.trunc(b / d) / 3) & 63) | d;
+      for (let k = 0; k < 9; k++) playSound(1);
       log(other);
       log(quotient);
       log(sum);
@@ -97,12 +104,19 @@ test.each(TARGETS)("a wrap and a division by zero in a helper are reported on %s
   const inHelpers = forked.sourceMap.filter(({ chunk }) => helpersOf(forked).includes(chunk.number));
   const kinds = inHelpers.flatMap(({ checks = [] }) => checks.map(({ kind }) => kind));
   expect(new Set(kinds)).toEqual(new Set(["overflow", "zeroDivisor"]));
-  const warningsOf = (program) =>
-    run(program)
-      .warnings.map((it) => it.replace(/at \d+ ms/, ""))
-      .sort();
   expect(warningsOf(plain).length).toBeGreaterThan(1);
   expect(warningsOf(forked)).toEqual(warningsOf(plain));
+});
+
+test("random sums and products that are forked wrap where they do without", () => {
+  let forkedCount = 0;
+  for (let seed = 0; seed < 30; seed++) {
+    const { source } = wrappingProgram(seed);
+    const [plain, forked] = ["never", "always"].map((forks) => build(source, { target: TARGETS[seed % 2], forks }));
+    forkedCount += Number(helpersOf(forked).length > 0);
+    expect(warningsOf(forked), source).toEqual(warningsOf(plain));
+  }
+  expect(forkedCount).toBeGreaterThan(15);
 });
 
 test("the debugger shows no wrong value, and a helper's result once it is there", () => {
