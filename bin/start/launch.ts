@@ -1,8 +1,7 @@
 // Starts the command from its bundle, through the code caches.
 import { statSync } from "node:fs";
-import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { cacheFolder } from "../../host/node/cache-folder.js";
 import type * as Main from "../main.js";
 import { CachedLoader } from "./cached-loader.js";
 import { CodeCache } from "./code-cache.js";
@@ -17,14 +16,8 @@ function installedCache(): CodeCache {
 
 /** For when Node or a dependency is not the one that the build had. */
 function userCache(): CodeCache | undefined {
-  try {
-    const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-    const base = XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), ".cache");
-    return isAbsolute(base) ? new CodeCache(join(base, "rcxc"), process.getuid?.()) : undefined;
-  } catch {
-    // This user has no home.
-    return undefined;
-  }
+  const folder = cacheFolder();
+  return folder === undefined ? undefined : new CodeCache(folder, process.getuid?.());
 }
 
 export async function launch(args: readonly string[]): Promise<void> {
