@@ -2,7 +2,7 @@
 
 import { UserError } from "../common/user-error.js";
 import type { Program } from "../compiler/bytecode/program.js";
-import { WrongProgramError } from "../host/link/connected-brick.js";
+import { WrongProgramError } from "../host/link/slots.js";
 import { checkSpeaksProtocol } from "../host/navigator/navigate.js";
 import { openLotCameras } from "../host/node/cameras/sources.js";
 import { disk, packageFile } from "../host/node/disk.js";
@@ -71,8 +71,5 @@ export async function withRealRig<Result>(
 function notTheAgv({ slot }: WrongProgramError, ownFile: string | undefined, flags: SharedFlags): UserError {
   const command = `rcxc download ${quoted(ownFile ?? packagedAgv())} --port ${quoted(flags.port ?? "")}${flags.slot ? ` --slot ${slot}` : ""}`;
   const hint = ownFile ? "" : "\nIf it holds your own copy with other shared variables, name that with --program.";
-  return new UserError(
-    `The brick is not running the AGV program in slot ${slot}. Put it there first:\n  ${command}${hint}\n` +
-      "What the slot holds has run for a moment, so check that the robot is still on its crossing.",
-  );
+  return new UserError(`Slot ${slot} does not hold the AGV program. Put it there first:\n  ${command}${hint}`);
 }

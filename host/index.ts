@@ -4,6 +4,7 @@ import { degreesOf } from "./geometry/plane.js";
 import type { Brick, DownloadOptions } from "./link/brick.js";
 import { connectThrough } from "./link/connect.js";
 import { ConnectedBrick } from "./link/connected-brick.js";
+import { historyInMemory } from "./link/history.js";
 import type { Cancellable } from "./link/link.js";
 import { checkTransport, type Transport } from "./link/transport.js";
 import type { AgvBrick } from "./navigator/agv-client.js";
@@ -12,6 +13,7 @@ import { RideQueue as LotRideQueue, type RideQueueOptions } from "./navigator/ri
 import { type Cameras, openLotCameras } from "./node/cameras/sources.js";
 import { nodeRuntime } from "./node/controller-runtime.js";
 import { disk } from "./node/disk.js";
+import { historyOnDisk } from "./node/download-history.js";
 import { openPort } from "./node/towers/ports.js";
 import { type PlanOptions, type PlanReport, planInLot } from "./planning/plan-route.js";
 import { type LoadOptions, loadBuild } from "./programs/load-build.js";
@@ -48,10 +50,10 @@ export interface ConnectOptions extends Cancellable {
 export async function connect({ port, transport, signal }: ConnectOptions = {}): Promise<Brick> {
   if (transport === undefined) {
     signal?.throwIfAborted();
-    return connectThrough(await openPort(port), signal);
+    return connectThrough(await openPort(port), signal, historyOnDisk());
   }
   if (port !== undefined) throw new UserError("connect() was given both a port and a transport. Leave one out.");
-  return connectThrough(checkTransport(transport), signal);
+  return connectThrough(checkTransport(transport), signal, historyOnDisk());
 }
 
 export interface SimulateOptions {
@@ -84,8 +86,9 @@ export function simulate({ world, seed, faults, firmware }: SimulateOptions = {}
     throw new UserError(`There is no firmware "${firmware}". Use ${FIRMWARES.join(", ")}.`);
   const simulator = new Simulator({ lot: world && parseLot(withOneRobot(world)), firmware, seed, faults });
   const { engine } = simulator;
+  const history = historyInMemory();
   return {
-    connect: () => connectThrough(new SimulatedTransport(engine)),
+    connect: () => connectThrough(new SimulatedTransport(engine), undefined, history),
     advance: (ms) => engine.advanceTo(engine.nowMs + ms),
     cameras: () => simulator.cameras(),
     setInput: (input, raw) => simulator.setInput(input, raw),

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { SLOT_COUNT } from "../../compiler/bytecode/machine.js";
-import { SLOTS } from "../../host/link/connected-brick.js";
+import { SLOTS } from "../../host/link/slots.js";
 import { confirm, yesOption } from "../ask.js";
 import { withBrick } from "../connection.js";
 import { example, jsonOption, portOption, type SharedFlags, wholeNumber } from "../options.js";

@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { UserError } from "../../common/user-error.js";
 import { type Program, sizeOfProgram } from "../../compiler/bytecode/program.js";
 import type { ConnectedBrick } from "../../host/link/connected-brick.js";
-import { consoleWarningFor } from "../../host/link/download.js";
 import { disk } from "../../host/node/disk.js";
 import { loadForBrick } from "../../host/programs/load-for-brick.js";
 import { withBrick } from "../connection.js";
@@ -46,7 +45,7 @@ async function download(file: string, flags: Flags): Promise<void> {
     const slot = await send(brick, program, flags.slot, signal);
     if (!flags.json)
       console.log(`${file} is in slot ${slot} of a brick with firmware ${firmware}: ${describeSize(program)}`);
-    const warning = await consoleWarningFor(brick.link, program, { signal });
+    const warning = brick.slots.memoryWarning;
     if (warning) console.error(`warning: ${warning}`);
     if (flags.run) await brick.start({ slot, signal });
     if (flags.json) printJson({ slot, firmware, bytes: sizeOfProgram(program), running: flags.run === true });

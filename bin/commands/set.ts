@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { parseValue, showValue } from "../../compiler/bytecode/value-type.js";
-import { checkExportsShared, variableOf } from "../../host/link/connected-brick.js";
 import { typeOfShared } from "../../host/link/inspect/variable-values.js";
+import { checkExportsShared, variableOf } from "../../host/link/shared-variables.js";
 import { disk } from "../../host/node/disk.js";
 import { sharedNamesOf } from "../../host/programs/load-for-brick.js";
 import { withBrick } from "../connection.js";

@@ -2,7 +2,7 @@ import { decode, lengthOf } from "./encoding.js";
 import { formatInstruction, type Namer } from "./format.js";
 import type { Chunk, ImageSymbol } from "./image.js";
 import { GLOBAL_COUNT } from "./machine.js";
-import { opNamed } from "./opcodes.js";
+import { type Instruction, opNamed } from "./opcodes.js";
 
 export interface DisassembledLine {
   readonly address: number;
@@ -26,6 +26,14 @@ export function disassemble(code: Uint8Array, namerAt?: (address: number) => Nam
     lines.push({ address, bytes: code.slice(address, end), text });
   }
   return lines;
+}
+
+/** Those that are known and whole. */
+export function instructionsIn(code: Uint8Array): Instruction[] {
+  const instructions: (Instruction | undefined)[] = [];
+  for (let address = 0; address < code.length; address += lengthOf(code[address]))
+    instructions.push(decode(code, address));
+  return instructions.filter((it) => it !== undefined);
 }
 
 /** How many of the 32 global variables the code mentions, or the symbols: an array may be reached only indirectly. */

@@ -1,8 +1,8 @@
 // Firmware 2.0's overrides: an output's limit, inversion and disabling, and muting. They outlive the program that set
 // them, a download and the Run button, so each start has to undo them.
 
-import { disassemble } from "./disassemble.js";
-import { decode, isBranch } from "./encoding.js";
+import { instructionsIn } from "./disassemble.js";
+import { isBranch } from "./encoding.js";
 import { type Image, isMainTask } from "./image.js";
 import { ALL_OUTPUTS, MAX_POWER, OutputDirection, OutputMode, Source } from "./machine.js";
 import { type Instruction, instruction, specOf } from "./opcodes.js";
@@ -50,8 +50,4 @@ function covers(wide: Instruction, narrow: Instruction): boolean {
 function outputsDrivenBy({ op, args }: Instruction): number {
   if (op === "setOutput") return args[0] & ALL_OUTPUTS;
   return op === "setSource" && args[0] === Source.outputStatus ? ALL_OUTPUTS : 0;
-}
-
-function instructionsIn(code: Uint8Array): Instruction[] {
-  return disassemble(code).flatMap(({ address }) => decode(code, address) ?? []);
 }

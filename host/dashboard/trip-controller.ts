@@ -3,7 +3,7 @@ import { counted } from "../../common/counted.js";
 import { UserError } from "../../common/user-error.js";
 import { Status } from "../../robot/agv-protocol.js";
 import type { Pose } from "../geometry/plane.js";
-import { WrongProgramError } from "../link/connected-brick.js";
+import { WrongProgramError } from "../link/slots.js";
 import type { TripEvent } from "../navigator/events.js";
 import { LotState } from "../navigator/lot-state.js";
 import { guideTrip, reportOf, type Trip, type TripOptions, type TripOutcome } from "../navigator/navigate.js";

@@ -1,17 +1,28 @@
+// Replaces the selected slot's program, sending only the chunks that differ from the build that it holds.
+import { equalBytes } from "../../common/bytes.js";
 import { UserError } from "../../common/user-error.js";
-import { type Chunk, isMainTask } from "../../compiler/bytecode/image.js";
-import { DATALOG_ENTRY_BYTES } from "../../compiler/bytecode/machine.js";
+import { type Chunk, type ChunkId, isMainTask, isSameChunk } from "../../compiler/bytecode/image.js";
+import type { Target } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
-import { type Program, sizeOfProgram } from "../../compiler/bytecode/program.js";
+import { sizeOfProgram } from "../../compiler/bytecode/program.js";
 import { Status } from "../protocol/frame.js";
+import { type Code, STAMP, stampOf } from "../protocol/stamp.js";
 import { type BlockOptions, sendBlocks, type TransferOptions } from "./blocks.js";
 import type { Cancellable, Link } from "./link.js";
-import { type MemoryMap, readMemoryMap } from "./memory-map.js";
+import { type MemoryMap, type Peer, readMemoryMap, readSlot } from "./memory-map.js";
 import { ignoreNoReply, LinkError, NoReplyError } from "./problems.js";
+import { findStamped } from "./stored-build.js";
 
 /** Firmware 0309 counts a chunk's blocks in one byte. */
 const MAX_BLOCKS = 255;
 const CHUNK_ATTEMPTS = 4;
+/** Finding out what a slot holds takes as long as sending this many bytes. */
+const LOOKUP_BYTES: Readonly<Record<Target, number>> = { rcx1: 290, rcx2: 100 };
+/** A program this many times as large is looked for even if it is new here, since another computer may have sent it. */
+const CHEAP_LOOKUP = 12;
+/** The length of a task that has been begun and never sent. It cannot run, and no build has such a main task. */
+export const SPOILT_BYTES = 1;
+const MAIN: ChunkId = { kind: "task", number: 0 };
 
 const REFUSALS: Readonly<Record<number, string>> = {
   [Status.badNumber]: "it has no place of that number",
@@ -19,19 +30,86 @@ const REFUSALS: Readonly<Record<number, string>> = {
   [Status.noDownload]: "it had dropped the download",
 };
 
-function refused({ kind, number }: Chunk, status: number): UserError {
-  const cause = REFUSALS[status] ?? `status ${status}`;
-  return new UserError(`The brick refused ${kind} ${number}: ${cause}. Download the program again.`);
-}
+class NoMemory extends Error {}
 
 export async function emptySelectedSlot(link: Link, { signal }: Cancellable = {}): Promise<void> {
   await link.request(instruction("deleteTasks"), { signal });
   await link.request(instruction("deleteSubs"), { signal });
 }
 
-/** Replaces the selected slot's tasks and subs. */
-export async function sendChunks(link: Link, chunks: readonly Chunk[], options: TransferOptions): Promise<void> {
-  const { signal, onProgress } = options;
+/**
+ * The build that the stopped brick holds in its selected slot, if it is one of `earlier` or the program itself, and if
+ * knowing that can save time. `slot` gives the slot's number.
+ */
+export async function findReusable(
+  peer: Peer,
+  slot: () => Promise<number>,
+  program: Code,
+  earlier: readonly Code[],
+  { signal }: Cancellable,
+): Promise<Code | undefined> {
+  const size = sizeOfProgram(program);
+  const cost = LOOKUP_BYTES[peer.target];
+  const savingBy = (build: Code): number => size - sizeOfProgram({ chunks: chunksToSend(program, build) });
+  // No recording shows a single chunk being deleted, so a build with one that the program lacks is of no use.
+  const isWithin = ({ chunks }: Code): boolean =>
+    chunks.every((it) => program.chunks.some((own) => isSameChunk(own, it)));
+  const useful = earlier.filter((build) => isWithin(build) && savingBy(build) > cost);
+  if (!stampOf(program) || (useful.length === 0 && size < CHEAP_LOOKUP * cost)) return undefined;
+  const stored = await readSlot(peer, await slot(), { signal }).catch(ignoreNoReply);
+  return stored && findStamped(peer, stored, [program, ...useful], { signal, isStopped: true });
+}
+
+/** The main task goes last, and with any change, so that a download that breaks off leaves nothing that can be started. */
+function chunksToSend({ chunks }: Code, stored: Code | undefined): Chunk[] {
+  const isStored = (chunk: Chunk): boolean =>
+    stored?.chunks.some((it) => isSameChunk(it, chunk) && equalBytes(it.code, chunk.code)) ?? false;
+  const differing = chunks.filter((chunk) => !isStored(chunk));
+  if (differing.length === 0) return [];
+  return [...differing.filter((chunk) => !isMainTask(chunk)), ...chunks.filter(isMainTask)];
+}
+
+/** `stored` is what the slot is known to hold. Says whether anything was changed. */
+export async function sendProgram(
+  link: Link,
+  program: Code,
+  stored: Code | undefined,
+  options: TransferOptions,
+): Promise<boolean> {
+  const { signal } = options;
+  const chunks = chunksToSend(program, stored);
+  if (stored && chunks.length === 0) return false;
+  signal?.throwIfAborted();
+  if (stored) for (const chunk of [MAIN, STAMP]) await begin(link, chunk, SPOILT_BYTES);
+  else await emptySelectedSlot(link);
+  try {
+    await sendChunks(link, chunks, options);
+    return true;
+  } catch (error) {
+    // A partial download would take memory and look like a program, so it is erased.
+    if (!(error instanceof LinkError)) await emptySelectedSlot(link).catch(() => undefined);
+    if (!(error instanceof NoMemory)) throw error;
+  }
+  // Chunks that were yet to shrink may have been in the way.
+  if (stored) return sendProgram(link, program, undefined, options);
+  throw memoryFull(sizeOfProgram(program), await readMemoryMap(link, { signal }).catch(ignoreNoReply));
+}
+
+/** Firmware 2.0 gives a small program back as quickly as it would a stamp. Names are read from a stamp alone. */
+export function needsStamp(target: Target, program: Code): boolean {
+  return target === "rcx1" || program.shared.length > 0 || sizeOfProgram(program) > LOOKUP_BYTES.rcx2;
+}
+
+/** The program is whole by now, so it does without a stamp that finds no room or does not get through. */
+export async function sendStamp(link: Link, stamp: Chunk): Promise<void> {
+  await sendChunk(link, stamp, { onSent: () => undefined }).catch(ignoreNoReply);
+}
+
+async function sendChunks(
+  link: Link,
+  chunks: readonly Chunk[],
+  { signal, onProgress }: TransferOptions,
+): Promise<void> {
   const totalBytes = sizeOfProgram({ chunks });
   let doneBytes = 0;
   let sentBytes = 0;
@@ -40,32 +118,20 @@ export async function sendChunks(link: Link, chunks: readonly Chunk[], options: 
     sentBytes = Math.max(sentBytes, doneBytes + bytes);
     onProgress?.({ sentBytes, totalBytes });
   };
-  signal?.throwIfAborted();
-  await emptySelectedSlot(link);
-  let status: number = Status.ok;
-  try {
-    onSent(0);
-    // The main task goes last, so that a download that breaks off leaves nothing that can be started.
-    for (const chunk of chunks.toSorted((a, b) => Number(isMainTask(a)) - Number(isMainTask(b)))) {
-      status = await sendChunk(link, chunk, { signal, onSent, maxBlocks: MAX_BLOCKS, retriesBadSum: true });
-      if (status !== Status.ok) throw refused(chunk, status);
-      doneBytes += chunk.code.length;
-    }
-  } catch (error) {
-    // A partial download would take memory and look like a program, so it is erased.
-    if (!(error instanceof LinkError)) await emptySelectedSlot(link).catch(() => undefined);
-    if (status !== Status.noMemory) throw error;
-    throw memoryFull(totalBytes, await readMemoryMap(link, { signal }).catch(ignoreNoReply));
+  onSent(0);
+  for (const chunk of chunks) {
+    const status = await sendChunk(link, chunk, { signal, onSent });
+    if (status !== Status.ok) throw status === Status.noMemory ? new NoMemory() : refused(chunk, status);
+    doneBytes += chunk.code.length;
   }
 }
 
-async function sendChunk(link: Link, { kind, number, code }: Chunk, options: BlockOptions): Promise<number> {
-  const begin = instruction(kind === "task" ? "beginTask" : "beginSub", 0, number, code.length);
+async function sendChunk(link: Link, chunk: Chunk, options: Pick<BlockOptions, "signal" | "onSent">): Promise<number> {
   for (let attempt = 1; ; attempt++) {
-    const [begun] = await link.request(begin, { signal: options.signal });
+    const begun = await begin(link, chunk, chunk.code.length, options);
     if (begun !== Status.ok) return begun;
     try {
-      const status = await sendBlocks(link, code, options);
+      const status = await sendBlocks(link, chunk.code, { ...options, maxBlocks: MAX_BLOCKS, retriesBadSum: true });
       if (status !== Status.noDownload || attempt === CHUNK_ATTEMPTS) return status;
     } catch (error) {
       if (!(error instanceof NoReplyError) || attempt === CHUNK_ATTEMPTS) throw error;
@@ -73,20 +139,21 @@ async function sendChunk(link: Link, { kind, number, code }: Chunk, options: Blo
   }
 }
 
-/** A brick that cannot make a program's datalog runs on without a word, so this says when the one for its lines will not fit. */
-export async function consoleWarningFor(
+async function begin(
   link: Link,
-  program: Program,
-  { signal }: Cancellable,
-): Promise<string | undefined> {
-  if (!program.console) return undefined;
-  const map = await readMemoryMap(link, { signal }).catch(ignoreNoReply);
-  const needed = program.console.capacity * DATALOG_ENTRY_BYTES;
-  if (!map || needed <= map.freeBytes + map.datalogBytes) return undefined;
-  return (
-    `the datalog, with the lines of console.log, needs ${needed} bytes, and ${map.freeBytes + map.datalogBytes} are free, ` +
-    'so this program cannot make it. See what the other slots hold with "rcxc info", and free one with "rcxc clear --slot N".'
-  );
+  { kind, number }: ChunkId,
+  length: number,
+  { signal }: Cancellable = {},
+): Promise<number> {
+  const [status] = await link.request(instruction(kind === "task" ? "beginTask" : "beginSub", 0, number, length), {
+    signal,
+  });
+  return status;
+}
+
+function refused({ kind, number }: Chunk, status: number): UserError {
+  const cause = REFUSALS[status] ?? `status ${status}`;
+  return new UserError(`The brick refused ${kind} ${number}: ${cause}. Download the program again.`);
 }
 
 function memoryFull(neededBytes: number, map: MemoryMap | undefined): UserError {

@@ -2,9 +2,10 @@
 import { viewOf } from "../../common/bytes.js";
 import { UserError } from "../../common/user-error.js";
 import { encode } from "../../compiler/bytecode/encoding.js";
-import { type Instruction, instruction, replyLengthsOf, specOf } from "../../compiler/bytecode/opcodes.js";
+import { type Instruction, instruction, OPS, replyLengthsOf, specOf } from "../../compiler/bytecode/opcodes.js";
 import { NO_FIRMWARE, ROM_KEY, TOGGLE_BIT, versionsOf } from "../protocol/frame.js";
 import { diagnose, hasBrickMessage } from "./diagnosis.js";
+import { mendedReply } from "./mend.js";
 import { noFirmware, unplugged } from "./problems.js";
 import type { Transport } from "./transport.js";
 import { Wire } from "./wire.js";
@@ -30,6 +31,8 @@ export interface RequestOptions extends Cancellable {
   readonly processingMs?: number;
   /** Uses the last request's very opcode byte, to find out whether the brick still has its reply cached. */
   readonly asRepeat?: boolean;
+  /** Pieces a long reply together from damaged copies. */
+  readonly mends?: boolean;
 }
 
 /** A request as the bytes of its message, with what the opcode table would tell of an instruction. */
@@ -85,8 +88,21 @@ export class Link {
     return result;
   }
 
-  async versions(options?: RequestOptions): Promise<ReturnType<typeof versionsOf>> {
-    return versionsOf(await this.request(VERSIONS, options));
+  versions({ signal, timeoutMs }: RequestOptions = {}): Promise<ReturnType<typeof versionsOf>> {
+    return this.exclusively(async (channel) => {
+      if (this.isSynchronised) return versionsOf(await channel.request(VERSIONS, { signal, timeoutMs }));
+      signal?.throwIfAborted();
+      // A cached reply is as good as a new one, so this can stand in for the ping. But a ping gets through more often.
+      const startMs = this.transport.now();
+      const attempt = await this.wire.attempt(this.wire.begin(encode(VERSIONS), replyLengthsOf(VERSIONS)));
+      if (attempt.kind === "accepted") {
+        this.toggle = { kind: "synchronised", lastOpcodeByte: OPS.versions.code };
+        return versionsOf(attempt.payload);
+      }
+      const leftMs = (timeoutMs ?? TIMEOUT_MS) - (this.transport.now() - startMs);
+      await this.exchange(instruction("ping"), { signal, timeoutMs: Math.max(0, leftMs) });
+      return versionsOf(await channel.request(VERSIONS, { signal, timeoutMs }));
+    });
   }
 
   async poll(source: number, argument: number, options?: RequestOptions): Promise<number> {
@@ -130,7 +146,7 @@ export class Link {
   }
 
   private async exchange(request: Request, options: RequestOptions): Promise<number[]> {
-    const { data = [], signal, timeoutMs, processingMs, asRepeat } = options;
+    const { data = [], signal, timeoutMs, processingMs, asRepeat, mends } = options;
     const { message, replyLengths, atMostOnce } = rawOf(request);
     const opcodeByte = toggled(message[0], this.toggle, asRepeat);
     const exchange = this.wire.begin([opcodeByte, ...message.slice(1), ...data], replyLengths, processingMs);
@@ -142,9 +158,10 @@ export class Link {
       this.toggle = UNSYNCHRONISED;
       const attempt = await this.wire.attempt(exchange);
       if (this.recentAttempts.push(attempt.kind === "accepted") > KEPT_ATTEMPTS) this.recentAttempts.shift();
-      if (attempt.kind === "accepted") {
+      const payload = attempt.kind === "accepted" ? attempt.payload : mends && mendedReply(exchange);
+      if (payload) {
         this.toggle = { kind: "synchronised", lastOpcodeByte: opcodeByte };
-        return attempt.payload;
+        return payload;
       }
       // Even an unconfirmed reply shows that a brick is there.
       if (attempt.kind === "unconfirmed") minAttempts = ATTEMPTS_AFTER_CONTACT;

@@ -1,15 +1,22 @@
 // What the five slots and the datalog take of the brick's memory.
-import { viewOf } from "../../common/bytes.js";
-import { type Chunk, type ChunkId, isSameChunk } from "../../compiler/bytecode/image.js";
-import { CHUNK_COUNTS, DATALOG_ENTRY_BYTES, SLOT_COUNT } from "../../compiler/bytecode/machine.js";
+import type { Chunk, ChunkId } from "../../compiler/bytecode/image.js";
+import { CHUNK_COUNTS, DATALOG_ENTRY_BYTES, SLOT_COUNT, type Target } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
-import { mapIndexOf } from "../protocol/ram.js";
-import type { Link, RequestOptions } from "./link.js";
+import { MEMORY_MAP_ADDRESS, mapIndexOf } from "../protocol/ram.js";
+import type { Cancellable, Link } from "./link.js";
+import { readWords, wordsIn } from "./memory.js";
 
-/** The reply takes 1.8 s and cannot be split, so on a bad link it may never come whole. This allows four tries. */
-const TIMEOUT_MS = 6500;
+/** The reply takes 1.8 s and cannot be split, so on a poor link it is pieced together from several tries. */
+const TIMEOUT_MS = 12_000;
 /** The datalog's words follow the last slot's tasks. */
 const DATALOG = mapIndexOf(SLOT_COUNT, "task", 0);
+const ROOM_WORDS = 4;
+
+/** A link, and what the firmware at its end can do. */
+export interface Peer {
+  readonly link: Link;
+  readonly target: Target;
+}
 
 export interface ChunkExtent extends ChunkId {
   readonly address: number;
@@ -22,40 +29,69 @@ export interface StoredSlot {
   readonly bytes: number;
 }
 
-export interface MemoryMap {
-  readonly slots: readonly StoredSlot[];
+export interface Room {
   readonly datalogBytes: number;
   readonly freeBytes: number;
 }
 
-export async function readMemoryMap(
-  link: Link,
-  { signal, timeoutMs = TIMEOUT_MS }: RequestOptions = {},
-): Promise<MemoryMap> {
-  const reply = viewOf(await link.request(instruction("memoryMap"), { signal, timeoutMs }));
-  const addressAt = (index: number): number => reply.getUint16(2 * index);
-  const chunksOf = (slot: number, kind: Chunk["kind"]): ChunkExtent[] =>
-    Array.from({ length: CHUNK_COUNTS[kind] }, (_, number) => {
-      const index = mapIndexOf(slot, kind, number);
-      const address = addressAt(index);
-      // The firmware adds a return to each sub.
-      return { kind, number, address, length: addressAt(index + 1) - address - Number(kind === "sub") };
-    });
-  const slots = Array.from({ length: SLOT_COUNT }, (_, slot): StoredSlot => {
-    const chunks = [...chunksOf(slot, "sub"), ...chunksOf(slot, "task")].filter(({ length }) => length > 0);
-    return { chunks, bytes: chunks.reduce((sum, { length }) => sum + length, 0) };
-  });
-  const firstFree = addressAt(DATALOG + 2);
-  const top = addressAt(DATALOG + 3);
-  // Even a datalog of no size has a header.
-  const datalogBytes = Math.max(0, firstFree - addressAt(DATALOG) - DATALOG_ENTRY_BYTES);
-  return { slots, datalogBytes, freeBytes: top - firstFree };
+export interface MemoryMap extends Room {
+  readonly slots: readonly StoredSlot[];
 }
 
-/** Whether the slot's tasks and subs are as long as these. Reading the code itself would take as long as sending it. */
-export function hasShapeOf(slot: StoredSlot, chunks: readonly Chunk[]): boolean {
-  const wanted = chunks.filter(({ code }) => code.length > 0);
-  const isStored = (chunk: Chunk): boolean =>
-    slot.chunks.some((it) => isSameChunk(it, chunk) && it.length === chunk.code.length);
-  return wanted.length === slot.chunks.length && wanted.every(isStored);
+export async function readMemoryMap(link: Link, options?: Cancellable): Promise<MemoryMap> {
+  const words = await readWholeMap(link, options);
+  const chunksOf = (slot: number, kind: Chunk["kind"]): ChunkExtent[] =>
+    extentsOf(kind, words.slice(mapIndexOf(slot, kind, 0), mapIndexOf(slot + 1, kind, 0) + 1));
+  const slots = Array.from({ length: SLOT_COUNT }, (_, slot) => slotOf(chunksOf(slot, "sub"), chunksOf(slot, "task")));
+  return { slots, ...roomOf(words.slice(DATALOG)) };
+}
+
+/** Slots count from 1. Firmware 2.0 is asked for only the part of the map that is needed, here and below. */
+export async function readSlot({ link, target }: Peer, slot: number, options?: Cancellable): Promise<StoredSlot> {
+  if (target === "rcx1") return (await readMemoryMap(link, options)).slots[slot - 1];
+  const chunksOf = async (kind: Chunk["kind"]): Promise<ChunkExtent[]> =>
+    extentsOf(kind, await readPart(link, mapIndexOf(slot - 1, kind, 0), CHUNK_COUNTS[kind] + 1, options));
+  return slotOf(await chunksOf("sub"), await chunksOf("task"));
+}
+
+/** The length of the task that a start runs. */
+export async function readFirstTaskLength(peer: Peer, slot: number, options?: Cancellable): Promise<number> {
+  const [start, end] = await readEntries(peer, mapIndexOf(slot - 1, "task", 0), 2, options);
+  return end - start;
+}
+
+export async function readRoom(peer: Peer, options?: Cancellable): Promise<Room> {
+  return roomOf(await readEntries(peer, DATALOG, ROOM_WORDS, options));
+}
+
+async function readEntries(peer: Peer, first: number, count: number, options?: Cancellable): Promise<number[]> {
+  if (peer.target === "rcx2") return readPart(peer.link, first, count, options);
+  return (await readWholeMap(peer.link, options)).slice(first, first + count);
+}
+
+function readPart(link: Link, first: number, count: number, options?: Cancellable): Promise<number[]> {
+  return readWords(link, MEMORY_MAP_ADDRESS + 2 * first, count, options);
+}
+
+async function readWholeMap(link: Link, { signal }: Cancellable = {}): Promise<number[]> {
+  return wordsIn(await link.request(instruction("memoryMap"), { signal, timeoutMs: TIMEOUT_MS, mends: true }));
+}
+
+/** `addresses` are those of a slot's chunks of one kind, and of what follows them. */
+function extentsOf(kind: Chunk["kind"], addresses: readonly number[]): ChunkExtent[] {
+  return addresses.slice(0, -1).flatMap((address, number) => {
+    // The firmware adds a return to each sub.
+    const length = addresses[number + 1] - address - Number(kind === "sub");
+    return length > 0 ? [{ kind, number, address, length }] : [];
+  });
+}
+
+function slotOf(subs: readonly ChunkExtent[], tasks: readonly ChunkExtent[]): StoredSlot {
+  const chunks = [...subs, ...tasks];
+  return { chunks, bytes: chunks.reduce((sum, { length }) => sum + length, 0) };
+}
+
+function roomOf([datalog, , firstFree, top]: readonly number[]): Room {
+  // Even a datalog of no size has a header.
+  return { datalogBytes: Math.max(0, firstFree - datalog - DATALOG_ENTRY_BYTES), freeBytes: top - firstFree };
 }

@@ -33,7 +33,7 @@ export async function driveFreely(
   const buttonOf = (direction: number, wheel: number): number =>
     1 << ((direction > 0 ? RemoteButton.forward : RemoteButton.reverse) + outputs[wheel]);
   await brick.stop();
-  await brick.undoOverrides();
+  await brick.slots.undoOverrides();
   await link.request(instruction("setPower", bothWheels, Source.constant, power));
   onMove?.(undefined);
 

@@ -47,11 +47,11 @@ export function calibrationWarnings({ leftEye, rightEye, speed }: Required<Calib
 /** Uses `slot`, or else an empty one. Afterwards that is empty, the motors are braked, and the selection is as it was. */
 export async function calibrate(brick: ConnectedBrick, options: CalibrateOptions): Promise<Measurement> {
   const { program, track, signal, onProgress } = options;
-  const selected = await brick.selectedSlot({ signal });
+  const selected = await brick.slots.selected({ signal });
   const slot = options.slot ?? (await emptySlot(brick, signal));
   const tidyUp = async (): Promise<void> => {
     await brick.clear({ slots: [slot] });
-    await brick.selectSlot(selected);
+    await brick.slots.select(selected);
   };
   let measurement: Measurement;
   try {

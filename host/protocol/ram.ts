@@ -7,6 +7,8 @@ import type { Firmware } from "./frame.js";
 export const MAX_READ_BYTES = 150;
 /** The lowest address of user memory, which was measured on firmware 1.0 too. */
 export const MEMORY_STARTS: Readonly<Record<Target, number>> = { rcx1: 0xceba, rcx2: 0xd65e };
+/** The words that a request for the memory map gives. */
+export const MEMORY_MAP_ADDRESS = 0xd516;
 /** A word for each task. */
 export const NEXT_INSTRUCTION_ADDRESSES = 0xd5d2;
 /** Firmware 0309 cannot be asked. */

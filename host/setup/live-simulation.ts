@@ -102,6 +102,8 @@ export class LiveSimulation implements Rig {
     this.build = build;
     this.simulator = simulator;
     this.brick = new ConnectedBrick(new Link(this.pacer), build.firmware, ROM_VERSION);
+    const loaded = simulator.run.programs.get(0)?.program;
+    if (loaded) this.brick.slots.assume(1, loaded);
     this.cameras = simulator.cameras();
     this.debugger = this.attachDebugger();
   }

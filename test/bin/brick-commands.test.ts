@@ -115,13 +115,18 @@ describe.each(["0309", "0328"])("on firmware %s", (firmware) => {
     await rcxc(`download ${imageFile(50)} --slot 4`);
     await rcxc("raw 52 0a 00");
     const info = async () => (await rcxc("info --json")).json;
+    // Firmware 2.0 needs no stamp for programs this small.
+    const stamp = firmware === "0309" ? 24 : 0;
+    const [slots, free] = [[100 + stamp, 0, 0, 50 + stamp, 0], 5920 - 2 * stamp];
     expect(await info()).toEqual({
       ...{ firmware, target: firmware === "0309" ? "rcx1" : "rcx2", rom: "0301", batteryMillivolts: 9000 },
-      ...{ clock: "00:00", slot: 4, memory: { slots: [100, 0, 0, 50, 0], datalog: 30, free: 5920 } },
+      ...{ clock: "00:00", slot: 4, memory: { slots, datalog: 30, free } },
     });
-    expect((await rcxc("info")).stdout).toMatch(/slot 1 +100 bytes\nslot 2 +empty\n.*free +5920 bytes/s);
+    expect((await rcxc("info")).stdout).toMatch(
+      new RegExp(`slot 1 +${slots[0]} bytes\nslot 2 +empty\n.*free +${free} bytes`, "s"),
+    );
     await rcxc("clear --slot 1");
-    expect(await info()).toMatchObject({ slot: 4, memory: { slots: [0, 0, 0, 50, 0], datalog: 30 } });
+    expect(await info()).toMatchObject({ slot: 4, memory: { slots: slots.with(0, 0), datalog: 30 } });
     await rcxc("clear --yes");
     expect(await info()).toMatchObject({ slot: 4, memory: { slots: [0, 0, 0, 0, 0], datalog: 0, free: 6100 } });
   });
@@ -233,8 +238,8 @@ describe("download", () => {
     await rcxc(`download ${imageFile(700)} --slot 3`);
     await rcxc("raw 52 dc 05");
     expect(sent).not.toContain(0x20);
-    expect((await rcxc(`download ${imageFile(601)} --slot 2`)).stderr).toMatch(
-      /needs 601 bytes, and 600 are free.*slot 1 \(300 bytes\), slot 3 \(700 bytes\), the datalog \(4500 bytes\).*clear --datalog/,
+    expect((await rcxc(`download ${imageFile(553)} --slot 2`)).stderr).toMatch(
+      /needs 553 bytes, and 552 are free.*slot 1 \(324 bytes\), slot 3 \(724 bytes\), the datalog \(4500 bytes\).*clear --datalog/,
     );
   });
 

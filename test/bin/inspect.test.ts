@@ -131,7 +131,7 @@ test("no name is put on what another program has left, though its code is as lon
     sourceFile(`export const ${name} = shared(7); datalog(1).add(${name}.get());`),
   );
   const { rcxc } = await running(light);
-  expect((await rcxc(`watch ${speed} --json`)).json).toMatchObject({ started: false, tasks: [] });
+  expect((await rcxc(`watch ${speed} --json`)).json.error).toMatch(/not found in the selected slot/);
   expect((await rcxc(`datalog ${speed} --json`)).json.entries).toMatchObject([{ name: "variable 0" }]);
   await rcxc(`download ${speed}`);
   const { stdout } = await rcxc(`watch ${speed} --once`);

@@ -3,22 +3,26 @@
 import { stripVTControlCharacters } from "node:util";
 import { vi } from "vitest";
 import { main } from "../../bin/main.js";
+import { historyInMemory } from "../../host/link/history.js";
 import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
 import { engineFor } from "./worlds.js";
 
-const state = vi.hoisted(() => ({ open: undefined, signal: undefined }));
+const state = vi.hoisted(() => ({ open: undefined, signal: undefined, history: undefined }));
+vi.mock("../../host/node/download-history.js", () => ({ historyOnDisk: () => state.history }));
 vi.mock("../../host/node/towers/ports.js", () => ({ openPort: async () => state.open() }));
 vi.mock("../../bin/interrupt.js", async (original) => ({ ...(await original()), interruptSignal: () => state.signal }));
 
 /** A brick, and an `rcxc` whose every port leads to it. `wrap` may put something between the two. */
 export function brickAtHand({ firmware = "0328", world, seed, faults, engine: given, wrap = (it) => it } = {}) {
   const engine = given ?? engineFor(world, firmware, seed, faults);
+  const history = historyInMemory();
   let opened = 0;
 
   /** `interruptWhen` is asked before each request, and presses Ctrl-C. */
   async function rcxc(line, { interruptWhen = () => false } = {}) {
     const output = { stdout: "", stderr: "" };
     const controller = new AbortController();
+    state.history = history;
     state.signal = controller.signal;
     state.open = () => {
       opened++;

@@ -41,7 +41,10 @@ export async function setUpTrip(program, options = {}) {
   );
   const brick = await connectThrough(wrap(new SimulatedTransport(engine), engine));
   if (options.downloads) await brick.download(program);
-  else engine.bricks[0].store(program.chunks);
+  else {
+    engine.bricks[0].store(program.chunks);
+    brick.slots.assume(1, program);
+  }
   const cameras = simulatedCameras(lot, engine, seed);
 
   /** The navigator's word is not taken for arrival: `reallyArrived` is from the robot's own place and wheels. */

@@ -4,10 +4,10 @@ import { sleep } from "../../../common/timers.js";
 import { UserError } from "../../../common/user-error.js";
 import type { ConnectedBrick } from "../../link/connected-brick.js";
 import { readDatalog } from "../../link/datalog.js";
-import { consoleWarningFor } from "../../link/download.js";
 import { type Identified, identify } from "../../link/inspect/identify.js";
 import { Inspector, type Snapshot } from "../../link/inspect/snapshot.js";
 import { ignoreNoReply, isTransient, LinkError } from "../../link/problems.js";
+import { WrongProgramError } from "../../link/slots.js";
 import { stopAndBrake } from "../../link/stop.js";
 import type { ListedProgram } from "../../programs/listed-program.js";
 import { type Build, listingOf } from "../../programs/load-build.js";
@@ -165,13 +165,19 @@ export class PolledBrick implements BrickController {
     const listed = listingOf(build, build.project.file);
     await this.brick.download(listed.program, { ...context, slot: this.slot });
     this.listed = listed;
-    this.memoryWarning = await consoleWarningFor(this.brick.link, listed.program, context);
+    this.memoryWarning = this.brick.slots.memoryWarning;
   }
 
-  run({ signal }: JobContext): Promise<void> {
+  async run({ signal }: JobContext): Promise<void> {
     this.isStopPending = false;
     this.place();
-    return this.brick.start({ slot: this.slot, program: this.listed.program, signal });
+    try {
+      await this.brick.slots.startBuild(this.listed.program, { slot: this.slot, signal });
+    } catch (error) {
+      if (!(error instanceof WrongProgramError)) throw error;
+      this.found = undefined;
+      throw new UserError(`Slot ${error.slot} does not hold this program as it is now. Press Download.`);
+    }
   }
 
   async stop(): Promise<void> {

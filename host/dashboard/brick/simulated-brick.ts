@@ -1,6 +1,6 @@
 // The virtual bricks of a live simulation. Reading them takes none of their time.
 import { UserError } from "../../../common/user-error.js";
-import { variableOf } from "../../link/connected-brick.js";
+import { variableOf } from "../../link/shared-variables.js";
 import type { ListedProgram } from "../../programs/listed-program.js";
 import type { Build } from "../../programs/load-build.js";
 import type { Debugger } from "../../setup/debugger/debugger.js";

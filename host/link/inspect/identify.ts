@@ -9,8 +9,9 @@ import {
 } from "../../../compiler/bytecode/program.js";
 import type { ConnectedBrick } from "../connected-brick.js";
 import type { Cancellable } from "../link.js";
-import { hasShapeOf, readMemoryMap, type StoredSlot } from "../memory-map.js";
+import { readMemoryMap, readSlot, type StoredSlot } from "../memory-map.js";
 import { ignoreNoReply } from "../problems.js";
+import { findStored, hasShapeOf } from "../stored-build.js";
 import { typeOfShared } from "./variable-values.js";
 
 /** A program, and as much of it as is known to hold on the brick. */
@@ -26,11 +27,17 @@ export async function identify(
   builds: readonly WatchableProgram[],
   { signal, inAnySlot }: Cancellable & { readonly inAnySlot?: boolean } = {},
 ): Promise<Identified | undefined> {
-  const selected = (await brick.selectedSlot({ signal })) - 1;
-  const map = await readMemoryMap(brick.link, { signal }).catch(ignoreNoReply);
-  for (const stored of map ? [map.slots[selected], ...(inAnySlot ? map.slots : [])] : []) {
-    const program = builds.find(({ chunks }) => hasShapeOf(stored, chunks));
-    if (program) return { program, stored };
+  const stored = await readSlot(brick, await brick.slots.selected({ signal }), { signal }).catch(ignoreNoReply);
+  const found = stored && (await findStored(brick, stored, builds, { signal }));
+  if (found) return { program: found, stored };
+  const map = inAnySlot ? await readMemoryMap(brick.link, { signal }).catch(ignoreNoReply) : undefined;
+  for (const other of map?.slots.filter(({ chunks }) => chunks[0]?.address !== stored?.chunks[0]?.address) ?? []) {
+    // Firmware 0309 can run a stamp only in the selected slot, so the lengths are all that it tells of the others.
+    const program =
+      brick.target === "rcx2"
+        ? await findStored(brick, other, builds, { signal })
+        : builds.find((build) => hasShapeOf(other, build));
+    if (program) return { program, stored: other };
   }
   const [program] = builds;
   return program.shared.length > 0 && (await hasStarted(brick, program, { signal })) ? { program } : undefined;

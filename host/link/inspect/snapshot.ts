@@ -52,7 +52,7 @@ export class Inspector {
   ) {}
 
   async snapshot(): Promise<Snapshot> {
-    const slot = await this.brick.selectedSlot({ signal: this.signal });
+    const slot = await this.brick.slots.selected({ signal: this.signal });
     this.firstSlot ??= slot;
     const inputs: InputReading[] = [];
     for (const input of INPUTS) inputs.push(await this.input(input));

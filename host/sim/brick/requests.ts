@@ -3,7 +3,12 @@ import { equalBytes, littleEndian } from "../../../common/bytes.js";
 import { CHUNK_COUNTS, DATALOG_ENTRY_BYTES, MIN_INT, Source } from "../../../compiler/bytecode/machine.js";
 import { type Args, type Instruction, type OpsWith, specOf } from "../../../compiler/bytecode/opcodes.js";
 import { ROM_KEY, Status } from "../../protocol/frame.js";
-import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../../protocol/ram.js";
+import {
+  MAX_READ_BYTES,
+  MEMORY_MAP_ADDRESS,
+  NEXT_INSTRUCTION_ADDRESSES,
+  VARIABLES_ADDRESSES,
+} from "../../protocol/ram.js";
 import { COMMANDS } from "./commands.js";
 import { Download } from "./download.js";
 import { dispatchTables, type Handler, type Handlers } from "./handlers.js";
@@ -52,6 +57,7 @@ function readMemory({ firmware, memory, variables, tasks }: Machine, [address, c
   const ram = new Uint8Array(0x10000 + MAX_READ_BYTES);
   const positions = tasks.map((task) => (task.chunk ? memory.addressOf(task.chunk) + task.address : 0));
   ram.set([...variables].flatMap(bigEndian), VARIABLES_ADDRESSES[firmware]);
+  ram.set(memory.map().flatMap(bigEndian), MEMORY_MAP_ADDRESS);
   ram.set(positions.flatMap(bigEndian), NEXT_INSTRUCTION_ADDRESSES);
   ram.set(memory.contents(), memory.start);
   return [...ram.subarray(address, address + count)];

@@ -119,7 +119,8 @@ test("blocks are large on a good link, shrink on a bad one only between attempts
   const code = new Uint8Array(2000).fill(1);
   await brick.download(programOf(code));
   expect(sent.slice(0, 6)).toEqual(["begin", "1:200", "2:200", "2:200", "begin", expect.stringMatching(/^1:\d\d$/)]);
-  expect(sent.at(-2)).toMatch(/:200$/);
+  // The last block and the stamp follow it.
+  expect(sent.at(-4)).toMatch(/:200$/);
   expect(storedCode(machine)).toEqual(code);
 });
 

@@ -72,7 +72,7 @@ describe.each(["0328", "0332"])("on firmware %s, after a program that left limit
     await brick.download(readImage(writeImage(own)));
     sent.length = 0;
     await brick.start();
-    expect(sent).toEqual([0x50, 0x14, 0x12, 0x71]);
+    expect(sent).toEqual([0x71]);
     expect(outcome()).toEqual([...DRIVEN, [1]]);
   });
 
