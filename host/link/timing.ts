@@ -3,7 +3,7 @@
 /** The wait beyond the time on the wire, for the brick's processing and the latency of adapters and operating systems. */
 const SLACK_MS = { min: 80, usual: 450, max: 2000 } as const;
 /** On a link that loses bytes, only one attempt in this many waits for longer than replies have been seen to take. */
-const LONG_WAIT_EVERY = 3;
+const LONG_WAIT_EVERY = 5;
 /** How much of the worst lateness so far is still expected after each reply. */
 const DECAY = 0.9;
 

@@ -87,7 +87,8 @@ export class Wire {
   }
 
   async attempt(exchange: Exchange): Promise<Attempt> {
-    const before = await listen(this.transport, this.failures > 0 ? TURNAROUND_MS : 0);
+    const quietMs = this.failures > 0 ? this.lastReplyMs + TURNAROUND_MS - this.transport.now() : 0;
+    const before = await listen(this.transport, quietMs);
     const reception = await this.transceive(exchange);
     if (this.hasStaleReply(exchange, before, reception)) {
       this.exchangesToConfirm += CONFIRMED_AFTER_STALE;

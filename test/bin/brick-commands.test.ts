@@ -243,6 +243,19 @@ describe("download", () => {
     );
   });
 
+  test("lets a later run skip the undoing of limits, which a program from elsewhere still gets", async () => {
+    const sent = [];
+    const wrap = (transport) => withFaults(transport, (message) => void sent.push(opcodeOf(message)));
+    const { rcxc, engine } = brickAtHand({ wrap });
+    await rcxc(`download ${MOTOR}`);
+    sent.length = 0;
+    await rcxc("run");
+    expect(sent).toEqual([0x15, 0x12, 0x63, 0x50, 0x71]);
+    engine.bricks[0].store(programOf(Uint8Array.of(0x21, 0x81)).chunks);
+    await rcxc("run");
+    expect(sent.slice(-5)).toEqual([0xa3, 0x77, 0x67, 0xe0, 0x71]);
+  });
+
   test("that is interrupted leaves nothing to start, and the next one works", async () => {
     const it = brickAtHand();
     const file = imageFile(1000);
