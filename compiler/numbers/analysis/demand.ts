@@ -1,5 +1,6 @@
 // How much of each value its users need. The low 16 bits of a sum or a product follow from those of its operands, so
 // where they are enough, the brick's own instruction is too.
+import { memoised } from "../../../common/memoise.js";
 import type { Step } from "../../ir/ir.js";
 import { within } from "../../ir/range.js";
 import { isDivision } from "./denominators.js";
@@ -62,7 +63,7 @@ export class Demands {
   isNative(node: ValueNode): boolean {
     const op = nativeOpOf(node);
     const sources = sourcesOf(node);
-    if (!this.ranges.isWhole(node) || !sources.every(this.isUnscaled)) return false;
+    if (!this.ranges.isWhole(node) || !this.hasUnscaledSources(node)) return false;
     const range = this.ranges.of(node);
     const needsLow = fits(range) || this.of(node) < Demand.Wrapped;
     if (LOGICAL_OPS.has(op)) return needsLow || (this.of(node) === Demand.Full && fitsOneVariable(range));
@@ -99,6 +100,9 @@ export class Demands {
   }
 
   private readonly isUnscaled = (node: ValueNode): boolean => this.ranges.isWhole(node) && this.scales.of(node) === 1;
+
+  /** A load asks once for each of its cells. */
+  private readonly hasUnscaledSources = memoised((node: ValueNode) => sourcesOf(node).every(this.isUnscaled));
 
   private raise(node: ValueNode, demand: Demand): void {
     if (demand <= this.demands[node.id]) return;
