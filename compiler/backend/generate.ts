@@ -39,7 +39,8 @@ export function generate(unit: Unit, asWritten: readonly TaskCode[], plan: Plan)
     (refusal) => lackOfMemory(refusal, [...code.tasks, ...code.subs].flat()),
   );
   addReplay(program.sourceMap, located, [...code.tasks, ...code.subs], replayOf(asWritten, allocation, plan));
-  return { ...program, isDebug: plan.isDebug, variables: namedVariables(unit.watches, allocation, separated, located) };
+  const variables = namedVariables(unit.watches, allocation, separated, located, program);
+  return { ...program, isDebug: plan.isDebug, variables };
 }
 
 function measuringShortage<Result>(work: () => Result, measure: (refusal: Refusal) => Shortage): Result {

@@ -21,6 +21,7 @@ import type { Allocation } from "./allocate.js";
 import { bytesIn, type Line } from "./code.js";
 import { consoleFormatOf, withRoom } from "./console-room.js";
 import { namedPlaces } from "./emit.js";
+import { needsLauncher, type Part, withLauncher } from "./launcher.js";
 import { type Assembly, assemblyOf } from "./short-forms.js";
 import type { Outlined } from "./subs/outline.js";
 
@@ -37,31 +38,28 @@ export function link(
   allocation: Allocation,
   plan: Plan,
 ): { program: Program; located: Located[] } {
-  const parts = [
+  const written = [
     ...unit.tasks.map(({ number, name }, index) => ({ kind: "task" as const, number, name, lines: tasks[index] })),
     ...subs.map((lines, number) => ({ kind: "sub" as const, number, name: nameOfSub(lines), lines })),
   ];
   const format = unit.printing && consoleFormatOf(unit.printing, unit.datalogSize, bytesOfCode(tasks, subs, plan));
-  if (format) parts[0].lines = withRoom(parts[0].lines, format);
+  if (format) written[0].lines = withRoom(written[0].lines, format);
+  const own = written.map(({ lines, ...part }) => assembled({ ...part, assembly: assemblyOf(lines, plan) }));
+  const sizes = own.map(({ kind, name, bytes }): Size => [kind === "sub" ? "shared code" : `task ${name}`, bytes]);
+  const freeBytes = checkSize(unit, format?.capacity ?? unit.datalogSize, sizes, [...tasks, ...subs].flat());
+  const parts = !plan.isDebug && needsLauncher(own, freeBytes) ? withLauncher(own).map(assembled) : own;
   const chunks: Chunk[] = [];
   const sourceMap: SourceMapEntry[] = [];
   const located: Located[] = [];
-  const sizes = parts.map(({ kind, number, name, lines }): Size => {
-    const what = kind === "sub" ? "shared code" : `task ${name}`;
-    const assembly = assemblyOf(lines, plan);
-    const instructions = assembly.map(({ line }) => line);
-    const result = assemble(instructions, MEMORY_BYTES);
-    if (!("code" in result)) return [what, result.size];
+  for (const { kind, number, assembly, result } of parts) {
+    if (!("code" in result)) throw new Error("a chunk that is too large has not been refused");
     chunks.push({ kind, number, code: result.code });
     const chunk = { kind, number };
     sourceMap.push(...assembly.flatMap((it, index) => entryOf(it, chunk, result.addresses[index])));
     for (const [index, { from }] of assembly.entries()) {
       if (from) located.push({ chunk, start: result.addresses[index], end: result.addresses[index + 1], line: from });
     }
-    // The firmware adds a return to each sub.
-    return [what, result.code.length + Number(kind === "sub")];
-  });
-  checkSize(unit, format?.capacity ?? unit.datalogSize, sizes, [...tasks, ...subs].flat());
+  }
   const program: Program = {
     target: plan.target,
     chunks,
@@ -75,6 +73,20 @@ export function link(
     ...(format && { console: format }),
   };
   return { program, located };
+}
+
+interface AssembledPart extends Part {
+  readonly result: ReturnType<typeof assemble>;
+  /** What it takes of the brick's memory. */
+  readonly bytes: number;
+}
+
+function assembled(part: Part): AssembledPart {
+  const instructions = part.assembly.map(({ line }) => line);
+  const result = assemble(instructions, MEMORY_BYTES);
+  // The firmware adds a return to each sub.
+  const bytes = "code" in result ? result.code.length + Number(part.kind === "sub") : result.size;
+  return { ...part, result, bytes };
 }
 
 /** The firmware adds a return to each sub. */
@@ -100,10 +112,11 @@ function largestFirst(sizes: readonly Size[]): string[] {
   return [...totals].sort((a, b) => b[1] - a[1]).map(([what, bytes]) => `${what} takes ${bytes}`);
 }
 
-function checkSize({ tasks }: Unit, datalogSize: number, code: readonly Size[], lines: readonly Line[]): void {
+/** Gives the bytes that are left. */
+function checkSize({ tasks }: Unit, datalogSize: number, code: readonly Size[], lines: readonly Line[]): number {
   const sizes: readonly Size[] = datalogSize > 0 ? [...code, ["the datalog", datalogSize * DATALOG_ENTRY_BYTES]] : code;
   const total = sizes.reduce((sum, [, size]) => sum + size, 0);
-  if (total <= MEMORY_BYTES) return;
+  if (total <= MEMORY_BYTES) return MEMORY_BYTES - total;
   const bySource = lines.flatMap((line): Size[] =>
     line.origin ? [[`line ${line.origin.line} of ${basename(line.origin.file)}`, bytesIn([line])]] : [],
   );

@@ -3,10 +3,10 @@
 import { addTo } from "../../common/add-to.js";
 import { memoised } from "../../common/memoise.js";
 import { fileNamer } from "../bytecode/file-names.js";
-import { isMainTask } from "../bytecode/image.js";
+import { mainTaskNumber } from "../bytecode/launcher.js";
 import { GLOBAL_COUNT } from "../bytecode/machine.js";
 import { originsOf } from "../bytecode/origins.js";
-import type { AddressRange, LocationRange, NamedVariable } from "../bytecode/program.js";
+import type { AddressRange, LocationRange, NamedVariable, Program } from "../bytecode/program.js";
 import type { ValueType } from "../bytecode/value-type.js";
 import type { Variable } from "../ir/ir.js";
 import type { Watch } from "../ir/origin.js";
@@ -26,9 +26,11 @@ export function namedVariables(
   allocation: Allocation,
   separated: readonly Variable[],
   code: readonly Located[],
+  program: Program,
 ): NamedVariable[] {
   const rows = rowsOf(watches, allocation, new Set(separated));
   const labels = labelsOf(rows);
+  const mainTask = mainTaskNumber(program);
   const heldRanges = memoised(() => heldRangesOf(rows, code));
   return rows.map((row, index): NamedVariable => {
     const [{ declaration, variable, constant, point }] = row.watches;
@@ -41,7 +43,7 @@ export function namedVariables(
       ...declaration.scope(),
     }));
     const typeOf = memoised(() => (typeof variable?.format === "object" ? variable.format : declaration.type()));
-    const unsetRanges = memoised(() => (isStatic && !variable.external ? rangesBefore(point, code) : []));
+    const unsetRanges = memoised(() => (isStatic && !variable.external ? rangesBefore(point, code, mainTask) : []));
     return {
       ...labels[index],
       place: row.place,
@@ -126,11 +128,11 @@ function heldRangesOf(rows: readonly Row[], code: readonly Located[]): Map<Row, 
   return ranges;
 }
 
-/** The code that runs before a point: the main task's set-up, and what was lowered earlier. */
-function rangesBefore(point: number, code: readonly Located[]): AddressRange[] {
+/** The code that runs before a point: a launcher, the main task's set-up, and what was lowered earlier. */
+function rangesBefore(point: number, code: readonly Located[], mainTask: number): AddressRange[] {
   const ranges: AddressRange[] = [];
   for (const { line, ...range } of code) {
-    const isSetUp = !line.origin && isMainTask(range.chunk);
+    const isSetUp = !line.origin && range.chunk.kind === "task" && range.chunk.number <= mainTask;
     if (isSetUp || originsOf(line).some((it) => (it.point ?? point) < point)) extend(ranges, range);
   }
   return ranges;

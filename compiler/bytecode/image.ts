@@ -16,7 +16,7 @@ export function isSameChunk(a: ChunkId, b: ChunkId): boolean {
   return a.kind === b.kind && a.number === b.number;
 }
 
-/** The main task is the one that a start runs. */
+/** Whether it is the task that a start runs: the main task, or its launcher. */
 export function isMainTask({ kind, number }: ChunkId): boolean {
   return kind === "task" && number === 0;
 }

@@ -32,7 +32,11 @@ export function dependsOnOverrides(code: Code): boolean {
 
 /** The first of each kind, among what the main task is sure to do before an override could show. */
 export function undoingAtStart({ chunks }: Code): Instruction[] {
-  const main = instructionsIn(chunks.find(isMainTask)?.code ?? new Uint8Array());
+  const first = instructionsIn(chunks.find(isMainTask)?.code ?? new Uint8Array());
+  // A task 0 that only starts another, as a launcher does, leaves that one to run alone.
+  const isLaunch = first.length === 1 && first[0].op === "startTask";
+  const launched = isLaunch && chunks.find(({ kind, number }) => kind === "task" && number === first[0].args[0]);
+  const main = launched ? instructionsIn(launched.code) : first;
   const end = main
     .map(({ op }) => specOf(op))
     .findIndex((it) => it.audible || it.showsOverrides || it.fields.some(isBranch));

@@ -58,7 +58,7 @@ export interface ReplayTask {
 }
 
 export interface Replay {
-  /** By the task's number. A task that has nothing to report, or to hand to another, has none. */
+  /** In the tasks' order, from the main task on. One that has nothing to report, or to hand to another, has none. */
   readonly tasks: readonly (ReplayTask | undefined)[];
   /** What the registers hold at first. */
   readonly values: readonly number[];

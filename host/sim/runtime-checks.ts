@@ -1,11 +1,12 @@
 // Watches a run for what the language leaves to the programmer: overflows, divisions by zero, and values out of range.
 import { addTo } from "../../common/add-to.js";
+import { mainTaskNumber } from "../../compiler/bytecode/launcher.js";
 import { wrap16 } from "../../compiler/bytecode/machine.js";
 import { OVERWRITING } from "../../compiler/bytecode/opcodes.js";
 import type { Operator } from "../../compiler/bytecode/operators.js";
 import { describeCut, describeOverflow, overflows } from "../../compiler/bytecode/overflow.js";
 import type { Program, SourceCheck, SourceMapEntry } from "../../compiler/bytecode/program.js";
-import type { Replay, Site } from "../../compiler/bytecode/replay.js";
+import type { Site } from "../../compiler/bytecode/replay.js";
 import type { Machine } from "./brick/machine.js";
 import { readSource, readVariable } from "./brick/sources.js";
 import type { Task } from "./brick/task.js";
@@ -23,7 +24,8 @@ export interface FailedCheck {
 const ZERO_ADVICE = "Test the divisor first";
 
 /** Gives a list that grows as the machine runs the program, with one entry for each kind of failure on each line. */
-export function watchRuntimeChecks(machine: Machine, { sourceMap }: Program): readonly FailedCheck[] {
+export function watchRuntimeChecks(machine: Machine, program: Program): readonly FailedCheck[] {
+  const { sourceMap } = program;
   const entriesOf = new Map<object | undefined, SourceMapEntry[]>();
   for (const entry of sourceMap.filter(({ checks, cue }) => checks ?? cue)) {
     const stored = machine.memory.chunk(machine.slot, entry.chunk.kind, entry.chunk.number);
@@ -39,7 +41,7 @@ export function watchRuntimeChecks(machine: Machine, { sourceMap }: Program): re
     if (known) known.count++;
     else failures.push({ kind, places, description: describe(), firstAtMs: Math.round(machine.nowMs), count: 1 });
   };
-  const replayOf = replaysOn(machine, sourceMap[0].replay, (site, describe) => record("overflow", [site], describe));
+  const replayOf = replaysOn(machine, program, (site, describe) => record("overflow", [site], describe));
   machine.beforeInstruction = (task): void => {
     const entry = entriesOf.get(task.chunk)?.[task.address];
     const replay = replayOf(task);
@@ -63,10 +65,12 @@ export function watchRuntimeChecks(machine: Machine, { sourceMap }: Program): re
 /** Gives the replay of a task's present run. */
 function replaysOn(
   machine: Machine,
-  replay: Replay | undefined,
+  program: Program,
   report: ReplayContext["report"],
 ): (task: Task) => TaskReplay | undefined {
+  const { replay } = program.sourceMap[0];
   if (!replay) return () => undefined;
+  const mainTask = mainTaskNumber(program);
   const { slot } = machine;
   const context: ReplayContext = { machine, replay, values: Int16Array.from(replay.values), report };
   // A task gets a new stack of loop counters each time that it starts, so that stands for the run.
@@ -74,7 +78,7 @@ function replaysOn(
   return (task) => {
     const known = runs.get(task.counters);
     if (known) return known;
-    const code = machine.slot === slot ? replay.tasks[machine.tasks.indexOf(task)] : undefined;
+    const code = machine.slot === slot ? replay.tasks[machine.tasks.indexOf(task) - mainTask] : undefined;
     if (!code) return undefined;
     const run = new TaskReplay(context, code, task);
     run.isLost = task.address !== 0;

@@ -2,6 +2,7 @@
 
 import { branchTargets, decode } from "../../../compiler/bytecode/encoding.js";
 import { isSameChunk } from "../../../compiler/bytecode/image.js";
+import { isLauncher } from "../../../compiler/bytecode/launcher.js";
 import { originsOf } from "../../../compiler/bytecode/origins.js";
 import type { Program, SourceLine } from "../../../compiler/bytecode/program.js";
 import type { StoredSlot } from "../memory-map.js";
@@ -32,7 +33,7 @@ export function positionIn({ chunks }: StoredSlot, task: number, address: number
 /** `positions` are by task. */
 export function taskLines(program: Program, positions: readonly (CodeLocation | undefined)[]): TaskLine[] {
   return program.symbols
-    .filter(({ kind }) => kind === "task")
+    .filter(({ kind, number }) => kind === "task" && !isLauncher(program, { kind, number }))
     .map(({ number: task, name }) => {
       const position = positions.at(task);
       return { task, name, ...(position && lineAt(program, position)) };

@@ -1,6 +1,7 @@
 // Breakpoints and steps on a virtual brick. It holds the brick in mid-round, so the program's timing stays as it is.
 
 import { UserError } from "../../../common/user-error.js";
+import { isLauncher, LAUNCHER, mainTaskNumber } from "../../../compiler/bytecode/launcher.js";
 import type { ListedProgram } from "../../programs/listed-program.js";
 import type { Machine } from "../../sim/brick/machine.js";
 import type { Task } from "../../sim/brick/task.js";
@@ -30,6 +31,8 @@ export class Debugger {
   /** By stored chunk and address. */
   private readonly indexes = new Map<object | undefined, Map<number, number>>();
   private readonly lineEntries: LineEntries;
+  /** The main task and the index of its first instruction, if a launcher starts it. */
+  private readonly launched: { readonly task: Task; readonly index: number } | undefined;
 
   /** The machine holds the program. `breakpoints` may change at any time. */
   constructor(
@@ -42,6 +45,9 @@ export class Debugger {
       const stored = machine.memory.chunk(machine.slot, chunk.kind, chunk.number);
       this.indexes.set(stored, (this.indexes.get(stored) ?? new Map()).set(address, index));
     }
+    const main = mainTaskNumber(listed.program);
+    const index = listed.places.findIndex(({ chunk }) => chunk.kind === "task" && chunk.number === main);
+    this.launched = main > 0 && index >= 0 ? { task: machine.tasks[main], index } : undefined;
   }
 
   /** Whether to hold the brick now. The machine asks before each instruction. */
@@ -62,7 +68,8 @@ export class Debugger {
 
   /** Whether the simulation should pause now: the brick is held, or the task that was stepped has ended. */
   takeHalt(): boolean {
-    if (!this.step || this.step.task.chunk) return this.machine.pausedRound !== undefined;
+    if (!this.step || this.step.task.chunk || this.awaitsLaunch(this.step.task))
+      return this.machine.pausedRound !== undefined;
     this.step = undefined;
     return true;
   }
@@ -85,7 +92,7 @@ export class Debugger {
     const { chunks, symbols } = this.listed.program;
     return chunks.flatMap(({ kind, number }): TaskState[] => {
       const task = this.machine.tasks.at(number);
-      if (kind !== "task" || !task) return [];
+      if (kind !== "task" || !task || isLauncher({ symbols }, { kind, number })) return [];
       const name = symbols.find((it) => it.kind === kind && it.number === number)?.name ?? `task ${number}`;
       const instruction = this.positionOf(task);
       const state = instruction === undefined ? "stopped" : this.isAsleep(task) ? "sleeping" : "running";
@@ -93,15 +100,22 @@ export class Debugger {
     });
   }
 
-  /** A task that sleeps is already past its wait, but is shown there. */
+  /** A task that sleeps is already past its wait, but is shown there. One about to be launched is at its start. */
   positionOf(task: Task): number | undefined {
+    if (this.awaitsLaunch(task)) return this.launched?.index;
     const addresses = this.indexes.get(task.chunk);
     if (!addresses || !this.isAsleep(task)) return addresses?.get(task.address);
     return [...addresses].findLast(([address]) => address < task.address)?.[1];
   }
 
+  private awaitsLaunch(task: Task): boolean {
+    if (task !== this.launched?.task) return false;
+    const launcher = this.machine.tasks[LAUNCHER.number];
+    return this.indexes.has(launcher.chunk) && launcher.address === 0;
+  }
+
   private isAsleep(task: Task): boolean {
-    return task.wakeMs > this.machine.nowMs;
+    return !this.awaitsLaunch(task) && task.wakeMs > this.machine.nowMs;
   }
 
   private endsStep(task: Task, index: number): boolean {
