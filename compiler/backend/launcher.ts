@@ -37,7 +37,9 @@ export function withLauncher(parts: readonly Part[]): Part[] {
     number: part.kind === "task" ? part.number + 1 : part.number,
     assembly: part.assembly.map((it) => ({ ...it, line: renumbered(it.line) })),
   }));
-  return [{ ...LAUNCHER, assembly: [{ line, from }] }, ...moved];
+  // An instruction ends at the address of the line after it.
+  const end: Assembly = { line: { kind: "label", label: 1 } };
+  return [{ ...LAUNCHER, assembly: [{ line, from }, end] }, ...moved];
 }
 
 function renumbered(line: AssemblyLine): AssemblyLine {
