@@ -2,8 +2,10 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { UserError } from "../common/user-error.js";
 import { LinkError } from "../host/link/problems.js";
+import type * as CompilerThread from "../host/node/builds/compiler-thread.js";
 import { packageFile } from "../host/node/disk.js";
 import { CompileFailure } from "../host/programs/load-program.js";
+import type { Installation } from "./builds.js";
 import { exitStatusOfFailure, isCancellation } from "./interrupt.js";
 import { printJson } from "./output.js";
 import { escapeControls, surviveClosedStreams, withEscapedConsole } from "./terminal.js";
@@ -41,14 +43,23 @@ const COMMANDS: ReadonlyMap<string, LoadCommand> = new Map<string, LoadCommand>(
   ["field", () => import("./commands/field.js")],
 ]);
 
+/** These talk to a brick, and take their builds from the cache. */
+const CACHING_COMMANDS: readonly string[] = ["download", "watch", "set", "datalog", "calibrate", "navigate"];
+
 surviveClosedStreams();
 
 /** Runs a command line, and sets the exit status. */
-export function main(args: readonly string[]): Promise<void> {
-  return withEscapedConsole(() => run(args));
+export function main(args: readonly string[], installation?: Installation): Promise<void> {
+  return withEscapedConsole(() => run(args, installation));
 }
 
-async function run(args: readonly string[]): Promise<void> {
+/** The thread runs from this bundle too, so that one code cache serves both. */
+export function loadCompilerThread(): Promise<typeof CompilerThread> {
+  return import("../host/node/builds/compiler-thread.js");
+}
+
+async function run(args: readonly string[], installation: Installation | undefined): Promise<void> {
+  if (installation && CACHING_COMMANDS.includes(args[0])) (await import("./builds.js")).useBuildCache(installation);
   const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as { readonly version: string };
   const rcxc = new Command("rcxc")
     .description("TypeScript for the LEGO RCX")

@@ -12,7 +12,7 @@ const packages = Object.keys({ ...dependencies, ...optionalDependencies });
 writeFileSync("dist/bin/licences.txt", `${BUNDLED}\n\n${readFileSync(`node_modules/${BUNDLED}/LICENSE`, "utf8")}`);
 
 buildSync({
-  entryPoints: ["dist/bin/main.js", "dist/bin/start/launch.js"],
+  entryPoints: ["dist/bin/main.js", "dist/bin/start/launch.js", "dist/bin/start/compiler-thread.js"],
   outdir: "dist/bin",
   outExtension: { ".js": ".cjs" },
   bundle: true,

@@ -3,9 +3,8 @@ import { UserError } from "../../common/user-error.js";
 import { type Program, sizeOfProgram } from "../../compiler/bytecode/program.js";
 import type { ConnectedBrick } from "../../host/link/connected-brick.js";
 import { consoleWarningFor } from "../../host/link/download.js";
-import { disk } from "../../host/node/disk.js";
-import { loadForBrick } from "../../host/programs/load-for-brick.js";
-import { withBrick } from "../connection.js";
+import { builder } from "../builds.js";
+import { withBrickAndProgram } from "../connect-and-compile.js";
 import { interruptSignal, isCancellation } from "../interrupt.js";
 import { debugOption, example, jsonOption, portOption, type SharedFlags, slotOption } from "../options.js";
 import { describeSize, printJson, warnOfBuild } from "../output.js";
@@ -33,15 +32,14 @@ export function define(command: Command): void {
       const { watchProgram } = await import("../../host/node/watch-program.js");
       console.error(`Watching ${file} and its imports until Ctrl-C.`);
       // Between downloads the port is free for other commands.
-      await watchProgram(file, signal, () => download(file, flags));
+      await watchProgram(file, signal, () => download(file, flags), builder);
     });
 }
 
 async function download(file: string, flags: Flags): Promise<void> {
-  const programFile = await loadForBrick(disk, file, flags.debug);
-  await withBrick(flags, async (brick, signal) => {
-    const { firmware, target } = brick;
-    const program = await programFile.forTarget(target);
+  await withBrickAndProgram(builder, file, flags, async (brick, program, signal) => {
+    if (!flags.watch) builder?.stop();
+    const { firmware } = brick;
     warnOfBuild(program);
     const slot = await send(brick, program, flags.slot, signal);
     if (!flags.json)

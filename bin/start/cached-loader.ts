@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
 import { dirname } from "node:path";
 import { Script } from "node:vm";
-import { type CodeCache, entryName } from "./code-cache.js";
+import { type EntryStore, entryName } from "../../host/node/entry-store.js";
 
 /** Has native parts, which are left to Node. */
 const UNCACHED_PACKAGE = "serialport";
@@ -14,9 +14,10 @@ const TAIL = "\n})";
 export class CachedLoader {
   private readonly modules = new Map<string, { exports: unknown }>();
   private readonly missing = new Map<string, () => Buffer>();
+  private readonly names = new Map<string, string>();
   private readonly specifiers = new Set<string>();
 
-  constructor(private readonly caches: readonly CodeCache[]) {}
+  constructor(private readonly caches: readonly EntryStore[]) {}
 
   /** The exports of a CommonJS file. */
   load(path: string): unknown {
@@ -37,13 +38,19 @@ export class CachedLoader {
     return module.exports;
   }
 
+  /** A hash of a file as it was loaded, whatever has become of it since. */
+  versionOf(path: string): string | undefined {
+    return this.names.get(path);
+  }
+
   hasLoaded(specifier: string): boolean {
     return this.specifiers.has(specifier);
   }
 
   /** V8 compiles a function when it is first called, so this is best done after some typical work. */
-  saveMissing(cache: CodeCache): void {
+  saveMissing(cache: EntryStore): void {
     if (this.missing.size > 0) cache.write(this.missing);
+    this.missing.clear();
   }
 
   /** Nothing for a file that is not a CommonJS script. */
@@ -51,6 +58,7 @@ export class CachedLoader {
     if (!/\.c?js$/.test(filename)) return undefined;
     const source = readFileSync(filename);
     const name = entryName(source);
+    this.names.set(filename, name);
     const text = HEAD + source.toString(isAscii(source) ? "latin1" : "utf8") + TAIL;
     try {
       for (const cache of this.caches) {

@@ -1,33 +1,30 @@
 // Doing a job again whenever a program's files change.
-import { createHash } from "node:crypto";
-import { existsSync, type FSWatcher, readFileSync, realpathSync, statSync, watch } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { existsSync, type FSWatcher, realpathSync, watch } from "node:fs";
+import { dirname } from "node:path";
 import { UserError } from "../../common/user-error.js";
-import { Diagnostics } from "../../compiler/diagnostics/diagnostic.js";
-import { load } from "../../compiler/frontend/source/load.js";
-import { MAX_FILE_BYTES } from "../../compiler/frontend/source/read-source.js";
+import type { Builder } from "./builds/builder.js";
 import { disk } from "./disk.js";
+import { type Inputs, stateOf } from "./input-states.js";
 
 /** A save is often several steps, such as emptying the file and filling it. */
 const SETTLE_MS = 5;
 /** For the changes that no event tells of: on a network drive, or to a folder or link further up. */
 const POLL_MS = 300;
 
-/** Each path that a compile reads or looks for, with its state just before. */
-type Inputs = ReadonlyMap<string, string>;
-
 /**
  * Runs `job` now and after every change to `file` or its imports, one run at a time, until `signal`. A change during a
  * run leads to another. `job` gets the `performance.now()` of its round's start, and its errors are printed.
+ * If `job` compiles through a `builder`, its thread finds the imports, and `job` begins meanwhile.
  */
 export async function watchProgram(
   file: string,
   signal: AbortSignal,
   job: (startMs: number) => Promise<void>,
+  builder?: Builder,
 ): Promise<void> {
   while (!signal.aborted) {
     const startMs = performance.now();
-    const inputs = inputsOf(file);
+    const inputs = builder?.inputsOf(file, signal) ?? (await import("./program-inputs.js")).inputsOf(disk, file);
     try {
       await job(startMs);
     } catch (error) {
@@ -35,31 +32,11 @@ export async function watchProgram(
       else if (!signal.aborted) throw error;
       if (signal.aborted) return;
     }
-    await changeOf(inputs, signal);
-  }
-}
-
-/** The compile that follows reuses this load's work. */
-function inputsOf(file: string): Inputs {
-  const inputs = new Map<string, string>();
-  try {
-    load(disk, file, new Diagnostics(), (path) =>
-      inputs.set(resolve(path), inputs.get(resolve(path)) ?? stateOf(path)),
-    );
-  } catch {
-    // The compile meets the same error, and reports it.
-  }
-  return inputs;
-}
-
-/** File times are coarse, so two quick saves may differ only in their content. */
-function stateOf(path: string): string {
-  try {
-    const stats = statSync(path);
-    const content = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(path) : "";
-    return [realpathSync(path), stats.mtimeMs, createHash("sha256").update(content).digest("hex")].join();
-  } catch {
-    return "unreadable";
+    try {
+      await changeOf(await inputs, signal);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
   }
 }
 

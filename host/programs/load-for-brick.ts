@@ -48,7 +48,11 @@ export function sharedNamesOf(files: Files, file: string): Promise<Pick<Watchabl
   return forAnyTarget((target) => loadProgram(files, file, { target }));
 }
 
-/** A program can be a few bytes smaller for rcx1. */
-function forAnyTarget(load: (target: Target) => Promise<WatchableProgram>): Promise<WatchableProgram> {
+/** A program can be a few bytes smaller for rcx1. If it suits neither target, the error is that of rcx2. */
+export function forAnyTarget(
+  load: (target: Target) => Promise<WatchableProgram>,
+  first: Target = "rcx2",
+): Promise<WatchableProgram> {
+  if (first === "rcx1") return load("rcx1").catch(() => load("rcx2"));
   return load("rcx2").catch((error: unknown) => load("rcx1").catch(() => Promise.reject(error)));
 }

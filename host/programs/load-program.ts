@@ -39,9 +39,19 @@ export function checkReadable(files: Files, file: string): number {
   }
 }
 
+type Compile = (file: string, options: CompileOptions) => Promise<WatchableProgram>;
+
+const delegates = new WeakMap<Files, Compile>();
+
+/** From now on, `loadProgram` leaves the compiling of these files to `compile`, which may keep its builds. */
+export function delegateCompiles(files: Files, compile: Compile): void {
+  delegates.set(files, compile);
+}
+
 /** An `.rcx` image is taken as it is. Anything else is compiled. */
 export async function loadProgram(files: Files, file: string, options: CompileOptions): Promise<WatchableProgram> {
-  return IMAGE_FILE.test(file) ? readImageFile(files, file) : compileFile(files, file, options);
+  if (IMAGE_FILE.test(file)) return readImageFile(files, file);
+  return delegates.get(files)?.(file, options) ?? compileFile(files, file, options);
 }
 
 export function readImageFile(files: Files, file: string): Program {

@@ -2,8 +2,8 @@ import { chmodSync, existsSync, readdirSync, readFileSync, statSync, utimesSync,
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CachedLoader } from "../../bin/start/cached-loader.js";
-import { CodeCache } from "../../bin/start/code-cache.js";
 import { packageFile } from "../../host/node/disk.js";
+import { EntryStore } from "../../host/node/entry-store.js";
 import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
 
@@ -13,11 +13,11 @@ const NAME = `${"0".repeat(64)}.v8`;
 describe("an entry", () => {
   function stored() {
     const folder = join(folderWith(), "cache");
-    new CodeCache(folder, ME).write(new Map([[NAME, () => Buffer.from("code")]]));
+    new EntryStore(folder, ME).write(new Map([[NAME, () => Buffer.from("code")]]));
     return {
       folder,
       path: join(folder, NAME),
-      read: (owner = ME) => new CodeCache(folder, owner).read(NAME)?.toString(),
+      read: (owner = ME) => new EntryStore(folder, owner).read(NAME)?.toString(),
     };
   }
 
@@ -49,12 +49,12 @@ describe("an entry", () => {
     const { folder, path } = stored();
     writeFileSync(join(folder, "notes"), "");
     for (const old of [path, join(folder, "notes")]) utimesSync(old, 1, 1);
-    new CodeCache(folder, ME).write(new Map());
+    new EntryStore(folder, ME).write(new Map());
     expect(readdirSync(folder)).toEqual(["notes"]);
   });
 
   test("is simply not kept where it cannot be written", () => {
-    const cache = new CodeCache(join(folderWith({ file: "" }), "file", "cache"), ME);
+    const cache = new EntryStore(join(folderWith({ file: "" }), "file", "cache"), ME);
     cache.write(new Map([[NAME, () => Buffer.from("code")]]));
     expect(cache.read(NAME)).toBeUndefined();
   });
@@ -62,7 +62,7 @@ describe("an entry", () => {
 
 test("a source that changes but keeps its length and date is compiled afresh", () => {
   const folder = folderWith({ "a.cjs": 'module.exports = require("./b.cjs") + require("./c.json");', "c.json": "10" });
-  const cache = new CodeCache(join(folder, "cache"), ME);
+  const cache = new EntryStore(join(folder, "cache"), ME);
   const results = [1, 1, 2].map((value) => {
     writeFileSync(join(folder, "b.cjs"), `module.exports = ${value};`);
     utimesSync(join(folder, "b.cjs"), 1, 1);

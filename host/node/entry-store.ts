@@ -1,5 +1,5 @@
-// V8's compiled code for a source file, kept on disk. V8 checks neither that it is whole nor that it belongs to the
-// source, so an entry is named by a hash of the source and of Node's version, and begins with a hash of itself.
+// A cache's entries on disk. V8, which reads them, checks neither that one is whole nor that it is the right one. So an
+// entry is named by a hash of its key and of Node's version, and begins with a hash of itself.
 import { createHash } from "node:crypto";
 import {
   closeSync,
@@ -13,7 +13,7 @@ import {
   statSync,
 } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../../host/node/write-atomically.js";
+import { writeAtomically } from "./write-atomically.js";
 
 const DIGEST_BYTES = 32;
 const ENTRY_NAME = /^[0-9a-f]{64}\.v8/;
@@ -22,16 +22,25 @@ const WRITABLE_BY_OTHERS = 0o022;
 
 const digestOf = (bytes: Buffer): Buffer => createHash("sha256").update(bytes).digest();
 
-export function entryName(source: Buffer): string {
+export function entryName(key: Buffer | string): string {
   const runtime = [process.version, process.versions.v8, process.platform, process.arch].join();
-  return `${createHash("sha256").update(runtime).update(source).digest("hex")}.v8`;
+  return `${createHash("sha256").update(runtime).update(key).digest("hex")}.v8`;
 }
 
-export class CodeCache {
+interface Policy {
+  readonly mode: number;
+  readonly maxEntries: number;
+  readonly maxBytes: number;
+}
+
+const FOR_CODE: Policy = { mode: 0o644, maxEntries: 1000, maxBytes: 200_000_000 };
+
+export class EntryStore {
   /** An entry is code, so only those of `owner` that nobody else can change are used. Windows has no such owners. */
   constructor(
     private readonly folder: string,
     private readonly owner: number | undefined,
+    private readonly policy: Policy = FOR_CODE,
   ) {}
 
   /** Nothing if the entry is missing, damaged or not to be trusted. */
@@ -60,14 +69,26 @@ export class CodeCache {
       if (this.owner !== undefined && statSync(this.folder).uid !== this.owner) return;
       for (const [name, make] of entries) {
         const code = make();
-        writeAtomically(join(this.folder, name), Buffer.concat([digestOf(code), code]), 0o644);
+        writeAtomically(join(this.folder, name), Buffer.concat([digestOf(code), code]), this.policy.mode);
       }
-      for (const name of readdirSync(this.folder).filter((name) => ENTRY_NAME.test(name))) {
-        const path = join(this.folder, name);
-        if (Date.now() - statSync(path).mtimeMs > MAX_AGE_MS) rmSync(path);
-      }
+      this.prune();
     } catch {
       // A full or read-only disk costs only time.
+    }
+  }
+
+  /** Keeps the newest entries that are within the policy's limits. */
+  private prune(): void {
+    const entries = readdirSync(this.folder)
+      .filter((name) => ENTRY_NAME.test(name))
+      .map((name) => join(this.folder, name))
+      .map((path) => ({ path, stats: statSync(path) }))
+      .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
+    let bytes = 0;
+    for (const [index, { path, stats }] of entries.entries()) {
+      bytes += stats.size;
+      const isTooMuch = index >= this.policy.maxEntries || bytes > this.policy.maxBytes;
+      if (isTooMuch || Date.now() - stats.mtimeMs > MAX_AGE_MS) rmSync(path, { force: true });
     }
   }
 }
