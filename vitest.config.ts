@@ -6,7 +6,10 @@ const MOCKING = [
   "test/host/node/{towers,webcam}.test.ts",
 ];
 /** These start a browser, wait on the wall clock, or build the whole AGV often, so they have a command of their own. */
-const END_TO_END = ["test/bin/{dashboard,editor,end-to-end,init,navigate}.test.ts", "test/browser/*.test.ts"];
+const END_TO_END = [
+  "test/bin/{compile-while-connecting,dashboard,editor,end-to-end,init,navigate}.test.ts",
+  "test/browser/*.test.ts",
+];
 
 export default defineConfig({
   test: {

@@ -4,7 +4,6 @@ import { UserError } from "../common/user-error.js";
 import { LinkError } from "../host/link/problems.js";
 import type * as CompilerThread from "../host/node/builds/compiler-thread.js";
 import { packageFile } from "../host/node/disk.js";
-import { CompileFailure } from "../host/programs/load-program.js";
 import type { Installation } from "./builds.js";
 import { exitStatusOfFailure, isCancellation } from "./interrupt.js";
 import { printJson } from "./output.js";
@@ -82,6 +81,7 @@ async function reportFailure(error: unknown, args: readonly string[]): Promise<v
   if (!(error instanceof CommanderError)) console.error(message);
   if (args.includes("--json")) {
     const trip = args[0] === "navigate" && (await import("./commands/navigate.js")).failedTrip(args, message);
+    const { CompileFailure } = await import("../host/programs/load-program.js");
     const diagnostics = error instanceof CompileFailure ? error.diagnostics : undefined;
     const problem = error instanceof LinkError ? error.problem : undefined;
     printJson({ ...trip, error: message, problem, diagnostics });

@@ -28,7 +28,7 @@ export class CachedLoader {
     if (!script) return nodeRequire(path);
     const require = (specifier: string): unknown => {
       this.specifiers.add(specifier);
-      if (isBuiltin(specifier) || specifier === UNCACHED_PACKAGE) return nodeRequire(specifier);
+      if (isBuiltin(specifier) || specifier.split("/")[0] === UNCACHED_PACKAGE) return nodeRequire(specifier);
       return this.load(nodeRequire.resolve(specifier));
     };
     const module = { exports: {} };

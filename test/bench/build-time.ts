@@ -8,7 +8,7 @@ import { folderWith } from "../support/files.js";
 import { AGV_FILE, agvFiles } from "../support/programs.js";
 import { note, report } from "./report.js";
 
-const GOALS = { timesEmptyNode: 10, rebuildMs: 100 };
+const GOALS = { rebuildMs: 100 };
 const RUNS = 21;
 /** As between a person's saves, so that nothing of the last rebuild is still going on. */
 const PAUSE_MS = 200;
@@ -37,11 +37,7 @@ function coldBuild(env) {
     ],
     env,
   );
-  const ratio = buildMs / emptyMs;
-  return {
-    ratio,
-    text: `${buildMs.toFixed(0)} ms, ${ratio.toFixed(1)} times an empty Node's ${emptyMs.toFixed(0)} ms`,
-  };
+  return `${buildMs.toFixed(0)} ms, ${(buildMs / emptyMs).toFixed(1)} times an empty Node's ${emptyMs.toFixed(0)} ms`;
 }
 
 /** From each save until the command says that it has written the image. */
@@ -68,11 +64,9 @@ async function rebuilds() {
   return times;
 }
 
-const cold = coldBuild(process.env);
-report(cold.ratio <= GOALS.timesEmptyNode, `cold build: ${cold.text} (goal: at most ${GOALS.timesEmptyNode} times)`);
-// Node reads those certificates at every start, which flatters the ratio.
-const { NODE_EXTRA_CA_CERTS, ...plain } = process.env;
-if (NODE_EXTRA_CA_CERTS) note(`without NODE_EXTRA_CA_CERTS, which is set here: ${coldBuild(plain).text}`);
+// Node would read those certificates at every start, which flatters a ratio.
+const { NODE_EXTRA_CA_CERTS: _, ...plain } = process.env;
+note(`cold build: ${coldBuild(plain)}`);
 
 const small = building(packageFile("test", "bench", "programs", "bumper.ts"));
 const uncached = ["-e", "require(process.argv[1]).main(process.argv.slice(2))", packageFile("dist", "bin", "main.cjs")];

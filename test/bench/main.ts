@@ -1,4 +1,5 @@
 // `npm run bench` runs every benchmark, and `npm run bench -- compiler` only those that are named.
+// `commands:save` names one part of a benchmark that has several.
 import { cpus } from "node:os";
 import { report } from "./report.js";
 
@@ -8,6 +9,7 @@ const BENCHMARKS = {
   build: () => import("./build-time.js"),
   refusals: () => import("./refusals.js"),
   download: () => import("./download.js"),
+  commands: async (part) => (await import("./commands.js")).measure(part),
   planners: () => import("./planners.js"),
   trips: () => import("./trips.js"),
   floors: () => import("./floors.js"),
@@ -21,7 +23,7 @@ const BENCHMARKS = {
 
 const names = Object.keys(BENCHMARKS);
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : names;
-const unknown = chosen.find((name) => !names.includes(name));
+const unknown = chosen.find((name) => !names.includes(name.split(":")[0]));
 if (unknown !== undefined) {
   console.error(`There is no benchmark "${unknown}". Use ${names.join(", ")}, or no name for all.`);
   process.exit(1);
@@ -30,5 +32,6 @@ if (unknown !== undefined) {
 console.log(`Node ${process.version}, one core of ${cpus()[0]?.model}`);
 for (const name of chosen) {
   console.log(`\n== ${name}`);
-  await BENCHMARKS[name]().catch((error) => report(false, `the benchmark broke off: ${error.stack}`));
+  const [benchmark, part] = name.split(":");
+  await BENCHMARKS[benchmark](part).catch((error) => report(false, `the benchmark broke off: ${error.stack}`));
 }

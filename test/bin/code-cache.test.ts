@@ -53,6 +53,19 @@ describe("an entry", () => {
     expect(readdirSync(folder)).toEqual(["notes"]);
   });
 
+  test.each([
+    ["number", { maxEntries: 2, maxBytes: 1000 }],
+    ["size", { maxEntries: 9, maxBytes: 299 }],
+  ])("makes way for newer ones, at the limit on their %s", (_, limits) => {
+    const folder = folderWith();
+    const names = ["2", "3", "1"].map((digit) => `${digit.repeat(64)}.v8`);
+    for (const [index, name] of names.entries()) {
+      new EntryStore(folder, ME, { mode: 0o600, ...limits }).write(new Map([[name, () => Buffer.alloc(68)]]));
+      utimesSync(join(folder, name), new Date(), new Date(Date.now() - 9000 + 1000 * index));
+    }
+    expect(readdirSync(folder)).toEqual(names.slice(1).sort());
+  });
+
   test("is simply not kept where it cannot be written", () => {
     const cache = new EntryStore(join(folderWith({ file: "" }), "file", "cache"), ME);
     cache.write(new Map([[NAME, () => Buffer.from("code")]]));

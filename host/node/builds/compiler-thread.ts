@@ -36,8 +36,9 @@ export function serveBuilds(port: MessagePort, settings: CacheSettings, onBuilt:
   port.on("message", (request: ThreadRequest) => {
     queue = queue.then(async () => {
       const reply = await answer(request);
-      port.postMessage(reply);
+      // The thread may be ended as soon as it has replied.
       if ("program" in reply) onBuilt();
+      port.postMessage(reply);
     });
   });
 }

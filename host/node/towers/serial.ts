@@ -1,4 +1,5 @@
 import { readdir } from "node:fs/promises";
+import type * as Package from "serialport";
 import { LinkError, noPermission, portBusy } from "../../link/problems.js";
 import type { Transport } from "../../link/transport.js";
 import { BAUD_RATE } from "../../protocol/frame.js";
@@ -13,9 +14,13 @@ const LINUX_ADAPTER = /^tty(USB|ACM)\d+$/;
 const LINES = { rts: true, dtr: true, lowLatency: true } as const;
 const EXAMPLE_PORTS: Readonly<Record<string, string>> = { darwin: "/dev/cu.usbserial-110", win32: "COM3" };
 
+/** Loaded only when needed, since the native binding takes time. The package's index would add ten parsers and a mock. */
+function loadSerialPort(): Promise<Pick<typeof Package, "SerialPort">> {
+  return import("serialport/dist/serialport.js");
+}
+
 export async function openSerial(path: string): Promise<Transport> {
-  // Loaded here, since the native binding takes time and a simulation does not need it.
-  const { SerialPort } = await import("serialport");
+  const { SerialPort } = await loadSerialPort();
   const port = new SerialPort({ path, baudRate: BAUD_RATE, dataBits: 8, parity: "odd", stopBits: 1, autoOpen: false });
   const error = await new Promise<Error | null>((resolve) => port.open(resolve));
   if (error) throw await explain(path, error.message);
@@ -42,7 +47,7 @@ export async function suggestSerialPorts(): Promise<string> {
 
 async function serialPorts(): Promise<string[]> {
   try {
-    const { SerialPort } = await import("serialport");
+    const { SerialPort } = await loadSerialPort();
     const ports = await SerialPort.list();
     // Linux lists 32 built-in ports whether or not they exist, so adapters come first.
     return ports

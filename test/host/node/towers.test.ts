@@ -28,7 +28,7 @@ vi.mock("node:child_process", () => ({
   execFile: (tool, args, _, done) => done(null, machine.outputs[[tool, ...args].join(" ")] ?? ""),
 }));
 vi.mock("usb", () => ({ usb: { getDevices: async () => machine.devices } }));
-vi.mock("serialport", () => ({
+vi.mock("serialport/dist/serialport.js", () => ({
   SerialPort: class {
     static list = async () => machine.serialPorts();
     constructor({ path }) {
@@ -46,7 +46,7 @@ vi.mock("serialport", () => ({
 beforeEach(async () => {
   Object.assign(machine, { files: {}, devices: [], serialPorts: () => [], opened: [], outputs: {}, serialError: "" });
   vi.stubEnv("RCX_PORT", "");
-  await Promise.all([import("usb"), import("serialport")]);
+  await Promise.all([import("usb"), import("serialport/dist/serialport.js")]);
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
 });
 afterEach(() => {
