@@ -24,7 +24,7 @@ const STAMP_TASK = 9;
 /** As between a person's saves, so that nothing of the last download is still going on. */
 const PAUSE_MS = 500;
 const GIVE_UP_MS = 30_000;
-const AGV_CONSTANT = { file: "agv/odometer.ts", pattern: /(?<=const FAST_SPIN = )\d+/ };
+const AGV_CONSTANT = { file: "agv/eyes.ts", pattern: /(?<=const HYSTERESIS = )\d+/ };
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const isSame = (a, b) => Buffer.compare(a, b) === 0;
@@ -63,17 +63,17 @@ async function withBench(firmware, job) {
 function holds({ memory }, { chunks }) {
   return Object.entries(CHUNK_COUNTS).every(([kind, count]) =>
     Array.from({ length: count }).every((_, number) => {
-      const { complete, bytes } = memory.chunk(0, kind, number);
+      const { complete, bytes, length } = memory.chunk(0, kind, number);
       const wanted = chunks.find((chunk) => chunk.kind === kind && chunk.number === number);
-      if (!wanted) return bytes.length === 0 || (kind === "task" && number === STAMP_TASK);
+      if (!wanted) return length === 0 || (kind === "task" && number === STAMP_TASK);
       // The firmware adds a return to each sub.
-      return complete && isSame(kind === "sub" ? bytes.subarray(0, -1) : bytes, wanted.code);
+      return complete && isSame(bytes.subarray(0, length), wanted.code);
     }),
   );
 }
 
 const runs = (machine, program) =>
-  holds(machine, program) && machine.tasks[0].chunk === machine.memory.chunk(0, "task", 0);
+  holds(machine, program) && (machine.tasks[0].caller ?? machine.tasks[0]).chunk === machine.memory.chunk(0, "task", 0);
 
 /** The seconds that `command` takes, after which `isDone` must hold. */
 async function timed(command, isDone) {

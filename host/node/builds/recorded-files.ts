@@ -26,7 +26,8 @@ export class RecordedFiles extends Files {
 
   /** If a file changes during `work`, both of its answers are kept, and they can never hold together. */
   async record<Result>(work: () => Promise<Result>): Promise<{ result: Result; observations: Observation[] }> {
-    this.observations.clear();
+    // A warm TypeScript remembers what it saw of these, and does not look again.
+    for (const [key, { path }] of this.observations) if (!path.endsWith("package.json")) this.observations.delete(key);
     const result = await work();
     return { result, observations: [...this.observations.values()] };
   }

@@ -20,10 +20,9 @@ const PROJECT = {
   "e2.ts": "export const e = 5;",
   "tsconfig.json": '{ "extends": "./base.json" }',
   "base.json": '{ "compilerOptions": { "paths": { "alias": ["./c.ts"] } } }',
-  "node_modules/pack/package.json": '{ "main": "d.ts" }',
-  "node_modules/pack/d.ts": "export const d = 4;",
+  "node_modules/pack/package.json": '{ "main": "lib/d.ts" }',
+  "node_modules/pack/lib/d.ts": "export const d = 4;",
 };
-const files = new RecordedFiles(disk);
 
 /** A project whose second compile is in the cache. A warm compiler looks at the fewest files. */
 async function cached(duringCompile = () => undefined) {
@@ -32,10 +31,11 @@ async function cached(duringCompile = () => undefined) {
   const request = { file: join(root, "src/main.ts"), target: "rcx2", debug: false, isBare: false };
   const settings = { folder: join(root, "cache"), compiler: "one" };
   const cache = new BuildCache(disk, settings);
+  const files = new RecordedFiles(disk);
   await compileFile(files, request.file, {});
   const { result: program, observations } = await files.record(async () => {
     const result = await compileFile(files, request.file, {});
-    duringCompile(root);
+    duringCompile(root, files);
     return result;
   });
   cache.keep(request, { observations, program });
@@ -66,7 +66,13 @@ test("a change to any file that was read misses, though it keeps the length", as
 
 test("so does a new file that would be found first, and a link that leads elsewhere", async () => {
   const { root, request, cache } = await cached();
-  for (const name of ["src/a.ts", "src/tsconfig.json", "src/a/package.json", "node_modules/pack.ts"]) {
+  for (const name of [
+    "src/a.ts",
+    "src/tsconfig.json",
+    "src/a/package.json",
+    "node_modules/pack.ts",
+    "node_modules/pack/lib/package.json",
+  ]) {
     writeFileSync(join(root, name), "{}");
     expect(cache.find(request), name).toBeUndefined();
     rmSync(join(root, name));
@@ -78,7 +84,7 @@ test("so does a new file that would be found first, and a link that leads elsewh
 });
 
 test("a file that a compile saw in two states matches neither", async () => {
-  const { root, request, cache } = await cached((root) => {
+  const { root, request, cache } = await cached((root, files) => {
     writeFileSync(join(root, "c.ts"), "export const c = 9;");
     files.read(join(root, "c.ts"));
   });
