@@ -9,31 +9,35 @@ import { openPort } from "../host/node/towers/ports.js";
 import { interruptSignal } from "./interrupt.js";
 import type { SharedFlags } from "./options.js";
 
-type BrickJob<Result> = (brick: ConnectedBrick, signal: AbortSignal) => Promise<Result>;
+export interface Connection extends Pick<SharedFlags, "port"> {
+  /** Gives the job up, as Ctrl-C does. */
+  readonly signal?: AbortSignal;
+  /** For a job so short that asking for the battery would be much of it. */
+  readonly skipsBattery?: boolean;
+}
 
-/** `signal` is that of Ctrl-C. */
+/** The job's `signal` is that of Ctrl-C. */
 export async function withLink<Result>(
-  { port }: Pick<SharedFlags, "port">,
+  { port, signal }: Connection,
   job: (link: Link, signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const link = new Link(await openPort(port));
   try {
-    return await job(link, interruptSignal());
+    return await job(link, signal ? AbortSignal.any([interruptSignal(), signal]) : interruptSignal());
   } finally {
     await link.close();
   }
 }
 
 /** For a brick with LEGO's firmware. A low battery is reported first, since the brick may not answer later. */
-export function withBrick<Result>(flags: Pick<SharedFlags, "port">, job: BrickJob<Result>): Promise<Result> {
-  return withBrickAtOnce(flags, async (brick, signal) => {
-    const problem = batteryProblem(await brick.battery({ signal }));
+export function withBrick<Result>(
+  connection: Connection,
+  job: (brick: ConnectedBrick, signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  return withLink(connection, async (link, signal) => {
+    const brick = await handshake(link, signal, historyOnDisk());
+    const problem = connection.skipsBattery ? undefined : batteryProblem(await brick.battery({ signal }));
     if (problem) console.error(`warning: ${problem.message}`);
     return job(brick, signal);
   });
-}
-
-/** For a job so short that asking for the battery would be much of it. */
-export function withBrickAtOnce<Result>(flags: Pick<SharedFlags, "port">, job: BrickJob<Result>): Promise<Result> {
-  return withLink(flags, async (link, signal) => job(await handshake(link, signal, historyOnDisk()), signal));
 }

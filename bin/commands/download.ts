@@ -1,10 +1,9 @@
 import type { Command } from "commander";
 import { UserError } from "../../common/user-error.js";
-import { type Program, sizeOfProgram } from "../../compiler/bytecode/program.js";
-import type { ConnectedBrick } from "../../host/link/connected-brick.js";
-import { disk } from "../../host/node/disk.js";
-import { loadForBrick } from "../../host/programs/load-for-brick.js";
-import { withBrick } from "../connection.js";
+import { sizeOfProgram } from "../../compiler/bytecode/program.js";
+import type { Progress } from "../../host/link/blocks.js";
+import { builder } from "../builds.js";
+import { withBrickAndProgram } from "../connect-and-compile.js";
 import { interruptSignal, isCancellation } from "../interrupt.js";
 import { debugOption, example, jsonOption, portOption, type SharedFlags, slotOption } from "../options.js";
 import { describeSize, printJson, warnOfBuild } from "../output.js";
@@ -31,38 +30,50 @@ export function define(command: Command): void {
       const signal = interruptSignal();
       const { watchProgram } = await import("../../host/node/watch-program.js");
       console.error(`Watching ${file} and its imports until Ctrl-C.`);
+      let isRepeat = false;
+      const downloadAgain = async (): Promise<void> => {
+        await download(file, flags, isRepeat);
+        isRepeat = true;
+      };
       // Between downloads the port is free for other commands.
-      await watchProgram(file, signal, () => download(file, flags));
+      await watchProgram(file, signal, downloadAgain, builder);
     });
 }
 
-async function download(file: string, flags: Flags): Promise<void> {
-  const programFile = await loadForBrick(disk, file, flags.debug);
-  await withBrick(flags, async (brick, signal) => {
-    const { firmware, target } = brick;
-    const program = await programFile.forTarget(target);
+/** `isRepeat` says that this follows a save. The user is waiting then, and has been told the slot and the battery. */
+async function download(file: string, flags: Flags, isRepeat: boolean = false): Promise<void> {
+  await withBrickAndProgram(builder, file, { ...flags, skipsBattery: isRepeat }, async (brick, program, signal) => {
+    if (!flags.watch) builder?.stop();
+    const { firmware, slots } = brick;
+    const options = { slot: flags.slot, signal };
+    const report = (place: string): void => {
+      if (!flags.json)
+        console.log(`${file} is in ${place} of a brick with firmware ${firmware}: ${describeSize(program)}`);
+      if (slots.memoryWarning) console.error(`warning: ${slots.memoryWarning}`);
+    };
     warnOfBuild(program);
-    const slot = await send(brick, program, flags.slot, signal);
-    if (!flags.json)
-      console.log(`${file} is in slot ${slot} of a brick with firmware ${firmware}: ${describeSize(program)}`);
-    const warning = brick.slots.memoryWarning;
-    if (warning) console.error(`warning: ${warning}`);
-    if (flags.run) await brick.start({ slot, signal });
-    if (flags.json) printJson({ slot, firmware, bytes: sizeOfProgram(program), running: flags.run === true });
-    else if (flags.run) console.log("It is running.");
+    if (isRepeat && flags.run) {
+      await send((onProgress) => slots.downloadAndStart(program, { ...options, onProgress }));
+      report(flags.slot ? `slot ${flags.slot}` : "the selected slot");
+    } else {
+      const slot = await send((onProgress) => brick.download(program, { ...options, onProgress }));
+      report(`slot ${slot}`);
+      if (flags.run) await brick.start({ slot, signal });
+      if (flags.json) printJson({ slot, firmware, bytes: sizeOfProgram(program), running: flags.run === true });
+    }
+    if (flags.run && !flags.json) console.log("It is running.");
   });
 }
 
-function send(brick: ConnectedBrick, program: Program, slot: number | undefined, signal: AbortSignal): Promise<number> {
-  let hasBegun = false;
-  return withByteProgress("Downloading", (show) => {
-    const onProgress: typeof show = (progress) => {
-      hasBegun = true;
+function send<Result>(job: (onProgress: (progress: Progress) => void) => Promise<Result>): Promise<Result> {
+  let isUnderWay = false;
+  return withByteProgress("Downloading", (show) =>
+    job((progress) => {
+      isUnderWay = progress.sentBytes < progress.totalBytes;
       show(progress);
-    };
-    return brick.download(program, { slot, signal, onProgress });
-  }).catch((error: unknown) => {
-    if (!hasBegun || !isCancellation(error)) throw error;
+    }),
+  ).catch((error: unknown) => {
+    if (!isUnderWay || !isCancellation(error)) throw error;
     throw new UserError("Cancelled. The slot holds no part of a program that can start, so download again.");
   });
 }

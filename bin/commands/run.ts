@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { withBrickAtOnce } from "../connection.js";
+import { withBrick } from "../connection.js";
 import { example, jsonOption, portOption, type SharedFlags, slotOption } from "../options.js";
 import { printResult } from "../output.js";
 
@@ -14,7 +14,7 @@ export function define(command: Command): void {
 }
 
 function run(flags: SharedFlags): Promise<void> {
-  return withBrickAtOnce(flags, async (brick, signal) => {
+  return withBrick({ ...flags, skipsBattery: true }, async (brick, signal) => {
     const slot = await brick.slots.startWhatever({ slot: flags.slot, signal });
     printResult(flags, { slot, running: true }, `Slot ${slot} is running.`);
   });
