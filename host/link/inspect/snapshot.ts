@@ -1,13 +1,19 @@
 // What a brick's inputs, outputs, variables and tasks are at about one moment. Looking changes nothing on it.
 
-import { viewOf } from "../../../common/bytes.js";
-import { MAX_POWER, nameOf, OUTPUT_NAMES, OutputMode, SensorType, Source } from "../../../compiler/bytecode/machine.js";
-import { instruction } from "../../../compiler/bytecode/opcodes.js";
+import {
+  MAX_POWER,
+  nameOf,
+  OUTPUT_NAMES,
+  OutputMode,
+  SensorType,
+  Source,
+  wrap16,
+} from "../../../compiler/bytecode/machine.js";
 import { MAX_SLOPE, SensorMode, STATUS_FORWARD_BIT } from "../../../compiler/bytecode/settings.js";
 import type { ShownValue } from "../../../compiler/bytecode/value-type.js";
-import { MAX_READ_BYTES, NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../../protocol/ram.js";
-import { transferBytes } from "../blocks.js";
+import { NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../../protocol/ram.js";
 import type { ConnectedBrick } from "../connected-brick.js";
+import { readWords } from "../memory.js";
 import { hasStarted, type Identified, variablesOf } from "./identify.js";
 import { positionIn, type TaskLine, taskLines } from "./task-lines.js";
 import { type CodeLocation, isUnset, nameAmong, shownValueOf } from "./variable-values.js";
@@ -112,7 +118,7 @@ export class Inspector {
     const last = Math.max(...places);
     if (this.brick.target === "rcx2" && places.length > 1 && last - first < (places.length - 1) * WORDS_PER_POLL) {
       const words = await this.readWords(VARIABLES_ADDRESSES[this.brick.firmware] + 2 * first, last - first + 1);
-      return places.map((place) => words.getInt16(2 * (place - first)));
+      return places.map((place) => wrap16(words[place - first]));
     }
     const values: number[] = [];
     for (const place of places) values.push(await this.poll(Source.variable, place));
@@ -124,18 +130,11 @@ export class Inspector {
     const { program, stored } = identified;
     const count = 1 + Math.max(...program.chunks.map(({ kind, number }) => (kind === "task" ? number : 0)));
     const words = await this.readWords(NEXT_INSTRUCTION_ADDRESSES, count);
-    return Array.from({ length: count }, (_, task) => positionIn(stored, task, words.getUint16(2 * task)));
+    return Array.from({ length: count }, (_, task) => positionIn(stored, task, words[task]));
   }
 
-  private async readWords(address: number, count: number): Promise<DataView> {
-    const { link } = this.brick;
-    const bytes: number[] = [];
-    while (bytes.length < 2 * count) {
-      const length = Math.min(transferBytes(link, MAX_READ_BYTES) & ~1, 2 * count - bytes.length);
-      const request = instruction("readMemory", address + bytes.length, length);
-      bytes.push(...(await link.request(request, { signal: this.signal })));
-    }
-    return viewOf(bytes);
+  private readWords(address: number, count: number): Promise<number[]> {
+    return readWords(this.brick.link, address, count, { signal: this.signal });
   }
 
   private poll(source: number, argument: number): Promise<number> {
