@@ -7,7 +7,7 @@ const MOCKING = [
 ];
 /** These start a browser, wait on the wall clock, or make many large builds, so they have a command of their own. */
 const END_TO_END = [
-  "test/bin/{dashboard,editor,end-to-end,init,navigate}.test.ts",
+  "test/bin/{compile-while-connecting,dashboard,editor,end-to-end,init,navigate}.test.ts",
   "test/browser/*.test.ts",
   "test/compiler/passes/fork*.test.ts",
 ];

@@ -45,8 +45,9 @@ export function generate(unit: Unit, asWritten: readonly TaskCode[], plan: Plan)
   );
   const replay = replayOf(asWritten, allocation, plan);
   addReplay(program.sourceMap, located, [...code.tasks, ...code.subs], replay, asWritten.length);
-  markHelpers(program.sourceMap, located, unit.tasks);
-  return { ...program, isDebug: plan.isDebug, variables: namedVariables(unit.watches, allocation, separated, located) };
+  markHelpers(program, located, unit.tasks);
+  const variables = namedVariables(unit.watches, allocation, separated, located, program);
+  return { ...program, isDebug: plan.isDebug, variables };
 }
 
 function measuringShortage<Result>(work: () => Result, measure: (refusal: Refusal) => Shortage): Result {

@@ -1,6 +1,7 @@
 // Makes tasks of the helpers, once their variables have been given places together with their parents'.
 
-import type { SourceMapEntry } from "../bytecode/program.js";
+import { mainTaskNumber } from "../bytecode/launcher.js";
+import type { Program } from "../bytecode/program.js";
 import { costModelOf } from "../ir/cost-model.js";
 import { stepsOf } from "../ir/def-use.js";
 import { blocksInOrder } from "../ir/graph.js";
@@ -69,18 +70,17 @@ export function withHandOversPinned(tasks: readonly TaskCode[], allocation: Allo
   return pinned;
 }
 
-/** `entries` and `located` list the same instructions. */
-export function markHelpers(
-  entries: readonly SourceMapEntry[],
-  located: readonly Located[],
-  tasks: readonly TaskCode[],
-): void {
+/** The source map and `located` list the same instructions. */
+export function markHelpers(program: Program, located: readonly Located[], tasks: readonly TaskCode[]): void {
+  const entries = program.sourceMap;
+  // A launcher moves every task up.
+  const shift = mainTaskNumber(program);
   for (const [index, { line }] of located.entries())
     if (line.origin?.isHandOver) Object.assign(entries[index], { isHandOver: true });
-  for (const { number: helps, helpers = [] } of tasks) {
+  for (const { number: parent, helpers = [] } of tasks) {
     for (const { number } of helpers) {
-      const first = entries.find(({ chunk }) => chunk.kind === "task" && chunk.number === number);
-      if (first) Object.assign(first, { helps });
+      const first = entries.find(({ chunk }) => chunk.kind === "task" && chunk.number === number + shift);
+      if (first) Object.assign(first, { helps: parent + shift });
     }
   }
 }

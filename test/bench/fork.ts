@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { sizeOfProgram } from "../../compiler/bytecode/program.js";
 import { packageFile } from "../../host/node/disk.js";
 import { DECISION_GOAL_MS, timeDecisions } from "../support/decision-time.js";
+import { helpersOf } from "../support/forking.js";
 import { buildFile, TARGETS } from "../support/programs.js";
 import { note, report } from "./report.js";
 
@@ -10,8 +11,7 @@ const DECISIONS = 2000;
 
 function measure(target, forks) {
   const program = buildFile(packageFile("robot", "avoid-neural.ts"), { target, forks });
-  const tasks = program.chunks.filter(({ kind }) => kind === "task").length;
-  return { bytes: sizeOfProgram(program), tasks, ...timeDecisions(program, DECISIONS) };
+  return { bytes: sizeOfProgram(program), helpers: helpersOf(program).length, ...timeDecisions(program, DECISIONS) };
 }
 
 for (const target of TARGETS) {
@@ -21,7 +21,7 @@ for (const target of TARGETS) {
   report(
     forked.meanMs <= goal,
     `${target}: a decision takes ${forked.meanMs.toFixed(1)} ms (goal: at most ${goal.toFixed(1)}), ` +
-      `in ${forked.bytes} bytes and ${forked.tasks} tasks`,
+      `in ${forked.bytes} bytes with ${forked.helpers} helpers`,
   );
   note(
     `in one task: ${plain.meanMs.toFixed(1)} ms in ${plain.bytes} bytes, ` +

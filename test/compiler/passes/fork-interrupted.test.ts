@@ -1,5 +1,6 @@
 // A task can be cut short in any round of a fork, and so leave helpers running.
 import { expect, test } from "vitest";
+import { mainTaskNumber } from "../../../compiler/bytecode/launcher.js";
 import { TARGETS } from "../../../compiler/bytecode/machine.js";
 import { watchRuntimeChecks } from "../../../host/sim/runtime-checks.js";
 import { buildSnippet, CODES, helpersOf, inJavaScript, machineWith, runRounds, typed } from "../../support/forking.js";
@@ -33,7 +34,7 @@ const INTERRUPTIONS = {
   "the host restarts it": { source: THINKING, interrupt: (machine) => machine.startTask(0) },
   "the host restarts it alone": {
     source: `${THINKER} ${onCommand("playSound(1);")}`,
-    interrupt: (machine) => machine.startTask(1),
+    interrupt: (machine, program) => machine.startTask(mainTaskNumber(program) + 1),
   },
   "the Run button is pressed twice": {
     source: THINKING,
@@ -92,7 +93,7 @@ test.each(casesOf(INTERRUPTIONS))("a fork with %s on %s is right after %s, in an
     const logged = [];
     machine.memory.log = (_, value) => logged.push(value) > 0;
     runWith(machine, BEFORE, START_ROUNDS + offset);
-    interrupt(machine);
+    interrupt(machine, program);
     runWith(machine, AFTER, 2 * OFFSETS);
     const wrong = logged.filter((value) => !right.includes(value));
     expect({ offset, wrong, failures, last: logged.at(-1) }).toEqual({

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { mainTaskNumber } from "../../../compiler/bytecode/launcher.js";
 import { DATALOG_ENTRY_BYTES, MEMORY_BYTES, TARGETS } from "../../../compiler/bytecode/machine.js";
 import { sizeOfProgram } from "../../../compiler/bytecode/program.js";
 import { packageFile } from "../../../host/node/disk.js";
@@ -75,10 +76,12 @@ test("a program with no memory to spare keeps its bytes", () => {
   expect(withLog(entries).chunks).toEqual(withLog(entries, "never").chunks);
 });
 
-test("helpers come after the program's own tasks, and end at task 7", () => {
+test("helpers come after the program's own tasks, and make at most eight with them", () => {
   const program = buildSnippet(idleTasks(5) + NETWORK_LOOP);
-  expect(helpersOf(program)).toEqual([6, 7]);
-  expect(program.symbols.find(({ kind, number }) => kind === "task" && number === 6).name).toMatch(
+  const main = mainTaskNumber(program);
+  expect(program.sourceMap.flatMap(({ helps }) => helps ?? [])).toEqual([main, main]);
+  expect(helpersOf(program)).toEqual([main + 6, main + 7]);
+  expect(program.symbols.find(({ kind, number }) => kind === "task" && number === main + 6).name).toMatch(
     /^helper of line \d+$/,
   );
 });
@@ -150,5 +153,7 @@ test("a breakpoint does not hold at an instruction that only starts, ends or wai
   };
   runRounds(machine, 500);
   expect(holds.filter(({ isHandOver }) => isHandOver)).toEqual([]);
-  expect(new Set(holds.map(({ chunk }) => chunk.number))).toEqual(new Set([0, ...helpersOf(program)]));
+  expect(new Set(holds.map(({ chunk }) => chunk.number))).toEqual(
+    new Set([mainTaskNumber(program), ...helpersOf(program)]),
+  );
 });
