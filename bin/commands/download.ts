@@ -49,7 +49,7 @@ async function download(file: string, flags: Flags, isRepeat: boolean = false): 
     const report = (place: string): void => {
       if (!flags.json)
         console.log(`${file} is in ${place} of a brick with firmware ${firmware}: ${describeSize(program)}`);
-      if (slots.memoryWarning) console.error(`warning: ${slots.memoryWarning}`);
+      for (const warning of slots.warnings) console.error(`warning: ${warning}`);
     };
     warnOfBuild(program);
     if (isRepeat && flags.run) {

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { UserError } from "../../common/user-error.js";
 import { SensorType, type Target } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
+import { Identification } from "../../host/link/inspect/identification.js";
 import { Inspector } from "../../host/link/inspect/snapshot.js";
 import { NoReplyError } from "../../host/link/problems.js";
 import { disk } from "../../host/node/disk.js";
@@ -39,11 +40,12 @@ export function define(command: Command): void {
 async function watch(file: string | undefined, flags: Flags): Promise<void> {
   const program = file === undefined ? undefined : await loadForBrick(disk, file, flags.debug);
   await withBrick(flags, async (brick, signal) => {
-    const identified = await program?.identify(brick, { signal });
+    const identification = program && new Identification(brick, () => program.identify(brick, { signal }));
+    const identified = await identification?.current(await brick.slots.selected({ signal }));
     if (file !== undefined) checkFound(file, identified, brick.target);
     for (const input of flags.light ?? [])
       await brick.link.request(instruction("setSensorType", input - 1, SensorType.light), { signal });
-    const inspector = new Inspector(brick, identified, signal);
+    const inspector = new Inspector(brick, identification, signal);
     const isDebug = identified?.isDebug === true;
     if (flags.once) {
       const snapshot = await inspector.snapshot();

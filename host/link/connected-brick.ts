@@ -48,7 +48,7 @@ export class ConnectedBrick implements Brick {
 
   async attach({ shared }: Pick<Program, "shared">, options: Cancellable = {}): Promise<void> {
     checkExportsShared({ shared });
-    await this.shared.attach(shared, options);
+    await this.shared.attach(shared, () => this.slots.mayExport(shared, options), options);
   }
 
   stop(): Promise<void> {

@@ -17,10 +17,11 @@ import { findStamped } from "./stored-build.js";
 const MAX_BLOCKS = 255;
 const CHUNK_ATTEMPTS = 4;
 /** Finding out what a slot holds takes as long as sending this many bytes. */
-const LOOKUP_BYTES: Readonly<Record<Target, number>> = { rcx1: 290, rcx2: 100 };
+const LOOKUP_BYTES: Readonly<Record<Target, number>> = { rcx1: 290, rcx2: 140 };
+const MAX_UNSTAMPED_BYTES = 100;
 /** A program this many times as large is looked for even if it is new here, since another computer may have sent it. */
 const CHEAP_LOOKUP = 12;
-/** The length of a task that has been begun and never sent. It cannot run, and no build has such a main task. */
+/** The length of a task that has been begun and never sent. It cannot run. */
 export const SPOILT_BYTES = 1;
 const MAIN: ChunkId = { kind: "task", number: 0 };
 
@@ -97,12 +98,12 @@ export async function sendProgram(
 
 /** Firmware 2.0 gives a small program back as quickly as it would a stamp. Names are read from a stamp alone. */
 export function needsStamp(target: Target, program: Code): boolean {
-  return target === "rcx1" || program.shared.length > 0 || sizeOfProgram(program) > LOOKUP_BYTES.rcx2;
+  return target === "rcx1" || program.shared.length > 0 || sizeOfProgram(program) > MAX_UNSTAMPED_BYTES;
 }
 
 /** The program is whole by now, so it does without a stamp that finds no room or does not get through. */
-export async function sendStamp(link: Link, stamp: Chunk): Promise<void> {
-  await sendChunk(link, stamp, { onSent: () => undefined }).catch(ignoreNoReply);
+export async function sendStamp(link: Link, stamp: Chunk): Promise<boolean> {
+  return (await sendChunk(link, stamp, { onSent: () => undefined }).catch(ignoreNoReply)) === Status.ok;
 }
 
 async function sendChunks(

@@ -3,7 +3,7 @@ import type { Chunk, ChunkId } from "../../compiler/bytecode/image.js";
 import { CHUNK_COUNTS, DATALOG_ENTRY_BYTES, SLOT_COUNT, type Target } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { MEMORY_MAP_ADDRESS, mapIndexOf } from "../protocol/ram.js";
-import type { Cancellable, Link } from "./link.js";
+import type { Cancellable, Link, RequestOptions } from "./link.js";
 import { readWords, wordsIn } from "./memory.js";
 
 /** The reply takes 1.8 s and cannot be split, so on a poor link it is pieced together from several tries. */
@@ -17,6 +17,8 @@ export interface Peer {
   readonly link: Link;
   readonly target: Target;
 }
+
+type MapOptions = Pick<RequestOptions, "signal" | "timeoutMs">;
 
 export interface ChunkExtent extends ChunkId {
   readonly address: number;
@@ -38,7 +40,7 @@ export interface MemoryMap extends Room {
   readonly slots: readonly StoredSlot[];
 }
 
-export async function readMemoryMap(link: Link, options?: Cancellable): Promise<MemoryMap> {
+export async function readMemoryMap(link: Link, options?: MapOptions): Promise<MemoryMap> {
   const words = await readWholeMap(link, options);
   const chunksOf = (slot: number, kind: Chunk["kind"]): ChunkExtent[] =>
     extentsOf(kind, words.slice(mapIndexOf(slot, kind, 0), mapIndexOf(slot + 1, kind, 0) + 1));
@@ -47,7 +49,7 @@ export async function readMemoryMap(link: Link, options?: Cancellable): Promise<
 }
 
 /** Slots count from 1. Firmware 2.0 is asked for only the part of the map that is needed, here and below. */
-export async function readSlot({ link, target }: Peer, slot: number, options?: Cancellable): Promise<StoredSlot> {
+export async function readSlot({ link, target }: Peer, slot: number, options?: MapOptions): Promise<StoredSlot> {
   if (target === "rcx1") return (await readMemoryMap(link, options)).slots[slot - 1];
   const chunksOf = async (kind: Chunk["kind"]): Promise<ChunkExtent[]> =>
     extentsOf(kind, await readPart(link, mapIndexOf(slot - 1, kind, 0), CHUNK_COUNTS[kind] + 1, options));
@@ -55,7 +57,7 @@ export async function readSlot({ link, target }: Peer, slot: number, options?: C
 }
 
 /** The length of the task that a start runs. */
-export async function readFirstTaskLength(peer: Peer, slot: number, options?: Cancellable): Promise<number> {
+export async function readFirstTaskLength(peer: Peer, slot: number, options?: MapOptions): Promise<number> {
   const [start, end] = await readEntries(peer, mapIndexOf(slot - 1, "task", 0), 2, options);
   return end - start;
 }
@@ -64,7 +66,7 @@ export async function readRoom(peer: Peer, options?: Cancellable): Promise<Room>
   return roomOf(await readEntries(peer, DATALOG, ROOM_WORDS, options));
 }
 
-async function readEntries(peer: Peer, first: number, count: number, options?: Cancellable): Promise<number[]> {
+async function readEntries(peer: Peer, first: number, count: number, options?: MapOptions): Promise<number[]> {
   if (peer.target === "rcx2") return readPart(peer.link, first, count, options);
   return (await readWholeMap(peer.link, options)).slice(first, first + count);
 }
@@ -73,8 +75,8 @@ function readPart(link: Link, first: number, count: number, options?: Cancellabl
   return readWords(link, MEMORY_MAP_ADDRESS + 2 * first, count, options);
 }
 
-async function readWholeMap(link: Link, { signal }: Cancellable = {}): Promise<number[]> {
-  return wordsIn(await link.request(instruction("memoryMap"), { signal, timeoutMs: TIMEOUT_MS, mends: true }));
+async function readWholeMap(link: Link, { signal, timeoutMs = TIMEOUT_MS }: MapOptions = {}): Promise<number[]> {
+  return wordsIn(await link.request(instruction("memoryMap"), { signal, timeoutMs, mends: true }));
 }
 
 /** `addresses` are those of a slot's chunks of one kind, and of what follows them. */

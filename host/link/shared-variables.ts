@@ -22,6 +22,10 @@ export function variableOf(names: readonly string[], name: string): number {
   throw new UserError(`No shared variable is named "${name}". ${known}`);
 }
 
+function notRunning(wanted: string): UserError {
+  return new UserError(`The brick is not running the program that has ${wanted}. Start it first.`);
+}
+
 export class SharedVariables {
   private names: readonly string[] = [];
   private isTrusted: boolean = false;
@@ -54,9 +58,14 @@ export class SharedVariables {
     return this.isTrusted;
   }
 
-  async attach(names: readonly string[], options: Cancellable): Promise<void> {
+  /** `isOwn` says whether the fingerprint that was found is not left over from another slot's program. */
+  async attach(names: readonly string[], isOwn: () => Promise<boolean>, options: Cancellable): Promise<void> {
     this.expect(names);
     await this.require(names.join(", "), options);
+    this.expect([]);
+    if (!(await isOwn())) throw notRunning(names.join(", "));
+    this.expect(names);
+    this.isTrusted = true;
   }
 
   async read(name: string, { signal }: Cancellable): Promise<number> {
@@ -74,8 +83,7 @@ export class SharedVariables {
   }
 
   private async require(wanted: string, options: Cancellable): Promise<void> {
-    if (await this.confirm(options)) return;
-    throw new UserError(`The brick is not running the program that has ${wanted}. Start it first.`);
+    if (!(await this.confirm(options))) throw notRunning(wanted);
   }
 
   private async variableNamed(name: string, options: Cancellable): Promise<number> {

@@ -1,12 +1,12 @@
 // The brick's five program slots: filling them, starting them, and what this connection knows of them.
 import { UserError } from "../../common/user-error.js";
-import { isMainTask } from "../../compiler/bytecode/image.js";
+import { isMainTask, isSameChunk } from "../../compiler/bytecode/image.js";
 import { MEMORY_BYTES, runsOn, SLOT_COUNT, Source } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { dependsOnOverrides, UNDO_OVERRIDES } from "../../compiler/bytecode/overrides.js";
 import { type Program, sizeOfProgram } from "../../compiler/bytecode/program.js";
 import type { Firmware } from "../protocol/frame.js";
-import { stampOf } from "../protocol/stamp.js";
+import { STAMP, stampOf } from "../protocol/stamp.js";
 import type { DownloadOptions, StartOptions } from "./brick.js";
 import { roomBesideDatalog } from "./datalog-room.js";
 import { emptySelectedSlot, findReusable, needsStamp, SPOILT_BYTES, sendProgram, sendStamp } from "./download.js";
@@ -21,6 +21,8 @@ import { exportsNames, findStored, hasShapeOf } from "./stored-build.js";
 export const SLOTS: readonly number[] = Array.from({ length: SLOT_COUNT }, (_, index) => index + 1);
 /** For so long after a download, the brick is taken to be as that left it. */
 const FRESH_MS = 1000;
+/** A start cannot do without the memory map, so on a poor link it tries for long. */
+const MAP_TIMEOUT_MS = 30_000;
 
 type SlotOptions = Pick<StartOptions, "slot" | "signal">;
 
@@ -40,11 +42,20 @@ interface Held {
   readonly program: Program;
   /** Whether nothing else can reach the brick, so that it need not be asked. */
   readonly isCertain?: boolean;
+  /** Whether the brick cannot tell it from another of the same lengths. */
+  readonly isUntraceable?: boolean;
+}
+
+function untraceable(cause: string): string {
+  return (
+    `the slot has no stamp, since ${cause}. Firmware 0309 cannot say what it holds without one, ` +
+    "so navigate will refuse it and watch shows only its shared variables."
+  );
 }
 
 export class Slots {
-  /** Says that the last download left too little memory for its datalog. */
-  memoryWarning: string | undefined;
+  /** Those of the last download. */
+  warnings: readonly string[] = [];
   /** By slot, what this connection has put there. */
   private readonly held = new Map<number, Held>();
   /** The brick is stopped with this slot selected, and has no fingerprint. */
@@ -76,8 +87,7 @@ export class Slots {
     this.check(program, options);
     const slot = await this.prepare(options);
     this.held.delete(slot);
-    await this.store(program, async () => slot, options);
-    this.held.set(slot, { program });
+    this.held.set(slot, await this.store(program, async () => slot, options));
     this.fresh = { slot, atMs: this.now() };
     this.shared.expect(program.shared);
     return slot;
@@ -129,16 +139,27 @@ export class Slots {
     const selected = await this.selected({ signal });
     const slot = named ?? selected;
     // The brick acknowledges a start even if there is nothing to start. On a poor link that goes unchecked.
-    const length = await readFirstTaskLength(this.brick, slot, { signal }).catch(ignoreNoReply);
-    if (length !== undefined && length <= SPOILT_BYTES)
+    const length = await readFirstTaskLength(this.brick, slot, { signal, timeoutMs: 0 }).catch(ignoreNoReply);
+    if (length === 0 || (length === SPOILT_BYTES && (await this.hasOtherChunks(slot, { signal }))))
       throw new UserError(`Slot ${slot} holds no program. Download one, or name another slot with --slot.`);
     // A program that was downloaded from here begins by putting right what the last one left, as after the Run button.
     const isLikely = ({ chunks }: Program): boolean => chunks.find(isMainTask)?.code.length === length;
-    const likely = slot === selected ? this.history.recent().slice(0, SLOT_COUNT).find(isLikely) : undefined;
+    const mayHurry = slot === selected && this.brick.target === "rcx2";
+    const likely = mayHurry ? this.history.recent().slice(0, SLOT_COUNT).find(isLikely) : undefined;
     if (likely) await this.stop({ signal });
     else await this.prepare({ slot, signal });
     await this.launch(likely, [], { signal });
     return slot;
+  }
+
+  /**
+   * Whether a fingerprint of these names can be the selected slot's. The Run button leaves another program's in place.
+   * Firmware 0309 is taken at its word, since asking it would disturb that very fingerprint.
+   */
+  async mayExport(names: readonly string[], { signal }: Cancellable): Promise<boolean> {
+    if (this.brick.target === "rcx1") return true;
+    const stored = await readSlot(this.brick, await this.selected({ signal }), { signal });
+    return exportsNames(this.brick, stored, names, { signal });
   }
 
   /** Leaves the selection as it was. */
@@ -196,37 +217,55 @@ export class Slots {
     return slot;
   }
 
-  private async store(program: Program, slot: () => Promise<number>, options: DownloadOptions): Promise<void> {
+  private async store(program: Program, slot: () => Promise<number>, options: DownloadOptions): Promise<Held> {
     const { brick, history } = this;
     const stored = await findReusable(brick, slot, program, history.recent(), options);
     const hasChanged = await sendProgram(brick.link, program, stored, options);
     history.add(program);
     const { spareBytes, warning } = await roomBesideDatalog(brick, program);
-    this.memoryWarning = warning;
-    const stamp = hasChanged && needsStamp(brick.target, program) ? stampOf(program) : undefined;
-    // A stamp must not take the last bytes that the datalog needs.
-    if (stamp && (spareBytes < 0 || spareBytes >= stamp.code.length)) await sendStamp(brick.link, stamp);
+    const lack = hasChanged && needsStamp(brick.target, program) ? await this.stamp(program, spareBytes) : undefined;
+    const isUntraceable = lack !== undefined && brick.target === "rcx1";
+    this.warnings = [...(warning ? [warning] : []), ...(isUntraceable ? [untraceable(lack)] : [])];
+    return { program, isUntraceable };
   }
 
-  private async holdsNames(slot: number, names: readonly string[], { signal }: Cancellable): Promise<boolean> {
-    const own = this.held.get(slot)?.program;
-    const reading = readSlot(this.brick, slot, { signal });
-    const isOwn = own?.shared === names;
+  /** Gives the cause, if the slot is left without one. */
+  private async stamp(program: Program, spareBytes: number): Promise<string | undefined> {
+    const stamp = stampOf(program);
+    if (!stamp) return "the program has all ten tasks";
+    if (spareBytes >= 0 && spareBytes < stamp.code.length) return "the datalog needs the last bytes of memory";
+    return (await sendStamp(this.brick.link, stamp)) ? undefined : "the memory is full or the link failed";
+  }
+
+  /** A main task of one byte can reach no other chunk, so beside any it is what a broken-off download has left. */
+  private async hasOtherChunks(slot: number, options: Cancellable): Promise<boolean> {
+    const { chunks } = await readSlot(this.brick, slot, options);
+    return chunks.some((chunk) => !isMainTask(chunk) && !isSameChunk(chunk, STAMP));
+  }
+
+  private async holdsNames(
+    slot: number,
+    names: readonly string[],
+    { program, signal }: StartOptions,
+  ): Promise<boolean> {
+    const own = this.held.get(slot);
+    const isOwn = own?.program.shared === names;
     // A link can be too poor for the memory map, and yet good enough for a trip.
-    const stored = await (isOwn ? reading.catch(ignoreNoReply) : reading);
-    if (!stored || (isOwn && this.isUntraceable(own) && hasShapeOf(stored, own))) return true;
-    return exportsNames(this.brick, stored, names, { signal });
+    const stored = await (isOwn
+      ? readSlot(this.brick, slot, { signal }).catch(ignoreNoReply)
+      : readSlot(this.brick, slot, { signal, timeoutMs: MAP_TIMEOUT_MS }));
+    if (!stored || (isOwn && own.isUntraceable && hasShapeOf(stored, own.program))) return true;
+    // The lengths are all that anyone can know of a program that has no place for a stamp.
+    const whole = program && "chunks" in program ? (program as Program) : undefined;
+    if (whole && this.brick.target === "rcx1" && !stampOf(whole)) return hasShapeOf(stored, whole);
+    return exportsNames(this.brick, stored, names, { signal, isStopped: true });
   }
 
   private async holdsBuild(slot: number, program: Program, { signal }: Cancellable): Promise<boolean> {
-    const stored = await readSlot(this.brick, slot, { signal });
-    if (this.held.get(slot)?.program === program && this.isUntraceable(program)) return hasShapeOf(stored, program);
+    const stored = await readSlot(this.brick, slot, { signal, timeoutMs: MAP_TIMEOUT_MS });
+    const own = this.held.get(slot);
+    if (own?.program === program && own.isUntraceable) return hasShapeOf(stored, program);
     return (await findStored(this.brick, stored, [program], { signal, isStopped: true })) !== undefined;
-  }
-
-  /** Such a program can be known only to the connection that has sent it. */
-  private isUntraceable(program: Program): boolean {
-    return this.brick.target === "rcx1" && stampOf(program) === undefined;
   }
 
   private async launchSlot(

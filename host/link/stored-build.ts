@@ -6,32 +6,18 @@ import { Source } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { FINGERPRINT_VARIABLE, fingerprintOf } from "../../compiler/bytecode/program.js";
 import { MAX_READ_BYTES } from "../protocol/ram.js";
-import {
-  answering,
-  type Code,
-  NAMED_STAMP_BYTES,
-  NAMES_WORD,
-  questionFor,
-  STAMP,
-  type Stamp,
-  stampOf,
-} from "../protocol/stamp.js";
+import { answering, type Code, NAMED_STAMP_BYTES, NAMES_WORD, STAMP, type Stamp, stampOf } from "../protocol/stamp.js";
+import { type AskOptions, askStamp } from "./ask-stamp.js";
 import type { Cancellable, Link } from "./link.js";
 import { readMemory } from "./memory.js";
 import type { ChunkExtent, Peer, StoredSlot } from "./memory-map.js";
-import { stopAndBrake } from "./stop.js";
-
-export interface SearchOptions extends Cancellable {
-  /** Whether the brick has been stopped, so that no variable is in use. */
-  readonly isStopped?: boolean;
-}
 
 /** The first of the builds that the selected slot is sure to hold. */
 export async function findStored<Build extends Code>(
   peer: Peer,
   slot: StoredSlot,
   builds: readonly Build[],
-  options: SearchOptions,
+  options: AskOptions,
 ): Promise<Build | undefined> {
   const stamped = await findStamped(peer, slot, builds, options);
   if (stamped || peer.target === "rcx1") return stamped;
@@ -45,7 +31,7 @@ export async function findStamped<Build extends Code>(
   peer: Peer,
   slot: StoredSlot,
   builds: readonly Build[],
-  options: SearchOptions,
+  options: AskOptions,
 ): Promise<Build | undefined> {
   const candidates = builds.flatMap((build) => {
     const stamp = stampOf(build);
@@ -63,22 +49,17 @@ export function hasShapeOf(slot: StoredSlot, build: Code): boolean {
   return hasLengthsOf(slot, build.chunks) || (stamp !== undefined && hasLengthsOf(slot, [...build.chunks, stamp]));
 }
 
-/** Whether the selected slot is sure to hold some program that exports these names. The brick must be stopped. */
+/** Whether the selected slot is sure to hold some program that exports these names. */
 export async function exportsNames(
-  { link, target }: Peer,
+  peer: Peer,
   slot: StoredSlot,
   shared: readonly string[],
-  options: Cancellable,
+  options: AskOptions,
 ): Promise<boolean> {
+  const { link, target } = peer;
   const fingerprint = fingerprintOf(shared);
   const stamp = slot.chunks.find((it) => isSameChunk(it, STAMP) && it.length === NAMED_STAMP_BYTES);
-  if (target === "rcx1") {
-    if (!stamp) return false;
-    const [answer] = await ask(link, [NAMES_WORD], { ...options, isStopped: true });
-    // What gives no answer may be another tool's task of the same length.
-    if (answer < 0) await stopAndBrake(link, { target });
-    return answer === fingerprint;
-  }
+  if (target === "rcx1") return stamp !== undefined && (await askStamp(peer, [NAMES_WORD], options))[0] === fingerprint;
   if (stamp) return includes(link, stamp, answering(NAMES_WORD, fingerprint), options);
   // A program publishes its names as it begins, which is in the second task if the first only starts that.
   const publishing = encode(instruction("set", FINGERPRINT_VARIABLE, Source.constant, fingerprint));
@@ -96,34 +77,20 @@ function hasLengthsOf(slot: StoredSlot, chunks: readonly Chunk[]): boolean {
 
 /** Gives a test of whether a stamp is the stored one. All stamps of one length are of the same kind as `sample`. */
 async function readStamp(
-  { link, target }: Peer,
+  peer: Peer,
   { address, length }: ChunkExtent,
   sample: Stamp,
-  options: SearchOptions,
+  options: AskOptions,
 ): Promise<(stamp: Stamp) => boolean> {
-  if (target === "rcx2") {
-    const stored = await readMemory(link, address, length, options);
-    return ({ code }) => equalBytes(code, stored);
+  if (peer.target === "rcx2") {
+    const stored = await readMemory(peer.link, address, length, options);
+    // A stamp that was begun and never sent may show the bytes of the last one, but it does not run.
+    const isWhole = !options.isStopped || (await askStamp(peer, [0], options))[0] >= 0;
+    return ({ code }) => isWhole && equalBytes(code, stored);
   }
   if (sample.disturbs && !options.isStopped) return () => false;
-  const answers = await ask(link, [...sample.words.keys()], options);
+  const answers = await askStamp(peer, [...sample.words.keys()], options);
   return ({ words }) => words.every((word, index) => word === answers[index]);
-}
-
-/** Runs the stamp for each of these words. A running program's fingerprint is put back afterwards. */
-async function ask(link: Link, indexes: readonly number[], { signal, isStopped }: SearchOptions): Promise<number[]> {
-  const write = (value: number): Promise<number[]> =>
-    link.request(instruction("set", FINGERPRINT_VARIABLE, Source.constant, value));
-  const before = isStopped ? 0 : await link.poll(Source.variable, FINGERPRINT_VARIABLE, { signal });
-  const answers: number[] = [];
-  // The signal is ignored from here on, since an answer that stayed in the variable could pass for a fingerprint.
-  for (const index of indexes) {
-    await write(questionFor(index));
-    await link.request(instruction("startTask", STAMP.number));
-    answers.push(await link.poll(Source.variable, FINGERPRINT_VARIABLE));
-  }
-  await write(before);
-  return answers;
 }
 
 /** Reading takes as long as sending, so it ends at the first piece that differs. */

@@ -4,7 +4,8 @@ import { sleep } from "../../../common/timers.js";
 import { UserError } from "../../../common/user-error.js";
 import type { ConnectedBrick } from "../../link/connected-brick.js";
 import { readDatalog } from "../../link/datalog.js";
-import { type Identified, identify } from "../../link/inspect/identify.js";
+import { Identification } from "../../link/inspect/identification.js";
+import { identify } from "../../link/inspect/identify.js";
 import { Inspector, type Snapshot } from "../../link/inspect/snapshot.js";
 import { ignoreNoReply, isTransient, LinkError } from "../../link/problems.js";
 import { WrongProgramError } from "../../link/slots.js";
@@ -20,6 +21,7 @@ import { type BrickController, withSample } from "./brick-controller.js";
 const UNWATCHED_MS = 200;
 const REOPEN_MS = 300;
 const SNAPSHOTS_A_BATTERY_READING = 10;
+const NOT_HELD = "The selected slot does not hold this program. Press Download.";
 const FULL = "The datalog is full, so any later lines are lost.";
 const OTHER_LINES = "This program does not have the text of the datalog's lines. Open the .ts file that wrote them.";
 
@@ -37,12 +39,10 @@ export class PolledBrick implements BrickController {
   isStopPending: boolean = false;
   /** The brick has not answered since the snapshot was taken. */
   private isOutOfReach: boolean = false;
-  private memoryWarning: string | undefined;
+  private downloadWarnings: readonly string[] = [];
   private printed: ConsoleView | undefined;
   private snapshot: Snapshot | undefined;
-  /** Nothing until the brick has been asked. */
-  private found: { readonly identified?: Identified } | undefined;
-
+  private readonly identification: Identification;
   private readonly brick: ConnectedBrick;
 
   constructor(
@@ -52,10 +52,12 @@ export class PolledBrick implements BrickController {
   ) {
     this.brick = rig.brick;
     this.listed = listingOf(build, build.project.file);
+    this.identification = new Identification(rig.brick, (signal) =>
+      identify(rig.brick, [this.listed.program], { signal }),
+    );
   }
 
   get console(): ConsoleView | null {
-    if (this.memoryWarning) return { lines: [], warning: `Memory is short: ${this.memoryWarning}` };
     return this.printed ?? (this.listed.program.console ? { lines: [] } : null);
   }
 
@@ -63,7 +65,6 @@ export class PolledBrick implements BrickController {
     const { inputs = [], outputs = [], variables = {}, optimisedAway = [], slot } = this.snapshot ?? {};
     const { shared } = this.listed.program;
     const names = [...new Set([...shared, ...Object.keys(variables), ...optimisedAway])];
-    const isMissing = this.found && !this.found.identified;
     return {
       isStale: this.isUnplugged || this.isOutOfReach,
       slot,
@@ -74,7 +75,7 @@ export class PolledBrick implements BrickController {
         value: Object.hasOwn(variables, name) ? (variables[name] ?? undefined) : undefined,
         isShared: shared.includes(name),
       })),
-      warnings: isMissing ? ["The selected slot does not hold this program. Press Download."] : [],
+      warnings: [...(this.identification.isMissing ? [NOT_HELD] : []), ...this.downloadWarnings],
     };
   }
 
@@ -118,7 +119,7 @@ export class PolledBrick implements BrickController {
     this.isUnplugged = false;
     this.reopenProblem = undefined;
     // Another program may have been put on the brick meanwhile.
-    this.found = undefined;
+    this.identification.forget();
   }
 
   private async stopOnceInReach(signal: AbortSignal): Promise<boolean> {
@@ -135,11 +136,9 @@ export class PolledBrick implements BrickController {
 
   private async poll(signal: AbortSignal): Promise<void> {
     const { brick } = this;
-    let inspector: Inspector | undefined;
+    const inspector = new Inspector(brick, this.identification, signal);
     const readAll = async (count: number): Promise<void> => {
       if (count % SNAPSHOTS_A_BATTERY_READING === 0) this.millivolts = await brick.battery({ signal });
-      this.found ??= { identified: await identify(brick, [this.listed.program], { signal }) };
-      inspector ??= new Inspector(brick, this.found.identified, signal);
       this.snapshot = await inspector.snapshot();
       this.isOutOfReach = false;
       const levels = this.snapshot.inputs.map(({ raw }) => raw);
@@ -157,15 +156,15 @@ export class PolledBrick implements BrickController {
 
   place(): void {
     // Starting a trip may select another slot.
-    if (!this.found?.identified) this.found = undefined;
+    if (this.identification.isMissing) this.identification.forget();
   }
 
   async download(build: Build, context: JobContext): Promise<void> {
-    this.found = undefined;
+    this.identification.forget();
     const listed = listingOf(build, build.project.file);
     await this.brick.download(listed.program, { ...context, slot: this.slot });
     this.listed = listed;
-    this.memoryWarning = this.brick.slots.memoryWarning;
+    this.downloadWarnings = this.brick.slots.warnings.map((warning) => `After the download, ${warning}`);
   }
 
   async run({ signal }: JobContext): Promise<void> {
@@ -175,7 +174,7 @@ export class PolledBrick implements BrickController {
       await this.brick.slots.startBuild(this.listed.program, { slot: this.slot, signal });
     } catch (error) {
       if (!(error instanceof WrongProgramError)) throw error;
-      this.found = undefined;
+      this.identification.forget();
       throw new UserError(`Slot ${error.slot} does not hold this program as it is now. Press Download.`);
     }
   }

@@ -11,12 +11,13 @@ import type { ConnectedBrick } from "../connected-brick.js";
 import type { Cancellable } from "../link.js";
 import { readMemoryMap, readSlot, type StoredSlot } from "../memory-map.js";
 import { ignoreNoReply } from "../problems.js";
-import { findStored, hasShapeOf } from "../stored-build.js";
+import { findStored } from "../stored-build.js";
 import { typeOfShared } from "./variable-values.js";
 
 /** A program, and as much of it as is known to hold on the brick. */
 export interface Identified {
   readonly program: WatchableProgram;
+  readonly slot: number;
   /** Where its code lies. If that is not known, only its shared variables are. */
   readonly stored?: StoredSlot;
 }
@@ -27,20 +28,20 @@ export async function identify(
   builds: readonly WatchableProgram[],
   { signal, inAnySlot }: Cancellable & { readonly inAnySlot?: boolean } = {},
 ): Promise<Identified | undefined> {
-  const stored = await readSlot(brick, await brick.slots.selected({ signal }), { signal }).catch(ignoreNoReply);
+  const slot = await brick.slots.selected({ signal });
+  const stored = await readSlot(brick, slot, { signal }).catch(ignoreNoReply);
   const found = stored && (await findStored(brick, stored, builds, { signal }));
-  if (found) return { program: found, stored };
-  const map = inAnySlot ? await readMemoryMap(brick.link, { signal }).catch(ignoreNoReply) : undefined;
-  for (const other of map?.slots.filter(({ chunks }) => chunks[0]?.address !== stored?.chunks[0]?.address) ?? []) {
-    // Firmware 0309 can run a stamp only in the selected slot, so the lengths are all that it tells of the others.
-    const program =
-      brick.target === "rcx2"
-        ? await findStored(brick, other, builds, { signal })
-        : builds.find((build) => hasShapeOf(other, build));
-    if (program) return { program, stored: other };
+  if (found) return { program: found, slot, stored };
+  // Firmware 0309 can run a stamp only in the selected slot.
+  const searches = inAnySlot && brick.target === "rcx2";
+  const map = searches ? await readMemoryMap(brick.link, { signal }).catch(ignoreNoReply) : undefined;
+  for (const [index, other] of map?.slots.entries() ?? []) {
+    const program = index + 1 === slot ? undefined : await findStored(brick, other, builds, { signal });
+    if (program) return { program, slot: index + 1, stored: other };
   }
   const [program] = builds;
-  return program.shared.length > 0 && (await hasStarted(brick, program, { signal })) ? { program } : undefined;
+  if (program.shared.length === 0 || !(await hasStarted(brick, program, { signal }))) return undefined;
+  return inAnySlot || (await brick.slots.mayExport(program.shared, { signal })) ? { program, slot } : undefined;
 }
 
 /** Until it has, the variables hold what another program left. With no shared variables, it is assumed to have. */

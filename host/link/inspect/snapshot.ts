@@ -14,6 +14,7 @@ import type { ShownValue } from "../../../compiler/bytecode/value-type.js";
 import { NEXT_INSTRUCTION_ADDRESSES, VARIABLES_ADDRESSES } from "../../protocol/ram.js";
 import type { ConnectedBrick } from "../connected-brick.js";
 import { readWords } from "../memory.js";
+import type { Identification } from "./identification.js";
 import { hasStarted, type Identified, variablesOf } from "./identify.js";
 import { positionIn, type TaskLine, taskLines } from "./task-lines.js";
 import { type CodeLocation, isUnset, nameAmong, shownValueOf } from "./variable-values.js";
@@ -49,26 +50,24 @@ export class Inspector {
   /** An input's type and mode seldom change, so each snapshot asks for those of one. */
   private readonly settings: { type: number; mode: number }[] = [];
   private count: number = 0;
-  private firstSlot: number | undefined;
 
   constructor(
     private readonly brick: ConnectedBrick,
-    private readonly identified: Identified | undefined,
+    private readonly identification: Identification | undefined,
     private readonly signal?: AbortSignal,
   ) {}
 
   async snapshot(): Promise<Snapshot> {
     const slot = await this.brick.slots.selected({ signal: this.signal });
-    this.firstSlot ??= slot;
     const inputs: InputReading[] = [];
     for (const input of INPUTS) inputs.push(await this.input(input));
     const outputs: string[] = [];
     for (const output of OUTPUT_NAMES.keys())
       outputs.push(describeStatus(await this.poll(Source.outputStatus, output)));
     this.count++;
-    const { brick, identified, signal } = this;
-    const isCurrent =
-      identified && slot === this.firstSlot && (await hasStarted(brick, identified.program, { signal }));
+    const { brick, identification, signal } = this;
+    const identified = await identification?.current(slot, signal);
+    const isCurrent = identified?.slot === slot && (await hasStarted(brick, identified.program, { signal }));
     const named = isCurrent ? variablesOf(identified) : [];
     // A task that is past a declaration now will still be when the variables are read.
     const positions = isCurrent ? await this.positions(identified) : [];
@@ -77,7 +76,7 @@ export class Inspector {
       slot,
       inputs,
       outputs,
-      started: isCurrent,
+      started: identification && isCurrent,
       variables: isCurrent ? await this.values(identified, running) : {},
       optimisedAway: named
         .filter((it) => it.place === undefined && it.constant === undefined)

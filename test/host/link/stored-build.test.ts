@@ -5,7 +5,9 @@ import { describe, expect, test, vi } from "vitest";
 import { sizeOfProgram } from "../../../compiler/bytecode/program.js";
 import { connectThrough } from "../../../host/link/connect.js";
 import { historyInMemory } from "../../../host/link/history.js";
+import { Identification } from "../../../host/link/inspect/identification.js";
 import { identify } from "../../../host/link/inspect/identify.js";
+import { Inspector } from "../../../host/link/inspect/snapshot.js";
 import { readMemoryMap } from "../../../host/link/memory-map.js";
 import { WrongProgramError } from "../../../host/link/slots.js";
 import { historyOnDisk } from "../../../host/node/download-history.js";
@@ -205,8 +207,67 @@ describe.each([
       await brick.download(logging(entries));
       it.pressRun();
       const wasMade = it.machine.memory.datalog.length > 3;
-      expect([wasMade, brick.slots.memoryWarning === undefined]).toEqual([entries === most, entries === most]);
+      expect([wasMade, !brick.slots.warnings.join().includes("cannot make it")]).toEqual([
+        entries === most,
+        entries === most,
+      ]);
     }
+  });
+
+  test("a slot that is left without a stamp is reported, and the connection that filled it can start it", async () => {
+    const it = desk(firmware);
+    const program = named("speed");
+    it.machine.memory.allocate(4, "task", 0, 6100 - sizeOfProgram(program));
+    const brick = await it.connect();
+    await brick.download(program);
+    expect(brick.slots.warnings).toEqual(target === "rcx1" ? [expect.stringMatching(/no stamp.*memory is full/)] : []);
+    it.engine.advanceTo(it.engine.nowMs + 5000);
+    await brick.start({ program });
+    expect(await brick.read("speed")).toBe(7);
+  });
+
+  test("a watcher drops a build's names once the brick holds another", async () => {
+    const it = desk(firmware);
+    const watched = { ...first, symbols: [{ kind: "variable", number: 1, name: "apples" }] };
+    await it.download(first);
+    it.pressRun();
+    const brick = await it.connect();
+    const inspector = new Inspector(brick, new Identification(brick, () => identify(brick, [watched])));
+    expect(await inspector.snapshot()).toMatchObject({ started: true, variables: { apples: 2 } });
+    it.loadWithOtherTool(edition(1, 9, 3));
+    it.engine.advanceTo(it.engine.nowMs + 30_000);
+    const { started, variables } = await inspector.snapshot();
+    expect([started, variables]).toEqual([false, {}]);
+  });
+
+  test("a stamp that was begun and never sent vouches for nothing, though it has the last one's bytes", async () => {
+    const it = desk(firmware);
+    await it.download(first);
+    it.loadWithOtherTool({ chunks: [...edition(1, 9, 3).chunks, stampOf(first)] });
+    it.machine.memory.chunk(0, "task", 9).complete = false;
+    await it.download(first);
+    expect(it.pressRun()).toEqual([1, 2, 3]);
+  });
+
+  test("run tells a program of one byte from what a broken-off download has left", async () => {
+    const it = desk(firmware);
+    await it.download(programOf(Uint8Array.of(0x90)));
+    expect(await (await it.connect()).slots.startWhatever({})).toBe(1);
+    await it.download(first);
+    it.machine.memory.allocate(0, "task", 0, 1);
+    await expect((await it.connect()).slots.startWhatever({})).rejects.toThrow(/holds no program/);
+  });
+
+  test("a fingerprint that another slot's program has left lets nobody write", async () => {
+    const it = desk(firmware);
+    const brick = await it.connect();
+    await brick.download(first, { slot: 2 });
+    await brick.download(named("speed"), { slot: 1 });
+    await brick.start();
+    await brick.slots.select(2);
+    await brick.slots.startWhatever({});
+    await expect(brick.attach({ shared: ["speed"] })).rejects.toThrow(/not running/);
+    await expect(brick.write("speed", 3)).rejects.toThrow();
   });
 
   test("a download with a start leaves no fingerprint of the program before", async () => {
@@ -226,6 +287,25 @@ test("firmware 2.0 gives back code that has no stamp", async () => {
   const brick = await it.connect();
   expect((await identify(brick, [program]))?.stored).toBeDefined();
   await brick.start({ program: { shared: ["speed"] } });
+  expect(await brick.read("speed")).toBe(7);
+});
+
+test("on firmware 0309, a fingerprint is put back after a question that broke off", async () => {
+  const engine = createEngine(undefined, "0309");
+  const link = { isDown: false, breaksAtStart: false };
+  const faultFor = (message) => {
+    link.isDown ||= link.breaksAtStart && opcodeOf(message) === START;
+    return link.isDown ? "request" : undefined;
+  };
+  const brick = await connectThrough(withFaults(new SimulatedTransport(engine), faultFor));
+  const program = build("export const speed = shared(7);", { target: "rcx1" });
+  await brick.download(program);
+  await brick.start();
+  link.breaksAtStart = true;
+  await expect(identify(brick, [program])).rejects.toThrow();
+  Object.assign(link, { isDown: false, breaksAtStart: false });
+  await identify(brick, [program]);
+  await brick.attach(program);
   expect(await brick.read("speed")).toBe(7);
 });
 
