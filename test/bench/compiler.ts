@@ -1,21 +1,33 @@
 // The size and speed of our code beside NQC's, with both run on the virtual brick.
 import { isDeepStrictEqual } from "node:util";
+import { seededRandom } from "../../common/random.js";
 import { sizeOfProgram } from "../../compiler/bytecode/program.js";
 import { bytesUndoingOverrides } from "../support/overrides.js";
-import { buildNqcVersion, buildOurVersion, observe, pairsFor } from "../support/pairs.js";
+import { buildNqcVersion, buildOurVersion, meanOf, observe, pairsFor } from "../support/pairs.js";
 import { TARGETS } from "../support/programs.js";
 import { isInstalled } from "../support/tools.js";
 import { note, report } from "./report.js";
 
-/** As ratios to NQC. A reaction time scatters by a tenth, with where in its loop each change falls. */
-const MEAN_GOALS = { size: 0.7, time: 0.75 };
-const WORST_TIME = { finish: 1, reaction: 1.1 };
+/** As ratios to NQC, for the geometric mean of each group of pairs. */
+const MEAN_GOALS = { routines: { size: 0.7, time: 0.75 }, robots: { size: 0.85 } };
+/** A robot's response is only a few rounds, so a call and its parameters show in it. It has no goal. */
+const WORST_TIME = { finish: 1, reaction: 1, response: Number.POSITIVE_INFINITY };
+/** A reaction depends on where in its loop a change falls, so each change comes at this many moments. */
+const PHASES = 200;
+const MAX_DELAY_MS = 100;
+
+function timeOf(program, pair) {
+  if (!pair.changes) return observe(program, pair)[pair.speed];
+  const random = seededRandom(1);
+  const delayed = () => pair.changes.map((change) => ({ ...change, atMs: change.atMs + random() * MAX_DELAY_MS }));
+  return meanOf(Array.from({ length: PHASES }, () => observe(program, { ...pair, changes: delayed() })[pair.speed]));
+}
 
 function measure(program, pair) {
-  const observed = observe(program, pair);
   // NQC's programs do not undo an earlier one's output limits and muting, so the bytes for that are counted apart.
   const apart = bytesUndoingOverrides(program);
-  return { bytes: sizeOfProgram(program) - apart, apart, ms: observed[pair.speed], behaviour: observed.behaviour };
+  const { behaviour } = observe(program, pair);
+  return { bytes: sizeOfProgram(program) - apart, apart, ms: pair.speed && timeOf(program, pair), behaviour };
 }
 
 const row = (name, ...cells) => name.padEnd(13) + cells.map((cell) => String(cell).padStart(9)).join("");
@@ -43,16 +55,25 @@ function compare(pair, target) {
   return { size, time };
 }
 
+function summarise(results, quantity, what, goal) {
+  const ratios = results.map((result) => result?.[quantity]).filter((ratio) => ratio !== undefined);
+  const mean = Math.exp(meanOf(ratios.map(Math.log)));
+  const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`;
+  const text = `${quantity} of ${what}: ${mean.toFixed(3)} of NQC's, the geometric mean of ${ratios.length} from ${range}`;
+  if (goal) report(mean <= goal && results.every(Boolean), `${text} (goal: at most ${goal})`);
+  else note(text);
+}
+
 function benchmark(target) {
   note(row(target, "bytes", "apart", "NQC's", "ratio", "ms", "NQC's", "ratio"));
-  const results = pairsFor(target).map((pair) => compare(pair, target));
-  for (const [quantity, goal] of Object.entries(MEAN_GOALS)) {
-    const ratios = results.map((result) => result?.[quantity]).filter((ratio) => ratio !== undefined);
-    const mean = ratios.reduce((product, ratio) => product * ratio, 1) ** (1 / ratios.length);
-    report(
-      mean <= goal && results.every(Boolean),
-      `${quantity} on ${target}: ${mean.toFixed(3)} of NQC's, the geometric mean of ${ratios.length} (goal: at most ${goal})`,
-    );
+  const pairs = pairsFor(target);
+  const results = pairs.map((pair) => compare(pair, target));
+  for (const quantity of ["size", "time"]) {
+    for (const [name, goals] of Object.entries(MEAN_GOALS)) {
+      const members = results.filter((_, index) => (pairs[index].group ?? "routines") === name);
+      summarise(members, quantity, `the ${name} on ${target}`, goals[quantity]);
+    }
+    summarise(results, quantity, `all on ${target}`);
   }
 }
 

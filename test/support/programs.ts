@@ -59,7 +59,7 @@ export function instructionsOf({ chunks }) {
 }
 
 /** A brick as another program might have left it, so that whatever a start fails to set shows. */
-function usedBrick(target) {
+export function usedBrick(target) {
   const engine = createEngine(undefined, DEFAULT_FIRMWARE[target]);
   const [brick] = engine.bricks;
   brick.machine.variables.fill(0x5a5a);
