@@ -1,8 +1,8 @@
 // Firmware 2.0's overrides: an output's limit, inversion and disabling, and muting. They outlive the program that set
 // them, a download and the Run button, so each start has to undo them.
 
-import { disassemble } from "./disassemble.js";
-import { decode, isBranch } from "./encoding.js";
+import { instructionsIn } from "./disassemble.js";
+import { isBranch } from "./encoding.js";
 import { type Image, isMainTask } from "./image.js";
 import { ALL_OUTPUTS, MAX_POWER, OutputDirection, OutputMode, Source } from "./machine.js";
 import { type Instruction, instruction, specOf } from "./opcodes.js";
@@ -32,7 +32,11 @@ export function dependsOnOverrides(code: Code): boolean {
 
 /** The first of each kind, among what the main task is sure to do before an override could show. */
 export function undoingAtStart({ chunks }: Code): Instruction[] {
-  const main = instructionsIn(chunks.find(isMainTask)?.code ?? new Uint8Array());
+  const first = instructionsIn(chunks.find(isMainTask)?.code ?? new Uint8Array());
+  // A task 0 that only starts another, as a launcher does, leaves that one to run alone.
+  const isLaunch = first.length === 1 && first[0].op === "startTask";
+  const launched = isLaunch && chunks.find(({ kind, number }) => kind === "task" && number === first[0].args[0]);
+  const main = launched ? instructionsIn(launched.code) : first;
   const end = main
     .map(({ op }) => specOf(op))
     .findIndex((it) => it.audible || it.showsOverrides || it.fields.some(isBranch));
@@ -50,8 +54,4 @@ function covers(wide: Instruction, narrow: Instruction): boolean {
 function outputsDrivenBy({ op, args }: Instruction): number {
   if (op === "setOutput") return args[0] & ALL_OUTPUTS;
   return op === "setSource" && args[0] === Source.outputStatus ? ALL_OUTPUTS : 0;
-}
-
-function instructionsIn(code: Uint8Array): Instruction[] {
-  return disassemble(code).flatMap(({ address }) => decode(code, address) ?? []);
 }
