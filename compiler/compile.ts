@@ -3,6 +3,7 @@
 import type { Files } from "../common/files.js";
 import { memoised } from "../common/memoise.js";
 import { causeOf, UserError } from "../common/user-error.js";
+import type { Line } from "./backend/code.js";
 import { generate } from "./backend/generate.js";
 import { SELECTION } from "./backend/select.js";
 import { Shortage } from "./backend/shortage.js";
@@ -13,9 +14,10 @@ import { type Diagnostic, Diagnostics, Refusal, startOf } from "./diagnostics/di
 import { check } from "./frontend/check/check.js";
 import { lower } from "./frontend/lower.js";
 import { load, type Sources } from "./frontend/source/load.js";
+import { type Built, smallestBuild } from "./functions/search.js";
 import { bytesOf } from "./ir/cost-model.js";
 import { stepsOf } from "./ir/def-use.js";
-import { copyOfTask, type Unit } from "./ir/ir.js";
+import type { TaskCode, Unit } from "./ir/ir.js";
 import { printIr } from "./ir/print.js";
 import { snapshotOf } from "./ir/snapshot.js";
 import { chooseFormats } from "./numbers/choose-formats.js";
@@ -93,8 +95,8 @@ function firstThatFits(
   });
   const refusals = new Map<Plan, Shortage>();
   const attempt = (plan: Plan, buildOptions: BuildOptions): Outcome => {
-    const unit = refusals.has(plan) ? undefined : lowered(plan.hasFullDebugInfo)?.();
-    const outcome = unit ? build(unit, plan, buildOptions) : refusals.get(plan);
+    const fresh = refusals.has(plan) ? undefined : lowered(plan.hasFullDebugInfo);
+    const outcome = fresh ? build(fresh, plan, buildOptions) : refusals.get(plan);
     if (outcome instanceof Shortage) refusals.set(plan, outcome);
     return outcome;
   };
@@ -129,19 +131,30 @@ function looksTooLarge(unit: Unit | undefined): boolean {
   return steps.reduce((sum, step) => sum + bytesOf(step), 0) > SUSPECT_BYTES;
 }
 
-function build(unit: Unit, plan: Plan, { onIr, ...passOptions }: BuildOptions): Outcome {
-  const asWritten = unit.tasks.map(copyOfTask);
-  const passes = new PassManager(unit.tasks, plan, passOptions);
-  passes.run(OPTIMISATION);
-  const ir = onIr ? printIr(unit.tasks) : "";
-  passes.run(SELECTION);
+function build(fresh: () => Unit, plan: Plan, { onIr, printAfter, verifiesIr }: BuildOptions): Outcome {
+  const { outcome, ir, printed } = smallestBuild(fresh, plan, (unit, asWritten) => {
+    const code = [...unit.tasks, ...(unit.subs ?? [])];
+    // Only the build that is chosen shows its IR.
+    const printed: string[] = [];
+    const keeping = printAfter && { ...printAfter, print: (text: string): void => void printed.push(text) };
+    const passes = new PassManager(code, plan, { printAfter: keeping, verifiesIr });
+    passes.run(OPTIMISATION);
+    const ir = onIr ? printIr(code) : "";
+    passes.run(SELECTION);
+    return { ...generated(unit, asWritten, plan), ir, printed };
+  });
+  for (const text of printed) printAfter?.print(text);
+  if (!(outcome instanceof Shortage)) onIr?.(ir);
+  return outcome;
+}
+
+function generated(unit: Unit, asWritten: readonly TaskCode[], plan: Plan): Built {
+  const lines: Line[] = [];
   try {
-    const program = generate(unit, asWritten, plan);
-    onIr?.(ir);
-    return program;
+    return { outcome: generate(unit, asWritten, plan, (all) => lines.push(...all)), lines };
   } catch (error) {
     // Only a lack of room is refused here, and a later plan may find enough.
-    if (error instanceof Shortage) return error;
+    if (error instanceof Shortage) return { outcome: error, lines };
     throw error;
   }
 }

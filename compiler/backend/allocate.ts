@@ -14,10 +14,14 @@ export type Allocation = ReadonlyMap<Variable, number>;
 const range = (from: number, count: number): number[] => Array.from({ length: count }, (_, index) => from + index);
 const membersOf = (groups: Iterable<Group>): Variable[] => [...groups].flatMap(({ members }) => members);
 
-/** `separated` are the variables of a debug build that share their globals with no others. */
-export function allocate(tasks: readonly TaskCode[], plan: Plan): { allocation: Allocation; separated: Variable[] } {
+/** The places that are `given` go to nothing else. `separated` are the variables of a debug build that share their globals with no others. */
+export function allocate(
+  tasks: readonly TaskCode[],
+  plan: Plan,
+  given: Allocation,
+): { allocation: Allocation; separated: Variable[] } {
   const attempt = (keepsScope: boolean): ReturnType<typeof allocate> => {
-    const allocator = new Allocator(tasks, plan, keepsScope);
+    const allocator = new Allocator(tasks, plan, keepsScope, given);
     return { allocation: allocator.run(), separated: allocator.separated };
   };
   if (!plan.isDebug || !plan.spendsVariables) return attempt(false);
@@ -32,7 +36,8 @@ export function allocate(tasks: readonly TaskCode[], plan: Plan): { allocation: 
 
 class Allocator {
   readonly separated: Variable[] = [];
-  private readonly places = new Map<Variable, number>();
+  private readonly places: Map<Variable, number>;
+  private readonly locals: readonly number[];
   /** The globals and timers that no volatile variable and no task has. Tasks interleave, so they cannot share. */
   private readonly free = { variable: new Set(range(0, GLOBAL_COUNT)), timer: new Set(range(0, TIMER_COUNT)) };
   private readonly owners = new Map<Variable, TaskCode>();
@@ -44,7 +49,12 @@ class Allocator {
     private readonly plan: Plan,
     /** Whether a variable that is no longer read keeps its place while its name is in scope, if there is room. */
     private readonly keepsScope: boolean,
+    given: Allocation,
   ) {
+    this.places = new Map(given);
+    const taken = new Set(given.values());
+    for (const place of taken) this.free.variable.delete(place);
+    this.locals = range(GLOBAL_COUNT, LOCAL_COUNT[plan.target]).filter((place) => !taken.has(place));
     for (const task of tasks) for (const variable of variablesOf(task)) this.owners.set(variable, task);
     for (const step of plan.target === "rcx2" && plan.optimises ? tasks.flatMap(stepsOf) : []) {
       if (step.kind !== "assign" || step.target.storage === "timer") continue;
@@ -56,7 +66,7 @@ class Allocator {
   }
 
   run(): Allocation {
-    const variables = [...this.owners.keys()];
+    const variables = [...this.owners.keys()].filter((it) => !this.places.has(it));
     for (const variable of variables) {
       if (variable.fixed === undefined) continue;
       if (variable.volatile && !this.free.variable.has(variable.fixed)) throw this.shortage(variable, []);
@@ -88,7 +98,7 @@ class Allocator {
     for (const group of groups.toSorted((a, b) => urgency(b) - urgency(a))) {
       const [first] = group.members;
       const placesOf = (others: Iterable<Group>): number[] => [...others].flatMap((it) => places.get(it) ?? []);
-      const locals = range(GLOBAL_COUNT, group.global ? 0 : LOCAL_COUNT[this.plan.target]);
+      const locals = group.global ? [] : this.locals;
       const all = first.storage === "timer" ? [...this.free.timer] : [...locals, ...own, ...this.free.variable];
       const taken = new Set(placesOf(group.conflicts));
       const allowed = group.fixed === undefined ? this.inOrderOfChoice(all, group.members) : [group.fixed];

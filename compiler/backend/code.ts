@@ -59,8 +59,15 @@ export const END: CodeBlock = { codes: [], terminators: [], weight: 0, rank: Num
 /** An instruction in its final order. */
 export interface Line extends Code {
   readonly weight: number;
+  /** The outliner has added it, to call a sub or to pass a value. */
+  readonly isCalling?: boolean;
   /** The index of the line that it may jump to, which is the number of lines for the end. */
   readonly to?: number;
+}
+
+/** In a sub, a jump to the end is a return, which is shorter. */
+export function withReturns(lines: readonly Line[]): Line[] {
+  return lines.map((it) => (it.op === "jump" && it.to === lines.length ? { ...it, op: "return", to: undefined } : it));
 }
 
 export const placeOf = ({ source, argument }: Value): number | undefined =>

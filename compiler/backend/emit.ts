@@ -140,7 +140,8 @@ export class Emitter {
     const { source, argument: target } = this.value(use(assignment.target));
     if (source === Source.timer) return { op: "clearTimer", literals: [target] };
     const changesNothing = op === "set" && values[0].source === source && values[0].argument === target;
-    if (changesNothing && !(this.isReplayed && assignment.target.volatile)) return undefined;
+    if (changesNothing && !(this.isReplayed && assignment.target.volatile && !assignment.target.isPassed))
+      return undefined;
     const risks = [
       ...(mayOverflow(assignment) ? ["overflow"] : []),
       ...(op === "divide" && includes(rangeOf(operands[1]), 0) ? ["zeroDivisor"] : []),

@@ -4,10 +4,10 @@ import type { SourceMapEntry, WatchableProgram } from "../bytecode/program.js";
 import type { Replay } from "../bytecode/replay.js";
 import { Refusal } from "../diagnostics/diagnostic.js";
 import type { TaskCode, Unit } from "../ir/ir.js";
+import { calleesOf } from "../ir/tasks.js";
 import type { Plan } from "../plan.js";
-import { allocate } from "./allocate.js";
 import { bestBlockOrder } from "./block-order.js";
-import type { Line } from "./code.js";
+import { type Line, withReturns } from "./code.js";
 import { clearWatchedPlaces } from "./debug-allocation.js";
 import { Emitter } from "./emit.js";
 import { type Located, link } from "./link.js";
@@ -15,25 +15,38 @@ import { LocationLists } from "./location-lists.js";
 import { namedVariables } from "./named-variables.js";
 import { cuesOf, mayWrap, replayOf } from "./replay.js";
 import { lackOfMemory, lackOfVariables, type Shortage } from "./shortage.js";
+import { allocateUnit } from "./subs/function-places.js";
+import { numberedByFirstCall } from "./subs/numbering.js";
 import { outline } from "./subs/outline.js";
 import { mergeTails } from "./tail-merging.js";
 import { addTrampolines } from "./trampolines.js";
 
-/** `asWritten` has the tasks as they were before any pass. */
-export function generate(unit: Unit, asWritten: readonly TaskCode[], plan: Plan): WatchableProgram {
+/** `asWritten` has the tasks as they were before any pass. `onLines` gets the code even if it does not fit. */
+export function generate(
+  unit: Unit,
+  asWritten: readonly TaskCode[],
+  plan: Plan,
+  onLines?: (lines: Line[]) => void,
+): WatchableProgram {
   const { allocation, separated } = measuringShortage(
-    () => allocate(unit.tasks, plan),
+    () => allocateUnit(unit, plan),
     (refusal) => lackOfVariables(refusal, unit.tasks, plan),
   );
   if (plan.isDebug) clearWatchedPlaces(unit.tasks[0], allocation, separated);
   const locationLists = new LocationLists(unit.watches, asWritten, allocation, plan);
   const isReplayed = asWritten.some(mayWrap);
-  const tasks = unit.tasks.map((task) => {
+  const linesOf = (task: TaskCode): readonly Line[] => {
     const entry = new Emitter(task, allocation, locationLists, plan, isReplayed).run();
     if (plan.optimises) mergeTails(entry);
     return addTrampolines(bestBlockOrder(entry).lines(), plan);
-  });
-  const code = plan.usesSubs ? outline(unit.tasks, tasks, allocation, plan) : { tasks, subs: [] };
+  };
+  const called = new Set(unit.tasks.flatMap((task) => [...calleesOf(task)]));
+  const whole = {
+    tasks: unit.tasks.map(linesOf),
+    subs: unit.subs?.map((sub) => (called.has(sub) ? withReturns(linesOf(sub)) : [])) ?? [],
+  };
+  const code = plan.usesSubs ? numberedByFirstCall(outline(unit.tasks, whole, allocation, plan)) : whole;
+  onLines?.([...code.tasks, ...code.subs].flat());
   const { program, located } = measuringShortage(
     () => link(unit, code, allocation, plan),
     (refusal) => lackOfMemory(refusal, [...code.tasks, ...code.subs].flat()),

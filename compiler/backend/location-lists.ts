@@ -5,9 +5,9 @@ import { addTo } from "../../common/add-to.js";
 import { memoised } from "../../common/memoise.js";
 import { originsOf } from "../bytecode/origins.js";
 import { readsOf, stepsOf, targetOf, variablesOf } from "../ir/def-use.js";
-import type { Step, TaskCode, Variable } from "../ir/ir.js";
+import { isSub, type Step, type TaskCode, type Variable } from "../ir/ir.js";
 import { visitLiveness } from "../ir/liveness.js";
-import type { Origin, Watch } from "../ir/origin.js";
+import { type Origin, type Watch, watchesAt } from "../ir/origin.js";
 import { type ReachingStores, type Tracking, visitReachingStores } from "../ir/reaching-stores.js";
 import type { Plan } from "../plan.js";
 import type { Allocation } from "./allocate.js";
@@ -25,15 +25,6 @@ export function commonLocations([first, ...others]: readonly (Locations | undefi
   const isIn = (locations: Locations | undefined, watch: Watch, place: number | undefined): boolean =>
     [...(locations ?? [])].some(([other, at]) => at === place && isAlike(other, watch));
   return new Map([...(first ?? [])].filter(([watch, place]) => others.every((it) => isIn(it, watch, place))));
-}
-
-function watchesAt({ visible }: Origin): Watch[] {
-  const innermost = new Map<string, Watch>();
-  for (let link = visible; link; link = link.outer) {
-    const { key } = link.watch.declaration;
-    if (!innermost.has(key)) innermost.set(key, link.watch);
-  }
-  return [...innermost.values()];
 }
 
 /** Nothing is worked out until it is asked for, since most builds are never debugged. */
@@ -57,7 +48,7 @@ export class LocationLists {
   private readonly isTracked = ({ id, volatile }: Variable): boolean => !volatile && this.watchedIds.has(id);
 
   private readonly locationsIn = memoised((task: TaskCode): ReadonlyMap<Step, Locations> => {
-    const expected = this.storesInSource(task);
+    const expected = this.storesInSource(isSub(task) ? task.callers[0] : task.number);
     // A sub need not copy back a value that nothing reads. In a debug build it leaves the named ones where they are.
     const live = this.plan.isDebug ? undefined : liveBeforeSteps(task);
     const locations = new Map<Step, Locations>();
@@ -90,7 +81,7 @@ export class LocationLists {
   }
 
   /** By point, the last stores to each variable in scope, in the program as it was written. */
-  private storesInSource({ number }: TaskCode): Map<number | undefined, Map<Watch, string>> {
+  private storesInSource(number: number): Map<number | undefined, Map<Watch, string>> {
     const { asWritten } = this;
     // A variable that was made private to a task begins with the value that the main task gave it.
     const atStart = new Map<Variable, readonly number[]>();

@@ -123,7 +123,8 @@ function loadOperand(statement: Effect, { target, isDebug }: Plan, spare: () => 
   const logged = statement.op === "log";
   const variable = variableOf(operand);
   // Only a global can be logged, and its number is all that identifies the entry in the datalog.
-  const needsCarrier = (target === "rcx2" || isDebug) && variable?.storage === "variable" && !variable.volatile;
+  const needsCarrier =
+    (target === "rcx2" || isDebug) && variable?.storage === "variable" && (!variable.volatile || variable.isPassed);
   if (accepts(target, statement, 0, operand) && !(logged && needsCarrier)) return [statement];
   const carrier = spare();
   carrier.global = logged;

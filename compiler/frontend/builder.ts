@@ -11,7 +11,7 @@ import {
   type Terminator,
   type Variable,
 } from "../ir/ir.js";
-import { type Origin, withoutStore } from "../ir/origin.js";
+import { type InlinedCall, type Origin, withoutStore } from "../ir/origin.js";
 
 /** For the selectors of choices, the keys that they cannot hold. */
 type Exclusions = ReadonlyMap<Variable, ReadonlySet<number>>;
@@ -33,6 +33,8 @@ export class Builder {
   readonly blocks: Block[] = [];
   /** The place in the source that new steps are credited to. */
   origin: Origin | undefined;
+  /** The innermost call whose body is being built. */
+  call: InlinedCall | undefined;
   /** Counts what has been built. */
   clock: number = 0;
   /** The number of the task that each start so far has named. */
@@ -48,7 +50,7 @@ export class Builder {
   /** `stamp` makes one step's own origin. */
   constructor(
     private readonly onStep: () => void,
-    private readonly stamp: (origin: Origin) => Origin,
+    private readonly stamp: (origin: Origin, call: InlinedCall | undefined) => Origin,
   ) {
     this.current = this.newBlock();
     this.blocks.push(this.current);
@@ -112,12 +114,12 @@ export class Builder {
     if (statement.kind === "effect" && statement.op === "startTask") this.started.push(statement.literals[0]);
     const { origin } = this;
     const checks = origin && rules.length > 0 ? rules.map((rule) => ({ ...rule, origin })) : statement.checks;
-    this.current?.statements.push({ ...statement, origin: origin && this.stamp(origin), checks });
+    this.current?.statements.push({ ...statement, origin: origin && this.stamp(origin, this.call), checks });
   }
 
   /** Emits what serves only a debugger. It does not count as work, so a debug build is lowered as any other is. */
   annotate(statement: Statement, origin: Origin | undefined): void {
-    this.current?.statements.push({ ...statement, origin: origin && this.stamp(origin) });
+    this.current?.statements.push({ ...statement, origin: origin && this.stamp(origin, this.call) });
   }
 
   /** Says that the last statement has stored no value that the source knows. */
@@ -127,7 +129,8 @@ export class Builder {
   }
 
   jump(target: Block): void {
-    this.leave(goto(target, this.origin));
+    const { origin, call } = this;
+    this.leave(goto(target, origin && call ? { ...origin, call } : origin));
   }
 
   branch(left: Operand, relation: Relation, right: Operand, ifTrue: Block, ifFalse: Block): void {
@@ -154,7 +157,7 @@ export class Builder {
     const { current, exclusions } = this;
     if (!current) return;
     this.current = undefined;
-    current.exit = exit.origin && exit.kind !== "goto" ? { ...exit, origin: this.stamp(exit.origin) } : exit;
+    current.exit = exit.origin && exit.kind !== "goto" ? { ...exit, origin: this.stamp(exit.origin, this.call) } : exit;
     this.clock++;
     for (const next of successors(exit)) {
       // A path back to the head of a loop knows all that was known there.

@@ -154,9 +154,9 @@ export class Context {
     const onStep = (): void => {
       if (++this.operations > MAX_OPERATIONS) throw this.tooLarge(`${MAX_OPERATIONS} operations`);
     };
-    return new Builder(onStep, ({ file, lines, line, column, length, isStop, logged }): Origin => {
+    return new Builder(onStep, ({ file, lines, line, column, length, isStop, logged }, call): Origin => {
       const point = this.pointCount++;
-      return { file, lines, line, column, length, isStop, logged, point, store: point, visible: this.visible };
+      return { file, lines, line, column, length, isStop, logged, point, store: point, visible: this.visible, call };
     });
   }
 

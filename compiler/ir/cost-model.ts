@@ -5,7 +5,8 @@ import { sizeOf } from "../bytecode/encoding.js";
 import { TICK_MS } from "../bytecode/machine.js";
 import { constantOf, variableOf } from "./def-use.js";
 import { type BlockLoop, blocksInOrder, innermostLoopsOf, loopsOf, nextBlocks } from "./graph.js";
-import type { Block, Statement, Step, TaskCode } from "./ir.js";
+import { type Block, calleeOf, type Statement, type Step, type TaskCode } from "./ir.js";
+import { waitingEdgesOf } from "./waiting.js";
 
 export const ASSIGN_BYTES: number = sizeOf("set");
 export const TEST_BYTES: number = sizeOf("test");
@@ -21,6 +22,22 @@ const USUAL_TRIP_COUNT = 8;
 /** Code that runs once is weighed as a part of at least this many instructions, about a second's. */
 const LEAST_RUN = 400;
 const SWEEPS = 24;
+/** A loop that waits for the world is assumed to last as long as this many instructions, about half a second. */
+const USUAL_POLLING = 200;
+/** The call, and the return that the firmware adds. */
+export const CALL_ROUNDS = 2;
+/** However seldom it runs, a round upsets the timing of a tune or a turn a little. */
+const LEAST_CALL_WEIGHT = 0.75;
+const BYTES_PER_FACTOR = 100;
+const LEAST_FACTOR = 2;
+const GREATEST_FACTOR = 6;
+
+/** Gives what converts an instruction's weight into the cost of one round of a call, in a program of this size. */
+export function callWeigher(programBytes: number, speed: number): (weight: number) => number {
+  // The larger the program, the smaller the share of it that a sub saves, while the loop that calls it slows as much.
+  const factor = Math.min(Math.max(programBytes / BYTES_PER_FACTOR, LEAST_FACTOR), GREATEST_FACTOR);
+  return (weight) => (speed > 0 ? Math.max(weight * factor, LEAST_CALL_WEIGHT) : 0);
+}
 
 /** An estimate from before instructions are selected. */
 export function bytesOf(step: Step): number {
@@ -43,6 +60,8 @@ export function bytesOf(step: Step): number {
 }
 
 function durationOf(statement: Statement): number {
+  const callee = calleeOf(statement);
+  if (callee) return CALL_ROUNDS + timingOf(callee).timeOf(callee.blocks);
   if (statement.kind !== "effect" || statement.op !== "wait") return 1;
   return 1 + (Math.max(constantOf(statement.operands[0]) ?? USUAL_WAIT_TICKS, 0) * TICK_MS) / INSTRUCTION_MS;
 }
@@ -54,8 +73,15 @@ export interface CostModel {
   along(block: Block, position: number): number;
 }
 
-export function costModelOf(task: TaskCode, speed: number): CostModel {
-  if (speed === 0) return { at: () => 0, along: () => 0 };
+interface Timing {
+  /** How often each block runs, for one run of the task. */
+  readonly counts: ReadonlyMap<Block, number>;
+  readonly odds: ReadonlyMap<Block, readonly number[]>;
+  /** In instructions, for one run of the task. `loop` is the one whose blocks they are. */
+  timeOf(blocks: Iterable<Block>, loop?: BlockLoop): number;
+}
+
+function timingOf(task: TaskCode): Timing {
   const order = blocksInOrder(task);
   const loops = loopsOf(task);
   const innermost = innermostLoopsOf(task);
@@ -72,13 +98,27 @@ export function costModelOf(task: TaskCode, speed: number): CostModel {
     const duration = block.statements.reduce((sum, it) => sum + durationOf(it), block.exit.kind === "goto" ? 0.5 : 1);
     return (counts.get(block) ?? 0) * duration;
   });
-  const timeOf = (blocks: Iterable<Block>): number => {
+  const waiting = waitingEdgesOf(task);
+  const timeOf = (blocks: Iterable<Block>, loop?: BlockLoop): number => {
     let time = 0;
-    for (const block of blocks) time += timeIn(block);
+    for (const block of blocks) {
+      time += timeIn(block);
+      const edge = waiting.get(block);
+      // A loop that works while it waits is as quick as its turns, and only the code around it sees the wait.
+      if (edge && (edge.isIdle || !loop || loop.nodes.has(nextBlocks(block)[edge.position])))
+        time += USUAL_POLLING * (counts.get(block) ?? 0) * (odds.get(block)?.[edge.position] ?? 0);
+    }
     return time;
   };
-  const whole = timeOf(order) + LEAST_RUN;
-  const timeOfLoop = memoised((loop: BlockLoop): number => timeOf(loop.nodes));
+  return { counts, odds, timeOf };
+}
+
+export function costModelOf(task: TaskCode, speed: number): CostModel {
+  if (speed === 0) return { at: () => 0, along: () => 0 };
+  const innermost = innermostLoopsOf(task);
+  const { counts, odds, timeOf } = timingOf(task);
+  const whole = timeOf(blocksInOrder(task)) + LEAST_RUN;
+  const timeOfLoop = memoised((loop: BlockLoop): number => timeOf(loop.nodes, loop));
   const weightIn = (block: Block, loop: BlockLoop | undefined): number =>
     (speed * (counts.get(block) ?? 0)) / ((loop && timeOfLoop(loop)) || whole);
   return {

@@ -24,6 +24,8 @@ export interface Variable {
   external?: boolean;
   /** A handler may read it after any instruction of its task, so every store must be kept. */
   interruptible?: boolean;
+  /** A volatile variable that only takes a value into a sub or out of it, and so needs no place of its own. */
+  isPassed?: boolean;
   /** It must not be a task-local. */
   global?: boolean;
   /** For a variable that is not private, the range of all that is ever stored in it. */
@@ -97,6 +99,8 @@ export interface Effect extends Common {
   readonly kind: "effect";
   readonly op: OpName;
   readonly literals: readonly number[];
+  /** For a `call`. */
+  readonly callee?: SubCode;
 }
 
 /** The first operand chooses a cell, counting from 0. */
@@ -172,11 +176,27 @@ export interface TaskCode {
   blocks: Block[];
 }
 
+/** A function that is not inlined. The passes treat it as a task, whose number no task has and whose end is its return. */
+export interface SubCode extends TaskCode {
+  /** The numbers of the tasks that call it. Its steps come from a copy in the first. */
+  readonly callers: readonly number[];
+  /** Callers set these just before the call. */
+  readonly inputs: readonly Variable[];
+  /** Callers read these just after it. */
+  readonly outputs: readonly Variable[];
+  /** No two of its callers are ever in it at once, so its values may be in globals. */
+  readonly isExclusive: boolean;
+}
+
+export const isSub = (task: TaskCode): task is SubCode => "callers" in task;
+export const calleeOf = (step: Step): SubCode | undefined => (step.kind === "effect" ? step.callee : undefined);
+
 /** `expanded` IR has no compound operation and only indirect table accesses. `selected` IR is also two-address code. */
 export type Form = "source" | "expanded" | "selected";
 
 export interface Unit {
   readonly tasks: readonly TaskCode[];
+  readonly subs?: readonly SubCode[];
   /** The names of the exported shared variables, in the order of their places. */
   readonly shared: readonly string[];
   readonly datalogSize: number;

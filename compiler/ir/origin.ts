@@ -1,4 +1,4 @@
-// The debug information of a step. Only `printed` and `isLasting` have any bearing on the code.
+// The debug information of a step. Only `printed`, `isLasting` and `call` have any bearing on the code.
 
 import type { ValueType } from "../bytecode/value-type.js";
 import type { Span } from "../diagnostics/diagnostic.js";
@@ -11,6 +11,8 @@ export interface Origin extends Span {
   /** The point of the assignment whose value the step stores. Absent if it stores none that the source knows. */
   readonly store?: number;
   readonly visible?: ScopeChain;
+  /** The innermost call whose body the step is in. */
+  readonly call?: InlinedCall;
   /** In a debug build, the step is a probe that stands where a statement or a loop's iteration begins. */
   readonly isStop?: boolean;
   /** What was passed to the datalog's `add`. */
@@ -21,6 +23,20 @@ export interface Origin extends Span {
   readonly isLasting?: boolean;
   /** For a listing: why the step takes more than the brick's own instruction. */
   readonly note?: string;
+}
+
+export interface InlinedCall {
+  /** The same for all the calls of one function. */
+  readonly callee: object;
+  /** The place of the call, with the names that are in scope there. */
+  readonly site: Origin | undefined;
+}
+
+/** The innermost comes first. */
+export function callsAround(origin: Origin | undefined): InlinedCall[] {
+  const calls: InlinedCall[] = [];
+  for (let call = origin?.call; call; call = call.site?.call) calls.push(call);
+  return calls;
 }
 
 /** A name in the source, or a path from one, such as `robot.speed`. */
@@ -48,6 +64,15 @@ export interface Watch {
 export interface ScopeChain {
   readonly watch: Watch;
   readonly outer: ScopeChain | undefined;
+}
+
+export function watchesAt({ visible }: Origin): Watch[] {
+  const innermost = new Map<string, Watch>();
+  for (let link = visible; link; link = link.outer) {
+    const { key } = link.watch.declaration;
+    if (!innermost.has(key)) innermost.set(key, link.watch);
+  }
+  return [...innermost.values()];
 }
 
 /** For a pass that moves a step to another time, at which the variables are not as its line would find them. */

@@ -1,6 +1,17 @@
 import { unreachable } from "../../common/unreachable.js";
+import { TASK_COUNT } from "../bytecode/machine.js";
 import { variablesOf } from "./def-use.js";
-import type { Block, Load, Operand, Statement, Store, TaskCode, Terminator, Variable } from "./ir.js";
+import {
+  type Block,
+  isSub,
+  type Load,
+  type Operand,
+  type Statement,
+  type Store,
+  type TaskCode,
+  type Terminator,
+  type Variable,
+} from "./ir.js";
 
 /** Blocks and variables are numbered as they appear. `@` marks a volatile variable, `%` any other. */
 export function printIr(tasks: readonly TaskCode[]): string {
@@ -9,7 +20,8 @@ export function printIr(tasks: readonly TaskCode[]): string {
   return tasks.map((task) => printTask(task, numbers)).join("\n\n");
 }
 
-function printTask({ number, name, blocks }: TaskCode, numbers: ReadonlyMap<Variable, number>): string {
+function printTask(task: TaskCode, numbers: ReadonlyMap<Variable, number>): string {
+  const { number, name, blocks } = task;
   const labels = new Map<Block, string>(blocks.map((block, index) => [block, `b${index}`]));
   const variable = (it: Variable): string =>
     `${it.volatile ? "@" : "%"}${it.name ?? (it.storage === "timer" ? "timer" : "t")}.${numbers.get(it)}`;
@@ -52,5 +64,5 @@ function printTask({ number, name, blocks }: TaskCode, numbers: ReadonlyMap<Vari
     `${labels.get(block)}:`,
     ...[...block.statements, block.exit].map((it) => `  ${step(it)}`),
   ]);
-  return [`task ${number} ${name}`, ...lines].join("\n");
+  return [isSub(task) ? `sub ${number - TASK_COUNT}` : `task ${number} ${name}`, ...lines].join("\n");
 }

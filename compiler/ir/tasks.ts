@@ -1,10 +1,12 @@
 // Which task starts which, and how often.
 import { stepsOf } from "./def-use.js";
 import { loopsOf } from "./graph.js";
-import type { Block, Statement, TaskCode } from "./ir.js";
+import { type Block, calleeOf, isSub, type Statement, type SubCode, type TaskCode } from "./ir.js";
 
 export const starts = (statement: Statement, { number }: TaskCode): boolean =>
   statement.kind === "effect" && statement.op === "startTask" && statement.literals[0] === number;
+
+export const calleesOf = (task: TaskCode): Set<SubCode> => new Set(stepsOf(task).flatMap((it) => calleeOf(it) ?? []));
 
 interface Start {
   readonly starter: TaskCode;
@@ -31,11 +33,12 @@ export function soleStart(tasks: readonly TaskCode[], task: TaskCode): Block | u
 
 /** Whether the program may start it again after it has been cut short. */
 export function isRestartable(task: TaskCode, tasks: readonly TaskCode[]): boolean {
+  if (isSub(task)) return task.callers.some((caller) => isRestartable(tasks[caller], tasks));
   const chain = new Set([task]);
   for (const started of chain) {
     if (started === tasks[0]) return false;
     const site = soleSite(tasks, started);
-    if (site) chain.add(site.starter);
+    if (site && !isSub(site.starter)) chain.add(site.starter);
   }
   return true;
 }

@@ -13,6 +13,7 @@ import { unrollLoops } from "./loops/unroll.js";
 import { type Condition, optimising, type Pass, type Phase } from "./manager.js";
 import { mergeHeads } from "./merge-heads.js";
 import { trimOutputCommands } from "./outputs/commands.js";
+import { dropUnusedPassing } from "./passing.js";
 import { precomputeResults } from "./precompute.js";
 import { propagate } from "./propagate.js";
 import { retarget } from "./retarget.js";
@@ -106,6 +107,7 @@ export const OPTIMISATION: Phase = {
     { name: "mark-interruptible", run: markInterruptible },
     SOURCE_LEVEL,
     EXPANSION,
+    { maxRounds: 3, passes: [{ name: "trim-passing", runOnAll: dropUnusedPassing }], cleanUp: SIMPLIFY },
     { name: "trim-outputs", runOnAll: trimOutputCommands, when: optimising },
     SIMPLIFY_FLOW,
     { when: optimising, passes: [LOOPS, { name: "speculate", run: speculateSelections }, SIMPLIFY_FLOW] },

@@ -1,16 +1,18 @@
-// The outliner chooses what goes into the eight subs. Every call has been inlined, so it shares any repeated code that
-// is worth the time of a call, whether that is a function's body, a part of one, or code that was never a function.
+// The outliner fills the subs that whole functions have left free. It shares any repeated code that is worth the time
+// of a call, whether that is an inlined function's body, a part of one, or code that was never a function.
 
 import { memoised } from "../../../common/memoise.js";
 import { sizeOf } from "../../bytecode/encoding.js";
 import { GLOBAL_COUNT, LOCAL_COUNT, SUB_COUNT } from "../../bytecode/machine.js";
 import { FINGERPRINT_VARIABLE } from "../../bytecode/program.js";
+import { CALL_ROUNDS, callWeigher } from "../../ir/cost-model.js";
 import { variablesOf } from "../../ir/def-use.js";
 import type { TaskCode } from "../../ir/ir.js";
+import { calleesOf } from "../../ir/tasks.js";
 import type { Plan } from "../../plan.js";
 import type { Allocation } from "../allocate.js";
 import { bytesIn, keyOf, type Line } from "../code.js";
-import { CALL_ROUNDS, candidatesOf, looseKeyOf, type SubCandidate } from "./parameters.js";
+import { candidatesOf, looseKeyOf, type SubCandidate } from "./parameters.js";
 import { findRepeats, type Keying, nonOverlapping, type Repeat } from "./repeats.js";
 import { TaskLines } from "./task-lines.js";
 
@@ -18,32 +20,26 @@ import { TaskLines } from "./task-lines.js";
 const MAX_WORK = 20_000;
 /** The firmware stores a sub in one byte more than its length. */
 const LEAST_GAIN = 1;
-/** However seldom it runs, a round upsets the timing of a tune or a turn a little. */
-const LEAST_WEIGHT = 0.75;
-const BYTES_PER_FACTOR = 100;
-const LEAST_FACTOR = 2;
-const GREATEST_FACTOR = 6;
 
 export interface Outlined {
   readonly tasks: readonly (readonly Line[])[];
   readonly subs: readonly (readonly Line[])[];
 }
 
+/** The subs that it is given are those of whole functions. */
 export function outline(
   code: readonly TaskCode[],
-  lines: Outlined["tasks"],
+  { tasks: lines, subs: functions }: Outlined,
   allocation: Allocation,
   plan: Plan,
 ): Outlined {
-  // The larger the program, the smaller the share of it that a sub saves, while the loop that calls it slows as much.
-  const factor = Math.min(Math.max(bytesIn(lines.flat()) / BYTES_PER_FACTOR, LEAST_FACTOR), GREATEST_FACTOR);
-  const weigh = (weight: number): number => (plan.speed > 0 ? Math.max(weight * factor, LEAST_WEIGHT) : 0);
+  const weigh = callWeigher(bytesIn([...lines, ...functions].flat()), plan.speed);
   const keys = { exact: memoised(keyOf), loose: memoised(looseKeyOf) };
   const describeAll = (): TaskLines[] =>
     code.map((task, index) => describe(task, lines[index], allocation, plan, weigh));
   // One sub with parameters may gain most at first, and less in the end than several without.
-  const greedy = chooseSubs(describeAll(), keys, false);
-  const other = greedy.passedOverExact ? chooseSubs(describeAll(), keys, true) : greedy;
+  const greedy = chooseSubs(describeAll(), functions, keys, false);
+  const other = greedy.passedOverExact ? chooseSubs(describeAll(), functions, keys, true) : greedy;
   return other.gain > greedy.gain ? other : greedy;
 }
 
@@ -54,8 +50,13 @@ interface Attempt extends Outlined {
   readonly passedOverExact: boolean;
 }
 
-function chooseSubs(tasks: readonly TaskLines[], keys: Keyings, prefersExact: boolean): Attempt {
-  const subs: Line[][] = [];
+function chooseSubs(
+  tasks: readonly TaskLines[],
+  functions: Outlined["subs"],
+  keys: Keyings,
+  prefersExact: boolean,
+): Attempt {
+  const subs = [...functions];
   let gain = 0;
   let passedOverExact = false;
   while (subs.length < SUB_COUNT) {
@@ -82,7 +83,7 @@ function describe(
   plan: Plan,
   weigh: (weight: number) => number,
 ): TaskLines {
-  const own = variablesOf(task);
+  const own = new Set([task, ...calleesOf(task)].flatMap((it) => [...variablesOf(it)]));
   const pinned = new Set<number>();
   const used = new Set<number>();
   for (const [variable, place] of allocation) {

@@ -3,8 +3,8 @@
 import { addTo } from "../../../common/add-to.js";
 import { sizeOf } from "../../bytecode/encoding.js";
 import { GLOBAL_COUNT, Source } from "../../bytecode/machine.js";
-import { ASSIGN_BYTES } from "../../ir/cost-model.js";
-import { bytesIn, type Code, type Line, mergedFrom, placeOf, shapeOf, type Value } from "../code.js";
+import { ASSIGN_BYTES, CALL_ROUNDS } from "../../ir/cost-model.js";
+import { bytesIn, type Code, type Line, mergedFrom, placeOf, shapeOf, type Value, withReturns } from "../code.js";
 import type { Locations } from "../location-lists.js";
 import { nonOverlapping, type Occurrence, type Repeat } from "./repeats.js";
 import { type CallingLine, placesRead, type TaskLines } from "./task-lines.js";
@@ -14,8 +14,6 @@ const TAKING_VARIABLES: ReadonlySet<string> = new Set([
   ...["set", "add", "subtract", "multiply", "divide", "and", "or", "abs", "sign", "test"],
   ...["wait", "setPower", "sendMessage", "pushCounter", "setSource", "playVariableTone"],
 ]);
-/** The call, and the return that the firmware adds. */
-export const CALL_ROUNDS = 2;
 
 const variable = (argument: number): Value => ({ source: Source.variable, argument });
 const valuesOf = ({ target, values }: Code): readonly Value[] =>
@@ -154,7 +152,7 @@ function bodyOf(instances: readonly Instance[], parameters: readonly Parameter[]
   // Inside the sub, a variable that is passed is no longer in its own place.
   const passed = new Set(instances.flatMap(({ slots }) => [...places.keys()].map((at) => placeOf(slots[at]))));
   let slot = 0;
-  return lines.map((line, index) => {
+  const body = lines.map((line, index): Line => {
     const values = valuesOf(line).map((value): Value => {
       const place = places.get(slot++);
       if (place === undefined) return value;
@@ -165,9 +163,9 @@ function bodyOf(instances: readonly Instance[], parameters: readonly Parameter[]
     const merged = mergedFrom(instances.map((instance) => instance.lines[index]));
     const locations = (): Locations =>
       new Map([...(merged.locations?.() ?? [])].filter(([, at]) => at === undefined || !passed.has(at)));
-    const shared = { ...merged, locations, target, values, to };
-    return line.op === "jump" && to === lines.length ? { ...shared, op: "return", to: undefined } : shared;
+    return { ...merged, locations, target, values, to };
   });
+  return withReturns(body);
 }
 
 function callOf(
@@ -178,7 +176,7 @@ function callOf(
 ): CallingLine[] {
   const { lines, slots, weight } = instance;
   const [{ origin, otherOrigins, names, locations }] = lines;
-  const common = { literals: [], values: [], origin, otherOrigins, names, weight };
+  const common = { literals: [], values: [], origin, otherOrigins, names, weight, isCalling: true };
   const move = { ...common, op: "set", safety: "safe" } as const;
   const copy = (target: number, value: Value): Line => ({ ...move, target, values: [value] });
   const { before, after } = passingOf(instance, parameters);

@@ -167,17 +167,25 @@ export function inline(
   prologue?: () => void,
 ): Value {
   const { node, scope } = closure;
-  return inFrame(context, node, args.site, usage, () =>
-    context.inScope(ts.isArrowFunction(node) ? new Scope(scope) : new Scope(scope, receiver), () => {
-      reopenWatches(context, closure);
-      bindParameters(context, node.parameters, args);
-      prologue?.();
-      const body = node.body ?? context.fail(errors.unsupported("a function with no body", "give it one"), node);
-      if (ts.isBlock(body)) lowerStatement(context, body);
-      else addStop(context, body);
-      lowerReturn(context, ts.isBlock(body) ? undefined : body, node);
-    }),
-  );
+  const { builder, visible } = context;
+  const { origin, call } = builder;
+  const lowerBody = (): void => {
+    reopenWatches(context, closure);
+    bindParameters(context, node.parameters, args);
+    builder.call = { callee: node, site: origin && { ...origin, visible, call } };
+    prologue?.();
+    const body = node.body ?? context.fail(errors.unsupported("a function with no body", "give it one"), node);
+    if (ts.isBlock(body)) lowerStatement(context, body);
+    else addStop(context, body);
+    lowerReturn(context, ts.isBlock(body) ? undefined : body, node);
+  };
+  try {
+    return inFrame(context, node, args.site, usage, () =>
+      context.inScope(ts.isArrowFunction(node) ? new Scope(scope) : new Scope(scope, receiver), lowerBody),
+    );
+  } finally {
+    builder.call = call;
+  }
 }
 
 /** Lowers a call's work, and joins the paths on which it returns. */

@@ -88,6 +88,7 @@ function isEverVisible(context: BlockContext, index: number, { op }: Command, ou
         if (command.op === op || (command.op === "setOutput" && command.value === OutputMode.on)) return true;
         off ||= command.op === "setOutput";
       } else if (statement.kind === "effect") {
+        if (statement.op === "call") return true;
         if (statement.op === "startTask" ? tracker.isShared(output, task) : statement.op === "wait" && !off)
           return true;
       }

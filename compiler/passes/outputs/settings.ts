@@ -1,9 +1,10 @@
 // What is known of the outputs' modes, directions and powers at each place in a task.
 
+import { memoised } from "../../../common/memoise.js";
 import { ALL_OUTPUTS, OUTPUT_NAMES, OutputDirection, OutputMode } from "../../bytecode/machine.js";
 import { constantOf, statementsOf } from "../../ir/def-use.js";
 import { blocksInOrder, nextBlocks, predecessorsIn } from "../../ir/graph.js";
-import type { Block, Statement, TaskCode } from "../../ir/ir.js";
+import { type Block, calleeOf, isSub, type Statement, type SubCode, type TaskCode } from "../../ir/ir.js";
 
 const OPS = ["setOutput", "setDirection", "setPower"] as const;
 
@@ -47,11 +48,16 @@ function disables(statement: Statement): boolean {
 
 const commandsIn = (statements: readonly Statement[]): Command[] => statements.flatMap((it) => commandOf(it) ?? []);
 
+const common = (a: Settings, b: Settings): Settings => a.map((value, slot) => (value === b[slot] ? value : undefined));
+const runnersOf = (task: TaskCode): readonly number[] => (isSub(task) ? task.callers : [task.number]);
+
 export class OutputTracker {
   /** What the main task does before any other can run. */
   readonly prologue: ReadonlySet<Statement>;
-  /** For each slot, the tasks that set it after the prologue. */
-  private readonly writers = new Map<number, Set<TaskCode>>();
+  /** For each slot, the numbers of the tasks that set it after the prologue, themselves or in a sub. */
+  private readonly writers = new Map<number, Set<number>>();
+  /** What holds at every call of a sub, as far as the callers have been followed. */
+  private readonly atCalls = new Map<SubCode, Settings>();
   /** What the prologue sets, and nothing ever sets otherwise. */
   private readonly lasting: Settings = [];
   /** Disabling an output changes its mode without a `setOutput`. */
@@ -59,7 +65,7 @@ export class OutputTracker {
 
   constructor(tasks: readonly TaskCode[]) {
     const [entry] = tasks[0].blocks;
-    const end = entry.statements.findIndex((it) => it.kind === "effect" && it.op === "startTask");
+    const end = entry.statements.findIndex((it) => it.kind === "effect" && ["startTask", "call"].includes(it.op));
     const runsOnce = predecessorsIn(tasks[0]).get(entry)?.length === 0;
     this.prologue = new Set(runsOnce ? entry.statements.slice(0, end < 0 ? undefined : end) : []);
     this.tracksModes = !tasks.flatMap(statementsOf).some(disables);
@@ -68,7 +74,7 @@ export class OutputTracker {
     for (const task of tasks) {
       for (const command of commandsIn(statementsOf(task).filter((it) => !this.prologue.has(it)))) {
         for (const slot of slotsOf(command)) {
-          this.writers.set(slot, (this.writers.get(slot) ?? new Set<TaskCode>()).add(task));
+          this.writers.set(slot, new Set([...(this.writers.get(slot) ?? []), ...runnersOf(task)]));
           if (this.lasting[slot] !== command.value) this.lasting[slot] = undefined;
         }
       }
@@ -88,14 +94,33 @@ export class OutputTracker {
         old === undefined ? old : old ^ OutputDirection.forward;
       for (const slot of slotsOf(command)) settings[slot] = flips(command) ? flipped(settings[slot]) : command.value;
     }
+    const callee = calleeOf(statement);
+    if (callee) {
+      this.atCalls.set(callee, common(this.atCalls.get(callee) ?? settings, settings));
+      for (const [slot, value] of this.effectOf(callee)) settings[slot] = value;
+    }
     if (this.prologue.has(statement)) return;
     for (const slot of settings.keys()) if (this.isForeign(slot, task)) settings[slot] = this.lasting[slot];
   }
 
-  /** The settings as each block is entered. */
+  /** The settings as each block is entered. A sub must be asked about after all its callers. */
   entering(task: TaskCode): Map<Block, Settings> {
-    const [entry] = task.blocks;
-    const known = new Map<Block, Settings>([[entry, task.number === 0 ? [] : [...this.lasting]]]);
+    if (isSub(task)) return this.flowFrom(this.atCalls.get(task) ?? [], task);
+    return this.flowFrom(task.number === 0 ? [] : this.lasting, task);
+  }
+
+  /** The slots that a sub may set, and what each holds as it returns. */
+  private readonly effectOf = memoised((sub: SubCode): Map<number, number | undefined> => {
+    const ends = [...this.flowFrom([], sub)].filter(([{ exit }]) => exit.kind === "stop");
+    for (const [{ statements }, settings] of ends) for (const it of statements) this.pass(settings, it, sub);
+    const [first = [], ...others] = ends.map(([, settings]) => settings);
+    const atReturn = others.reduce(common, first);
+    const slots = commandsIn(statementsOf(sub)).flatMap(slotsOf);
+    return new Map(slots.map((slot) => [slot, atReturn[slot]]));
+  });
+
+  private flowFrom(atStart: Settings, task: TaskCode): Map<Block, Settings> {
+    const known = new Map<Block, Settings>([[task.blocks[0], [...atStart]]]);
     const pending = new Set(blocksInOrder(task).slice(0, 1));
     for (const block of pending) {
       pending.delete(block);
@@ -106,7 +131,7 @@ export class OutputTracker {
         const arriving = isHandler ? this.lasting : settings;
         const old = known.get(next);
         if (old?.every((value, slot) => value === undefined || value === arriving[slot])) continue;
-        known.set(next, old ? old.map((value, slot) => (value === arriving[slot] ? value : undefined)) : [...arriving]);
+        known.set(next, common(old ?? arriving, arriving));
         pending.add(next);
       }
     }
@@ -115,6 +140,6 @@ export class OutputTracker {
 
   private isForeign(slot: number, task: TaskCode): boolean {
     const writers = this.writers.get(slot);
-    return writers !== undefined && writers.size > Number(writers.has(task));
+    return writers !== undefined && runnersOf(task).some((it) => writers.size > Number(writers.has(it)));
   }
 }
