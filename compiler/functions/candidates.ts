@@ -13,6 +13,9 @@ import { areExclusive } from "./exclusion.js";
 import type { CallProfile, Profile } from "./profile.js";
 import { argumentsOf, signatureOf } from "./signature.js";
 
+/** A function that only computes stays inlined unless a sub saves this share of its copies' bytes. */
+const ARITHMETIC_SHARE = 0.25;
+
 /** Copies of one shape, in the order of the program. */
 export interface Candidate {
   readonly copies: readonly Copy[];
@@ -25,6 +28,8 @@ export interface Choice {
   readonly subs: readonly Candidate[];
   /** An estimate of the bytes saved, less the cost of the time that the calls take. */
   readonly gain: number;
+  /** The cost of the time that arithmetic may lose by not being specialised, which no size shows. */
+  readonly slowing: number;
 }
 
 /** A function comes before those that it calls. The tasks have been split at their calls. */
@@ -59,6 +64,9 @@ function keepsNoValues(copies: readonly Copy[]): boolean {
   return parameters.length + readFirst.length + readLater.length === 0 && onlyCopies && !written.some((it) => it.name);
 }
 
+const onlyComputes = ({ nodes }: Copy): boolean =>
+  nodes.every(({ step }) => step.kind !== "effect" && step.operands.every(({ kind }) => kind !== "reading"));
+
 /** `weigh` gives the cost of a round of a call. */
 export function estimator(
   candidates: readonly Candidate[],
@@ -90,6 +98,7 @@ export function estimator(
     const called = new Set<InlinedCall>();
     const subs: Candidate[] = [];
     let gain = 0;
+    let slowing = 0;
     for (const candidate of candidates.filter((it) => wanted.has(it))) {
       // A sub cannot call a sub.
       const isApart = (copy: Copy): boolean =>
@@ -100,7 +109,9 @@ export function estimator(
       subs.push({ ...candidate, copies: worth.copies });
       for (const { call } of worth.copies) called.add(call);
       gain += worth.gain;
+      if (weigh(1) > 0 && onlyComputes(worth.copies[0]))
+        for (const copy of worth.copies) slowing += ARITHMETIC_SHARE * takenBy(copy).share;
     }
-    return { wanted, subs, gain };
+    return { wanted, subs, gain: gain - slowing, slowing };
   };
 }

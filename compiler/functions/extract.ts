@@ -19,6 +19,7 @@ import {
 } from "../ir/ir.js";
 import { type Origin, type ScopeChain, type Watch, watchesAt } from "../ir/origin.js";
 import { rangeOf, union } from "../ir/range.js";
+import { removeDeadCode } from "../passes/dead-code.js";
 import { type Copy, isCommon, RETURN } from "./copies.js";
 import { argumentsOf, type Signature, signatureOf, slotOf } from "./signature.js";
 
@@ -47,6 +48,8 @@ export function extractSub(
     isExclusive,
   };
   sub.blocks = [...blocksInOrder(sub)];
+  // What only dead code reads is not passed.
+  removeDeadCode(sub);
   // A timer that the sub and its callers both use must not look unused to either.
   for (const { step } of first.nodes) for (const it of readsAndWritesOf(step).filter(isCommon)) it.volatile = true;
 

@@ -23,7 +23,7 @@ const MAX_BUILDS = 4;
 /** An estimate may be this many bytes too low. */
 const ESTIMATE_ERROR = 12;
 /** A build that takes all the work must promise to save this share of the program. */
-const LEAST_SHARE = 0.05;
+const LEAST_SHARE = 0.12;
 
 export interface Built {
   readonly outcome: WatchableProgram | Shortage;
@@ -69,7 +69,7 @@ export function smallestBuild<Result extends Built>(fresh: () => Unit, plan: Pla
     if (!choice) break;
     tried.add(keyOf(choice, candidates));
     const built = build(withSubs(freshSplit(), split, choice.subs), asWritten);
-    if (sizeOf(built) >= sizeOf(best)) continue;
+    if (sizeOf(built) + choice.slowing >= sizeOf(best) + current.slowing) continue;
     best = built;
     current = choice;
     restoreVariables = keepVariables();

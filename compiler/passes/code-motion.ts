@@ -61,8 +61,10 @@ export function hoistInvariants(task: TaskCode, { speed }: Plan): boolean {
   // Outer loops first, so that a computation goes as far out as it can.
   return changeEach(loops, (loop) => {
     if (!hasOneEntry(loop, predecessors)) return false;
-    // A result that is kept may need a copy where it is used.
-    const blocks = [...loop.nodes].filter((block) => costs.at(block) > ASSIGN_BYTES / 2);
+    // A result that is kept may need a copy where it is used. A bound does not, and then lets the firmware count.
+    const isBound = (block: Block): boolean =>
+      block === loop.header && block.statements.every((it) => isMovable(it) && readsOf(block.exit).includes(it.target));
+    const blocks = [...loop.nodes].filter((block) => isBound(block) || costs.at(block) > ASSIGN_BYTES / 2);
     const hoisted = takeInvariants(loop, blocks, liveness.before(loop.header));
     if (hoisted.length > 0) addPreheader(task, loop).statements = hoisted.map(withoutScope);
     return hoisted.length > 0;

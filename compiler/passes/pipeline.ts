@@ -9,6 +9,7 @@ import { markInterruptible } from "./interruptible.js";
 import { threadJumps } from "./jump-threading.js";
 import { countLoopsDown } from "./loops/count-down.js";
 import { forgetFilledArrays } from "./loops/filled-arrays.js";
+import { separateHeaders } from "./loops/shared-headers.js";
 import { unrollLoops } from "./loops/unroll.js";
 import { type Condition, optimising, type Pass, type Phase } from "./manager.js";
 import { mergeHeads } from "./merge-heads.js";
@@ -95,6 +96,7 @@ const EXPANSION: Phase = {
 const LOOPS: Phase = {
   passes: [
     { name: "hoist-invariants", run: hoistInvariants, when: (plan) => plan.spendsVariables },
+    { name: "separate-headers", run: separateHeaders },
     { name: "count-down", run: countLoopsDown },
   ],
   cleanUp: SIMPLIFY,

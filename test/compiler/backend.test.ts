@@ -50,38 +50,38 @@ test("the IR prints", () => {
       "task 0 main
     b0:
       setSensorType 0, 3
-      %dark.0 = 0
+      %t.0 = 3
       goto b1
     b1:
-      %t.1 = sensorRaw(0)
-      if %t.1 > 770 then b2 else b1
+      %t.0 = subtract %t.0, 1
+      if %t.0 < 0 then b2 else b3
     b2:
-      %dark.0 = add %dark.0, 1
-      if %dark.0 < 3 then b1 else b3
+      stop
     b3:
-      stop",
+      %t.1 = sensorRaw(0)
+      if %t.1 > 770 then b1 else b3",
     ]
   `);
 });
 
 test("the listing has each line above its instructions", () => {
   expect(listing(build(COUNTER))).toMatchInlineSnapshot(`
-    "task 0 main: 23 bytes
+    "task 0 main: 21 bytes
       ; set-up
          0  32 00 03                 setSensorType input 1, light
-      ; main.ts:3  let dark = 0;
-         3  b7 00                    clearCounter dark[0]
-      ; main.ts:5  if (eye.raw() > 770) dark++;
-      ; loop @5: 2.9 to 8.7 ms a turn
-         5  95 42 0c 02 03 00 fa ff  testFar 770 >= sensorRaw(input 1), @5
-        13  97 00                    incrementCounter dark[0]
       ; main.ts:4  while (dark < 3) {
-        15  95 42 00 02 00 00 f0 ff  testFar 2 >= dark[0], @5"
+         3  14 00 02 03 00           set var[0], 3
+      ; loop @8: 8.7 ms a turn, plus the turns of an inner loop
+         8  f2 00 0b                 decrementJump var[0], @21
+      ; main.ts:5  if (eye.raw() > 770) dark++;
+      ; loop @11: 2.9 ms a turn
+        11  95 42 0c 02 03 00 fa ff  testFar 770 >= sensorRaw(input 1), @11
+        19  27 8c                    jump @8"
   `);
 });
 
 test("the source map gives each instruction's line and the names in its variables", () => {
-  const { sourceMap } = build(COUNTER, { target: "rcx1" });
+  const { sourceMap } = build(COUNTER.replace("dark++", "dark += random(1)"), { target: "rcx1" });
   const increment = sourceMap.findLast(({ origin }) => origin?.line === 5);
   expect(increment).toMatchObject({ chunk: { kind: "task", number: 0 }, variables: { 0: "dark" } });
   expect(sourceMap[0]).toMatchObject({ address: 0, origin: undefined });

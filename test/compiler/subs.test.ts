@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { sizeOfProgram } from "../../compiler/bytecode/program.js";
 import { compile } from "../../compiler/index.js";
+import { packageFile } from "../../host/node/disk.js";
 import { instructionsOf, optimised } from "../support/instructions.js";
 import { expectSameAsJs } from "../support/oracle.js";
-import { build, sourceFile, TARGETS } from "../support/programs.js";
+import { build, buildFile, sourceFile, TARGETS } from "../support/programs.js";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join(" ");
 /** About 100 bytes, with a loop and an early return. */
@@ -24,6 +26,50 @@ describe.each(TARGETS)("on %s", (target) => {
   test("constants that differ become parameters", () => {
     const source = `function pulse(ms: number) { ${times(6, (n) => `playSound(${n}); sleep(ms);`)} } pulse(50); pulse(70); pulse(90);`;
     expect(optimised(source, target).count("wait")).toBe(6);
+  });
+
+  test("a function with a loop, called three times, takes no more than NQC's 101 bytes with a sub", () => {
+    expect(sizeOfProgram(buildFile(packageFile("test", "fixtures", "feed.ts"), { target }))).toBeLessThanOrEqual(101);
+  });
+
+  test("copies that would be specialised differently are one sub, with its state and its several exits", () => {
+    const source = `let at = 0;
+      function travel(goal: number): boolean {
+        while (at !== goal) { at += at < goal ? 1 : -1; playTone(440, 20); sleep(50); log(at); if (at === 5) return false; }
+        playSound(1);
+        return true;
+      }
+      log(+travel(1)); log(+travel(opaque(-2))); log(+travel(7)); log(+travel(3)); log(at);`;
+    expect(optimised(source, target).count(/^playTone 440/)).toBe(1);
+  });
+
+  const BEEP = `function beep(count: number) { for (let i = 0; i < count; i++) { playTone(440, 20); playSound(1); playSound(2); playSound(3); sleep(50); } }
+    const other = task(() => { beep(7); sleep(10); beep(9); });`;
+  const beepsIn = (source) => instructionsOf(build(BEEP + source, { target }));
+
+  test("a task shares a sub's globals with one that it has stopped, and never with one that may be running", () => {
+    const subsCalled = (source) =>
+      new Set(
+        beepsIn(source)
+          .filter((it) => it.startsWith("call"))
+          .map((it) => it.split(" ")[1]),
+      ).size;
+    expect(subsCalled("other.start(); sleep(90); other.stop(); beep(6); sleep(20); beep(8);")).toBe(1);
+    expect(subsCalled("other.start(); sleep(90); beep(6); sleep(20); beep(8);")).toBe(target === "rcx1" ? 2 : 1);
+  });
+
+  test("subs are numbered by their first calls, whichever saves more", () => {
+    const tune = (name, length) => `function ${name}() { ${times(length, (n) => `playTone(${length}0${n}, 20);`)} }`;
+    const program = build(
+      `${tune("short", 5)} ${tune("long", 9)} ${times(3, (n) => `short(); sleep(${n + 1}0); long(); sleep(${n + 5}0);`)}`,
+      { target },
+    );
+    expect(program.chunks.filter(({ kind }) => kind === "sub").map(({ code }) => code.length)).toEqual([20, 36]);
+  });
+
+  test("the firmware counts a loop that begins with a wait", () => {
+    const source = `const key = touchSensor(1); for (let i = 0; i < 9; i++) { waitUntil(() => key.pressed()); playSound(1); }`;
+    expect(instructionsOf(build(source, { target })).join()).toMatch(/countDown|decrementJump/);
   });
 
   test("a program fits that would not with every call copied", () => {

@@ -31,7 +31,9 @@ describe.skipIf(lacks("nqc")).each(TARGETS)("on %s", (target) => {
     },
   );
 
-  test.each(cases)("our $name does what NQC's does", (it) => {
+  // The robots take longer, so the targets share them. The benchmark compares each on both.
+  const compared = cases.filter(({ group }, index) => !group || TARGETS[index % TARGETS.length] === target);
+  test.each(compared)("our $name does what NQC's does", (it) => {
     expect(observe(buildOurVersion(it, target), it).behaviour).toEqual(observeNqc(it).behaviour);
   });
 });
