@@ -8,7 +8,7 @@ import { generate } from "./backend/generate.js";
 import { SELECTION } from "./backend/select.js";
 import { Shortage } from "./backend/shortage.js";
 import { MEMORY_BYTES, TARGETS, type Target } from "./bytecode/machine.js";
-import type { Program, WatchableProgram } from "./bytecode/program.js";
+import { type Program, sizeOfProgram, type WatchableProgram } from "./bytecode/program.js";
 import { errors } from "./diagnostics/catalogue.js";
 import { type Diagnostic, Diagnostics, Refusal, startOf } from "./diagnostics/diagnostic.js";
 import { check } from "./frontend/check/check.js";
@@ -20,8 +20,10 @@ import { stepsOf } from "./ir/def-use.js";
 import type { TaskCode, Unit } from "./ir/ir.js";
 import { printIr } from "./ir/print.js";
 import { snapshotOf } from "./ir/snapshot.js";
+import { verifyIr } from "./ir/verify.js";
 import { chooseFormats } from "./numbers/choose-formats.js";
 import { finishPrinting } from "./numbers/printing.js";
+import { forkingsOf } from "./passes/fork/fork.js";
 import { PassManager, type PassOptions, passNames } from "./passes/manager.js";
 import { OPTIMISATION } from "./passes/pipeline.js";
 import { type Plan, plansFor } from "./plan.js";
@@ -43,6 +45,8 @@ export interface CompileOptions {
 export interface BuildOptions extends CompileOptions, PassOptions {
   /** Gets the text of the IR as the back end receives it. */
   readonly onIr?: (text: string) => void;
+  /** By default arithmetic is forked over spare tasks where that pays. The others are for tests and benchmarks. */
+  readonly forks?: "never" | "always";
 }
 
 export interface CompileResult {
@@ -64,7 +68,7 @@ export function compileProgram(
   try {
     const sources = load(files, file, diagnostics);
     const attempt = (isDebug: boolean): Outcome =>
-      firstThatFits(sources, { target, debug: isDebug }, diagnostics, hooks);
+      firstThatFits(sources, { target, debug: isDebug }, diagnostics, debug ? { ...hooks, forks: "never" } : hooks);
     let outcome = check(sources, diagnostics) ? attempt(debug) : undefined;
     if (debug && outcome instanceof Shortage) outcome = inPlaceOfDebugBuild(attempt(false), outcome);
     if (outcome instanceof Shortage) throw outcome;
@@ -131,8 +135,8 @@ function looksTooLarge(unit: Unit | undefined): boolean {
   return steps.reduce((sum, step) => sum + bytesOf(step), 0) > SUSPECT_BYTES;
 }
 
-function build(fresh: () => Unit, plan: Plan, { onIr, printAfter, verifiesIr }: BuildOptions): Outcome {
-  const { outcome, ir, printed } = smallestBuild(fresh, plan, (unit, asWritten) => {
+function build(fresh: () => Unit, plan: Plan, { onIr, forks, printAfter, verifiesIr }: BuildOptions): Outcome {
+  const chosen = smallestBuild(fresh, plan, (unit, asWritten) => {
     const code = [...unit.tasks, ...(unit.subs ?? [])];
     // Only the build that is chosen shows its IR.
     const printed: string[] = [];
@@ -141,11 +145,20 @@ function build(fresh: () => Unit, plan: Plan, { onIr, printAfter, verifiesIr }: 
     passes.run(OPTIMISATION);
     const ir = onIr ? printIr(code) : "";
     passes.run(SELECTION);
-    return { ...generated(unit, asWritten, plan), ir, printed };
+    return { ...generated(unit, asWritten, plan), unit, asWritten, ir, printed };
   });
-  for (const text of printed) printAfter?.print(text);
-  if (!(outcome instanceof Shortage)) onIr?.(ir);
-  return outcome;
+  const { outcome: plain, unit, asWritten } = chosen;
+  for (const text of chosen.printed) printAfter?.print(text);
+  if (plain instanceof Shortage) return plain;
+  onIr?.(chosen.ir);
+  if (forks === "never") return plain;
+  const bytes = sizeOfProgram(plain);
+  for (const { tasks, worth } of forkingsOf(unit.tasks, plan, bytes, forks === "always")) {
+    if (verifiesIr) verifyIr(tasks, "selected", "fork");
+    const forked = generated({ ...unit, tasks }, asWritten, plan).outcome;
+    if (!(forked instanceof Shortage) && sizeOfProgram(forked) - bytes <= worth) return forked;
+  }
+  return plain;
 }
 
 function generated(unit: Unit, asWritten: readonly TaskCode[], plan: Plan): Built {

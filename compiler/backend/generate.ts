@@ -10,6 +10,7 @@ import { bestBlockOrder } from "./block-order.js";
 import { type Line, withReturns } from "./code.js";
 import { clearWatchedPlaces } from "./debug-allocation.js";
 import { Emitter } from "./emit.js";
+import { closeJoins, markHelpers, type Part, partsOf, withHandOversPinned } from "./helpers.js";
 import { type Located, link } from "./link.js";
 import { LocationLists } from "./location-lists.js";
 import { namedVariables } from "./named-variables.js";
@@ -35,23 +36,29 @@ export function generate(
   if (plan.isDebug) clearWatchedPlaces(unit.tasks[0], allocation, separated);
   const locationLists = new LocationLists(unit.watches, asWritten, allocation, plan);
   const isReplayed = asWritten.some(mayWrap);
-  const linesOf = (task: TaskCode): readonly Line[] => {
-    const entry = new Emitter(task, allocation, locationLists, plan, isReplayed).run();
+  const parts = partsOf(unit.tasks, plan, locationLists);
+  const split = { ...unit, tasks: parts.map(({ task }) => task) };
+  const linesOf = (part: Part): readonly Line[] => {
+    const entry = new Emitter(part.task, allocation, part.locationLists, part.plan, isReplayed).run();
     if (plan.optimises) mergeTails(entry);
-    return addTrampolines(bestBlockOrder(entry).lines(), plan);
+    return addTrampolines(closeJoins(bestBlockOrder(entry).lines()), plan);
   };
   const called = new Set(unit.tasks.flatMap((task) => [...calleesOf(task)]));
   const whole = {
-    tasks: unit.tasks.map(linesOf),
-    subs: unit.subs?.map((sub) => (called.has(sub) ? withReturns(linesOf(sub)) : [])) ?? [],
+    tasks: parts.map(linesOf),
+    subs: unit.subs?.map((task) => (called.has(task) ? withReturns(linesOf({ task, plan, locationLists })) : [])) ?? [],
   };
-  const code = plan.usesSubs ? numberedByFirstCall(outline(unit.tasks, whole, allocation, plan)) : whole;
+  const code = plan.usesSubs
+    ? numberedByFirstCall(outline(split.tasks, whole, withHandOversPinned(unit.tasks, allocation), plan))
+    : whole;
   onLines?.([...code.tasks, ...code.subs].flat());
   const { program, located } = measuringShortage(
-    () => link(unit, code, allocation, plan),
+    () => link(split, code, allocation, plan),
     (refusal) => lackOfMemory(refusal, [...code.tasks, ...code.subs].flat()),
   );
-  addReplay(program.sourceMap, located, [...code.tasks, ...code.subs], replayOf(asWritten, allocation, plan));
+  const replay = replayOf(asWritten, allocation, plan);
+  addReplay(program.sourceMap, located, [...code.tasks, ...code.subs], replay, asWritten.length);
+  markHelpers(program, located, unit.tasks);
   const variables = namedVariables(unit.watches, allocation, separated, located, program);
   return { ...program, isDebug: plan.isDebug, variables };
 }
@@ -70,11 +77,12 @@ function addReplay(
   located: readonly Located[],
   parts: readonly (readonly Line[])[],
   replay: Replay | undefined,
+  ownTasks: number,
 ): void {
   if (!replay || entries.length === 0) return;
   Object.assign(entries[0], { replay });
   const instructions = new Set(located.map(({ line }) => line));
-  const cues = new Map(parts.flatMap((lines) => [...cuesOf(lines, instructions, replay.volatile)]));
+  const cues = new Map(parts.flatMap((lines) => [...cuesOf(lines, instructions, replay.volatile, ownTasks)]));
   for (const [index, { line }] of located.entries())
     if (cues.has(line)) Object.assign(entries[index], { cue: cues.get(line) });
 }

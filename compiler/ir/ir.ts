@@ -6,6 +6,7 @@ import type { Relation } from "../bytecode/operators.js";
 import type { Wording } from "../bytecode/program.js";
 import type { FixedType } from "../bytecode/value-type.js";
 import type { Span } from "../diagnostics/diagnostic.js";
+import type { Helper } from "./helpers.js";
 import type { Origin, Watch } from "./origin.js";
 import type { Printing } from "./printing.js";
 
@@ -94,7 +95,10 @@ export interface Assignment extends Common {
   readonly target: Variable;
 }
 
-/** An instruction that changes no variable: its literal arguments, and at most one operand. */
+/**
+ * An instruction that changes no variable: its literal arguments, and at most one operand. The join of a fork is a
+ * `test` of two, which repeats while it holds.
+ */
 export interface Effect extends Common {
   readonly kind: "effect";
   readonly op: OpName;
@@ -174,6 +178,8 @@ export interface TaskCode {
   readonly origin: Span;
   /** The first is the entry. */
   blocks: Block[];
+  /** Forking sets these, after every other pass. Their blocks are among the task's. */
+  helpers?: readonly Helper[];
 }
 
 /** A function that is not inlined. The passes treat it as a task, whose number no task has and whose end is its return. */
