@@ -13,9 +13,6 @@ import { areExclusive } from "./exclusion.js";
 import type { CallProfile, Profile } from "./profile.js";
 import { argumentsOf, signatureOf } from "./signature.js";
 
-/** A function that only computes stays inlined unless a sub saves this share of its copies' bytes. */
-const ARITHMETIC_SHARE = 0.25;
-
 /** Copies of one shape, in the order of the program. */
 export interface Candidate {
   readonly copies: readonly Copy[];
@@ -28,17 +25,21 @@ export interface Choice {
   readonly subs: readonly Candidate[];
   /** An estimate of the bytes saved, less the cost of the time that the calls take. */
   readonly gain: number;
-  /** The cost of the time that arithmetic may lose by not being specialised, which no size shows. */
-  readonly slowing: number;
 }
 
 /** A function comes before those that it calls. The tasks have been split at their calls. */
-export function candidatesIn({ tasks, printing }: Unit, callees: ReadonlySet<object>, { target }: Plan): Candidate[] {
+export function candidatesIn(
+  { tasks, printing }: Unit,
+  callees: ReadonlySet<object>,
+  { target, speed }: Plan,
+): Candidate[] {
   let count = 0;
   const numberOf = memoised((_: object | Variable): number => count++);
   const logs = ({ nodes }: Copy): boolean => nodes.some(({ step }) => step.kind === "effect" && step.op === "log");
   const byShape = new Map<string, Copy[]>();
   for (const copy of tasks.flatMap((task) => copiesIn(task, ({ callee }) => callees.has(callee), target, numberOf))) {
+    // Inlined arithmetic is specialised and may be forked, which saves time that no size shows.
+    if (speed > 0 && onlyComputes(copy)) continue;
     // A printed line is known by the variables that carry its values, and each task has its own.
     if (!(printing && logs(copy))) addTo(byShape, `${numberOf(copy.call.callee)} ${copy.shape}`, copy);
   }
@@ -98,7 +99,6 @@ export function estimator(
     const called = new Set<InlinedCall>();
     const subs: Candidate[] = [];
     let gain = 0;
-    let slowing = 0;
     for (const candidate of candidates.filter((it) => wanted.has(it))) {
       // A sub cannot call a sub.
       const isApart = (copy: Copy): boolean =>
@@ -109,9 +109,7 @@ export function estimator(
       subs.push({ ...candidate, copies: worth.copies });
       for (const { call } of worth.copies) called.add(call);
       gain += worth.gain;
-      if (weigh(1) > 0 && onlyComputes(worth.copies[0]))
-        for (const copy of worth.copies) slowing += ARITHMETIC_SHARE * takenBy(copy).share;
     }
-    return { wanted, subs, gain: gain - slowing, slowing };
+    return { wanted, subs, gain };
   };
 }

@@ -69,7 +69,7 @@ export function smallestBuild<Result extends Built>(fresh: () => Unit, plan: Pla
     if (!choice) break;
     tried.add(keyOf(choice, candidates));
     const built = build(withSubs(freshSplit(), split, choice.subs), asWritten);
-    if (sizeOf(built) + choice.slowing >= sizeOf(best) + current.slowing) continue;
+    if (sizeOf(built) >= sizeOf(best)) continue;
     best = built;
     current = choice;
     restoreVariables = keepVariables();
