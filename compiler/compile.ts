@@ -3,6 +3,7 @@
 import type { Files } from "../common/files.js";
 import { memoised } from "../common/memoise.js";
 import { causeOf, UserError } from "../common/user-error.js";
+import type { Line } from "./backend/code.js";
 import { generate } from "./backend/generate.js";
 import { SELECTION } from "./backend/select.js";
 import { Shortage } from "./backend/shortage.js";
@@ -13,9 +14,10 @@ import { type Diagnostic, Diagnostics, Refusal, startOf } from "./diagnostics/di
 import { check } from "./frontend/check/check.js";
 import { lower } from "./frontend/lower.js";
 import { load, type Sources } from "./frontend/source/load.js";
+import { type Built, smallestBuild } from "./functions/search.js";
 import { bytesOf } from "./ir/cost-model.js";
 import { stepsOf } from "./ir/def-use.js";
-import { copyOfTask, type TaskCode, type Unit } from "./ir/ir.js";
+import type { TaskCode, Unit } from "./ir/ir.js";
 import { printIr } from "./ir/print.js";
 import { snapshotOf } from "./ir/snapshot.js";
 import { verifyIr } from "./ir/verify.js";
@@ -97,8 +99,8 @@ function firstThatFits(
   });
   const refusals = new Map<Plan, Shortage>();
   const attempt = (plan: Plan, buildOptions: BuildOptions): Outcome => {
-    const unit = refusals.has(plan) ? undefined : lowered(plan.hasFullDebugInfo)?.();
-    const outcome = unit ? build(unit, plan, buildOptions) : refusals.get(plan);
+    const fresh = refusals.has(plan) ? undefined : lowered(plan.hasFullDebugInfo);
+    const outcome = fresh ? build(fresh, plan, buildOptions) : refusals.get(plan);
     if (outcome instanceof Shortage) refusals.set(plan, outcome);
     return outcome;
   };
@@ -133,33 +135,39 @@ function looksTooLarge(unit: Unit | undefined): boolean {
   return steps.reduce((sum, step) => sum + bytesOf(step), 0) > SUSPECT_BYTES;
 }
 
-function build(unit: Unit, plan: Plan, { onIr, forks, ...passOptions }: BuildOptions): Outcome {
-  const asWritten = unit.tasks.map(copyOfTask);
-  const passes = new PassManager(unit.tasks, plan, passOptions);
-  passes.run(OPTIMISATION);
-  const ir = onIr ? printIr(unit.tasks) : "";
-  passes.run(SELECTION);
-  const generated = (tasks: readonly TaskCode[]): WatchableProgram | Shortage =>
-    orShortage(() => generate({ ...unit, tasks }, asWritten, plan));
-  const plain = generated(unit.tasks);
+function build(fresh: () => Unit, plan: Plan, { onIr, forks, printAfter, verifiesIr }: BuildOptions): Outcome {
+  const chosen = smallestBuild(fresh, plan, (unit, asWritten) => {
+    const code = [...unit.tasks, ...(unit.subs ?? [])];
+    // Only the build that is chosen shows its IR.
+    const printed: string[] = [];
+    const keeping = printAfter && { ...printAfter, print: (text: string): void => void printed.push(text) };
+    const passes = new PassManager(code, plan, { printAfter: keeping, verifiesIr });
+    passes.run(OPTIMISATION);
+    const ir = onIr ? printIr(code) : "";
+    passes.run(SELECTION);
+    return { ...generated(unit, asWritten, plan), unit, asWritten, ir, printed };
+  });
+  const { outcome: plain, unit, asWritten } = chosen;
+  for (const text of chosen.printed) printAfter?.print(text);
   if (plain instanceof Shortage) return plain;
-  onIr?.(ir);
+  onIr?.(chosen.ir);
   if (forks === "never") return plain;
   const bytes = sizeOfProgram(plain);
   for (const { tasks, worth } of forkingsOf(unit.tasks, plan, bytes, forks === "always")) {
-    if (passOptions.verifiesIr) verifyIr(tasks, "selected", "fork");
-    const forked = generated(tasks);
+    if (verifiesIr) verifyIr(tasks, "selected", "fork");
+    const forked = generated({ ...unit, tasks }, asWritten, plan).outcome;
     if (!(forked instanceof Shortage) && sizeOfProgram(forked) - bytes <= worth) return forked;
   }
   return plain;
 }
 
-function orShortage(make: () => WatchableProgram): WatchableProgram | Shortage {
+function generated(unit: Unit, asWritten: readonly TaskCode[], plan: Plan): Built {
+  const lines: Line[] = [];
   try {
-    return make();
+    return { outcome: generate(unit, asWritten, plan, (all) => lines.push(...all)), lines };
   } catch (error) {
     // Only a lack of room is refused here, and a later plan may find enough.
-    if (error instanceof Shortage) return error;
+    if (error instanceof Shortage) return { outcome: error, lines };
     throw error;
   }
 }

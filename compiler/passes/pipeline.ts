@@ -9,10 +9,12 @@ import { markInterruptible } from "./interruptible.js";
 import { threadJumps } from "./jump-threading.js";
 import { countLoopsDown } from "./loops/count-down.js";
 import { forgetFilledArrays } from "./loops/filled-arrays.js";
+import { separateHeaders } from "./loops/shared-headers.js";
 import { unrollLoops } from "./loops/unroll.js";
 import { type Condition, optimising, type Pass, type Phase } from "./manager.js";
 import { mergeHeads } from "./merge-heads.js";
 import { trimOutputCommands } from "./outputs/commands.js";
+import { dropUnusedPassing } from "./passing.js";
 import { precomputeResults } from "./precompute.js";
 import { propagate } from "./propagate.js";
 import { retarget } from "./retarget.js";
@@ -94,6 +96,7 @@ const EXPANSION: Phase = {
 const LOOPS: Phase = {
   passes: [
     { name: "hoist-invariants", run: hoistInvariants, when: (plan) => plan.spendsVariables },
+    { name: "separate-headers", run: separateHeaders },
     { name: "count-down", run: countLoopsDown },
   ],
   cleanUp: SIMPLIFY,
@@ -106,6 +109,7 @@ export const OPTIMISATION: Phase = {
     { name: "mark-interruptible", run: markInterruptible },
     SOURCE_LEVEL,
     EXPANSION,
+    { maxRounds: 3, passes: [{ name: "trim-passing", runOnAll: dropUnusedPassing }], cleanUp: SIMPLIFY },
     { name: "trim-outputs", runOnAll: trimOutputCommands, when: optimising },
     SIMPLIFY_FLOW,
     { when: optimising, passes: [LOOPS, { name: "speculate", run: speculateSelections }, SIMPLIFY_FLOW] },

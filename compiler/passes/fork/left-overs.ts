@@ -4,7 +4,7 @@
 import { stepsOf, writesOf } from "../../ir/def-use.js";
 import { blocksInOrder } from "../../ir/graph.js";
 import type { Helper } from "../../ir/helpers.js";
-import { type Block, constant, effect, goto, type Statement, set, type TaskCode } from "../../ir/ir.js";
+import { type Block, calleeOf, constant, effect, goto, type Statement, set, type TaskCode } from "../../ir/ir.js";
 import type { Origin } from "../../ir/origin.js";
 import { handlersOf } from "../../ir/regions.js";
 
@@ -39,6 +39,6 @@ function stopBefore(block: Block, helpers: readonly Helper[], origin: Origin | u
 }
 
 function maySkipStops(statement: Statement): boolean {
-  const hasOwnPlace = writesOf(statement).every(({ volatile, storage }) => volatile || storage === "timer");
-  return hasOwnPlace && !statement.origin?.isHandOver;
+  const hasOwnPlace = writesOf(statement).every((it) => (it.volatile && !it.isPassed) || it.storage === "timer");
+  return hasOwnPlace && !calleeOf(statement) && !statement.origin?.isHandOver;
 }

@@ -34,7 +34,7 @@ export function stepsOfPiece(piece: Piece): Step[] {
 
 /** No helper works across one of these. A probe is checked at the next instruction, which must not be a join. */
 function endsStretch(step: Step): boolean {
-  return step.kind === "probe" || closesRegion(step) || (step.kind === "effect" && step.op === "wait");
+  return step.kind === "probe" || closesRegion(step) || (step.kind === "effect" && ["wait", "call"].includes(step.op));
 }
 
 /** The arms of a diamond have stretches of their own, so two may overlap. */
