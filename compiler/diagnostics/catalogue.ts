@@ -54,7 +54,7 @@ export const errors = {
     problem(
       1002,
       `cannot find the module "${specifier}"`,
-      'a program can import "rcxc/robot", "rcxc/robot/agv", its own .ts and .json files by path or by a tsconfig.json alias, and installed packages',
+      'a program can import "rcxc/robot", "rcxc/robot/kit", "rcxc/robot/agv", its own .ts and .json files by path or by a tsconfig.json alias, and installed packages',
     ),
   tooDeep: (limit: number): Problem =>
     problem(

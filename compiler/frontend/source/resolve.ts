@@ -26,6 +26,7 @@ export const API_MODULE = "rcxc/robot";
 const PACKAGED: ReadonlyMap<string, string> = new Map([
   [API_MODULE, "index.ts"],
   ["rcxc/robot/agv", "agv-protocol.ts"],
+  ["rcxc/robot/kit", "kit.ts"],
 ]);
 
 const DECLARATION_FILE = /\.d\.[cm]?ts$/;
