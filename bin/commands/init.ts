@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { causeOf, systemCode, UserError } from "../../common/user-error.js";
-import { hasStandaloneAgv, labFiles, lacksPlugin, linkPackage, starterFiles } from "../../host/node/starter.js";
+import { hasStandaloneAgv, labFiles, lacksPlugin, lessonFiles, linkPackage, starterFiles } from "../../host/node/starter.js";
 import { writeUnlessThere } from "../../host/node/write-atomically.js";
 import { example, jsonOption } from "../options.js";
 import { printResult, quoted } from "../output.js";
@@ -11,6 +11,7 @@ export function define(command: Command): void {
   command
     .description("make a starter project, with an AGV to edit and a lot; files that are there already are kept")
     .argument("[folder]", "where to make it", ".")
+    .option("--lessons", "add lessons for the standard kit's robot, in lessons/")
     .option("--lab", "add the experiments, in worlds/ and robot/")
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc init shuttle"))
@@ -25,11 +26,18 @@ function makeFolder(path: string): void {
   }
 }
 
-function init(folder: string, flags: { readonly json?: boolean; readonly lab?: boolean }): void {
+interface Flags {
+  readonly json?: boolean;
+  readonly lab?: boolean;
+  readonly lessons?: boolean;
+}
+
+function init(folder: string, flags: Flags): void {
   const created: string[] = [];
   const kept: string[] = [];
   try {
-    for (const [name, text] of Object.entries({ ...starterFiles(folder), ...(flags.lab && labFiles()) })) {
+    const files = { ...starterFiles(folder), ...(flags.lessons && lessonFiles()), ...(flags.lab && labFiles()) };
+    for (const [name, text] of Object.entries(files)) {
       makeFolder(dirname(join(folder, name)));
       (writeUnlessThere(join(folder, name), text) ? created : kept).push(name);
     }
@@ -49,6 +57,7 @@ function init(folder: string, flags: { readonly json?: boolean; readonly lab?: b
       : []),
     "Next:",
     ...(folder === "." ? [] : [`  cd ${quoted(folder)}`]),
+    ...(flags.lessons ? ["  rcxc sim lessons/1-motor.yaml --ui # shows the first lesson"] : []),
     "  rcxc navigate lot.yaml    # drives agv.ts across the lot, in simulation",
     ...(flags.lab ? ["  rcxc sim worlds/maze.yaml # solves a line maze; add --ui to watch"] : []),
     "  rcxc doctor               # checks a real tower and brick",

@@ -115,6 +115,11 @@ export function labFiles(): Record<string, string> {
   };
 }
 
+/** The lessons' programs and worlds, by their paths. */
+export function lessonFiles(): Record<string, string> {
+  return Object.fromEntries(within("lessons").map((path) => [path, copyOf(path)]));
+}
+
 /** Makes the link that `npm install` would, unless an rcxc is within reach already. False if it cannot. */
 export function linkPackage(folder: string): boolean {
   for (let at = resolve(folder); ; at = dirname(at)) {

@@ -1,0 +1,7 @@
+version: 1
+seconds: 90
+tape:
+  - { at: [0, 0], oval: [1200, 700] }
+robots:
+  - { model: kit, program: 4-edge.ts, at: [-200, -350, 0] }
+finish: { laps: 1 }
