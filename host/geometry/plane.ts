@@ -62,6 +62,13 @@ export function coverage(box: Box, { x, y }: Point, radius: number): number {
   return shareInBand(along, box.halfLength, radius) * shareInBand(across, box.halfWidth, radius);
 }
 
+/** The same for a band that reaches `halfWidth` to all sides of a box's middle line. Bands join with no seam. */
+export function bandCoverage(box: Box, { x, y }: Point, radius: number): number {
+  const beyond = Math.max(0, Math.abs((x - box.x) * box.cos + (y - box.y) * box.sin) - box.halfLength);
+  const across = (y - box.y) * box.cos - (x - box.x) * box.sin;
+  return shareInBand(Math.sqrt(beyond ** 2 + across ** 2), box.halfWidth, radius);
+}
+
 function shareInBand(centre: number, halfWidth: number, radius: number): number {
   return shareBelow((halfWidth - centre) / radius) - shareBelow((-halfWidth - centre) / radius);
 }

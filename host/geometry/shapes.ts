@@ -57,6 +57,17 @@ export function boundsOf(shapes: readonly Shape[]): Bounds {
   return { west: -furthest(-1, 0), south: -furthest(0, -1), east: furthest(1, 0), north: furthest(0, 1) };
 }
 
+/** Its edge is part of it. */
+export function contains(shape: Shape, point: Point): boolean {
+  if ("radius" in shape) return distance(shape, point) <= shape.radius;
+  const east = point.x - shape.x;
+  const north = point.y - shape.y;
+  return (
+    Math.abs(east * shape.cos + north * shape.sin) <= shape.halfLength &&
+    Math.abs(north * shape.cos - east * shape.sin) <= shape.halfWidth
+  );
+}
+
 export function touches(a: Shape, b: Shape): boolean {
   if (!("radius" in a)) return "radius" in b ? touchesBox(b, a) : overlap(a, b);
   return "radius" in b ? (a.x - b.x) ** 2 + (a.y - b.y) ** 2 < (a.radius + b.radius) ** 2 : touchesBox(a, b);

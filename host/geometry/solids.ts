@@ -7,10 +7,10 @@ export class Solid {
   /** The cells that it was last put in. */
   cells: CellRange | undefined;
   /** It is called when something runs into the solid. */
-  onHit: (() => void) | undefined;
+  onHit: ((by: Solid) => void) | undefined;
 
   constructor(
-    readonly kind: "wall" | "obstacle" | "moving obstacle" | "robot",
+    readonly kind: "wall" | "obstacle" | "moving obstacle" | "robot" | "can",
     public shape: Shape,
     /** A car's solid stays in the index, and counts only while the car is present. */
     readonly presence: { readonly isPresent: boolean } = ALWAYS,
@@ -60,6 +60,11 @@ export class Solids {
       this.index.cellRangeOf(shape),
       (solid) => solid !== except && solid.presence.isPresent && touches(shape, solid.shape),
     );
+  }
+
+  allTouching(solid: Solid): Set<Solid> {
+    const near = this.index.all(this.index.cellRangeOf(solid.shape));
+    return new Set(near.filter((it) => it !== solid && it.presence.isPresent && touches(solid.shape, it.shape)));
   }
 
   /** The distance to the first solid on a ray, or else `reach`. */

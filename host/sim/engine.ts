@@ -7,9 +7,11 @@ import { VirtualBrick } from "./brick/virtual-brick.js";
 import { type Faults, isDuring } from "./faults.js";
 import { InfraredMedium, type Transceiver } from "./infrared.js";
 import { LimitedRange } from "./infrared-range.js";
+import { Can } from "./physics/can.js";
 import { Floor } from "./physics/floor.js";
 import { Lighting } from "./physics/lighting.js";
 import { Patrol } from "./physics/patrol.js";
+import { Pushing } from "./physics/pushing.js";
 import { Robot } from "./physics/robot.js";
 import { scatter } from "./physics/scatter.js";
 import type { Scene } from "./physics/scene.js";
@@ -34,6 +36,8 @@ export class Engine {
   readonly bricks: readonly VirtualBrick[];
   readonly traffic: Traffic;
   readonly patrols: readonly Patrol[];
+  /** The cans, in the order of the world file. */
+  readonly things: readonly Can[];
   /** Nothing if all hear all. */
   readonly infraredRange: LimitedRange | undefined;
   /** Called at the end of each millisecond. */
@@ -56,15 +60,18 @@ export class Engine {
     const newBrick = (): VirtualBrick => new VirtualBrick(firmware, Math.floor(random() * 2 ** 32), faults.battery);
     const bodies = scene?.robots.map(({ body, pose }) => outlineOf(body.chassis, pose));
     this.traffic = new Traffic(scene?.cars ?? [], bodies);
-    const { tape = [], walls = [], stillObstacles = [], movingObstacles = [], infrared } = scene?.layout ?? {};
-    const floor = new Floor(scene?.ground, tape);
-    this.lighting = new Lighting(scene?.ground.lights ?? []);
+    const { walls = [], cans = [], stillObstacles = [], movingObstacles = [], infrared } = scene?.layout ?? {};
+    const floor = new Floor(scene?.ground, scene?.layout);
+    this.lighting = new Lighting(scene?.ground.lights ?? [], scene?.ground.lamps ?? []);
     const solids = new Solids(walls.flatMap(boxesAlong), stillObstacles);
     for (const car of this.traffic.cars) solids.put(new Solid("obstacle", car, car), car);
     this.patrols = movingObstacles.map((obstacle) => new Patrol(obstacle, solids));
+    const pushing = new Pushing(solids);
+    this.things = cans.map((can) => new Can(can, solids));
+    for (const thing of this.things) pushing.add(thing);
     this.robots = (scene?.robots ?? []).map(
       ({ body, pose, wear }) =>
-        new Robot(newBrick(), body, pose, { floor, lighting: this.lighting, solids, random }, wear),
+        new Robot(newBrick(), body, pose, { floor, lighting: this.lighting, solids, random }, pushing, wear),
     );
     scatter(this.robots, scene?.robots ?? [], diceFor(seed, "scatter"));
     const bricks = scene ? this.robots.map(({ brick }) => brick) : [newBrick()];

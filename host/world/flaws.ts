@@ -3,8 +3,9 @@ import type { Point } from "../geometry/plane.js";
 import type { Shape } from "../geometry/shapes.js";
 import { type Closure, FOR_EVER } from "./closures.js";
 import { crossingNumber, type Grid, type Places, parseCrossing } from "./grid.js";
-import { type Layout, pointOf, shapeOf } from "./layout.js";
-import type { WorldFlaws, WorldLight, WorldPatch, WorldSchedule } from "./schema/flaws.js";
+import type { Layout } from "./layout.js";
+import type { WorldFlaws, WorldLamp, WorldLight, WorldPatch, WorldSchedule } from "./schema/flaws.js";
+import { pointOf, shapeOf } from "./schema/layout.js";
 import { at, WorldError } from "./schema/parts.js";
 
 export interface Patch {
@@ -21,9 +22,14 @@ export interface Light {
   readonly slope?: { readonly from: Point; readonly to: Point };
 }
 
+export interface Lamp extends Point, Required<Pick<WorldLamp, "brighter" | "reach">> {
+  readonly schedule: Closure;
+}
+
 export interface Flaws {
   readonly isOrdinary: boolean;
   readonly lights: readonly Light[];
+  readonly lamps: readonly Lamp[];
   readonly marks: readonly Patch[];
   readonly worn: readonly Patch[];
   /** How far the seed moves each crossing at most, if the world says. */
@@ -33,6 +39,7 @@ export interface Flaws {
 }
 
 const BLUR_MM = 10;
+const LAMP = { brighter: 400, reach: 700 } as const;
 /** Crooked tape and an ordinary floor are laid out road by road. */
 const MAX_FLAWED_CROSSINGS = 10_000;
 
@@ -41,7 +48,7 @@ export function scheduleOf({ from = 0, until = FOR_EVER, every }: WorldSchedule)
 }
 
 export function flawsOf(
-  { floor, light = [], marks = [], worn = [], crooked }: WorldFlaws,
+  { floor, light = [], lamps = [], marks = [], worn = [], crooked }: WorldFlaws,
   { grid, places, layout }: { readonly grid: Grid; readonly places: Places; readonly layout: Layout },
 ): Flaws {
   if (crooked !== undefined && !layout.hasGridTape)
@@ -64,6 +71,7 @@ export function flawsOf(
   return {
     isOrdinary,
     lights: light.map(lightOf),
+    lamps: lamps.map(lampOf),
     marks: marks.map(patchOf),
     worn: worn.map(patchOf),
     crookedMm: typeof crooked === "number" ? crooked : undefined,
@@ -73,6 +81,11 @@ export function flawsOf(
 
 function patchOf({ percent = 100, ...area }: WorldPatch): Patch {
   return { shape: shapeOf(area), strength: percent / 100 };
+}
+
+function lampOf(given: WorldLamp): Lamp {
+  const { brighter = LAMP.brighter, reach = LAMP.reach } = given;
+  return { ...pointOf(given.at), brighter, reach, schedule: scheduleOf(given) };
 }
 
 function lightOf(given: WorldLight): Light {

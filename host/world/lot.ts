@@ -1,5 +1,6 @@
 import { UserError } from "../../common/user-error.js";
 import { type Stay, staysOf } from "./cars.js";
+import { checkRing } from "./finish.js";
 import { type Flaws, flawsOf } from "./flaws.js";
 import {
   type Crossing,
@@ -65,7 +66,7 @@ export function parseLot(given: World): Lot {
     checkNoWall(lot, start.crossing);
     return start;
   };
-  return {
+  const parsed: Lot = {
     ...lot,
     seconds: world.seconds,
     robotEntries: robots.map(({ program, controller, shared }) => ({ program, controller, shared })),
@@ -75,6 +76,12 @@ export function parseLot(given: World): Lot {
     cameras: cameras.map((camera, index) => at(["cameras", index], () => parseCamera(camera, lot))),
     rides: rides.map((ride, index) => at(["rides", index], () => parseRide(ride, lot))),
   };
+  checkRing(
+    lot.layout.finish,
+    parsed.robots,
+    lot.layout.cans.map(({ shape }) => shape),
+  );
+  return parsed;
 }
 
 export function withFirstRobot(world: World, keys: WorldRobot): World {

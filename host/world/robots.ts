@@ -3,11 +3,11 @@ import { OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
 import { REFERENCE_SPEED } from "../../robot/agv-protocol.js";
 import { offset, type Pose, radians } from "../geometry/plane.js";
 import { type Chassis, outlineOf, turningRadiusOf } from "../geometry/shapes.js";
-import { Solids } from "../geometry/solids.js";
 import type { Closure } from "./closures.js";
 import { scheduleOf } from "./flaws.js";
 import type { Place } from "./grid.js";
-import { boxesAlong, type Layout } from "./layout.js";
+import { KIT_WHEELS, kitSensors } from "./kit-robot.js";
+import { type Layout, solidsOf } from "./layout.js";
 import { REFERENCE_EYE, REFERENCE_TRACK } from "./measures.js";
 import { at, WorldError } from "./schema/parts.js";
 import { type Calibration, MAX_ROBOTS, type WorldRobot } from "./schema/robot.js";
@@ -33,6 +33,8 @@ export interface LotRobot extends Pick<WorldRobot, "program" | "controller"> {
   readonly scatter?: { readonly mm: number; readonly angle: number };
   readonly track: number;
   readonly chassis: Chassis;
+  readonly isPushable: boolean;
+  readonly grams: number;
   /** The outputs, counted from 0, and the right wheel's speed as a share of the left one's. */
   readonly wheels: Readonly<Record<"left" | "right" | "rightShare", number>>;
   /** At full power, in mm/s. */
@@ -45,6 +47,8 @@ export interface LotRobot extends Pick<WorldRobot, "program" | "controller"> {
 
 const REFERENCE_CHASSIS = { ahead: 86, behind: 30, width: 100 } as const;
 const REFERENCE_MISMATCH_PERCENT = 2;
+const REFERENCE_WHEELS = { left: "B", right: "C" } as const;
+const REFERENCE_GRAMS = 600;
 const FADE_SECONDS = 60;
 /** Between the circles in which two robots of a `count` turn. */
 const GAP_MM = 100;
@@ -60,7 +64,7 @@ export function robotsOf(
 ): LotRobot[] {
   const total = given.reduce((sum, { count = 1 }) => sum + count, 0);
   if (total > MAX_ROBOTS) throw new WorldError(["robots"], `These are ${total} robots. Use at most ${MAX_ROBOTS}.`);
-  const solids = new Solids(layout.walls.flatMap(boxesAlong), layout.stillObstacles);
+  const solids = solidsOf(layout);
   return given.flatMap((robot, index) =>
     at(["robots", index], () => {
       const start = at(["start"], () => startOf(robot.start), "The robot's start: ");
@@ -69,9 +73,11 @@ export function robotsOf(
         : poseOf(start, spacing);
       const one = robotOf(robot);
       return formation(middle, robot, one.chassis).map((pose) => {
-        if (!robot.scatter?.[0] && solids.touching(outlineOf(one.chassis, pose))) {
+        const met = !robot.scatter?.[0] && solids.touching(outlineOf(one.chassis, pose));
+        if (met) {
+          const what = met.kind === "can" ? "a can" : "a wall or an obstacle";
           const where = `${Math.round(pose.x)}, ${Math.round(pose.y)}`;
-          throw new WorldError(["at"], `The robot at ${where} starts in a wall or an obstacle. Move one of them.`);
+          throw new WorldError(["at"], `The robot at ${where} starts in ${what}. Move one of them.`);
         }
         const away = Math.hypot(pose.x - middle.x, pose.y - middle.y);
         const ray = { ...middle, cos: (pose.x - middle.x) / away, sin: (pose.y - middle.y) / away };
@@ -93,6 +99,8 @@ function robotOf(robot: WorldRobot): Omit<LotRobot, "start" | "pose" | "isPlaced
     scatter: scatter && { mm: scatter[0], angle: radians(scatter[1]) },
     track: body.track ?? REFERENCE_TRACK,
     chassis,
+    isPushable: robot.pushable ?? robot.model === "kit",
+    grams: robot.grams ?? REFERENCE_GRAMS,
     wheels: wheelsOf(robot),
     speed: robot.wheels?.speed ?? calibration.speed ?? REFERENCE_SPEED,
     wear: {
@@ -105,24 +113,37 @@ function robotOf(robot: WorldRobot): Omit<LotRobot, "start" | "pose" | "isPlaced
   };
 }
 
-function wheelsOf({ wheels = {}, controller }: WorldRobot): LotRobot["wheels"] {
-  const { left = "B", right = "C", mismatch = controller === undefined ? REFERENCE_MISMATCH_PERCENT : 0 } = wheels;
+function wheelsOf({ wheels = {}, controller, model }: WorldRobot): LotRobot["wheels"] {
+  const usual = model === "kit" ? KIT_WHEELS : REFERENCE_WHEELS;
+  const {
+    left = usual.left,
+    right = usual.right,
+    mismatch = controller === undefined ? REFERENCE_MISMATCH_PERCENT : 0,
+  } = wheels;
   if (left === right) throw new WorldError(["wheels"], `Both wheels are on output ${left}. Give each its own.`);
   const names: readonly string[] = OUTPUT_NAMES;
   return { left: names.indexOf(left), right: names.indexOf(right), rightShare: (100 - mismatch) / 100 };
 }
 
-/** A robot with no `sensors` key gets the reference robot's. */
-function sensorsOf({ sensors, controller, calibration }: WorldRobot, chassis: Chassis): LotSensor[] {
-  const given: readonly WorldSensor[] = sensors ?? [
-    { kind: "light", input: 1, at: [REFERENCE_EYE.ahead, REFERENCE_EYE.aside], levels: calibration?.leftEye },
-    { kind: "touch", input: 2 },
-    { kind: "light", input: 3, at: [REFERENCE_EYE.ahead, -REFERENCE_EYE.aside], levels: calibration?.rightEye },
-  ];
+/** A robot with no `model` and no `sensors` key gets the reference robot's. */
+function sensorsGiven({ model, sensors, calibration }: WorldRobot, chassis: Chassis): readonly WorldSensor[] {
+  if (model === "kit") return kitSensors(sensors ?? [], chassis);
+  return (
+    sensors ?? [
+      { kind: "light", input: 1, at: [REFERENCE_EYE.ahead, REFERENCE_EYE.aside], levels: calibration?.leftEye },
+      { kind: "touch", input: 2 },
+      { kind: "light", input: 3, at: [REFERENCE_EYE.ahead, -REFERENCE_EYE.aside], levels: calibration?.rightEye },
+    ]
+  );
+}
+
+function sensorsOf(robot: WorldRobot, chassis: Chassis): LotSensor[] {
+  const { controller, wheels } = robot;
+  const given = sensorsGiven(robot, chassis);
   const ringOf = (sensor: WorldSensor): number => ("ring" in sensor ? sensor.ring : undefined) ?? 1;
   if (given.reduce((sum, sensor) => sum + ringOf(sensor), 0) > MAX_SENSORS)
     throw new WorldError(["sensors"], `A robot has at most ${MAX_SENSORS} sensors. Use fewer.`);
-  return given.flatMap((sensor, index) => {
+  const sensors = given.flatMap((sensor, index) => {
     const refuse = (message: string): WorldError => new WorldError(["sensors", index], message);
     if (controller === undefined) {
       if (ringOf(sensor) > 1)
@@ -135,7 +156,7 @@ function sensorsOf({ sensors, controller, calibration }: WorldRobot, chassis: Ch
         throw refuse(`Input ${sensor.input} has a sensor already. Use another, or give the robot a controller.`);
     }
     const kind = kindOf(sensor);
-    const settings = kind.settingsOf(sensor, chassis);
+    const settings = kind.settingsOf(sensor, chassis, wheels?.diameter);
     const problem = controller === undefined && kind.brickProblem?.(settings);
     if (problem) throw refuse(problem);
     const { mount } = settings;
@@ -145,6 +166,9 @@ function sensorsOf({ sensors, controller, calibration }: WorldRobot, chassis: Ch
       return { kind: sensor.kind, input, ...settings, mount: { ...turned, angle: turned.angle + mount.angle } };
     });
   });
+  // A controller finds the kit's left bumper before its right one, whichever has been changed.
+  const placeOf = ({ input = MAX_SENSORS }: LotSensor): number => input;
+  return robot.model === "kit" ? sensors.toSorted((a, b) => placeOf(a) - placeOf(b)) : sensors;
 }
 
 /** Places the robots of a `count` in a square, in rows from the south, each from the west. */

@@ -17,7 +17,7 @@ export interface Wheel {
   readonly freeSpeed: number;
 }
 
-export interface Body extends Pick<LotRobot, "track" | "chassis"> {
+export interface Body extends Pick<LotRobot, "track" | "chassis" | "isPushable" | "grams"> {
   readonly left: Wheel;
   readonly right: Wheel;
   /** By input. */
@@ -29,7 +29,7 @@ export interface Body extends Pick<LotRobot, "track" | "chassis"> {
 const FREE_SPEED = 135;
 
 export function bodyOf(robot: LotRobot): Body {
-  const { wheels, track, chassis, sensors } = robot;
+  const { wheels, track, chassis, isPushable, grams, sensors } = robot;
   const speed = robot.speed / REFERENCE_SPEED;
   const onInputs = [0, 1, 2].map((number) => sensors.filter(({ input }) => input === number).map(wired));
   return {
@@ -37,6 +37,8 @@ export function bodyOf(robot: LotRobot): Body {
     right: { output: wheels.right, freeSpeed: FREE_SPEED * speed * wheels.rightShare },
     track,
     chassis,
+    isPushable,
+    grams,
     sensors: onInputs.map(stacked),
     mounted: sensors,
   };

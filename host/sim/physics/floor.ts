@@ -1,8 +1,9 @@
-import { type Box, boxAt, coverage, overlap, type Point } from "../../geometry/plane.js";
+import { type Box, bandCoverage, boxAt, coverage, overlap, type Point } from "../../geometry/plane.js";
 import { shareCovered } from "../../geometry/shapes.js";
 import { SpatialIndex } from "../../geometry/spatial-index.js";
 import type { Patch } from "../../world/flaws.js";
-import { boxesAlong, type Polyline } from "../../world/layout.js";
+import { boxesAlong, type Layout, stretchesOf } from "../../world/layout.js";
+import { isClosed, type Polyline } from "../../world/lines.js";
 import { MAX_VIEW_MM } from "../../world/sensors/light.js";
 import type { Ground } from "./ground.js";
 import type { TapeLookup } from "./tape.js";
@@ -10,6 +11,7 @@ import type { TapeLookup } from "./tape.js";
 /** The radius of the spot that a light sensor sees, unless the world gives another. */
 const VIEW_MM = 5;
 const CELL_MM = 250;
+const NO_STRIPS: readonly Strip[] = [];
 
 /** Finds the grid's strips near a point. A cell's list is made when it is first needed, so a large lot costs little. */
 class GridTape {
@@ -35,31 +37,65 @@ class GridTape {
   }
 }
 
-/** All that is dark on the ground: the grid's tape, strips that lie anyhow, less what is worn, and marks. */
+interface Strip {
+  readonly box: Box;
+  readonly shade: number;
+  readonly coverage: typeof coverage;
+}
+
+/** All that lies on the ground: the grid's tape, strips that lie anyhow, less what is worn, and marks. */
 export class Floor {
   private readonly grid: GridTape;
-  private readonly strips: SpatialIndex<Box> | undefined;
+  private readonly shades: Layout["shades"];
+  private readonly strips: SpatialIndex<Strip> | undefined;
   private readonly marks: SpatialIndex<Patch> | undefined;
   private readonly worn: SpatialIndex<Patch> | undefined;
 
-  constructor(ground: Ground | undefined, tape: readonly Polyline[]) {
-    const strips = [...(ground?.crookedGrid ?? []), ...tape].flatMap(boxesAlong);
+  constructor(ground: Ground | undefined, layout: Layout | undefined) {
+    this.shades = layout?.shades ?? { floor: 0, tape: 1 };
+    const lines = [...(ground?.crookedGrid ?? []), ...(layout?.tape ?? [])];
+    const strips = lines.flatMap((line) => stripsOf(line, line.shade ?? this.shades.tape));
     this.grid = new GridTape(ground?.straightGrid ?? (() => []));
     this.strips = strips.length > 0 ? new SpatialIndex() : undefined;
-    for (const strip of strips) this.strips?.addAlong(strip, strip, MAX_VIEW_MM);
+    for (const strip of strips) {
+      const runOn = strip.coverage === bandCoverage ? strip.box.halfWidth : 0;
+      this.strips?.addAlong(strip, strip.box, MAX_VIEW_MM + runOn);
+    }
     this.marks = indexOf(ground?.marks ?? []);
     this.worn = indexOf(ground?.worn ?? []);
   }
 
-  /** How dark a light sensor's spot is, from 0 on the bare floor to 1 on tape. */
+  /** How dark a light sensor's spot is, from 0 on white to 1 on black. Later tape lies on top of earlier. */
   tapeUnder(spot: Point, radius: number = VIEW_MM): number {
+    let dark = this.shades.floor;
+    let shade = this.shades.tape;
     let bare = 1;
     for (const strip of this.grid.near(spot)) bare *= 1 - coverage(strip, spot, radius);
-    // The stretches of a line overlap at their ends, where their edges would add up and read too dark.
-    if (this.strips) for (const strip of this.strips.at(spot)) bare = Math.min(bare, 1 - coverage(strip, spot, radius));
-    const tape = this.worn ? tapeLeft(1 - bare, this.worn.at(spot), spot, radius) : 1 - bare;
-    return this.marks ? Math.max(tape, darkest(this.marks.at(spot), spot, radius)) : tape;
+    for (const strip of this.strips?.at(spot) ?? NO_STRIPS) {
+      const share = strip.coverage(strip.box, spot, radius);
+      if (share > 0 && strip.shade !== shade) {
+        dark += (shade - dark) * this.unworn(1 - bare, spot, radius);
+        shade = strip.shade;
+        bare = 1;
+      }
+      // The stretches of a line overlap at their ends, where their edges would add up and read too dark.
+      bare = Math.min(bare, 1 - share);
+    }
+    dark += (shade - dark) * this.unworn(1 - bare, spot, radius);
+    return this.marks ? Math.max(dark, darkest(this.marks.at(spot), spot, radius)) : dark;
   }
+
+  private unworn(tape: number, spot: Point, radius: number): number {
+    return this.worn ? tapeLeft(tape, this.worn.at(spot), spot, radius) : tape;
+  }
+}
+
+/** Square ends on each stretch would make a curve's edge ragged, so only the two ends of an open one have them. */
+function stripsOf(line: Polyline, shade: number): Strip[] {
+  const squared = boxesAlong(line).map((box) => ({ box, shade, coverage }));
+  if (!line.isCurved) return squared;
+  const bands = stretchesOf(line, 0).map((box) => ({ box, shade, coverage: bandCoverage }));
+  return isClosed(line) ? bands : [...bands, squared[0], squared[squared.length - 1]];
 }
 
 function indexOf(patches: readonly Patch[]): SpatialIndex<Patch> | undefined {

@@ -4,13 +4,13 @@ import { diceFor } from "../../../common/random.js";
 import { offset, type Point } from "../../geometry/plane.js";
 import type { Flaws } from "../../world/flaws.js";
 import { type Crossing, crossingNumber, crossingOf, HEADINGS, neighbour } from "../../world/grid.js";
-import { boxesAlong, type Polyline } from "../../world/layout.js";
+import { type Polyline, stretchesOf } from "../../world/layout.js";
 import type { Lot } from "../../world/lot.js";
 import { OVERHANG_MM, TAPE_WIDTH_MM } from "../../world/measures.js";
 import { ORDINARY, ordinaryLights, ordinaryMarks, ordinaryWear } from "./ordinary-floor.js";
 import { type TapeLookup, tapeOf } from "./tape.js";
 
-export interface Ground extends Pick<Flaws, "lights" | "marks" | "worn"> {
+export interface Ground extends Pick<Flaws, "lights" | "lamps" | "marks" | "worn"> {
   /** The grid's tape, if it lies straight. */
   readonly straightGrid?: TapeLookup;
   /** The grid's tape, if it is crooked. */
@@ -30,7 +30,8 @@ export function groundOf(lot: Lot, seed: number): Ground {
   const ground = { ...flaws, straightGrid: shifts.size > 0 ? undefined : tapeOf(lot), crookedGrid, pointAt };
   if (!flaws.isOrdinary) return ground;
   const gridTape = layout.hasGridTape && shifts.size === 0 ? gridLines(lot, pointAt) : crookedGrid;
-  const tape = [...gridTape, ...layout.tape].flatMap(boxesAlong);
+  // A curve has so many stretches that their overlaps would count as much more tape.
+  const tape = [...gridTape, ...layout.tape].flatMap((line) => stretchesOf(line, line.isCurved ? 0 : line.width));
   return {
     ...ground,
     lights: [...flaws.lights, ...ordinaryLights(tape, diceFor(seed, "light"))],

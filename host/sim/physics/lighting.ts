@@ -1,19 +1,38 @@
 // How much darker than usual a light sensor reads, at a place and a time.
 
-import type { Point } from "../../geometry/plane.js";
-import { shareCovered } from "../../geometry/shapes.js";
+import { distance, type Point } from "../../geometry/plane.js";
+import { type Ray, shareCovered } from "../../geometry/shapes.js";
+import type { Solid, Solids } from "../../geometry/solids.js";
 import { isClosedAt } from "../../world/closures.js";
-import type { Light } from "../../world/flaws.js";
+import type { Lamp, Light } from "../../world/flaws.js";
 
 export class Lighting {
   private present: readonly Light[] = [];
+  private lit: readonly Lamp[] = [];
 
-  constructor(private readonly lights: readonly Light[]) {
+  constructor(
+    private readonly lights: readonly Light[],
+    private readonly lamps: readonly Lamp[],
+  ) {
     this.advanceTo(0);
   }
 
   advanceTo(nowMs: number): void {
     if (this.lights.length > 0) this.present = this.lights.filter(({ schedule }) => isClosedAt(schedule, nowMs));
+    if (this.lamps.length > 0) this.lit = this.lamps.filter(({ schedule }) => isClosedAt(schedule, nowMs));
+  }
+
+  /** In raw units, for a sensor that looks level. It gets half of a lamp that is 33 degrees to one side. */
+  lamplightAt(eye: Ray, solids: Solids, self: Solid): number {
+    let raw = 0;
+    for (const lamp of this.lit) {
+      const away = distance(eye, lamp);
+      const ray = away > 0 ? { ...eye, cos: (lamp.x - eye.x) / away, sin: (lamp.y - eye.y) / away } : eye;
+      const facing = ray.cos * eye.cos + ray.sin * eye.sin;
+      if (facing > 0 && solids.range(ray, away, self) >= away)
+        raw += (lamp.brighter * facing ** 4) / (1 + (away / lamp.reach) ** 2);
+    }
+    return raw;
   }
 
   /** In raw units. */

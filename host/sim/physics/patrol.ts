@@ -35,7 +35,7 @@ export class Patrol {
     const x = from.x + (route[next].x - from.x) * share;
     const y = from.y + (route[next].y - from.y) * share;
     const robot = this.solids.tryMove(this.solid, { ...this.shape, x, y });
-    if (robot) robot.onHit?.();
+    if (robot) robot.onHit?.(this.solid);
     else this.next = next;
   }
 }

@@ -2,7 +2,8 @@
 
 import type { Point, Pose } from "../../geometry/plane.js";
 import { type Bounds, boundsOf, outlineOf, type Shape } from "../../geometry/shapes.js";
-import { boxesAlong, type Finish, type Polyline } from "../../world/layout.js";
+import type { Finish } from "../../world/finish.js";
+import { boxesAlong, type Polyline } from "../../world/layout.js";
 import type { Lot } from "../../world/lot.js";
 import { OVERHANG_MM } from "../../world/measures.js";
 import { kindOf } from "../../world/sensors/kinds.js";

@@ -1,36 +1,44 @@
 import { type Pose, roll } from "../../geometry/plane.js";
-import { outlineOf } from "../../geometry/shapes.js";
+import { outlineOf, turningRadiusOf } from "../../geometry/shapes.js";
 import { Solid } from "../../geometry/solids.js";
 import { isClosedAt } from "../../world/closures.js";
 import type { RobotFlaws } from "../../world/robots.js";
 import type { SensorScene } from "../../world/sensors/sensor-kind.js";
 import type { VirtualBrick } from "../brick/virtual-brick.js";
-import { approach, type Body, nextSpeed } from "./body.js";
+import { approach, type Body, nextSpeed, type Wheel } from "./body.js";
+import type { Grip, Movable, Pushing } from "./pushing.js";
 
 /** Pushing and scraping are one collision, until the robot has been clear for this long. */
 const CLEAR_MS = 500;
+/** The share of its grip that a wheel has along its way while its motor coasts. */
+const COASTING_GRIP = 0.25;
 
 /** A brick on wheels. */
-export class Robot {
+export class Robot implements Movable {
   collisions: number = 0;
+  /** Since it last touched another robot. */
+  untouchedMs: number = Number.POSITIVE_INFINITY;
   /** In mm/s. Once a host controller has set them, the brick's outputs no longer count. */
   aims: Readonly<Record<"left" | "right", number>> | undefined;
   readonly senses: SensorScene;
   private leftSpeed: number = 0;
   private rightSpeed: number = 0;
   private clearMs: number = CLEAR_MS;
+  private isHeld: boolean = false;
 
   constructor(
     readonly brick: VirtualBrick,
     readonly body: Body,
     private place: Pose,
     { floor, lighting, solids, random }: Pick<SensorScene, "floor" | "lighting" | "solids" | "random">,
+    private readonly pushing: Pushing,
     private readonly wear: RobotFlaws = {},
   ) {
     const self = new Solid("robot", outlineOf(body.chassis, place));
-    self.onHit = (): void => this.collide();
+    self.onHit = (by): void => this.collide(by);
     solids.put(self, self.shape);
     this.senses = { floor, lighting, solids, random, self, rolled: { left: 0, right: 0 }, viewMm: wear.viewMm };
+    pushing.add(this);
     for (const [input, sensor] of body.sensors.entries()) {
       if (sensor) brick.attach(input, (powered) => sensor(this.senses, this.place, powered));
     }
@@ -44,6 +52,22 @@ export class Robot {
   set pose(pose: Pose) {
     this.place = pose;
     this.senses.solids.put(this.senses.self, outlineOf(this.body.chassis, pose));
+  }
+
+  get solid(): Solid {
+    return this.senses.self;
+  }
+
+  get isPushable(): boolean {
+    return this.body.isPushable && !this.isHeld;
+  }
+
+  get grip(): Grip {
+    const { grams, chassis, left, right } = this.body;
+    const shareOf = ({ output }: Wheel): number =>
+      !this.aims && this.brick.drive(output).kind === "coast" ? COASTING_GRIP : 1;
+    const along = (grams * (shareOf(left) + shareOf(right))) / 2;
+    return { along, across: grams, turning: along * turningRadiusOf(chassis) ** 2 };
   }
 
   get isColliding(): boolean {
@@ -63,23 +87,30 @@ export class Robot {
       this.rightSpeed = nextSpeed(this.rightSpeed, brick.drive(body.right.output), body.right.freeSpeed, stepMs);
     }
     this.clearMs += stepMs;
+    this.untouchedMs += stepMs;
+    this.isHeld = holds?.some((hold) => isClosedAt(hold, runMs)) ?? false;
     const charge = battery ? 1 - battery.fade * Math.min(1, runMs / battery.overMs) : 1;
     const left = (charge * this.leftSpeed * stepMs) / 1000;
     const right = (charge * this.rightSpeed * stepMs) / 1000;
     if (left === 0 && right === 0) return;
     rolled.left += left;
     rolled.right += right;
-    if (holds?.some((hold) => isClosedAt(hold, runMs))) return;
+    if (this.isHeld) return;
     const moved = roll(this.place, left, right, body.track);
     const inTheWay = solids.tryMove(self, outlineOf(body.chassis, moved));
-    // Against an obstacle, the wheels slip.
-    if (inTheWay) {
-      this.collide();
-      inTheWay.onHit?.();
-    } else this.place = moved;
+    if (!inTheWay) {
+      this.place = moved;
+      return;
+    }
+    // Against what does not give way, the wheels slip.
+    const hasPushed = this.pushing.shove(this, moved, inTheWay);
+    if (hasPushed && inTheWay.kind === "can") return;
+    this.collide(inTheWay);
+    inTheWay.onHit?.(self);
   }
 
-  private collide(): void {
+  private collide(other: Solid): void {
+    if (other.kind === "robot") this.untouchedMs = 0;
     if (!this.isColliding) this.collisions++;
     this.clearMs = 0;
   }

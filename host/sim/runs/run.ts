@@ -46,6 +46,10 @@ export interface RobotResult {
 export interface RunResult {
   readonly seed: number;
   readonly finished: boolean;
+  /** Why the world's `finish` was not met, as a sentence. */
+  readonly reason?: string;
+  /** The robot that won a bout, counted from 1. */
+  readonly winner?: number;
   /** Until the finish, or else all that were run. */
   readonly seconds: number;
   /** Of all the robots together. */
@@ -88,14 +92,19 @@ export class Run {
     }
     const participants = engine.robots.flatMap((robot, number) => {
       const runner = this.runnerOf(number);
-      return runner ? [{ robot, runner }] : [];
+      return runner ? [{ number: number + 1, robot, runner }] : [];
     });
-    this.finish = new FinishCondition(lot?.layout.finish, participants);
+    this.finish = new FinishCondition(lot?.layout.finish, participants, engine);
   }
 
   /** Nothing until it has finished. The engine may run on. */
   get finishedAtMs(): number | undefined {
     return this.finish.metAtMs;
+  }
+
+  /** It has finished, or it no longer can. */
+  get isDecided(): boolean {
+    return this.finish.isDecided;
   }
 
   runnerOf(robot: number): ProgramRunner | HostDriver | undefined {
@@ -124,19 +133,22 @@ export class Run {
     for (const controller of this.controllers.values()) controller.stop();
   }
 
-  /** Starts, and runs until the finish or for as long as it may. */
+  /** Starts, and runs until it is decided or for as long as it may. */
   complete(seconds: number = this.seconds): RunResult {
     this.start();
-    while (this.engine.nowMs < 1000 * seconds && this.finishedAtMs === undefined) this.engine.tick();
+    while (this.engine.nowMs < 1000 * seconds && !this.isDecided) this.engine.tick();
     return this.result();
   }
 
   result(): RunResult {
     const { engine, finishedAtMs } = this;
+    const { reason, winner } = this.finish;
     const programs = [...this.programs.values()];
     return {
       seed: engine.seed,
       finished: finishedAtMs !== undefined,
+      ...(reason !== undefined && { reason }),
+      ...(winner !== undefined && { winner }),
       seconds: (finishedAtMs ?? engine.nowMs) / 1000,
       collisions: engine.robots.reduce((sum, { collisions }) => sum + collisions, 0),
       robots: engine.robots.map(({ pose: { x, y, angle }, collisions }, number) => ({

@@ -22,6 +22,15 @@ export interface WorldLight extends Partial<WorldArea>, WorldSchedule {
   readonly slope?: readonly [from: WorldPoint, to: WorldPoint];
 }
 
+/** A lamp at the height of a light sensor that looks ahead. */
+export interface WorldLamp extends WorldSchedule {
+  readonly at: WorldPoint;
+  /** The raw units that it takes from a reading, close to and straight ahead. By default 400. */
+  readonly brighter?: number;
+  /** The distance at which it gives half of that. By default 700. */
+  readonly reach?: number;
+}
+
 /** A mark on the floor, or a place where the tape is worn. */
 export interface WorldPatch extends WorldArea {
   /** How dark a mark is, in percent of tape, or how much of the tape has gone. By default 100. */
@@ -32,6 +41,7 @@ export interface WorldFlaws {
   /** `ordinary` adds some of every flaw, by the seed. */
   readonly floor?: "perfect" | "ordinary";
   readonly light?: readonly WorldLight[];
+  readonly lamps?: readonly WorldLamp[];
   readonly marks?: readonly WorldPatch[];
   readonly worn?: readonly WorldPatch[];
   /** How far the seed moves each of the grid's crossings at most, or how far each that is named lies east and north. */
@@ -86,6 +96,13 @@ const light = partial("A light", {
   z.refine(({ slope }) => !slope || `${slope[0]}` !== `${slope[1]}`, "A slope needs two different points. Move one."),
 );
 
+const lamp = part("A lamp", {
+  at: spot,
+  brighter: z.optional(change),
+  reach: z.optional(between("A lamp's reach", 10, 10_000, " mm")),
+  ...z.partial(z.object(SCHEDULE_KEYS)).shape,
+}).check(...SCHEDULE_CHECKS);
+
 function patches(what: string, all: string): z.ZodMiniType<readonly WorldPatch[]> {
   const patch = part(what, { ...AREA_KEYS, percent: z.optional(between("A percentage", 1, 100, "")) }).check(
     z.refine(isBoxOrDisc, `${what} is a box or a disc. Give it either a size or a radius.`),
@@ -100,6 +117,7 @@ export const FLAW_KEYS = {
   light: listOf("The lights", light).check(
     z.maxLength(MAX_LIGHTS, `The lights may be ${MAX_LIGHTS} at most. Use fewer.`),
   ),
+  lamps: listOf("The lamps", lamp).check(z.maxLength(MAX_LIGHTS, `The lamps may be ${MAX_LIGHTS} at most. Use fewer.`)),
   marks: patches("A mark", "The marks"),
   worn: patches("A worn place", "The worn places"),
   crooked: z.union(

@@ -1,18 +1,11 @@
-// The keys of a world that are in millimetres: tape, walls, obstacles, the finish and the infrared's range.
+// The keys of a world that are in millimetres: points, areas, obstacles, cans and the infrared's range.
 import * as z from "zod/mini";
-import { between, listOf, part, partial, refusing, shown } from "./parts.js";
+import { boxAt, type Point, radians } from "../../geometry/plane.js";
+import type { Shape } from "../../geometry/shapes.js";
+import { between, listOf, part, refusing, shown } from "./parts.js";
 
 /** Millimetres east and north. */
 export type WorldPoint = readonly [x: number, y: number];
-
-/** A strip of tape or a wall, straight from each point to the next. */
-export interface WorldLine {
-  readonly points: readonly WorldPoint[];
-  /** By default 19 for tape, and 10 for a wall. */
-  readonly width?: number;
-  /** Joins the last point to the first. */
-  readonly closed?: boolean;
-}
 
 /** A box of a `size`, or a disc of a `radius`, with its middle `at` a spot. */
 export interface WorldArea {
@@ -29,18 +22,13 @@ export interface WorldObstacle extends WorldArea {
   readonly speed?: number;
 }
 
-/** A run has finished once all that is given here holds. */
-export interface WorldFinish {
-  /** Every robot's axle has been within `radius`, by default 100, of this spot. */
-  readonly at?: WorldPoint;
+/** A can, which robots push about. */
+export interface WorldCan {
+  readonly at: WorldPoint;
+  /** By default 33. */
   readonly radius?: number;
-  /** Every robot is within this many millimetres of the middle of them all. */
-  readonly together?: number;
-  /** The robots' shared variables of this name differ by at most `within`, by default 0. */
-  readonly agree?: string;
-  readonly within?: number;
-  /** The seconds for which it must hold without a break. */
-  readonly hold?: number;
+  /** By default 15, as an empty one is. */
+  readonly grams?: number;
 }
 
 export interface WorldInfrared {
@@ -51,10 +39,8 @@ export interface WorldInfrared {
 }
 
 export interface WorldLayout {
-  readonly tape?: readonly WorldLine[];
-  readonly walls?: readonly WorldLine[];
   readonly obstacles?: readonly WorldObstacle[];
-  readonly finish?: WorldFinish;
+  readonly cans?: readonly WorldCan[];
   /** Without it, every brick hears every other, and host controllers are silent. */
   readonly infrared?: WorldInfrared;
   /** How long a run lasts at most. By default 10. */
@@ -62,8 +48,9 @@ export interface WorldLayout {
 }
 
 export const MAX_RUN_SECONDS = 3600;
-const MAX_COORDINATE_MM = 1_000_000;
+export const MAX_COORDINATE_MM = 1_000_000;
 const MAX_OBSTACLES = 2000;
+const MAX_CANS = 200;
 
 export const coordinate = between("A coordinate", -MAX_COORDINATE_MM, MAX_COORDINATE_MM, " mm");
 export const degrees = between("An angle", -360, 360, " degrees");
@@ -73,13 +60,6 @@ export const writtenAs = (what: string, form: string): ReturnType<typeof refusin
   refusing(what, `Write it as ${form}.`);
 
 export const spot = z.tuple([coordinate, coordinate], writtenAs("A point", "[x, y], such as [500, 0]"));
-
-const line = (what: string): z.ZodMiniType<WorldLine> =>
-  part(what, {
-    points: listOf(`${what}'s points`, spot).check(z.minLength(2, `${what} needs two points or more. Add one.`)),
-    width: z.optional(between("A width", 1, 500, " mm")),
-    closed: z.optional(z.boolean(refusing("closed", "Use true or false."))),
-  });
 
 const side = between("A side", 1, 5000, " mm");
 
@@ -93,6 +73,12 @@ export const AREA_KEYS = {
 export const isBoxOrDisc = ({ size, radius }: Partial<WorldArea>): boolean =>
   (size === undefined) !== (radius === undefined);
 
+export const pointOf = ([x, y]: WorldPoint): Point => ({ x, y });
+
+export function shapeOf({ at, size, degrees = 0, radius = 0 }: WorldArea): Shape {
+  return size ? boxAt({ ...pointOf(at), angle: radians(degrees) }, ...size) : { ...pointOf(at), radius };
+}
+
 const obstacle = part("An obstacle", {
   ...AREA_KEYS,
   path: z.optional(listOf("A path's points", spot)),
@@ -105,32 +91,19 @@ const obstacle = part("An obstacle", {
   ),
 );
 
-const finish = partial("A finish", {
+export const grams = between("A weight", 1, 10_000, " grams");
+
+const can = part("A can", {
   at: spot,
-  radius: between("A finish's radius", 1, MAX_COORDINATE_MM, " mm"),
-  together: between("together", 1, MAX_COORDINATE_MM, " mm"),
-  agree: z.string(refusing("agree", "Give the name of a shared variable.")),
-  within: between("within", 0, 65_535, ""),
-  hold: between("hold", 0, MAX_RUN_SECONDS, " seconds"),
-}).check(
-  z.refine(
-    ({ at, together, agree }) => (at ?? together ?? agree) !== undefined,
-    "This finish asks for nothing. Give it at, together or agree.",
-  ),
-  z.refine(({ at, radius }) => at !== undefined || radius === undefined, "A finish's radius needs a middle. Add at."),
-  z.refine(
-    ({ agree, within }) => agree !== undefined || within === undefined,
-    "within is for the variable that agree names. Add agree, or use radius or together.",
-  ),
-);
+  radius: z.optional(between("A can's radius", 5, 500, " mm")),
+  grams: z.optional(grams),
+});
 
 export const LAYOUT_KEYS = {
-  tape: listOf("The strips of tape", line("A strip of tape")),
-  walls: listOf("The walls", line("A wall")),
   obstacles: listOf("The obstacles", obstacle).check(
     z.maxLength(MAX_OBSTACLES, `A world has at most ${shown(MAX_OBSTACLES)} obstacles. Use fewer.`),
   ),
-  finish,
+  cans: listOf("The cans", can).check(z.maxLength(MAX_CANS, `A world has at most ${MAX_CANS} cans. Use fewer.`)),
   infrared: part("infrared", {
     range: between("An infrared range", 1, 10_000, " mm"),
     every: z.optional(between("The time between reports", 0.2, 60, " seconds")),

@@ -4,7 +4,7 @@ import { OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
 import { SENSOR, type WorldSensor } from "../sensors/kinds.js";
 import { EYE_LEVELS, type EyeLevels } from "../sensors/light.js";
 import { SCHEDULE_CHECKS, SCHEDULE_KEYS, type WorldSchedule } from "./flaws.js";
-import { coordinate, degrees, writtenAs } from "./layout.js";
+import { coordinate, degrees, grams, writtenAs } from "./layout.js";
 import { between, howMany, listOf, MAX_SECONDS, part, partial, quotedText, refusing } from "./parts.js";
 
 export const MAX_ROBOTS = 1000;
@@ -21,6 +21,12 @@ export interface Calibration {
 export type SharedValue = number | boolean | readonly [least: number, most: number];
 
 export interface WorldRobot {
+  /** A ready robot, whose parts the other keys override. `kit` has motors on A and C, bumpers on 1 and 3, and light on 2. */
+  readonly model?: "kit";
+  /** Whether other robots can push it. By default only the kit's can be. */
+  readonly pushable?: boolean;
+  /** Its weight, which counts in pushing. By default 600. */
+  readonly grams?: number;
   /** By default `0,0,E`. */
   readonly start?: string;
   /** In place of `start`: the axle's middle in millimetres, and its heading in degrees left of east. */
@@ -46,6 +52,8 @@ export interface WorldRobot {
     readonly mismatch?: number;
     /** Its true speed in mm/s, of which a navigator is not told. By default the calibration's. */
     readonly speed?: number;
+    /** In millimetres. A rotation sensor then gives 16 ticks a turn. */
+    readonly diameter?: number;
   };
   /** It loses `fade` percent of its speed, evenly `over` so many seconds, by default 60. */
   readonly battery?: { readonly fade: number; readonly over?: number };
@@ -74,6 +82,7 @@ const sharedValue = z.union(
 const speed = between("A speed", 30, 500, " mm/s");
 
 export const ROBOT: z.ZodMiniType<WorldRobot> = partial("A robot", {
+  model: z.literal("kit", refusing("A model", "Use kit, or leave it out for the reference robot.")),
   start: quotedText("A start", "0,0,E"),
   program: z.string(refusing("A program", "Give its path, such as agv.ts.")),
   body: partial("A body", {
@@ -106,7 +115,10 @@ export const ROBOT: z.ZodMiniType<WorldRobot> = partial("A robot", {
     right: output,
     mismatch: between("A mismatch", -20, 20, " percent"),
     speed,
+    diameter: between("A wheel's diameter", 16, 300, " mm"),
   }),
+  pushable: z.boolean(refusing("pushable", "Use true or false.")),
+  grams,
   battery: part("A battery", {
     fade: between("A battery's fade", 0, 100, " percent"),
     over: z.optional(between("A battery's over", 1, MAX_SECONDS, " seconds")),

@@ -1,8 +1,10 @@
 // The keys of a world, in a program or in a lot file, and what each may hold.
 import * as z from "zod/mini";
 import { CAMERA, type WorldCamera } from "./camera.js";
+import { FINISH, type WorldFinish } from "./finish.js";
 import { FLAW_KEYS, type WorldFlaws, type WorldSchedule } from "./flaws.js";
 import { LAYOUT_KEYS, type WorldLayout } from "./layout.js";
+import { LINE_KEYS, type WorldLines } from "./lines.js";
 import { between, listOf, MAX_SECONDS, part, partial, quotedText, refusing, shown, time, WorldError } from "./parts.js";
 import { ROBOT, type WorldRobot } from "./robot.js";
 
@@ -33,7 +35,7 @@ export interface Ride {
 }
 
 /** A taped lot, as people describe it. What is left out is as in the reference lot. */
-export interface World extends WorldLayout, WorldFlaws {
+export interface World extends WorldLines, WorldLayout, WorldFlaws {
   readonly version?: 1;
   /** By default 4 columns and 3 rows of crossings, 500 mm apart. */
   readonly grid?: { readonly columns?: number; readonly rows?: number; readonly spacing?: number };
@@ -51,6 +53,7 @@ export interface World extends WorldLayout, WorldFlaws {
   readonly cars?: readonly WorldCar[];
   readonly cameras?: readonly WorldCamera[];
   readonly rides?: readonly Ride[];
+  readonly finish?: WorldFinish;
 }
 
 const road = z.string({
@@ -97,7 +100,9 @@ const SCHEMA: z.ZodMiniType<World> = partial("A world", {
   cars: listOf("The cars", car),
   cameras: listOf("The cameras", CAMERA),
   rides: listOf("The rides", ride),
+  ...LINE_KEYS,
   ...LAYOUT_KEYS,
+  finish: FINISH,
   ...FLAW_KEYS,
 });
 

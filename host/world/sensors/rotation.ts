@@ -3,6 +3,7 @@ import { between, refusing } from "../schema/parts.js";
 import type { Mounted, SensorKind } from "./sensor-kind.js";
 
 const TICK_MM = 10;
+const TICKS_A_TURN = 16;
 /** The raw level goes through these as the wheel turns forward. */
 const QUADRATURE_LEVELS: readonly number[] = [300, 570, 1010, 830];
 
@@ -18,7 +19,11 @@ export const ROTATION: SensorKind<Keys, Mounted & Required<Omit<Keys, "kind">>, 
     resolution: z.optional(between("A tick", 3, 1000, " mm")),
   },
   needsPower: true,
-  settingsOf: ({ wheel, resolution = TICK_MM }) => ({ mount: { x: 0, y: 0, angle: 0 }, wheel, resolution }),
+  settingsOf: ({ wheel, resolution }, _, diameter) => ({
+    mount: { x: 0, y: 0, angle: 0 },
+    wheel,
+    resolution: resolution ?? (diameter ? (Math.PI * diameter) / TICKS_A_TURN : TICK_MM),
+  }),
   measure: ({ wheel, resolution }, { rolled }) => Math.floor(rolled[wheel] / resolution + 0.5),
   rawOf: (ticks) => QUADRATURE_LEVELS[ticks & 3],
 };

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import type { Random } from "../../../common/random.js";
 import type { RangeMapping } from "../../../robot/range-mapping.js";
 import { type Point, type Pose, radians } from "../../geometry/plane.js";
-import type { Chassis, Shape } from "../../geometry/shapes.js";
+import type { Chassis, Ray, Shape } from "../../geometry/shapes.js";
 import type { Solid, Solids } from "../../geometry/solids.js";
 import { degrees, writtenAs } from "../schema/layout.js";
 import { between, howMany } from "../schema/parts.js";
@@ -15,7 +15,7 @@ export const MAX_RAW = 1023;
 /** What one robot's sensors can observe. The simulator implements it. */
 export interface SensorScene {
   readonly floor: { tapeUnder(spot: Point, radius?: number): number };
-  readonly lighting: { darkeningAt(spot: Point): number };
+  readonly lighting: { darkeningAt(spot: Point): number; lamplightAt(eye: Ray, solids: Solids, self: Solid): number };
   readonly solids: Solids;
   readonly random: Random;
   /** The robot's own body, which its sensors ignore. */
@@ -38,7 +38,7 @@ export interface SensorKind<Keys extends { readonly kind: string }, Settings ext
   readonly keys: { readonly [Key in Exclude<keyof Keys, "kind">]: z.ZodMiniType<Keys[Key]> };
   /** Such a sensor is not measured while its input is unpowered. */
   readonly needsPower: boolean;
-  settingsOf(keys: Keys, chassis: Chassis): Settings;
+  settingsOf(keys: Keys, chassis: Chassis, wheelDiameter?: number): Settings;
   /** Says why a brick could not read a sensor with these settings, if it could not. */
   brickProblem?(sensor: Settings): string | undefined;
   /** Gives what a host controller gets, on a robot whose axle is at `pose`. It runs for every sample. */
