@@ -156,7 +156,7 @@ export type Sample = readonly number[];
 /** `value` is that of the variable on which the robots are to agree. */
 export type RobotView = Moment["robots"][number] & { readonly value?: number };
 
-export interface SimulationView extends Pick<Moment, "obstacles" | "hearing"> {
+export interface SimulationView extends Pick<Moment, "obstacles" | "cans" | "hearing"> {
   readonly nowMs: number;
   readonly isPaused: boolean;
   readonly speed: number;
@@ -167,6 +167,8 @@ export interface SimulationView extends Pick<Moment, "obstacles" | "hearing"> {
   /** On a bench, the levels that the sliders hold. */
   readonly levels?: readonly number[];
   readonly finishedAtMs?: number;
+  /** Why the run can no longer finish. */
+  readonly loss?: string;
   /** The robot whose brick and code are shown. */
   readonly focus: number;
   readonly robots: readonly RobotView[];

@@ -36,6 +36,7 @@ function activityTextOf({ status, trip, brick, program, simulation }: State): st
   const notice = status.notice?.isError === false ? `${status.notice.text} ` : "";
   const { finishedAtMs, robots, focus } = simulation;
   if (finishedAtMs !== undefined) return `${notice}Finished after ${(finishedAtMs / 1000).toFixed(1)} s.`;
+  if (simulation.loss) return `${notice}Not finished. ${simulation.loss}`;
   const where = robots.length > 1 ? ` on #${focus + 1}` : "";
   return `${notice}${program.name} ${brick.isRunning ? "is running" : "is not running"}${where}.`;
 }

@@ -6,8 +6,9 @@ import type { Lot } from "../world/lot.js";
 export function checkCells(lot: Lot, name: string): Lot {
   if (!lot.layout.hasGridTape)
     throw new UserError(`${name} has no cells. Give it a map, or run its robots with "rcxc sim".`);
-  const { walls, stillObstacles, movingObstacles } = lot.layout;
-  const key = walls.length > 0 ? "walls" : stillObstacles.length + movingObstacles.length > 0 && "obstacles";
+  const { walls, stillObstacles, movingObstacles, cans } = lot.layout;
+  const solids = { walls, obstacles: [...stillObstacles, ...movingObstacles], cans };
+  const [key] = Object.entries(solids).find(([, all]) => all.length > 0) ?? [];
   if (key) throw new UserError(`${name} has ${key}, which only "rcxc sim" heeds. Draw them in a map, as @.`);
   return lot;
 }

@@ -11,3 +11,5 @@ export const TAPE_WIDTH_MM = 19;
 export const OVERHANG_MM = 100;
 /** The floor that has to be clear round the outer lines, for the bumper to swing. */
 export const CLEAR_FLOOR_MM = 150;
+/** As it is drawn. A lamp is in nobody's way. */
+export const LAMP_RADIUS_MM = 40;

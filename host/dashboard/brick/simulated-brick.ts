@@ -73,6 +73,7 @@ export class SimulatedBrick implements BrickController {
     }
     const warnings = simulator.run.programs.get(focus)?.failedChecks.map(describeFailedCheck) ?? [];
     warnings.push(...(simulator.run.programs.get(focus)?.consoleWarnings ?? []));
+    warnings.push(...(simulator.run.wiring.get(focus)?.warnings() ?? []));
     return { ...viewOf(this.simulation.debugger), sounds: this.recording.sounds, warnings };
   }
 

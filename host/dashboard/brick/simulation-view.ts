@@ -6,13 +6,14 @@ import { type RobotView, rounded, type SimulationView } from "../protocol.js";
 export function simulationView(simulation: LiveSimulation): SimulationView {
   const { simulator, focus, pacer, debugger: debug } = simulation;
   const { engine, run, lot } = simulator;
-  const { robots, obstacles, hearing } = momentOf(engine);
+  const { robots, obstacles, cans, hearing } = momentOf(engine);
   // In a crowd, only the robot in focus shows its rays and whom it hears.
   const isDetailed = (robot: number): boolean => robots.length <= MOST_DETAILED || robot === focus;
   const agreed = lot?.layout.finish?.agree;
   return {
     nowMs: engine.nowMs,
     finishedAtMs: lot?.layout.finish && run.finishedAtMs,
+    loss: run.loss,
     isPaused: pacer.isPaused,
     speed: pacer.speed,
     breakpoints: [...debug.breakpoints],
@@ -33,6 +34,7 @@ export function simulationView(simulation: LiveSimulation): SimulationView {
     ),
     cars: engine.traffic.cars.filter(({ isPresent }) => isPresent).map(rounded),
     obstacles,
+    cans: cans.map((can) => ({ ...can, ...rounded(can) })),
     hearing: hearing.filter((pair) => pair.some(isDetailed)),
   };
 }

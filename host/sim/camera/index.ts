@@ -27,7 +27,7 @@ export function simulatedCameras(
         return renderer.render(
           cars,
           engine.robots.map(({ pose }) => pose),
-          engine.patrols.map(({ shape }) => shape),
+          [...engine.patrols, ...engine.things].map(({ shape }) => shape),
         );
       },
     };

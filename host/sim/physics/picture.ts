@@ -3,9 +3,9 @@
 import type { Point, Pose } from "../../geometry/plane.js";
 import { type Bounds, boundsOf, outlineOf, type Shape } from "../../geometry/shapes.js";
 import type { Finish } from "../../world/finish.js";
-import { boxesAlong, type Polyline } from "../../world/layout.js";
+import { boxesAlong, type Layout, type Polyline } from "../../world/layout.js";
 import type { Lot } from "../../world/lot.js";
-import { OVERHANG_MM } from "../../world/measures.js";
+import { LAMP_RADIUS_MM, OVERHANG_MM } from "../../world/measures.js";
 import { kindOf } from "../../world/sensors/kinds.js";
 import type { Beam } from "../../world/sensors/sensor-kind.js";
 import type { Engine } from "../engine.js";
@@ -21,11 +21,18 @@ export type Figure =
 /** What never moves. */
 export interface Scenery {
   readonly hasGridTape: boolean;
+  readonly shades: Layout["shades"];
   /** Lines have square ends, which run on by half their width. */
   readonly tape: readonly Polyline[];
   readonly walls: readonly Polyline[];
   readonly obstacles: readonly Figure[];
   readonly finish?: Finish["circle"];
+  readonly checkpoints: Finish["checkpoints"];
+  /** The area that the robots have to stay in. */
+  readonly inside?: Figure;
+  readonly lamps: readonly Point[];
+  /** Where they stand at the start. */
+  readonly cans: readonly Figure[];
   readonly infraredRange?: number;
   /** Around all of it, the robots' starts and the obstacles' paths. */
   readonly bounds: Bounds;
@@ -49,6 +56,7 @@ export interface Moment {
   })[];
   /** Those that move. Cars are in the engine's `traffic`. */
   readonly obstacles: readonly Figure[];
+  readonly cans: readonly Figure[];
   /** Each pair of robots within hearing, by their indexes. None if the world gives no infrared range. */
   readonly hearing: readonly (readonly [number, number])[];
 }
@@ -61,13 +69,18 @@ export function figureOf(shape: Shape): Figure {
 }
 
 export function sceneryOf(lot: Lot): Scenery {
-  const { hasGridTape, tape, walls, stillObstacles, finish, infrared } = lot.layout;
+  const { hasGridTape, shades, tape, walls, stillObstacles, cans, finish, infrared } = lot.layout;
   return {
     hasGridTape,
+    shades,
     tape,
     walls,
     obstacles: stillObstacles.map(figureOf),
     finish: finish?.circle,
+    checkpoints: finish?.checkpoints ?? [],
+    inside: finish?.inside && figureOf(finish.inside),
+    lamps: lot.flaws.lamps.map(({ x, y }) => ({ x, y })),
+    cans: cans.map(({ shape }) => figureOf(shape)),
     infraredRange: infrared?.range,
     bounds: boundsOf(shapesIn(lot)),
     robots: lot.robots.map(({ chassis, track, sensors }) => {
@@ -81,14 +94,17 @@ export function sceneryOf(lot: Lot): Scenery {
   };
 }
 
-function shapesIn({ layout, robots, grid, spacing }: Lot): Shape[] {
+function shapesIn({ layout, flaws, robots, grid, spacing }: Lot): Shape[] {
   const corners = [0, 1].map((far) => ({ x: far * (grid.columns - 1) * spacing, y: far * (grid.rows - 1) * spacing }));
   return [
     ...(layout.hasGridTape ? corners.map((corner) => ({ ...corner, radius: OVERHANG_MM })) : []),
     ...[...layout.tape, ...layout.walls].flatMap(boxesAlong),
     ...layout.stillObstacles,
     ...layout.movingObstacles.flatMap(({ shape, route }) => route.map((point) => ({ ...shape, ...point }))),
-    ...(layout.finish?.circle ? [layout.finish.circle] : []),
+    ...layout.cans.map(({ shape }) => shape),
+    ...flaws.lamps.map(({ x, y }) => ({ x, y, radius: LAMP_RADIUS_MM })),
+    ...[layout.finish?.circle, layout.finish?.inside].filter((shape) => shape !== undefined),
+    ...(layout.finish?.checkpoints ?? []),
     ...robots.map(({ chassis, pose }) => outlineOf(chassis, pose)),
     // Where there are walls, they keep the scatter in.
     ...robots.map(({ pose, scatter }) => ({ ...pose, radius: layout.walls.length > 0 ? 0 : (scatter?.mm ?? 0) })),
@@ -106,6 +122,7 @@ export function momentOf(engine: Engine): Moment {
       rays: body.mounted.flatMap((sensor) => kindOf(sensor).beamOf?.(sensor, senses, pose) ?? []),
     })),
     obstacles: engine.patrols.map(({ shape }) => figureOf(shape)),
+    cans: engine.things.map(({ shape }) => figureOf(shape)),
     hearing: engine.infraredRange?.pairs() ?? [],
   };
 }

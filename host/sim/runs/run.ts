@@ -13,6 +13,7 @@ import type { Engine } from "../engine.js";
 import { describeFailedCheck } from "../runtime-checks.js";
 import { FinishCondition } from "./finish.js";
 import { ProgramRunner } from "./program-runner.js";
+import { WiringCheck } from "./wiring.js";
 
 const DEFAULT_SECONDS = 10;
 const FINISH_CHECK_MS = 10;
@@ -65,6 +66,7 @@ export class Run {
   /** By robot. */
   readonly programs = new Map<number, ProgramRunner>();
   readonly controllers = new Map<number, HostDriver>();
+  readonly wiring = new Map<number, WiringCheck>();
   /** How long it lasts, unless it finishes sooner or is given another time. */
   readonly seconds: number;
   private readonly lot: Lot | undefined;
@@ -83,7 +85,14 @@ export class Run {
     for (const [number, robot] of lot?.robots.entries() ?? []) {
       const shared = Object.fromEntries(Object.entries(robot.shared).map(([name, it]) => [name, pick(it, random)]));
       const program = programs?.get(robot.program ?? "");
-      if (program) this.programs.set(number, new ProgramRunner(engine, number, program, shared));
+      if (program) {
+        const runner = new ProgramRunner(engine, number, program, shared);
+        // The robots of a `count` share their sensors, and are warned of once.
+        const first = lot?.robots.findIndex(({ sensors }) => sensors === robot.sensors) ?? number;
+        const name = engine.robots.length > 1 ? `robot ${first + 1}` : "the world's robot";
+        this.programs.set(number, runner);
+        this.wiring.set(number, new WiringCheck(runner.machine, engine.robots[number].body, name));
+      }
       const source = controllers?.get(robot.controller ?? "");
       if (!source) continue;
       if (!runtime) throw new Error("a controller was given no runtime");
@@ -107,6 +116,11 @@ export class Run {
     return this.finish.isDecided;
   }
 
+  /** Why it can no longer finish, once that is so. */
+  get loss(): string | undefined {
+    return this.isDecided ? this.finish.reason : undefined;
+  }
+
   runnerOf(robot: number): ProgramRunner | HostDriver | undefined {
     return this.controllers.get(robot) ?? this.programs.get(robot);
   }
@@ -116,7 +130,9 @@ export class Run {
     for (const program of this.programs.values()) program.start();
     engine.start(this.controllers);
     engine.watchers.add(() => {
-      if (engine.nowMs % FINISH_CHECK_MS === 0) finish.check(engine.nowMs);
+      if (engine.nowMs % FINISH_CHECK_MS !== 0) return;
+      finish.check(engine.nowMs);
+      for (const check of this.wiring.values()) check.sample();
     });
   }
 
@@ -161,6 +177,7 @@ export class Run {
         ...linesOf(this.programs.get(number)),
       })),
       warnings: [
+        ...new Set([...this.wiring.values()].flatMap((check) => check.warnings())),
         ...failedCheckWarnings(programs),
         ...new Set(programs.flatMap(({ motorWarnings, consoleWarnings }) => [...motorWarnings, ...consoleWarnings])),
         ...unsetWarnings(this.lot?.layout.finish?.agree, this.controllers),

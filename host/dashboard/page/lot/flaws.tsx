@@ -15,7 +15,7 @@ export function Flaws({ floor: { worn, marks, lights } }: { readonly floor: Floo
   return (
     <>
       <g class="worn">{painted(worn, "var(--floor)")}</g>
-      <g class="marks">{painted(marks, "var(--tape)")}</g>
+      <g class="marks">{painted(marks, "var(--mark, var(--tape))")}</g>
       <g class="lights">
         {lights.map((light, index) => (
           <Tint key={index} id={`light-${index}`} light={light} />

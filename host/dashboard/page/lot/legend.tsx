@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { State } from "../../protocol.js";
-import { BELIEVED, BLOCKED, CAR, DROP_OFF, EXPANDED, FREE, GOAL, ONE_WAY, PICK_UP, ROBOT, UNKNOWN } from "./symbols.js";
+import { BELIEVED, BLOCKED, CAR, DROP_OFF, EXPANDED, FREE, GOAL, LAMP, ONE_WAY, PICK_UP, ROBOT, UNKNOWN } from "./symbols.js";
 
 type LegendEntry = readonly [text: string, sign: VNode, radius: number];
 
@@ -20,6 +20,14 @@ const WORN = <path class="tape" d="M-60 0h40m40 0h40" stroke-width="24" />;
 const DARKER = <circle r="55" fill="var(--shade)" fill-opacity="0.3" />;
 const BRIGHTER = <circle r="55" fill="var(--yellow)" fill-opacity="0.3" />;
 const FINISH = <circle class="finish" r="50" />;
+const INSIDE = <circle class="inside" r="50" />;
+const CHECKPOINT = (
+  <g class="checkpoint">
+    <circle r="50" />
+    <text dy="0.35em">1</text>
+  </g>
+);
+const CAN = <circle class="can" r="40" />;
 
 export function Legend({ state, showsSearch }: { readonly state: State; readonly showsSearch: boolean }): VNode {
   const { simulation, lot, status } = state;
@@ -53,6 +61,10 @@ export function Legend({ state, showsSearch }: { readonly state: State; readonly
     lot?.scenery.infraredRange !== undefined && ["Sending", SENDING, 64],
     !!simulation?.obstacles.length && ["Moves", MOVER, 64],
     !!lot?.scenery.finish && ["Finish", FINISH, 64],
+    !!lot?.scenery.checkpoints.length && ["Checkpoint", CHECKPOINT, 56],
+    !!lot?.scenery.inside && ["Stay inside", INSIDE, 64],
+    !!lot?.scenery.cans.length && ["Can", CAN, 64],
+    !!lot?.scenery.lamps.length && ["Lamp", LAMP, 50],
     !!lot?.floor?.marks.length && ["Mark", MARK, 64],
     !!lot?.floor?.worn.length && ["Worn tape", WORN, 64],
     !!lot?.floor?.lights.some(({ raw }) => raw > 0) && ["Darker", DARKER, 64],

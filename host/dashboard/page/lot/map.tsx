@@ -9,7 +9,7 @@ import { type GridSpot, middleOfRoad, placed, pointOf } from "./geometry.js";
 import { Cars, Expanded, Ground, RideEnds, RoadSigns, Route, scaleOf, textScaleOf, type ZoomedLot } from "./layers.js";
 import { type Pointing, useMapInput } from "./map-input.js";
 import { Robots, robotAt, Trail } from "./robots.js";
-import { drawFigures, FixedScenery } from "./scenery.js";
+import { drawFigures, FixedScenery, shadesOf } from "./scenery.js";
 import { GOAL } from "./symbols.js";
 import { useViewport, type Viewport } from "./viewport.js";
 
@@ -56,6 +56,7 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
       <svg
         class={zoom > 1 ? "map zoomed" : "map"}
         viewBox={viewport.viewBox}
+        style={shadesOf(lot.scenery)}
         aria-label="Map"
         {...(isSmall ? { role: "img" } : input)}
       >
@@ -64,6 +65,7 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
         {ground}
         {scenery}
         {drawFigures(simulation?.obstacles ?? [], "obstacle moving")}
+        {drawFigures(isEditing || !simulation ? lot.scenery.cans : simulation.cans, "can")}
         <Trail lot={lot} trail={state.trail} />
         <Cars lot={lot} at={cars} />
         {isGuided && signs}

@@ -37,6 +37,13 @@ export const ROBOT: VNode = (
   </g>
 );
 
+export const LAMP: VNode = (
+  <g class="lamp">
+    <circle r="22" />
+    <path d="M32 0h14M-32 0h-14M0 32v14M0-32v-14M23 23l10 10M-23 23l-10 10M23-23l10-10M-23-23l-10-10" />
+  </g>
+);
+
 export const BELIEVED: VNode = <path class="believed" d="M-44-76h110l50 76-50 76h-110z" />;
 
 export const GOAL: VNode = (

@@ -96,7 +96,7 @@ export class Stage {
   show({ simulation, trip, roads, trail }: State, onRobot?: (robot: number) => void): void {
     this.onRobot = onRobot;
     const { lot, dynamic } = this;
-    const { robots = [], cars = [], obstacles = [], hearing = [] } = simulation ?? {};
+    const { robots = [], cars = [], obstacles = [], cans = lot.scenery.cans, hearing = [] } = simulation ?? {};
     const poses = simulation ? robots : trip ? [trip.believed] : [];
     for (const [index, model] of this.robots.entries()) {
       const pose = poses.at(index);
@@ -117,6 +117,7 @@ export class Stage {
       segments(steps, 5, INKS.trail),
       ...cars.map((at) => solid(box(at, 60, 60), 60, PAINTS.car)),
       ...obstacles.map((figure) => solid(figure, 140, PAINTS.mover)),
+      ...cans.map((figure) => solid(figure, 115, PAINTS.can)),
       ...along({ points: route, width: 56 }, 1.5, PAINTS.route),
       ...(trip?.goal ? [solid({ kind: "disc", ...pointOf(lot, trip.goal), radius: 90 }, 2, PAINTS.finish)] : []),
       ...(roads?.blocked ?? []).flatMap((road) =>
