@@ -12,6 +12,7 @@ import { loadProgram } from "../host/programs/load-program.js";
 import type { Rig } from "../host/setup/rig.js";
 import { Simulator } from "../host/setup/simulator.js";
 import { DEFAULT_FIRMWARE } from "../host/sim/brick/firmware.js";
+import type { Run } from "../host/sim/runs/run.js";
 import type { Lot } from "../host/world/lot.js";
 import { withBrick } from "./connection.js";
 import { interruptSignal } from "./interrupt.js";
@@ -19,8 +20,8 @@ import type { SharedFlags } from "./options.js";
 import { describeSize, quoted, warnIfNotDebug } from "./output.js";
 import { withByteProgress } from "./progress.js";
 
-/** `program` is none for the packaged AGV on a real brick. */
-type Job<Result> = (rig: Rig, program: Pick<Program, "shared"> | undefined) => Promise<Result>;
+/** `program` is none for the packaged AGV on a real brick. Only a simulation has a `run`. */
+type Job<Result> = (rig: Rig, program: Pick<Program, "shared"> | undefined, run?: Run) => Promise<Result>;
 
 export const packagedAgv = (): string => disk.shortPath(packageFile("robot", "agv.ts"));
 
@@ -36,12 +37,13 @@ export async function withSimulatedRig<Result>(
   const program = await loadProgram(disk, file, { target, debug });
   checkSpeaksProtocol(program);
   warnIfNotDebug(program);
-  const rig = await new Simulator({ lot, seed, firmware: DEFAULT_FIRMWARE[target] }).connect();
+  const simulator = new Simulator({ lot, seed, firmware: DEFAULT_FIRMWARE[target] });
+  const rig = await simulator.connect();
   const signal = interruptSignal();
   if (rig.cameras.length > 0) say("The simulator draws what the lot's cameras would see.");
   say(`${file}: ${describeSize(program)}`);
   await withByteProgress("Downloading", (onProgress) => rig.brick.download(program, { slot, signal, onProgress }));
-  return job(rig, program);
+  return job(rig, program, simulator.run);
 }
 
 export async function withRealRig<Result>(

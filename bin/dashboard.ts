@@ -12,8 +12,13 @@ import { lotStoreFor } from "../host/node/lot-store.js";
 import { type Build, failedBuild, listingOf } from "../host/programs/load-build.js";
 import { IMAGE_FILE } from "../host/programs/load-program.js";
 import { type LiveOptions, LiveSimulation } from "../host/setup/live-simulation.js";
+import { eventLines, type Log, loggedWorld, poseLines } from "../host/sim/records/log-lines.js";
+import { type Recorder, sampleRun } from "../host/sim/records/samples.js";
+import { eventOfCue, watchRobots } from "../host/sim/runs/events.js";
+import { parseLot } from "../host/world/lot.js";
+import type { World } from "../host/world/schema/world.js";
 import { packagedAgv, withRealRig } from "./agv-rig.js";
-import { printerFor } from "./event-log.js";
+import { printerFor, tripLog } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
 import type { SharedFlags } from "./options.js";
 import { printJson, warnIfNotDebug } from "./output.js";
@@ -24,10 +29,12 @@ type Flags = SharedFlags & { readonly to?: string };
 export async function navigateInDashboard(
   { world = {}, lotFile, program: file = packagedAgv() }: SimSource,
   flags: Flags,
-  trips: TripSettings,
+  settings: TripSettings,
+  log: Log | undefined,
 ): Promise<void> {
   const { target = "rcx2", seed = 1, debug, port } = flags;
   const draft = new LotDraft(world, lotStoreFor(lotFile), port === undefined ? seed : undefined);
+  const trips = { ...settings, ...(log && tripLogging(log, draft)) };
   if (port === undefined) {
     const build = await loadProject(disk, { file, target, debug });
     checkSpeaksProtocol(listingOf(build, file).program);
@@ -42,13 +49,43 @@ export async function navigateInDashboard(
   });
 }
 
+function tripLogging(events: Log, draft: LotDraft): Partial<TripSettings> {
+  const { log, onTrip } = tripLog(events);
+  return {
+    onEvent: log,
+    onTrip,
+    recordersFor(lot, goal): Recorder[] {
+      log({ atMs: 0, kind: "start", world: loggedWorld(draft.world), goal });
+      return [poseLines(log, lot, draft.isSimulated)];
+    },
+  };
+}
+
+/** `worldNow` gives the world as the page has edited it. */
+function runLogging(log: Log, worldNow: () => World | undefined): Pick<LiveOptions, "onRun" | "onCue"> {
+  let hasBegun = false;
+  return {
+    onCue: (cue) => log(eventOfCue(cue)),
+    onRun(run): void {
+      const world = worldNow();
+      if (hasBegun) log({ atMs: 0, kind: "start", world: world && loggedWorld(world) });
+      hasBegun = true;
+      watchRobots(run, eventLines(log));
+      if (world) sampleRun(run, [poseLines(log, parseLot(world), true)], 0);
+    },
+  };
+}
+
 export async function simInDashboard(
   source: SimSource,
   flags: Flags,
-  options: Pick<LiveOptions, "levels" | "changes" | "onEvent">,
+  inputs: Pick<LiveOptions, "levels" | "cues">,
+  log: Log | undefined,
 ): Promise<void> {
   const { seed = 1 } = flags;
   const { world, lotFile } = source;
+  let draft: LotDraft | undefined;
+  const options = { ...inputs, ...(log && runLogging(log, () => draft?.world ?? world)) };
   const { rig, build } = await withProject(source, flags, async (project) => {
     const simulate = (build: Build): { rig: LiveSimulation; build: Build } => ({
       rig: new LiveSimulation(project.lot, build, { ...options, seed, startsPrograms: true, runtime: nodeRuntime }),
@@ -63,7 +100,7 @@ export async function simInDashboard(
       return simulate(failed);
     }
   });
-  const draft = world && new LotDraft(world, lotStoreFor(lotFile), seed);
+  draft = world && new LotDraft(world, lotStoreFor(lotFile), seed);
   const trips: TripSettings = { planner: "timed", rides: world?.rides ?? [], usesCameras: true };
   return runDashboard(flags, { rig, build, draft, trips });
 }

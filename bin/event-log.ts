@@ -1,22 +1,25 @@
 // `--events`: a run's events as JSON lines, each written as it happens, so that a crash loses none.
 
 import { UserError } from "../common/user-error.js";
-import type { TripEvent } from "../host/navigator/events.js";
 import type { Trip } from "../host/navigator/navigate.js";
 import { OutputFile } from "../host/node/output-file.js";
 import { EVENTS } from "../host/node/output-kinds.js";
+import { LOG_VERSION, type Log } from "../host/sim/records/log-lines.js";
 import type { SharedFlags } from "./options.js";
 import { printJson } from "./output.js";
 
-const VERSION = 1;
 export const STANDARD_OUTPUT = "-";
 
-export type Log = <Event extends { readonly atMs: number; readonly kind: string }>(event: Event) => void;
+export interface TripLog {
+  /** For any line that comes before a trip's result. */
+  readonly log: Log;
+  onTrip(trip: Trip): void;
+}
 
-export function tripLog(log: Log): { onEvent(event: TripEvent): void; onTrip(trip: Trip): void } {
+export function tripLog(log: Log): TripLog {
   let lastEventMs = 0;
   return {
-    onEvent(event: TripEvent): void {
+    log(event): void {
       lastEventMs = event.atMs;
       log(event);
     },
@@ -30,14 +33,17 @@ export function printerFor({ json, events }: SharedFlags): (line: string) => voi
   return json || events === STANDARD_OUTPUT ? console.error : console.log;
 }
 
-/** The first line has the log's version and the `header`. `inputs` are the run's own files, which it must not replace. */
+/**
+ * The first line has the log's version and the `header`. `inputs` are the run's own files, which it must not replace.
+ * Without `--events`, `run` gets no log.
+ */
 export async function withEventLog<Result>(
   { events: file, json }: SharedFlags,
   header: object,
   inputs: readonly (string | undefined)[],
-  run: (log: Log) => Promise<Result>,
+  run: (log: Log | undefined) => Promise<Result>,
 ): Promise<Result> {
-  if (file === undefined) return run(() => undefined);
+  if (file === undefined) return run(undefined);
   if (file === STANDARD_OUTPUT && json)
     throw new UserError("--json and --events cannot both have standard output. Give --events a file.");
   const stream = file === STANDARD_OUTPUT ? undefined : new OutputFile(file, EVENTS, "--events", inputs).open();
@@ -48,7 +54,7 @@ export async function withEventLog<Result>(
     else printJson(event);
   };
   try {
-    log({ atMs: 0, kind: "log", version: VERSION, ...header });
+    log({ atMs: 0, kind: "log", version: LOG_VERSION, ...header });
     return await run(log);
   } catch (error) {
     if (error instanceof UserError) log({ atMs: lastMs, kind: "result", error: error.message });

@@ -11,6 +11,8 @@ export interface SharedFlags {
   readonly seed?: number;
   readonly yes?: boolean;
   readonly events?: string;
+  readonly trace?: string;
+  readonly picture?: string;
   readonly ui?: boolean;
   readonly uiPort?: number;
   readonly json?: boolean;
@@ -53,12 +55,18 @@ export function example(line: string): string {
   return `\nExample:\n  ${line}`;
 }
 
-/** The ways to follow a run: its events, the dashboard and JSON. */
+export function uiPortOption(): Option {
+  const meaning = "the dashboard's port; 0 picks a free one (default: 7290, if it is free)";
+  return new Option("--ui-port <port>", meaning).argParser(wholeNumber(0, 65535));
+}
+
+/** The ways to follow a run: a picture, a trace, its events, the dashboard and JSON. */
 export function addReportFlags(command: Command): Command {
-  const uiPort = "the dashboard's port; 0 picks a free one (default: 7290, if it is free)";
   return command
-    .option("--events <file>", "write each event there as a line of JSON; - is standard output")
+    .option("--picture <file.svg>", "draw the world and each robot's path there")
+    .option("--trace <file.csv>", "write poses, readings and outputs over time there")
+    .option("--events <file>", "log the run there, for rcxc replay, as lines of JSON; - is standard output")
     .option("--ui", "serve a dashboard on this machine until Ctrl-C, and print its address")
-    .addOption(new Option("--ui-port <port>", uiPort).argParser(wholeNumber(0, 65535)).implies({ ui: true }))
+    .addOption(uiPortOption().implies({ ui: true }))
     .addOption(jsonOption());
 }

@@ -2,20 +2,22 @@
 
 import { counted } from "../common/counted.js";
 import { UserError } from "../common/user-error.js";
-import { nodeRuntime } from "../host/node/controller-runtime.js";
 import { disk } from "../host/node/disk.js";
 import { repeatWorld } from "../host/node/workers/repeat.js";
 import type { Build, LoadOptions, Project } from "../host/programs/load-build.js";
-import { Simulator } from "../host/setup/simulator.js";
 import type { ConsoleLine } from "../host/sim/brick/console-tap.js";
+import type { Log } from "../host/sim/records/log-lines.js";
+import type { Cue } from "../host/sim/runs/cues.js";
 import type { RunOptions, RunOutcome, RunResult } from "../host/sim/runs/run.js";
 import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.js";
+import { playRun } from "../host/sim/runs/timeline.js";
 import { type Lot, parseLot, withFirstProgram } from "../host/world/lot.js";
 import type { World } from "../host/world/schema/world.js";
-import { STANDARD_OUTPUT, withEventLog } from "./event-log.js";
+import { STANDARD_OUTPUT } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
-import { printResult } from "./output.js";
+import { fail, printResult } from "./output.js";
 import { withProgress } from "./progress.js";
+import { conclude, describeEnding, recorded, type SimJob, whyNot } from "./sim-job.js";
 import { type WorldFlags, worldOf } from "./world-flags.js";
 
 const LISTED_ROBOTS = 20;
@@ -59,31 +61,47 @@ export async function withProject<Result>(
   return (await import("../host/world/world-file.js")).withLineNumbers(disk, lotFile, parseAndLoad);
 }
 
-export async function simWorld(file: string, lot: Lot, build: Build, flags: SimFlags): Promise<void> {
+const resultLine = (outcome: RunOutcome): { atMs: number; kind: string } => ({
+  atMs: Math.round(outcome.seconds * 1000),
+  kind: "result",
+  ...outcome,
+});
+
+export function simWorld(job: SimJob, flags: SimFlags): void {
+  const { run, lot, cues, durationMs, files, log } = job;
+  recorded(job, (onEvent) => playRun(run, durationMs, cues, { stopsEarly: true, onEvent }));
+  const result = run.result();
+  log?.(resultLine(result));
+  const hasFinish = lot?.layout.finish !== undefined;
+  const ending = describeEnding(result, hasFinish);
+  if (flags.events !== STANDARD_OUTPUT) printResult(flags, result, describeRun(result, ending));
+  for (const warning of result.warnings) console.error(`warning: ${warning}`);
+  conclude(files, ending, hasFinish ? result : undefined);
+}
+
+export async function simRuns(
+  lot: Lot,
+  build: Build,
+  flags: SimFlags & { readonly runs: number },
+  cues: readonly Cue[],
+  log: Log | undefined,
+): Promise<void> {
   const { runs, seed, seconds } = flags;
-  const inputs = [file, flags.world, ...build.listings.keys()];
-  await withEventLog(flags, { command: "sim", simulated: true }, inputs, async (log) => {
-    const onOutcome = (outcome: RunOutcome): void =>
-      log({ atMs: Math.round(outcome.seconds * 1000), kind: "result", ...outcome });
-    const outcomes: readonly (RunResult | RunOutcome)[] =
-      runs === undefined
-        ? [new Simulator({ ...build, lot, seed, runtime: nodeRuntime }).run.complete(seconds)]
-        : await withProgress("Running", "runs", (onProgress) =>
-            repeatWorld(lot, build, { runs, seed, seconds, signal: interruptSignal(), onOutcome, onProgress }),
-          );
-    const [first] = outcomes;
-    if ("robots" in first) for (const line of linesOf(first)) log({ kind: "console", ...line });
-    if (runs === undefined) onOutcome(first);
-    const hasFinish = lot.layout.finish !== undefined;
-    if (flags.events !== STANDARD_OUTPUT) {
-      const summary = summarise(outcomes);
-      if ("robots" in first) printResult(flags, first, describeRun(first, hasFinish));
-      else printResult(flags, { ...summary, outcomes }, describeRuns(summary, outcomes, hasFinish));
-    }
-    const warned = outcomes.find(({ warnings }) => warnings.length > 0);
-    for (const warning of warned?.warnings ?? [])
-      console.error(`warning: ${runs === undefined ? "" : `with seed ${warned?.seed}, `}${warning}`);
-  });
+  const onOutcome = (outcome: RunOutcome): void => log?.(resultLine(outcome));
+  const outcomes = await withProgress("Running", "runs", (onProgress) =>
+    repeatWorld(lot, build, { runs, seed, seconds, signal: interruptSignal(), onOutcome, onProgress }, cues),
+  );
+  const hasFinish = lot.layout.finish !== undefined;
+  const summary = summarise(outcomes);
+  if (flags.events !== STANDARD_OUTPUT)
+    printResult(flags, { ...summary, outcomes }, describeRuns(summary, outcomes, hasFinish));
+  const warned = outcomes.find(({ warnings }) => warnings.length > 0);
+  for (const warning of warned?.warnings ?? []) console.error(`warning: with seed ${warned?.seed}, ${warning}`);
+  const failed = outcomes.find(({ finished }) => !finished);
+  if (hasFinish && failed)
+    fail(
+      `${runs - summary.finished} of ${counted(runs, "run")} did not finish. With --seed ${failed.seed}: ${whyNot(failed)}`,
+    );
 }
 
 /** What all the robots have printed, in the order of time. They count from 1. */
@@ -93,13 +111,12 @@ function linesOf({ robots }: RunResult): (ConsoleLine & { readonly robot: number
     .sort((a, b) => a.atMs - b.atMs);
 }
 
-function describeRun(result: RunResult, hasFinish: boolean): string {
-  const { finished, seconds, collisions, robots } = result;
+function describeRun(result: RunResult, ending: string): string {
+  const { robots } = result;
   const printed = linesOf(result).map(({ atMs, robot, text }) => {
     const start = `${String(atMs).padStart(7)} ms  robot ${robot} prints `;
     return start + text.replaceAll("\n", `\n${" ".repeat(start.length)}`);
   });
-  const ending = finished ? "Finished after" : hasFinish ? "Not finished after" : "Ran for";
   const lines = robots
     .slice(0, LISTED_ROBOTS)
     .map(({ x, y, degrees, shared, datalog, ...robot }, index) =>
@@ -111,7 +128,7 @@ function describeRun(result: RunResult, hasFinish: boolean): string {
       ].join("; "),
     );
   if (robots.length > LISTED_ROBOTS) lines.push(`  and ${robots.length - LISTED_ROBOTS} more, which --json lists`);
-  return [...printed, `${ending} ${seconds} s, with ${counted(collisions, "collision")}.`, ...lines].join("\n");
+  return [...printed, ending, ...lines].join("\n");
 }
 
 function describeRuns(summary: Summary, outcomes: readonly RunOutcome[], hasFinish: boolean): string {

@@ -8,8 +8,12 @@ import { guideTrip, reportOf, type Trip } from "../../host/navigator/navigate.js
 import { PATIENCE_SECONDS } from "../../host/navigator/patience.js";
 import { RideQueue } from "../../host/navigator/rides.js";
 import { drawRoute, legendOf } from "../../host/navigator/route-map.js";
+import type { Tracker } from "../../host/navigator/tracker.js";
 import { PLANNER_NAMES, type PlannerName } from "../../host/planning/planners.js";
 import type { Rig } from "../../host/setup/rig.js";
+import { sampleTrip } from "../../host/setup/sample-trip.js";
+import { loggedWorld, poseLines } from "../../host/sim/records/log-lines.js";
+import type { Run } from "../../host/sim/runs/run.js";
 import { isClosedAt } from "../../host/world/closures.js";
 import { type Crossing, HEADING_NAMES, type Road } from "../../host/world/grid.js";
 import { checkOnCrossing, findCrossing, type Lot, lastCrossing, parseLot, withOneRobot } from "../../host/world/lot.js";
@@ -20,6 +24,7 @@ import { interruptSignal } from "../interrupt.js";
 import { addReportFlags, debugOption, example, repeated, slotOption, targetOption, wholeNumber } from "../options.js";
 import { fail, printJson } from "../output.js";
 import { parseRideText, readRides } from "../ride-input.js";
+import { checkRunFiles, RunFiles } from "../run-files.js";
 import { addWorldFlags, lotFileOf, type WorldFlags, worldOf } from "../world-flags.js";
 
 const STANDARD_INPUT = "-";
@@ -82,7 +87,9 @@ function narrowed(world: World, flags: Flags): World {
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const lotFile = lotFileOf(argument, flags);
   const { port, slot, planner, patience } = flags;
+  checkRunFiles(flags);
   const simulated = port === undefined;
+  const seed = simulated ? (flags.seed ?? 1) : undefined;
   const say = printerFor(flags);
   const wholeWorld = (await worldOf({ ...flags, world: lotFile })) ?? {};
   const world = narrowed(wholeWorld, flags);
@@ -101,40 +108,50 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
     console.error("warning: --car only places simulated cars, so it is ignored with --port.");
 
   const inputs = [lotFile, ownFile, ...(world.cameras ?? []).flatMap((it) => [it.source, it.reference])];
-  const header = { command: "navigate", simulated, planner };
+  const ownWorld = withOneRobot(world);
+  const header = { command: "navigate", simulated, planner, seed, world: loggedWorld(ownWorld), goal };
   if (flags.ui) {
     if (rides) throw new UserError("With --ui, rides are added in the page. Leave out --ride -.");
     const { navigateInDashboard } = await import("../dashboard.js");
     const trips = { to, rides: world.rides ?? [], planner, patience, slot, usesCameras: flags.camera };
     return withEventLog(flags, header, inputs, (log) =>
-      navigateInDashboard({ world: wholeWorld, lotFile, program: ownFile }, flags, { ...trips, ...tripLog(log) }),
+      navigateInDashboard({ world: wholeWorld, lotFile, program: ownFile }, flags, trips, log),
     );
   }
 
+  const ownLot = parseLot(ownWorld);
+  const files = new RunFiles(flags, inputs, ownLot, seed);
   const bumped: Road[] = [];
-  const drive = ({ brick, cameras }: Rig, program: Pick<Program, "shared"> | undefined): Promise<Trip> =>
+  const drive = ({ brick, cameras }: Rig, program: Pick<Program, "shared"> | undefined, run?: Run): Promise<Trip> =>
     withEventLog(flags, header, inputs, async (log) => {
-      const logged = tripLog(log);
+      const logged = log && tripLog(log);
+      const recorders = [...files.recorders, ...(logged ? [poseLines(logged.log, ownLot, simulated)] : [])];
+      let stopSampling: (() => void) | undefined;
+      const onStart = (tracker: Tracker): void => {
+        if (recorders.length > 0) stopSampling = sampleTrip(brick, run, lot, tracker, recorders);
+      };
       const onEvent = (event: TripEvent): void => {
-        logged.onEvent(event);
+        logged?.log(event);
         if (event.kind === "bump") bumped.push(event.road);
         const line = describeEvent(event);
         if (line) say(line);
       };
       const stopReading = rides && readRides(rides);
       const options = { cameras, program, signal: interruptSignal(), to, rides, planner, patience, slot, onEvent };
-      const outcome = await guideTrip(brick, lot, options).finally(() => {
+      const outcome = await guideTrip(brick, lot, options, { onStart }).finally(() => {
         if (stopReading?.()) process.exitCode = 1;
+        stopSampling?.();
       });
       const trip = reportOf(outcome);
-      logged.onTrip(trip);
+      logged?.onTrip(trip);
       return trip;
     });
   const trip = await (simulated
-    ? withSimulatedRig(parseLot(withOneRobot(world)), ownFile, flags, say, drive)
+    ? withSimulatedRig(ownLot, ownFile, flags, say, drive)
     : withRealRig(lot, ownFile, flags, drive));
 
   const end = goal ?? trip.route[trip.route.length - 1];
+  const arrival = `Arrived at ${end} after ${trip.seconds.toFixed(1)} s of driving, with ${counted(trip.bumps, "bump")}.`;
   if (flags.json) printJson({ simulated, ...trip });
   else {
     const parked = simulated ? lot.cars.filter((stay) => isClosedAt(stay, 1000 * trip.seconds)) : [];
@@ -143,9 +160,11 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   }
   if (trip.rides) say(describeRides(trip.rides));
   if (trip.arrived) {
-    say(`Arrived at ${end} after ${trip.seconds.toFixed(1)} s of driving, with ${counted(trip.bumps, "bump")}.`);
+    say(arrival);
     if (!simulated) say(`A next trip starts with --from ${trip.end}`);
   } else fail(trip.reason ?? "");
+  const goalPoint = goal && { x: goal[0] * lot.spacing, y: goal[1] * lot.spacing };
+  files.save({ caption: trip.reason ?? arrival, goal: goalPoint });
 }
 
 function describeTrip({ grid, robots: [{ start }], rides }: Lot, goal: Crossing | undefined): string {

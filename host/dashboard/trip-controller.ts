@@ -14,6 +14,8 @@ import { costsOf } from "../planning/costs.js";
 import type { Planner, PlanResult, Query } from "../planning/planner.js";
 import { PLANNER_NAMES, PLANNERS, type PlannerName } from "../planning/planners.js";
 import type { Rig } from "../setup/rig.js";
+import { believedPose, sampleTrip } from "../setup/sample-trip.js";
+import type { Recorder } from "../sim/records/samples.js";
 import {
   type Crossing,
   contains,
@@ -39,6 +41,8 @@ export interface TripSettings extends Pick<TripOptions, "to" | "patience" | "slo
   readonly rides: readonly Ride[];
   readonly usesCameras: boolean;
   readonly onTrip?: (trip: Trip) => void;
+  /** Called as each trip begins. */
+  readonly recordersFor?: (lot: Lot, goal: Crossing | undefined) => readonly Recorder[];
 }
 
 interface Idle {
@@ -212,11 +216,9 @@ export class TripController implements Planner {
   }
 
   believedPose(): Pose {
-    const { spacing } = this.draft.lot;
+    const { lot } = this.draft;
     const tracker = this.underWay?.tracker;
-    if (!tracker) return poseOf(this.start, spacing);
-    const { column, row, heading } = tracker.estimate(this.rig.brick.now());
-    return poseOf({ crossing: [column, row], heading }, spacing);
+    return tracker ? believedPose(tracker, lot, this.rig.brick.now()) : poseOf(this.start, lot.spacing);
   }
 
   views(): Pick<State, "trip" | "roads" | "search"> {
@@ -296,7 +298,10 @@ export class TripController implements Planner {
       this.rides.advance(event);
       options.onEvent?.(event);
     };
+    let stopSampling: (() => void) | undefined;
     const onStart = (tracker: Tracker): void => {
+      const recorders = options.recordersFor?.(lot, this.goal);
+      stopSampling = recorders && sampleTrip(rig.brick, rig.simulation?.simulator.run, lot, tracker, recorders);
       phase.tracker = tracker;
       this.hasDriven = true;
     };
@@ -321,6 +326,7 @@ export class TripController implements Planner {
       const { tracker } = phase;
       if (tracker) this.start = { ...tracker.place, crossing: tracker.route[tracker.route.length - 1] };
       this.phase = { kind: "idle", isPreviewStale: true };
+      stopSampling?.();
     }
   }
 }

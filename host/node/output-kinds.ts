@@ -1,5 +1,7 @@
 // How each kind of output is told from a user's own file. It goes by the content, since a name proves nothing.
 import { basename } from "node:path";
+import { PICTURE_START } from "../sim/records/sheet.js";
+import { TRACE_COLUMNS } from "../sim/records/trace.js";
 import type { OutputKind } from "./output-file.js";
 
 export const DATALOG_COLUMNS: readonly string[] = ["entry", "source", "name", "value"];
@@ -24,6 +26,19 @@ export const DATALOG: OutputKind = {
   name: "a saved datalog",
   extension: ".csv",
   recognises: (content) => ["\n", "\r\n"].some((end) => beginsWith(content, DATALOG_COLUMNS.join(",") + end)),
+};
+
+export const TRACE: OutputKind = {
+  name: "a run's trace",
+  extension: ".csv",
+  recognises: (content) => Object.values(TRACE_COLUMNS).some((names) => beginsWith(content, `${names.join(",")}\n`)),
+};
+
+export const RUN_PICTURE: OutputKind = {
+  name: "a picture of a run",
+  extension: ".svg",
+  needsExtension: true,
+  recognises: (content) => beginsWith(content, PICTURE_START),
 };
 
 export const WEIGHTS_FILE: OutputKind = {

@@ -6,7 +6,8 @@ import { type Build, listingOf } from "../programs/load-build.js";
 import { OPEN_INPUT } from "../sim/brick/inputs.js";
 import type { BrickEvent } from "../sim/brick/machine.js";
 import { ROM_VERSION } from "../sim/brick/rom.js";
-import type { InputChange } from "../sim/runs/timeline.js";
+import { type Cue, scheduleCues } from "../sim/runs/cues.js";
+import type { Run } from "../sim/runs/run.js";
 import type { FrameSource } from "../vision/frame.js";
 import type { Lot } from "../world/lot.js";
 import { Breakpoints } from "./debugger/breakpoints.js";
@@ -20,10 +21,10 @@ const SAMPLE_MS = 100;
 export interface LiveOptions extends Pick<SimulatorOptions, "seed" | "levels" | "runtime"> {
   /** Whether the programs run from the first moment, and do not wait for a navigator. */
   readonly startsPrograms: boolean;
-  /** On a bench, the changes to the inputs. */
-  readonly changes?: readonly InputChange[];
-  /** Gets all that the first brick does. */
-  readonly onEvent?: (event: { readonly atMs: number; readonly kind: string }) => void;
+  readonly cues?: readonly Cue[];
+  readonly onCue?: (cue: Cue) => void;
+  /** Called at the start, and at each restart. */
+  readonly onRun?: (run: Run) => void;
 }
 
 export class LiveSimulation implements Rig {
@@ -93,10 +94,14 @@ export class LiveSimulation implements Rig {
     if (options.startsPrograms) simulator.run.start();
     for (const [robot, brick] of simulator.engine.bricks.entries()) {
       brick.onEvent = (event, atMs): void => {
-        if (robot === 0) options.onEvent?.({ atMs: Math.round(atMs), ...event });
         if (robot === this.focus) this.onFocusEvent?.(event, atMs);
       };
     }
+    options.onRun?.(simulator.run);
+    scheduleCues(simulator.engine, options.cues ?? [], (cue) => {
+      if ("input" in cue) levels[cue.input - 1] = cue.raw;
+      options.onCue?.(cue);
+    });
     simulator.engine.tower.open();
     if (build !== this.build) this.breakpoints.carryOver(this.build, build);
     this.build = build;
@@ -124,7 +129,6 @@ export class LiveSimulation implements Rig {
     const { engine } = this.simulator;
     const { machine } = this.debugger;
     const { nowMs } = engine;
-    for (const { atMs, input, raw } of this.options.changes ?? []) if (atMs === nowMs) this.setInput(input, raw);
     try {
       const wasHeld = machine.pausedRound !== undefined;
       if (wasHeld) engine.bricks[this.focus].advanceTo(nowMs);

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import type { OnProgress } from "../../../common/progress.js";
 import { UserError } from "../../../common/user-error.js";
+import type { Cue } from "../../sim/runs/cues.js";
 import type { RobotCode, RunOptions, RunOutcome } from "../../sim/runs/run.js";
 import type { Lot } from "../../world/lot.js";
 import { packageFile } from "../disk.js";
@@ -14,6 +15,7 @@ export type WorkerReply = { readonly outcome: RunOutcome } | { readonly error: s
 export interface WorkerData extends RobotCode {
   readonly lot: Lot;
   readonly seconds?: number;
+  readonly cues: readonly Cue[];
 }
 
 /** `seed` is the first run's, and each next run has the next. */
@@ -26,13 +28,18 @@ export interface RepeatOptions extends RunOptions {
 }
 
 /** The outcomes are in the order of their seeds, and the same on any number of threads. */
-export async function repeatWorld(lot: Lot, code: RobotCode, options: RepeatOptions): Promise<RunOutcome[]> {
+export async function repeatWorld(
+  lot: Lot,
+  code: RobotCode,
+  options: RepeatOptions,
+  cues: readonly Cue[] = [],
+): Promise<RunOutcome[]> {
   const { runs, seed = 1, seconds, signal, onOutcome, onProgress } = options;
   signal?.throwIfAborted();
   if (!Number.isInteger(runs) || runs < 1 || runs > MAX_RUNS)
     throw new UserError(`A world cannot be run ${runs} times. Use a whole number from 1 to ${MAX_RUNS}.`);
   const { firmware, programs, controllers } = code;
-  const workerData: WorkerData = { lot, firmware, programs, controllers, seconds };
+  const workerData: WorkerData = { lot, firmware, programs, controllers, seconds, cues };
   // The command is one bundle, but the package also has each module by itself.
   const file = packageFile("dist", "host", "node", "workers", "worker.js");
   const threads = Math.min(runs, availableParallelism());

@@ -2,14 +2,17 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { UserError } from "../../../common/user-error.js";
 import { Simulator } from "../../setup/simulator.js";
+import { scheduleCues } from "../../sim/runs/cues.js";
 import { nodeRuntime } from "../controller-runtime.js";
 import type { WorkerData, WorkerReply } from "./repeat.js";
 
-const { seconds, ...setup } = workerData as WorkerData;
+const { seconds, cues, ...setup } = workerData as WorkerData;
 
 function runWith(seed: number): WorkerReply {
   try {
-    const { robots: _, ...outcome } = new Simulator({ ...setup, seed, runtime: nodeRuntime }).run.complete(seconds);
+    const { engine, run } = new Simulator({ ...setup, seed, runtime: nodeRuntime });
+    scheduleCues(engine, cues);
+    const { robots: _, ...outcome } = run.complete(seconds);
     return { outcome };
   } catch (error) {
     if (error instanceof UserError) return { error: `${error.message} (seed ${seed})` };

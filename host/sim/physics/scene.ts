@@ -11,7 +11,7 @@ import { type Ground, groundOf } from "./ground.js";
 import { ORDINARY, ordinaryRobot, pick } from "./ordinary-floor.js";
 import type { ScheduledCar } from "./traffic.js";
 
-const CAR_SIDE_MM = 60;
+export const CAR_SIDE_MM = 60;
 
 export interface SceneRobot extends Pick<LotRobot, "pose" | "scatter"> {
   readonly body: Body;
