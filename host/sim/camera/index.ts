@@ -10,7 +10,7 @@ const FRAME_MS = 250;
 /** One for each of the lot's cameras, whatever its source. They have their own random streams, and leave the run as it is. */
 export function simulatedCameras(
   lot: Lot,
-  engine: Pick<Engine, "nowMs" | "traffic" | "robots" | "patrols">,
+  engine: Pick<Engine, "nowMs" | "traffic" | "robots" | "things" | "patrols">,
   seed: number,
 ): FrameSource[] {
   const ground = groundOf(lot, seed);

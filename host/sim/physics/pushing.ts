@@ -21,7 +21,7 @@ const FRICTION = 0.4;
 /** Things are parted by this much more than they overlap, so that rounding leaves them apart. */
 const GAP_MM = 0.01;
 /** What is not settled after this many rounds is jammed. */
-const ROUNDS = 24;
+const ROUNDS = 40;
 
 export class Pushing {
   private readonly movables = new Map<Solid, Movable>();
@@ -36,38 +36,42 @@ export class Pushing {
   shove(mover: Movable, to: Pose, met: Solid): boolean {
     const pushed = this.movables.get(met);
     if (!pushed?.isPushable) return false;
-    const starts = new Map<Movable, Start>([mover, pushed].map((it) => [it, startOf(it)]));
-    const from = mover.pose;
+    const first = pieceOf(mover);
+    const second = pieceOf(pushed);
+    const pieces = new Map([first, second].map((piece) => [piece.thing.solid, piece]));
     mover.pose = to;
     const contact = contactOf(mover.solid.shape, met.shape);
-    rub(mover, pushed, contact, travelOf(contact.point, from, to));
-    if (this.settle(starts) && ![...starts].some(([it, start]) => this.hasCrossedWall(start.shape, it.solid.shape)))
-      return true;
-    for (const [it, { pose }] of starts) it.pose = pose;
-    return false;
+    rub(first, second, contact, travelOf(contact.point, first.startPose, to));
+    const hasMoved =
+      this.settle(pieces, first.grip.across) &&
+      ![...pieces].some(([{ shape }, { startShape }]) => this.hasCrossedWall(startShape, shape));
+    for (const { thing, startPose } of pieces.values()) {
+      if (!hasMoved) thing.pose = startPose;
+      else if (thing !== mover) thing.solid.onHit?.(mover.solid);
+    }
+    return hasMoved;
   }
 
-  /** Parts all that overlaps, and adds to `starts` whatever that moves. */
-  private settle(starts: Map<Movable, Start>): boolean {
-    const shapeBefore = (solid: Solid): Shape => {
-      const movable = this.movables.get(solid);
-      return (movable && starts.get(movable)?.shape) ?? solid.shape;
-    };
+  /** Parts all that overlaps, and adds to `pieces` whatever that moves. */
+  private settle(pieces: Map<Solid, Piece>, moverGrams: number): boolean {
     for (let round = 0; round < ROUNDS; round++) {
       let isSettled = true;
-      for (const [it, start] of starts) {
-        for (const solid of this.solids.allTouching(it.solid)) {
+      for (const [own, piece] of pieces) {
+        for (const solid of this.solids.allTouching(own)) {
           // What overlapped already passes through, as it does when nothing is pushed.
-          if (touches(start.shape, shapeBefore(solid)) || !touches(it.solid.shape, solid.shape)) continue;
+          if (touches(piece.startShape, pieces.get(solid)?.startShape ?? solid.shape)) continue;
+          if (!touches(own.shape, solid.shape)) continue;
           const movable = this.movables.get(solid);
-          const other = movable && (movable.isPushable || starts.has(movable)) ? movable : undefined;
-          if (other && !starts.has(other)) starts.set(other, startOf(other));
-          const { point, normal, depth } = contactOf(it.solid.shape, solid.shape);
-          press(it, other, point, normal, (depth + GAP_MM) / easeOf([it, other], point, normal));
+          if (movable?.isPushable && !pieces.has(solid)) pieces.set(solid, pieceOf(movable));
+          const other = pieces.get(solid);
+          const { point, normal, depth } = contactOf(own.shape, solid.shape);
+          press(piece, other, point, normal, (depth + GAP_MM) / easeOf([piece, other], point, normal));
           isSettled = false;
         }
       }
       if (isSettled) return true;
+      // A light thing between two heavy ones would only be passed to and fro, so it is made to carry more each time.
+      for (const piece of pieces.values()) if (2 * piece.grip.across <= moverGrams) piece.grip = doubled(piece.grip);
     }
     return false;
   }
@@ -79,9 +83,25 @@ export class Pushing {
   }
 }
 
-type Start = { readonly pose: Pose; readonly shape: Shape };
+/** A thing that takes part in one shove. */
+interface Piece {
+  readonly thing: Movable;
+  readonly startPose: Pose;
+  readonly startShape: Shape;
+  grip: Grip;
+}
 
-const startOf = ({ pose, solid }: Movable): Start => ({ pose, shape: solid.shape });
+const pieceOf = (thing: Movable): Piece => ({
+  thing,
+  startPose: thing.pose,
+  startShape: thing.solid.shape,
+  grip: thing.grip,
+});
+const doubled = ({ along, across, turning }: Grip): Grip => ({
+  along: 2 * along,
+  across: 2 * across,
+  turning: 2 * turning,
+});
 
 /** How far a point of a body goes in a small move of that body. */
 function travelOf(point: Point, from: Pose, to: Pose): Point {
@@ -90,7 +110,7 @@ function travelOf(point: Point, from: Pose, to: Pose): Point {
 }
 
 /** Drags the pushed thing along the mover's face, as far as friction lets it. */
-function rub(mover: Movable, pushed: Movable, { point, normal, depth }: Contact, travel: Point): void {
+function rub(mover: Piece, pushed: Piece, { point, normal, depth }: Contact, travel: Point): void {
   const tangent = { x: -normal.y, y: normal.x };
   const most = (FRICTION * depth) / easeOf([mover, pushed], point, normal);
   const sticking = (travel.x * tangent.x + travel.y * tangent.y) / easeOf([mover, pushed], point, tangent);
@@ -98,12 +118,12 @@ function rub(mover: Movable, pushed: Movable, { point, normal, depth }: Contact,
 }
 
 /** Pushes the second along `direction`, and the first back. */
-function press(first: Movable, second: Movable | undefined, point: Point, direction: Point, force: number): void {
-  first.pose = yielded(first, point, direction, -force);
-  if (second) second.pose = yielded(second, point, direction, force);
+function press(first: Piece, second: Piece | undefined, point: Point, direction: Point, force: number): void {
+  first.thing.pose = yielded(first, point, direction, -force);
+  if (second) second.thing.pose = yielded(second, point, direction, force);
 }
 
-function yielded({ pose, grip }: Movable, point: Point, direction: Point, force: number): Pose {
+function yielded({ thing: { pose }, grip }: Piece, point: Point, direction: Point, force: number): Pose {
   const cos = Math.cos(pose.angle);
   const sin = Math.sin(pose.angle);
   const along = (force * (direction.x * cos + direction.y * sin)) / grip.along;
@@ -117,11 +137,11 @@ function yielded({ pose, grip }: Movable, point: Point, direction: Point, force:
 }
 
 /** How far a force of 1 parts the things at a point. */
-function easeOf(things: readonly (Movable | undefined)[], point: Point, direction: Point): number {
+function easeOf(pieces: readonly (Piece | undefined)[], point: Point, direction: Point): number {
   let ease = 0;
-  for (const thing of things) {
-    if (!thing) continue;
-    const travel = travelOf(point, thing.pose, yielded(thing, point, direction, 1));
+  for (const piece of pieces) {
+    if (!piece) continue;
+    const travel = travelOf(point, piece.thing.pose, yielded(piece, point, direction, 1));
     ease += travel.x * direction.x + travel.y * direction.y;
   }
   return ease;

@@ -1,6 +1,19 @@
 import type { VNode } from "preact";
 import type { State } from "../../protocol.js";
-import { BELIEVED, BLOCKED, CAR, DROP_OFF, EXPANDED, FREE, GOAL, LAMP, ONE_WAY, PICK_UP, ROBOT, UNKNOWN } from "./symbols.js";
+import {
+  BELIEVED,
+  BLOCKED,
+  CAR,
+  DROP_OFF,
+  EXPANDED,
+  FREE,
+  GOAL,
+  LAMP,
+  ONE_WAY,
+  PICK_UP,
+  ROBOT,
+  UNKNOWN,
+} from "./symbols.js";
 
 type LegendEntry = readonly [text: string, sign: VNode, radius: number];
 

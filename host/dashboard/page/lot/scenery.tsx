@@ -33,7 +33,14 @@ export function FixedScenery({ scenery, children }: RenderableProps<{ readonly s
   const { tape, walls, obstacles, finish, checkpoints, inside, lamps } = scenery;
   const lines = (all: readonly Polyline[], kind: string): VNode[] =>
     all.map(({ points, width, shade }, index) => (
-      <path key={index} class={kind} d={pathOf([points])} stroke-width={width} stroke-linecap="square" style={shade === undefined ? undefined : { stroke: colourOf(shade) }} />
+      <path
+        key={index}
+        class={kind}
+        d={pathOf([points])}
+        stroke-width={width}
+        stroke-linecap="square"
+        style={shade === undefined ? undefined : { stroke: colourOf(shade) }}
+      />
     ));
   return (
     <g>
@@ -50,7 +57,9 @@ export function FixedScenery({ scenery, children }: RenderableProps<{ readonly s
         </g>
       ))}
       {lamps.map((lamp, index) => (
-        <g key={index} transform={placed(lamp)}>{LAMP}</g>
+        <g key={index} transform={placed(lamp)}>
+          {LAMP}
+        </g>
       ))}
     </g>
   );

@@ -61,8 +61,17 @@ export function along({ points, width }: Polyline, height: number, material: Mes
 
 function edgeOf(figure: Figure): Polyline {
   if (figure.kind === "disc") return { points: arc(figure, figure.radius, 0, 2 * Math.PI), width: EDGE_MM };
-  const corners = [[1, 1], [-1, 1], [-1, -1], [1, -1], [1, 1]];
-  return { points: corners.map(([ahead, left]) => offset(figure, (ahead * figure.length) / 2, (left * figure.width) / 2)), width: EDGE_MM };
+  const corners = [
+    [1, 1],
+    [-1, 1],
+    [-1, -1],
+    [1, -1],
+    [1, 1],
+  ];
+  return {
+    points: corners.map(([ahead, left]) => offset(figure, (ahead * figure.length) / 2, (left * figure.width) / 2)),
+    width: EDGE_MM,
+  };
 }
 
 export function fixedModels(lot: LotView): Object3D[] {
@@ -76,7 +85,9 @@ export function fixedModels(lot: LotView): Object3D[] {
   return [
     solid(floor, 20, paintOf(shades.floor), -20),
     // Later tape lies on top of earlier.
-    ...strips.flatMap((line, index) => along(line, 2 + (index + 1) / strips.length, paintOf(line.shade ?? shades.tape))),
+    ...strips.flatMap((line, index) =>
+      along(line, 2 + (index + 1) / strips.length, paintOf(line.shade ?? shades.tape)),
+    ),
     ...worn.map((patch) => solid(patch, 3.5, thinned(paintOf(shades.floor), patch.strength))),
     ...marks.map((patch) => solid(patch, 4, thinned(PAINTS.tape, patch.strength))),
     ...walls.flatMap((line) => along(line, 120, PAINTS.wall)),
