@@ -18,6 +18,7 @@ const COMMANDS: ReadonlyMap<string, LoadCommand> = new Map<string, LoadCommand>(
   ["check", () => import("./commands/check.js")],
   ["disasm", () => import("./commands/disasm.js")],
   ["sim", () => import("./commands/sim.js")],
+  ["replay", () => import("./commands/replay.js")],
   ["brick", () => import("./commands/brick.js")],
   ["doctor", () => import("./commands/doctor.js")],
   ["firmware", () => import("./commands/firmware.js")],

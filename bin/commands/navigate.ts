@@ -4,7 +4,7 @@ import { UserError } from "../../common/user-error.js";
 import type { Program } from "../../compiler/bytecode/program.js";
 import { describeEvent } from "../../host/navigator/dialogue.js";
 import type { TripEvent } from "../../host/navigator/events.js";
-import { guideTrip, reportOf, type Trip } from "../../host/navigator/navigate.js";
+import { describeArrival, guideTrip, reportOf, type Trip } from "../../host/navigator/navigate.js";
 import { PATIENCE_SECONDS } from "../../host/navigator/patience.js";
 import { RideQueue } from "../../host/navigator/rides.js";
 import { drawRoute, legendOf } from "../../host/navigator/route-map.js";
@@ -151,7 +151,6 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
     : withRealRig(lot, ownFile, flags, drive));
 
   const end = goal ?? trip.route[trip.route.length - 1];
-  const arrival = `Arrived at ${end} after ${trip.seconds.toFixed(1)} s of driving, with ${counted(trip.bumps, "bump")}.`;
   if (flags.json) printJson({ simulated, ...trip });
   else {
     const parked = simulated ? lot.cars.filter((stay) => isClosedAt(stay, 1000 * trip.seconds)) : [];
@@ -160,11 +159,11 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   }
   if (trip.rides) say(describeRides(trip.rides));
   if (trip.arrived) {
-    say(arrival);
+    say(describeArrival(trip));
     if (!simulated) say(`A next trip starts with --from ${trip.end}`);
   } else fail(trip.reason ?? "");
   const goalPoint = goal && { x: goal[0] * lot.spacing, y: goal[1] * lot.spacing };
-  files.save({ caption: trip.reason ?? arrival, goal: goalPoint });
+  files.save({ caption: trip.reason ?? describeArrival(trip), goal: goalPoint });
 }
 
 function describeTrip({ grid, robots: [{ start }], rides }: Lot, goal: Crossing | undefined): string {

@@ -1,5 +1,6 @@
 // Runs a trip from end to end: starts the AGV program, serves the rides, drives to the goal and leaves the robot standing.
 
+import { counted } from "../../common/counted.js";
 import { causeOf, UserError } from "../../common/user-error.js";
 import type { Program } from "../../compiler/bytecode/program.js";
 import { NoReplyError } from "../link/problems.js";
@@ -61,6 +62,10 @@ export interface TripOutcome extends Trip {
 /** As users see it, with a failure to stop as the last lines of the reason. */
 export function reportOf({ stopFailure, ...trip }: TripOutcome): Trip {
   return stopFailure ? { ...trip, reason: `${trip.reason}\n${stopFailure}` } : trip;
+}
+
+export function describeArrival({ route, seconds, bumps }: Pick<Trip, "route" | "seconds" | "bumps">): string {
+  return `Arrived at ${route.at(-1)} after ${seconds.toFixed(1)} s of driving, with ${counted(bumps, "bump")}.`;
 }
 
 export function speaksProtocol({ shared }: Pick<Program, "shared">): boolean {

@@ -11,6 +11,7 @@ import { Speech } from "./lot/dialogue.js";
 import { LotTab } from "./lot/lot-tab.js";
 import { MazeTab } from "./mazes/maze-tab.js";
 import { PlanTab } from "./plan-tab.js";
+import { ReplayPage } from "./replay/replay-page.js";
 import { Button } from "./widgets.js";
 
 interface Tab {
@@ -34,11 +35,14 @@ function tabsOf({ lot: anyLot, cameras, status, program, simulation }: State): T
 
 export function App(): VNode {
   const connection = useConnection();
-  const { state, isConnected, send } = connection;
+  const { state, replay, isConnected, send } = connection;
   const hash = useHash();
   const [theme, setTheme] = useStored("theme", matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
   document.documentElement.dataset.theme = theme;
   useEffect(() => addEventListener("keydown", ({ key }) => key === "Escape" && send({ kind: "stop" })), [send]);
+  const otherTheme = theme === "dark" ? "light" : "dark";
+  const themeButton = <Button label={theme === "dark" ? "Light theme" : "Dark theme"} onClick={() => setTheme(otherTheme)} />;
+  if (replay) return <ReplayPage replay={replay}>{themeButton}</ReplayPage>;
   if (!state)
     return (
       <p class="connecting">{isConnected ? "Connecting to rcxc…" : "rcxc does not answer. Start it with --ui."}</p>
@@ -46,7 +50,6 @@ export function App(): VNode {
 
   const tabs = tabsOf(state);
   const { id, View } = tabs.find((tab) => tab.id === hash) ?? tabs[0];
-  const otherTheme = theme === "dark" ? "light" : "dark";
   return (
     <div class={isConnected && !state.brick.isStale ? "app" : "app is-stale"}>
       <Header state={state} send={send}>
@@ -62,7 +65,7 @@ export function App(): VNode {
         <StatusLine {...connection} state={state} />
         <div class="row">
           {state.simulation && id !== "mazes" && <SimulationControls simulation={state.simulation} send={send} />}
-          <Button label={theme === "dark" ? "Light theme" : "Dark theme"} onClick={() => setTheme(otherTheme)} />
+          {themeButton}
         </div>
       </div>
       {state.buildError && (

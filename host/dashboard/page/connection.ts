@@ -2,6 +2,7 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { Command } from "../commands.js";
 import type { State } from "../protocol.js";
+import type { Replay } from "../replay/replay.js";
 
 /** Resolves to whether the command was carried out. The status line shows a refusal, so the caller need not. */
 export type Send = (command: Command) => Promise<boolean>;
@@ -13,6 +14,8 @@ export interface TabProps {
 
 export interface Connection {
   readonly state: State | undefined;
+  /** What `rcxc replay` sends in place of a state. */
+  readonly replay: Replay | undefined;
   readonly isConnected: boolean;
   /** Why the last command was refused, until there has been time to read it. */
   readonly refusal: string | undefined;
@@ -28,6 +31,7 @@ const READING = { leastMs: 5000, msALetter: 60 } as const;
 
 export function useConnection(): Connection {
   const [state, setState] = useState<State>();
+  const [replay, setReplay] = useState<Replay>();
   const [isConnected, setConnected] = useState(true);
   const [refusal, setRefusal] = useState<{ readonly text: string }>();
   const queue = useRef<Promise<unknown>>(Promise.resolve());
@@ -44,7 +48,10 @@ export function useConnection(): Connection {
       source.onerror = () => setConnected(false);
       source.onmessage = ({ data }) => {
         setConnected(true);
-        setState((before) => ({ ...before, ...JSON.parse(data) }));
+        // A page that is left open may find the one kind of command and then the other at its address.
+        const sections: State | { readonly replay: Replay } = JSON.parse(data);
+        setReplay("replay" in sections ? sections.replay : undefined);
+        setState((before) => ("replay" in sections ? undefined : { ...before, ...sections }));
       };
     };
     follow();
@@ -88,5 +95,5 @@ export function useConnection(): Connection {
     return sent;
   }, []);
 
-  return { state, isConnected, refusal: refusal?.text, send };
+  return { state, replay, isConnected, refusal: refusal?.text, send };
 }

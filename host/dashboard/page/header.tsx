@@ -6,7 +6,7 @@ import { type StatusText, statusTextOf } from "../status-text.js";
 import type { Connection, Send, TabProps } from "./connection.js";
 import { Button, Icon, Select, seconds, Warning } from "./widgets.js";
 
-const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100] as const;
+export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100] as const;
 /** A link is poor if less than this share of the attempts is answered. */
 const POOR_BELOW = 0.9;
 const DISCONNECTED = "rcxc does not answer, so what you see is old. Start it again.";

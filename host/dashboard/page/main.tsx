@@ -5,6 +5,7 @@ import "./styles/frame.css";
 import "./styles/map.css";
 import "./styles/panels.css";
 import "./styles/code.css";
+import "./styles/replay.css";
 import "./styles/print.css";
 
 render(<App />, document.body);

@@ -34,8 +34,13 @@ export interface Server {
   close(): void;
 }
 
+/** A live session, or a replay, which has no cameras. */
+interface Served extends Pick<Session, "handle">, Partial<Pick<Session, "frame" | "setPages">> {
+  state(): object;
+}
+
 export async function serve(
-  session: Pick<Session, "state" | "handle" | "frame" | "setPages">,
+  session: Served,
   port: number | undefined,
 ): Promise<Server> {
   const folder = packageFile("dist", "page");
@@ -53,7 +58,7 @@ export async function serve(
   const ownHosts = [url.host, url.host.replace(LOOPBACK, "localhost")];
   const broadcast = new Broadcast(
     () => session.state(),
-    (count) => session.setPages(count),
+    (count) => session.setPages?.(count),
   );
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -76,7 +81,7 @@ export async function serve(
     const name = path === "/" ? "/index.html" : path;
     const [, camera] = /^\/frame\/(\d+)$/.exec(path) ?? [];
     if (path === "/mazes") return reply(200, mazesAsJson(), "application/json");
-    const body = camera ? session.frame(Number(camera)) : files.get(name);
+    const body = camera ? session.frame?.(Number(camera)) : files.get(name);
     return body ? reply(200, body, TYPES[extname(name)] ?? "application/octet-stream") : reply(404, "Not found.");
   }
 
