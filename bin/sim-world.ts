@@ -8,6 +8,7 @@ import type { Build, LoadOptions, Project } from "../host/programs/load-build.js
 import type { ConsoleLine } from "../host/sim/brick/console-tap.js";
 import type { Log } from "../host/sim/records/log-lines.js";
 import type { Cue } from "../host/sim/runs/cues.js";
+import { describeEnding } from "../host/sim/runs/events.js";
 import type { RunOptions, RunOutcome, RunResult } from "../host/sim/runs/run.js";
 import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.js";
 import { playRun } from "../host/sim/runs/timeline.js";
@@ -17,7 +18,7 @@ import { STANDARD_OUTPUT } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
 import { fail, printResult } from "./output.js";
 import { withProgress } from "./progress.js";
-import { conclude, describeEnding, recorded, type SimJob, whyNot } from "./sim-job.js";
+import { conclude, recorded, type SimJob } from "./sim-job.js";
 import { type WorldFlags, worldOf } from "./world-flags.js";
 
 const LISTED_ROBOTS = 20;
@@ -68,15 +69,13 @@ const resultLine = (outcome: RunOutcome): { atMs: number; kind: string } => ({
 });
 
 export function simWorld(job: SimJob, flags: SimFlags): void {
-  const { run, lot, cues, durationMs, files, log } = job;
+  const { run, cues, durationMs, files, log } = job;
   recorded(job, (onEvent) => playRun(run, durationMs, cues, { stopsEarly: true, onEvent }));
   const result = run.result();
   log?.(resultLine(result));
-  const hasFinish = lot?.layout.finish !== undefined;
-  const ending = describeEnding(result, hasFinish);
-  if (flags.events !== STANDARD_OUTPUT) printResult(flags, result, describeRun(result, ending));
+  if (flags.events !== STANDARD_OUTPUT) printResult(flags, result, describeRun(result));
   for (const warning of result.warnings) console.error(`warning: ${warning}`);
-  conclude(files, ending, hasFinish ? result : undefined);
+  conclude(files, result);
 }
 
 export async function simRuns(
@@ -100,7 +99,7 @@ export async function simRuns(
   const failed = outcomes.find(({ finished }) => !finished);
   if (hasFinish && failed)
     fail(
-      `${runs - summary.finished} of ${counted(runs, "run")} did not finish. With --seed ${failed.seed}: ${whyNot(failed)}`,
+      `${runs - summary.finished} of ${counted(runs, "run")} did not finish. With --seed ${failed.seed}: ${failed.reason}`,
     );
 }
 
@@ -111,7 +110,7 @@ function linesOf({ robots }: RunResult): (ConsoleLine & { readonly robot: number
     .sort((a, b) => a.atMs - b.atMs);
 }
 
-function describeRun(result: RunResult, ending: string): string {
+function describeRun(result: RunResult): string {
   const { robots } = result;
   const printed = linesOf(result).map(({ atMs, robot, text }) => {
     const start = `${String(atMs).padStart(7)} ms  robot ${robot} prints `;
@@ -128,7 +127,7 @@ function describeRun(result: RunResult, ending: string): string {
       ].join("; "),
     );
   if (robots.length > LISTED_ROBOTS) lines.push(`  and ${robots.length - LISTED_ROBOTS} more, which --json lists`);
-  return [...printed, ending, ...lines].join("\n");
+  return [...printed, describeEnding(result), ...lines].join("\n");
 }
 
 function describeRuns(summary: Summary, outcomes: readonly RunOutcome[], hasFinish: boolean): string {

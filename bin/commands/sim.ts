@@ -7,7 +7,7 @@ import { loadBuild } from "../../host/programs/load-build.js";
 import { checkInputLevel, Simulator } from "../../host/setup/simulator.js";
 import { loggedWorld } from "../../host/sim/records/log-lines.js";
 import type { Cue } from "../../host/sim/runs/cues.js";
-import { describeRunEvent } from "../../host/sim/runs/events.js";
+import { describeEnding, describeRunEvent } from "../../host/sim/runs/events.js";
 import { recordTimeline, type Timeline } from "../../host/sim/runs/timeline.js";
 import { withFirstProgram } from "../../host/world/lot.js";
 import { MAX_RUN_SECONDS } from "../../host/world/schema/layout.js";
@@ -15,7 +15,7 @@ import { STANDARD_OUTPUT, withEventLog } from "../event-log.js";
 import { addReportFlags, debugOption, example, repeated, targetOption, wholeNumber } from "../options.js";
 import { printJson, warnIfNotDebug } from "../output.js";
 import { checkRunFiles, RunFiles } from "../run-files.js";
-import { conclude, describeEnding, recorded, type SimJob } from "../sim-job.js";
+import { conclude, recorded, type SimJob } from "../sim-job.js";
 import { isWorldFile, type SimFlags, simRuns, simWorld, sourceOf, withProject } from "../sim-world.js";
 import { addWorldFlags, describesLot } from "../world-flags.js";
 
@@ -99,18 +99,15 @@ function simProgram(job: SimJob, flags: Flags): void {
   );
   const { robots: _, warnings: __, ...outcome } = run.result();
   const result = { ...timeline, ...(hasFinish && outcome) };
-  const ending = describeEnding(
-    hasFinish ? outcome : { ...outcome, finished: false, seconds: durationMs / 1000 },
-    hasFinish,
-  );
+  const seconds = hasFinish ? run.engine.nowMs / 1000 : durationMs / 1000;
   log?.({ atMs: run.engine.nowMs, kind: "result", ...result, events: undefined });
   if (flags.json) printJson(result);
   else if (flags.events !== STANDARD_OUTPUT) {
-    printTimeline(timeline, hasFinish ? run.engine.nowMs / 1000 : durationMs / 1000);
-    if (hasFinish) console.log(ending);
+    printTimeline(timeline, seconds);
+    if (hasFinish) console.log(describeEnding(outcome));
   }
   for (const warning of timeline.warnings) console.error(`warning: ${warning}`);
-  conclude(files, ending, hasFinish ? outcome : undefined);
+  conclude(files, hasFinish ? outcome : { ...outcome, finished: false, seconds });
 }
 
 function parseSeconds(text: string): number {

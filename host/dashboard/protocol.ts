@@ -175,6 +175,13 @@ export interface SimulationView extends Pick<Moment, "obstacles" | "cans" | "hea
   readonly cars: readonly Point[];
 }
 
+/** As much of the state as the map needs, and as a replay can give. */
+export interface MapState extends Pick<State, "roads" | "search" | "trail"> {
+  readonly status: Pick<Status, "canNavigate">;
+  readonly trip: (Pick<TripView, "goal" | "route" | "rides" | "believed"> & Partial<Pick<TripView, "start">>) | null;
+  readonly simulation: Pick<SimulationView, "focus" | "robots" | "cars" | "obstacles" | "cans" | "hearing"> | null;
+}
+
 export interface State {
   readonly status: Status;
   readonly lot: LotView | null;

@@ -29,7 +29,7 @@ export function sampleTrip(
     }));
   const look = (): Sample => {
     const believed = believedPose(tracker, lot, brick.now());
-    return { robots: [{ pose: believed, collisions: tracker.bumps }], believed, cars: [], obstacles: [] };
+    return { robots: [{ pose: believed, collisions: tracker.bumps }], believed, cars: [], obstacles: [], cans: [] };
   };
   const startMs = brick.now();
   const elapsedMs = (): number => Math.round(brick.now() - startMs);

@@ -41,7 +41,9 @@ export function App(): VNode {
   document.documentElement.dataset.theme = theme;
   useEffect(() => addEventListener("keydown", ({ key }) => key === "Escape" && send({ kind: "stop" })), [send]);
   const otherTheme = theme === "dark" ? "light" : "dark";
-  const themeButton = <Button label={theme === "dark" ? "Light theme" : "Dark theme"} onClick={() => setTheme(otherTheme)} />;
+  const themeButton = (
+    <Button label={theme === "dark" ? "Light theme" : "Dark theme"} onClick={() => setTheme(otherTheme)} />
+  );
   if (replay) return <ReplayPage replay={replay}>{themeButton}</ReplayPage>;
   if (!state)
     return (

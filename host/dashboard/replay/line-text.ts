@@ -46,6 +46,7 @@ export function replayLineOf(line: LoggedLine): ReplayLine[] {
       robot,
       motor: kind === "output" ? motor.safeParse(line).data : undefined,
       route: kind === "plan" ? route.safeParse(line.route).data : undefined,
+      to: kind === "driving" ? crossing.safeParse(line.to).data : undefined,
     },
   ];
 }

@@ -43,13 +43,16 @@ export function readLog(file: string, text: string): Replay {
   const notes = new Set<string>();
   const replayed = runs.slice(-MOST_RUNS).map((run) => replayedRunOf(run, isSimulated ? seed : undefined, notes));
   const hasPoses = runs.some(({ frames }) => frames.length > 0);
-  if (header.runs !== undefined) notes.add("This log has only the result of each run. To see one, log it alone with --seed.");
+  if (header.runs !== undefined)
+    notes.add("This log has only the result of each run. To see one, log it alone with --seed.");
   else if (!hasPoses && (header.world !== undefined || header.command === "navigate"))
     notes.add("This log has no poses, so only its events are shown.");
   if (hasPoses && !isSimulated) notes.add("This was a real robot. It is shown where the navigator believed it to be.");
-  if (damaged.length > 0) notes.add(`The log is damaged: ${counted(damaged.length, "line")} cannot be read, from line ${damaged[0]} on.`);
+  if (damaged.length > 0)
+    notes.add(`The log is damaged: ${counted(damaged.length, "line")} cannot be read, from line ${damaged[0]} on.`);
   if (texts.length > MOST_LINES) notes.add(`Only the log's first ${MOST_LINES.toLocaleString("en")} lines are shown.`);
-  else if (!runs.at(-1)?.lines.some(({ kind }) => kind === "result")) notes.add("The log stops before the run's result.");
+  else if (!runs.at(-1)?.lines.some(({ kind }) => kind === "result"))
+    notes.add("The log stops before the run's result.");
   if (runs.length > MOST_RUNS) notes.add(`Only the last ${MOST_RUNS} runs are shown.`);
   return { file, isSimulated, seed, notes: [...notes], runs: replayed };
 }
@@ -67,7 +70,9 @@ function headerOf(file: string, text: string = ""): LoggedLine {
   if (header?.kind !== "log" || typeof header.version !== "number")
     throw new UserError(`${file} does not begin as a log of events does. Make one with --events, on sim or navigate.`);
   if (header.version === LOG_VERSION) return header;
-  throw new UserError(`${file} is a log of version ${header.version}, and this rcxc reads ${LOG_VERSION}. Update rcxc.`);
+  throw new UserError(
+    `${file} is a log of version ${header.version}, and this rcxc reads ${LOG_VERSION}. Update rcxc.`,
+  );
 }
 
 /** `damaged` has the numbers of the lines that are left out. */
@@ -84,7 +89,8 @@ function runsOf(header: LoggedLine, texts: readonly string[]): { runs: LoggedRun
     }
     const isStart = line.kind === "start" || line.kind === "log";
     const goesBack = line.kind !== "result" && line.atMs < lastMs - RESTART_MS;
-    if (isStart || goesBack) runs.push({ opening: isStart ? line : runs[runs.length - 1].opening, frames: [], lines: [] });
+    if (isStart || goesBack)
+      runs.push({ opening: isStart ? line : runs[runs.length - 1].opening, frames: [], lines: [] });
     lastMs = line.atMs;
     const { frames, lines } = runs[runs.length - 1];
     if (frame) frames.push(frame);

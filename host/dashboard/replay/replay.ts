@@ -27,6 +27,8 @@ export interface ReplayLine {
   readonly motor?: { readonly output: string; readonly state: string };
   /** The crossings that the navigator plans to pass. */
   readonly route?: readonly Crossing[];
+  /** The crossing that the robot has set out for. */
+  readonly to?: Crossing;
 }
 
 export interface ReplayedRun {

@@ -39,10 +39,7 @@ interface Served extends Pick<Session, "handle">, Partial<Pick<Session, "frame" 
   state(): object;
 }
 
-export async function serve(
-  session: Served,
-  port: number | undefined,
-): Promise<Server> {
+export async function serve(session: Served, port: number | undefined): Promise<Server> {
   const folder = packageFile("dist", "page");
   const files = new Map(readdirSync(folder).map((name) => [`/${name}`, readFileSync(`${folder}/${name}`)]));
   const server = createServer();

@@ -80,12 +80,13 @@ function boundsOfRun({ robots, layout, grid, spacing, walls }: Lot, { bounds }: 
       { x: -spacing / 2, y: -spacing / 2 },
       { x: (grid.columns - 0.5) * spacing, y: (grid.rows - 0.5) * spacing },
     );
+  const cans = paths.last?.cans.filter((can) => can.kind === "disc") ?? [];
   const visited = paths.robots.flatMap(({ poses }, number) => {
     const { chassis } = robots[number];
     const ends = poses.slice(-1).map((pose) => outlineOf(chassis, pose));
     return [...poses.map(({ x, y }) => ({ x, y, radius: 0 })), ...ends];
   });
-  return boundsOf([...corners.map((corner) => ({ ...corner, radius: 0 })), ...visited]);
+  return boundsOf([...corners.map((corner) => ({ ...corner, radius: 0 })), ...cans, ...visited]);
 }
 
 const colourOf = (robot: number): string => ROBOT_COLOURS[robot % ROBOT_COLOURS.length];

@@ -1,24 +1,26 @@
 // The part of a run's picture that lies under the robots.
-import { offset, type Point } from "../../geometry/plane.js";
+
+import { distance, offset, type Point } from "../../geometry/plane.js";
+import type { Disc } from "../../geometry/shapes.js";
 import { crossingOf } from "../../world/grid.js";
 import type { Polyline } from "../../world/layout.js";
 import type { Lot } from "../../world/lot.js";
 import { OVERHANG_MM, TAPE_WIDTH_MM } from "../../world/measures.js";
 import type { FloorPicture, LightFigure, PatchFigure } from "../physics/floor-picture.js";
-import { figureOf } from "../physics/picture.js";
+import { type Figure, figureOf } from "../physics/picture.js";
 import { CAR_SIDE_MM } from "../physics/scene.js";
 import { tapeOf } from "../physics/tape.js";
 import type { Sample } from "./samples.js";
 import { type Attributes, element, group, SHEET_WIDTH, type Sheet } from "./sheet.js";
 
 export const COLOURS = {
-  floor: "#faf9f5",
-  tape: "#3a404c",
   wall: "#8a6f52",
   obstacle: "#b9c0cc",
   edge: "#6b7484",
   car: "#f0a13a",
-  finish: "#13753d",
+  can: "#d9534f",
+  lamp: "#f5c400",
+  finish: "#1f9d55",
   ink: "#1c212b",
   faint: "#5a6373",
 } as const;
@@ -29,9 +31,18 @@ const MOST_NUMBERS = 25;
 const GOAL_RADIUS_MM = 80;
 const DASHED = { "stroke-dasharray": "5 4" } as const;
 
+const WHITE = [250, 249, 245] as const;
+const BLACK = [58, 64, 76] as const;
+
+/** From 0 for white to 1 for black. */
+function colourOf(shade: number): string {
+  const levels = WHITE.map((level, channel) => Math.round(level + shade * (BLACK[channel] - level)));
+  return `rgb(${levels.join(",")})`;
+}
+
 /** `floor` is none for a real robot, whose tape is drawn as it is planned. */
 export function drawWorld(sheet: Sheet, lot: Lot, floor: FloorPicture | undefined, last: Sample | undefined): string[] {
-  const { tape, walls, stillObstacles, movingObstacles } = lot.layout;
+  const { shades, tape, walls, stillObstacles, movingObstacles } = lot.layout;
   const patches = (all: readonly PatchFigure[] = [], fill: string): string =>
     group(
       { fill },
@@ -40,11 +51,14 @@ export function drawWorld(sheet: Sheet, lot: Lot, floor: FloorPicture | undefine
   const gridTape = floor?.crookedTape.length ? floor.crookedTape : plannedTape(lot);
   const obstacles = [...stillObstacles.map(figureOf), ...(last?.obstacles ?? [])];
   return [
-    element("rect", { width: SHEET_WIDTH, height: sheet.height, fill: COLOURS.floor }),
-    drawLines(sheet, [...gridTape.map((points) => ({ points, width: TAPE_WIDTH_MM })), ...tape], () => COLOURS.tape),
-    patches(floor?.worn, COLOURS.floor),
-    patches(floor?.marks, COLOURS.tape),
+    element("rect", { width: SHEET_WIDTH, height: sheet.height, fill: colourOf(shades.floor) }),
+    drawLines(sheet, [...gridTape.map((points) => ({ points, width: TAPE_WIDTH_MM })), ...tape], ({ shade }) =>
+      colourOf(shade ?? shades.tape),
+    ),
+    patches(floor?.worn, colourOf(shades.floor)),
+    patches(floor?.marks, colourOf(1)),
     ...(floor?.lights ?? []).map((light, index) => drawLight(sheet, light, `light${index}`)),
+    drawLamps(sheet, lot),
     drawGrid(sheet, lot),
     drawLines(sheet, walls, () => COLOURS.wall),
     sheet.lines(
@@ -56,23 +70,48 @@ export function drawWorld(sheet: Sheet, lot: Lot, floor: FloorPicture | undefine
       obstacles.map((figure) => sheet.figure(figure)),
     ),
     drawCars(sheet, floor?.cars ?? [], last?.cars ?? []),
+    drawCans(sheet, lot, last?.cans ?? []),
   ];
 }
 
 /** `goal` is where a guided robot is to stop. */
 export function drawFinish(sheet: Sheet, { layout: { finish } }: Lot, goal: Point | undefined): string {
-  const circle = goal ? { ...goal, radius: GOAL_RADIUS_MM } : finish?.circle;
-  if (!circle) return "";
-  const paint = { stroke: COLOURS.finish, "stroke-width": 1.5, "fill-opacity": 0.1, ...DASHED };
+  const outline = { stroke: COLOURS.finish, "stroke-width": 1.5, "fill-opacity": 0.1, ...DASHED };
+  const named = (disc: Disc, name: string): string => {
+    const corner = offset({ ...disc, angle: Math.PI / 4 }, disc.radius + 4 / sheet.scale, 0);
+    return sheet.figure(figureOf(disc), outline) + sheet.label(corner, name, {}, 0);
+  };
+  if (goal) return group({ fill: COLOURS.finish }, [named({ ...goal, radius: GOAL_RADIUS_MM }, "goal")]);
+  const { circle, inside, checkpoints = [] } = finish ?? {};
   return group({ fill: COLOURS.finish }, [
-    sheet.figure({ ...circle, kind: "disc" }, paint),
-    sheet.label(
-      offset({ ...circle, angle: Math.PI / 4 }, circle.radius + 4 / sheet.scale, 0),
-      goal ? "goal" : "finish",
-      {},
-      0,
-    ),
+    inside ? sheet.figure(figureOf(inside), { ...outline, fill: "none" }) : "",
+    ...checkpoints.map((checkpoint, index) => named(checkpoint, String(index + 1))),
+    circle ? named(circle, "finish") : "",
   ]);
+}
+
+function drawLamps(sheet: Sheet, { flaws: { lamps } }: Lot): string {
+  return group(
+    { fill: COLOURS.lamp },
+    lamps.map(
+      (lamp) =>
+        sheet.dot(lamp, 22, { opacity: 0.2 }) +
+        sheet.dot(lamp, 14, { opacity: 0.3 }) +
+        sheet.dot(lamp, 7, { stroke: COLOURS.wall }),
+    ),
+  );
+}
+
+/** One that has been pushed leaves an outline where it stood. */
+function drawCans(sheet: Sheet, { layout: { cans } }: Lot, ends: readonly Figure[]): string {
+  return group(
+    { fill: COLOURS.can, stroke: COLOURS.can },
+    cans.map(({ shape }, index) => {
+      const end = ends.at(index) ?? figureOf(shape);
+      const start = sheet.figure(figureOf(shape), { fill: "none", "stroke-dasharray": "3 2" });
+      return (distance(shape, end) > 1 ? start : "") + sheet.figure(end, { "fill-opacity": 0.7 });
+    }),
+  );
 }
 
 /** Each strip without its square ends. */
@@ -142,7 +181,7 @@ function drawGrid(sheet: Sheet, { layout, grid, spacing, walls, places }: Lot): 
     const at = { x: column * spacing + side * aside, y: row * spacing - aside };
     return sheet.label(at, name, { "text-anchor": side < 0 ? "end" : "start" }, 10);
   });
-  return group({ fill: COLOURS.faint, "text-anchor": "middle" }, [
+  return group({ fill: layout.shades.floor > 0.5 ? colourOf(0) : COLOURS.faint, "text-anchor": "middle" }, [
     sheet.lines(stretches, { stroke: COLOURS.obstacle, "stroke-width": spacing * sheet.scale + 0.5 }),
     ...numbers(grid.columns).map((column) => sheet.label({ x: column * spacing, y: outside }, String(column))),
     ...numbers(grid.rows).map((row) => sheet.label({ x: outside, y: row * spacing }, String(row))),

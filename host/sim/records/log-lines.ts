@@ -24,7 +24,10 @@ export function poseLines(log: Log, lot: Lot, isSimulated: boolean): Recorder {
     points.length > 0 ? points.map(({ x, y }) => [Math.round(x), Math.round(y)]) : undefined;
   return {
     everyMs: 100,
-    budget: Math.min(MOST_POSE_LINES, MOST_POSES / (robots.length + cars.length + layout.movingObstacles.length)),
+    budget: Math.min(
+      MOST_POSE_LINES,
+      MOST_POSES / (robots.length + cars.length + layout.movingObstacles.length + layout.cans.length),
+    ),
     take(atMs, sample): void {
       const hasReadings = robots.length <= MOST_DETAILED && sample.robots.some(({ brick }) => brick);
       log({
@@ -35,6 +38,7 @@ export function poseLines(log: Log, lot: Lot, isSimulated: boolean): Recorder {
         values: hasReadings ? sample.robots.map(({ brick }) => brick?.values ?? []) : undefined,
         cars: spots(sample.cars),
         obstacles: spots(sample.obstacles),
+        cans: spots(sample.cans),
       });
     },
   };

@@ -14,7 +14,6 @@ export class Paths implements Recorder {
   readonly everyMs: number = 20;
   readonly budget: number;
   readonly robots: readonly Path[];
-  first: Sample | undefined;
   last: Sample | undefined;
 
   constructor(robots: number) {
@@ -28,7 +27,6 @@ export class Paths implements Recorder {
       this.robots[index].poses.push({ ...pose, atMs });
       if (collisions > (this.last?.robots[index].collisions ?? 0)) this.robots[index].collisions.push(pose);
     }
-    this.first ??= sample;
     this.last = sample;
   }
 }

@@ -25,6 +25,7 @@ export interface Sample {
   readonly cars: readonly Point[];
   /** Those that move by themselves. */
   readonly obstacles: readonly Figure[];
+  readonly cans: readonly Figure[];
   /** Where the navigator takes a guided robot to be. */
   readonly believed?: Pose;
 }
@@ -58,6 +59,7 @@ export function sampleOf({ engine, controllers }: Run): Sample {
     })),
     cars: engine.traffic.cars.filter(({ isPresent }) => isPresent),
     obstacles: engine.patrols.map(({ shape }) => figureOf(shape)),
+    cans: engine.things.map(({ shape }) => figureOf(shape)),
   };
 }
 

@@ -1,10 +1,11 @@
 // What the robots of a run do, as events and in words.
+import { counted } from "../../../common/counted.js";
 import { unreachable } from "../../../common/unreachable.js";
 import { FINGERPRINT_VARIABLE, fingerprintOf } from "../../../compiler/bytecode/program.js";
 import { Sound } from "../../../robot/index.js";
 import type { BrickEvent } from "../brick/machine.js";
 import type { Cue } from "./cues.js";
-import type { Run } from "./run.js";
+import type { Run, RunOutcome } from "./run.js";
 
 type EventData =
   | BrickEvent
@@ -64,6 +65,18 @@ function changeCheckOf(run: Run, number: number, record: (event: EventData) => v
     if (!hasEnded && runner?.hasEnded) record({ kind: "end" });
     hasEnded = runner?.hasEnded ?? false;
   };
+}
+
+export function describeEnding({
+  finished,
+  reason,
+  winner,
+  seconds,
+  collisions,
+}: Omit<RunOutcome, "warnings">): string {
+  const ending = finished ? "Finished after" : reason === undefined ? "Ran for" : "Not finished after";
+  const won = winner === undefined ? "" : ` Robot ${winner} won.`;
+  return `${ending} ${seconds} s, with ${counted(collisions, "collision")}.${won}`;
 }
 
 export function describeRunEvent(event: RunEvent): string {

@@ -28,7 +28,7 @@ export function playRun(run: Run, durationMs: number, cues: readonly Cue[], { st
   run.start();
   if (onEvent) watchRobots(run, onEvent);
   scheduleCues(engine, cues, (cue) => onEvent?.(eventOfCue(cue)));
-  while (engine.nowMs < durationMs && !(stopsEarly && run.finishedAtMs !== undefined)) engine.tick();
+  while (engine.nowMs < durationMs && !(stopsEarly && run.isDecided)) engine.tick();
 }
 
 export function recordTimeline(run: Run, durationMs: number, cues: readonly Cue[], playing: Playing = {}): Timeline {
@@ -43,7 +43,12 @@ export function recordTimeline(run: Run, durationMs: number, cues: readonly Cue[
   playRun(run, durationMs, cues, { ...playing, onEvent });
 
   const { machine, program, failedChecks } = runner;
-  const warnings = [...failedChecks.map(describeFailedCheck), ...runner.motorWarnings, ...runner.consoleWarnings];
+  const warnings = [
+    ...(run.wiring.get(0)?.warnings() ?? []),
+    ...failedChecks.map(describeFailedCheck),
+    ...runner.motorWarnings,
+    ...runner.consoleWarnings,
+  ];
   if (!program.chunks.some(isMainTask)) {
     warnings.push("The image has no main task, so nothing ran. Build it again from a program that has one.");
   }

@@ -122,7 +122,13 @@ export function RoadSigns({ lot, roads }: { readonly lot: ZoomedLot; readonly ro
   );
 }
 
-export function Route({ lot, trip }: { readonly lot: ZoomedLot; readonly trip: TripView }): VNode | null {
+export function Route({
+  lot,
+  trip,
+}: {
+  readonly lot: ZoomedLot;
+  readonly trip: Pick<TripView, "route" | "believed">;
+}): VNode | null {
   if (trip.route.length === 0) return null;
   const points = [trip.believed, ...trip.route.map((crossing) => pointOf(lot, crossing))];
   return <polyline class="route" points={pointsOf(points)} stroke-width={56 * boldScaleOf(lot)} />;

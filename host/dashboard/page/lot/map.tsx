@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Point } from "../../../geometry/plane.js";
-import type { LotView, State } from "../../protocol.js";
+import type { LotView, MapState } from "../../protocol.js";
 import { Button } from "../widgets.js";
 import { Flaws } from "./flaws.js";
 import { type GridSpot, middleOfRoad, placed, pointOf } from "./geometry.js";
@@ -14,7 +14,7 @@ import { GOAL } from "./symbols.js";
 import { useViewport, type Viewport } from "./viewport.js";
 
 interface MapProps {
-  readonly state: State;
+  readonly state: MapState;
   readonly lot: LotView;
   readonly showsSearch?: boolean;
   readonly isEditing?: boolean;
@@ -35,7 +35,7 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
     if (robot !== undefined) onRobot?.(robot);
     return robot !== undefined;
   };
-  const input = useMapInput(lot, viewport, pointing, trip?.start.crossing ?? [0, 0], takesClick);
+  const input = useMapInput(lot, viewport, pointing, trip?.start?.crossing ?? [0, 0], takesClick);
   const isGuided = status.canNavigate && !isEditing;
   const ground = useMemo(() => lot.scenery.hasGridTape && <Ground lot={lot} floor={lot.floor} />, [lot]);
   const { floor } = wholeLot;

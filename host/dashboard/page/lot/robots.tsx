@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Point } from "../../../geometry/plane.js";
 import type { Scenery } from "../../../sim/physics/picture.js";
-import type { State } from "../../protocol.js";
+import type { MapState } from "../../protocol.js";
 import { pathOf, placed, pointsOf } from "./geometry.js";
 import { boldScaleOf, type ZoomedLot } from "./layers.js";
 import { drawFigures } from "./scenery.js";
@@ -46,7 +46,7 @@ export function robotAt(lot: ZoomedLot, robots: readonly Point[], point: Point):
   return near.sort((a, b) => a.distance - b.distance).at(0)?.robot;
 }
 
-export function Trail({ lot, trail }: { readonly lot: ZoomedLot; readonly trail: State["trail"] }): VNode {
+export function Trail({ lot, trail }: { readonly lot: ZoomedLot; readonly trail: MapState["trail"] }): VNode {
   const fine = fineScaleOf(lot);
   return (
     <polyline class="trail" points={pointsOf(trail)} stroke-width={10 * fine} stroke-dasharray={`0 ${20 * fine}`} />
@@ -54,7 +54,7 @@ export function Trail({ lot, trail }: { readonly lot: ZoomedLot; readonly trail:
 }
 
 /** A real robot is drawn where it is believed to be. */
-export function Robots({ lot, state }: { readonly lot: ZoomedLot; readonly state: State }): VNode {
+export function Robots({ lot, state }: { readonly lot: ZoomedLot; readonly state: MapState }): VNode {
   const { simulation, trip, status } = state;
   const { scenery } = lot;
   const bodies = useMemo(() => scenery.robots.map((body, index) => <Body key={index} body={body} />), [scenery]);

@@ -26,7 +26,9 @@ export function BrickReadings(props: Moment & { readonly frame?: Frame; readonly
   if (!knowsOutputs && values.length === 0) return null;
   return (
     <Card title={(frame?.robots?.length ?? 1) > 1 ? `Robot ${focus + 1}` : "Brick"}>
-      {knowsOutputs && <Outputs outputs={changes.map((all) => all[countUntil(all, nowMs) - 1]?.motor?.state ?? "brake")} />}
+      {knowsOutputs && (
+        <Outputs outputs={changes.map((all) => all[countUntil(all, nowMs) - 1]?.motor?.state ?? "brake")} />
+      )}
       <dl class="readings">
         {values.map((value, input) => (
           <div key={input}>

@@ -77,7 +77,12 @@ function Player({ run }: { readonly run: ReplayedRun }): VNode {
   return (
     <>
       <div class="bar">
-        <Button icon={isPlaying ? "pause" : "play"} label={isPlaying ? "Pause" : "Play"} class="pause" onClick={toggle} />
+        <Button
+          icon={isPlaying ? "pause" : "play"}
+          label={isPlaying ? "Pause" : "Play"}
+          class="pause"
+          onClick={toggle}
+        />
         <input
           type="range"
           class="time"
@@ -92,7 +97,12 @@ function Player({ run }: { readonly run: ReplayedRun }): VNode {
           {seconds(nowMs)} of {seconds(endMs)}
         </span>
         {robots.length > 1 && (
-          <Select label="Look at" value={focus} options={robots.map((_, it) => [it, `#${it + 1}`])} onChange={setFocus} />
+          <Select
+            label="Look at"
+            value={focus}
+            options={robots.map((_, it) => [it, `#${it + 1}`])}
+            onChange={setFocus}
+          />
         )}
         <Select label="Speed" value={speed} options={SPEEDS.map((it) => [it, `${it}×`])} onChange={setSpeed} />
       </div>
