@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 /** These replace modules, so each needs its own copies. The rest share a worker's loaded and warmed-up compiler. */
 const MOCKING = [
-  "test/bin/{brick-commands,calibrate,console,firmware,inspect,own-files}.test.ts",
+  "test/bin/{brick-commands,calibrate,console,firmware,inspect,own-files,seeing}.test.ts",
   "test/host/node/{towers,webcam}.test.ts",
 ];
 /** These start a browser, wait on the wall clock, or make many large builds, so they have a command of their own. */

@@ -228,4 +228,28 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     await page.getByRole("row", { name: "left-hand 0 120" }).waitFor();
     expect(problems).toEqual([]);
   });
+
+  test.concurrent("a trip that was logged in the page is replayed, with a time slider", async ({
+    onTestFinished,
+    expect,
+  }) => {
+    const args = ["navigate", "lot.yaml", "--to", "1,0", "--program", SMALL_AGV_FILE, "--events", "run.jsonl"];
+    const live = await opening(args, onTestFinished, { "lot.yaml": LOT });
+    await live.see("Arrived at 1,0");
+    await live.rcxc.interrupt();
+    const files = { "run.jsonl": readFileSync(join(live.cwd, "run.jsonl")) };
+    const { page, press, see, problems } = await opening(["replay", "run.jsonl"], onTestFinished, files);
+    await see(MARKUP);
+    const east = async () => {
+      const transform = await page.locator(".map .robot").locator("..").getAttribute("transform");
+      return Number(/translate\((\S+)/.exec(transform)[1]);
+    };
+    await press("Arrived at 1,0");
+    await expect.poll(east).toBeGreaterThan(420);
+    await page.getByLabel("Time").fill("0");
+    await expect.poll(east).toBe(0);
+    await press(/^Play$/);
+    await expect.poll(east, SLOWLY).toBeGreaterThan(50);
+    expect(problems).toEqual([]);
+  });
 });

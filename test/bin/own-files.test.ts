@@ -52,6 +52,7 @@ const WRITERS = [
   `${TRAIN} -o`,
   `${TRAIN} -o /dev/null --save-table`,
   `field ${folder}/lot.yaml --runs 1 --movers 0 -o`,
+  `sim ${PROGRAM} --seconds 1 --trace`,
 ];
 const aliases = Object.keys(USERS_FILES).flatMap((name) => {
   const [path, soft, hard] = [name, `soft-${name}.png`, `hard-${name}.png`].map((it) => join(folder, it));

@@ -29,7 +29,10 @@ test("rides come from flags and from standard input, and the events go to a file
     command: "navigate",
     simulated: true,
     planner: "timed",
+    seed: 1,
+    world: expect.objectContaining({ rides: [{ from: "Gate", to: "exit" }] }),
   });
+  expect(events[0].world).not.toHaveProperty("cameras");
   expect(events.filter(({ kind }) => kind === "dropOff")).toHaveLength(2);
   expect(events.at(-1)).toMatchObject({ kind: "result", route: trip.route });
 });
@@ -47,7 +50,8 @@ test("sim writes its events too, but never over the lot", async () => {
   const cwd = folderWith({ "lot.yaml": LOT, "beep.ts": 'import { playTone } from "rcxc/robot";\nplayTone(440, 100);' });
   const run = (events) => rcxc(["sim", "beep.ts", "--world", "lot.yaml", "--events", events], { cwd });
   const [logged, refused] = await Promise.all([run("-"), run("./lot.yaml")]);
-  expect(linesOf(logged.stdout).map(({ kind }) => kind)).toEqual(["log", "tone", "end", "result"]);
+  const kinds = linesOf(logged.stdout).map(({ kind }) => kind);
+  expect(kinds.filter((kind) => kind !== "poses")).toEqual(["log", "tone", "end", "result"]);
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("./lot.yaml is an input") });
   expect(readFileSync(join(cwd, "lot.yaml"), "utf8")).toBe(LOT);
 });

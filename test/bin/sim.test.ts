@@ -58,7 +58,7 @@ test.each([
   ["touch.rcx --raw 1,2", /not three raw levels/],
   ["touch.rcx --at 5:4=0", /no input 4/],
   ["touch.rcx --at 5:1=1024", /cannot read 1024/],
-  ["touch.rcx --at 5:1=0 --grid 2x2", /Leave out --raw and --at/],
+  ["touch.rcx --at 5:1=0 --grid 2x2", /Leave out --raw and --at MS:INPUT=RAW/],
   ["touch.rcx --seconds 1e9", /up to 3600/],
 ])("sim %s fails with a message, and with JSON too", async (line, message) => {
   const { status, stdout, stderr } = await rcxc(["sim", ...line.split(" "), "--json"], { cwd });
