@@ -29,13 +29,13 @@ export const EYE_LEVELS = part("An eye", {
   ),
 );
 
-interface Settings {
+type Settings = {
   readonly levels?: EyeLevels;
   /** The radius of the spot that it sees, in millimetres. */
   readonly view?: number;
   /** At the floor, which is the default, or level, the way that it faces. */
   readonly looks?: "down" | "ahead";
-}
+};
 
 export const LIGHT: SensorKind<MountKeys & Settings & { readonly kind: "light" }, Mounted & Settings, number> = {
   name: "light",
