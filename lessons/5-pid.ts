@@ -2,7 +2,7 @@
 import { calibratedLight, driveBase, pid } from "rcxc/robot/kit";
 
 const robot = driveBase();
-const eye = calibratedLight(2, { adapt: true });
+const eye = calibratedLight(2, { line: "dark" });
 
 eye.calibrate(() => {
   robot.turn(30);
@@ -10,9 +10,9 @@ eye.calibrate(() => {
   robot.turn(30);
 });
 
-// On the very edge, the sensor sees half tape and half floor, and reads 50. The error is how far it is from that.
+// At 80 the sensor sees mostly floor and a little tape. The error is how far the reading is from that.
 // kp steers by the error, ki by the errors so far, which holds a bend, and kd by the change, which calms the swings.
-const steering = pid({ target: 50, kp: 0.8, ki: 0.05, kd: 0.5, limit: 60 });
+const steering = pid({ target: 80, kp: 1.7, ki: 0.01, kd: 0.6, limit: 35 });
 
 while (true) {
   // Too dark gives a positive correction, and that calls for a turn to the right.

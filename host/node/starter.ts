@@ -117,7 +117,8 @@ export function labFiles(): Record<string, string> {
 
 /** The lessons' programs and worlds, by their paths. */
 export function lessonFiles(): Record<string, string> {
-  return Object.fromEntries(within("lessons").map((path) => [path, copyOf(path)]));
+  const paths = within("lessons").filter((path) => /\.(ts|yaml)$/.test(path));
+  return Object.fromEntries(paths.map((path) => [path, copyOf(path)]));
 }
 
 /** Makes the link that `npm install` would, unless an rcxc is within reach already. False if it cannot. */

@@ -1,17 +1,18 @@
 import { type Input, int16, lightSensor, task } from "rcxc/robot";
 
-/** How a calibrated light sensor behaves. */
+/** A calibrated light sensor's constants. */
 export interface CalibratedLightOptions {
   /**
-   * Moves the scale along whenever a reading lies beyond either end, to keep up with changing light. It is for a robot
-   * that sees both dark and bright all the time, as on the edge of a line. A constant, by default false.
+   * For a robot that follows the edge of a line: whether the line is darker or brighter than the floor. The scale then
+   * keeps up with shadows and uneven light. A reading that stays the same for half a second is taken for the floor's,
+   * unless it is clearly the line's. Without this, only `calibrate` changes the scale.
    */
-  readonly adapt?: boolean;
+  readonly line?: "dark" | "bright";
 }
 
 /** A light sensor with a scale of its own. */
 export interface CalibratedLight {
-  /** From 0 for dark to 100 for bright. */
+  /** A whole number, from 0 for dark to 100 for bright. */
   read(): number;
   /**
    * Runs `sweep`, which must move the sensor over both dark and bright. The darkest that it sees becomes 0, and the
@@ -20,52 +21,72 @@ export interface CalibratedLight {
   calibrate(sweep: () => void): void;
 }
 
-/** How much higher the raw level of black tape usually is than that of a pale floor. */
+/** In raw levels, between black tape and a pale floor. */
 const USUAL_CONTRAST = 100;
-/** Less than this is noise, which must not fill the scale. */
+/** With less than this, noise would fill the scale. */
 const LEAST_CONTRAST = 20;
+const NOISE = 10;
+/** These take about half a second. */
+const STEADY_READINGS = 12;
 
 /**
- * The light sensor on this input, by default 2. Until `calibrate`, what it sees when it is made is 100, and black tape
- * on that is about 0.
+ * The light sensor on this input, by default 2. Until `calibrate`, what it sees at the start is taken for the floor,
+ * which is 100, or 0 beside a bright line. Make it once, outside loops and tasks.
  */
-export function calibratedLight(input: Input = 2, { adapt = false }: CalibratedLightOptions = {}): CalibratedLight {
+export function calibratedLight(input: Input = 2, { line }: CalibratedLightOptions = {}): CalibratedLight {
   const sensor = lightSensor(input);
-  // These are raw levels, where darker is higher.
-  let dark = sensor.raw() + USUAL_CONTRAST;
+  // A level is a raw reading, turned round if need be so that the line's is higher than the floor's.
+  const levelNow = (): number => (line === "bright" ? -sensor.raw() : sensor.raw());
   let contrast = USUAL_CONTRAST;
   // Scaling by 25 and a quarter of the contrast keeps the product within 16 bits.
   let quarter = USUAL_CONTRAST / 4;
+  let lineLevel = levelNow() + USUAL_CONTRAST;
+
+  function keepUp(): void {
+    let steadyLevel = levelNow();
+    let steadyReadings = 0;
+    while (true) {
+      const level = levelNow();
+      if (level > lineLevel) lineLevel = level;
+      else if (level + contrast < lineLevel) lineLevel = level + contrast;
+
+      // On an edge the level wavers. A steady one is most likely the floor's, since a follower soon leaves the line.
+      if (Math.abs(level - steadyLevel) > NOISE) {
+        steadyLevel = level;
+        steadyReadings = 0;
+      } else if (steadyReadings < STEADY_READINGS) {
+        steadyReadings++;
+      } else if (lineLevel - level > quarter) {
+        lineLevel = level + contrast;
+      }
+    }
+  }
+  const keeper = line === undefined ? undefined : task(keepUp);
+  keeper?.start();
 
   return {
     read() {
-      const level = dark - sensor.raw();
-      if (level < 0) {
-        if (adapt) dark -= level;
-        return 0;
-      }
-      if (level > contrast) {
-        if (adapt) dark -= level - contrast;
-        return 100;
-      }
-      return Math.min(Math.trunc(int16(level * 25) / quarter), 100);
+      const fromLine = Math.max(0, Math.min(Math.trunc(int16((lineLevel - levelNow()) * 25) / quarter), 100));
+      return line === "bright" ? 100 - fromLine : fromLine;
     },
     calibrate(sweep) {
-      let darkest = sensor.raw();
-      let brightest = darkest;
+      keeper?.stop();
+      let highest = levelNow();
+      let lowest = highest;
       const watcher = task(() => {
         while (true) {
-          const raw = sensor.raw();
-          if (raw > darkest) darkest = raw;
-          if (raw < brightest) brightest = raw;
+          const level = levelNow();
+          if (level > highest) highest = level;
+          if (level < lowest) lowest = level;
         }
       });
       watcher.start();
       sweep();
       watcher.stop();
-      contrast = Math.max(darkest - brightest, LEAST_CONTRAST);
+      contrast = Math.max(highest - lowest, LEAST_CONTRAST);
       quarter = contrast >> 2;
-      dark = brightest + contrast;
+      lineLevel = lowest + contrast;
+      keeper?.start();
     },
   };
 }
