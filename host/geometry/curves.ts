@@ -10,6 +10,10 @@ export function lengthOf(points: readonly Point[]): number {
   return points.slice(1).reduce((sum, point, index) => sum + distance(point, points[index]), 0);
 }
 
+export function isClosed(points: readonly Point[]): boolean {
+  return points.length > 3 && distance(points[0], points[points.length - 1]) < 1e-6;
+}
+
 /** Both ends are included. It turns left if `to` is the greater angle. */
 export function arc(middle: Point, radius: number, from: number, to: number): Point[] {
   const step = Math.min(MOST_TURN, 2 * Math.acos(1 - TOLERANCE_MM / radius));

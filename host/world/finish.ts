@@ -1,8 +1,8 @@
 // A world's finish as shapes, checked against what the world holds.
-import { breadthOf } from "../geometry/curves.js";
+import { breadthOf, isClosed } from "../geometry/curves.js";
 import type { Point } from "../geometry/plane.js";
 import { contains, type Disc, type Shape } from "../geometry/shapes.js";
-import { isClosed, type Polyline } from "./lines.js";
+import type { Polyline } from "./lines.js";
 import { asksOnlyToStay, type WorldFinish } from "./schema/finish.js";
 import { pointOf, shapeOf } from "./schema/layout.js";
 import { WorldError } from "./schema/parts.js";
@@ -46,7 +46,7 @@ export function finishOf(finish: WorldFinish, tape: readonly Polyline[]): Finish
 }
 
 function lapsOf(count: number, radius: number, tape: readonly Polyline[]): Laps {
-  const course = tape.find(isClosed)?.points;
+  const course = tape.find(({ points }) => isClosed(points))?.points;
   const breadth = course ? breadthOf(course) : 0;
   // The middle of a narrow course must not count as near to both of its sides.
   if (course && breadth >= 1) return { count, course, radius: Math.min(radius, breadth / 3) };

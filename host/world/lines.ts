@@ -21,9 +21,6 @@ const MAX_CURVES = 1000;
 
 export const shadeOf = (shade: WorldShade): number => (typeof shade === "number" ? shade : SHADES[shade]) / 100;
 
-export const isClosed = ({ points }: Polyline): boolean =>
-  points.length > 3 && distance(points[0], points[points.length - 1]) < 1e-6;
-
 const isCurve = ({ points, smooth }: WorldLine): boolean => !points || smooth === true;
 
 export function linesOf(given: readonly WorldTape[], key: string, usualWidth: number): Polyline[] {

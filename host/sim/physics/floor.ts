@@ -1,9 +1,9 @@
+import { isClosed } from "../../geometry/curves.js";
 import { type Box, bandCoverage, boxAt, coverage, overlap, type Point } from "../../geometry/plane.js";
 import { shareCovered } from "../../geometry/shapes.js";
 import { SpatialIndex } from "../../geometry/spatial-index.js";
 import type { Patch } from "../../world/flaws.js";
-import { boxesAlong, type Layout, stretchesOf } from "../../world/layout.js";
-import { isClosed, type Polyline } from "../../world/lines.js";
+import { boxesAlong, type Layout, type Polyline, stretchesOf } from "../../world/layout.js";
 import { MAX_VIEW_MM } from "../../world/sensors/light.js";
 import type { Ground } from "./ground.js";
 import type { TapeLookup } from "./tape.js";
@@ -95,7 +95,7 @@ function stripsOf(line: Polyline, shade: number): Strip[] {
   const squared = boxesAlong(line).map((box) => ({ box, shade, coverage }));
   if (!line.isCurved) return squared;
   const bands = stretchesOf(line, 0).map((box) => ({ box, shade, coverage: bandCoverage }));
-  return isClosed(line) ? bands : [...bands, squared[0], squared[squared.length - 1]];
+  return isClosed(line.points) ? bands : [...bands, squared[0], squared[squared.length - 1]];
 }
 
 function indexOf(patches: readonly Patch[]): SpatialIndex<Patch> | undefined {

@@ -1,5 +1,6 @@
 // A free-form world's tape, walls, obstacles, lamps and finish.
 import type { RenderableProps, SVGAttributes, VNode } from "preact";
+import { isClosed } from "../../../geometry/curves.js";
 import type { Figure, Scenery } from "../../../sim/physics/picture.js";
 import type { Polyline } from "../../../world/layout.js";
 import { pathOf, placed } from "./geometry.js";
@@ -32,13 +33,13 @@ export function shadesOf(scenery: Scenery): Record<string, string> | undefined {
 export function FixedScenery({ scenery, children }: RenderableProps<{ readonly scenery: Scenery }>): VNode {
   const { tape, walls, obstacles, finish, checkpoints, inside, lamps } = scenery;
   const lines = (all: readonly Polyline[], kind: string): VNode[] =>
-    all.map(({ points, width, shade }, index) => (
+    all.map(({ points, width, shade, isCurved }, index) => (
       <path
         key={index}
         class={kind}
         d={pathOf([points])}
         stroke-width={width}
-        stroke-linecap="square"
+        stroke-linecap={isCurved && isClosed(points) ? "round" : "square"}
         style={shade === undefined ? undefined : { stroke: colourOf(shade) }}
       />
     ));
