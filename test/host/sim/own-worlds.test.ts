@@ -339,5 +339,8 @@ test("a sensor that is not linear reads the same through its mapping, and a moto
   const robots = [{ program, sensors: [{ kind: "range", input: 1, at: [100, 0], mapping }] }];
   const result = runWorld(await loadWorld({ obstacles: [{ at: [300, 0], radius: 50 }], robots }));
   expect(result.robots[0].shared).toEqual({ mm: 150 });
-  expect(result.warnings).toEqual([expect.stringContaining("motor A still running")]);
+  expect(result.warnings).toEqual([
+    expect.stringContaining("drives output A"),
+    expect.stringContaining("motor A still running"),
+  ]);
 });
