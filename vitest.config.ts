@@ -10,6 +10,7 @@ const END_TO_END = [
   "test/bin/{compile-while-connecting,dashboard,editor,end-to-end,init,navigate}.test.ts",
   "test/browser/*.test.ts",
   "test/compiler/passes/fork*.test.ts",
+  "test/robot/*.test.ts",
 ];
 
 export default defineConfig({

@@ -71,19 +71,20 @@ export function calibratedLight(input: Input = 2, { line }: CalibratedLightOptio
     },
     calibrate(sweep) {
       keeper?.stop();
-      let highest = levelNow();
-      let lowest = highest;
+      // Variables are scarce, so `lineLevel` holds the highest level so far.
+      lineLevel = levelNow();
+      let lowest = lineLevel;
       const watcher = task(() => {
         while (true) {
           const level = levelNow();
-          if (level > highest) highest = level;
+          if (level > lineLevel) lineLevel = level;
           if (level < lowest) lowest = level;
         }
       });
       watcher.start();
       sweep();
       watcher.stop();
-      contrast = Math.max(highest - lowest, LEAST_CONTRAST);
+      contrast = Math.max(lineLevel - lowest, LEAST_CONTRAST);
       quarter = contrast >> 2;
       lineLevel = lowest + contrast;
       keeper?.start();

@@ -5,10 +5,8 @@ import { pulsedWheels } from "./wheels.js";
 
 /** How the robot is built. All are constants, and the defaults fit the kit's robot. */
 export interface DriveBaseOptions {
-  /** The left wheel's motor. By default A. */
-  readonly left?: Output;
-  /** The right wheel's motor. By default C. */
-  readonly right?: Output;
+  /** The outputs of the wheels' motors. By default A is on the left, and C on the right. */
+  readonly motors?: { readonly left: Output; readonly right: Output };
   /** The millimetres between the wheels. By default 110. If `turn(360)` falls short, raise it. */
   readonly track?: number;
   /** The mm/s at full power. By default 120. If `straight(1000)` falls short, lower it. */
@@ -41,42 +39,50 @@ const START_MS = 15;
 
 /** The robot's two wheels. Make it once, outside loops and tasks. */
 export function driveBase(options: DriveBaseOptions = {}): DriveBase {
-  const { left = "A", right = "C", track = 110, rotation } = options;
+  const { motors = { left: "A", right: "C" }, track = 110, rotation } = options;
   const topSpeed = Math.round(options.topSpeed ?? 120);
   const millimetresPerDegree = (Math.PI * track) / 360;
-  const wheels = pulsedWheels(left, right, topSpeed);
+  const wheels = pulsedWheels(motors.left, motors.right, topSpeed);
   const rollByRotation = rotation && rollingByRotation(wheels, rotation);
 
-  /** Rolls the right wheel this far, and the left one as far the same way (1) or the other way (-1). */
-  function move(millimetres: number, leftWay: number, wanted: number | undefined): void {
-    const speed = wanted === undefined ? topSpeed : Math.min(Math.max(Math.trunc(Math.abs(wanted)), SLOWEST), topSpeed);
+  /**
+   * Rolls the right wheel by `amount` units of `unit` millimetres, at `rate` units a second. The left one rolls as far,
+   * the same way (1) or the other way (-1).
+   */
+  function move(amount: number, rate: number | undefined, unit: number, leftWay: number): void {
+    const speed = rate === undefined ? topSpeed : Math.max(Math.abs(wheelSpeed(rate, unit)), SLOWEST);
     if (rollByRotation) {
-      rollByRotation(millimetres, leftWay, speed);
-    } else if (millimetres !== 0) {
-      const way = millimetres < 0 ? -1 : 1;
-      const ms = Math.trunc((Math.abs(millimetres) * 1000) / speed) + START_MS;
+      rollByRotation(amount, unit, leftWay, speed);
+    } else if (amount !== 0) {
+      const way = amount < 0 ? -1 : 1;
+      const ms = Math.trunc((Math.abs(amount) * Math.round(unit * 1000)) / speed) + START_MS;
       wheels.brake();
-      if (speed === topSpeed) wheels.runAtFullPower(way * leftWay, way);
+      if (speed >= topSpeed) wheels.runAtFullPower(way * leftWay, way);
       else wheels.setSpeeds(way * leftWay * speed, way * speed);
       sleep(ms);
     }
     wheels.brake();
   }
 
+  /** The whole mm/s for `rate` units a second. Clamping it first keeps the product small, and so cheap. */
+  function wheelSpeed(rate: number, unit: number): number {
+    return clamp(Math.trunc(clamp(rate, Math.ceil(topSpeed / unit)) * unit), topSpeed);
+  }
+
   return {
     straight(millimetres, speed) {
-      move(millimetres, 1, speed);
+      move(millimetres, speed, 1, 1);
     },
     turn(degrees, turnRate) {
-      move(degrees * millimetresPerDegree, -1, turnRate === undefined ? undefined : turnRate * millimetresPerDegree);
+      move(degrees, turnRate, millimetresPerDegree, -1);
     },
     drive(speed, turnRate = 0) {
-      const spin = clamp(Math.trunc(turnRate * millimetresPerDegree), topSpeed);
+      const spin = wheelSpeed(turnRate, millimetresPerDegree);
       const ahead = clamp(Math.trunc(speed), topSpeed - Math.abs(spin));
       wheels.setSpeeds(ahead - spin, ahead + spin);
     },
     tank(leftSpeed, rightSpeed) {
-      wheels.setSpeeds(clamp(Math.trunc(leftSpeed), topSpeed), clamp(Math.trunc(rightSpeed), topSpeed));
+      wheels.setSpeeds(wheelSpeed(leftSpeed, 1), wheelSpeed(rightSpeed, 1));
     },
     brake() {
       wheels.brake();

@@ -15,6 +15,7 @@ export interface Mailbox {
   /**
    * Sends a whole number from -32768 to 32767, and waits for the other brick to acknowledge it. True means that it
    * arrived, exactly once. After false it most likely did not, but the last acknowledgement may be all that was lost.
+   * A fraction is rounded, and a number out of range gives false.
    */
   send(value: number): boolean;
   /** Whether a number has come. The mailbox holds one, and the sender of the next keeps trying until it is taken. */
@@ -25,14 +26,18 @@ export interface Mailbox {
 
 // A channel's messages, counted from its first. The even digits are 0 to 15, and the odd ones 16 to 31.
 const OPEN = 32;
-const GOT_OPEN = 33;
-const GOT_EVEN = 34;
+const FIRST_ANSWER = 33;
 const MESSAGES = 36;
+const NOTHING = -1;
+
+/** There is one answer for an even digit, one for an odd digit, and one for the opening. */
+const answerTo = (sent: number): number => FIRST_ANSWER + (sent >> 4);
 
 const DIGITS = 4;
 const CLOSED = DIGITS + 1;
-/** There and back takes two messages of 41 ms, and some instructions at each end. */
-const REPLY_MS = 250;
+/** There and back takes two messages of 41 ms, and some instructions at each end. A look takes about 20 ms. */
+const LEAST_LOOKS = 13;
+const LATEST_ANSWER_MS = 500;
 
 /**
  * Starts listening for the other brick. Make it once, outside loops and tasks. It takes over `message` and
@@ -42,45 +47,42 @@ export function mailbox({ channel = 1, tries = 20 }: MailboxOptions = {}): Mailb
   const first = 1 + (channel - 1) * MESSAGES;
   let mail = 0;
   let isFull = false;
-  let reply = 0;
-  let isSending = false;
+  let awaited = NOTHING;
   let idleTurns = 0;
 
-  task(() => {
+  function listen(): void {
     let digits = CLOSED;
     while (true) {
       while (message() === 0) idleTurns = int16(idleTurns + 1);
       const heard = message() - first;
       clearMessage();
-      if (heard < 0 || heard >= MESSAGES) continue;
+      if (heard < 0) continue;
       if (heard > OPEN) {
-        reply = heard;
+        if (heard === awaited) awaited = NOTHING;
       } else if (heard === OPEN) {
         if (isFull) continue;
         digits = 0;
-        sendMessage(first + GOT_OPEN);
+        sendMessage(first + answerTo(OPEN));
       } else if (digits !== CLOSED) {
-        const parity = heard >> 4;
-        const isNew = parity === (digits & 1);
-        if (isNew && digits === DIGITS) continue;
-        sendMessage(first + GOT_EVEN + parity);
-        if (!isNew) continue;
+        const isRepeat = (((heard >> 4) + digits) & 1) === 1;
+        if (isRepeat || digits < DIGITS) sendMessage(first + answerTo(heard));
+        if (isRepeat || digits === DIGITS) continue;
         mail = int16(int16(mail * 16) + (heard & 15));
         digits++;
         if (digits === DIGITS) isFull = true;
       }
     }
-  }).start();
+  }
+  task(listen).start();
 
-  function exchange(sent: number, expected: number): boolean {
-    reply = 0;
+  function exchange(sent: number): boolean {
+    awaited = answerTo(sent);
     for (let tried = 0; tried < tries; tried++) {
       sendMessage(first + sent);
       // Two bricks that collided must not try again together, even if their random numbers are the same.
-      const ms = REPLY_MS + ((random(15) + idleTurns) & 15) * 20;
-      for (let waited = 0; waited < ms; waited += 20) {
+      for (let looks = LEAST_LOOKS + (int16(random(15) + idleTurns) & 15); looks > 0; looks--) {
         sleep(10);
-        if (reply === expected) return true;
+        if (awaited === NOTHING) return true;
       }
     }
     return false;
@@ -88,20 +90,16 @@ export function mailbox({ channel = 1, tries = 20 }: MailboxOptions = {}): Mailb
 
   return {
     send(value) {
-      let rest = int16(Math.round(value));
-      // The answers to a send that was abandoned must not pass for answers to this one.
-      if (isSending) sleep(2 * REPLY_MS);
-      isSending = true;
+      const whole = Math.round(value);
+      if (whole < -32768 || whole > 32767) return false;
+      let rest = int16(whole);
+      // The answers to a send that was cut short must not pass for answers to this one.
+      if (awaited !== NOTHING) sleep(LATEST_ANSWER_MS);
       let sent = OPEN;
-      let expected = GOT_OPEN;
-      for (let digits = 0; exchange(sent, expected); digits++) {
-        if (digits === DIGITS) {
-          isSending = false;
-          return true;
-        }
-        const parity = digits & 1;
-        sent = parity * 16 + ((rest >> 12) & 15);
-        expected = GOT_EVEN + parity;
+      for (let digits = 0; exchange(sent); digits++) {
+        if (digits === DIGITS) return true;
+        sent = (rest >> 12) & 15;
+        if (digits & 1) sent += 16;
         rest = int16(rest * 16);
       }
       return false;

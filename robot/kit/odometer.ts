@@ -44,11 +44,11 @@ function odometer(input: Input): Odometer {
   };
 }
 
-/** Gives a function that rolls the right wheel so far, and the left one as far the same way (1) or the other (-1). */
+/** Gives a function that makes one of the drive base's moves, and returns with the wheels still to be braked. */
 export function rollingByRotation(
   wheels: Wheels,
   { left, right, wheelDiameter }: RotationOptions,
-): (millimetres: number, leftWay: number, speed: number) => void {
+): (amount: number, unit: number, leftWay: number, speed: number) => void {
   const ticksPerMillimetre = TICKS_PER_TURN / (Math.PI * wheelDiameter);
   const landingTicks = Math.ceil(LANDING_MILLIMETRES * ticksPerMillimetre);
   const leftOdometer = odometer(left);
@@ -61,9 +61,9 @@ export function rollingByRotation(
     return otherToGo - toGo > 1 ? speed >> 1 : speed;
   }
 
-  return (millimetres, leftWay, speed) => {
-    const parts = Math.round(millimetres * (ticksPerMillimetre * PARTS));
-    const way = millimetres < 0 ? -1 : 1;
+  return (amount, unit, leftWay, speed) => {
+    const parts = Math.trunc(amount * (unit * ticksPerMillimetre * PARTS));
+    const way = amount < 0 ? -1 : 1;
     leftOdometer.advance(parts * leftWay);
     rightOdometer.advance(parts);
     while (true) {

@@ -61,3 +61,11 @@ test("--lab adds the experiments, which run where they are", async () => {
   const { stdout } = await rcxc(["sim", "worlds/avoid-neural.yaml", "--seconds", "2", "--json"], { cwd });
   expect(JSON.parse(stdout)).toMatchObject({ seconds: 2, collisions: 0 });
 });
+
+test("--lessons adds the lessons, which type-check and run where they are", async () => {
+  const cwd = folderWith();
+  expect((await rcxc(["init", "--lessons"], { cwd })).stdout).toMatch(/files in lessons\/.*rcxc sim lessons\/1-motor/s);
+  expect(tsc(cwd)).toMatchObject({ status: 0, stdout: "" });
+  const { stdout } = await rcxc(["sim", "lessons/7-talk.yaml", "--json"], { cwd });
+  expect(JSON.parse(stdout)).toMatchObject({ finished: true });
+});
