@@ -20,7 +20,7 @@ let portIsFree: Promise<unknown> = Promise.resolve();
 export async function withBrickAndProgram(
   builder: Builder | undefined,
   file: string,
-  flags: Connection & Pick<SharedFlags, "debug">,
+  flags: Connection & Pick<SharedFlags, "debug" | "slot">,
   job: Job,
 ): Promise<void> {
   if (!builder || IMAGE_FILE.test(file)) {
@@ -52,7 +52,10 @@ export async function withBrickAndProgram(
       hasAnswered = true;
       builder.likelyTarget = brick.target;
       needless[brick.target === "rcx1" ? "rcx2" : "rcx1"].abort();
-      await job(brick, await forTarget(brick.target), signal);
+      const compiling = forTarget(brick.target);
+      const needsSlot = flags.slot === undefined && !flags.isHurried;
+      const [program] = await Promise.all([compiling, needsSlot && brick.slots.lookAhead({ signal })]);
+      await job(brick, program, signal);
     }),
   );
   portIsFree = done.catch(() => undefined);

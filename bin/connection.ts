@@ -12,8 +12,8 @@ import type { SharedFlags } from "./options.js";
 export interface Connection extends Pick<SharedFlags, "port"> {
   /** Gives the job up, as Ctrl-C does. */
   readonly signal?: AbortSignal;
-  /** For a job so short that asking for the battery would be much of it. */
-  readonly skipsBattery?: boolean;
+  /** For a job so short that asking what it does not need, such as the battery, would be much of it. */
+  readonly isHurried?: boolean;
 }
 
 /** The job's `signal` is that of Ctrl-C. */
@@ -36,7 +36,7 @@ export function withBrick<Result>(
 ): Promise<Result> {
   return withLink(connection, async (link, signal) => {
     const brick = await handshake(link, signal, historyOnDisk());
-    const problem = connection.skipsBattery ? undefined : batteryProblem(await brick.battery({ signal }));
+    const problem = connection.isHurried ? undefined : batteryProblem(await brick.battery({ signal }));
     if (problem) console.error(`warning: ${problem.message}`);
     return job(brick, signal);
   });

@@ -42,7 +42,7 @@ export function define(command: Command): void {
 
 /** `isRepeat` says that this follows a save. The user is waiting then, and has been told the slot and the battery. */
 async function download(file: string, flags: Flags, isRepeat: boolean = false): Promise<void> {
-  await withBrickAndProgram(builder, file, { ...flags, skipsBattery: isRepeat }, async (brick, program, signal) => {
+  await withBrickAndProgram(builder, file, { ...flags, isHurried: isRepeat }, async (brick, program, signal) => {
     if (!flags.watch) builder?.stop();
     const { firmware, slots } = brick;
     const options = { slot: flags.slot, signal };

@@ -14,7 +14,7 @@ export function define(command: Command): void {
 }
 
 function run(flags: SharedFlags): Promise<void> {
-  return withBrick({ ...flags, skipsBattery: true }, async (brick, signal) => {
+  return withBrick({ ...flags, isHurried: true }, async (brick, signal) => {
     const slot = await brick.slots.startWhatever({ slot: flags.slot, signal });
     printResult(flags, { slot, running: true }, `Slot ${slot} is running.`);
   });

@@ -60,6 +60,7 @@ export class Slots {
   private readonly held = new Map<number, Held>();
   /** The brick is stopped with this slot selected, and has no fingerprint. */
   private fresh: { readonly slot: number; readonly atMs: number } | undefined;
+  private seen: { readonly slot: number; readonly atMs: number } | undefined;
   private lastStarted: number | undefined;
 
   constructor(
@@ -75,6 +76,12 @@ export class Slots {
 
   async selected(options?: Cancellable): Promise<number> {
     return (await this.brick.link.poll(Source.slot, 0, options)) + 1;
+  }
+
+  /** Asks for the selected slot ahead of a download, while there is nothing else to do. */
+  async lookAhead(options: Cancellable): Promise<void> {
+    const slot = await this.selected(options);
+    this.seen = { slot, atMs: this.now() };
   }
 
   /** Stops whatever runs. */
@@ -210,9 +217,11 @@ export class Slots {
 
   /** Stops whatever runs, withdraws its fingerprint, selects the slot if one is named, and gives the selected one. */
   private async prepare({ slot, signal }: SlotOptions): Promise<number> {
+    const seen = this.seen && this.now() - this.seen.atMs < FRESH_MS ? this.seen.slot : undefined;
+    this.seen = undefined;
     await this.stop({ signal });
     await this.shared.withdrawFingerprint({ signal });
-    if (slot === undefined) return this.selected({ signal });
+    if (slot === undefined) return seen ?? this.selected({ signal });
     await this.select(slot, { signal });
     return slot;
   }

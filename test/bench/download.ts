@@ -41,7 +41,8 @@ try {
     for (const [name, command] of Object.entries(COMMANDS)) {
       machine.memory.allocate(0, "task", 0, 0);
       const startMs = performance.now();
-      await promisify(execFile)(...command, { cwd });
+      // With a cache of its own, each run takes the program for a new one.
+      await promisify(execFile)(...command, { cwd, env: { ...process.env, XDG_CACHE_HOME: folderWith() } });
       seconds[name].push((performance.now() - startMs) / 1000);
       if (!holds(machine, program.chunks[0].code)) throw new Error(`${name} did not store the program`);
     }
