@@ -12,6 +12,11 @@ export function isStable(operand: Operand): boolean {
   return operand.kind === "constant" || (operand.kind === "variable" && !operand.source && isPrivate(operand.variable));
 }
 
+/** A sensor, the message or the like. Reading it counts even if its value does not. */
+export function isReading({ kind }: Operand): boolean {
+  return kind === "reading";
+}
+
 /** Whether it only computes a private variable from stable operands, and so may be moved or dropped. */
 export function isPure(statement: Statement): statement is Assignment | Load {
   if (statement.kind !== "assign" && statement.kind !== "load") return false;

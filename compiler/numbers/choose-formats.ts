@@ -4,6 +4,7 @@ import { addTo } from "../../common/add-to.js";
 import type { Diagnostics, Problem, Span } from "../diagnostics/diagnostic.js";
 import { readsOf, stepsOf, targetOf, variablesOf } from "../ir/def-use.js";
 import { constant, type Statement, type Step, set, type TaskCode, type Variable } from "../ir/ir.js";
+import { isReading } from "../ir/purity.js";
 import { Demands } from "./analysis/demand.js";
 import { fitsOneVariable } from "./analysis/intervals.js";
 import { chooseScales } from "./analysis/precision.js";
@@ -52,7 +53,8 @@ function removeUnused(task: TaskCode, written: ReadonlySet<Statement>, isDebug: 
   const candidates = new Map<Variable, Statement[]>();
   for (const statement of written) {
     const target = targetOf(statement);
-    if (target && !target.volatile && !isShown(target)) addTo(candidates, target, statement);
+    const takesReading = statement.operands.some(isReading);
+    if (target && !target.volatile && !isShown(target) && !takesReading) addTo(candidates, target, statement);
   }
   const unused = new Set([...candidates.values()].flat());
   const needed = new Set(stepsOf(task).flatMap((step) => (unused.has(step as Statement) ? [] : readsOf(step))));

@@ -21,6 +21,7 @@ import {
   use,
   type Variable,
 } from "../ir/ir.js";
+import { isReading } from "../ir/purity.js";
 import { ANY } from "../ir/range.js";
 import { mapOperands } from "../ir/rewrite.js";
 import { Writer } from "../ir/writer.js";
@@ -121,7 +122,10 @@ export class Rewriter {
         return this.native(statement, node);
       }
       if (demand > Demand.None && ranges.isReached(node)) this.assign(statement, node, node.variable);
-      else slot.writeParts(this.writer, [constant(0)]);
+      else {
+        for (const reading of statement.operands.filter(isReading)) this.writer.copy(reading);
+        slot.writeParts(this.writer, [constant(0)]);
+      }
     }
     return undefined;
   }

@@ -68,3 +68,10 @@ test("the fuzzer accepts the refusal of a value beyond 16 bits, and no other tha
   expect([tooWide.codes, other.codes]).toEqual([["RCX3004"], ["RCX3004"]]);
   expect([isFailure(tooWide), isFailure(other)]).toEqual([false, true]);
 });
+
+test("a reading that has one possible value is still made, though its variable is wide", () => {
+  const source = `const v = (temperatureSensor(3).celsiusTenths() % 32767) * 257;
+    const rows = [[0, 0, random(0)], [0, 0, v]];
+    rows[Math.min(rows[1][1], 1)][2] % 2; --rows[1][2]; log(rows[0][2]); log(rows[1][2]);`;
+  expect(outcomeOf(source, [{ target: "rcx1" }], { seed: 72332 }).findings).toEqual([]);
+});
