@@ -1,10 +1,10 @@
-// Finds where a task waits for the world: a loop that only a reading, a timer or another task can end.
+// Finds where a task waits for the world: a loop that only a reading or a timer can end.
 
 import { componentsOf } from "../../common/graph-loops.js";
-import { readsOf, targetOf } from "./def-use.js";
+import { readsOf, targetOf, variableOf } from "./def-use.js";
 import { innermostLoopsOf, nextBlocks, predecessorsIn } from "./graph.js";
 import type { Block, Operand, Statement, TaskCode } from "./ir.js";
-import { isPrivate, isStable } from "./purity.js";
+import { isPrivate, isReading } from "./purity.js";
 
 /** The way out of a wait, by its position among the block's successors. */
 export interface WaitingEdge {
@@ -13,8 +13,8 @@ export interface WaitingEdge {
   readonly isIdle: boolean;
 }
 
-/** What a sub hands back may be mere arithmetic. */
-const isReading = (it: Operand): boolean => !isStable(it) && !(it.kind === "variable" && it.variable.isPassed);
+/** A wait for another task is not counted. It is often short, and the code after it is a part of a chain of reactions. */
+const isOfWorld = (it: Operand): boolean => isReading(it) || variableOf(it)?.storage === "timer";
 
 /** It keeps no count and has no effect. */
 const isIdle = (it: Statement): boolean =>
@@ -24,7 +24,7 @@ function testsReading({ statements, exit }: Block): boolean {
   if (exit.kind !== "branch") return false;
   const tested = readsOf(exit);
   const loads = statements.filter((statement) => tested.some((it) => it === targetOf(statement)));
-  return [exit, ...loads].some(({ operands }) => operands.some(isReading));
+  return [exit, ...loads].some(({ operands }) => operands.some(isOfWorld));
 }
 
 export function waitingEdgesOf(task: TaskCode): Map<Block, WaitingEdge> {
