@@ -156,7 +156,7 @@ export type Sample = readonly number[];
 /** `value` is that of the variable on which the robots are to agree. */
 export type RobotView = Moment["robots"][number] & { readonly value?: number };
 
-export interface SimulationView extends Pick<Moment, "obstacles" | "hearing"> {
+export interface SimulationView extends Pick<Moment, "obstacles" | "cans" | "hearing"> {
   readonly nowMs: number;
   readonly isPaused: boolean;
   readonly speed: number;
@@ -167,10 +167,19 @@ export interface SimulationView extends Pick<Moment, "obstacles" | "hearing"> {
   /** On a bench, the levels that the sliders hold. */
   readonly levels?: readonly number[];
   readonly finishedAtMs?: number;
+  /** Why the run can no longer finish. */
+  readonly loss?: string;
   /** The robot whose brick and code are shown. */
   readonly focus: number;
   readonly robots: readonly RobotView[];
   readonly cars: readonly Point[];
+}
+
+/** As much of the state as the map needs, and as a replay can give. */
+export interface MapState extends Pick<State, "roads" | "search" | "trail"> {
+  readonly status: Pick<Status, "canNavigate">;
+  readonly trip: (Pick<TripView, "goal" | "route" | "rides" | "believed"> & Partial<Pick<TripView, "start">>) | null;
+  readonly simulation: Pick<SimulationView, "focus" | "robots" | "cars" | "obstacles" | "cans" | "hearing"> | null;
 }
 
 export interface State {

@@ -13,6 +13,7 @@ import type { Engine } from "../engine.js";
 import { describeFailedCheck } from "../runtime-checks.js";
 import { FinishCondition } from "./finish.js";
 import { ProgramRunner } from "./program-runner.js";
+import { WiringCheck } from "./wiring.js";
 
 const DEFAULT_SECONDS = 10;
 const FINISH_CHECK_MS = 10;
@@ -46,6 +47,10 @@ export interface RobotResult {
 export interface RunResult {
   readonly seed: number;
   readonly finished: boolean;
+  /** Why the world's `finish` was not met, as a sentence. */
+  readonly reason?: string;
+  /** The robot that won a bout, counted from 1. */
+  readonly winner?: number;
   /** Until the finish, or else all that were run. */
   readonly seconds: number;
   /** Of all the robots together. */
@@ -61,6 +66,7 @@ export class Run {
   /** By robot. */
   readonly programs = new Map<number, ProgramRunner>();
   readonly controllers = new Map<number, HostDriver>();
+  readonly wiring = new Map<number, WiringCheck>();
   /** How long it lasts, unless it finishes sooner or is given another time. */
   readonly seconds: number;
   private readonly lot: Lot | undefined;
@@ -79,7 +85,14 @@ export class Run {
     for (const [number, robot] of lot?.robots.entries() ?? []) {
       const shared = Object.fromEntries(Object.entries(robot.shared).map(([name, it]) => [name, pick(it, random)]));
       const program = programs?.get(robot.program ?? "");
-      if (program) this.programs.set(number, new ProgramRunner(engine, number, program, shared));
+      if (program) {
+        const runner = new ProgramRunner(engine, number, program, shared);
+        // The robots of a `count` share their sensors, and are warned of once.
+        const first = lot?.robots.findIndex(({ sensors }) => sensors === robot.sensors) ?? number;
+        const name = engine.robots.length > 1 ? `robot ${first + 1}` : "the world's robot";
+        this.programs.set(number, runner);
+        this.wiring.set(number, new WiringCheck(runner.machine, engine.robots[number].body, name));
+      }
       const source = controllers?.get(robot.controller ?? "");
       if (!source) continue;
       if (!runtime) throw new Error("a controller was given no runtime");
@@ -88,14 +101,24 @@ export class Run {
     }
     const participants = engine.robots.flatMap((robot, number) => {
       const runner = this.runnerOf(number);
-      return runner ? [{ robot, runner }] : [];
+      return runner ? [{ number: number + 1, robot, runner }] : [];
     });
-    this.finish = new FinishCondition(lot?.layout.finish, participants);
+    this.finish = new FinishCondition(lot?.layout.finish, participants, engine);
   }
 
   /** Nothing until it has finished. The engine may run on. */
   get finishedAtMs(): number | undefined {
     return this.finish.metAtMs;
+  }
+
+  /** It has finished, or it no longer can. */
+  get isDecided(): boolean {
+    return this.finish.isDecided;
+  }
+
+  /** Why it can no longer finish, once that is so. */
+  get loss(): string | undefined {
+    return this.isDecided ? this.finish.reason : undefined;
   }
 
   runnerOf(robot: number): ProgramRunner | HostDriver | undefined {
@@ -107,7 +130,9 @@ export class Run {
     for (const program of this.programs.values()) program.start();
     engine.start(this.controllers);
     engine.watchers.add(() => {
-      if (engine.nowMs % FINISH_CHECK_MS === 0) finish.check(engine.nowMs);
+      if (engine.nowMs % FINISH_CHECK_MS !== 0) return;
+      finish.check(engine.nowMs);
+      for (const check of this.wiring.values()) check.sample();
     });
   }
 
@@ -124,19 +149,22 @@ export class Run {
     for (const controller of this.controllers.values()) controller.stop();
   }
 
-  /** Starts, and runs until the finish or for as long as it may. */
+  /** Starts, and runs until it is decided or for as long as it may. */
   complete(seconds: number = this.seconds): RunResult {
     this.start();
-    while (this.engine.nowMs < 1000 * seconds && this.finishedAtMs === undefined) this.engine.tick();
+    while (this.engine.nowMs < 1000 * seconds && !this.isDecided) this.engine.tick();
     return this.result();
   }
 
   result(): RunResult {
     const { engine, finishedAtMs } = this;
+    const { reason, winner } = this.finish;
     const programs = [...this.programs.values()];
     return {
       seed: engine.seed,
       finished: finishedAtMs !== undefined,
+      ...(reason !== undefined && { reason }),
+      ...(winner !== undefined && { winner }),
       seconds: (finishedAtMs ?? engine.nowMs) / 1000,
       collisions: engine.robots.reduce((sum, { collisions }) => sum + collisions, 0),
       robots: engine.robots.map(({ pose: { x, y, angle }, collisions }, number) => ({
@@ -149,6 +177,7 @@ export class Run {
         ...linesOf(this.programs.get(number)),
       })),
       warnings: [
+        ...new Set([...this.wiring.values()].flatMap((check) => check.warnings())),
         ...failedCheckWarnings(programs),
         ...new Set(programs.flatMap(({ motorWarnings, consoleWarnings }) => [...motorWarnings, ...consoleWarnings])),
         ...unsetWarnings(this.lot?.layout.finish?.agree, this.controllers),

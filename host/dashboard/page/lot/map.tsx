@@ -2,19 +2,19 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Point } from "../../../geometry/plane.js";
-import type { LotView, State } from "../../protocol.js";
+import type { LotView, MapState } from "../../protocol.js";
 import { Button } from "../widgets.js";
 import { Flaws } from "./flaws.js";
 import { type GridSpot, middleOfRoad, placed, pointOf } from "./geometry.js";
 import { Cars, Expanded, Ground, RideEnds, RoadSigns, Route, scaleOf, textScaleOf, type ZoomedLot } from "./layers.js";
 import { type Pointing, useMapInput } from "./map-input.js";
 import { Robots, robotAt, Trail } from "./robots.js";
-import { drawFigures, FixedScenery } from "./scenery.js";
+import { drawFigures, FixedScenery, shadesOf } from "./scenery.js";
 import { GOAL } from "./symbols.js";
 import { useViewport, type Viewport } from "./viewport.js";
 
 interface MapProps {
-  readonly state: State;
+  readonly state: MapState;
   readonly lot: LotView;
   readonly showsSearch?: boolean;
   readonly isEditing?: boolean;
@@ -35,7 +35,7 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
     if (robot !== undefined) onRobot?.(robot);
     return robot !== undefined;
   };
-  const input = useMapInput(lot, viewport, pointing, trip?.start.crossing ?? [0, 0], takesClick);
+  const input = useMapInput(lot, viewport, pointing, trip?.start?.crossing ?? [0, 0], takesClick);
   const isGuided = status.canNavigate && !isEditing;
   const ground = useMemo(() => lot.scenery.hasGridTape && <Ground lot={lot} floor={lot.floor} />, [lot]);
   const { floor } = wholeLot;
@@ -56,6 +56,7 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
       <svg
         class={zoom > 1 ? "map zoomed" : "map"}
         viewBox={viewport.viewBox}
+        style={shadesOf(lot.scenery)}
         aria-label="Map"
         {...(isSmall ? { role: "img" } : input)}
       >
@@ -64,6 +65,7 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
         {ground}
         {scenery}
         {drawFigures(simulation?.obstacles ?? [], "obstacle moving")}
+        {drawFigures(isEditing || !simulation ? lot.scenery.cans : simulation.cans, "can")}
         <Trail lot={lot} trail={state.trail} />
         <Cars lot={lot} at={cars} />
         {isGuided && signs}
