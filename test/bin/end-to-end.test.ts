@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { writeImage } from "../../compiler/bytecode/image.js";
+import { readLog } from "../../host/dashboard/replay/read-log.js";
 import { connect } from "../../host/index.js";
 import { startRcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
@@ -58,6 +59,21 @@ describe.concurrent("end to end", { timeout: 120_000 }, () => {
     expect(JSON.parse((await run("navigate", "--to", "1,0", "--json")).stdout)).toMatchObject({ arrived: true });
     const { x, y } = await finish();
     expect(Math.hypot(x - 500, y)).toBeLessThan(ARRIVAL_MM);
+  });
+
+  test("the records of a real robot give its believed pose, and say so", async (context) => {
+    const { run } = await serve(context, ["--tcp", "0"]);
+    await run("download", SMALL_AGV_FILE);
+    const folder = folderWith();
+    const files = ["run.svg", "run.csv", "run.jsonl"].map((name) => join(folder, name));
+    const flags = ["--picture", files[0], "--trace", files[1], "--events", files[2]];
+    expect((await run("navigate", "--to", "1,0", ...flags)).status).toBe(0);
+    const [picture, trace, log] = files.map((file) => readFileSync(file, "utf8"));
+    expect(picture).toContain("believed it to be");
+    expect(trace).toMatch(/^ms,robot,believedX,.*\n\d+,1,2\d\d[.,].*,1,500,0,0,0\n$/s);
+    const { notes, runs } = readLog("log", log);
+    expect(notes).toEqual([expect.stringMatching(/real robot/)]);
+    expect(runs[0].frames.at(-1)).toEqual({ atMs: expect.any(Number), believed: [500, 0, 0] });
   });
 
   test("over TCP, navigate says what to download, and brakes firmware 0309 on Ctrl-C", async (context) => {

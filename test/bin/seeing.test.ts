@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import sharp from "sharp";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { writeImage } from "../../compiler/index.js";
 import { readLog } from "../../host/dashboard/replay/read-log.js";
 import { frameAt } from "../../host/dashboard/replay/replay.js";
@@ -11,7 +11,7 @@ import { eventLines } from "../../host/sim/records/log-lines.js";
 import { Sampler } from "../../host/sim/records/samples.js";
 import { folderWith } from "../support/files.js";
 import { brickAtHand } from "../support/on-brick.js";
-import { build, buildFile, SMALL_AGV_FILE } from "../support/programs.js";
+import { build } from "../support/programs.js";
 
 const ROOM = `version: 1
 seconds: 4
@@ -35,12 +35,12 @@ const folder = folderWith({
   "race.yaml": RACE,
   "lot.yaml": 'version: 1\ngrid: { columns: 2, rows: 2 }\nplaces: { "<b>&\\"": "1,0" }\n',
 });
+const { rcxc } = brickAtHand();
 const pathOf = (name) => join(folder, name);
 const read = (name) => readFileSync(pathOf(name), "utf8");
 const rowsOf = (name) => parse(read(name), { columns: true, cast: true });
 const linesOf = (name) => read(name).trim().split("\n").map(JSON.parse);
-const run = (line, hand = brickAtHand()) =>
-  hand.rcxc(line.split(" ").map((word) => (/\.[a-z]+$/.test(word) ? pathOf(word) : word)));
+const run = (line) => rcxc(line.split(" ").map((word) => (/\.[a-z]+$/.test(word) ? pathOf(word) : word)));
 const GO = "--at 100:message=7";
 const room = await run(`sim room.yaml ${GO} --picture room.svg --trace room.csv --events room.jsonl --json`);
 
@@ -60,7 +60,7 @@ test("a picture shows each path in its colour, on the floor that the scale measu
   const svg = read("room.svg");
   const { data, info } = await sharp(Buffer.from(svg)).removeAlpha().raw().toBuffer({ resolveWithObject: true });
   const [, left, right, mm] = /M([\d.]+) -4v7H(\d+).*?>(\d+) mm/.exec(svg).map(Number);
-  const paths = [...svg.matchAll(/<g stroke="#(\w+)" fill="#\1"><path d="M(\S+) (\S+) (\S+) /g)];
+  const paths = [...svg.matchAll(/<g stroke="#(\w+)" fill="#\1"><path d="M(\S+) (\S+) (?:[\d. ]* )?([\d.]+) [\d.]+"/g)];
   expect(paths).toHaveLength(2);
   for (const [robot, [, colour, from, y, to]] of paths.entries()) {
     expect(((to - from) * mm) / (right - left)).toBeCloseTo(room.json.robots[robot].x + 150 * robot, -1);
@@ -178,22 +178,7 @@ test("a picture replaces an earlier one, and no other drawing", async () => {
   expect([await statusOf("mine.svg"), await statusOf("new.svg"), await statusOf("new.svg")]).toEqual([1, 0, 0]);
 });
 
-test("of a real robot the records give the believed pose, and say so", async () => {
-  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
-  onTestFinished(() => vi.useRealTimers());
-  const program = buildFile(SMALL_AGV_FILE);
-  writeFileSync(pathOf("agv.rcx"), writeImage(program));
-  const hand = brickAtHand({ world: { grid: { columns: 2, rows: 2 } } });
-  hand.engine.bricks[0].store(program.chunks);
-  hand.engine.watchers.add(() => hand.engine.nowMs % 100 === 0 && vi.advanceTimersByTime(100));
-  const files = "--picture trip.svg --trace trip.csv --events trip.jsonl";
-  const trip = await run(`navigate lot.yaml --to 1,0 --program agv.rcx --port P ${files}`, hand);
-  expect(trip).toMatchObject({ status: 0 });
-  const rows = rowsOf("trip.csv");
-  expect(rows.at(-1)).toMatchObject({ believedX: 500, believedY: 0, bumps: 0 });
-  expect(rows.some(({ believedX }) => believedX > 200 && believedX < 300)).toBe(true);
-  expect(read("trip.svg")).toMatch(/>&#60;b&#62;&#38;&#34;<.*believed it to be/s);
-  const { notes, runs } = readLog("log", read("trip.jsonl"));
-  expect(notes).toEqual([expect.stringMatching(/real robot/)]);
-  expect(runs[0].frames.at(-1)).toEqual({ atMs: expect.any(Number), believed: [500, 0, 0] });
+test("a name in a picture is only text", async () => {
+  await run("sim go.rcx --world lot.yaml --seconds 0.01 --picture lot.svg");
+  expect(read("lot.svg")).toContain(">&#60;b&#62;&#38;&#34;</text>");
 });
