@@ -43,8 +43,9 @@ export function recordTimeline(run: Run, durationMs: number, cues: readonly Cue[
   playRun(run, durationMs, cues, { ...playing, onEvent });
 
   const { machine, program, failedChecks } = runner;
+  const held = cues.flatMap((cue) => ("input" in cue ? [cue.input - 1] : []));
   const warnings = [
-    ...(run.wiring.get(0)?.warnings() ?? []),
+    ...(run.wiring.get(0)?.warnings(held) ?? []),
     ...failedChecks.map(describeFailedCheck),
     ...runner.motorWarnings,
     ...runner.consoleWarnings,
