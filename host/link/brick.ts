@@ -7,6 +7,7 @@ import type { Firmware } from "../protocol/frame.js";
 import type { TransferOptions } from "./blocks.js";
 import type { DatalogEntry } from "./datalog.js";
 import type { Cancellable } from "./link.js";
+import type { ReceiveOptions } from "./receive-message.js";
 import type { Settings } from "./settings.js";
 
 export interface DownloadOptions extends TransferOptions {
@@ -59,6 +60,11 @@ export interface Brick {
   write(name: string, value: number | boolean, options?: Cancellable): Promise<void>;
   /** Gives the brick a message from 1 to 255, once. */
   sendMessage(message: number, options?: Cancellable): Promise<void>;
+  /**
+   * The oldest message that any brick has sent since connecting and that has not been taken, or else the next to come.
+   * Nothing if the time runs out.
+   */
+  receiveMessage(options?: ReceiveOptions): Promise<number | undefined>;
   /** What the program has put in its own log, without the lines of `console.log`. */
   datalog(options?: TransferOptions): Promise<DatalogEntry[]>;
   /** The lines that this program has printed with `console.log`. Rejects if another program made the datalog. */

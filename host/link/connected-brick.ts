@@ -13,6 +13,7 @@ import type { Cancellable, Link } from "./link.js";
 import { readMemoryMap } from "./memory-map.js";
 import { deliverMessage } from "./message.js";
 import { ignoreNoReply } from "./problems.js";
+import { type ReceiveOptions, receiveMessage } from "./receive-message.js";
 import { clockText, requestsFor, type Settings } from "./settings.js";
 import { checkExportsShared, SharedVariables } from "./shared-variables.js";
 import { SLOTS, Slots } from "./slots.js";
@@ -65,6 +66,10 @@ export class ConnectedBrick implements Brick {
 
   sendMessage(message: number, options?: Cancellable): Promise<void> {
     return deliverMessage(this.link, message, options);
+  }
+
+  receiveMessage(options?: ReceiveOptions): Promise<number | undefined> {
+    return receiveMessage(this.link, options);
   }
 
   async datalog(options?: TransferOptions): Promise<DatalogEntry[]> {

@@ -5,6 +5,7 @@ import { encode } from "../../compiler/bytecode/encoding.js";
 import { type Instruction, instruction, OPS, replyLengthsOf, specOf } from "../../compiler/bytecode/opcodes.js";
 import { NO_FIRMWARE, ROM_KEY, TOGGLE_BIT, versionsOf } from "../protocol/frame.js";
 import { diagnose, hasBrickMessage } from "./diagnosis.js";
+import { Mailbox } from "./mailbox.js";
 import { mendedReply } from "./mend.js";
 import { noFirmware, unplugged } from "./problems.js";
 import type { Transport } from "./transport.js";
@@ -56,14 +57,18 @@ type ToggleState =
 const UNSYNCHRONISED: ToggleState = { kind: "unsynchronised" };
 
 export class Link {
+  transport: Transport;
   wire: Wire;
+  isClosed: boolean = false;
+  readonly mailbox: Mailbox = new Mailbox(() => this.wire.echo);
   /** Whether each of the last attempts was answered, oldest first. */
   readonly recentAttempts: boolean[] = [];
   private toggle: ToggleState = UNSYNCHRONISED;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(public transport: Transport) {
-    this.wire = new Wire(transport);
+  constructor(transport: Transport) {
+    this.transport = this.mailbox.tap(transport);
+    this.wire = new Wire(this.transport);
   }
 
   /** Whether the last request was answered. */
@@ -122,12 +127,15 @@ export class Link {
 
   /** Lets what has been asked for finish first. */
   close(): Promise<void> {
-    return this.exclusively(() => this.transport.close());
+    return this.exclusively(() => {
+      this.isClosed = true;
+      return this.transport.close();
+    });
   }
 
   private reset(transport: Transport): void {
-    this.transport = transport;
-    this.wire = new Wire(transport);
+    this.transport = this.mailbox.tap(transport);
+    this.wire = new Wire(this.transport);
     this.toggle = UNSYNCHRONISED;
     this.recentAttempts.length = 0;
   }

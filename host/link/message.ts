@@ -5,12 +5,18 @@ import { equalBytes } from "../../common/bytes.js";
 import { UserError } from "../../common/user-error.js";
 import { Source } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
+import { BYTE_MS, frameLength } from "../protocol/frame.js";
 import { garbled } from "./diagnosis.js";
 import type { Cancellable, Channel, Link } from "./link.js";
+import { listen } from "./transport.js";
 
 const ATTEMPTS = 10;
 /** A late copy of the cached reply looks like a lost message, so one answer is not enough to send it again. */
 const POLLS = 3;
+/** A program that answers at once begins within this time, and a poll would drown its answer. */
+const ANSWER_MS = 100;
+/** It takes this long for an answer that has begun to end. */
+const MESSAGE_MS = frameLength(2) * BYTE_MS;
 const SLOT = instruction("poll", Source.slot, 0);
 /** Readings of which one will differ from the slot's number. */
 const MARKERS = [Source.outputStatus, Source.sensorRaw].flatMap((source) =>
@@ -26,6 +32,7 @@ export async function deliverMessage(link: Link, message: number, { signal }: Ca
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       signal?.throwIfAborted();
       await channel.send(instruction("setMessage", message));
+      await leaveTimeToAnswer(link);
       for (let poll = 0; poll < POLLS; poll++) {
         const reply = await channel.request(SLOT, { asRepeat: true });
         if (!marker || !equalBytes(reply, marker)) return;
@@ -33,6 +40,11 @@ export async function deliverMessage(link: Link, message: number, { signal }: Ca
     }
     throw await garbled(link.transport, "The brick answers, but the message does not reach it.", false);
   });
+}
+
+async function leaveTimeToAnswer({ transport, mailbox }: Link): Promise<void> {
+  await listen(transport, ANSWER_MS);
+  if (transport.now() - mailbox.lastBusyMs < MESSAGE_MS) await listen(transport, MESSAGE_MS);
 }
 
 /** Leaves a reply in the brick's cache that differs from the one to `SLOT`, and gives it. */

@@ -163,6 +163,17 @@ test("a broadcast reaches two bricks, whose replies collide", async () => {
   expect(engine.bricks.map(({ machine }) => machine.message)).toEqual([5, 5]);
 });
 
+test("message --listen prints what bricks send", async () => {
+  const { rcxc } = brickAtHand({ faults: ["sleep"] });
+  const file = sourceFile(`for (const n of [1, 2]) { sleep(4000); sendMessage(n); }
+    waitUntil(() => message() !== 0); sendMessage(message());`);
+  await rcxc(`download ${file} --run`);
+  const interruptWhen = ({ stdout }) => stdout.includes("2");
+  expect(await rcxc("message --listen", { interruptWhen })).toMatchObject({ status: 0, stdout: "1\n2\n" });
+  expect((await rcxc("message 4 --listen --json")).json).toEqual({ message: 4, confirmed: true, received: 4 });
+  expect(await rcxc("message")).toMatchObject({ status: 1, stderr: expect.stringMatching("no message to send") });
+});
+
 test("config sets the clock, the idle time and the range", async () => {
   const it = brickAtHand();
   const events = [];
