@@ -25,7 +25,7 @@ import { describeDrive } from "./sim/brick/outputs.js";
 import type { RobotCode, RunOptions, RunResult } from "./sim/runs/run.js";
 import { SimulatedTransport } from "./sim/simulated-transport.js";
 import type { FrameSource } from "./vision/frame.js";
-import { parseLot, withOneRobot } from "./world/lot.js";
+import { parseLot, withFirstProgram, withOneRobot } from "./world/lot.js";
 import type { World } from "./world/schema/world.js";
 import { readWorld as readWorldFrom } from "./world/world-file.js";
 
@@ -34,6 +34,7 @@ export type { Progress } from "./link/blocks.js";
 export type { BrickInfo, StartOptions } from "./link/brick.js";
 export type { DatalogEntry } from "./link/datalog.js";
 export { LinkError, type Problem } from "./link/problems.js";
+export type { ReceiveOptions } from "./link/receive-message.js";
 export type { TripEvent } from "./navigator/events.js";
 export type { Controller, Neighbour, Position, Readings, WheelSpeeds } from "./sim/controllers/controller.js";
 export type { Frame } from "./vision/frame.js";
@@ -110,8 +111,20 @@ export interface LoadedWorld extends RobotCode {
   readonly world: World;
 }
 
+export interface LoadWorldOptions extends LoadOptions {
+  /** The file that the first robot runs, in place of what the world gives it. */
+  readonly program?: string;
+}
+
 /** Compiles each program and reads each controller, once however many robots have it. */
-export async function loadWorld(world: World, { target, debug }: LoadOptions = {}): Promise<LoadedWorld> {
+export async function loadWorld(given: World, options: LoadWorldOptions = {}): Promise<LoadedWorld> {
+  const { program, target, debug } = options;
+  // An unset variable must not have the world's own program marked in place of a pupil's.
+  if ("program" in options && typeof program !== "string")
+    throw new UserError(
+      `program cannot be ${program}. Give the path of a .ts program or an .rcx image, or leave it out.`,
+    );
+  const world = withFirstProgram(given, program);
   const { firmware, programs, controllers } = await loadBuild(disk, { lot: parseLot(world), target, debug });
   return { world, firmware, programs, controllers };
 }

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { sleep } from "../../common/timers.js";
-import { calibrate, planRoute, simulate } from "../../host/index.js";
+import { calibrate, loadWorld, planRoute, runWorld, simulate } from "../../host/index.js";
 import { reportOf } from "../../host/navigator/navigate.js";
 import { parseLot } from "../../host/world/lot.js";
+import { sourceFile } from "../support/programs.js";
 
 test("planRoute goes round a car, and takes it away on time", () => {
   const world = { cars: [{ road: "1,0:2,0", until: 30 }] };
@@ -29,6 +30,15 @@ test("calibrate measures a simulated robot, and leaves its slot empty", async ()
   expect(calibration.leftEye.tape - calibration.leftEye.floor).toBeGreaterThan(80);
   expect(rest).toEqual({ wiring: [], remedies: [], warnings: [], unchecked: [expect.stringMatching("Not checked")] });
   expect((await brick.info()).memory.slots).toEqual([0, 0, 0, 0, 0]);
+});
+
+test("a pupil's program takes the place of the first robot's", async () => {
+  const world = { tape: [], seconds: 4, finish: { at: [300, 0], radius: 50 }, robots: [{ program: "model.ts" }] };
+  const mark = async (source) => runWorld(await loadWorld(world, { program: sourceFile(source) }));
+  expect((await mark('motor("B", "C").forward(7); sleep(4000);')).finished).toBe(true);
+  expect((await mark("sleep(10);")).finished).toBe(false);
+  await expect(mark("sleap(10);")).rejects.toThrow(/main\.ts:\d+:\d+: error.*sleap/);
+  await expect(loadWorld(world, { program: undefined })).rejects.toThrow("program cannot be undefined");
 });
 
 test("a failure to stop is reported after the reason, and not as a key", () => {
