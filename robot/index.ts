@@ -153,8 +153,11 @@ export interface Shared<T> {
 }
 
 export interface Datalog {
-  /** Appends a value, rounded as by `Math.round`. A full log ignores it. */
-  add(value: number): void;
+  /**
+   * Appends a value, or each field of a sample such as `{ light, heat }`, rounded as by `Math.round`. A full log ignores
+   * it. Values that are always added in the same turn become the columns of `rcxc datalog FILE`.
+   */
+  add(value: number | { readonly [channel: string]: number }): void;
 }
 
 /** Something that happens at one moment. It is lost unless a `runUntil` or `waitFor` is watching for it just then. */

@@ -70,6 +70,7 @@ export function link(
     ],
     shared: unit.shared,
     sourceMap,
+    ...(unit.channels && { channels: unit.channels }),
     ...(format && { console: format }),
   };
   return { program, located };
@@ -137,7 +138,9 @@ function entryOf({ from, probes = [] }: Assembly, chunk: SourceMapEntry["chunk"]
   const pieces = new Map(originsOf(from).map((it) => [`${it.file}:${it.line}:${it.column}:${it.length}`, it]));
   const otherOrigins = [...pieces.values()].slice(origin ? 1 : 0).map(lineOf);
   const stopColumn = probes.find((it) => it.origin?.isStop)?.origin?.column;
-  const logged = from.op === "log" ? [...pieces.values()].flatMap((it) => it.logged ?? []) : [];
+  const adds = from.op === "log" ? originsOf(from) : [];
+  const logged = [...new Set(adds.flatMap((it) => it.logged ?? []))];
+  const channels = [...new Set(adds.flatMap((it) => it.channel ?? []))];
   const checks = [...new Set([...probes, from])].flatMap(checksOf);
   return [
     {
@@ -151,6 +154,7 @@ function entryOf({ from, probes = [] }: Assembly, chunk: SourceMapEntry["chunk"]
       ...(stopColumn !== undefined && { stopColumn }),
       ...(from.origin?.note && { note: from.origin.note }),
       ...(logged.length > 0 && { logged }),
+      ...(channels.length > 0 && { channels }),
       ...(checks.length > 0 && { checks }),
     },
   ];

@@ -50,6 +50,8 @@ export interface SourceMapEntry {
   readonly stopColumn?: number;
   /** The source of the value that it puts in the datalog: of each, if it serves several calls. */
   readonly logged?: readonly string[];
+  /** What those values would be called as channels of the datalog. */
+  readonly channels?: readonly string[];
   /** Says that it works on a wide value, or on a fraction and at which scale. */
   readonly note?: string;
   /** For the simulator's warnings. */
@@ -112,6 +114,8 @@ export interface Program extends Image {
   readonly sourceMap: readonly SourceMapEntry[];
   /** The text of its `console.log` lines, and how they are logged. Absent if it has none, or was read from an image. */
   readonly console?: ConsoleFormat;
+  /** The names of the values that it adds to its datalog in turn. Absent unless every run keeps to that turn. */
+  readonly channels?: readonly string[];
   /** Says why this is an optimised build, if a debug build was asked for and does not fit the brick. */
   readonly debugWarning?: string;
 }

@@ -40,6 +40,7 @@ import {
   Scope,
   storedTypeOf,
   uncheckedIn,
+  type Value,
 } from "./values/values.js";
 
 const MAX_STEPS = 100_000;
@@ -119,6 +120,8 @@ export class Context {
   readonly lateUses: Map<LateWrite, Set<readonly Block[]>> = new Map();
   readonly uncheckedUses: UncheckedUses = new UncheckedUses();
   readonly textCodes: Map<string, number> = new Map();
+  /** The key of each value that `Object.values` or `Object.entries` has taken from an object. */
+  readonly listedKeys: Map<Value, string> = new Map();
   readonly referents: Referents = new Referents(this);
   /** Hears of an error before it is reported, and may throw to try another way. */
   beforeFailure: ((node: ts.Node) => void) | undefined;
@@ -154,9 +157,10 @@ export class Context {
     const onStep = (): void => {
       if (++this.operations > MAX_OPERATIONS) throw this.tooLarge(`${MAX_OPERATIONS} operations`);
     };
-    return new Builder(onStep, ({ file, lines, line, column, length, isStop, logged }, call): Origin => {
+    return new Builder(onStep, ({ file, lines, line, column, length, isStop, logged, channel }, call): Origin => {
       const point = this.pointCount++;
-      return { file, lines, line, column, length, isStop, logged, point, store: point, visible: this.visible, call };
+      const { visible } = this;
+      return { file, lines, line, column, length, isStop, logged, channel, point, store: point, visible, call };
     });
   }
 

@@ -4,6 +4,7 @@ import { ts } from "ts-morph";
 import { errors, NO_PROMISES } from "../diagnostics/catalogue.js";
 import type { Diagnostics } from "../diagnostics/diagnostic.js";
 import type { TaskCode, Unit } from "../ir/ir.js";
+import { channelsIn } from "./analysis/datalog-channels.js";
 import { checkDefiniteAssignment } from "./analysis/definite-assignment.js";
 import { LoweringFacts } from "./analysis/mutability.js";
 import { checkDropped, testedVariables } from "./analysis/unchecked-undefined.js";
@@ -81,12 +82,14 @@ function lowerOnce(context: Context): Unit {
     checkDefiniteAssignment(context, written, tested);
     checkDropped(context, tested);
     dropUnusedReads(context, written);
+    const channels = channelsIn(written, resources);
     const tasks = options.target === "rcx1" ? addBrakingHalt(context, written) : written;
     return {
       tasks,
       printing: addChannels(context, resources, tasks),
       shared: addPrologue(context, resources, tasks),
       datalogSize: resources.datalogSize ?? 0,
+      channels,
       watches: context.watches,
     };
   } catch (error) {

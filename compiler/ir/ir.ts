@@ -206,6 +206,8 @@ export interface Unit {
   /** The names of the exported shared variables, in the order of their places. */
   readonly shared: readonly string[];
   readonly datalogSize: number;
+  /** As in the program. */
+  readonly channels?: readonly string[];
   /** Absent if the program prints nothing. */
   readonly printing?: Printing;
   /** All that the source names, whether or not it keeps a variable of its own. */

@@ -17,6 +17,8 @@ export interface Origin extends Span {
   readonly isStop?: boolean;
   /** What was passed to the datalog's `add`. */
   readonly logged?: string;
+  /** What that value would be called as a channel of the datalog. */
+  readonly channel?: string;
   /** The step logs this value of a `console.log` line. */
   readonly printed?: PrintedValue;
   /** The step sets a direction in a program that may switch the motor on without setting it again. */

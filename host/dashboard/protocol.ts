@@ -188,7 +188,8 @@ export interface State {
   /** By input, how its raw level stands for a distance, where the world has a range sensor on it. */
   readonly ranges: readonly (RangeMapping | null)[];
   readonly samples: readonly Sample[];
-  readonly datalog: readonly number[];
+  /** Its channels, or else all its values with no name. It is empty if the log is. */
+  readonly datalog: readonly { readonly name?: string; readonly values: readonly number[] }[];
   /** Null if the program prints nothing. */
   readonly console: ConsoleView | null;
   readonly program: ProgramListing;

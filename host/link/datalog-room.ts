@@ -3,6 +3,7 @@ import { instructionsIn } from "../../compiler/bytecode/disassemble.js";
 import type { Image } from "../../compiler/bytecode/image.js";
 import { DATALOG_ENTRY_BYTES } from "../../compiler/bytecode/machine.js";
 import type { Program } from "../../compiler/bytecode/program.js";
+import type { Cancellable } from "./link.js";
 import { type Peer, readRoom } from "./memory-map.js";
 import { ignoreNoReply } from "./problems.js";
 
@@ -22,6 +23,12 @@ export async function roomBesideDatalog(peer: Peer, program: Program): Promise<D
     `the datalog${program.console ? ", with the lines of console.log," : ""} needs ${needed} bytes, and ${free} are free, ` +
     'so this program cannot make it. See what the other slots hold with "rcxc info", and free one with "rcxc clear --slot N".';
   return { spareBytes: free - needed, warning };
+}
+
+/** A datalog outlives its program, and one of another size is another program's. A poor link leaves that untold. */
+export async function hasDatalogSizeOf(peer: Peer, program: Program, options: Cancellable): Promise<boolean> {
+  const room = await readRoom(peer, options).catch(ignoreNoReply);
+  return room === undefined || room.datalogBytes === datalogBytesOf(program);
 }
 
 function datalogBytesOf({ chunks }: Image): number {

@@ -52,10 +52,11 @@ export class OutputFile {
     this.check();
   }
 
-  /** Whether writing would replace an earlier output that has more than this many bytes. */
-  holdsMoreThan(size: number): boolean {
+  /** Whether writing this would replace an earlier output that differs from it. */
+  holdsOtherThan(bytes: Uint8Array): boolean {
     const stats = statsOf(this.path);
-    return stats?.isFile() === true && !ownStreamAt(this.path) && stats.size > size;
+    if (!stats?.isFile() || stats.size === 0n || ownStreamAt(this.path)) return false;
+    return stats.size !== BigInt(bytes.length) || !this.attempt(() => startOf(this.path, bytes.length)).equals(bytes);
   }
 
   save(bytes: Uint8Array): void {

@@ -3,6 +3,9 @@ import { basename } from "node:path";
 import type { OutputKind } from "./output-file.js";
 
 export const DATALOG_COLUMNS: readonly string[] = ["entry", "source", "name", "value"];
+/** It comes before the channels' names, which a table of the user's own could have too. */
+export const DATALOG_ROW = "datalog row";
+const CHANNELS_TABLE = new RegExp(`^${DATALOG_ROW},.*\\r?\\n[-\\d,\\r\\n]*$`);
 export const CAMERA_CHECK = "camera-check.png";
 const PNG_COLOUR_TYPE = { grey: 0, rgba: 6 } as const;
 
@@ -23,7 +26,9 @@ export const EVENTS: OutputKind = {
 export const DATALOG: OutputKind = {
   name: "a saved datalog",
   extension: ".csv",
-  recognises: (content) => ["\n", "\r\n"].some((end) => beginsWith(content, DATALOG_COLUMNS.join(",") + end)),
+  recognises: (content) =>
+    ["\n", "\r\n"].some((end) => beginsWith(content, DATALOG_COLUMNS.join(",") + end)) ||
+    CHANNELS_TABLE.test(content.toString()),
 };
 
 export const WEIGHTS_FILE: OutputKind = {

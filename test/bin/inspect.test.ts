@@ -5,8 +5,12 @@ import { describe, expect, test } from "vitest";
 import { fitScreen } from "../../bin/snapshot-text.js";
 import { compileProgram } from "../../compiler/compile.js";
 import { writeImage } from "../../compiler/index.js";
+import { PolledBrick } from "../../host/dashboard/brick/polled-brick.js";
+import { connectThrough } from "../../host/link/connect.js";
 import { toCsv } from "../../host/node/csv.js";
-import { disk } from "../../host/node/disk.js";
+import { disk, packageFile } from "../../host/node/disk.js";
+import { loadBuild } from "../../host/programs/load-build.js";
+import { SimulatedTransport } from "../../host/sim/simulated-transport.js";
 import { folderWith } from "../support/files.js";
 import { buildWithNqc } from "../support/nqc.js";
 import { brickAtHand } from "../support/on-brick.js";
@@ -63,15 +67,12 @@ describe.each(["0309", "0328", "0332"])("on firmware %s", (firmware) => {
       }`);
     const { stdout } = await (await running(file, { firmware, flags: "--debug" })).rcxc(`datalog ${file}`);
     const rows = stdout.trimEnd().split("\n");
-    expect(rows).toHaveLength(91);
-    expect([rows[0], ...rows.slice(-3)].map((row) => row.replace(/variable \d+/, "variable"))).toEqual([
-      "entry,source,name,value",
-      "88,variable,count,-29",
-      "89,variable,Math.abs(eye.raw() - 1000),300",
-      "90,variable,i,29",
-    ]);
+    expect(rows).toHaveLength(31);
+    expect([rows[0], rows[30]]).toEqual(["datalog row,count,Math.abs(eye.raw() - 1000),i", "30,-29,300,29"]);
     const { json } = await (await running(file, { firmware, faults: ["loss=1%"] })).rcxc("datalog --json");
-    expect(json.entries.map(({ value }) => value)).toEqual(rows.slice(1).map((row) => Number(row.split(",").at(-1))));
+    expect(json.entries.map(({ value }) => value)).toEqual(
+      rows.slice(1).flatMap((row) => row.split(",").slice(1).map(Number)),
+    );
   });
 });
 
@@ -252,4 +253,80 @@ test("datalog -o keeps a saved log if the brick is silent or its log is empty", 
 
 test("text stays text in CSV", () => {
   expect(toCsv([["=1+1", "-a", 'f(a, "b")', -5]])).toBe(`'=1+1,'-a,"f(a, ""b"")",-5\n`);
+});
+
+describe("channels", () => {
+  const loggerOf = (source, size = 99) => sourceFile(`const log = datalog(${size}); const n = message();\n${source}`);
+  const forEver = (body) => `while (true) { const a = random(9), b = random(9); ${body} }`;
+
+  test("a loop over Object.values gives a named column for each field", async () => {
+    const file = packageFile("test", "fixtures", "first-drafts", "logger.ts");
+    const { stdout, stderr } = await (await running(file)).rcxc(`datalog ${file}`);
+    expect(stdout).toMatch(/^datalog row,t,light,temp\n1,0,(\d+,-?\d+)\n2,1,\1\n/);
+    expect(stderr).not.toMatch(/warning|note/);
+  });
+
+  test.each([
+    ["0309", ""],
+    ["0328", "--debug"],
+  ])("on firmware %s %s, lines and a full log shift no column", async (firmware, flags) => {
+    const body = 'log.add({ i, "=twice": 2 * i }); console.log("at", i); log.add(-i);';
+    const file = loggerOf(`for (let i = 1; i < 9; i++) { ${body} }`, 7);
+    const { rcxc } = await running(file, { firmware, flags });
+    expect((await rcxc(`datalog ${file}`)).stdout).toBe("datalog row,i,'=twice,'-i\n1,1,2,-1\n2,2,4,-2\n3,3,,\n");
+    const { json } = await rcxc(`datalog ${file} --json`);
+    expect(json.entries[4]).toEqual({ entry: 5, source: expect.any(String), name: "=twice", value: 4 });
+    expect(json.channels[2]).toEqual({ name: "-i", values: [-1, -2] });
+  });
+
+  test("a log that is not certainly in turn, or is another program's, keeps a row for each value", async () => {
+    const uncertain = loggerOf(forEver("log.add(a); if (a > 4) log.add(b);"), 6);
+    const { rcxc } = await running(uncertain);
+    const rows = { stdout: expect.stringMatching(/^entry,source,name,value\n/) };
+    expect(await rcxc(`datalog ${uncertain}`)).toMatchObject({ ...rows, stderr: expect.stringMatching("For columns") });
+    const ofAnotherSize = loggerOf(forEver("log.add({ a, b });"));
+    const ofOtherSources = loggerOf(
+      "const x = shared(0), y = shared(0); while (true) log.add({ x: x.get(), y: y.get() });",
+      6,
+    );
+    for (const other of [ofAnotherSize, ofOtherSources]) {
+      await rcxc(`download ${other}`);
+      expect(await rcxc(`datalog ${other}`)).toMatchObject({
+        ...rows,
+        stderr: expect.stringMatching("another program"),
+      });
+    }
+  });
+
+  test("-o replaces a saved datalog of either form, but no other table, and not with an empty log", async () => {
+    const file = loggerOf("log.add({ a: n + 1 });");
+    const { rcxc } = await running(file);
+    const output = join(folderWith(), "log.csv");
+    const save = async (content) => {
+      writeFileSync(output, content);
+      await rcxc(`datalog ${file} -o ${output}`);
+      return readFileSync(output, "utf8");
+    };
+    const saved = "datalog row,a\n1,1\n";
+    for (const earlier of ["entry,source,name,value\n1,variable 0,n,2\n", "datalog row,x,y\r\n1,-2,\r\n"])
+      expect(await save(earlier)).toBe(saved);
+    for (const own of ["row,a\n1,2\n", "datalog row,a,note\n1,2,door open\n"]) expect(await save(own)).toBe(own);
+    await rcxc("clear --datalog");
+    expect(await save(saved)).toBe(saved);
+  });
+
+  test("the dashboard names the channels of a real brick only if it holds the program", async () => {
+    const file = loggerOf("log.add({ a: n + 1, b: n + 2 });");
+    const brick = await connectThrough(new SimulatedTransport((await running(file)).engine));
+    const plotted = async (opened) => {
+      const polled = new PolledBrick({ brick }, await loadBuild(disk, { file: opened }), undefined);
+      await polled.readDatalog({});
+      return polled.datalog;
+    };
+    expect(await plotted(file)).toEqual([
+      { name: "a", values: [1] },
+      { name: "b", values: [2] },
+    ]);
+    expect(await plotted(loggerOf("log.add({ b: n + 2, a: n + 1 });"))).toEqual([{ values: [1, 2] }]);
+  });
 });

@@ -28,6 +28,7 @@ export interface DeclaredTask {
   readonly body: Argument;
   readonly site: ts.Node;
   isStarted?: boolean;
+  mayBeRestarted?: boolean;
   /** It may be stopped or started afresh while it runs. */
   mayBeCut?: boolean;
 }
@@ -72,6 +73,8 @@ export class Resources {
   readonly tasks: DeclaredTask[] = [];
   readonly shared = new Map<Value, DeclaredShared>();
   datalogSize: number | undefined;
+  /** The keys of the objects that are added to the datalog. */
+  readonly sampleKeys = new Set<string>();
   readonly lines: DeclaredLine[] = [];
   /** A line of `console.log` has reached a task, so the console makes the datalog. */
   prints: boolean = false;

@@ -1,7 +1,7 @@
 // Tasks, shared variables and the datalog: what is made once and lasts for the whole run.
 
 import type { ts } from "ts-morph";
-import { MAX_INT, TASK_COUNT } from "../../bytecode/machine.js";
+import { TASK_COUNT } from "../../bytecode/machine.js";
 import { errors } from "../../diagnostics/catalogue.js";
 import type { Problem } from "../../diagnostics/diagnostic.js";
 import { effect, use } from "../../ir/ir.js";
@@ -9,8 +9,9 @@ import type { Context } from "../context.js";
 import { typeOfShared } from "../debug-info/shown-types.js";
 import { declarationOf } from "../debug-info/watches.js";
 import { type Arguments, type Builtin, methods, storedTypeOf, type Value } from "../values/values.js";
-import { constantIn, numberOperand, wordOperand } from "./arguments.js";
+import { numberOperand, wordOperand } from "./arguments.js";
 import { requireOnce } from "./command.js";
+import { createDatalog } from "./datalog.js";
 import { closeRegion } from "./regions.js";
 import type { DeclaredTask, Resources } from "./resources.js";
 
@@ -32,7 +33,8 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
       }
       const start = (): undefined => {
         resources.variablesAtFirstStart = Math.min(resources.variablesAtFirstStart, context.variableCount);
-        declared.mayBeCut ||= declared.isStarted || context.repeatDepth > 0;
+        declared.mayBeRestarted ||= declared.isStarted || context.repeatDepth > 0;
+        declared.mayBeCut ||= declared.mayBeRestarted;
         declared.isStarted = true;
         context.builder.emit(effect("startTask", [number]));
       };
@@ -72,19 +74,6 @@ export function stateFunctions(context: Context, resources: Resources): Record<s
       return value;
     },
 
-    datalog(args): Value {
-      requireOnce(context, "the datalog", args);
-      if (resources.datalogSize !== undefined) context.fail(errors.secondDatalog(), args.site);
-      resources.datalogSize = constantIn(context, args.at(0), "the datalog's size", 0, MAX_INT);
-      const add = (given: Arguments): undefined => {
-        const { builder } = context;
-        const { origin } = builder;
-        const operand = wordOperand(context, given.at(0), "the logged value");
-        builder.origin = origin && { ...origin, logged: given.at(0).node.getText().replace(/\s+/g, " ") };
-        builder.emit(effect("log", [], [operand]));
-        builder.origin = origin;
-      };
-      return methods("the datalog", { add });
-    },
+    datalog: (args) => createDatalog(context, resources, args),
   };
 }

@@ -39,6 +39,11 @@ function keysOf(context: Context, { value, node }: Argument): string[] {
   return others.every(isSame) ? keys : context.fail(errors.chosenAtRunTime("the set of this object's fields"), node);
 }
 
+/** What `Object.entries` would give now. */
+export function ownFieldsOf(context: Context, subject: Argument): [key: string, value: Value][] {
+  return keysOf(context, subject).map((key) => [key, member(context, subject, key, subject.node)]);
+}
+
 /** What for...in goes through. */
 export function keyList(context: Context, subject: Argument): Value {
   return newList(
@@ -53,8 +58,13 @@ export function createObject(context: Context): Value {
     (itemFor: (key: Value, read: () => Value, site: ts.Node) => Value): Builtin =>
     (args): Value => {
       const subject = args.at(0);
+      const read = (key: string): Value => {
+        const value = member(context, subject, key, subject.node);
+        if (subject.value.kind === "record") context.listedKeys.set(value, key);
+        return value;
+      };
       const items = keysOf(context, subject).map((text) =>
-        itemFor({ kind: "string", text }, () => member(context, subject, text, subject.node), args.site),
+        itemFor({ kind: "string", text }, () => read(text), args.site),
       );
       return newList(context, args.site, items);
     };

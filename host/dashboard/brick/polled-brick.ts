@@ -3,20 +3,21 @@
 import { sleep } from "../../../common/timers.js";
 import { UserError } from "../../../common/user-error.js";
 import type { ConnectedBrick } from "../../link/connected-brick.js";
-import { readDatalog } from "../../link/datalog.js";
+import { ownLogOf, readDatalog } from "../../link/datalog.js";
+import { hasDatalogSizeOf } from "../../link/datalog-room.js";
 import { Identification } from "../../link/inspect/identification.js";
-import { identify } from "../../link/inspect/identify.js";
+import { hasStarted, identify } from "../../link/inspect/identify.js";
 import { Inspector, type Snapshot } from "../../link/inspect/snapshot.js";
 import { ignoreNoReply, isTransient, LinkError } from "../../link/problems.js";
 import { WrongProgramError } from "../../link/slots.js";
 import { stopAndBrake } from "../../link/stop.js";
 import type { ListedProgram } from "../../programs/listed-program.js";
 import { type Build, listingOf } from "../../programs/load-build.js";
-import { consoleOutputOf, headerOf, ownEntriesOf } from "../../protocol/console-lines.js";
+import { consoleOutputOf, headerOf } from "../../protocol/console-lines.js";
 import type { Rig } from "../../setup/rig.js";
 import type { JobContext } from "../jobs.js";
-import type { BrickView, ConsoleView, Sample } from "../protocol.js";
-import { type BrickController, withSample } from "./brick-controller.js";
+import type { BrickView, ConsoleView, Sample, State } from "../protocol.js";
+import { type BrickController, datalogView, withSample } from "./brick-controller.js";
 
 const UNWATCHED_MS = 200;
 const REOPEN_MS = 300;
@@ -29,7 +30,7 @@ export class PolledBrick implements BrickController {
   listed: ListedProgram;
   millivolts: number | undefined;
   samples: readonly Sample[] = [];
-  datalog: readonly number[] = [];
+  datalog: State["datalog"] = [];
   /** With no page open the brick is left alone, so that it can switch itself off. */
   isWatched: boolean = false;
   isUnplugged: boolean = false;
@@ -200,11 +201,20 @@ export class PolledBrick implements BrickController {
 
   async readDatalog(context: JobContext): Promise<void> {
     const entries = await readDatalog(this.brick.link, context);
-    this.datalog = ownEntriesOf(entries).map(({ value }) => value);
-    const output = consoleOutputOf(entries, this.listed.program.console);
+    const { program } = this.listed;
+    const isWriter = program.channels !== undefined && (await this.hasRunProgram(context));
+    this.datalog = datalogView(ownLogOf(entries), isWriter ? program : undefined);
+    const output = consoleOutputOf(entries, program.console);
     const lines = output?.lines.map((text, id) => ({ id, text })) ?? [];
     const problem = output ? output.isFull && FULL : headerOf(entries) && OTHER_LINES;
     this.printed = output || problem ? { lines, warning: problem || undefined } : undefined;
+  }
+
+  private async hasRunProgram({ signal }: JobContext): Promise<boolean> {
+    const { program } = this.listed;
+    if (!(await hasStarted(this.brick, program, { signal }))) return false;
+    const found = await identify(this.brick, [program], { signal, inAnySlot: true });
+    return found?.stored !== undefined && hasDatalogSizeOf(this.brick, program, { signal });
   }
 }
 

@@ -1,5 +1,6 @@
 // The virtual bricks of a live simulation. Reading them takes none of their time.
 import { UserError } from "../../../common/user-error.js";
+import { ownLogOf } from "../../link/datalog.js";
 import { variableOf } from "../../link/shared-variables.js";
 import type { ListedProgram } from "../../programs/listed-program.js";
 import type { Build } from "../../programs/load-build.js";
@@ -8,8 +9,8 @@ import type { LiveSimulation } from "../../setup/live-simulation.js";
 import { describeFailedCheck } from "../../sim/runtime-checks.js";
 import type { Place } from "../../world/grid.js";
 import type { JobContext } from "../jobs.js";
-import type { BrickView, ConsoleView, Sample } from "../protocol.js";
-import { type BrickController, withSample } from "./brick-controller.js";
+import type { BrickView, ConsoleView, Sample, State } from "../protocol.js";
+import { type BrickController, datalogView, withSample } from "./brick-controller.js";
 import { describeSound, viewOf } from "./machine-view.js";
 
 const KEPT_SOUNDS = 8;
@@ -53,8 +54,8 @@ export class SimulatedBrick implements BrickController {
     return this.recording.samples;
   }
 
-  get datalog(): readonly number[] {
-    return this.simulation.debugger.machine.memory.loggedValues();
+  get datalog(): State["datalog"] {
+    return datalogView(ownLogOf(this.simulation.debugger.machine.memory.entries()), this.listed.program);
   }
 
   get console(): ConsoleView | null {

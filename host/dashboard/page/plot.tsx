@@ -15,6 +15,18 @@ interface PlotProps {
 }
 
 const SIDE = 1000;
+const LINE_STYLES = 6;
+
+const styleOf = (index: number): string => `series series-${index % LINE_STYLES}`;
+
+/** A piece of one series' line, for a legend. */
+export function LineSample({ index }: { readonly index: number }): VNode {
+  return (
+    <svg width="28" height="8" aria-hidden="true">
+      <path class={styleOf(index)} d="M2 4H26" />
+    </svg>
+  );
+}
 
 export function Plot({ label, series, across, up, ends, ticks = [] }: PlotProps): VNode {
   const share = (value: number, [from, to]: readonly number[]): number =>
@@ -33,7 +45,7 @@ export function Plot({ label, series, across, up, ends, ticks = [] }: PlotProps)
           <path key={x} class="tick" d={`M${SIDE * share(x, across)} 0V${SIDE}`} />
         ))}
         {series.map((points, index) => (
-          <polyline key={index} class={`series series-${index}`} points={pointsOf(points)} />
+          <polyline key={index} class={styleOf(index)} points={pointsOf(points)} />
         ))}
       </svg>
       {ends && <span class="first">{ends[0]}</span>}

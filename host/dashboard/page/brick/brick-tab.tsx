@@ -3,9 +3,9 @@ import type { Command } from "../../commands.js";
 import type { ConsoleView } from "../../protocol.js";
 import type { TabProps } from "../connection.js";
 import { SaveButton } from "../lot/lot-editor.js";
-import { Plot } from "../plot.js";
 import { Button, Card, counted, seconds, Warning } from "../widgets.js";
 import { BrickFace, Sounds } from "./brick-face.js";
+import { Datalog } from "./datalog.js";
 import { DrivePad } from "./drive-pad.js";
 import { Sensor } from "./sensor.js";
 import { Variables } from "./variables.js";
@@ -64,7 +64,7 @@ export function BrickTab({ state, send }: TabProps): VNode {
           </Card>
         )}
         <Card title="Datalog" class="grows" aside={!simulation && action({ kind: "readDatalog" }, "Read")}>
-          <Datalog values={state.datalog} />
+          <Datalog channels={state.datalog} />
         </Card>
       </div>
     </>
@@ -88,18 +88,5 @@ function ConsoleLines({ lines, warning }: ConsoleView): VNode {
         </ol>
       )}
     </>
-  );
-}
-
-function Datalog({ values }: { readonly values: readonly number[] }): VNode {
-  if (values.length === 0) return <p class="hint">No entries.</p>;
-  return (
-    <Plot
-      label={`The datalog: ${counted(values.length, "value")}, the last ${values.at(-1)}`}
-      series={[values.map((value, index) => [index, value])]}
-      across={[0, values.length - 1]}
-      up={[Math.min(...values), Math.max(...values)]}
-      ends={["entry 1", `entry ${values.length}`]}
-    />
   );
 }
