@@ -114,6 +114,20 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     await see("rcxc does not answer");
   });
 
+  test.concurrent("a datalog's channels have a line each, and can be hidden", async ({ onTestFinished, expect }) => {
+    const source = `import { datalog } from "rcxc/robot";
+      const log = datalog(30);
+      for (let turn = 0; turn < 10; turn++) log.add({ turn, square: turn * turn, rest: 40 - turn });`;
+    const { page, open, problems } = await opening(["sim", "a.ts"], onTestFinished, { "a.ts": source });
+    await open("Brick");
+    const plot = page.getByLabel("The datalog: 10 samples of turn, square, rest");
+    await plot.waitFor();
+    expect(await plot.locator("polyline").count()).toBe(3);
+    await page.getByRole("checkbox", { name: "square" }).uncheck();
+    await expect.poll(() => plot.locator("..").locator(".top").textContent()).toBe("40");
+    expect(problems).toEqual([]);
+  });
+
   test.concurrent("a program on the bench is fed, stepped, broken and mended", async ({ onTestFinished, expect }) => {
     const { page, press, see, open, cwd, problems } = await opening(["sim", "a.ts"], onTestFinished, {
       "a.ts": `${COUNTER}oops();`,
