@@ -13,7 +13,8 @@ eye.calibrate(() => {
 
 // Zigzag along the right edge of the tape, on one wheel at a time.
 while (true) {
-  if (eye.read() < 50) robot.tank(120, 0); // On the tape, so swing right.
+  if (eye.read() < 50)
+    robot.tank(120, 0); // On the tape, so swing right.
   else robot.tank(0, 120); // On the floor, so swing left.
 }
 

@@ -2,7 +2,14 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { causeOf, systemCode, UserError } from "../../common/user-error.js";
-import { hasStandaloneAgv, labFiles, lacksPlugin, lessonFiles, linkPackage, starterFiles } from "../../host/node/starter.js";
+import {
+  hasStandaloneAgv,
+  labFiles,
+  lacksPlugin,
+  lessonFiles,
+  linkPackage,
+  starterFiles,
+} from "../../host/node/starter.js";
 import { writeUnlessThere } from "../../host/node/write-atomically.js";
 import { example, jsonOption } from "../options.js";
 import { printResult, quoted } from "../output.js";

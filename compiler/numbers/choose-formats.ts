@@ -4,6 +4,7 @@ import { addTo } from "../../common/add-to.js";
 import type { Diagnostics, Problem, Span } from "../diagnostics/diagnostic.js";
 import { readsOf, stepsOf, targetOf, variablesOf } from "../ir/def-use.js";
 import { constant, type Statement, type Step, set, type TaskCode, type Variable } from "../ir/ir.js";
+import { callsAround } from "../ir/origin.js";
 import { isReading } from "../ir/purity.js";
 import { Demands } from "./analysis/demand.js";
 import { fitsOneVariable } from "./analysis/intervals.js";
@@ -29,7 +30,10 @@ export function chooseFormats(tasks: readonly TaskCode[], isDebug: boolean, diag
   const graph = new ValueGraph(tasks);
   const ranges = new Ranges(graph);
   const groups = new Groups(graph);
-  const refuse = (problem: Problem, step: Step | undefined): void => diagnostics.report(problem, spanOf(step));
+  const refuse = (problem: Problem, step: Step | undefined): void => {
+    const calls = callsAround(step?.origin).flatMap(({ site }) => site ?? []);
+    diagnostics.report(problem, spanOf(step), calls);
+  };
   const scales = chooseScales(graph, ranges, groups, refuse);
   const isWatched = (node: ValueNode): boolean =>
     isDebug && node.variable?.name !== undefined && fitsOneVariable(scaledRange(ranges.of(node), scales.of(node)));

@@ -134,6 +134,8 @@ describe("within 1 of JavaScript", () => {
       for (let i = 0; i < 30; i++) level += (i < 9 ? 0.5 : 0.1) * (b - 20 * i - level); log.add(level);`,
       "filters in an array": `${START} const levels = [0, 500, 0];
       for (let i = 0; i < 14; i++) { levels[i % 3] += (i < 6 ? 0.5 : 0.25) * (a - levels[i % 3]); } for (const it of levels) log.add(it);`,
+      "a counter that grows or shrinks by a factor": `${START} for (let r = 20; r < 100; r *= 1.5) log.add(r * 3.3);
+      for (let d = 200 + a; d > 50; d /= 1.7) log.add(d);`,
       "a running mean": `${START} let mean = 0;
       for (let n = 1; n <= 20; n++) mean += (c - 7 * n - mean) / n; log.add(mean);`,
       "a table of sines": `${START} const sines = Array.from({ length: 12 }, (_, i) => Math.sin((i * Math.PI) / 6));
@@ -165,6 +167,11 @@ test.each([
   ["RCX2001", "log.add(Math.sqrt(a));"],
 ])("%s refuses %s", (code, source) => {
   expect(compiled(START + source).diagnostics).toMatchObject([{ code, line: 4 }]);
+});
+
+test("a refusal inside a function names the call that led to it", () => {
+  const source = `${START}const inverse = (x: number) => Math.round(1 / x);\nlog.add(inverse(a * Math.PI - b));`;
+  expect(compiled(source).diagnostics).toMatchObject([{ code: "RCX3006", line: 4, calledFrom: [{ line: 5 }] }]);
 });
 
 test("every refusal comes in one run, and none for what follows from another", () => {

@@ -3,7 +3,8 @@ import { NO_PROMISES, NO_TEXT } from "../../diagnostics/catalogue.js";
 import type { Problem } from "../../diagnostics/diagnostic.js";
 
 const UNKNOWN_NAME = 'import it from "rcxc/robot" or declare it; the RCX has little of the standard library but Math';
-const UNKNOWN_MEMBER = "check the spelling; docs/language.md lists what arrays have";
+const UNKNOWN_MEMBER = "check the spelling";
+const UNKNOWN_OF_ARRAY = "check the spelling; docs/language.md lists what arrays have";
 const ALLOCATES =
   "that would allocate memory at run time, which the RCX cannot; use an array of a fixed length, and count what it holds";
 const NARROWED =
@@ -103,13 +104,14 @@ export function explain(code: number, text: string, source: string): Problem {
   const replacement = REPLACEMENTS.find(([pattern]) => pattern.test(message));
   return replacement
     ? { code: `TS${code}`, message: message.replace(/ Did you mean .*/, ""), hint: replacement[1] }
-    : { code: `TS${code}`, message, hint: generalHint(code) };
+    : { code: `TS${code}`, message, hint: generalHint(code, message) };
 }
 
-function generalHint(code: number): string {
+function generalHint(code: number, message: string): string {
   if (code === USED_BEFORE_SET) return FIELD_ORDER;
   if (NO_OVERLAP_CODES.includes(code)) return NARROWED;
   if (UNKNOWN_NAME_CODES.includes(code)) return UNKNOWN_NAME;
-  if (UNKNOWN_MEMBER_CODES.includes(code)) return UNKNOWN_MEMBER;
+  if (UNKNOWN_MEMBER_CODES.includes(code))
+    return missing("\\w+", ARRAY).test(message) ? UNKNOWN_OF_ARRAY : UNKNOWN_MEMBER;
   return "a program must be valid TypeScript under `strict`";
 }

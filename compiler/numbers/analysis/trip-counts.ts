@@ -6,6 +6,7 @@ import { memoised } from "../../../common/memoise.js";
 import { type BlockLoop, loopsOf } from "../../ir/graph.js";
 import type { Block, Range, TaskCode } from "../../ir/ir.js";
 import { exactly, includes, union } from "../../ir/range.js";
+import { scalingOf } from "./denominators.js";
 import { absoluteOf, plus, scaledBy } from "./intervals.js";
 import { type Component, type Intervals, isCarried, type Rounds } from "./solver.js";
 import { aliasOf, type ValueGraph, type ValueNode } from "./value-graph.js";
@@ -156,7 +157,8 @@ export class TripCounts {
       depth--;
       return change && moved(change, exactly(offset));
     });
-    const changeAt = ({ op, inputs, block, variable }: ValueNode): Change | undefined => {
+    const changeAt = (node: ValueNode): Change | undefined => {
+      const { op, inputs, block, variable } = node;
       if (
         op === "set" &&
         inputs[0].op === "constant" &&
@@ -171,6 +173,13 @@ export class TripCounts {
       if (op === "phi") {
         const changes = reached.map((input) => changeTo(input));
         return changes.length > 0 && changes.every((it) => it !== undefined) ? changes.reduce(eitherOf) : undefined;
+      }
+      const scaling = op === "multiply" || op === "quotient" ? scalingOf(node) : undefined;
+      if (scaling) {
+        // A counter that grows by a factor moves by at least that share of its least value.
+        const before = changeTo(scaling.input);
+        const value = this.intervals[scaling.input.id];
+        return before && value && moved(before, scaledBy(value, scaling.factor - 1));
       }
       if (op !== "add" && op !== "subtract") return undefined;
       const [a, b] = op === "add" && !changeTo(inputs[0]) ? inputs.toReversed() : inputs;
