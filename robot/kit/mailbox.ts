@@ -6,7 +6,7 @@ import { clearMessage, int16, message, random, sendMessage, sleep, task, waitUnt
 export interface MailboxOptions {
   /** Exactly two bricks use each channel, so give each pair in a room its own. By default 1. */
   readonly channel?: 1 | 2 | 3 | 4 | 5 | 6 | 7;
-  /** How often `send` tries each of its five messages before it gives up. By default 20, or about 8 seconds. */
+  /** How often `send` tries each of its five messages before it gives up. By default 20, or about 15 seconds. */
   readonly tries?: number;
 }
 
@@ -80,7 +80,10 @@ export function mailbox({ channel = 1, tries = 20 }: MailboxOptions = {}): Mailb
     for (let tried = 0; tried < tries; tried++) {
       sendMessage(first + sent);
       // Two bricks that collided must not try again together, even if their random numbers are the same.
-      for (let looks = LEAST_LOOKS + (int16(random(15) + idleTurns) & 15); looks > 0; looks--) {
+      let looks = int16(random(63) + idleTurns) & 63;
+      // The first tries come quickly. The later ones spread out, to leave room for other bricks.
+      if (tried < 2) looks >>= 2;
+      for (looks += LEAST_LOOKS; looks > 0; looks--) {
         sleep(10);
         if (awaited === NOTHING) return true;
       }

@@ -33,7 +33,8 @@ export function pid({ target = 0, kp, ki = 0, kd = 0, limit = 100 }: PidOptions)
       let correction = kp * error;
       if (ki !== 0) {
         sum = clamp(sum + error, Math.ceil(limit / Math.abs(ki)));
-        correction += ki * sum;
+        // A small gain would otherwise need finer fractions in the whole sum, which is slow.
+        correction += Math.trunc(ki * sum);
       }
       if (kd !== 0) {
         if (isFirst) {

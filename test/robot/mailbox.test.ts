@@ -76,10 +76,10 @@ describe.each(TARGETS)("on %s", (target) => {
     ]);
   });
 
-  test("with nobody there, send gives up after about 8 seconds", async () => {
+  test("with nobody there, send gives up after about 15 seconds", async () => {
     const source = "const log = datalog(1); const clock = timer(); if (!mailbox().send(1)) log.add(clock.tenths());";
-    const [tenths] = (await kitWorld(target, [source]))({ seconds: 20 })[0].datalog;
-    expect(tenths).toBeGreaterThan(40);
-    expect(tenths).toBeLessThan(110);
+    const [tenths] = (await kitWorld(target, [source]))({ seconds: 30 })[0].datalog;
+    expect(tenths).toBeGreaterThan(100);
+    expect(tenths).toBeLessThan(220);
   });
 });
