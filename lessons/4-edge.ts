@@ -13,7 +13,7 @@ eye.calibrate(() => {
 
 // Zigzag along the right edge of the tape, on one wheel at a time.
 while (true) {
-  if (eye.read() < 80) {
+  if (eye.read() < 75) {
     robot.tank(120, 0); // It sees some tape, so swing right.
   } else {
     robot.tank(0, 120); // It sees only floor, so swing left.

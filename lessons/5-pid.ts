@@ -10,9 +10,9 @@ eye.calibrate(() => {
   robot.turn(30);
 });
 
-// At 80 the sensor sees mostly floor and a little tape. The error is how far the reading is from that.
+// At 75 the sensor sees mostly floor and a little tape. The error is how far the reading is from that.
 // kp steers by the error, ki by the errors so far, which holds a bend, and kd by the change, which calms the swings.
-const steering = pid({ target: 80, kp: 1.7, ki: 0.01, kd: 0.6, limit: 35 });
+const steering = pid({ target: 75, kp: 1.5, ki: 0.01, kd: 0.5, limit: 38 });
 
 while (true) {
   // Too dark gives a positive correction, and that calls for a turn to the right.

@@ -10,7 +10,7 @@ export interface PidOptions {
   readonly ki?: number;
   /** The derivative gain: how much for the error's change since the last update. By default 0. */
   readonly kd?: number;
-  /** The largest correction either way. The integral's part stops growing there too. By default 100. */
+  /** The largest correction either way, a whole number. While it is reached, errors are not summed. By default 100. */
   readonly limit?: number;
 }
 
@@ -31,11 +31,6 @@ export function pid({ target = 0, kp, ki = 0, kd = 0, limit = 100 }: PidOptions)
     update(reading) {
       const error = target - reading;
       let correction = kp * error;
-      if (ki !== 0) {
-        sum = clamp(sum + error, Math.ceil(limit / Math.abs(ki)));
-        // A small gain would otherwise need finer fractions in the whole sum, which is slow.
-        correction += Math.trunc(ki * sum);
-      }
       if (kd !== 0) {
         if (isFirst) {
           last = error;
@@ -44,7 +39,14 @@ export function pid({ target = 0, kp, ki = 0, kd = 0, limit = 100 }: PidOptions)
         correction += kd * (error - last);
         last = error;
       }
-      return clamp(Math.trunc(correction), limit);
+      // The integral's part is made whole by itself, since a small gain would need slow, fine fractions throughout.
+      const newSum = ki === 0 ? 0 : clamp(sum + error, Math.trunc(limit / Math.abs(ki)));
+      const whole = Math.trunc(correction) + Math.trunc(ki * newSum);
+      if (whole > limit) return limit;
+      if (whole < -limit) return -limit;
+      // Errors count only while the correction is within its limit. Otherwise they would pile up, and it would overshoot.
+      sum = newSum;
+      return whole;
     },
     reset() {
       sum = 0;

@@ -20,8 +20,8 @@ describe.each(TARGETS)("on %s", (target) => {
       for (let i = 0; i < readings.length; i++) log.add(controller.update(readings[i]));
       controller.reset();
       log.add(controller.update(40));`);
-    // At 70 the parts are -30, half of the held sum of 120 less 20, and -17.5.
-    expect(log).toEqual([20, 16, -16, 60, 60, 60, 60, 2, 20]);
+    // The errors of 50 are not summed, so at 70 the parts are -30, -7 and -17.5.
+    expect(log).toEqual([20, 16, -16, 60, 60, 60, 60, -54, 20]);
   });
 
   describe("a calibrated light sensor", () => {
