@@ -86,6 +86,12 @@ test("a world's log has each robot's events in the order of time, and replays by
   expect(frameAt(frames, 1040).robots[0][0]).toBeCloseTo(traced.x, 0);
 });
 
+test("a replay keeps in view a robot that drives off the world", async () => {
+  await run(`sim go.rcx --grid 1x2 ${GO} --seconds 4 --events off.jsonl`);
+  const [{ lot, frames }] = readLog("log", read("off.jsonl")).runs;
+  expect(frames.at(-1).robots[0][0]).toSatisfy((x) => x > 400 && x < lot.scenery.bounds.east);
+});
+
 test("between frames a robot turns the shorter way", () => {
   const frames = [350, 10].map((degrees, index) => ({ atMs: 100 * index, robots: [[0, 0, degrees]] }));
   expect(frameAt(frames, 25).robots).toEqual([[0, 0, 355]]);

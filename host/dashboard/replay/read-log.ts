@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { counted } from "../../../common/counted.js";
 import { UserError } from "../../../common/user-error.js";
+import { type Bounds, boundsOf } from "../../geometry/shapes.js";
 import { figureOf } from "../../sim/physics/picture.js";
 import { LOG_VERSION } from "../../sim/records/log-lines.js";
 import { checkWorld } from "../../world/schema/world.js";
@@ -14,6 +15,7 @@ const MOST_LINES = 300_000;
 const MOST_RUNS = 50;
 /** Without a `start` line, a step back in time of more than this shows that another run has begun. */
 const RESTART_MS = 1000;
+const ROOM_MM = 100;
 
 const spot = z.tuple([z.number(), z.number()]);
 const pose = z.tuple([z.number(), z.number(), z.number()]);
@@ -110,12 +112,23 @@ function replayedRunOf(run: LoggedRun, seed: number | undefined, notes: Set<stri
     const checked = checkWorld(world);
     const { lot, view } = new LotDraft(checked, { file: "", world: checked, save: refuseChange }, seed);
     const movers = lot.layout.movingObstacles.map(({ shape }) => figureOf(shape));
-    return { ...timed, lot: view, movers, goal: crossing.safeParse(goal).data };
+    const scenery = { ...view.scenery, bounds: boundsAround(view.scenery.bounds, frames) };
+    return { ...timed, lot: { ...view, scenery }, movers, goal: crossing.safeParse(goal).data };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     notes.add(`The log's world cannot be drawn. ${error.message}`);
     return { ...timed, lot: null, movers: [] };
   }
+}
+
+/** A robot may drive off all that the world holds, and must stay in view. */
+function boundsAround({ west, south, east, north }: Bounds, frames: readonly Frame[]): Bounds {
+  const corners = [
+    { x: west, y: south, radius: 0 },
+    { x: east, y: north, radius: 0 },
+  ];
+  const places = frames.flatMap(({ robots = [], cans = [] }) => [...robots, ...cans]);
+  return boundsOf([...corners, ...places.map(([x, y]) => ({ x, y, radius: ROOM_MM }))]);
 }
 
 export function refuseChange(): never {

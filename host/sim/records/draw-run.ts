@@ -1,4 +1,5 @@
 // `--picture`: a run as an SVG file.
+import { lengthOf } from "../../geometry/curves.js";
 import { offset, type Point } from "../../geometry/plane.js";
 import { type Bounds, boundsOf, outlineOf } from "../../geometry/shapes.js";
 import type { Lot } from "../../world/lot.js";
@@ -14,6 +15,7 @@ const MOST_COLLISIONS = 300;
 /** With more robots than this, their paths have no marks of time. */
 const MOST_TIMED = 4;
 const MOST_TIME_MARKS = 30;
+const PIXELS_A_MARK = 16;
 const LINE_HEIGHT = 19;
 const LINE_LETTERS = 100;
 const MOST_CAPTION_LINES = 4;
@@ -35,8 +37,7 @@ export function drawRun({ lot, seed, paths, goal, caption }: RunDrawing): string
   const scenery = sceneryOf(lot);
   const sheet = new Sheet(boundsOfRun(lot, scenery, paths));
   const floor = seed === undefined ? undefined : floorPictureOf(lot, seed);
-  const seconds = (paths.robots[0].poses.at(-1)?.atMs ?? 0) / 1000;
-  const markSeconds = paths.robots.length > MOST_TIMED ? undefined : roundUp(Math.max(1, seconds / MOST_TIME_MARKS));
+  const markSeconds = paths.robots.length > MOST_TIMED ? undefined : secondsBetweenMarks(sheet, paths);
   const collisions = paths.robots.flatMap((path) => path.collisions).slice(0, MOST_COLLISIONS);
   const map = [
     ...drawWorld(sheet, lot, floor, paths.last),
@@ -44,6 +45,7 @@ export function drawRun({ lot, seed, paths, goal, caption }: RunDrawing): string
     ...paths.robots.map((path, number) => drawBody(sheet, scenery.robots[number], path, number)),
     ...paths.robots.map((path, number) => drawPath(sheet, path, number, paths.robots.length, markSeconds)),
     ...collisions.map((pose) => element("path", { ...COLLISION, transform: sheet.placed({ ...pose, angle: 0 }) })),
+    ...paths.robots.map((path, number) => drawStart(sheet, path, number, paths.robots.length)),
   ];
   const belief = floor ? [] : ["A real robot: the path is where the navigator believed it to be."];
   const lines = [...wrapped(caption), ...belief];
@@ -97,23 +99,34 @@ function roundUp(value: number): number {
   return power * ([1, 2, 5].find((digit) => digit * power >= value) ?? 10);
 }
 
+/** The marks must not hide a path, however short it is in the picture. */
+function secondsBetweenMarks({ scale }: Sheet, { robots }: Paths): number {
+  const seconds = (robots[0].poses.at(-1)?.atMs ?? 0) / 1000;
+  const longest = scale * Math.max(...robots.map(({ poses }) => lengthOf(poses)));
+  const marks = Math.min(MOST_TIME_MARKS, Math.max(1, longest / PIXELS_A_MARK));
+  return roundUp(Math.max(1, seconds / marks));
+}
+
 function drawPath(sheet: Sheet, { poses }: Path, robot: number, robots: number, markSeconds?: number): string {
   const isCrowd = robots > MOST_DETAILED;
   const periodOf = (index: number): number => Math.floor(poses[index].atMs / 1000 / (markSeconds ?? Infinity));
   const marks = poses.filter((_, index) => index > 0 && periodOf(index) > periodOf(index - 1));
-  const starts = poses.slice(0, 1);
-  const isNumbered = robots > 1 && !isCrowd;
-  const radius = isNumbered ? 8 : isCrowd ? 1.5 : 5;
-  const number = { stroke: "none", "text-anchor": "middle", "font-size": 10, "font-weight": "bold" };
   return group({ stroke: colourOf(robot), fill: colourOf(robot) }, [
     sheet.lines([poses], { "stroke-width": isCrowd ? 0.7 : 2, "stroke-linejoin": "round" }, isCrowd ? 1 : undefined),
     group(
       { stroke: "#fff" },
       marks.map((pose) => sheet.dot(pose, 3)),
     ),
-    ...starts.map((pose) => sheet.dot(pose, radius, { fill: "#fff", "stroke-width": isCrowd ? undefined : 2 })),
-    ...(isNumbered ? starts : []).map((pose) => sheet.label(pose, String(robot + 1), number, 3.5)),
   ]);
+}
+
+function drawStart(sheet: Sheet, { poses: [start] }: Path, robot: number, robots: number): string {
+  const colour = colourOf(robot);
+  if (robots > MOST_DETAILED) return sheet.dot(start, 1.5, { fill: "#fff", stroke: colour });
+  const ring = { fill: "#fff", stroke: colour, "stroke-width": 2 };
+  if (robots === 1) return sheet.dot(start, 5, ring);
+  const number = { fill: colour, "text-anchor": "middle", "font-size": 10, "font-weight": "bold" };
+  return sheet.dot(start, 8, ring) + sheet.label(start, String(robot + 1), number, 3.5);
 }
 
 /** The robot where it ends. */
