@@ -11,6 +11,7 @@ import { Trace } from "../host/sim/records/trace.js";
 import type { Lot } from "../host/world/lot.js";
 import { STANDARD_OUTPUT } from "./event-log.js";
 import type { SharedFlags } from "./options.js";
+import { fail } from "./output.js";
 
 type Flags = SharedFlags & { readonly runs?: number };
 
@@ -59,9 +60,18 @@ export class RunFiles {
     this.recorders = [this.trace?.table, this.picture?.paths].filter((it) => it !== undefined);
   }
 
+  /** The run's result has been printed, so a file that cannot be written adds no second one. */
   save(ending: Pick<RunDrawing, "caption" | "goal">): void {
     const { trace, picture, seed } = this;
-    trace?.file.save(Buffer.from(toCsv(trace.table.rows)));
-    picture?.file.save(Buffer.from(drawRun({ ...picture, ...ending, seed })));
+    const write = (file: OutputFile, text: string): void => {
+      try {
+        file.save(Buffer.from(text));
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        fail(error.message);
+      }
+    };
+    if (trace) write(trace.file, toCsv(trace.table.rows));
+    if (picture) write(picture.file, drawRun({ ...picture, ...ending, seed }));
   }
 }

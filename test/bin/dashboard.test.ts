@@ -244,7 +244,7 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
       const transform = await page.locator(".map .robot").locator("..").getAttribute("transform");
       return Number(/translate\((\S+)/.exec(transform)[1]);
     };
-    await press("Arrived at 1,0");
+    await press("result Arrived at 1,0");
     await expect.poll(east).toBeGreaterThan(420);
     await page.getByLabel("Time").fill("0");
     await expect.poll(east).toBe(0);

@@ -33,6 +33,7 @@ const folder = folderWith({
   ),
   "room.yaml": ROOM,
   "race.yaml": RACE,
+  "open.yaml": RACE.replace(/finish.*/, ""),
   "lot.yaml": 'version: 1\ngrid: { columns: 2, rows: 2 }\nplaces: { "<b>&\\"": "1,0" }\n',
 });
 const { rcxc } = brickAtHand();
@@ -87,7 +88,7 @@ test("a world's log has each robot's events in the order of time, and replays by
 });
 
 test("a replay keeps in view a robot that drives off the world", async () => {
-  await run(`sim go.rcx --grid 1x2 ${GO} --seconds 4 --events off.jsonl`);
+  await run(`sim open.yaml ${GO} --seconds 4 --events off.jsonl`);
   const [{ lot, frames }] = readLog("log", read("off.jsonl")).runs;
   expect(frames.at(-1).robots[0][0]).toSatisfy((x) => x > 400 && x < lot.scenery.bounds.east);
 });

@@ -139,11 +139,11 @@ function drawBody(sheet: Sheet, body: Scenery["robots"][number], { poses }: Path
     return sheet.figure({ ...figure, ...offset(end, figure.x, figure.y), angle } as Figure, paint);
   };
   const nose = outline.kind === "disc" ? outline.radius / 2 : outline.width / 4;
+  if (nose * sheet.scale < 1) return sheet.dot(end, 3, { fill: colourOf(robot) });
   const arrow = [offset(end, outline.x, nose), offset(end, outline.x + nose, 0), offset(end, outline.x, -nose)];
   const wheels = [-1, 1].map((side): Figure => ({ ...WHEEL, x: 0, y: (side * track) / 2 }));
-  const isTiny = nose * sheet.scale < 2;
   return group({ fill: COLOURS.ink }, [
-    ...(isTiny ? [] : [...wheels, ...bumpers]).map((figure) => placed(figure)),
+    ...[...wheels, ...bumpers].map((figure) => placed(figure)),
     placed(outline, { fill: "#fff", opacity: 0.8 }),
     placed(outline, {
       fill: colourOf(robot),
@@ -152,8 +152,8 @@ function drawBody(sheet: Sheet, body: Scenery["robots"][number], { poses }: Path
       "stroke-width": 1.5,
       rx: outline.kind === "box" ? 3 : undefined,
     }),
-    sheet.lines(isTiny ? [] : [arrow], { stroke: COLOURS.ink, "stroke-width": 1.5 }),
-    ...(isTiny ? [] : eyes).map((figure) => placed(figure, { fill: COLLISION.stroke })),
+    sheet.lines([arrow], { stroke: COLOURS.ink, "stroke-width": 1.5 }),
+    ...eyes.map((figure) => placed(figure, { fill: COLLISION.stroke })),
   ]);
 }
 
