@@ -15,6 +15,7 @@ import { disk } from "../../../host/node/disk.js";
 import { failedBuild, loadBuild } from "../../../host/programs/load-build.js";
 import { LiveSimulation } from "../../../host/setup/live-simulation.js";
 import { ControllerError } from "../../../host/sim/controllers/instantiate.js";
+import { watchRobots } from "../../../host/sim/runs/events.js";
 import { withChanges } from "../../../host/world/editing/changes.js";
 import { parseLot } from "../../../host/world/lot.js";
 import { worldFromText } from "../../../host/world/world-file.js";
@@ -370,7 +371,8 @@ while (true) {
   test("leaves the program's timing as it is", async () => {
     const tonesWith = async (breakpoints) => {
       const times = [];
-      const { obey, until } = sessionOf(build, undefined, { onEvent: ({ atMs }) => times.push(atMs) });
+      const onRun = (run) => watchRobots(run, ({ kind, atMs }) => kind === "tone" && times.push(atMs));
+      const { obey, until } = sessionOf(build, undefined, { onRun });
       for (const at of breakpoints) await obey("setBreakpoint", { at, isSet: true });
       let holds = 0;
       for (; isHeld(await until((state) => isHeld(state) || times.length > 100)); holds++)
