@@ -19,6 +19,7 @@ import {
   type Variable,
 } from "../ir/ir.js";
 import type { Origin, ScopeChain, Watch } from "../ir/origin.js";
+import { Copying } from "./analysis/copying.js";
 import type { LoweringFacts, Site } from "./analysis/mutability.js";
 import { Referents } from "./analysis/referents.js";
 import { UncheckedUses } from "./analysis/unchecked-undefined.js";
@@ -123,6 +124,9 @@ export class Context {
   /** The key of each value that `Object.values` or `Object.entries` has taken from an object. */
   readonly listedKeys: Map<Value, string> = new Map();
   readonly referents: Referents = new Referents(this);
+  readonly copying: Copying = new Copying(this);
+  /** Identifies the region around the present code, which may be abandoned at any step. */
+  region: symbol | undefined;
   /** Hears of an error before it is reported, and may throw to try another way. */
   beforeFailure: ((node: ts.Node) => void) | undefined;
   readonly mainOrigin: Span;

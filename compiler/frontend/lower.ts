@@ -61,8 +61,9 @@ export function lower(sources: Sources, options: LoweringOptions, diagnostics: D
       if (!(error instanceof Error)) throw error;
       outcome = error;
     }
+    const hasErrors = outcome instanceof Error || reports.all.length > 0;
     if (!facts.isStale && !context.isSpent)
-      facts.isStale = context.uncheckedUses.settle(outcome instanceof Error || reports.all.length > 0);
+      facts.isStale = context.uncheckedUses.settle(hasErrors) || context.copying.settle(hasErrors);
     if (facts.isStale && !context.isSpent) continue;
     if (!facts.isStale) for (const report of reports.all) diagnostics.report(...report);
     if (outcome instanceof Error) throw outcome;

@@ -65,7 +65,7 @@ const REFUSED = {
   "devices, functions and objects that outlive their turn": `${EYE} let wheel = motor("A"); const robot = { act() {}, at: { x: 1 } };
     if (eye.raw() > 5) wheel = motor("B");
     while (eye.raw() > 5) wheel = motor("C"); // RCX2014
-    for (let i = 0; i < 2; i++) robot.at = { x: i }; // RCX2014
+    for (let i = 0; i < 2; i++) robot.at = { x: robot.at.x++ }; // RCX2014
     task(() => robot.act()).start();
     task(() => { robot.act = () => sleep(10); }).start(); // RCX2014
     let either: number | number[] = [1]; if (message()) either = 2; // RCX2014`,

@@ -51,6 +51,25 @@ const SAME_AS_JS = {
     function other() { log(late); } if (opaque(1)) act = other; act();`,
   "an object that ends its loop is made once": `function find() { for (let i = 0; ; i++) { const it = { n: i }; if (i > opaque(2)) return it; } }
     let kept = { n: -1 }; if (opaque(1)) kept = find(); log(kept.n);`,
+  "the best so far is a new object": `function scan() { let best = { angle: 0, level: 0 };
+      for (let angle = 0; angle < 5; angle++) { const level = opaque((angle * 7) % 5); if (level > best.level) best = { angle, level }; } return best; }
+    for (let i = 0; i < 2; i++) { const { angle, level } = scan(); log(angle); log(level); }`,
+  "a kept sample starts undefined, and is cleared": `const measure = (i: number) => ({ n: (i * 3) % 4, isOdd: (i & 1) === 1, side: i > 1 ? "left" : "right" });
+    let best: ReturnType<typeof measure> | undefined;
+    for (let i = 0; i < 6; i++) { const sample = measure(i); sample.n += 1; log(best?.n ?? -1); if (!best || sample.n > best.n) best = sample;
+      log(best.isOdd ? 1 : 0); log(best.side === "left" ? 1 : 0); if (i === 3) best = undefined; } if (best !== undefined) log(best.n);`,
+  "a new object or tuple is built from the old": `let at = { x: 1, y: 2 }; let pair: [number, number] = [0, 1];
+    for (let i = 0; i < 4; i++) { at = { x: at.y, y: at.x }; at = i & 1 ? { ...at, x: at.x + i } : at; log(at.x); log(at.y);
+      pair = [pair[1], pair[0] + pair[1]]; log(pair[i & 1]); }`,
+  "other names keep the old object": `const home = { n: 7 }; let now = home, before = home;
+    const step = (old: { n: number }) => { now = { n: old.n + 1 }; return old.n; };
+    for (let i = 0; i < 4; i++) { const previous = now; const show = () => log(previous.n); const all = [now];
+      log(step(now)); show(); log(all[0].n); log(before.n); before = previous; if (i === 1) [now, before] = [before, now]; log(now.n); }
+    let last = home; if (opaque(1)) last = now; now = home; log(last.n); log(now.n);`,
+  "a field is given new objects": `class Robot { at = { x: 0, y: 0 }; seen?: readonly [number, boolean];
+      move(by: number) { this.at = { x: this.at.x + by, y: this.at.x }; if (by > 1) this.seen = [by, by > 2]; } }
+    const all = [new Robot(), new Robot()];
+    for (let i = 0; i < 4; i++) { all[i & 1].move(i); log(all[i & 1].at.y); log(all[0].at.x); log(all[1].seen?.[0] ?? -1); }`,
 };
 
 test.each(Object.entries(SAME_AS_JS))("%s", (_, source) => {
@@ -69,9 +88,33 @@ test("tasks share a reference, even to what is made after they start", () => {
   expect(datalogAtEnd(build(source))).toEqual([1, 7, 5, 8, 2, 8, 3]);
 });
 
+test("a region may not be abandoned between the fields of an object from outside it", () => {
+  const loop = "while (true) at = { x: at.y, y: message() };";
+  const codesOf = (source: string) =>
+    compile(sourceFile(source), { target: "rcx2" }).diagnostics.map(({ code }) => code);
+  const first = "let at = { x: 0, y: 0 };";
+  expect(codesOf(`hold("sound", 1, () => { ${first} ${loop} });`)).toEqual([]);
+  expect(codesOf(`${first} hold("sound", 1, () => { ${loop} }); sleep(at.x);`)).toEqual(["RCX2014"]);
+});
+
 test.each([
-  "let last = { n: 0 }; while (true) { const it = { n: message() }; sleep(last.n); last = it; }",
-  "const make = () => [message()]; let last = make(); while (last[0]) last = make();",
+  "let last = { n: 0 }; while (true) { const it = { n: message() }; last = it; it.n++; sleep(last.n); }",
+  "let last = { n: 0 }; while (true) { const it = { n: message() }; last = it; last.n++; sleep(it.n); }",
+  "let last = { n: 0 }; while (true) { const it = { n: 1 }; while (message()) { it.n++; sleep(last.n); last = it; } }",
+  "const first = { n: 0 }; let last = first; while (true) { first.n++; sleep(last.n); last = { n: message() }; }",
+  "let last = [0, 0]; while (true) { const it = [1, 2]; last = it; it[message()] = 5; sleep(last[0]); }",
+  "let last = [0, 0]; while (true) { last = [message(), 2]; last.fill(1); sleep(last[0]); }",
+  "let last: { n: number; m?: number } = { n: 0 }; while (true) { last = { n: 1 }; last.m = 2; sleep(last.m); }",
+  "let last = { n: 0 }; while (true) { const it = { n: 1 }; if (message()) last = it; if (last === it) sleep(1); }",
+  "let last = { n: 0 }; while (true) { const old = last; if (message()) last = { n: 1 }; sleep([old].indexOf(last) + 1); }",
+  "const a = { n: 0 }; let last = a, kept = a; while (message()) last = { n: 1 }; if (message()) kept = last; if (kept === a) sleep(1);",
+  "let at = { x: 0, y: 0 }; task(() => sleep(at.x - at.y)).start(); while (true) at = { x: message(), y: 1 };",
+  "let at = { x: 0, y: 0 }; task(() => { while (true) at = { x: at.y, y: message() }; }).start();",
+  "const a = { n: 0 }; task(() => { let it = a; while (true) { sleep(it.n); if (message()) it = { n: 1 }; } }).start(); a.n = message();",
+  "let at = { x: 0, y: 0 }; while (true) { console.log(at); at = { y: message(), x: 1 }; }",
+  "let last = [0]; while (true) { sleep(last.length); last = [message(), 1]; }",
+  "let last = { at: { n: 0 } }; while (true) { sleep(last.at.n); last = { at: { n: message() } }; }",
+  "let last = { n: 0 }; while (true) { sleep(last.n); last = { get n() { return message(); } }; }",
   "let act = () => {}; task(() => { const n = message(); act = () => sleep(n); }).start(); act();",
   "const all = [{ n: 0 }, { n: 1 }]; for (let i = 0; i < 2; i++) all[i] = { n: message() };",
   "let current: Job | undefined; class Job { constructor() { current = this; } } while (true) new Job();",

@@ -2,7 +2,7 @@
 // finds a write that shows otherwise.
 import type { ts } from "ts-morph";
 import type { Span } from "../../diagnostics/diagnostic.js";
-import type { StoredType } from "../values/values.js";
+import type { Owner, StoredType } from "../values/values.js";
 
 export interface FieldFacts {
   changes: boolean;
@@ -18,6 +18,22 @@ export interface FieldFacts {
   readonly texts: Set<string>;
   /** If it is a reference, the codes that it may hold: one set for each time that a run makes the cell. */
   referents?: Set<number>[];
+  /** If it holds the fields of its objects in place of a code, what they are. */
+  shape?: Shape;
+  /** The program could tell a copy from the object. */
+  cannotBeCopied?: boolean;
+}
+
+/** What all the objects or tuples that are copied into one cell have in common. */
+export interface Shape {
+  readonly kind: Owner["kind"];
+  /** The assignment that called for copying. */
+  readonly node: ts.Node;
+  /** That of the objects that reading the cell makes. */
+  readonly site: Site;
+  readonly fields: readonly { readonly field: string; readonly type: StoredType; readonly texts: Set<string> }[];
+  /** The cell may also be undefined. */
+  isOptional: boolean;
 }
 
 /** Stands for one object, array, function or device in every run. It gets a code once a reference holds it. */

@@ -47,12 +47,14 @@ export function regionFunctions(context: Context, resources: Resources): Record<
     builder.enter(begun);
     builder.enter(builder.newBlock());
     resources.openRegion = op;
+    context.region = Symbol();
     try {
       lowerBody();
       builder.enter(finished);
       closeRegion(context, resources);
     } finally {
       resources.openRegion = undefined;
+      context.region = undefined;
     }
     builder.jump(after);
     builder.enter(abandoned);

@@ -169,6 +169,7 @@ export function compare(
     [right.value, left.value],
   ]) {
     noteComparison(context, one);
+    context.copying.noteComparison(one, other);
     if (other.kind === "undefined") noteTestForUndefined(context, one);
   }
   compareValues(context, left, comparison, right, ifTrue, ifFalse);

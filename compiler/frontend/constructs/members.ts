@@ -20,6 +20,7 @@ import {
   writeCell,
 } from "../values/cells.js";
 import { branchOver, gather, keepOptions, mapOptions, narrow, possible, tableOf } from "../values/choices.js";
+import { proposeCopy } from "../values/copies.js";
 import { codeFor, isReference } from "../values/references.js";
 import {
   type Argument,
@@ -117,6 +118,7 @@ function writesReferences(context: Context, cells: Keyed<Cell> | undefined, writ
   const isWritable = ({ content, owner }: Cell): boolean => isReference(content) && !owner?.isFrozen;
   const table = cells && [...cells.options.values()].every(isWritable) && tableOf(context, cells);
   if (!table) return false;
+  for (const cell of table.cells) proposeCopy(context, cell, write);
   const places = table.cells.map((cell) => contentOf(context, cell)).filter(isReference);
   const variables = places.map(({ variable }) => variable);
   context.storeAt(variables, table.index, codeFor(context, places, write));

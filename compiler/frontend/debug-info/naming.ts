@@ -48,8 +48,8 @@ export function nameCell(context: Context, { owner, field, content }: Cell): voi
   const name: Name = { ...whole, text: pathOf(whole.text, owner, field), type };
   if (content.kind === "stored") nameVariable(context, content.variable, name, content.type);
   else if (content.kind === "reference") nameVariable(context, content.variable, name, "reference");
-  else nameValue(context, content, name);
-  if (content.kind === "stored" && content.flag)
+  else nameValue(context, content.kind === "copy" ? content.shown : content, name);
+  if ((content.kind === "stored" || content.kind === "copy") && content.flag)
     nameVariable(context, content.flag, { ...name, text: `${name.text} !== undefined` }, "boolean");
 }
 

@@ -12,6 +12,7 @@ import { propertyOf } from "../constructs/members.js";
 import type { Context } from "../context.js";
 import { nameCell } from "../debug-info/naming.js";
 import { branchOver } from "./choices.js";
+import { newCopy, proposeCopy, readCopy, writeCopy } from "./copies.js";
 import { makeOptional, needsFlag, noteDeclaredType, noteWrite, optionalValue, presentTypeOf } from "./optionals.js";
 import { hasCode, isReference, newReference, noteReference, readReference, writeReference } from "./references.js";
 import { storedOperand, textChoice, textsOf } from "./strings.js";
@@ -89,7 +90,12 @@ export function noteMayBeAbsent(context: Context, owner: Owner, field: string): 
 
 function fill(context: Context, cell: Cell, owner: Owner, given: Value): void {
   const fieldFacts = factsOf(owner, cell.field);
-  const { changes, unsetType, referents } = fieldFacts;
+  const { changes, unsetType, referents, shape } = fieldFacts;
+  if (shape) {
+    cell.content = newCopy(context, fieldFacts, shape, { value: given, node: owner.node });
+    nameCell(context, cell);
+    return;
+  }
   if (referents && given !== HOLE && hasCode(given)) {
     cell.content = newReference(context, owner, referents, given);
     nameCell(context, cell);
@@ -139,6 +145,7 @@ export function contentOf(context: Context, cell: Cell): Content {
 /** A variable is read once, here: a later assignment does not change the value given. */
 export function readContent(context: Context, content: Content): Value {
   if (isReference(content)) return readReference(context, content);
+  if (content.kind === "copy") return readCopy(context, content);
   if (content.kind !== "stored") return content;
   if (content.flag) {
     // The flag is read first and written last, so a task that finds it set also finds a value.
@@ -155,10 +162,13 @@ export function readCell(context: Context, cell: Cell): Value {
 }
 
 export function writeCell(context: Context, cell: Cell, write: Write): void {
+  context.copying.noteWrite(cell.owner);
   if (!cell.owner?.isFrozen && replaces(context, cell, write)) return;
   const content = contentOf(context, cell);
   if (cell.owner?.isFrozen) context.fail(errors.frozen(), write.target ?? write.node);
+  proposeCopy(context, cell, write);
   if (isReference(content)) writeReference(context, content, write);
+  else if (content.kind === "copy") writeCopy(context, content, write);
   else if (content.kind === "stored" || !becomesReference(context, cell, content, write))
     store(context, storageOf(context, cell, write), write);
 }
@@ -191,7 +201,7 @@ function store(context: Context, stored: Stored, write: Write): void {
 function replaces(context: Context, cell: Cell, write: Write): boolean {
   const { owner } = cell;
   const before = contentOf(context, cell);
-  if (isReference(before)) return false;
+  if (isReference(before) || before.kind === "copy") return false;
   if (!owner || !context.followsOnce(owner.birth)) return changesNothing(before, write.value);
   const { builder } = context;
   // Until its constructor has ended, only a task that was started meanwhile can know of an object.
@@ -229,7 +239,8 @@ export function checkLateWrites(context: Context, tasks: readonly TaskCode[]): v
 export function storageOf(context: Context, cell: Cell, write: Write): Stored {
   const content = contentOf(context, cell);
   if (cell.owner?.isFrozen) context.fail(errors.frozen(), write.target ?? write.node);
-  if (isReference(content))
+  context.copying.noteWrite(cell.owner);
+  if (isReference(content) || content.kind === "copy")
     return context.reject({ ...write, node: write.target ?? write.node }, errors.changesAtRunTime);
   cell.isUnset = false;
   const fieldFacts = cell.owner && factsOf(cell.owner, cell.field);

@@ -5,7 +5,7 @@ import type { ts } from "ts-morph";
 import type { Problem } from "../../diagnostics/diagnostic.js";
 import type { Variable } from "../../ir/ir.js";
 import type { Watch } from "../../ir/origin.js";
-import type { Site, UncheckedUndefined } from "../analysis/mutability.js";
+import type { FieldFacts, Shape, Site, UncheckedUndefined } from "../analysis/mutability.js";
 import type { Builder } from "../builder.js";
 import type { FunctionNode } from "../source/syntax.js";
 
@@ -136,7 +136,22 @@ export interface Reference {
   readonly written: Set<number>;
 }
 
-export type Content = Value | Stored | Reference;
+/** The variables of a cell that holds the fields of its object or tuple. */
+export interface Copy {
+  readonly kind: "copy";
+  readonly facts: FieldFacts;
+  readonly shape: Shape;
+  readonly parts: readonly Stored[];
+  /** If the cell may be undefined, this holds 1 while it has an object and 0 while it has none. */
+  readonly flag?: Variable;
+  /** The parts as one object, for a debugger. */
+  readonly shown: Value;
+  /** The task and the region that made the cell. */
+  readonly builder: Builder;
+  readonly region?: symbol;
+}
+
+export type Content = Value | Stored | Reference | Copy;
 
 /** A write that the compiler did itself, though tasks were running. */
 export interface LateWrite {
