@@ -35,7 +35,8 @@ const answerTo = (sent: number): number => FIRST_ANSWER + (sent >> 4);
 
 const DIGITS = 4;
 const CLOSED = DIGITS + 1;
-/** There and back takes two messages of 41 ms, and some instructions at each end. A look takes about 20 ms. */
+const LOOK_MS = 20;
+/** There and back takes two messages of 41 ms, and some instructions at each end. */
 const LEAST_LOOKS = 13;
 const LATEST_ANSWER_MS = 500;
 
@@ -84,7 +85,7 @@ export function mailbox({ channel = 1, tries = 20 }: MailboxOptions = {}): Mailb
       // The first tries come quickly. The later ones spread out, to leave room for other bricks.
       if (tried < 2) looks >>= 2;
       for (looks += LEAST_LOOKS; looks > 0; looks--) {
-        sleep(10);
+        sleep(LOOK_MS);
         if (awaited === NOTHING) return true;
       }
     }

@@ -35,7 +35,7 @@ describe.each(TARGETS)("on %s", (target) => {
     ["time", "", {}],
     ["rotation", BY_ROTATION, { sensors, wheels: { mismatch: 0, diameter: 50 } }],
   ])("by %s", (_, options, robot) => {
-    test("straight goes that far, and the program then ends", async () => {
+    test("straight goes that far", async () => {
       const source = `${GIVEN} driveBase(${options}).straight(a.get(), b.get());`;
       const run = await kitWorld(target, [source], { robot });
       for (const a of [0, 50, -300, 1000])
