@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 const MOCKING = [
   "test/bin/{brick-commands,calibrate,console,firmware,inspect,own-files,seeing}.test.ts",
   "test/host/node/{towers,webcam}.test.ts",
+  "test/host/dashboard/variables.test.ts",
 ];
 /** These start a browser, wait on the wall clock, or make many large builds, so they have a command of their own. */
 const END_TO_END = [

@@ -24,6 +24,8 @@ const LEAST_RUN = 400;
 const SWEEPS = 24;
 /** A loop that waits for the world is assumed to last as long as this many instructions, about half a second. */
 const USUAL_POLLING = 200;
+/** In a larger task, such waits are not counted. Slowing its long reactions would save only a small share of its bytes. */
+const MOST_BLOCKS_SLOWED = 120;
 /** The call, and the return that the firmware adds. */
 export const CALL_ROUNDS = 2;
 /** However seldom it runs, a round upsets the timing of a tune or a turn a little. */
@@ -98,12 +100,12 @@ function timingOf(task: TaskCode): Timing {
     const duration = block.statements.reduce((sum, it) => sum + durationOf(it), block.exit.kind === "goto" ? 0.5 : 1);
     return (counts.get(block) ?? 0) * duration;
   });
-  const waiting = waitingEdgesOf(task);
+  const waiting = task.blocks.length <= MOST_BLOCKS_SLOWED ? waitingEdgesOf(task) : undefined;
   const timeOf = (blocks: Iterable<Block>, loop?: BlockLoop): number => {
     let time = 0;
     for (const block of blocks) {
       time += timeIn(block);
-      const edge = waiting.get(block);
+      const edge = waiting?.get(block);
       // A loop that works while it waits is as quick as its turns, and only the code around it sees the wait.
       if (edge && (edge.isIdle || !loop || loop.nodes.has(nextBlocks(block)[edge.position])))
         time += USUAL_POLLING * (counts.get(block) ?? 0) * (odds.get(block)?.[edge.position] ?? 0);

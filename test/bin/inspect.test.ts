@@ -330,3 +330,15 @@ describe("channels", () => {
     expect(await plotted(loggerOf("log.add({ b: n + 2, a: n + 1 });"))).toEqual([{ values: [1, 2] }]);
   });
 });
+
+test("watch gives the lines of the program's own tasks, and leaves its launcher out", async () => {
+  const tones = (count, from) =>
+    Array.from({ length: count }, (_, index) => `playTone(${from + index}, 10);`).join(" ");
+  const file = sourceFile(`const tune = task(() => { ${tones(12, 2000)} sleep(300000); playSound(Sound.Up); });
+    tune.start(); ${tones(60, 500)}
+    sleep(300000); playSound(Sound.Down);`);
+  expect((await (await running(file)).rcxc(`watch ${file} --json`)).json.tasks).toMatchObject([
+    { task: 1, name: "main", line: FIRST_LINE + 2 },
+    { task: 2, name: "tune", line: FIRST_LINE },
+  ]);
+});

@@ -135,7 +135,7 @@ test.each([
   ['for (const letter of "SOS") sleep(10)', /no text/],
   ["(() => 1).bind(list)", /arrow function/],
   ["let out = runUntil(pressed, () => {}); while (!out.finished()) out = runUntil(pressed, () => {})", /finished\(\)/],
-  ["let best = { n: 0 }; while (true) if (message() > best.n) best = { n: message() }", /field by field/],
+  ["let best = { n: 0 }; while (true) if (message() > best.n++) best = { n: message() }", /field by field/],
 ])("%s is valid JavaScript, and is told what to write instead", (use, hint) => {
   expect(errorsOf(`const list = [1, 2], pressed = whenPressed(touchSensor(1));\n${use};`)).toMatchObject([
     { hint: expect.stringMatching(hint) },

@@ -13,11 +13,9 @@ import { listProgram } from "../../host/programs/listed-program.js";
 import { Debugger } from "../../host/setup/debugger/debugger.js";
 import { createEngine } from "../../host/setup/simulator.js";
 import { runRound } from "../../host/sim/brick/scheduler.js";
-import { brickAtHand } from "../support/on-brick.js";
-import { build, IMPORTS, run, sourceFile, TARGETS } from "../support/programs.js";
+import { build, run, sourceFile, TARGETS } from "../support/programs.js";
 import { startOn } from "../support/start-on.js";
 
-const FIRST_LINE = IMPORTS.split("\n").length;
 /** Four bytes each, and no two alike, so that none goes into a sub. */
 const tones = (count, from) => Array.from({ length: count }, (_, index) => `playTone(${from + index}, 10);`).join(" ");
 const sourceOf = ({ main = 60, other = 12, pitch = 2000, before = "", after = "" } = {}) =>
@@ -97,17 +95,6 @@ test("an image keeps its launcher and its clean start", () => {
   expect(dependsOnOverrides(image)).toBe(false);
   const unmuting = image.chunks.map((it) => (it.number === 1 ? { ...it, code: Uint8Array.of(0x51, 1) } : it));
   expect(dependsOnOverrides({ chunks: unmuting })).toBe(true);
-});
-
-test("watch gives the lines of the program's own tasks", async () => {
-  const file = sourceFile(sourceOf({ after: "sleep(300000); playSound(Sound.Down);" }));
-  const { rcxc, engine } = brickAtHand();
-  await rcxc(`download ${file} --run`);
-  engine.advanceTo(engine.nowMs + 1000);
-  expect((await rcxc(`watch ${file} --json`)).json.tasks).toMatchObject([
-    { task: 1, name: "main", line: FIRST_LINE + 2 },
-    { task: 2, name: "tune", line: FIRST_LINE },
-  ]);
 });
 
 test("a debugger can step the main task before it is launched, and sees no value yet", () => {

@@ -1,5 +1,6 @@
 // Compares the variables that the dashboard shows, wherever a breakpoint would hold, with those in Node.
 import { ts } from "ts-morph";
+import { mainTaskNumber } from "../../../compiler/bytecode/launcher.js";
 import { variableViews } from "../../../host/dashboard/brick/variable-views.js";
 import { listProgram } from "../../../host/programs/listed-program.js";
 import { Debugger } from "../../../host/setup/debugger/debugger.js";
@@ -158,14 +159,14 @@ export function compareVariables(source, mode, { files = {}, seed = 0, compiled 
   const hasTasks = program.chunks.some(({ kind, number }) => kind === "task" && number > 0);
   // Node does not go through the prelude's `logNear`, so it has not seen the variables from there.
   const unseenLine = source.includes("logNear") ? "1" : undefined;
-  const compareAt = (line, views) => {
+  const compareAt = (line, views, isMain) => {
     if (line === unseenLine) return;
     for (const [index, { value }] of views.entries()) {
       const { scope, type, isStatic } = program.variables[index];
       const key = `${line}: ${scope.line} ${scope.name}`;
       const byTime = scope.file.endsWith(MAIN) && seen.get(key);
       // Node runs the tasks in another order than the brick does.
-      if (!byTime || (isStatic && hasTasks)) continue;
+      if (!byTime || (hasTasks && (isStatic || (!isMain && !scope.isLocal)))) continue;
       const values = valuesAround(byTime, seenMidway.get(key) ?? [], trace.readingCount, program.isDebug);
       const number = type.members?.find(({ shown }) => shown === value)?.value;
       const isShownByACopy = () =>
@@ -188,7 +189,8 @@ export function compareVariables(source, mode, { files = {}, seed = 0, compiled 
       const lines = lineEntries.at(task, index);
       // An instruction that serves several lines does not tell which of them Node is on.
       const isPlain = listed.listing.instructions[index].lines.length === 1 && lines[0]?.startsWith("0:");
-      if (isPlain && looks[index]++ < MAX_LOOKS_AT_AN_INSTRUCTION) compareAt(lines[0].slice(2), variableViews(debug));
+      if (isPlain && looks[index]++ < MAX_LOOKS_AT_AN_INSTRUCTION)
+        compareAt(lines[0].slice(2), variableViews(debug), task === machine.tasks[mainTaskNumber(program)]);
       lineEntries.pass(task, index);
       return false;
     };
