@@ -34,8 +34,10 @@ const commands = programs.map((program, index) => [
   ...["build", program, "-o", join(scratch, "image.rcx")],
   ...["--target", index % 2 ? "rcx1" : "rcx2"],
 ]);
+// These end at their flags, but load the code that people wait for before the first byte is sent.
+commands.push(["download", "--slot", "0"], ["run", "--slot", "0"]);
 // What these builds say, errors included, is of no interest.
-console.log = console.error = () => undefined;
+console.log = console.error = process.stderr.write = () => true;
 await createRequire(import.meta.url)("../dist/bin/start/launch.cjs").makeInstalledCache(commands);
 rmSync(scratch, { recursive: true });
 process.exitCode = 0;

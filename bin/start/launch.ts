@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
+import type * as V8 from "node:v8";
 import type * as Threads from "node:worker_threads";
 import { cacheFolder } from "../../host/node/cache-folder.js";
 import { EntryStore } from "../../host/node/entry-store.js";
@@ -64,7 +65,12 @@ export async function launchCompilerThread(port: Threads.MessagePort): Promise<v
 
 /** Runs these commands, and keeps the code that V8 made for them in the installed cache. */
 export async function makeInstalledCache(commands: readonly (readonly string[])[]): Promise<void> {
+  const { setFlagsFromString } = createRequire(BUNDLE)("node:v8") as typeof V8;
   const loader = new CachedLoader([]);
+  // V8 drops code that has not run lately, such as all that starts a command.
+  setFlagsFromString("--no-flush-bytecode");
   for (const args of commands) await (loader.load(BUNDLE) as typeof Main).main(args);
+  // An entry is good only under the flags that it was saved with.
+  setFlagsFromString("--flush-bytecode");
   loader.saveMissing(installedCache());
 }
