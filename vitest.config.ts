@@ -8,7 +8,9 @@ const MOCKING = [
 ];
 /** These start a browser, wait on the wall clock, or make many large builds, so they have a command of their own. */
 const END_TO_END = [
-  "test/bin/{compile-while-connecting,dashboard,editor,end-to-end,init,navigate}.test.ts",
+  "test/bin/{compile-while-connecting,dashboard,editor,end-to-end,init,navigate,rides}.test.ts",
+  "test/host/navigator/{changing-lot,navigate,real-floor}.test.ts",
+  "test/host/link/faults.test.ts",
   "test/browser/*.test.ts",
   "test/compiler/passes/fork*.test.ts",
   "test/robot/*.test.ts",
