@@ -10,7 +10,7 @@ const MOCKING = [
 const END_TO_END = [
   "test/bin/{compile-while-connecting,dashboard,editor,end-to-end,init,navigate,rides}.test.ts",
   "test/host/navigator/{changing-lot,navigate,real-floor}.test.ts",
-  "test/host/link/faults.test.ts",
+  "test/host/{lab/line-maze,link/faults,sim/own-worlds}.test.ts",
   "test/browser/*.test.ts",
   "test/compiler/passes/fork*.test.ts",
   "test/robot/*.test.ts",
