@@ -47,7 +47,9 @@ export class WiringCheck {
     const spare = mounted.flatMap(({ kind, input }) =>
       kind === wanted && input !== undefined && this.machine.inputs[input].type !== type ? [input + 1] : [],
     );
-    const inWorld = `give the robot { kind: ${wanted}, input: ${number + 1}${wanted === "rotation" ? ", wheel: left" : ""} } in its sensors`;
+    // Nothing in the program's bytes tells which wheel it means.
+    const whichWheel = wanted === "rotation" ? ", with the wheel that it counts: left or right" : "";
+    const inWorld = `give the robot { kind: ${wanted}, input: ${number + 1} } in its sensors${whichWheel}`;
     const fix =
       wanted === "temperature"
         ? "A world has no temperature, so run the program without one"
