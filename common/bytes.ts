@@ -31,3 +31,10 @@ export function indexOfBytes(bytes: Uint8Array, sequence: Uint8Array, from: numb
 export function equalBytes(a: Uint8Array | readonly number[], b: Uint8Array | readonly number[]): boolean {
   return a.length === b.length && a.every((byte, index) => byte === b[index]);
 }
+
+/** The 32-bit FNV-1a hash, unsigned. */
+export function fnv1a(values: Iterable<number>): number {
+  let hash = 0x811c9dc5;
+  for (const value of values) hash = Math.imul(hash ^ value, 0x01000193);
+  return hash >>> 0;
+}

@@ -1,4 +1,5 @@
 // A compiled program, as the host sees it. Nothing here needs the compiler proper.
+import { fnv1a } from "../../common/bytes.js";
 import type { ConsoleFormat } from "./console.js";
 import { type ChunkId, type Image, type ImageSymbol, parseImage, storedName } from "./image.js";
 import { GLOBAL_COUNT, MAX_INT, MIN_INT } from "./machine.js";
@@ -137,9 +138,7 @@ export function fingerprintOf(sharedNames: readonly string[]): number {
 
 /** FNV-1a, folded to 1-32767: 0 means none. Programs stored on bricks depend on it, so it cannot change. */
 export function fingerprintOfText(text: string): number {
-  let hash = 0x811c9dc5;
-  for (const char of text) hash = Math.imul(hash ^ char.charCodeAt(0), 0x01000193);
-  return ((hash >>> 0) % MAX_INT) + 1;
+  return (fnv1a(Array.from(text, (char) => char.charCodeAt(0))) % MAX_INT) + 1;
 }
 
 const FINGERPRINT_PREFIX = "__fingerprint_of_";

@@ -33,9 +33,15 @@ export class WrongProgramError extends UserError {
   }
 }
 
-export function checkSlot(slot: number | undefined): void {
+function checkSlot(slot: number | undefined): void {
   if (slot === undefined || SLOTS.includes(slot)) return;
   throw new UserError(`There is no slot ${slot}. Use 1 to ${SLOT_COUNT}.`);
+}
+
+/** The slot that was selected at that time. */
+interface Selection {
+  readonly slot: number;
+  readonly atMs: number;
 }
 
 interface Held {
@@ -59,8 +65,8 @@ export class Slots {
   /** By slot, what this connection has put there. */
   private readonly held = new Map<number, Held>();
   /** The brick is stopped with this slot selected, and has no fingerprint. */
-  private fresh: { readonly slot: number; readonly atMs: number } | undefined;
-  private seen: { readonly slot: number; readonly atMs: number } | undefined;
+  private fresh: Selection | undefined;
+  private seen: Selection | undefined;
   private lastStarted: number | undefined;
 
   constructor(
@@ -204,8 +210,12 @@ export class Slots {
   }
 
   private freshIn({ slot }: SlotOptions): number | undefined {
-    const { fresh } = this;
-    return fresh && this.now() - fresh.atMs < FRESH_MS && (slot ?? fresh.slot) === fresh.slot ? fresh.slot : undefined;
+    const fresh = this.slotIfRecent(this.fresh);
+    return (slot ?? fresh) === fresh ? fresh : undefined;
+  }
+
+  private slotIfRecent(selection: Selection | undefined): number | undefined {
+    return selection && this.now() - selection.atMs < FRESH_MS ? selection.slot : undefined;
   }
 
   private async stop({ signal }: Cancellable): Promise<void> {
@@ -217,7 +227,7 @@ export class Slots {
 
   /** Stops whatever runs, withdraws its fingerprint, selects the slot if one is named, and gives the selected one. */
   private async prepare({ slot, signal }: SlotOptions): Promise<number> {
-    const seen = this.seen && this.now() - this.seen.atMs < FRESH_MS ? this.seen.slot : undefined;
+    const seen = this.slotIfRecent(this.seen);
     this.seen = undefined;
     await this.stop({ signal });
     await this.shared.withdrawFingerprint({ signal });

@@ -1,7 +1,7 @@
 // A stamp says which build a slot holds. It is a task that a download adds last, and that no program starts. Firmware
 // 2.0 lets the host read its bytes. Firmware 0309 does not, so a stamp is code that answers when the host runs it: it
 // replaces the question in one variable with the word that was asked for.
-import { littleEndian } from "../../common/bytes.js";
+import { fnv1a, littleEndian } from "../../common/bytes.js";
 import { instructionsIn } from "../../compiler/bytecode/disassemble.js";
 import { encode, sizeOf } from "../../compiler/bytecode/encoding.js";
 import type { Chunk, ChunkId } from "../../compiler/bytecode/image.js";
@@ -53,12 +53,9 @@ function writesFingerprintVariable({ code }: Chunk): boolean {
   );
 }
 
-/** FNV-1a. Stamps on bricks depend on it, so it cannot change. */
+/** Stamps on bricks depend on it, so it cannot change. */
 function hashOf(chunks: readonly Chunk[]): number {
   const placeOf = ({ kind, number }: Chunk): number => mapIndexOf(0, kind, number);
-  let hash = 0x811c9dc5;
-  for (const chunk of chunks.toSorted((a, b) => placeOf(a) - placeOf(b)))
-    for (const byte of [placeOf(chunk), ...littleEndian(chunk.code.length), ...chunk.code])
-      hash = Math.imul(hash ^ byte, 0x01000193);
-  return hash;
+  const inOrder = chunks.toSorted((a, b) => placeOf(a) - placeOf(b));
+  return fnv1a(inOrder.flatMap((chunk) => [placeOf(chunk), ...littleEndian(chunk.code.length), ...chunk.code]));
 }
