@@ -6,12 +6,13 @@ const MOCKING = [
   "test/host/node/{towers,webcam}.test.ts",
   "test/host/dashboard/variables.test.ts",
 ];
-/** These start a browser, wait on the wall clock, or make many large builds, so they have a command of their own. */
+/** Chromium and what it talks to need all the processors, so these run last, and one at a time. */
+const BROWSER = ["test/bin/dashboard.test.ts", "test/browser/*.test.ts"];
+/** These wait on the wall clock, or make many large builds, so they have a command of their own. */
 const END_TO_END = [
-  "test/bin/{compile-while-connecting,dashboard,editor,end-to-end,init,navigate,rides}.test.ts",
+  "test/bin/{compile-while-connecting,editor,end-to-end,init,navigate,rides}.test.ts",
   "test/host/navigator/{changing-lot,navigate,real-floor}.test.ts",
   "test/host/{lab/line-maze,link/faults,sim/own-worlds}.test.ts",
-  "test/browser/*.test.ts",
   "test/compiler/passes/fork*.test.ts",
   "test/robot/*.test.ts",
 ];
@@ -24,10 +25,16 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "shared", include: ["test/**/*.test.ts"], exclude: [...MOCKING, ...END_TO_END], isolate: false },
+        test: {
+          name: "shared",
+          include: ["test/**/*.test.ts"],
+          exclude: [...MOCKING, ...END_TO_END, ...BROWSER],
+          isolate: false,
+        },
       },
       { extends: true, test: { name: "mocking", include: MOCKING } },
       { extends: true, test: { name: "end-to-end", include: END_TO_END, isolate: false } },
+      { extends: true, test: { name: "browser", include: BROWSER, maxWorkers: 1, sequence: { groupOrder: 1 } } },
     ],
   },
 });

@@ -35,7 +35,7 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     return { ...(await openPage(browser, rcxc.url, finishing)), rcxc, cwd };
   }
 
-  test.concurrent("a trip is set up by pointing, steered, reloaded and saved", async ({ onTestFinished, expect }) => {
+  test("a trip is set up by pointing, steered, reloaded and saved", async ({ onTestFinished, expect }) => {
     const ui = await opening(["navigate", "lot.yaml"], onTestFinished, { "lot.yaml": LOT });
     const { page, press, see, open, clickMap, dragMap } = ui;
     await see(MARKUP);
@@ -114,7 +114,7 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     await see("rcxc does not answer");
   });
 
-  test.concurrent("a datalog's channels have a line each, and can be hidden", async ({ onTestFinished, expect }) => {
+  test("a datalog's channels have a line each, and can be hidden", async ({ onTestFinished, expect }) => {
     const source = `import { datalog } from "rcxc/robot";
       const log = datalog(30);
       for (let turn = 0; turn < 10; turn++) log.add({ turn, square: turn * turn, rest: 40 - turn });`;
@@ -128,7 +128,7 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     expect(problems).toEqual([]);
   });
 
-  test.concurrent("a program on the bench is fed, stepped, broken and mended", async ({ onTestFinished, expect }) => {
+  test("a program on the bench is fed, stepped, broken and mended", async ({ onTestFinished, expect }) => {
     const { page, press, see, open, cwd, problems } = await opening(["sim", "a.ts"], onTestFinished, {
       "a.ts": `${COUNTER}oops();`,
     });
@@ -158,7 +158,7 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     expect([await page.getByRole("alert").count(), problems]).toEqual([0, []]);
   });
 
-  test.concurrent("a program of several files is stepped across them, and rebuilt when any is saved", async ({
+  test("a program of several files is stepped across them, and rebuilt when any is saved", async ({
     onTestFinished,
     expect,
   }) => {
@@ -186,7 +186,7 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     expect(problems).toEqual([]);
   });
 
-  test.concurrent("a brick behind a tower is downloaded to and driven, and stops when the tab closes", async ({
+  test("a brick behind a tower is downloaded to and driven, and stops when the tab closes", async ({
     onTestFinished: finishing,
     expect,
   }) => {
@@ -216,10 +216,7 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     expect(Number(east)).toBeGreaterThan(530);
   });
 
-  test.concurrent("a world shows who hears whom, loads 3D on demand, and has the mazes", async ({
-    onTestFinished,
-    expect,
-  }) => {
+  test("a world shows who hears whom, loads 3D on demand, and has the mazes", async ({ onTestFinished, expect }) => {
     const { page, press, see, open, problems } = await opening(
       ["sim", packageFile("worlds", "consensus.yaml")],
       onTestFinished,
@@ -243,10 +240,7 @@ describe.skipIf(!process.env.CI && !chromiumPath())("in Chromium", { timeout: 12
     expect(problems).toEqual([]);
   });
 
-  test.concurrent("a trip that was logged in the page is replayed, with a time slider", async ({
-    onTestFinished,
-    expect,
-  }) => {
+  test("a trip that was logged in the page is replayed, with a time slider", async ({ onTestFinished, expect }) => {
     const args = ["navigate", "lot.yaml", "--to", "1,0", "--program", SMALL_AGV_FILE, "--events", "run.jsonl"];
     const live = await opening(args, onTestFinished, { "lot.yaml": LOT });
     await live.see("Arrived at 1,0");
