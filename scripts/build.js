@@ -36,5 +36,6 @@ if (!existsSync(typescript) || !existsSync(`${typescript}6`)) {
 rmSync(join(root, "dist"), { recursive: true, force: true });
 run(process.execPath, [join(typescript, "bin", "tsc"), "-p", "tsconfig.build.json"]);
 run(process.execPath, [join("scripts", "page.js")]);
+run(process.execPath, [join("scripts", "studio.js")]);
 run(process.execPath, [join("scripts", "editor.js")]);
 run(process.execPath, [join("scripts", "bundle.js")]);

@@ -18,7 +18,7 @@ const LAYERS = [
   ["host/programs/"],
   ["host/setup/"],
   ["host/dashboard/"],
-  ["host/node/"],
+  ["host/node/", "host/browser/"],
   ["compiler/index.ts", "host/index.ts", "bin/"],
 ];
 const WITH_NODE = ["host/node/", "compiler/index.ts", "host/index.ts", "bin/"];
@@ -67,6 +67,6 @@ test("ts-morph stops at the front end", () => {
 });
 
 test("the host reaches the compiler proper only through its loaders", () => {
-  const isOutsider = (file) => file.startsWith("host/") && !/^host\/(programs|node)\//.test(file);
+  const isOutsider = (file) => file.startsWith("host/") && !/^host\/(programs|node|browser)\//.test(file);
   expect(breaking(({ file, target }) => target && folderOf(target) === "compiler/" && isOutsider(file))).toEqual([]);
 });

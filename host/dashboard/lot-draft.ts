@@ -1,5 +1,6 @@
 // The lot as it is being edited, and its way back into its file.
 
+import type { Files } from "../../common/files.js";
 import { UserError } from "../../common/user-error.js";
 import { offset } from "../geometry/plane.js";
 import type { Project } from "../programs/load-build.js";
@@ -26,6 +27,12 @@ export interface LotStore {
   /** Whether somebody else has changed the file since it was read. */
   hasChanged?(): boolean;
   save(changes: readonly Change[]): void;
+}
+
+export function freeLotName(files: Files): string {
+  let free = "lot.yaml";
+  for (let number = 2; files.statusIfThere(free); number++) free = `lot-${number}.yaml`;
+  return free;
 }
 
 export class LotDraft {

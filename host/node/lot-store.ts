@@ -2,7 +2,7 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { causeOf, UserError } from "../../common/user-error.js";
-import type { LotStore } from "../dashboard/lot-draft.js";
+import { freeLotName, type LotStore } from "../dashboard/lot-draft.js";
 import { type Change, checkEditable, withChanges } from "../world/editing/changes.js";
 import { isMapText } from "../world/map-file.js";
 import type { World } from "../world/schema/world.js";
@@ -59,9 +59,7 @@ export function lotStoreFor(lotFile: string | undefined): LotStore {
   return {
     world: { version: 1 },
     get file(): string {
-      let free = "lot.yaml";
-      for (let number = 2; existsSync(free); number++) free = `lot-${number}.yaml`;
-      return taken?.file ?? free;
+      return taken?.file ?? freeLotName(disk);
     },
     save(changes): void {
       const saver = taken ?? new LotSaver(this.file);

@@ -1,4 +1,6 @@
 // What the core does in a browser, with its files in memory.
+
+import { MemoryFiles } from "../../common/memory-files.js";
 import { writeImage } from "../../compiler/bytecode/image.js";
 import { formatDiagnostic } from "../../compiler/diagnostics/diagnostic.js";
 import { LotDraft } from "../../host/dashboard/lot-draft.js";
@@ -9,7 +11,6 @@ import { LiveSimulation } from "../../host/setup/live-simulation.js";
 import { Simulator } from "../../host/setup/simulator.js";
 import { parseLot } from "../../host/world/lot.js";
 import { readWorld } from "../../host/world/world-file.js";
-import { MemoryFiles } from "../support/memory-files.js";
 
 export async function scenario(contents) {
   const files = new MemoryFiles();

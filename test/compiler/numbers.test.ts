@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { MemoryFiles } from "../../common/memory-files.js";
 import { listing } from "../../compiler/bytecode/listing.js";
 import { overflowWarnings } from "../../compiler/bytecode/overflow.js";
 import { sizeOfProgram } from "../../compiler/bytecode/program.js";
 import { showValue } from "../../compiler/bytecode/value-type.js";
 import { compileProgram } from "../../compiler/compile.js";
 import { packageFile } from "../../host/node/disk.js";
-import { MemoryFiles } from "../support/memory-files.js";
 import { buildFile, run, TARGETS } from "../support/programs.js";
 import { loggedInJavaScript, randomNumberProgram } from "../support/random-numbers.js";
 

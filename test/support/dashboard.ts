@@ -13,6 +13,7 @@ export const chromiumPath = () => spawnSync("which", ["chromium"], { encoding: "
 /** `problems` gathers the page's errors, and what it has asked of other sites. */
 export async function openPage(browser, url, finishing) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  page.setDefaultTimeout(60_000);
   finishing(() => page.close());
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));

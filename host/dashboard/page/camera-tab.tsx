@@ -1,8 +1,9 @@
 // A camera's picture with its zones and verdicts, and the handles that set it up.
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import type { Pixel, Thresholds } from "../../world/schema/camera.js";
 import type { CameraView } from "../protocol.js";
+import { ChannelContext } from "./channel.js";
 import type { TabProps } from "./connection.js";
 import { moduleState } from "./hooks.js";
 import { SaveButton } from "./lot/lot-editor.js";
@@ -180,18 +181,20 @@ function FrameCanvas({ camera, number }: { readonly camera: number; readonly num
   const canvas = useRef<HTMLCanvasElement>(null);
   const [shown, setShown] = useState<string>();
   const isFetching = useRef(false);
-  const wanted = `frame/${camera}?${number}`;
+  const channel = useContext(ChannelContext);
+  const wanted = `${camera}:${number}`;
   useEffect(() => {
     if (isFetching.current || shown === wanted) return;
     isFetching.current = true;
-    void fetch(wanted)
-      .then(async (response) => response.ok && canvas.current && draw(canvas.current, await response.arrayBuffer()))
+    void channel
+      .frame(camera)
+      .then((bytes) => bytes && canvas.current && draw(canvas.current, bytes.slice().buffer))
       .catch(() => undefined)
       .finally(() => {
         isFetching.current = false;
         setShown(wanted);
       });
-  }, [wanted, shown]);
+  }, [channel, camera, wanted, shown]);
   return <canvas ref={canvas} />;
 }
 

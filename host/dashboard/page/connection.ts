@@ -2,7 +2,7 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { Command } from "../commands.js";
 import type { State } from "../protocol.js";
-import type { Replay } from "../replay/replay.js";
+import type { Channel, News } from "./channel.js";
 
 /** Resolves to whether the command was carried out. The status line shows a refusal, so the caller need not. */
 export type Send = (command: Command) => Promise<boolean>;
@@ -12,11 +12,7 @@ export interface TabProps {
   readonly send: Send;
 }
 
-export interface Connection {
-  readonly state: State | undefined;
-  /** What `rcxc replay` sends in place of a state. */
-  readonly replay: Replay | undefined;
-  readonly isConnected: boolean;
+export interface Connection extends News {
   /** Why the last command was refused, until there has been time to read it. */
   readonly refusal: string | undefined;
   readonly send: Send;
@@ -29,34 +25,14 @@ const URGENT: readonly Command["kind"][] = ["stop", "drive"];
 const AFTER_REFUSAL_MS = 1000;
 const READING = { leastMs: 5000, msALetter: 60 } as const;
 
-export function useConnection(): Connection {
-  const [state, setState] = useState<State>();
-  const [replay, setReplay] = useState<Replay>();
-  const [isConnected, setConnected] = useState(true);
+export function useConnection(channel: Channel): Connection {
+  const [news, setNews] = useState<News>({ isConnected: true });
   const [refusal, setRefusal] = useState<{ readonly text: string }>();
   const queue = useRef<Promise<unknown>>(Promise.resolve());
   const refusedMs = useRef(-AFTER_REFUSAL_MS);
   const stops = useRef(0);
 
-  useEffect(() => {
-    let source: EventSource | undefined;
-    // A browser allows a site six connections. Hidden tabs give theirs up, so that Stop always gets one.
-    const follow = (): void => {
-      source?.close();
-      if (document.hidden) return;
-      source = new EventSource("events");
-      source.onerror = () => setConnected(false);
-      source.onmessage = ({ data }) => {
-        setConnected(true);
-        // A page that is left open may find the one kind of command and then the other at its address.
-        const sections: State | { readonly replay: Replay } = JSON.parse(data);
-        setReplay("replay" in sections ? sections.replay : undefined);
-        setState((before) => ("replay" in sections ? undefined : { ...before, ...sections }));
-      };
-    };
-    follow();
-    document.addEventListener("visibilitychange", follow);
-  }, []);
+  useEffect(() => channel.follow(setNews), [channel]);
 
   useEffect(() => {
     if (!refusal) return undefined;
@@ -64,36 +40,37 @@ export function useConnection(): Connection {
     return () => clearTimeout(timer);
   }, [refusal]);
 
-  const send = useCallback((command: Command): Promise<boolean> => {
-    const post = async (): Promise<boolean> => {
-      const problem = await fetch("command", { method: "POST", body: JSON.stringify(command) })
-        .then((response) => (response.ok ? undefined : response.text()))
-        .catch(() => "rcxc does not answer. Start it again.");
-      // A refused press of the drive pad is let go at once, and must stay readable.
-      if (problem === undefined) {
-        if (command.kind !== "drive" || command.move) setRefusal(undefined);
-        return true;
+  const send = useCallback(
+    (command: Command): Promise<boolean> => {
+      const post = async (): Promise<boolean> => {
+        const problem = await channel.post(command);
+        // A refused press of the drive pad is let go at once, and must stay readable.
+        if (problem === undefined) {
+          if (command.kind !== "drive" || command.move) setRefusal(undefined);
+          return true;
+        }
+        setRefusal({ text: problem });
+        refusedMs.current = performance.now();
+        return false;
+      };
+      if (URGENT.includes(command.kind)) {
+        // Counting the stops cancels the commands that were queued before this one.
+        if (command.kind === "stop") {
+          stops.current++;
+          dispatchEvent(new Event(STOP_EVENT));
+        }
+        return post();
       }
-      setRefusal({ text: problem });
-      refusedMs.current = performance.now();
-      return false;
-    };
-    if (URGENT.includes(command.kind)) {
-      // Counting the stops cancels the commands that were queued before this one.
-      if (command.kind === "stop") {
-        stops.current++;
-        dispatchEvent(new Event(STOP_EVENT));
-      }
-      return post();
-    }
-    // A click on Go also commits the field that it leaves. If that is refused, the robot must not set out.
-    const followsRefusal = (): boolean =>
-      command.kind === "go" && performance.now() - refusedMs.current < AFTER_REFUSAL_MS;
-    const stopsBefore = stops.current;
-    const sent = queue.current.then(() => stops.current === stopsBefore && !followsRefusal() && post());
-    queue.current = sent;
-    return sent;
-  }, []);
+      // A click on Go also commits the field that it leaves. If that is refused, the robot must not set out.
+      const followsRefusal = (): boolean =>
+        command.kind === "go" && performance.now() - refusedMs.current < AFTER_REFUSAL_MS;
+      const stopsBefore = stops.current;
+      const sent = queue.current.then(() => stops.current === stopsBefore && !followsRefusal() && post());
+      queue.current = sent;
+      return sent;
+    },
+    [channel],
+  );
 
-  return { state, replay, isConnected, refusal: refusal?.text, send };
+  return { ...news, refusal: refusal?.text, send };
 }

@@ -1,9 +1,9 @@
 // What stays in view on every tab.
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { SimulationView, State, Status } from "../protocol.js";
+import type { SimulationView, Status } from "../protocol.js";
 import { type StatusText, statusTextOf } from "../status-text.js";
-import type { Connection, Send, TabProps } from "./connection.js";
+import type { Connection, Send } from "./connection.js";
 import { Button, Icon, Select, seconds, Warning } from "./widgets.js";
 
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100] as const;
@@ -29,9 +29,24 @@ function reading(name: string, text: string, isBad?: boolean): VNode {
   );
 }
 
-export function Header({ state, send, children }: TabProps & { readonly children: ComponentChildren }): VNode {
-  const { status } = state;
+function Readings({ status, namesBrick }: { readonly status: Status; readonly namesBrick: boolean }): VNode {
   const volts = status.millivolts === undefined ? "unknown" : `${(status.millivolts / 1000).toFixed(1)} V`;
+  return (
+    <dl class="readings">
+      {namesBrick && reading(status.port ? "Real brick" : "Brick", status.port ?? "simulated")}
+      {reading("Link", ...linkText(status))}
+      {reading("Battery", status.isBatteryLow ? `${volts}, low` : volts, status.isBatteryLow)}
+    </dl>
+  );
+}
+
+interface HeaderProps extends Pick<Connection, "state" | "send"> {
+  readonly brickChoice?: ComponentChildren;
+  readonly children: ComponentChildren;
+}
+
+export function Header({ state, send, brickChoice, children }: HeaderProps): VNode {
+  const status = state?.status;
   const header = useRef<HTMLElement>(null);
   // On a narrow screen the status line sticks right under the header, whose rows wrap.
   useEffect(() => {
@@ -48,12 +63,9 @@ export function Header({ state, send, children }: TabProps & { readonly children
         rcxc
       </h1>
       {children}
-      <dl class="readings">
-        {reading(status.port ? "Real brick" : "Brick", status.port ?? "simulated")}
-        {reading("Link", ...linkText(status))}
-        {reading("Battery", status.isBatteryLow ? `${volts}, low` : volts, status.isBatteryLow)}
-      </dl>
-      {status.canNavigate && (
+      {status && (!brickChoice || status.port) && <Readings status={status} namesBrick={!brickChoice} />}
+      {brickChoice}
+      {status?.canNavigate && (
         <Button
           icon="play"
           label="Go"
@@ -64,15 +76,16 @@ export function Header({ state, send, children }: TabProps & { readonly children
       )}
       <button type="button" class="big stop" aria-keyshortcuts="Escape" onClick={() => send({ kind: "stop" })}>
         <Icon name="stop" />
-        {(state.simulation?.robots.length ?? 1) > 1 ? "Stop all" : "Stop"} <kbd>Esc</kbd>
+        {(state?.simulation?.robots.length ?? 1) > 1 ? "Stop all" : "Stop"} <kbd>Esc</kbd>
       </button>
     </header>
   );
 }
 
-export function StatusLine({ state, isConnected, refusal }: Connection & { readonly state: State }): VNode {
-  const { activity, progress } = state.status;
-  const { text, problem }: StatusText = isConnected ? statusTextOf(state) : { problem: DISCONNECTED };
+export function StatusLine({ state, isConnected, refusal }: Connection): VNode {
+  const { activity, progress } = state?.status ?? {};
+  const known: StatusText = state ? statusTextOf(state) : {};
+  const { text, problem }: StatusText = isConnected ? known : { problem: DISCONNECTED };
   return (
     <div class="status" role="status">
       {text && <p>{text}</p>}

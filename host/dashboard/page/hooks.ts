@@ -23,6 +23,11 @@ export function useWindowEvent<Sent extends Event>(type: string, listener: (even
   }, [type, listener]);
 }
 
+/** Esc is the emergency stop, so it counts even where something else has used it, as to close a list. */
+export function useEscape(stop: () => void): void {
+  useWindowEvent<KeyboardEvent>("keydown", ({ key }) => key === "Escape" && stop());
+}
+
 export function useHash(): string {
   const [hash, setHash] = useState(location.hash.slice(1));
   useWindowEvent("hashchange", () => setHash(location.hash.slice(1)));

@@ -1,13 +1,11 @@
 // Sends the state to each open page, as server-sent events. Nothing ever waits for a page: a slow one skips ahead.
 import type { ServerResponse } from "node:http";
-
-const FRAME_MS = 66;
+import { FRAME_MS, Sections } from "../../dashboard/sections.js";
 
 export class Broadcast {
   /** The sections that each has last been sent. */
   private readonly pages = new Map<ServerResponse, Map<string, string>>();
-  /** A section that is still the same object is not written out again. */
-  private readonly texts = new Map<string, { readonly value: unknown; readonly text: string }>();
+  private readonly sections = new Sections();
   private readonly timer: NodeJS.Timeout = setInterval(() => this.send(), FRAME_MS);
 
   constructor(
@@ -29,14 +27,10 @@ export class Broadcast {
   send(): void {
     const ready = [...this.pages].filter(([page]) => !page.writableNeedDrain);
     if (ready.length === 0) return;
-    for (const [name, value] of Object.entries(this.state()))
-      if (!this.texts.has(name) || this.texts.get(name)?.value !== value)
-        this.texts.set(name, { value, text: JSON.stringify(value) });
+    this.sections.update(this.state());
     for (const [page, sent] of ready) {
-      const changed = [...this.texts].filter(([name, { text }]) => sent.get(name) !== text);
-      for (const [name, { text }] of changed) sent.set(name, text);
-      if (changed.length > 0)
-        page.write(`data: {${changed.map(([name, { text }]) => `"${name}":${text}`).join()}}\n\n`);
+      const changed = this.sections.changedFrom(sent);
+      if (changed) page.write(`data: ${changed}\n\n`);
     }
   }
 

@@ -1,8 +1,8 @@
 // Compiles a snippet in memory. One set of files serves all, so that the API is parsed once.
 import { readFileSync } from "node:fs";
+import { MemoryFiles } from "../../../common/memory-files.js";
 import { compileProgram } from "../../../compiler/compile.js";
 import { packageFile } from "../../../host/node/disk.js";
-import { MemoryFiles } from "../memory-files.js";
 import { MAIN } from "./in-node.js";
 
 export const memory = new MemoryFiles();

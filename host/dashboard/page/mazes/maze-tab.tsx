@@ -1,8 +1,9 @@
 // Walkers in mazes of cells. They run in the page, by the same code and with the same seed as in `rcxc mazes`.
 import type { VNode } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Maze } from "../../../lab/mazes/maze.js";
 import { RULES, WALKER_KINDS, type WalkerKind } from "../../../lab/mazes/rules.js";
+import { ChannelContext } from "../channel.js";
 import { STOP_EVENT } from "../connection.js";
 import { useStored, useWindowEvent } from "../hooks.js";
 import { Plot } from "../plot.js";
@@ -24,11 +25,8 @@ function raceFor(maze: Maze, kinds: readonly WalkerKind[], walkers: number): Liv
 
 export function MazeTab(): VNode {
   const [mazes, setMazes] = useState<readonly Maze[]>();
-  useEffect(() => {
-    const asBytes = (key: string, value: unknown): unknown =>
-      ["walls", "roads", "exits"].includes(key) ? Uint8Array.from(value as number[]) : value;
-    void fetch("mazes").then(async (response) => setMazes(JSON.parse(await response.text(), asBytes)));
-  }, []);
+  const channel = useContext(ChannelContext);
+  useEffect(() => void channel.mazes().then(setMazes), [channel]);
   return mazes ? <Race mazes={mazes} /> : <p class="hint">Fetching the mazes…</p>;
 }
 

@@ -1,4 +1,4 @@
-import { type FileStatus, Files } from "../../common/files.js";
+import { type FileStatus, Files } from "./files.js";
 
 /** Files in memory. rcxc's own belong under `/rcxc`, and a folder is there while it holds a file. */
 export class MemoryFiles extends Files {
@@ -8,6 +8,12 @@ export class MemoryFiles extends Files {
 
   write(path: string, content: string | Uint8Array): void {
     this.contents.set(this.absolute(path), typeof content === "string" ? new TextEncoder().encode(content) : content);
+  }
+
+  /** Makes these all that the working folder holds. */
+  replaceProject(project: ReadonlyMap<string, Uint8Array>): void {
+    for (const path of this.contents.keys()) if (path.startsWith(`${this.workingFolder}/`)) this.contents.delete(path);
+    for (const [path, bytes] of project) this.write(path, bytes);
   }
 
   status(path: string): FileStatus {

@@ -1,0 +1,2 @@
+// The worker of the real brick's session.
+export {};

@@ -1,0 +1,13 @@
+// A project as the studio holds it: the same files that the command takes.
+
+/** By path within the project, with forward slashes. A change makes a new map. */
+export type ProjectFiles = ReadonlyMap<string, Uint8Array>;
+
+/** What is run. A program with no world lies on a bench, and a world with no program runs what it names. */
+export interface Entry {
+  readonly program?: string;
+  readonly world?: string;
+}
+
+/** Line numbers, by the path of their file. */
+export type LineBreakpoints = Readonly<Record<string, readonly number[]>>;
