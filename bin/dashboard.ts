@@ -11,6 +11,7 @@ import { disk } from "../host/node/disk.js";
 import { lotStoreFor } from "../host/node/lot-store.js";
 import { type Build, failedBuild, listingOf } from "../host/programs/load-build.js";
 import { IMAGE_FILE } from "../host/programs/load-program.js";
+import { type SimSource, withProject } from "../host/programs/load-source.js";
 import { type LiveOptions, LiveSimulation } from "../host/setup/live-simulation.js";
 import { eventLines, type Log, loggedWorld, poseLines } from "../host/sim/records/log-lines.js";
 import { type Recorder, sampleRun } from "../host/sim/records/samples.js";
@@ -22,7 +23,6 @@ import { printerFor, tripLog } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
 import type { SharedFlags } from "./options.js";
 import { printJson, warnIfNotDebug } from "./output.js";
-import { type SimSource, withProject } from "./sim-world.js";
 
 type Flags = SharedFlags & { readonly to?: string };
 
@@ -86,7 +86,7 @@ export async function simInDashboard(
   const { world, lotFile } = source;
   let draft: LotDraft | undefined;
   const options = { ...inputs, ...(log && runLogging(log, () => draft?.world ?? world)) };
-  const { rig, build } = await withProject(source, flags, async (project) => {
+  const { rig, build } = await withProject(disk, source, flags, async (project) => {
     const simulate = (build: Build): { rig: LiveSimulation; build: Build } => ({
       rig: new LiveSimulation(project.lot, build, { ...options, seed, startsPrograms: true, runtime: nodeRuntime }),
       build,

@@ -2,9 +2,9 @@
 
 import { counted } from "../common/counted.js";
 import { UserError } from "../common/user-error.js";
-import { disk } from "../host/node/disk.js";
 import { repeatWorld } from "../host/node/workers/repeat.js";
-import type { Build, LoadOptions, Project } from "../host/programs/load-build.js";
+import type { Build } from "../host/programs/load-build.js";
+import { hasCode, type SimSource } from "../host/programs/load-source.js";
 import type { ConsoleLine } from "../host/sim/brick/console-tap.js";
 import type { Log } from "../host/sim/records/log-lines.js";
 import type { Cue } from "../host/sim/runs/cues.js";
@@ -12,8 +12,7 @@ import { describeEnding } from "../host/sim/runs/events.js";
 import type { RunOptions, RunOutcome, RunResult } from "../host/sim/runs/run.js";
 import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.js";
 import { playRun } from "../host/sim/runs/timeline.js";
-import { type Lot, parseLot, withFirstProgram } from "../host/world/lot.js";
-import type { World } from "../host/world/schema/world.js";
+import type { Lot } from "../host/world/lot.js";
 import { STANDARD_OUTPUT } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
 import { fail, printResult } from "./output.js";
@@ -30,36 +29,14 @@ export interface SimFlags extends WorldFlags, RunOptions {
 
 export const isWorldFile = (file: string): boolean => /\.(ya?ml|json|map)$/i.test(file);
 
-/** What the argument and the flags name. With no world, the program runs on a bench. */
-export interface SimSource {
-  readonly program?: string;
-  readonly lotFile?: string;
-  readonly world?: World;
-}
-
 /** The file is a world, or else a program for the first robot of the world that the flags describe. */
 export async function sourceOf(file: string, flags: SimFlags): Promise<SimSource> {
   if (!isWorldFile(file)) return { program: file, lotFile: flags.world, world: await worldOf(flags) };
   if (flags.world !== undefined)
     throw new UserError(`${file} is a world already. Leave out --world, or name a program.`);
   const world = await worldOf({ ...flags, world: file });
-  if (world?.robots?.some(({ program, controller }) => (program ?? controller) !== undefined))
-    return { lotFile: file, world };
+  if (world && hasCode(world)) return { lotFile: file, world };
   throw new UserError(`No robot in ${file} has anything to run. Give one a program or a controller.`);
-}
-
-/** A mistake in the lot file that `load` finds is given its line. */
-export async function withProject<Result>(
-  { program, lotFile, world }: SimSource,
-  { target, debug }: LoadOptions,
-  load: (project: Project) => Promise<Result>,
-): Promise<Result> {
-  const parseAndLoad = (): Promise<Result> => {
-    const lot = world && parseLot(withFirstProgram(world, program));
-    return load({ file: program, lot, target, debug });
-  };
-  if (lotFile === undefined) return parseAndLoad();
-  return (await import("../host/world/world-file.js")).withLineNumbers(disk, lotFile, parseAndLoad);
 }
 
 const resultLine = (outcome: RunOutcome): { atMs: number; kind: string } => ({

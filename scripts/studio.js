@@ -12,7 +12,9 @@ const texts = ["robot", "lessons", "worlds"]
 rmSync("dist/studio", { recursive: true, force: true });
 await build({
   entryPoints: [
-    ...["main.tsx", "index.html", "workers/compiler.ts", "workers/brick.ts"].map((name) => `host/browser/${name}`),
+    ...["main.tsx", "index.html", "workers/compiler.ts", "workers/brick.ts", "workers/simulation.ts"].map(
+      (name) => `host/browser/${name}`,
+    ),
     "host/dashboard/page/icon.svg",
   ],
   outdir: "dist/studio",

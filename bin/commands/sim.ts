@@ -4,6 +4,7 @@ import { nodeRuntime } from "../../host/node/controller-runtime.js";
 import { disk } from "../../host/node/disk.js";
 import { MAX_RUNS } from "../../host/node/workers/repeat.js";
 import { loadBuild } from "../../host/programs/load-build.js";
+import { withProject } from "../../host/programs/load-source.js";
 import { checkInputLevel, Simulator } from "../../host/setup/simulator.js";
 import { loggedWorld } from "../../host/sim/records/log-lines.js";
 import type { Cue } from "../../host/sim/runs/cues.js";
@@ -16,7 +17,7 @@ import { addReportFlags, debugOption, example, repeated, targetOption, wholeNumb
 import { printJson, warnIfNotDebug } from "../output.js";
 import { checkRunFiles, RunFiles } from "../run-files.js";
 import { conclude, recorded, type SimJob } from "../sim-job.js";
-import { isWorldFile, type SimFlags, simRuns, simWorld, sourceOf, withProject } from "../sim-world.js";
+import { isWorldFile, type SimFlags, simRuns, simWorld, sourceOf } from "../sim-world.js";
 import { addWorldFlags, describesLot } from "../world-flags.js";
 
 interface Flags extends SimFlags {
@@ -76,7 +77,7 @@ async function sim(file: string, flags: Flags): Promise<void> {
       simInDashboard(source, flags, { levels, cues }, log),
     );
   }
-  const build = await withProject(source, flags, (project) => loadBuild(disk, project));
+  const build = await withProject(disk, source, flags, (project) => loadBuild(disk, project));
   for (const program of build.programs.values()) warnIfNotDebug(program);
   const { lot } = build.project;
   if (lot && cues.length > 0 && build.programs.size === 0)

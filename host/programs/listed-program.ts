@@ -28,7 +28,7 @@ export interface ProgramListing {
   readonly debugWarning?: string;
   /** It is a host controller, and the robot has no brick. */
   readonly isOnHost?: boolean;
-  readonly files: readonly { readonly name: string; readonly lines: readonly string[] }[];
+  readonly files: readonly { readonly path: string; readonly name: string; readonly lines: readonly string[] }[];
   readonly instructions: readonly ListedInstruction[];
 }
 
@@ -76,7 +76,7 @@ export function listSource(
 
 export function readSources(files: Files, paths: readonly string[]): ProgramListing["files"] {
   const nameOf = fileNamer(paths);
-  return paths.map((path) => ({ name: nameOf(path), lines: linesOf(files, path) }));
+  return paths.map((path) => ({ path: files.shortPath(path), name: nameOf(path), lines: linesOf(files, path) }));
 }
 
 function linesOf(files: Files, path: string): string[] {

@@ -76,8 +76,13 @@ export function failedBuild(files: Files, project: Project, error: unknown): Bui
     if (!files.statusIfThere(path)?.isFile) throw error;
     listings.set(path, listSource(path, readSources(files, [path]), project.lot && path === controller, project.debug));
   }
+  return { ...unbuilt(project), listings, failure: error.message };
+}
+
+/** Its robots stand still. */
+export function unbuilt(project: Project): Build {
   const firmware = DEFAULT_FIRMWARE[project.target ?? "rcx2"];
-  return { firmware, programs: new Map(), controllers: new Map(), project, listings, failure: error.message };
+  return { firmware, programs: new Map(), controllers: new Map(), project, listings: new Map() };
 }
 
 export function listingOf({ listings }: Build, path: string | undefined): ListedProgram {

@@ -46,11 +46,11 @@ export class LiveSimulation implements Rig {
   /** Called ten times in each virtual second. */
   onSample: (() => void) | undefined;
   onFocusEvent: ((event: BrickEvent, atMs: number) => void) | undefined;
-  private readonly breakpoints = new Breakpoints();
+  readonly breakpoints: Breakpoints = new Breakpoints();
 
   constructor(
     private readonly firstLot: Lot | undefined,
-    private build: Build,
+    public build: Build,
     private readonly options: LiveOptions,
   ) {
     this.levels = [0, 1, 2].map((input) => options.levels?.[input] ?? OPEN_INPUT);

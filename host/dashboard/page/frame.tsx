@@ -1,5 +1,6 @@
 // The header, the status line and the chosen tab.
 import type { ComponentChildren, VNode } from "preact";
+import type { StatusText } from "../status-text.js";
 import type { Connection } from "./connection.js";
 import { Header, SimulationControls, StatusLine } from "./header.js";
 import { useHash } from "./hooks.js";
@@ -10,6 +11,8 @@ import { ThemeButton } from "./theme-button.js";
 interface FrameProps {
   readonly connection: Connection;
   readonly tabs: readonly Tab[];
+  /** It takes the place of what the session has to say. */
+  readonly status?: StatusText;
   /** It stands in the header, before the tabs. */
   readonly menu?: ComponentChildren;
   /** It stands in the header, in place of the brick's name. */
@@ -18,7 +21,7 @@ interface FrameProps {
   readonly children?: ComponentChildren;
 }
 
-export function Frame({ connection, tabs, menu, brickChoice, children }: FrameProps): VNode {
+export function Frame({ connection, tabs, status, menu, brickChoice, children }: FrameProps): VNode {
   const { state, isConnected, send } = connection;
   const hash = useHash();
   const { id, view } = tabs.find((tab) => tab.id === hash) ?? tabs[0];
@@ -35,7 +38,7 @@ export function Frame({ connection, tabs, menu, brickChoice, children }: FramePr
         </nav>
       </Header>
       <div class="bar">
-        <StatusLine {...connection} />
+        <StatusLine {...connection} override={status} />
         <div class="row">
           {state?.simulation && id !== "mazes" && <SimulationControls simulation={state.simulation} send={send} />}
           <ThemeButton />

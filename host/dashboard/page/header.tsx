@@ -82,9 +82,14 @@ export function Header({ state, send, brickChoice, children }: HeaderProps): VNo
   );
 }
 
-export function StatusLine({ state, isConnected, refusal }: Connection): VNode {
+export function StatusLine({
+  state,
+  isConnected,
+  refusal,
+  override,
+}: Connection & { readonly override?: StatusText }): VNode {
   const { activity, progress } = state?.status ?? {};
-  const known: StatusText = state ? statusTextOf(state) : {};
+  const known: StatusText = override ?? (state ? statusTextOf(state) : {});
   const { text, problem }: StatusText = isConnected ? known : { problem: DISCONNECTED };
   return (
     <div class="status" role="status">

@@ -72,7 +72,7 @@ export function BrickTab({ state, send }: TabProps): VNode {
 }
 
 /** The newest is first, so it is in view. */
-function ConsoleLines({ lines, warning }: ConsoleView): VNode {
+export function ConsoleLines({ lines, warning }: ConsoleView): VNode {
   return (
     <>
       {warning && <Warning>{warning}</Warning>}

@@ -18,7 +18,7 @@ function rawScaleOf(points: Series): [number, number] {
 }
 
 export function Sensor({ state, send, input }: TabProps & { readonly input: number }): VNode {
-  const { brick, samples, simulation } = state;
+  const { brick, samples } = state;
   const reading = brick.inputs.at(input);
   const range = state.ranges[input];
   const plotted = (raw: number): number => (range ? millimetresOf(raw, range) : raw);
@@ -41,15 +41,22 @@ export function Sensor({ state, send, input }: TabProps & { readonly input: numb
         up={range ? [0, range.far.millimetres] : rawScaleOf(points)}
         ends={brick.isStale ? [`${PLOT_MS / 1000} s before`, "the last reading"] : [`${PLOT_MS / 1000} s ago`, "now"]}
       />
-      {simulation?.levels && (
-        <Slider
-          label={`Level of input ${input + 1}`}
-          value={simulation.levels[input]}
-          min={0}
-          max={MAX_RAW}
-          onChange={(raw) => send({ kind: "setInput", input: input + 1, raw })}
-        />
-      )}
+      <InputLevel state={state} send={send} input={input} />
     </Card>
+  );
+}
+
+/** On a bench, it stands in for the sensor. */
+export function InputLevel({ state, send, input }: TabProps & { readonly input: number }): VNode | null {
+  const levels = state.simulation?.levels;
+  if (!levels) return null;
+  return (
+    <Slider
+      label={`Level of input ${input + 1}`}
+      value={levels[input]}
+      min={0}
+      max={MAX_RAW}
+      onChange={(raw) => send({ kind: "setInput", input: input + 1, raw })}
+    />
   );
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { addTo } from "../../../../common/add-to.js";
 import type { ProgramListing } from "../../../programs/listed-program.js";
 import type { TaskState } from "../../../setup/debugger/debugger.js";
@@ -7,9 +7,10 @@ import { Variables } from "../brick/variables.js";
 import type { TabProps } from "../connection.js";
 import { moduleState } from "../hooks.js";
 import { LotMap } from "../lot/map.js";
-import { Button, Card, Check, counted, Select } from "../widgets.js";
+import { Card, counted, Select } from "../widgets.js";
 import { highlighted } from "./highlight.js";
 import { Listing, type ListingRow } from "./listing.js";
+import { DebugBuild, StepButton, TaskList, useChosenTask } from "./tasks.js";
 
 function sourceRows({ files, instructions }: ProgramListing, file: number): ListingRow[] {
   const withCode = new Set(instructions.flatMap(({ lines }) => lines));
@@ -39,19 +40,17 @@ const useShownFile = moduleState(0);
 
 export function CodeTab({ state, send }: TabProps): VNode {
   const { program, simulation, lot } = state;
-  const { tasks = [], breakpoints = [], isPaused = false, heldTask } = simulation ?? {};
-  const [chosenTask, setTask] = useState(0);
+  const { tasks = [], breakpoints = [], isPaused = false } = simulation ?? {};
+  const [task, setTask] = useChosenTask(simulation);
   const [chosenFile, setFile] = useShownFile();
   const file = chosenFile < program.files.length ? chosenFile : 0;
   const running = tasks.filter(({ instruction }) => instruction !== undefined);
-  const task = running.find((it) => it.task === chosenTask) ?? running.at(0);
   const placesOf = ({ instruction }: TaskState): string[] =>
     instruction === undefined
       ? []
       : [`#${instruction}`, ...(program.instructions[instruction]?.lines.slice(0, 1) ?? [])];
   const [instruction, line] = task ? placesOf(task) : [];
   const pausedLine = isPaused ? line : undefined;
-  useEffect(() => void (heldTask !== undefined && setTask(heldTask)), [heldTask]);
   useEffect(() => void (pausedLine && setFile(Number.parseInt(pausedLine, 10))), [pausedLine]);
 
   const tasksAt = new Map<string, string[]>();
@@ -60,13 +59,6 @@ export function CodeTab({ state, send }: TabProps): VNode {
   const bytecode = useMemo(() => bytecodeRows(program), [program]);
   const onToggle = (at: string, isSet: boolean): void => void send({ kind: "setBreakpoint", at, isSet });
   const listing = { tasksAt, breakpoints, follows: isPaused, onToggle: simulation ? onToggle : undefined };
-  const step = (unit: "line" | "instruction"): VNode => (
-    <Button
-      label={`Step ${unit}`}
-      disabled={!task}
-      onClick={() => task && send({ kind: "step", unit, task: task.task })}
-    />
-  );
   const files = program.files.length > 1 && (
     <Select
       label="File"
@@ -93,37 +85,12 @@ export function CodeTab({ state, send }: TabProps): VNode {
         {simulation && !program.isOnHost && (
           <Card title="Tasks">
             <div class="row">
-              {step("line")}
-              {step("instruction")}
+              <StepButton unit="line" task={task} send={send} />
+              <StepButton unit="instruction" task={task} send={send} />
             </div>
-            <fieldset class="tasks" aria-label="The task to step">
-              {tasks.map((it) => (
-                <label key={it.task}>
-                  <input
-                    type="radio"
-                    name="task"
-                    checked={it === task}
-                    disabled={it.state === "stopped"}
-                    onChange={() => setTask(it.task)}
-                  />
-                  <span>{it.name}</span>
-                  <span class="hint">{it.state}</span>
-                </label>
-              ))}
-            </fieldset>
-            {program.files.length > 0 && (
-              <Check
-                label="Debug build"
-                isOn={program.isDebug}
-                onChange={(isDebug) => send({ kind: "setDebug", isDebug })}
-              />
-            )}
-            {program.debugWarning && (
-              <p class="hint" title={program.debugWarning}>
-                Optimised all the same, for lack of room.
-              </p>
-            )}
-            <p class="hint">Click a row's number for a breakpoint. Saving a file rebuilds and restarts it.</p>
+            <TaskList tasks={tasks} chosen={task} onChoose={setTask} />
+            {program.files.length > 0 && <DebugBuild state={state} send={send} />}
+            <p class="hint">Click a row's number for a breakpoint.</p>
           </Card>
         )}
         <Variables state={state} send={send} />

@@ -1,61 +1,124 @@
-// The dashboard with an editor.
+// The dashboard with an editor, and with two sessions: a simulated one, and the real brick's.
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { StatusText } from "../../status-text.js";
 import type { Entry } from "../../studio/project.js";
 import { ChannelContext } from "../channel.js";
-import { useConnection } from "../connection.js";
+import { type Connection, type Send, useConnection } from "../connection.js";
 import { Frame } from "../frame.js";
-import { useEscape } from "../hooks.js";
-import { tabsOf } from "../tabs.js";
-import { Segments } from "../widgets.js";
-import { SourcePane } from "./editor/source-pane.js";
+import { useEscape, useWindowEvent } from "../hooks.js";
+import { type Tab, tabsOf } from "../tabs.js";
+import { Button, Segments } from "../widgets.js";
 import { ProjectMenu, ProjectNotices } from "./project/project-menu.js";
 import type { Studio } from "./studio.js";
 import { BrickButtons, TowerTab } from "./tower/tower-tab.js";
+import { type Run, useRun } from "./use-run.js";
+import { WriteTab } from "./write-tab.js";
+import "./studio.css";
 
-export function StudioPage({ workspace, language, brick }: Studio): VNode {
-  const [, redraw] = useState({});
-  useEffect(() => workspace.subscribe(() => redraw({})), [workspace]);
-  const [chosen, setPath] = useState<string>();
-  const path = chosen !== undefined && workspace.files.has(chosen) ? chosen : workspace.firstFile;
-  const [entry, setEntry] = useState<Entry>();
-  const { files } = workspace;
-  useEffect(() => void (path && language.entryOf(files, path).then(setEntry)), [language, files, path]);
-  const [breakpoints, setBreakpoints] = useState({});
-  const [kind, setKind] = useState<"simulated" | "real">("simulated");
-  const connection = useConnection(brick.channel);
-  const { state, send } = connection;
+const BRICKS = [
+  ["simulated", "Simulated"],
+  ["real", "Real brick"],
+] as const;
+/** Which program a file belongs to seldom changes, so it is not asked at every key. */
+const ENTRY_MS = 500;
+
+export function StudioPage(studio: Studio): VNode {
+  const { workspace, simulated, brick } = studio;
+  const [path, setPath] = useOpenFile(studio);
+  const entry = useEntry(studio, path);
+  const [kind, setKind] = useState<(typeof BRICKS)[number][0]>("simulated");
+  const isReal = kind === "real";
+  const virtual = useConnection(simulated.channel);
+  const real = useConnection(brick.channel);
+  const simulatedRun = useRun(studio, virtual.state, path, entry);
+  const start = (): void => {
+    setKind("simulated");
+    simulatedRun.start();
+  };
+  const run = { ...simulatedRun, start };
+  const shown = isReal ? real : virtual;
+  // Stop reaches the real robot even while the simulation is in view.
+  const send: Send = (command) => {
+    if (command.kind !== "stop") return shown.send(command);
+    run.cancel();
+    return Promise.all([real.send(command), virtual.send(command)]).then((sent) => sent.every(Boolean));
+  };
+  const connection: Connection = { ...shown, send };
   useEscape(() => send({ kind: "stop" }));
-  const tower = { brick, connection, entry };
-  const source = (
-    <SourcePane
-      {...{ workspace, language, path, breakpoints }}
-      onOpen={setPath}
-      onBreakpoints={(file, lines) => setBreakpoints({ ...breakpoints, [file]: lines })}
-      pausedAt={undefined}
-    >
-      {kind === "real" && <BrickButtons {...tower} />}
-    </SourcePane>
-  );
-  const tabs = [
-    { id: "write", title: "Write", view: source },
-    ...(kind === "real" ? [{ id: "tower", title: "Tower", view: <TowerTab {...tower} /> }] : []),
-    ...(state && kind === "real" ? tabsOf({ state, send }) : []),
+  useWindowEvent<KeyboardEvent>("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.repeat) return;
+    event.preventDefault();
+    start();
+  });
+
+  const tower = { brick, connection: real, entry };
+  const brickButtons = isReal && <BrickButtons {...tower} />;
+  const tabs: Tab[] = [
+    {
+      id: "write",
+      title: "Write",
+      view: <WriteTab {...{ studio, connection, entry, run, brickButtons, path }} onOpen={setPath} />,
+    },
+    ...(isReal ? [{ id: "tower", title: "Tower", view: <TowerTab {...tower} /> }] : []),
+    ...(shown.state ? tabsOf({ state: shown.state, send }) : []),
   ];
-  const options = [
-    ["simulated", "Simulated"],
-    ["real", "Real brick"],
-  ] as const;
+  const allow = (): void => {
+    workspace.trust();
+    start();
+  };
   return (
-    <ChannelContext.Provider value={brick.channel}>
+    <ChannelContext.Provider value={(isReal ? brick : simulated).channel}>
       <Frame
         connection={connection}
         tabs={tabs}
+        status={isReal ? undefined : statusOf(run)}
         menu={<ProjectMenu workspace={workspace} onOpen={setPath} />}
-        brickChoice={<Segments label="Brick" value={kind} options={options} onChange={setKind} />}
+        brickChoice={<Segments label="Brick" value={kind} options={BRICKS} onChange={setKind} />}
       >
         <ProjectNotices workspace={workspace} onOpen={setPath} />
+        {!isReal && real.state?.status.activity && (
+          <p class="studio-notice">The real brick is busy: {real.state.status.activity.toLowerCase()}.</p>
+        )}
+        {run.needsTrust && (
+          <div class="studio-notice row" role="alert">
+            <p>
+              This world has a host controller: code that runs in your browser, and can read your other projects. Run it
+              only if you trust whoever gave it to you.
+            </p>
+            <Button label="I trust it: run" onClick={allow} />
+            <Button label="Cancel" onClick={run.cancel} />
+          </div>
+        )}
       </Frame>
     </ChannelContext.Provider>
   );
+}
+
+function statusOf({ isStarting, problem }: Run): StatusText | undefined {
+  if (isStarting) return { text: "Building…" };
+  return problem === undefined ? undefined : { problem };
+}
+
+/** It also draws the page again whenever the workspace changes. */
+function useOpenFile({ workspace }: Studio): [string | undefined, (path: string) => void] {
+  const [, redraw] = useState({});
+  useEffect(() => workspace.subscribe(() => redraw({})), [workspace]);
+  const [chosen, setChosen] = useState<{ readonly id: string; readonly path: string }>();
+  const isThere = chosen?.id === workspace.id && workspace.files.has(chosen.path);
+  return [isThere ? chosen.path : workspace.firstFile, (path) => setChosen({ id: workspace.id, path })];
+}
+
+/** Nothing until it is known for this very file. */
+function useEntry({ workspace, language }: Studio, path: string | undefined): Entry | undefined {
+  const { id, files } = workspace;
+  const key = `${id}/${path}`;
+  const [known, setKnown] = useState<{ readonly key: string; readonly entry: Entry | undefined }>();
+  useEffect(() => {
+    if (path === undefined) return undefined;
+    const ask = (): unknown => language.entryOf(files, path).then((entry) => setKnown({ key, entry }));
+    const timer = setTimeout(ask, known?.key === key ? ENTRY_MS : 0);
+    return () => clearTimeout(timer);
+  }, [key, files]);
+  return known?.key === key ? known.entry : undefined;
 }
