@@ -1,6 +1,7 @@
 // Bundles the studio as static files: the page, and its workers.
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { slimTypeScript } from "./slim-typescript.js";
 
 const texts = ["robot", "lessons", "worlds"]
   .flatMap((folder) =>
@@ -21,6 +22,7 @@ await build({
   entryNames: "[name]",
   loader: { ".html": "copy", ".svg": "copy" },
   define: { PACKAGED_TEXTS: JSON.stringify(Object.fromEntries(texts)) },
+  plugins: [slimTypeScript],
   bundle: true,
   splitting: true,
   format: "esm",

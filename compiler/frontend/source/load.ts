@@ -22,6 +22,8 @@ export interface Sources {
   readonly implementations: ReadonlyMap<ts.Symbol, ts.Symbol>;
   /** What TypeScript finds wrong with the `checked` files, beyond their syntax. JavaScript is taken on trust. */
   typeErrors(): readonly ts.Diagnostic[];
+  /** It sees these files until the next load. */
+  languageService(): ts.LanguageService;
   spanAt(file: ts.SourceFile, start: number, length: number): Span;
   spanOf(node: ts.Node): Span;
 }
@@ -78,6 +80,7 @@ export function load(
     api,
     implementations: implementationsIn(checker, graph.builtPackages),
     typeErrors: () => guarded(() => typed.flatMap((file) => program.getSemanticDiagnostics(file))),
+    languageService: () => workspace.project.getLanguageService().compilerObject,
     spanAt: (file, start, length) => graph.spanAt(file, start, length),
     spanOf: memoised((node: ts.Node) => graph.spanOf(node)),
   };

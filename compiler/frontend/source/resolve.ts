@@ -23,7 +23,7 @@ export const COMPILER_OPTIONS: ts.CompilerOptions = {
 export const API_MODULE = "rcxc/robot";
 
 /** These always mean the running compiler's own copies, in its folder `robot/`. */
-const PACKAGED: ReadonlyMap<string, string> = new Map([
+export const PACKAGED: ReadonlyMap<string, string> = new Map([
   [API_MODULE, "index.ts"],
   ["rcxc/robot/agv", "agv-protocol.ts"],
   ["rcxc/robot/kit", "kit.ts"],

@@ -1,8 +1,9 @@
 // Compiles in another thread, so that no program, however slow or large, can hold up or bring down the server.
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { causeOf } from "../../../common/user-error.js";
+import type { Finding } from "../../programs/findings.js";
 import { packageFile } from "../disk.js";
-import { type Finding, type Job, type Reply, Signal } from "./messages.js";
+import { type Job, type Reply, Signal } from "./messages.js";
 
 /** How long the server waits for a result. One that comes later makes the editor ask again. */
 const PATIENCE_MS = { starting: 3000, checking: 500, optimising: 100 };

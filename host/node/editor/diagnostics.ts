@@ -1,14 +1,8 @@
 // Turns the compiler's findings into a file's diagnostics, and joins them with TypeScript's own.
-import { basename } from "pathe";
 import type ts from "typescript6";
+import { type Finding, type Place, type Stretch, stretchIn, withinSight } from "../../programs/findings.js";
 import type { Result } from "./background-compiler.js";
 import type { ImportGraph } from "./import-graph.js";
-import type { Finding, Place } from "./messages.js";
-
-interface Stretch {
-  readonly start: number;
-  readonly length: number;
-}
 
 export interface Shown extends Stretch {
   readonly finding: Finding;
@@ -23,15 +17,6 @@ const ERROR = 1;
 const MESSAGE = 3;
 
 const NO_CODE = 0;
-
-/** Like the frame that `rcxc build` prints, it ends with its first line. */
-function stretchIn(text: string, { line, column, length }: Place & { readonly length?: number }): Stretch {
-  const lines = text.split(/(?<=\r\n|\r(?!\n)|[\n\u2028\u2029])/);
-  const lineStart = lines.slice(0, line - 1).join("").length;
-  const content = (lines[line - 1] ?? "").trimEnd();
-  const offset = length === undefined ? Math.max(column - 1, content.search(/\S/)) : column - 1;
-  return { start: lineStart + offset, length: Math.max(0, Math.min(length ?? Infinity, content.length - offset)) };
-}
 
 /** Where it lies after an edit. Nothing if the edit has touched it. */
 function moved({ start, length }: Stretch, before: string, after: string): Stretch | undefined {
@@ -54,14 +39,9 @@ export function shownIn(file: ts.SourceFile, { job, findings }: Result, graph: I
     const source = program.getSourceFile(place.file);
     return source !== undefined && graph.isOwn(source);
   };
-  // An editor shows nothing in a package or a JSON file, so the error goes to the call that led there.
-  const withinSight = (finding: Finding): Finding => {
-    if (isOwn(finding)) return finding;
-    const place = finding.calledFrom?.find(isOwn) ?? { file: job.main, line: 1, column: 1 };
-    const message = `${basename(finding.file)}:${finding.line}: ${finding.message}`;
-    return { ...finding, ...place, message, length: undefined, calledFrom: [] };
-  };
-  return findings.map(withinSight).flatMap((finding) => {
+  // An editor shows nothing in a package or a JSON file.
+  const inSight = findings.map((finding) => withinSight(finding, job.main, isOwn));
+  return inSight.flatMap((finding) => {
     const found = finding.file === file.fileName ? locate(finding) : undefined;
     if (!found) return [];
     const calls = (finding.calledFrom ?? [])

@@ -3,9 +3,9 @@ import { isBuiltin } from "node:module";
 import type ts from "typescript6";
 import { TYPESCRIPT_FILE } from "../../../common/files.js";
 import { memoised } from "../../../common/memoise.js";
+import { HOST_PACKAGE } from "../../programs/findings.js";
 
 const ROBOT_API = "rcxc/robot";
-const HOST_PACKAGE = /^(rcxc\/(host|compiler)$|node:)/;
 
 interface Import {
   readonly name: string;

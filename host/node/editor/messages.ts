@@ -1,29 +1,12 @@
 // What passes between the plugin and the thread that compiles for it.
 import type { Target } from "../../../compiler/bytecode/machine.js";
+import type { Finding } from "../../programs/findings.js";
 
 export interface Job {
   readonly main: string;
   readonly target: Target | undefined;
   /** The editor's text of the program's files, by the editor's names for them. */
   readonly texts: ReadonlyMap<string, string>;
-}
-
-/** Lines and columns count from 1. */
-export interface Place {
-  readonly file: string;
-  readonly line: number;
-  readonly column: number;
-}
-
-export interface Finding extends Place {
-  readonly isError: boolean;
-  /** A warning has none. */
-  readonly code?: string;
-  /** Absent for all that the line holds. */
-  readonly length?: number;
-  readonly message: string;
-  readonly hint?: string;
-  readonly calledFrom?: readonly Place[];
 }
 
 export type Reply =

@@ -3,8 +3,9 @@ import { type MessagePort, workerData } from "node:worker_threads";
 import { dirname } from "pathe";
 import { overflowWarnings } from "../../../compiler/bytecode/overflow.js";
 import { compileProgram } from "../../../compiler/compile.js";
+import { type Finding, findingOfText, type Place } from "../../programs/findings.js";
 import { BufferedFiles } from "./buffered-files.js";
-import { type Finding, type Job, type Place, type Reply, Signal } from "./messages.js";
+import { type Job, type Reply, Signal } from "./messages.js";
 
 /** Every plan runs it, and early. */
 const EARLY_PASS = "mark-interruptible";
@@ -24,17 +25,12 @@ function onOptimising(): void {
   reply({ kind: "optimising" });
 }
 
-function findingOfWarning(warning: string, main: string): Finding {
-  const [, file = main, line = 1, message = warning] = /^(.*?):(\d+): (.*)$/s.exec(warning) ?? [];
-  return { isError: false, file, line: Number(line), column: 1, message };
-}
-
 function findingsOf({ main, target, texts }: Job): Finding[] {
   files.hold(dirname(main), texts);
   const printAfter = { pass: EARLY_PASS, print: onOptimising };
   const { program, diagnostics } = compileProgram(files, main, { target, printAfter });
   const findings: Finding[] = program
-    ? overflowWarnings(program).map((warning) => findingOfWarning(warning, main))
+    ? overflowWarnings(program).map((warning) => findingOfText(warning, main, false))
     : diagnostics.map(({ frame: _, ...diagnostic }) => ({ ...diagnostic, isError: true }));
 
   const editorNames = new Map([...texts.keys()].map((name) => [files.realPath(name), name]));
