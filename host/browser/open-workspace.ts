@@ -1,30 +1,32 @@
+// Opens the project that the user was in, or the one in the page's link.
+import { causeOf } from "../../common/user-error.js";
+import { LINK_START } from "../dashboard/studio/link.js";
 import type { Workspace } from "../dashboard/studio/workspace.js";
-import { packagedTexts } from "./packaged-files.js";
+import { BrowserWorkspace } from "./keeping/browser-workspace.js";
+
+const POLL_MS = 1000;
 
 export async function openWorkspace(): Promise<Workspace> {
-  const listeners = new Set<() => void>();
-  const lessons = Object.entries(packagedTexts).filter(([path]) => path.startsWith("lessons/"));
-  let files = new Map(lessons.map(([path, text]) => [path, new TextEncoder().encode(text) as Uint8Array]));
-  return {
-    id: "lessons",
-    name: "Lessons",
-    get files() {
-      return files;
-    },
-    firstFile: "lessons/1-motor.ts",
-    isTrusted: true,
-    trust(): void {},
-    write(path, bytes): void {
-      files = new Map(files).set(path, bytes);
-      for (const listener of listeners) listener();
-    },
-    remove(path): void {
-      files = new Map([...files].filter(([it]) => it !== path));
-      for (const listener of listeners) listener();
-    },
-    subscribe(listener): () => void {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
-  };
+  const workspace = new BrowserWorkspace();
+  const { shelf } = workspace;
+
+  async function takeLink(): Promise<void> {
+    const { hash, pathname, search } = location;
+    if (!hash.startsWith(LINK_START)) return;
+    // A reload must not open it a second time, and the tabs use the fragment too.
+    history.replaceState(undefined, "", pathname + search);
+    await shelf.openLink(hash).catch((error) => shelf.tell({ text: causeOf(error), isProblem: true }));
+  }
+
+  await shelf.resume();
+  await takeLink();
+  addEventListener("hashchange", takeLink);
+  setInterval(() => workspace.poll(), POLL_MS);
+  // What was changed in another editor should be there before the first key.
+  for (const type of ["focus", "visibilitychange"]) addEventListener(type, () => workspace.poll());
+  addEventListener("beforeunload", (event) => {
+    if ([...workspace.opened.values()].some(({ project }) => project.isAtRisk)) event.preventDefault();
+  });
+  document.getElementById("loading")?.remove();
+  return workspace;
 }

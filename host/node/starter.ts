@@ -1,25 +1,10 @@
 // What `rcxc init` puts in a new project.
 
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { decodeText } from "../../common/decode-text.js";
-import { packageFile } from "./disk.js";
-
-const LOT = `# Lengths are in millimetres. A crossing is column,row, with 0,0 in the south-west.
-version: 1
-grid: { columns: 4, rows: 3, spacing: 500 }
-places: { gate: "0,0", terminal: "3,2" }
-robots:
-  - program: agv.ts
-    start: "0,0,E" # facing N, E, S or W
-    body: { track: 110 } # between the wheels
-# These exist only in simulation.
-cars:
-  - road: "2,0:3,0"
-# With a camera the robot need not bump into them. "rcxc camera" sets up a real one.
-# cameras:
-#   - source: sim
-`;
+import { copiesOf, lessonsTemplate, lotTemplate, packagedPaths } from "../setup/templates.js";
+import { disk, packageFile } from "./disk.js";
 
 /** Robot programs are checked as the compiler checks them, against its own library. */
 const TSCONFIG = {
@@ -73,9 +58,7 @@ export function lacksPlugin(folder: string): boolean {
   return !(statSync(path, { throwIfNoEntry: false })?.isFile() && decodeText(readFileSync(path)).includes('"rcxc"'));
 }
 
-/** The paths of what one of the package's folders holds. */
-const within = (folder: string): string[] => readdirSync(packageFile(folder)).map((name) => `${folder}/${name}`);
-const copyOf = (path: string): string => readFileSync(packageFile(path), "utf8");
+const within = (folder: string): string[] => packagedPaths(disk, folder);
 
 /** By path. */
 export function starterFiles(folder: string): Record<string, string> {
@@ -83,7 +66,8 @@ export function starterFiles(folder: string): Record<string, string> {
     .toLowerCase()
     .replace(/[^a-z\d]+/g, "-")
     .replace(/^-|-$/g, "");
-  const modules = hasStandaloneAgv(folder) ? [] : within("robot/agv");
+  const isStandalone = hasStandaloneAgv(folder);
+  const lot = Object.entries(lotTemplate(disk)).filter(([path]) => !(isStandalone && path.startsWith("agv/")));
   return {
     "package.json": asJson({
       // A project that had the package's own name would import itself.
@@ -97,9 +81,7 @@ export function starterFiles(folder: string): Record<string, string> {
     "tsconfig.json": asJson(TSCONFIG),
     "host/tsconfig.json": asJson(HOST_TSCONFIG),
     ".vscode/settings.json": asJson(VS_CODE_SETTINGS),
-    "agv.ts": copyOf("robot/agv.ts"),
-    ...Object.fromEntries(modules.map((path) => [`agv/${basename(path)}`, copyOf(path)])),
-    "lot.yaml": LOT,
+    ...Object.fromEntries(lot),
   };
 }
 
@@ -110,15 +92,14 @@ export function labFiles(): Record<string, string> {
     ...within("robot").filter((path) => /^robot\/(avoid|consensus|maze)/.test(path)),
   ];
   return {
-    ...Object.fromEntries(paths.map((path) => [path, copyOf(path)])),
+    ...copiesOf(disk, paths),
     "worlds/tsconfig.json": asJson(HOST_TSCONFIG),
   };
 }
 
 /** The lessons' programs and worlds, by their paths. */
 export function lessonFiles(): Record<string, string> {
-  const paths = within("lessons").filter((path) => /\.(ts|yaml)$/.test(path));
-  return Object.fromEntries(paths.map((path) => [path, copyOf(path)]));
+  return lessonsTemplate(disk);
 }
 
 /** Makes the link that `npm install` would, unless an rcxc is within reach already. False if it cannot. */

@@ -1,17 +1,102 @@
+// The project's name in the header, which opens all that can be done with projects.
 import type { VNode } from "preact";
-import type { Workspace } from "../../../studio/workspace.js";
+import { useRef, useState } from "preact/hooks";
+import { causeOf } from "../../../../../common/user-error.js";
+import type { ProjectInfo } from "../../../studio/shelf.js";
+import { Button, Field, Warning } from "../../widgets.js";
+import { OwnProjects } from "./own-projects.js";
+import { type Act, opening, type ProjectProps } from "./props.js";
+import { Transfers } from "./transfers.js";
+import "./project.css";
 
-interface ProjectProps {
-  readonly workspace: Workspace;
-  onOpen(path: string): void;
-}
+export { ProjectNotices } from "./project-notices.js";
 
-/** It stands in the header. */
-export function ProjectMenu({ workspace }: ProjectProps): VNode {
-  return <b>{workspace.name}</b>;
-}
+/** It stands in the header. Esc closes it, and still stops the robot. */
+export function ProjectMenu(props: ProjectProps): VNode {
+  const { workspace } = props;
+  const { shelf } = workspace;
+  const panel = useRef<HTMLDivElement>(null);
+  const [projects, setProjects] = useState<readonly ProjectInfo[]>();
+  const [refusal, setRefusal] = useState<string>();
+  const [isOpen, setOpen] = useState(false);
 
-/** It stands under the status line, and is empty while all is well. */
-export function ProjectNotices(_: ProjectProps): VNode | null {
-  return null;
+  const act: Act = async (work) => {
+    setRefusal(undefined);
+    try {
+      await work();
+    } catch (error) {
+      setRefusal(causeOf(error));
+    }
+    setProjects(await shelf.projects());
+  };
+  const open: Act = (work) =>
+    act(async () => {
+      await opening(props, work);
+      panel.current?.hidePopover();
+    });
+  const isInFolder = workspace.id === shelf.folder?.id;
+  const lesson = shelf.lessonInView;
+  return (
+    <>
+      <button type="button" class="project-name" popovertarget="projects" aria-label={`Project: ${workspace.name}`}>
+        <span>{workspace.name}</span>
+      </button>
+      <div
+        id="projects"
+        popover="auto"
+        ref={panel}
+        onBeforeToggle={({ newState }) => {
+          setOpen(newState === "open");
+          if (newState === "open") void act(() => undefined);
+        }}
+      >
+        {isOpen && (
+          <>
+            {refusal && (
+              <div class="refusal" role="alert">
+                <Warning>{refusal}</Warning>
+              </div>
+            )}
+            <section>
+              <h2>{isInFolder ? "Open, or add to the folder" : "Start from"}</h2>
+              {shelf.lessons.map((it) => (
+                <Button
+                  key={it.program}
+                  label={it.title}
+                  class="item"
+                  onClick={() => open(() => shelf.openLesson(it))}
+                />
+              ))}
+              <Button label="The parking lot" class="item" onClick={() => open(() => shelf.openLot())} />
+              <Button
+                label={isInFolder ? "A small program and its world" : "A new project"}
+                class="item"
+                onClick={() => open(() => shelf.openNew())}
+              />
+            </section>
+            <section>
+              <h2>This project</h2>
+              {!isInFolder && (
+                <Field label="Name" value={workspace.name} onCommit={(name) => act(() => shelf.rename(name))} />
+              )}
+              <p class="hint">
+                {isInFolder
+                  ? `It is saved to the folder ${workspace.name} as you type.`
+                  : "It is kept in this browser as you type. Save it to files to have a copy elsewhere."}
+              </p>
+              <Transfers {...{ workspace, act, open }} />
+              {lesson && (
+                <Button
+                  label="Get this lesson's original back, and keep mine too"
+                  class="item"
+                  onClick={() => open(() => shelf.restore(lesson))}
+                />
+              )}
+              {projects && <OwnProjects {...{ workspace, projects, act, open }} />}
+            </section>
+          </>
+        )}
+      </div>
+    </>
+  );
 }
