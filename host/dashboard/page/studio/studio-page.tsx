@@ -26,6 +26,7 @@ const ENTRY_MS = 500;
 export function StudioPage(studio: Studio): VNode {
   const { workspace, simulated, brick } = studio;
   const [path, setPath] = useOpenFile(studio);
+  useEffect(() => void (path && workspace.noteInView(path)), [workspace.id, path]);
   const entry = useEntry(studio, path);
   const [kind, setKind] = useState<(typeof BRICKS)[number][0]>("simulated");
   const isReal = kind === "real";

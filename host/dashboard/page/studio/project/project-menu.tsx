@@ -87,7 +87,7 @@ export function ProjectMenu(props: ProjectProps): VNode {
               <Transfers {...{ workspace, act, open }} />
               {lesson && (
                 <Button
-                  label="Get this lesson's original back, and keep mine too"
+                  label="Restore this lesson, and keep my version"
                   class="item"
                   onClick={() => open(() => shelf.restore(lesson))}
                 />
