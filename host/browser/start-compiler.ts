@@ -1,43 +1,56 @@
 // The compiler in two workers, so that a build of some seconds holds up neither completion nor type errors.
 import { wrap } from "comlink";
 import type { Language } from "../dashboard/studio/language.js";
+import type { ProjectFiles } from "../dashboard/studio/project.js";
 import type { Compiler } from "./workers/compiler.js";
 
-const WARM_UP = 'import { motor } from "rcxc/robot";\nmotor("A").forward();';
+type Questions = Compiler & Language;
 
-export function startCompiler(): Compiler & Language {
-  const [assistant, builder] = ["assistant", "builder"].map((name) => {
-    const worker = new Worker("compiler.js", { type: "module", name });
-    const failure = new Promise<never>((_, reject) => {
-      worker.onerror = () =>
-        reject(new Error("The compiler could not be loaded. Check the connection, and reload the page."));
-    });
-    failure.catch(() => undefined);
-    return { remote: wrap<Compiler & Language>(worker), failure };
-  });
-  function from<Name extends keyof (Compiler & Language)>(
-    worker: typeof builder,
-    name: Name,
-  ): (Compiler & Language)[Name] {
-    const call = worker.remote[name] as (...args: unknown[]) => Promise<unknown>;
-    // A worker that has not loaded would never answer.
-    const asking = (...args: unknown[]): Promise<unknown> =>
-      new Promise((resolve, reject) => {
-        call(...args).then(resolve, reject);
-        worker.failure.catch(reject);
-      });
-    return asking as (Compiler & Language)[Name];
-  }
-  // The first use of the language service is the slow one, so it is not left to the first key.
-  void assistant.remote.suggest(new Map([["a.ts", new TextEncoder().encode(WARM_UP)]]), "a.ts", WARM_UP.length);
-  return {
-    compile: from(builder, "compile"),
-    build: from(builder, "build"),
-    entryOf: from(assistant, "entryOf"),
-    check: from(assistant, "check"),
-    suggest: from(assistant, "suggest"),
-    describe: from(assistant, "describe"),
-    hover: from(assistant, "hover"),
-    signature: from(assistant, "signature"),
+const WARM_UP = 'import { motor } from "rcxc/robot";\nmotor("A").forward();';
+const SOURCE = /\.([cm]?[jt]s|json|ya?ml|map|rcx)$/i;
+const NOT_LOADED = "The compiler could not be loaded. Check the connection, and reload the page.";
+
+/** Every question copies its files, so those that no compile reads, such as pictures, go without their bytes. */
+const lightened = (files: ProjectFiles): ProjectFiles =>
+  new Map([...files].map(([path, bytes]) => [path, SOURCE.test(path) ? bytes : new Uint8Array()]));
+
+function startWorker(name: string): <Name extends keyof Questions>(question: Name) => Questions[Name] {
+  const worker = new Worker("compiler.js", { type: "module", name });
+  const remote = wrap<Record<string, (...args: unknown[]) => unknown>>(worker);
+  const waiting = new Set<(error: Error) => void>();
+  let hasFailed = false;
+  // A worker that has not loaded would never answer. An error from running code is an `ErrorEvent`.
+  worker.onerror = (event: Event) => {
+    hasFailed ||= !(event instanceof ErrorEvent);
+    if (hasFailed) for (const reject of waiting) reject(new Error(NOT_LOADED));
   };
+  const ask = (question: string, files: ProjectFiles, rest: readonly unknown[]): Promise<unknown> =>
+    new Promise((resolve, reject) => {
+      if (hasFailed) throw new Error(NOT_LOADED);
+      waiting.add(reject);
+      const answer = remote[question](lightened(files), ...rest);
+      void answer.then(resolve, reject).finally(() => waiting.delete(reject));
+    });
+  return (question) => ((files: ProjectFiles, ...rest: unknown[]) => ask(question, files, rest)) as never;
+}
+
+export function startCompiler(): Questions {
+  const [assistant, builder] = ["assistant", "builder"].map(startWorker);
+  const compiler: Questions = {
+    compile: builder("compile"),
+    build: builder("build"),
+    entryOf: assistant("entryOf"),
+    check: assistant("check"),
+    suggest: assistant("suggest"),
+    describe: assistant("describe"),
+    hover: assistant("hover"),
+    signature: assistant("signature"),
+  };
+  // The first question of each kind is the slow one, so it is not left to the first key.
+  const files = new Map([["warm-up.ts", new TextEncoder().encode(WARM_UP)]]);
+  void Promise.allSettled([
+    compiler.suggest(files, "warm-up.ts", WARM_UP.length),
+    compiler.compile(files, "warm-up.ts", { debug: true }),
+  ]);
+  return compiler;
 }

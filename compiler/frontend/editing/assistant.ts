@@ -72,8 +72,7 @@ export class Assistant {
         const { name } = exported;
         if (taken.has(name)) continue;
         taken.add(name);
-        const { flags } = this.original(exported);
-        const kind = flags & ts.SymbolFlags.Function ? "function" : flags & ts.SymbolFlags.Value ? "const" : "type";
+        const kind = this.kindOf(this.original(exported));
         const imported = kind === "type" ? `type ${name}` : name;
         suggestions.push({ name, kind, importing: { module, ...this.importOf(imported, module, offset) } });
       }
@@ -112,6 +111,11 @@ export class Assistant {
     };
   }
 
+  private kindOf(symbol: ts.Symbol): string {
+    if (!(symbol.flags & ts.SymbolFlags.Value)) return "type";
+    return this.checker.getTypeOfSymbol(symbol).getCallSignatures().length > 0 ? "function" : "const";
+  }
+
   private original(symbol: ts.Symbol): ts.Symbol {
     return symbol.flags & ts.SymbolFlags.Alias ? this.checker.getAliasedSymbol(symbol) : symbol;
   }
@@ -125,7 +129,9 @@ export class Assistant {
       const last = names.elements.at(-1);
       return last ? { at: last.end, text: `, ${name}` } : { at: names.getStart() + 1, text: ` ${name} ` };
     }
-    const line = `import { ${name} } from "${module}";\n`;
-    return { at: imports.at(-1)?.getStart() ?? 0, text: line };
+    const line = `import { ${name} } from "${module}";`;
+    const last = imports.at(-1);
+    const at = last ? this.file.text.indexOf("\n", last.end) : -1;
+    return at >= 0 && at < offset ? { at, text: `\n${line}` } : { at: 0, text: `${line}\n` };
   }
 }

@@ -80,7 +80,7 @@ export function load(
     api,
     implementations: implementationsIn(checker, graph.builtPackages),
     typeErrors: () => guarded(() => typed.flatMap((file) => program.getSemanticDiagnostics(file))),
-    languageService: () => workspace.project.getLanguageService().compilerObject,
+    languageService: () => workspace.languageService(),
     spanAt: (file, start, length) => graph.spanAt(file, start, length),
     spanOf: memoised((node: ts.Node) => graph.spanOf(node)),
   };

@@ -15,10 +15,11 @@ interface Entry {
 
 export class Workspace {
   readonly fileSystem: SourceFileSystem;
-  /** Its language service sees what the last load saw. */
   readonly project: Project;
   readonly lib: ts.SourceFile;
   private readonly entries = new Map<string, Entry>();
+  /** Since the language service was last asked for. */
+  private hasChanged: boolean = false;
 
   constructor(files: Files) {
     this.fileSystem = new SourceFileSystem(files);
@@ -44,6 +45,15 @@ export class Workspace {
     return entry.source.compilerNode;
   }
 
+  /** It sees what the last load saw. */
+  languageService(): ts.LanguageService {
+    const service = this.project.getLanguageService().compilerObject;
+    // A file that is parsed anew has the version that it had before, so the service would keep its old program.
+    if (this.hasChanged) service.cleanupSemanticCache();
+    this.hasChanged = false;
+    return service;
+  }
+
   keepOnly(isKept: (path: string) => boolean): void {
     for (const path of this.entries.keys()) if (!isKept(path)) this.remove(path);
   }
@@ -62,6 +72,7 @@ export class Workspace {
   private remove(path: string): void {
     this.entries.get(path)?.source.forget();
     this.entries.delete(path);
+    this.hasChanged = true;
   }
 
   private moduleFor(specifier: string, from: string): ts.ResolvedModuleFull | undefined {

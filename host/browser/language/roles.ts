@@ -44,6 +44,7 @@ export class Roles {
   /** `paths` are all the project's files. */
   of(path: string, paths: Iterable<string>): Role {
     this.update(paths);
+    if (!this.outlines.has(path)) return {};
     const robots = this.outlines.get(path)?.robots;
     if (robots) return { entry: { world: path }, program: robots.find(({ program }) => program)?.program };
     const importsOf = memoised((file: string) =>

@@ -23,6 +23,8 @@ export class Editor {
   onBreakpoints: (path: string, lines: readonly number[]) => void = () => undefined;
   private readonly projectId: string;
   private readonly kept = new Map<string, { readonly state: EditorState; readonly scroll: StateEffect<unknown> }>();
+  /** By path, the breakpoints that the page gave last. */
+  private readonly given = new Map<string, string>();
   private shown: Shown | undefined;
 
   constructor(
@@ -47,6 +49,7 @@ export class Editor {
     this.shown = { path, bytes, file };
     if (isOpening) {
       const kept = this.kept.get(path);
+      if (!kept) this.given.delete(path);
       this.view.setState(kept?.state ?? this.newState(path, file.text));
       this.view.dispatch({ effects: kept?.scroll ?? EditorView.scrollIntoView(0) });
       this.revealGutter();
@@ -64,8 +67,10 @@ export class Editor {
   }
 
   markBreakpoints(lines: readonly number[]): void {
-    if (lines.join() !== breakpointsIn(this.view.state).join())
-      this.view.dispatch({ effects: setBreakpoints.of(lines) });
+    // If the page has nothing new to say, the editor knows better, since the text may just have moved them.
+    if (!this.shown || this.given.get(this.shown.path) === lines.join()) return;
+    this.given.set(this.shown.path, lines.join());
+    this.view.dispatch({ effects: setBreakpoints.of(lines) });
   }
 
   markPause(line: number | undefined): void {

@@ -47,6 +47,8 @@ const COMMON: Extension = [
   syntaxHighlighting(COLOURS),
   tooltips({ tooltipSpace: ({ dom }) => ({ ...dom.getBoundingClientRect().toJSON(), bottom: innerHeight }) }),
   EditorView.lineWrapping,
+  // The list of problems must not cover the line that is being typed.
+  EditorView.scrollMargins.of(() => ({ bottom: 80 })),
   keymap.of([
     // The page runs the program on this key.
     { key: "Mod-Enter", run: () => true },
