@@ -1,21 +1,23 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
-import { counted } from "../../common/counted.js";
 import { decodeText } from "../../common/decode-text.js";
 import { causeOf, UserError } from "../../common/user-error.js";
-import { loadFirmware } from "../../host/link/load-firmware.js";
+import {
+  describeFirmware,
+  describeLoaded,
+  loadFirmware,
+  MAX_FIRMWARE_FILE_BYTES,
+  OVERWRITES_ALL,
+} from "../../host/link/load-firmware.js";
 import { disk } from "../../host/node/disk.js";
-import { type FirmwareImage, legoVersionOf, parseFirmware } from "../../host/protocol/firmware-file.js";
-import { BYTE_MS, NO_FIRMWARE } from "../../host/protocol/frame.js";
+import { type FirmwareImage, parseFirmware } from "../../host/protocol/firmware-file.js";
+import { NO_FIRMWARE } from "../../host/protocol/frame.js";
 import { canAsk, confirm, yesOption } from "../ask.js";
 import { withLink } from "../connection.js";
 import { isCancellation } from "../interrupt.js";
 import { example, jsonOption, portOption, type SharedFlags } from "../options.js";
 import { printResult } from "../output.js";
 import { withByteProgress } from "../progress.js";
-
-/** Over ten times the text of a firmware that fills the brick. */
-const MAX_FILE_BYTES = 1_000_000;
 
 export function define(command: Command): void {
   command
@@ -30,7 +32,7 @@ export function define(command: Command): void {
 
 function readFirmware(file: string): FirmwareImage {
   try {
-    if (disk.sizeOf(file) > MAX_FILE_BYTES) throw new Error("it is too large to be firmware");
+    if (disk.sizeOf(file) > MAX_FIRMWARE_FILE_BYTES) throw new Error("it is too large to be firmware");
     return parseFirmware(decodeText(readFileSync(file)));
   } catch (error) {
     if (error instanceof UserError) throw new UserError(`${file}: ${error.message}`);
@@ -40,12 +42,8 @@ function readFirmware(file: string): FirmwareImage {
 
 async function firmware(file: string, flags: SharedFlags): Promise<void> {
   const image = readFirmware(file);
-  const known = legoVersionOf(image.sum);
-  const minutes = Math.ceil((2 * image.bytes.length * BYTE_MS) / 60_000);
-  console.error("Every brick in view of the tower will be overwritten, and lose its programs. Switch any others off.");
-  console.error(
-    `${file} is ${known ? `LEGO's firmware ${known}` : "not a firmware of LEGO's that rcxc knows"}. It takes about ${counted(minutes, "minute")}.`,
-  );
+  console.error(OVERWRITES_ALL);
+  console.error(describeFirmware(file, image));
   if (canAsk() && !flags.yes) await confirm("This erases any firmware and programs.");
   const isAgreed = canAsk() || flags.yes;
 
@@ -67,9 +65,5 @@ async function firmware(file: string, flags: SharedFlags): Promise<void> {
       failure.message += "\nThe brick may have no firmware now. Run this command again.";
     throw failure;
   });
-  printResult(
-    flags,
-    { firmware: version ?? null, bytes: image.bytes.length },
-    version ? `The brick has firmware ${version}.` : "The brick has started the firmware, which reports no version.",
-  );
+  printResult(flags, { firmware: version ?? null, bytes: image.bytes.length }, describeLoaded(version));
 }

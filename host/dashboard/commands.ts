@@ -39,7 +39,8 @@ const COMMAND = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("setPlanner"), planner: z.enum(PLANNER_NAMES) }),
   z.object({ kind: z.literal("mark"), road: z.string(), state: z.enum(["blocked", "free"]) }),
   bare("saveLot"),
-  bare("download"),
+  // With no slot named, it goes to the selected one. A simulated brick has only that.
+  z.object({ kind: z.literal("download"), slot: z.optional(z.int()), runs: z.optional(z.boolean()) }),
   // With no robot named, it runs them all.
   z.object({ kind: z.literal("run"), robot: z.optional(index) }),
   bare("calibrate"),

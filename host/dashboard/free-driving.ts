@@ -4,7 +4,6 @@ import { MAX_POWER } from "../../compiler/bytecode/machine.js";
 import type { ConnectedBrick } from "../link/connected-brick.js";
 import { driveFreely, type Move } from "../link/remote-control.js";
 
-export const FREE_DRIVING = "Driving by hand";
 const REQUEST_MS = 500;
 /** After so long with no request, the brick is free for other jobs again. */
 const LINGER_MS = 2000;

@@ -38,6 +38,16 @@ export class Jobs {
     if (this.activity) throw new UserError(`The robot is busy: ${this.activity.toLowerCase()}. Press Stop first.`);
   }
 
+  /** Settles once no job runs. */
+  async idle(): Promise<void> {
+    while (this.activity && !this.isClosed) await this.last;
+  }
+
+  /** Begins the watching afresh, unless a job runs, whose end will. */
+  rewatch(): void {
+    if (!this.activity) void this.enqueue(undefined, this.watch);
+  }
+
   /** Cancels whatever runs, and settles when this job has ended. */
   replace(activity: string, job: Job): Promise<void> {
     if (this.isClosed) return this.last;

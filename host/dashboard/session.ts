@@ -11,12 +11,13 @@ import { type Build, isSameBuild } from "../programs/load-build.js";
 import { assessCalibration, runCalibration } from "../setup/calibration.js";
 import type { LiveSimulation } from "../setup/live-simulation.js";
 import type { Rig } from "../setup/rig.js";
+import { CALIBRATING, DRIVING, FREE_DRIVING, TAKING_OVER } from "./activities.js";
 import type { BrickController } from "./brick/brick-controller.js";
 import { PolledBrick } from "./brick/polled-brick.js";
 import { checkRobot, SimulatedBrick } from "./brick/simulated-brick.js";
 import { simulationView } from "./brick/simulation-view.js";
 import type { Command } from "./commands.js";
-import { FREE_DRIVING, FreeDriving } from "./free-driving.js";
+import { FreeDriving } from "./free-driving.js";
 import { type Job, type JobContext, Jobs } from "./jobs.js";
 import { Journal } from "./journal.js";
 import { loadProject } from "./load-project.js";
@@ -30,7 +31,6 @@ import { TripController, type TripSettings } from "./trip-controller.js";
 const REAL_SAMPLE_MS = 100;
 /** These leave the last notice standing. */
 const PASSIVE_COMMANDS: readonly Command["kind"][] = ["setSpeed", "pause", "drive", "lookAt"];
-const DRIVING = "Driving";
 const DOES_NOT_BUILD = "The program does not build. Mend its errors, and try again.";
 
 export interface SessionOptions {
@@ -43,22 +43,24 @@ export interface SessionOptions {
 }
 
 export class Session {
+  readonly jobs: Jobs;
+  /** This session has set the robot going, and has not stopped it since. */
+  mayMove: boolean = false;
   private readonly rig: Rig;
   private readonly simulation: LiveSimulation | undefined;
   private readonly brick: BrickController;
   /** The same as `brick`, if that is a real one. */
   private readonly polled: PolledBrick | undefined;
-  private readonly jobs: Jobs;
   private readonly journal = new Journal();
   private readonly freeDriving = new FreeDriving();
-  private readonly editor: LotEditor | undefined;
+  private editor: LotEditor | undefined;
   private readonly timer: ReturnType<typeof setInterval> | undefined;
   private build: Build;
   private buildError: string | null = null;
   private pages: number = 0;
 
-  constructor(private readonly options: SessionOptions) {
-    const { rig, build, draft, trips } = options;
+  constructor(private options: SessionOptions) {
+    const { rig, build, trips } = options;
     this.rig = rig;
     this.build = build;
     this.simulation = rig.simulation;
@@ -70,10 +72,42 @@ export class Session {
     this.jobs = new Jobs(
       async ({ signal }) => void (await this.polled?.watch(signal, (text) => this.jobs.notify(text))),
     );
-    if (build.failure) this.buildError = this.describeFailure(build.failure);
-    if (!draft) return;
-    const tripController = new TripController(draft, rig, this.brick, this.journal, trips);
-    this.editor = new LotEditor(draft, tripController, this.jobs, () => this.restart());
+    this.takeProject();
+  }
+
+  /** Gives a real brick's session another program and lot. No job but a stop should be running. */
+  open(project: Pick<SessionOptions, "build" | "draft" | "trips">): void {
+    const hasLeftStart = this.editor?.trips.hasLeftStart;
+    this.options = { ...this.options, ...project };
+    this.build = project.build;
+    this.polled?.expect(project.build);
+    this.journal.trail = [];
+    this.journal.dialogue = [];
+    this.takeProject();
+    if (this.editor && hasLeftStart) this.editor.trips.isOnStart = false;
+    this.jobs.rewatch();
+  }
+
+  /** With a real brick, after the source has changed. It takes away errors that have been mended. */
+  async recheck(): Promise<void> {
+    if (this.buildError === null) return;
+    const build = await this.load().catch(() => undefined);
+    if (!build || !this.build.failure) return;
+    this.build = build;
+    this.polled?.expect(build);
+    this.jobs.rewatch();
+  }
+
+  /** Call it when a real brick's slots have been changed from outside the session. */
+  forgetSlots(): void {
+    this.polled?.expect(this.build);
+  }
+
+  private takeProject(): void {
+    const { rig, build, draft, trips } = this.options;
+    this.buildError = build.failure ? this.describeFailure(build.failure) : null;
+    const tripController = draft && new TripController(draft, rig, this.brick, this.journal, trips);
+    this.editor = tripController && new LotEditor(draft, tripController, this.jobs, () => this.restart());
   }
 
   state(): State {
@@ -82,7 +116,7 @@ export class Session {
     const status = statusOf(this.rig, brick, this.jobs, draft?.lot);
     const isTakingOver = status.activity === FREE_DRIVING && !this.freeDriving.isInControl;
     return {
-      status: isTakingOver ? { ...status, activity: "Taking over" } : status,
+      status: isTakingOver ? { ...status, activity: TAKING_OVER } : status,
       lot: draft?.view ?? null,
       history: history?.view ?? {},
       ...(trips?.views() ?? { trip: null, roads: null, search: null }),
@@ -147,7 +181,11 @@ export class Session {
       case "saveLot":
         return this.inLot.draft.save();
       case "download":
-        return this.start("Downloading", (context) => this.download(context));
+        if (!command.runs) return this.start("Downloading", (context) => this.download(context, command.slot));
+        return this.startMoving("Downloading", async (context) => {
+          const downloaded = await this.download(context, command.slot);
+          return `${downloaded} ${(await this.run(context, undefined)) ?? ""}`.trim();
+        });
       case "run":
         if (this.build.failure) throw new UserError(DOES_NOT_BUILD);
         return this.startMoving("Starting", (context) => this.run(context, command.robot));
@@ -156,7 +194,7 @@ export class Session {
         this.checkAlone();
         this.checkTower();
         this.inLot.trips.isOnStart = false;
-        return this.startMoving("Calibrating", (context) => this.calibrate(context));
+        return this.startMoving(CALIBRATING, (context) => this.calibrate(context));
       case "readDatalog":
         return this.start("Reading the datalog", async (context) => void (await this.polled?.readDatalog(context)));
       case "write":
@@ -199,10 +237,10 @@ export class Session {
     await this.restartWith(build, "Rebuilt and restarted.");
   }
 
-  /** Leaves the motors braked, and throws if it cannot. */
-  async close(): Promise<void> {
+  /** Leaves the motors braked if it `stops`, and throws if it cannot. */
+  async close(stops: boolean = true): Promise<void> {
     clearInterval(this.timer);
-    await this.whileTimeRuns(this.jobs.close(() => this.stop()));
+    await this.whileTimeRuns(this.jobs.close(async () => (stops ? this.stop() : undefined)));
     if (this.jobs.notice?.isError) throw new UserError(this.jobs.notice.text);
   }
 
@@ -250,6 +288,7 @@ export class Session {
         if (this.polled) this.polled.isStopPending = !this.rig.brick.link.isSynchronised;
       }),
     );
+    this.mayMove = true;
     this.simulation?.setPaused(false);
   }
 
@@ -264,6 +303,7 @@ export class Session {
 
   private async stop(): Promise<string> {
     await this.brick.stop();
+    this.mayMove = false;
     if (this.robotCount > 1) return `Stopped all ${this.robotCount} robots.`;
     const isOffStart = !this.simulation && this.editor?.trips.isOnStart === false;
     return `Stopped, with the motors braked.${isOffStart ? " Put the robot on its start before you press Go." : ""}`;
@@ -301,10 +341,10 @@ export class Session {
     return `The source does not build, so ${consequence}.\n\n${cause}`;
   }
 
-  private async download(context: JobContext): Promise<string> {
+  private async download(context: JobContext, slot: number | undefined): Promise<string> {
     const { brick, robotCount } = this;
     const build = await this.load();
-    await brick.download(build, context);
+    await brick.download(build, context, slot);
     this.build = build;
     if (this.simulation) this.editor?.trips.reset(false);
     if (robotCount > 1) return `All ${robotCount} robots have their programs, and wait at their starts.`;

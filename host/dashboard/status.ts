@@ -1,3 +1,4 @@
+import { nextSteps } from "../link/next-steps.js";
 import { batteryProblem } from "../link/problems.js";
 import { speaksProtocol } from "../navigator/navigate.js";
 import type { Rig } from "../setup/rig.js";
@@ -9,7 +10,7 @@ import type { Status } from "./protocol.js";
 
 /** The link is lost when this many attempts in a row have failed. */
 const LOST_AFTER = 3;
-const UNPLUGGED = "The tower is unplugged. If the robot still moves, switch it off. Plug the tower in again to go on.";
+const UNPLUGGED = "The tower is unplugged. If the robot still moves, switch it off.";
 
 export function statusOf(
   { brick, simulation }: Rig,
@@ -32,7 +33,7 @@ export function statusOf(
       attempts: attempts.length,
       isLost,
     },
-    towerProblem: isUnplugged ? (reopenProblem ?? UNPLUGGED) : undefined,
+    towerProblem: isUnplugged ? (reopenProblem ?? `${UNPLUGGED} ${nextSteps.plugIn}`) : undefined,
     millivolts,
     isBatteryLow: millivolts !== undefined && batteryProblem(millivolts) !== undefined,
     canNavigate: lot?.layout.hasGridTape === true && speaksProtocol(listed.program),

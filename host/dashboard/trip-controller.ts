@@ -40,6 +40,8 @@ export interface TripSettings extends Pick<TripOptions, "to" | "patience" | "slo
   readonly planner: PlannerName;
   readonly rides: readonly Ride[];
   readonly usesCameras: boolean;
+  /** For a host that may vanish with no time to stop the robot, as a page may. */
+  readonly waitsAtCrossings?: boolean;
   readonly onTrip?: (trip: Trip) => void;
   /** Called as each trip begins. */
   readonly recordersFor?: (lot: Lot, goal: Crossing | undefined) => readonly Recorder[];
@@ -89,6 +91,10 @@ export class TripController implements Planner {
     this.state = new LotState(draft.lot.grid);
     this.cameras = this.newCameras();
     this.start = draft.lot.robots[0].start;
+  }
+
+  get hasLeftStart(): boolean {
+    return this.hasDriven || !this.isOnStart;
   }
 
   get knowsTime(): boolean {
@@ -314,6 +320,7 @@ export class TripController implements Planner {
         roadMonitor: cameras,
         planner: this,
         aboard,
+        waitsAtCrossings: options.waitsAtCrossings,
         onStart,
       });
       this.isOnStart = trip.arrived;

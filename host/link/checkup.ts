@@ -17,25 +17,35 @@ export interface Check {
 }
 
 const passed = (name: Check["name"], text: string): Check => ({ name, ok: true, text });
-const failed = ({ problem, message }: LinkError): Check => ({
-  name: PARTS_AT_FAULT[problem],
-  ok: false,
-  text: message,
-  problem,
-});
+
+/** Rethrows what is no failure of the link. */
+export function failed(error: unknown): Check {
+  if (!(error instanceof LinkError)) throw error;
+  return { name: PARTS_AT_FAULT[error.problem], ok: false, text: error.message, problem: error.problem };
+}
 
 /** Changes nothing on the brick, and leaves its program running. */
 export async function* checkUp(open: () => Promise<Transport>, { signal }: Cancellable = {}): AsyncGenerator<Check> {
   let transport: Transport | undefined;
   try {
     transport = await open();
-    yield passed("port", `${transport.name} is open.`);
-    yield* checkBrick(new Link(transport), signal);
+    yield* checkLink(new Link(transport), { signal });
   } catch (error) {
-    if (!(error instanceof LinkError)) throw error;
     yield failed(error);
   } finally {
     await transport?.close();
+  }
+}
+
+/** The same, on a link that is open and stays so. */
+export async function* checkLink(link: Link, { signal }: Cancellable): AsyncGenerator<Check> {
+  try {
+    // A tower that has gone fails at once.
+    await link.exclusively(() => link.transport.read(0));
+    yield passed("port", `${link.transport.name} is open.`);
+    yield* checkBrick(link, signal);
+  } catch (error) {
+    yield failed(error);
   }
 }
 

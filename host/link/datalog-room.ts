@@ -5,6 +5,7 @@ import { DATALOG_ENTRY_BYTES } from "../../compiler/bytecode/machine.js";
 import type { Program } from "../../compiler/bytecode/program.js";
 import type { Cancellable } from "./link.js";
 import { type Peer, readRoom } from "./memory-map.js";
+import { nextSteps } from "./next-steps.js";
 import { ignoreNoReply } from "./problems.js";
 
 export interface DatalogRoom {
@@ -21,7 +22,7 @@ export async function roomBesideDatalog(peer: Peer, program: Program): Promise<D
   if (needed <= free) return { spareBytes: free - needed };
   const warning =
     `the datalog${program.console ? ", with the lines of console.log," : ""} needs ${needed} bytes, and ${free} are free, ` +
-    'so this program cannot make it. See what the other slots hold with "rcxc info", and free one with "rcxc clear --slot N".';
+    `so this program cannot make it. ${nextSteps.findMemory}`;
   return { spareBytes: free - needed, warning };
 }
 

@@ -10,6 +10,7 @@ import { type Code, STAMP, stampOf } from "../protocol/stamp.js";
 import { type BlockOptions, sendBlocks, type TransferOptions } from "./blocks.js";
 import type { Cancellable, Link } from "./link.js";
 import { type MemoryMap, type Peer, readMemoryMap, readSlot } from "./memory-map.js";
+import { nextSteps } from "./next-steps.js";
 import { ignoreNoReply, LinkError, NoReplyError } from "./problems.js";
 import { findStamped } from "./stored-build.js";
 
@@ -159,18 +160,15 @@ function refused({ kind, number }: Chunk, status: number): UserError {
 
 function memoryFull(neededBytes: number, map: MemoryMap | undefined): UserError {
   const problem = `The brick's memory is full: the program needs ${neededBytes} bytes`;
-  if (!map)
-    return new UserError(
-      `${problem}. See what the other slots hold with "rcxc info", and free one with "rcxc clear --slot N".`,
-    );
+  if (!map) return new UserError(`${problem}. ${nextSteps.findMemory}`);
   const users = [
-    ...map.slots.map(({ bytes }, index) => ({ name: `slot ${index + 1}`, flag: `--slot ${index + 1}`, bytes })),
-    { name: "the datalog", flag: "--datalog", bytes: map.datalogBytes },
+    ...map.slots.map(({ bytes }, index) => ({ name: `slot ${index + 1}`, slot: index + 1, bytes })),
+    { name: "the datalog", slot: undefined, bytes: map.datalogBytes },
   ].filter(({ bytes }) => bytes > 0);
   const [largest] = users.toSorted((a, b) => b.bytes - a.bytes);
   const uses = users.map(({ name, bytes }) => `${name} (${bytes} bytes)`).join(", ");
   const nextStep = largest
-    ? `The rest is used by ${uses}. Free some, as with "rcxc clear ${largest.flag}", and download again.`
+    ? `The rest is used by ${uses}. ${nextSteps.freeMemory(largest.slot)}, and download again.`
     : "Make it smaller.";
   return new UserError(`${problem}, and ${map.freeBytes} are free. ${nextStep}`);
 }

@@ -1,7 +1,8 @@
+import { counted } from "../../common/counted.js";
 import { UserError } from "../../common/user-error.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { type FirmwareImage, legoVersionOf } from "../protocol/firmware-file.js";
-import { NO_FIRMWARE, ROM_KEY, Status, UNLOCK_KEY } from "../protocol/frame.js";
+import { BYTE_MS, NO_FIRMWARE, ROM_KEY, Status, UNLOCK_KEY } from "../protocol/frame.js";
 import { sendBlocks, type TransferOptions } from "./blocks.js";
 import type { Cancellable, Link } from "./link.js";
 import { ignoreNoReply, NoReplyError } from "./problems.js";
@@ -14,6 +15,23 @@ const UNLOCK_MS = 2000;
 /** Allows for a still later reply to the unlock, and for the firmware to start. */
 const BOOT_TIMEOUT_MS = 12_000;
 const MAX_BLOCKS = 0xffff;
+
+/** Over ten times the text of a firmware that fills the brick. */
+export const MAX_FIRMWARE_FILE_BYTES = 1_000_000;
+export const OVERWRITES_ALL: string =
+  "Every brick in view of the tower will be overwritten, and lose its programs. Switch any others off.";
+
+export function describeFirmware(file: string, { sum, bytes }: FirmwareImage): string {
+  const known = legoVersionOf(sum);
+  const minutes = Math.ceil((2 * bytes.length * BYTE_MS) / 60_000);
+  return `${file} is ${known ? `LEGO's firmware ${known}` : "not a firmware of LEGO's that rcxc knows"}. It takes about ${counted(minutes, "minute")}.`;
+}
+
+export function describeLoaded(version: string | undefined): string {
+  return version
+    ? `The brick has firmware ${version}.`
+    : "The brick has started the firmware, which reports no version.";
+}
 
 export interface LoadOptions extends TransferOptions {
   /** Called before each attempt erases the brick, with its number from 1. */

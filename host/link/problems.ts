@@ -1,5 +1,6 @@
 // The failures between a host and a brick. Every command words each problem the same way.
 import { UserError } from "../../common/user-error.js";
+import { nextSteps } from "./next-steps.js";
 
 /** Each problem, and the part of the path to the brick that it lies in. */
 export const PARTS_AT_FAULT = {
@@ -42,7 +43,6 @@ export function ignoreNoReply(error: unknown): undefined {
 
 /** Six fresh alkaline cells give about 9,300, and six rechargeable ones 7,200 for most of their charge. */
 const LOW_BATTERY_MILLIVOLTS = 7000;
-const LOAD_FIRMWARE = "rcxc firmware firm0328.lgo";
 
 export function volts(millivolts: number): string {
   return `${(millivolts / 1000).toFixed(1)} V`;
@@ -59,14 +59,14 @@ export function batteryProblem(millivolts: number): LinkError | undefined {
 export function noFirmware(): LinkError {
   return new LinkError(
     "noFirmware",
-    `The brick has no firmware, which it loses when its batteries are out. Load LEGO's with "${LOAD_FIRMWARE}"; docs/hardware.md says where to find the file.`,
+    `The brick has no firmware, which it loses when its batteries are out. ${nextSteps.loadFirmware}; ${nextSteps.findFirmware}.`,
   );
 }
 
 export function unknownFirmware(version: string): LinkError {
   return new LinkError(
     "unknownFirmware",
-    `The brick has firmware ${version}, which rcxc does not know. Load LEGO's with "${LOAD_FIRMWARE}".`,
+    `The brick has firmware ${version}, which rcxc does not know. ${nextSteps.loadFirmware}.`,
   );
 }
 

@@ -1,6 +1,10 @@
 // Stopping a brick, so that no part of a stop can end its program and leave its motors running.
+
+import { concatBytes } from "../../common/bytes.js";
+import { encode } from "../../compiler/bytecode/encoding.js";
 import { ALL_OUTPUTS, OUTPUT_NAMES, OutputMode, Source, type Target } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
+import { frame } from "../protocol/frame.js";
 import { holding, RELEASE, RemoteButton } from "../protocol/remote.js";
 import type { Link, RequestOptions } from "./link.js";
 import { LinkError, NoReplyError } from "./problems.js";
@@ -18,6 +22,11 @@ const STOP_BUTTON = holding(1 << RemoteButton.stop);
  * release lets the next press act at once, a real remote's too.
  */
 const PRESSES = [STOP_BUTTON, RELEASE, STOP_BUTTON, RELEASE] as const;
+
+/** For a host that is going away and can await no reply. The brick may be deaf to the first ones, while it answers. */
+export function partingStop(): Uint8Array {
+  return concatBytes([...PRESSES, ...PRESSES].map((press) => frame(encode(press))));
+}
 
 export interface StopOptions extends Pick<RequestOptions, "signal" | "timeoutMs"> {
   /** The brick's, if it is known. */

@@ -6,6 +6,7 @@ import { LEAST_CONTRAST, Step, Trouble } from "../../robot/calibrate-protocol.js
 import type { DownloadOptions } from "../link/brick.js";
 import type { ConnectedBrick } from "../link/connected-brick.js";
 import { readMemoryMap } from "../link/memory-map.js";
+import { nextSteps } from "../link/next-steps.js";
 import { ignoreNoReply, NoReplyError } from "../link/problems.js";
 import type { Calibration, EyeLevels } from "../world/schema/world.js";
 import type { MotorTests } from "./wiring.js";
@@ -74,7 +75,7 @@ async function emptySlot(brick: ConnectedBrick, signal: AbortSignal | undefined)
   const index = map?.slots.findLastIndex(({ bytes }) => bytes === 0) ?? -1;
   if (index >= 0) return index + 1;
   const cause = map ? "all five hold programs" : "the link is too poor to find one";
-  throw new UserError(`Calibrating needs an empty slot, and ${cause}. Name one to overwrite with --slot.`);
+  throw new UserError(`Calibrating needs an empty slot, and ${cause}. ${nextSteps.makeEmptySlot}`);
 }
 
 type Read = (name: string) => Promise<number>;

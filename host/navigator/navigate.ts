@@ -87,6 +87,8 @@ export interface TripControl {
   readonly planner?: Planner;
   /** A ride whose passenger is on board already. */
   readonly aboard?: LotRide;
+  /** No order is sent ahead, so a host that vanishes leaves the robot at the very next crossing, not the one after. */
+  readonly waitsAtCrossings?: boolean;
   readonly onStart?: (tracker: Tracker) => void;
 }
 
@@ -123,7 +125,7 @@ export async function guideTrip(
   const state = control.state ?? new LotState(lot.grid);
   const tracker = new Tracker(lot, state, emit);
   control.onStart?.(tracker);
-  const context = { lot, state, tracker, planner, patienceMs, emit };
+  const context = { lot, state, tracker, planner, patienceMs, emit, waitsAtCrossings: control.waitsAtCrossings };
   const agv = new AgvClient(brick, context, roadMonitor, { slot, program, signal });
   const dispatcher = new RideDispatcher(lot, lot.rides, rides, control.aboard);
 

@@ -37,6 +37,7 @@ export interface TripContext {
   readonly planner: Planner;
   readonly patienceMs: number;
   readonly emit: EmitEvent;
+  readonly waitsAtCrossings?: boolean;
 }
 
 type Decision =
@@ -93,6 +94,7 @@ export class RouteFollower {
     const { action } = decision;
     this.decided = action;
     if (action !== before) this.announce(decision, before);
+    if (this.context.waitsAtCrossings && tracker.isDriving) return undefined;
     // An order names its stop, so repeating it to a robot that still stands there is safe.
     const isDue = action === Action.None ? Boolean(before) : action !== before || !tracker.isDriving;
     return isDue ? tracker.order(action) : undefined;

@@ -18,7 +18,7 @@ export interface BrickController {
   view(): BrickView;
   /** A simulated robot is put there. A real one is the user's to place. */
   place(start: Place): void;
-  download(build: Build, context: JobContext): Promise<void>;
+  download(build: Build, context: JobContext, slot?: number): Promise<void>;
   /** With no robot named, it runs them all. */
   run(context: JobContext, robot?: number): Promise<void>;
   stop(): Promise<void>;

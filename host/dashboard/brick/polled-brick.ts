@@ -2,12 +2,14 @@
 
 import { sleep } from "../../../common/timers.js";
 import { UserError } from "../../../common/user-error.js";
+import { handshake } from "../../link/connect.js";
 import type { ConnectedBrick } from "../../link/connected-brick.js";
 import { ownLogOf, readDatalog } from "../../link/datalog.js";
 import { hasDatalogSizeOf } from "../../link/datalog-room.js";
 import { Identification } from "../../link/inspect/identification.js";
 import { hasStarted, identify } from "../../link/inspect/identify.js";
 import { Inspector, type Snapshot } from "../../link/inspect/snapshot.js";
+import { nextSteps } from "../../link/next-steps.js";
 import { ignoreNoReply, isTransient, LinkError } from "../../link/problems.js";
 import { WrongProgramError } from "../../link/slots.js";
 import { stopAndBrake } from "../../link/stop.js";
@@ -160,12 +162,31 @@ export class PolledBrick implements BrickController {
     if (this.identification.isMissing) this.identification.forget();
   }
 
-  async download(build: Build, context: JobContext): Promise<void> {
+  /** From now on this is the program that the brick is expected to hold. */
+  expect(build: Build): void {
+    this.listed = listingOf(build, build.project.file);
     this.identification.forget();
+    this.snapshot = this.printed = undefined;
+    this.datalog = [];
+    this.downloadWarnings = [];
+  }
+
+  async download(build: Build, context: JobContext, slot: number | undefined = this.slot): Promise<void> {
+    this.identification.forget();
+    await this.checkFirmware(context);
     const listed = listingOf(build, build.project.file);
-    await this.brick.download(listed.program, { ...context, slot: this.slot });
+    await this.brick.download(listed.program, { ...context, slot });
     this.listed = listed;
     this.downloadWarnings = this.brick.slots.warnings.map((warning) => `After the download, ${warning}`);
+  }
+
+  /** A class shares one tower among its bricks, and a build suits only some firmware. */
+  private async checkFirmware({ signal }: JobContext): Promise<void> {
+    const { firmware, target } = await handshake(this.brick.link, signal);
+    if (target === this.brick.target) return;
+    throw new UserError(
+      `This brick has firmware ${firmware}, and the one that was connected has ${this.brick.firmware}. ${nextSteps.reconnect}`,
+    );
   }
 
   async run({ signal }: JobContext): Promise<void> {

@@ -2,10 +2,11 @@
 import { unreachable } from "../../../common/unreachable.js";
 import { LinkError } from "../../link/problems.js";
 import type { Transport } from "../../link/transport.js";
+import { ZADIG_STEP } from "../../link/usb-tower.js";
 import { exampleSerialPort, openSerial, suggestSerialPorts } from "./serial.js";
 import { openTcp } from "./tcp.js";
 import { findDriverNode, openUsbDriver } from "./usb-driver.js";
-import { findUsbTower, openUsbTower, ZADIG_STEP } from "./usb-package.js";
+import { findUsbTower, openUsbTower } from "./usb-package.js";
 
 export type Port =
   | { readonly kind: "serial" | "usbDevice"; readonly path: string }

@@ -1,10 +1,11 @@
 import { readdir } from "node:fs/promises";
 import type * as Package from "serialport";
+import { awaitBriefly } from "../../link/inbox.js";
 import { LinkError, noPermission, portBusy } from "../../link/problems.js";
 import type { Transport } from "../../link/transport.js";
+import { DIALOUT_STEP } from "../../link/usb-tower.js";
 import { BAUD_RATE } from "../../protocol/frame.js";
 import { holderOf } from "./holder.js";
-import { awaitBriefly } from "./inbox.js";
 import { streamTransport } from "./stream.js";
 
 /** An adapter may hold bytes back, and closing would cut them off. One that has gone never drains. */
@@ -67,12 +68,7 @@ function callOutName(path: string): string {
 
 /** serialport gives only text. Windows says "Access denied" of a port that is in use. */
 async function explain(path: string, message: string): Promise<LinkError> {
-  if (/permission denied/i.test(message)) {
-    return noPermission(
-      path,
-      'Join the group that owns the port, usually with "sudo usermod -aG dialout $USER", and log in again.',
-    );
-  }
+  if (/permission denied/i.test(message)) return noPermission(path, DIALOUT_STEP);
   if (/cannot lock|access denied|busy/i.test(message)) return portBusy(path, await holderOf(path));
   let cause = message.replace(/^Error:? /, "");
   if (/no such file|file not found/i.test(message)) cause = "there is no such port";

@@ -1,7 +1,7 @@
 import type { Duplex } from "node:stream";
+import { Inbox } from "../../link/inbox.js";
 import { unplugged } from "../../link/problems.js";
 import type { Transport } from "../../link/transport.js";
-import { Inbox } from "./inbox.js";
 
 /** A transport over a serial port or a socket. */
 export function streamTransport(stream: Duplex, rest: Pick<Transport, "name" | "kind" | "close">): Transport {

@@ -5,6 +5,7 @@ import { sleep } from "../../../common/timers.js";
 import { causeOf, systemCode } from "../../../common/user-error.js";
 import { LinkError, noPermission, portBusy, unplugged } from "../../link/problems.js";
 import type { Transport } from "../../link/transport.js";
+import { UDEV_STEP } from "../../link/usb-tower.js";
 import { holderOf } from "./holder.js";
 
 const FOLDERS: readonly string[] = ["/dev/usb", "/dev"];
@@ -15,13 +16,6 @@ const POLL_MS = 4;
 const WRITE_TIMEOUT_MS = 5000;
 /** Neither is a failure: the driver has nothing yet, or no room yet. */
 const NOT_YET: readonly (string | undefined)[] = ["EAGAIN", "ETIMEDOUT", "EINTR"];
-
-/** The first line is for the driver's device, and the second for the raw one. */
-export const UDEV_STEP: string = [
-  "Put these lines in /etc/udev/rules.d/70-lego-tower.rules, and plug the tower in again:",
-  '  KERNEL=="legousbtower*", MODE="0666"',
-  '  SUBSYSTEM=="usb", ATTR{idVendor}=="0694", ATTR{idProduct}=="0001", MODE="0666"',
-].join("\n");
 
 /** The one with the lowest number. Other USB devices share the numbering, so even an only tower may have any. */
 export async function findDriverNode(): Promise<string | undefined> {

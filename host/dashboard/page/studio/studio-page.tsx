@@ -11,6 +11,7 @@ import { type Tab, tabsOf } from "../tabs.js";
 import { Button, Segments } from "../widgets.js";
 import { ProjectMenu, ProjectNotices } from "./project/project-menu.js";
 import type { Studio } from "./studio.js";
+import { useTower } from "./tower/real-brick.js";
 import { BrickButtons, TowerTab } from "./tower/tower-tab.js";
 import { type Run, useRun } from "./use-run.js";
 import { WriteTab } from "./write-tab.js";
@@ -53,6 +54,7 @@ export function StudioPage(studio: Studio): VNode {
     start();
   });
 
+  useTower(brick, isReal ? entry : undefined);
   const tower = { brick, connection: real, entry };
   const brickButtons = isReal && <BrickButtons {...tower} />;
   const tabs: Tab[] = [

@@ -1,7 +1,13 @@
 import type { VNode } from "preact";
+import { SLOTS } from "../../../../link/slots.js";
 import type { Entry } from "../../../studio/project.js";
 import type { Connection } from "../../connection.js";
-import type { RealBrick } from "./real-brick.js";
+import { Button, Select } from "../../widgets.js";
+import { ConnectionCard } from "./connection-card.js";
+import { FirmwareCard } from "./firmware-card.js";
+import { MemoryCard } from "./memory-card.js";
+import { type RealBrick, useTower } from "./real-brick.js";
+import "./tower.css";
 
 export interface TowerProps {
   readonly brick: RealBrick;
@@ -12,11 +18,49 @@ export interface TowerProps {
 }
 
 /** The tab that connects, diagnoses and loads firmware. */
-export function TowerTab(_: TowerProps): VNode {
-  return <p>Tower</p>;
+export function TowerTab({ brick, connection, entry }: TowerProps): VNode {
+  const tower = useTower(brick, entry);
+  const status = connection.state?.status;
+  const props = { brick, tower, status, isBusy: !!(tower.activity ?? status?.activity) };
+  return (
+    <div class="tower">
+      <ConnectionCard {...props} />
+      {(brick.offers.usb || brick.offers.serial) && <FirmwareCard {...props} />}
+      {status && <MemoryCard {...props} />}
+    </div>
+  );
 }
 
 /** They stand in the editor's toolbar while the real brick is chosen. */
-export function BrickButtons(_: TowerProps): VNode {
-  return <a href="#tower">Connect</a>;
+export function BrickButtons({ brick, connection: { state, send }, entry }: TowerProps): VNode {
+  const { slot, activity, progress } = useTower(brick, entry);
+  if (!state) {
+    return (
+      <a class="to-tower" href="#tower">
+        {activity
+          ? `${activity}…${progress === undefined ? "" : ` ${Math.floor(100 * progress)}%`}`
+          : "Connect a brick"}
+      </a>
+    );
+  }
+  const disabled = !entry || !!state.status.activity;
+  const selected = state.brick.slot ? `as selected (${state.brick.slot})` : "as selected";
+  return (
+    <>
+      <Button
+        icon="play"
+        label="Download and run"
+        class="leads"
+        disabled={disabled}
+        onClick={() => send({ kind: "download", slot, runs: true })}
+      />
+      <Button label="Download" disabled={disabled} onClick={() => send({ kind: "download", slot })} />
+      <Select
+        label="Slot"
+        value={slot ?? 0}
+        options={[[0, selected], ...SLOTS.map((it): [number, string] => [it, `${it}`])]}
+        onChange={(chosen) => brick.setSlot(chosen || undefined)}
+      />
+    </>
+  );
 }

@@ -1,4 +1,5 @@
-import type { LinkError } from "../../link/problems.js";
+import { concatBytes } from "../../common/bytes.js";
+import type { LinkError } from "./problems.js";
 
 /** Holds the bytes that have come in until the link reads them, on the wall clock. */
 export class Inbox {
@@ -25,7 +26,7 @@ export class Inbox {
       await awaitBriefly(arrival, timeoutMs);
     }
     if (this.chunks.length === 0 && this.failure) throw this.failure;
-    return Buffer.concat(this.chunks.splice(0));
+    return concatBytes(this.chunks.splice(0));
   }
 }
 
