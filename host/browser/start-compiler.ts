@@ -1,18 +1,12 @@
 // The compiler in two workers, so that a build of some seconds holds up neither completion nor type errors.
 import { wrap } from "comlink";
 import type { Language } from "../dashboard/studio/language.js";
-import type { ProjectFiles } from "../dashboard/studio/project.js";
 import type { Compiler } from "./workers/compiler.js";
 
 type Questions = Compiler & Language;
 
 const WARM_UP = 'import { motor } from "rcxc/robot";\nmotor("A").forward();';
-const SOURCE = /\.([cm]?[jt]s|json|ya?ml|map|rcx)$/i;
 const NOT_LOADED = "The compiler could not be loaded. Check the connection, and reload the page.";
-
-/** Every question copies its files, so those that no compile reads, such as pictures, go without their bytes. */
-const lightened = (files: ProjectFiles): ProjectFiles =>
-  new Map([...files].map(([path, bytes]) => [path, SOURCE.test(path) ? bytes : new Uint8Array()]));
 
 function startWorker(name: string): <Name extends keyof Questions>(question: Name) => Questions[Name] {
   const worker = new Worker("compiler.js", { type: "module", name });
@@ -24,14 +18,14 @@ function startWorker(name: string): <Name extends keyof Questions>(question: Nam
     hasFailed ||= !(event instanceof ErrorEvent);
     if (hasFailed) for (const reject of waiting) reject(new Error(NOT_LOADED));
   };
-  const ask = (question: string, files: ProjectFiles, rest: readonly unknown[]): Promise<unknown> =>
+  const ask = (question: string, args: readonly unknown[]): Promise<unknown> =>
     new Promise((resolve, reject) => {
       if (hasFailed) throw new Error(NOT_LOADED);
       waiting.add(reject);
-      const answer = remote[question](lightened(files), ...rest);
+      const answer = remote[question](...args);
       void answer.then(resolve, reject).finally(() => waiting.delete(reject));
     });
-  return (question) => ((files: ProjectFiles, ...rest: unknown[]) => ask(question, files, rest)) as never;
+  return (question) => ((...args: unknown[]) => ask(question, args)) as never;
 }
 
 export function startCompiler(): Questions {

@@ -1,13 +1,11 @@
 // Which names a user may give a file. They must work on every system, since a project can be saved anywhere.
+import { isProjectPath, isSkippedName, MAX_FILES } from "./project-rules.js";
 
 const MAX_LENGTH = 120;
-const EDITED = /\.(m?ts|ya?ml|json|map|md|txt|csv)$/i;
 const DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
-const extensionOf = (path: string): string => /\.[^./]*$/.exec(path)?.[0] ?? "";
-
 /** Says what is wrong with `path` as the name of a new file, or as the new name of `renamed`. */
-export function nameProblem(path: string, paths: Iterable<string>, renamed?: string): string | undefined {
+export function nameProblem(path: string, paths: readonly string[], renamed?: string): string | undefined {
   const parts = path.split("/");
   if (parts.at(-1) === "") return "Type a name, such as dance.ts.";
   if (path.length > MAX_LENGTH) return `A name may have ${MAX_LENGTH} characters at most.`;
@@ -15,10 +13,14 @@ export function nameProblem(path: string, paths: Iterable<string>, renamed?: str
   if (sign) return `A name cannot have ${/\p{C}/u.test(sign) ? "an invisible character" : sign} in it. Leave that out.`;
   if (parts.some((part) => /^$|^[.\s]|[.\s]$/.test(part)))
     return "The name of a file or a folder cannot be empty, or begin or end with a dot or a space.";
-  const reserved = parts.find((part) => DEVICE.test(part) || part === "node_modules");
+  const reserved = parts.find((part) => DEVICE.test(part) || isSkippedName(part));
   if (reserved) return `The name ${reserved} is reserved. Choose another.`;
-  if (!EDITED.test(path) && !(renamed !== undefined && extensionOf(renamed) === extensionOf(path)))
-    return "End the name with .ts for a program, .yaml for a world, or .json for data.";
+  if (!isProjectPath(path))
+    return /\.json$/i.test(path)
+      ? `The name ${parts.at(-1)} is reserved. Choose another.`
+      : "End the name with .ts for a program, .yaml for a world, or .json for data.";
+  if (renamed === undefined && paths.length >= MAX_FILES)
+    return `A project may have ${MAX_FILES} files at most. Delete one first.`;
   // Windows and macOS take no notice of case.
   const lower = path.toLowerCase();
   for (const other of paths) {

@@ -1,6 +1,5 @@
 // A file as the editor's text, and back again in the form in which it came.
-
-const MAX_EDITED_BYTES = 1_000_000;
+import { MAX_FILE_BYTES } from "./project-rules.js";
 
 export interface TextFile {
   /** Every line break in it is `\n`. */
@@ -12,7 +11,7 @@ export interface TextFile {
 
 /** Gives the reason instead, if editing the file as text could damage it. */
 export function openText(bytes: Uint8Array): TextFile | string {
-  if (bytes.length > MAX_EDITED_BYTES) return "It is over 1 MB, which is too large to edit here.";
+  if (bytes.length > MAX_FILE_BYTES) return `It is over ${MAX_FILE_BYTES / 1e6} MB, which is too large to edit here.`;
   const start = bytes[0] * 256 + bytes[1];
   const encoding = start === 0xfffe ? "utf-16le" : start === 0xfeff ? "utf-16be" : "utf-8";
   const whole = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
@@ -25,6 +24,13 @@ export function openText(bytes: Uint8Array): TextFile | string {
 
 export function bytesOfText({ text, encoding, hasMark, lineBreak }: TextFile): Uint8Array {
   return encoded((hasMark ? "\ufeff" : "") + text.replaceAll("\n", lineBreak), encoding);
+}
+
+/** Says why a file with this text could not be kept, or opened again. */
+export function editProblem(file: TextFile): string | undefined {
+  if (file.text.includes("\0")) return "That was left out, since it is not text.";
+  if (bytesOfText(file).length <= MAX_FILE_BYTES) return undefined;
+  return `That was left out, since a file may have ${MAX_FILE_BYTES / 1e6} MB at most.`;
 }
 
 export function isSameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {

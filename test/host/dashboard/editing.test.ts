@@ -51,6 +51,7 @@ test.each([
   ["/a.ts", /empty/],
   ["a:b.ts", /cannot have :/],
   ["a\u200b.ts", /invisible/],
+  ["tsconfig.json", /reserved/],
   ["con.ts", /reserved/],
   ["Main.TS", /main.ts already/],
   ["main.ts/a.ts", /cannot be a folder/],

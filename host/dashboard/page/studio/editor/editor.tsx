@@ -5,7 +5,7 @@ import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { type Finding, type Place, stretchIn } from "../../../../programs/findings.js";
 import type { Language } from "../../../studio/language.js";
 import { changesBetween } from "../../../studio/text-changes.js";
-import { bytesOfText, openText, type TextFile } from "../../../studio/text-file.js";
+import { bytesOfText, editProblem, openText, type TextFile } from "../../../studio/text-file.js";
 import type { Workspace } from "../../../studio/workspace.js";
 import { assistance, elementOf } from "./assistance.js";
 import { breakpointsIn, setBreakpoints, setPausedLine } from "./gutter.js";
@@ -21,6 +21,7 @@ interface Shown {
 export class Editor {
   readonly view = new EditorView();
   onBreakpoints: (path: string, lines: readonly number[]) => void = () => undefined;
+  onRefusedEdit: (reason: string) => void = () => undefined;
   private readonly projectId: string;
   private readonly kept = new Map<string, { readonly state: EditorState; readonly scroll: StateEffect<unknown> }>();
   /** By path, the breakpoints that the page gave last. */
@@ -107,7 +108,12 @@ export class Editor {
 
   private newState(path: string, doc: string): EditorState {
     const listener = EditorView.updateListener.of((update) => this.onUpdate(update));
-    const extensions = [listener, setupFor(path, assistance(this.language, this.workspace, path))];
+    const filter = EditorState.changeFilter.of(({ docChanged, newDoc }) => {
+      const problem = docChanged && this.shown && editProblem({ ...this.shown.file, text: newDoc.toString() });
+      if (problem) this.onRefusedEdit(problem);
+      return !problem;
+    });
+    const extensions = [listener, filter, setupFor(path, assistance(this.language, this.workspace, path))];
     return EditorState.create({ doc, extensions });
   }
 

@@ -12,8 +12,8 @@ interface FileDialogProps {
   readonly workspace: Workspace;
   /** The file that was in view when the dialog opened. */
   readonly path: string;
-  /** With the file that has been made, if any. */
-  onClose(made?: string): void;
+  /** With the file that has been made, if any, and the one that has gone. */
+  onClose(made?: string, gone?: string): void;
 }
 
 export function FileDialog({ action, workspace, path, onClose }: FileDialogProps): VNode {
@@ -33,12 +33,13 @@ export function FileDialog({ action, workspace, path, onClose }: FileDialogProps
     if (!bytes) return `${path} is no longer there.`;
     const isKept = action === "Rename" && name === path;
     if (action !== "Delete" && !isKept) {
-      const refusal = nameProblem(name, workspace.files.keys(), action === "Rename" ? path : undefined);
+      const refusal = nameProblem(name, [...workspace.files.keys()], action === "Rename" ? path : undefined);
       if (refusal) return refusal;
       workspace.write(name, bytes);
     }
-    if (action !== "New" && !isKept) workspace.remove(path);
-    onClose(name || undefined);
+    const gone = action === "New" || isKept ? undefined : path;
+    if (gone !== undefined) workspace.remove(gone);
+    onClose(name || undefined, gone);
     return undefined;
   }
 

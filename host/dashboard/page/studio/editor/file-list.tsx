@@ -60,11 +60,11 @@ interface FileListProps {
   /** The files that have errors. */
   readonly faulty: readonly string[];
   onOpen(path: string): void;
-  /** `from` is given if it was made by renaming that file. */
-  onMade(path: string, from: string | undefined): void;
+  /** A file has been made, has gone, or both. */
+  onChanged(made: string | undefined, gone: string | undefined): void;
 }
 
-export function FileList({ workspace, path, faulty, onOpen, onMade }: FileListProps): VNode {
+export function FileList({ workspace, path, faulty, onOpen, onChanged }: FileListProps): VNode {
   const [asked, setAsked] = useState<{ readonly action: FileAction; readonly path: string }>();
   const list = useRef<HTMLDivElement>(null);
   const names = [...workspace.files.keys()];
@@ -93,9 +93,9 @@ export function FileList({ workspace, path, faulty, onOpen, onMade }: FileListPr
         <FileDialog
           {...asked}
           workspace={workspace}
-          onClose={(made) => {
+          onClose={(made, gone) => {
             setAsked(undefined);
-            if (made !== undefined) onMade(made, asked.action === "Rename" ? asked.path : undefined);
+            onChanged(made, gone);
           }}
         />
       )}

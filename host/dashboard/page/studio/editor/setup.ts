@@ -67,6 +67,7 @@ const COMMON: Extension = [
 export function setupFor(path: string, assistance: Extension): Extension {
   const common = [COMMON, EditorView.contentAttributes.of({ "aria-label": `Text of ${path}` })];
   if (/\.m?ts$/i.test(path)) return [assistance, common, typescriptLanguage, debuggingGutter];
+  if (/\.m?js$/i.test(path)) return [common, javascriptLanguage, lineNumbers()];
   if (/\.ya?ml$/i.test(path)) return [common, yaml(), lineNumbers()];
   if (/\.json$/i.test(path)) return [common, javascriptLanguage.configure({ top: "SingleExpression" }), lineNumbers()];
   return [common, lineNumbers()];

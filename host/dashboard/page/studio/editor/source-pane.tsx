@@ -6,6 +6,7 @@ import { type Answer, Checker } from "../../../studio/checker.js";
 import type { Language } from "../../../studio/language.js";
 import type { LineBreakpoints } from "../../../studio/project.js";
 import type { Workspace } from "../../../studio/workspace.js";
+import { Warning } from "../../widgets.js";
 import { editorOf } from "./editor.js";
 import { FileList } from "./file-list.js";
 import { Problems, Summary } from "./problems.js";
@@ -37,6 +38,9 @@ function ProjectPane(props: SourcePaneProps): VNode {
   const { files } = workspace;
   const editor = useMemo(() => editorOf(workspace, language), [workspace, language]);
   editor.onBreakpoints = onBreakpoints;
+  const [refusedEdit, setRefusedEdit] = useState<string>();
+  editor.onRefusedEdit = setRefusedEdit;
+  useEffect(() => setRefusedEdit(undefined), [files, path]);
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     host.current?.append(editor.view.dom);
@@ -45,7 +49,7 @@ function ProjectPane(props: SourcePaneProps): VNode {
 
   const [refusal, setRefusal] = useState<string>();
   useLayoutEffect(() => setRefusal(editor.show(path)), [editor, path, files]);
-  const lines = (path !== undefined && Object.hasOwn(breakpoints, path) && breakpoints[path]) || [];
+  const lines = breakpoints[path ?? ""] ?? [];
   useLayoutEffect(() => editor.markBreakpoints(lines), [editor, path, lines.join()]);
   const pausedLine = pausedAt?.path === path ? pausedAt?.line : undefined;
   useLayoutEffect(() => editor.markPause(pausedLine), [editor, path, pausedLine]);
@@ -68,9 +72,13 @@ function ProjectPane(props: SourcePaneProps): VNode {
     onOpen(place.file);
     setGoal(place);
   }
-  function onMade(file: string, from: string | undefined): void {
-    if (from !== undefined && from !== file && lines.length > 0) onBreakpoints(file, lines);
-    goTo({ file, line: from === undefined ? 3 : 1, column: 1 });
+  function onChanged(made: string | undefined, gone: string | undefined): void {
+    if (gone !== undefined && breakpoints[gone]?.length > 0) {
+      if (made !== undefined) onBreakpoints(made, breakpoints[gone]);
+      onBreakpoints(gone, []);
+    }
+    // A new file is typed in after what it begins with.
+    if (made !== undefined) goTo({ file: made, line: gone === undefined ? Infinity : 1, column: 1 });
   }
 
   const findings = (path !== undefined && answer?.findings) || [];
@@ -78,7 +86,7 @@ function ProjectPane(props: SourcePaneProps): VNode {
   const notice = path === undefined ? "This project has no files. Press New to make one." : refusal;
   return (
     <section class="card source" aria-label="Source">
-      <FileList {...{ workspace, path, faulty, onOpen, onMade }} />
+      <FileList {...{ workspace, path, faulty, onOpen, onChanged }} />
       <div class="writing">
         <header class="row">
           <h2 title={path}>{path?.split("/").at(-1)}</h2>
@@ -91,6 +99,7 @@ function ProjectPane(props: SourcePaneProps): VNode {
             {notice}
           </p>
         )}
+        <div role="alert">{refusedEdit && <Warning>{refusedEdit}</Warning>}</div>
         <Problems findings={findings} path={path} onGo={goTo} />
         {path !== undefined && <Summary answer={answer} isFresh={isFresh} />}
       </div>
