@@ -14,6 +14,7 @@ type LoadCommand = () => Promise<{ define(command: Command): void }>;
 /** Only the command that is asked for gets loaded. */
 const COMMANDS: ReadonlyMap<string, LoadCommand> = new Map<string, LoadCommand>([
   ["init", () => import("./commands/init.js")],
+  ["studio", () => import("./commands/studio.js")],
   ["build", () => import("./commands/build.js")],
   ["check", () => import("./commands/check.js")],
   ["disasm", () => import("./commands/disasm.js")],

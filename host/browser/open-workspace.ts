@@ -3,6 +3,7 @@ import { causeOf } from "../../common/user-error.js";
 import { LINK_START } from "../dashboard/studio/link.js";
 import type { Workspace } from "../dashboard/studio/workspace.js";
 import { BrowserWorkspace } from "./keeping/browser-workspace.js";
+import { keepOffline } from "./keeping/offline.js";
 
 const POLL_MS = 1000;
 
@@ -27,6 +28,7 @@ export async function openWorkspace(): Promise<Workspace> {
   addEventListener("beforeunload", (event) => {
     if ([...workspace.opened.values()].some(({ project }) => project.isAtRisk)) event.preventDefault();
   });
+  if (!shelf.folder) keepOffline(shelf);
   document.getElementById("loading")?.remove();
   return workspace;
 }

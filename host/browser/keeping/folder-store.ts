@@ -16,14 +16,14 @@ export function servedFolder(): ServedFolder | undefined {
 export function folderStore({ id, name }: ServedFolder): ProjectStore {
   async function post<Reply>(action: string, request: ReadRequest | SaveRequest): Promise<Reply> {
     const options = { method: "POST", body: JSON.stringify(request), signal: AbortSignal.timeout(TIMEOUT_MS) };
-    const [isOk, text] = await fetch(`folder/${action}`, options)
-      .then(async (response) => [response.ok, await response.text()] as const)
-      .catch(() => [false, undefined] as const);
-    if (isOk) return JSON.parse(text);
+    const [status, text] = await fetch(`folder/${action}`, options)
+      .then(async (response) => [response.status, await response.text()] as const)
+      .catch(() => [0, ""] as const);
+    if (status === 200) return JSON.parse(text);
+    // Anything else comes from another program at this port, such as the dashboard.
+    if (status === 400) throw new UserError(text);
     const command = `rcxc studio --ui-port ${location.port || 80}`;
-    const gone = `rcxc does not answer, so nothing is saved to ${name}. Run "${command}" in that folder again.`;
-    // A dashboard at this port knows no such request.
-    throw new UserError(text === undefined || text === "Use GET." ? gone : text);
+    throw new UserError(`rcxc does not answer, so nothing is saved to ${name}. Run "${command}" in that folder again.`);
   }
   return {
     async read(known) {

@@ -1,6 +1,6 @@
 // What the page and `rcxc studio` say to each other, as JSON. Bytes are in base 64.
 
-/** The server marks the page with these, as attributes of its root. */
+/** The server marks the page with this, in its root's `data-folder`. */
 export interface ServedFolder {
   /** Every request names it, since another folder may be served at the same port later. */
   readonly id: string;

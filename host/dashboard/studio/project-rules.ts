@@ -21,6 +21,10 @@ export function isInnerPath(path: string): boolean {
   return !/[\\:\p{Cc}]/u.test(path) && path.split("/").every((name) => !/^$|[. ]$/.test(name));
 }
 
+/** `isProjectPath`, in words. */
+export const PATH_RULE: string =
+  "A file's name ends in .ts, .js, .json, .yaml, .map or .rcx, and it is not hidden, in node_modules or one of npm's.";
+
 export function isProjectPath(path: string): boolean {
   const isTaken = TAKEN.test(path) && !SETTINGS.test(path) && !path.split("/").some(isSkippedName);
   return isTaken && isInnerPath(path) && path.length <= MAX_PATH_LENGTH;
