@@ -10,7 +10,7 @@ const MOCKING = [
 const BROWSER = ["test/bin/dashboard.test.ts", "test/browser/*.test.ts"];
 /** These wait on the wall clock, or make many large builds, so they have a command of their own. */
 const END_TO_END = [
-  "test/bin/{compile-while-connecting,editor,end-to-end,init,navigate,rides}.test.ts",
+  "test/bin/{compile-while-connecting,editor,end-to-end,init,navigate,rides,studio}.test.ts",
   "test/host/navigator/{changing-lot,navigate,real-floor}.test.ts",
   "test/host/{lab/line-maze,link/faults,sim/own-worlds}.test.ts",
   "test/compiler/passes/fork*.test.ts",

@@ -28,7 +28,11 @@ export async function openWorkspace(): Promise<Workspace> {
   addEventListener("beforeunload", (event) => {
     if ([...workspace.opened.values()].some(({ project }) => project.isAtRisk)) event.preventDefault();
   });
-  if (!shelf.folder) keepOffline(shelf);
+  if (!shelf.folder) {
+    keepOffline(shelf);
+    // Once there is work, the browser is asked not to clear it when its disk runs low. Plain http cannot ask.
+    addEventListener("input", () => navigator.storage?.persist().catch(() => undefined), { once: true });
+  }
   document.getElementById("loading")?.remove();
   return workspace;
 }

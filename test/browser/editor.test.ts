@@ -174,7 +174,9 @@ describe.skipIf(lacks("chromium"))("the studio's editor", () => {
     const jobs = [...mains.keys()].flatMap((name) => TARGETS.map((target) => [name, target]));
     const built = await page.evaluate(
       ({ texts, jobs }) => {
-        const compiler = Comlink.wrap(new Worker("compiler.js", { type: "module" }));
+        const compiler = Comlink.wrap(
+          new Worker(new URL("compiler.js", document.querySelector("script").src), { type: "module" }),
+        );
         const files = new Map(texts.map(([path, text]) => [path, new TextEncoder().encode(text)]));
         return Promise.all(jobs.map(([name, target]) => compiler.compile(files, name, { target })));
       },

@@ -1,3 +1,4 @@
+import { ifAllowed } from "../../dashboard/page/hooks.js";
 import type { DraftStorage } from "../../dashboard/studio/drafts.js";
 
 export const draftStorage: DraftStorage = {
@@ -9,21 +10,13 @@ export const draftStorage: DraftStorage = {
 
 /** Where the user was. Each tab has its own place, and a new tab takes the latest unless `isPerTab`. */
 export function recall(key: string, isPerTab: boolean = false): string | undefined {
-  try {
-    return (
-      sessionStorage.getItem(`rcxc ${key}`) ?? (isPerTab ? null : localStorage.getItem(`rcxc ${key}`)) ?? undefined
-    );
-  } catch {
-    return undefined;
-  }
+  const storages = (): Storage[] => (isPerTab ? [sessionStorage] : [sessionStorage, localStorage]);
+  return ifAllowed(() => storages().flatMap((storage) => storage.getItem(`rcxc ${key}`) ?? [])[0]);
 }
 
 export function remember(key: string, value: string): void {
-  try {
-    for (const storage of [sessionStorage, localStorage]) storage.setItem(`rcxc ${key}`, value);
-  } catch {
-    // No work is lost with it, and the store reports a storage that is full or blocked.
-  }
+  ifAllowed(() => sessionStorage.setItem(`rcxc ${key}`, value));
+  ifAllowed(() => localStorage.setItem(`rcxc ${key}`, value));
 }
 
 /** `crypto.randomUUID` is not there on plain http. */

@@ -1,10 +1,19 @@
 import { useEffect, useState } from "preact/hooks";
 
+/** The browser's storage may be full or blocked, and the page must work all the same. */
+export function ifAllowed<Result>(use: () => Result): Result | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
 /** State that is kept in the browser, and so outlasts a reload. */
 export function useStored(key: string, initial: string): [string, (value: string) => void] {
-  const [value, setValue] = useState(() => localStorage.getItem(key) ?? initial);
+  const [value, setValue] = useState(() => ifAllowed(() => localStorage.getItem(key)) ?? initial);
   const keep = (next: string): void => {
-    localStorage.setItem(key, next);
+    ifAllowed(() => localStorage.setItem(key, next));
     setValue(next);
   };
   return [value, keep];

@@ -32,6 +32,8 @@ export class KeptProject {
   /** By their keys, the oldest first. Those of other tabs were there when the project was opened. */
   private readonly pending = new Map<string, Draft>();
   private readonly unnoted = new Set<string>();
+  /** A new project's drafts could not be found again until its store has it. */
+  private isMade: boolean;
   private running: Promise<void> | undefined;
   private isWanted: boolean = false;
 
@@ -40,8 +42,9 @@ export class KeptProject {
     private readonly drafts: Drafts,
     private readonly onChange: () => void,
     private readonly onConflict: OnConflict,
-    seed: ProjectFiles = new Map(),
+    seed?: ProjectFiles,
   ) {
+    this.isMade = seed === undefined;
     this.stored = new Map(seed);
     for (const key of drafts.keys()) this.reread(key);
     this.files = this.overlaid();
@@ -53,14 +56,16 @@ export class KeptProject {
 
   /** Whether some typing is in this page alone. */
   get isAtRisk(): boolean {
-    return this.unnoted.size > 0;
+    return this.unnoted.size > 0 || (!this.isMade && !this.isSaved);
   }
 
   change(path: string, bytes: Uint8Array | undefined): void {
-    const earlier = [...this.pending.values()].findLast((it) => it.path === path)?.ancestors ?? [];
-    const ancestors = [...earlier, versionOf(this.files.get(path))];
+    const [key, earlier] = [...this.pending].findLast(([, it]) => it.path === path) ?? [];
+    const ancestors = [...(earlier?.ancestors ?? []), versionOf(this.files.get(path))];
     if (ancestors.length > 2 * KEPT_ANCESTORS) ancestors.splice(KEPT_ANCESTORS, 1);
     this.note({ path, bytes, ancestors });
+    // Another tab's draft lives on in this one, which was typed over it.
+    if (key && earlier && key !== this.drafts.keyOf(path) && !this.isAtRisk) this.forget(key, earlier);
     this.show();
     void this.sync();
   }
@@ -94,6 +99,7 @@ export class KeptProject {
 
   private async read(): Promise<void> {
     this.stored = new Map(await this.store.read(this.stored));
+    this.isMade = true;
   }
 
   private async save(key: string): Promise<void> {

@@ -46,6 +46,8 @@ export class ProjectFolder implements ServedFolder {
   /** False if the file has been changed meanwhile. Nothing waits between the comparison and the writing. */
   save(draft: Draft): boolean {
     const { path, bytes } = draft;
+    // What could never be saved is not there to be removed.
+    if (!bytes && !this.holds(path)) return true;
     if (!isProjectPath(path)) throw new UserError(`Cannot save ${path}. ${PATH_RULE} Rename it.`);
     if (bytes && bytes.length > MAX_FILE_BYTES)
       throw new UserError(`Cannot save ${path}: it is over ${MAX_FILE_BYTES / 1e6} MB. Shorten it.`);
@@ -63,6 +65,14 @@ export class ProjectFolder implements ServedFolder {
       return true;
     } catch (error) {
       throw new UserError(`Cannot save ${path}: ${causeOf(error)}. Put that right, or rename the file.`);
+    }
+  }
+
+  private holds(path: string): boolean {
+    try {
+      return isProjectPath(path) && lstatSync(this.placeOf(path)).isFile();
+    } catch {
+      return false;
     }
   }
 
@@ -86,7 +96,7 @@ export class ProjectFolder implements ServedFolder {
       for (const entry of (folder === "" ? list() : ifReadable(list)) ?? []) {
         if (++count > MAX_ENTRIES)
           throw new UserError(
-            `${this.root} is too large for the studio: it holds over ${MAX_ENTRIES} files. ${ADVICE}`,
+            `${this.root} is too large for the studio: it holds over ${MAX_ENTRIES.toLocaleString("en")} files. ${ADVICE}`,
           );
         const path = folder + entry.name;
         if (entry.isDirectory() && !isSkippedName(entry.name)) folders.push(`${path}/`);
