@@ -3,12 +3,15 @@
 import { basename } from "pathe";
 import { decodeText } from "../../common/decode-text.js";
 import type { Files } from "../../common/files.js";
+import { memoised } from "../../common/memoise.js";
 import { hex } from "../../compiler/bytecode/disassemble.js";
 import { fileNamer, filesOf } from "../../compiler/bytecode/file-names.js";
 import type { Chunk } from "../../compiler/bytecode/image.js";
 import { listChunk } from "../../compiler/bytecode/listing.js";
 import { originsOf } from "../../compiler/bytecode/origins.js";
 import { type SourceMapEntry, sizeOfProgram, type WatchableProgram } from "../../compiler/bytecode/program.js";
+
+const LIBRARY: readonly string[] = ["kit/", "kit.ts", "agv-protocol.ts"];
 
 interface ListedInstruction {
   /** Of the task or sub that it begins. */
@@ -35,6 +38,8 @@ export interface ProgramListing {
 export interface ListedProgram {
   readonly program: WatchableProgram;
   readonly listing: ProgramListing;
+  /** Whether a source file is part of what programs import from rcxc, such as the kit. */
+  isLibrary(path: string): boolean;
   /** In the order of the listing's instructions. */
   readonly places: readonly { readonly chunk: Chunk; readonly address: number; readonly entry?: SourceMapEntry }[];
 }
@@ -57,7 +62,14 @@ export function listProgram(files: Files, program: WatchableProgram, file: strin
   }));
   const { debugWarning } = program;
   const summary = { name: basename(file), bytes: sizeOfProgram(program), isDebug, debugWarning };
-  return { program, listing: { ...summary, files: readSources(files, paths), instructions }, places: listed };
+  const library = LIBRARY.map((name) => files.packageFile("robot", name));
+  const isLibrary = memoised((path: string) => library.some((start) => files.absolute(path).startsWith(start)));
+  return {
+    program,
+    listing: { ...summary, files: readSources(files, paths), instructions },
+    isLibrary,
+    places: listed,
+  };
 }
 
 /** For what has source and no bytecode: a host controller, or a program that does not compile. */
@@ -70,6 +82,7 @@ export function listSource(
   return {
     program: { target: "rcx2", chunks: [], symbols: [], shared: [], sourceMap: [] },
     listing: { name: basename(name), bytes: 0, isDebug, isOnHost, files, instructions: [] },
+    isLibrary: () => false,
     places: [],
   };
 }

@@ -30,7 +30,10 @@ export function variableViews(debug: Debugger): VariableView[] {
   // Until the program has set them up, the variables hold what another has left.
   const hasBegun = running.length > 0 || debug.hasRun;
   const isStale = shared.length > 0 ? machine.variables[FINGERPRINT_VARIABLE] !== fingerprintOf(shared) : !hasBegun;
-  const variables = variablesIn(program);
+  // The library's own variables would bury the user's, so they show only while the program is held in their file.
+  const isHidden = ({ name, scope }: NamedVariable): boolean =>
+    !!scope && debug.listed.isLibrary(scope.file) && scope.file !== held?.origin?.file && !shared.includes(name);
+  const variables = variablesIn(program).filter((variable) => !isHidden(variable));
   const values = variables.map((variable) => {
     const number = isStale ? undefined : numberOf(variable, machine, running, held);
     return number === undefined ? undefined : shownValueOf(program, variable, number);

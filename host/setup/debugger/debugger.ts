@@ -122,8 +122,16 @@ export class Debugger {
     const { step } = this;
     if (step?.task !== task || !step.hasBegun) return false;
     const [line] = this.listed.listing.instructions[index].lines;
+    if (step.lines && line !== undefined && this.isSteppedOver(line)) return false;
     if (!step.lines || this.lineEntries.at(task, index).includes(line)) return true;
     return line !== undefined && !step.lines.includes(line);
+  }
+
+  /** A step by line runs through rcxc's own library, unless the user has put a breakpoint in that file. */
+  private isSteppedOver(line: string): boolean {
+    const [file] = line.split(":");
+    if (!this.listed.isLibrary(this.listed.listing.files[Number(file)].path)) return false;
+    return ![...this.breakpoints].some((at) => at.startsWith(`${file}:`));
   }
 
   /** A line's breakpoint is hit when the task enters the line, and on each turn of a loop that is all on that line. */

@@ -75,7 +75,7 @@ export function StudioPage(studio: Studio): VNode {
       <Frame
         connection={connection}
         tabs={tabs}
-        status={isReal ? undefined : statusOf(run)}
+        status={isReal ? undefined : statusOf(run, !!virtual.state)}
         menu={<ProjectMenu workspace={workspace} onOpen={setPath} />}
         brickChoice={<Segments label="Brick" value={kind} options={BRICKS} onChange={setKind} />}
       >
@@ -98,9 +98,10 @@ export function StudioPage(studio: Studio): VNode {
   );
 }
 
-function statusOf({ isStarting, problem }: Run): StatusText | undefined {
+function statusOf({ isStarting, problem }: Run, hasRun: boolean): StatusText | undefined {
   if (isStarting) return { text: "Building…" };
-  return problem === undefined ? undefined : { problem };
+  if (problem !== undefined) return { problem };
+  return hasRun ? undefined : { text: "Press Run to try the program on a simulated robot." };
 }
 
 /** It also draws the page again whenever the workspace changes. */

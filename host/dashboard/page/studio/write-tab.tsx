@@ -30,6 +30,7 @@ export function WriteTab({ studio, connection, entry, run, brickButtons, path, o
   const { state, send } = connection;
   const simulation = state?.simulation;
   const [task, setTask] = useChosenTask(simulation);
+  const running = simulation?.tasks.filter(({ state }) => state !== "stopped") ?? [];
   const preview = usePreview(studio, state || brickButtons ? undefined : entry);
   const place = state && simulation?.isPaused && task ? placeOf(state, task) : undefined;
   const pausedAt = place && workspace.files.has(place.path) && !run.edited.includes(place.path) ? place : undefined;
@@ -40,12 +41,7 @@ export function WriteTab({ studio, connection, entry, run, brickButtons, path, o
       Connect the tower under <a href="#tower">Tower</a>. What the brick is doing then shows here.
     </p>
   ) : (
-    <>
-      <p>
-        Press <b>Run</b> to try {entry?.world ? "the program in this world" : "the program on a simulated brick"}.
-      </p>
-      <p class="hint">To pause at a line, click beside its number first. That sets a breakpoint.</p>
-    </>
+    <p class="hint">To pause the program at a line, click the circle beside it. That sets a breakpoint.</p>
   );
   return (
     <>
@@ -67,9 +63,7 @@ export function WriteTab({ studio, connection, entry, run, brickButtons, path, o
               <StepButton unit="line" task={task} send={send} />
               <DebugBuild state={state} send={send} />
             </div>
-            {simulation.isPaused && simulation.tasks.length > 1 && (
-              <TaskList tasks={simulation.tasks} chosen={task} onChoose={setTask} />
-            )}
+            {simulation.isPaused && running.length > 1 && <TaskList tasks={running} chosen={task} onChoose={setTask} />}
             {place && !workspace.files.has(place.path) && (
               <p class="hint">
                 It is in rcxc's own {place.name}, at line {place.line}. <a href="#code">See it under Code.</a>
