@@ -11,6 +11,7 @@ const BENCHMARKS = {
   refusals: () => import("./refusals.js"),
   download: () => import("./download.js"),
   commands: async (part) => (await import("./commands.js")).measure(part),
+  studio: () => import("./studio.js"),
   planners: () => import("./planners.js"),
   trips: () => import("./trips.js"),
   floors: () => import("./floors.js"),

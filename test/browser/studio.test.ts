@@ -14,7 +14,7 @@ function studioIn(page) {
     button,
     run: () => page.keyboard.press("Control+Enter"),
     variable: (name) => page.getByRole("row", { name }).getByRole("cell").textContent(),
-    pausedLine: () => page.locator(".cm-line[aria-current]").textContent(),
+    pausedLine: () => page.locator(".cm-line.paused").textContent(),
     async append(line, text) {
       await page
         .locator(".cm-line")
