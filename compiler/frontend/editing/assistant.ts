@@ -60,7 +60,7 @@ export class Assistant {
     const found = this.service.getCompletionsAtPosition(this.file.fileName, offset, {});
     if (!found) return [];
     const own = found.entries
-      .filter(({ name, kind }) => kind !== "warning" && name !== "globalThis")
+      .filter(({ name, kind }) => kind !== "warning" && !["globalThis", "arguments"].includes(name))
       .filter(({ name, kind }) => kind !== "keyword" || KEYWORDS.includes(name))
       .map(({ name, kind, replacementSpan }) => ({ name, kind, from: replacementSpan?.start }));
     // Wherever any name may stand, the globals are among those offered.

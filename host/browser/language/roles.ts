@@ -73,7 +73,7 @@ export class Roles {
     const program = candidates.find(isTop) ?? candidates.at(-1);
     const usesApi = (file: string): boolean =>
       reached(file, importsOf).some((it) => this.outlines.get(it)?.imports?.some((name) => /^rcxc\/robot/.test(name)));
-    const isHostsHelper = program !== undefined && importersOf(program).length > 0 && !usesApi(program);
+    const isHostsHelper = program !== undefined && !importersOf(program).every(mayBeMain) && !usesApi(program);
     if (program !== undefined && !isHostsHelper) return { entry: { program }, program };
     return isCode(path) ? { script: path } : {};
   }

@@ -33,6 +33,7 @@ describe("what a file runs", () => {
     "typo.ts": DRIVE,
     "lot.json": '{ "version": 1, "grid": { "columns": 2, "rows": 2 } }',
     "notes.md": "version: 1",
+    "loop.ts": 'import "./loop";',
   });
   const talk = { world: "a/talk.yaml", program: "a/talk.ts" };
   test.each([
@@ -47,6 +48,7 @@ describe("what a file runs", () => {
     ["typo.ts", { world: "typo.yaml", program: "typo.ts" }],
     ["lone.ts", { program: "lone.ts" }],
     ["helper.ts", { program: "lone.ts" }],
+    ["loop.ts", { program: "loop.ts" }],
     ["script.ts", undefined],
     ["notes.md", undefined],
     ["gone.ts", undefined],

@@ -58,7 +58,10 @@ export function assistance(language: Language, workspace: Workspace, path: strin
     const word = context.matchBefore(WORD)?.text ?? "";
     if (!explicit && (word ? /^\d/.test(word) : !context.matchBefore(/[."']/))) return null;
     const { files } = workspace;
-    const suggestions = await language.suggest(files, path, pos);
+    const all = await language.suggest(files, path, pos);
+    // A quote that closes a string must not open a list.
+    const isAtQuote = !explicit && context.matchBefore(/["']/);
+    const suggestions = isAtQuote ? all.filter(({ kind, from }) => kind === "string" && from !== undefined) : all;
     const optionOf = (suggestion: Suggestion): Completion => ({
       label: suggestion.name,
       type: ICONS[suggestion.kind] ?? suggestion.kind,

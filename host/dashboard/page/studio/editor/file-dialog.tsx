@@ -21,7 +21,9 @@ export function FileDialog({ action, workspace, path, onClose }: FileDialogProps
   const input = useRef<HTMLInputElement>(null);
   const [problem, setProblem] = useState<string>();
   useLayoutEffect(() => {
-    dialog.current?.showModal();
+    // It is not modal, so that Stop can still be pressed.
+    dialog.current?.showPopover();
+    dialog.current?.querySelector<HTMLElement>("input, button")?.focus();
     const start = path.lastIndexOf("/") + 1;
     if (input.current) input.current.value = action === "New" ? path.slice(0, start) : path;
     input.current?.setSelectionRange(start, Math.max(start, path.lastIndexOf(".")));
@@ -50,7 +52,13 @@ export function FileDialog({ action, workspace, path, onClose }: FileDialogProps
     Delete: "You cannot undo this.",
   }[action];
   return (
-    <dialog ref={dialog} class="file-dialog" aria-label={title} onClose={() => onClose()}>
+    <dialog
+      ref={dialog}
+      class="file-dialog"
+      aria-label={title}
+      popover="auto"
+      onToggle={({ newState }) => newState === "closed" && onClose()}
+    >
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -66,7 +74,7 @@ export function FileDialog({ action, workspace, path, onClose }: FileDialogProps
         )}
         <div role="alert">{problem ? <Warning>{problem}</Warning> : <p class="hint">{advice}</p>}</div>
         <div class="row">
-          <Button label="Cancel" onClick={() => dialog.current?.close()} />
+          <Button label="Cancel" onClick={() => dialog.current?.hidePopover()} />
           <Button label={action === "New" ? "Create" : action} type="submit" class={action.toLowerCase()} />
         </div>
       </form>

@@ -91,6 +91,7 @@ export function FileList({ workspace, path, faulty, onOpen, onChanged }: FileLis
       </div>
       {asked && (
         <FileDialog
+          key={asked.action}
           {...asked}
           workspace={workspace}
           onClose={(made, gone) => {

@@ -8,12 +8,13 @@ import { lintKeymap } from "@codemirror/lint";
 import { closeSearchPanel, searchKeymap } from "@codemirror/search";
 import { type Extension, Prec } from "@codemirror/state";
 import {
+  Decoration,
+  type DecorationSet,
   EditorView,
   highlightActiveLine,
   highlightSpecialChars,
   keymap,
   lineNumbers,
-  tooltips,
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { debuggingGutter } from "./gutter.js";
@@ -36,6 +37,21 @@ function onKeyDown(event: KeyboardEvent, view: EditorView): boolean {
   return hasClosed;
 }
 
+const DEEPEST_INDENT = 24;
+
+/** The rest of a line that wraps is indented further than its start, so that it is not taken for a line of its own. */
+function hangingIndents({ state: { doc }, viewport }: EditorView): DecorationSet {
+  const marks = [];
+  for (let number = doc.lineAt(viewport.from).number; number <= doc.lineAt(viewport.to).number; number++) {
+    const { from, text } = doc.line(number);
+    const indent = Math.min(text.search(/[^ ]|$/), DEEPEST_INDENT);
+    // A tab's width depends on where the line starts.
+    if (!text.includes("\t"))
+      marks.push(Decoration.line({ attributes: { style: `--hang: ${indent + 3}ch` } }).range(from));
+  }
+  return Decoration.set(marks);
+}
+
 const COMMON: Extension = [
   Prec.highest(EditorView.domEventHandlers({ keydown: onKeyDown })),
   history(),
@@ -45,8 +61,8 @@ const COMMON: Extension = [
   bracketMatching(),
   closeBrackets(),
   syntaxHighlighting(COLOURS),
-  tooltips({ tooltipSpace: ({ dom }) => ({ ...dom.getBoundingClientRect().toJSON(), bottom: innerHeight }) }),
   EditorView.lineWrapping,
+  EditorView.decorations.of(hangingIndents),
   // The list of problems must not cover the line that is being typed.
   EditorView.scrollMargins.of(() => ({ bottom: 80 })),
   keymap.of([
