@@ -139,6 +139,7 @@ describe.skipIf(lacks("chromium"))("the studio's editor", () => {
     });
     await see("That was left out");
 
+    await button("Rename file").click();
     await button("New file").click();
     await keys.type("Main.ts\n");
     await see("There is a file main.ts already.");

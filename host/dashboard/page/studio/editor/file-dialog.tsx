@@ -57,7 +57,7 @@ export function FileDialog({ action, workspace, path, onClose }: FileDialogProps
       class="file-dialog"
       aria-label={title}
       popover="auto"
-      onToggle={({ newState }) => newState === "closed" && onClose()}
+      onBeforeToggle={({ newState }) => newState === "closed" && onClose()}
     >
       <form
         onSubmit={(event) => {
