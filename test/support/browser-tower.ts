@@ -19,7 +19,8 @@ export function towerForPage(finishing, { kind = "serial", firmware = "0328", wo
   const engine = createEngine(world && parseLot(world), firmware, 1, faults);
   const clock = new RealTimeTower(engine);
   finishing(() => clock.stop());
-  const tower = { engine, machine: engine.bricks[0], isSilent: false, sentBytes: 0, spoil: () => undefined };
+  const tower = { engine, isSilent: false, sentBytes: 0, spoil: () => undefined };
+  Object.defineProperty(tower, "machine", { get: () => engine.bricks[0].machine });
   const input = new PassThrough();
   let news = [];
   let wake = () => undefined;

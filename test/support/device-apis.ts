@@ -41,14 +41,20 @@ export function deviceApis(send) {
       },
       get readable() {
         if (readable || state !== "opened" || isFatal) return readable;
-        const start = (controller) => void (source = controller);
-        const cancel = () => void (readable = source = null);
+        const start = (controller) => {
+          source = controller;
+        };
+        const cancel = () => {
+          readable = source = null;
+        };
         readable = new ReadableStream({ type: "bytes", start, pull: flush, cancel }, { highWaterMark: 255 });
         return readable;
       },
       get writable() {
         if (writable || state !== "opened" || isFatal) return writable;
-        const end = () => void (writable = null);
+        const end = () => {
+          writable = null;
+        };
         const write = (bytes) => {
           if (isFatal) throw error("NetworkError", "The device has been lost.");
           return world.isHanging ? idle() : void send([...bytes]);
