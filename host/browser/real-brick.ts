@@ -12,7 +12,7 @@ import { Relay } from "./towers/relay.js";
 import { chooseSerialTower } from "./towers/serial-tower.js";
 import { nameOfError } from "./towers/tower.js";
 import { chooseUsbTower } from "./towers/usb-tower.js";
-import { WorkerChannel } from "./worker-channel.js";
+import { type SessionWorker, WorkerChannel } from "./worker-channel.js";
 import type { BrickWorker } from "./workers/brick.js";
 import type { Compiler } from "./workers/compiler.js";
 
@@ -36,7 +36,7 @@ class BrowserBrick implements RealBrick {
     compiler: Compiler,
   ) {
     this.entryProjectId = workspace.id;
-    this.channel = new WorkerChannel(() => this.worker, workspace, compiler);
+    this.channel = new WorkerChannel(() => this.worker && this.withSlot(this.worker), workspace, compiler);
     workspace.subscribe(() => this.sendProject());
     addEventListener("beforeunload", (event) => {
       if (this.isSteering || this.tower.activity === LOADING_FIRMWARE) event.preventDefault();
@@ -94,6 +94,16 @@ class BrowserBrick implements RealBrick {
 
   private get isSteering(): boolean {
     return isSteering(this.channel.state?.status.activity);
+  }
+
+  /** The slot that is chosen holds for the Download button of every tab. */
+  private withSlot(worker: BrickWorker): SessionWorker {
+    const { slot } = this.tower;
+    return {
+      handle: (command) => worker.handle(command.kind === "download" ? { ...command, slot } : command, undefined),
+      frame: (camera) => worker.frame(camera),
+      mazes: () => worker.mazes(),
+    };
   }
 
   private startWorker(): BrickWorker {

@@ -7,6 +7,8 @@ export interface NextSteps {
   readonly makeEmptySlot: string;
   readonly plugIn: string;
   readonly reconnect: string;
+  /** What makes a copy of the AGV. */
+  readonly newAgv: string;
   /** With no slot, it is the datalog that takes the most. */
   freeMemory(slot: number | undefined): string;
 }
@@ -19,5 +21,6 @@ export const nextSteps: NextSteps = {
   makeEmptySlot: "Name one to overwrite with --slot.",
   plugIn: "Plug the tower in again to go on.",
   reconnect: "Start rcxc again.",
+  newAgv: '"rcxc init"',
   freeMemory: (slot) => `Free some, as with "rcxc clear ${slot ? `--slot ${slot}` : "--datalog"}"`,
 };

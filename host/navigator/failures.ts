@@ -1,12 +1,12 @@
 // The messages for a trip that ends because the robot's place is no longer known.
 import { LONGEST_ROAD, USUAL_MM } from "../../robot/agv/units.js";
+import { nextSteps } from "../link/next-steps.js";
 import type { Crossing } from "../world/grid.js";
 import type { Lot } from "../world/lot.js";
 import type { LegAnomaly } from "./leg-check.js";
 
 /** A longer road can outlast the patience of a program that only counts crossings. */
 const LONGEST_SAFE_ROAD_MM = 600;
-const OWN_COPY = 'in your own copy of the AGV, which "rcxc init" makes';
 
 export interface TripFailure {
   readonly cause: string;
@@ -18,7 +18,7 @@ export function notStarted({ spacing }: Lot): string {
   if (spacing * USUAL_MM <= LONGEST_ROAD)
     return "The robot found no line between its eyes. Stand it with its axle over a crossing, and check the tape and the light.";
   const most = Math.floor(LONGEST_ROAD / spacing);
-  return `The robot cannot measure roads of ${spacing} mm. MM in agv/odometer.ts must be ${most} or less, ${OWN_COPY}.`;
+  return `The robot cannot measure roads of ${spacing} mm. MM in agv/odometer.ts must be ${most} or less, in your own copy of the AGV, which ${nextSteps.newAgv} makes.`;
 }
 
 export function lost(to: Crossing, isReturning: boolean, { spacing }: Lot, checksItself: boolean): TripFailure {
@@ -45,7 +45,7 @@ export function implausibleLeg({ leg: { to }, why }: LegAnomaly, checksItself: b
   if (why === "fast")
     return {
       cause: `The robot counted ${to} so soon that it has taken a mark for it, or is too fast for its program.`,
-      remedy: 'Use the packaged AGV, or a new copy from "rcxc init", which check their own way.',
+      remedy: `Use the packaged AGV, or a new copy from ${nextSteps.newAgv}, which check their own way.`,
     };
   if (why === "short")
     return {

@@ -138,7 +138,7 @@ describe("a real brick", { timeout: 120_000 }, () => {
     await see("The tower works, but no brick answers");
     tower.isSilent = false;
     await press("Diagnose");
-    await see("Load LEGO's firm0328.lgo with Firmware, under Tower");
+    await see("Choose a firmware file under Tower");
 
     const choose = (text) =>
       page

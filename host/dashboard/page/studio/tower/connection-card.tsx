@@ -18,7 +18,7 @@ const KINDS = {
   usb: { label: "Connect a USB tower", looks: "It has a USB cable, and no battery.", api: "WebUSB" },
   serial: {
     label: "Connect a serial tower",
-    looks: "It has a 9-pin cable or an adapter, and needs a 9 V battery.",
+    looks: "It has a 9-pin cable, and a 9 V battery.",
     api: "Web Serial",
   },
 } as const;
@@ -30,6 +30,9 @@ const INSECURE =
   "This page came over plain http, where a browser gives it no tower. Open it with https:// instead, or ask whoever runs the server for that.";
 const NO_API =
   "This browser cannot reach a tower: it has neither Web Serial nor WebUSB. Open the studio in Chrome or Edge, on a computer or a Chromebook.";
+
+export const needsFirmware = ({ checks }: TowerState): boolean =>
+  checks.some(({ name, ok }) => name === "firmware" && !ok);
 
 export function ConnectionCard({ brick, tower, status, isBusy }: CardProps): VNode {
   const { name, activity, checks, notice } = tower;
@@ -63,12 +66,12 @@ export function ConnectionCard({ brick, tower, status, isBusy }: CardProps): VNo
       {notice && (notice.isError ? <Warning>{notice.text}</Warning> : <p class="went-well">{notice.text}</p>)}
       {name && (
         <div class="row">
-          {!status && <Button label="Try again" class="leads" disabled={isBusy} onClick={() => brick.connect()} />}
+          {!status && <Button label="Try again" class={needsFirmware(tower) ? "" : "leads"} disabled={isBusy} onClick={() => brick.connect()} />}
           <Button label="Diagnose" disabled={isBusy} onClick={() => brick.check()} />
           <Button label="Disconnect" disabled={activity === LOADING_FIRMWARE} onClick={() => brick.disconnect()} />
         </div>
       )}
-      {!isConnected && !activity && <Choices brick={brick} tower={tower} />}
+      {!isConnected && !activity && !needsFirmware(tower) && <Choices brick={brick} tower={tower} />}
     </Card>
   );
 }

@@ -6,7 +6,7 @@ import { describeFirmware, MAX_FIRMWARE_FILE_BYTES, OVERWRITES_ALL } from "../..
 import { type FirmwareImage, parseFirmware } from "../../../../protocol/firmware-file.js";
 import { LOADING_FIRMWARE } from "../../../studio/tower-view.js";
 import { Button, Card, Warning } from "../../widgets.js";
-import type { CardProps } from "./connection-card.js";
+import { type CardProps, needsFirmware } from "./connection-card.js";
 
 type Picked = { readonly name: string; readonly image: FirmwareImage } | { readonly problem: string };
 
@@ -58,7 +58,6 @@ export function FirmwareCard({ brick, tower, isBusy }: CardProps): VNode {
       </Card>
     );
   }
-  const isNeeded = tower.checks.some(({ name, ok }) => name === "firmware" && !ok);
   const pick = async (field: HTMLInputElement): Promise<void> => {
     const [file] = field.files ?? [];
     if (file) setPicked(await read(file));
@@ -77,7 +76,7 @@ export function FirmwareCard({ brick, tower, isBusy }: CardProps): VNode {
       <div class="row">
         <Button
           label="Choose a firmware file…"
-          class={isNeeded ? "leads" : ""}
+          class={needsFirmware(tower) ? "leads" : ""}
           disabled={!tower.name}
           onClick={() => input.current?.click()}
         />

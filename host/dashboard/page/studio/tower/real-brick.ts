@@ -11,7 +11,7 @@ export interface TowerState extends TowerView {
   readonly name?: string;
   /** The browser's list of these was closed with nothing chosen. */
   readonly dismissed?: TowerKind;
-  /** Where the editor's downloads go. By default it is the slot that is selected on the brick. */
+  /** Where downloads go. By default it is the slot that is selected on the brick. */
   readonly slot?: number;
 }
 

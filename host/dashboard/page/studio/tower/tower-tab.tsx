@@ -52,9 +52,9 @@ export function BrickButtons({ brick, connection: { state, send }, entry }: Towe
         label="Download and run"
         class="leads"
         disabled={disabled}
-        onClick={() => send({ kind: "download", slot, runs: true })}
+        onClick={() => send({ kind: "download", runs: true })}
       />
-      <Button label="Download" disabled={disabled} onClick={() => send({ kind: "download", slot })} />
+      <Button label="Download" disabled={disabled} onClick={() => send({ kind: "download" })} />
       <Select
         label="Slot"
         value={slot ?? 0}
