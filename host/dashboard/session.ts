@@ -44,7 +44,7 @@ export interface SessionOptions {
 
 export class Session {
   readonly jobs: Jobs;
-  /** This session has set the robot going, and has not stopped it since. */
+  /** This session has set the robot going, and has not tried to stop it since. */
   mayMove: boolean = false;
   private readonly rig: Rig;
   private readonly simulation: LiveSimulation | undefined;
@@ -237,10 +237,12 @@ export class Session {
     await this.restartWith(build, "Rebuilt and restarted.");
   }
 
-  /** Leaves the motors braked if it `stops`, and throws if it cannot. */
+  /** Leaves the motors braked if it `stops` or a stop is owed, and throws if it cannot. */
   async close(stops: boolean = true): Promise<void> {
     clearInterval(this.timer);
-    await this.whileTimeRuns(this.jobs.close(async () => (stops ? this.stop() : undefined)));
+    await this.whileTimeRuns(
+      this.jobs.close(async () => (stops || this.polled?.isStopPending ? this.stop() : undefined)),
+    );
     if (this.jobs.notice?.isError) throw new UserError(this.jobs.notice.text);
   }
 
@@ -302,8 +304,9 @@ export class Session {
   }
 
   private async stop(): Promise<string> {
-    await this.brick.stop();
+    // A stop that fails is owed, and is tried until it gets through.
     this.mayMove = false;
+    await this.brick.stop();
     if (this.robotCount > 1) return `Stopped all ${this.robotCount} robots.`;
     const isOffStart = !this.simulation && this.editor?.trips.isOnStart === false;
     return `Stopped, with the motors braked.${isOffStart ? " Put the robot on its start before you press Go." : ""}`;

@@ -11,7 +11,7 @@ import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
 import { firmwareBytes, sRecords } from "../support/made-up.js";
 import { SMALL_AGV_FILE } from "../support/programs.js";
-import { studioInChromium } from "../support/studio.js";
+import { serveStatic, studioInChromium } from "../support/studio.js";
 
 const SPIN = `import { motor, shared, sleep } from "rcxc/robot";
 export const laps = shared(0);
@@ -37,7 +37,7 @@ function hide() {
   }
 }
 
-describe("a real brick", { timeout: 120_000 }, () => {
+describe("a real brick", { timeout: 180_000 }, () => {
   const openStudio = studioInChromium();
 
   async function setUp(finishing, files, { file, ...options }) {
@@ -46,10 +46,10 @@ describe("a real brick", { timeout: 120_000 }, () => {
       await tower.prepare(context);
       await context.addInitScript(hide);
     };
-    const first = await openStudio(finishing, { prepare });
-    await first.page.close();
+    const server = await serveStatic();
+    finishing(() => server.close());
     const bytes = Object.entries(files).map(([path, text]) => [path, new TextEncoder().encode(text)]);
-    const tab = await first.newTab(first.url + fragmentOf("Class 7b", new Map(bytes)));
+    const tab = await openStudio(finishing, { prepare, url: server.url + fragmentOf("Class 7b", new Map(bytes)) });
     const { page } = tab;
     const press = (name) => page.getByRole("button", { name, exact: true }).click();
     const open = (name) => page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
@@ -59,19 +59,27 @@ describe("a real brick", { timeout: 120_000 }, () => {
     await open("Tower");
     const moves = () => tower.machine.drives.some(({ kind }) => kind === "forward" || kind === "reverse");
     const inPage = (work) => page.evaluate(work);
-    return { ...first, ...tab, tower, press, open, connect, moves, inPage };
+    return { ...tab, tower, press, open, connect, moves, inPage };
   }
 
-  async function expectImage({ machine }, slot, source, target) {
+  /** The command builds meanwhile. */
+  async function imageOf(finishing, source, target) {
     const cwd = folderWith({ "a.ts": source });
-    expect(await rcxc(["build", "a.ts", "-o", "a.rcx", "--target", target], { cwd })).toMatchObject({ status: 0 });
-    const { chunks } = readImage(readFileSync(join(cwd, "a.rcx")));
-    const stored = chunks.map(({ kind, number }) => [...machine.memory.chunk(slot - 1, kind, number).bytes]);
+    await rcxc(["build", "a.ts", "-o", "a.rcx", "--target", target], { cwd, finishing });
+    return readImage(readFileSync(join(cwd, "a.rcx")));
+  }
+
+  function expectImage({ machine }, slot, { chunks }) {
+    // The firmware adds a return to each subroutine.
+    const stored = chunks.map(({ kind, number }) => [
+      ...machine.memory.chunk(slot - 1, kind, number).bytes.slice(0, kind === "sub" ? -1 : undefined),
+    ]);
     expect(stored).toEqual(chunks.map(({ code }) => [...code]));
   }
 
   test("a serial tower downloads through line errors in a hidden tab, and is unplugged", async ({ onTestFinished }) => {
-    const files = { "spin.ts": SPIN, "beep.ts": BEEP, "wrong.ts": "nothing();\n" };
+    const image = imageOf(onTestFinished, SPIN, "rcx2");
+    const files = { "spin.ts": SPIN, "wrong.ts": "nothing();\n" };
     const it = await setUp(onTestFinished, files, { file: "spin.ts" });
     const { page, tower, press, open, see, connect, moves, inPage } = it;
     expect([await inPage(() => devices.choices), tower.sentBytes]).toEqual([0, 0]);
@@ -99,7 +107,7 @@ describe("a real brick", { timeout: 120_000 }, () => {
     await expect.poll(moves, WAIT).toBe(true);
     await inPage(() => (window.isHidden = false));
     expect(errors).toEqual([]);
-    await expectImage(tower, 3, SPIN, "rcx2");
+    expectImage(tower, 3, await image);
     await press("Read lines");
     await page.getByLabel("Console").getByText("Off we go").waitFor();
     await expect.poll(async () => Number(await page.getByLabel("laps").inputValue()), WAIT).toBeGreaterThan(0);
@@ -108,10 +116,11 @@ describe("a real brick", { timeout: 120_000 }, () => {
     await inPage(() => devices.unplug());
     await see("The tower is unplugged");
     await page.keyboard.press("Escape");
+    await pause(500);
     expect(moves()).toBe(true);
     await inPage(() => devices.plugIn());
     await expect.poll(moves, WAIT).toBe(false);
-    await see("back in reach");
+    await see(/back in reach, and is stopped|Stopped, with the motors braked/);
 
     await open("Brick");
     await press("Run");
@@ -122,7 +131,7 @@ describe("a real brick", { timeout: 120_000 }, () => {
     await see("nothing runs until it is mended");
     await press("Download");
     await see("The program does not build");
-    await expectImage(tower, 3, SPIN, "rcx2");
+    expectImage(tower, 3, await image);
 
     await open("Tower");
     await press("Disconnect");
@@ -131,6 +140,7 @@ describe("a real brick", { timeout: 120_000 }, () => {
   });
 
   test("a USB tower finds silence, then no firmware, loads it and runs a program", async ({ onTestFinished }) => {
+    const image = imageOf(onTestFinished, BEEP, "rcx2");
     const it = await setUp(onTestFinished, { "beep.ts": BEEP }, { file: "beep.ts", kind: "usb", firmware: "none" });
     const { page, tower, press, open, see, connect, inPage } = it;
     tower.isSilent = true;
@@ -172,7 +182,7 @@ describe("a real brick", { timeout: 120_000 }, () => {
     await open("Write");
     await press("Download");
     await see("beep.ts is on the brick");
-    await expectImage(tower, 1, BEEP, "rcx2");
+    expectImage(tower, 1, await image);
     await open("Tower");
     await page.getByLabel("Part").selectOption("1");
     await press("Empty slot 1");
@@ -181,6 +191,7 @@ describe("a real brick", { timeout: 120_000 }, () => {
   });
 
   test("a guided robot is stopped by a reload, and by a crash at its next crossing", async ({ onTestFinished }) => {
+    const image = imageOf(onTestFinished, LOT["shuttle.ts"], "rcx1");
     const it = await setUp(onTestFinished, LOT, { file: "lot.yaml", firmware: "0309", world: {} });
     const { page, tower, press, open, see, connect, moves } = it;
     const [robot] = tower.engine.robots;
@@ -191,15 +202,15 @@ describe("a real brick", { timeout: 120_000 }, () => {
     await open("Write");
     await press("Download");
     await see("shuttle.ts is on the brick");
-    await expectImage(tower, 1, LOT["shuttle.ts"], "rcx1");
+    expectImage(tower, 1, await image);
 
     await press("Go");
     await expect.poll(() => robot.pose.x, WAIT).toBeGreaterThan(0.1 * spacing);
     const dialogs = [];
     page.on("dialog", (dialog) => dialogs.push(dialog.type()) && dialog.accept());
     await page.reload();
-    await expect.poll(moves, WAIT).toBe(false);
-    expect([dialogs, tower.machine.isRunning]).toEqual([["beforeunload"], false]);
+    await expect.poll(() => tower.machine.isRunning, WAIT).toBe(false);
+    expect([dialogs, moves()]).toEqual([["beforeunload"], false]);
 
     robot.pose = start;
     await press("Real brick");

@@ -7,7 +7,13 @@ import { deviceApis } from "./device-apis.js";
 
 /** Runs in the page, where `window.devices` then plays the world. */
 async function install(makeApis) {
-  const devices = makeApis((bytes) => window.towerSend(bytes));
+  // A page that is being unloaded no longer reaches the test, so the next one hands over its last bytes.
+  let isLeaving = false;
+  addEventListener("pagehide", () => (isLeaving = true));
+  const keep = (bytes) => sessionStorage.setItem("last bytes", JSON.stringify(bytes));
+  const devices = makeApis((bytes) => (isLeaving ? keep(bytes) : window.towerSend(bytes)));
+  const last = location.origin !== "null" && sessionStorage.getItem("last bytes");
+  if (last) window.towerSend(JSON.parse(last)).then(() => sessionStorage.removeItem("last bytes"));
   window.devices = devices;
   for (const api of ["serial", "usb"]) Object.defineProperty(navigator, api, { value: devices[api] });
   for (;;) for (const news of await window.towerNews()) devices.receive(news);

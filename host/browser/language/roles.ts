@@ -84,7 +84,7 @@ export class Roles {
     const [world, { robots = [] } = {}] = worlds.find(([it]) => parse(it).name === parse(file).name) ?? worlds[0] ?? [];
     if (world === undefined) return undefined;
     if (robots.some(({ controller }) => controller === file)) return { entry: { world }, script: file };
-    return { entry: robots[0].program === file ? { world, program: file } : { world }, program: file };
+    return { entry: robots[0].program === file ? { world, program: file } : { world, partner: file }, program: file };
   }
 
   private update(paths: Iterable<string>): void {

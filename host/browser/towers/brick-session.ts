@@ -98,7 +98,8 @@ export class BrickSession {
     if (isNewEntry && session.mayMove) await session.handle({ kind: "stop" });
     // A trip keeps its lot, and a download its program.
     if (jobs.activity) return void jobs.idle().then(() => this.follow());
-    if (!isNewEntry && around.loader.lotOf(this.held.shown) === this.held.lot) return session.recheck();
+    if (!isNewEntry && around.loader.lotOf(this.held.shown) === this.held.lot)
+      return this.held.build.project.file === undefined ? undefined : session.recheck();
     const held = await load(around, this.rig);
     if (jobs.activity) return void jobs.idle().then(() => this.follow());
     this.held = held;

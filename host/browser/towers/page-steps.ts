@@ -8,6 +8,6 @@ export const PAGE_STEPS: NextSteps = {
   // A browser forgets a device that has no serial number as soon as it is unplugged.
   plugIn: "Plug the tower in again. If this stays, choose it again under Tower.",
   reconnect: "Press Disconnect under Tower, and connect again.",
-  newAgv: "the project \"The parking lot\"",
+  newAgv: 'the project "The parking lot"',
   freeMemory: (slot) => `Empty ${slot ? `slot ${slot}` : "the datalog"} under Tower`,
 };

@@ -2,7 +2,7 @@
 import { causeOf, UserError } from "../../../common/user-error.js";
 import type { Command } from "../../dashboard/commands.js";
 import type { Job } from "../../dashboard/jobs.js";
-import { LOADING_FIRMWARE, type TowerView } from "../../dashboard/studio/tower-view.js";
+import { DISCONNECTING, LOADING_FIRMWARE, type TowerView } from "../../dashboard/studio/tower-view.js";
 import { checkLink, failed } from "../../link/checkup.js";
 import { handshake } from "../../link/connect.js";
 import { Link } from "../../link/link.js";
@@ -50,7 +50,8 @@ export class Station {
   loadFirmware(image: FirmwareImage): Promise<void> {
     return this.perform(LOADING_FIRMWARE, async (signal) => {
       this.brick?.session.jobs.checkIdle();
-      await this.endSession();
+      // A brick that has lost its firmware cannot be told to stop, and needs this all the more.
+      await this.endSession().catch(() => undefined);
       let hasErased = false;
       const version = await loadFirmware(await this.openLink(), image, {
         signal,
@@ -86,7 +87,7 @@ export class Station {
 
   async disconnect(): Promise<void> {
     await this.cancel();
-    await this.perform("Disconnecting", () => this.endSession());
+    await this.perform(DISCONNECTING, () => this.endSession());
   }
 
   async cancel(): Promise<void> {

@@ -38,7 +38,7 @@ const worker: BrickWorker = {
   },
   async show(projectId, entry, files): Promise<void> {
     project.update(files);
-    shown = { ...entry, projectId };
+    shown = { projectId, world: entry.world, program: entry.program ?? entry.partner };
     station.follow();
   },
   // Every change of the files has come through `show` already.

@@ -7,6 +7,8 @@ export type ProjectFiles = ReadonlyMap<string, Uint8Array>;
 export interface Entry {
   readonly program?: string;
   readonly world?: string;
+  /** The program in view, if it is that of another robot than the first. It is what a real brick gets. */
+  readonly partner?: string;
 }
 
 /** Line numbers, by the path of their file. */

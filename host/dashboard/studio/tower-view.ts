@@ -2,6 +2,7 @@
 import type { Check } from "../../link/checkup.js";
 import type { Status } from "../protocol.js";
 
+export const DISCONNECTING = "Disconnecting";
 export const LOADING_FIRMWARE = "Loading firmware";
 
 export interface TowerView extends Pick<Status, "activity" | "progress" | "notice"> {

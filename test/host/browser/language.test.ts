@@ -42,7 +42,7 @@ describe("what a file runs", () => {
     ["a/talk.ts", talk],
     ["a/parts/leg.ts", talk],
     ["a/parts/table.json", talk],
-    ["a/partner.ts", { world: "a/talk.yaml" }],
+    ["a/partner.ts", { world: "a/talk.yaml", partner: "a/partner.ts" }],
     ["wander.ts", { world: "a/talk.yaml" }],
     ["steer.ts", { world: "a/talk.yaml" }],
     ["typo.ts", { world: "typo.yaml", program: "typo.ts" }],

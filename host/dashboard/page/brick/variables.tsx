@@ -1,8 +1,13 @@
 import type { VNode } from "preact";
+import { useContext } from "preact/hooks";
+import { ChannelContext } from "../channel.js";
 import type { TabProps } from "../connection.js";
+import { serverChannel } from "../server-channel.js";
 import { Card, Field, numberIn } from "../widgets.js";
 
 export function Variables({ state: { brick, program, simulation }, send }: TabProps): VNode {
+  // The studio has no flags, and sends a real brick no debug build.
+  const isCommand = useContext(ChannelContext) === serverChannel;
   const isAnyUnread = brick.variables.some(({ value, isShared }) => value === undefined && !isShared);
   return (
     <Card title="Variables" class="grows">
@@ -38,7 +43,9 @@ export function Variables({ state: { brick, program, simulation }, send }: TabPr
           <p class="hint">
             A dash is out of scope, has no value yet, or is optimised away here.
             {program.isDebug && " In a debug build, -32768 is a dash too."}
-            {!program.isDebug && ` ${simulation ? "A debug build, under Code," : "--debug"} keeps more.`}
+            {!program.isDebug &&
+              (simulation || isCommand) &&
+              ` ${simulation ? "A debug build, under Code," : "--debug"} keeps more.`}
           </p>
         )}
       </div>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Check } from "../../../../link/checkup.js";
 import { ZADIG_STEP } from "../../../../link/usb-tower.js";
 import type { Status } from "../../../protocol.js";
-import { LOADING_FIRMWARE } from "../../../studio/tower-view.js";
+import { DISCONNECTING, LOADING_FIRMWARE } from "../../../studio/tower-view.js";
 import { Button, Card, Warning } from "../../widgets.js";
 import type { RealBrick, TowerKind, TowerState } from "./real-brick.js";
 
@@ -66,9 +66,20 @@ export function ConnectionCard({ brick, tower, status, isBusy }: CardProps): VNo
       {notice && (notice.isError ? <Warning>{notice.text}</Warning> : <p class="went-well">{notice.text}</p>)}
       {name && (
         <div class="row">
-          {!status && <Button label="Try again" class={needsFirmware(tower) ? "" : "leads"} disabled={isBusy} onClick={() => brick.connect()} />}
+          {!status && (
+            <Button
+              label="Try again"
+              class={needsFirmware(tower) ? "" : "leads"}
+              disabled={isBusy}
+              onClick={() => brick.connect()}
+            />
+          )}
           <Button label="Diagnose" disabled={isBusy} onClick={() => brick.check()} />
-          <Button label="Disconnect" disabled={activity === LOADING_FIRMWARE} onClick={() => brick.disconnect()} />
+          <Button
+            label="Disconnect"
+            disabled={activity === LOADING_FIRMWARE || activity === DISCONNECTING}
+            onClick={() => brick.disconnect()}
+          />
         </div>
       )}
       {!isConnected && !activity && !needsFirmware(tower) && <Choices brick={brick} tower={tower} />}
