@@ -106,6 +106,12 @@ describe.skipIf(lacks("chromium"))("keeping work", () => {
     await tab.press("Delete it");
     const names = () => page.locator("#projects li .item").allTextContents();
     await eventually(names).toEqual(["<b>Zoë", "Lessons", "My project"]);
+    await choose(tab, "Lesson 3");
+    await shows(tab, "Lesson 3");
+    await choose(tab, "The parking lot");
+    await isNamed(tab, "Parking lot");
+    await choose(tab, "<b>Zoë");
+    await shows(tab, "/* mine */");
     expect(tab.problems).toEqual([]);
   });
 

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 /** The browser's storage may be full or blocked, and the page must work all the same. */
 export function ifAllowed<Result>(use: () => Result): Result | undefined {
@@ -24,9 +24,9 @@ export function useStoredFlag(key: string): [boolean, (isOn: boolean) => void] {
   return [value !== "", (isOn) => setValue(isOn ? "on" : "")];
 }
 
-/** Listens for as long as the component is shown. */
+/** Listens for as long as the component is shown, from its very first frame. */
 export function useWindowEvent<Sent extends Event>(type: string, listener: (event: Sent) => void): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     addEventListener(type, listener as EventListener);
     return () => removeEventListener(type, listener as EventListener);
   }, [type, listener]);

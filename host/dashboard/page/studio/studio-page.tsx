@@ -1,6 +1,6 @@
 // The dashboard with an editor, and with two sessions: a simulated one, and the real brick's.
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { StatusText } from "../../status-text.js";
 import type { Entry } from "../../studio/project.js";
 import { ChannelContext } from "../channel.js";
@@ -27,7 +27,7 @@ const ENTRY_MS = 500;
 export function StudioPage(studio: Studio): VNode {
   const { workspace, simulated, brick } = studio;
   const [path, setPath] = useOpenFile(studio);
-  useEffect(() => void (path && workspace.noteInView(path)), [workspace.id, path]);
+  useLayoutEffect(() => void (path && workspace.noteInView(path)), [workspace.id, path]);
   const entry = useEntry(studio, path);
   const [kind, setKind] = useState<(typeof BRICKS)[number][0]>("simulated");
   const isReal = kind === "real";
@@ -107,7 +107,7 @@ function statusOf({ isStarting, problem }: Run, hasRun: boolean): StatusText | u
 /** It also draws the page again whenever the workspace changes. */
 function useOpenFile({ workspace }: Studio): [string | undefined, (path: string) => void] {
   const [, redraw] = useState({});
-  useEffect(() => workspace.subscribe(() => redraw({})), [workspace]);
+  useLayoutEffect(() => workspace.subscribe(() => redraw({})), [workspace]);
   const [chosen, setChosen] = useState<{ readonly id: string; readonly path: string }>();
   const isThere = chosen?.id === workspace.id && workspace.files.has(chosen.path);
   return [isThere ? chosen.path : workspace.firstFile, (path) => setChosen({ id: workspace.id, path })];
