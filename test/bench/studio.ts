@@ -81,7 +81,9 @@ async function edits(page, lesson) {
 
 const folder = join(folderWith(), "site");
 rcxc("studio", "--export", folder);
-const contents = readdirSync(folder).map((name) => readFileSync(join(folder, name)));
+const contents = readdirSync(folder, { recursive: true })
+  .filter((name) => name.includes("."))
+  .map((name) => readFileSync(join(folder, name)));
 const megabytes = (sizes) => sizes.reduce((sum, { length }) => sum + length, 0) / 1e6;
 const compressed = megabytes(contents.map((bytes) => gzipSync(bytes)));
 report(compressed <= GOALS.megabytes, `all files are ${compressed.toFixed(2)} MB with gzip`);
