@@ -11,7 +11,7 @@ import { type Build, isSameBuild } from "../programs/load-build.js";
 import { assessCalibration, runCalibration } from "../setup/calibration.js";
 import type { LiveSimulation } from "../setup/live-simulation.js";
 import type { Rig } from "../setup/rig.js";
-import { CALIBRATING, DRIVING, FREE_DRIVING, TAKING_OVER } from "./activities.js";
+import { CALIBRATING, DOWNLOADING, DRIVING, FREE_DRIVING, TAKING_OVER } from "./activities.js";
 import type { BrickController } from "./brick/brick-controller.js";
 import { PolledBrick } from "./brick/polled-brick.js";
 import { checkRobot, SimulatedBrick } from "./brick/simulated-brick.js";
@@ -181,8 +181,8 @@ export class Session {
       case "saveLot":
         return this.inLot.draft.save();
       case "download":
-        if (!command.runs) return this.start("Downloading", (context) => this.download(context, command.slot));
-        return this.startMoving("Downloading", async (context) => {
+        if (!command.runs) return this.start(DOWNLOADING, (context) => this.download(context, command.slot));
+        return this.startMoving(DOWNLOADING, async (context) => {
           const downloaded = await this.download(context, command.slot);
           return `${downloaded} ${(await this.run(context, undefined)) ?? ""}`.trim();
         });

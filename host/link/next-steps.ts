@@ -5,6 +5,7 @@ export interface NextSteps {
   readonly findFirmware: string;
   readonly findMemory: string;
   readonly makeEmptySlot: string;
+  readonly checkSides: string;
   readonly plugIn: string;
   readonly reconnect: string;
   /** What makes a copy of the AGV. */
@@ -19,6 +20,7 @@ export const nextSteps: NextSteps = {
   findFirmware: "docs/hardware.md says where to find the file",
   findMemory: 'See what the other slots hold with "rcxc info", and free one with "rcxc clear --slot N".',
   makeEmptySlot: "Name one to overwrite with --slot.",
+  checkSides: "run rcxc calibrate on a terminal and say which way it spun",
   plugIn: "Plug the tower in again to go on.",
   reconnect: "Start rcxc again.",
   newAgv: '"rcxc init"',

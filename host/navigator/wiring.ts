@@ -1,5 +1,6 @@
 // What the calibration program's moves tell of the robot's wiring. Tape looks the same in a mirror, so only someone who
 // has watched the robot spin can tell its left from its right.
+import { nextSteps } from "../link/next-steps.js";
 
 /** As robot/calibrate.ts describes them. */
 export type MotorTests = Readonly<Record<"bTurnsTo1" | "cTurnsTo1" | "bIsForward", boolean>>;
@@ -15,8 +16,8 @@ export interface Wiring {
   readonly remedies: readonly string[];
 }
 
-export const UNCHECKED_SIDES =
-  "Not checked: whether the motors and the light sensors are both swapped, so that the robot turns left for right. See that its left motor is on output B, or run rcxc calibrate on a terminal and say which way it spun.";
+export const uncheckedSides = (): string =>
+  `Not checked: whether the motors and the light sensors are both swapped, so that the robot turns left for right. See that its left motor is on output B, or ${nextSteps.checkSides}.`;
 
 /** With no `spin`, the motor on B is taken for the left one. */
 export function diagnoseWiring({ bTurnsTo1, cTurnsTo1, bIsForward }: MotorTests, spin: Spin | undefined): Wiring {

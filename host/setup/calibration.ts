@@ -2,7 +2,7 @@
 import type { Files } from "../../common/files.js";
 import type { ConnectedBrick } from "../link/connected-brick.js";
 import { type CalibrateOptions, calibrate, calibrationWarnings, type Measurement } from "../navigator/calibrate.js";
-import { diagnoseWiring, type Spin, UNCHECKED_SIDES, type WiringFault } from "../navigator/wiring.js";
+import { diagnoseWiring, type Spin, uncheckedSides, type WiringFault } from "../navigator/wiring.js";
 import { loadProgram } from "../programs/load-program.js";
 import type { Lot } from "../world/lot.js";
 
@@ -28,6 +28,6 @@ export async function runCalibration(
 /** `spin` is the way that the robot was seen to turn, if anyone watched it. */
 export function assessCalibration({ calibration, moves }: Measurement, spin?: Spin): CalibrationResult {
   const { faults: wiring, remedies } = diagnoseWiring(moves, spin);
-  const unchecked = spin ? [] : [UNCHECKED_SIDES];
+  const unchecked = spin ? [] : [uncheckedSides()];
   return { calibration, wiring, remedies, unchecked, warnings: calibrationWarnings(calibration) };
 }

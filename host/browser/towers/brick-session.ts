@@ -1,6 +1,7 @@
 // A real brick's session, kept up with the entry in view.
 import type { Files } from "../../../common/files.js";
 import { causeOf } from "../../../common/user-error.js";
+import { DOWNLOADING } from "../../dashboard/activities.js";
 import type { Command } from "../../dashboard/commands.js";
 import type { LotDraft } from "../../dashboard/lot-draft.js";
 import { Session } from "../../dashboard/session.js";
@@ -95,7 +96,8 @@ export class BrickSession {
     this.isFollowDue = false;
     if (this.isClosed) return;
     const isNewEntry = !isSameEntry(around.shown(), this.held.shown);
-    if (isNewEntry && session.mayMove) await session.handle({ kind: "stop" });
+    // A download stops the brick by itself, and a look at another file should not spoil it.
+    if (isNewEntry && session.mayMove && jobs.activity !== DOWNLOADING) await session.handle({ kind: "stop" });
     // A trip keeps its lot, and a download its program.
     if (jobs.activity) return void jobs.idle().then(() => this.follow());
     if (!isNewEntry && around.loader.lotOf(this.held.shown) === this.held.lot)

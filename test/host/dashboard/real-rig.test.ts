@@ -49,6 +49,13 @@ test("a Stop that does not get through is repeated until it does", async () => {
   expect(engine.bricks[0].drive(0).kind).toBe("brake");
 });
 
+test("a download is refused once a brick for another target has taken the first one's place", async () => {
+  const { session, brick, notice } = await connected({ firmware: "0309" });
+  Object.assign(brick, { firmware: "0328", target: "rcx2" });
+  await session.handle({ kind: "download" });
+  expect((await notice(/has firmware 0309, and the one that was connected has 0328/)).status.notice.isError).toBe(true);
+});
+
 test("an edit of the lot leaves the robot where it is, unless that crossing goes", async () => {
   const { session, notice } = await connected();
   await session.handle({ kind: "go" });
