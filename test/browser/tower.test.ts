@@ -5,11 +5,12 @@ import { setTimeout as pause } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { readImage } from "../../compiler/bytecode/program.js";
 import { fragmentOf } from "../../host/dashboard/studio/link.js";
+import { stampOf } from "../../host/protocol/stamp.js";
 import { REFERENCE_GRID } from "../../host/world/lot.js";
 import { towerForPage } from "../support/browser-tower.js";
 import { rcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
-import { firmwareBytes, sRecords } from "../support/made-up.js";
+import { firmwareBytes, sRecords, withSum } from "../support/made-up.js";
 import { SMALL_AGV_FILE } from "../support/programs.js";
 import { serveStatic, studioInChromium } from "../support/studio.js";
 
@@ -108,6 +109,7 @@ describe("a real brick", { timeout: 180_000 }, () => {
     await inPage(() => (window.isHidden = false));
     expect(errors).toEqual([]);
     expectImage(tower, 3, await image);
+    await see("spin.ts has been started");
     await press("Read lines");
     await page.getByLabel("Console").getByText("Off we go").waitFor();
     await expect.poll(async () => Number(await page.getByLabel("laps").inputValue()), WAIT).toBeGreaterThan(0);
@@ -140,7 +142,7 @@ describe("a real brick", { timeout: 180_000 }, () => {
   });
 
   test("a USB tower finds silence, then no firmware, loads it and runs a program", async ({ onTestFinished }) => {
-    const image = imageOf(onTestFinished, BEEP, "rcx2");
+    const image = imageOf(onTestFinished, BEEP, "rcx1");
     const it = await setUp(onTestFinished, { "beep.ts": BEEP }, { file: "beep.ts", kind: "usb", firmware: "none" });
     const { page, tower, press, open, see, connect, inPage } = it;
     tower.isSilent = true;
@@ -165,11 +167,12 @@ describe("a real brick", { timeout: 180_000 }, () => {
     await (await asked).dismiss();
     await press("Cancel");
     await see("The brick may have no firmware now");
-    await choose(sRecords(firmwareBytes(100)));
+    // The brick takes an image with this sum for firmware 0309.
+    await choose(sRecords(withSum(0xc278, 226)));
     await inPage(() => Object.assign(devices.stalls, { in: 1, out: 1 }));
     await press("Erase and load");
-    await see("A brick with firmware 0328 is on the USB tower");
-    expect(tower.machine.firmware).toBe("0328");
+    await see("A brick with firmware 0309 is on the USB tower");
+    expect(tower.machine.firmware).toBe("0309");
 
     // The real tower has no serial number, so the browser forgets it.
     await inPage(() => Object.assign(devices, { keepsPermission: false }).unplug());
@@ -191,19 +194,16 @@ describe("a real brick", { timeout: 180_000 }, () => {
   });
 
   test("a guided robot is stopped by a reload, and by a crash at its next crossing", async ({ onTestFinished }) => {
-    const image = imageOf(onTestFinished, LOT["shuttle.ts"], "rcx1");
-    const it = await setUp(onTestFinished, LOT, { file: "lot.yaml", firmware: "0309", world: {} });
-    const { page, tower, press, open, see, connect, moves } = it;
+    const image = imageOf(onTestFinished, LOT["shuttle.ts"], "rcx2");
+    const it = await setUp(onTestFinished, LOT, { file: "lot.yaml", world: {} });
+    const { page, tower, press, open, connect, moves } = it;
     const [robot] = tower.engine.robots;
     const start = { ...robot.pose };
     const { spacing } = REFERENCE_GRID;
+    // A download would take longer than all the rest.
+    const program = await image;
+    tower.engine.bricks[0].store([...program.chunks, stampOf(program)]);
     await connect();
-    await see("A brick with firmware 0309");
-    await open("Write");
-    await press("Download");
-    await see("shuttle.ts is on the brick");
-    expectImage(tower, 1, await image);
-
     await press("Go");
     await expect.poll(() => robot.pose.x, WAIT).toBeGreaterThan(0.1 * spacing);
     const dialogs = [];
