@@ -168,6 +168,6 @@ function checkedLot(world: World): Lot {
   const lot = parseLot(world);
   if (Math.max(lot.grid.columns, lot.grid.rows) <= MAX_SIDE) return lot;
   throw new UserError(
-    `The dashboard shows up to ${MAX_SIDE} crossings each way. Use a smaller lot, or leave out --ui.`,
+    `The dashboard shows up to ${MAX_SIDE} crossings each way. Use a smaller lot, or run the command without --ui.`,
   );
 }

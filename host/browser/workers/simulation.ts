@@ -6,9 +6,11 @@ import type { Entry, LineBreakpoints, ProjectFiles } from "../../dashboard/studi
 import { SessionHost } from "../../dashboard/studio/session-host.js";
 import { type RunAnswer, type RunRequest, Simulations } from "../../dashboard/studio/simulations.js";
 import type { Maze } from "../../lab/mazes/maze.js";
+import { nextSteps } from "../../link/next-steps.js";
 import { workerRuntime } from "../controller-runtime.js";
 import { filesWith } from "../packaged-files.js";
 import { SessionFiles } from "../session-files.js";
+import { PAGE_STEPS } from "../towers/page-steps.js";
 import type { SessionPage, SessionWorker } from "../worker-channel.js";
 
 export class SimulationWorker implements SessionWorker {
@@ -58,4 +60,5 @@ export class SimulationWorker implements SessionWorker {
   }
 }
 
+Object.assign(nextSteps, PAGE_STEPS);
 expose(SimulationWorker);

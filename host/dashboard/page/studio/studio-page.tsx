@@ -75,7 +75,7 @@ export function StudioPage(studio: Studio): VNode {
       <Frame
         connection={connection}
         tabs={tabs}
-        status={isReal ? undefined : statusOf(run, !!virtual.state)}
+        status={isReal ? undefined : statusOf(run, !virtual.state && path !== undefined)}
         menu={<ProjectMenu workspace={workspace} onOpen={setPath} />}
         brickChoice={<Segments label="Brick" value={kind} options={BRICKS} onChange={setKind} />}
       >
@@ -98,10 +98,10 @@ export function StudioPage(studio: Studio): VNode {
   );
 }
 
-function statusOf({ isStarting, problem }: Run, hasRun: boolean): StatusText | undefined {
+function statusOf({ isStarting, problem }: Run, isReady: boolean): StatusText | undefined {
   if (isStarting) return { text: "Building…" };
   if (problem !== undefined) return { problem };
-  return hasRun ? undefined : { text: "Press Run to try the program on a simulated robot." };
+  return isReady ? { text: "Press Run to try the program on a simulated robot." } : undefined;
 }
 
 /** It also draws the page again whenever the workspace changes. */
