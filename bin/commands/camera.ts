@@ -27,7 +27,7 @@ export function define(command: Command): void {
 async function run(file: string, flags: CameraCheckOptions & SharedFlags): Promise<void> {
   const { empty, output } = flags;
   const check = await checkCamera(file, flags);
-  const { hasReference, shiftPixels, presumedRobot, fault } = check;
+  const { hasReference, shiftPixels, presumedRobots = [], fault } = check;
   const { source, thresholds } = check.camera;
   const { width, height } = check.frame;
   const roads = check.verdicts.map(({ road, state, share }) => ({
@@ -42,7 +42,10 @@ async function run(file: string, flags: CameraCheckOptions & SharedFlags): Promi
     lines.push(`  ${road.padEnd(12)}${state.padEnd(9)}${String(share).padStart(3)}% ${measure}`);
   if (shiftPixels >= NOTABLE_PIXELS)
     lines.push(`The lot lies up to ${shiftPixels} pixels from its corners, and was followed.`);
-  if (presumedRobot) lines.push(`What stands on ${presumedRobot} is taken for the robot.`);
+  if (presumedRobots.length > 0) {
+    const robots = presumedRobots.length > 1 ? "robots" : check.robotCount > 1 ? "a robot" : "the robot";
+    lines.push(`What stands on ${presumedRobots.join(" and ")} is taken for ${robots}.`);
+  }
   lines.push(`In ${output}, ${ANNOTATION_LEGEND}.`);
   if (empty) lines.push(`The ${flags.reference ? "reference is" : "thresholds are"} saved in ${file}.`);
   if (roads.every(({ state }) => state === "blocked")) lines.push("If the lot is empty, run this again with --empty.");

@@ -2,11 +2,12 @@
 import { causeOf, UserError } from "../../common/user-error.js";
 import type { Frame, FrameSource } from "../vision/frame.js";
 import { FrameClassifier } from "../vision/frame-classifier.js";
+import type { RobotPaths } from "../vision/occlusion.js";
 import { type CameraEvent, RoadMonitor } from "../vision/road-monitor.js";
 import { type PickedThresholds, pickThresholds } from "../vision/thresholds.js";
 import { View } from "../vision/view.js";
 import { zoneOutlineOf } from "../vision/zones.js";
-import { type Crossing, roadName } from "../world/grid.js";
+import { roadName } from "../world/grid.js";
 import type { Lot } from "../world/lot.js";
 import type { Corners, Pixel } from "../world/schema/camera.js";
 import type { CameraView } from "./protocol.js";
@@ -19,7 +20,7 @@ export class CameraController {
   private readonly conditions: Pick<CameraView, "state" | "problem">[] = [];
   private roadMonitor: RoadMonitor;
   private judges: readonly FrameClassifier[] = [];
-  private robotPath: readonly Crossing[] = [];
+  private robotPaths: RobotPaths = [];
   private frameCount: number = 0;
   private shown: readonly CameraView[] | undefined;
 
@@ -62,9 +63,9 @@ export class CameraController {
     return this.roadMonitor;
   }
 
-  look(nowMs: number, robotPath: readonly Crossing[]): CameraEvent[] {
-    this.robotPath = robotPath;
-    const events = this.roadMonitor.look(nowMs, robotPath);
+  look(nowMs: number, robotPaths: RobotPaths): CameraEvent[] {
+    this.robotPaths = robotPaths;
+    const events = this.roadMonitor.look(nowMs, robotPaths);
     for (const it of events) {
       if (it.kind !== "camera") continue;
       this.conditions[it.camera] = { state: it.state, problem: it.reason };
@@ -76,7 +77,7 @@ export class CameraController {
   pickThresholds(camera: number): PickedThresholds {
     const frame = this.frames.at(camera);
     if (!frame) throw new UserError("That camera has shown no picture yet. Wait for one.");
-    return pickThresholds(frame, new FrameClassifier(this.lot.cameras[camera], this.lot.spacing), this.robotPath);
+    return pickThresholds(frame, new FrameClassifier(this.lot.cameras[camera], this.lot.spacing), this.robotPaths);
   }
 
   views(): readonly CameraView[] {
@@ -115,7 +116,7 @@ export class CameraController {
     const corners: Corners = [a, b, c, d];
     const picture = { number: this.frameCount, size, corners, zones: [] };
     try {
-      const { verdicts, zoneMap, fault } = this.judges[index].classify(frame, this.robotPath);
+      const { verdicts, zoneMap, fault } = this.judges[index].classify(frame, this.robotPaths);
       const scaled = (at: number, from: number, to: number): number =>
         Number((((at + 0.5) * to) / from - 0.5).toFixed(1));
       const zones = zoneMap.zones.map(({ road, pose }, zone) => ({

@@ -217,7 +217,7 @@ export class TripController implements Planner {
   /** During a trip, the navigator does this itself. */
   checkCameras(): void {
     if (this.underWay?.tracker) return;
-    for (const it of this.cameras.look(this.rig.brick.now(), this.isOnStart ? [this.start.crossing] : []))
+    for (const it of this.cameras.look(this.rig.brick.now(), this.isOnStart ? [[this.start.crossing]] : []))
       if (it.kind === "road") this.state.see(it.road, it.state, it.sinceMs);
   }
 

@@ -105,7 +105,7 @@ export class AgvClient {
 
   private look(nowMs: number): void {
     const { state, tracker, emit } = this.context;
-    for (const event of this.monitor.look(nowMs, tracker.path(nowMs))) {
+    for (const event of this.monitor.look(nowMs, [tracker.path(nowMs)])) {
       if (event.kind === "camera") emit(event);
       else {
         const { road, state: verdict, sinceMs } = event;

@@ -7,9 +7,10 @@ import { Simulator } from "../setup/simulator.js";
 import { annotate } from "../vision/annotate.js";
 import { type Frame, inColour } from "../vision/frame.js";
 import { type Classification, FrameClassifier } from "../vision/frame-classifier.js";
+import { pathAround } from "../vision/occlusion.js";
 import { pickThresholds } from "../vision/thresholds.js";
 import type { Change } from "../world/editing/changes.js";
-import { type Lot, parseLot, withOneRobot } from "../world/lot.js";
+import { type Lot, parseLot } from "../world/lot.js";
 import { isSimulated, type LotCamera, type Thresholds } from "../world/schema/camera.js";
 import type { World } from "../world/schema/world.js";
 import { readWorld } from "../world/world-file.js";
@@ -33,6 +34,7 @@ export interface CameraCheckOptions {
 export interface CameraCheck extends Classification {
   readonly camera: LotCamera;
   readonly cameraCount: number;
+  readonly robotCount: number;
   readonly frame: Frame;
   readonly hasReference: boolean;
   /** How far the lot was found from where the camera's corners put it. */
@@ -58,23 +60,23 @@ export async function checkCamera(file: string, options: CameraCheckOptions): Pr
   const seen = await captureFrame(camera, index, empty ? { ...world, cars: [] } : world);
   const { frame } = seen;
   const emptyLot = options.reference ? frame : seen.reference;
-  const classifier = new FrameClassifier(camera, lot.spacing, emptyLot);
-  // Only the simulator is sure to have its robot at the start.
-  const robotPath = isSimulated(camera.source) ? [lot.robots[0].start.crossing] : [];
+  const classifier = new FrameClassifier(camera, lot.spacing, emptyLot, lot.robots.length);
+  // Only the simulator is sure to have its robots at the start.
+  const robotPaths = isSimulated(camera.source) ? lot.robots.map(({ pose }) => pathAround(pose, lot.spacing)) : [];
   const draw = async (result: Classification): Promise<void> =>
     outputs.picture.save(await encodePng(annotate(frame, result)));
 
   let isDrawn = false;
   try {
     if (!camera.corners && !isSimulated(listed.source)) throw noCorners(file);
-    const first = classifier.classify(frame, robotPath);
+    const first = classifier.classify(frame, robotPaths);
     await draw(first);
     isDrawn = true;
     if (empty) {
       if (first.fault) throw new UserError(first.fault.reason);
       const picked = options.reference
         ? {}
-        : pickThresholds(frame, new FrameClassifier(camera, lot.spacing), robotPath);
+        : pickThresholds(frame, new FrameClassifier(camera, lot.spacing, undefined, lot.robots.length), robotPaths);
       await save(outputs, index, frame, picked);
       camera.thresholds = { ...camera.thresholds, ...picked };
     }
@@ -83,10 +85,11 @@ export async function checkCamera(file: string, options: CameraCheckOptions): Pr
     if (!isDrawn) outputs.picture.save(await encodePng(inColour(frame)));
     throw new UserError(`${error.message}\nThe frame is in ${output}.`);
   }
-  const result = classifier.classify(frame, robotPath, camera.thresholds);
+  const result = classifier.classify(frame, robotPaths, camera.thresholds);
   if (empty) await draw(result);
   const shiftPixels = Math.round(result.zoneMap.view.distanceFrom(classifier.zoneMapFor(frame).view));
-  return { ...result, camera, cameraCount: lot.cameras.length, frame, hasReference: Boolean(emptyLot), shiftPixels };
+  const counts = { cameraCount: lot.cameras.length, robotCount: lot.robots.length };
+  return { ...result, ...counts, camera, frame, hasReference: Boolean(emptyLot), shiftPixels };
 }
 
 function cameraOf({ cameras }: Lot, index: number, file: string): LotCamera {
@@ -120,7 +123,7 @@ async function captureFrame(
   world: World,
 ): Promise<{ frame: Frame; reference?: Frame }> {
   if (isSimulated(camera.source)) {
-    const source = new Simulator({ lot: parseLot(withOneRobot(world)) }).cameras()[index];
+    const source = new Simulator({ lot: parseLot(world) }).cameras()[index];
     const frame = source.latestFrame();
     if (frame) return { frame, reference: source.reference };
   }

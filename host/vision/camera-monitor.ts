@@ -1,11 +1,10 @@
 // Follows one camera over time: it keeps the camera's condition, and debounces the verdict on each road.
 import { causeOf } from "../../common/user-error.js";
 import type { Point } from "../geometry/plane.js";
-import type { Crossing } from "../world/grid.js";
 import type { LotCamera } from "../world/schema/camera.js";
 import type { Frame, FrameSource } from "./frame.js";
 import { FrameClassifier, type RoadState } from "./frame-classifier.js";
-import { isOccluded } from "./occlusion.js";
+import { isOccluded, type RobotPaths } from "./occlusion.js";
 import { Scanner } from "./scanner.js";
 import type { ZoneMap } from "./zones.js";
 
@@ -67,14 +66,14 @@ export class CameraMonitor {
     this.roads = camera.zones.map(() => new Debounced({ state: "unknown" }));
   }
 
-  look(nowMs: number, robotPath: readonly Crossing[]): void {
+  look(nowMs: number, robotPaths: RobotPaths): void {
     const passedMs = Math.min(nowMs - (this.lookedMs ?? nowMs), LONGEST_LOOK_MS);
     this.unchangedMs += passedMs;
     this.watchedMs += passedMs;
     this.lookedMs = nowMs;
     try {
       const frame = this.source.latestFrame();
-      if (frame) this.take(frame, nowMs, robotPath);
+      if (frame) this.take(frame, nowMs, robotPaths);
     } catch (error) {
       this.fail("failed", causeOf(error), nowMs);
     }
@@ -83,14 +82,14 @@ export class CameraMonitor {
     if (this.watchedMs > FROZEN_MS && this.state === "starting")
       this.fail("dark", "The picture flickers. Check the light.", nowMs);
     for (const [index, middle] of this.middles.entries())
-      if (isOccluded(middle, robotPath, this.spacing)) this.roads[index].force({ state: "unknown" }, nowMs);
+      if (isOccluded(middle, robotPaths, this.spacing)) this.roads[index].force({ state: "unknown" }, nowMs);
   }
 
   private get state(): Condition["state"] {
     return this.condition.value.state;
   }
 
-  private take(frame: Frame, nowMs: number, robotPath: readonly Crossing[]): void {
+  private take(frame: Frame, nowMs: number, robotPaths: RobotPaths): void {
     const layout = this.classifier.zoneMapFor(frame);
     const fingerprint = fingerprintOf(frame, layout, this.spacing);
     const stillMs = this.state === "starting" ? STILL_MS.first : STILL_MS.later;
@@ -100,7 +99,7 @@ export class CameraMonitor {
     this.last = { frame, fingerprint, atMs: nowMs };
     this.middles = layout.zones.map(({ pose }) => pose);
 
-    const { verdicts, fault } = this.classifier.classify(frame, robotPath);
+    const { verdicts, fault } = this.classifier.classify(frame, robotPaths);
     this.condition.offer(fault ?? { state: "live" }, nowMs);
     for (const [index, verdict] of verdicts.entries()) this.roads[index].offer(verdict, nowMs);
   }

@@ -7,7 +7,7 @@ import type { Centreline } from "./centreline.js";
 import { type Detection, type Detections, detect } from "./detections.js";
 import type { Frame } from "./frame.js";
 import { LotReader, type Observation } from "./lot-reader.js";
-import { isOccluded } from "./occlusion.js";
+import { isOccluded, type RobotPaths } from "./occlusion.js";
 import { type FrameFault, MISFIT, NO_TAPE } from "./registration.js";
 import { BLOCKING_SHARE, RoadClassifier } from "./road-classifier.js";
 import { crossingKey, darkShare, type Zone, type ZoneMap, zonesOf } from "./zones.js";
@@ -28,8 +28,8 @@ export interface Classification {
   readonly zoneMap: ZoneMap;
   /** Why every road is unknown, if it is. */
   readonly fault?: FrameFault;
-  /** If the robot's place was not given, the one covered crossing, which is taken to be where it stands. */
-  readonly presumedRobot?: Crossing;
+  /** If no robot's place was given, the covered crossings that are taken to be where they stand. */
+  readonly presumedRobots?: readonly Crossing[];
 }
 
 /** The parts that are set up once for all frames of one size. */
@@ -54,6 +54,8 @@ export class FrameClassifier {
     private readonly camera: LotCamera,
     private readonly spacing: number,
     private readonly reference?: Frame,
+    /** Where no robot's place is given, up to this many covered crossings are taken for robots. */
+    private readonly robotCount: number = 1,
   ) {}
 
   /** Gives the zones by the camera's corners. Throws if the frame's size does not fit those, or the reference. */
@@ -61,12 +63,8 @@ export class FrameClassifier {
     return this.pipelineFor(frame).zoneMap;
   }
 
-  /** The robot is somewhere along `robotPath`, if that is known. */
-  classify(
-    frame: Frame,
-    robotPath: readonly Crossing[] = [],
-    thresholds: Thresholds = this.camera.thresholds,
-  ): Classification {
+  /** Each robot is somewhere along its path, if that is known. */
+  classify(frame: Frame, robotPaths: RobotPaths = [], thresholds: Thresholds = this.camera.thresholds): Classification {
     const { spacing } = this;
     const { zoneMap, reader, roads, empty } = this.pipelineFor(frame);
     const { crossings } = zoneMap;
@@ -82,23 +80,25 @@ export class FrameClassifier {
     );
     const detectionAt = (crossing: Crossing): Detection => atCrossings.get(crossingKey(crossing)) ?? "clear";
     const covered = crossings.filter((crossing) => detectionAt(crossing) === "hidden");
-    const presumedRobot = robotPath.length === 0 && covered.length === 1 ? covered[0] : undefined;
-    const path = presumedRobot ? [presumedRobot] : robotPath;
+    const underRobots = robotPaths.flat();
+    const presumedRobots = underRobots.length === 0 && covered.length <= this.robotCount ? covered : [];
+    const paths = [...robotPaths, ...presumedRobots.map((crossing) => [crossing])];
+    underRobots.push(...presumedRobots);
     const zones = zoneMap.zones.map((zone, index) => this.onTape(zone, levels.roads[index].centreline));
     const verdicts = zones.map(({ road, pose }, index): Verdict => {
       const evidence = {
         slices: levels.roads[index].slices,
         detections: detections.roads[index],
-        ends: road.filter((end) => !path.some((it) => isSameCrossing(it, end))).map(detectionAt),
+        ends: road.filter((end) => !underRobots.some((it) => isSameCrossing(it, end))).map(detectionAt),
         hasBareEnds: road.every((end) => detectionAt(end) === "clear"),
       };
-      const found = roads[index].classify(evidence, path, empty ? thresholds.changeShare : BLOCKING_SHARE);
+      const found = roads[index].classify(evidence, paths, empty ? thresholds.changeShare : BLOCKING_SHARE);
       const share = empty ? found.share : darkShare(frame, scan.view, pose, thresholds.darkBelow);
       const lacksTape = !empty && found.state === "free" && share < thresholds.tapeShare;
-      if (isOccluded(zoneMap.zones[index].pose, path, spacing)) return { road, share, state: "unknown" };
+      if (isOccluded(zoneMap.zones[index].pose, paths, spacing)) return { road, share, state: "unknown" };
       return { road, share, state: lacksTape ? "blocked" : found.state };
     });
-    return { verdicts, zoneMap: { view: scan.view, zones, crossings }, presumedRobot };
+    return { verdicts, zoneMap: { view: scan.view, zones, crossings }, presumedRobots };
   }
 
   private onTape(zone: Zone, centreline: Centreline): Zone {

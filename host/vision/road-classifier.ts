@@ -1,18 +1,17 @@
 // Decides from the detections along one road whether the robot can pass.
-import type { Crossing } from "../world/grid.js";
 import type { Detection } from "./detections.js";
 import type { RoadState } from "./frame-classifier.js";
 import { SLICE_MM, type Slice } from "./levels.js";
-import { distanceFromPath, ROBOT_REACH_MM } from "./occlusion.js";
+import { distanceFromPaths, ROBOT_REACH_MM, type RobotPaths } from "./occlusion.js";
 import { DIMMEST } from "./scanner.js";
 import { ZONE } from "./zones.js";
 
 export interface RoadEvidence {
   readonly slices: readonly Slice[];
   readonly detections: readonly Detection[];
-  /** At its two crossings. What the robot may cover counts as clear. */
+  /** At its two crossings. What a robot may cover counts as clear. */
   readonly ends: readonly Detection[];
-  /** Whether nothing stands on either crossing, not even the robot. */
+  /** Whether nothing stands on either crossing, not even a robot. */
   readonly hasBareEnds: boolean;
 }
 
@@ -26,7 +25,7 @@ const BESIDE_SHARE = 20;
 const NOSE_REACH_MM = ROBOT_REACH_MM + 2 * SLICE_MM;
 
 export class RoadClassifier {
-  /** The slice where something was seen that was not the robot. It still counts when the robot comes near. */
+  /** The slice where something was seen that was not a robot. It still counts when a robot comes near. */
   private obstacleAt: number | undefined;
 
   constructor(private readonly spacing: number) {}
@@ -34,11 +33,11 @@ export class RoadClassifier {
   /** The share is the most of any stretch whose tape is hidden, and `blockingShare` of it blocks the road. */
   classify(
     { slices, detections, ends, hasBareEnds }: RoadEvidence,
-    robotPath: readonly Crossing[],
+    robotPaths: RobotPaths,
     blockingShare: number,
   ): { readonly state: RoadState; readonly share: number } {
     if (this.obstacleAt !== undefined && !isObject(detections[this.obstacleAt])) this.obstacleAt = undefined;
-    const distanceAt = (index: number): number => distanceFromPath(slices[index], robotPath, this.spacing);
+    const distanceAt = (index: number): number => distanceFromPaths(slices[index], robotPaths, this.spacing);
     const dimSlices = slices.reduce((count, { floor, tape }) => count + (floor < DIMMEST && tape < DIMMEST ? 1 : 0), 0);
     if (dimSlices > slices.length / 2) return { state: "unknown", share: 0 };
     if (detections.every(isClear) && ends.every(isClear)) return { state: "free", share: 0 };
@@ -49,10 +48,10 @@ export class RoadClassifier {
 
     if (share >= blockingShare || worstShare(seen, (it) => it === "beside") >= BESIDE_SHARE) {
       const objects = [...seen.keys()].filter((index) => isObject(seen[index]));
+      const moving = robotPaths.filter((path) => path.length > 1);
       const mayBeRobot =
-        robotPath.length > 1 &&
         this.obstacleAt === undefined &&
-        objects.some((index) => distanceAt(index) < NOSE_REACH_MM) &&
+        objects.some((index) => distanceFromPaths(slices[index], moving, this.spacing) < NOSE_REACH_MM) &&
         objects.every((index) => distanceAt(index) < 2 * ROBOT_REACH_MM);
       if (mayBeRobot) return { state: "unknown", share };
       if (hasBareEnds) this.obstacleAt = objects[objects.length >> 1];

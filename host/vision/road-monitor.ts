@@ -1,10 +1,11 @@
 // Combines the verdicts of all of a lot's cameras, and reports what has changed since the last look.
 import { UserError } from "../../common/user-error.js";
-import { type Crossing, type Road, roadNumber } from "../world/grid.js";
+import { type Road, roadNumber } from "../world/grid.js";
 import type { Lot } from "../world/lot.js";
 import { CameraMonitor, type CameraState } from "./camera-monitor.js";
 import type { FrameSource } from "./frame.js";
 import type { RoadState } from "./frame-classifier.js";
+import type { RobotPaths } from "./occlusion.js";
 
 export type CameraEvent =
   | { readonly kind: "road"; readonly road: Road; readonly state: RoadState; readonly sinceMs: number }
@@ -50,11 +51,11 @@ export class RoadMonitor {
     return this.monitors.every(({ condition }) => condition.value.state !== "starting");
   }
 
-  /** The robot is somewhere along `robotPath`, so the zones there are unknown. It never throws. */
-  look(nowMs: number, robotPath: readonly Crossing[]): CameraEvent[] {
+  /** Each robot is somewhere along its path, so the zones there are unknown. It never throws. */
+  look(nowMs: number, robotPaths: RobotPaths): CameraEvent[] {
     const events: CameraEvent[] = [];
     for (const [camera, monitor] of this.monitors.entries()) {
-      monitor.look(nowMs, robotPath);
+      monitor.look(nowMs, robotPaths);
       const { state, reason } = monitor.condition.value;
       if (state === "starting" || state === this.reportedStates[camera]) continue;
       events.push({ kind: "camera", camera, state, ...(reason && { reason }) });

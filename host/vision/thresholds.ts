@@ -1,10 +1,11 @@
 // Picks a camera's thresholds from a frame of the empty lot.
 import { UserError } from "../../common/user-error.js";
 import { offset, type Pose } from "../geometry/plane.js";
-import { briefly, type Crossing, type Road, roadName } from "../world/grid.js";
+import { briefly, type Road, roadName } from "../world/grid.js";
 import { DEFAULT_THRESHOLDS, type Thresholds } from "../world/schema/camera.js";
 import type { Frame } from "./frame.js";
 import type { FrameClassifier } from "./frame-classifier.js";
+import type { RobotPaths } from "./occlusion.js";
 import { median } from "./scanner.js";
 import { darkShare, levelsIn } from "./zones.js";
 
@@ -21,9 +22,9 @@ const FLOOR_MM = 45;
 export function pickThresholds(
   frame: Frame,
   classifier: FrameClassifier,
-  robotPath: readonly Crossing[] = [],
+  robotPaths: RobotPaths = [],
 ): PickedThresholds {
-  const { fault, verdicts, zoneMap } = classifier.classify(frame, robotPath, { ...DEFAULT_THRESHOLDS, tapeShare: 0 });
+  const { fault, verdicts, zoneMap } = classifier.classify(frame, robotPaths, { ...DEFAULT_THRESHOLDS, tapeShare: 0 });
   if (fault) throw new UserError(fault.reason);
   refuse(verdicts.filter(({ state }) => state !== "free"));
   const { view, zones } = zoneMap;

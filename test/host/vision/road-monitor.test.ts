@@ -20,9 +20,9 @@ function watching(world = WORLD) {
   };
   const sources = films.map((_, index) => ({ latestFrame: () => latest(frames[index]) }));
   const lookout = new RoadMonitor(parseLot(world), sources);
-  function show(shown, { path = [[0, 0]], ms = 250 } = {}) {
+  function show(shown, { path = [[0, 0]], paths = [path], ms = 250 } = {}) {
     [frames, nowMs] = [[shown].flat(), nowMs + ms];
-    return lookout.look(nowMs, path).map((it) => `${it.road ? roadName(it.road) : it.kind} ${it.state}`);
+    return lookout.look(nowMs, paths).map((it) => `${it.road ? roadName(it.road) : it.kind} ${it.state}`);
   }
   const settle = () => [0, 1].flatMap(() => show(films.map((film) => film())));
   return { lookout, show, settle, films, film: films[0] };
