@@ -1,6 +1,7 @@
 // The flags that describe a lot, and the file under them.
 
 import type { Command } from "commander";
+import { counted } from "../common/counted.js";
 import { UserError } from "../common/user-error.js";
 import { disk } from "../host/node/disk.js";
 import { parseGrid } from "../host/world/grid.js";
@@ -11,7 +12,7 @@ import { parseSeed, repeated, type SharedFlags } from "./options.js";
 export interface WorldFlags extends SharedFlags {
   readonly world?: string;
   readonly grid?: string;
-  readonly from?: string;
+  readonly from?: readonly string[];
   readonly car?: readonly string[];
 }
 
@@ -24,9 +25,9 @@ export function addLotFlags(command: Command): Command {
 
 export function addWorldFlags(command: Command): Command {
   return addLotFlags(command)
-    .option("--from <0,0,E>", "where the robot starts, and which way it faces")
+    .option("--from <0,0,E>", "where the robot starts, and which way it faces; repeat it for each of several", repeated)
     .option("--car <1,0:2,0>", "a simulated car on that road, unannounced (repeatable)", repeated)
-    .option("--seed <n>", "for sensor noise, random() and faults (default: 1)", parseSeed);
+    .option("--seed <n>", "for sensor noise, random(), faults, and random rides and cars (default: 1)", parseSeed);
 }
 
 /** For a command whose argument is the same as `--world`. */
@@ -51,8 +52,26 @@ export async function worldOf(flags: WorldFlags): Promise<World | undefined> {
       `${file} has a ${map[0].length}x${map.length} map, which sets the lot's size. Leave out --grid.`,
     );
   return {
-    ...withFirstRobot(world, from === undefined ? {} : { start: from, at: undefined }),
+    ...withStarts(world, from),
     grid: size ? { ...world.grid, ...size } : world.grid,
     cars: car?.map((road) => ({ road })) ?? world.cars,
+    randomCars: car ? undefined : world.randomCars,
   };
+}
+
+/** One start is the first robot's. For a lone robot the last counts, as with any flag that is given twice. */
+function withStarts(world: World, starts: readonly string[] = []): World {
+  const { robots = [] } = world;
+  const start = starts.at(-1);
+  if (starts.length < 2 || robots.length < 2)
+    return withFirstRobot(world, start === undefined ? {} : { start, at: undefined });
+  checkStartForEach(starts, robots.length);
+  return { ...world, robots: robots.map((robot, index) => ({ ...robot, start: starts[index], at: undefined })) };
+}
+
+export function checkStartForEach(starts: readonly string[] | undefined, robots: number): void {
+  if (starts === undefined || robots < 2 || starts.length === robots) return;
+  throw new UserError(
+    `The lot has ${robots} robots, and --from gives ${counted(starts.length, "start")}. Give it once for each, in their order.`,
+  );
 }

@@ -128,7 +128,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
       const recorders = [...files.recorders, ...(logged ? [poseLines(logged.log, ownLot, simulated)] : [])];
       let stopSampling: (() => void) | undefined;
       const onStart = (tracker: Tracker): void => {
-        if (recorders.length > 0) stopSampling = sampleTrip(brick, run, lot, tracker, recorders);
+        if (recorders.length > 0) stopSampling = sampleTrip(brick, run, lot, [tracker], recorders);
       };
       const onEvent = (event: TripEvent): void => {
         logged?.log(event);

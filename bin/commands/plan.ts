@@ -8,12 +8,13 @@ import { closuresOf } from "../../host/world/cars.js";
 import { type Lot, parseLot } from "../../host/world/lot.js";
 import { obstructedRoads, withoutRoads } from "../../host/world/obstructed-roads.js";
 import { MAX_SECONDS } from "../../host/world/schema/world.js";
+import { printerFor } from "../event-log.js";
 import { example, jsonOption, repeated } from "../options.js";
 import { fail, printResult } from "../output.js";
 import { describeLengths, describePlans } from "../plan-text.js";
 import { addLotFlags, lotFileOf, type WorldFlags, worldOf } from "../world-flags.js";
 
-interface Flags extends WorldFlags, PlanOptions {
+interface Flags extends Omit<WorldFlags, "from">, PlanOptions {
   readonly scen?: string;
 }
 
@@ -44,8 +45,12 @@ function parseSeconds(text: string): number {
 }
 
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
-  const lotFile = lotFileOf(argument, flags);
+  const lotFile = lotFileOf(argument, { world: flags.world });
   const lot = parseLot((await worldOf({ world: lotFile, grid: flags.grid, car: flags.car })) ?? {});
+  const say = printerFor(flags);
+  if (lot.robots.length > 1)
+    say(`This plans for robot 1 of ${lot.robots.length}, as if it were alone. rcxc navigate guides them all.`);
+  if (lot.arrivals?.cars) say("The lot's random cars are left out.");
   if (flags.scen !== undefined) return planScenario(lot, flags.scen, flags);
   const planning = planInLot(lot, flags);
   printResult(flags, planning.result, describePlans(planning));

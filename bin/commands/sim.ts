@@ -104,6 +104,7 @@ function simProgram(job: SimJob, flags: Flags): void {
   log?.({ atMs: run.engine.nowMs, kind: "result", ...result, events: undefined });
   if (flags.json) printJson(result);
   else if (flags.events !== STANDARD_OUTPUT) {
+    if (lot && lot.robots.length > 1) console.log(`The program runs on robot 1 of ${lot.robots.length}.`);
     printTimeline(timeline, seconds);
     if (hasFinish) console.log(describeEnding(outcome));
   }

@@ -307,7 +307,7 @@ export class TripController implements Planner {
     let stopSampling: (() => void) | undefined;
     const onStart = (tracker: Tracker): void => {
       const recorders = options.recordersFor?.(lot, this.goal);
-      stopSampling = recorders && sampleTrip(rig.brick, rig.simulation?.simulator.run, lot, tracker, recorders);
+      stopSampling = recorders && sampleTrip(rig.brick, rig.simulation?.simulator.run, lot, [tracker], recorders);
       phase.tracker = tracker;
       this.hasDriven = true;
     };

@@ -57,7 +57,7 @@ export async function checkCamera(file: string, options: CameraCheckOptions): Pr
   // Its old reference may be gone, or of another size.
   const reference = options.reference ? undefined : listed.reference;
   const camera = { ...listed, source: options.frame ?? listed.source, reference };
-  const seen = await captureFrame(camera, index, empty ? { ...world, cars: [] } : world);
+  const seen = await captureFrame(camera, index, empty ? { ...world, cars: [], randomCars: undefined } : world);
   const { frame } = seen;
   const emptyLot = options.reference ? frame : seen.reference;
   const classifier = new FrameClassifier(camera, lot.spacing, emptyLot, lot.robots.length);

@@ -55,7 +55,10 @@ export async function loadBuild(files: Files, project: Project): Promise<Build> 
       listings.set(controller, listSource(controller, readSources(files, [...source.modules.keys()]), true));
     }
     if (file === undefined) continue;
-    const program = programs.get(file) ?? (await loadProgram(files, file, { target, debug }));
+    // A program for the oldest firmware runs on the others too.
+    const isForOldest = robotsOf(project).some((it) => it.program === file && it.firmware === DEFAULT_FIRMWARE.rcx1);
+    const options = { target: isForOldest ? "rcx1" : target, debug } as const;
+    const program = programs.get(file) ?? (await loadProgram(files, file, options));
     if (target && !runsOn(program.target, target)) throw new WrongTargetError(file);
     checkShared(robot, index, program, lot?.layout.finish?.agree);
     if (!programs.has(file)) listings.set(file, listProgram(files, program, file, debug));

@@ -106,7 +106,7 @@ export class LiveSimulation implements Rig {
     if (build !== this.build) this.breakpoints.carryOver(this.build, build);
     this.build = build;
     this.simulator = simulator;
-    this.brick = new ConnectedBrick(new Link(this.pacer), build.firmware, ROM_VERSION);
+    this.brick = new ConnectedBrick(new Link(this.pacer), lot?.robots[0].firmware ?? build.firmware, ROM_VERSION);
     const loaded = simulator.run.programs.get(0)?.program;
     if (loaded) this.brick.slots.assume(1, loaded);
     this.cameras = simulator.cameras();

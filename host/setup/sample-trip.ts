@@ -1,11 +1,10 @@
-// Samples a guided robot: where the navigator believes it to be, and in a simulation where it is.
+// Samples guided robots: where the navigator believes them to be, and in a simulation where they are.
 import type { Pose } from "../geometry/plane.js";
 import type { Tracker } from "../navigator/tracker.js";
 import { type Recorder, type Sample, Sampler, sampleOf, sampleRun } from "../sim/records/samples.js";
 import type { Run } from "../sim/runs/run.js";
 import type { Lot } from "../world/lot.js";
 import { poseOf } from "../world/robots.js";
-import type { Rig } from "./rig.js";
 
 const REAL_SAMPLE_MS = 100;
 
@@ -16,23 +15,21 @@ export function believedPose(tracker: Tracker, { spacing }: Lot, nowMs: number):
 
 /** `run` is none for a real robot. Gives a function that takes a last sample and stops. */
 export function sampleTrip(
-  brick: Rig["brick"],
+  clock: { now(): number },
   run: Run | undefined,
   lot: Lot,
-  tracker: Tracker,
+  trackers: readonly Tracker[],
   recorders: readonly Recorder[],
 ): () => void {
-  if (run)
-    return sampleRun(run, recorders, 0, () => ({
-      ...sampleOf(run),
-      believed: believedPose(tracker, lot, brick.now()),
-    }));
+  const believe = (): Pose[] => trackers.map((tracker) => believedPose(tracker, lot, clock.now()));
+  if (run) return sampleRun(run, recorders, 0, () => ({ ...sampleOf(run), beliefs: believe() }));
   const look = (): Sample => {
-    const believed = believedPose(tracker, lot, brick.now());
-    return { robots: [{ pose: believed, collisions: tracker.bumps }], believed, cars: [], obstacles: [], cans: [] };
+    const beliefs = believe();
+    const robots = trackers.map(({ bumps }, index) => ({ pose: beliefs[index], collisions: bumps }));
+    return { robots, beliefs, cars: [], obstacles: [], cans: [] };
   };
-  const startMs = brick.now();
-  const elapsedMs = (): number => Math.round(brick.now() - startMs);
+  const startMs = clock.now();
+  const elapsedMs = (): number => Math.round(clock.now() - startMs);
   const samplers = recorders.map((recorder) => new Sampler(recorder, look, 0));
   let failure: unknown;
   const offer = (): void => {

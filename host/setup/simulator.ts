@@ -12,12 +12,14 @@ import { sceneOf } from "../sim/physics/scene.js";
 import { Run, type RunSetup } from "../sim/runs/run.js";
 import { SimulatedTransport } from "../sim/simulated-transport.js";
 import type { FrameSource } from "../vision/frame.js";
+import { withArrivals } from "../world/arrivals.js";
 import type { Place } from "../world/grid.js";
 import type { Lot } from "../world/lot.js";
 import { poseOf } from "../world/robots.js";
 import type { Rig } from "./rig.js";
 
 export interface SimulatorOptions extends RunSetup {
+  /** For the bricks that the lot gives none of their own. */
   readonly firmware?: Firmware | "none";
   readonly seed?: number;
   readonly faults?: readonly string[];
@@ -27,12 +29,14 @@ export interface SimulatorOptions extends RunSetup {
 
 /** Virtual bricks in a lot or on a bench, loaded with their programs, at time 0. */
 export class Simulator {
+  /** With the rides and the cars that the seed gives. */
   readonly lot: Lot | undefined;
   readonly engine: Engine;
   readonly run: Run;
 
   constructor(options: SimulatorOptions) {
-    const { lot, firmware = DEFAULT_FIRMWARE.rcx2, seed, faults, levels = [] } = options;
+    const { firmware = DEFAULT_FIRMWARE.rcx2, seed = 1, faults, levels = [] } = options;
+    const lot = options.lot && withArrivals(options.lot, seed);
     this.lot = lot;
     this.engine = createEngine(lot, firmware, seed, faults);
     if (!lot) for (const [index, raw] of levels.entries()) this.setInput(index + 1, raw);

@@ -28,6 +28,13 @@ export interface Driver extends Transceiver {
   advanceTo(timeMs: number): void;
 }
 
+export interface Touch {
+  /** On the clock of the cars. */
+  readonly atMs: number;
+  /** Counted from 0. */
+  readonly robots: readonly number[];
+}
+
 /** Bricks, their robots and a tower, on one virtual clock. With no scene, one brick lies on a bench. */
 export class Engine {
   nowMs: number = 0;
@@ -42,8 +49,14 @@ export class Engine {
   readonly infraredRange: LimitedRange | undefined;
   /** Called at the end of each millisecond. */
   readonly watchers: Set<() => void> = new Set();
-  /** When the first brick first ran a program. What moves by itself counts from there, so a download takes none of it. */
+  /** The first time that two robots touched, if any ever have. */
+  firstTouch: Touch | undefined;
+  /** What moves by itself then waits for `start`, although programs run, as they do in a fleet's roll call. */
+  waitsForStart: boolean = false;
+  /** When a brick first ran a program. What moves by itself counts from there, so a download takes none of it. */
   private startMs: number | undefined;
+  /** The bricks, by number, that the world or a fault switches off at times. */
+  private readonly switched: readonly number[];
   private readonly drivers: Driver[];
   private readonly lighting: Lighting;
   private medium: InfraredMedium;
@@ -57,7 +70,8 @@ export class Engine {
     private readonly faults: Faults = {},
   ) {
     const random = seededRandom(seed);
-    const newBrick = (): VirtualBrick => new VirtualBrick(firmware, Math.floor(random() * 2 ** 32), faults.battery);
+    const newBrick = (own?: Firmware): VirtualBrick =>
+      new VirtualBrick(own ?? firmware, Math.floor(random() * 2 ** 32), faults.battery);
     const bodies = scene?.robots.map(({ body, pose }) => outlineOf(body.chassis, pose));
     this.traffic = new Traffic(scene?.cars ?? [], bodies);
     const { walls = [], cans = [], stillObstacles = [], movingObstacles = [], infrared } = scene?.layout ?? {};
@@ -70,12 +84,13 @@ export class Engine {
     this.things = cans.map((can) => new Can(can, solids));
     for (const thing of this.things) pushing.add(thing);
     this.robots = (scene?.robots ?? []).map(
-      ({ body, pose, wear }) =>
-        new Robot(newBrick(), body, pose, { floor, lighting: this.lighting, solids, random }, pushing, wear),
+      ({ body, pose, wear, firmware: own }) =>
+        new Robot(newBrick(own), body, pose, { floor, lighting: this.lighting, solids, random }, pushing, wear),
     );
     scatter(this.robots, scene?.robots ?? [], diceFor(seed, "scatter"));
     const bricks = scene ? this.robots.map(({ brick }) => brick) : [newBrick()];
     this.bricks = faults["second-brick"] ? [...bricks, newBrick()] : bricks;
+    this.switched = [...bricks.keys()].filter((it) => scene?.robots[it].wear?.outages || (it === 0 && faults.off));
 
     // Faults have a random stream of their own, so that they leave the sensors' noise as it is.
     const faultRandom = seededRandom(~seed);
@@ -91,9 +106,9 @@ export class Engine {
   }
 
   /** Starts the cars and the obstacles now, with these drivers in place of the bricks of the robots that they are keyed by. */
-  start(drivers: ReadonlyMap<number, Driver>): void {
+  start(drivers: ReadonlyMap<number, Driver> = new Map()): void {
     for (const [index, driver] of drivers) this.drivers[index] = driver;
-    this.medium = this.newMedium();
+    if (drivers.size > 0) this.medium = this.newMedium();
     this.startMs ??= this.nowMs;
   }
 
@@ -105,7 +120,7 @@ export class Engine {
   tick(): void {
     this.nowMs++;
     if (this.nowMs % MOTION_STEP_MS === 0) this.move();
-    if (this.faults.off) this.bricks[0].setSwitch(!isDuring(this.faults.off, this.nowMs));
+    for (const brick of this.switched) this.bricks[brick].setSwitch(!this.isSwitchedOff(brick));
     if (this.nowMs >= this.messageMs) {
       this.messageMs = Number.POSITIVE_INFINITY;
       this.bricks[0].machine?.peripherals.sendMessage(1 + (this.nowMs % 255));
@@ -120,18 +135,31 @@ export class Engine {
     while (this.nowMs < timeMs) this.tick();
   }
 
+  private get runMs(): number {
+    return this.nowMs - (this.startMs ?? this.nowMs);
+  }
+
+  private isSwitchedOff(brick: number): boolean {
+    if (brick === 0 && isDuring(this.faults.off, this.nowMs)) return true;
+    return this.robots.at(brick)?.isSwitchedOffAt(this.runMs) ?? false;
+  }
+
   private newMedium(): InfraredMedium {
     this.infraredRange?.place(this.drivers.slice(0, this.robots.length), this.robots);
     return new InfraredMedium([this.tower, ...this.drivers], this.infraredRange);
   }
 
   private move(): void {
-    const runMs = this.nowMs - (this.startMs ?? this.nowMs);
+    const { runMs, robots } = this;
     if (this.startMs !== undefined) {
-      this.traffic.advanceTo(runMs, this.robots);
+      this.traffic.advanceTo(runMs, robots);
       this.lighting.advanceTo(runMs);
       for (const patrol of this.patrols) patrol.step(MOTION_STEP_MS);
-    } else if (this.bricks[0].machine?.hasRun) this.startMs = this.nowMs;
-    for (const robot of this.robots) robot.step(MOTION_STEP_MS, runMs);
+    } else if (!this.waitsForStart && this.bricks.some(({ machine }) => machine?.hasRun)) this.startMs = this.nowMs;
+    for (const robot of robots) {
+      robot.step(MOTION_STEP_MS, runMs);
+      if (robot.untouchedMs === 0)
+        this.firstTouch ??= { atMs: runMs, robots: [...robots.keys()].filter((it) => robots[it].untouchedMs === 0) };
+    }
   }
 }

@@ -1,4 +1,5 @@
 import { UserError } from "../../common/user-error.js";
+import { type Arrivals, arrivalsOf } from "./arrival-plan.js";
 import { type Stay, staysOf } from "./cars.js";
 import { checkRing } from "./finish.js";
 import { type Flaws, flawsOf } from "./flaws.js";
@@ -29,7 +30,7 @@ export interface LotRide {
   readonly boardingMs: number;
 }
 
-export type RobotEntry = Pick<WorldRobot, "program" | "controller" | "shared">;
+export type RobotEntry = Pick<WorldRobot, "program" | "controller" | "shared" | "firmware">;
 
 /** A world, parsed and with its defaults filled in. It is plain data, so a worker thread can be handed it. */
 export interface Lot extends RoadNetwork {
@@ -45,6 +46,8 @@ export interface Lot extends RoadNetwork {
   readonly cars: readonly Stay[];
   readonly cameras: readonly LotCamera[];
   readonly rides: readonly LotRide[];
+  /** The rides and cars that are left to a seed, until `withArrivals` adds them to those above. */
+  readonly arrivals?: Arrivals;
 }
 
 type Named = RoadNetwork & Pick<Lot, "places">;
@@ -69,7 +72,12 @@ export function parseLot(given: World): Lot {
   const parsed: Lot = {
     ...lot,
     seconds: world.seconds,
-    robotEntries: robots.map(({ program, controller, shared }) => ({ program, controller, shared })),
+    robotEntries: robots.map(({ program, controller, shared, firmware }) => ({
+      program,
+      controller,
+      shared,
+      firmware,
+    })),
     flaws: flawsOf(world, lot),
     robots: robotsOf(robots.length > 0 ? robots : [{}], startOf, lot),
     cars: cars.flatMap((car, index) => at(["cars", index], () => staysOf(car, lot), `The car on ${car.road}: `)),
@@ -81,7 +89,7 @@ export function parseLot(given: World): Lot {
     parsed.robots,
     lot.layout.cans.map(({ shape }) => shape),
   );
-  return parsed;
+  return { ...parsed, arrivals: arrivalsOf(world, parsed) };
 }
 
 export function withFirstRobot(world: World, keys: WorldRobot): World {

@@ -17,13 +17,15 @@ import { MAX_SENSORS } from "./sensors/sensor-kind.js";
 /** What makes a robot less than perfect. An ordinary floor fills in what is left out. */
 export interface RobotFlaws {
   readonly holds?: readonly Closure[];
+  /** When its brick is switched off. */
+  readonly outages?: readonly Closure[];
   /** `fade` is the share of its speed that it loses. */
   readonly battery?: { readonly fade: number; readonly overMs: number };
   /** For the light sensors that have no view of their own. */
   readonly viewMm?: number;
 }
 
-export interface LotRobot extends Pick<WorldRobot, "program" | "controller"> {
+export interface LotRobot extends Pick<WorldRobot, "program" | "controller" | "firmware"> {
   /** Where the navigator takes it to start. */
   readonly start: Place;
   /** It is placed by `at`, so `start` does not apply. */
@@ -90,12 +92,24 @@ export function robotsOf(
 }
 
 function robotOf(robot: WorldRobot): Omit<LotRobot, "start" | "pose" | "isPlacedFreely"> {
-  const { program, controller, scatter, held, battery, body = {}, shared = {}, calibration = {} } = robot;
+  const {
+    program,
+    controller,
+    firmware,
+    scatter,
+    held,
+    off,
+    battery,
+    body = {},
+    shared = {},
+    calibration = {},
+  } = robot;
   const { ahead = REFERENCE_CHASSIS.ahead, behind = REFERENCE_CHASSIS.behind, width = REFERENCE_CHASSIS.width } = body;
   const chassis = body.radius === undefined ? { ahead, behind, width } : { radius: body.radius };
   return {
     program,
     controller,
+    firmware,
     scatter: scatter && { mm: scatter[0], angle: radians(scatter[1]) },
     track: body.track ?? REFERENCE_TRACK,
     chassis,
@@ -105,6 +119,7 @@ function robotOf(robot: WorldRobot): Omit<LotRobot, "start" | "pose" | "isPlaced
     speed: robot.wheels?.speed ?? calibration.speed ?? REFERENCE_SPEED,
     wear: {
       ...(held && { holds: held.map(scheduleOf) }),
+      ...(off && { outages: off.map(scheduleOf) }),
       ...(battery && { battery: { fade: battery.fade / 100, overMs: 1000 * (battery.over ?? FADE_SECONDS) } }),
     },
     sensors: sensorsOf(robot, chassis),

@@ -86,7 +86,7 @@ export function ordinaryLights(tape: readonly Box[], random: Random): Light[] {
   ];
 }
 
-export function ordinaryRobot(random: Random): Required<RobotFlaws> {
+export function ordinaryRobot(random: Random): Required<Omit<RobotFlaws, "outages">> {
   return {
     holds: [recurring(ORDINARY.holdMs, ORDINARY.holdEveryMs, random)],
     battery: { fade: pick(random, ORDINARY.fade), overMs: ORDINARY.fadeMs },

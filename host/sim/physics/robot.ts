@@ -74,6 +74,10 @@ export class Robot implements Movable {
     return this.clearMs < CLEAR_MS;
   }
 
+  isSwitchedOffAt(runMs: number): boolean {
+    return this.wear.outages?.some((outage) => isClosedAt(outage, runMs)) ?? false;
+  }
+
   /** `runMs` is the time since the first program started. */
   step(stepMs: number, runMs: number): void {
     const { body, brick, aims } = this;

@@ -2,6 +2,7 @@
 import { memoised } from "../../../common/memoise.js";
 import { diceFor } from "../../../common/random.js";
 import { boxAt, type Pose } from "../../geometry/plane.js";
+import { withArrivals } from "../../world/arrivals.js";
 import type { Stay } from "../../world/cars.js";
 import type { Layout } from "../../world/layout.js";
 import type { Lot } from "../../world/lot.js";
@@ -13,7 +14,7 @@ import type { ScheduledCar } from "./traffic.js";
 
 export const CAR_SIDE_MM = 60;
 
-export interface SceneRobot extends Pick<LotRobot, "pose" | "scatter"> {
+export interface SceneRobot extends Pick<LotRobot, "pose" | "scatter" | "firmware"> {
   readonly body: Body;
   readonly wear?: RobotFlaws;
 }
@@ -25,9 +26,9 @@ export interface Scene {
   readonly robots: readonly SceneRobot[];
 }
 
-/** The seed places the flaws that the lot leaves to it. */
+/** The seed places the flaws and the cars that the lot leaves to it. */
 export function sceneOf(lot: Lot, seed: number = 1): Scene {
-  const { spacing, layout, robots, cars, flaws } = lot;
+  const { spacing, layout, robots, cars, flaws } = withArrivals(lot, seed);
   const ground = groundOf(lot, seed);
   const random = diceFor(seed, "ordinary");
 
@@ -55,6 +56,7 @@ export function sceneOf(lot: Lot, seed: number = 1): Scene {
       body: bodyWith(robot.sensors, robot),
       pose: poseOf(robot),
       scatter: robot.scatter,
+      firmware: robot.firmware,
       wear: flaws.isOrdinary ? { ...ordinaryRobot(random), ...robot.wear } : robot.wear,
     })),
   };

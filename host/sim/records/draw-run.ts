@@ -47,7 +47,8 @@ export function drawRun({ lot, seed, paths, goal, caption }: RunDrawing): string
     ...collisions.map((pose) => element("path", { ...COLLISION, transform: sheet.placed({ ...pose, angle: 0 }) })),
     ...paths.robots.map((path, number) => drawStart(sheet, path, number, paths.robots.length)),
   ];
-  const belief = floor ? [] : ["A real robot: the path is where the navigator believed it to be."];
+  const real = paths.robots.length > 1 ? "Real robots: each path" : "A real robot: the path";
+  const belief = floor ? [] : [`${real} is where the navigator believed it to be.`];
   const lines = [...wrapped(caption), ...belief];
   const height = sheet.height + 36 + LINE_HEIGHT * lines.length;
   const size = `width="${SHEET_WIDTH}" height="${height}" viewBox="0 0 ${SHEET_WIDTH} ${height}"`;

@@ -30,11 +30,13 @@ export function poseLines(log: Log, lot: Lot, isSimulated: boolean): Recorder {
     ),
     take(atMs, sample): void {
       const hasReadings = robots.length <= MOST_DETAILED && sample.robots.some(({ brick }) => brick);
+      const beliefs = sample.beliefs?.map(poseNumbers);
       log({
         atMs,
         kind: "poses",
         robots: isSimulated ? sample.robots.flatMap(({ pose }) => (pose ? [poseNumbers(pose)] : [])) : undefined,
-        believed: sample.believed && poseNumbers(sample.believed),
+        believed: beliefs?.[0],
+        beliefs: robots.length > 1 ? beliefs : undefined,
         values: hasReadings ? sample.robots.map(({ brick }) => brick?.values ?? []) : undefined,
         cars: spots(sample.cars),
         obstacles: spots(sample.obstacles),

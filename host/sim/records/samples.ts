@@ -26,8 +26,8 @@ export interface Sample {
   /** Those that move by themselves. */
   readonly obstacles: readonly Figure[];
   readonly cans: readonly Figure[];
-  /** Where the navigator takes a guided robot to be. */
-  readonly believed?: Pose;
+  /** Where the navigator takes each guided robot to be. */
+  readonly beliefs?: readonly Pose[];
 }
 
 /** Keeps one kind of record of a run. */

@@ -1,9 +1,11 @@
 // One run of a lot or a bench, with each robot on its own program or controller.
 
 import { diceFor, type Random } from "../../../common/random.js";
+import { UserError } from "../../../common/user-error.js";
+import { runsOn } from "../../../compiler/bytecode/machine.js";
 import type { Program } from "../../../compiler/bytecode/program.js";
 import { degreesOf } from "../../geometry/plane.js";
-import type { Firmware } from "../../protocol/frame.js";
+import { FIRMWARE_TARGETS, type Firmware } from "../../protocol/frame.js";
 import type { Lot } from "../../world/lot.js";
 import type { SharedValue } from "../../world/schema/robot.js";
 import type { ConsoleLine } from "../brick/console-tap.js";
@@ -86,6 +88,10 @@ export class Run {
       const shared = Object.fromEntries(Object.entries(robot.shared).map(([name, it]) => [name, pick(it, random)]));
       const program = programs?.get(robot.program ?? "");
       if (program) {
+        if (robot.firmware && !runsOn(program.target, FIRMWARE_TARGETS[robot.firmware]))
+          throw new UserError(
+            `Robot ${number + 1} has firmware ${robot.firmware}, and ${robot.program} is built for ${program.target}. Build it with --target rcx1.`,
+          );
         const runner = new ProgramRunner(engine, number, program, shared);
         // The robots of a `count` share their sensors, and are warned of once.
         const first = lot?.robots.findIndex(({ sensors }) => sensors === robot.sensors) ?? number;

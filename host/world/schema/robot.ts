@@ -1,6 +1,7 @@
 // The keys of a robot in a world: what drives it, where it starts, its body and its sensors.
 import * as z from "zod/mini";
 import { OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
+import { FIRMWARE_TARGETS, type Firmware } from "../../protocol/frame.js";
 import { SENSOR, type WorldSensor } from "../sensors/kinds.js";
 import { EYE_LEVELS, type EyeLevels } from "../sensors/light.js";
 import { SCHEDULE_CHECKS, SCHEDULE_KEYS, type WorldSchedule } from "./flaws.js";
@@ -59,6 +60,10 @@ export interface WorldRobot {
   readonly battery?: { readonly fade: number; readonly over?: number };
   /** When a hand holds it still, and its wheels slip. */
   readonly held?: readonly WorldSchedule[];
+  /** When its simulated brick is switched off. It coasts and is silent, and comes back with no program running. */
+  readonly off?: readonly WorldSchedule[];
+  /** What its simulated brick runs, whatever the others do. */
+  readonly firmware?: Firmware;
   /** By default the reference robot's two eyes and bumper. */
   readonly sensors?: readonly WorldSensor[];
   /** The navigator sends it to the AGV, and a simulated robot is made to match it. */
@@ -77,6 +82,13 @@ const sharedValue = z.union(
       .check(z.refine(([least, most]) => least <= most, "A range begins with its least value. Swap the two.")),
   ],
   refusing("A shared value", "Use a number, true, false, or whole numbers [least, most] for the seed to pick from."),
+);
+
+const FIRMWARES = Object.keys(FIRMWARE_TARGETS) as Firmware[];
+/** Without quotes, YAML reads 0309 as a number. */
+const firmware = z.pipe(
+  z.transform((given) => (typeof given === "number" ? `0${given}` : given)),
+  z.enum(FIRMWARES, refusing("A firmware", `Use ${FIRMWARES.join(", ")}.`)),
 );
 
 const speed = between("A speed", 30, 500, " mm/s");
@@ -124,11 +136,17 @@ export const ROBOT: z.ZodMiniType<WorldRobot> = partial("A robot", {
     over: z.optional(between("A battery's over", 1, MAX_SECONDS, " seconds")),
   }),
   held: listOf("The times that it is held", partial("A hold", SCHEDULE_KEYS).check(...SCHEDULE_CHECKS)),
+  off: listOf("The times that it is off", partial("A time that it is off", SCHEDULE_KEYS).check(...SCHEDULE_CHECKS)),
+  firmware,
   sensors: listOf("The sensors", SENSOR),
 }).check(
   z.refine(
     ({ program, controller }) => program === undefined || controller === undefined,
     "A robot has a program or a controller. Leave one out.",
+  ),
+  z.refine(
+    ({ controller, firmware, off }) => controller === undefined || (firmware ?? off) === undefined,
+    "A robot with a controller has no brick. Leave out firmware and off, or give it a program.",
   ),
   z.refine(({ start, at }) => start === undefined || at === undefined, "A robot has start or at. Leave one out."),
 );

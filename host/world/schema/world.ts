@@ -1,5 +1,6 @@
 // The keys of a world, in a program or in a lot file, and what each may hold.
 import * as z from "zod/mini";
+import { ARRIVAL_KEYS, boarding, type WorldArrivals } from "./arrivals.js";
 import { CAMERA, type WorldCamera } from "./camera.js";
 import { FINISH, type WorldFinish } from "./finish.js";
 import { FLAW_KEYS, type WorldFlaws, type WorldSchedule } from "./flaws.js";
@@ -35,7 +36,7 @@ export interface Ride {
 }
 
 /** A taped lot, as people describe it. What is left out is as in the reference lot. */
-export interface World extends WorldLines, WorldLayout, WorldFlaws {
+export interface World extends WorldLines, WorldLayout, WorldFlaws, WorldArrivals {
   readonly version?: 1;
   /** By default 4 columns and 3 rows of crossings, 500 mm apart. */
   readonly grid?: { readonly columns?: number; readonly rows?: number; readonly spacing?: number };
@@ -75,7 +76,7 @@ const ride = part("A ride", {
   from: quotedText("A ride's from", "0,0"),
   to: quotedText("A ride's to", "3,2"),
   at: z.optional(time),
-  boarding: z.optional(between("A time for boarding", 0, 600, " seconds")),
+  boarding: z.optional(boarding),
 });
 
 const places = z.record(
@@ -100,6 +101,7 @@ const SCHEMA: z.ZodMiniType<World> = partial("A world", {
   cars: listOf("The cars", car),
   cameras: listOf("The cameras", CAMERA),
   rides: listOf("The rides", ride),
+  ...ARRIVAL_KEYS,
   ...LINE_KEYS,
   ...LAYOUT_KEYS,
   finish: FINISH,

@@ -8,7 +8,7 @@ function trafficOf(car) {
   const box = boxAt({ x: 0, y: 0, angle: 0 }, 60, 60);
   const traffic = new Traffic(parseLot({ cars: [car] }).cars.map((stay) => ({ ...box, stay })));
   return (nowMs, robotMm = 1000) => {
-    traffic.advanceTo(nowMs, [{ pose: { x: robotMm, y: 0 } }]);
+    traffic.advanceTo(nowMs, [{ pose: { x: robotMm, y: 0 }, body: parseLot({}).robots[0] }]);
     return traffic.cars.flatMap(({ isPresent, stay }) => (isPresent ? [stay.road.join(":")] : [])).join(" ");
   };
 }
