@@ -98,3 +98,71 @@ export function encodeSetting(setting: Setting, value: number): number {
 export function decodeSetting(order: number): { readonly setting: Setting; readonly value: number } {
   return { setting: Math.trunc(-order / SETTING_VALUES), value: -order & (SETTING_VALUES - 1) };
 }
+
+// Several bricks garble each other's replies, so a fleet speaks in one-byte messages. The host polls one robot, and only
+// that robot answers. Bit 5 tells the two apart, so neither can pass for the other when it is overheard.
+//
+//   poll     robot (2 bits), 1, stop (2 bits), action (3 bits)
+//   answer   stop (2 bits), 0, robot (2 bits), status (3 bits)
+
+export const MAX_FLEET = 4;
+/** A message has room for a stop's number modulo this. */
+export const MESSAGE_STOPS = 4;
+/** A poll carries an order modulo this, or a `Command`. */
+export const POLL_VALUES = MESSAGE_STOPS * FIELD;
+/** The bits of a report that an answer carries, in the same places. */
+export const ANSWER_BITS = 0b1100_0111;
+
+/** What a poll may carry in place of an order. No order has these actions. */
+export enum Command {
+  /** As `Call`, but the answer comes after a random pause, so that two robots with one number are both heard. */
+  SlowCall = 22,
+  /** A fresh program answers with a random stop and `Status.Lost`. Any other halts. */
+  Call = 30,
+  /** A fresh program takes orders from now on. One that does so already takes the setting on offer. */
+  Enlist,
+}
+
+/** What an answer may carry in place of a report. No report has this status. */
+export enum Notice {
+  Fresh = 64,
+  Halted = 128,
+  SettingTaken = 192,
+}
+
+/** Halts every robot, and none answers. It is a poll with an action that no order has. */
+export const HALT = 255 - FIELD;
+/** Every brick hears a write of `order`. A setting with this added is only on offer, to the robot that is told to take it. */
+export const ON_OFFER = -8192;
+/** The pause before the answer to a slow call is up to three of these. Each outlasts a message. */
+export const CALL_SLOT_MS = 70;
+
+/** `robot` counts from 0 in these. */
+export function encodePoll(robot: number, value: number): number {
+  return (2 * robot + 1) * POLL_VALUES + value;
+}
+
+export function encodeAnswer(robot: number, value: number): number {
+  return robot * FIELD + value;
+}
+
+/** Nothing for a poll. The value is a `Notice`, or a report with no last action. */
+export function decodeAnswer(message: number): { readonly robot: number; readonly value: number } | undefined {
+  const robot = Math.trunc(message / FIELD) & (FIELD - 1);
+  return robot < MAX_FLEET ? { robot, value: message & ANSWER_BITS } : undefined;
+}
+
+/** The loader turns this on when it builds the AGV for `rcxc download --robot`. */
+export const IS_NUMBERED: boolean = false;
+
+/** One build serves a whole fleet. These constants stand in it for what the loader fills in for each robot. */
+export enum Blank {
+  /** The robot's number is added to this one, by which the host knows a numbered build. */
+  Tag = 23_100,
+  /** `encodePoll(robot, 0)` */
+  Polls = 23_200,
+  /** `encodeAnswer(robot, 0)` */
+  Answers = 23_300,
+  /** The robot's number, as the watch's hours. */
+  Hours = 23,
+}

@@ -86,7 +86,7 @@ function garbledBy(cause: Cause, symptom: string): NoReplyError {
   return new NoReplyError("garbled", [`${symptom} ${SIGNS[cause]} Try these in turn:`, ...steps].join("\n"));
 }
 
-function noEcho({ name, kind }: Transport): NoReplyError {
+export function noEcho({ name, kind }: Transport): NoReplyError {
   const nextStep =
     kind === "tcp"
       ? "Check that a tower is served there, and that its brick is on."

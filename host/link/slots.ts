@@ -33,7 +33,7 @@ export class WrongProgramError extends UserError {
   }
 }
 
-function checkSlot(slot: number | undefined): void {
+export function checkSlot(slot: number | undefined): void {
   if (slot === undefined || SLOTS.includes(slot)) return;
   throw new UserError(`There is no slot ${slot}. Use 1 to ${SLOT_COUNT}.`);
 }

@@ -6,7 +6,7 @@ import { ALL_OUTPUTS, OUTPUT_NAMES, OutputMode, Source, type Target } from "../.
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { frame } from "../protocol/frame.js";
 import { holding, RELEASE, RemoteButton } from "../protocol/remote.js";
-import type { Link, RequestOptions } from "./link.js";
+import type { Channel, Link, RequestOptions } from "./link.js";
 import { LinkError, NoReplyError } from "./problems.js";
 
 /** A robot that drives may face the tower only now and then, so a stop is tried for long. */
@@ -51,12 +51,13 @@ async function retryStop(link: Link, { signal, target, timeoutMs = STOP_TIMEOUT_
   const elapsedMs = (): number => link.transport.now() - startMs;
   const round = { signal, timeoutMs: ROUND_TIMEOUT_MS };
   // The button needs no reply, and a brick whose replies are lost may still receive it.
-  if (target !== "rcx2" || !link.isSynchronised) await pressStopButton(link);
+  if (target !== "rcx2" || !link.isSynchronised) await link.exclusively(pressStopButton);
   for (;;) {
     try {
       if (target !== "rcx2") {
         // A brick that answers and yet ignores the button for so long has to be stopped in two steps.
-        while ((await isAnyOutputOn(link, round)) && elapsedMs() < timeoutMs / 2) await pressStopButton(link);
+        while ((await isAnyOutputOn(link, round)) && elapsedMs() < timeoutMs / 2)
+          await link.exclusively(pressStopButton);
       }
       // Idle motors do not prove that the button was received, so requests that are acknowledged make sure.
       await link.request(STOP_TASKS, round);
@@ -64,16 +65,15 @@ async function retryStop(link: Link, { signal, target, timeoutMs = STOP_TIMEOUT_
       return;
     } catch (error) {
       if (!(error instanceof NoReplyError) && error !== signal?.reason) throw error;
-      await pressStopButton(link);
+      await link.exclusively(pressStopButton);
       if (!(error instanceof NoReplyError) || elapsedMs() >= timeoutMs) throw error;
     }
   }
 }
 
-function pressStopButton(link: Link): Promise<void> {
-  return link.exclusively(async (channel) => {
-    for (const press of PRESSES) await channel.send(press);
-  });
+/** Every brick in view obeys it, and none replies. */
+export async function pressStopButton(channel: Channel): Promise<void> {
+  for (const press of PRESSES) await channel.send(press);
 }
 
 async function isAnyOutputOn(link: Link, options: RequestOptions): Promise<boolean> {

@@ -6,7 +6,15 @@ import { Source } from "../../compiler/bytecode/machine.js";
 import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { FINGERPRINT_VARIABLE, fingerprintOf } from "../../compiler/bytecode/program.js";
 import { MAX_READ_BYTES } from "../protocol/ram.js";
-import { answering, type Code, NAMED_STAMP_BYTES, NAMES_WORD, STAMP, type Stamp, stampOf } from "../protocol/stamp.js";
+import {
+  answering,
+  type Code,
+  NAMED_STAMP_LENGTHS,
+  NAMES_WORD,
+  STAMP,
+  type Stamp,
+  stampOf,
+} from "../protocol/stamp.js";
 import { type AskOptions, askStamp } from "./ask-stamp.js";
 import type { Cancellable, Link } from "./link.js";
 import { readMemory } from "./memory.js";
@@ -58,7 +66,7 @@ export async function exportsNames(
 ): Promise<boolean> {
   const { link, target } = peer;
   const fingerprint = fingerprintOf(shared);
-  const stamp = slot.chunks.find((it) => isSameChunk(it, STAMP) && it.length === NAMED_STAMP_BYTES);
+  const stamp = slot.chunks.find((it) => isSameChunk(it, STAMP) && NAMED_STAMP_LENGTHS.includes(it.length));
   if (target === "rcx1") return stamp !== undefined && (await askStamp(peer, [NAMES_WORD], options))[0] === fingerprint;
   if (stamp) return includes(link, stamp, answering(NAMES_WORD, fingerprint), options);
   // A program publishes its names as it begins, which is in the second task if the first only starts that.

@@ -6,6 +6,7 @@ import { causeOf, UserError } from "../../common/user-error.js";
 import { type Program, readImage, type WatchableProgram } from "../../compiler/bytecode/program.js";
 import type { BuildOptions, CompileOptions } from "../../compiler/compile.js";
 import { type Diagnostic, formatDiagnostic } from "../../compiler/diagnostics/diagnostic.js";
+import { numberedFiles } from "./numbered-files.js";
 
 /** Many times what a brick holds, with every name that an image can carry. */
 const MAX_IMAGE_BYTES = 1_000_000;
@@ -18,10 +19,19 @@ export class CompileFailure extends UserError {
   }
 }
 
-export async function compileFile(files: Files, file: string, options: BuildOptions): Promise<WatchableProgram> {
+export interface Numbering {
+  /** Builds the AGV for a fleet, with blanks for the robot's number. */
+  readonly isNumbered?: boolean;
+}
+
+export async function compileFile(
+  files: Files,
+  file: string,
+  { isNumbered, ...options }: BuildOptions & Numbering,
+): Promise<WatchableProgram> {
   // Loaded only now, since ts-morph is slow to load.
   const { compileProgram } = await import("../../compiler/compile.js");
-  const { program, diagnostics } = compileProgram(files, file, options);
+  const { program, diagnostics } = compileProgram(isNumbered ? numberedFiles(files) : files, file, options);
   if (program) return program;
   const failure = new CompileFailure(diagnostics);
   const hostImport = (await import("../../compiler/diagnostics/catalogue.js")).errors.unknownModule("rcxc/host");
@@ -39,7 +49,7 @@ export function checkReadable(files: Files, file: string): number {
   }
 }
 
-type Compile = (file: string, options: CompileOptions) => Promise<WatchableProgram>;
+type Compile = (file: string, options: CompileOptions & Numbering) => Promise<WatchableProgram>;
 
 const delegates = new WeakMap<Files, Compile>();
 
@@ -49,7 +59,11 @@ export function delegateCompiles(files: Files, compile: Compile): void {
 }
 
 /** An `.rcx` image is taken as it is. Anything else is compiled. */
-export async function loadProgram(files: Files, file: string, options: CompileOptions): Promise<WatchableProgram> {
+export async function loadProgram(
+  files: Files,
+  file: string,
+  options: CompileOptions & Numbering,
+): Promise<WatchableProgram> {
   if (IMAGE_FILE.test(file)) return readImageFile(files, file);
   return delegates.get(files)?.(file, options) ?? compileFile(files, file, options);
 }

@@ -7,7 +7,10 @@ import {
   decodeSetting,
   encodeOrder,
   encodeReport,
+  IS_NUMBERED,
   nextStop,
+  ON_OFFER,
+  POLL_VALUES,
   SETTING_TAKEN,
   Setting,
   Status,
@@ -24,7 +27,12 @@ const STATUS_BITS = 7;
 const presentStop = (): number => decodeReport(report.get()).stop;
 
 /** `Action.None` if the order for this stop has not come yet. */
-export const presentOrder = (): Action => actionFor(order.get(), presentStop());
+export function presentOrder(): Action {
+  if (!IS_NUMBERED) return actionFor(order.get(), presentStop());
+  // A poll has only the stop's last bits. They are enough, since one order takes the robot two stops on at most.
+  const action = (order.get() - encodeOrder(presentStop(), Action.None)) & (POLL_VALUES - 1);
+  return action <= Action.Finish ? action : Action.None;
+}
 
 export const startsStraight = (): boolean => order.get() === encodeOrder(0, Action.Straight);
 
@@ -41,7 +49,10 @@ export function reportDelay(): void {
   report.set(report.get() | Status.Delayed);
 }
 
-export const hasSetOff = (): boolean => presentStop() > 0;
+/** A numbered robot drives for so long that its stops come round to 0 again. */
+export const hasSetOff = (): boolean =>
+  IS_NUMBERED ? decodeReport(report.get()).lastAction !== Action.SelfCheck : presentStop() > 0;
+export const hasArrived = (): boolean => (report.get() & STATUS_BITS) === Status.Arrived;
 export const isDelayed = (): boolean => (report.get() & STATUS_BITS) === Status.Delayed;
 
 /** It works in place, since a task's own values take variables for the whole run. */
@@ -60,7 +71,7 @@ export function reportBump(): void {
 export function takeSettings(): void {
   let leftThreshold = 0;
   for (let given = order.get(); given <= 0; given = order.get()) {
-    if (given === SETTING_TAKEN) continue;
+    if (given === SETTING_TAKEN || (IS_NUMBERED && given < ON_OFFER)) continue;
     const { setting, value } = decodeSetting(given);
     // The thresholds come as a pair, the left one first. Only their difference holds in any light.
     if (setting === Setting.LeftThreshold) leftThreshold = value;

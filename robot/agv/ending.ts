@@ -1,14 +1,28 @@
-// The ways in which a trip ends. Each brakes, reports, sounds and stops the program.
+// The ways in which a trip ends. Each brakes, reports and sounds. Only a numbered robot's program then runs on.
 import { playSound, Sound, stopAllTasks, task, waitUntil } from "rcxc/robot";
-import { Status } from "rcxc/robot/agv";
+import { IS_NUMBERED, Status } from "rcxc/robot/agv";
 import { bumper, wheels } from "./body.js";
 import { reportEnd } from "./dialogue.js";
 
+/** How a numbered robot stops its tasks that drive, and brakes. */
+export let stopDriving: () => void;
+
+/** A numbered robot drives in a task, since nothing can stop the main program alone. */
+export function startDriving(drive: () => void, halt: () => void): void {
+  const driving = task(drive);
+  stopDriving = (): void => {
+    driving.stop();
+    halt();
+  };
+  driving.start();
+}
+
 function end(status: Status, sound: Sound): void {
-  wheels.brake();
+  if (IS_NUMBERED) stopDriving();
+  else wheels.brake();
   reportEnd(status);
   playSound(sound);
-  stopAllTasks();
+  if (!IS_NUMBERED) stopAllTasks();
 }
 
 export const arrive = (): void => end(Status.Arrived, Sound.Up);

@@ -5,6 +5,7 @@ import type { Files } from "../../../common/files.js";
 import { TARGETS, type Target } from "../../../compiler/bytecode/machine.js";
 import type { WatchableProgram } from "../../../compiler/bytecode/program.js";
 import type { CompileOptions } from "../../../compiler/compile.js";
+import type { Numbering } from "../../programs/load-program.js";
 import { EntryStore, entryName } from "../entry-store.js";
 import { type Observation, stillHold } from "./recorded-files.js";
 
@@ -12,7 +13,7 @@ import { type Observation, stillHold } from "./recorded-files.js";
 const POLICY = { mode: 0o600, maxEntries: 100, maxBytes: 50_000_000 } as const;
 const LAST_TARGET = entryName("last target");
 
-export interface BuildRequest extends Required<CompileOptions> {
+export interface BuildRequest extends Required<CompileOptions>, Numbering {
   readonly file: string;
   /** Leaves out the variables' names and places, which add a quarter to a large compile and which no download needs. */
   readonly isBare: boolean;
@@ -62,10 +63,10 @@ export class BuildCache {
   }
 
   /** A build names its files as they were given, or from the working folder. */
-  private nameOf({ file, target, debug, isBare }: BuildRequest): string {
+  private nameOf({ file, target, debug, isBare, isNumbered = false }: BuildRequest): string {
     const { workingFolder, packageFolder } = this.files;
     return entryName(
-      JSON.stringify([this.settings.compiler, packageFolder, workingFolder, file, target, debug, isBare]),
+      JSON.stringify([this.settings.compiler, packageFolder, workingFolder, file, target, debug, isBare, isNumbered]),
     );
   }
 }

@@ -43,8 +43,8 @@ export class Builder {
   ): Promise<WatchableProgram> {
     // A watcher would miss a save that came between this build and its own look at the files.
     if (this.findingInputs) await this.findingInputs;
-    const { target = "rcx2", debug = false, isBare = false } = options;
-    const request = { file, target, debug, isBare };
+    const { target = "rcx2", debug = false, isBare = false, isNumbered = false } = options;
+    const request = { file, target, debug, isBare, isNumbered };
     const cached = this.cache.find(request);
     if (cached) return cached;
     const reply = await this.ask<BuildReply>(request, signal);
