@@ -21,12 +21,18 @@ export function describeEvent(event: TripEvent): string | undefined {
 const insteadOf = (action: ActionName | undefined): string => (action ? ` (in place of "${ORDERS[action]}")` : "");
 
 export function lineOf(event: TripEvent): DialogueLine | undefined {
+  const line = wordsOf(event);
+  return line && event.robot !== undefined ? [line[0], `#${event.robot}: ${line[1]}`] : line;
+}
+
+function wordsOf(event: TripEvent): DialogueLine | undefined {
   switch (event.kind) {
     case "plan":
       return ["navigator", `plans ${briefly(event.route.map(String), " > ")}`];
     case "order":
       return ["navigator", `${event.at ? `at ${event.at}, ` : ""}${ORDERS[event.action]}${insteadOf(event.replaces)}`];
     case "hold": {
+      if (event.waitsFor) return ["navigator", `at ${event.at}, wait for #${event.waitsFor}`];
       const state = event.reason === "forecast" ? "is forecast to be blocked" : "is blocked";
       const why = event.road ? `${roadName(event.road)} ${state}` : "no way is open";
       return ["navigator", `at ${event.at}, wait${insteadOf(event.replaces)}: ${why}`];
@@ -50,6 +56,12 @@ export function lineOf(event: TripEvent): DialogueLine | undefined {
       return ["robot", `picks up at ${event.from}`];
     case "dropOff":
       return ["robot", `drops off at ${event.to}`];
+    case "giveUp":
+      return ["navigator", `gives up the ride from ${event.from} to ${event.to}. ${event.reason}`];
+    case "reserved":
+      return undefined;
+    case "out":
+      return ["navigator", `is out of the shift. ${event.reason}`];
     case "idle":
       return ["navigator", "waits for a ride"];
     case "contactLost":

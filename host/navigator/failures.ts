@@ -1,4 +1,5 @@
-// The messages for a trip that ends because the robot's place is no longer known.
+// The ways in which a trip fails, and the messages for a robot whose place is no longer known.
+import { UserError } from "../../common/user-error.js";
 import { LONGEST_ROAD, USUAL_MM } from "../../robot/agv/units.js";
 import { nextSteps } from "../link/next-steps.js";
 import type { Crossing } from "../world/grid.js";
@@ -7,6 +8,12 @@ import type { LegAnomaly } from "./leg-check.js";
 
 /** A longer road can outlast the patience of a program that only counts crossings. */
 const LONGEST_SAFE_ROAD_MM = 600;
+
+/** The goal cannot be reached, but the robot is sound. */
+export class NoWayError extends UserError {}
+
+/** It is no one robot's failure, so it ends the shift for all. */
+export class ShiftError extends UserError {}
 
 export interface TripFailure {
   readonly cause: string;

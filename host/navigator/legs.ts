@@ -1,5 +1,6 @@
 // Times the robot's legs from its reports. A leg is all that it does between two stops.
 import type { Interval } from "../geometry/plane.js";
+import { type Costs, QUARTER_TURNS } from "../planning/planner.js";
 import type { Crossing } from "../world/grid.js";
 
 export interface Leg {
@@ -21,6 +22,8 @@ export type LegEnd = "crossing" | "bump";
 
 /** A leg's time is uncertain by one poll, which the check's slack covers. Only a silence leaves an interval. */
 const POLL_MS = 110;
+/** One leg makes the costs at most this much higher, since a hand may have held the robot. */
+const MOST_SLOWING = 1.25;
 
 export class LegLog {
   readonly legs: Leg[] = [];
@@ -58,4 +61,13 @@ export class LegLog {
     const leg = this.legs.at(-1);
     if (leg && !leg.end) this.legs[this.legs.length - 1] = { ...leg, ...change };
   }
+}
+
+/** Moves the costs half way towards what a leg has taken, if that was an ordinary one and is known closely. */
+export function learntCosts(costs: Costs, { ms: [least, most], isReturn, isDelayed, quartersLeft }: Leg): Costs {
+  const plannedMs = costs.road + costs.turn * QUARTER_TURNS[quartersLeft];
+  if (isReturn || isDelayed || most - least > plannedMs / 2) return costs;
+  const factor = Math.min((least + most) / 4 / plannedMs + 0.5, MOST_SLOWING);
+  const scaled = (ms: number): number => Math.round(factor * ms);
+  return { road: scaled(costs.road), turn: scaled(costs.turn), exposed: scaled(costs.exposed) };
 }

@@ -1,28 +1,35 @@
-// Runs a trip from end to end: starts the AGV program, serves the rides, drives to the goal and leaves the robot standing.
+// Runs a trip from end to end: starts the robots, serves the rides, drives to the goal and leaves them standing.
 
-import { counted } from "../../common/counted.js";
-import { causeOf, UserError } from "../../common/user-error.js";
+import { UserError } from "../../common/user-error.js";
 import type { Program } from "../../compiler/bytecode/program.js";
-import { NoReplyError } from "../link/problems.js";
+import type { Fleet } from "../link/fleet/fleet.js";
 import type { Planner } from "../planning/planner.js";
 import { type PlannerName, plannerNamed } from "../planning/planners.js";
+import type { TrafficPlanner } from "../planning/traffic/traffic-planner.js";
 import type { FrameSource } from "../vision/frame.js";
 import { RoadMonitor } from "../vision/road-monitor.js";
 import { type Crossing, placeName } from "../world/grid.js";
 import { checkOnCrossing, findCrossing, type Lot, type LotRide } from "../world/lot.js";
-import { type AgvBrick, AgvClient } from "./agv-client.js";
+import { startAlone, startFleet } from "./crew.js";
+import { type Dispatcher, nearestToFirstRide } from "./dispatcher.js";
 import type { EmitEvent, TripEvent } from "./events.js";
+import { checkFleet } from "./fleet/check-fleet.js";
+import type { Vehicle } from "./fleet/vehicle.js";
+import type { TripContext } from "./guidance.js";
 import { LotState } from "./lot-state.js";
 import { checkPatience, PATIENCE_SECONDS } from "./patience.js";
-import { RideDispatcher, type RideRecord, secondsOf } from "./ride-dispatcher.js";
+import { RidePool, secondsOf } from "./ride-pool.js";
 import { checkDrivable, type RideQueue } from "./rides.js";
+import type { AgvBrick } from "./robot-link.js";
+import { Shift } from "./shift.js";
 import { Tracker } from "./tracker.js";
+import { type RobotTrip, shortfallOf, type TripOutcome } from "./trip.js";
 
 /** The packaged AGV's shared variables, in its order. An edited copy may have more. */
 const AGV_VARIABLES: readonly string[] = ["report", "order"];
 
 export interface TripOptions {
-  /** Where the trip ends, after any rides: a crossing such as `3,2`, or a place. */
+  /** Where the first robot ends, after any rides: a crossing such as `3,2`, or a place. */
   readonly to?: string;
   /** More rides, which may be added on the way. */
   readonly rides?: RideQueue;
@@ -30,6 +37,10 @@ export interface TripOptions {
   readonly cameras?: readonly FrameSource[];
   /** By default `timed`, which forecasts. Those that know no time only plan again. */
   readonly planner?: PlannerName;
+  /** Plans a fleet's routes, in place of rcxc's own planner. Whatever it plans, no two robots are released to one crossing. */
+  readonly trafficPlanner?: TrafficPlanner;
+  /** By default the first ride that is due goes to the nearest free robot. */
+  readonly dispatcher?: Dispatcher;
   /** For how many seconds a goal may stay walled off. By default 120. */
   readonly patience?: number;
   /** An edited copy of the AGV program, if that is what the brick holds. */
@@ -38,34 +49,6 @@ export interface TripOptions {
   readonly slot?: number;
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: TripEvent) => void;
-}
-
-export interface Trip {
-  readonly arrived: boolean;
-  /** Why not, if it did not arrive. */
-  readonly reason?: string;
-  /** If it arrived, where it stands and which way it faces, such as `3,2,N`: the start of a next trip. */
-  readonly end?: string;
-  readonly route: readonly Crossing[];
-  /** From the start of the program until the navigator knows the outcome. */
-  readonly seconds: number;
-  readonly bumps: number;
-  /** If there were any. */
-  readonly rides?: readonly RideRecord[];
-}
-
-export interface TripOutcome extends Trip {
-  /** Why the robot could not be stopped after a trip that failed. It may still be moving. */
-  readonly stopFailure?: string;
-}
-
-/** As users see it, with a failure to stop as the last lines of the reason. */
-export function reportOf({ stopFailure, ...trip }: TripOutcome): Trip {
-  return stopFailure ? { ...trip, reason: `${trip.reason}\n${stopFailure}` } : trip;
-}
-
-export function describeArrival({ route, seconds, bumps }: Pick<Trip, "route" | "seconds" | "bumps">): string {
-  return `Arrived at ${route.at(-1)} after ${seconds.toFixed(1)} s of driving, with ${counted(bumps, "bump")}.`;
 }
 
 export function speaksProtocol({ shared }: Pick<Program, "shared">): boolean {
@@ -85,73 +68,106 @@ export interface TripControl {
   readonly state?: LotState;
   readonly roadMonitor?: Pick<RoadMonitor, "look" | "isSettled">;
   readonly planner?: Planner;
-  /** A ride whose passenger is on board already. */
-  readonly aboard?: LotRide;
+  /** By robot, a ride whose passenger is on board already. */
+  readonly aboard?: readonly (LotRide | undefined)[];
   /** No order is sent ahead, so a host that vanishes leaves the robot at the very next crossing, not the one after. */
   readonly waitsAtCrossings?: boolean;
-  readonly onStart?: (tracker: Tracker) => void;
+  readonly onStart?: (trackers: readonly Tracker[], vehicles?: readonly Vehicle[]) => void;
 }
 
-/** Rejects if the trip cannot begin. Once it has, every ending leaves the tasks stopped and the motors braked. */
+/**
+ * `bricks` is a `Fleet` for a lot with several robots. Rejects if the trip cannot begin. Once it has, every ending leaves
+ * the robots braked.
+ */
 export async function guideTrip(
-  brick: AgvBrick,
+  bricks: AgvBrick | Fleet,
   lot: Lot,
   options: TripOptions,
   control: TripControl = {},
 ): Promise<TripOutcome> {
-  const { to, rides, cameras = [], program = { shared: AGV_VARIABLES }, slot, signal, onEvent } = options;
+  const { rides: queue, cameras = [], program = { shared: AGV_VARIABLES }, slot, onEvent } = options;
+  const goal = checkTrip(bricks, lot, options);
+  const planner = control.planner ?? plannerNamed(options.planner ?? "timed");
+  const patienceMs = 1000 * checkPatience(options.patience ?? PATIENCE_SECONDS);
+  const monitor = control.roadMonitor ?? new RoadMonitor(cameras.length > 0 ? lot : { ...lot, cameras: [] }, cameras);
+  checkSpeaksProtocol(program);
+  options.signal?.throwIfAborted();
+
+  const ending = new AbortController();
+  const signal = AbortSignal.any([ending.signal, ...(options.signal ? [options.signal] : [])]);
+  const elapsedMs = (): number => bricks.now() - startMs;
+  const emitFor =
+    (robot: number | undefined): EmitEvent =>
+    (event) =>
+      onEvent?.({ atMs: Math.round(elapsedMs()), ...(robot !== undefined && { robot: robot + 1 }), ...event });
+  const state = control.state ?? new LotState(lot.grid);
+  const contexts = lot.robots.map((robot, number): TripContext => {
+    const own = { ...lot, robots: [robot] };
+    const emit = emitFor(isFleet(bricks) ? number : undefined);
+    const tracker = new Tracker(own, state, emit, isFleet(bricks));
+    return { lot: own, state, tracker, planner, patienceMs, emit, waitsAtCrossings: control.waitsAtCrossings };
+  });
+  const crew = await (isFleet(bricks)
+    ? startFleet(bricks, lot, contexts, { slot, program, signal, planner: options.trafficPlanner })
+    : startAlone(bricks, contexts[0], { slot, program, signal }));
+  const startMs = bricks.now();
+  const trackers = contexts.map(({ tracker }) => tracker);
+  control.onStart?.(trackers, crew.traffic?.vehicles);
+
+  const pool = new RidePool(
+    lot,
+    {
+      queue,
+      dispatcher: options.dispatcher ?? nearestToFirstRide,
+      elapsedMs,
+      placeOf: (robot) => trackers[robot].place.crossing,
+      openLot: () => crew.traffic?.open ?? lot,
+    },
+    control.aboard ?? [],
+  );
+  const abort = (error: unknown): void => ending.abort(error);
+  const shift = new Shift({ crew, pool, queue, goal, state, monitor, emit: emitFor(undefined), signal, abort, elapsedMs });
+  let interruption: string | undefined;
+  try {
+    await shift.run();
+  } catch (error) {
+    if (options.signal?.aborted && error === options.signal.reason) interruption = "The trip was cancelled.";
+    else if (error instanceof UserError) interruption = error.message;
+    else {
+      await crew.stop();
+      throw error;
+    }
+  }
+  const seconds = secondsOf(elapsedMs());
+  // A lone robot's program has ended at its goal.
+  const hasEnded = interruption === undefined && !crew.traffic && shift.clients[0].hasArrived;
+  const stopFailure = hasEnded ? undefined : await crew.stop();
+  const robots = trackers.map(({ route, bumps, place }, robot): RobotTrip => {
+    const reason = shift.failures.get(robot);
+    const isPlaced = interruption === undefined && !crew.traffic?.vehicles[robot].isRetired;
+    return { route, bumps, ...(isPlaced && { end: placeName(place) }), ...(reason !== undefined && { reason }) };
+  });
+  const rides = pool.records();
+  const reason = interruption ?? shortfallOf(robots, rides);
+  const [{ route, end }] = robots;
+  const bumps = robots.reduce((sum, robot) => sum + robot.bumps, 0);
+  const summary = { route, seconds, bumps, ...(rides.length > 0 && { rides }), robots };
+  return reason === undefined ? { arrived: true, end, ...summary } : { arrived: false, reason, stopFailure, ...summary };
+}
+
+const isFleet = (bricks: AgvBrick | Fleet): bricks is Fleet => "muster" in bricks;
+
+/** Gives the goal, if there is one. */
+function checkTrip(bricks: AgvBrick | Fleet, lot: Lot, { to, rides }: TripOptions): Crossing | undefined {
+  if (lot.robots.length > 1 && !isFleet(bricks))
+    throw new UserError(
+      `The world has ${lot.robots.length} robots, and this is one brick. Pass what connectFleet() gives, or a world with one robot.`,
+    );
   checkOnCrossing(lot);
   const goal = to === undefined ? undefined : findCrossing(to, lot);
   if (!goal && !rides && lot.rides.length === 0)
     throw new UserError('The robot has nowhere to go. Give it rides, or a goal such as to: "3,2".');
   for (const ride of lot.rides) checkDrivable(ride, lot);
-  const planner = control.planner ?? plannerNamed(options.planner ?? "timed");
-  const patienceMs = 1000 * checkPatience(options.patience ?? PATIENCE_SECONDS);
-  const roadMonitor =
-    control.roadMonitor ?? new RoadMonitor(cameras.length > 0 ? lot : { ...lot, cameras: [] }, cameras);
-  checkSpeaksProtocol(program);
-  signal?.throwIfAborted();
-
-  try {
-    await brick.start({ slot, program });
-  } catch (error) {
-    // The start may have got through although its reply did not.
-    if (error instanceof NoReplyError) await brick.stop().catch(() => undefined);
-    throw error;
-  }
-  const startMs = brick.now();
-  const elapsedMs = (): number => brick.now() - startMs;
-  const emit: EmitEvent = (event) => onEvent?.({ atMs: Math.round(elapsedMs()), ...event });
-  const state = control.state ?? new LotState(lot.grid);
-  const tracker = new Tracker(lot, state, emit);
-  control.onStart?.(tracker);
-  const context = { lot, state, tracker, planner, patienceMs, emit, waitsAtCrossings: control.waitsAtCrossings };
-  const agv = new AgvClient(brick, context, roadMonitor, { slot, program, signal });
-  const dispatcher = new RideDispatcher(lot, lot.rides, rides, control.aboard);
-
-  let reason: string | undefined;
-  try {
-    await agv.standBy(() => roadMonitor.isSettled);
-    await dispatcher.run(agv, elapsedMs, emit, goal !== undefined, signal);
-    if (goal) await agv.driveTo(goal);
-  } catch (error) {
-    if (signal?.aborted && error === signal.reason) reason = "The trip was cancelled.";
-    else if (error instanceof UserError) reason = error.message;
-    else {
-      await brick.stop().catch(() => undefined);
-      throw error;
-    }
-  }
-  const seconds = secondsOf(elapsedMs());
-  const stopping = reason === undefined && agv.hasEnded ? Promise.resolve() : brick.stop();
-  const stopFailure = await stopping.then(() => undefined, causeOf);
-  const records = dispatcher.records();
-  const summary = {
-    route: tracker.route,
-    seconds,
-    bumps: tracker.bumps,
-    ...(records.length > 0 && { rides: records }),
-  };
-  if (reason === undefined) return { arrived: true, end: placeName(tracker.place), ...summary };
-  return { arrived: false, reason, stopFailure, ...summary };
+  if (lot.robots.length > 1) checkFleet(lot, goal);
+  return goal;
 }

@@ -4,6 +4,8 @@ import type { Crossing } from "../world/grid.js";
 import { MAX_SECONDS } from "../world/schema/world.js";
 
 export const PATIENCE_SECONDS = 120;
+/** After this share of its patience, the robot may drive into a road that only a camera calls blocked. */
+export const DISTRUST_SHARE = 0.5;
 /** The limit is this many times as long while ways open, but close again before the robot gets there. */
 const NO_PROGRESS_FACTOR = 5;
 

@@ -11,15 +11,16 @@ export interface RideQueueOptions {
 
 export function checkDrivable({ from, to }: LotRide, lot: Lot): void {
   if (fewestRoads(lot, from, to) === undefined) throw noWay(from, to);
-  const start = lot.robots[0].start.crossing;
-  if (fewestRoads(lot, start, from) === undefined) throw noWay(start, from);
+  const starts = lot.robots.map(({ start }) => start.crossing);
+  if (starts.every((start) => fewestRoads(lot, start, from) === undefined)) throw noWay(starts[0], from);
 }
 
 /** Rides that can be added to during a trip. The trip ends once the queue is closed and empty. */
 export class RideQueue {
   private readonly waiting: Ride[] = [];
   private isClosed: boolean = false;
-  private wake: (() => void) | undefined;
+  /** Each ends the pause of one robot. */
+  private readonly sleepers = new Set<() => void>();
 
   constructor(
     private readonly lot: Lot,
@@ -32,12 +33,12 @@ export class RideQueue {
     const checked = checkRide(ride);
     checkDrivable(parseRide(checked, this.lot), this.lot);
     this.waiting.push(checked);
-    this.wake?.();
+    this.wake();
   }
 
   close(): void {
     this.isClosed = true;
-    this.wake?.();
+    this.wake();
   }
 
   /** @internal */
@@ -53,11 +54,14 @@ export class RideQueue {
   /** @internal */
   async pause(signal: AbortSignal | undefined): Promise<void> {
     if (!this.options.pausesWhenEmpty || this.isClosed || this.waiting.length > 0 || signal?.aborted) return;
-    const wake = (): void => this.wake?.();
+    const wake = (): void => this.wake();
     signal?.addEventListener("abort", wake);
-    await new Promise<void>((resolve) => {
-      this.wake = resolve;
-    });
+    await new Promise<void>((resolve) => this.sleepers.add(resolve));
     signal?.removeEventListener("abort", wake);
+  }
+
+  private wake(): void {
+    for (const sleeper of this.sleepers) sleeper();
+    this.sleepers.clear();
   }
 }

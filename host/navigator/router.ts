@@ -1,11 +1,12 @@
 // Chooses the route to one goal from what is believed of the lot, and says how long each road of it will hold the robot up.
-import { UserError } from "../../common/user-error.js";
 import { ROADS_ONLY } from "../planning/costs.js";
 import type { Planner } from "../planning/planner.js";
 import { PLANNERS } from "../planning/planners.js";
 import { ALWAYS, type Closure, type Closures, firstGap } from "../world/closures.js";
 import { type Crossing, headingOf, type Place, type Road, roadNumber, roadsAlong, turned } from "../world/grid.js";
 import type { Lot } from "../world/lot.js";
+import type { Hold } from "./events.js";
+import { NoWayError } from "./failures.js";
 import type { LotState } from "./lot-state.js";
 import { type Tracker, turnMs } from "./tracker.js";
 
@@ -26,8 +27,8 @@ export interface RouteChoice {
   readonly expandedNodes: number;
 }
 
-export function noWay(from: Crossing, to: Crossing): UserError {
-  return new UserError(`The lot has no way from ${from} to ${to}. Check its missing and one-way roads.`);
+export function noWay(from: Crossing, to: Crossing): NoWayError {
+  return new NoWayError(`The lot has no way from ${from} to ${to}. Check its missing and one-way roads.`);
 }
 
 export class Router {
@@ -54,23 +55,40 @@ export class Router {
 
   /** With `distrustsCameras`, a road that only a camera calls blocked may be tried too. */
   choose({ place, readyMs, nowMs }: Departure, distrustsCameras: boolean): RouteChoice {
-    const { network, state, robot, goal } = this;
-    const obstructed = state.obstructed(nowMs);
+    const { network, robot, goal } = this;
     this.expandedNodes = 0;
-    const isWalledOff = !this.connects(place.crossing, obstructed);
-    this.trials = new Set(isWalledOff ? this.fewestTrials(place.crossing, obstructed, nowMs, distrustsCameras) : []);
-    const byRoad = [...state.everObstructed()].map((road) => [road, this.closuresOn(road, nowMs)] as const);
-    const closures: Closures = new Map(byRoad.filter(([, times]) => times.length > 0));
+    const isWalledOff = this.openWay(place.crossing, nowMs, distrustsCameras);
+    const closures = this.closures(nowMs);
     const query = { network, from: place, to: goal, costs: robot.costs, closures, startMs: readyMs };
     const { route, expanded } = this.planner.plan(query);
     const crossings = route && withoutLoops(route.crossings);
     return { crossings, isWalledOff, expandedNodes: this.expandedNodes + expanded };
   }
 
-  /** Whether the robot must keep off this road for now, whatever the forecast. */
-  isShut(road: Road, nowMs: number): boolean {
+  /** Gives whether obstructions wall off the goal. If so, it picks the roads that the bumper may try. */
+  openWay(from: Crossing, nowMs: number, distrustsCameras: boolean): boolean {
+    const obstructed = this.state.obstructed(nowMs);
+    const isWalledOff = !this.connects(from, obstructed);
+    this.trials = new Set(isWalledOff ? this.fewestTrials(from, obstructed, nowMs, distrustsCameras) : []);
+    return isWalledOff;
+  }
+
+  /** Lets the bumper try every road whose car may have gone as well. */
+  tryAllStale(nowMs: number): void {
+    const isStale = (road: number): boolean => this.state.obstruction(road, nowMs)?.kind === "stale";
+    this.trials = new Set([...this.trials, ...this.state.obstructed(nowMs).filter(isStale)]);
+  }
+
+  closures(nowMs: number): Closures {
+    const byRoad = [...this.state.everObstructed()].map((road) => [road, this.closuresOn(road, nowMs)] as const);
+    return new Map(byRoad.filter(([, times]) => times.length > 0));
+  }
+
+  /** Why the robot must keep off this road for now, if it must. */
+  holdOn(road: Road, departure: Departure): Hold | undefined {
     const number = roadNumber(this.network.grid, road);
-    return !this.trials.has(number) && this.state.obstruction(number, nowMs) !== undefined;
+    if (!this.trials.has(number) && this.state.obstruction(number, departure.nowMs)) return { reason: "blocked", road };
+    return this.waitsAlong(road, departure)[0] > 0 ? { reason: "forecast", road } : undefined;
   }
 
   /** How long the robot will stand at each crossing of a route but the last. */

@@ -39,6 +39,11 @@ function selfCheckSettings({ spacing, robots: [{ calibration, track }] }: Pick<L
   return [...calibrationSettings({ ...calibration, leftEye, rightEye }), [Setting.Contrast, contrast], ...sizes];
 }
 
+/** For a program that checks itself, as the values that it is sent. */
+export function encodedSettings(lot: Pick<Lot, "spacing" | "robots">): number[] {
+  return selfCheckSettings(lot).flatMap(([setting, value]) => (value === undefined ? [] : encodeSetting(setting, value)));
+}
+
 /** The AGV must just have started, and have had no order. Gives false if there were no settings to send. */
 export async function sendSettings(
   brick: Pick<Brick, "read" | "write" | "now">,

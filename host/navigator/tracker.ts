@@ -1,6 +1,7 @@
 // Tracks the robot's place from its reports alone, and remembers which orders it may yet obey.
 import { UserError } from "../../common/user-error.js";
-import { Action, encodeOrder, nextStop, type Report, Status } from "../../robot/agv-protocol.js";
+import { Action, nextStop, type Report, Status } from "../../robot/agv-protocol.js";
+import type { Order } from "../link/fleet/fleet.js";
 import { costsOf } from "../planning/costs.js";
 import { type Costs, QUARTER_TURNS } from "../planning/planner.js";
 import {
@@ -17,7 +18,7 @@ import type { Lot } from "../world/lot.js";
 import type { EmitEvent } from "./events.js";
 import { implausibleLeg, lost, notStarted, stuck, type TripFailure } from "./failures.js";
 import { LegCheck } from "./leg-check.js";
-import { type Leg, LegLog } from "./legs.js";
+import { type Leg, LegLog, learntCosts } from "./legs.js";
 import type { LotState } from "./lot-state.js";
 
 /** By the number of quarter turns to the left. */
@@ -40,7 +41,7 @@ type Motion =
 export class Tracker {
   /** The crossings passed. Coming back to one from an obstacle does not list it again. */
   readonly route: Crossing[];
-  readonly costs: Costs;
+  costs: Costs;
   bumps: number = 0;
   stop: number = 0;
   status: Status | undefined;
@@ -55,10 +56,12 @@ export class Tracker {
   private readonly log = new LegLog();
   private readonly check: LegCheck;
 
+  /** With `learnsPace`, its `costs` follow the times that its legs take. */
   constructor(
     private readonly lot: Lot,
     private readonly state: LotState,
     private readonly emit: EmitEvent,
+    private readonly learnsPace: boolean = false,
   ) {
     this.place = lot.robots[0].start;
     this.route = [this.place.crossing];
@@ -79,17 +82,22 @@ export class Tracker {
     return this.checksItself || this.lot.spacing >= MIN_SPACING_TO_TURN_BACK;
   }
 
-  /** The program has been started afresh, where the robot stood. */
-  restart(): void {
-    this.stop = 0;
+  /** The crossings that it may touch with no further order. From a road, it may go back to where it came from. */
+  get touches(): readonly Crossing[] {
+    return this.motion.kind === "atCrossing" ? [this.place.crossing] : this.motion.road;
+  }
+
+  /** The robot goes on from its goal, which is now this stop. */
+  restart(stop: number): void {
+    this.stop = stop;
     this.status = undefined;
     this.sent.clear();
   }
 
-  /** The value that gives this order for the present stop. */
-  order(action: Action): number {
+  /** This order, for the present stop. */
+  order(action: Action): Order {
     this.sent.add(action);
-    return encodeOrder(this.stop, action);
+    return { stop: this.stop, action };
   }
 
   /** When the robot can leave `place`, at the soonest. */
@@ -111,9 +119,9 @@ export class Tracker {
 
   /** The crossings between which a camera may see the robot. */
   path(nowMs: number): readonly Crossing[] {
-    const { lastRoad, motion, place } = this;
+    const { lastRoad } = this;
     const behind = lastRoad && nowMs - lastRoad.leftMs < CAMERA_LAG_MS ? [lastRoad.road[0]] : [];
-    return [...behind, ...(motion.kind === "atCrossing" ? [place.crossing] : motion.road)];
+    return [...behind, ...this.touches];
   }
 
   /** Throws if the report ends the trip. */
@@ -193,6 +201,7 @@ export class Tracker {
     if (motion.kind === "atCrossing" || motion.kind === "atObstacle") return;
     this.log.end("crossing");
     this.checkLegs(false);
+    if (this.learnsPace) this.costs = learntCosts(this.costs, this.log.legs[this.log.legs.length - 1]);
     if (motion.kind === "driving") this.state.pass(motion.road);
     if (!isSameCrossing(place.crossing, route[route.length - 1])) route.push(place.crossing);
     this.lastRoad = { road: motion.road, leftMs: nowMs };
