@@ -1,7 +1,7 @@
 // `--events`: a run's events as JSON lines, each written as it happens, so that a crash loses none.
 
 import { UserError } from "../common/user-error.js";
-import type { Trip } from "../host/navigator/navigate.js";
+import type { Trip } from "../host/navigator/trip.js";
 import { OutputFile } from "../host/node/output-file.js";
 import { EVENTS } from "../host/node/output-kinds.js";
 import { LOG_VERSION, type Log } from "../host/sim/records/log-lines.js";

@@ -4,11 +4,12 @@ import { UserError } from "../../common/user-error.js";
 import type { Program } from "../../compiler/bytecode/program.js";
 import { describeEvent } from "../../host/navigator/dialogue.js";
 import type { TripEvent } from "../../host/navigator/events.js";
-import { describeArrival, guideTrip, reportOf, type Trip } from "../../host/navigator/navigate.js";
+import { guideTrip } from "../../host/navigator/navigate.js";
 import { PATIENCE_SECONDS } from "../../host/navigator/patience.js";
 import { RideQueue } from "../../host/navigator/rides.js";
 import { drawRoute, legendOf } from "../../host/navigator/route-map.js";
 import type { Tracker } from "../../host/navigator/tracker.js";
+import { describeArrival, reportOf, type Trip } from "../../host/navigator/trip.js";
 import { PLANNER_NAMES, type PlannerName } from "../../host/planning/planners.js";
 import type { Rig } from "../../host/setup/rig.js";
 import { sampleTrip } from "../../host/setup/sample-trip.js";
@@ -74,6 +75,7 @@ export function failedTrip(args: readonly string[], reason: string): Trip & { re
     route: [],
     seconds: 0,
     bumps: 0,
+    robots: [],
   };
 }
 
@@ -127,8 +129,8 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
       const logged = log && tripLog(log);
       const recorders = [...files.recorders, ...(logged ? [poseLines(logged.log, ownLot, simulated)] : [])];
       let stopSampling: (() => void) | undefined;
-      const onStart = (tracker: Tracker): void => {
-        if (recorders.length > 0) stopSampling = sampleTrip(brick, run, lot, [tracker], recorders);
+      const onStart = (trackers: readonly Tracker[]): void => {
+        if (recorders.length > 0) stopSampling = sampleTrip(brick, run, lot, trackers, recorders);
       };
       const onEvent = (event: TripEvent): void => {
         logged?.log(event);

@@ -5,6 +5,7 @@ import { STOPPING, type State, type Status } from "./protocol.js";
 const HOLDS = {
   blocked: "Waiting: the next road is blocked.",
   forecast: "Waiting: the next road is about to be blocked.",
+  traffic: "Waiting: another robot goes first.",
   noWay: "Waiting: no way is open. Free a road, or press Stop.",
 } as const;
 

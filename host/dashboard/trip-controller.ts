@@ -6,10 +6,11 @@ import type { Pose } from "../geometry/plane.js";
 import { WrongProgramError } from "../link/slots.js";
 import type { TripEvent } from "../navigator/events.js";
 import { LotState } from "../navigator/lot-state.js";
-import { guideTrip, reportOf, type Trip, type TripOptions, type TripOutcome } from "../navigator/navigate.js";
+import { guideTrip, type TripOptions } from "../navigator/navigate.js";
 import { RideQueue } from "../navigator/rides.js";
 import { Router } from "../navigator/router.js";
 import type { Tracker } from "../navigator/tracker.js";
+import { reportOf, type Trip, type TripOutcome } from "../navigator/trip.js";
 import { costsOf } from "../planning/costs.js";
 import type { Planner, PlanResult, Query } from "../planning/planner.js";
 import { PLANNER_NAMES, PLANNERS, type PlannerName } from "../planning/planners.js";
@@ -305,7 +306,7 @@ export class TripController implements Planner {
       options.onEvent?.(event);
     };
     let stopSampling: (() => void) | undefined;
-    const onStart = (tracker: Tracker): void => {
+    const onStart = ([tracker]: readonly Tracker[]): void => {
       const recorders = options.recordersFor?.(lot, this.goal);
       stopSampling = recorders && sampleTrip(rig.brick, rig.simulation?.simulator.run, lot, [tracker], recorders);
       phase.tracker = tracker;
@@ -319,7 +320,7 @@ export class TripController implements Planner {
         state,
         roadMonitor: cameras,
         planner: this,
-        aboard,
+        aboard: [aboard],
         waitsAtCrossings: options.waitsAtCrossings,
         onStart,
       });

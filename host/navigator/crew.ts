@@ -57,6 +57,8 @@ export async function startFleet(
 }
 
 function describeUnconfirmed(robots: readonly number[]): string | undefined {
-  const lines = robots.map((robot) => `Robot ${robot + 1} has not confirmed the stop. If it still moves, switch it off.`);
+  const lines = robots.map(
+    (robot) => `Robot ${robot + 1} has not confirmed the stop. If it still moves, switch it off.`,
+  );
   return lines.length > 0 ? lines.join("\n") : undefined;
 }

@@ -126,7 +126,18 @@ export async function guideTrip(
     control.aboard ?? [],
   );
   const abort = (error: unknown): void => ending.abort(error);
-  const shift = new Shift({ crew, pool, queue, goal, state, monitor, emit: emitFor(undefined), signal, abort, elapsedMs });
+  const shift = new Shift({
+    crew,
+    pool,
+    queue,
+    goal,
+    state,
+    monitor,
+    emit: emitFor(undefined),
+    signal,
+    abort,
+    elapsedMs,
+  });
   let interruption: string | undefined;
   try {
     await shift.run();
@@ -152,7 +163,9 @@ export async function guideTrip(
   const [{ route, end }] = robots;
   const bumps = robots.reduce((sum, robot) => sum + robot.bumps, 0);
   const summary = { route, seconds, bumps, ...(rides.length > 0 && { rides }), robots };
-  return reason === undefined ? { arrived: true, end, ...summary } : { arrived: false, reason, stopFailure, ...summary };
+  return reason === undefined
+    ? { arrived: true, end, ...summary }
+    : { arrived: false, reason, stopFailure, ...summary };
 }
 
 const isFleet = (bricks: AgvBrick | Fleet): bricks is Fleet => "muster" in bricks;

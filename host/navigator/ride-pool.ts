@@ -57,7 +57,8 @@ export class RidePool {
   ) {
     this.robots = new Set(lot.robots.keys());
     this.pending = lot.rides.map((ride) => pooled(ride, 0));
-    for (const [robot, ride] of aboard.entries()) if (ride) this.give(pooled(ride, 0), robot, { setOut: 0, pickedUp: 0 });
+    for (const [robot, ride] of aboard.entries())
+      if (ride) this.give(pooled(ride, 0), robot, { setOut: 0, pickedUp: 0 });
   }
 
   /** No ride is under way, or is known of. */

@@ -69,7 +69,8 @@ export class RouteFollower implements Follower {
     const isAffected =
       changed.size > 0 && roadsAlong(this.route).some((road) => changed.has(roadNumber(lot.grid, road)));
     if (state.takeReplanRequest() || isOffRoute || isAffected) this.plan(nowMs, true);
-    else if (this.orders.decided === Action.None && (changed.size > 0 || nowMs >= this.reviewMs)) this.plan(nowMs, false);
+    else if (this.orders.decided === Action.None && (changed.size > 0 || nowMs >= this.reviewMs))
+      this.plan(nowMs, false);
     else if (isNewStop && sum(this.router.waitsAlong(this.route, this.departure(nowMs))) > sum(this.waitsMs) + SLIP_MS)
       this.plan(nowMs, false);
   }

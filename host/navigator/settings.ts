@@ -41,7 +41,9 @@ function selfCheckSettings({ spacing, robots: [{ calibration, track }] }: Pick<L
 
 /** For a program that checks itself, as the values that it is sent. */
 export function encodedSettings(lot: Pick<Lot, "spacing" | "robots">): number[] {
-  return selfCheckSettings(lot).flatMap(([setting, value]) => (value === undefined ? [] : encodeSetting(setting, value)));
+  return selfCheckSettings(lot).flatMap(([setting, value]) =>
+    value === undefined ? [] : encodeSetting(setting, value),
+  );
 }
 
 /** The AGV must just have started, and have had no order. Gives false if there were no settings to send. */

@@ -49,7 +49,13 @@ export class Shift {
       hasFailed = true;
       abort(error);
     };
-    await Promise.all(this.clients.map((_, robot) => this.work(robot).catch((error) => this.retire(robot, error)).catch(endAll)));
+    await Promise.all(
+      this.clients.map((_, robot) =>
+        this.work(robot)
+          .catch((error) => this.retire(robot, error))
+          .catch(endAll),
+      ),
+    );
     if (hasFailed) throw signal.reason;
   }
 

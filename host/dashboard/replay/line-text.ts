@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { lineOf } from "../../navigator/dialogue.js";
 import type { TripEvent } from "../../navigator/events.js";
-import { describeArrival } from "../../navigator/navigate.js";
+import { describeArrival } from "../../navigator/trip.js";
 import { describeEnding, describeRunEvent, type RunEvent } from "../../sim/runs/events.js";
 import type { ReplayLine } from "./replay.js";
 

@@ -70,7 +70,8 @@ export class AddressedLink implements RobotLink {
   /** For a robot that is taken out of the shift. It gives up after a few tries. */
   async withdraw(): Promise<void> {
     this.wanted = Action.None;
-    for (let tries = 0; tries < 3 * POLLS_TO_WITHDRAW && !this.isClear; tries++) await this.read().catch(() => undefined);
+    for (let tries = 0; tries < 3 * POLLS_TO_WITHDRAW && !this.isClear; tries++)
+      await this.read().catch(() => undefined);
   }
 
   private advance(stop: number): void {

@@ -13,7 +13,9 @@ const OVERRUN_MM = 130;
 export function checkFleet(lot: Lot, goal: Crossing | undefined): void {
   const { robots, spacing, rides } = lot;
   if (robots.length > MAX_FLEET)
-    throw new UserError(`The lot has ${robots.length} robots, and one tower guides at most ${MAX_FLEET}. Leave some out.`);
+    throw new UserError(
+      `The lot has ${robots.length} robots, and one tower guides at most ${MAX_FLEET}. Leave some out.`,
+    );
   const unplaced = robots.findIndex(({ isPlacedFreely }) => isPlacedFreely);
   if (unplaced >= 0)
     throw new UserError(`Robot ${unplaced + 1} is on no crossing. Give each robot its own start, such as "0,0,E".`);

@@ -194,7 +194,11 @@ export class Vehicle implements Guidance, Follower {
     return hold && holding(hold);
   }
 
-  private checkPatience({ goal, patience }: NonNullable<Vehicle["errand"]>, decision: Decision | undefined, nowMs: number): void {
+  private checkPatience(
+    { goal, patience }: NonNullable<Vehicle["errand"]>,
+    decision: Decision | undefined,
+    nowMs: number,
+  ): void {
     const { route } = this.context.tracker;
     patience.reach(route[route.length - 1], nowMs);
     if (decision) patience.setWalledOff(this.isWalledOff || decision.hold?.reason === "noWay", nowMs);
