@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { sleep } from "../../common/timers.js";
 import { calibrate, loadWorld, planRoute, runWorld, simulate } from "../../host/index.js";
-import { reportOf } from "../../host/navigator/navigate.js";
+import { reportOf } from "../../host/navigator/trip.js";
 import { parseLot } from "../../host/world/lot.js";
 import { sourceFile } from "../support/programs.js";
 

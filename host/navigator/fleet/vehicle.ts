@@ -132,7 +132,7 @@ export class Vehicle implements Guidance, Follower {
 
   respond(nowMs: number): Order | undefined {
     const { orders, traffic, errand } = this;
-    const { tracker, state } = this.context;
+    const { state } = this.context;
     if (orders.follow() || this.link.isClear) this.released = undefined;
     this.isSilent = false;
     this.publish(nowMs);
