@@ -26,7 +26,8 @@ export class Vehicle implements Guidance, Follower {
   private readonly orders: Orders;
   private errand: { readonly goal: Goal; readonly patience: Patience } | undefined;
   private router: Router;
-  private released: Crossing | undefined;
+  /** It lapses once the robot has left that stop. */
+  private release: { readonly to: Crossing; readonly stop: number } | undefined;
   private freeFromMs: number = 0;
   private reviewMs: number = 0;
   private isSilent: boolean = false;
@@ -133,7 +134,8 @@ export class Vehicle implements Guidance, Follower {
   respond(nowMs: number): Order | undefined {
     const { orders, traffic, errand } = this;
     const { state } = this.context;
-    if (orders.follow() || this.link.isClear) this.released = undefined;
+    orders.follow();
+    if (this.link.isClear) this.release = undefined;
     this.isSilent = false;
     this.publish(nowMs);
     if (this.checkedLot !== traffic.open) this.checkConnected();
@@ -151,6 +153,10 @@ export class Vehicle implements Guidance, Follower {
       traffic.control.requestPlan();
     }
     return orders.take(decision);
+  }
+
+  private get released(): Crossing | undefined {
+    return this.release?.stop === this.context.tracker.stop ? this.release.to : undefined;
   }
 
   private begin(errand: Vehicle["errand"], freeFromMs: number, nowMs: number): void {
@@ -183,7 +189,7 @@ export class Vehicle implements Guidance, Follower {
     const road: Road = [place.crossing, clearance.to];
     const hold = this.holdFor(road, nowMs);
     if (hold) return hold;
-    this.released = clearance.to;
+    this.release = { to: clearance.to, stop: tracker.stop };
     this.publish(nowMs);
     return turnTo(road, place);
   }
