@@ -21,7 +21,9 @@ test("the robot stops, signals and waits at each end of a ride, and goes on to i
   const signals = happenings.filter(({ sound }) => sound === Sound.Up);
   // A robot that doubts a crossing takes 2 s to make sure of it, so the drop-off is timed by its signal.
   const droppedOff = expect.closeTo(trip.rides[0].pickedUp + (signals[1].atMs - signals[0].atMs) / 1000, 0);
-  expect(trip.rides).toEqual([{ from: "Gate", to: "exit", setOut: 0, pickedUp: expect.closeTo(6.7, 0), droppedOff }]);
+  expect(trip.rides).toEqual([
+    { from: "Gate", to: "exit", due: 0, robot: 1, setOut: 0, pickedUp: expect.closeTo(6.7, 0), droppedOff },
+  ]);
   expect(signals.map(({ pose }) => `${Math.round(pose.x / 100)},${Math.round(pose.y / 100)}`)).toEqual([
     "5,0",
     "10,5",
@@ -80,7 +82,10 @@ test("a cancelled trip tells which rides are left", async () => {
     onEvent: ({ kind }) => kind === "pickUp" && controller.abort(),
   });
   expect(trip).toMatchObject({ arrived: false, braked: true, reason: "The trip was cancelled." });
-  expect(trip.rides).toEqual([{ ...world.rides[0], setOut: 0, pickedUp: expect.any(Number) }, world.rides[1]]);
+  expect(trip.rides).toEqual([
+    { ...world.rides[0], due: 0, robot: 1, setOut: 0, pickedUp: expect.any(Number) },
+    { ...world.rides[1], due: 0 },
+  ]);
   expect(isRunning(engine)).toBe(false);
 });
 
