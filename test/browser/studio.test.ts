@@ -65,6 +65,7 @@ describe.skipIf(lacks("chromium"))("the studio", { timeout: 180_000 }, () => {
     await button("Step line").click();
     await soon(pausedLine).toContain("console.log");
     await button("Resume").click();
+    await soon(pausedLine).toContain("robot.turn(90)");
     await soon(() => variable("side")).toBe("1");
     await see("corner 0");
     await button("Breakpoint at line 9").click();
@@ -95,6 +96,37 @@ describe.skipIf(lacks("chromium"))("the studio", { timeout: 180_000 }, () => {
     expect(problems).toEqual([]);
   });
 
+  test("a run shows its warnings, restarts with the new text, and keeps to its own breakpoints", async (context) => {
+    const { page, see, problems } = await openStudio(context.onTestFinished);
+    const { button, run, retype, pausedLine } = studioIn(page);
+    const counting = (first) =>
+      `import { sleep } from "rcxc/robot";\nlet x = ${first};\nwhile (x > 0) {\n  x += 1000;\n  console.log("x", x);\n  sleep(10);\n}\n`;
+    await button("2-square.ts").click();
+    await button("Breakpoint at line 9").click();
+    await button("1-motor.ts").click();
+    await retype(counting(30000));
+    await run();
+    await see("x 31000");
+    expect(await page.getByLabel("Debug build").isChecked()).toBe(false);
+    await soon(() => page.locator(".run-warnings").textContent()).toContain("1-motor.ts:4");
+
+    await retype(counting(5));
+    await see("Before your edit: ");
+    await button("Restart").click();
+    await see("x 4005");
+    await soon(() => page.getByText("before your edit").count()).toBe(0);
+
+    // The optimiser leaves this line no code.
+    await retype(`let y = 2;\ny++;\nconsole.log("y", y);\n`);
+    await run();
+    await see("y 3");
+    await button("Breakpoint at line 2").click();
+    await page.waitForTimeout(300);
+    await run();
+    await soon(pausedLine).toBe("y++;");
+    expect(problems).toEqual([]);
+  });
+
   test("the AGV is guided round a car, and an edit of the map goes into the lot file", async (context) => {
     const { page, see, open, press, problems } = await openStudio(context.onTestFinished);
     const { button, run, choose } = studioIn(page);
@@ -112,6 +144,26 @@ describe.skipIf(lacks("chromium"))("the studio", { timeout: 180_000 }, () => {
     await press("Save to lot.yaml");
     await open("Write");
     await see("from: gate");
+    expect(await page.getByText("before your edit").count()).toBe(0);
+
+    // Nothing ends the run unasked while the map has changes of its own.
+    await open("Choose a goal under Lot");
+    await page.getByLabel("Pick-up").fill("1,0");
+    await page.getByLabel("Drop-off").fill("gate");
+    await press("Add ride");
+    await button("Save to lot.yaml").waitFor();
+    await open("Write");
+    await run();
+    await press("Save the changes");
+    await see("to: gate");
+    await open("Choose a goal under Lot");
+    await soon(() => page.getByText("Building…").count()).toBe(0);
+    await press("Clear");
+    await button("Save to lot.yaml").waitFor();
+    await press(/^Project: /);
+    await press("Discard them");
+    await page.locator("#projects").waitFor();
+    await see("to: gate");
     expect(problems).toEqual([]);
   });
 

@@ -1,7 +1,7 @@
 // The studio's simulations, one at a time. Each run has a session of its own.
 import type { Files } from "../../../common/files.js";
 import { causeOf } from "../../../common/user-error.js";
-import { listingOf } from "../../programs/load-build.js";
+import { type Build, listingOf } from "../../programs/load-build.js";
 import { CompileFailure } from "../../programs/load-program.js";
 import type { State } from "../protocol.js";
 import { linesOf, placesOf } from "./line-breakpoints.js";
@@ -14,6 +14,8 @@ export interface RunRequest {
   /** The file in view. The first robot that runs it is the one that is watched. */
   readonly path: string;
   readonly breakpoints: LineBreakpoints;
+  /** By default it is a debug build if one of its files has a breakpoint. */
+  readonly debug?: boolean;
   readonly speed: number;
   readonly isTrusted: boolean;
 }
@@ -42,9 +44,9 @@ export class Simulations {
     }
   }
 
-  async run({ entry, path, breakpoints, speed, isTrusted }: RunRequest): Promise<RunAnswer> {
+  async run({ entry, path, breakpoints, debug, speed, isTrusted }: RunRequest): Promise<RunAnswer> {
     // A debug build stops on every line and keeps every variable. Otherwise the bytes are those that a brick gets.
-    const debug = Object.values(breakpoints).some((lines) => lines.length > 0);
+    const marked = Object.keys(breakpoints).filter((file) => breakpoints[file].length > 0);
     let isRefused = false;
     const refuse = (): never => {
       isRefused = true;
@@ -53,23 +55,25 @@ export class Simulations {
     const runtime = isTrusted ? this.setting.runtime : { ...this.setting.runtime, compile: refuse };
     let next: SimulatedEntry;
     try {
-      next = await simulateEntry({ ...this.setting, runtime }, entry, debug);
+      const setting = { ...this.setting, runtime };
+      next = await simulateEntry(setting, entry, debug ?? marked.length > 0);
+      // A breakpoint that was left in another program must not slow this one.
+      const isNeedless = marked.length > 0 && !pathsIn(next.build).some((file) => marked.includes(file));
+      if (debug === undefined && isNeedless) next = await simulateEntry(setting, entry, false);
     } catch (error) {
       await this.end();
       return isRefused ? { kind: "untrusted" } : { kind: "refused", reason: reasonOf(error) };
     }
     this.replace(next);
     const { session, simulation, build } = next;
-    const pathsOf = (program: string | undefined): string[] =>
-      listingOf(build, program).listing.files.map((file) => file.path);
     const robots = simulation.simulator.lot?.robots ?? [];
-    const robot = robots.findIndex(({ program, controller }) => pathsOf(controller ?? program).includes(path));
+    const robot = robots.findIndex(({ program, controller }) => pathsOf(build, controller ?? program).includes(path));
     if (robot > 0) simulation.setFocus(robot);
     const taken = this.setBreakpoints(breakpoints);
     simulation.pacer.speed = speed;
     await this.host.show(session);
     void simulation.pacer.run();
-    return { kind: "running", paths: [...build.listings.keys()].flatMap(pathsOf), breakpoints: taken };
+    return { kind: "running", paths: pathsIn(build), breakpoints: taken };
   }
 
   /** Replaces those of the files that are named, and gives them as they have been taken. */
@@ -98,6 +102,14 @@ export class Simulations {
     void this.current?.simulation.pacer.close();
     this.current = next;
   }
+}
+
+function pathsOf(build: Build, program: string | undefined): string[] {
+  return listingOf(build, program).listing.files.map((file) => file.path);
+}
+
+function pathsIn(build: Build): string[] {
+  return [...build.listings.keys()].flatMap((program) => pathsOf(build, program));
 }
 
 function reasonOf(error: unknown): string {

@@ -7,7 +7,7 @@ import { InputLevel } from "../brick/sensor.js";
 import { Variables } from "../brick/variables.js";
 import type { Send } from "../connection.js";
 import { LotMap } from "../lot/map.js";
-import { Button, Card } from "../widgets.js";
+import { Button, Card, Warning } from "../widgets.js";
 
 interface RunPanelProps {
   /** None before a run. */
@@ -36,6 +36,13 @@ export function RunPanel({ state, preview, send, advice, children }: RunPanelPro
         <>
           <section class="card run-brick" aria-label="The brick">
             <BrickFace brick={state.brick} />
+            {state.brick.warnings.length > 0 && (
+              <div class="run-warnings" role="alert">
+                {state.brick.warnings.map((warning, index) => (
+                  <Warning key={index}>{warning}</Warning>
+                ))}
+              </div>
+            )}
             {children}
             {[0, 1, 2].map((input) => (
               <InputLevel key={input} state={state} send={send} input={input} />

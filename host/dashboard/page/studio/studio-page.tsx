@@ -1,7 +1,8 @@
 // The dashboard with an editor, and with two sessions: a simulated one, and the real brick's.
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import type { StatusText } from "../../status-text.js";
+import type { State } from "../../protocol.js";
+import { type StatusText, statusTextOf } from "../../status-text.js";
 import type { Entry } from "../../studio/project.js";
 import { ChannelContext } from "../channel.js";
 import { type Connection, type Send, useConnection } from "../connection.js";
@@ -9,6 +10,7 @@ import { Frame } from "../frame.js";
 import { useEscape, useWindowEvent } from "../hooks.js";
 import { type Tab, tabsOf } from "../tabs.js";
 import { Button, Segments } from "../widgets.js";
+import { MapEditsQuestion } from "./map-edits.js";
 import { ProjectMenu, ProjectNotices } from "./project/project-menu.js";
 import type { Studio } from "./studio.js";
 import { useTower } from "./tower/real-brick.js";
@@ -33,7 +35,7 @@ export function StudioPage(studio: Studio): VNode {
   const isReal = kind === "real";
   const virtual = useConnection(simulated.channel);
   const real = useConnection(brick.channel);
-  const simulatedRun = useRun(studio, virtual.state, path, entry);
+  const simulatedRun = useRun(studio, virtual, path, entry);
   const start = (): void => {
     setKind("simulated");
     simulatedRun.start();
@@ -42,7 +44,7 @@ export function StudioPage(studio: Studio): VNode {
   const shown = isReal ? real : virtual;
   // Stop reaches the real robot even while the simulation is in view.
   const send: Send = (command) => {
-    if (command.kind !== "stop") return shown.send(command);
+    if (command.kind !== "stop") return (isReal ? real : run).send(command);
     run.cancel();
     return Promise.all([real.send(command), virtual.send(command)]).then((sent) => sent.every(Boolean));
   };
@@ -75,14 +77,15 @@ export function StudioPage(studio: Studio): VNode {
       <Frame
         connection={connection}
         tabs={tabs}
-        status={isReal ? undefined : statusOf(run, !virtual.state && path !== undefined)}
-        menu={<ProjectMenu workspace={workspace} onOpen={setPath} />}
+        status={isReal ? undefined : statusOf(run, virtual.state, path !== undefined)}
+        menu={<ProjectMenu workspace={workspace} onOpen={setPath} guard={run.mapEdits.guard} />}
         brickChoice={<Segments label="Brick" value={kind} options={BRICKS} onChange={setKind} />}
       >
         <ProjectNotices workspace={workspace} onOpen={setPath} />
         {!isReal && real.state?.status.activity && (
           <p class="studio-notice">The real brick is busy: {real.state.status.activity.toLowerCase()}.</p>
         )}
+        {run.mapEdits.isAsked && <MapEditsQuestion {...run.mapEdits} />}
         {run.needsTrust && (
           <div class="studio-notice row" role="alert">
             <p>
@@ -98,10 +101,16 @@ export function StudioPage(studio: Studio): VNode {
   );
 }
 
-function statusOf({ isStarting, problem }: Run, isReady: boolean): StatusText | undefined {
+function statusOf(
+  { isStarting, problem, edited }: Run,
+  state: State | undefined,
+  hasFile: boolean,
+): StatusText | undefined {
   if (isStarting) return { text: "Building…" };
   if (problem !== undefined) return { problem };
-  return isReady ? { text: "Press Run to try the program on a simulated robot." } : undefined;
+  if (!state) return hasFile ? { text: "Press Run to try the program on a simulated robot." } : undefined;
+  const status = statusTextOf(state);
+  return edited.length > 0 ? { ...status, text: `Before your edit: ${status.text ?? ""}` } : status;
 }
 
 /** It also draws the page again whenever the workspace changes. */

@@ -11,8 +11,13 @@ import "./project.css";
 
 export { ProjectNotices } from "./project-notices.js";
 
+interface MenuProps extends ProjectProps {
+  /** Calls `next` once the project may be left. */
+  guard(next: () => void): void;
+}
+
 /** It stands in the header. Esc closes it, and still stops the robot. */
-export function ProjectMenu(props: ProjectProps): VNode {
+export function ProjectMenu(props: MenuProps): VNode {
   const { workspace } = props;
   const { shelf } = workspace;
   const panel = useRef<HTMLDivElement>(null);
@@ -34,11 +39,22 @@ export function ProjectMenu(props: ProjectProps): VNode {
       await opening(props, work);
       panel.current?.hidePopover();
     });
+  function toggle(event: Event): void {
+    if (isOpen) return;
+    event.preventDefault();
+    props.guard(() => panel.current?.showPopover());
+  }
   const isInFolder = workspace.id === shelf.folder?.id;
   const lesson = shelf.lessonInView;
   return (
     <>
-      <button type="button" class="project-name" popovertarget="projects" aria-label={`Project: ${workspace.name}`}>
+      <button
+        type="button"
+        class="project-name"
+        popovertarget="projects"
+        aria-label={`Project: ${workspace.name}`}
+        onClick={toggle}
+      >
         <span>{workspace.name}</span>
       </button>
       <div
