@@ -82,7 +82,7 @@ async function reportFailure(error: unknown, args: readonly string[]): Promise<v
   // Commander has printed its own.
   if (!(error instanceof CommanderError)) console.error(message);
   if (args.includes("--json")) {
-    const trip = args[0] === "navigate" && (await import("./commands/navigate.js")).failedTrip(args, message);
+    const trip = args[0] === "navigate" && (await import("./commands/navigate.js")).failedTrip(args, message, error);
     const { CompileFailure } = await import("../host/programs/load-program.js");
     const diagnostics = error instanceof CompileFailure ? error.diagnostics : undefined;
     const problem = error instanceof LinkError ? error.problem : undefined;

@@ -10,18 +10,18 @@ import type { Log } from "../host/sim/records/log-lines.js";
 import type { Cue } from "../host/sim/runs/cues.js";
 import { describeEnding } from "../host/sim/runs/events.js";
 import type { RunOptions, RunOutcome, RunResult } from "../host/sim/runs/run.js";
-import { type Spread, type Summary, summarise } from "../host/sim/runs/summary.js";
+import { type Summary, summarise } from "../host/sim/runs/summary.js";
 import { playRun } from "../host/sim/runs/timeline.js";
 import type { Lot } from "../host/world/lot.js";
 import { STANDARD_OUTPUT } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
 import { fail, printResult } from "./output.js";
 import { withProgress } from "./progress.js";
+import { describeSpread, seedsOf } from "./runs-text.js";
 import { conclude, recorded, type SimJob } from "./sim-job.js";
 import { type WorldFlags, worldOf } from "./world-flags.js";
 
 const LISTED_ROBOTS = 20;
-const LISTED_SEEDS = 10;
 
 export interface SimFlags extends WorldFlags, RunOptions {
   readonly runs?: number;
@@ -109,19 +109,13 @@ function describeRun(result: RunResult): string {
 
 function describeRuns(summary: Summary, outcomes: readonly RunOutcome[], hasFinish: boolean): string {
   const { runs, finished, withoutCollision, seconds, collisions } = summary;
-  const spread = ({ mean, deviation, least, most }: Spread): string =>
-    `mean ${mean.toFixed(2)}, standard deviation ${deviation.toFixed(2)}, from ${least} to ${most}`;
-  const seedsOf = (title: string, some: readonly RunOutcome[]): string[] => {
-    const seeds = some.slice(0, LISTED_SEEDS).map(({ seed }) => seed);
-    return some.length > 0 ? [`  ${title}: ${seeds.join(", ")}${some.length > seeds.length ? " and more" : ""}`] : [];
-  };
   const isEndless = !hasFinish && finished === 0;
   return [
     isEndless
       ? `${counted(runs, "run")} of ${outcomes[0].seconds} s, in a world with no finish. ${withoutCollision} had no collision.`
       : `${finished} of ${counted(runs, "run")} finished, and ${withoutCollision} had no collision.`,
-    ...(seconds ? [`  seconds to finish: ${spread(seconds)}`] : []),
-    `  collisions: ${spread(collisions)}`,
+    ...(seconds ? [`  seconds to finish: ${describeSpread(seconds)}`] : []),
+    `  collisions: ${describeSpread(collisions)}`,
     ...seedsOf("seeds that did not finish", isEndless ? [] : outcomes.filter((outcome) => !outcome.finished)),
     ...seedsOf(
       "seeds with a collision",

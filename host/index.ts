@@ -4,8 +4,11 @@ import { degreesOf } from "./geometry/plane.js";
 import type { Brick, DownloadOptions } from "./link/brick.js";
 import { connectThrough } from "./link/connect.js";
 import { ConnectedBrick } from "./link/connected-brick.js";
+import type { Fleet } from "./link/fleet/fleet.js";
+import { FleetLink } from "./link/fleet/fleet-link.js";
 import { historyInMemory } from "./link/history.js";
-import type { Cancellable } from "./link/link.js";
+import { type Cancellable, Link } from "./link/link.js";
+import { LinkError } from "./link/problems.js";
 import { checkTransport, type Transport } from "./link/transport.js";
 import { guideTrip, type TripOptions } from "./navigator/navigate.js";
 import { RideQueue as LotRideQueue, type RideQueueOptions } from "./navigator/rides.js";
@@ -18,15 +21,18 @@ import { historyOnDisk } from "./node/download-history.js";
 import { openPort } from "./node/towers/ports.js";
 import { type PlanOptions, type PlanReport, planInLot } from "./planning/plan-route.js";
 import { type LoadOptions, loadBuild } from "./programs/load-build.js";
-import type { Firmware } from "./protocol/frame.js";
+import { FIRMWARE_TARGETS, type Firmware } from "./protocol/frame.js";
 import { assessCalibration, type CalibrationResult, runCalibration } from "./setup/calibration.js";
+import { checkGuided } from "./setup/check-guided.js";
+import { loadAgvs, SimulatedFleetLink, storeAgvs } from "./setup/simulated-fleet.js";
 import { Simulator } from "./setup/simulator.js";
 import { FIRMWARES } from "./sim/brick/firmware.js";
 import { describeDrive } from "./sim/brick/outputs.js";
 import type { RobotCode, RunOptions, RunResult } from "./sim/runs/run.js";
 import { SimulatedTransport } from "./sim/simulated-transport.js";
 import type { FrameSource } from "./vision/frame.js";
-import { parseLot, withFirstProgram, withOneRobot } from "./world/lot.js";
+import { withArrivals } from "./world/arrivals.js";
+import { parseLot, withFirstProgram } from "./world/lot.js";
 import type { World } from "./world/schema/world.js";
 import { readWorld as readWorldFrom } from "./world/world-file.js";
 
@@ -36,11 +42,13 @@ export type { BrickInfo, StartOptions } from "./link/brick.js";
 export type { DatalogEntry } from "./link/datalog.js";
 export { LinkError, type Problem } from "./link/problems.js";
 export type { ReceiveOptions } from "./link/receive-message.js";
+export type { Dispatcher } from "./navigator/dispatcher.js";
 export type { TripEvent } from "./navigator/events.js";
+export type { TrafficPlanner } from "./planning/traffic/traffic-planner.js";
 export type { Controller, Neighbour, Position, Readings, WheelSpeeds } from "./sim/controllers/controller.js";
 export type { Frame } from "./vision/frame.js";
 export type { Ride } from "./world/schema/world.js";
-export type { Brick, Cameras, DownloadOptions, Firmware, FrameSource, RunResult, Transport, Trip, World };
+export type { Brick, Cameras, DownloadOptions, Firmware, Fleet, FrameSource, RunResult, Transport, Trip, World };
 
 export interface ConnectOptions extends Cancellable {
   /** Such as `usb`, `/dev/ttyUSB0`, `COM3` or `tcp:localhost:50637`. By default `RCX_PORT`, or else the USB tower. */
@@ -49,54 +57,87 @@ export interface ConnectOptions extends Cancellable {
   readonly transport?: Transport;
 }
 
-export async function connect({ port, transport, signal }: ConnectOptions = {}): Promise<Brick> {
+/** For the one brick in the tower's view. */
+export async function connect(options: ConnectOptions = {}): Promise<Brick> {
+  return connectThrough(await transportOf("connect", options), options.signal, historyOnDisk()).catch(adviseFleet);
+}
+
+/** For the numbered bricks in the tower's view, to pass to `navigate`. Nothing is sent until then. */
+export async function connectFleet(options: ConnectOptions = {}): Promise<Fleet> {
+  return new FleetLink(new Link(await transportOf("connectFleet", options)));
+}
+
+async function transportOf(caller: string, { port, transport, signal }: ConnectOptions): Promise<Transport> {
   if (transport === undefined) {
     signal?.throwIfAborted();
-    return connectThrough(await openPort(port), signal, historyOnDisk());
+    return openPort(port);
   }
-  if (port !== undefined) throw new UserError("connect() was given both a port and a transport. Leave one out.");
-  return connectThrough(checkTransport(transport), signal, historyOnDisk());
+  if (port !== undefined) throw new UserError(`${caller}() was given both a port and a transport. Leave one out.`);
+  return checkTransport(transport);
+}
+
+function adviseFleet(error: unknown): never {
+  if (error instanceof LinkError && error.problem === "garbled")
+    error.message += "\nTo guide several numbered bricks together, use connectFleet() in place of connect().";
+  throw error;
 }
 
 export interface SimulateOptions {
-  /** With none, the brick lies on a bench with open inputs. `{}` is the reference lot. Only its first robot takes part. */
+  /** With none, the brick lies on a bench with open inputs. `{}` is the reference lot. Each of its robots has a brick. */
   readonly world?: World;
-  /** For sensor noise, `random()` and the faults. By default 1. */
+  /** For sensor noise, `random()`, the faults and random cars. By default 1. */
   readonly seed?: number;
-  /** By default 0328. */
+  /** For the bricks that the world gives none of their own. By default 0328. */
   readonly firmware?: Firmware;
   /** What is wrong with the tower, the brick or the room, as `rcxc brick --fault` takes it, such as `loss=1%`. */
   readonly faults?: readonly string[];
 }
 
-/** A virtual brick behind a virtual tower. Time passes while a connection waits for a reply, and in `advance`. */
+/**
+ * Virtual bricks behind a virtual tower. Time passes while a connection waits for a reply, and in `advance`. A `robot`
+ * counts from 1, and is by default the first.
+ */
 export interface Simulation {
+  /** Fails if several bricks answer. */
   connect(): Promise<Brick>;
+  /** For a world with several robots. Each brick is first given its program or the AGV, with its number. */
+  connectFleet(): Promise<Fleet>;
   advance(ms: number): void;
   /** What each of the world's cameras would see, for `navigate`. */
   cameras(): FrameSource[];
   /** Holds input 1, 2 or 3 at a raw level from 0 to 1023, in place of its sensor. */
-  setInput(input: number, raw: number): void;
+  setInput(input: number, raw: number, robot?: number): void;
   /** A, B and C, each `brake`, `coast`, or a direction and a power, such as `forward 7`. */
-  outputs(): string[];
+  outputs(robot?: number): string[];
   /** The axle's place in millimetres from crossing 0,0, and its heading in degrees left of east. None on a bench. */
-  pose(): { readonly x: number; readonly y: number; readonly degrees: number } | undefined;
+  pose(robot?: number): { readonly x: number; readonly y: number; readonly degrees: number } | undefined;
 }
 
 export function simulate({ world, seed, faults, firmware }: SimulateOptions = {}): Simulation {
   if (firmware !== undefined && !FIRMWARES.includes(firmware))
     throw new UserError(`There is no firmware "${firmware}". Use ${FIRMWARES.join(", ")}.`);
-  const simulator = new Simulator({ lot: world && parseLot(withOneRobot(world)), firmware, seed, faults });
-  const { engine } = simulator;
+  const simulator = new Simulator({ lot: world && parseLot(world), firmware, seed, faults });
+  const { engine, lot } = simulator;
+  const indexOf = (robot: number = 1): number => {
+    const count = lot?.robots.length ?? 1;
+    if (Number.isInteger(robot) && robot >= 1 && robot <= count) return robot - 1;
+    throw new UserError(`There is no robot ${robot}. Use ${count > 1 ? `1 to ${count}` : "1"}.`);
+  };
   const history = historyInMemory();
   return {
-    connect: () => connectThrough(new SimulatedTransport(engine), undefined, history),
+    connect: () => connectThrough(new SimulatedTransport(engine), undefined, history).catch(adviseFleet),
+    async connectFleet() {
+      if (!lot || lot.robots.length < 2)
+        throw new UserError("A fleet needs a world with several robots. For one, use connect().");
+      storeAgvs(engine, await loadAgvs(disk, lot, { target: firmware && FIRMWARE_TARGETS[firmware] }));
+      return new SimulatedFleetLink(engine);
+    },
     advance: (ms) => engine.advanceTo(engine.nowMs + ms),
     cameras: () => simulator.cameras(),
-    setInput: (input, raw) => simulator.setInput(input, raw),
-    outputs: () => [0, 1, 2].map((output) => describeDrive(engine.bricks[0].drive(output))),
-    pose() {
-      const pose = engine.robots.at(0)?.pose;
+    setInput: (input, raw, robot) => simulator.setInput(input, raw, indexOf(robot)),
+    outputs: (robot) => [0, 1, 2].map((output) => describeDrive(engine.bricks[indexOf(robot)].drive(output))),
+    pose(robot) {
+      const pose = engine.robots.at(indexOf(robot))?.pose;
       return pose && { x: pose.x, y: pose.y, degrees: degreesOf(pose.angle) };
     },
   };
@@ -141,16 +182,24 @@ export function planRoute(world: World, options: PlanOptions = {}): PlanReport {
 }
 
 export interface NavigateOptions extends TripOptions {
-  /** The lot, with the robot's start and calibration, and the first rides. Its cars are not looked at. */
+  /** The lot, with each robot's start and calibration, and the first rides. Its cars are not looked at. */
   readonly world?: World;
+  /** Picks the world's random rides. By default 1. */
+  readonly seed?: number;
 }
 
 /**
- * Guides the AGV program on `brick` through its rides and to its goal. Rejects if the trip cannot begin. Once it has,
+ * Guides the AGV on a brick, or on each brick of a fleet, through the rides and to the goal.
+ * Rejects if the trip cannot begin. Once it has,
  * every ending leaves the tasks stopped and the motors braked.
  */
-export async function navigate(brick: AgvBrick, { world = {}, ...options }: NavigateOptions): Promise<Trip> {
-  return reportOf(await guideTrip(brick, parseLot(world), options));
+export async function navigate(
+  robots: AgvBrick | Fleet,
+  { world = {}, seed, ...options }: NavigateOptions,
+): Promise<Trip> {
+  const lot = withArrivals(parseLot(world), seed);
+  checkGuided(lot);
+  return reportOf(await guideTrip(robots, lot, options));
 }
 
 /** Rides for `navigate`, to which more can be added while it runs. It ends once the queue is closed and empty. */

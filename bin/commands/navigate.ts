@@ -1,32 +1,24 @@
 import { type Command, Option } from "commander";
-import { counted } from "../../common/counted.js";
 import { UserError } from "../../common/user-error.js";
-import type { Program } from "../../compiler/bytecode/program.js";
-import { describeEvent } from "../../host/navigator/dialogue.js";
-import type { TripEvent } from "../../host/navigator/events.js";
-import { guideTrip } from "../../host/navigator/navigate.js";
 import { PATIENCE_SECONDS } from "../../host/navigator/patience.js";
 import { RideQueue } from "../../host/navigator/rides.js";
-import { drawRoute, legendOf } from "../../host/navigator/route-map.js";
-import type { Tracker } from "../../host/navigator/tracker.js";
-import { describeArrival, reportOf, type Trip } from "../../host/navigator/trip.js";
+import type { Trip } from "../../host/navigator/trip.js";
+import { MAX_RUNS } from "../../host/node/workers/repeat.js";
 import { PLANNER_NAMES, type PlannerName } from "../../host/planning/planners.js";
-import type { Rig } from "../../host/setup/rig.js";
-import { sampleTrip } from "../../host/setup/sample-trip.js";
-import { loggedWorld, poseLines } from "../../host/sim/records/log-lines.js";
-import type { Run } from "../../host/sim/runs/run.js";
-import { isClosedAt } from "../../host/world/closures.js";
-import { type Crossing, HEADING_NAMES, type Road } from "../../host/world/grid.js";
-import { checkOnCrossing, findCrossing, type Lot, lastCrossing, parseLot, withOneRobot } from "../../host/world/lot.js";
+import { checkGuided } from "../../host/setup/check-guided.js";
+import { loggedWorld } from "../../host/sim/records/log-lines.js";
+import { withArrivals } from "../../host/world/arrivals.js";
+import { findCrossing, lastCrossing, parseLot } from "../../host/world/lot.js";
 import { MAX_SECONDS, type World } from "../../host/world/schema/world.js";
-import { withRealRig, withSimulatedRig } from "../agv-rig.js";
-import { printerFor, tripLog, withEventLog } from "../event-log.js";
-import { interruptSignal } from "../interrupt.js";
+import { buildAgvs, type GuidedRig, simulatedRig, withRealRobots } from "../agv-rig.js";
+import { printerFor, withEventLog } from "../event-log.js";
+import { navigateRuns } from "../navigate-runs.js";
+import { type DrivenTrip, driveTrip, reportTrip } from "../navigate-trip.js";
 import { addReportFlags, debugOption, example, repeated, slotOption, targetOption, wholeNumber } from "../options.js";
-import { fail, printJson } from "../output.js";
-import { parseRideText, readRides } from "../ride-input.js";
+import { parseRideText } from "../ride-input.js";
 import { checkRunFiles, RunFiles } from "../run-files.js";
-import { addWorldFlags, lotFileOf, type WorldFlags, worldOf } from "../world-flags.js";
+import { describeTrip } from "../trip-text.js";
+import { addWorldFlags, checkStartForEach, lotFileOf, type WorldFlags, worldOf } from "../world-flags.js";
 
 const STANDARD_INPUT = "-";
 
@@ -37,14 +29,18 @@ interface Flags extends WorldFlags {
   readonly patience: number;
   readonly camera: boolean;
   readonly program?: string;
+  readonly runs?: number;
 }
 
 export function define(command: Command): void {
   command
-    .description("guide the AGV across a lot: in simulation, or for real with --port")
+    .description("guide one AGV or several across a lot: in simulation, or for real with --port")
     .argument("[lot]", "a lot file, as with --world");
   addWorldFlags(command)
-    .option("--to <3,2>", "the goal, a crossing or a place (default: the lot's rides, or the north-east corner)")
+    .option(
+      "--to <3,2>",
+      "the first robot's goal, a crossing or a place (default: the lot's rides, or the north-east corner)",
+    )
     .option("--ride <from:to>", "a ride to serve first (repeatable); - takes them from standard input", repeated)
     .addOption(
       new Option("--planner <name>", "the timed ones and field forecast").choices(PLANNER_NAMES).default("timed"),
@@ -56,18 +52,34 @@ export function define(command: Command): void {
       PATIENCE_SECONDS,
     )
     .option("--no-camera", "drive by the bumper alone")
-    .option("--program <file>", "your own copy of agv.ts, or its .rcx image (default: the lot file's)")
-    .option("--port <port>", "guide the brick at this tower; RCX_PORT is not used, so only this moves a real robot")
+    .option("--program <file>", "your own copy of agv.ts, or its .rcx image, for every robot (default: the lot file's)")
+    .option("--port <port>", "guide the bricks at this tower; RCX_PORT is not used, so only this moves a real robot")
+    .addOption(
+      new Option("--runs <n>", "simulate that many shifts, each with the next seed, on every core, and sum up")
+        .argParser(wholeNumber(1, MAX_RUNS))
+        .conflicts(["port", "ui"]),
+    )
     .addOption(slotOption())
     .addOption(targetOption().conflicts("port"))
     .addOption(debugOption());
   addReportFlags(command)
-    .addHelpText("after", example("rcxc navigate --grid 4x3 --from 0,0,E --to 3,2 --car 2,0:3,0"))
+    .addHelpText(
+      "after",
+      example("rcxc navigate --grid 4x3 --from 0,0,E --to 3,2 --car 2,0:3,0\n  rcxc navigate lot.yaml --runs 100"),
+    )
     .action(run);
 }
 
-/** The JSON of a trip that never began. The flags may not even have parsed. */
-export function failedTrip(args: readonly string[], reason: string): Trip & { readonly simulated: boolean } {
+/** For each error that has ended the command, how many robots its world has. */
+const robotCounts = new WeakMap<object, number>();
+
+/** The JSON of a trip that never began. The flags may not even have parsed, and then no robot is known. */
+export function failedTrip(
+  args: readonly string[],
+  reason: string,
+  error: unknown,
+): Trip & { readonly simulated: boolean } {
+  const length = (error instanceof Error && robotCounts.get(error)) || 0;
   return {
     simulated: !args.some((arg) => /^--port(=|$)/.test(arg)),
     arrived: false,
@@ -75,106 +87,75 @@ export function failedTrip(args: readonly string[], reason: string): Trip & { re
     route: [],
     seconds: 0,
     bumps: 0,
-    robots: [],
+    robots: Array.from({ length }, () => ({ route: [], bumps: 0 })),
   };
 }
 
-/** With only the rides and the cameras that this run uses. */
+/** With only the rides, the cameras and the programs that this run uses. */
 function narrowed(world: World, flags: Flags): World {
+  const { program } = flags;
   const flagged = (flags.ride ?? []).filter((text) => text !== STANDARD_INPUT).map(parseRideText);
-  const rides = flagged.length > 0 || flags.to !== undefined ? flagged : world.rides;
-  return { ...world, rides, cameras: flags.camera ? world.cameras : [] };
+  return {
+    ...world,
+    ...((flagged.length > 0 || flags.to !== undefined) && { rides: flagged, randomRides: undefined }),
+    ...(program !== undefined && {
+      robots: (world.robots ?? [{}]).map((it) => ({ ...it, program, controller: undefined })),
+    }),
+    cameras: flags.camera ? world.cameras : [],
+  };
 }
 
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const lotFile = lotFileOf(argument, flags);
-  const { port, slot, planner, patience } = flags;
+  const world = (await worldOf({ ...flags, world: lotFile })) ?? {};
+  try {
+    await navigate(world, lotFile, flags);
+  } catch (error) {
+    if (error instanceof Error) robotCounts.set(error, world.robots?.length ?? 1);
+    throw error;
+  }
+}
+
+async function navigate(wholeWorld: World, lotFile: string | undefined, flags: Flags): Promise<void> {
+  const { port, slot, planner, patience, runs, seed = 1 } = flags;
   checkRunFiles(flags);
   const simulated = port === undefined;
-  const seed = simulated ? (flags.seed ?? 1) : undefined;
   const say = printerFor(flags);
-  const wholeWorld = (await worldOf({ ...flags, world: lotFile })) ?? {};
   const world = narrowed(wholeWorld, flags);
-  const lot = parseLot(world);
-  checkOnCrossing(lot);
+  const everySeedsLot = parseLot(world);
+  const lot = withArrivals(everySeedsLot, seed);
+  checkStartForEach(flags.from, lot.robots.length);
   const rides = flags.ride?.includes(STANDARD_INPUT) ? new RideQueue(lot, { pausesWhenEmpty: simulated }) : undefined;
+  if (rides && flags.ui) throw new UserError("With --ui, rides are added in the page. Leave out --ride -.");
+  if (rides && runs) throw new UserError("Typed rides serve only one shift. Leave out --ride - or --runs.");
   const to = flags.to ?? (rides || lot.rides.length > 0 ? undefined : `${lastCrossing(lot)}`);
   const goal = to === undefined ? undefined : findCrossing(to, lot);
-  const ownFile = flags.program ?? world.robots?.[0].program;
+  checkGuided(lot, goal);
 
-  say(
-    simulated ? "This is a simulation: no real robot moves. Add --port to drive one." : `Guiding the robot at ${port}.`,
-  );
+  const real = `Guiding the ${lot.robots.length > 1 ? "robots" : "robot"} at ${port}.`;
+  say(simulated ? "This is a simulation: no real robot moves. Add --port to drive one." : real);
   say(describeTrip(lot, goal));
   if (!simulated && flags.car)
     console.error("warning: --car only places simulated cars, so it is ignored with --port.");
 
-  const inputs = [lotFile, ownFile, ...(world.cameras ?? []).flatMap((it) => [it.source, it.reference])];
-  const ownWorld = withOneRobot(world);
-  const header = { command: "navigate", simulated, planner, seed, world: loggedWorld(ownWorld), goal };
+  const ownFiles = lot.robots.map(({ program }) => program);
+  const inputs = [lotFile, ...ownFiles, ...(world.cameras ?? []).flatMap((it) => [it.source, it.reference])];
+  const usedSeed = simulated || world.randomRides ? seed : undefined;
+  const header = { command: "navigate", simulated, planner, seed: usedSeed, runs, world: loggedWorld(world), goal };
+  const options = { to, planner, patience, slot };
   if (flags.ui) {
-    if (rides) throw new UserError("With --ui, rides are added in the page. Leave out --ride -.");
     const { navigateInDashboard } = await import("../dashboard.js");
-    const trips = { to, rides: world.rides ?? [], planner, patience, slot, usesCameras: flags.camera };
+    const trips = { ...options, rides: lot.rides.map(({ ride }) => ride), usesCameras: flags.camera };
     return withEventLog(flags, header, inputs, (log) =>
-      navigateInDashboard({ world: wholeWorld, lotFile, program: ownFile }, flags, trips, log),
+      navigateInDashboard({ world: wholeWorld, lotFile, program: ownFiles[0] }, flags, trips, log),
     );
   }
 
-  const ownLot = parseLot(ownWorld);
-  const files = new RunFiles(flags, inputs, ownLot, seed);
-  const bumped: Road[] = [];
-  const drive = ({ brick, cameras }: Rig, program: Pick<Program, "shared"> | undefined, run?: Run): Promise<Trip> =>
-    withEventLog(flags, header, inputs, async (log) => {
-      const logged = log && tripLog(log);
-      const recorders = [...files.recorders, ...(logged ? [poseLines(logged.log, ownLot, simulated)] : [])];
-      let stopSampling: (() => void) | undefined;
-      const onStart = (trackers: readonly Tracker[]): void => {
-        if (recorders.length > 0) stopSampling = sampleTrip(brick, run, lot, trackers, recorders);
-      };
-      const onEvent = (event: TripEvent): void => {
-        logged?.log(event);
-        if (event.kind === "bump") bumped.push(event.road);
-        const line = describeEvent(event);
-        if (line) say(line);
-      };
-      const stopReading = rides && readRides(rides);
-      const options = { cameras, program, signal: interruptSignal(), to, rides, planner, patience, slot, onEvent };
-      const outcome = await guideTrip(brick, lot, options, { onStart }).finally(() => {
-        if (stopReading?.()) process.exitCode = 1;
-        stopSampling?.();
-      });
-      const trip = reportOf(outcome);
-      logged?.onTrip(trip);
-      return trip;
-    });
-  const trip = await (simulated
-    ? withSimulatedRig(ownLot, ownFile, flags, say, drive)
-    : withRealRig(lot, ownFile, flags, drive));
-
-  const end = goal ?? trip.route[trip.route.length - 1];
-  if (flags.json) printJson({ simulated, ...trip });
-  else {
-    const parked = simulated ? lot.cars.filter((stay) => isClosedAt(stay, 1000 * trip.seconds)) : [];
-    const map = drawRoute(lot, trip.route, end, [...parked.map(({ road }) => road), ...bumped]);
-    if (map) say(`\n${map}\n\n${legendOf(lot)}\n`);
-  }
-  if (trip.rides) say(describeRides(trip.rides));
-  if (trip.arrived) {
-    say(describeArrival(trip));
-    if (!simulated) say(`A next trip starts with --from ${trip.end}`);
-  } else fail(trip.reason ?? "");
-  const goalPoint = goal && { x: goal[0] * lot.spacing, y: goal[1] * lot.spacing };
-  files.save({ caption: trip.reason ?? describeArrival(trip), goal: goalPoint });
-}
-
-function describeTrip({ grid, robots: [{ start }], rides }: Lot, goal: Crossing | undefined): string {
-  const tasks = `${goal ? ` to ${goal}` : ""}${rides.length > 0 ? ` with ${counted(rides.length, "ride")}` : ""}`;
-  return `From ${start.crossing} facing ${HEADING_NAMES[start.heading]}${tasks}, in a ${grid.columns}x${grid.rows} lot.`;
-}
-
-function describeRides(rides: NonNullable<Trip["rides"]>): string {
-  const left = rides.filter(({ droppedOff }) => droppedOff === undefined);
-  const names = left.map(({ from, to, pickedUp }) => `\n  ${from}:${to}${pickedUp === undefined ? "" : " (on board)"}`);
-  return `Served ${rides.length - left.length} of ${counted(rides.length, "ride")}.${left.length > 0 ? " Left:" : ""}${names.join("")}`;
+  const files = new RunFiles(flags, inputs, lot, simulated ? seed : undefined);
+  const plan = simulated ? { ...options, ...(await buildAgvs(everySeedsLot, flags, say)) } : undefined;
+  if (plan && runs) return withEventLog(flags, header, inputs, (log) => navigateRuns(plan, runs, flags, log));
+  const job = { lot, goal, options: { ...options, rides }, files, flags };
+  const drive = (rig: GuidedRig): Promise<DrivenTrip> =>
+    withEventLog(flags, header, inputs, (log) => driveTrip(job, rig, log));
+  reportTrip(job, await (plan ? drive(await simulatedRig(plan, seed)) : withRealRobots(lot, flags, drive)));
 }

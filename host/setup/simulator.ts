@@ -52,10 +52,10 @@ export class Simulator {
     return this.lot?.cameras.length ? simulatedCameras(this.lot, this.engine, this.engine.seed) : [];
   }
 
-  /** Holds the first brick's input 1, 2 or 3 at a raw level. */
-  setInput(input: number, raw: number): void {
+  /** Holds a brick's input 1, 2 or 3 at a raw level. */
+  setInput(input: number, raw: number, robot: number = 0): void {
     checkInputLevel(input, raw);
-    this.engine.bricks[0].setInput(input - 1, raw);
+    this.engine.bricks[robot].setInput(input - 1, raw);
   }
 
   /** Puts the first robot on a crossing, which on a crooked grid is not where its numbers say. */

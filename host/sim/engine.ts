@@ -35,6 +35,10 @@ export interface Touch {
   readonly robots: readonly number[];
 }
 
+export function describeTouch({ atMs, robots }: Touch): string {
+  return `Robots ${robots.map((robot) => robot + 1).join(" and ")} touched after ${(atMs / 1000).toFixed(1)} s.`;
+}
+
 /** Bricks, their robots and a tower, on one virtual clock. With no scene, one brick lies on a bench. */
 export class Engine {
   nowMs: number = 0;

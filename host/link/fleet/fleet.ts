@@ -22,13 +22,14 @@ export interface Fleet {
   /**
    * Starts the robots' programs afresh, calls the roll, and gives each its settings, as `encodeSetting` makes them.
    * Each then waits at stop 0. No robot moves, and one that is missing, doubled or one too many is named in an error.
+   * @internal
    */
   muster(settings: readonly (readonly number[])[], options?: StartOptions): Promise<void>;
-  /** One try. The order replaces the robot's last, unless it is for a stop that the robot has left. */
+  /** One try. The order replaces the robot's last, unless it is for a stop that the robot has left. @internal */
   poll(robot: number, order: Order, options?: Cancellable): Promise<Answer>;
-  /** Lets time pass with nothing sent. */
+  /** Lets time pass with nothing sent. @internal */
   wait(ms: number): Promise<void>;
-  /** Stops all with one broadcast, and asks each of `robots` until it confirms. Gives those that never did. */
+  /** Stops all with one broadcast, and asks each of `robots` until it confirms. Gives those that never did. @internal */
   stopAll(robots: readonly number[]): Promise<number[]>;
   close(): Promise<void>;
 }

@@ -3,12 +3,13 @@ import { parentPort, workerData } from "node:worker_threads";
 import { UserError } from "../../../common/user-error.js";
 import { Simulator } from "../../setup/simulator.js";
 import { scheduleCues } from "../../sim/runs/cues.js";
+import type { RunOutcome } from "../../sim/runs/run.js";
 import { nodeRuntime } from "../controller-runtime.js";
 import type { WorkerData, WorkerReply } from "./repeat.js";
 
 const { seconds, cues, ...setup } = workerData as WorkerData;
 
-function runWith(seed: number): WorkerReply {
+function runWith(seed: number): WorkerReply<RunOutcome> {
   try {
     const { engine, run } = new Simulator({ ...setup, seed, runtime: nodeRuntime });
     scheduleCues(engine, cues);
