@@ -13,6 +13,7 @@ const BENCHMARKS = {
   commands: async (part) => (await import("./commands.js")).measure(part),
   studio: () => import("./studio.js"),
   planners: () => import("./planners.js"),
+  warehouse: () => import("./warehouse.js"),
   trips: () => import("./trips.js"),
   floors: () => import("./floors.js"),
   camera: () => import("./camera.js"),

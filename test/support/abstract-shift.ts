@@ -1,10 +1,10 @@
 // Runs TrafficControl against vehicles that are only points on roads, with none of the link or the physics.
 import { seededRandom } from "../../common/random.js";
-import { checkServable } from "../../host/planning/traffic/servable.js";
 import { TrafficControl } from "../../host/planning/traffic/traffic-control.js";
 import { ALWAYS } from "../../host/world/closures.js";
-import { crossingOf, headingOf, roadNumber, roadsAlong } from "../../host/world/grid.js";
-import { mayDrive, networkOf, roadsWithin } from "../../host/world/road-network.js";
+import { headingOf, roadNumber, roadsAlong, isSameCrossing as same } from "../../host/world/grid.js";
+import { mayDrive, networkOf } from "../../host/world/road-network.js";
+import { allRoads, crossingsOf, pick, pickDistinct } from "./traffic-lots.js";
 
 export const COSTS = { road: 4200, turn: 800, exposed: 2520 };
 const BOARDING_MS = 5000;
@@ -12,63 +12,6 @@ const POLL_MS = 400;
 const RELEASE_AHEAD_MS = 2000;
 /** A shift is stuck if no vehicle has come to a stop of a ride for so long. */
 const STALL_MS = 1_200_000;
-
-const pick = (random, items) => items[Math.floor(random() * items.length)];
-const same = (a, b) => a[0] === b[0] && a[1] === b[1];
-const allRoads = (network) => roadsWithin(network, [0, 0], [network.grid.columns - 1, network.grid.rows - 1]);
-export const crossingsOf = ({ grid, walls }) =>
-  [...walls.keys()].filter((it) => !walls[it]).map((it) => crossingOf(grid, it));
-
-export function pickDistinct(random, items, count) {
-  const left = [...items];
-  return Array.from({ length: count }, () => left.splice(Math.floor(random() * left.length), 1)[0]);
-}
-
-export function randomNetwork(random, grid, missingShare, oneWayShare) {
-  const missing = [];
-  const oneWay = [];
-  for (const road of allRoads(networkOf(grid))) {
-    if (random() < missingShare) missing.push(road.join(":"));
-    else if (random() < oneWayShare) oneWay.push((random() < 0.5 ? road : road.toReversed()).join(":"));
-  }
-  return networkOf(grid, { missing, oneWay });
-}
-
-/** The crossings that can be driven to, by a search that shares no code with the planner. */
-export function reachable(network, from, avoided = []) {
-  const found = new Map([[`${from}`, from]]);
-  for (const [x, y] of found.values()) {
-    for (const to of [
-      [x + 1, y],
-      [x - 1, y],
-      [x, y + 1],
-      [x, y - 1],
-    ])
-      if (mayDrive(network, [[x, y], to]) && !avoided.some((it) => same(it, to))) found.set(`${to}`, to);
-  }
-  return found;
-}
-
-/** A lot that `checkServable` accepts, with its starts and rides. */
-export function randomLot(seed, { maxVehicles = 4, missingShare = 0, oneWayShare = 0, maxSide = 8, rides = 8 } = {}) {
-  const random = seededRandom(seed);
-  for (;;) {
-    const grid = { columns: 4 + Math.floor(random() * (maxSide - 3)), rows: 3 + Math.floor(random() * (maxSide - 2)) };
-    const network = randomNetwork(random, grid, missingShare, oneWayShare);
-    const hub = pick(random, crossingsOf(network));
-    const zone = [...reachable(network, hub).values()].filter((it) => reachable(network, it).has(`${hub}`));
-    const count = 2 + Math.floor(random() * (maxVehicles - 1));
-    if (zone.length <= count) continue;
-    const starts = pickDistinct(random, zone, count);
-    const pairs = Array.from({ length: rides }, () => pickDistinct(random, zone, 2));
-    try {
-      checkServable(network, starts, pairs.flat());
-      return { network, starts, rides: pairs };
-    } catch (error) {
-      if (!/no room/.test(error.message)) throw error;
-    }
-  }
-}
 
 /**
  * It throws if two vehicles hold one crossing. `isRough` brings mixed speeds, holds, silences and withdrawn releases.
@@ -123,7 +66,9 @@ export function runShift({ network, starts, rides }, options = {}) {
     ) {
       [it.place, it.behind] = [{ crossing: it.behind, heading: (it.place.heading + 2) & 3 }, it.place.crossing];
       Object.assign(it, { released: undefined, isReturning: true, isArriving: false, leftMs: 3500 });
-      known.set(road, [ALWAYS]);
+      const { untilMs } = parked.find((car) => car.road === road);
+      // Half the cars have a forecast, which is often wrong.
+      known.set(road, [random() < 0.5 ? ALWAYS : { fromMs: nowMs, untilMs: untilMs + 40_000 * (random() - 0.3) }]);
       control.requestPlan();
     }
     if (it.leftMs > 0) return;
@@ -168,7 +113,7 @@ export function runShift({ network, starts, rides }, options = {}) {
   };
 
   const isBusy = () => queue.length > 0 || vehicles.some(({ stops }) => stops.length > 0);
-  for (; isBusy() && nowMs - progressMs < STALL_MS; nowMs += POLL_MS) {
+  for (; isBusy() && nowMs - progressMs < (options.stallMs ?? STALL_MS); nowMs += POLL_MS) {
     for (const car of parked) {
       if (nowMs < car.untilMs) continue;
       if (known.delete(car.road)) control.requestPlan();

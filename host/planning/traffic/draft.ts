@@ -3,7 +3,9 @@ import { FOR_EVER } from "../../world/closures.js";
 import { crossingNumber } from "../../world/grid.js";
 import { movesThrough } from "./joint-search.js";
 import { driveOn, type Goal, type Mover } from "./movers.js";
+import { beside } from "./reach.js";
 import { type Effort, routeToGoal, routeToRest, type Surroundings } from "./safe-intervals.js";
+import { shuntThrough } from "./shunting.js";
 import { type Booking, NOBODY, Timetable, UNBOOKED, type Visit } from "./timetable.js";
 
 /** The time, in roads, that a parked vehicle is given to make way, each time that it has failed to. */
@@ -19,11 +21,11 @@ export class Draft {
     private readonly movers: readonly Mover[],
     private readonly effort: Effort,
   ) {
-    for (const { index, start, vehicle, grid } of movers) {
+    for (const { vehicle, grid } of movers) {
       for (const { crossing, untilMs } of vehicle.leaving)
         this.timetable.hold(crossingNumber(grid, crossing), { vehicle: NOBODY, fromMs: -FOR_EVER, untilMs });
-      this.timetable.book(index, { visits: [start], endMs: FOR_EVER });
     }
+    for (const { index, start } of movers) this.timetable.book(index, { visits: [start], endMs: FOR_EVER });
   }
 
   /** By vehicle. */
@@ -52,26 +54,31 @@ export class Draft {
   /** Gets a vehicle to its goal by moves of any vehicles, which follow the routes so far. */
   force(mover: Mover, goal: Goal, limit: number): boolean {
     const { timetable, movers } = this;
-    const { mark } = timetable;
     const ends = movers.map(({ index }) => this.endOf(index).crossing);
-    const moves = movesThrough(movers, ends, mover, goal, this.effort, limit);
+    const moves =
+      movesThrough(movers, ends, mover, goal, this.effort, limit) ??
+      shuntThrough(movers, ends, mover, goal, this.effort);
     if (!moves) return false;
+    const routes = this.bookings.map(({ visits }) => [...visits]);
+    const leftMs = new Map<number, number>();
     for (const { vehicle, heading } of moves) {
-      const from = this.endOf(vehicle);
-      const { crossing } = driveOn(movers[vehicle], from, heading, -FOR_EVER);
-      const freeMs = Math.max(...timetable.holdsOn(crossing).map(({ untilMs }) => untilMs));
+      const from = routes[vehicle][routes[vehicle].length - 1];
+      const to = beside(mover.grid, from.crossing, heading);
+      const freeMs = leftMs.get(to) ?? Math.max(...timetable.holdsOn(to).map(({ untilMs }) => untilMs));
       const visit = driveOn(movers[vehicle], from, heading, freeMs);
-      if (visit.arriveMs === FOR_EVER) {
-        timetable.goBackTo(mark);
-        return false;
-      }
-      const booking = this.bookings[vehicle];
-      timetable.book(vehicle, { ...booking, visits: [...booking.visits, visit] });
+      if (visit.arriveMs === FOR_EVER) return false;
+      leftMs.set(from.crossing, visit.arriveMs);
+      routes[vehicle].push(visit);
     }
-    const { visits } = this.bookings[mover.index];
-    const end = this.endOf(mover.index);
-    const standing = visits.with(-1, { ...end, readyMs: end.arriveMs + mover.vehicle.standMs });
-    timetable.book(mover.index, { visits: standing, goalIndex: visits.length - 1, endMs: FOR_EVER });
+    for (const [vehicle, visits] of routes.entries()) {
+      const booking = this.bookings[vehicle];
+      if (vehicle !== mover.index && visits.length > booking.visits.length)
+        timetable.book(vehicle, { ...booking, visits });
+    }
+    const visits = routes[mover.index];
+    const goalIndex = visits.length - 1;
+    visits[goalIndex] = { ...visits[goalIndex], readyMs: visits[goalIndex].arriveMs + mover.vehicle.standMs };
+    timetable.book(mover.index, { visits, goalIndex, endMs: FOR_EVER });
     return true;
   }
 

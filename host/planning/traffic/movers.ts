@@ -1,7 +1,9 @@
 // The vehicles of a query as the searches need them: with numbered crossings, and only the roads that each may take.
-import { FOR_EVER, firstGap } from "../../world/closures.js";
+import { ALWAYS, FOR_EVER, firstGap } from "../../world/closures.js";
 import { crossingNumber } from "../../world/grid.js";
+import type { RoadNetwork } from "../../world/road-network.js";
 import { QUARTER_TURNS } from "../planner.js";
+import { PLANNERS } from "../planners.js";
 import { beside, NONE, roadsFrom, roadsTo, type Ways, withoutEntries, type Zones, zonesOf } from "./reach.js";
 import type { Visit } from "./timetable.js";
 import type { TrafficQuery, TrafficVehicle } from "./traffic-planner.js";
@@ -19,7 +21,12 @@ export interface Goal {
   readonly crossing: number;
   /** By crossing. */
   readonly roadsToGo: Int32Array;
+  /** When it could be there if it were alone, but only if it would then wait long for a car. */
+  readonly heldUntilMs?: number;
 }
+
+/** A wait is long from the time of this many roads. */
+const LONG_WAIT_ROADS = 4;
 
 export function moversOf({ network, vehicles, closed }: TrafficQuery): Mover[] {
   const { grid } = network;
@@ -35,10 +42,7 @@ export function moversOf({ network, vehicles, closed }: TrafficQuery): Mover[] {
     const crossing = crossingNumber(grid, vehicle.start.crossing);
     const start: Visit = { crossing, heading: vehicle.start.heading, enterMs: -FOR_EVER, arriveMs: readyMs, readyMs };
     const ways = withoutShutRoads(open, vehicle);
-    const target = vehicle.goal && crossingNumber(grid, vehicle.goal);
-    const roadsToGo = target === undefined ? undefined : roadsTo(ways, [target]);
-    const goal =
-      target !== undefined && roadsToGo && roadsToGo[crossing] !== NONE ? { crossing: target, roadsToGo } : undefined;
+    const goal = goalOf({ ...network, ...ways }, vehicle);
     const traps: number[][] = [];
     if (lotZones) traps.push(trapsOf(network, goal?.crossing ?? homeOf(network, lotZones, crossing, goals)));
     if (openZones) {
@@ -60,6 +64,18 @@ export function driveOn({ grid, vehicle }: Mover, from: Visit, heading: number, 
   const enterMs = times ? firstGap(times, freeMs, turningMs + costs.exposed) : freeMs;
   const arriveMs = enterMs + turningMs + costs.road;
   return { crossing, heading, enterMs, arriveMs, readyMs: arriveMs };
+}
+
+function goalOf(network: RoadNetwork, { start, goal, readyMs, costs, closures }: TrafficVehicle): Goal | undefined {
+  if (!goal) return undefined;
+  const crossing = crossingNumber(network.grid, goal);
+  const roadsToGo = roadsTo(network, [crossing]);
+  if (roadsToGo[crossingNumber(network.grid, start.crossing)] === NONE) return undefined;
+  if ([...closures.values()].flat().every((it) => it === ALWAYS)) return { crossing, roadsToGo };
+  const { route } = PLANNERS.timed.plan({ network, from: start, to: goal, costs, closures, startMs: readyMs });
+  if (!route) return undefined;
+  const waitsLong = route.waits.some((ms) => ms > LONG_WAIT_ROADS * costs.road);
+  return { crossing, roadsToGo, heldUntilMs: waitsLong ? readyMs + route.cost : undefined };
 }
 
 function withoutShutRoads({ grid, exits }: Ways, { closures, readyMs, costs }: TrafficVehicle): Ways {

@@ -14,6 +14,9 @@ export interface DueMove {
   readonly road: Road;
 }
 
+/** As the time of setting off for a crossing, it gives the vehicle its turn there before any other. */
+export const HELD_ALREADY: number = -Number.MAX_VALUE;
+
 export class PassageOrder {
   /** By vehicle, the index of its place in its route. */
   private readonly reached: number[];
@@ -25,13 +28,13 @@ export class PassageOrder {
     this.reached = routes.map(() => 0);
     this.before = routes.map(() => []);
     const passages = routes.flatMap(({ crossings, departuresMs }, vehicle) =>
-      crossings.map((_, index) => ({ vehicle, index, fromMs: departuresMs[index - 1] ?? -Number.MAX_VALUE })),
+      crossings.map((_, index) => ({ vehicle, index, fromMs: departuresMs[index - 1] ?? HELD_ALREADY })),
     );
     const latest = new Map<string, Passage>();
     for (const passage of passages.sort((a, b) => a.fromMs - b.fromMs)) {
       const { vehicle, index } = passage;
       const key = `${routes[vehicle].crossings[index]}`;
-      this.before[vehicle][index] = latest.get(key);
+      if (passage.fromMs > HELD_ALREADY) this.before[vehicle][index] = latest.get(key);
       latest.set(key, passage);
     }
     this.rehearse();

@@ -23,9 +23,7 @@ const POLISH_EFFORT = 12_000;
 /** For the further attempts at one vehicle's route. */
 const RETRY_EFFORT = 30_000;
 /** For the joint searches of a plan. Each may spend half of what is left. */
-const JOINT_EFFORT = 400_000;
-/** A vehicle that must wait for cars as long as this many roads take goes last, so that it waits in nobody's way. */
-const LONG_WAIT_ROADS = 4;
+const JOINT_EFFORT = 120_000;
 /** A delay counts this much more for the most urgent vehicle, half as much more for the next, and so on. */
 const URGENCY_SHARE = 0.25;
 /** A road that is driven only to make way counts as a delay of this share of its time. */
@@ -36,7 +34,8 @@ export const reservingPlanner: TrafficPlanner = {
     const movers = moversOf(query);
     const travellers = movers.filter((mover): mover is Traveller => mover.goal !== undefined);
     const effort: Effort = { spent: 0 };
-    const heldUp = travellers.filter((traveller) => waitsLong(traveller, effort));
+    // Those that must wait long for a car go last, so that they wait in nobody's way.
+    const heldUp = travellers.filter(({ goal }) => goal.heldUntilMs !== undefined);
     const order = [...travellers.filter((it) => !heldUp.includes(it)), ...heldUp];
     let best = planInOrder(movers, order, effort, JOINT_EFFORT);
     const limit = Math.min(effort.spent, 3 * POLISH_EFFORT) + POLISH_EFFORT;
@@ -60,15 +59,6 @@ export const reservingPlanner: TrafficPlanner = {
 };
 
 const keyOf = (order: readonly Traveller[]): string => order.map(({ index }) => index).join();
-
-function waitsLong(traveller: Traveller, effort: Effort): boolean {
-  const { closures, costs } = traveller.vehicle;
-  if (![...closures.values()].flat().some(({ untilMs }) => untilMs < FOR_EVER)) return false;
-  const alone = new Draft([{ ...traveller, index: 0 }], effort);
-  alone.route({ ...traveller, index: 0 }, traveller.goal, 0);
-  const { visits } = alone.bookings[0];
-  return visits.slice(1).some(({ enterMs }, index) => enterMs - visits[index].readyMs > LONG_WAIT_ROADS * costs.road);
-}
 
 function planInOrder(
   movers: readonly Mover[],

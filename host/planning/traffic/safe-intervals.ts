@@ -32,6 +32,11 @@ interface SearchNode {
 const DRIVING_SHARE = 0.125;
 /** Making a parked vehicle move costs this share of a road. */
 const PUSH_SHARE = 0.25;
+/**
+ * Before a long wait for a car, every crossing that can be reached in that time looks promising. After so many nodes
+ * the search starts again, and heads straight for the goal by any way that loses no more than the time of so many roads.
+ */
+const HASTE = { nodes: 2000, roads: 30 };
 /** A search for a goal runs searches for a place to stay within it. */
 const TO_GOAL = new Frontier();
 const TO_REST = new Frontier();
@@ -73,24 +78,40 @@ function* explore(mover: Mover, from: Visit, around: Surroundings, goal?: Goal):
   const frontier = goal ? TO_GOAL : TO_REST;
   const nodes: SearchNode[] = [];
   const best = new Map<number, SearchNode>();
+  let goodEnoughMs = -FOR_EVER;
   const reach = (visit: Visit, gap: number, untilMs: number, penalty: number, previous?: SearchNode): void => {
     const key = 4 * (gap * exits.length + visit.crossing) + visit.heading;
     const rival = best.get(key);
     if (rival && rival.visit.readyMs + rival.penalty <= visit.readyMs + penalty) return;
     const node: SearchNode = { visit, key, untilMs, penalty, previous };
-    const toGo = goal ? (1 + DRIVING_SHARE) * leastMsToGo(mover, goal, visit) : 0;
+    const toGo = goal ? leastMsToGo(mover, goal, visit) : 0;
+    const isGoodEnough = visit.readyMs + toGo <= goodEnoughMs;
     best.set(key, node);
-    frontier.push(nodes.push(node) - 1, visit.readyMs + penalty + toGo);
+    frontier.push(
+      nodes.push(node) - 1,
+      isGoodEnough ? toGo - Number.MAX_SAFE_INTEGER : visit.readyMs + penalty + (1 + DRIVING_SHARE) * toGo,
+    );
   };
 
-  frontier.clear();
-  const atStart = timetable.holdsOn(from.crossing);
-  const firstGap = atStart.findLastIndex(({ fromMs }) => fromMs <= from.enterMs) + 1;
-  reach(from, firstGap, atStart[firstGap]?.fromMs ?? FOR_EVER, 0);
+  const begin = (): void => {
+    frontier.clear();
+    best.clear();
+    const holds = timetable.holdsOn(from.crossing);
+    const gap = holds.findLastIndex(({ fromMs }) => fromMs <= from.enterMs) + 1;
+    reach(from, gap, holds[gap]?.fromMs ?? FOR_EVER, 0);
+  };
+
+  begin();
+  let expanded = 0;
   for (let index = frontier.pop(); index >= 0; index = frontier.pop()) {
     const node = nodes[index];
     if (best.get(node.key) !== node) continue;
     effort.spent++;
+    if (++expanded === HASTE.nodes && goal?.heldUntilMs !== undefined) {
+      goodEnoughMs = goal.heldUntilMs + HASTE.roads * road;
+      begin();
+      continue;
+    }
     const here = node.visit;
     if (goal ? here.crossing === goal.crossing : node.untilMs === FOR_EVER) yield node;
     for (let heading = 0; heading < 4; heading++) {

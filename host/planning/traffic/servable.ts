@@ -2,7 +2,8 @@
 import { UserError } from "../../../common/user-error.js";
 import { type Crossing, crossingNumber } from "../../world/grid.js";
 import type { RoadNetwork } from "../../world/road-network.js";
-import { reachAmong } from "./passing.js";
+import { Branches } from "./branches.js";
+import { stepsAmong } from "./passing.js";
 import { NONE, roadsFrom, roadsTo, zonesOf } from "./reach.js";
 
 const CHECK_ONE_WAY = "Check the lot's one-way roads.";
@@ -63,10 +64,13 @@ function checkPart(network: RoadNetwork, starts: readonly Crossing[], stops: rea
     taken.push(roads.reduce((best, _, it) => (isNearer(it, best) ? it : best), NONE));
     return taken[taken.length - 1];
   });
-  const reachOf = reachAmong(network, isInZone, entries);
+  const branches = new Branches(network, isInZone, entries[0]);
   for (const [vehicle, start] of starts.entries()) {
-    const reached = reachOf(vehicle);
-    const stop = stops.find((it) => !reached[numberOf(it)]);
+    const left = new Map(stops.map((stop) => [numberOf(stop), stop]));
+    left.delete(entries[vehicle]);
+    for (const { to } of stepsAmong(branches, entries[vehicle], entries.toSpliced(vehicle, 1)))
+      if (left.delete(to) && left.size === 0) break;
+    const [stop] = left.values();
     if (stop)
       throw new UserError(`The robot at ${start} has no room to pass the others on its way to ${stop}. ${nextStep}`);
   }

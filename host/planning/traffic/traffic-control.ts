@@ -1,12 +1,12 @@
 // Says which vehicle may drive where, and plans again when it must. It uses neither the clock nor the link.
 import { type Closures, FOR_EVER, firstGap } from "../../world/closures.js";
-import { type Crossing, headingOf, isSameCrossing, roadNumber } from "../../world/grid.js";
+import { type Crossing, isSameCrossing, roadNumber } from "../../world/grid.js";
 import type { RoadNetwork } from "../../world/road-network.js";
-import { QUARTER_TURNS } from "../planner.js";
 import { checkRoutes } from "./check-routes.js";
+import { describe, fromPlace, movable } from "./handover.js";
 import { PassageOrder } from "./passage-order.js";
 import { reservingPlanner } from "./reserving-planner.js";
-import type { TimedRoute, TrafficPlanner, TrafficVehicle } from "./traffic-planner.js";
+import type { TrafficPlanner, TrafficVehicle } from "./traffic-planner.js";
 import type { Clearance, VehicleState } from "./vehicle-state.js";
 
 /** What is known of a vehicle's present goal. */
@@ -25,7 +25,6 @@ interface Errand {
 const MAX_SETBACKS = 6;
 /** A new plan is worth a try once a vehicle is off its time by this share of a road. */
 const DRIFT_SHARE = 0.5;
-const NO_ROUTE: TimedRoute = { crossings: [], departuresMs: [] };
 
 const isSame = (a?: Crossing, b?: Crossing): boolean => (a && b ? isSameCrossing(a, b) : a === b);
 
@@ -131,9 +130,12 @@ export class TrafficControl {
     const { network, states, errands } = this;
     const urgency = (vehicle: number): number =>
       states[vehicle].goal && !errands[vehicle].hasArrived ? errands[vehicle].number : this.errandCount;
-    const active = [...states.keys()].filter((it) => !states[it].isOut).sort((a, b) => urgency(a) - urgency(b));
-    const vehicles = active.map((vehicle) => this.describe(vehicle, nowMs));
-    const query = { network, vehicles, closed: states.flatMap(({ isOut, holds }) => (isOut ? holds : [])) };
+    const active = movable(states).sort((a, b) => urgency(a) - urgency(b));
+    const vehicles = active.map((it) =>
+      describe(states[it], errands[it].hasArrived, this.closuresOf(it, nowMs), nowMs),
+    );
+    const closed = states.flatMap(({ holds }, vehicle) => (active.includes(vehicle) ? [] : holds));
+    const query = { network, vehicles, closed };
     const planned = this.planner.plan(query);
     checkRoutes(query, planned);
     const routes = states.map((state, vehicle) => fromPlace(state, planned[active.indexOf(vehicle)]));
@@ -171,31 +173,4 @@ export class TrafficControl {
     }
     return undefined;
   }
-
-  private describe(vehicle: number, nowMs: number): TrafficVehicle {
-    const { place, released, holds, costs, goal, standMs, nextGoal, readyMs } = this.states[vehicle];
-    const { hasArrived } = this.errands[vehicle];
-    const atPlaceMs = Math.max(nowMs, readyMs);
-    const heading = (released && headingOf([place.crossing, released])) ?? place.heading;
-    const start = { crossing: released ?? place.crossing, heading };
-    const atStartMs =
-      atPlaceMs + (released ? costs.turn * QUARTER_TURNS[(heading - place.heading) & 3] + costs.road : 0);
-    const leaving = holds
-      .filter((crossing) => !isSame(crossing, start.crossing))
-      .map((crossing) => ({ crossing, untilMs: isSame(crossing, place.crossing) ? atStartMs : atPlaceMs }));
-    const task = hasArrived ? { readyMs: atStartMs + standMs } : { readyMs: atStartMs, goal };
-    return { ...task, start, leaving, standMs, nextGoal, costs, closures: this.closuresOf(vehicle, nowMs) };
-  }
-}
-
-/** A planner's route begins where the vehicle has been released to. This one begins at its place. */
-function fromPlace({ place, released }: VehicleState, route: TimedRoute | undefined): TimedRoute {
-  if (!route || !released) return route ?? NO_ROUTE;
-  const { crossings, departuresMs, goalIndex } = route;
-  return {
-    crossings: [place.crossing, ...crossings],
-    // It holds that crossing already, so its turn there comes before any other.
-    departuresMs: [-Number.MAX_VALUE, ...departuresMs],
-    goalIndex: goalIndex === undefined ? undefined : goalIndex + 1,
-  };
 }
