@@ -18,6 +18,7 @@ const BENCHMARKS = {
   floors: () => import("./floors.js"),
   camera: () => import("./camera.js"),
   traffic: () => import("./traffic.js"),
+  fleet: async (part) => (await import("./fleet.js")).measure(part),
   crowd: () => import("./crowd.js"),
   talk: () => import("./talk.js"),
   "line-maze": () => import("./line-maze.js"),

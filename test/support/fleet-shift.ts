@@ -11,13 +11,14 @@ import { isRunning } from "../../host/sim/brick/outputs.js";
 import { groundOf } from "../../host/sim/physics/ground.js";
 import { crossingOf, HEADINGS, neighbour } from "../../host/world/grid.js";
 import { findCrossing, parseLot } from "../../host/world/lot.js";
-import { AGV_FILE } from "./programs.js";
+import { AGV_FILE, buildFile } from "./programs.js";
 import { ARRIVAL_MM } from "./trip.js";
 
 const FIRMWARES = ["0309", "0328", "0332"];
 const builds = {};
 
 async function agvsFor({ robots }) {
+  if (robots.length === 1) return [buildFile(AGV_FILE)];
   const programs = [];
   for (const [index, { firmware = "0328" }] of robots.entries()) {
     const target = FIRMWARE_TARGETS[firmware];
@@ -52,6 +53,9 @@ export function randomShift(seed) {
 export async function runShift(world, { seed = 1, faults = [], wrap = (fleet) => fleet, onEvent, ...options } = {}) {
   const given = parseLot(world);
   const { fleet, cameras, simulator } = setUpFleet(given, await agvsFor(given), { seed, faults });
+  // A lone robot is polled through its variables, as `rcxc navigate` does it.
+  const bricks = given.robots.length > 1 ? fleet : (await simulator.connect()).brick;
+  if (bricks !== fleet) simulator.engine.start();
   const { engine, lot } = simulator;
   const ground = groundOf(lot, seed);
   const events = [];
@@ -60,10 +64,10 @@ export async function runShift(world, { seed = 1, faults = [], wrap = (fleet) =>
   const judge = (event) => {
     events.push(event);
     const place = { pickUp: event.from, dropOff: event.to }[event.kind];
-    if (place && !isOn(event.robot - 1, findCrossing(place, lot))) falseReports.push(event);
+    if (place && !isOn((event.robot ?? 1) - 1, findCrossing(place, lot))) falseReports.push(event);
     onEvent?.(event, engine);
   };
-  const trip = await guideTrip(wrap(fleet, engine), lot, { cameras, ...options, onEvent: judge });
+  const trip = await guideTrip(wrap(bricks, engine), lot, { cameras, ...options, onEvent: judge });
   engine.advanceTo(engine.nowMs + 500);
   const misplaced = trip.robots.filter(
     ({ end }, robot) => end && !isOn(robot, findCrossing(end.slice(0, -2), lot)),
