@@ -11,7 +11,7 @@ const BROWSER = ["test/bin/dashboard.test.ts", "test/browser/*.test.ts"];
 /** These wait on the wall clock, or make many large builds, so they have a command of their own. */
 const END_TO_END = [
   "test/bin/{compile-while-connecting,editor,end-to-end,fleet,init,navigate,rides,studio}.test.ts",
-  "test/host/navigator/{changing-lot,navigate,real-floor}.test.ts",
+  "test/host/navigator/{changing-lot,fleet,navigate,real-floor}.test.ts",
   "test/host/{fleet-library,lab/line-maze,link/faults,sim/own-worlds}.test.ts",
   "test/compiler/passes/fork*.test.ts",
   "test/robot/*.test.ts",

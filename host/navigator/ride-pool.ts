@@ -100,7 +100,7 @@ export class RidePool {
   }
 
   /** A ride whose passenger still waits goes to the head of the queue, for the other robots. */
-  giveUp(robot: number, reason: string): void {
+  giveUp(robot: number, reason: string | undefined): void {
     const ride = this.given.get(robot);
     this.given.delete(robot);
     if (!ride || ride.record.droppedOff !== undefined) return;
@@ -109,15 +109,16 @@ export class RidePool {
       return;
     }
     const { from, to, due } = ride.record;
-    ride.record = { from, to, due, reason };
+    ride.record = { from, to, due, ...(reason !== undefined && { reason }) };
     ride.triedBy.add(robot);
     this.begun.splice(this.begun.indexOf(ride), 1);
     this.pending.unshift(ride);
   }
 
-  retire(robot: number, reason: string): void {
+  retire(robot: number): void {
     this.robots.delete(robot);
-    this.giveUp(robot, reason);
+    const isAboard = this.given.get(robot)?.record.pickedUp !== undefined;
+    this.giveUp(robot, isAboard ? `Robot ${robot + 1} has dropped out, with the passenger on board.` : undefined);
   }
 
   /** Gives whether a ride has been given out, or given up. */
@@ -175,7 +176,8 @@ export class RidePool {
   }
 
   private drop(ride: PooledRide): true {
-    ride.record = { reason: "No robot that is left has a way to both of its ends.", ...ride.record };
+    const { reason = "No robot that is left has a way to both of its ends." } = ride.record;
+    ride.record = { ...ride.record, reason };
     this.begun.push(...this.pending.splice(this.pending.indexOf(ride), 1));
     return true;
   }

@@ -94,7 +94,7 @@ export class Shift {
     const { context, link } = crew.robots[robot];
     this.failures.set(robot, error.message);
     context.emit({ kind: "out", reason: error.message });
-    pool.retire(robot, `Robot ${robot + 1} has dropped out.`);
+    pool.retire(robot);
     if (robot === 0) this.isGoalSettled = true;
     await crew.traffic.vehicles[robot].retire(link.now());
   }

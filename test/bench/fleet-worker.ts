@@ -3,6 +3,9 @@ import { neglectedRides, randomShift, runShift } from "../support/fleet-shift.js
 
 const QUEUE = { grid: { columns: 6, rows: 6 }, starts: ["0,0,E", "5,5,W", "5,0,N", "0,5,S"], ridesEach: 15 };
 
+/** Both ends of its road, and the crossing that it had been released to. */
+const MOST_KEPT = 3;
+
 async function shift({ seed, switchesOff }) {
   const world = randomShift(seed);
   const dead = seed % world.robots.length;
@@ -10,6 +13,7 @@ async function shift({ seed, switchesOff }) {
   const result = await runShift(world, { seed, faults: ["loss=1%"] });
   const { trip, touch, falseReports, misplaced, isMoving } = result;
   const reasons = [trip.reason, ...trip.rides.map(({ reason }) => reason)].join();
+  const kept = result.events.findLast(({ kind, robot }) => kind === "reserved" && robot === dead + 1);
   return {
     seed,
     reason: trip.reason,
@@ -19,7 +23,8 @@ async function shift({ seed, switchesOff }) {
     isFalse: falseReports.length + misplaced > 0 || isMoving,
     rides: trip.rides.length,
     served: trip.rides.filter(({ droppedOff }) => droppedOff !== undefined).length,
-    neglected: switchesOff ? neglectedRides(result, dead).length : 0,
+    outOfBounds: switchesOff ? neglectedRides(result, dead).length : 0,
+    neglected: switchesOff ? neglectedRides(result, dead, kept?.crossings.slice(0, MOST_KEPT)).length : 0,
   };
 }
 

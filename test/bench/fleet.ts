@@ -37,9 +37,9 @@ const PARTS = {
     const outcomes = await pool.run(seeds(RUNS.off).map((seed) => ({ seed, switchesOff: true })));
     note("With one robot switched off in mid-shift:");
     reportSafety(outcomes);
-    reportNone(outcomes, "neglected", "left a ride that could be reached");
+    reportNone(outcomes, "neglected", "left a ride that had a way round all that the silent robot was released to");
     note(`${sum(outcomes, "served")} of ${sum(outcomes, "rides")} rides were served`);
-    note(`${sum(outcomes, "neglected")} of the others could be reached`);
+    note(`${sum(outcomes, "outOfBounds")} of the others had a way round where it truly stood`);
   },
 
   async queue(pool) {

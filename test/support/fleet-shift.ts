@@ -76,10 +76,15 @@ export async function runShift(world, { seed = 1, faults = [], wrap = (fleet) =>
   return { trip, events, engine, lot, falseReports, misplaced, isMoving, touch: engine.firstTouch };
 }
 
-/** The rides that were not served although a robot had a way, round the road or crossing on which `dead` truly stands. */
-export function neglectedRides({ trip, engine, lot }, dead) {
+/**
+ * The rides that were not served although a robot had a way, round the road or crossing on which `dead` truly stands,
+ * and round the crossings in `avoided`.
+ */
+export function neglectedRides({ trip, engine, lot }, dead, avoided = []) {
   const pointOf = ([column, row]) => ({ x: column * lot.spacing, y: row * lot.spacing });
-  const isBlocked = (crossing) => distance(engine.robots[dead].pose, pointOf(crossing)) < lot.spacing - ARRIVAL_MM;
+  const isBlocked = (crossing) =>
+    avoided.map(String).includes(`${crossing}`) ||
+    distance(engine.robots[dead].pose, pointOf(crossing)) < lot.spacing - ARRIVAL_MM;
   const exits = lot.exits.map((ways, number) => {
     const open = HEADINGS.filter((heading) => !isBlocked(neighbour(crossingOf(lot.grid, number), heading)));
     return ways & open.reduce((bits, heading) => bits | (1 << heading), 0);
