@@ -28,14 +28,16 @@ export interface Goal {
 /** A wait is long from the time of this many roads. */
 const LONG_WAIT_ROADS = 4;
 
-export function moversOf({ network, vehicles, closed }: TrafficQuery): Mover[] {
+/** With `leavesDepots`, an idle vehicle may leave a zone with no goals for one with some, though that is smaller. */
+export function moversOf({ network, vehicles, closed }: TrafficQuery, leavesDepots: boolean = false): Mover[] {
   const { grid } = network;
   const closedNumbers = closed.map((crossing) => crossingNumber(grid, crossing));
   const open = withoutEntries(network, closedNumbers);
   const goals = vehicles.flatMap(({ goal }) => (goal ? [crossingNumber(grid, goal)] : []));
-  const hasOneWay = network.exits.some((exits, crossing) => exits !== network.roads[crossing]);
-  const lotZones = hasOneWay ? zonesOf(network) : undefined;
-  const openZones = hasOneWay && closed.length > 0 ? zonesOf(open) : undefined;
+  const lotZones = hasOneWay(network) ? zonesOf(network) : undefined;
+  const openZones = lotZones && closed.length > 0 ? zonesOf(open) : undefined;
+  const isDepot = (crossing: number): boolean =>
+    goals.every((it) => lotZones?.zoneOf[it] !== lotZones?.zoneOf[crossing]);
 
   return vehicles.map((vehicle, index) => {
     const { readyMs } = vehicle;
@@ -44,14 +46,19 @@ export function moversOf({ network, vehicles, closed }: TrafficQuery): Mover[] {
     const ways = withoutShutRoads(open, vehicle);
     const goal = goalOf({ ...network, ...ways }, vehicle);
     const traps: number[][] = [];
-    if (lotZones) traps.push(trapsOf(network, goal?.crossing ?? homeOf(network, lotZones, crossing, goals)));
+    if (lotZones)
+      traps.push(trapsOf(network, goal?.crossing ?? homeOf(network, lotZones, crossing, goals, leavesDepots)));
     if (openZones) {
-      const home = goal?.crossing ?? homeOf(open, openZones, crossing, goals);
+      const home = goal?.crossing ?? homeOf(open, openZones, crossing, goals, leavesDepots && isDepot(crossing));
       // Where the closed crossings leave no round to drive, there is nothing to lose.
       if (openZones.sizes[openZones.zoneOf[home]] > 1) traps.push(trapsOf(open, home));
     }
     return { ...withoutEntries(ways, traps.flat()), index, vehicle, start, goal };
   });
+}
+
+export function hasOneWay({ exits, roads }: RoadNetwork): boolean {
+  return exits.some((it, crossing) => it !== roads[crossing]);
 }
 
 /** The visit after `from`, setting off as soon as it can from `soonestMs` on. Its times may be `FOR_EVER`. */
@@ -93,10 +100,17 @@ function withoutShutRoads({ grid, exits }: Ways, { closures, readyMs, costs }: T
  * A crossing that an idle vehicle must be able to come back to. That is its own, unless it stands on a way in to a
  * zone that is no smaller. Of those, one with a goal in it comes first, and then the largest.
  */
-function homeOf(ways: Ways, { zoneOf, sizes }: Zones, start: number, goals: readonly number[]): number {
+function homeOf(
+  ways: Ways,
+  { zoneOf, sizes }: Zones,
+  start: number,
+  goals: readonly number[],
+  takesSmaller: boolean,
+): number {
   const roads = roadsFrom(ways, start);
   const sizeAt = (crossing: number): number => sizes[zoneOf[crossing]];
-  const isFit = (goal: number): boolean => roads[goal] !== NONE && sizeAt(goal) >= Math.max(2, sizeAt(start));
+  const isFit = (goal: number): boolean =>
+    roads[goal] !== NONE && sizeAt(goal) >= Math.max(2, takesSmaller ? 0 : sizeAt(start));
   const busy = goals.filter(isFit);
   if (busy.length > 0) return busy.find((goal) => zoneOf[goal] === zoneOf[start]) ?? busy[0];
   return roads.reduce((home, count, it) => (count !== NONE && sizeAt(it) > sizeAt(home) ? it : home), start);

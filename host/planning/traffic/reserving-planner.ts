@@ -2,7 +2,7 @@
 import { FOR_EVER } from "../../world/closures.js";
 import { crossingOf } from "../../world/grid.js";
 import { arrivalOf, Draft } from "./draft.js";
-import { type Goal, type Mover, moversOf } from "./movers.js";
+import { type Goal, hasOneWay, type Mover, moversOf } from "./movers.js";
 import { type Effort, leastMsToGo } from "./safe-intervals.js";
 import type { Booking } from "./timetable.js";
 import type { TimedRoute, TrafficPlanner, TrafficQuery } from "./traffic-planner.js";
@@ -31,24 +31,10 @@ const MAKING_WAY_SHARE = 0.25;
 
 export const reservingPlanner: TrafficPlanner = {
   plan(query: TrafficQuery): TimedRoute[] {
-    const movers = moversOf(query);
-    const travellers = movers.filter((mover): mover is Traveller => mover.goal !== undefined);
-    const effort: Effort = { spent: 0 };
-    // Those that must wait long for a car go last, so that they wait in nobody's way.
-    const heldUp = travellers.filter(({ goal }) => goal.heldUntilMs !== undefined);
-    const order = [...travellers.filter((it) => !heldUp.includes(it)), ...heldUp];
-    let best = planInOrder(movers, order, effort, JOINT_EFFORT);
-    const limit = Math.min(effort.spent, 3 * POLISH_EFFORT) + POLISH_EFFORT;
-    const tried = new Set([keyOf(order)]);
-    for (let before: Outcome | undefined; best !== before && best.cost + best.dropped.length > 0; ) {
-      before = best;
-      for (const other of ordersNear(before.order)) {
-        if (effort.spent >= limit) break;
-        if (tried.has(keyOf(other))) continue;
-        tried.add(keyOf(other));
-        const outcome = planInOrder(movers, other, effort, POLISH_EFFORT / 4);
-        if (isBetter(outcome, best)) best = outcome;
-      }
+    let best = bestPlan(moversOf(query));
+    if (best.dropped.length > 0 && hasOneWay(query.network)) {
+      const other = bestPlan(moversOf(query, true));
+      if (isBetter({ ...other, cost: best.cost }, best)) best = other;
     }
     return best.bookings.map(({ visits, goalIndex }) => ({
       crossings: visits.map(({ crossing }) => crossingOf(query.network.grid, crossing)),
@@ -59,6 +45,28 @@ export const reservingPlanner: TrafficPlanner = {
 };
 
 const keyOf = (order: readonly Traveller[]): string => order.map(({ index }) => index).join();
+
+function bestPlan(movers: readonly Mover[]): Outcome {
+  const travellers = movers.filter((mover): mover is Traveller => mover.goal !== undefined);
+  const effort: Effort = { spent: 0 };
+  // Those that must wait long for a car go last, so that they wait in nobody's way.
+  const heldUp = travellers.filter(({ goal }) => goal.heldUntilMs !== undefined);
+  const order = [...travellers.filter((it) => !heldUp.includes(it)), ...heldUp];
+  let best = planInOrder(movers, order, effort, JOINT_EFFORT);
+  const limit = Math.min(effort.spent, 3 * POLISH_EFFORT) + POLISH_EFFORT;
+  const tried = new Set([keyOf(order)]);
+  for (let before: Outcome | undefined; best !== before && best.cost + best.dropped.length > 0; ) {
+    before = best;
+    for (const other of ordersNear(before.order)) {
+      if (effort.spent >= limit) break;
+      if (tried.has(keyOf(other))) continue;
+      tried.add(keyOf(other));
+      const outcome = planInOrder(movers, other, effort, POLISH_EFFORT / 4);
+      if (isBetter(outcome, best)) best = outcome;
+    }
+  }
+  return best;
+}
 
 function planInOrder(
   movers: readonly Mover[],

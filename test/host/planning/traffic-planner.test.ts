@@ -90,11 +90,11 @@ describe("the reserving planner", () => {
   });
 
   test("takes the shortest ways to a long wait in a large lot", () => {
-    const lot = networkOf({ columns: 40, rows: 40 });
-    const roads = ["38,39 39,39", "39,38 39,39"].map((road) => roadNumber(lot.grid, all(road)));
+    const lot = networkOf({ columns: 30, rows: 30 });
+    const roads = ["28,29 29,29", "29,28 29,29"].map((road) => roadNumber(lot.grid, all(road)));
     const closures = new Map(roads.map((road) => [road, [{ fromMs: 0, untilMs: 3_000_000 }]]));
-    const { routes, arrivalsMs } = plan(lot, [trip("0,0>39,39", { closures }), trip("20,0>39,39", { closures })]);
-    expect(routes.map(({ goalIndex }) => goalIndex)).toEqual([78, 58]);
+    const { routes, arrivalsMs } = plan(lot, [trip("0,0>29,29", { closures }), trip("20,0>29,29", { closures })]);
+    expect(routes.map(({ goalIndex }) => goalIndex)).toEqual([58, 38]);
     expect(Math.min(...arrivalsMs)).toBeGreaterThan(3_000_000);
     expect(Math.max(...arrivalsMs)).toBeLessThan(3_060_000);
   });
@@ -114,6 +114,15 @@ describe("the reserving planner", () => {
   test("moves an idle vehicle on from a one-way entry", () => {
     const lot = lotOf(["@@..", "...."], ["0,0:1,0", "1,0:2,0"]);
     expect(plan(lot, [trip("0,0>3,1"), trip("1,0")]).arrives[0]).toBe(true);
+  });
+
+  test("sends an idle vehicle out of a depot for good only if nothing else will do", () => {
+    const rows = [trip("0,0>6,1"), trip("1,0")];
+    const narrow = plan(lotOf(["@@@@@..", "......."], ["4,0:5,0"]), rows);
+    expect(narrow.arrives[0]).toBe(true);
+    const withBay = plan(lotOf(["@.@@@..", "......."], ["4,0:5,0"]), [trip("0,0>6,1"), trip("4,0")]);
+    expect(withBay.arrives[0]).toBe(true);
+    expect(withBay.routes[1].crossings.at(-1)[0]).toBeLessThan(5);
   });
 
   test("gets through a jam whenever anything could, as does shunting alone", () => {
