@@ -84,7 +84,7 @@ export async function withRealRig<Result>(
   }
 }
 
-async function withCameras<Result>(
+export async function withCameras<Result>(
   lot: Lot,
   job: (cameras: readonly FrameSource[]) => Promise<Result>,
 ): Promise<Result> {

@@ -1,15 +1,17 @@
 // `--ui`: serves the dashboard until Ctrl-C.
 import { once } from "node:events";
-import { loadProject } from "../host/dashboard/load-project.js";
+import { loadProject, loadWorld, sourcesOf } from "../host/dashboard/load-project.js";
 import { LotDraft } from "../host/dashboard/lot-draft.js";
+import type { TripSettings } from "../host/dashboard/running-trip.js";
 import { Session, type SessionOptions } from "../host/dashboard/session.js";
-import type { TripSettings } from "../host/dashboard/trip-controller.js";
+import { FleetLink } from "../host/link/fleet/fleet-link.js";
 import { checkSpeaksProtocol } from "../host/navigator/navigate.js";
 import { nodeRuntime } from "../host/node/controller-runtime.js";
 import { serve } from "../host/node/dashboard/server.js";
 import { disk } from "../host/node/disk.js";
 import { lotStoreFor } from "../host/node/lot-store.js";
-import { type Build, failedBuild, listingOf } from "../host/programs/load-build.js";
+import { openPort } from "../host/node/towers/ports.js";
+import { type Build, failedBuild, listingOf, type Project, unbuilt } from "../host/programs/load-build.js";
 import { IMAGE_FILE } from "../host/programs/load-program.js";
 import { type SimSource, withProject } from "../host/programs/load-source.js";
 import { type LiveOptions, LiveSimulation } from "../host/setup/live-simulation.js";
@@ -18,13 +20,14 @@ import { type Recorder, sampleRun } from "../host/sim/records/samples.js";
 import { eventOfCue, watchRobots } from "../host/sim/runs/events.js";
 import { parseLot } from "../host/world/lot.js";
 import type { World } from "../host/world/schema/world.js";
-import { packagedAgv, withRealRig } from "./agv-rig.js";
+import { packagedAgv, withCameras, withRealRig } from "./agv-rig.js";
+import { withLink } from "./connection.js";
 import { printerFor, tripLog } from "./event-log.js";
 import { interruptSignal } from "./interrupt.js";
 import type { SharedFlags } from "./options.js";
 import { printJson, warnIfNotDebug } from "./output.js";
 
-type Flags = SharedFlags & { readonly to?: string };
+type Flags = SharedFlags & { readonly to?: string; readonly program?: string };
 
 export async function navigateInDashboard(
   { world = {}, lotFile, program: file = packagedAgv() }: SimSource,
@@ -35,15 +38,28 @@ export async function navigateInDashboard(
   const { target = "rcx2", seed = 1, debug, port } = flags;
   const draft = new LotDraft(world, lotStoreFor(lotFile), port === undefined ? seed : undefined);
   const trips = { ...settings, ...(log && tripLogging(log, draft)) };
+  const { lot } = draft;
+  const isFleet = lot.robots.length > 1;
+  const robots = lot.robots.map((it) => ({ ...it, program: flags.program ?? it.program, controller: undefined }));
+  const project: Project = isFleet ? { lot: { ...lot, robots }, isFleet, target, debug } : { file, target, debug };
   if (port === undefined) {
-    const build = await loadProject(disk, { file, target, debug });
-    checkSpeaksProtocol(listingOf(build, file).program);
+    const build = await loadProject(disk, project);
+    if (!isFleet) checkSpeaksProtocol(listingOf(build, file).program);
     const rig = new LiveSimulation(draft.simulatedLot(build.project), build, { seed, startsPrograms: false });
     // A simulated brick holds only this program, and in its first slot.
     return runDashboard(flags, { rig, build, draft, trips: { ...trips, slot: undefined } });
   }
+  const seen = trips.usesCameras ? lot : { ...lot, cameras: [] };
+  // A fleet gets no handshake, since all of its bricks would answer at once.
+  if (isFleet)
+    return withCameras(seen, (cameras) =>
+      withLink(flags, (link) => {
+        const rig = { fleet: new FleetLink(link), cameras, openTower: () => openPort(port) };
+        return runDashboard(flags, { rig, build: unbuilt(project), draft, trips });
+      }),
+    );
   // A real brick may hold any program. Go is there only for one that speaks the AGV's protocol.
-  return withRealRig(trips.usesCameras ? draft.lot : { ...draft.lot, cameras: [] }, undefined, flags, async (rig) => {
+  return withRealRig(seen, undefined, flags, async (rig) => {
     const build = await loadProject(disk, { file, target: rig.brick.target, debug });
     return runDashboard(flags, { rig, build, draft, trips });
   });
@@ -87,12 +103,19 @@ export async function simInDashboard(
   let draft: LotDraft | undefined;
   const options = { ...inputs, ...(log && runLogging(log, () => draft?.world ?? world)) };
   const { rig, build } = await withProject(disk, source, flags, async (project) => {
+    const drafted = world && new LotDraft(world, lotStoreFor(lotFile), seed);
+    draft = drafted;
     const simulate = (build: Build): { rig: LiveSimulation; build: Build } => ({
-      rig: new LiveSimulation(project.lot, build, { ...options, seed, startsPrograms: true, runtime: nodeRuntime }),
+      rig: new LiveSimulation(drafted?.simulatedLot(build.project), build, {
+        ...options,
+        seed,
+        startsPrograms: true,
+        runtime: nodeRuntime,
+      }),
       build,
     });
     try {
-      return simulate(await loadProject(disk, project));
+      return simulate(await loadWorld(disk, project));
     } catch (error) {
       // Errors in a source do not end the command, since the save that mends them is noticed.
       const failed = failedBuild(disk, project, error);
@@ -100,8 +123,7 @@ export async function simInDashboard(
       return simulate(failed);
     }
   });
-  draft = world && new LotDraft(world, lotStoreFor(lotFile), seed);
-  const trips: TripSettings = { planner: "timed", rides: world?.rides ?? [], usesCameras: true };
+  const trips: TripSettings = { planner: "timed", rides: draft?.seededRides ?? [], usesCameras: true };
   return runDashboard(flags, { rig, build, draft, trips });
 }
 
@@ -119,7 +141,7 @@ async function runDashboard(flags: Flags, options: Omit<SessionOptions, "files">
       if (flags.json) printJson({ url: server.url });
       printerFor(flags)(`The dashboard is at ${server.url} until you press Ctrl-C.`);
       if (flags.to !== undefined) await session.handle({ kind: "go" });
-      const sources = rig.simulation ? [...build.listings.keys()].filter((file) => !IMAGE_FILE.test(file)) : [];
+      const sources = rig.simulation ? sourcesOf(disk, build).filter((file) => !IMAGE_FILE.test(file)) : [];
       const watching = sources.map((file) => rebuildOnSave(file, session, signal));
       await Promise.race([Promise.all([signal.aborted || once(signal, "abort"), ...watching]), ...pacing]);
     } finally {

@@ -13,7 +13,14 @@ const index = z.int().check(z.gte(0));
 const keys = <Key extends string>(...names: Key[]): z.ZodMiniType<Partial<Record<Key, unknown>>> =>
   z.partialRecord(z.enum(names), z.unknown());
 
-const LOT_EDITS = [
+const LOT_COMMANDS = [
+  z.object({ kind: z.literal("setGoal"), goal: z.optional(z.string()) }),
+  z.object({ kind: z.literal("setPlanner"), planner: z.enum(PLANNER_NAMES) }),
+  z.object({ kind: z.literal("mark"), road: z.string(), state: z.enum(["blocked", "free"]) }),
+  bare("saveLot"),
+  // The real robots of a fleet have been put on their starts.
+  bare("confirmStarts"),
+  // In a fleet, these two are for the robot that is looked at.
   z.object({ kind: z.literal("setStart"), start: z.string() }),
   z.object({ kind: z.literal("setFacing"), heading: z.literal(HEADINGS) }),
   z.object({ kind: z.literal("addRide"), from: z.string(), to: z.string() }),
@@ -32,13 +39,9 @@ const LOT_EDITS = [
 ] as const;
 
 const COMMAND = z.discriminatedUnion("kind", [
-  ...LOT_EDITS,
+  ...LOT_COMMANDS,
   bare("go"),
   bare("stop"),
-  z.object({ kind: z.literal("setGoal"), goal: z.optional(z.string()) }),
-  z.object({ kind: z.literal("setPlanner"), planner: z.enum(PLANNER_NAMES) }),
-  z.object({ kind: z.literal("mark"), road: z.string(), state: z.enum(["blocked", "free"]) }),
-  bare("saveLot"),
   // With no slot named, it goes to the selected one. A simulated brick has only that.
   z.object({ kind: z.literal("download"), slot: z.optional(z.int()), runs: z.optional(z.boolean()) }),
   // With no robot named, it runs them all.
@@ -58,7 +61,7 @@ const COMMAND = z.discriminatedUnion("kind", [
 ]);
 
 export type Command = z.infer<typeof COMMAND>;
-export type LotEdit = z.infer<(typeof LOT_EDITS)[number]>;
+export type LotCommand = z.infer<(typeof LOT_COMMANDS)[number]>;
 
 export function parseCommand(text: string): Command {
   try {

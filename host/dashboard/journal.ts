@@ -14,6 +14,11 @@ export class Journal {
   trail: readonly Point[] = [];
   private count: number = 0;
 
+  clear(): void {
+    this.trail = [];
+    this.dialogue = [];
+  }
+
   record(event: TripEvent): void {
     const [speaker, words] = lineOf(event) ?? [];
     if (speaker && words)

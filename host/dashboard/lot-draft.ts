@@ -7,12 +7,14 @@ import type { Project } from "../programs/load-build.js";
 import { floorPictureOf } from "../sim/physics/floor-picture.js";
 import { sceneryOf } from "../sim/physics/picture.js";
 import { tapeOf } from "../sim/physics/tape.js";
+import { withArrivals } from "../world/arrivals.js";
 import { type Change, changesBetween } from "../world/editing/changes.js";
 import { placeKey, roadNumber } from "../world/grid.js";
-import { type Lot, parseLot, withFirstProgram, withFirstRobot, withOneRobot } from "../world/lot.js";
+import { type Lot, parseLot, withFirstProgram } from "../world/lot.js";
 import { obstructedRoads } from "../world/obstructed-roads.js";
 import { mayDrive, roadsWithin } from "../world/road-network.js";
 import { checkWorld, type Ride, type World, type WorldRobot } from "../world/schema/world.js";
+import { fleetKeyOf } from "./load-project.js";
 import { type LotView, rounded } from "./protocol.js";
 import { isSameRide } from "./ride-list.js";
 
@@ -55,15 +57,25 @@ export class LotDraft {
     return this.seed !== undefined;
   }
 
+  /** The listed rides, and the random ones that the seed gives. */
+  get seededRides(): Ride[] {
+    return withArrivals(this.lot, this.seed).rides.map(({ ride }) => ride);
+  }
+
   /** A notice for someone who has edited the file and may expect to see that. */
   get staleness(): string | undefined {
     return this.store.hasChanged?.() ? `${this.store.file} has changed. Start rcxc again to load it.` : undefined;
   }
 
   /** The lot in which a project is simulated. A lone program runs on the first robot, behind the tower. */
-  simulatedLot({ file, lot }: Project): Lot {
-    const world = withFirstProgram(this.world, file);
-    return parseLot(lot ? world : withOneRobot(world));
+  simulatedLot({ file, isFleet }: Project): Lot {
+    const lot = parseLot(withFirstProgram(this.world, file));
+    return isFleet
+      ? {
+          ...lot,
+          robots: lot.robots.map((it, robot) => ({ ...it, program: fleetKeyOf(robot), controller: undefined })),
+        }
+      : lot;
   }
 
   /** Throws, and changes nothing, if the result would not be a valid lot. */
@@ -77,8 +89,9 @@ export class LotDraft {
     this.view = this.describe();
   }
 
-  editRobot(keys: WorldRobot): void {
-    this.edit(withFirstRobot(this.world, keys));
+  editRobot(keys: WorldRobot, robot: number = 0): void {
+    const robots = this.world.robots?.length ? this.world.robots : [{}];
+    this.edit({ robots: robots.with(robot, { ...robots[robot], ...keys }) });
   }
 
   addRide(ride: Ride): void {

@@ -4,7 +4,7 @@ import { unreachable } from "../../common/unreachable.js";
 import { changesBetween } from "../world/editing/changes.js";
 import { placeName } from "../world/grid.js";
 import type { Calibration } from "../world/schema/world.js";
-import type { LotEdit } from "./commands.js";
+import type { LotCommand } from "./commands.js";
 import type { Jobs } from "./jobs.js";
 import type { LotDraft } from "./lot-draft.js";
 import { LotHistory, type Version } from "./lot-history.js";
@@ -26,27 +26,52 @@ export class LotEditor {
     private readonly restart: () => void,
   ) {}
 
-  handle(edit: LotEdit): void {
+  handle(edit: LotCommand): void {
     const { draft, trips } = this;
     switch (edit.kind) {
+      case "setGoal":
+        this.jobs.checkIdle();
+        trips.setGoal(edit.goal);
+        break;
+      case "setPlanner":
+        trips.setPlanner(edit.planner);
+        break;
+      case "mark":
+        trips.mark(edit.road, edit.state);
+        break;
+      case "saveLot":
+        draft.save();
+        break;
+      case "confirmStarts":
+        this.jobs.checkIdle();
+        trips.standings.placeStrays();
+        trips.standings.setOnStarts(true);
+        break;
       case "setStart":
-        this.whileIdle("the move of the start", () => trips.setStart(edit.start));
+        this.whileIdle("the move of the start", () => trips.standings.setStart(trips.focus, edit.start));
+        trips.noteNewStart();
         break;
       case "setFacing":
-        this.whileIdle("the turn of the start", () => trips.setFacing(edit.heading));
+        this.whileIdle("the turn of the start", () => trips.standings.setFacing(trips.focus, edit.heading));
+        trips.noteNewStart();
         break;
       case "addRide":
         this.history.record("the new ride", () => trips.addRide({ from: edit.from.trim(), to: edit.to.trim() }));
         break;
       case "clearRides":
-        this.whileIdle("the clearing of the rides", () => trips.clearRides());
+        this.whileIdle("the clearing of the rides", () => {
+          draft.removeRides(trips.rides.asked);
+          trips.setRides([]);
+        });
         break;
       case "editLot":
         this.whileIdle("the edit of the lot", () => draft.edit(edit.keys));
         this.restart();
         break;
       case "namePlace":
-        this.whileIdle("the naming of a place", () => trips.namePlace(edit.crossing, edit.old, edit.name));
+        this.whileIdle("the naming of a place", () =>
+          trips.rides.rename(draft.namePlace(edit.crossing, edit.old, edit.name)),
+        );
         break;
       case "editCamera":
         this.editCamera(edit.camera, edit.keys, edit.gesture);
@@ -85,12 +110,17 @@ export class LotEditor {
     const keys = changesBetween(draft.world, world).map(([[key]]) => key);
     // Only a camera may be adjusted under a robot that drives.
     if (keys.length === 0 || keys.some((key) => key !== "cameras")) this.jobs.checkIdle();
-    const { start } = draft.lot.robots[0];
+    const { robots } = draft.lot;
     draft.replace(world);
     trips.setRides(rides);
     trips.cameras.adjust(draft.lot);
     if (keys.some((key) => !TRIP_KEYS.includes(key))) this.restart();
-    // Undo cannot carry a real robot back.
-    else if (placeName(start) !== placeName(draft.lot.robots[0].start)) trips.takeLotStart(draft.isSimulated);
+    else
+      for (const robot of trips.standings.all.keys()) {
+        if (placeName(robots[robot].start) === placeName(draft.lot.robots[robot].start)) continue;
+        // Undo cannot carry a real robot back.
+        trips.standings.takeLotStart(robot, draft.isSimulated);
+        trips.noteNewStart();
+      }
   }
 }

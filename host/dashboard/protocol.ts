@@ -12,6 +12,7 @@ import type { RoadState } from "../vision/frame-classifier.js";
 import type { Crossing, Place } from "../world/grid.js";
 import type { Corners, Pixel, Thresholds } from "../world/schema/camera.js";
 import type { World } from "../world/schema/world.js";
+import type { ShuttleProgress } from "./shuttle-progress.js";
 
 export const STOPPING = "Stopping";
 
@@ -21,7 +22,8 @@ export const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.
 export interface Status {
   /** The tower, unless the brick is simulated. */
   readonly port?: string;
-  readonly firmware: string;
+  /** A real fleet cannot be asked for it. */
+  readonly firmware?: string;
   /** What the brick is busy with, such as `Driving`. */
   readonly activity?: string;
   /** From 0 to 1. */
@@ -64,18 +66,40 @@ export interface RideView {
   readonly from: string;
   readonly to: string;
   readonly stage: "waiting" | "fetching" | "aboard" | "done";
+  /** In a fleet, the one that has taken it, from 1. */
+  readonly robot?: number;
+  /** In a fleet, when it falls due, if it has not yet. */
+  readonly dueMs?: number;
+  /** The passenger has been set down on the way. */
+  readonly isGivenUp?: boolean;
   /** Nothing if an edit of the lot has taken one away. */
   readonly ends?: Readonly<Record<"from" | "to", Crossing>>;
 }
 
-export interface TripView {
+export interface StandingView {
   readonly start: Place;
   /** False once the robot has stopped off a crossing, or has been driven by hand. */
   readonly isOnStart: boolean;
   /** Where the lot has its start, if the robot has driven on since and `start` is where it has got to. */
   readonly lotStart?: Place;
+}
+
+export interface ShuttleView extends ShuttleProgress {
+  readonly believed: Pose;
+}
+
+export interface FleetView<Robot = ShuttleView> {
+  /** The robot that is looked at. */
+  readonly focus: number;
+  readonly robots: readonly Robot[];
+  readonly isCallingRoll?: boolean;
+}
+
+/** In a fleet, what concerns one robot is of the one that is looked at, but the goal is the first robot's. */
+export interface TripView extends StandingView {
+  readonly fleet?: FleetView<ShuttleView & StandingView>;
   readonly isUnderWay: boolean;
-  /** Why the robot is told to wait, if it is. */
+  /** Why a lone robot is told to wait, if it is. */
   readonly hold?: HoldReason;
   readonly goal?: Crossing;
   readonly planner: PlannerName;
@@ -178,7 +202,10 @@ export interface SimulationView extends Pick<Moment, "obstacles" | "cans" | "hea
 /** As much of the state as the map needs, and as a replay can give. */
 export interface MapState extends Pick<State, "roads" | "search" | "trail"> {
   readonly status: Pick<Status, "canNavigate">;
-  readonly trip: (Pick<TripView, "goal" | "route" | "rides" | "believed"> & Partial<Pick<TripView, "start">>) | null;
+  readonly trip:
+    | (Pick<TripView, "goal" | "route" | "rides" | "believed"> &
+        Partial<Pick<TripView, "start">> & { readonly fleet?: FleetView })
+    | null;
   readonly simulation: Pick<SimulationView, "focus" | "robots" | "cars" | "obstacles" | "cans" | "hearing"> | null;
 }
 

@@ -1,16 +1,20 @@
 // The rides that the page lists, from being asked for until they are done.
-import { UserError } from "../../common/user-error.js";
 import type { TripEvent } from "../navigator/events.js";
 import { type Crossing, isSameCrossing } from "../world/grid.js";
-import { type Lot, parseRide } from "../world/lot.js";
 import type { Ride } from "../world/schema/world.js";
 import type { RideView } from "./protocol.js";
 
 const KEPT_DONE = 3;
-const STEPS = { ride: ["waiting", "fetching"], pickUp: ["fetching", "aboard"], dropOff: ["aboard", "done"] } as const;
+
+export type EndsOf = (ride: Ride) => RideView["ends"];
+type Entry = { readonly ride: Ride } & Pick<RideView, "stage" | "robot" | "isGivenUp">;
+
+const dueMsOf = ({ at = 0 }: Ride): number => Math.floor(1000 * at);
+const isUnderWay = ({ stage }: Entry): boolean => stage === "fetching" || stage === "aboard";
+const waiting = (ride: Ride): Entry => ({ ride, stage: "waiting" });
 
 export class RideList {
-  private entries: { readonly ride: Ride; stage: RideView["stage"] }[] = [];
+  private entries: Entry[] = [];
 
   constructor(rides: readonly Ride[]) {
     this.replace(rides);
@@ -21,9 +25,22 @@ export class RideList {
     return this.entries.map(({ ride }) => ride);
   }
 
-  /** The ride whose passenger has been picked up and not yet dropped off. */
-  get aboard(): Ride | undefined {
-    return this.entries.find(({ stage }) => stage === "aboard")?.ride;
+  get hasUnserved(): boolean {
+    return this.entries.some(({ stage }) => stage !== "done");
+  }
+
+  get isAnyUnderWay(): boolean {
+    return this.entries.some(isUnderWay);
+  }
+
+  /** When the last ride that is still waiting falls due. */
+  get lastDueMs(): number {
+    return this.entries.reduce((last, { ride, stage }) => Math.max(last, stage === "waiting" ? dueMsOf(ride) : 0), 0);
+  }
+
+  /** The ride whose passenger this robot, from 0, has picked up and not yet dropped off. */
+  aboard(robot: number): Ride | undefined {
+    return this.entries.find((it) => it.stage === "aboard" && (it.robot ?? 1) === robot + 1)?.ride;
   }
 
   /** With every ride waiting again. */
@@ -32,17 +49,17 @@ export class RideList {
   }
 
   add(ride: Ride): void {
-    this.entries.push({ ride, stage: "waiting" });
+    this.entries.push(waiting(ride));
   }
 
   /** Each ride keeps the stage of the one that it replaces. */
   replace(rides: readonly Ride[]): void {
-    this.entries = rides.map((ride, index) => ({ ride, stage: this.entries.at(index)?.stage ?? "waiting" }));
+    this.entries = rides.map((ride, index) => ({ ...(this.entries.at(index) ?? waiting(ride)), ride }));
   }
 
   /** Those that a new trip has to fetch. */
   takeWaiting(): Ride[] {
-    for (const entry of this.entries) if (entry.stage === "fetching") entry.stage = "waiting";
+    this.entries = this.entries.map((entry) => (entry.stage === "fetching" ? waiting(entry.ride) : entry));
     return this.entries.filter(({ stage }) => stage === "waiting").map(({ ride }) => ride);
   }
 
@@ -50,45 +67,45 @@ export class RideList {
     this.replace(this.asked.map((ride) => ({ ...ride, from: renamed(ride.from), to: renamed(ride.to) })));
   }
 
-  /** Where the first ride that is left takes a robot that stands `here`. */
-  nextStop(here: Crossing, lot: Lot): Crossing | undefined {
-    const { aboard } = this;
+  /** Where the first ride that is left takes a lone robot that stands `here`. */
+  nextStop(here: Crossing, endsOf: EndsOf): Crossing | undefined {
+    const aboard = this.aboard(0);
     const next = aboard ?? this.entries.find(({ stage }) => stage !== "done")?.ride;
-    const ends = next && endsOf(next, lot);
+    const ends = next && endsOf(next);
     return ends && (aboard || isSameCrossing(ends.from, here) ? ends.to : ends.from);
   }
 
-  get hasUnserved(): boolean {
-    return this.entries.some(({ stage }) => stage !== "done");
-  }
-
   advance(event: TripEvent): void {
-    if (event.kind !== "ride" && event.kind !== "pickUp" && event.kind !== "dropOff") return;
-    const [before, after] = STEPS[event.kind];
-    const entry = this.entries.find(
-      ({ ride, stage }) => stage === before && ride.from === event.from && ride.to === event.to,
-    );
-    if (entry) entry.stage = after;
+    const { kind, robot, atMs } = event;
+    const { entries } = this;
+    if (kind === "ride") {
+      const isMeant = ({ ride, stage }: Entry): boolean =>
+        stage === "waiting" && ride.from === event.from && ride.to === event.to && dueMsOf(ride) <= atMs;
+      const index = entries.findIndex(isMeant);
+      if (index >= 0) entries[index] = { ...entries[index], stage: "fetching", robot };
+    }
+    if (kind !== "pickUp" && kind !== "dropOff" && kind !== "giveUp" && kind !== "out") return;
+    const index = entries.findIndex((entry) => isUnderWay(entry) && entry.robot === robot);
+    if (index < 0) return;
+    const entry = entries[index];
+    if (kind === "pickUp" || kind === "dropOff")
+      entries[index] = { ...entry, stage: kind === "pickUp" ? "aboard" : "done" };
+    else if (entry.stage === "fetching") entries[index] = waiting(entry.ride);
+    // The passenger of a robot that is out stays on board, for the next shift.
+    else if (kind === "giveUp") entries[index] = { ...entry, stage: "done", isGivenUp: true };
   }
 
-  views(lot: Lot): RideView[] {
+  /** With `elapsedMs`, the rides that are not due yet say when they will be. */
+  views(endsOf: EndsOf, elapsedMs: number = Number.POSITIVE_INFINITY): RideView[] {
     const hidden = new Set(this.entries.filter(({ stage }) => stage === "done").slice(0, -KEPT_DONE));
     const shown = this.entries.filter((entry) => !hidden.has(entry));
-    return shown.map(({ ride, stage }) => ({ from: ride.from, to: ride.to, stage, ends: endsOf(ride, lot) }));
+    return shown.map(({ ride, ...progress }) => ({
+      ...{ from: ride.from, to: ride.to, ends: endsOf(ride), ...progress },
+      dueMs: progress.stage === "waiting" && dueMsOf(ride) > elapsedMs ? dueMsOf(ride) : undefined,
+    }));
   }
 }
 
 export function isSameRide(a: Ride, b: Ride): boolean {
   return a.from === b.from && a.to === b.to && a.at === b.at && a.boarding === b.boarding;
-}
-
-function endsOf(ride: Ride, lot: Lot): RideView["ends"] {
-  try {
-    const { from, to } = parseRide(ride, lot);
-    return { from, to };
-  } catch (error) {
-    // Pressing Go reports the error.
-    if (error instanceof UserError) return undefined;
-    throw error;
-  }
 }

@@ -1,41 +1,37 @@
-// One run of the dashboard: what the page is shown, and what its commands do.
-
+// One run of the dashboard: what the page is shown, and which part each of its commands goes to.
 import type { Files } from "../../common/files.js";
-import { causeOf, UserError } from "../../common/user-error.js";
-import { OUTPUT_NAMES } from "../../compiler/bytecode/machine.js";
+import { UserError } from "../../common/user-error.js";
 import { parseValue } from "../../compiler/bytecode/value-type.js";
 import { typeOfShared } from "../link/inspect/variable-values.js";
-import type { Move } from "../link/remote-control.js";
-import { checkSpeaksProtocol, speaksProtocol } from "../navigator/navigate.js";
 import { type Build, isSameBuild } from "../programs/load-build.js";
-import { assessCalibration, runCalibration } from "../setup/calibration.js";
 import type { LiveSimulation } from "../setup/live-simulation.js";
-import type { Rig } from "../setup/rig.js";
-import { CALIBRATING, DOWNLOADING, DRIVING, FREE_DRIVING, TAKING_OVER } from "./activities.js";
+import type { AnyRig } from "../setup/rig.js";
+import { DRIVING, FREE_DRIVING, TAKING_OVER } from "./activities.js";
 import type { BrickController } from "./brick/brick-controller.js";
 import { PolledBrick } from "./brick/polled-brick.js";
+import { RealFleet } from "./brick/real-fleet.js";
 import { checkRobot, SimulatedBrick } from "./brick/simulated-brick.js";
 import { simulationView } from "./brick/simulation-view.js";
+import { Builds } from "./builds.js";
 import type { Command } from "./commands.js";
-import { FreeDriving } from "./free-driving.js";
-import { type Job, type JobContext, Jobs } from "./jobs.js";
+import { type Job, Jobs } from "./jobs.js";
 import { Journal } from "./journal.js";
-import { loadProject } from "./load-project.js";
 import type { LotDraft } from "./lot-draft.js";
 import { LotEditor } from "./lot-editor.js";
 import { STOPPING, type State } from "./protocol.js";
 import { rangesOf } from "./ranges.js";
+import { RobotJobs } from "./robot-jobs.js";
+import type { TripSettings } from "./running-trip.js";
 import { statusOf } from "./status.js";
-import { TripController, type TripSettings } from "./trip-controller.js";
+import { TripController } from "./trip-controller.js";
 
 const REAL_SAMPLE_MS = 100;
 /** These leave the last notice standing. */
 const PASSIVE_COMMANDS: readonly Command["kind"][] = ["setSpeed", "pause", "drive", "lookAt"];
-const DOES_NOT_BUILD = "The program does not build. Mend its errors, and try again.";
 
 export interface SessionOptions {
   readonly files: Files;
-  readonly rig: Rig;
+  readonly rig: AnyRig;
   readonly build: Build;
   /** None for a brick on a bench. */
   readonly draft: LotDraft | undefined;
@@ -44,77 +40,73 @@ export interface SessionOptions {
 
 export class Session {
   readonly jobs: Jobs;
-  /** This session has set the robot going, and has not tried to stop it since. */
-  mayMove: boolean = false;
-  private readonly rig: Rig;
-  private readonly simulation: LiveSimulation | undefined;
+  private readonly rig: AnyRig;
   private readonly brick: BrickController;
-  /** The same as `brick`, if that is a real one. */
+  /** The same as `brick`, if that is a lone real one. */
   private readonly polled: PolledBrick | undefined;
+  private readonly robots: RobotJobs;
+  private readonly builds: Builds;
   private readonly journal = new Journal();
-  private readonly freeDriving = new FreeDriving();
-  private editor: LotEditor | undefined;
   private readonly timer: ReturnType<typeof setInterval> | undefined;
-  private build: Build;
-  private buildError: string | null = null;
   private pages: number = 0;
 
-  constructor(private options: SessionOptions) {
-    const { rig, build, trips } = options;
+  constructor(options: SessionOptions) {
+    const { files, rig, build, trips } = options;
     this.rig = rig;
-    this.build = build;
-    this.simulation = rig.simulation;
     if (rig.simulation) this.brick = new SimulatedBrick(rig.simulation, () => this.sample());
     else {
-      this.brick = this.polled = new PolledBrick(rig, build, trips.slot);
+      if (rig.brick) this.brick = this.polled = new PolledBrick(rig, build, trips.slot);
+      else this.brick = new RealFleet(rig);
       this.timer = setInterval(() => this.sample(), REAL_SAMPLE_MS);
     }
-    this.jobs = new Jobs(
-      async ({ signal }) => void (await this.polled?.watch(signal, (text) => this.jobs.notify(text))),
-    );
-    this.takeProject();
+    const { brick, polled } = this;
+    const jobs: Jobs = new Jobs(async ({ signal }) => void (await brick.watch?.(signal, (text) => jobs.notify(text))));
+    this.jobs = jobs;
+    this.builds = new Builds(files, build, () => {
+      if (!jobs.notice?.isError) jobs.notice = undefined;
+    });
+    this.robots = new RobotJobs({ files, rig, brick, polled, jobs, builds: this.builds });
+    this.takeLot(options);
+  }
+
+  /** This session has set a robot going, and has not tried to stop it since. */
+  get mayMove(): boolean {
+    return this.robots.mayMove;
   }
 
   /** Gives a real brick's session another program and lot. No job but a stop should be running. */
   open(project: Pick<SessionOptions, "build" | "draft" | "trips">): void {
-    const hasLeftStart = this.editor?.trips.hasLeftStart;
-    this.options = { ...this.options, ...project };
-    this.build = project.build;
-    this.polled?.expect(project.build);
-    this.journal.trail = [];
-    this.journal.dialogue = [];
-    this.takeProject();
-    if (this.editor && hasLeftStart) this.editor.trips.isOnStart = false;
+    const hasLeftStart = this.trips?.standings.hasAnyLeftStart;
+    this.builds.take(project.build);
+    this.forgetSlots();
+    this.journal.clear();
+    this.takeLot(project);
+    if (hasLeftStart) this.trips?.standings.setOnStarts(false);
     this.jobs.rewatch();
   }
 
   /** With a real brick, after the source has changed. It takes away errors that have been mended. */
   async recheck(): Promise<void> {
-    if (this.buildError === null) return;
-    const build = await this.load().catch(() => undefined);
-    if (!build || !this.build.failure) return;
-    this.build = build;
-    this.polled?.expect(build);
+    const { builds } = this;
+    if (builds.error === null) return;
+    const build = await builds.load().catch(() => undefined);
+    if (!build || !builds.current.failure) return;
+    builds.current = build;
+    this.forgetSlots();
     this.jobs.rewatch();
   }
 
   /** Call it when a real brick's slots have been changed from outside the session. */
   forgetSlots(): void {
-    this.polled?.expect(this.build);
-  }
-
-  private takeProject(): void {
-    const { rig, build, draft, trips } = this.options;
-    this.buildError = build.failure ? this.describeFailure(build.failure) : null;
-    const tripController = draft && new TripController(draft, rig, this.brick, this.journal, trips);
-    this.editor = tripController && new LotEditor(draft, tripController, this.jobs, () => this.restart());
+    this.polled?.expect(this.builds.current);
   }
 
   state(): State {
-    const { brick, journal, simulation } = this;
-    const { draft, trips, history } = this.editor ?? {};
-    const status = statusOf(this.rig, brick, this.jobs, draft?.lot);
-    const isTakingOver = status.activity === FREE_DRIVING && !this.freeDriving.isInControl;
+    const { brick, journal, rig } = this;
+    const { simulation } = rig;
+    const { draft, trips, history } = this.robots.editor ?? {};
+    const status = statusOf(rig, brick, this.jobs, draft?.lot);
+    const isTakingOver = status.activity === FREE_DRIVING && !this.robots.freeDriving.isInControl;
     return {
       status: isTakingOver ? { ...status, activity: TAKING_OVER } : status,
       lot: draft?.view ?? null,
@@ -129,28 +121,28 @@ export class Session {
       datalog: brick.datalog,
       console: brick.console,
       program: brick.listed.listing,
-      buildError: this.buildError ?? simulation?.failure ?? null,
+      buildError: this.builds.error ?? simulation?.failure ?? null,
       simulation: simulation ? simulationView(simulation) : null,
     };
   }
 
   /** A camera's latest picture, for the page to draw. */
   frame(camera: number): Uint8Array | undefined {
-    return this.editor?.trips.cameras.frameBytes(camera);
+    return this.trips?.cameras.frameBytes(camera);
   }
 
   /** Call it whenever a page opens or closes. */
   setPages(count: number): void {
-    if (count < this.pages) this.freeDriving.request(undefined);
+    if (count < this.pages) this.robots.freeDriving.request(undefined);
     if (this.polled) this.polled.isWatched = count > 0;
     this.pages = count;
   }
 
   /** A command that is refused has changed nothing, so it leaves the notice standing. */
   async handle(command: Command): Promise<void> {
-    const { jobs, polled } = this;
+    const { jobs, polled, brick } = this;
     const { notice } = jobs;
-    const mayStillMove = polled?.isStopPending || polled?.isUnplugged;
+    const mayStillMove = polled?.isStopPending || brick.tower?.isUnplugged;
     if (!mayStillMove && !PASSIVE_COMMANDS.includes(command.kind)) jobs.notice = undefined;
     try {
       await this.perform(command);
@@ -160,43 +152,37 @@ export class Session {
     }
   }
 
+  /** In simulation, after the source has been saved. If it does not build, the old program runs on. */
+  async rebuild(debug: boolean | undefined, onlyIfChanged: boolean = false): Promise<void> {
+    const build = await this.builds.load(debug).catch(() => undefined);
+    if (!build || (onlyIfChanged && isSameBuild(build, this.builds.current))) return;
+    await this.restartWith(build, "Rebuilt and restarted.");
+  }
+
+  /** Leaves the motors braked if it `stops` or a stop is owed, and throws if it cannot. */
+  async close(stops: boolean = true): Promise<void> {
+    clearInterval(this.timer);
+    await this.whileTimeRuns(
+      this.jobs.close(async () => (stops || this.polled?.isStopPending ? this.robots.stop() : undefined)),
+    );
+    if (this.jobs.notice?.isError) throw new UserError(this.jobs.notice.text);
+  }
+
   private async perform(command: Command): Promise<void> {
-    const { jobs, brick } = this;
+    const { jobs, brick, robots } = this;
     switch (command.kind) {
       case "go":
-        // The second click of a double click asks for what is being done.
-        if (jobs.activity === DRIVING) return;
-        checkSpeaksProtocol(brick.listed.program);
-        this.inLot.trips.checkCanGo();
-        return this.startMoving(DRIVING, ({ signal }) => this.inLot.trips.go(brick.listed.program, signal));
+        return robots.go();
       case "stop":
-        return this.interrupt(STOPPING, () => this.stop());
-      case "setGoal":
-        jobs.checkIdle();
-        return this.inLot.trips.setGoal(command.goal);
-      case "setPlanner":
-        return this.inLot.trips.setPlanner(command.planner);
-      case "mark":
-        return this.inLot.trips.mark(command.road, command.state);
-      case "saveLot":
-        return this.inLot.draft.save();
+        return this.interrupt(STOPPING, () => robots.stop());
       case "download":
-        if (!command.runs) return this.start(DOWNLOADING, (context) => this.download(context, command.slot));
-        return this.startMoving(DOWNLOADING, async (context) => {
-          const downloaded = await this.download(context, command.slot);
-          return `${downloaded} ${(await this.run(context, undefined)) ?? ""}`.trim();
-        });
+        return robots.download(command.slot, command.runs);
       case "run":
-        if (this.build.failure) throw new UserError(DOES_NOT_BUILD);
-        return this.startMoving("Starting", (context) => this.run(context, command.robot));
+        return robots.run(command.robot);
       case "calibrate":
-        jobs.checkIdle();
-        this.checkAlone();
-        this.checkTower();
-        this.inLot.trips.isOnStart = false;
-        return this.startMoving(CALIBRATING, (context) => this.calibrate(context));
+        return robots.calibrate();
       case "readDatalog":
-        return this.start("Reading the datalog", async (context) => void (await this.polled?.readDatalog(context)));
+        return robots.readDatalog();
       case "write":
         // Other jobs have another program on the brick, or none.
         if (jobs.activity !== DRIVING) jobs.checkIdle();
@@ -205,18 +191,16 @@ export class Session {
           parseValue(command.name, String(command.value), typeOfShared(brick.listed.program, command.name)),
         );
       case "drive":
-        return this.drive(command.move);
+        return robots.drive(command.move);
       case "pause":
         return this.simulated.setPaused(command.isPaused);
       case "setSpeed":
         this.simulated.pacer.speed = command.speed;
         return;
       case "restart":
-        return this.simulated && this.restartWith(undefined, this.options.draft?.staleness);
+        return this.simulated && this.restartWith(undefined, robots.editor?.draft.staleness);
       case "lookAt":
-        jobs.checkIdle();
-        this.journal.trail = [];
-        return this.simulated.setFocus(checkRobot(this.simulated, command.robot));
+        return this.lookAt(checkRobot(robots.robotCount, command.robot));
       case "step":
         return this.simulated.beginStep(command.task, command.unit);
       case "setBreakpoint":
@@ -226,90 +210,48 @@ export class Session {
       case "setInput":
         return this.simulated.setInput(command.input, command.raw);
       default:
-        return this.inLot.handle(command);
+        return robots.inLot.handle(command);
     }
   }
 
-  /** In simulation, after the source has been saved. If it does not build, the old program runs on. */
-  async rebuild(debug: boolean | undefined, onlyIfChanged: boolean = false): Promise<void> {
-    const build = await this.load(debug).catch(() => undefined);
-    if (!build || (onlyIfChanged && isSameBuild(build, this.build))) return;
-    await this.restartWith(build, "Rebuilt and restarted.");
-  }
-
-  /** Leaves the motors braked if it `stops` or a stop is owed, and throws if it cannot. */
-  async close(stops: boolean = true): Promise<void> {
-    clearInterval(this.timer);
-    await this.whileTimeRuns(
-      this.jobs.close(async () => (stops || this.polled?.isStopPending ? this.stop() : undefined)),
-    );
-    if (this.jobs.notice?.isError) throw new UserError(this.jobs.notice.text);
-  }
-
-  /** For the commands that need a lot. */
-  private get inLot(): LotEditor {
-    if (this.editor) return this.editor;
-    throw new UserError("The brick lies on a bench. Start rcxc again with a lot, such as --grid 4x3.");
-  }
-
-  private get robotCount(): number {
-    return this.simulation?.simulator.engine.bricks.length ?? 1;
+  private get trips(): TripController | undefined {
+    return this.robots.editor?.trips;
   }
 
   private get simulated(): LiveSimulation {
-    if (this.simulation) return this.simulation;
+    if (this.rig.simulation) return this.rig.simulation;
     throw new UserError("Only a simulated brick can do that. Leave out --port.");
   }
 
-  private checkAlone(): void {
-    if (this.robotCount > 1)
-      throw new UserError("A brick has no address, so all of these would answer. Use a world with one robot.");
+  private takeLot({ draft, trips }: Pick<SessionOptions, "draft" | "trips">): void {
+    const controller = draft && new TripController(draft, this.rig, this.brick, this.journal, trips);
+    this.robots.editor = controller && new LotEditor(draft, controller, this.jobs, () => this.restart());
   }
 
-  private checkTower(): void {
-    if (this.polled?.isUnplugged) throw new UserError("That needs the tower. Plug it in, and try again.");
+  private lookAt(robot: number): void {
+    const { fleet, simulation } = this.rig;
+    if (fleet) this.robots.inLot.trips.focus = robot;
+    else this.jobs.checkIdle();
+    this.journal.trail = [];
+    simulation?.setFocus(robot);
   }
 
   private sample(): void {
-    const { simulation } = this;
-    this.editor?.trips.checkCameras();
+    const { simulation } = this.rig;
+    this.trips?.sample();
     const pose = simulation
       ? simulation.simulator.engine.robots.at(simulation.focus)?.pose
-      : this.editor?.trips.believedPose();
+      : this.trips?.believedPose();
     if (pose) this.journal.trace(pose);
   }
 
-  private start(activity: string, job: Job): void {
-    this.checkTower();
-    this.jobs.start(activity, job);
-  }
-
-  private startMoving(activity: string, job: Job): void {
-    this.start(activity, (context) =>
-      job(context).finally(() => {
-        if (this.polled) this.polled.isStopPending = !this.rig.brick.link.isSynchronised;
-      }),
-    );
-    this.mayMove = true;
-    this.simulation?.setPaused(false);
-  }
-
   private interrupt(activity: string, job: Job): Promise<void> {
-    this.freeDriving.request(undefined);
+    this.robots.freeDriving.request(undefined);
     return this.whileTimeRuns(this.jobs.replace(activity, job));
   }
 
   private whileTimeRuns(job: Promise<void>): Promise<void> {
-    return this.simulation?.pacer.hurry(job) ?? job;
-  }
-
-  private async stop(): Promise<string> {
-    // A stop that fails is owed, and is tried until it gets through.
-    this.mayMove = false;
-    await this.brick.stop();
-    if (this.robotCount > 1) return `Stopped all ${this.robotCount} robots.`;
-    const isOffStart = !this.simulation && this.editor?.trips.isOnStart === false;
-    return `Stopped, with the motors braked.${isOffStart ? " Put the robot on its start before you press Go." : ""}`;
+    return this.rig.simulation?.pacer.hurry(job) ?? job;
   }
 
   private restartWith(build: Build | undefined, notice: string | undefined): Promise<void> {
@@ -319,70 +261,10 @@ export class Session {
     });
   }
 
-  private restart(build: Build = this.build): void {
-    this.simulation?.restart(this.options.draft?.simulatedLot(build.project), build);
-    this.build = build;
-    this.editor?.trips.reset(!this.simulation);
-  }
-
-  private async load(debug: boolean | undefined = this.build.project.debug): Promise<Build> {
-    try {
-      const build = await loadProject(this.options.files, { ...this.build.project, debug });
-      this.buildError = null;
-      return build;
-    } catch (error) {
-      this.buildError = this.describeFailure(causeOf(error));
-      if (!this.jobs.notice?.isError) this.jobs.notice = undefined;
-      throw new UserError(DOES_NOT_BUILD);
-    }
-  }
-
-  private describeFailure(cause: string): string {
-    const consequence = this.build.failure
-      ? "nothing runs until it is mended"
-      : "the brick keeps the program that it had";
-    return `The source does not build, so ${consequence}.\n\n${cause}`;
-  }
-
-  private async download(context: JobContext, slot: number | undefined): Promise<string> {
-    const { brick, robotCount } = this;
-    const build = await this.load();
-    await brick.download(build, context, slot);
-    this.build = build;
-    if (this.simulation) this.editor?.trips.reset(false);
-    if (robotCount > 1) return `All ${robotCount} robots have their programs, and wait at their starts.`;
-    return `${brick.listed.listing.name} is on the brick: ${brick.listed.listing.bytes} bytes.`;
-  }
-
-  private async run(context: JobContext, robot: number | undefined): Promise<string | undefined> {
-    await this.brick.run(context, robot);
-    if (this.editor && !speaksProtocol(this.brick.listed.program)) this.editor.trips.isOnStart = false;
-    if (this.robotCount > 1)
-      return robot === undefined ? `Started all ${this.robotCount} robots.` : `Started robot #${robot + 1}.`;
-    // A real brick cannot report whether it runs.
-    return this.simulation ? undefined : `${this.brick.listed.listing.name} has been started.`;
-  }
-
-  /** Measures the robot, and puts the figures in the lot. */
-  private async calibrate(context: JobContext): Promise<string> {
-    const measurement = await runCalibration(this.options.files, this.rig.brick, this.inLot.draft.lot, context);
-    const { calibration, remedies, warnings, unchecked } = assessCalibration(measurement);
-    if (remedies.length > 0) throw new UserError(remedies.join(" "));
-    this.inLot.setCalibration(calibration);
-    const { leftEye, rightEye, speed } = calibration;
-    const figures = `floor ${leftEye.floor} and ${rightEye.floor}, tape ${leftEye.tape} and ${rightEye.tape}, ${speed} mm/s`;
-    return [`Calibrated: ${figures}. Save the lot to keep them.`, ...warnings, ...unchecked].join(" ");
-  }
-
-  private drive(move: Move | undefined): void {
-    this.freeDriving.request(move);
-    if (!move || this.jobs.activity === FREE_DRIVING) return;
-    this.checkAlone();
-    this.startMoving(FREE_DRIVING, async ({ signal }) => {
-      if (this.editor) this.editor.trips.isOnStart = false;
-      const { left, right } = this.options.draft?.lot.robots[0].wheels ?? { left: 1, right: 2 };
-      await this.freeDriving.drive(this.rig.brick, [OUTPUT_NAMES[left], OUTPUT_NAMES[right]], signal);
-      return undefined;
-    });
+  private restart(build: Build = this.builds.current): void {
+    const { simulation } = this.rig;
+    simulation?.restart(this.robots.editor?.draft.simulatedLot(build.project), build);
+    this.builds.current = build;
+    this.trips?.reset(!simulation);
   }
 }

@@ -31,6 +31,7 @@ function problemOf({ activity, link, notice, towerProblem }: Status): string | u
 
 function activityTextOf({ status, trip, brick, program, simulation }: State): string | undefined {
   if (simulation?.isPaused && simulation.heldTask !== undefined) return "Held in the code. Step on, or resume.";
+  if (trip?.fleet?.isCallingRoll && status.activity !== STOPPING && !simulation?.isPaused) return "Calling the roll…";
   if (trip?.hold) return HOLDS[trip.hold];
   if (status.activity) return simulation?.isPaused ? `${status.activity}, paused.` : `${status.activity}…`;
   if (!simulation || (status.canNavigate && trip)) return undefined;
@@ -49,7 +50,9 @@ function idleTextOf({ status, trip, brick, program, simulation }: State): string
   if (!status.canNavigate || !trip) return `Watching ${program.name}.`;
   if (!simulation && brick.warnings.length > 0)
     return "The selected slot does not hold the AGV. Download is under Brick.";
-  if (!trip.goal && trip.rides.every(({ stage }) => stage === "done")) return "Choose a goal on the map.";
+  if (!trip.goal && trip.rides.every(({ stage }) => stage === "done"))
+    return trip.fleet ? "Add a ride, or choose a goal for #1 on the map." : "Choose a goal on the map.";
+  if (!simulation && trip.fleet?.robots.some(({ isOnStart }) => !isOnStart)) return "Put the robots in place.";
   if (simulation || trip.isOnStart) return "Ready. Press Go.";
   return `Put the robot on ${trip.start.crossing}, facing ${HEADING_NAMES[trip.start.heading]}. Then press Go.`;
 }

@@ -22,6 +22,8 @@ export interface Project extends LoadOptions {
   readonly file?: string;
   /** Given if each of its robots runs what it names. Otherwise only `file` runs. */
   readonly lot?: Lot;
+  /** For the dashboard: the robots of `lot` are numbered AGVs, which wait to be guided. */
+  readonly isFleet?: boolean;
 }
 
 export interface Build extends RobotCode {

@@ -1,8 +1,10 @@
 // A simulation that follows the wall clock, and can be paused, restarted and debugged.
 import { UserError } from "../../common/user-error.js";
 import { ConnectedBrick } from "../link/connected-brick.js";
+import type { FleetLink } from "../link/fleet/fleet-link.js";
 import { Link } from "../link/link.js";
 import { type Build, listingOf } from "../programs/load-build.js";
+import type { Firmware } from "../protocol/frame.js";
 import { OPEN_INPUT } from "../sim/brick/inputs.js";
 import type { BrickEvent } from "../sim/brick/machine.js";
 import { ROM_VERSION } from "../sim/brick/rom.js";
@@ -14,6 +16,7 @@ import { Breakpoints } from "./debugger/breakpoints.js";
 import { Debugger } from "./debugger/debugger.js";
 import { Pacer } from "./pacer.js";
 import type { Rig } from "./rig.js";
+import { SimulatedFleetLink, storeAgvs } from "./simulated-fleet.js";
 import { Simulator, type SimulatorOptions } from "./simulator.js";
 
 const SAMPLE_MS = 100;
@@ -37,6 +40,7 @@ export class LiveSimulation implements Rig {
   // Each restart sets these anew.
   simulator!: Simulator;
   brick!: ConnectedBrick;
+  fleet: FleetLink | undefined;
   cameras!: readonly FrameSource[];
   debugger!: Debugger;
   /** The robot that the debugger is attached to. */
@@ -55,6 +59,11 @@ export class LiveSimulation implements Rig {
   ) {
     this.levels = [0, 1, 2].map((input) => options.levels?.[input] ?? OPEN_INPUT);
     this.setUp(firstLot, build);
+  }
+
+  /** That of the robot in focus. */
+  get firmware(): Firmware {
+    return this.simulator.lot?.robots[this.focus].firmware ?? this.build.firmware;
   }
 
   /** Nothing may be using the brick. */
@@ -91,7 +100,9 @@ export class LiveSimulation implements Rig {
   private setUp(lot: Lot | undefined, build: Build): void {
     const { options, levels } = this;
     const simulator = new Simulator({ ...build, ...options, lot, levels });
-    if (options.startsPrograms) simulator.run.start();
+    const { isFleet } = build.project;
+    if (isFleet) storeAgvs(simulator.engine, [...build.programs.values()]);
+    else if (options.startsPrograms) simulator.run.start();
     for (const [robot, brick] of simulator.engine.bricks.entries()) {
       brick.onEvent = (event, atMs): void => {
         if (robot === this.focus) this.onFocusEvent?.(event, atMs);
@@ -107,6 +118,7 @@ export class LiveSimulation implements Rig {
     this.build = build;
     this.simulator = simulator;
     this.brick = new ConnectedBrick(new Link(this.pacer), lot?.robots[0].firmware ?? build.firmware, ROM_VERSION);
+    this.fleet = isFleet ? new SimulatedFleetLink(simulator.engine, this.pacer) : undefined;
     const loaded = simulator.run.programs.get(0)?.program;
     if (loaded) this.brick.slots.assume(1, loaded);
     this.cameras = simulator.cameras();

@@ -5,6 +5,7 @@ import type { StartOptions } from "../link/brick.js";
 import type { Fleet } from "../link/fleet/fleet.js";
 import { FleetLink } from "../link/fleet/fleet-link.js";
 import { Link } from "../link/link.js";
+import type { Transport } from "../link/transport.js";
 import type { LoadOptions } from "../programs/load-build.js";
 import { loadUnnumbered, numbered } from "../programs/load-numbered.js";
 import { loadProgram } from "../programs/load-program.js";
@@ -61,8 +62,11 @@ export function storeAgvs({ bricks }: Engine, programs: readonly Program[], slot
 
 /** The cars, and all else that has a time, count from the end of its first roll call, as the rides do. */
 export class SimulatedFleetLink extends FleetLink {
-  constructor(private readonly engine: Engine) {
-    super(new Link(new SimulatedTransport(engine)));
+  constructor(
+    private readonly engine: Engine,
+    transport: Transport = new SimulatedTransport(engine),
+  ) {
+    super(new Link(transport));
     engine.waitsForStart = true;
   }
 

@@ -58,11 +58,14 @@ export class Simulator {
     this.engine.bricks[robot].setInput(input - 1, raw);
   }
 
-  /** Puts the first robot on a crossing, which on a crooked grid is not where its numbers say. */
-  place(start: Place): void {
+  /** Puts a robot on a crossing, which on a crooked grid is not where its numbers say. */
+  place(start: Place, robot: number = 0): void {
     const { engine, lot } = this;
     if (!lot) return;
-    engine.robots[0].pose = { ...poseOf(start, lot.spacing), ...groundOf(lot, engine.seed).pointAt(start.crossing) };
+    engine.robots[robot].pose = {
+      ...poseOf(start, lot.spacing),
+      ...groundOf(lot, engine.seed).pointAt(start.crossing),
+    };
   }
 }
 

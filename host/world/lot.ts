@@ -100,12 +100,6 @@ export function withFirstRobot(world: World, keys: WorldRobot): World {
 export const withFirstProgram = (world: World, program: string | undefined): World =>
   program === undefined ? world : withFirstRobot(world, { program, controller: undefined });
 
-/** For a world behind a tower, where all bricks would answer at once, and only the host writes shared variables. */
-export function withOneRobot(world: World): World {
-  const robots = world.robots?.slice(0, 1).map((robot) => ({ ...robot, count: undefined, shared: undefined }));
-  return { ...world, robots };
-}
-
 function gridOf({ grid: { columns, rows } = {}, map }: World): Grid {
   if (!map)
     return at(["grid"], () =>

@@ -4,11 +4,13 @@ import { UserError } from "../../../common/user-error.js";
 import type { Target } from "../../../compiler/bytecode/machine.js";
 import { loadProject } from "../../dashboard/load-project.js";
 import { LotDraft, type LotStore } from "../../dashboard/lot-draft.js";
+import { NO_FLEET_HERE } from "../../dashboard/robot-jobs.js";
 import type { SessionOptions } from "../../dashboard/session.js";
 import type { Entry } from "../../dashboard/studio/project.js";
 import { projectLotStore } from "../../dashboard/studio/project-lot-store.js";
 import { type Build, loadBuild } from "../../programs/load-build.js";
 import { changesBetween } from "../../world/editing/changes.js";
+import type { Lot } from "../../world/lot.js";
 import type { World } from "../../world/schema/world.js";
 import { readWorld } from "../../world/world-file.js";
 
@@ -59,12 +61,12 @@ export class EntryLoader {
   /** If there is no program to name, the build has no `project.file`, and its `failure` says why. */
   async load(shown: Shown, lot: LotDraft | string, target: Target): Promise<Loaded> {
     const draft = typeof lot === "string" ? undefined : lot;
-    const { rides = [], cameras = [] } = draft?.world ?? {};
+    const rides = draft?.seededRides ?? [];
     return {
       build: await this.build(shown, lot, target),
       draft,
       trips: { planner: "timed", rides, usesCameras: false, waitsAtCrossings: true },
-      remark: typeof lot === "string" ? lot : cameras.length > 0 ? NO_CAMERAS : undefined,
+      remark: typeof lot === "string" ? lot : remarkOn(lot.lot, shown),
     };
   }
 
@@ -86,6 +88,11 @@ export class EntryLoader {
       throw new UserError(`${controller} is a host controller, which only a simulated robot can run. Open a program.`);
     return program ?? this.files.packageFile("robot", "agv.ts");
   }
+}
+
+function remarkOn({ robots, cameras, layout }: Lot, { program }: Shown): string | undefined {
+  if (robots.length > 1 && layout.hasGridTape && program === undefined) return NO_FLEET_HERE;
+  return cameras.length > 0 ? NO_CAMERAS : undefined;
 }
 
 /** What was changed on the map and not saved is carried over, unless the same key has been typed in meanwhile. */

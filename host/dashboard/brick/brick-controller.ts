@@ -7,6 +7,7 @@ import type { Build } from "../../programs/load-build.js";
 import type { Place } from "../../world/grid.js";
 import type { JobContext } from "../jobs.js";
 import { type BrickView, type ConsoleView, PLOT_MS, type Sample, type State } from "../protocol.js";
+import type { TowerSocket } from "./tower-socket.js";
 
 export interface BrickController {
   /** The program of the robot in focus. */
@@ -15,9 +16,13 @@ export interface BrickController {
   readonly samples: readonly Sample[];
   readonly datalog: State["datalog"];
   readonly console: ConsoleView | null;
+  /** None in a simulation. */
+  readonly tower?: TowerSocket;
   view(): BrickView;
+  /** What is done between jobs, until `signal`. */
+  watch?(signal: AbortSignal, notify: (text: string) => void): Promise<void>;
   /** A simulated robot is put there. A real one is the user's to place. */
-  place(start: Place): void;
+  place(start: Place, robot: number): void;
   download(build: Build, context: JobContext, slot?: number): Promise<void>;
   /** With no robot named, it runs them all. */
   run(context: JobContext, robot?: number): Promise<void>;

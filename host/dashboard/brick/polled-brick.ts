@@ -10,7 +10,7 @@ import { Identification } from "../../link/inspect/identification.js";
 import { hasStarted, identify } from "../../link/inspect/identify.js";
 import { Inspector, type Snapshot } from "../../link/inspect/snapshot.js";
 import { nextSteps } from "../../link/next-steps.js";
-import { ignoreNoReply, isTransient, LinkError } from "../../link/problems.js";
+import { ignoreNoReply, isTransient } from "../../link/problems.js";
 import { WrongProgramError } from "../../link/slots.js";
 import { stopAndBrake } from "../../link/stop.js";
 import type { ListedProgram } from "../../programs/listed-program.js";
@@ -20,9 +20,9 @@ import type { Rig } from "../../setup/rig.js";
 import type { JobContext } from "../jobs.js";
 import type { BrickView, ConsoleView, Sample, State } from "../protocol.js";
 import { type BrickController, datalogView, withSample } from "./brick-controller.js";
+import { TowerSocket } from "./tower-socket.js";
 
 const UNWATCHED_MS = 200;
-const REOPEN_MS = 300;
 const SNAPSHOTS_A_BATTERY_READING = 10;
 const NOT_HELD = "The selected slot does not hold this program. Press Download.";
 const FULL = "The datalog is full, so any later lines are lost.";
@@ -35,9 +35,7 @@ export class PolledBrick implements BrickController {
   datalog: State["datalog"] = [];
   /** With no page open the brick is left alone, so that it can switch itself off. */
   isWatched: boolean = false;
-  isUnplugged: boolean = false;
-  /** Why a tower that is plugged in again cannot be opened. */
-  reopenProblem: string | undefined;
+  readonly tower: TowerSocket;
   /** The brick was out of reach when it should have stopped, and may still be moving. */
   isStopPending: boolean = false;
   /** The brick has not answered since the snapshot was taken. */
@@ -49,7 +47,7 @@ export class PolledBrick implements BrickController {
   private readonly brick: ConnectedBrick;
 
   constructor(
-    private readonly rig: Rig,
+    rig: Rig,
     build: Build,
     private readonly slot: number | undefined,
   ) {
@@ -58,6 +56,8 @@ export class PolledBrick implements BrickController {
     this.identification = new Identification(rig.brick, (signal) =>
       identify(rig.brick, [this.listed.program], { signal }),
     );
+    // Another program may have been put on the brick while the tower was away.
+    this.tower = new TowerSocket(rig.brick.link, rig.openTower, () => this.identification.forget());
   }
 
   get console(): ConsoleView | null {
@@ -69,7 +69,7 @@ export class PolledBrick implements BrickController {
     const { shared } = this.listed.program;
     const names = [...new Set([...shared, ...Object.keys(variables), ...optimisedAway])];
     return {
-      isStale: this.isUnplugged || this.isOutOfReach,
+      isStale: this.tower.isUnplugged || this.isOutOfReach,
       slot,
       inputs,
       outputs,
@@ -86,43 +86,15 @@ export class PolledBrick implements BrickController {
   async watch(signal: AbortSignal, notify: (text: string) => void): Promise<void> {
     while (!signal.aborted) {
       try {
-        if (this.isUnplugged) {
-          await this.awaitTower(signal);
-          notify("The tower is plugged in again.");
-        }
+        await this.tower.awaitReturn(signal, notify);
         if (this.isStopPending && (await this.stopOnceInReach(signal)))
           notify("The brick is back in reach, and is stopped.");
         await this.poll(signal);
       } catch (error) {
-        if (!isUnplugging(error)) throw error;
-        this.isUnplugged = true;
+        this.tower.noteUnplugging(error);
         this.isOutOfReach = true;
       }
     }
-  }
-
-  private async awaitTower(signal: AbortSignal): Promise<void> {
-    while (this.isUnplugged) {
-      // The wait comes first, since a tower that is failing may open at once and fail again.
-      await sleep(REOPEN_MS, signal);
-      await this.reopen();
-    }
-  }
-
-  private async reopen(): Promise<void> {
-    try {
-      if (this.rig.openTower) await this.brick.link.reopen(this.rig.openTower);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      // The page already says that the tower is missing, so only another cause is shown.
-      const isMissing = error instanceof LinkError && ["noPort", "unplugged"].includes(error.problem);
-      this.reopenProblem = isMissing ? undefined : error.message;
-      return;
-    }
-    this.isUnplugged = false;
-    this.reopenProblem = undefined;
-    // Another program may have been put on the brick meanwhile.
-    this.identification.forget();
   }
 
   private async stopOnceInReach(signal: AbortSignal): Promise<boolean> {
@@ -203,15 +175,7 @@ export class PolledBrick implements BrickController {
 
   async stop(): Promise<void> {
     this.isStopPending = true;
-    try {
-      await this.brick.stop();
-    } catch (error) {
-      if (!isUnplugging(error)) throw error;
-      // The tower may have gone and come back while nothing was watching.
-      this.isUnplugged = true;
-      await this.reopen();
-      await this.brick.stop();
-    }
+    await this.tower.insist(() => this.brick.stop());
     this.isStopPending = false;
   }
 
@@ -237,8 +201,4 @@ export class PolledBrick implements BrickController {
     const found = await identify(this.brick, [program], { signal, inAnySlot: true });
     return found?.stored !== undefined && hasDatalogSizeOf(this.brick, program, { signal });
   }
-}
-
-function isUnplugging(error: unknown): boolean {
-  return error instanceof LinkError && error.problem === "unplugged";
 }

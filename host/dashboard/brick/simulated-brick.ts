@@ -78,8 +78,8 @@ export class SimulatedBrick implements BrickController {
     return { ...viewOf(this.simulation.debugger), sounds: this.recording.sounds, warnings };
   }
 
-  place(start: Place): void {
-    this.simulation.simulator.place(start);
+  place(start: Place, robot: number): void {
+    this.simulation.simulator.place(start, robot);
   }
 
   async download(build: Build): Promise<void> {
@@ -92,7 +92,7 @@ export class SimulatedBrick implements BrickController {
 
   async run(_: JobContext, robot?: number): Promise<void> {
     const { engine, run } = this.simulation.simulator;
-    const robots = robot === undefined ? engine.bricks.keys() : [checkRobot(this.simulation, robot)];
+    const robots = robot === undefined ? engine.bricks.keys() : [checkRobot(engine.bricks.length, robot)];
     for (const it of robots) run.restartRobot(it);
   }
 
@@ -113,7 +113,7 @@ export class SimulatedBrick implements BrickController {
   }
 }
 
-export function checkRobot({ simulator }: LiveSimulation, robot: number): number {
-  if (robot < simulator.engine.bricks.length) return robot;
+export function checkRobot(count: number, robot: number): number {
+  if (robot < count) return robot;
   throw new UserError(`There is no robot ${robot + 1}. Reload the page.`);
 }

@@ -29,13 +29,21 @@ function reading(name: string, text: string, isBad?: boolean): VNode {
   );
 }
 
-function Readings({ status, namesBrick }: { readonly status: Status; readonly namesBrick: boolean }): VNode {
+interface ReadingsProps {
+  readonly status: Status;
+  readonly namesBrick: boolean;
+  readonly isFleet: boolean;
+}
+
+/** A fleet's bricks cannot be asked for their batteries, and its list says which of them answer. */
+function Readings({ status, namesBrick, isFleet }: ReadingsProps): VNode {
   const volts = status.millivolts === undefined ? "unknown" : `${(status.millivolts / 1000).toFixed(1)} V`;
   return (
     <dl class="readings">
-      {namesBrick && reading(status.port ? "Real brick" : "Brick", status.port ?? "simulated")}
-      {reading("Link", ...linkText(status))}
-      {reading("Battery", status.isBatteryLow ? `${volts}, low` : volts, status.isBatteryLow)}
+      {namesBrick &&
+        reading(`${status.port ? "Real brick" : "Brick"}${isFleet ? "s" : ""}`, status.port ?? "simulated")}
+      {!isFleet && reading("Link", ...linkText(status))}
+      {!isFleet && reading("Battery", status.isBatteryLow ? `${volts}, low` : volts, status.isBatteryLow)}
     </dl>
   );
 }
@@ -47,6 +55,7 @@ interface HeaderProps extends Pick<Connection, "state" | "send"> {
 
 export function Header({ state, send, brickChoice, children }: HeaderProps): VNode {
   const status = state?.status;
+  const isFleet = !!state?.trip?.fleet;
   const header = useRef<HTMLElement>(null);
   // On a narrow screen the status line sticks right under the header, whose rows wrap.
   useEffect(() => {
@@ -63,7 +72,9 @@ export function Header({ state, send, brickChoice, children }: HeaderProps): VNo
         rcxc
       </h1>
       {children}
-      {status && (!brickChoice || status.port) && <Readings status={status} namesBrick={!brickChoice} />}
+      {status && (!brickChoice || status.port) && (
+        <Readings status={status} namesBrick={!brickChoice} isFleet={isFleet} />
+      )}
       {brickChoice}
       {status?.canNavigate && (
         <Button
@@ -76,7 +87,7 @@ export function Header({ state, send, brickChoice, children }: HeaderProps): VNo
       )}
       <button type="button" class="big stop" aria-keyshortcuts="Escape" onClick={() => send({ kind: "stop" })}>
         <Icon name="stop" />
-        {(state?.simulation?.robots.length ?? 1) > 1 ? "Stop all" : "Stop"} <kbd>Esc</kbd>
+        {isFleet || (state?.simulation?.robots.length ?? 1) > 1 ? "Stop all" : "Stop"} <kbd>Esc</kbd>
       </button>
     </header>
   );

@@ -7,8 +7,10 @@ import { figureOf } from "../../sim/physics/picture.js";
 import { LOG_VERSION } from "../../sim/records/log-lines.js";
 import { checkWorld } from "../../world/schema/world.js";
 import { LotDraft } from "../lot-draft.js";
+import { endsIn } from "../ride-ends.js";
 import { crossing, type LoggedLine, loggedLine, replayLineOf } from "./line-text.js";
 import type { Frame, Replay, ReplayedRun, ReplayLine } from "./replay.js";
+import { ShiftLog } from "./shift-log.js";
 
 /** A browser is slow to take more. */
 const MOST_LINES = 300_000;
@@ -23,6 +25,7 @@ const poses = z.object({
   atMs: z.number(),
   robots: z.optional(z.array(pose)),
   believed: z.optional(pose),
+  beliefs: z.optional(z.array(pose)),
   values: z.optional(z.array(z.array(z.number()))),
   cars: z.optional(z.array(spot)),
   obstacles: z.optional(z.array(spot)),
@@ -34,6 +37,7 @@ interface LoggedRun {
   readonly opening: LoggedLine;
   readonly frames: Frame[];
   readonly lines: ReplayLine[];
+  readonly shift: ShiftLog;
 }
 
 export function readLog(file: string, text: string): Replay {
@@ -49,7 +53,12 @@ export function readLog(file: string, text: string): Replay {
     notes.add("This log has only the result of each run. To see one, log it alone with --seed.");
   else if (!hasPoses && (header.world !== undefined || header.command === "navigate"))
     notes.add("This log has no poses, so only its events are shown.");
-  if (hasPoses && !isSimulated) notes.add("This was a real robot. It is shown where the navigator believed it to be.");
+  if (hasPoses && !isSimulated)
+    notes.add(
+      replayed.some(({ shift }) => shift)
+        ? "These were real robots. They are shown where the navigator believed them to be."
+        : "This was a real robot. It is shown where the navigator believed it to be.",
+    );
   if (damaged.length > 0)
     notes.add(`The log is damaged: ${counted(damaged.length, "line")} cannot be read, from line ${damaged[0]} on.`);
   if (texts.length > MOST_LINES) notes.add(`Only the log's first ${MOST_LINES.toLocaleString("en")} lines are shown.`);
@@ -77,9 +86,11 @@ function headerOf(file: string, text: string = ""): LoggedLine {
   );
 }
 
+const runFrom = (opening: LoggedLine): LoggedRun => ({ opening, frames: [], lines: [], shift: new ShiftLog() });
+
 /** `damaged` has the numbers of the lines that are left out. */
 function runsOf(header: LoggedLine, texts: readonly string[]): { runs: LoggedRun[]; damaged: number[] } {
-  const runs: LoggedRun[] = [{ opening: header, frames: [], lines: [] }];
+  const runs: LoggedRun[] = [runFrom(header)];
   const damaged: number[] = [];
   let lastMs = 0;
   for (const [index, text] of texts.entries()) {
@@ -91,10 +102,10 @@ function runsOf(header: LoggedLine, texts: readonly string[]): { runs: LoggedRun
     }
     const isStart = line.kind === "start" || line.kind === "log";
     const goesBack = line.kind !== "result" && line.atMs < lastMs - RESTART_MS;
-    if (isStart || goesBack)
-      runs.push({ opening: isStart ? line : runs[runs.length - 1].opening, frames: [], lines: [] });
+    if (isStart || goesBack) runs.push(runFrom(isStart ? line : runs[runs.length - 1].opening));
     lastMs = line.atMs;
-    const { frames, lines } = runs[runs.length - 1];
+    const { frames, lines, shift } = runs[runs.length - 1];
+    shift.add(line);
     if (frame) frames.push(frame);
     else if (!isStart) lines.push(...replayLineOf(line));
   }
@@ -113,7 +124,8 @@ function replayedRunOf(run: LoggedRun, seed: number | undefined, notes: Set<stri
     const { lot, view } = new LotDraft(checked, { file: "", world: checked, save: refuseChange }, seed);
     const movers = lot.layout.movingObstacles.map(({ shape }) => figureOf(shape));
     const scenery = { ...view.scenery, bounds: boundsAround(view.scenery.bounds, frames) };
-    return { ...timed, lot: { ...view, scenery }, movers, goal: crossing.safeParse(goal).data };
+    const shift = frames.some(({ beliefs }) => beliefs) ? run.shift.replayed(endsIn(lot)) : undefined;
+    return { ...timed, lot: { ...view, scenery }, movers, shift, goal: crossing.safeParse(goal).data };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     notes.add(`The log's world cannot be drawn. ${error.message}`);

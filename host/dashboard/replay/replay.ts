@@ -2,6 +2,7 @@
 import type { Figure } from "../../sim/physics/picture.js";
 import type { Crossing } from "../../world/grid.js";
 import type { LotView } from "../protocol.js";
+import type { ReplayedShift } from "./shift-at.js";
 
 /** Millimetres east and north, and then perhaps degrees. */
 export type Place = readonly number[];
@@ -11,6 +12,8 @@ export interface Frame {
   readonly atMs: number;
   readonly robots?: readonly Place[];
   readonly believed?: Place;
+  /** Of every robot of a fleet. */
+  readonly beliefs?: readonly Place[];
   readonly values?: readonly (readonly number[])[];
   readonly cars?: readonly Place[];
   readonly obstacles?: readonly Place[];
@@ -37,6 +40,8 @@ export interface ReplayedRun {
   /** The shapes of the obstacles that move. */
   readonly movers: readonly Figure[];
   readonly goal?: Crossing;
+  /** If it is of a guided fleet. */
+  readonly shift?: ReplayedShift;
   /** Both lists are in the order of time. */
   readonly frames: readonly Frame[];
   readonly lines: readonly ReplayLine[];
@@ -77,12 +82,13 @@ export function frameAt(frames: readonly Frame[], nowMs: number): Frame | undefi
       const change = to[axis] - value;
       return value + share * (axis === 2 ? ((change + 540) % 360) - 180 : change);
     });
-  const moved = (key: "robots" | "obstacles" | "cans"): Place[] | undefined =>
+  const moved = (key: "robots" | "beliefs" | "obstacles" | "cans"): Place[] | undefined =>
     before[key]?.map((place, index) => between(place, after[key]?.at(index)));
   return {
     ...before,
     atMs: nowMs,
     robots: moved("robots"),
+    beliefs: moved("beliefs"),
     obstacles: moved("obstacles"),
     cans: moved("cans"),
     believed: before.believed && between(before.believed, after.believed),

@@ -8,7 +8,7 @@ import { LiveSimulation } from "../../setup/live-simulation.js";
 import type { ControllerRuntime } from "../../sim/controllers/instantiate.js";
 import { parseLot } from "../../world/lot.js";
 import { readWorld } from "../../world/world-file.js";
-import { loadProject } from "../load-project.js";
+import { loadProject, loadWorld } from "../load-project.js";
 import { LotDraft } from "../lot-draft.js";
 import { Session } from "../session.js";
 import type { Entry } from "./project.js";
@@ -33,9 +33,13 @@ export function simulateEntry(setting: EntrySetting, entry: Entry, debug: boolea
   const { files } = setting;
   const source = sourceOf(files, entry);
   return withProject(files, source, { debug }, async (project) => {
-    const whole = await loadProject(files, project);
+    const whole = await loadWorld(files, project);
+    if (whole.project.isFleet) return setUp(setting, source, whole, false);
     const file = project.lot?.robots[0].program;
-    const isGuided = project.lot?.layout.hasGridTape === true && speaksProtocol(listingOf(whole, file).program);
+    const isGuided =
+      project.lot?.robots.length === 1 &&
+      project.lot.layout.hasGridTape &&
+      speaksProtocol(listingOf(whole, file).program);
     // As in `rcxc navigate`, the AGV waits for the navigator to start it.
     const build = isGuided ? await loadProject(files, { file, debug }) : whole;
     return setUp(setting, source, build, !isGuided);
@@ -68,6 +72,6 @@ function setUp(
     startsPrograms,
     runtime,
   });
-  const trips = { planner: "timed", rides: world?.rides ?? [], usesCameras: true } as const;
+  const trips = { planner: "timed", rides: draft?.seededRides ?? [], usesCameras: true } as const;
   return { session: new Session({ files, rig: simulation, build, draft, trips }), simulation, build };
 }

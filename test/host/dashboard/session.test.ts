@@ -2,7 +2,6 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { FreeDriving } from "../../../host/dashboard/free-driving.js";
 import { LotDraft } from "../../../host/dashboard/lot-draft.js";
@@ -21,6 +20,7 @@ import { parseLot } from "../../../host/world/lot.js";
 import { worldFromText } from "../../../host/world/world-file.js";
 import { folderWith } from "../../support/files.js";
 import { AGV_FILE, IMPORTS } from "../../support/programs.js";
+import { driverOf } from "../../support/session.js";
 import { engineFor } from "../../support/worlds.js";
 
 const buildProject = ({ world, ...project }, debug) =>
@@ -44,23 +44,7 @@ function sessionOf(build, text, options = {}) {
   const trips = { planner: "timed", rides: options.rides ?? world?.rides ?? [], usesCameras: true };
   const session = new Session({ files: disk, rig, build, trips, draft });
   onTestFinished(() => rig.pacer.close());
-  /** Gives the state, once it passes the check. */
-  async function until(check) {
-    for (let slices = 0; !check(session.state()); slices++) {
-      if (slices > 5000) throw new Error(`it never came: ${JSON.stringify(session.state().status)}`);
-      await rig.pacer.advance(50);
-      await yieldToEventLoop();
-    }
-    return session.state();
-  }
-  async function obey(kind, more) {
-    let isDone = false;
-    const obeying = session.handle({ kind, ...more }).finally(() => (isDone = true));
-    await Promise.all([obeying, yieldToEventLoop().then(() => until(() => isDone))]);
-    return session.state();
-  }
-  const hearing = (words) => until(({ dialogue }) => dialogue.some((line) => line.words === words));
-  return { session, rig, store, obey, until, hearing, ending: () => until(({ status }) => !status.activity) };
+  return { session, rig, store, ...driverOf(session, rig.pacer) };
 }
 const wayOf = ({ trip }) => trip.route.join(" ");
 const valuesOf = ({ brick }) => Object.fromEntries(brick.variables.map(({ name, value }) => [name, value]));

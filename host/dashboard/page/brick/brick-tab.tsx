@@ -14,6 +14,8 @@ export function BrickTab({ state, send }: TabProps): VNode {
   const { brick, status, program, lot, simulation } = state;
   // Several bricks would all answer the tower.
   const isAlone = (simulation?.robots.length ?? 1) <= 1;
+  // It is Go that starts a fleet.
+  const isFleet = !!state.trip?.fleet;
   const robot = simulation?.focus ?? 0;
   const action = (command: Command, text: string): VNode => (
     <Button label={text} disabled={!!status.activity} onClick={() => send(command)} />
@@ -32,8 +34,8 @@ export function BrickTab({ state, send }: TabProps): VNode {
           </p>
           <div class="row">
             {action({ kind: "download" }, isAlone ? "Download" : "Download to all")}
-            {action({ kind: "run" }, isAlone ? "Run" : "Run all")}
-            {!isAlone && action({ kind: "run", robot }, `Run #${robot + 1}`)}
+            {!isFleet && action({ kind: "run" }, isAlone ? "Run" : "Run all")}
+            {!isAlone && !isFleet && action({ kind: "run", robot }, `Run #${robot + 1}`)}
             {lot && isAlone && action({ kind: "calibrate" }, "Calibrate")}
             {lot && !lot.isSaved && <SaveButton lot={lot} send={send} />}
           </div>

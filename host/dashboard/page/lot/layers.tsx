@@ -138,7 +138,9 @@ export function Route({
 export function RideEnds({ lot, rides }: { readonly lot: ZoomedLot; readonly rides: readonly RideView[] }): VNode {
   const scale = textScaleOf(lot);
   const signs = (end: "from" | "to", stages: readonly RideView["stage"][], east: number, sign: VNode): VNode[] => {
-    const crossings = rides.flatMap(({ ends, stage }) => (ends && stages.includes(stage) ? [ends[end]] : []));
+    const crossings = rides.flatMap(({ ends, stage, dueMs }) =>
+      ends && dueMs === undefined && stages.includes(stage) ? [ends[end]] : [],
+    );
     const points = [...new Map(crossings.map((it) => [`${it}`, pointOf(lot, it)])).values()];
     const beside = points.map(({ x, y }) => ({ x: x + east * scale, y: y - 70 * scale }));
     return drawSigns(beside, scale, sign);

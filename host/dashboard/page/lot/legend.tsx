@@ -18,6 +18,13 @@ import {
 type LegendEntry = readonly [text: string, sign: VNode, radius: number];
 
 const ROUTE = <path class="route" d="M-40 0h80" stroke-width="50" />;
+const LANE = <path class="lane" d="M-50 0h100" stroke-width="22" />;
+const RESERVED = (
+  <g class="reserved">
+    <rect x="-40" y="-40" width="80" height="80" rx="12" />
+  </g>
+);
+const WAITS = <path class="waits" d="M-44 0h12m16 0h12m16 0h32m-24-18l24 18-24 18" />;
 const TRAIL = <path class="trail" d="M-50 0h101" stroke-width="20" stroke-dasharray="0 33" />;
 const RAY = <path class="ray" d="M-60 0h120" />;
 const HIT = <path class="ray hits" d="M-60 0h120" />;
@@ -48,10 +55,13 @@ export function Legend({ state, showsSearch }: { readonly state: State; readonly
   const hasRides = !!state.trip?.rides.some(({ stage }) => stage !== "done");
   const hasRays = robots.some(({ rays }) => rays.length > 0);
   const bodies = lot?.scenery.robots ?? [];
+  const isFleet = !!state.trip?.fleet;
   const guided: (LegendEntry | false)[] = [
     !!simulation && ["Believed to be", BELIEVED, 120],
-    ["Route", ROUTE, 70],
-    ["Goal", GOAL, 62],
+    ["Route", isFleet ? LANE : ROUTE, 70],
+    isFleet && ["Reserved", RESERVED, 50],
+    isFleet && ["Waits for", WAITS, 52],
+    [isFleet ? "Goal of #1" : "Goal", GOAL, 62],
     hasRides && ["Pick-up", PICK_UP, 36],
     hasRides && ["Drop-off", DROP_OFF, 36],
     ["Free", FREE, 30],
@@ -62,13 +72,13 @@ export function Legend({ state, showsSearch }: { readonly state: State; readonly
   const entries: (LegendEntry | false)[] = [
     [simulation ? "Robot" : "Robot, as far as is known", ROBOT, 92],
     ...(status.canNavigate ? guided : []),
-    ["Trail", TRAIL, 64],
-    !!simulation && !!lot?.carRoads.length && ["Car", CAR, 64],
+    !isFleet && ["Trail", TRAIL, 64],
+    !!simulation && (!!lot?.carRoads.length || simulation.cars.length > 0) && ["Car", CAR, 64],
     !status.canNavigate && bodies.some(({ eyes }) => eyes.length > 0) && ["Light sensor", EYE, 20],
     !status.canNavigate && bodies.some(({ bumpers }) => bumpers.length > 0) && ["Touch sensor", BUMPER, 30],
     hasRays && ["Range sensor", RAY, 64],
     hasRays && ["Sees something", HIT, 64],
-    robots.length > 1 && ["Looked at", IN_FOCUS, 64],
+    !isFleet && robots.length > 1 && ["Looked at", IN_FOCUS, 64],
     !status.canNavigate && robots.some(({ collisions }) => collisions > 0) && ["Collision", COLLIDING, 64],
     lot?.scenery.infraredRange !== undefined && ["Hear each other", HEARING, 64],
     lot?.scenery.infraredRange !== undefined && ["Sending", SENDING, 64],

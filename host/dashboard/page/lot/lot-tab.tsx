@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Crossing } from "../../../world/grid.js";
+import type { TripView } from "../../protocol.js";
 import { Outputs } from "../brick/brick-face.js";
 import { Variables } from "../brick/variables.js";
 import type { TabProps } from "../connection.js";
@@ -8,19 +9,20 @@ import { moduleState, useStoredFlag } from "../hooks.js";
 import { SpaceView } from "../space/space-view.js";
 import { Button, Card, Segments } from "../widgets.js";
 import { Dialogue } from "./dialogue.js";
+import { FleetPanel } from "./fleet-panel.js";
 import type { GridSpot } from "./geometry.js";
 import { Legend } from "./legend.js";
 import { LotEditor, SaveButton } from "./lot-editor.js";
 import { LotMap } from "./map.js";
 import { RobotList } from "./robot-list.js";
-import { actionAt, HINTS, type Tool } from "./tools.js";
+import { actionAt, FLEET_HINTS, HINTS, type Tool } from "./tools.js";
 import { TripPanel } from "./trip-panel.js";
 import { UndoButtons } from "./undo-buttons.js";
 
 type Tools = readonly (readonly [Tool, string])[];
-const TRIP_TOOLS: Tools = [
+const tripToolsOf = ({ fleet }: TripView): Tools => [
   ["goal", "Goal and blocks"],
-  ["start", "Start"],
+  ["start", fleet ? `Start of #${fleet.focus + 1}` : "Start"],
   ["ride", "Ride"],
 ];
 const EDIT_TOOLS: Tools = [
@@ -50,12 +52,19 @@ export function LotTab({ state, send }: TabProps): VNode | null {
   const isFlat = view === "map" || isEditing;
   const isCrowd = (state.simulation?.robots.length ?? 1) > 1;
   const worldTools: Tools = [["start", isCrowd ? "Start of #1" : "Start"]];
-  const tripTools = status.canNavigate ? TRIP_TOOLS : worldTools;
+  const tripTools = status.canNavigate ? tripToolsOf(trip) : worldTools;
   const tools = isEditing ? EDIT_TOOLS : tripTools;
-  const onRobot = isCrowd && !isEditing ? (robot: number): void => void send({ kind: "lookAt", robot }) : undefined;
+  // A fleet's robots stand on crossings, which the tools need, so the map leaves the choice to their list.
+  const onRobot =
+    isCrowd && !isEditing && !(trip.fleet && isFlat)
+      ? (robot: number): void => void send({ kind: "lookAt", robot })
+      : undefined;
   const [tool] = tools.find(([it]) => it === wanted) ?? tools[0];
   const hovered = cursor && actionAt(tool, cursor, state, lot, chosen);
-  const toolHint = trip.isUnderWay && tool !== "ride" ? "Click a road to block or free it." : HINTS[tool];
+  const toolHint =
+    trip.isUnderWay && tool !== "ride"
+      ? "Click a road to block or free it."
+      : (trip.fleet && FLEET_HINTS[tool]) || HINTS[tool];
   const onAct = (spot: GridSpot): void => {
     const action = actionAt(tool, spot, state, lot, chosen);
     setChosen(action?.chosen);
@@ -100,12 +109,13 @@ export function LotTab({ state, send }: TabProps): VNode | null {
         ) : (
           <SpaceView {...{ state, lot, onRobot }} />
         )}
-        {isFlat && <Legend state={state} showsSearch={showsSearch} />}
+        {isFlat && <Legend state={state} showsSearch={showsSearch && !trip.fleet} />}
       </section>
       <aside>
         {isEditing && <LotEditor lot={lot} send={send} chosen={chosen} />}
         {!isEditing && status.canNavigate && (
           <>
+            <FleetPanel {...{ state, send, lot, trip }} />
             <TripPanel {...{ state, send, lot, trip, showsSearch }} onSearch={setShowsSearch} />
             <Dialogue lines={state.dialogue} />
           </>

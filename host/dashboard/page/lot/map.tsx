@@ -10,6 +10,7 @@ import { Cars, Expanded, Ground, RideEnds, RoadSigns, Route, scaleOf, textScaleO
 import { type Pointing, useMapInput } from "./map-input.js";
 import { Robots, robotAt, Trail } from "./robots.js";
 import { drawFigures, FixedScenery, shadesOf } from "./scenery.js";
+import { ShuttleWays } from "./shuttles.js";
 import { GOAL } from "./symbols.js";
 import { useViewport, type Viewport } from "./viewport.js";
 
@@ -61,12 +62,14 @@ export function LotMap({ state, lot: wholeLot, showsSearch, isEditing, pointing,
         {...(isSmall ? { role: "img" } : input)}
       >
         {isGuided && showsSearch && expanded}
-        {isGuided && trip && <Route lot={lot} trip={trip} />}
+        {isGuided &&
+          trip &&
+          (trip.fleet ? <ShuttleWays lot={lot} robots={trip.fleet.robots} /> : <Route lot={lot} trip={trip} />)}
         {ground}
         {scenery}
         {drawFigures(simulation?.obstacles ?? [], "obstacle moving")}
         {drawFigures(isEditing || !simulation ? lot.scenery.cans : simulation.cans, "can")}
-        <Trail lot={lot} trail={state.trail} />
+        {!trip?.fleet && <Trail lot={lot} trail={state.trail} />}
         <Cars lot={lot} at={cars} />
         {isGuided && signs}
         {isGuided && trip?.goal && <g transform={placed(pointOf(lot, trip.goal), textScaleOf(lot))}>{GOAL}</g>}

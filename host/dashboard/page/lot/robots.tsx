@@ -7,6 +7,7 @@ import type { MapState } from "../../protocol.js";
 import { pathOf, placed, pointsOf } from "./geometry.js";
 import { boldScaleOf, type ZoomedLot } from "./layers.js";
 import { drawFigures } from "./scenery.js";
+import { colourOf, ShuttleLabels } from "./shuttles.js";
 import { BELIEVED } from "./symbols.js";
 
 const MOST_LABELLED = 30;
@@ -62,7 +63,9 @@ export function Robots({ lot, state }: { readonly lot: ZoomedLot; readonly state
   const fine = fineScaleOf(lot);
   const { robots = [], hearing = [], focus = 0 } = simulation ?? {};
   const drawn = robots.slice(0, bodies.length);
-  const labelled = robots.length > 1 && robots.length <= MOST_LABELLED ? drawn : [];
+  const fleet = trip?.fleet;
+  const beliefs = (fleet?.robots ?? (trip ? [trip] : [])).map(({ believed }) => believed);
+  const labelled = !fleet && robots.length > 1 && robots.length <= MOST_LABELLED ? drawn : [];
   const reaches = scenery.robots.map(reachOf);
   const rays = robots.flatMap((robot) => robot.rays);
   const raysThat = (hits: boolean): string =>
@@ -73,8 +76,8 @@ export function Robots({ lot, state }: { readonly lot: ZoomedLot; readonly state
       <path class="ray" d={raysThat(false)} />
       <path class="ray hits" d={raysThat(true)} />
       {drawn.map((robot, index) => (
-        <g key={index} transform={placed(robot, scale)}>
-          {robots.length > 1 && index === focus && <circle class="in-focus" r={1.5 * reaches[index]} />}
+        <g key={index} class={fleet && colourOf(index)} transform={placed(robot, scale)}>
+          {!fleet && robots.length > 1 && index === focus && <circle class="in-focus" r={1.5 * reaches[index]} />}
           {robot.isSending && scenery.infraredRange !== undefined && (
             <circle class="sending" r={1.3 * reaches[index]} />
           )}
@@ -87,9 +90,13 @@ export function Robots({ lot, state }: { readonly lot: ZoomedLot; readonly state
           {value === undefined ? `#${index + 1}` : `#${index + 1}: ${value}`}
         </text>
       ))}
-      {trip && (!simulation || status.canNavigate) && (
-        <g transform={placed(trip.believed, scale)}>{simulation ? BELIEVED : bodies[0]}</g>
-      )}
+      {(!simulation || status.canNavigate) &&
+        beliefs.map((pose, index) => (
+          <g key={index} class={fleet && colourOf(index)} transform={placed(pose, scale)}>
+            {simulation ? BELIEVED : bodies[index]}
+          </g>
+        ))}
+      {fleet && <ShuttleLabels lot={lot} robots={fleet.robots} at={simulation ? drawn : beliefs} />}
     </g>
   );
 }

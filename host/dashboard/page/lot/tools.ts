@@ -27,6 +27,11 @@ export const HINTS: Readonly<Record<Tool, string>> = {
   place: "Click a crossing, and give it a name.",
 };
 
+export const FLEET_HINTS: Readonly<Partial<Record<Tool, string>>> = {
+  goal: "Click a crossing to send #1 there after the rides, or a road to block or free it.",
+  start: "Click a robot to choose it, a crossing to start it there, and then a road beside that to face that way.",
+};
+
 export interface ToolAction {
   readonly text: string;
   readonly command?: Command;
@@ -44,7 +49,7 @@ export function actionAt(
   const road = roadAt(spot);
   if (road) return roadAction(tool, road, state, lot);
   if (lot.walls.includes(crossingNumber(lot, spot)) || !state.trip) return undefined;
-  const { start, isUnderWay } = state.trip;
+  const { start, isUnderWay, fleet } = state.trip;
   if (tool === "place") return { text: `Name ${spot}`, chosen: spot };
   if (tool === "ride") {
     if (!chosen) return { text: `Pick up at ${spot}`, chosen: spot };
@@ -53,8 +58,11 @@ export function actionAt(
     return { text: `Add a ride from ${from} to ${to}`, command: { kind: "addRide", from, to } };
   }
   if (isUnderWay) return undefined;
-  if (tool === "goal") return { text: `Make ${spot} the goal`, command: { kind: "setGoal", goal: `${spot}` } };
+  if (tool === "goal")
+    return { text: `Make ${spot} the goal${fleet ? " of #1" : ""}`, command: { kind: "setGoal", goal: `${spot}` } };
   if (tool !== "start") return undefined;
+  const robot = fleet?.robots.findIndex((it) => isSameCrossing(it.start.crossing, spot)) ?? -1;
+  if (robot >= 0 && robot !== fleet?.focus) return { text: `Choose #${robot + 1}`, command: { kind: "lookAt", robot } };
   return startAction(spot, turned(start.heading, Number(isSameCrossing(start.crossing, spot))));
 }
 

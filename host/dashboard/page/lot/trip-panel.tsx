@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { HEADING_NAMES, HEADINGS, type Heading } from "../../../world/grid.js";
-import type { LotView, RideView, TripView } from "../../protocol.js";
+import type { LotView, TripView } from "../../protocol.js";
 import type { Send, TabProps } from "../connection.js";
 import { Button, Card, Check, cancelOnEscape, counted, Field, Select, Warning } from "../widgets.js";
+import { RideRows } from "./ride-rows.js";
 import { nameOf } from "./tools.js";
 
 interface TripProps extends TabProps {
@@ -13,59 +14,57 @@ interface TripProps extends TabProps {
   onSearch(isShown: boolean): void;
 }
 
-const STAGES: Readonly<Record<RideView["stage"], string>> = {
-  waiting: "waiting",
-  fetching: "being fetched",
-  aboard: "on board",
-  done: "done",
-};
-
 export function TripPanel({ state, send, lot, trip, showsSearch, onSearch }: TripProps): VNode {
-  const { start, lotStart, goal, isUnderWay, route } = trip;
+  const { start, lotStart, goal, isUnderWay, route, fleet } = trip;
   const facing = HEADING_NAMES[start.heading];
   const way = route.length > 0 ? counted(route.length - 1, "road") : "No way is open";
   return (
-    <Card title="Trip" class="trip">
-      <fieldset class="fields" disabled={isUnderWay}>
-        <Field
-          label="Start"
-          value={nameOf(lot, start.crossing)}
-          onCommit={(text) => send({ kind: "setStart", start: `${text},${facing}` })}
-        />
-        <Select
-          label="Facing"
-          value={start.heading}
-          options={HEADINGS.map((heading): [Heading, string] => [heading, HEADING_NAMES[heading]])}
-          onChange={(heading) => send({ kind: "setFacing", heading })}
-        />
-        <Field
-          label="Goal"
-          value={goal ? nameOf(lot, goal) : ""}
-          placeholder="none"
-          onCommit={(text) => send({ kind: "setGoal", goal: text || undefined })}
-        />
-      </fieldset>
-      {lotStart && !isUnderWay && (
+    <Card title={fleet ? "Shift" : "Trip"} class="trip">
+      {!(fleet && isUnderWay) && (
+        <fieldset class="fields" disabled={isUnderWay}>
+          <Field
+            key={fleet?.focus}
+            label={fleet ? `Start of #${fleet.focus + 1}` : "Start"}
+            value={nameOf(lot, start.crossing)}
+            onCommit={(text) => send({ kind: "setStart", start: `${text},${facing}` })}
+          />
+          <Select
+            label="Facing"
+            value={start.heading}
+            options={HEADINGS.map((heading): [Heading, string] => [heading, HEADING_NAMES[heading]])}
+            onChange={(heading) => send({ kind: "setFacing", heading })}
+          />
+          <Field
+            label={fleet ? "Goal of #1" : "Goal"}
+            value={goal ? nameOf(lot, goal) : ""}
+            placeholder="none"
+            onCommit={(text) => send({ kind: "setGoal", goal: text || undefined })}
+          />
+        </fieldset>
+      )}
+      {!fleet && lotStart && !isUnderWay && (
         <p class="hint">
           The next trip starts where the robot has got to. The lot keeps its own start, {nameOf(lot, lotStart.crossing)}
           .
         </p>
       )}
-      {!trip.isOnStart && !isUnderWay && (
+      {!fleet && !trip.isOnStart && !isUnderWay && (
         <Warning>
           {state.simulation ? "Go first puts the robot on" : "Before Go, put the robot on"} {`${start.crossing}`},
           facing {facing}.
         </Warning>
       )}
-      <div class="fields two">
-        <Select
-          label="Planner"
-          value={trip.planner}
-          options={trip.planners.map((name) => [name, name] as const)}
-          onChange={(planner) => send({ kind: "setPlanner", planner })}
-        />
-        <Check label="Show its search" isOn={showsSearch} onChange={onSearch} />
-      </div>
+      {!fleet && (
+        <div class="fields two">
+          <Select
+            label="Planner"
+            value={trip.planner}
+            options={trip.planners.map((name) => [name, name] as const)}
+            onChange={(planner) => send({ kind: "setPlanner", planner })}
+          />
+          <Check label="Show its search" isOn={showsSearch} onChange={onSearch} />
+        </div>
+      )}
       {state.search && (
         <p class="hint">
           {way}
@@ -104,13 +103,7 @@ function Rides({ trip: { rides, isUnderWay }, send }: { readonly trip: TripView;
       </form>
       {rides.length > 0 && (
         <div class="rides">
-          <ol aria-label="Rides">
-            {rides.map(({ from, to, stage }, index) => (
-              <li key={index} class={stage}>
-                {from} → {to} <span class="hint">{STAGES[stage]}</span>
-              </li>
-            ))}
-          </ol>
+          <RideRows rides={rides} />
           <Button label="Clear" disabled={isUnderWay} onClick={() => send({ kind: "clearRides" })} />
         </div>
       )}

@@ -3,8 +3,9 @@ import type { VNode } from "preact";
 import { type Point, type Pose, radians } from "../../../geometry/plane.js";
 import type { Figure } from "../../../sim/physics/picture.js";
 import { type Crossing, isSameCrossing } from "../../../world/grid.js";
-import type { LotView, MapState } from "../../protocol.js";
+import type { FleetView, LotView, MapState, RideView } from "../../protocol.js";
 import { countUntil, type Frame, type Place, type ReplayedRun, type ReplayLine } from "../../replay/replay.js";
+import { shiftAt } from "../../replay/shift-at.js";
 import { LotMap } from "../lot/map.js";
 
 /** A robot is ringed for this long after a collision. */
@@ -17,13 +18,31 @@ interface Moment {
   readonly frame: Frame | undefined;
   readonly nowMs: number;
   readonly focus: number;
+  readonly shift: FleetMoment | undefined;
+}
+
+export interface FleetMoment {
+  readonly fleet: FleetView;
+  readonly rides: readonly RideView[];
 }
 
 const pointOf = ([x, y]: Place): Point => ({ x, y });
 const poseOf = ([x, y, degrees]: Place): Pose => ({ x, y, angle: radians(degrees) });
 
+export function fleetAt(
+  { shift }: ReplayedRun,
+  frame: Frame | undefined,
+  nowMs: number,
+  focus: number,
+): FleetMoment | undefined {
+  const beliefs = frame?.beliefs;
+  if (!shift || !beliefs) return undefined;
+  const { robots, rides } = shiftAt(shift, beliefs.length, nowMs);
+  return { rides, fleet: { focus, robots: robots.map((it, robot) => ({ ...it, believed: poseOf(beliefs[robot]) })) } };
+}
+
 export function ReplayMap({ onRobot, ...moment }: Moment & { readonly onRobot?: (robot: number) => void }): VNode {
-  const { run, lot, frame, nowMs, focus } = moment;
+  const { run, lot, frame, nowMs, focus, shift } = moment;
   const past = countUntil(run.frames, nowMs);
   const trail = [...run.frames.slice(Math.max(0, past - TRAIL_FRAMES), past), ...(frame ? [frame] : [])]
     .map(({ robots, believed }) => robots?.at(focus) ?? believed)
@@ -31,8 +50,9 @@ export function ReplayMap({ onRobot, ...moment }: Moment & { readonly onRobot?: 
   const trip = frame?.believed && {
     believed: poseOf(frame.believed),
     goal: run.goal,
-    route: routeAhead(run.lines.slice(0, countUntil(run.lines, nowMs))),
+    route: shift ? [] : routeAhead(run.lines.slice(0, countUntil(run.lines, nowMs))),
     rides: [],
+    ...shift,
   };
   const state: MapState = {
     status: { canNavigate: trip !== undefined },

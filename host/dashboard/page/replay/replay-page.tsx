@@ -3,9 +3,11 @@ import type { RenderableProps, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { frameAt, type Replay, type ReplayedRun } from "../../replay/replay.js";
 import { SPEEDS } from "../header.js";
-import { Button, Select, seconds, Warning } from "../widgets.js";
+import { FleetList } from "../lot/fleet-list.js";
+import { RideRows } from "../lot/ride-rows.js";
+import { Button, Card, Select, seconds, Warning } from "../widgets.js";
 import { BrickReadings, EventList } from "./panels.js";
-import { ReplayMap } from "./replay-map.js";
+import { fleetAt, ReplayMap } from "./replay-map.js";
 
 /** A tab that was hidden goes on from where it was. */
 const LONGEST_STEP_MS = 250;
@@ -15,7 +17,11 @@ export function ReplayPage({ replay, children }: RenderableProps<{ readonly repl
   const { file, isSimulated, seed, notes, runs } = replay;
   const [wanted, setWanted] = useState(runs.length - 1);
   const number = Math.min(wanted, runs.length - 1);
-  const origin = isSimulated ? `simulated${seed === undefined ? "" : `, seed ${seed}`}` : "a real robot";
+  const origin = isSimulated
+    ? `simulated${seed === undefined ? "" : `, seed ${seed}`}`
+    : runs[number].shift
+      ? "real robots"
+      : "a real robot";
   return (
     <div class="app replay">
       <header class="top">
@@ -74,6 +80,7 @@ function Player({ run }: { readonly run: ReplayedRun }): VNode {
   };
   const frame = frameAt(frames, nowMs);
   const robots = frame?.robots ?? [];
+  const shift = fleetAt(run, frame, nowMs, focus);
   return (
     <>
       <div class="bar">
@@ -109,10 +116,21 @@ function Player({ run }: { readonly run: ReplayedRun }): VNode {
       <main class={lot ? "lot-tab" : "only-events"}>
         {lot && (
           <section class="card stage" aria-label="The world">
-            <ReplayMap {...{ run, lot, frame, nowMs, focus }} onRobot={robots.length > 1 ? setFocus : undefined} />
+            <ReplayMap
+              {...{ run, lot, frame, nowMs, focus, shift }}
+              onRobot={robots.length > 1 ? setFocus : undefined}
+            />
           </section>
         )}
         <aside>
+          {shift && <FleetList {...shift} onLook={setFocus} />}
+          {shift && shift.rides.length > 0 && (
+            <Card title="Rides">
+              <div class="rides">
+                <RideRows rides={shift.rides} />
+              </div>
+            </Card>
+          )}
           <BrickReadings lines={run.lines} {...{ frame, nowMs, focus }} />
           <EventList lines={run.lines} nowMs={nowMs} onSeek={seek} />
         </aside>

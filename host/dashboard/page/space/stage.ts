@@ -97,14 +97,17 @@ export class Stage {
     this.onRobot = onRobot;
     const { lot, dynamic } = this;
     const { robots = [], cars = [], obstacles = [], cans = lot.scenery.cans, hearing = [] } = simulation ?? {};
-    const poses = simulation ? robots : trip ? [trip.believed] : [];
+    const guided = trip?.fleet?.robots ?? (trip ? [trip] : []);
+    const poses = simulation ? robots : guided.map(({ believed }) => believed);
     for (const [index, model] of this.robots.entries()) {
       const pose = poses.at(index);
       model.visible = pose !== undefined;
       model.position.set(pose?.x ?? 0, pose?.y ?? 0, 0);
       model.rotation.z = pose?.angle ?? 0;
     }
-    const route = trip?.route.length ? [trip.believed, ...trip.route.map((crossing) => pointOf(lot, crossing))] : [];
+    const routes = guided.map(({ route, believed }) =>
+      route.length > 0 ? [believed, ...route.map((crossing) => pointOf(lot, crossing))] : [],
+    );
     const raysThat = (hit: boolean): Point[] =>
       robots.flatMap(({ rays }) => rays.flatMap(({ from, to, hits }) => (hits === hit ? [from, to] : [])));
     const links = hearing.flatMap((pair) => pair.map((robot) => robots[robot]));
@@ -118,7 +121,7 @@ export class Stage {
       ...cars.map((at) => solid(box(at, 60, 60), 60, PAINTS.car)),
       ...obstacles.map((figure) => solid(figure, 140, PAINTS.mover)),
       ...cans.map((figure) => solid(figure, 115, PAINTS.can)),
-      ...along({ points: route, width: 56 }, 1.5, PAINTS.route),
+      ...routes.flatMap((points) => along({ points, width: 56 }, 1.5, PAINTS.route)),
       ...(trip?.goal ? [solid({ kind: "disc", ...pointOf(lot, trip.goal), radius: 90 }, 2, PAINTS.finish)] : []),
       ...(roads?.blocked ?? []).flatMap((road) =>
         [1, 3].map((eighths) =>
