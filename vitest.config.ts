@@ -15,6 +15,7 @@ const END_TO_END = [
   "test/host/{fleet-library,lab/line-maze,link/faults,sim/own-worlds}.test.ts",
   "test/compiler/passes/fork*.test.ts",
   "test/robot/*.test.ts",
+  "test/host/dashboard/fleet.test.ts",
 ];
 
 export default defineConfig({
