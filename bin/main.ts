@@ -44,8 +44,8 @@ const COMMANDS: ReadonlyMap<string, LoadCommand> = new Map<string, LoadCommand>(
   ["field", () => import("./commands/field.js")],
 ]);
 
-/** These talk to a brick, and take their builds from the cache. */
-const CACHING_COMMANDS: readonly string[] = ["download", "watch", "set", "datalog", "calibrate", "navigate"];
+/** These talk to a brick or serve one, and take their builds from the cache. */
+const CACHING_COMMANDS: readonly string[] = ["download", "watch", "set", "datalog", "calibrate", "navigate", "brick"];
 
 surviveClosedStreams();
 

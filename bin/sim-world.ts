@@ -36,7 +36,9 @@ export async function sourceOf(file: string, flags: SimFlags): Promise<SimSource
     throw new UserError(`${file} is a world already. Leave out --world, or name a program.`);
   const world = await worldOf({ ...flags, world: file });
   if (world && hasCode(world)) return { lotFile: file, world };
-  throw new UserError(`No robot in ${file} has anything to run. Give one a program or a controller.`);
+  throw new UserError(
+    `No robot in ${file} has anything to run. Give one a program or a controller, or use rcxc navigate.`,
+  );
 }
 
 const resultLine = (outcome: RunOutcome): { atMs: number; kind: string } => ({

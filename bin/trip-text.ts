@@ -34,7 +34,7 @@ export function drawRoutes(
 export function describeRides(rides: NonNullable<Trip["rides"]>, isFleet: boolean): string {
   const left = rides.filter(({ droppedOff }) => droppedOff === undefined);
   const names = left.map(({ from, to, pickedUp, robot, reason }) => {
-    const aboard = pickedUp === undefined ? "" : ` (on board${isFleet ? ` robot ${robot}` : ""})`;
+    const aboard = pickedUp === undefined ? "" : isFleet ? ` (picked up by robot ${robot})` : " (on board)";
     return `\n  ${from}:${to}${aboard}${isFleet && reason ? `. ${reason}` : ""}`;
   });
   return `Served ${rides.length - left.length} of ${counted(rides.length, "ride")}.${left.length > 0 ? " Left:" : ""}${names.join("")}`;
@@ -52,7 +52,7 @@ export function describeEnds({ robots, rides = [] }: Trip): string {
   const lines = robots.map(({ route, end, bumps }, index) => {
     const served = rides.filter(({ robot, droppedOff }) => robot === index + 1 && droppedOff !== undefined);
     const place = end ? `stands at ${end}` : `was last known at ${route.at(-1)}`;
-    return `  robot ${index + 1} ${place}, after ${counted(served.length, "ride")} and ${counted(bumps, "bump")}`;
+    return `Robot ${index + 1} ${place}, after ${counted(served.length, "ride")} and ${counted(bumps, "bump")}.`;
   });
   const next = robots.every(({ end }) => end)
     ? `A next shift starts with ${robots.map(({ end }) => `--from ${end}`).join(" ")}`

@@ -36,7 +36,7 @@ export function define(command: Command): void {
   command
     .description("compare the potential field with A* and the timed planner, among obstacles that move")
     .argument("[lot]", "a lot file or a Moving AI .map, whose crossings are the cells (default: a random map each run)")
-    .option("--from <0,0>", "a cell or a place of that lot (default: the robot's start)")
+    .option("--from <0,0>", "a cell or a place of that lot (default: the first robot's start)")
     .option("--to <3,2>", "the same (default: the north-east corner)")
     .option("--planner <name>", `${PILOT_NAMES.join(", ")} (repeatable; default: all)`, someOf(PILOT_NAMES))
     .option("--runs <n>", "each with the next seed", wholeNumber(1, 100_000), 500)

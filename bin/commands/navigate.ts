@@ -137,6 +137,8 @@ async function navigate(wholeWorld: World, lotFile: string | undefined, flags: F
   say(describeTrip(lot, goal));
   if (!simulated && flags.car)
     console.error("warning: --car only places simulated cars, so it is ignored with --port.");
+  if (!simulated && flags.program && lot.robots.length > 1)
+    console.error("warning: a fleet runs the numbered programs that its bricks hold, so --program is ignored.");
 
   const ownFiles = lot.robots.map(({ program }) => program);
   const inputs = [lotFile, ...ownFiles, ...(world.cameras ?? []).flatMap((it) => [it.source, it.reference])];

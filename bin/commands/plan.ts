@@ -27,7 +27,7 @@ export function define(command: Command): void {
   addLotFlags(command)
     .option(
       "--from <0,0,E>",
-      "a crossing or a place; with no heading, the first turn is free (default: the robot's start)",
+      "a crossing or a place; with no heading, the first turn is free (default: the first robot's start)",
     )
     .option("--to <3,2>", "a crossing or a place (default: the north-east corner)")
     .option("--car <1,0:2,0>", "a car on that road, in place of the lot file's (repeatable)", repeated)

@@ -110,7 +110,7 @@ export class LotDraft {
 
   /** An empty `old` adds a name, and an empty `name` removes one. Gives a function that renames references to it. */
   namePlace(crossing: string, old: string, name: string): (text: string) => string {
-    const { places = {}, robots, rides, crooked } = this.world;
+    const { places = {}, robots, rides, randomRides, crooked } = this.world;
     const namesake = this.lot.places.get(placeKey(name));
     if (namesake && namesake.name !== old)
       throw new UserError(`${namesake.crossing} is named "${namesake.name}" already. Use another name.`);
@@ -121,6 +121,7 @@ export class LotDraft {
       places: Object.fromEntries(name ? [...kept, [name, places[old] ?? crossing]] : kept),
       robots: robots?.map((robot) => ({ ...robot, start: robot.start?.replace(/^[^,]*(?=,[^,]*$)/, renamed) })),
       rides: rides?.map((ride) => ({ ...ride, from: renamed(ride.from), to: renamed(ride.to) })),
+      randomRides: randomRides && { ...randomRides, between: randomRides.between?.map(renamed) },
       crooked:
         typeof crooked === "object"
           ? Object.fromEntries(Object.entries(crooked).map(([it, shift]) => [renamed(it), shift]))

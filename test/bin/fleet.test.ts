@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { readLog } from "../../host/dashboard/replay/read-log.js";
 import { startRcxc } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
+import { SMALL_AGV_FILE } from "../support/programs.js";
 
 const lotWith = (second, more = "") => `version: 1
 grid: { columns: 3, rows: 2 }
@@ -52,7 +53,16 @@ describe.concurrent("a fleet", { timeout: 120_000 }, () => {
       context,
       'version: 1\nmap: [".."]\ncars: [{ road: "0,0:1,0" }]\ncameras: [{ source: sim }]',
     );
-    const { status, stdout, stderr } = await navigate("--runs", "2", "--seed", "5", "--patience", "0");
+    const { status, stdout, stderr } = await navigate(
+      "--runs",
+      "2",
+      "--seed",
+      "5",
+      "--patience",
+      "0",
+      "--program",
+      SMALL_AGV_FILE,
+    );
     expect([status, stdout]).toEqual([1, expect.stringContaining("seeds that failed: 5, 6")]);
     expect(stderr).toContain("2 of 2 shifts failed. With --seed 5: ");
   });

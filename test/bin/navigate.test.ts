@@ -30,6 +30,7 @@ test("--json prints one object, the same for the same seed", async () => {
     route: [0, 1, 2].map((row) => [0, row]),
     seconds: expect.closeTo(8.7, 0),
     bumps: 0,
+    robots: [{ route: [0, 1, 2].map((row) => [0, row]), bumps: 0, end: "0,2,N" }],
   });
   expect(second.stdout).toBe(first.stdout);
 });
@@ -82,15 +83,6 @@ test.each([
     arrived: false,
     reason: expect.stringMatching(reason),
   });
-});
-
-test("in a world of many robots, the first is guided", async () => {
-  const cwd = folderWith({ "lot.yaml": 'version: 1\nrobots: [{ count: 4 }, { start: "0,2,E" }]' });
-  expect(
-    JSON.parse(
-      (await rcxc(["navigate", "lot.yaml", "--to", "1,0", "--json", "--program", SMALL_AGV_FILE], { cwd })).stdout,
-    ).arrived,
-  ).toBe(true);
 });
 
 test("a road that outlasts the 0.1 AGV's patience is named as the cause", async () => {

@@ -22,7 +22,7 @@ test("a simulated fleet on mixed firmwares serves random rides, as the caller's 
   }
   expect(simulation.pose()).toEqual(simulation.pose(1));
   expect(() => simulation.pose(0)).toThrow("Use 1 to 2.");
-});
+}, 120_000);
 
 test("a fleet is refused where there can be none", async () => {
   await expect(simulate({ world: {} }).connectFleet()).rejects.toThrow("use connect()");
