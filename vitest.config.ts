@@ -12,11 +12,13 @@ const BROWSER = ["test/bin/dashboard.test.ts", "test/browser/*.test.ts"];
 const END_TO_END = [
   "test/bin/{compile-while-connecting,editor,end-to-end,fleet,init,navigate,rides,studio}.test.ts",
   "test/host/navigator/{changing-lot,fleet,navigate,real-floor}.test.ts",
-  "test/host/{fleet-library,lab/line-maze,link/faults,sim/own-worlds}.test.ts",
+  "test/host/{fleet-library,lab/line-maze,link/faults,link/fleet,sim/own-worlds}.test.ts",
   "test/compiler/passes/fork*.test.ts",
   "test/robot/*.test.ts",
   "test/host/dashboard/fleet.test.ts",
 ];
+/** As those, but they replace modules. */
+const END_TO_END_MOCKING = ["test/bin/numbering.test.ts"];
 
 export default defineConfig({
   test: {
@@ -29,12 +31,13 @@ export default defineConfig({
         test: {
           name: "shared",
           include: ["test/**/*.test.ts"],
-          exclude: [...MOCKING, ...END_TO_END, ...BROWSER],
+          exclude: [...MOCKING, ...END_TO_END, ...END_TO_END_MOCKING, ...BROWSER],
           isolate: false,
         },
       },
       { extends: true, test: { name: "mocking", include: MOCKING } },
       { extends: true, test: { name: "end-to-end", include: END_TO_END, isolate: false } },
+      { extends: true, test: { name: "end-to-end-mocking", include: END_TO_END_MOCKING } },
       { extends: true, test: { name: "browser", include: BROWSER, maxWorkers: 1, sequence: { groupOrder: 1 } } },
     ],
   },

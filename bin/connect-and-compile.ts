@@ -5,8 +5,9 @@ import type { WatchableProgram } from "../compiler/bytecode/program.js";
 import type { ConnectedBrick } from "../host/link/connected-brick.js";
 import type { Builder } from "../host/node/builds/builder.js";
 import { disk } from "../host/node/disk.js";
-import { forAnyTarget, loadForBrick } from "../host/programs/load-for-brick.js";
-import { checkReadable, IMAGE_FILE } from "../host/programs/load-program.js";
+import { forAnyTarget } from "../host/programs/load-for-brick.js";
+import { checkIsSource, checkNumberable, numbered } from "../host/programs/load-numbered.js";
+import { checkReadable, IMAGE_FILE, loadProgram } from "../host/programs/load-program.js";
 import { type Connection, withBrick } from "./connection.js";
 import { interruptSignal } from "./interrupt.js";
 import type { SharedFlags } from "./options.js";
@@ -20,22 +21,28 @@ let portIsFree: Promise<unknown> = Promise.resolve();
 export async function withBrickAndProgram(
   builder: Builder | undefined,
   file: string,
-  flags: Connection & Pick<SharedFlags, "debug" | "slot">,
+  flags: Connection & Pick<SharedFlags, "debug" | "slot" | "robot">,
   job: Job,
 ): Promise<void> {
+  const { debug, robot } = flags;
+  const isNumbered = robot !== undefined;
+  const withNumber = (program: WatchableProgram): WatchableProgram =>
+    isNumbered ? numbered(checkNumberable(file, program), robot) : program;
+  checkReadable(disk, file);
+  if (isNumbered) checkIsSource(file);
   if (!builder || IMAGE_FILE.test(file)) {
-    const { forTarget } = await loadForBrick(disk, file, flags.debug);
+    const forTarget = memoised((target: Target) =>
+      loadProgram(disk, file, { target, debug, isNumbered }).then(withNumber),
+    );
+    await forAnyTarget(forTarget);
     return withBrick(flags, async (brick, signal) => job(brick, await forTarget(brick.target), signal));
   }
-  checkReadable(disk, file);
   const interrupt = interruptSignal();
   const needless = { rcx1: new AbortController(), rcx2: new AbortController() };
   const forTarget = memoised((target: Target) =>
-    builder.compile(
-      file,
-      { target, debug: flags.debug, isBare: true },
-      AbortSignal.any([interrupt, needless[target].signal]),
-    ),
+    builder
+      .compile(file, { target, debug, isBare: true, isNumbered }, AbortSignal.any([interrupt, needless[target].signal]))
+      .then(withNumber),
   );
   let hasAnswered = false;
   const refusal = new AbortController();

@@ -1,11 +1,13 @@
 // The flags that several commands share.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SLOT_COUNT, TARGETS, type Target } from "../compiler/bytecode/machine.js";
+import { MAX_FLEET } from "../robot/agv-protocol.js";
 
 /** Those that a command does not offer are absent. */
 export interface SharedFlags {
   readonly port?: string;
   readonly slot?: number;
+  readonly robot?: number;
   readonly target?: Target;
   readonly debug?: boolean;
   readonly seed?: number;
@@ -50,6 +52,8 @@ export const portOption = (): Option =>
   new Option("--port <port>", "the tower: usb, a serial port or tcp:HOST:PORT (default: $RCX_PORT, or else usb)");
 export const slotOption = (meaning: string = "the program slot (default: the selected one)"): Option =>
   new Option("--slot <1-5>", meaning).argParser(wholeNumber(1, SLOT_COUNT));
+export const robotOption = (meaning: string): Option =>
+  new Option(`--robot <1-${MAX_FLEET}>`, meaning).argParser(wholeNumber(1, MAX_FLEET));
 
 export function example(line: string): string {
   return `\nExample:\n  ${line}`;

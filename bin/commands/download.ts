@@ -2,10 +2,11 @@ import type { Command } from "commander";
 import { UserError } from "../../common/user-error.js";
 import { sizeOfProgram } from "../../compiler/bytecode/program.js";
 import type { Progress } from "../../host/link/blocks.js";
+import { announceNumber } from "../../host/link/fleet/numbered-slot.js";
 import { builder } from "../builds.js";
 import { withBrickAndProgram } from "../connect-and-compile.js";
 import { interruptSignal, isCancellation } from "../interrupt.js";
-import { debugOption, example, jsonOption, portOption, type SharedFlags, slotOption } from "../options.js";
+import { debugOption, example, jsonOption, portOption, robotOption, type SharedFlags, slotOption } from "../options.js";
 import { describeSize, printJson, warnOfBuild } from "../output.js";
 import { withByteProgress } from "../progress.js";
 
@@ -20,6 +21,7 @@ export function define(command: Command): void {
     .argument("<file>", "a .ts program or an .rcx image")
     .addOption(portOption())
     .addOption(slotOption())
+    .addOption(robotOption("make the one brick in view this robot of a fleet, counting the lot's robots from 1"))
     .option("--run", "start the program afterwards")
     .addOption(debugOption())
     .option("--watch", "download again whenever the file or an import changes, until Ctrl-C")
@@ -45,6 +47,7 @@ async function download(file: string, flags: Flags, isRepeat: boolean = false): 
   await withBrickAndProgram(builder, file, { ...flags, isHurried: isRepeat }, async (brick, program, signal) => {
     if (!flags.watch) builder?.stop();
     const { firmware, slots } = brick;
+    const { robot } = flags;
     const options = { slot: flags.slot, signal };
     const report = (place: string): void => {
       if (!flags.json)
@@ -58,8 +61,12 @@ async function download(file: string, flags: Flags, isRepeat: boolean = false): 
     } else {
       const slot = await send((onProgress) => brick.download(program, { ...options, onProgress }));
       report(`slot ${slot}`);
+      if (robot !== undefined && !isRepeat) {
+        await announceNumber(brick.link, robot, { signal });
+        if (!flags.json) console.log(`It is robot ${robot}, and shows ${robot}.00.`);
+      }
       if (flags.run) await brick.start({ slot, signal });
-      if (flags.json) printJson({ slot, firmware, bytes: sizeOfProgram(program), running: flags.run === true });
+      if (flags.json) printJson({ slot, firmware, bytes: sizeOfProgram(program), running: flags.run === true, robot });
     }
     if (flags.run && !flags.json) console.log("It is running.");
   });

@@ -9,7 +9,7 @@ const PATIENCE_MS = 5000;
 
 export function define(command: Command): void {
   command
-    .description("stop the brick's program and brake its motors")
+    .description("stop the program of every brick in view, and brake its motors")
     .addOption(portOption())
     .addOption(jsonOption())
     .addHelpText("after", example("rcxc stop --port /dev/ttyUSB0"))

@@ -6,6 +6,7 @@ import { instruction } from "../../compiler/bytecode/opcodes.js";
 import { dependsOnOverrides, UNDO_OVERRIDES } from "../../compiler/bytecode/overrides.js";
 import { type Program, sizeOfProgram } from "../../compiler/bytecode/program.js";
 import type { Firmware } from "../protocol/frame.js";
+import { robotNumberOf } from "../protocol/numbering.js";
 import { STAMP, stampOf } from "../protocol/stamp.js";
 import type { DownloadOptions, StartOptions } from "./brick.js";
 import { roomBesideDatalog } from "./datalog-room.js";
@@ -13,6 +14,7 @@ import { emptySelectedSlot, findReusable, needsStamp, SPOILT_BYTES, sendProgram,
 import type { DownloadHistory } from "./history.js";
 import type { Cancellable } from "./link.js";
 import { type Peer, readFirstTaskLength, readSlot } from "./memory-map.js";
+import { nextSteps } from "./next-steps.js";
 import { ignoreNoReply } from "./problems.js";
 import type { SharedVariables } from "./shared-variables.js";
 import { stopAndBrake } from "./stop.js";
@@ -59,6 +61,13 @@ function untraceable(cause: string): string {
   );
 }
 
+function unwakeable(cause: string): UserError {
+  return new UserError(
+    `The slot has no stamp, since ${cause}, and without one the tower cannot start a numbered robot. ` +
+      `${nextSteps.findMemory} Then download again.`,
+  );
+}
+
 export class Slots {
   /** Those of the last download. */
   warnings: readonly string[] = [];
@@ -78,6 +87,16 @@ export class Slots {
   /** For a simulation, which loads its brick without the link. */
   assume(slot: number, program: Program): void {
     this.held.set(slot, { program, isCertain: true });
+  }
+
+  /** What this host has downloaded lately, to any brick. */
+  recentDownloads(): readonly Program[] {
+    return this.history.recent();
+  }
+
+  /** So that the next download sends only what differs from it, if the slot holds it. */
+  noteDownload(program: Program): void {
+    this.history.add(program);
   }
 
   async selected(options?: Cancellable): Promise<number> {
@@ -243,6 +262,7 @@ export class Slots {
     history.add(program);
     const { spareBytes, warning } = await roomBesideDatalog(brick, program);
     const lack = hasChanged && needsStamp(brick.target, program) ? await this.stamp(program, spareBytes) : undefined;
+    if (lack !== undefined && robotNumberOf(program.chunks)) throw unwakeable(lack);
     const isUntraceable = lack !== undefined && brick.target === "rcx1";
     this.warnings = [...(warning ? [warning] : []), ...(isUntraceable ? [untraceable(lack)] : [])];
     return { program, isUntraceable };

@@ -23,6 +23,10 @@ const STOP_BUTTON = holding(1 << RemoteButton.stop);
  */
 const PRESSES = [STOP_BUTTON, RELEASE, STOP_BUTTON, RELEASE] as const;
 
+const UNTOLD = "The brick could not be told to stop. If it still moves, switch it off.";
+const UNCONFIRMED =
+  "Every brick in view has been sent the stop again and again, but none could confirm it, as is always so with several. If one still moves, switch it off.";
+
 /** For a host that is going away and can await no reply. The brick may be deaf to the first ones, while it answers. */
 export function partingStop(): Uint8Array {
   return concatBytes([...PRESSES, ...PRESSES].map((press) => frame(encode(press))));
@@ -39,10 +43,8 @@ export async function stopAndBrake(link: Link, options: StopOptions = {}): Promi
     await retryStop(link, options);
   } catch (error) {
     if (!(error instanceof LinkError) || error.problem === "noFirmware") throw error;
-    throw new LinkError(
-      error.problem,
-      `The brick could not be told to stop. If it still moves, switch it off. ${error.message}`,
-    );
+    const outcome = error.problem === "garbled" ? UNCONFIRMED : UNTOLD;
+    throw new LinkError(error.problem, `${outcome} ${error.message}`);
   }
 }
 

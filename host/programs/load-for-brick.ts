@@ -5,6 +5,7 @@ import type { Target } from "../../compiler/bytecode/machine.js";
 import type { WatchableProgram } from "../../compiler/bytecode/program.js";
 import type { ConnectedBrick } from "../link/connected-brick.js";
 import { type Identified, identify } from "../link/inspect/identify.js";
+import { loadAllNumbers } from "./load-numbered.js";
 import { CompileFailure, checkReadable, loadProgram } from "./load-program.js";
 
 export interface IdentifiedFile extends Identified {
@@ -35,12 +36,29 @@ export async function loadForBrick(files: Files, file: string, debug: boolean = 
         if (!(error instanceof CompileFailure)) throw error;
       }
       const identified = await identify(brick, builds, options);
+      const asNumbered = identified?.stored
+        ? undefined
+        : await identifyNumbered(files, file, brick, builds[0], options);
+      if (asNumbered) return asNumbered;
       if (!identified) return undefined;
       // A debug build that does not fit is replaced by the optimised one.
       const areSame = builds.some(({ debugWarning }) => debugWarning);
       return { ...identified, isDebug: areSame || (identified.program === builds[0] ? debug : !debug) };
     },
   };
+}
+
+/** The AGV is too large for a debug build, so only the optimised ones are looked for. */
+async function identifyNumbered(
+  files: Files,
+  file: string,
+  brick: ConnectedBrick,
+  { shared }: WatchableProgram,
+  options: { readonly signal: AbortSignal },
+): Promise<IdentifiedFile | undefined> {
+  const builds = shared.includes("order") ? await loadAllNumbers(files, file, { target: brick.target }) : [];
+  const identified = builds.length > 0 ? await identify(brick, builds, options) : undefined;
+  return identified?.stored && { ...identified, isDebug: true };
 }
 
 /** Shared variables lie in the same places in every build. */

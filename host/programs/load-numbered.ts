@@ -8,7 +8,7 @@ import type { WatchableProgram } from "../../compiler/bytecode/program.js";
 import type { CompileOptions } from "../../compiler/compile.js";
 import { MAX_FLEET } from "../../robot/agv-protocol.js";
 import { nextSteps } from "../link/next-steps.js";
-import { robotNumberOf, withRobotNumber } from "../protocol/numbering.js";
+import { hasBlanks, withRobotNumber } from "../protocol/numbering.js";
 import { stampOf } from "../protocol/stamp.js";
 import { IMAGE_FILE, loadProgram } from "./load-program.js";
 
@@ -41,7 +41,18 @@ export function numbered(program: WatchableProgram, robot: number): WatchablePro
   return Object.defineProperties({}, { ...Object.getOwnPropertyDescriptors(program), chunks }) as WatchableProgram;
 }
 
-export function checkRobotNumber(robot: number): void {
+/** The builds of a file for every number, or none if it cannot be numbered. */
+export async function loadAllNumbers(files: Files, file: string, options: CompileOptions): Promise<WatchableProgram[]> {
+  try {
+    const program = await loadUnnumbered(files, file, options);
+    return Array.from({ length: MAX_FLEET }, (_, index) => numbered(program, index + 1));
+  } catch (error) {
+    if (error instanceof UserError) return [];
+    throw error;
+  }
+}
+
+function checkRobotNumber(robot: number): void {
   if (Number.isInteger(robot) && robot >= 1 && robot <= MAX_FLEET) return;
   throw new UserError(`There is no robot ${robot}: one tower guides at most ${MAX_FLEET}. Use 1 to ${MAX_FLEET}.`);
 }
@@ -52,7 +63,7 @@ export function checkIsSource(file: string): void {
 }
 
 export function checkNumberable(file: string, program: WatchableProgram): WatchableProgram {
-  if (robotNumberOf(program.chunks) !== 0 || program.shared[0] !== "report" || program.shared[1] !== "order")
+  if (!hasBlanks(program.chunks) || program.shared[0] !== "report" || program.shared[1] !== "order")
     throw new UserError(
       `${file} cannot be given a robot's number, since it does not answer a fleet's polls as the present AGV does. ` +
         `Make a new copy of agv.ts and agv/ with ${nextSteps.newAgv} in an empty folder, and carry your changes over. ` +

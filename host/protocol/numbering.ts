@@ -18,6 +18,16 @@ export function robotNumberOf(chunks: readonly Chunk[]): number | undefined {
   return undefined;
 }
 
+/** Whether it is a numbered build with every blank where `withRobotNumber` finds it. */
+export function hasBlanks(chunks: readonly Chunk[]): boolean {
+  const all = chunks.flatMap(({ code }) => instructionsIn(code));
+  const isOnlyIn = (op: Instruction["op"], blank: number): boolean => {
+    const users = all.filter(({ args }) => args[1] === Source.constant && Math.abs(args[2]) === blank);
+    return users.length > 0 && users.every((it) => it.op === op && it.args[2] === blank);
+  };
+  return robotNumberOf(chunks) === 0 && isOnlyIn("subtract", Blank.Polls) && isOnlyIn("add", Blank.Answers);
+}
+
 /** Fills in the blanks. Every instruction keeps its address, so all that is known of the build still holds. */
 export function withRobotNumber(chunks: readonly Chunk[], number: number): Chunk[] {
   const constants = new Map<string, number>([

@@ -20,8 +20,9 @@ const NAMED_STAMP_BYTES = (NAMES_WORD + 1) * WORD_BYTES;
 /** In place of a question, this asks a numbered AGV to start afresh. */
 export const WAKE = -100;
 const WAKING: readonly number[] = waking();
+export const NUMBERED_STAMP_BYTES: number = NAMED_STAMP_BYTES + WAKING.length;
 /** Those of the stamps that have the names' word. */
-export const NAMED_STAMP_LENGTHS: readonly number[] = [NAMED_STAMP_BYTES, NAMED_STAMP_BYTES + WAKING.length];
+export const NAMED_STAMP_LENGTHS: readonly number[] = [NAMED_STAMP_BYTES, NUMBERED_STAMP_BYTES];
 
 /** What identifies a build. */
 export type Code = Pick<Program, "chunks" | "shared">;

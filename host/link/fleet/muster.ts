@@ -17,6 +17,8 @@ import { callRobot } from "./roll-call.js";
 
 /** A robot may miss a wake, so it is called missing only after this many. */
 const WAKES = 5;
+/** Nobody would miss a double, or a robot too many, that has slept through the wake. So each is sent this often. */
+const WAKE_REPEATS = 4;
 /** From a wake until the program listens. */
 const STARTING_MS = 250;
 const ATTEMPTS = 20;
@@ -46,37 +48,47 @@ export async function muster(
 }
 
 async function callRoll(tower: Tower, size: number, options: StartOptions): Promise<void> {
-  const isFound = async (robot: number): Promise<boolean> => {
-    const presence = await callRobot(tower.radio, robot, options);
-    if (presence === "doubled") throw doubled(robot + 1);
-    if (presence === "garbled") throw garbled(robot + 1);
-    return presence === "single";
+  const absentAmong = async (robots: readonly number[]): Promise<number[]> => {
+    const absentees: number[] = [];
+    for (const robot of robots) {
+      const presence = await callRobot(tower.radio, robot, options);
+      if (presence === "doubled") throw doubled(robot + 1);
+      if (presence === "garbled") throw garbled(robot + 1);
+      if (presence === "absent") absentees.push(robot);
+    }
+    return absentees;
   };
-  let missing = Array.from({ length: size }, (_, robot) => robot);
+  const numbers = Array.from({ length: MAX_FLEET }, (_, robot) => robot);
+  const [wanted, others] = [numbers.slice(0, size), numbers.slice(size)];
+  let missing = wanted;
+  await pressStopButton(tower.channel);
   for (let wakes = 0; wakes < WAKES && missing.length > 0; wakes++) {
     await wake(tower, options);
-    for (const robot of missing) if (await isFound(robot)) missing = missing.filter((it) => it !== robot);
+    const foundBefore = wanted.filter((robot) => !missing.includes(robot));
+    missing = await absentAmong(missing);
+    // This wake may have stopped one of those, or started its double.
+    if (missing.length === 0) missing = await absentAmong(foundBefore);
   }
   const { transport } = tower.link;
   if (!tower.radio.hasHeardTower && missing.length > 0 && transport.kind !== "usb") throw noEcho(transport);
-  const extra: number[] = [];
-  for (let robot = size; robot < MAX_FLEET; robot++) if (await isFound(robot)) extra.push(robot);
+  const unused = await absentAmong(others);
+  const extra = others.filter((robot) => !unused.includes(robot));
   const problems = [...missing.map((it) => absent(it + 1, options)), ...extra.map((it) => tooMany(it + 1, size))];
   if (problems.length === 0) return;
   throw missing.length > 0 ? new LinkError("noBrick", problems.join("\n")) : new UserError(problems.join("\n"));
 }
 
-/** Stops every brick, and runs its stamp. Only that of a numbered build then starts its program. */
+/** Runs every brick's stamp. Only that of a numbered build then starts its program. */
 async function wake({ link, channel, radio }: Tower, { slot, signal }: StartOptions): Promise<void> {
   signal?.throwIfAborted();
-  await pressStopButton(channel);
   // No opcode follows itself, so none is answered from a brick's reply cache.
   const requests = [
     ...(slot === undefined ? [] : [instruction("selectSlot", slot - 1)]),
     instruction("set", FINGERPRINT_VARIABLE, Source.constant, WAKE),
     instruction("startTask", STAMP.number),
   ];
-  for (const request of [...requests, ...requests]) await radio.broadcast(channel, request);
+  for (let repeats = 0; repeats < WAKE_REPEATS; repeats++)
+    for (const request of requests) await radio.broadcast(channel, request);
   await listen(link.transport, STARTING_MS);
 }
 

@@ -16,7 +16,7 @@ const REPLY_MS = frameLength(1) * BYTE_MS;
 /** A tower that wakes may add so many. */
 const STRAY_BYTES = 2;
 /** An answer that is later than this is not worth waiting for each time. */
-const MAX_LATENESS_MS = 300;
+const MAX_LATENESS_MS = 450;
 
 export interface Heard {
   /** The values of the polled robot's answers. */
@@ -28,8 +28,6 @@ export interface Heard {
 export interface AskOptions {
   /** Listens for this much longer, and to the end, since more than one answer may come. */
   readonly lingerMs?: number;
-  /** Allows for an adapter whose delay is not known yet. */
-  readonly isPatient?: boolean;
 }
 
 /** Whoever uses it must have the link to itself. Robots count from 0. */
@@ -37,28 +35,33 @@ export class Radio {
   /** Whether anything at all has come back, if only an echo. */
   hasHeardTower: boolean = false;
   private readonly timing = new ReplyTiming();
-  /** By robot, when its last poll was sent, if that has had no answer. */
+  /** By robot, when its last poll was sent, if that was to be answered at once and has not been. */
   private readonly unanswered = new Map<number, number>();
+  /** The adapter's delay is in doubt if the first answer follows a silence, since it may be to an earlier poll. */
+  private delay: "unknown" | "afterSilence" | "inDoubt" | "known" = "unknown";
   private lastAnswer: { readonly robot: number; readonly atMs: number } | undefined;
 
   constructor(private readonly link: Link) {}
 
-  async ask(robot: number, value: number, { lingerMs, isPatient }: AskOptions = {}): Promise<Heard> {
+  async ask(robot: number, value: number, { lingerMs }: AskOptions = {}): Promise<Heard> {
     const { transport } = this.link;
     const deafMs = this.lastAnswer?.robot === robot ? this.lastAnswer.atMs + TURNAROUND_MS - transport.now() : 0;
-    await listen(transport, deafMs);
+    const isMeasuring = this.delay === "inDoubt";
+    await listen(transport, isMeasuring ? MAX_LATENESS_MS : deafMs);
     this.takeAnswers(undefined);
     const sentMs = transport.now();
-    this.unanswered.set(robot, sentMs);
+    if (lingerMs === undefined) this.unanswered.set(robot, sentMs);
+    else this.unanswered.delete(robot);
     await transport.write(frame(encode(instruction("setMessage", encodePoll(robot, value)))));
-    const endMs = sentMs + EXCHANGE_MS + (lingerMs ?? 0) + this.timing.slackMs(1, !isPatient);
+    const endMs = sentMs + EXCHANGE_MS + (lingerMs ?? 0) + this.timing.slackMs(1, !isMeasuring);
     const answers: number[] = [];
     let bytes = 0;
     while (transport.now() < endMs && (answers.length === 0 || lingerMs !== undefined)) {
       bytes += (await transport.read(endMs - transport.now())).length;
-      if (lingerMs !== undefined) this.unanswered.delete(robot);
       answers.push(...this.takeAnswers(robot));
     }
+    if (answers.length > 0 && isMeasuring) this.delay = "known";
+    else if (this.delay === "unknown") this.delay = "afterSilence";
     this.hasHeardTower ||= bytes > 0;
     const echoBytes = transport.kind === "usb" ? 0 : MESSAGE_BYTES;
     return { answers, bursts: Math.max(0, Math.ceil((bytes - echoBytes - STRAY_BYTES) / MESSAGE_BYTES)) };
@@ -70,7 +73,7 @@ export class Radio {
     await listen(this.link.transport, REPLY_MS + TURNAROUND_MS / 2);
   }
 
-  /** Empties the mailbox. An answer of another robot is late, which is a reason to wait longer from now on. */
+  /** Empties the mailbox. An answer that is late, whichever robot it is from, is a reason to wait longer from now on. */
   private takeAnswers(polled: number | undefined): number[] {
     const atMs = this.link.transport.now();
     const answers = this.link.mailbox.messages.splice(0).flatMap((message) => decodeAnswer(message) ?? []);
@@ -79,6 +82,8 @@ export class Radio {
       if (latenessMs <= MAX_LATENESS_MS) this.timing.noteLateness(latenessMs);
       this.unanswered.delete(robot);
       this.lastAnswer = { robot, atMs };
+      if (this.delay === "unknown") this.delay = "known";
+      else if (this.delay === "afterSilence") this.delay = "inDoubt";
     }
     return answers.filter(({ robot }) => robot === polled).map(({ value }) => value);
   }

@@ -6,10 +6,10 @@ import type { Heard, Radio } from "./radio.js";
 /** `garbled` is something that answers, and can hardly ever be read. */
 export type Presence = "absent" | "single" | "doubled" | "garbled";
 
-/** Even in perfect step, two robots give the same answer to a call only once in four times. */
-const QUICK_CALLS = 4;
-const SILENT_CALLS = 3;
-const SLOW_CALLS = { cleanInARow: 5, most: 30 } as const;
+/** By how many the clean answers lead the others. Even in perfect step, two robots give a clean one only once in four. */
+const LEAD = { flawless: 4, afterFailure: 5, suspect: -2 } as const;
+const SILENT_CALLS = 4;
+const SLOW_CALLS = { cleanInARow: 5, doubles: 3, most: 30 } as const;
 /** Three slots, each with the few instructions that count it. */
 const LINGER_MS = 3 * (CALL_SLOT_MS + 15);
 
@@ -18,15 +18,20 @@ const isPresent = (value: number): boolean => decodeReport(value).status === Sta
 const isClean = ({ answers, bursts }: Heard): boolean => answers.length === 1 && isPresent(answers[0]) && bursts <= 1;
 
 export async function callRobot(radio: Radio, robot: number, { signal }: Cancellable): Promise<Presence> {
-  let silent = 0;
-  for (let clean = 0; clean < QUICK_CALLS; ) {
+  let lead = 0;
+  let wanted: number = LEAD.flawless;
+  let isSilent = true;
+  for (let calls = 1; lead < wanted; calls++) {
     signal?.throwIfAborted();
-    const heard = await radio.ask(robot, Command.Call, { isPatient: clean === 0 && silent === SILENT_CALLS - 1 });
-    if (isClean(heard)) clean++;
+    const heard = await radio.ask(robot, Command.Call);
     // A program that has missed its restart is as good as absent, until the next.
-    else if (heard.answers.some((value) => !isPresent(value))) return "absent";
-    else if (heard.bursts > 0 || clean > 0) return callSlowly(radio, robot, { signal });
-    else if (++silent === SILENT_CALLS) return "absent";
+    if (heard.answers.some((value) => !isPresent(value))) return "absent";
+    isSilent &&= heard.bursts === 0 && heard.answers.length === 0;
+    if (isSilent && calls === SILENT_CALLS) return "absent";
+    if (isSilent) continue;
+    lead += isClean(heard) ? 1 : -1;
+    if (!isClean(heard)) wanted = LEAD.afterFailure;
+    if (lead === LEAD.suspect) return callSlowly(radio, robot, { signal });
   }
   return "single";
 }
@@ -49,6 +54,6 @@ async function callSlowly(radio: Radio, robot: number, { signal }: Cancellable):
     silent = heard.bursts === 0 && heard.answers.length === 0 ? silent + 1 : 0;
     if (silent === 2 * SILENT_CALLS) return "absent";
   }
-  if (counts.filter((count) => count > 1).length >= SILENT_CALLS) return "doubled";
+  if (counts.filter((count) => count > 1).length >= SLOW_CALLS.doubles) return "doubled";
   return "garbled";
 }

@@ -122,9 +122,9 @@ export function changesBetween(before: unknown, after: unknown, path: KeyPath = 
   );
 }
 
-/** The changes that replace the first robot's calibration. */
-export function calibrationChanges({ leftEye, rightEye, speed }: Required<Calibration>): Change[] {
-  const base = ["robots", 0, "calibration"];
+/** The changes that replace a robot's calibration. Robots count from 0. */
+export function calibrationChanges({ leftEye, rightEye, speed }: Required<Calibration>, robot: number = 0): Change[] {
+  const base = ["robots", robot, "calibration"];
   const levels = Object.entries({ leftEye, rightEye }).flatMap(([eye, { floor, tape }]): Change[] => [
     [[...base, eye, "floor"], floor],
     [[...base, eye, "tape"], tape],
