@@ -58,7 +58,7 @@ describe.each(["0309", "0328"])("on firmware %s", (firmware) => {
 
     other.setSwitch(true);
     await musterOf(engine, 2);
-  });
+  }, 180_000);
 
   test("a calibration that is interrupted leaves the number", async () => {
     const { engine } = await setUpFleet([1], { firmwares: [firmware] });

@@ -81,14 +81,14 @@ async function callRoll(tower: Tower, size: number, options: StartOptions): Prom
 /** Runs every brick's stamp. Only that of a numbered build then starts its program. */
 async function wake({ link, channel, radio }: Tower, { slot, signal }: StartOptions): Promise<void> {
   signal?.throwIfAborted();
-  // No opcode follows itself, so none is answered from a brick's reply cache.
-  const requests = [
-    ...(slot === undefined ? [] : [instruction("selectSlot", slot - 1)]),
-    instruction("set", FINGERPRINT_VARIABLE, Source.constant, WAKE),
-    instruction("startTask", STAMP.number),
-  ];
-  for (let repeats = 0; repeats < WAKE_REPEATS; repeats++)
-    for (const request of requests) await radio.broadcast(channel, request);
+  // Selecting stops a program, so none of these may come after a start.
+  for (let repeats = 0; slot !== undefined && repeats < WAKE_REPEATS; repeats++)
+    await radio.broadcast(channel, instruction("selectSlot", slot - 1));
+  // The two opcodes take turns, so neither is answered from a brick's reply cache.
+  for (let repeats = 0; repeats < WAKE_REPEATS; repeats++) {
+    await radio.broadcast(channel, instruction("set", FINGERPRINT_VARIABLE, Source.constant, WAKE));
+    await radio.broadcast(channel, instruction("startTask", STAMP.number));
+  }
   await listen(link.transport, STARTING_MS);
 }
 
