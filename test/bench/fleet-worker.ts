@@ -6,8 +6,8 @@ const QUEUE = { grid: { columns: 6, rows: 6 }, starts: ["0,0,E", "5,5,W", "5,0,N
 /** Both ends of its road, and the crossing that it had been released to. */
 const MOST_KEPT = 3;
 
-async function shift({ seed, switchesOff }) {
-  const world = randomShift(seed);
+async function shift({ seed, switchesOff, floor }) {
+  const world = { ...randomShift(seed), floor };
   const dead = seed % world.robots.length;
   if (switchesOff) world.robots[dead].off = [{ from: 15 + (seed % 37) }];
   const result = await runShift(world, { seed, faults: ["loss=1%"] });

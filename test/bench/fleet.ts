@@ -1,8 +1,8 @@
-// Fleets of compiled AGVs behind one tower, judged by their true positions. The parts are shifts, off and queue.
+// Fleets of compiled AGVs behind one tower, judged by their true positions. The parts are shifts, off, floor and queue.
 import { startPool } from "./pool.js";
 import { note, report } from "./report.js";
 
-const RUNS = { shifts: 500, off: 200, queue: 6 };
+const RUNS = { shifts: 500, off: 200, floor: 100, queue: 6 };
 const GOALS = { completed: 0.99, speedUp: 3 };
 
 const seeds = (count) => Array.from({ length: count }, (_, index) => index + 1);
@@ -40,6 +40,16 @@ const PARTS = {
     reportNone(outcomes, "neglected", "left a ride that had a way round all that the silent robot was released to");
     note(`${sum(outcomes, "served")} of ${sum(outcomes, "rides")} rides were served`);
     note(`${sum(outcomes, "outOfBounds")} of the others had a way round where it truly stood`);
+  },
+
+  async floor(pool) {
+    const outcomes = await pool.run(seeds(RUNS.floor).map((seed) => ({ seed, floor: "ordinary" })));
+    const count = (isCounted) => outcomes.filter(isCounted).length;
+    note(`On the ordinary floor, ${count(({ reason }) => reason === undefined)} of ${outcomes.length} were completed`);
+    note(
+      `robots touched in ${count(({ hasTouched }) => hasTouched)}, and ${count(({ isFalse }) => isFalse)} had a false report`,
+    );
+    note(`${sum(outcomes, "served")} of ${sum(outcomes, "rides")} rides were served`);
   },
 
   async queue(pool) {
