@@ -17,6 +17,13 @@ const UNKNOWN_NAME_CODES: readonly number[] = [2304, 2552, 2580, 2581, 2582, 258
 export const UNKNOWN_MEMBER_CODES: readonly number[] = [2339, 2550, 2551];
 const NO_OVERLAP_CODES: readonly number[] = [2367, 2678];
 
+const NOT_EXPORTED_CODES: readonly number[] = [2305, 2724];
+const NOT_EXPORTED = "check the spelling and the module; docs/api.md and docs/kit.md list what rcxc exports";
+const MODULE_NAMES: Readonly<Record<string, string>> = {
+  index: "rcxc/robot",
+  kit: "rcxc/robot/kit",
+  "agv-protocol": "rcxc/robot/agv",
+};
 const USED_BEFORE_SET = 2729;
 const FIELD_ORDER =
   "fields get their first values from the top down, and before parameter properties do; assign this one in the constructor";
@@ -98,7 +105,7 @@ const FOR_NUMBER: readonly (readonly [RegExp, string])[] = [
 
 /** `source` begins where the error does. */
 export function explain(code: number, text: string, source: string): Problem {
-  const message = text.replace(/ Do you need to .*/, "");
+  const message = withModuleNames(text).replace(/ Do you need to .*/, "");
   const forNumber = message.startsWith("'Number' only refers") && FOR_NUMBER.find(([pattern]) => pattern.test(source));
   if (forNumber) return { code: `TS${code}`, message, hint: forNumber[1] };
   const replacement = REPLACEMENTS.find(([pattern]) => pattern.test(message));
@@ -107,7 +114,16 @@ export function explain(code: number, text: string, source: string): Problem {
     : { code: `TS${code}`, message, hint: generalHint(code, message) };
 }
 
+/** TypeScript names rcxc's modules by their paths, which the user has never written. */
+function withModuleNames(text: string): string {
+  return text.replace(
+    /"[^"]*\/robot\/(index|kit|agv-protocol)(?:\.ts)?"/g,
+    (_, file: string) => `"${MODULE_NAMES[file]}"`,
+  );
+}
+
 function generalHint(code: number, message: string): string {
+  if (NOT_EXPORTED_CODES.includes(code)) return NOT_EXPORTED;
   if (code === USED_BEFORE_SET) return FIELD_ORDER;
   if (NO_OVERLAP_CODES.includes(code)) return NARROWED;
   if (UNKNOWN_NAME_CODES.includes(code)) return UNKNOWN_NAME;
