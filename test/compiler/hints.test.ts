@@ -158,3 +158,14 @@ test("a shortage names an array once, and a line that makes many tasks once", ()
   const tasks = "for (const i of [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]) task(() => sleep(i * 10)).start();";
   expect(errorsOf(tasks)[0].message).toMatch(/already: one on line 1 \(9\)$/);
 });
+
+test.each(["rcxc/robot", "rcxc/robot/kit"])(
+  "a name that %s lacks is reported with the module as it was written",
+  (name) => {
+    const [{ message, hint }] = errorsOf(`import { wait as pause } from "${name}"; pause(1);`);
+    expect([message, hint]).toEqual([
+      expect.stringContaining(`'"${name}"' has no`),
+      expect.stringContaining("spelling"),
+    ]);
+  },
+);

@@ -6,8 +6,8 @@ import type { Fleet, Order } from "../../link/fleet/fleet.js";
 import { NoReplyError } from "../../link/problems.js";
 import type { RobotLink } from "../robot-link.js";
 
-/** The robot may have read its order just before the first of them, and not have reported yet. */
-const POLLS_TO_WITHDRAW = 2;
+/** The first answer may be a late one to an earlier poll. At the second, the robot may have read its order and not reported. */
+const POLLS_TO_WITHDRAW = 3;
 
 export class AddressedLink implements RobotLink {
   /** A poll is tried once, and a few in a row may be lost. */
