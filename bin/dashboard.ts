@@ -100,20 +100,14 @@ export async function simInDashboard(
 ): Promise<void> {
   const { seed = 1 } = flags;
   const { world, lotFile } = source;
-  let draft: LotDraft | undefined;
-  const options = { ...inputs, ...(log && runLogging(log, () => draft?.world ?? world)) };
-  const { rig, build } = await withProject(disk, source, flags, async (project) => {
-    const drafted = world && new LotDraft(world, lotStoreFor(lotFile), seed);
-    draft = drafted;
-    const simulate = (build: Build): { rig: LiveSimulation; build: Build } => ({
-      rig: new LiveSimulation(drafted?.simulatedLot(build.project), build, {
-        ...options,
-        seed,
-        startsPrograms: true,
-        runtime: nodeRuntime,
-      }),
-      build,
-    });
+  const { rig, build, draft } = await withProject(disk, source, flags, async (project) => {
+    const draft = world && new LotDraft(world, lotStoreFor(lotFile), seed);
+    const simulate = (build: Build): Pick<SessionOptions, "rig" | "build" | "draft"> => {
+      // A fleet is logged shift by shift.
+      const logging = log && !build.project.isFleet && runLogging(log, () => draft?.world);
+      const options = { ...inputs, ...logging, seed, startsPrograms: true, runtime: nodeRuntime };
+      return { rig: new LiveSimulation(draft?.simulatedLot(build.project), build, options), build, draft };
+    };
     try {
       return simulate(await loadWorld(disk, project));
     } catch (error) {
@@ -123,7 +117,7 @@ export async function simInDashboard(
       return simulate(failed);
     }
   });
-  const trips: TripSettings = { planner: "timed", rides: draft?.seededRides ?? [], usesCameras: true };
+  const trips: TripSettings = { planner: "timed", rides: draft?.seededRides ?? [], usesCameras: true, ...(log && draft && rig.fleet && tripLogging(log, draft)) };
   return runDashboard(flags, { rig, build, draft, trips });
 }
 

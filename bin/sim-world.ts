@@ -35,7 +35,9 @@ export async function sourceOf(file: string, flags: SimFlags): Promise<SimSource
   if (flags.world !== undefined)
     throw new UserError(`${file} is a world already. Leave out --world, or name a program.`);
   const world = await worldOf({ ...flags, world: file });
-  if (world && hasCode(world)) return { lotFile: file, world };
+  const isFleet = (world?.robots?.filter(({ start }) => start !== undefined).length ?? 0) > 1;
+  // The dashboard gives a fleet's robots the AGV, and guides them.
+  if (world && (hasCode(world) || (isFleet && flags.ui))) return { lotFile: file, world };
   throw new UserError(
     `No robot in ${file} has anything to run. Give one a program or a controller, or use rcxc navigate.`,
   );

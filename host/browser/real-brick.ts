@@ -81,6 +81,8 @@ class BrowserBrick implements RealBrick {
   }
 
   connect = async (): Promise<void> => this.worker?.connect();
+  number = async (robot: number): Promise<void> => this.worker?.number(robot, this.tower.slot);
+  connectFleet = async (): Promise<void> => this.worker?.connectFleet();
   check = async (): Promise<void> => this.worker?.check();
   cancel = async (): Promise<void> => this.worker?.cancel();
   empty = async (slot: number | undefined): Promise<void> => this.worker?.empty(slot);

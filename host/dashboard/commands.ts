@@ -46,7 +46,7 @@ const COMMAND = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("download"), slot: z.optional(z.int()), runs: z.optional(z.boolean()) }),
   // With no robot named, it runs them all.
   z.object({ kind: z.literal("run"), robot: z.optional(index) }),
-  bare("calibrate"),
+  z.object({ kind: z.literal("calibrate"), robot: z.optional(index) }),
   bare("readDatalog"),
   z.object({ kind: z.literal("write"), name: z.string(), value: z.union([z.number(), z.string()]) }),
   z.object({ kind: z.literal("drive"), move: z.optional(z.enum(["forward", "back", "left", "right"])) }),

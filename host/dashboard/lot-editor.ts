@@ -90,8 +90,8 @@ export class LotEditor {
     }
   }
 
-  setCalibration(calibration: Calibration): void {
-    this.history.record("the calibration", () => this.draft.editRobot({ calibration }));
+  setCalibration(calibration: Calibration, robot: number): void {
+    this.history.record("the calibration", () => this.draft.editRobot({ calibration }, robot));
   }
 
   private whileIdle(description: string, edit: () => void): void {

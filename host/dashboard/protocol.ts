@@ -37,6 +37,8 @@ export interface Status {
   readonly millivolts?: number;
   readonly isBatteryLow: boolean;
   readonly canNavigate: boolean;
+  /** Several numbered AGVs are behind the tower. */
+  readonly isFleet: boolean;
 }
 
 /** Roads and crossings are known by their numbers. */

@@ -17,7 +17,7 @@ import type { Job, JobContext, Jobs } from "./jobs.js";
 import type { LotEditor } from "./lot-editor.js";
 
 export const NO_FLEET_HERE =
-  'This lot has several robots, and the page is connected to one brick. To guide them, number each with "rcxc download agv.ts --robot N", and run "rcxc navigate" on the lot with --ui and --port.';
+  "This lot has several robots, and one brick is connected. To guide them all, see A fleet, under Tower.";
 const NOT_ALL_AGVS = "The navigator guides a world only if all of its robots run the AGV. Use rcxc navigate.";
 
 interface Parts {
@@ -48,7 +48,7 @@ export class RobotJobs {
   /** Of the bricks that the tower is known to have in view. */
   get robotCount(): number {
     const { simulation, fleet } = this.parts.rig;
-    return simulation?.simulator.engine.bricks.length ?? (fleet ? this.inLot.draft.lot.robots.length : 1);
+    return simulation?.simulator.engine.bricks.length ?? ((fleet && this.editor?.draft.lot.robots.length) || 1);
   }
 
   go(): void {
@@ -99,21 +99,22 @@ export class RobotJobs {
     this.start("Reading the datalog", async (context) => void (await this.parts.polled?.readDatalog(context)));
   }
 
-  /** Measures the robot, and puts the figures in the lot. */
-  calibrate(): void {
+  /** Measures the robot in view, and puts the figures in the lot, as those of `robot`. */
+  calibrate(robot: number): void {
     const { files, jobs } = this.parts;
     jobs.checkIdle();
     const brick = this.loneBrick();
     this.checkTower();
     const { inLot } = this;
-    if (inLot.draft.lot.robots.length > 1)
-      throw new UserError('This lot has several robots. Calibrate each alone, with "rcxc calibrate --robot N".');
+    const { lot } = inLot.draft;
+    if (robot >= Math.max(1, lot.robotEntries.length))
+      throw new UserError(`Robot ${robot + 1} has no entry of its own in the lot's robots. Give it one.`);
     inLot.trips.standings.setOnStarts(false);
     this.startMoving(CALIBRATING, async (context) => {
-      const measurement = await runCalibration(files, brick, inLot.draft.lot, context);
+      const measurement = await runCalibration(files, brick, { ...lot, robots: [lot.robots[robot]] }, context);
       const { calibration, remedies, warnings, unchecked } = assessCalibration(measurement);
       if (remedies.length > 0) throw new UserError(remedies.join(" "));
-      inLot.setCalibration(calibration);
+      inLot.setCalibration(calibration, robot);
       const { leftEye, rightEye, speed } = calibration;
       const figures = `floor ${leftEye.floor} and ${rightEye.floor}, tape ${leftEye.tape} and ${rightEye.tape}, ${speed} mm/s`;
       return [`Calibrated: ${figures}. Save the lot to keep them.`, ...warnings, ...unchecked].join(" ");

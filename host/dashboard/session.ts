@@ -48,6 +48,8 @@ export class Session {
   private readonly builds: Builds;
   private readonly journal = new Journal();
   private readonly timer: ReturnType<typeof setInterval> | undefined;
+  /** It outlasts a lot that has an error. */
+  private hasLeftStart: boolean = false;
   private pages: number = 0;
 
   constructor(options: SessionOptions) {
@@ -76,12 +78,12 @@ export class Session {
 
   /** Gives a real brick's session another program and lot. No job but a stop should be running. */
   open(project: Pick<SessionOptions, "build" | "draft" | "trips">): void {
-    const hasLeftStart = this.trips?.standings.hasAnyLeftStart;
+    this.hasLeftStart = this.trips?.standings.hasAnyLeftStart ?? this.hasLeftStart;
     this.builds.take(project.build);
     this.forgetSlots();
     this.journal.clear();
     this.takeLot(project);
-    if (hasLeftStart) this.trips?.standings.setOnStarts(false);
+    if (this.hasLeftStart) this.trips?.standings.setOnStarts(false);
     this.jobs.rewatch();
   }
 
@@ -180,7 +182,7 @@ export class Session {
       case "run":
         return robots.run(command.robot);
       case "calibrate":
-        return robots.calibrate();
+        return robots.calibrate(command.robot ?? 0);
       case "readDatalog":
         return robots.readDatalog();
       case "write":

@@ -18,7 +18,7 @@ export interface ShuttleProgress {
 }
 
 export const AT_REST: ShuttleProgress = { route: [], reserved: [] };
-const UNHELD = { hold: undefined, waitsFor: undefined } as const;
+export const UNHELD = { hold: undefined, waitsFor: undefined } as const;
 
 export function progressAfter(progress: ShuttleProgress, event: TripEvent): ShuttleProgress {
   switch (event.kind) {

@@ -47,6 +47,7 @@ function idleTextOf({ status, trip, brick, program, simulation }: State): string
   const notice = status.notice?.text;
   if (status.link.isLost && !simulation) return notice ? `${notice} ${SILENT}` : SILENT;
   if (notice) return notice;
+  if (status.isFleet && !trip) return "Open a lot with several robots.";
   if (!status.canNavigate || !trip) return `Watching ${program.name}.`;
   if (!simulation && brick.warnings.length > 0)
     return "The selected slot does not hold the AGV. Download is under Brick.";

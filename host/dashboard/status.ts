@@ -38,6 +38,7 @@ export function statusOf(
     towerProblem: isUnplugged ? (reopenProblem ?? `${UNPLUGGED} ${nextSteps.plugIn}`) : undefined,
     millivolts,
     isBatteryLow: millivolts !== undefined && batteryProblem(millivolts) !== undefined,
+    isFleet: fleet !== undefined,
     canNavigate: lot?.layout.hasGridTape === true && (fleet !== undefined || isLoneAgv),
   };
 }

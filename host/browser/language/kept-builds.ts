@@ -20,12 +20,12 @@ export class KeptBuilds extends MemoryFiles {
   private readonly builds = new Map<string, { readonly inputs: Inputs; readonly compiled: Compiled }>();
   private inputs: Inputs | undefined;
 
-  compile(file: string, { target = "rcx2", debug = false }: CompileOptions): Compiled {
-    const key = JSON.stringify([file, target, debug]);
+  compile(file: string, { target = "rcx2", debug = false, isNumbered = false }: CompileOptions): Compiled {
+    const key = JSON.stringify([file, target, debug, isNumbered]);
     let build = this.builds.get(key);
     if (!build || ![...build.inputs].every(([path, bytes]) => isSameBytes(bytes, this.bytesAt(path)))) {
       this.inputs = new Map();
-      build = { inputs: this.inputs, compiled: compileProgram(this, file, { target, debug }) };
+      build = { inputs: this.inputs, compiled: compileProgram(this, file, { target, debug, isNumbered }) };
       this.inputs = undefined;
     }
     this.builds.delete(key);

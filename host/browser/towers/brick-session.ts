@@ -6,7 +6,7 @@ import type { Command } from "../../dashboard/commands.js";
 import type { LotDraft } from "../../dashboard/lot-draft.js";
 import { Session } from "../../dashboard/session.js";
 import type { SessionHost } from "../../dashboard/studio/session-host.js";
-import type { Rig } from "../../setup/rig.js";
+import type { AnyRig } from "../../setup/rig.js";
 import type { EntryLoader, Loaded, Shown } from "./entry-loader.js";
 
 /** These must not act on another program or lot than the one in view. */
@@ -28,10 +28,10 @@ interface Held extends Loaded {
 const isSameEntry = (a: Shown, b: Shown): boolean =>
   a.projectId === b.projectId && a.program === b.program && a.world === b.world;
 
-async function load({ loader, shown: shownNow }: Surroundings, { brick }: Rig): Promise<Held> {
+async function load({ loader, shown: shownNow }: Surroundings, { brick }: AnyRig): Promise<Held> {
   const shown = shownNow();
-  const lot = loader.lotOf(shown);
-  return { ...(await loader.load(shown, lot, brick.target)), shown, lot };
+  const lot = brick ? loader.lotOf(shown) : loader.fleetLotOf(shown);
+  return { ...(await loader.load(shown, lot, brick?.target)), shown, lot };
 }
 
 export class BrickSession {
@@ -43,7 +43,7 @@ export class BrickSession {
 
   private constructor(
     private readonly around: Surroundings,
-    readonly rig: Rig,
+    readonly rig: AnyRig,
     private held: Held,
   ) {
     const { build, draft, trips, remark } = held;
@@ -52,7 +52,7 @@ export class BrickSession {
   }
 
   /** It sends the brick nothing but questions. */
-  static async start(around: Surroundings, rig: Rig): Promise<BrickSession> {
+  static async start(around: Surroundings, rig: AnyRig): Promise<BrickSession> {
     return new BrickSession(around, rig, await load(around, rig));
   }
 
@@ -100,7 +100,8 @@ export class BrickSession {
     if (isNewEntry && session.mayMove && jobs.activity !== DOWNLOADING) await session.handle({ kind: "stop" });
     // A trip keeps its lot, and a download its program.
     if (jobs.activity) return void jobs.idle().then(() => this.follow());
-    if (!isNewEntry && around.loader.lotOf(this.held.shown) === this.held.lot)
+    const lot = around.loader[this.rig.brick ? "lotOf" : "fleetLotOf"](this.held.shown);
+    if (!isNewEntry && lot === this.held.lot)
       return this.held.build.project.file === undefined ? undefined : session.recheck();
     const held = await load(around, this.rig);
     if (jobs.activity) return void jobs.idle().then(() => this.follow());

@@ -8,12 +8,13 @@ import { NO_FLEET_HERE } from "../../dashboard/robot-jobs.js";
 import type { SessionOptions } from "../../dashboard/session.js";
 import type { Entry } from "../../dashboard/studio/project.js";
 import { projectLotStore } from "../../dashboard/studio/project-lot-store.js";
-import { type Build, loadBuild } from "../../programs/load-build.js";
+import { type Build, loadBuild, unbuilt } from "../../programs/load-build.js";
 import { changesBetween } from "../../world/editing/changes.js";
 import type { Lot } from "../../world/lot.js";
 import type { World } from "../../world/schema/world.js";
 import { readWorld } from "../../world/world-file.js";
 
+const NO_FLEET_LOT = "A fleet needs a lot with several robots, each with a start. Open its file under Write.";
 const NO_CAMERAS = "A browser cannot use this lot's cameras, so the robot finds cars by its bumper alone.";
 
 export interface Shown extends Entry {
@@ -58,15 +59,24 @@ export class EntryLoader {
     }
   }
 
-  /** If there is no program to name, the build has no `project.file`, and its `failure` says why. */
-  async load(shown: Shown, lot: LotDraft | string, target: Target): Promise<Loaded> {
+  /** Gives the cause if the lot in view is not one for a fleet. */
+  fleetLotOf(shown: Shown): LotDraft | string {
+    const draft = this.lotOf(shown);
+    if (typeof draft === "string") return draft;
+    const { robots, robotEntries, layout } = draft.lot;
+    const isFleet = robots.length > 1 && robots.length === robotEntries.length && layout.hasGridTape;
+    return isFleet ? draft : NO_FLEET_LOT;
+  }
+
+  /** A fleet has no `target`, and nothing is built for it. If there is no program to name, the build has no `project.file`, and its `failure` says why. */
+  async load(shown: Shown, lot: LotDraft | string, target: Target | undefined): Promise<Loaded> {
     const draft = typeof lot === "string" ? undefined : lot;
     const rides = draft?.seededRides ?? [];
     return {
-      build: await this.build(shown, lot, target),
+      build: target ? await this.build(shown, lot, target) : unbuilt({}),
       draft,
       trips: { planner: "timed", rides, usesCameras: false, waitsAtCrossings: true },
-      remark: typeof lot === "string" ? lot : remarkOn(lot.lot, shown),
+      remark: typeof lot === "string" ? lot : remarkOn(lot.lot, target !== undefined && shown.program === undefined),
     };
   }
 
@@ -90,8 +100,8 @@ export class EntryLoader {
   }
 }
 
-function remarkOn({ robots, cameras, layout }: Lot, { program }: Shown): string | undefined {
-  if (robots.length > 1 && layout.hasGridTape && program === undefined) return NO_FLEET_HERE;
+function remarkOn({ robots, cameras, layout }: Lot, isForOneBrick: boolean): string | undefined {
+  if (robots.length > 1 && layout.hasGridTape && isForOneBrick) return NO_FLEET_HERE;
   return cameras.length > 0 ? NO_CAMERAS : undefined;
 }
 

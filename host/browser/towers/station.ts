@@ -2,9 +2,14 @@
 import { causeOf, UserError } from "../../../common/user-error.js";
 import type { Command } from "../../dashboard/commands.js";
 import type { Job } from "../../dashboard/jobs.js";
-import { DISCONNECTING, LOADING_FIRMWARE, type TowerView } from "../../dashboard/studio/tower-view.js";
+import { DISCONNECTING, LOADING_FIRMWARE, NUMBERING, type TowerView } from "../../dashboard/studio/tower-view.js";
+import type { Progress } from "../../link/blocks.js";
 import { checkLink, failed } from "../../link/checkup.js";
 import { handshake } from "../../link/connect.js";
+import { FleetLink } from "../../link/fleet/fleet-link.js";
+import type { AnyRig } from "../../setup/rig.js";
+import type { Lot } from "../../world/lot.js";
+import { numberBrick } from "./number-brick.js";
 import { Link } from "../../link/link.js";
 import { describeLoaded, loadFirmware } from "../../link/load-firmware.js";
 import { LinkError } from "../../link/problems.js";
@@ -31,6 +36,23 @@ export class Station {
   /** A session that has lost its tower finds the chosen one by itself. */
   async connect(): Promise<void> {
     if (!this.brick) await this.perform("Connecting", (signal) => this.startSession(signal));
+  }
+
+  /** No session follows, since the next brick may have another firmware. */
+  number(robot: number, slot: number | undefined): Promise<void> {
+    return this.perform(NUMBERING, async (signal) => {
+      const lot = await this.leaveForFleet();
+      const onProgress = ({ sentBytes, totalBytes }: Progress): void => this.show({ progress: sentBytes / totalBytes });
+      this.tell(await numberBrick(this.around.files, await this.openLink(), lot, robot, { slot, signal, onProgress }));
+    });
+  }
+
+  /** A fleet gets no handshake, since all of its bricks would answer at once. */
+  connectFleet(): Promise<void> {
+    return this.perform("Connecting", async () => {
+      await this.leaveForFleet();
+      await this.showSession({ fleet: new FleetLink(await this.openLink()), cameras: [], openTower: this.openTower });
+    });
   }
 
   /** As `rcxc doctor`. A brick that turns out to be well is connected. */
@@ -74,7 +96,7 @@ export class Station {
   empty(slot: number | undefined): Promise<void> {
     return this.perform("Emptying", (signal) =>
       this.inTurn("Emptying", signal, async (context) => {
-        await this.brick?.rig.brick.clear({
+        await this.brick?.rig.brick?.clear({
           signal: context.signal,
           ...(slot ? { slots: [slot] } : { datalog: true }),
         });
@@ -154,7 +176,21 @@ export class Station {
 
   private async startSession(signal: AbortSignal): Promise<void> {
     const brick = await handshake(await this.openLink(), signal);
-    const started = await BrickSession.start(this.around, { brick, cameras: [], openTower: this.openTower });
+    await this.showSession({ brick, cameras: [], openTower: this.openTower });
+  }
+
+  /** Ends the session, if the lot in view is a fleet's, and gives that lot. */
+  private async leaveForFleet(): Promise<Lot> {
+    const { loader, shown } = this.around;
+    const draft = loader.fleetLotOf(shown());
+    if (typeof draft === "string") throw new UserError(draft);
+    this.brick?.session.jobs.checkIdle();
+    await this.endSession();
+    return draft.lot;
+  }
+
+  private async showSession(rig: AnyRig): Promise<void> {
+    const started = await BrickSession.start(this.around, rig);
     this.brick = started;
     await this.around.host.show(started.session);
     // The entry may have changed while it was being built.

@@ -14,7 +14,7 @@ import type { SessionPage, SessionWorker } from "../worker-channel.js";
 
 export interface BrickWorker
   extends SessionWorker,
-    Pick<Station, "connect" | "check" | "loadFirmware" | "empty" | "cancel" | "disconnect"> {
+    Pick<Station, "connect" | "number" | "connectFleet" | "check" | "loadFirmware" | "empty" | "cancel" | "disconnect"> {
   /** The first call. All three are proxies. */
   start(page: SessionPage, relay: RelayEnd, onView: (view: TowerView) => void): Promise<void>;
   show(projectId: string, entry: Entry, files: ProjectFiles): Promise<void>;
@@ -46,6 +46,8 @@ const worker: BrickWorker = {
   frame: async () => undefined,
   mazes: async () => host.mazes(),
   connect: () => station.connect(),
+  number: (robot, slot) => station.number(robot, slot),
+  connectFleet: () => station.connectFleet(),
   check: () => station.check(),
   loadFirmware: (image) => station.loadFirmware(image),
   empty: (slot) => station.empty(slot),

@@ -29,14 +29,9 @@ function reading(name: string, text: string, isBad?: boolean): VNode {
   );
 }
 
-interface ReadingsProps {
-  readonly status: Status;
-  readonly namesBrick: boolean;
-  readonly isFleet: boolean;
-}
-
 /** A fleet's bricks cannot be asked for their batteries, and its list says which of them answer. */
-function Readings({ status, namesBrick, isFleet }: ReadingsProps): VNode {
+function Readings({ status, namesBrick }: { readonly status: Status; readonly namesBrick: boolean }): VNode {
+  const { isFleet } = status;
   const volts = status.millivolts === undefined ? "unknown" : `${(status.millivolts / 1000).toFixed(1)} V`;
   return (
     <dl class="readings">
@@ -55,7 +50,6 @@ interface HeaderProps extends Pick<Connection, "state" | "send"> {
 
 export function Header({ state, send, brickChoice, children }: HeaderProps): VNode {
   const status = state?.status;
-  const isFleet = !!state?.trip?.fleet;
   const header = useRef<HTMLElement>(null);
   // On a narrow screen the status line sticks right under the header, whose rows wrap.
   useEffect(() => {
@@ -73,10 +67,11 @@ export function Header({ state, send, brickChoice, children }: HeaderProps): VNo
       </h1>
       {children}
       {status && (!brickChoice || status.port) && (
-        <Readings status={status} namesBrick={!brickChoice} isFleet={isFleet} />
+        <Readings status={status} namesBrick={!brickChoice} />
       )}
       {brickChoice}
-      {status?.canNavigate && (
+      <div class="go-and-stop">
+{status?.canNavigate && (
         <Button
           icon="play"
           label="Go"
@@ -87,8 +82,9 @@ export function Header({ state, send, brickChoice, children }: HeaderProps): VNo
       )}
       <button type="button" class="big stop" aria-keyshortcuts="Escape" onClick={() => send({ kind: "stop" })}>
         <Icon name="stop" />
-        {isFleet || (state?.simulation?.robots.length ?? 1) > 1 ? "Stop all" : "Stop"} <kbd>Esc</kbd>
+        {status?.isFleet || (state?.simulation?.robots.length ?? 1) > 1 ? "Stop all" : "Stop"} <kbd>Esc</kbd>
       </button>
+</div>
     </header>
   );
 }

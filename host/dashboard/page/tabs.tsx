@@ -16,14 +16,14 @@ export interface Tab {
 }
 
 export function tabsOf(props: TabProps): Tab[] {
-  const { lot: anyLot, cameras, status, program, simulation, trip }: State = props.state;
+  const { lot: anyLot, cameras, status, program, simulation }: State = props.state;
   // Nothing is known of where a real robot is, unless it is guided.
   const lot = simulation || status.canNavigate ? anyLot : null;
   const hasTape = lot?.scenery.hasGridTape || !!lot?.scenery.tape.length;
   return [
     lot && { id: "lot", title: status.canNavigate ? "Lot" : "World", view: <LotTab {...props} /> },
     !program.isOnHost && { id: "brick", title: "Brick", view: <BrickTab {...props} /> },
-    (simulation || !trip?.fleet) && { id: "code", title: "Code", view: <CodeTab {...props} /> },
+    (simulation || !status.isFleet) && { id: "code", title: "Code", view: <CodeTab {...props} /> },
     cameras.length > 0 && { id: "camera", title: "Camera", view: <CameraTab {...props} /> },
     hasTape && { id: "plan", title: "Tape plan", view: <PlanTab {...props} /> },
     simulation && { id: "mazes", title: "Mazes", view: <MazeTab /> },

@@ -3,6 +3,7 @@ import type { Check } from "../../link/checkup.js";
 import type { Status } from "../protocol.js";
 
 export const DISCONNECTING = "Disconnecting";
+export const NUMBERING = "Numbering the brick";
 export const LOADING_FIRMWARE = "Loading firmware";
 
 export interface TowerView extends Pick<Status, "activity" | "progress" | "notice"> {

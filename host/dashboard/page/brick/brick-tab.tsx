@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { MAX_FLEET } from "../../../../robot/agv-protocol.js";
 import type { Command } from "../../commands.js";
 import type { ConsoleView } from "../../protocol.js";
 import type { TabProps } from "../connection.js";
@@ -15,7 +16,8 @@ export function BrickTab({ state, send }: TabProps): VNode {
   // Several bricks would all answer the tower.
   const isAlone = (simulation?.robots.length ?? 1) <= 1;
   // It is Go that starts a fleet.
-  const isFleet = !!state.trip?.fleet;
+  const { isFleet } = status;
+  const lotRobots = lot && isAlone ? lot.scenery.robots.slice(0, MAX_FLEET) : [];
   const robot = simulation?.focus ?? 0;
   const action = (command: Command, text: string): VNode => (
     <Button label={text} disabled={!!status.activity} onClick={() => send(command)} />
@@ -36,7 +38,7 @@ export function BrickTab({ state, send }: TabProps): VNode {
             {action({ kind: "download" }, isAlone ? "Download" : "Download to all")}
             {!isFleet && action({ kind: "run" }, isAlone ? "Run" : "Run all")}
             {!isAlone && !isFleet && action({ kind: "run", robot }, `Run #${robot + 1}`)}
-            {lot && isAlone && action({ kind: "calibrate" }, "Calibrate")}
+            {lotRobots.map((_, it) => action({ kind: "calibrate", robot: it }, lotRobots.length > 1 ? `Calibrate as #${it + 1}` : "Calibrate"))}
             {lot && !lot.isSaved && <SaveButton lot={lot} send={send} />}
           </div>
           {!simulation && status.activity && <p class="hint">The readings stand still while the link is busy.</p>}

@@ -14,10 +14,14 @@ function stageOf({ stage, dueMs, isGivenUp }: RideView): string {
   return dueMs === undefined ? STAGES[stage] : `due at ${Math.ceil(dueMs / 1000)} s`;
 }
 
-export function RideRows({ rides }: { readonly rides: readonly RideView[] }): VNode {
+const rankOf = ({ stage }: RideView): number => (stage === "done" ? 2 : Number(stage === "waiting"));
+
+/** A fleet has many, so those that are under way come first. */
+export function RideRows({ rides, isFleet }: { readonly rides: readonly RideView[]; readonly isFleet: boolean }): VNode {
+  const rows = isFleet ? rides.toSorted((a, b) => rankOf(a) - rankOf(b)) : rides;
   return (
-    <ol aria-label="Rides">
-      {rides.map((ride, index) => (
+    <ol aria-label="Rides" class={isFleet ? "of-fleet" : undefined}>
+      {rows.map((ride, index) => (
         <li key={index} class={ride.stage}>
           {ride.from} → {ride.to} <span class="hint">{stageOf(ride)}</span>{" "}
           {ride.robot !== undefined && <RobotTag robot={ride.robot - 1} />}

@@ -7,7 +7,8 @@ import type { MapState } from "../../protocol.js";
 import { pathOf, placed, pointsOf } from "./geometry.js";
 import { boldScaleOf, type ZoomedLot } from "./layers.js";
 import { drawFigures } from "./scenery.js";
-import { colourOf, ShuttleLabels } from "./shuttles.js";
+import { styleOf } from "./robot-colours.js";
+import { ShuttleLabels } from "./shuttles.js";
 import { BELIEVED } from "./symbols.js";
 
 const MOST_LABELLED = 30;
@@ -76,7 +77,7 @@ export function Robots({ lot, state }: { readonly lot: ZoomedLot; readonly state
       <path class="ray" d={raysThat(false)} />
       <path class="ray hits" d={raysThat(true)} />
       {drawn.map((robot, index) => (
-        <g key={index} class={fleet && colourOf(index)} transform={placed(robot, scale)}>
+        <g key={index} style={fleet && styleOf(index)} transform={placed(robot, scale)}>
           {!fleet && robots.length > 1 && index === focus && <circle class="in-focus" r={1.5 * reaches[index]} />}
           {robot.isSending && scenery.infraredRange !== undefined && (
             <circle class="sending" r={1.3 * reaches[index]} />
@@ -92,11 +93,11 @@ export function Robots({ lot, state }: { readonly lot: ZoomedLot; readonly state
       ))}
       {(!simulation || status.canNavigate) &&
         beliefs.map((pose, index) => (
-          <g key={index} class={fleet && colourOf(index)} transform={placed(pose, scale)}>
+          <g key={index} style={fleet && styleOf(index)} transform={placed(pose, scale)}>
             {simulation ? BELIEVED : bodies[index]}
           </g>
         ))}
-      {fleet && <ShuttleLabels lot={lot} robots={fleet.robots} at={simulation ? drawn : beliefs} />}
+      {fleet && <ShuttleLabels lot={lot} {...fleet} at={simulation ? drawn : beliefs} />}
     </g>
   );
 }

@@ -4,8 +4,8 @@ import type { Point } from "../../../geometry/plane.js";
 import type { ShuttleView } from "../../protocol.js";
 import { placed, pointOf, pointsOf } from "./geometry.js";
 import { boldScaleOf, textScaleOf, type ZoomedLot } from "./layers.js";
+import { styleOf } from "./robot-colours.js";
 
-const COLOURS = 8;
 /** Routes that share a road lie side by side, this far apart, clear of the tape. */
 const LANE_MM = 22;
 const RESERVED_MM = 108;
@@ -17,11 +17,8 @@ interface ShuttleProps {
   readonly robots: readonly ShuttleView[];
 }
 
-/** Whatever has this class takes the colour of that robot, from 0. */
-export const colourOf = (robot: number): string => `shuttle-${robot % COLOURS}`;
-
 export function RobotTag({ robot }: { readonly robot: number }): VNode {
-  return <b class={`robot-tag ${colourOf(robot)}`}>#{robot + 1}</b>;
+  return <b class="robot-tag" style={styleOf(robot)}>#{robot + 1}</b>;
 }
 
 /** They lie under the tape. */
@@ -34,13 +31,14 @@ export function ShuttleWays({ lot, robots }: ShuttleProps): VNode {
         const lane = (robot % 2 === 0 ? 1 : -1) * (1 + Math.floor(robot / 2)) * LANE_MM * scale;
         const points = [believed, ...route.map((crossing) => pointOf(lot, crossing))];
         return (
-          <g key={robot} class={colourOf(robot)}>
+          <g key={robot} style={styleOf(robot)}>
             {[...new Map(reserved.map((it) => [`${it}`, pointOf(lot, it)]))].map(([name, at]) => (
               <g key={name} class="reserved" transform={placed(at, side / RESERVED_MM)}>
                 <rect x={-RESERVED_MM} y={-RESERVED_MM} width={2 * RESERVED_MM} height={2 * RESERVED_MM} rx="24" />
-                <text x="-96" y="-66">
-                  {robot + 1}
-                </text>
+                {Math.hypot(at.x - believed.x, at.y - believed.y) > 2 * side && (
+                  // A place has its name on the side that faces the middle of the lot.
+                  <text x={at.x > ((lot.columns - 1) * lot.spacing) / 2 ? 78 : -78} y="-64">{robot + 1}</text>
+                )}
               </g>
             ))}
             {route.length > 0 && (
@@ -59,9 +57,9 @@ export function ShuttleWays({ lot, robots }: ShuttleProps): VNode {
 }
 
 /** `at` is where each robot is drawn. */
-export function ShuttleLabels({ lot, robots, at }: ShuttleProps & { readonly at: readonly Point[] }): VNode {
+export function ShuttleLabels({ lot, robots, focus, at }: ShuttleProps & { readonly focus: number; readonly at: readonly Point[] }): VNode {
   const scale = textScaleOf(lot);
-  const above = 118 * Math.max(1, boldScaleOf(lot)) + 16 * scale;
+  const above = 118 * Math.max(1, boldScaleOf(lot)) + 22 * scale;
   return (
     <g>
       {at.slice(0, robots.length).map(({ x, y }, robot) => {
@@ -69,11 +67,11 @@ export function ShuttleLabels({ lot, robots, at }: ShuttleProps & { readonly at:
         const other = waitsFor === undefined ? undefined : at.at(waitsFor - 1);
         const remark = out !== undefined ? " is out" : isSilent ? " is silent" : other ? ` waits for #${waitsFor}` : "";
         const text = `#${robot + 1}${remark}`;
-        const width = 36 + 21 * text.length;
+        const width = 44 + 22 * text.length;
         return (
-          <g key={robot} class={colourOf(robot)}>
+          <g key={robot} style={styleOf(robot)}>
             {other && <WaitArrow from={{ x, y }} to={other} scale={boldScaleOf(lot)} />}
-            <g class="shuttle-label" transform={placed({ x, y: y + above }, scale)}>
+            <g class={robot === focus ? "shuttle-label looked-at" : "shuttle-label"} transform={placed({ x, y: y + above }, scale)}>
               <rect x={-width / 2} y="-28" width={width} height="56" rx="28" />
               <text dy="0.35em">{text}</text>
             </g>

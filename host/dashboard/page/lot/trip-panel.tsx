@@ -77,7 +77,7 @@ export function TripPanel({ state, send, lot, trip, showsSearch, onSearch }: Tri
   );
 }
 
-function Rides({ trip: { rides, isUnderWay }, send }: { readonly trip: TripView; readonly send: Send }): VNode {
+function Rides({ trip: { rides, isUnderWay, fleet }, send }: { readonly trip: TripView; readonly send: Send }): VNode {
   const [ends, setEnds] = useState({ from: "", to: "" });
   const add = async (event: Event): Promise<void> => {
     event.preventDefault();
@@ -103,7 +103,7 @@ function Rides({ trip: { rides, isUnderWay }, send }: { readonly trip: TripView;
       </form>
       {rides.length > 0 && (
         <div class="rides">
-          <RideRows rides={rides} />
+          <RideRows rides={rides} isFleet={!!fleet} />
           <Button label="Clear" disabled={isUnderWay} onClick={() => send({ kind: "clearRides" })} />
         </div>
       )}

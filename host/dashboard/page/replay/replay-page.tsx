@@ -127,7 +127,7 @@ function Player({ run }: { readonly run: ReplayedRun }): VNode {
           {shift && shift.rides.length > 0 && (
             <Card title="Rides">
               <div class="rides">
-                <RideRows rides={shift.rides} />
+                <RideRows rides={shift.rides} isFleet />
               </div>
             </Card>
           )}

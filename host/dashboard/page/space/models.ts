@@ -1,5 +1,6 @@
 // A world's things as 3D models, in millimetres with z up.
 import { BoxGeometry, CylinderGeometry, Group, Mesh, MeshLambertMaterial, type Object3D } from "three";
+import { robotColourOf } from "../lot/robot-colours.js";
 import { memoised } from "../../../../common/memoise.js";
 import { arc } from "../../../geometry/curves.js";
 import { offset, type Point } from "../../../geometry/plane.js";
@@ -16,6 +17,8 @@ const EDGE_MM = 6;
 const paint = (color: number): MeshLambertMaterial => new MeshLambertMaterial({ color });
 const thinned = ({ color }: MeshLambertMaterial, opacity: number): MeshLambertMaterial =>
   new MeshLambertMaterial({ color, opacity, transparent: true });
+export const fleetPaint = memoised((robot: number) => new MeshLambertMaterial({ color: robotColourOf(robot) }));
+
 export const PAINTS = {
   tape: paint(0x1d2027),
   wall: paint(0xaab2c0),
@@ -103,14 +106,14 @@ export function fixedModels(lot: LotView): Object3D[] {
   ];
 }
 
-export function robotModel({ outline, track, eyes, bumpers }: Scenery["robots"][number]): Object3D {
+export function robotModel({ outline, track, eyes, bumpers }: Scenery["robots"][number], own: MeshLambertMaterial = PAINTS.brick): Object3D {
   const wheels = [-1, 1].map((side) => {
     const wheel = solid({ kind: "disc", x: 0, y: (side * track) / 2 + 8, radius: 28 }, 16, PAINTS.tape, 28);
     return wheel.rotateX(Math.PI / 2);
   });
   return new Group().add(
     solid(outline, 26, PAINTS.chassis, 12),
-    solid(box(outline, 92, 62), 40, PAINTS.brick, 38),
+    solid(box(outline, 92, 62), 40, own, 38),
     solid(box({ x: outline.x + 36, y: 0 }, 24, 54), 26, PAINTS.tape, 54),
     ...wheels,
     ...eyes.map((eye) => solid(eye, 40, PAINTS.route, 4)),

@@ -19,7 +19,7 @@ import { leastBy } from "../../../../common/least-by.js";
 import type { Point } from "../../../geometry/plane.js";
 import type { LotView, State } from "../../protocol.js";
 import { DRAG_PIXELS, middleOfRoad, pointOf } from "../lot/geometry.js";
-import { along, box, fixedModels, PAINTS, robotModel, solid } from "./models.js";
+import { along, box, fixedModels, fleetPaint, PAINTS, robotModel, solid } from "./models.js";
 
 const UP = new Vector3(0, 0, 1);
 const KEY_ANGLE = 0.12;
@@ -49,6 +49,7 @@ export class Stage {
   constructor(
     holder: HTMLElement,
     private readonly lot: LotView,
+    isFleet: boolean,
   ) {
     const { camera, renderer, scene } = this;
     const { west, south, east, north } = lot.scenery.bounds;
@@ -61,7 +62,7 @@ export class Stage {
     canvas.addEventListener("click", (event) => this.onClick(event));
     holder.append(canvas);
 
-    this.robots = lot.scenery.robots.map(robotModel);
+    this.robots = lot.scenery.robots.map((body, robot) => robotModel(body, isFleet ? fleetPaint(robot) : undefined));
     const sky = new HemisphereLight(0xffffff, 0x666666, 1.9);
     const sun = new DirectionalLight(0xffffff, 1.4);
     sky.position.copy(UP);
@@ -121,7 +122,7 @@ export class Stage {
       ...cars.map((at) => solid(box(at, 60, 60), 60, PAINTS.car)),
       ...obstacles.map((figure) => solid(figure, 140, PAINTS.mover)),
       ...cans.map((figure) => solid(figure, 115, PAINTS.can)),
-      ...routes.flatMap((points) => along({ points, width: 56 }, 1.5, PAINTS.route)),
+      ...routes.flatMap((points, robot) => along({ points, width: 56 }, 1.5 + robot / 4, trip?.fleet ? fleetPaint(robot) : PAINTS.route)),
       ...(trip?.goal ? [solid({ kind: "disc", ...pointOf(lot, trip.goal), radius: 90 }, 2, PAINTS.finish)] : []),
       ...(roads?.blocked ?? []).flatMap((road) =>
         [1, 3].map((eighths) =>

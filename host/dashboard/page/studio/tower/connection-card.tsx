@@ -48,7 +48,12 @@ export function ConnectionCard({ brick, tower, status, isBusy }: CardProps): VNo
   const isWorking = activity !== undefined && activity !== LOADING_FIRMWARE;
   return (
     <Card title={isConnected ? "Connected" : "Connect a brick"}>
-      {isConnected && (
+      {isConnected && status.isFleet && (
+        <p>
+          The bricks in view of {status.port} are taken for a fleet. Go to <a href="#lot">Lot</a>, and press Go, which calls the roll first.
+        </p>
+      )}
+      {isConnected && !status.isFleet && (
         <p>
           A brick with firmware {status.firmware} is on {status.port}. Go to <a href="#write">Write</a>, and press
           Download and run.
@@ -74,7 +79,7 @@ export function ConnectionCard({ brick, tower, status, isBusy }: CardProps): VNo
               onClick={() => brick.connect()}
             />
           )}
-          <Button label="Diagnose" disabled={isBusy} onClick={() => brick.check()} />
+          {!status?.isFleet && <Button label="Diagnose" disabled={isBusy} onClick={() => brick.check()} />}
           <Button
             label="Disconnect"
             disabled={activity === LOADING_FIRMWARE || activity === DISCONNECTING}

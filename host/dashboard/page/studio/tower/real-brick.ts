@@ -16,7 +16,7 @@ export interface TowerState extends TowerView {
 }
 
 export interface RealBrick {
-  /** It has a state while a brick with firmware is connected. */
+  /** It has a state while a brick with firmware, or a fleet, is connected. */
   readonly channel: Channel;
   /** Whether this browser has the API for each kind. */
   readonly offers: Readonly<Record<TowerKind, boolean>>;
@@ -29,6 +29,10 @@ export interface RealBrick {
   /** Shows the browser's list of devices, so it must be called from a click. Then it connects. */
   choose(kind: TowerKind): Promise<void>;
   connect(): Promise<void>;
+  /** Downloads the AGV of that robot of the lot in view, counted from 1, to the one brick that answers. */
+  number(robot: number): Promise<void>;
+  /** Takes all the bricks in view for the numbered robots of the lot in view. */
+  connectFleet(): Promise<void>;
   check(): Promise<void>;
   loadFirmware(image: FirmwareImage): Promise<void>;
   /** With no slot, it is the datalog that is emptied. */

@@ -5,6 +5,7 @@ import type { Connection } from "../../connection.js";
 import { Button, Select } from "../../widgets.js";
 import { ConnectionCard } from "./connection-card.js";
 import { FirmwareCard } from "./firmware-card.js";
+import { FleetCard } from "./fleet-card.js";
 import { MemoryCard } from "./memory-card.js";
 import { type RealBrick, useTower } from "./real-brick.js";
 import "./tower.css";
@@ -25,8 +26,9 @@ export function TowerTab({ brick, connection, entry }: TowerProps): VNode {
   return (
     <div class="tower">
       <ConnectionCard {...props} />
-      {(brick.offers.usb || brick.offers.serial) && <FirmwareCard {...props} />}
-      {status && <MemoryCard {...props} />}
+      {!status?.isFleet && (brick.offers.usb || brick.offers.serial) && <FirmwareCard {...props} />}
+      {status && !status.isFleet && <MemoryCard {...props} />}
+{tower.name && <FleetCard {...props} />}
     </div>
   );
 }
@@ -43,6 +45,7 @@ export function BrickButtons({ brick, connection: { state, send }, entry }: Towe
       </a>
     );
   }
+  if (state.status.isFleet) return <a class="to-tower" href="#lot">Guide the fleet</a>;
   const disabled = !entry || !!state.status.activity;
   const selected = state.brick.slot ? `as selected (${state.brick.slot})` : "as selected";
   return (
