@@ -4,6 +4,8 @@ import type { WatchableProgram } from "../../../compiler/bytecode/program.js";
 import { type CompileOptions, compileProgram } from "../../../compiler/compile.js";
 import type { Diagnostic } from "../../../compiler/diagnostics/diagnostic.js";
 import { isSameBytes } from "../../dashboard/studio/text-file.js";
+import type { Numbering } from "../../programs/load-program.js";
+import { numberedFiles } from "../../programs/numbered-files.js";
 
 const KEPT_BUILDS = 8;
 
@@ -20,12 +22,12 @@ export class KeptBuilds extends MemoryFiles {
   private readonly builds = new Map<string, { readonly inputs: Inputs; readonly compiled: Compiled }>();
   private inputs: Inputs | undefined;
 
-  compile(file: string, { target = "rcx2", debug = false, isNumbered = false }: CompileOptions): Compiled {
+  compile(file: string, { target = "rcx2", debug = false, isNumbered = false }: CompileOptions & Numbering): Compiled {
     const key = JSON.stringify([file, target, debug, isNumbered]);
     let build = this.builds.get(key);
     if (!build || ![...build.inputs].every(([path, bytes]) => isSameBytes(bytes, this.bytesAt(path)))) {
       this.inputs = new Map();
-      build = { inputs: this.inputs, compiled: compileProgram(this, file, { target, debug, isNumbered }) };
+      build = { inputs: this.inputs, compiled: compileProgram(isNumbered ? numberedFiles(this) : this, file, { target, debug }) };
       this.inputs = undefined;
     }
     this.builds.delete(key);

@@ -13,7 +13,7 @@ import type { Language, Report } from "../../dashboard/studio/language.js";
 import type { ProjectFiles } from "../../dashboard/studio/project.js";
 import { type Finding, findingOfText, withinSight } from "../../programs/findings.js";
 import { loadBuild } from "../../programs/load-build.js";
-import { CompileFailure, delegateCompiles, IMAGE_FILE, loadProgram } from "../../programs/load-program.js";
+import { CompileFailure, delegateCompiles, IMAGE_FILE, loadProgram, type Numbering } from "../../programs/load-program.js";
 import { parseLot } from "../../world/lot.js";
 import { WorldError } from "../../world/schema/parts.js";
 import { readWorld, withLineNumbers } from "../../world/world-file.js";
@@ -21,7 +21,7 @@ import { type Compiled, KeptBuilds } from "./kept-builds.js";
 import { type Role, Roles } from "./roles.js";
 
 export interface Compiler {
-  compile(files: ProjectFiles, file: string, options: CompileOptions): Promise<Compiled>;
+  compile(files: ProjectFiles, file: string, options: CompileOptions & Numbering): Promise<Compiled>;
 }
 
 const findingsOf = (diagnostics: readonly Diagnostic[]): Finding[] =>

@@ -1,6 +1,11 @@
 // A fleet in the dashboard and in its replay, without the page.
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
+import { numberBrick } from "../../../host/browser/towers/number-brick.js";
+import { Link } from "../../../host/link/link.js";
+import { FleetLink } from "../../../host/link/fleet/fleet-link.js";
+import { createEngine } from "../../../host/setup/simulator.js";
+import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { loadProject, loadWorld } from "../../../host/dashboard/load-project.js";
 import { LotDraft } from "../../../host/dashboard/lot-draft.js";
 import { readLog } from "../../../host/dashboard/replay/read-log.js";
@@ -144,4 +149,12 @@ test("real robots that were stopped on the way go on only once they are said to 
   await session.handle({ kind: "go" });
   await session.jobs.idle();
   expect(startsOf(session.state())).toEqual(["2,1", "1,2"]);
+});
+
+test("a brick that the studio has numbered answers the roll call by that number", async () => {
+  const link = new Link(new SimulatedTransport(createEngine(undefined, "0328")));
+  const numbering = (robot) => numberBrick(disk, link, parseLot(WORLD), robot, { signal: new AbortController().signal });
+  await expect(numbering(3)).rejects.toThrow("none is #3");
+  expect(await numbering(2)).toMatch(/^This brick is #2, with its AGV in slot 1/);
+  await expect(new FleetLink(link).muster([[]])).rejects.toThrow("Robot 2 answers, but the lot has only 1");
 });
