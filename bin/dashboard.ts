@@ -117,7 +117,12 @@ export async function simInDashboard(
       return simulate(failed);
     }
   });
-  const trips: TripSettings = { planner: "timed", rides: draft?.seededRides ?? [], usesCameras: true, ...(log && draft && rig.fleet && tripLogging(log, draft)) };
+  const trips: TripSettings = {
+    planner: "timed",
+    rides: draft?.seededRides ?? [],
+    usesCameras: true,
+    ...(log && draft && rig.fleet && tripLogging(log, draft)),
+  };
   return runDashboard(flags, { rig, build, draft, trips });
 }
 

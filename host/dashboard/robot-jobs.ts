@@ -111,7 +111,10 @@ export class RobotJobs {
       throw new UserError(`Robot ${robot + 1} has no entry of its own in the lot's robots. Give it one.`);
     inLot.trips.standings.setOnStarts(false);
     this.startMoving(CALIBRATING, async (context) => {
-      const measurement = await runCalibration(files, brick, { ...lot, robots: [lot.robots[robot]] }, context);
+      const measurement = await runCalibration(files, brick, lot, {
+        ...context,
+        robot: lot.robots.length > 1 ? robot + 1 : undefined,
+      });
       const { calibration, remedies, warnings, unchecked } = assessCalibration(measurement);
       if (remedies.length > 0) throw new UserError(remedies.join(" "));
       inLot.setCalibration(calibration, robot);

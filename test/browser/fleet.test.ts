@@ -37,13 +37,19 @@ describe.skipIf(lacks("chromium"))("a fleet", { timeout: 180_000 }, () => {
     expect(await page.getByRole("list", { name: "Robots" }).innerText()).toMatch(/on 2,1.*on 1,2/s);
 
     const replay = await openPage(finishing, await startDashboard(["replay", "run.jsonl"], { cwd, finishing }));
-    await replay.page.getByRole("button", { name: /wait for #/ }).first().click();
-    await replay.page.getByLabel("Map", { exact: true }).getByText(/#\d waits for #\d/).waitFor();
+    await replay.page
+      .getByRole("button", { name: /wait for #/ })
+      .first()
+      .click();
+    await replay.page
+      .getByLabel("Map", { exact: true })
+      .getByText(/#\d waits for #\d/)
+      .waitFor();
     expect(await replay.page.getByRole("list", { name: "Rides" }).innerText()).toMatch(/on board\s+#1.*on board\s+#2/s);
     expect([...problems, ...replay.problems]).toEqual([]);
   });
 
-  test("is guided from the studio, and stopped when the page goes", async ({ onTestFinished: finishing }) => {
+  test("is simulated in the studio, guided through its tower, and stopped when the page goes", async ({ onTestFinished: finishing }) => {
     const programs = await loadAgvs(disk, parseLot(WORLD));
     const tower = towerForPage(finishing, { world: WORLD });
     const { bricks, robots } = tower.engine;
@@ -51,10 +57,18 @@ describe.skipIf(lacks("chromium"))("a fleet", { timeout: 180_000 }, () => {
     const server = await serveStatic();
     finishing(() => server.close());
     const url = server.url + fragmentOf("Shuttles", new Map([["lot.yaml", new TextEncoder().encode(LOT)]]));
-    const { page, press, open, problems } = await openPage(finishing, { url, prepare: tower.prepare });
+    const { page, press, open, see, problems } = await openPage(finishing, { url, prepare: tower.prepare });
+    await page.getByLabel("The world").waitFor();
+    await page.keyboard.press("Control+Enter");
+    await page.getByLabel("Speed").selectOption("25");
+    await press(/^Go$/);
+    await see("2 rides served");
+
     await press("Real brick");
     await open("Connect a brick");
     await press("Connect a serial tower");
+    // The bricks garble the answer to a handshake.
+    await page.getByLabel("Checks").waitFor();
     await press("Connect the fleet");
     await press(/^Go$/);
     await expect.poll(() => Math.max(robots[0].pose.x, robots[1].pose.y), WAIT).toBeGreaterThan(50);

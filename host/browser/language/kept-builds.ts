@@ -27,7 +27,10 @@ export class KeptBuilds extends MemoryFiles {
     let build = this.builds.get(key);
     if (!build || ![...build.inputs].every(([path, bytes]) => isSameBytes(bytes, this.bytesAt(path)))) {
       this.inputs = new Map();
-      build = { inputs: this.inputs, compiled: compileProgram(isNumbered ? numberedFiles(this) : this, file, { target, debug }) };
+      build = {
+        inputs: this.inputs,
+        compiled: compileProgram(isNumbered ? numberedFiles(this) : this, file, { target, debug }),
+      };
       this.inputs = undefined;
     }
     this.builds.delete(key);

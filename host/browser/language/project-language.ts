@@ -13,7 +13,13 @@ import type { Language, Report } from "../../dashboard/studio/language.js";
 import type { ProjectFiles } from "../../dashboard/studio/project.js";
 import { type Finding, findingOfText, withinSight } from "../../programs/findings.js";
 import { loadBuild } from "../../programs/load-build.js";
-import { CompileFailure, delegateCompiles, IMAGE_FILE, loadProgram, type Numbering } from "../../programs/load-program.js";
+import {
+  CompileFailure,
+  delegateCompiles,
+  IMAGE_FILE,
+  loadProgram,
+  type Numbering,
+} from "../../programs/load-program.js";
 import { parseLot } from "../../world/lot.js";
 import { WorldError } from "../../world/schema/parts.js";
 import { readWorld, withLineNumbers } from "../../world/world-file.js";

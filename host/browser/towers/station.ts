@@ -7,16 +7,16 @@ import type { Progress } from "../../link/blocks.js";
 import { checkLink, failed } from "../../link/checkup.js";
 import { handshake } from "../../link/connect.js";
 import { FleetLink } from "../../link/fleet/fleet-link.js";
-import type { AnyRig } from "../../setup/rig.js";
-import type { Lot } from "../../world/lot.js";
-import { numberBrick } from "./number-brick.js";
 import { Link } from "../../link/link.js";
 import { describeLoaded, loadFirmware } from "../../link/load-firmware.js";
 import { LinkError } from "../../link/problems.js";
 import { stopAndBrake } from "../../link/stop.js";
 import type { Transport } from "../../link/transport.js";
 import type { FirmwareImage } from "../../protocol/firmware-file.js";
+import type { AnyRig } from "../../setup/rig.js";
+import type { Lot } from "../../world/lot.js";
 import { BrickSession, type Surroundings } from "./brick-session.js";
+import { numberBrick } from "./number-brick.js";
 
 const CHECKING = "Checking";
 

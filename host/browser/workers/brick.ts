@@ -14,7 +14,10 @@ import type { SessionPage, SessionWorker } from "../worker-channel.js";
 
 export interface BrickWorker
   extends SessionWorker,
-    Pick<Station, "connect" | "number" | "connectFleet" | "check" | "loadFirmware" | "empty" | "cancel" | "disconnect"> {
+    Pick<
+      Station,
+      "connect" | "number" | "connectFleet" | "check" | "loadFirmware" | "empty" | "cancel" | "disconnect"
+    > {
   /** The first call. All three are proxies. */
   start(page: SessionPage, relay: RelayEnd, onView: (view: TowerView) => void): Promise<void>;
   show(projectId: string, entry: Entry, files: ProjectFiles): Promise<void>;

@@ -66,25 +66,23 @@ export function Header({ state, send, brickChoice, children }: HeaderProps): VNo
         rcxc
       </h1>
       {children}
-      {status && (!brickChoice || status.port) && (
-        <Readings status={status} namesBrick={!brickChoice} />
-      )}
+      {status && (!brickChoice || status.port) && <Readings status={status} namesBrick={!brickChoice} />}
       {brickChoice}
       <div class="go-and-stop">
-{status?.canNavigate && (
-        <Button
-          icon="play"
-          label="Go"
-          class="big go"
-          aria-disabled={!!status.activity}
-          onClick={() => status.activity || send({ kind: "go" })}
-        />
-      )}
-      <button type="button" class="big stop" aria-keyshortcuts="Escape" onClick={() => send({ kind: "stop" })}>
-        <Icon name="stop" />
-        {status?.isFleet || (state?.simulation?.robots.length ?? 1) > 1 ? "Stop all" : "Stop"} <kbd>Esc</kbd>
-      </button>
-</div>
+        {status?.canNavigate && (
+          <Button
+            icon="play"
+            label="Go"
+            class="big go"
+            aria-disabled={!!status.activity}
+            onClick={() => status.activity || send({ kind: "go" })}
+          />
+        )}
+        <button type="button" class="big stop" aria-keyshortcuts="Escape" onClick={() => send({ kind: "stop" })}>
+          <Icon name="stop" />
+          {status?.isFleet || (state?.simulation?.robots.length ?? 1) > 1 ? "Stop all" : "Stop"} <kbd>Esc</kbd>
+        </button>
+      </div>
     </header>
   );
 }

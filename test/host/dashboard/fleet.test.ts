@@ -2,20 +2,20 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { numberBrick } from "../../../host/browser/towers/number-brick.js";
-import { Link } from "../../../host/link/link.js";
-import { FleetLink } from "../../../host/link/fleet/fleet-link.js";
-import { createEngine } from "../../../host/setup/simulator.js";
-import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { loadProject, loadWorld } from "../../../host/dashboard/load-project.js";
 import { LotDraft } from "../../../host/dashboard/lot-draft.js";
 import { readLog } from "../../../host/dashboard/replay/read-log.js";
 import { shiftAt } from "../../../host/dashboard/replay/shift-at.js";
 import { Session } from "../../../host/dashboard/session.js";
+import { FleetLink } from "../../../host/link/fleet/fleet-link.js";
+import { Link } from "../../../host/link/link.js";
 import { disk } from "../../../host/node/disk.js";
 import { unbuilt } from "../../../host/programs/load-build.js";
 import { LiveSimulation } from "../../../host/setup/live-simulation.js";
 import { setUpFleet } from "../../../host/setup/simulated-fleet.js";
+import { createEngine } from "../../../host/setup/simulator.js";
 import { poseLines } from "../../../host/sim/records/log-lines.js";
+import { SimulatedTransport } from "../../../host/sim/simulated-transport.js";
 import { parseLot } from "../../../host/world/lot.js";
 import { folderWith } from "../../support/files.js";
 import { AGV_FILE, IMPORTS } from "../../support/programs.js";
@@ -65,8 +65,17 @@ test("a shift shows who waits for whom, takes a ride on the way, and is the same
   expect(end.status.notice.text).toMatch(/^The shift has ended .* 3 rides served/);
   expect([startsOf(end), rig.simulator.engine.firstTouch]).toEqual([["2,0", "1,2"], undefined]);
 
-  const damaged = [{ atMs, robot: 1, kind: "reserved", crossings: 7 }, { atMs, robot: 99, kind: "out", reason: "" }];
-  const text = lines.toSpliced(lines.findIndex((it) => it.atMs >= atMs), 0, ...damaged).map((it) => JSON.stringify(it));
+  const damaged = [
+    { atMs, robot: 1, kind: "reserved", crossings: 7 },
+    { atMs, robot: 99, kind: "out", reason: "" },
+  ];
+  const text = lines
+    .toSpliced(
+      lines.findIndex((it) => it.atMs >= atMs),
+      0,
+      ...damaged,
+    )
+    .map((it) => JSON.stringify(it));
   const [{ shift }] = readLog("run.jsonl", text.join("\n")).runs;
   const moment = shiftAt(shift, 2, atMs);
   const shown = (robots) => robots.map(({ route, reserved, waitsFor }) => [route.at(-1), reserved, waitsFor]);
@@ -85,7 +94,10 @@ test("a Stop is confirmed, and the next shift goes on with each passenger in the
   await obey("go");
   expect([startsOf(await ending()), rig.simulator.engine.firstTouch]).toEqual([["2,1", "1,2"], undefined]);
   const restarted = await obey("restart");
-  expect([startsOf(restarted), stagesOf(restarted.trip.rides)]).toEqual([["0,1", "1,0"], ["waiting", "waiting"]]);
+  expect([startsOf(restarted), stagesOf(restarted.trip.rides)]).toEqual([
+    ["0,1", "1,0"],
+    ["waiting", "waiting"],
+  ]);
 });
 
 test("each robot's start is its own to move, and never onto another's", async () => {
@@ -121,7 +133,10 @@ test("a robot that is out keeps its reason after the shift, and its ride goes to
 
 test("a world in which another program runs beside the AGV keeps all its robots, and is not guided", async () => {
   const program = `${folderWith({ "idle.ts": `${IMPORTS}sleep(10);` })}/idle.ts`;
-  const robots = [{ start: "0,1,E", program: AGV_FILE }, { start: "1,0,N", program }];
+  const robots = [
+    { start: "0,1,E", program: AGV_FILE },
+    { start: "1,0,N", program },
+  ];
   const { obey, ending } = sessionOf({ robots }, await loadProject(disk, { lot: parseLot({ ...WORLD, robots }) }));
   const { status, simulation } = await ending();
   expect([status.canNavigate, simulation.robots.length]).toEqual([false, 2]);
@@ -131,7 +146,9 @@ test("a world in which another program runs beside the AGV keeps all its robots,
 test("real robots that were stopped on the way go on only once they are said to be in place", async () => {
   const { fleet, simulator } = setUpFleet(parseLot(WORLD), [...build.programs.values()]);
   let stopping = null;
-  const onEvent = ({ kind }) => kind === "driving" && (stopping ??= session.handle({ kind: "stop" }));
+  const onEvent = ({ kind }) => {
+    if (kind === "driving") stopping ??= session.handle({ kind: "stop" });
+  };
   const session = new Session({
     ...{ files: disk, rig: { fleet, cameras: [] }, build: unbuilt({}), draft: new LotDraft(WORLD, storeOf(WORLD)) },
     trips: { planner: "timed", rides: WORLD.rides, onEvent },
@@ -153,7 +170,8 @@ test("real robots that were stopped on the way go on only once they are said to 
 
 test("a brick that the studio has numbered answers the roll call by that number", async () => {
   const link = new Link(new SimulatedTransport(createEngine(undefined, "0328")));
-  const numbering = (robot) => numberBrick(disk, link, parseLot(WORLD), robot, { signal: new AbortController().signal });
+  const numbering = (robot) =>
+    numberBrick(disk, link, parseLot(WORLD), robot, { signal: new AbortController().signal });
   await expect(numbering(3)).rejects.toThrow("none is #3");
   expect(await numbering(2)).toMatch(/^This brick is #2, with its AGV in slot 1/);
   await expect(new FleetLink(link).muster([[]])).rejects.toThrow("Robot 2 answers, but the lot has only 1");

@@ -38,7 +38,9 @@ export function BrickTab({ state, send }: TabProps): VNode {
             {action({ kind: "download" }, isAlone ? "Download" : "Download to all")}
             {!isFleet && action({ kind: "run" }, isAlone ? "Run" : "Run all")}
             {!isAlone && !isFleet && action({ kind: "run", robot }, `Run #${robot + 1}`)}
-            {lotRobots.map((_, it) => action({ kind: "calibrate", robot: it }, lotRobots.length > 1 ? `Calibrate as #${it + 1}` : "Calibrate"))}
+            {lotRobots.map((_, it) =>
+              action({ kind: "calibrate", robot: it }, lotRobots.length > 1 ? `Calibrate as #${it + 1}` : "Calibrate"),
+            )}
             {lot && !lot.isSaved && <SaveButton lot={lot} send={send} />}
           </div>
           {!simulation && status.activity && <p class="hint">The readings stand still while the link is busy.</p>}

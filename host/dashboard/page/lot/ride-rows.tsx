@@ -17,7 +17,13 @@ function stageOf({ stage, dueMs, isGivenUp }: RideView): string {
 const rankOf = ({ stage }: RideView): number => (stage === "done" ? 2 : Number(stage === "waiting"));
 
 /** A fleet has many, so those that are under way come first. */
-export function RideRows({ rides, isFleet }: { readonly rides: readonly RideView[]; readonly isFleet: boolean }): VNode {
+export function RideRows({
+  rides,
+  isFleet,
+}: {
+  readonly rides: readonly RideView[];
+  readonly isFleet: boolean;
+}): VNode {
   const rows = isFleet ? rides.toSorted((a, b) => rankOf(a) - rankOf(b)) : rides;
   return (
     <ol aria-label="Rides" class={isFleet ? "of-fleet" : undefined}>

@@ -6,8 +6,8 @@ import type { Scenery } from "../../../sim/physics/picture.js";
 import type { MapState } from "../../protocol.js";
 import { pathOf, placed, pointsOf } from "./geometry.js";
 import { boldScaleOf, type ZoomedLot } from "./layers.js";
-import { drawFigures } from "./scenery.js";
 import { styleOf } from "./robot-colours.js";
+import { drawFigures } from "./scenery.js";
 import { ShuttleLabels } from "./shuttles.js";
 import { BELIEVED } from "./symbols.js";
 

@@ -18,7 +18,11 @@ interface ShuttleProps {
 }
 
 export function RobotTag({ robot }: { readonly robot: number }): VNode {
-  return <b class="robot-tag" style={styleOf(robot)}>#{robot + 1}</b>;
+  return (
+    <b class="robot-tag" style={styleOf(robot)}>
+      #{robot + 1}
+    </b>
+  );
 }
 
 /** They lie under the tape. */
@@ -35,9 +39,11 @@ export function ShuttleWays({ lot, robots }: ShuttleProps): VNode {
             {[...new Map(reserved.map((it) => [`${it}`, pointOf(lot, it)]))].map(([name, at]) => (
               <g key={name} class="reserved" transform={placed(at, side / RESERVED_MM)}>
                 <rect x={-RESERVED_MM} y={-RESERVED_MM} width={2 * RESERVED_MM} height={2 * RESERVED_MM} rx="24" />
-                {Math.hypot(at.x - believed.x, at.y - believed.y) > 2 * side && (
+                {Math.hypot(at.x - believed.x, at.y - believed.y) > 1.5 * side && (
                   // A place has its name on the side that faces the middle of the lot.
-                  <text x={at.x > ((lot.columns - 1) * lot.spacing) / 2 ? 78 : -78} y="-64">{robot + 1}</text>
+                  <text x={at.x > ((lot.columns - 1) * lot.spacing) / 2 ? 78 : -78} y="-64">
+                    {robot + 1}
+                  </text>
                 )}
               </g>
             ))}
@@ -57,7 +63,12 @@ export function ShuttleWays({ lot, robots }: ShuttleProps): VNode {
 }
 
 /** `at` is where each robot is drawn. */
-export function ShuttleLabels({ lot, robots, focus, at }: ShuttleProps & { readonly focus: number; readonly at: readonly Point[] }): VNode {
+export function ShuttleLabels({
+  lot,
+  robots,
+  focus,
+  at,
+}: ShuttleProps & { readonly focus: number; readonly at: readonly Point[] }): VNode {
   const scale = textScaleOf(lot);
   const above = 118 * Math.max(1, boldScaleOf(lot)) + 22 * scale;
   return (
@@ -71,7 +82,10 @@ export function ShuttleLabels({ lot, robots, focus, at }: ShuttleProps & { reado
         return (
           <g key={robot} style={styleOf(robot)}>
             {other && <WaitArrow from={{ x, y }} to={other} scale={boldScaleOf(lot)} />}
-            <g class={robot === focus ? "shuttle-label looked-at" : "shuttle-label"} transform={placed({ x, y: y + above }, scale)}>
+            <g
+              class={robot === focus ? "shuttle-label looked-at" : "shuttle-label"}
+              transform={placed({ x, y: y + above }, scale)}
+            >
               <rect x={-width / 2} y="-28" width={width} height="56" rx="28" />
               <text dy="0.35em">{text}</text>
             </g>

@@ -1,6 +1,5 @@
 // A world's things as 3D models, in millimetres with z up.
 import { BoxGeometry, CylinderGeometry, Group, Mesh, MeshLambertMaterial, type Object3D } from "three";
-import { robotColourOf } from "../lot/robot-colours.js";
 import { memoised } from "../../../../common/memoise.js";
 import { arc } from "../../../geometry/curves.js";
 import { offset, type Point } from "../../../geometry/plane.js";
@@ -10,6 +9,7 @@ import type { Polyline } from "../../../world/layout.js";
 import { LAMP_RADIUS_MM, TAPE_WIDTH_MM } from "../../../world/measures.js";
 import type { LotView } from "../../protocol.js";
 import { pointOf } from "../lot/geometry.js";
+import { robotColourOf } from "../lot/robot-colours.js";
 import { colourOf } from "../lot/shades.js";
 
 const EDGE_MM = 6;
@@ -106,7 +106,10 @@ export function fixedModels(lot: LotView): Object3D[] {
   ];
 }
 
-export function robotModel({ outline, track, eyes, bumpers }: Scenery["robots"][number], own: MeshLambertMaterial = PAINTS.brick): Object3D {
+export function robotModel(
+  { outline, track, eyes, bumpers }: Scenery["robots"][number],
+  own: MeshLambertMaterial = PAINTS.brick,
+): Object3D {
   const wheels = [-1, 1].map((side) => {
     const wheel = solid({ kind: "disc", x: 0, y: (side * track) / 2 + 8, radius: 28 }, 16, PAINTS.tape, 28);
     return wheel.rotateX(Math.PI / 2);

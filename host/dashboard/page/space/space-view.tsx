@@ -17,7 +17,9 @@ export function SpaceView({ state, lot, onRobot }: SpaceProps): VNode {
   // A new lot comes as a new object after every reconnection too, and that must not reset the camera.
   const layout = useMemo(() => JSON.stringify([lot.scenery, lot.tape, lot.floor]), [lot]);
   useEffect(() => {
-    const opening = import("./stage.js").then(({ Stage }) => holder.current && new Stage(holder.current, lot, state.status.isFleet));
+    const opening = import("./stage.js").then(
+      ({ Stage }) => holder.current && new Stage(holder.current, lot, state.status.isFleet),
+    );
     opening.then(
       (opened) => setStage(opened ?? undefined),
       () => setStage("failed"),

@@ -122,7 +122,9 @@ export class Stage {
       ...cars.map((at) => solid(box(at, 60, 60), 60, PAINTS.car)),
       ...obstacles.map((figure) => solid(figure, 140, PAINTS.mover)),
       ...cans.map((figure) => solid(figure, 115, PAINTS.can)),
-      ...routes.flatMap((points, robot) => along({ points, width: 56 }, 1.5 + robot / 4, trip?.fleet ? fleetPaint(robot) : PAINTS.route)),
+      ...routes.flatMap((points, robot) =>
+        along({ points, width: 56 }, 1.5 + robot / 4, trip?.fleet ? fleetPaint(robot) : PAINTS.route),
+      ),
       ...(trip?.goal ? [solid({ kind: "disc", ...pointOf(lot, trip.goal), radius: 90 }, 2, PAINTS.finish)] : []),
       ...(roads?.blocked ?? []).flatMap((road) =>
         [1, 3].map((eighths) =>

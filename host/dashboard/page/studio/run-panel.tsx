@@ -28,7 +28,9 @@ export function RunPanel({ state, preview, send, advice, children }: RunPanelPro
       {shown && lot && (
         <section class="card run-map" aria-label="The world">
           <LotMap state={shown} lot={lot} isSmall />
-          {state?.status.canNavigate && <a href="#lot">{state.status.isFleet ? "Follow the fleet under Lot" : "Choose a goal under Lot"}</a>}
+          {state?.status.canNavigate && (
+            <a href="#lot">{state.status.isFleet ? "Follow the fleet under Lot" : "Choose a goal under Lot"}</a>
+          )}
         </section>
       )}
       {!state && <section class="card advice">{advice}</section>}

@@ -50,7 +50,8 @@ export function ConnectionCard({ brick, tower, status, isBusy }: CardProps): VNo
     <Card title={isConnected ? "Connected" : "Connect a brick"}>
       {isConnected && status.isFleet && (
         <p>
-          The bricks in view of {status.port} are taken for a fleet. Go to <a href="#lot">Lot</a>, and press Go, which calls the roll first.
+          The bricks in view of {status.port} are taken for a fleet. Go to <a href="#lot">Lot</a>, and press Go, which
+          calls the roll first.
         </p>
       )}
       {isConnected && !status.isFleet && (

@@ -28,7 +28,7 @@ export function TowerTab({ brick, connection, entry }: TowerProps): VNode {
       <ConnectionCard {...props} />
       {!status?.isFleet && (brick.offers.usb || brick.offers.serial) && <FirmwareCard {...props} />}
       {status && !status.isFleet && <MemoryCard {...props} />}
-{tower.name && <FleetCard {...props} />}
+      {tower.name && !status?.isFleet && <FleetCard {...props} />}
     </div>
   );
 }
@@ -45,7 +45,12 @@ export function BrickButtons({ brick, connection: { state, send }, entry }: Towe
       </a>
     );
   }
-  if (state.status.isFleet) return <a class="to-tower" href="#lot">Guide the fleet</a>;
+  if (state.status.isFleet)
+    return (
+      <a class="to-tower" href="#lot">
+        Guide the fleet
+      </a>
+    );
   const disabled = !entry || !!state.status.activity;
   const selected = state.brick.slot ? `as selected (${state.brick.slot})` : "as selected";
   return (
