@@ -9,12 +9,13 @@ const KEPT_DONE = 3;
 export type EndsOf = (ride: Ride) => RideView["ends"];
 type Entry = { readonly ride: Ride } & Pick<RideView, "stage" | "robot" | "isGivenUp">;
 
-const dueMsOf = ({ at = 0 }: Ride): number => Math.floor(1000 * at);
 const isUnderWay = ({ stage }: Entry): boolean => stage === "fetching" || stage === "aboard";
 const waiting = (ride: Ride): Entry => ({ ride, stage: "waiting" });
 
 export class RideList {
   private entries: Entry[] = [];
+  /** How long a fleet's earlier shifts have lasted. A ride's time counts from the first. */
+  private pastMs: number = 0;
 
   constructor(rides: readonly Ride[]) {
     this.replace(rides);
@@ -35,7 +36,10 @@ export class RideList {
 
   /** When the last ride that is still waiting falls due. */
   get lastDueMs(): number {
-    return this.entries.reduce((last, { ride, stage }) => Math.max(last, stage === "waiting" ? dueMsOf(ride) : 0), 0);
+    return this.entries.reduce(
+      (last, { ride, stage }) => Math.max(last, stage === "waiting" ? this.dueMsOf(ride) : 0),
+      0,
+    );
   }
 
   /** The ride whose passenger this robot, from 0, has picked up and not yet dropped off. */
@@ -57,10 +61,16 @@ export class RideList {
     this.entries = rides.map((ride, index) => ({ ...(this.entries.at(index) ?? waiting(ride)), ride }));
   }
 
-  /** Those that a new trip has to fetch. */
+  /** Those that a new trip has to fetch, with their times counted from its start. */
   takeWaiting(): Ride[] {
-    this.entries = this.entries.map((entry) => (entry.stage === "fetching" ? waiting(entry.ride) : entry));
-    return this.entries.filter(({ stage }) => stage === "waiting").map(({ ride }) => ride);
+    this.releaseFetched();
+    const rides = this.entries.filter(({ stage }) => stage === "waiting").map(({ ride }) => ride);
+    return rides.map((ride) => ({ ...ride, at: this.dueMsOf(ride) / 1000 }));
+  }
+
+  endShift(elapsedMs: number): void {
+    this.pastMs += Math.round(elapsedMs);
+    this.releaseFetched();
   }
 
   rename(renamed: (place: string) => string): void {
@@ -80,7 +90,7 @@ export class RideList {
     const { entries } = this;
     if (kind === "ride") {
       const isMeant = ({ ride, stage }: Entry): boolean =>
-        stage === "waiting" && ride.from === event.from && ride.to === event.to && dueMsOf(ride) <= atMs;
+        stage === "waiting" && ride.from === event.from && ride.to === event.to && this.dueMsOf(ride) <= atMs;
       const index = entries.findIndex(isMeant);
       if (index >= 0) entries[index] = { ...entries[index], stage: "fetching", robot };
     }
@@ -101,8 +111,16 @@ export class RideList {
     const shown = this.entries.filter((entry) => !hidden.has(entry));
     return shown.map(({ ride, ...progress }) => ({
       ...{ from: ride.from, to: ride.to, ends: endsOf(ride), ...progress },
-      dueMs: progress.stage === "waiting" && dueMsOf(ride) > elapsedMs ? dueMsOf(ride) : undefined,
+      dueMs: progress.stage === "waiting" && this.dueMsOf(ride) > elapsedMs ? this.dueMsOf(ride) : undefined,
     }));
+  }
+
+  private dueMsOf({ at = 0 }: Ride): number {
+    return Math.max(0, Math.round(1000 * at) - this.pastMs);
+  }
+
+  private releaseFetched(): void {
+    this.entries = this.entries.map((entry) => (entry.stage === "fetching" ? waiting(entry.ride) : entry));
   }
 }
 

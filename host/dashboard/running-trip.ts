@@ -126,6 +126,7 @@ export class RunningTrip {
       // No wheel turns in a roll call.
       if (this.hasStarted) standings.all = this.trackers.map((_, robot) => this.standingOf(robot, outcome));
       else if (!rig.fleet) standings.setOnStarts(false);
+      if (rig.fleet) rides.endShift(this.elapsedMs);
       stopSampling?.();
     }
   }

@@ -49,7 +49,9 @@ describe.skipIf(lacks("chromium"))("a fleet", { timeout: 180_000 }, () => {
     expect([...problems, ...replay.problems]).toEqual([]);
   });
 
-  test("is simulated in the studio, guided through its tower, and stopped when the page goes", async ({ onTestFinished: finishing }) => {
+  test("is simulated in the studio, guided through its tower, and stopped when the page goes", async ({
+    onTestFinished: finishing,
+  }) => {
     const programs = await loadAgvs(disk, parseLot(WORLD));
     const tower = towerForPage(finishing, { world: WORLD });
     const { bricks, robots } = tower.engine;

@@ -18,8 +18,8 @@ export function FleetCard({ brick, tower, isBusy }: CardProps): VNode {
   return (
     <Card title="A fleet">
       <p>
-        To guide several robots, first open their lot's file under Write. Each brick needs the AGV
-        with its number, once. For that it must be the only one that is switched on.
+        To guide several robots, first open their lot's file under Write. Each brick needs the AGV with its number,
+        once. For that it must be the only one that is switched on.
       </p>
       <div class="row">
         <Select label="Robot" value={robot} options={NUMBERS} onChange={setRobot} />
