@@ -119,6 +119,9 @@ test("a ride that is added while the fleet waits for a later one is served at on
   expect([trip.fleet.isCallingRoll, trip.rides[0].dueMs]).toEqual([false, 600_000]);
   await obey("addRide", { from: "1,0", to: "2,0" });
   expect(stagesOf((await until((state) => state.trip.rides[1].robot)).trip.rides)).toEqual(["waiting", "fetching 2"]);
+  const { rides } = (await obey("stop")).trip;
+  expect(stagesOf(rides)).toEqual(["waiting", "waiting"]);
+  expect(rides[0].dueMs).toBeLessThan(599_000);
 });
 
 test("a robot that is out keeps its reason after the shift, and its ride goes to another", async () => {
