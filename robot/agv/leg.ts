@@ -1,11 +1,11 @@
 // One order, from its turn to the next stop. If the crossing does not come, the robot goes back and tries once more.
 import { int16 } from "rcxc/robot";
-import { Action } from "rcxc/robot/agv";
+import { Action, IS_NUMBERED } from "rcxc/robot/agv";
 import { bumper } from "./body.js";
 import { reportDelay } from "./dialogue.js";
 import { giveUp } from "./ending.js";
 import { DEGREE, LAG, MM, odometer } from "./odometer.js";
-import { learnPace } from "./pace.js";
+import { learnPace, pace, Trust } from "./pace.js";
 import { Course, driveToCrossing, End, quarterRoad, road } from "./road.js";
 import { backToCrossing, turn, turnRound } from "./turns.js";
 import { drive, halt, motion, noteTouch, reverseBy } from "./wheels.js";
@@ -32,6 +32,11 @@ function faceBack(): Action {
   // Where a crossing has been missed, it may be right beside the robot.
   turnRound(road.course === Course.FromBump ? 125 * DEGREE : 138 * DEGREE);
   odometer.reading = int16(odometer.road + BACK_OFF - away);
+  if (IS_NUMBERED && road.course === Course.AfterHold) {
+    // The crossing may be up to a whole road ahead, so its time proves nothing.
+    odometer.reading = 0;
+    pace.trust = Trust.None;
+  }
   return Action.Straight;
 }
 
@@ -41,7 +46,9 @@ function beginRetreat(): void {
   reportDelay();
   noteTouch();
   const touched = odometer.road + motion.silence;
-  road.course = touched < 145 * MM ? Course.RetreatFromHold : Course.Retreat;
+  // After something dark, a numbered robot must not drive on, since that may have been the crossing.
+  if (IS_NUMBERED && road.course !== Course.Onward) road.course = Course.Retreat;
+  else road.course = touched < 145 * MM ? Course.RetreatFromHold : Course.Retreat;
   // If it was held on the last crossing, a whole road back lies another. So it does not look that far.
   if (touched < 25 * MM) odometer.reading = 25 * MM - (odometer.road >> 1);
 }
@@ -67,6 +74,7 @@ export function travel(action: Action, hasBumped: boolean): boolean {
       return false;
     }
     if (end === End.Overdue) beginRetreat();
+    else if (IS_NUMBERED && road.course >= Course.AfterHold) return true;
     else if (road.course >= Course.Retreat) endRetreat();
     else {
       if (road.course <= Course.Retry) learnPace(road.centre);

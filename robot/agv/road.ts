@@ -29,6 +29,8 @@ export enum Course {
   Retreat,
   /** The same, after a silence so long that a hand may have held it close to that crossing. */
   RetreatFromHold,
+  /** In turning round, a numbered robot has found that it was held. So it has missed nothing, and drives on. */
+  AfterHold,
 }
 
 const EYES_AHEAD = 60 * MM;

@@ -1,11 +1,12 @@
 // Spinning from one line to the next. How long that takes tells which line it is.
 // The eyes are 37 degrees apart. In a quarter turn, the trailing one meets the old line after 10, and the leading one the new after 63.
 import { int16, waitUntil } from "rcxc/robot";
-import { Action } from "rcxc/robot/agv";
+import { Action, IS_NUMBERED } from "rcxc/robot/agv";
 import { reportDelay } from "./dialogue.js";
 import { giveUp } from "./ending.js";
 import { bothAreOver, light, Side } from "./eyes.js";
 import { DEGREE, LAG, MM, NEVER, odometer } from "./odometer.js";
+import { Course, road } from "./road.js";
 import { drive, halt, motion, passTo, reverseBy, spin } from "./wheels.js";
 
 /** The new line comes no sooner than this, so what the leading eye meets before is a mark. */
@@ -18,6 +19,11 @@ const LATE_HALF = 192 * DEGREE;
 /** From the leading eye meeting a line until that is between the eyes. The next move takes a few degrees to begin. */
 const TO_CENTRE = 25 * DEGREE;
 const MOST_SPINS = 7;
+/** The trailing eye usually leaves the old line at the first of these, and by the second unless the robot is held. */
+const OFF_OLD_LINE = 35 * DEGREE;
+const HELD = 65 * DEGREE;
+/** Any later, the leading eye may have met the line behind, and not the tape that crosses. */
+const LATEST_ARM = 120 * DEGREE;
 
 /** Reverses until the eyes are on the tape of the crossing, from `away` beyond it, and then puts the axle over it. */
 export function backToCrossing(away: number): void {
@@ -99,11 +105,45 @@ export function turn(action: Action): void {
   odometer.reading = 0;
 }
 
+const isUnder = (eye: Side): boolean => light.touch === eye;
+const mayHaveBeenHeld = (): boolean => road.course === Course.RetreatFromHold;
+
+/**
+ * Watches a spin to the left. After a long silence, a hand has held the robot if the trailing eye is late on the old line,
+ * or if tape crosses beside it. Otherwise a late eye only sets the angle right.
+ */
+function showsHold(): boolean {
+  waitUntil(() => light.touch !== Side.Neither);
+  // It has left the line, or is held with an eye flickering on its edge.
+  if (isUnder(Side.Left) && road.course >= Course.Retreat) giveUp();
+  do {
+    if (isUnder(Side.Right) && odometer.reading > HELD) {
+      if (mayHaveBeenHeld()) return true;
+      odometer.reading = OFF_OLD_LINE;
+    }
+    if (isUnder(Side.Left)) return mayHaveBeenHeld();
+  } while (odometer.reading <= LATEST_ARM);
+  return false;
+}
+
+function faceOnAgain(): void {
+  spin(Side.Right);
+  waitUntil(() => light.touch === Side.Right);
+  waitUntil(() => light.touch !== Side.Right);
+  motion.checkAt = NEVER;
+  road.course = Course.AfterHold;
+}
+
 /** On a road, the next line is the same one, behind. Any other means that a crossing is near, and the way is in doubt. */
 export function turnRound(soonest: number): void {
   spin(Side.Left);
   waitUntil(() => light.touch !== Side.Left);
   odometer.reading = 0;
+  // A spin that is timed wrongly takes the tape that crosses for the way back, and another robot may be there.
+  if (IS_NUMBERED && showsHold()) {
+    faceOnAgain();
+    return;
+  }
   passTo(65 * DEGREE);
   while (odometer.reading < soonest) if (light.touch === Side.Left) giveUp();
   finishSpin();

@@ -1,7 +1,7 @@
 // One numbered brick, alone in view: making its number known, and lending part of its memory to another program.
 import { UserError } from "../../../common/user-error.js";
 import { encode } from "../../../compiler/bytecode/encoding.js";
-import { isSameChunk } from "../../../compiler/bytecode/image.js";
+import { type Chunk, isSameChunk } from "../../../compiler/bytecode/image.js";
 import { mainTaskNumber } from "../../../compiler/bytecode/launcher.js";
 import { Source } from "../../../compiler/bytecode/machine.js";
 import { instruction } from "../../../compiler/bytecode/opcodes.js";
@@ -42,7 +42,7 @@ export interface GuestOptions extends Cancellable {
   readonly otherBuilds: () => Promise<Program[]>;
 }
 
-/** A numbered AGV leaves too little memory for `guest`. So one of its tasks is taken out for `job`, and put back after. */
+/** A numbered AGV leaves too little memory for `guest`. So some of its tasks are taken out for `job`, and put back after. */
 export async function besideNumbered<Result>(
   brick: ConnectedBrick,
   options: GuestOptions,
@@ -64,7 +64,8 @@ export async function besideNumbered<Result>(
       `The brick in view is robot ${number}, not ${robot}. Use --robot ${number}, or fetch robot ${robot}.`,
     );
   const freeBytes = map.freeBytes + (options.slot === undefined ? 0 : map.slots[options.slot - 1].bytes);
-  if (freeBytes >= sizeOfProgram({ chunks: withStamp(guest) })) return job();
+  const lackingBytes = sizeOfProgram({ chunks: withStamp(guest) }) - freeBytes;
+  if (lackingBytes <= 0) return job();
   const again = `"rcxc download agv.ts --robot ${number ?? robot ?? "N"}"`;
   if (!agv)
     throw new UserError(
@@ -81,17 +82,27 @@ export async function besideNumbered<Result>(
   };
   try {
     brick.slots.noteDownload(agv);
-    await brick.download(withoutRadio(agv), { slot, signal });
+    await brick.download(shortened(agv, lackingBytes), { slot, signal });
     return await job();
   } finally {
     await putBack();
   }
 }
 
-/** The main task starts all others, so this cannot run. It exports nothing, so that no navigator takes it for an AGV. */
-function withoutRadio(agv: Program): Program {
-  const radio = { kind: "task", number: mainTaskNumber(agv) } as const;
-  const code = Uint8Array.from(encode(instruction("stopTask", radio.number)));
-  const chunks = agv.chunks.map((chunk) => (isSameChunk(chunk, radio) ? { ...chunk, code } : chunk));
+/**
+ * The main task goes first. It starts all others, so what is left cannot run. That exports nothing, so that no navigator
+ * takes it for an AGV.
+ */
+function shortened(agv: Program, lackingBytes: number): Program {
+  const rank = ({ number, code }: Chunk): number => (number === mainTaskNumber(agv) ? 0 : code.length);
+  const stubs = new Map<Chunk, Chunk>();
+  let freedBytes = 0;
+  for (const task of agv.chunks.filter(({ kind }) => kind === "task").sort((a, b) => rank(a) - rank(b))) {
+    if (freedBytes >= lackingBytes) break;
+    const code = Uint8Array.from(encode(instruction("stopTask", task.number)));
+    stubs.set(task, { ...task, code });
+    freedBytes += task.code.length - code.length;
+  }
+  const chunks = agv.chunks.map((chunk) => stubs.get(chunk) ?? chunk);
   return { target: agv.target, chunks, symbols: [], shared: [], sourceMap: [] };
 }

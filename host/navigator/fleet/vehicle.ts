@@ -18,6 +18,8 @@ import type { Traffic } from "./traffic.js";
 const LEAD_MS = 2200;
 /** While a car holds a robot up, the plan is made again this often. */
 const REVIEW_MS = 1500;
+/** In this time after its last answer, a robot gets too little way into its next road to be taken for a car there. */
+const UNHEARD_MS = 1000;
 const AT_REST: Decision = { action: Action.None };
 
 export class Vehicle implements Guidance, Follower {
@@ -30,6 +32,7 @@ export class Vehicle implements Guidance, Follower {
   private release: { readonly to: Crossing; readonly stop: number } | undefined;
   private freeFromMs: number = 0;
   private reviewMs: number = 0;
+  private heardMs: number = 0;
   private isSilent: boolean = false;
   private isWalledOff: boolean = false;
   /** What it keeps once it is out for good. */
@@ -73,7 +76,8 @@ export class Vehicle implements Guidance, Follower {
 
   /** The crossings between which a camera may see it. One that is not heard may have obeyed its order. */
   path(nowMs: number): readonly Crossing[] {
-    return [...this.context.tracker.path(nowMs), ...(this.released && this.isSilent ? [this.released] : [])];
+    const isUnheard = nowMs - this.heardMs > UNHEARD_MS;
+    return [...this.context.tracker.path(nowMs), ...(this.released && isUnheard ? [this.released] : [])];
   }
 
   state(nowMs: number): VehicleState {
@@ -136,6 +140,7 @@ export class Vehicle implements Guidance, Follower {
     const { state } = this.context;
     orders.follow();
     if (this.link.isClear) this.release = undefined;
+    this.heardMs = nowMs;
     this.isSilent = false;
     this.publish(nowMs);
     if (this.checkedLot !== traffic.open) this.checkConnected();

@@ -121,6 +121,28 @@ test("a lost robot keeps the crossings around it as well", async () => {
   expect(trip.robots[1].route.filter((crossing) => kept.includes(`${crossing}`))).toEqual([]);
 });
 
+test.each([4.5, 5, 6.5, 8, 10])("a robot that is held for %d s as it leaves a crossing drives on", async (seconds) => {
+  // The idle robots stand on both of the roads that cross there.
+  const robots = [{ start: "1,1,E", held: [{ from: 1.7, until: 1.7 + seconds }] }, ...robotsAt("1,2,S", "1,0,N")];
+  const { trip } = await safeShift({ grid: { spacing: 330 }, robots }, { to: "3,1" });
+  expect([trip.reason, trip.end]).toEqual([undefined, "3,1,E"]);
+});
+
+test("a robot that drives on unheard for a few seconds is not taken for a car", async () => {
+  const world = { robots: robotsAt("0,0,E", "0,2,E"), rides: ridesOf("0,0>3,0"), cameras: [{ source: "sim" }] };
+  let releasedMs: number | undefined;
+  const onEvent = ({ kind, at }, engine) => {
+    if (kind === "order" && `${at}` === "1,0") releasedMs ??= engine.nowMs;
+  };
+  const hide = async (poll, [robot], engine) => {
+    const answer = await poll();
+    const sinceMs = engine.nowMs - (releasedMs ?? Number.POSITIVE_INFINITY);
+    return robot === 0 && sinceMs > 1500 && sinceMs < 5200 ? { kind: "silence" } : answer;
+  };
+  const { events } = await wholeShift(world, { wrap: withPolls(hide), onEvent });
+  expect(events.filter(({ kind, state }) => kind === "road" && state === "blocked")).toEqual([]);
+});
+
 test("a cancelled shift halts every robot at once", async () => {
   const controller = new AbortController();
   let cancelledMs = 0;
