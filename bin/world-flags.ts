@@ -63,6 +63,10 @@ export async function worldOf(flags: WorldFlags): Promise<World | undefined> {
 function withStarts(world: World, starts: readonly string[] = []): World {
   const { robots = [] } = world;
   const start = starts.at(-1);
+  if (starts.length > 1 && robots.length < 2)
+    console.error(
+      `warning: the lot has one robot, so only the last --from counts (${start}). For a fleet, list its robots in a lot file.`,
+    );
   if (starts.length < 2 || robots.length < 2)
     return withFirstRobot(world, start === undefined ? {} : { start, at: undefined });
   checkStartForEach(starts, robots.length);
