@@ -5,6 +5,7 @@ import type { Ride } from "../world/schema/world.js";
 import type { RideView } from "./protocol.js";
 
 const KEPT_DONE = 3;
+const GIVEN_UP = { stage: "done", isGivenUp: true } as const;
 
 export type EndsOf = (ride: Ride) => RideView["ends"];
 type Entry = { readonly ride: Ride } & Pick<RideView, "stage" | "robot" | "isGivenUp">;
@@ -28,10 +29,6 @@ export class RideList {
 
   get hasUnserved(): boolean {
     return this.entries.some(({ stage }) => stage !== "done");
-  }
-
-  get isAnyUnderWay(): boolean {
-    return this.entries.some(isUnderWay);
   }
 
   /** When the last ride that is still waiting falls due. */
@@ -88,11 +85,12 @@ export class RideList {
   advance(event: TripEvent): void {
     const { kind, robot, atMs } = event;
     const { entries } = this;
-    if (kind === "ride") {
+    if (kind === "ride" || kind === "unserved") {
       const isMeant = ({ ride, stage }: Entry): boolean =>
         stage === "waiting" && ride.from === event.from && ride.to === event.to && this.dueMsOf(ride) <= atMs;
       const index = entries.findIndex(isMeant);
-      if (index >= 0) entries[index] = { ...entries[index], stage: "fetching", robot };
+      const change = kind === "ride" ? ({ stage: "fetching", robot } as const) : GIVEN_UP;
+      if (index >= 0) entries[index] = { ...entries[index], ...change };
     }
     if (kind !== "pickUp" && kind !== "dropOff" && kind !== "giveUp" && kind !== "out") return;
     const index = entries.findIndex((entry) => isUnderWay(entry) && entry.robot === robot);
@@ -102,7 +100,7 @@ export class RideList {
       entries[index] = { ...entry, stage: kind === "pickUp" ? "aboard" : "done" };
     else if (entry.stage === "fetching") entries[index] = waiting(entry.ride);
     // The passenger of a robot that is out stays on board, for the next shift.
-    else if (kind === "giveUp") entries[index] = { ...entry, stage: "done", isGivenUp: true };
+    else if (kind === "giveUp") entries[index] = { ...entry, ...GIVEN_UP };
   }
 
   /** With `elapsedMs`, the rides that are not due yet say when they will be. */

@@ -18,11 +18,8 @@ import { type Lot, parseRide } from "../world/lot.js";
 import type { Ride } from "../world/schema/world.js";
 import type { Journal } from "./journal.js";
 import type { RideList } from "./ride-list.js";
-import { AT_REST, progressAfter, type ShuttleProgress, UNHELD } from "./shuttle-progress.js";
+import { AT_REST, progressAfter, type ShuttleProgress } from "./shuttle-progress.js";
 import type { Standing, Standings } from "./standings.js";
-
-/** A ride that no robot has taken this long after it fell due has been given up, of which no event tells. */
-const DISPATCH_MS = 5000;
 
 export interface TripSettings extends Pick<TripOptions, "to" | "patience" | "slot" | "onEvent"> {
   readonly planner: PlannerName;
@@ -81,20 +78,10 @@ export class RunningTrip {
     const progress = this.progress[robot];
     const tracker = this.trackers.at(robot);
     const vehicle = this.vehicles.at(robot);
-    if (vehicle) {
-      // No event tells of a plan that is dropped, nor of the end of the wait that it had caused.
-      const isDropped = progress.hold === "traffic" && vehicle.waitsFor === undefined;
-      return { ...progress, ...(isDropped && UNHELD), route: vehicle.route, reserved: vehicle.holds };
-    }
+    if (vehicle) return { ...progress, route: vehicle.route, reserved: vehicle.holds };
     const ahead = tracker ? progress.route.findIndex((it) => isSameCrossing(it, tracker.place.crossing)) : 0;
     const hold = tracker?.status === Status.Waiting ? progress.hold : undefined;
     return { ...AT_REST, route: ahead < 0 ? [] : progress.route.slice(ahead), hold };
-  }
-
-  /** Call it now and then. A fleet takes more rides for as long as one is under way or still to come. */
-  closeQueueIfIdle(): void {
-    const { rig, rides } = this.parts;
-    if (rig.fleet && !rides.isAnyUnderWay && this.elapsedMs > rides.lastDueMs + DISPATCH_MS) this.closeQueue();
   }
 
   async run(options: Pick<TripOptions, "program" | "signal">, control: TripControl): Promise<TripOutcome> {

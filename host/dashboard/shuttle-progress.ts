@@ -18,7 +18,7 @@ export interface ShuttleProgress {
 }
 
 export const AT_REST: ShuttleProgress = { route: [], reserved: [] };
-export const UNHELD = { hold: undefined, waitsFor: undefined } as const;
+const UNHELD = { hold: undefined, waitsFor: undefined } as const;
 
 export function progressAfter(progress: ShuttleProgress, event: TripEvent): ShuttleProgress {
   switch (event.kind) {
@@ -31,6 +31,8 @@ export function progressAfter(progress: ShuttleProgress, event: TripEvent): Shut
     case "order":
     case "giveUp":
       return { ...progress, ...UNHELD };
+    case "rest":
+      return { ...progress, ...UNHELD, route: [] };
     case "driving": {
       const next = progress.route.findIndex((crossing) => isSameCrossing(crossing, event.to));
       return { ...progress, ...UNHELD, isDriving: true, route: next < 0 ? [event.to] : progress.route.slice(next) };

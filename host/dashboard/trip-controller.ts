@@ -151,10 +151,9 @@ export class TripController {
 
   /** Call it ten times a second. During a trip, the navigator looks through the cameras itself. */
   sample(): void {
-    if (this.running?.hasStarted) this.running.closeQueueIfIdle();
-    else
-      for (const it of this.cameras.look(this.nowMs, this.standings.paths))
-        if (it.kind === "road") this.state.see(it.road, it.state, it.sinceMs);
+    if (this.running?.hasStarted) return;
+    for (const it of this.cameras.look(this.nowMs, this.standings.paths))
+      if (it.kind === "road") this.state.see(it.road, it.state, it.sinceMs);
   }
 
   believedPose(robot: number = this.focus): Pose {

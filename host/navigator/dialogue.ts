@@ -58,6 +58,9 @@ function wordsOf(event: TripEvent): DialogueLine | undefined {
       return ["robot", `drops off at ${event.to}`];
     case "giveUp":
       return ["navigator", `gives up the ride from ${event.from} to ${event.to}. ${event.reason}`];
+    case "unserved":
+      return ["navigator", `cannot serve the ride from ${event.from} to ${event.to}. ${event.reason}`];
+    case "rest":
     case "reserved":
       return undefined;
     case "out":

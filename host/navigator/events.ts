@@ -33,10 +33,14 @@ export type TripEventData =
   | { readonly kind: "ride" | "pickUp" | "dropOff"; readonly from: string; readonly to: string }
   /** A robot of a fleet has no way for this ride. If the passenger still waits, another robot may take it. */
   | { readonly kind: "giveUp"; readonly from: string; readonly to: string; readonly reason: string }
+  /** No robot that is left can take this ride. */
+  | { readonly kind: "unserved"; readonly from: string; readonly to: string; readonly reason: string }
   /** The crossings that a robot of a fleet has to itself have changed. */
   | { readonly kind: "reserved"; readonly crossings: readonly Crossing[] }
   /** A robot of a fleet is out of the shift, and keeps its crossings. */
   | { readonly kind: "out"; readonly reason: string }
+  /** A robot of a fleet has nowhere to go any more, and waits for no other. */
+  | { readonly kind: "rest" }
   | { readonly kind: "idle" }
   | { readonly kind: "contactLost" | "contactBack" };
 

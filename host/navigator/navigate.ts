@@ -119,6 +119,7 @@ export async function guideTrip(
     {
       queue,
       dispatcher: options.dispatcher ?? nearestToFirstRide,
+      emit: emitFor(undefined),
       elapsedMs,
       placeOf: (robot) => trackers[robot].place.crossing,
       openLot: () => crew.traffic?.open ?? lot,
@@ -155,7 +156,8 @@ export async function guideTrip(
   const stopFailure = hasEnded ? undefined : await crew.stop();
   const robots = trackers.map(({ route, bumps, place }, robot): RobotTrip => {
     const reason = shift.failures.get(robot);
-    const isPlaced = interruption === undefined && !crew.traffic?.vehicles[robot].isRetired;
+    const vehicle = crew.traffic?.vehicles[robot];
+    const isPlaced = vehicle ? vehicle.isAtRest && !vehicle.isRetired : interruption === undefined;
     return { route, bumps, ...(isPlaced && { end: placeName(place) }), ...(reason !== undefined && { reason }) };
   });
   const rides = pool.records();

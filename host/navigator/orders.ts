@@ -22,7 +22,7 @@ const nameOf = (action: Action): ActionName => TURN_NAMES[TURNS.indexOf(action)]
 export class Orders {
   /** The action that was chosen for the present stop. */
   decided: Action | undefined;
-  private waitsFor: number | undefined;
+  private hold: Hold | undefined;
   private stop: number;
 
   /** With `waitsAtCrossings`, no order is sent ahead. */
@@ -51,9 +51,10 @@ export class Orders {
   take(decision: Decision): Order | undefined {
     const { tracker, decided: before } = this;
     const { action, hold } = decision;
-    if (action !== before || hold?.waitsFor !== this.waitsFor) this.announce(decision, before);
+    if (action !== before || !hold !== !this.hold || hold?.waitsFor !== this.hold?.waitsFor)
+      this.announce(decision, before);
     this.decided = action;
-    this.waitsFor = hold?.waitsFor;
+    this.hold = hold;
     if (this.waitsAtCrossings && tracker.isDriving) return undefined;
     // An order names its stop, so repeating it to a robot that still stands there is safe.
     const isDue = action === Action.None ? Boolean(before) : action !== before || !tracker.isDriving;
@@ -65,7 +66,7 @@ export class Orders {
     const at = tracker.place.crossing;
     const replacing = before ? { replaces: nameOf(before) } : {};
     if (hold) emit({ kind: "hold", at, ...hold, ...replacing });
-    else if (action !== Action.None)
-      emit({ kind: "order", action: nameOf(action), at: tracker.atObstacle ? undefined : at, ...replacing });
+    else if (action === Action.None) emit({ kind: "rest" });
+    else emit({ kind: "order", action: nameOf(action), at: tracker.atObstacle ? undefined : at, ...replacing });
   }
 }

@@ -3,6 +3,7 @@ import { fewestRoads } from "../planning/planners.js";
 import type { Crossing } from "../world/grid.js";
 import { type Lot, type LotRide, parseRide } from "../world/lot.js";
 import type { Dispatcher, Offer } from "./dispatcher.js";
+import type { EmitEvent } from "./events.js";
 import { ShiftError } from "./failures.js";
 import type { RideQueue } from "./rides.js";
 
@@ -34,6 +35,7 @@ export interface PooledRide extends LotRide {
 export interface PoolSetting {
   readonly queue: RideQueue | undefined;
   readonly dispatcher: Dispatcher;
+  readonly emit: EmitEvent;
   elapsedMs(): number;
   placeOf(robot: number): Crossing;
   /** The lot as it can still be driven. */
@@ -75,6 +77,7 @@ export class RidePool {
     return this.collect().length === 0 && (this.setting.queue?.isDone ?? true);
   }
 
+  /** Those that have been given out, or given up. */
   get begunCount(): number {
     return this.begun.length;
   }
@@ -178,6 +181,7 @@ export class RidePool {
   private drop(ride: PooledRide): true {
     const { reason = "No robot that is left has a way to both of its ends." } = ride.record;
     ride.record = { ...ride.record, reason };
+    this.setting.emit({ kind: "unserved", from: ride.record.from, to: ride.record.to, reason });
     this.begun.push(...this.pending.splice(this.pending.indexOf(ride), 1));
     return true;
   }

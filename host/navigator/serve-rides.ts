@@ -28,9 +28,10 @@ export async function serveRides(service: Service): Promise<void> {
       await serve(service, ride).catch((error: unknown) => giveUp(service, ride, error));
       continue;
     }
-    const wasBusy = pool.isAnyUnderWay;
-    if (!wasBusy) await service.onIdle();
-    await agv.standBy(() => pool.isDone || pool.rideOf(robot) !== undefined || pool.isAnyUnderWay !== wasBusy);
+    const { isAnyUnderWay, begunCount } = pool;
+    if (!isAnyUnderWay) await service.onIdle();
+    const hasChanged = (): boolean => pool.isAnyUnderWay !== isAnyUnderWay || pool.begunCount !== begunCount;
+    await agv.standBy(() => pool.isDone || pool.rideOf(robot) !== undefined || hasChanged());
   }
 }
 

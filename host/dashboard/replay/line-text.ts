@@ -11,7 +11,19 @@ const MOST_LETTERS = 1000;
 const LATEST_MS = 32e9;
 const TRIP_KINDS: readonly string[] = [
   ...["plan", "order", "hold", "driving", "waiting", "bump", "arrived", "road", "camera"],
-  ...["ride", "pickUp", "dropOff", "idle", "contactLost", "contactBack", "giveUp", "reserved", "out"],
+  ...[
+    "ride",
+    "pickUp",
+    "dropOff",
+    "idle",
+    "contactLost",
+    "contactBack",
+    "giveUp",
+    "unserved",
+    "reserved",
+    "rest",
+    "out",
+  ],
 ];
 
 export const loggedLine = z.looseObject({ atMs: z.number().check(z.gte(0), z.lte(LATEST_MS)), kind: z.string() });

@@ -26,7 +26,8 @@ const shiftEvent: z.ZodMiniType<TripEvent> = z.union([
   ofRobot(["ride", "pickUp", "dropOff"], ends),
   ofRobot(["giveUp"], { ...ends, reason: z.string() }),
   ofRobot(["out"], { reason: z.string() }),
-  ofRobot(["contactLost", "contactBack"], {}),
+  ofRobot(["contactLost", "contactBack", "rest"], {}),
+  z.object({ kind: z.literal("unserved"), atMs: z.number(), ...ends, reason: z.string() }),
 ]);
 const result = z.object({ rides: z.array(z.object({ ...ends, due: z.number() })) });
 
@@ -41,7 +42,7 @@ export class ShiftLog {
       this.recorded = result
         .safeParse(line)
         .data?.rides.map(({ from, to, due }) => ({ from, to, at: Math.max(0, due - 0.01) }));
-    const event = line.robot === undefined ? undefined : shiftEvent.safeParse(line).data;
+    const event = line.robot === undefined && line.kind !== "unserved" ? undefined : shiftEvent.safeParse(line).data;
     if (!event) return;
     if (event.kind === "ride" || event.kind === "dropOff") {
       // This passenger has been on board since an earlier shift.

@@ -100,11 +100,15 @@ test("a release is withdrawn when a camera sees a car come", async () => {
 
 test("a robot that is switched off keeps its crossings, and its waiting ride goes to another", async () => {
   const robots = [{ start: "0,0,E", off: [{ from: 3 }] }, { start: "3,2,W" }];
-  const result = await safeShift({ robots, rides: ridesOf("2,0>0,2", "3,2>3,1", "3,1>0,0") });
+  const result = await safeShift({
+    robots,
+    rides: [...ridesOf("2,0>0,2", "3,2>3,1", "3,1>0,0"), { from: "1,0", to: "2,2", at: 70 }],
+  });
   const { arrived, rides, reason } = result.trip;
   expect([arrived, neglectedRides(result, 0)]).toEqual([false, []]);
   expect(rides.find(({ from }) => from === "2,0")).toMatchObject({ robot: 2, droppedOff: expect.any(Number) });
-  expect(reason).toMatch(/^Robot 1: It no longer answers.*1 ride could not be served.*3,1 to 0,0/s);
+  expect(reason).toMatch(/^Robot 1: It no longer answers.*2 rides could not be served.*3,1 to 0,0/s);
+  expect(result.events.filter(({ kind }) => kind === "unserved")).toMatchObject([{ from: "1,0", to: "2,2" }]);
   expect(result.trip.robots.map(({ end }) => end !== undefined)).toEqual([false, true]);
 });
 
