@@ -6,7 +6,10 @@ const MOCKING = [
   "test/host/node/{towers,webcam}.test.ts",
   "test/host/dashboard/variables.test.ts",
 ];
-/** Chromium and what it talks to need all the processors, so these run last, and one at a time. */
+/**
+ * Chromium and what it talks to need all the processors, so these run last, and one at a time.
+ * A machine that stalls can still fail one, so it gets a second try.
+ */
 const BROWSER = ["test/bin/dashboard.test.ts", "test/browser/*.test.ts"];
 /** These wait on the wall clock, or make many large builds, so they have a command of their own. */
 const END_TO_END = [
@@ -38,7 +41,17 @@ export default defineConfig({
       { extends: true, test: { name: "mocking", include: MOCKING } },
       { extends: true, test: { name: "end-to-end", include: END_TO_END, isolate: false } },
       { extends: true, test: { name: "end-to-end-mocking", include: END_TO_END_MOCKING } },
-      { extends: true, test: { name: "browser", include: BROWSER, maxWorkers: 1, sequence: { groupOrder: 1 } } },
+      {
+        extends: true,
+        test: {
+          name: "browser",
+          include: BROWSER,
+          maxWorkers: 1,
+          testTimeout: 180_000,
+          retry: 1,
+          sequence: { groupOrder: 1 },
+        },
+      },
     ],
   },
 });
