@@ -2,7 +2,7 @@
 import { startPool } from "./pool.js";
 import { note, report } from "./report.js";
 
-const RUNS = { shifts: 500, off: 200, floor: 100, queue: 6 };
+const RUNS = { shifts: 500, off: 200, floor: 200, queue: 6 };
 const GOALS = { completed: 0.99, speedUp: 3 };
 
 const seeds = (count) => Array.from({ length: count }, (_, index) => index + 1);
