@@ -72,7 +72,7 @@ export interface RideView {
   readonly robot?: number;
   /** In a fleet, when it falls due, if it has not yet. */
   readonly dueMs?: number;
-  /** The passenger has been set down on the way. */
+  /** The ride has ended without the passenger arriving, whether or not one was picked up. */
   readonly isGivenUp?: boolean;
   /** Nothing if an edit of the lot has taken one away. */
   readonly ends?: Readonly<Record<"from" | "to", Crossing>>;

@@ -10,7 +10,7 @@ const STAGES: Readonly<Record<RideView["stage"], string>> = {
 };
 
 function stageOf({ stage, dueMs, isGivenUp }: RideView): string {
-  if (isGivenUp) return "set down on the way";
+  if (isGivenUp) return "given up";
   return dueMs === undefined ? STAGES[stage] : `due at ${Math.ceil(dueMs / 1000)} s`;
 }
 
