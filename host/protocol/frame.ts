@@ -29,6 +29,7 @@ export const Status = {
 /** A version of LEGO's standard firmware. */
 export type Firmware = "0309" | "0328" | "0332";
 export const FIRMWARE_TARGETS: Readonly<Record<Firmware, Target>> = { "0309": "rcx1", "0328": "rcx2", "0332": "rcx2" };
+export const FIRMWARES = Object.keys(FIRMWARE_TARGETS) as readonly Firmware[];
 
 /** The version of a brick that has none. */
 export const NO_FIRMWARE = "0000";

@@ -11,7 +11,6 @@ import { loadUnnumbered, numbered } from "../programs/load-numbered.js";
 import { loadProgram } from "../programs/load-program.js";
 import { FIRMWARE_TARGETS } from "../protocol/frame.js";
 import { withStamp } from "../protocol/stamp.js";
-import { DEFAULT_FIRMWARE } from "../sim/brick/firmware.js";
 import type { Engine } from "../sim/engine.js";
 import { SimulatedTransport } from "../sim/simulated-transport.js";
 import type { FrameSource } from "../vision/frame.js";
@@ -82,14 +81,4 @@ export function setUpFleet(lot: Lot, programs: readonly Program[], options: Flee
   const simulator = new Simulator({ lot, seed, faults, firmware });
   storeAgvs(simulator.engine, programs, slot);
   return { fleet: new SimulatedFleetLink(simulator.engine), cameras: simulator.cameras(), simulator };
-}
-
-/** For a lot with several robots. `simulator.lot` has the seed's rides. */
-export async function simulateFleet(
-  files: Files,
-  lot: Lot,
-  options: Omit<FleetOptions, "firmware"> & LoadOptions = {},
-): Promise<SimulatedFleet> {
-  const firmware = DEFAULT_FIRMWARE[options.target ?? "rcx2"];
-  return setUpFleet(lot, await loadAgvs(files, lot, options), { ...options, firmware });
 }

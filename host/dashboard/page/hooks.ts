@@ -32,7 +32,7 @@ export function useWindowEvent<Sent extends Event>(type: string, listener: (even
   }, [type, listener]);
 }
 
-/** Esc is the emergency stop, so it counts even where something else has used it, as to close a list. */
+/** Esc is the emergency stop, so it counts whenever it reaches the window, even with its default prevented. */
 export function useEscape(stop: () => void): void {
   useWindowEvent<KeyboardEvent>("keydown", ({ key }) => key === "Escape" && stop());
 }

@@ -1,4 +1,5 @@
 // Has the text checked and built as it is typed. Only the newest text ever waits its turn.
+import { sleep } from "../../../common/timers.js";
 import { causeOf } from "../../../common/user-error.js";
 import { findingOfText } from "../../programs/findings.js";
 import type { Language, Report } from "./language.js";
@@ -18,8 +19,6 @@ export interface Answer extends Question, Report {
   readonly isBuilt: boolean;
 }
 
-const delay = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
-
 export class Checker {
   private newest: Question | undefined;
   private readonly turns: Record<"check" | "build", Promise<unknown>> = {
@@ -37,12 +36,12 @@ export class Checker {
     const isTyping = this.newest?.path === path;
     const question = { files, path };
     this.newest = question;
-    if (isTyping) await delay(PAUSE_MS);
+    if (isTyping) await sleep(PAUSE_MS);
     const checked = await this.inTurn("check", question);
     if (!checked) return;
     const grace = setTimeout(() => this.tell(question, checked, false), checked.findings.length > 0 ? 0 : GRACE_MS);
     // A build cannot be stopped, so a slow one waits for a longer pause.
-    if (isTyping && this.buildMs > GRACE_MS) await delay(Math.min(this.buildMs / 4, LONGEST_BUILD_PAUSE_MS));
+    if (isTyping && this.buildMs > GRACE_MS) await sleep(Math.min(this.buildMs / 4, LONGEST_BUILD_PAUSE_MS));
     const built = await this.inTurn("build", question);
     clearTimeout(grace);
     if (built) this.tell(question, built, true);

@@ -1,4 +1,5 @@
 // A file as the editor's text, and back again in the form in which it came.
+import { equalBytes } from "../../../common/bytes.js";
 import { MAX_FILE_BYTES } from "./project-rules.js";
 
 export interface TextFile {
@@ -34,7 +35,7 @@ export function editProblem(file: TextFile): string | undefined {
 }
 
 export function isSameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
-  return a === b || (a !== undefined && a.length === b?.length && a.every((byte, index) => byte === b[index]));
+  return a === b || (a !== undefined && b !== undefined && equalBytes(a, b));
 }
 
 function encoded(text: string, encoding: TextFile["encoding"]): Uint8Array {

@@ -1,9 +1,10 @@
 // What the robots of a fleet share: traffic control, and the part of the lot that is still open.
 import { UserError } from "../../../common/user-error.js";
+import { withoutEntries } from "../../planning/traffic/reach.js";
 import { TrafficControl } from "../../planning/traffic/traffic-control.js";
 import type { TrafficPlanner } from "../../planning/traffic/traffic-planner.js";
 import type { Clearance } from "../../planning/traffic/vehicle-state.js";
-import { type Crossing, contains, crossingNumber, HEADINGS, neighbour, turned } from "../../world/grid.js";
+import { type Crossing, crossingNumber } from "../../world/grid.js";
 import type { Lot } from "../../world/lot.js";
 import { ShiftError } from "../failures.js";
 import type { TripContext } from "../guidance.js";
@@ -52,14 +53,7 @@ export class Traffic {
   }
 
   close(crossings: readonly Crossing[]): void {
-    const { grid } = this.open;
-    const exits = this.open.exits.slice();
-    for (const crossing of crossings) {
-      for (const heading of HEADINGS) {
-        const from = neighbour(crossing, heading);
-        if (contains(grid, from)) exits[crossingNumber(grid, from)] &= ~(1 << turned(heading, 2));
-      }
-    }
-    this.open = { ...this.open, exits };
+    const closed = crossings.map((crossing) => crossingNumber(this.open.grid, crossing));
+    this.open = { ...this.open, ...withoutEntries(this.open, closed) };
   }
 }

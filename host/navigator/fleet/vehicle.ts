@@ -23,8 +23,6 @@ const UNHEARD_MS = 1000;
 const AT_REST: Decision = { action: Action.None };
 
 export class Vehicle implements Guidance, Follower {
-  /** The robot that it waits for, from 0. */
-  waitsFor: number | undefined;
   private readonly orders: Orders;
   private errand: { readonly goal: Goal; readonly patience: Patience } | undefined;
   private router: Router;
@@ -129,7 +127,6 @@ export class Vehicle implements Guidance, Follower {
     const around = known.flatMap((crossing) => HEADINGS.map((heading) => neighbour(crossing, heading)));
     this.abandoned = this.isSilent ? this.holds : [...known, ...around.filter((it) => contains(lot.grid, it))];
     this.errand = undefined;
-    this.waitsFor = undefined;
     this.traffic.close(this.abandoned);
     this.publish(nowMs);
     if (!this.isSilent) await this.link.withdraw();
@@ -151,9 +148,7 @@ export class Vehicle implements Guidance, Follower {
     if (errand && orders.decided !== Action.Finish) this.checkPatience(errand, decision, nowMs);
     this.showRoute();
     if (!decision) return undefined;
-    const { waitsFor } = decision.hold ?? {};
-    this.waitsFor = waitsFor && waitsFor - 1;
-    if (decision.hold && waitsFor === undefined && nowMs >= this.reviewMs) {
+    if (decision.hold && decision.hold.waitsFor === undefined && nowMs >= this.reviewMs) {
       this.reviewMs = nowMs + REVIEW_MS;
       traffic.control.requestPlan();
     }

@@ -1,7 +1,7 @@
 // The keys of a robot in a world: what drives it, where it starts, its body and its sensors.
 import * as z from "zod/mini";
 import { OUTPUT_NAMES } from "../../../compiler/bytecode/machine.js";
-import { FIRMWARE_TARGETS, type Firmware } from "../../protocol/frame.js";
+import { FIRMWARES, type Firmware } from "../../protocol/frame.js";
 import { SENSOR, type WorldSensor } from "../sensors/kinds.js";
 import { EYE_LEVELS, type EyeLevels } from "../sensors/light.js";
 import { SCHEDULE_CHECKS, SCHEDULE_KEYS, type WorldSchedule } from "./flaws.js";
@@ -84,7 +84,6 @@ const sharedValue = z.union(
   refusing("A shared value", "Use a number, true, false, or whole numbers [least, most] for the seed to pick from."),
 );
 
-const FIRMWARES = Object.keys(FIRMWARE_TARGETS) as Firmware[];
 /** Without quotes, YAML reads 0309 as a number. */
 const firmware = z.pipe(
   z.transform((given) => (typeof given === "number" ? `0${given}` : given)),
